@@ -1,0 +1,65 @@
+// A bounded queue between tasks on one thread. An item leaves it only when its receiver resumes, so a cancellation
+// that comes in the same tick loses nothing. The channel must outlive the tasks that use it.
+//
+//     while (auto file = co_await outbox.receive()) co_await upload(*file);
+#pragma once
+
+#include "core/condition.h"
+
+#include <deque>
+
+namespace watchpost {
+
+template <class T>
+class Channel {
+public:
+    Channel(std::string name, std::size_t capacity) : name_(std::move(name)), capacity_(capacity) {
+        if (capacity == 0)
+            throw Misuse("A channel needs room for an item. Give it a capacity of at least 1.");
+    }
+
+    /// Waits for room. False if the channel is closed.
+    Async<bool> send(T item) {
+        while (full() && !closed_)
+            co_await changed_.wait(name_);
+        co_return trySend(std::move(item));
+    }
+
+    /// False if the channel is full or closed.
+    [[nodiscard]] bool trySend(T item) {
+        if (full() || closed_)
+            return false;
+        items_.push_back(std::move(item));
+        changed_.notifyAll();
+        return true;
+    }
+
+    /// Waits for an item. Empty once the channel is closed and drained.
+    Async<std::optional<T>> receive() {
+        while (items_.empty() && !closed_)
+            co_await changed_.wait(name_);
+        if (items_.empty())
+            co_return std::nullopt;
+        std::optional<T> item(std::move(items_.front()));
+        items_.pop_front();
+        changed_.notifyAll();
+        co_return item;
+    }
+
+    void close() {
+        closed_ = true;
+        changed_.notifyAll();
+    }
+
+    [[nodiscard]] std::size_t size() const { return items_.size(); }
+    [[nodiscard]] bool full() const { return items_.size() >= capacity_; }
+
+private:
+    std::string name_;
+    std::size_t capacity_;
+    std::deque<T> items_;
+    Condition changed_;
+    bool closed_ = false;
+};
+
+} // namespace watchpost

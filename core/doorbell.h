@@ -1,0 +1,27 @@
+// Lets other threads wake tasks. Keep the news itself in an atomic or behind a mutex, and check it in a loop.
+//
+//     while (!shared->ready) co_await bell.wait("a frame");     // the task
+//     shared->ready = true; ring();                             // the thread, with ring = bell.ringer()
+#pragma once
+
+#include "core/condition.h"
+
+#include <functional>
+
+namespace watchpost {
+
+/// Made, awaited and destroyed on the runtime's thread.
+class Doorbell {
+public:
+    /// Callable from any thread, even after the bell and the runtime have gone.
+    using Ringer = std::function<void()>;
+
+    Doorbell();
+    [[nodiscard]] Ringer ringer() const;
+    Condition::Waiter wait(std::string_view name) { return waiters_->wait(name); }
+
+private:
+    std::shared_ptr<Condition> waiters_;
+};
+
+} // namespace watchpost

@@ -1,0 +1,66 @@
+// The waits behind `co_await task`, `shield` and `gather`. They differ in what a cancellation does to the tasks
+// being waited for.
+#pragma once
+
+#include "core/task_node.h"
+#include "core/wait.h"
+
+namespace watchpost::detail {
+
+/// Hands a cancellation down to the task.
+class AwaitTask : public Wait, private Watcher {
+public:
+    explicit AwaitTask(TaskNode& task);
+    [[nodiscard]] bool await_ready() const { return task_.done(); }
+
+private:
+    void suspended(TaskNode& /*task*/) override { task_.watch(*this); }
+    void taskEnded(TaskNode& /*task*/) override { wake(); }
+    OnCancel onCancel(const Cancellation& request) override;
+
+    TaskNode& task_;
+};
+
+/// Keeps a cancellation from the task.
+class AwaitShielded final : public Wait, private Watcher {
+public:
+    explicit AwaitShielded(TaskNode& task) : Wait(task.name()), task_(task) { task.markShielded(); }
+    [[nodiscard]] bool await_ready() const { return task_.done(); }
+
+private:
+    void suspended(TaskNode& caller) override;
+    void taskEnded(TaskNode& /*task*/) override { wake(); }
+    OnCancel onCancel(const Cancellation& request) override;
+
+    TaskNode& task_;
+    TaskNode* caller_ = nullptr;
+};
+
+/// Hands a cancellation down to every task, and then waits for them all.
+class AwaitAll final : public Wait {
+public:
+    enum class OnError : std::uint8_t { Throw, Return };
+
+    AwaitAll(std::vector<TaskNode*> tasks, OnError onError);
+    [[nodiscard]] bool await_ready() const { return tasks_.empty(); }
+    void await_resume();
+
+private:
+    struct Member final : Watcher {
+        void taskEnded(TaskNode& task) override { owner->memberEnded(task); }
+        AwaitAll* owner = nullptr;
+    };
+
+    void suspended(TaskNode& caller) override;
+    OnCancel onCancel(const Cancellation& request) override;
+    void memberEnded(TaskNode& task);
+
+    std::vector<TaskNode*> tasks_;
+    std::vector<Member> members_;
+    std::size_t remaining_;
+    OnError onError_;
+    bool cancelled_ = false;
+    TaskNode* firstFailure_ = nullptr;
+};
+
+} // namespace watchpost::detail

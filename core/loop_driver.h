@@ -1,0 +1,85 @@
+// The runtime's only tie to Qt's event loop: one posted event and one precise timer. Not installed.
+#pragma once
+
+#include "core/runtime.h"
+
+#include <QBasicTimer>
+#include <QCoreApplication>
+#include <QEvent>
+
+#include <algorithm>
+#include <mutex>
+
+namespace watchpost::detail {
+
+class LoopDriver final : public QObject {
+public:
+    explicit LoopDriver(Runtime& runtime) : runtime_(runtime) {}
+
+    /// Any thread.
+    void runSoon() {
+        if (!posted_.exchange(true))
+            QCoreApplication::postEvent(this, new QEvent(QEvent::User));
+    }
+
+    /// Waking too early is harmless, so a deadline that moves later costs nothing.
+    void runAt(TimePoint due) {
+        if (timer_.isActive() && wakeAt_ <= due)
+            return;
+        const TimePoint now = runtime_.now();
+        const auto delay = std::chrono::ceil<Milliseconds>(std::clamp<Duration>(due - now, 0s, 1h));
+        wakeAt_ = std::min(due, now + delay);
+        timer_.start(static_cast<int>(delay.count()), Qt::PreciseTimer, this);
+    }
+
+private:
+    void customEvent(QEvent* /*event*/) override {
+        posted_ = false;
+        runtime_.runReady();
+    }
+    void timerEvent(QTimerEvent* /*event*/) override {
+        timer_.stop();
+        runtime_.runReady();
+    }
+
+    Runtime& runtime_;
+    std::atomic<bool> posted_ = false;
+    QBasicTimer timer_;
+    TimePoint wakeAt_;
+};
+
+/// Carries wake-ups from other threads. They may hold it after the runtime has gone.
+class Inbox {
+public:
+    explicit Inbox(LoopDriver* driver) : driver_(driver) {}
+
+    /// Any thread.
+    void post(std::weak_ptr<Condition> condition) {
+        const std::scoped_lock lock(mutex_);
+        posted_.push_back(std::move(condition));
+        if (driver_)
+            driver_->runSoon();
+    }
+
+    /// Wakes the waiters, on the runtime's thread.
+    void deliver() {
+        const std::scoped_lock lock(mutex_);
+        for (const auto& weak : posted_) {
+            if (const auto condition = weak.lock())
+                condition->notifyAll();
+        }
+        posted_.clear();
+    }
+
+    void close() {
+        const std::scoped_lock lock(mutex_);
+        driver_ = nullptr;
+    }
+
+private:
+    std::mutex mutex_;
+    LoopDriver* driver_;
+    std::vector<std::weak_ptr<Condition>> posted_;
+};
+
+} // namespace watchpost::detail

@@ -1,0 +1,121 @@
+// A task as the runtime and its observers see it: a place in the tree, a stack of scopes, a wait, and the requests to
+// cancel it. Programs hold a `Task<T>` (task.h) instead.
+#pragma once
+
+#include "core/errors.h"
+#include "core/intrusive_list.h"
+#include "core/name.h"
+#include "core/observer.h"
+#include "core/timer_heap.h"
+
+#include <coroutine>
+#include <string_view>
+
+namespace watchpost {
+
+class Runtime;
+class Wait;
+
+namespace detail {
+
+struct SiblingTag;
+struct ReadyTag;
+
+/// Told, one turn after a task has ended, that it has.
+class Watcher : public Link<Watcher> {
+public:
+    virtual ~Watcher() = default;
+    virtual void taskEnded(TaskNode& task) = 0;
+};
+
+} // namespace detail
+
+using TaskList = detail::List<TaskNode, detail::SiblingTag>;
+
+class TaskNode : public detail::Link<detail::SiblingTag>, public detail::Link<detail::ReadyTag>, private detail::Timer {
+public:
+    ~TaskNode() override;
+
+    [[nodiscard]] std::uint64_t id() const { return id_; }
+    [[nodiscard]] const std::string& name() const { return name_.text; }
+    [[nodiscard]] const TaskNode* parent() const { return parent_; }
+    [[nodiscard]] const TaskList& children() const { return children_; }
+    [[nodiscard]] Timeout* innermostScope() const { return scope_; }
+    /// What it is waiting for; empty while it runs.
+    [[nodiscard]] std::string_view waitName() const;
+    /// The requests to cancel it that have no outcome yet, oldest first.
+    [[nodiscard]] const std::vector<CancellationPtr>& cancellations() const { return requests_; }
+    [[nodiscard]] bool done() const { return done_; }
+    [[nodiscard]] bool shielded() const { return shielded_; }
+    [[nodiscard]] const std::exception_ptr& error() const { return error_; }
+
+    /// What the task works for, such as a camera's name. Tasks that it spawns inherit it.
+    [[nodiscard]] const QString& tag() const { return tag_; }
+    void setTag(QString tag) { tag_ = std::move(tag); }
+
+    /// Counts a request, and returns it; returns null if the task has ended. Never resumes the task inline.
+    CancellationPtr cancel(Reason reason, std::optional<Duration> budget = {});
+    /// The same, on behalf of a request to the task that waits for this one.
+    CancellationPtr cancelFor(const Cancellation& origin);
+
+    // The rest is for the words of the runtime itself.
+    [[nodiscard]] Runtime& runtime() const { return *runtime_; }
+    void watch(detail::Watcher& watcher);
+    void markShielded() { shielded_ = true; }
+    void markErrorSeen() { errorSeen_ = true; }
+    /// The requests that came before this moment. One that is not yet delivered still lies ahead.
+    [[nodiscard]] std::size_t deliveredRequests() const { return requests_.size() - (mustCancel_ ? 1 : 0); }
+    /// Takes a request back and reports its outcome.
+    void settle(const CancellationPtr& request, Outcome outcome);
+    /// Has the newest request thrown once more, at the next suspension.
+    void redeliver() { mustCancel_ = true; }
+    [[noreturn]] void throwCancelled();
+    void noteLeftBehind(Outcome what);
+    void diagnose(Diagnosis::Kind kind, std::string message) const;
+
+protected:
+    explicit TaskNode(Name name);
+    static void start(std::shared_ptr<TaskNode> task, std::coroutine_handle<> frame);
+    /// Keeps the value, frees the coroutine, and returns what it threw.
+    virtual std::exception_ptr collect() = 0;
+
+private:
+    friend class Runtime;
+    friend class Timeout;
+    friend class Wait;
+
+    CancellationPtr request(Reason reason, std::optional<Duration> budget, std::uint64_t originId);
+    void interruptWait();
+    void report(Cancellation& request, Outcome outcome);
+    void step();
+    void finish();
+    void leaveTree();
+    void tellWatchers();
+    void destroy();
+    void fire() override;
+
+    Runtime* runtime_;
+    std::coroutine_handle<> root_;
+    std::coroutine_handle<> resumeAt_;
+    Wait* wait_ = nullptr;
+    Timeout* scope_ = nullptr;
+    bool mustCancel_ = false;
+    bool done_ = false;
+    bool shielded_ = false;
+    bool errorSeen_ = false;
+    bool cleanupWatched_ = false;
+    std::vector<CancellationPtr> requests_;
+    std::uint64_t id_;
+    Name name_;
+    QString tag_;
+    TaskNode* parent_ = nullptr;
+    TaskList children_;
+    detail::List<detail::Watcher> watchers_;
+    std::exception_ptr error_;
+    std::shared_ptr<TaskNode> self_;
+};
+
+/// The task that is running. Throws `Misuse` outside one.
+[[nodiscard]] TaskNode& currentTask();
+
+} // namespace watchpost

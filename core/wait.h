@@ -1,0 +1,46 @@
+// The base of everything that suspends a task. To add a kind of wait, derive from it, call `wake()` when the thing
+// has happened, and let go of the thing in the destructor. Cancellation then needs no code.
+#pragma once
+
+#include "core/async.h"
+
+#include <string_view>
+
+namespace watchpost {
+
+class TaskNode;
+
+class Wait : public Awaitable {
+public:
+    enum class OnCancel : std::uint8_t {
+        Interrupt,   ///< Resume the task with `Cancelled`.
+        HandedDown,  ///< The tasks being waited for were cancelled instead; their end decides.
+        ThrowOnWake, ///< The wait is about to end anyway; throw then.
+    };
+
+    /// `name` must outlive the wait.
+    explicit Wait(std::string_view name) : name_(name) {}
+    Wait(const Wait&) = delete;
+    Wait& operator=(const Wait&) = delete;
+    virtual ~Wait() = default;
+
+    [[nodiscard]] bool await_ready() const { return false; }
+    void await_suspend(std::coroutine_handle<> frame);
+    /// Throws `Cancelled` if a request came while waiting, even if the wait has also ended.
+    void await_resume();
+
+    [[nodiscard]] std::string_view name() const { return name_; }
+    /// Queues the task. It never resumes inline, and extra calls are harmless.
+    void wake();
+    virtual OnCancel onCancel(const Cancellation& /*request*/) { return OnCancel::Interrupt; }
+
+protected:
+    /// Called once the task is parked: the place to start timers and join lists.
+    virtual void suspended(TaskNode& /*task*/) {}
+
+private:
+    std::string_view name_;
+    TaskNode* task_ = nullptr;
+};
+
+} // namespace watchpost
