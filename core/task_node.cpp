@@ -8,7 +8,8 @@
 
 namespace watchpost {
 
-TaskNode::TaskNode(Name name) : runtime_(&Runtime::current()), id_(runtime_->nextId()), name_(std::move(name)) {}
+TaskNode::TaskNode(Name name)
+    : runtime_(&Runtime::current()), id_(runtime_->nextId()), startedAt_(runtime_->now()), name_(std::move(name)) {}
 
 TaskNode::~TaskNode() {
     if (error_ && !errorSeen_ && !isCancellation(error_) && Runtime::currentOrNull() == runtime_)

@@ -38,6 +38,7 @@ public:
 
     [[nodiscard]] std::uint64_t id() const { return id_; }
     [[nodiscard]] const std::string& name() const { return name_.text; }
+    [[nodiscard]] TimePoint startedAt() const { return startedAt_; }
     [[nodiscard]] const TaskNode* parent() const { return parent_; }
     [[nodiscard]] const TaskList& children() const { return children_; }
     [[nodiscard]] Timeout* innermostScope() const { return scope_; }
@@ -106,6 +107,7 @@ private:
     bool cleanupWatched_ = false;
     std::vector<CancellationPtr> requests_;
     std::uint64_t id_;
+    TimePoint startedAt_;
     Name name_;
     QString tag_;
     TaskNode* parent_ = nullptr;

@@ -74,6 +74,7 @@ void Timeout::pop() {
 
 void Timeout::leave(const std::exception_ptr& error) {
     TaskNode& task = *task_;
+    succeeded_ = !error && !request_;
     Outcome outcome = Outcome::Pending;
     if (request_) {
         if (!isCancellation(error))

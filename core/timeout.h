@@ -56,6 +56,9 @@ public:
     /// True from the moment the deadline fires, even if the body swallows the cancellation.
     [[nodiscard]] bool expired() const { return request_ != nullptr; }
 
+    /// Whether the body has returned a value, in time.
+    [[nodiscard]] bool succeeded() const { return succeeded_; }
+
     [[nodiscard]] std::uint64_t id() const { return id_; }
     [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] TimePoint enteredAt() const { return enteredAt_; }
@@ -84,6 +87,7 @@ private:
     std::optional<TimePoint> deadline_;
     TimePoint enteredAt_;
     State state_ = State::New;
+    bool succeeded_ = false;
     std::uint64_t id_ = 0;
     TaskNode* task_ = nullptr;
     Timeout* outer_ = nullptr;

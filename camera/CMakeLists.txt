@@ -1,0 +1,40 @@
+pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET libavformat libavcodec libavutil libswscale)
+pkg_check_modules(Network REQUIRED IMPORTED_TARGET libcurl libmosquitto)
+pkg_check_modules(Storage REQUIRED IMPORTED_TARGET sqlite3 tomlplusplus)
+
+# Debian's CMake package for OpenCV comes only with the meta-package, which is ten times the size.
+find_path(OPENCV_INCLUDE_DIR opencv2/core.hpp PATH_SUFFIXES opencv4 REQUIRED)
+foreach(module core imgproc imgcodecs videoio)
+    find_library(OPENCV_${module} opencv_${module} REQUIRED)
+    add_library(OpenCV::${module} UNKNOWN IMPORTED GLOBAL)
+    set_target_properties(OpenCV::${module} PROPERTIES
+        IMPORTED_LOCATION ${OPENCV_${module}} INTERFACE_INCLUDE_DIRECTORIES ${OPENCV_INCLUDE_DIR})
+endforeach()
+
+add_library(watchpost_camera STATIC
+    cadence.cpp camera.cpp camera_outlet.cpp fault.cpp feed.cpp feed_budgets.cpp secrets.cpp station.cpp
+    demo/demo_server.cpp demo/scenery.cpp
+    log/cancellation_log.cpp log/log_entry.cpp
+    net/address.cpp net/http.cpp net/tls_tunnel.cpp
+    settings/config_reader.cpp settings/config_writer.cpp settings/limits.cpp settings/settings.cpp
+    source/av.cpp source/demuxer.cpp source/file_source.cpp source/http_source.cpp source/jpeg_splitter.cpp
+    source/packet.cpp source/rtsp_source.cpp source/source.cpp source/usb_source.cpp
+    storage/archive.cpp storage/database.cpp storage/files.cpp storage/housekeeping.cpp storage/outbox.cpp
+    storage/store.cpp storage/stored_file.cpp
+    uplink/http_target.cpp uplink/target.cpp uplink/uplink.cpp uplink/upload.cpp
+    video/decoder.cpp video/packet_queue.cpp video/renderer.cpp video/screen.cpp video/stream.cpp)
+target_link_libraries(watchpost_camera PUBLIC
+    Watchpost::core Qt6::Gui Qt6::Network OpenCV::imgproc OpenCV::core
+    PkgConfig::FFmpeg PkgConfig::Network PkgConfig::Storage)
+target_precompile_headers(watchpost_camera PRIVATE
+    <QCoreApplication> <QImage> <QJsonObject> <QPointer> <QRegularExpression> <QVariant>
+    <condition_variable> <coroutine> <deque> <stop_token> <thread>)
+
+set(module_dir ${CMAKE_INSTALL_LIBDIR}/watchpost)
+file(RELATIVE_PATH modules_from_binary ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/watchpost)
+target_compile_definitions(watchpost_camera PRIVATE WATCHPOST_MODULES_FROM_BINARY="${modules_from_binary}")
+
+add_library(watchpost_usb MODULE source/usb_capture.cpp)
+target_include_directories(watchpost_usb PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(watchpost_usb PRIVATE OpenCV::videoio OpenCV::imgcodecs OpenCV::core)
+install(TARGETS watchpost_usb DESTINATION ${module_dir} COMPONENT program)

@@ -1,0 +1,28 @@
+// Learns how often a camera sends, so that a healthy slow one is not given up on.
+#pragma once
+
+#include "core/clock.h"
+
+#include <deque>
+#include <optional>
+
+namespace watchpost {
+
+class Cadence {
+public:
+    void connected();
+    void frame(TimePoint time);
+    /// The grab deadline fired. If that was before the rhythm was known, the next connection gets longer to show it.
+    void gaveUp();
+
+    /// Twice the usual gap, and at least `usual`; at least `whileLearning` until a gap has been seen.
+    [[nodiscard]] Duration patience(Duration usual, Duration whileLearning) const;
+
+private:
+    std::deque<Duration> gaps_;
+    std::optional<TimePoint> last_;
+    int frames_ = 0;
+    bool wary_ = false;
+};
+
+} // namespace watchpost

@@ -1,0 +1,72 @@
+// One camera: the stream that is watched, the main stream beside it if it has two, and its snapshots. Use it from
+// the runtime's thread.
+#pragma once
+
+#include "camera/feed.h"
+#include "camera/storage/archive.h"
+
+namespace watchpost {
+
+class CameraOutlet;
+
+class Camera : public QObject {
+public:
+    Camera(const CameraSettings& camera, const Settings& station, Archive& archive, const Events& events);
+
+    /// Returns whether the change needs `run` to start again. Running deadlines move at once.
+    bool configure(const CameraSettings& camera, const Settings& station);
+    /// Until cancelled; returns at once while paused.
+    Async<> run();
+    /// Waits for a picture that is live, and saves it. The caller sets the deadline.
+    Async<> snapshot(FileKind kind = FileKind::Snapshot);
+
+    [[nodiscard]] const CameraSettings& settings() const { return settings_; }
+    [[nodiscard]] const QString& name() const { return settings_.name; }
+    [[nodiscard]] CameraId id() const { return {settings_.name, settings_.origin == Origin::Demo}; }
+
+    /// What the grid shows: the sub-stream, if there is one. The camera's state is this feed's.
+    [[nodiscard]] Feed& feed() { return feed_; }
+    [[nodiscard]] const Feed& feed() const { return feed_; }
+    /// With a sub-stream, the main one. It runs only while it is recorded or enlarged.
+    [[nodiscard]] Feed& mainFeed() { return mainFeed_; }
+    [[nodiscard]] bool hasSubStream() const { return !settings_.subUrl.isEmpty(); }
+    void setEnlarged(bool enlarged);
+
+    void noteShown() { ++shown_; }
+    /// Call once a second.
+    void publishStats();
+    [[nodiscard]] double framesPerSecond() const { return framesPerSecond_; }
+    /// Whether this computer had to drop frames in the last second.
+    [[nodiscard]] bool shedding() const { return shedding_; }
+
+private:
+    Async<> runMainFeed();
+    Async<> takeTimedSnapshots();
+    Async<> freshFrame();
+    Async<> until(std::string_view waitName, std::function<bool()> holds);
+    void statusChanged();
+    void frameCame();
+    void publish(const char* event, QJsonObject fields = {}) const;
+
+    CameraSettings settings_;
+    Limits limits_;
+    Archive& archive_;
+    const Events& events_;
+    std::shared_ptr<CameraOutlet> outlet_;
+    std::shared_ptr<CameraOutlet> mainOutlet_;
+    Feed feed_;
+    Feed mainFeed_;
+    Budget snapshotBudget_{"snapshot", {}};
+    Condition changed_;
+    Condition framed_;
+    bool enlarged_ = false;
+    QSize announcedSize_;
+    QString announcedReason_;
+    qint64 shown_ = 0;
+    std::deque<std::pair<TimePoint, qint64>> receivedSamples_;
+    qint64 shedBefore_ = 0;
+    double framesPerSecond_ = 0;
+    bool shedding_ = false;
+};
+
+} // namespace watchpost

@@ -1,0 +1,31 @@
+// Why a camera or an uplink could not be used, in words for the person who has to mend it.
+#pragma once
+
+#include "core/clock.h"
+
+#include <QString>
+
+#include <exception>
+#include <stdexcept>
+
+namespace watchpost {
+
+class Fault : public std::runtime_error {
+public:
+    enum class Step : std::uint8_t { Address, Name, Connection, Certificate, Login, Path, Codec, Stream, Disk };
+
+    /// The message is redacted.
+    Fault(Step step, const QString& message);
+    [[nodiscard]] Step step() const { return step_; }
+
+private:
+    Step step_;
+};
+
+/// The error's message, with no secret in it.
+[[nodiscard]] QString explain(const std::exception_ptr& error);
+
+/// "12 ms", "2.0 s", "5 min", "3 h".
+[[nodiscard]] QString spoken(Duration span);
+
+} // namespace watchpost

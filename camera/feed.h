@@ -1,0 +1,88 @@
+// Keeps one of a camera's streams alive: connect, grab until something gives, always close, and try again.
+#pragma once
+
+#include "camera/backoff.h"
+#include "camera/cadence.h"
+#include "camera/events.h"
+#include "camera/settings/settings.h"
+#include "camera/video/outlet.h"
+#include "core/timeout.h"
+
+namespace watchpost {
+
+class Stream;
+
+struct FeedStatus {
+    enum class State : std::uint8_t { Stopped, Connecting, Live, Lost };
+
+    State state = State::Stopped;
+    QString reason; ///< Why it was lost, until it is live again.
+    TimePoint nextTry;
+};
+
+/// The deadlines of a connection, and the way through them to its first picture.
+class FeedBudgets {
+public:
+    /// A slow camera's deadlines follow it, except those that the user has set for this camera.
+    void configure(const CameraSettings& camera, const Limits& station);
+    Async<> startUp(Stream& stream);
+    Async<> grab(Stream& stream);
+    /// What a timeout of these budgets, or any other error, means for this stream.
+    [[nodiscard]] static QString reasonFor(const Result<>& ending, const Stream* stream);
+
+    [[nodiscard]] Duration grabLimit() const { return grab_.limit(); }
+    Budget cleanup{infoOf(Limit::Cleanup).scope, {}};
+
+private:
+    Async<> connectAndSee(Stream& stream);
+    Async<> firstFrame(Stream& stream);
+    void update();
+
+    Limits own_;
+    Limits limits_;
+    Duration poll_{};
+    Duration keyframeWait_{};
+    Cadence cadence_;
+    Budget startup_{infoOf(Limit::Startup).scope, {}};
+    Budget connect_{infoOf(Limit::Connect).scope, {}};
+    Budget firstFrame_{infoOf(Limit::FirstFrame).scope, {}};
+    Budget grab_{infoOf(Limit::Grab).scope, {}};
+};
+
+class Feed {
+public:
+    /// Cameras lock an account after a few wrong logins.
+    static constexpr Duration delayAfterRejectedLogin = 5min;
+
+    explicit Feed(std::shared_ptr<Outlet> outlet) : outlet_(std::move(outlet)) {}
+
+    /// Running scopes move at once; the connection stays.
+    void configure(const CameraSettings& camera, const Limits& station) { budgets_.configure(camera, station); }
+    /// Until cancelled.
+    Async<> run(CameraSettings camera, QString url);
+
+    [[nodiscard]] const FeedStatus& status() const { return status_; }
+    [[nodiscard]] bool live() const { return status_.state == FeedStatus::State::Live; }
+    [[nodiscard]] Duration grabLimit() const { return budgets_.grabLimit(); }
+    [[nodiscard]] Outlet& outlet() const { return *outlet_; }
+
+    Listeners<> onFrame;
+    Listeners<> onStatus;
+
+private:
+    Async<> reconnectForever(const CameraSettings& camera, const QString& url);
+    Async<> connection(const CameraSettings& camera, const QString& url);
+    Async<> watchUntilLost(Stream& stream);
+    Async<> watch(Stream& stream);
+    Async<> markStopped();
+    void lose(const Result<>& ending, const Stream* stream);
+    void enter(FeedStatus::State state);
+
+    std::shared_ptr<Outlet> outlet_;
+    FeedBudgets budgets_;
+    Backoff backoff_{500ms, 15s};
+    FeedStatus status_;
+    TimePoint liveSince_;
+};
+
+} // namespace watchpost

@@ -1,0 +1,82 @@
+#include "camera/feed.h"
+
+#include "camera/fault.h"
+#include "camera/video/stream.h"
+
+namespace watchpost {
+namespace {
+
+constexpr Duration longestKeyframeWait = 60s;
+
+} // namespace
+
+void FeedBudgets::configure(const CameraSettings& camera, const Limits& station) {
+    own_ = camera.limits;
+    limits_ = own_.over(station);
+    poll_ = camera.poll > CameraSettings().poll ? camera.poll : 0ms;
+    update();
+}
+
+void FeedBudgets::update() {
+    const auto unlessSet = [this](Limit limit, Duration followed) {
+        return own_.set.contains(limit) ? limits_[limit] : followed;
+    };
+    const Duration usualGrab = std::max<Duration>(limits_[Limit::Grab], 2 * poll_);
+    startup_.set(unlessSet(Limit::Startup, limits_[Limit::Startup] + keyframeWait_));
+    connect_.set(limits_[Limit::Connect]);
+    firstFrame_.set(unlessSet(Limit::FirstFrame, limits_[Limit::FirstFrame] + keyframeWait_));
+    grab_.set(unlessSet(Limit::Grab, cadence_.patience(usualGrab, limits_[Limit::FirstFrame])));
+    cleanup.set(limits_[Limit::Cleanup]);
+}
+
+Async<> FeedBudgets::startUp(Stream& stream) {
+    keyframeWait_ = 0s;
+    cadence_.connected();
+    update();
+    co_await timeout(startup_, connectAndSee(stream));
+}
+
+Async<> FeedBudgets::connectAndSee(Stream& stream) {
+    co_await timeout(connect_, stream.connected());
+    co_await timeout(firstFrame_, firstFrame(stream));
+}
+
+Async<> FeedBudgets::firstFrame(Stream& stream) {
+    const TimePoint start = now();
+    while (!co_await stream.nextVideo()) {
+        // Video is flowing, and its next keyframe will come: the camera is healthy.
+        if (stream.awaitsKeyframe())
+            keyframeWait_ = std::min(now() - start, longestKeyframeWait);
+        update();
+    }
+}
+
+Async<> FeedBudgets::grab(Stream& stream) {
+    cadence_.frame(now());
+    update();
+    try {
+        co_await timeout(grab_, stream.nextFrame());
+    } catch (const TimeoutError&) {
+        cadence_.gaveUp();
+        throw;
+    }
+}
+
+QString FeedBudgets::reasonFor(const Result<>& ending, const Stream* stream) {
+    const auto expired = ending.errorAs<TimeoutError>();
+    if (!expired)
+        return explain(ending.error());
+    if (expired->cause() == Cause::User)
+        return "cancelled by you";
+    const auto limit = limitOfScope(expired->scope());
+    const char* sentence = "no picture within %1 (%2 deadline)";
+    if (limit == Limit::Connect)
+        sentence = "no answer within %1 (%2 deadline)";
+    else if (stream && stream->sendsUnusableVideo())
+        sentence = "no video that can be decoded for %1 (%2 deadline)";
+    else if (limit == Limit::Grab)
+        sentence = "no video for %1 (%2 deadline)";
+    return QString(sentence).arg(spoken(expired->budget()), QString::fromStdString(expired->scope()));
+}
+
+} // namespace watchpost

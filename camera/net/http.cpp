@@ -1,0 +1,222 @@
+#include "camera/net/http.h"
+
+#include <QCryptographicHash>
+#include <QRegularExpression>
+#include <QSslCertificate>
+#include <QSslKey>
+
+#include <linux/sockios.h>
+#include <sys/ioctl.h>
+
+namespace watchpost {
+namespace {
+
+constexpr qsizetype longestKeptBody = 256 * 1024;
+constexpr qsizetype mostHeaders = 200;
+constexpr int pollMilliseconds = 250;
+
+} // namespace
+
+HttpRequest::HttpRequest(const Address& address, const QString& certificatePin) : address_(address) {
+    [[maybe_unused]] static const CURLcode started = curl_global_init(CURL_GLOBAL_DEFAULT);
+    multi_.reset(curl_multi_init());
+    easy_.reset(curl_easy_init());
+    if (!multi_ || !easy_)
+        throw std::bad_alloc();
+
+    set(CURLOPT_URL, address.url().replace('#', "%23").toUtf8().constData());
+    set(CURLOPT_PROTOCOLS_STR, "http,https,rtsp");
+    set(CURLOPT_REDIR_PROTOCOLS_STR, address.scheme == "https" ? "https" : "http,https");
+    set(CURLOPT_USERAGENT, "Watchpost");
+    set(CURLOPT_NOSIGNAL, 1L);
+    set(CURLOPT_HTTP_VERSION, long{CURL_HTTP_VERSION_1_1});
+    set(CURLOPT_ERRORBUFFER, detail_.data());
+    if (!address.username.isEmpty()) {
+        set(CURLOPT_USERNAME, address.username.toUtf8().constData());
+        set(CURLOPT_PASSWORD, address.password.toUtf8().constData());
+    }
+    if (!certificatePin.isEmpty()) {
+        set(CURLOPT_PINNEDPUBLICKEY, certificatePin.toUtf8().constData());
+        set(CURLOPT_SSL_VERIFYPEER, 0L);
+        set(CURLOPT_SSL_VERIFYHOST, 0L);
+    }
+
+    set(CURLOPT_WRITEDATA, this);
+    set(
+        CURLOPT_WRITEFUNCTION, +[](char* data, std::size_t, std::size_t size, HttpRequest* self) -> std::size_t {
+            try {
+                self->take({data, static_cast<qsizetype>(size)});
+                return size;
+            } catch (...) { // An exception must not cross libcurl's C frames.
+                self->thrown_ = std::current_exception();
+                return CURL_WRITEFUNC_ERROR;
+            }
+        });
+    set(CURLOPT_HEADERDATA, this);
+    set(
+        CURLOPT_HEADERFUNCTION, +[](char* data, std::size_t, std::size_t size, HttpRequest* self) {
+            const QByteArray line(data, static_cast<qsizetype>(size));
+            if (line.startsWith("HTTP/"))
+                self->replyHeaders_.clear();
+            if (self->replyHeaders_.size() < mostHeaders)
+                self->replyHeaders_ << line;
+            return size;
+        });
+    set(CURLOPT_SOCKOPTDATA, this);
+    set(
+        CURLOPT_SOCKOPTFUNCTION, +[](HttpRequest* self, curl_socket_t socket, curlsocktype) {
+            self->socket_ = socket;
+            return CURL_SOCKOPT_OK;
+        });
+}
+
+HttpRequest::~HttpRequest() { curl_multi_remove_handle(multi_.get(), easy_.get()); }
+
+void HttpRequest::addHeader(const QByteArray& line) {
+    if (line.contains('\r') || line.contains('\n'))
+        throw Fault(Fault::Step::Login, "a token or header cannot hold a line break");
+    requestHeaders_.reset(curl_slist_append(requestHeaders_.release(), line.constData()));
+    set(CURLOPT_HTTPHEADER, requestHeaders_.get());
+}
+
+void HttpRequest::aimAtCamera() {
+    set(CURLOPT_HTTPAUTH, CURLAUTH_BASIC | CURLAUTH_DIGEST);
+    set(CURLOPT_PROXY, "");
+}
+
+void HttpRequest::take(QByteArrayView bytes) {
+    if (onBody && status() < 300) {
+        onBody(bytes);
+    } else if (body_.size() < longestKeptBody) {
+        body_.append(bytes);
+    } else {
+        throw Fault(Fault::Step::Stream,
+                    QString("%1 sent an overlong reply (HTTP %2)").arg(address_.host).arg(status()));
+    }
+}
+
+long HttpRequest::status() const {
+    long code = 0;
+    curl_easy_getinfo(easy_.get(), CURLINFO_RESPONSE_CODE, &code);
+    return code;
+}
+
+QStringList HttpRequest::headers(const QByteArray& name) const {
+    QStringList values;
+    for (const QByteArray& line : replyHeaders_) {
+        if (line.toLower().startsWith(name + ':'))
+            values << QString::fromUtf8(line.mid(name.size() + 1)).trimmed();
+    }
+    return values;
+}
+
+void HttpRequest::reportProgress() const {
+    // What libcurl has sent may sit in the kernel for minutes on a slow link; count what has left it.
+    curl_off_t written = 0;
+    int queued = 0;
+    curl_easy_getinfo(easy_.get(), CURLINFO_SIZE_UPLOAD_T, &written);
+    ioctl(socket_, SIOCOUTQ, &queued);
+    onProgress(std::max<qint64>(written - queued, 0));
+}
+
+CURLcode HttpRequest::run(const std::stop_token& stop) {
+    body_.clear();
+    curl_multi_remove_handle(multi_.get(), easy_.get());
+    curl_multi_add_handle(multi_.get(), easy_.get());
+    const std::stop_callback interrupt(stop, [this] { curl_multi_wakeup(multi_.get()); });
+    while (!stop.stop_requested()) {
+        int count = 0;
+        if (curl_multi_perform(multi_.get(), &count) != CURLM_OK)
+            return CURLE_OUT_OF_MEMORY;
+        if (const CURLMsg* done = curl_multi_info_read(multi_.get(), &count))
+            return done->data.result;
+        if (onProgress)
+            reportProgress();
+        curl_multi_poll(multi_.get(), nullptr, 0, pollMilliseconds, nullptr);
+    }
+    // Closing politely would go on sending what the kernel still holds; a reset ends the request on the wire.
+    if (onProgress) {
+        const linger reset{1, 0};
+        curl_socket_t active = CURL_SOCKET_BAD;
+        curl_easy_getinfo(easy_.get(), CURLINFO_ACTIVESOCKET, &active);
+        setsockopt(active, SOL_SOCKET, SO_LINGER, &reset, sizeof reset);
+    }
+    throw Stopped();
+}
+
+long HttpRequest::perform(const std::stop_token& stop) {
+    const CURLcode code = run(stop);
+    if (thrown_)
+        std::rethrow_exception(std::exchange(thrown_, nullptr));
+    if (code != CURLE_OK)
+        fail(code, stop);
+    return status();
+}
+
+QString HttpRequest::presentedPin(const std::stop_token& stop) const {
+    HttpRequest look(Address{.scheme = "https", .host = address_.host, .port = address_.port}, {});
+    look.set(CURLOPT_SSL_VERIFYPEER, 0L); // Only to look at the certificate: nothing is sent.
+    look.set(CURLOPT_SSL_VERIFYHOST, 0L);
+    look.set(CURLOPT_CONNECT_ONLY, 1L);
+    look.set(CURLOPT_CERTINFO, 1L);
+    look.aimAtCamera();
+    curl_certinfo* chain = nullptr;
+    if (look.run(stop) != CURLE_OK || curl_easy_getinfo(look.handle(), CURLINFO_CERTINFO, &chain) != CURLE_OK ||
+        chain->num_of_certs == 0)
+        return {};
+    for (const curl_slist* field = chain->certinfo[0]; field; field = field->next) {
+        if (const QByteArray line(field->data); line.startsWith("Cert:")) {
+            const QByteArray key = QSslCertificate(line.mid(5)).publicKey().toDer();
+            return "sha256//" + QCryptographicHash::hash(key, QCryptographicHash::Sha256).toBase64();
+        }
+    }
+    return {};
+}
+
+void HttpRequest::fail(CURLcode code, const std::stop_token& stop) const {
+    using Step = Fault::Step;
+    long systemError = 0;
+    curl_easy_getinfo(easy_.get(), CURLINFO_OS_ERRNO, &systemError);
+    switch (code) {
+    case CURLE_COULDNT_RESOLVE_HOST:
+        throw Fault(Step::Name, "the name " + address_.host + " was not found");
+    case CURLE_COULDNT_CONNECT:
+        throw Fault(Step::Connection, "cannot connect to " + address_.authority() + ": " +
+                                          qt_error_string(static_cast<int>(systemError)).toLower());
+    case CURLE_PEER_FAILED_VERIFICATION: {
+        const QString pin = presentedPin(stop);
+        throw UntrustedCertificate(QString("the certificate of %1 is not trusted (%2); its certificate_pin is %3")
+                                       .arg(address_.host, detail_.data(), pin),
+                                   pin);
+    }
+    case CURLE_SSL_PINNEDPUBKEYNOTMATCH:
+        throw UntrustedCertificate("the certificate of " + address_.host + " is not the one that you trusted",
+                                   presentedPin(stop));
+    case CURLE_GOT_NOTHING:
+    case CURLE_PARTIAL_FILE:
+    case CURLE_RECV_ERROR:
+    case CURLE_SEND_ERROR:
+        throw Fault(Step::Stream, address_.host + " closed the connection");
+    default:
+        throw Fault(Step::Connection, address_.host + ": " + (detail_[0] ? detail_.data() : curl_easy_strerror(code)));
+    }
+}
+
+Fault loginFault(const Address& address, const QStringList& challenges, const QStringList& supported) {
+    static const QRegularExpression algorithm(R"(^Digest\b.*\balgorithm\s*=\s*"?([\w-]{1,32}))",
+                                              QRegularExpression::CaseInsensitiveOption);
+    if (address.username.isEmpty())
+        return {Fault::Step::Login, "a login is required: enter a user name and password"};
+    QStringList unsupported;
+    for (const QString& challenge : challenges) {
+        const QString name = algorithm.match(challenge).captured(1);
+        if (!name.isEmpty() && !supported.contains(name.toUpper().remove("-SESS")))
+            unsupported << name;
+    }
+    if (!unsupported.isEmpty() && unsupported.size() == challenges.size())
+        return {Fault::Step::Login, "the login uses an unsupported Digest algorithm (" + unsupported.join(", ") +
+                                        "); set the camera to " + supported.join(" or ")};
+    return {Fault::Step::Login, "the login was rejected: check the user name and password"};
+}
+
+} // namespace watchpost

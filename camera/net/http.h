@@ -1,0 +1,81 @@
+// One blocking libcurl transfer that a stop token interrupts at once. Use each object on one thread.
+#pragma once
+
+#include "camera/fault.h"
+#include "camera/net/address.h"
+
+#include <QStringList>
+
+#include <curl/curl.h>
+
+#include <array>
+#include <functional>
+#include <memory>
+#include <stop_token>
+
+namespace watchpost {
+
+/// Thrown on a worker thread to unwind it after a stop request. Nobody is told.
+class Stopped final : public std::runtime_error {
+public:
+    Stopped() : std::runtime_error("stopped") {}
+};
+
+/// The certificate did not verify. Its pin is what the user may choose to trust.
+class UntrustedCertificate final : public Fault {
+public:
+    UntrustedCertificate(const QString& message, QString certificatePin)
+        : Fault(Step::Certificate, message), pin(std::move(certificatePin)) {}
+    QString pin;
+};
+
+class HttpRequest {
+public:
+    /// With a pin, only the key that it names is trusted; without, the system's authorities are.
+    HttpRequest(const Address& address, const QString& certificatePin);
+    HttpRequest(const HttpRequest&) = delete;
+    HttpRequest& operator=(const HttpRequest&) = delete;
+    ~HttpRequest();
+
+    template <class Value>
+    void set(CURLoption option, Value value) {
+        curl_easy_setopt(easy_.get(), option, value);
+    }
+    void addHeader(const QByteArray& line);
+    /// For a camera: answers a Basic or Digest challenge, and goes through no proxy.
+    void aimAtCamera();
+
+    /// Gets the body of a 2xx reply as it arrives, and may throw. Without it, the first 256 KiB are kept in `body`.
+    std::function<void(QByteArrayView)> onBody;
+    /// Called at least four times a second, with the bytes that the other end has taken.
+    std::function<void(qint64)> onProgress;
+
+    /// Returns the status. Throws a `Fault` if there was no whole reply.
+    long perform(const std::stop_token& stop);
+    [[nodiscard]] long status() const;
+    [[nodiscard]] QStringList headers(const QByteArray& name) const;
+    [[nodiscard]] const QByteArray& body() const { return body_; }
+    [[nodiscard]] CURL* handle() const { return easy_.get(); }
+
+private:
+    CURLcode run(const std::stop_token& stop);
+    [[noreturn]] void fail(CURLcode code, const std::stop_token& stop) const;
+    [[nodiscard]] QString presentedPin(const std::stop_token& stop) const;
+    void reportProgress() const;
+    void take(QByteArrayView bytes);
+
+    Address address_;
+    std::unique_ptr<CURLM, CURLMcode (*)(CURLM*)> multi_{nullptr, curl_multi_cleanup};
+    std::unique_ptr<CURL, void (*)(CURL*)> easy_{nullptr, curl_easy_cleanup};
+    std::unique_ptr<curl_slist, void (*)(curl_slist*)> requestHeaders_{nullptr, curl_slist_free_all};
+    std::array<char, CURL_ERROR_SIZE> detail_{};
+    QList<QByteArray> replyHeaders_;
+    QByteArray body_;
+    std::exception_ptr thrown_;
+    curl_socket_t socket_ = CURL_SOCKET_BAD;
+};
+
+/// Why a 401 came: no login, a Digest algorithm outside `supported`, or a wrong login.
+[[nodiscard]] Fault loginFault(const Address& address, const QStringList& challenges, const QStringList& supported);
+
+} // namespace watchpost

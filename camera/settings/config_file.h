@@ -1,0 +1,26 @@
+// Settings to and from the TOML file. These calls block.
+#pragma once
+
+#include "camera/settings/settings.h"
+
+#include <stdexcept>
+
+namespace watchpost {
+
+inline constexpr int configVersion = 1;
+
+/// The message reads "file:line: cause".
+class ConfigError final : public std::runtime_error {
+public:
+    explicit ConfigError(const QString& message) : std::runtime_error(message.toStdString()) {}
+};
+
+[[nodiscard]] Settings parseConfig(const QByteArray& text, const QString& path);
+[[nodiscard]] Settings loadConfig(const QString& path);
+
+[[nodiscard]] QByteArray formatConfig(const Settings& settings);
+/// Replaces the file atomically, with mode 0600. A file that does not parse is left alone, and one with comments is
+/// first copied to `<path>.bak`.
+void saveConfig(const Settings& settings, const QString& path);
+
+} // namespace watchpost

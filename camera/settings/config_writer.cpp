@@ -1,0 +1,143 @@
+#include "camera/settings/config_file.h"
+
+#include "camera/fault.h"
+#include "camera/storage/files.h"
+
+#include <QFile>
+#include <QTextStream>
+
+namespace watchpost {
+namespace {
+
+/// Writes keys in the order that a person would, and leaves out those at their default.
+class Writer {
+public:
+    void line(const QString& text) { text_ += text + '\n'; }
+    void header(const char* name) { line('\n' + QString(name)); }
+
+    void put(const char* key, const QString& value, const QString& standard = {}) {
+        QString escaped;
+        for (const QChar letter : value) {
+            if (letter == '"' || letter == '\\')
+                escaped += '\\';
+            const bool control = letter.category() == QChar::Other_Control;
+            escaped += control ? QString("\\u%1").arg(int{letter.unicode()}, 4, 16, QChar('0')) : QString(letter);
+        }
+        putIf(value != standard, key, '"' + escaped + '"');
+    }
+    void put(const char* key, double value, double standard) {
+        putIf(value != standard, key, QString::number(value, 'g', 12));
+    }
+    void put(const char* key, Milliseconds value, Milliseconds standard) {
+        const double unit = std::string_view(key).ends_with("_ms") ? 1 : 1000;
+        put(key, static_cast<double>(value.count()) / unit, static_cast<double>(standard.count()) / unit);
+    }
+    void put(const char* key, const std::vector<QPolygonF>& polygons) {
+        QStringList shapes;
+        for (const QPolygonF& polygon : polygons) {
+            QStringList corners;
+            for (const QPointF corner : polygon)
+                corners << QString("[%1, %2]").arg(corner.x(), 0, 'g', 4).arg(corner.y(), 0, 'g', 4);
+            shapes << '[' + corners.join(", ") + ']';
+        }
+        putIf(!shapes.isEmpty(), key, '[' + shapes.join(", ") + ']');
+    }
+    void putIf(bool wanted, const char* key, const QString& value) {
+        if (wanted)
+            line(key + (" = " + value));
+    }
+
+    [[nodiscard]] QByteArray bytes() const { return text_.toUtf8(); }
+
+private:
+    QString text_;
+};
+
+void writeLimits(Writer& out, const char* header, const Limits& limits) {
+    if (!limits.set.empty())
+        out.header(header);
+    for (const auto& [limit, value] : limits.set)
+        out.put(infoOf(limit).key, value, 0ms);
+}
+
+void writeAccess(Writer& out, const Access& access) {
+    out.put("username", access.username);
+    if (access.passwordEnv.isEmpty() && access.keyringId.isEmpty())
+        out.put("password", access.password);
+    out.put("password_env", access.passwordEnv);
+    out.put("password_keyring", access.keyringId);
+    out.put("certificate_pin", access.certificatePin);
+}
+
+void writeCamera(Writer& out, const CameraSettings& camera) {
+    const CameraSettings standard;
+    out.header("[[camera]]");
+    out.put("name", camera.name);
+    out.put("url", camera.url);
+    out.put("sub_url", camera.subUrl);
+    writeAccess(out, camera.access);
+    out.putIf(camera.transport == Transport::Udp, "transport", "\"udp\"");
+    out.putIf(camera.record != standard.record, "record", camera.record == Recording::Off ? "\"off\"" : "\"always\"");
+    out.put("snapshot_every_s", camera.snapshotEvery, standard.snapshotEvery);
+    out.put("poll_ms", camera.poll, standard.poll);
+    out.putIf(camera.paused, "paused", "true");
+    out.put("sensitivity", camera.motion.sensitivity, standard.motion.sensitivity);
+    out.put("zones", camera.motion.zones);
+    out.put("masks", camera.motion.masks);
+    writeLimits(out, "[camera.timeouts]", camera.limits);
+}
+
+void writeUplink(Writer& out, const UplinkSettings& uplink) {
+    out.header("[[uplink]]");
+    out.put("name", uplink.name);
+    out.put("url", uplink.url);
+    writeAccess(out, uplink.access);
+    out.putIf(uplink.bearer, "auth", "\"bearer\"");
+    out.put("region", uplink.region, UplinkSettings().region);
+    out.putIf(!uplink.tls, "tls", "false");
+}
+
+void writeStorage(Writer& out, const StorageSettings& storage) {
+    const StorageSettings standard;
+    if (storage != standard)
+        out.header("[storage]");
+    out.put("pre_roll_s", storage.preRoll, standard.preRoll);
+    out.put("post_roll_s", storage.postRoll, standard.postRoll);
+    out.put("clip_length_s", storage.clipLength, standard.clipLength);
+    out.put("keep_days", storage.keepDays, standard.keepDays);
+    out.put("max_gb", storage.mostGigabytes, standard.mostGigabytes);
+    out.put("min_free_gb", storage.freeGigabytes, standard.freeGigabytes);
+}
+
+} // namespace
+
+QByteArray formatConfig(const Settings& settings) {
+    Writer out;
+    out.put("version", configVersion, 0);
+    out.put("station", settings.station);
+    writeLimits(out, "[timeouts]", settings.limits);
+    writeStorage(out, settings.storage);
+    for (const CameraSettings& camera : settings.cameras) {
+        if (camera.origin == Origin::File)
+            writeCamera(out, camera);
+    }
+    for (const UplinkSettings& uplink : settings.uplinks) {
+        if (uplink.origin == Origin::File)
+            writeUplink(out, uplink);
+    }
+    return out.bytes();
+}
+
+void saveConfig(const Settings& settings, const QString& path) {
+    const QByteArray text = formatConfig(settings);
+    static_cast<void>(parseConfig(text, path)); // Never write what the next start would refuse.
+    if (QFile old(path); old.exists()) {
+        const QByteArray tidy = formatConfig(loadConfig(path));
+        const QByteArray typed = old.open(QIODevice::ReadOnly) ? old.readAll() : QByteArray();
+        if (typed.count('#') > tidy.count('#'))
+            writeAtomically(path + ".bak", typed, Readers::Owner);
+    }
+    writeAtomically(path, text, Readers::Owner);
+}
+
+} // namespace watchpost

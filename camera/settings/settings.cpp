@@ -1,0 +1,53 @@
+#include "camera/settings/settings.h"
+
+#include "camera/net/address.h"
+
+#include <QCryptographicHash>
+#include <QSysInfo>
+
+#include <algorithm>
+
+namespace watchpost {
+
+QString Settings::stationName() const { return station.isEmpty() ? QSysInfo::machineHostName() : station; }
+
+const CameraSettings* Settings::camera(const QString& name) const {
+    const auto found = std::ranges::find(cameras, name, &CameraSettings::name);
+    return found != cameras.end() ? &*found : nullptr;
+}
+
+CameraSettings* Settings::camera(const QString& name) {
+    return const_cast<CameraSettings*>(std::as_const(*this).camera(name));
+}
+
+Limits Settings::limitsFor(const QString& cameraName) const {
+    const CameraSettings* found = camera(cameraName);
+    return found ? found->limits.over(limits) : limits;
+}
+
+QString Settings::freeNameFor(const QString& url) const {
+    const QString base = Address::parse(url).label().left(longestName - 4);
+    const auto taken = [this](const QString& name) {
+        return camera(name) || std::ranges::count(uplinks, name, &UplinkSettings::name) > 0;
+    };
+    QString name = base;
+    for (int number = 2; taken(name); ++number)
+        name = base + ' ' + QString::number(number);
+    return name;
+}
+
+QString safeName(const QString& name) {
+    constexpr qsizetype longest = 48; // At three bytes a letter, a file's name still fits in 255.
+    QString safe;
+    bool exact = !name.isEmpty() && name.size() <= longest;
+    for (const QChar letter : name.left(longest)) {
+        const bool plain = letter.isLetterOrNumber() || (!safe.isEmpty() && (letter == '-' || letter == '.'));
+        exact &= plain || letter == ' ';
+        safe += plain ? letter : QChar('_');
+    }
+    if (!exact)
+        safe += '-' + QCryptographicHash::hash(name.toUtf8(), QCryptographicHash::Sha256).toHex().left(6);
+    return safe;
+}
+
+} // namespace watchpost

@@ -1,0 +1,97 @@
+// All that a user can set, as plain values.
+#pragma once
+
+#include "camera/settings/limits.h"
+
+#include <QPolygonF>
+
+#include <vector>
+
+namespace watchpost {
+
+/// Only what comes from the file is written back to it.
+enum class Origin : std::uint8_t { File, CommandLine, Demo };
+enum class Transport : std::uint8_t { Tcp, Udp };
+enum class Recording : std::uint8_t { Motion, Always, Off };
+
+/// How to be let in, and whom to trust.
+struct Access {
+    QString username;
+    QString password;
+    QString passwordEnv; ///< Names the variable that `password` was read from.
+    QString keyringId;   ///< Names the keyring entry that `password` is read from.
+    QString certificatePin;
+    bool operator==(const Access&) const = default;
+
+    [[nodiscard]] bool awaitsKeyring() const { return !keyringId.isEmpty() && password.isEmpty(); }
+};
+
+struct MotionSettings {
+    int sensitivity = 50;         ///< 0 is off; 100 finds the faintest change.
+    std::vector<QPolygonF> zones; ///< Where to look, in fractions of the picture; everywhere if there are none.
+    std::vector<QPolygonF> masks; ///< Where not to.
+    bool operator==(const MotionSettings&) const = default;
+};
+
+struct CameraSettings {
+    QString name;
+    QString url;
+    QString subUrl;
+    Access access;
+    Transport transport = Transport::Tcp;
+    Recording record = Recording::Motion;
+    Milliseconds snapshotEvery{}; ///< Zero for never.
+    Milliseconds poll = 500ms;    ///< Between the pictures of a still-image camera.
+    bool paused = false;
+    MotionSettings motion;
+    Limits limits;
+    Origin origin = Origin::File;
+    bool operator==(const CameraSettings&) const = default;
+};
+
+struct UplinkSettings {
+    QString name;
+    QString url;
+    Access access;
+    bool bearer = false; ///< The password is a bearer token.
+    QString region = "us-east-1";
+    bool tls = true; ///< For `s3`, whose scheme does not say.
+    Origin origin = Origin::File;
+    bool operator==(const UplinkSettings&) const = default;
+};
+
+struct StorageSettings {
+    Milliseconds preRoll = 5s;
+    Milliseconds postRoll = 5s;
+    Milliseconds clipLength = 5min;
+    double keepDays = 30;
+    double mostGigabytes = 0; ///< Zero for no limit.
+    double freeGigabytes = 1;
+    bool operator==(const StorageSettings&) const = default;
+};
+
+struct Settings {
+    static constexpr std::size_t mostCameras = 256;
+    static constexpr std::size_t mostUplinks = 16;
+    static constexpr int longestName = 100;
+
+    QString station; ///< The host's name, if empty.
+    Limits limits;
+    StorageSettings storage;
+    std::vector<CameraSettings> cameras;
+    std::vector<UplinkSettings> uplinks;
+    bool operator==(const Settings&) const = default;
+
+    [[nodiscard]] QString stationName() const;
+    [[nodiscard]] const CameraSettings* camera(const QString& name) const;
+    [[nodiscard]] CameraSettings* camera(const QString& name);
+    /// The station's limits, with that camera's own on top.
+    [[nodiscard]] Limits limitsFor(const QString& cameraName) const;
+    /// A name for a camera or uplink at this URL that no other has, and that holds no secret.
+    [[nodiscard]] QString freeNameFor(const QString& url) const;
+};
+
+/// A name as one part of a path or topic. Different names give different parts.
+[[nodiscard]] QString safeName(const QString& name);
+
+} // namespace watchpost

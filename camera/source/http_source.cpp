@@ -1,0 +1,104 @@
+#include "camera/source/source.h"
+
+#include "camera/net/http.h"
+#include "camera/source/jpeg_splitter.h"
+
+namespace watchpost {
+namespace {
+
+using Step = Fault::Step;
+
+/// One reply: an endless MJPEG stream, or one still picture. What arrives decides, not what was promised.
+class Reply {
+public:
+    Reply(HttpRequest& request, PacketSink& sink, std::shared_ptr<const Track> jpeg, std::shared_ptr<const Track> png)
+        : request_(request), sink_(sink), png_(std::move(png)),
+          splitter_([this, track = std::move(jpeg)](QByteArrayView bytes) { deliver(track, bytes); }) {}
+
+    void read(const Address& address, const std::stop_token& stop) {
+        request_.onBody = [this](QByteArrayView bytes) { take(bytes); };
+        request_.onProgress = [this](qint64) { noteAnswer(); };
+        try {
+            requireSuccess(request_.perform(stop), address);
+        } catch (const Fault& fault) {
+            const bool onlyTheLengthWasWrong = fault.step() == Step::Stream && pictures_ == 1 && !streaming();
+            if (!onlyTheLengthWasWrong)
+                throw;
+        }
+        if (isPng_)
+            deliver(png_, pngBytes_);
+        if (streaming())
+            throw Fault(Step::Stream, address.host + " closed the connection");
+        if (pictures_ == 0)
+            throw Fault(Step::Codec, "the address gives no MJPEG stream or whole picture, but " +
+                                         (type().isEmpty() ? "something unnamed" : type().left(60)));
+    }
+
+private:
+    [[nodiscard]] QString type() const { return request_.headers("content-type").value(0).toLower(); }
+    [[nodiscard]] bool streaming() const { return type().startsWith("multipart/") || pictures_ > 1; }
+
+    void noteAnswer() {
+        if (request_.status() / 100 == 2 && !std::exchange(answered_, true))
+            sink_.connected();
+    }
+
+    void take(QByteArrayView bytes) {
+        if (!std::exchange(begun_, true)) {
+            sink_.connected();
+            isPng_ = type().startsWith("image/png") && bytes.startsWith('\x89');
+        }
+        if (!isPng_)
+            splitter_.feed(bytes);
+        else if (pngBytes_.append(bytes).size() > largestPart)
+            throw Fault(Step::Codec, QString("the picture is past the limit of %1 MiB").arg(largestPart >> 20));
+    }
+
+    void deliver(const std::shared_ptr<const Track>& track, QByteArrayView bytes) {
+        ++pictures_;
+        sink_.take(Packet::ofPicture(track, bytes));
+    }
+
+    void requireSuccess(long status, const Address& address) const {
+        if (status == 401)
+            throw loginFault(address, request_.headers("www-authenticate"), {"MD5", "SHA-256", "SHA-512-256"});
+        if (status == 403)
+            throw Fault(Step::Login, "the login was rejected: this user may not watch the stream");
+        if (status == 404)
+            throw Fault(Step::Path, "the camera has no stream at this path");
+        if (status >= 300)
+            throw Fault(Step::Connection, QString("the camera answered HTTP %1").arg(status));
+    }
+
+    HttpRequest& request_;
+    PacketSink& sink_;
+    std::shared_ptr<const Track> png_;
+    JpegSplitter splitter_;
+    QByteArray pngBytes_;
+    qint64 pictures_ = 0;
+    bool answered_ = false;
+    bool begun_ = false;
+    bool isPng_ = false;
+};
+
+} // namespace
+
+void readHttp(const SourceRequest& request, PacketSink& sink, const std::stop_token& stop) {
+    HttpRequest http(request.address, request.certificatePin);
+    http.aimAtCamera();
+    http.set(CURLOPT_FOLLOWLOCATION, 1L);
+    http.set(CURLOPT_MAXREDIRS, 3L);
+    http.set(CURLOPT_HTTP09_ALLOWED, 1L);
+    http.set(CURLOPT_BUFFERSIZE, 128L * 1024);
+    http.addHeader("Cache-Control: no-cache");
+    const auto jpeg = Track::of(Track::Picture::Jpeg);
+    const auto png = Track::of(Track::Picture::Png);
+
+    TimePoint asked;
+    do {
+        asked = std::chrono::steady_clock::now();
+        Reply(http, sink, jpeg, png).read(request.address, stop);
+    } while (pauseUntil(asked + request.poll, stop));
+}
+
+} // namespace watchpost

@@ -1,0 +1,41 @@
+// Compressed media as it came from a camera. Copies share the bytes, and any thread may read them.
+#pragma once
+
+#include "camera/source/av.h"
+#include "core/clock.h"
+
+#include <QByteArrayView>
+
+struct AVStream;
+
+namespace watchpost {
+
+/// 8K is 33 megapixels, and one JPEG of it is about 15 MB.
+inline constexpr qint64 mostPixels = 8192LL * 8192;
+inline constexpr qsizetype largestPart = 64LL * 1024 * 1024;
+
+/// One connection's video or audio. A new connection makes new tracks.
+struct Track {
+    enum class Picture : std::uint8_t { Jpeg, Png };
+
+    static std::shared_ptr<const Track> of(const AVStream& stream);
+    static std::shared_ptr<const Track> of(Picture kind);
+
+    AvPtr<AVCodecParameters> codec;
+    double secondsPerTick = 0;
+    bool video = true;
+};
+
+struct Packet {
+    /// A whole picture, stamped with the time of the call.
+    static Packet ofPicture(std::shared_ptr<const Track> track, QByteArrayView bytes);
+
+    [[nodiscard]] bool keyframe() const;
+    [[nodiscard]] qsizetype size() const;
+
+    std::shared_ptr<const Track> track;
+    std::shared_ptr<const AVPacket> data;
+    TimePoint arrival;
+};
+
+} // namespace watchpost

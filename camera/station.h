@@ -1,0 +1,70 @@
+// Every camera and uplink, as one tree of tasks that follows the settings. Use it from the runtime's thread, and let
+// its task end before it goes.
+#pragma once
+
+#include "camera/camera.h"
+#include "camera/log/cancellation_log.h"
+#include "camera/uplink/uplink.h"
+#include "core/channel.h"
+#include "core/task.h"
+
+namespace watchpost {
+
+class TaskGroup;
+
+class Station : public QObject {
+public:
+    Station(Settings settings, const QString& dataFolder);
+
+    /// Until cancelled. Throws only what is fatal to the whole station.
+    Async<> run();
+
+    [[nodiscard]] const Settings& settings() const { return settings_; }
+    /// Only a camera or uplink whose connection has changed starts again.
+    void apply(Settings settings);
+
+    /// In the order of the settings.
+    [[nodiscard]] std::vector<std::shared_ptr<Camera>> cameras() const;
+    [[nodiscard]] std::shared_ptr<Camera> camera(const QString& name) const;
+    [[nodiscard]] std::vector<std::shared_ptr<Uplink>> uplinks() const;
+    [[nodiscard]] Archive& archive() { return archive_; }
+    [[nodiscard]] CancellationLog& log() { return log_; }
+
+    /// Of the named cameras, or of all that are not paused, under one deadline. False if too many are waiting.
+    bool requestSnapshots(const QStringList& cameras = {});
+    void reconnect(const QString& camera);
+    void retryUplink(const QString& uplink);
+
+    Events events;
+    Listeners<> onSettings;
+
+private:
+    template <class Unit>
+    struct Worker {
+        std::shared_ptr<Unit> unit;
+        Task<> task;
+        bool due = true; ///< It needs a new task.
+    };
+    template <class Unit>
+    using Workers = std::map<QString, Worker<Unit>>;
+
+    template <class Unit, class UnitSettings>
+    void follow(Workers<Unit>& workers, const std::vector<UnitSettings>& wanted);
+    template <class Unit>
+    void restart(Workers<Unit>& workers, const QString& name, const char* owner);
+    Async<> supervise(TaskGroup& group);
+    Async<> serveCommands();
+    Async<> snapshot(QStringList names);
+    Async<> publishStats();
+
+    Settings settings_;
+    Archive archive_;
+    CancellationLog log_{archive_, events};
+    Workers<Camera> cameras_;
+    Workers<Uplink> uplinks_;
+    Condition changed_;
+    Channel<QStringList> commands_{"a command", 16};
+    Budget snapshotAll_{infoOf(Limit::SnapshotAll).scope, {}};
+};
+
+} // namespace watchpost

@@ -1,0 +1,72 @@
+#include "camera/storage/database.h"
+
+#include "camera/fault.h"
+
+#include <sqlite3.h>
+
+namespace watchpost {
+
+Database::Database(const QString& path) : path_(path), connection_(nullptr, sqlite3_close_v2) {
+    sqlite3* opened = nullptr;
+    const int code = sqlite3_open(path.toUtf8().constData(), &opened);
+    connection_.reset(opened);
+    check(code);
+    sqlite3_busy_timeout(opened, 2000);
+}
+
+void Database::check(int code) const {
+    if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE)
+        return;
+    const QString message = path_ + ": " + sqlite3_errmsg(connection_.get());
+    if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB)
+        throw DatabaseDamaged(message.toStdString());
+    throw Fault(Fault::Step::Disk, message);
+}
+
+Database::Rows Database::run(const char* sql, const QVariantList& values) {
+    sqlite3_stmt* statement = nullptr;
+    check(sqlite3_prepare_v2(connection_.get(), sql, -1, &statement, nullptr));
+    const std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> owner(statement, sqlite3_finalize);
+    int parameter = 0;
+    for (const QVariant& value : values) {
+        if (value.typeId() == QMetaType::QString) {
+            const QByteArray text = value.toString().toUtf8();
+            check(sqlite3_bind_text(statement, ++parameter, text.constData(), static_cast<int>(text.size()),
+                                    SQLITE_TRANSIENT));
+        } else {
+            check(sqlite3_bind_int64(statement, ++parameter, value.toLongLong()));
+        }
+    }
+
+    Rows rows;
+    int code = SQLITE_OK;
+    while ((code = sqlite3_step(statement)) == SQLITE_ROW) {
+        QVariantList& row = rows.emplace_back();
+        for (int column = 0; column < sqlite3_column_count(statement); ++column) {
+            if (sqlite3_column_type(statement, column) == SQLITE_TEXT)
+                row << QString::fromUtf8(reinterpret_cast<const char*>(sqlite3_column_text(statement, column)));
+            else
+                row << qint64{sqlite3_column_int64(statement, column)};
+        }
+    }
+    check(code);
+    return rows;
+}
+
+qint64 Database::number(const char* sql, const QVariantList& values) {
+    const Rows rows = run(sql, values);
+    return rows.empty() ? 0 : rows[0][0].toLongLong();
+}
+
+void Database::transaction(const std::function<void()>& work) {
+    run("BEGIN IMMEDIATE");
+    try {
+        work();
+        run("COMMIT");
+    } catch (...) {
+        sqlite3_exec(connection_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
+        throw;
+    }
+}
+
+} // namespace watchpost

@@ -1,0 +1,39 @@
+// A thin SQLite connection. Calls block and throw a `Fault`; the caller does the locking.
+#pragma once
+
+#include <QVariant>
+
+#include <functional>
+#include <memory>
+#include <stdexcept>
+#include <vector>
+
+struct sqlite3;
+
+namespace watchpost {
+
+class DatabaseDamaged final : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+class Database {
+public:
+    using Rows = std::vector<QVariantList>;
+
+    explicit Database(const QString& path);
+
+    /// One statement. Values are integers or text, and are bound, never spliced in.
+    Rows run(const char* sql, const QVariantList& values = {});
+    /// The first column of the first row; 0 if there is none.
+    qint64 number(const char* sql, const QVariantList& values = {});
+    void transaction(const std::function<void()>& work);
+
+private:
+    void check(int code) const;
+
+    QString path_;
+    std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_;
+};
+
+} // namespace watchpost

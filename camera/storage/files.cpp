@@ -1,0 +1,28 @@
+#include "camera/storage/files.h"
+
+#include "camera/fault.h"
+
+#include <QDir>
+#include <QFileInfo>
+#include <QSaveFile>
+
+namespace watchpost {
+
+void throwDiskFault(const QString& what) { throw Fault(Fault::Step::Disk, what + ": " + qt_error_string()); }
+
+void makeFolderOf(const QString& path) {
+    const QString folder = QFileInfo(path).absolutePath();
+    if (!QDir().mkpath(folder))
+        throwDiskFault("cannot make the folder " + folder);
+}
+
+void writeAtomically(const QString& path, const QByteArray& bytes, Readers readers) {
+    makeFolderOf(path);
+    QSaveFile file(path);
+    const bool opened = file.open(QIODevice::WriteOnly) &&
+                        (readers == Readers::Usual || file.setPermissions(QFile::ReadOwner | QFile::WriteOwner));
+    if (!opened || file.write(bytes) != bytes.size() || !file.commit())
+        throw Fault(Fault::Step::Disk, "cannot write " + path + ": " + file.errorString());
+}
+
+} // namespace watchpost

@@ -1,0 +1,47 @@
+// A snapshot or a clip in the data folder, and the one form of name that marks a file as ours:
+//
+//     cameras/Porch/2026-03-01/Porch_2026-03-01T17-05-09.120Z.mp4
+#pragma once
+
+#include "core/clock.h"
+
+#include <QString>
+
+#include <optional>
+
+namespace watchpost {
+
+/// Milliseconds since 1970, UTC.
+using WallTime = qint64;
+
+[[nodiscard]] WallTime wallTimeNow();
+/// Any thread.
+[[nodiscard]] WallTime wallTimeOf(TimePoint steadyTime);
+
+/// In the order of uploading. The values are stored.
+enum class FileKind : std::uint8_t { MotionSnapshot, Snapshot, Clip };
+
+struct CameraId {
+    QString name;
+    bool demo = false;
+};
+
+struct StoredFile {
+    static StoredFile named(const CameraId& camera, FileKind kind, WallTime start, const QString& extension);
+    /// Empty unless the path has our form. The camera's name is then its safe form.
+    static std::optional<StoredFile> recognise(const QString& path);
+
+    [[nodiscard]] bool demo() const { return path.startsWith("demo/"); }
+    /// Where it goes below an uplink's address. It never changes, so sending it twice is harmless.
+    [[nodiscard]] QString remotePath(const QString& station) const;
+
+    qint64 id = 0;
+    QString path; ///< Relative to the data folder.
+    QString camera;
+    FileKind kind = FileKind::Snapshot;
+    WallTime start = 0;
+    WallTime end = 0;
+    qint64 bytes = 0;
+};
+
+} // namespace watchpost

@@ -1,0 +1,20 @@
+// PUT to a web server, a WebDAV share or an S3 bucket, streamed from the disk.
+#pragma once
+
+#include "camera/uplink/target.h"
+
+namespace watchpost {
+
+class HttpTarget final : public Target {
+public:
+    HttpTarget(UplinkSettings uplink, QString station) : uplink_(std::move(uplink)), station_(std::move(station)) {}
+
+    Async<> send(Delivery delivery) override;
+    Async<> test() override;
+
+private:
+    UplinkSettings uplink_;
+    QString station_;
+};
+
+} // namespace watchpost

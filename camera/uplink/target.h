@@ -1,0 +1,49 @@
+// One kind of server that files go to. Use it from the runtime's thread.
+#pragma once
+
+#include "camera/fault.h"
+#include "camera/settings/settings.h"
+#include "camera/storage/stored_file.h"
+#include "core/async.h"
+
+#include <QJsonObject>
+
+#include <functional>
+
+namespace watchpost {
+
+/// The server answered, and said no.
+class Refusal final : public Fault {
+public:
+    Refusal(Step step, const QString& message, bool isPermanent, Duration wait = {})
+        : Fault(step, message), permanent(isPermanent), retryAfter(wait) {}
+
+    bool permanent;
+    Duration retryAfter;
+};
+
+struct Delivery {
+    StoredFile file;
+    QString localPath;
+    /// Called on the runtime's thread with the bytes that have left so far.
+    std::function<void(qint64)> onProgress;
+};
+
+class Target {
+public:
+    static std::unique_ptr<Target> of(const UplinkSettings& uplink, const Settings& station);
+    virtual ~Target() = default;
+
+    /// Returns once the server has the file. Cancelling it aborts the request.
+    virtual Async<> send(Delivery delivery) = 0;
+    /// Proves that the address and the login work.
+    virtual Async<> test() = 0;
+
+    /// Runs beside the deliveries until cancelled, for a target that keeps a connection.
+    virtual Async<> stayConnected() { co_return; }
+    virtual void hear(const QString& /*event*/, const QJsonObject& /*fields*/) {}
+    /// What is wrong with that connection, if anything.
+    [[nodiscard]] virtual QString problem() const { return {}; }
+};
+
+} // namespace watchpost

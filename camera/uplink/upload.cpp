@@ -1,0 +1,68 @@
+#include "camera/uplink/upload.h"
+
+#include "core/finally.h"
+#include "core/sleep.h"
+
+namespace watchpost {
+
+Async<> Upload::run(StoredFile file, QString localPath) {
+    delivery_ = {std::move(file), std::move(localPath), std::bind_front(&Upload::noteProgress, this)};
+    co_await upload_.run(tryUntilSent());
+}
+
+Async<> Upload::tryUntilSent() {
+    moveDeadlines();
+    while (true) {
+        const Result<> ending = co_await attempt(tryOnce());
+        if (ending.ok()) {
+            pacing_.backoff.reset();
+            pacing_.problem.clear();
+            co_return;
+        }
+        const auto refusal = ending.errorAs<Refusal>();
+        const auto expired = ending.errorAs<TimeoutError>();
+        pacing_.problem = expired ? "no progress for " + spoken(limits_[Limit::Attempt]) + " (attempt deadline)"
+                                  : explain(ending.error());
+        pacing_.notBefore = now() + std::max(pacing_.backoff.next(), refusal ? refusal->retryAfter : 0s);
+        if (refusal && refusal->permanent)
+            ending.value();
+        co_await sleepUntil(pacing_.notBefore, "the next attempt");
+    }
+}
+
+Async<> Upload::tryOnce() {
+    attemptBytes_ = 0;
+    lastProgress_ = now();
+    attempt_.emplace(infoOf(Limit::Attempt).scope, limits_[Limit::Attempt]);
+    co_await attempt_->run(target_.send(delivery_));
+}
+
+void Upload::setLimits(const Limits& limits) {
+    limits_ = limits;
+    moveDeadlines();
+}
+
+void Upload::noteProgress(qint64 bytes) {
+    if (std::exchange(attemptBytes_, bytes) >= bytes)
+        return;
+    lastProgress_ = now();
+    // Sending the same bytes again buys no time, or a server that reads and never answers would hold us for ever.
+    if (bytes > furthestBytes_) {
+        furthestBytes_ = bytes;
+        if (bytes < delivery_.file.bytes)
+            lastNewGround_ = now();
+    }
+    moveDeadlines();
+}
+
+void Upload::moveDeadlines() {
+    if (attempt_ && attempt_->active())
+        attempt_->reschedule(lastProgress_ + limits_[Limit::Attempt]);
+    if (upload_.active()) {
+        const TimePoint bySize =
+            upload_.enteredAt() + limits_[Limit::Upload] + 1000ms * delivery_.file.bytes / bytesPerSecond;
+        upload_.reschedule(std::max(bySize, lastNewGround_.value_or(upload_.enteredAt()) + limits_[Limit::Upload]));
+    }
+}
+
+} // namespace watchpost

@@ -1,0 +1,50 @@
+// The deadlines of sending one file: attempts, nested in an upload. Both follow the progress on the wire.
+#pragma once
+
+#include "camera/backoff.h"
+#include "camera/settings/limits.h"
+#include "camera/uplink/target.h"
+#include "core/timeout.h"
+
+namespace watchpost {
+
+/// When a target may next be tried. It lasts from file to file.
+struct Pacing {
+    Backoff backoff{500ms, 15s};
+    TimePoint notBefore;
+    QString problem;
+};
+
+class Upload {
+public:
+    /// The slowest link that the upload deadline allows for from the start.
+    static constexpr qint64 bytesPerSecond = 128 * 1024;
+
+    Upload(Target& target, Pacing& pacing, Limits limits)
+        : target_(target), pacing_(pacing), limits_(std::move(limits)) {}
+
+    /// Throws `TimeoutError`, or a permanent `Refusal`.
+    Async<> run(StoredFile file, QString localPath);
+    /// Running scopes move at once.
+    void setLimits(const Limits& limits);
+    [[nodiscard]] const QString& camera() const { return delivery_.file.camera; }
+
+private:
+    Async<> tryUntilSent();
+    Async<> tryOnce();
+    void noteProgress(qint64 bytes);
+    void moveDeadlines();
+
+    Target& target_;
+    Pacing& pacing_;
+    Limits limits_;
+    Delivery delivery_;
+    Timeout upload_{infoOf(Limit::Upload).scope};
+    std::optional<Timeout> attempt_;
+    qint64 attemptBytes_ = 0;
+    qint64 furthestBytes_ = 0;
+    TimePoint lastProgress_;
+    std::optional<TimePoint> lastNewGround_;
+};
+
+} // namespace watchpost

@@ -1,0 +1,25 @@
+// Packets in, frames out. Use each object on one thread.
+#pragma once
+
+#include "camera/source/packet.h"
+
+#include <vector>
+
+namespace watchpost {
+
+class Decoder {
+public:
+    /// The frames that this packet completes; none if it is damaged. Throws a `Fault` for a picture past the limit.
+    std::vector<FramePtr> decode(const Packet& packet);
+    /// The frames still held back for reordering. The next packet must be a keyframe.
+    std::vector<FramePtr> drain();
+
+private:
+    void open(const std::shared_ptr<const Track>& track);
+    std::vector<FramePtr> receive();
+
+    std::shared_ptr<const Track> track_;
+    AvPtr<AVCodecContext> context_;
+};
+
+} // namespace watchpost

@@ -1,0 +1,39 @@
+// Where one of a camera's streams ends up. It outlives each connection, and is shared with its threads.
+#pragma once
+
+#include "camera/source/packet.h"
+#include "camera/video/screen.h"
+
+#include <atomic>
+
+namespace watchpost {
+
+/// Looks at the frames of one connection, on its decoder's thread.
+class FrameWatcher {
+public:
+    virtual ~FrameWatcher() = default;
+    /// Asked once for each packet, in order. Packets that nobody wants are kept until the next keyframe, and decoded
+    /// if a later one is wanted.
+    virtual bool wants(const Packet& packet) = 0;
+    virtual void look(const AVFrame& frame, TimePoint arrival) = 0;
+};
+
+/// Any thread. Left as it is, it decodes only while its screen is watched or a frame is asked for.
+class Outlet {
+public:
+    virtual ~Outlet() = default;
+
+    /// Every packet, audio too, on the reader's thread. Must not block.
+    virtual void takePacket(const Packet& /*packet*/) {}
+    /// Called for each connection.
+    virtual std::unique_ptr<FrameWatcher> makeWatcher() { return nullptr; }
+
+    Screen screen;
+    std::atomic<int> framesAskedFor = 0;
+    std::atomic<qint64> received = 0;
+    std::atomic<qint64> decoded = 0;
+    /// Frames that this computer had no time to decode, or to show.
+    std::atomic<qint64> shed = 0;
+};
+
+} // namespace watchpost

@@ -1,0 +1,34 @@
+// Carries video from a reader's thread to its decoder's. When the decoder falls behind, the queue skips ahead to the
+// newest keyframe, so delay never builds up and the reader never waits.
+#pragma once
+
+#include "camera/source/packet.h"
+
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+#include <optional>
+
+namespace watchpost {
+
+class PacketQueue {
+public:
+    static constexpr Duration longestLag = 500ms;
+    static constexpr std::size_t mostPackets = 2000;
+    static constexpr qsizetype mostBytes = largestPart;
+
+    /// Returns how many packets were dropped.
+    std::size_t push(const Packet& packet);
+    /// Blocks. Empty once stopped.
+    std::optional<Packet> pop(const std::stop_token& stop);
+    [[nodiscard]] bool empty() const;
+
+private:
+    mutable std::mutex mutex_;
+    std::condition_variable_any filled_;
+    std::deque<Packet> packets_;
+    qsizetype bytes_ = 0;
+    bool awaitingKeyframe_ = false;
+};
+
+} // namespace watchpost

@@ -1,0 +1,87 @@
+#include "camera/video/renderer.h"
+
+#include "camera/fault.h"
+
+#include <QBuffer>
+
+extern "C" {
+#include <libavutil/frame.h>
+#include <libswscale/swscale.h>
+}
+
+#include <array>
+
+namespace watchpost {
+namespace {
+
+bool isFullRange(const AVFrame& frame) {
+    return frame.color_range == AVCOL_RANGE_JPEG || frame.format == AV_PIX_FMT_YUVJ420P ||
+           frame.format == AV_PIX_FMT_YUVJ422P || frame.format == AV_PIX_FMT_YUVJ444P;
+}
+
+AvPtr<AVFrame> cropped(const AVFrame& frame, const QRectF& part) {
+    AvPtr<AVFrame> copy(av_frame_clone(&frame));
+    // Even, so that the colour planes stay in step.
+    const auto even = [](double share, int size) {
+        return static_cast<std::size_t>(std::max(share, 0.0) * size) & ~1U;
+    };
+    copy->crop_left = even(part.left(), frame.width);
+    copy->crop_right = even(1 - part.right(), frame.width);
+    copy->crop_top = even(part.top(), frame.height);
+    copy->crop_bottom = even(1 - part.bottom(), frame.height);
+    av_frame_apply_cropping(copy.get(), AV_FRAME_CROP_UNALIGNED);
+    return copy;
+}
+
+/// The vector code writes whole blocks, so each line is padded and aligned for it.
+QImage paddedImage(QSize size) {
+    const qsizetype stride = ((qsizetype{size.width()} * 4) + 127) & ~qsizetype{63};
+    auto* pixels = static_cast<uchar*>(av_malloc(stride * (size.height() + 1)));
+    if (!pixels)
+        throw std::bad_alloc();
+    return {pixels, size.width(), size.height(), stride, QImage::Format_RGB32, av_free, pixels};
+}
+
+} // namespace
+
+QSize sizeOf(const AVFrame& frame) { return {frame.width, frame.height}; }
+
+QSize shownSizeOf(const AVFrame& frame) {
+    const AVRational aspect = frame.sample_aspect_ratio;
+    const double stretch = aspect.num > 0 && aspect.den > 0 ? std::clamp(av_q2d(aspect), 0.25, 4.0) : 1;
+    return {std::max(qRound(frame.width * stretch), 1), frame.height};
+}
+
+void Renderer::prepare(const Shape& shape) {
+    if (shape == shape_)
+        return;
+    shape_ = shape;
+    scaler_.reset(sws_getContext(shape.from.width(), shape.from.height(), static_cast<AVPixelFormat>(shape.format),
+                                 shape.to.width(), shape.to.height(), AV_PIX_FMT_RGB32, SWS_BILINEAR, nullptr, nullptr,
+                                 nullptr));
+    constexpr int neutral = 1 << 16;
+    if (const int* matrix = sws_getCoefficients(shape.colourSpace); scaler_)
+        sws_setColorspaceDetails(scaler_.get(), matrix, shape.fullRange, matrix, 1, 0, neutral, neutral);
+}
+
+QImage Renderer::render(const AVFrame& frame, QSize box, const QRectF& part) {
+    const AvPtr<AVFrame> source = cropped(frame, part);
+    const QSize size = shownSizeOf(frame).scaled(box, Qt::KeepAspectRatio).expandedTo({1, 1});
+    prepare({sizeOf(*source), size, frame.format, frame.colorspace, isFullRange(frame)});
+    if (!scaler_)
+        return {};
+    QImage image = paddedImage(size);
+    const std::array<std::uint8_t*, 4> planes{image.bits()};
+    const std::array<int, 4> strides{static_cast<int>(image.bytesPerLine())};
+    sws_scale(scaler_.get(), source->data, source->linesize, 0, source->height, planes.data(), strides.data());
+    return image;
+}
+
+QByteArray toJpeg(const QImage& image) {
+    QBuffer buffer;
+    if (!image.save(&buffer, "JPEG", 88))
+        throw Fault(Fault::Step::Codec, "the picture cannot be encoded as JPEG");
+    return buffer.data();
+}
+
+} // namespace watchpost

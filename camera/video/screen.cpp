@@ -1,0 +1,51 @@
+#include "camera/video/screen.h"
+
+namespace watchpost {
+
+void Screen::setView(QSize size, const QRectF& part) {
+    const std::scoped_lock lock(mutex_);
+    size_ = size;
+    part_ = part;
+}
+
+bool Screen::watched() const {
+    const std::scoped_lock lock(mutex_);
+    return !size_.isEmpty();
+}
+
+void Screen::keep(FramePtr frame, TimePoint arrival) {
+    const std::scoped_lock lock(mutex_);
+    frame_.swap(frame);
+    arrival_ = arrival;
+}
+
+void Screen::render(Renderer& renderer) {
+    std::unique_lock lock(mutex_);
+    if (size_.isEmpty() || !frame_)
+        return;
+    const FramePtr frame = frame_;
+    const QSize size = size_;
+    Picture picture{.part = part_, .arrival = arrival_};
+    lock.unlock();
+    picture.image = renderer.render(*frame, size, picture.part);
+    lock.lock();
+    if (picture.arrival >= picture_.arrival)
+        std::swap(picture_, picture);
+}
+
+Picture Screen::picture() const {
+    const std::scoped_lock lock(mutex_);
+    return picture_;
+}
+
+FramePtr Screen::frame() const {
+    const std::scoped_lock lock(mutex_);
+    return frame_;
+}
+
+TimePoint Screen::frameArrival() const {
+    const std::scoped_lock lock(mutex_);
+    return arrival_;
+}
+
+} // namespace watchpost
