@@ -5,8 +5,28 @@ function(watchpost_add_tests name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;HEADERS")
     add_executable(${name} ${arg_SOURCES})
     target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest)
-    target_precompile_headers(${name} PRIVATE <gmock/gmock.h> <watchpost/core.h> <QCoreApplication> ${arg_HEADERS})
+    target_compile_definitions(${name} PRIVATE
+        WATCHPOST_SOURCE_DIR="${PROJECT_SOURCE_DIR}" WATCHPOST_BINARY_DIR="${PROJECT_BINARY_DIR}")
+    # Optimising the tests themselves would double the time that a build takes.
+    target_compile_options(${name} PRIVATE -O0)
+    target_precompile_headers(${name} PRIVATE <gmock/gmock.h> <QCoreApplication> ${arg_HEADERS})
     gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 endfunction()
 
 add_subdirectory(core)
+if(WATCHPOST_CORE_ONLY)
+    return()
+endif()
+
+find_package(Qt6 REQUIRED COMPONENTS Test)
+pkg_check_modules(RtspServer REQUIRED IMPORTED_TARGET gstreamer-rtsp-server-1.0)
+add_executable(test-rtsp-server support/rtsp_server_main.cpp)
+target_link_libraries(test-rtsp-server PRIVATE PkgConfig::RtspServer)
+
+file(GLOB product_tests CONFIGURE_DEPENDS app/*.cpp camera/*.cpp ui/*.cpp)
+watchpost_add_tests(product_tests
+    SOURCES ${product_tests}
+        support/cameras.cpp support/main.cpp support/station_fixture.cpp support/tcp_server.cpp support/waiting.cpp
+    LIBRARIES watchpost_ui Qt6::Test
+    HEADERS <QApplication> <QComboBox> <QJsonObject> <QLabel> <QProcess> <QTemporaryDir> <coroutine> <thread>)
+add_dependencies(product_tests watchpost test-rtsp-server)

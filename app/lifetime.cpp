@@ -1,0 +1,61 @@
+#include "app/lifetime.h"
+
+#include "core/finally.h"
+#include "core/shutdown.h"
+
+#include <QCoreApplication>
+
+namespace watchpost {
+
+namespace {
+
+constexpr Duration timeForLastWords = 100ms;
+
+} // namespace
+
+void Lifetime::keepRunning(Name name, Async<> worker) { spawn(std::move(name), guard(std::move(worker))); }
+
+Async<> Lifetime::guard(Async<> worker) {
+    try {
+        co_await std::move(worker);
+    } catch (const std::exception&) {
+        quit(explain(std::current_exception()));
+    }
+}
+
+void Lifetime::quit(const QString& failure) {
+    if (!failure.isEmpty())
+        complaints_ << (quitting_ ? "while shutting down: " + failure : failure);
+    if (std::exchange(quitting_, true))
+        return;
+    if (!failure.isEmpty())
+        status_ = ExitStatus::Failed;
+    shutdown_ = spawn("shutdown", shutDown());
+}
+
+void Lifetime::quitNow() {
+    if (Timeout* scope = shutdown_.done() ? nullptr : shutdown_.node().innermostScope())
+        scope->expireNow(Cause::User);
+}
+
+Async<> Lifetime::shutDown() {
+    onQuitting();
+    const ShutdownReport report = co_await shutdown(station_.settings().limits[Limit::Shutdown]);
+    if (!report.unfinished.empty()) {
+        QStringList names;
+        for (const std::string& name : report.unfinished)
+            names << QString::fromStdString(name);
+        complaints_ << "shutdown overran its budget; these tasks did not stop: " + names.join(", ");
+        if (status_ == ExitStatus::Clean)
+            status_ = ExitStatus::ShutdownOverran;
+    }
+    // The log's last entries are about its own worker, so they are saved after it.
+    station_.log().noteShutdown(report);
+    Runtime::current().setCleanupBudget(Duration::zero());
+    static_cast<void>(co_await attempt(waitFor("last words", timeForLastWords, station_.log().save())));
+    station_.events("shutdown.done", {{"elapsed_ms", qint64{toMilliseconds(report.elapsed)}},
+                                      {"unfinished", static_cast<qint64>(report.unfinished.size())}});
+    QCoreApplication::exit();
+}
+
+} // namespace watchpost

@@ -1,0 +1,36 @@
+// Writes lines from a thread of its own, so that a reader who stops reading cannot stop the station.
+#pragma once
+
+#include "core/clock.h"
+
+#include <QString>
+
+#include <functional>
+#include <memory>
+
+namespace watchpost {
+
+class LineWriter {
+public:
+    static constexpr qsizetype mostBytesWaiting = 8 * 1024 * 1024;
+
+    /// The descriptor is opened on the thread, since opening a pipe waits for its reader. `onFailure` is called there
+    /// too, once.
+    LineWriter(std::function<int()> open, std::function<void()> onFailure);
+    LineWriter(const LineWriter&) = delete;
+    LineWriter& operator=(const LineWriter&) = delete;
+    ~LineWriter();
+
+    /// False if the line was dropped because too many are waiting.
+    bool write(const QByteArray& line);
+    /// Blocks, so it is for after the event loop has ended.
+    void flush(Duration limit);
+    /// Empty until writing has failed for good.
+    [[nodiscard]] QString failure() const;
+
+private:
+    struct Shared;
+    std::shared_ptr<Shared> shared_;
+};
+
+} // namespace watchpost

@@ -1,0 +1,142 @@
+#include "app/event_stream.h"
+#include "app/lifetime.h"
+#include "app/os_signals.h"
+#include "camera/demo/demo_server.h"
+#include "camera/net/address.h"
+#include "camera/secrets.h"
+#include "camera/settings/config_file.h"
+#include "core/sleep.h"
+#include "ui/desktop.h"
+
+#include <QFileInfo>
+
+#include <opencv2/core/utility.hpp>
+
+#include <iostream>
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+namespace watchpost {
+namespace {
+
+constexpr Duration timeToFlush = 100ms;
+
+Settings settingsFor(const Options& options) {
+    Settings settings;
+    if (options.configNamed || QFileInfo::exists(options.config))
+        settings = loadConfig(options.config);
+    for (const QString& url : options.urls) {
+        try {
+            static_cast<void>(Address::ofCamera(url));
+            settings.cameras.push_back({.name = settings.freeNameFor(url), .url = url, .origin = Origin::CommandLine});
+        } catch (const Fault& fault) {
+            throw UsageError(
+                QString("camera %1 on the command line: %2").arg(options.urls.indexOf(url) + 1).arg(fault.what()));
+        }
+    }
+    if (settings.cameras.size() > Settings::mostCameras)
+        throw UsageError(QString("a station has at most %1 cameras").arg(Settings::mostCameras));
+    return settings;
+}
+
+/// Without a window, trouble goes to stderr.
+void narrate(Station& station, LineWriter& console) {
+    station.events.add(&station, [&console](const QString& event, const QJsonObject& fields) {
+        if (!fields.contains("reason") && event != "camera.live")
+            return;
+        const QString subject = fields["camera"].toString(fields["uplink"].toString("storage"));
+        console.write((subject + ": " + fields["reason"].toString("live")).simplified().toUtf8());
+    });
+}
+
+Async<> quitAfter(Duration span, Lifetime& lifetime) {
+    co_await sleep(span, "--quit-after");
+    lifetime.quit();
+}
+
+void prepareProcess() {
+    cv::setNumThreads(0); // Cameras are the parallelism.
+    // Each camera needs a handful of descriptors, and the usual soft limit is 1024.
+    if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
+        files.rlim_cur = std::min<rlim_t>(files.rlim_max, 16384);
+        setrlimit(RLIMIT_NOFILE, &files);
+    }
+}
+
+int runStation(const Options& options, int& argc, char** argv) {
+    catchSignals();
+    Settings settings = settingsFor(options);
+    const auto application =
+        options.headless ? std::make_unique<QCoreApplication>(argc, argv) : makeDesktopApplication(argc, argv);
+    Runtime runtime;
+    LineWriter console([] { return STDERR_FILENO; }, {});
+
+    std::optional<DemoServer> demo;
+    if (options.demo || settings.cameras.empty())
+        demo.emplace().addTo(settings);
+    Station station(std::move(settings), options.dataFolder);
+    Lifetime lifetime(station);
+    std::optional<EventStream> events;
+    if (!options.events.isEmpty())
+        lifetime.keepRunning("event stream", events.emplace(options.events, station.events).watchForFailure());
+    if (options.quitAfter)
+        lifetime.keepRunning("timer", quitAfter(*options.quitAfter, lifetime));
+    onFirstSignal(&station, [&] { lifetime.quit(); });
+
+    std::unique_ptr<Desktop> desktop;
+    if (options.headless) {
+        narrate(station, console);
+        lifetime.keepRunning("station", station.run());
+    } else {
+        desktop = Desktop::open({.station = station,
+                                 .configPath = options.config,
+                                 .demo = demo ? &*demo : nullptr,
+                                 .demoAskedFor = options.demo,
+                                 .kiosk = options.kiosk,
+                                 .quit = [&] { lifetime.quit(); },
+                                 .quitNow = [&] { lifetime.quitNow(); }});
+        lifetime.onQuitting.add(&station, [&] { desktop->showShutdown(); });
+        lifetime.keepRunning("station", desktop->runStation());
+    }
+
+    QCoreApplication::exec();
+
+    for (const QString& complaint : lifetime.complaints())
+        console.write("watchpost: " + complaint.toUtf8());
+    if (events)
+        events->flush(timeToFlush);
+    console.flush(timeToFlush);
+    const int status = static_cast<int>(lifetime.status());
+    // Tasks and threads that did not stop may still use what the destructors would free.
+    if (!runtime.tasks().empty() || !runtime.abandonedThreads().empty())
+        _exit(status);
+    return status;
+}
+
+int complain(const std::exception& error, ExitStatus status) {
+    std::cerr << "watchpost: " << redact(error.what()).toStdString() << '\n';
+    return static_cast<int>(status);
+}
+
+} // namespace
+} // namespace watchpost
+
+int main(int argc, char** argv) {
+    using namespace watchpost;
+    try {
+        const Options options = Options::parse(QStringList(argv, argv + argc));
+        if (!options.justPrint.isEmpty()) {
+            std::cout << options.justPrint.toStdString();
+            return 0;
+        }
+        prepareProcess();
+        return runStation(options, argc, argv);
+    } catch (const UsageError& error) {
+        return complain(error, ExitStatus::BadInput);
+    } catch (const ConfigError& error) {
+        return complain(error, ExitStatus::BadInput);
+    } catch (const std::exception& error) {
+        return complain(error, ExitStatus::Failed);
+    }
+}

@@ -1,0 +1,37 @@
+// The command line.
+#pragma once
+
+#include "core/clock.h"
+
+#include <QStringList>
+
+#include <optional>
+#include <stdexcept>
+
+namespace watchpost {
+
+enum class ExitStatus : std::uint8_t { Clean = 0, Failed = 1, BadInput = 2, ShutdownOverran = 3 };
+
+class UsageError final : public std::runtime_error {
+public:
+    explicit UsageError(const QString& message) : std::runtime_error(message.toStdString()) {}
+};
+
+struct Options {
+    /// Throws `UsageError`.
+    static Options parse(const QStringList& arguments);
+
+    QStringList urls;
+    QString config;
+    bool configNamed = false;
+    QString dataFolder;
+    QString events;
+    QString analyse;
+    std::optional<Duration> quitAfter;
+    bool demo = false;
+    bool headless = false;
+    bool kiosk = false;
+    QString justPrint; ///< For --help and --version.
+};
+
+} // namespace watchpost

@@ -1,0 +1,62 @@
+"""How soon a silent camera is reported, and how soon SIGTERM ends a station that is stuck everywhere."""
+import socket
+import time
+
+import lab
+
+GRAB_MS = 2000
+ROUNDS = 5
+
+
+def silence(server: lab.RtspServer) -> bool:
+    relay = lab.Relay(server.port)
+    program = lab.Watchpost(lab.cameras_toml([f"rtsp://127.0.0.1:{relay.port}/sub", *[server.url("sub")] * 3], 'record = "off"'))
+    delays = []
+    for n in range(ROUNDS):
+        lab.wait_for(lambda: len(program.live_cameras()) == 4)
+        time.sleep(1)
+        relay.fault = "stall"
+        lab.wait_for(lambda: len(program.all("camera.lost")) > n)
+        delays.append((program.all("camera.lost")[n]["at"] - relay.last_sent) * 1000)
+        relay.fault = ""
+    lab.wait_for(lambda: len(program.live_cameras()) == 4)
+    program.stop()
+
+    stats = program.all("camera.stats", camera="c1")
+    first, last = next(e for e in stats if e["decoded"] > 0), stats[-1]
+    expected, decoded = round((last["at"] - first["at"]) * 15), last["decoded"] - first["decoded"]
+    owned = len(program.all("cancellation", scope="grab", camera="c0"))
+    return all([
+        lab.verdict("silence reported within grab + 250 ms", f"worst {max(delays):.0f} ms of {ROUNDS}", max(delays) <= GRAB_MS + 250),
+        lab.verdict("owned by grab", f"{owned} of {ROUNDS}", owned == ROUNDS),
+        lab.verdict("a neighbour loses no frames", f"{decoded} decoded, {expected} by the clock", decoded >= expected - 1),
+    ])
+
+
+def shutdown(server: lab.RtspServer) -> bool:
+    uploads: list[socket.socket] = []
+
+    def hang(client: socket.socket) -> None:
+        uploads.append(client)
+        time.sleep(600)
+
+    times, statuses = [], set()
+    for _ in range(ROUNDS):
+        uploads.clear()
+        relay = lab.Relay(server.port)
+        program = lab.Watchpost(f'[[uplink]]\nurl = "http://127.0.0.1:{lab.serve(hang)}/"\n'
+                                + lab.cameras_toml([f"rtsp://127.0.0.1:{relay.port}/sub"] * 16, "snapshot_every_s = 60"))
+        lab.wait_for(lambda: len(program.live_cameras()) == 16 and uploads)
+        time.sleep(3)
+        relay.fault = "stall"
+        time.sleep(1)
+        start = time.monotonic()
+        statuses.add(program.stop())
+        times.append((time.monotonic() - start) * 1000)
+    return lab.verdict("SIGTERM with 16 stalled cameras and a hung upload, within 300 ms",
+                       f"worst {max(times):.0f} ms of {ROUNDS}, status {statuses}", max(times) <= 300 and statuses == {0})
+
+
+def run() -> bool:
+    server = lab.RtspServer("sub")
+    return all([silence(server), shutdown(server)])

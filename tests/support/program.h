@@ -1,0 +1,35 @@
+// The built program, run headless as a script would run it.
+#pragma once
+
+#include "tests/support/cameras.h"
+#include "tests/support/event_record.h"
+#include "tests/support/waiting.h"
+
+#include <QJsonDocument>
+
+#include <csignal>
+
+namespace watchpost::test {
+
+class Program : public Child {
+public:
+    explicit Program(const QStringList& arguments) : Child(WATCHPOST_BINARY_DIR "/watchpost", arguments) {}
+
+    EventRecord events() {
+        EventRecord record;
+        for (const QByteArray& line : output().split('\n'))
+            record.add(QJsonDocument::fromJson(line).object());
+        return record;
+    }
+    void signal(int number) const { ::kill(static_cast<pid_t>(processId()), number); }
+    /// Waits for its end. -1 if it crashed, or did not end.
+    int status() {
+        return eventually([this] { return state() == NotRunning; }) && exitStatus() == NormalExit ? exitCode() : -1;
+    }
+    QString complaints() { return complaints_ += readAllStandardError(); }
+
+private:
+    QString complaints_;
+};
+
+} // namespace watchpost::test

@@ -1,0 +1,66 @@
+#include "tests/support/station_fixture.h"
+
+#include "core/finally.h"
+
+namespace watchpost::test {
+
+CameraSettings cameraAt(const QString& url, const QString& name) {
+    return {.name = name, .url = url, .record = Recording::Off};
+}
+
+void StationTest::start(Settings settings) {
+    if (settings.storage.freeGigabytes == StorageSettings().freeGigabytes)
+        settings.storage.freeGigabytes = 0; // The machine's own free space must not matter.
+    station.emplace(std::move(settings), folder.filePath("data"));
+    station->events.add(&*station, [this](const QString& name, QJsonObject fields) {
+        fields["event"] = name;
+        events.add(fields);
+    });
+    station->log().onEntry.add(&*station, [this](const LogEntry& entry) { logged[entry.id] = entry; });
+    spawn("station", station->run());
+}
+
+void StationTest::change(const std::function<void(Settings&)>& edit) {
+    Settings settings = station->settings();
+    edit(settings);
+    station->apply(settings);
+}
+
+void StationTest::stop() {
+    endTasks();
+    station.reset();
+}
+
+void StationTest::endTasks() {
+    if (!station)
+        return;
+    const auto task = spawn("shutdown", [this]() -> Async<ShutdownReport> {
+        const ShutdownReport report = co_await shutdown(20s);
+        static_cast<void>(co_await attempt(station->log().save()));
+        co_return report;
+    });
+    ASSERT_EVENTUALLY(task.done());
+    EXPECT_THAT(task.result().value().unfinished, testing::IsEmpty());
+}
+
+bool StationTest::flows(int frames, const QString& name) const {
+    const qint64 wanted = received(name) + frames;
+    return eventually([&] { return live(name) && received(name) >= wanted; });
+}
+
+QString StationTest::firstLoss() const {
+    return eventually([this] { return events.count("camera.lost") > 0; })
+               ? events.all("camera.lost")[0]["reason"].toString()
+               : "it was never lost";
+}
+
+std::vector<LogEntry> StationTest::loggedBy(const QString& scope) const {
+    std::vector<LogEntry> entries;
+    for (const auto& [id, entry] : logged) {
+        if (entry.scope == scope)
+            entries.push_back(entry);
+    }
+    return entries;
+}
+
+} // namespace watchpost::test

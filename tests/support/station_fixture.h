@@ -1,0 +1,45 @@
+// A real station on Qt's loop, with a data folder of its own.
+#pragma once
+
+#include "camera/station.h"
+#include "tests/support/cameras.h"
+#include "tests/support/event_record.h"
+#include "tests/support/waiting.h"
+
+#include <QTemporaryDir>
+
+#include <gmock/gmock.h>
+
+namespace watchpost::test {
+
+/// One that records nothing.
+[[nodiscard]] CameraSettings cameraAt(const QString& url, const QString& name = "Porch");
+
+class StationTest : public testing::Test {
+protected:
+    void start(Settings settings);
+    void start(const CameraSettings& camera) { start({.station = "Home", .cameras = {camera}}); }
+    void change(const std::function<void(Settings&)>& edit);
+    /// Shuts down, and fails the test if a task stays behind.
+    void endTasks();
+    void stop();
+    void TearDown() override { stop(); }
+
+    [[nodiscard]] Camera& camera(const QString& name = "Porch") const { return *station->camera(name); }
+    [[nodiscard]] bool live(const QString& name = "Porch") const { return camera(name).feed().live(); }
+    [[nodiscard]] qint64 received(const QString& name = "Porch") const { return camera(name).feed().outlet().received; }
+    /// Waits for this many more frames.
+    [[nodiscard]] bool flows(int frames = 10, const QString& name = "Porch") const;
+    /// Waits for the first loss, and returns its reason.
+    [[nodiscard]] QString firstLoss() const;
+    /// The logged cancellations that this scope owns.
+    [[nodiscard]] std::vector<LogEntry> loggedBy(const QString& scope) const;
+
+    QTemporaryDir folder;
+    Runtime runtime;
+    EventRecord events;
+    std::map<qint64, LogEntry> logged;
+    std::optional<Station> station;
+};
+
+} // namespace watchpost::test

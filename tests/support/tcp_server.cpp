@@ -1,0 +1,169 @@
+#include "tests/support/tcp_server.h"
+
+#include "camera/net/descriptor.h"
+
+#include <QDeadlineTimer>
+#include <QProcess>
+#include <QSslKey>
+#include <QSslSocket>
+#include <QThread>
+
+#include <arpa/inet.h>
+#include <poll.h>
+
+namespace watchpost::test {
+namespace {
+
+constexpr int sliceMilliseconds = 10;
+
+QByteArray selfSignedPem() {
+    QProcess openssl;
+    openssl.start(
+        "openssl",
+        QString("req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=camera -keyout -")
+            .split(' '));
+    openssl.waitForFinished();
+    return openssl.readAllStandardOutput();
+}
+
+} // namespace
+
+QByteArray Request::header(const QByteArray& name) const {
+    for (const QByteArray& line : head.split('\n')) {
+        if (line.toLower().startsWith(name.toLower() + ':'))
+            return line.mid(name.size() + 1).trimmed();
+    }
+    return {};
+}
+
+bool Connection::open() const { return socket_.state() == QAbstractSocket::ConnectedState && !stop_.stop_requested(); }
+
+Request Connection::readRequest() {
+    QByteArray head;
+    while (!head.endsWith("\r\n\r\n")) {
+        const QByteArray next = read(1);
+        if (next.isEmpty())
+            return {};
+        head += next;
+    }
+    return {head.split(' ').value(0), head.split(' ').value(1), head};
+}
+
+QByteArray Connection::read(qint64 count) {
+    while (socket_.bytesAvailable() < count && open())
+        socket_.waitForReadyRead(sliceMilliseconds);
+    return socket_.read(count);
+}
+
+QByteArray Connection::readSome() {
+    if (socket_.bytesAvailable() == 0 && open())
+        socket_.waitForReadyRead(1);
+    return socket_.bytesAvailable() > 0 ? socket_.readAll() : QByteArray();
+}
+
+bool Connection::send(const QByteArray& bytes) {
+    if (open())
+        socket_.write(bytes);
+    while (open() && socket_.bytesToWrite() + socket_.encryptedBytesToWrite() > 0)
+        socket_.waitForBytesWritten(sliceMilliseconds);
+    return open();
+}
+
+bool Connection::reply(const QByteArray& status, const QByteArray& headers, const QByteArray& body) {
+    return send("HTTP/1.1 " + status + "\r\n" + headers + "Content-Length: " + QByteArray::number(body.size()) +
+                "\r\n\r\n" + body);
+}
+
+bool Connection::pause(Duration span) {
+    for (const QDeadlineTimer end(span); !end.hasExpired() && open();)
+        std::this_thread::sleep_for(std::min<Duration>(end.remainingTimeAsDuration(), 10ms));
+    return open();
+}
+
+void Connection::hang() {
+    while (open()) {
+        socket_.waitForReadyRead(sliceMilliseconds);
+        socket_.skip(socket_.bytesAvailable());
+    }
+}
+
+TcpServer::TcpServer(Script script, Security security, int port)
+    : script_(std::move(script)), pem_(security == Security::SelfSigned ? selfSignedPem() : QByteArray()) {
+    Descriptor listener(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
+    const int yes = 1;
+    const int smallBuffer = 64 * 1024; // So that a script that reads slowly is a slow link.
+    setsockopt(listener.get(), SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
+    setsockopt(listener.get(), SOL_SOCKET, SO_RCVBUF, &smallBuffer, sizeof smallBuffer);
+    sockaddr_in address{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}};
+    socklen_t size = sizeof address;
+    auto* generic = reinterpret_cast<sockaddr*>(&address);
+    if (bind(listener.get(), generic, size) != 0 || listen(listener.get(), 64) != 0 ||
+        getsockname(listener.get(), generic, &size) != 0)
+        throw std::runtime_error("cannot listen on loopback");
+    port_ = ntohs(address.sin_port);
+
+    acceptor_ = std::jthread([this, owned = std::move(listener)](const std::stop_token& stop) {
+        std::vector<std::unique_ptr<QThread>> threads;
+        for (pollfd entry{owned.get(), POLLIN, 0}; !stop.stop_requested();) {
+            if (poll(&entry, 1, sliceMilliseconds) > 0) {
+                threads.emplace_back(
+                    QThread::create(&TcpServer::serve, this, accept4(entry.fd, nullptr, nullptr, SOCK_CLOEXEC), stop));
+                threads.back()->start();
+            }
+        }
+        for (const auto& thread : threads)
+            thread->wait();
+    });
+}
+
+void TcpServer::serve(int descriptor, const std::stop_token& stop) {
+    ++connections_;
+    QSslSocket socket;
+    socket.setSocketDescriptor(descriptor);
+    socket.setSocketOption(QAbstractSocket::LowDelayOption, 1);
+    if (!pem_.isEmpty()) {
+        socket.setLocalCertificate(QSslCertificate(pem_));
+        socket.setPrivateKey(QSslKey(pem_, QSsl::Ec));
+        socket.setPeerVerifyMode(QSslSocket::VerifyNone);
+        socket.startServerEncryption();
+        socket.waitForEncrypted();
+    }
+    Connection connection(socket, stop);
+    if (connection.open())
+        script_(connection);
+    ++ended_;
+}
+
+QString TcpServer::url(const QString& path, const QString& scheme) const {
+    return scheme + "://127.0.0.1:" + QString::number(port_) + path;
+}
+
+int freePort() {
+    return TcpServer([](Connection&) {}).port();
+}
+
+Relay::Relay(int cameraPort, TcpServer::Security security)
+    : server_([this, cameraPort](Connection& client) { carry(client, cameraPort); }, security) {}
+
+void Relay::carry(Connection& client, int cameraPort) {
+    QSslSocket socket;
+    socket.connectToHost("127.0.0.1", cameraPort);
+    socket.waitForConnected();
+    Connection camera(socket, client.stop());
+    QByteArray held;
+    while (client.open() && camera.open() && mode != Mode::Drop) {
+        camera.send(client.readSome());
+        QByteArray bytes = camera.readSome();
+        // Past the interleaved and RTP headers, so that the damage is in the video itself.
+        if (mode == Mode::Corrupt && bytes.size() > 60 && bytes.front() == '$' &&
+            static_cast<uchar>(bytes[2]) * 256 + static_cast<uchar>(bytes[3]) > 56)
+            bytes.replace(30, 24, QByteArray(24, '\x5A'));
+        held += bytes;
+        if (mode == Mode::Trickle && client.pause(50ms) && client.send(held.left(1)))
+            held.remove(0, 1);
+        else if (mode != Mode::Stall)
+            client.send(std::exchange(held, {}));
+    }
+}
+
+} // namespace watchpost::test

@@ -1,0 +1,50 @@
+// Takes PUTs on loopback, and keeps them.
+#pragma once
+
+#include "tests/support/tcp_server.h"
+
+#include <map>
+#include <mutex>
+
+namespace watchpost::test {
+
+class UploadServer {
+public:
+    /// Runs once a request's body is in. Returning false means that it has answered, or not, by itself.
+    using Gate = std::function<bool(Connection&, const Request&)>;
+
+    explicit UploadServer(Gate gate = {}, int port = 0)
+        : gate_(std::move(gate)),
+          server([this](Connection& client) { take(client); }, TcpServer::Security::Plain, port) {}
+
+    /// By the request's path.
+    [[nodiscard]] std::map<QByteArray, QByteArray> files() const {
+        const std::scoped_lock lock(mutex_);
+        return files_;
+    }
+
+private:
+    void take(Connection& client) {
+        const Request request = client.readRequest();
+        const qint64 length = request.header("Content-Length").toLongLong();
+        if (!request.header("Expect").isEmpty())
+            client.send("HTTP/1.1 100 Continue\r\n\r\n");
+        const QByteArray body = client.read(length);
+        if (request.method != "PUT") {
+            client.reply("405 Method Not Allowed");
+        } else if (body.size() == length && (!gate_ || gate_(client, request))) {
+            const std::scoped_lock lock(mutex_);
+            files_[request.target] = body;
+            client.reply("201 Created");
+        }
+    }
+
+    Gate gate_;
+    mutable std::mutex mutex_;
+    std::map<QByteArray, QByteArray> files_;
+
+public:
+    TcpServer server;
+};
+
+} // namespace watchpost::test

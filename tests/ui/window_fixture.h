@@ -1,0 +1,85 @@
+// The real main window over a real station, driven by the mouse and the keyboard.
+#pragma once
+
+#include "camera/demo/demo_server.h"
+#include "tests/support/station_fixture.h"
+#include "ui/deadlines/timeline_view.h"
+#include "ui/desktop.h"
+#include "ui/wall/tile.h"
+
+#include <QAbstractButton>
+#include <QAction>
+#include <QApplication>
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QMainWindow>
+#include <QTableView>
+#include <QtTest/qtest_widgets.h>
+#include <QtTest/qtestkeyboard.h>
+#include <QtTest/qtestmouse.h>
+
+namespace watchpost::test {
+
+class WindowTest : public StationTest {
+protected:
+    void open(const Settings& settings, bool kiosk = false) {
+        start(settings);
+        desktop = Desktop::open({.station = *station,
+                                 .configPath = configPath,
+                                 .demo = &demo,
+                                 .kiosk = kiosk,
+                                 .quit = [this] { ++quits; },
+                                 .quitNow = [this] { ++quitsNow; }});
+        for (QWidget* widget : QApplication::topLevelWidgets())
+            window = qobject_cast<QMainWindow*>(widget) ? widget : window;
+    }
+    void openDemo(Limits limits = {}) {
+        Settings settings{.limits = std::move(limits)};
+        demo.addTo(settings);
+        open(settings);
+    }
+    void TearDown() override {
+        endTasks();
+        desktop.reset();
+        QFile::remove(qEnvironmentVariable("XDG_CONFIG_HOME") + "/watchpost/window.ini");
+        StationTest::TearDown();
+    }
+
+    /// Throws if the window has no such part.
+    template <class Part = QWidget>
+    Part* find(const QString& name, const QObject* within = nullptr) const {
+        for (QObject* candidate : (within ? within : window)->findChildren<QObject*>(name)) {
+            if (auto* part = dynamic_cast<Part*>(candidate))
+                return part;
+        }
+        throw std::runtime_error("the window has no " + name.toStdString());
+    }
+    void trigger(const QString& action) const { find<QAction>(action)->trigger(); }
+    void click(const QString& button) const { QTest::mouseClick(find<QAbstractButton>(button), Qt::LeftButton); }
+    void type(const QString& field, const QString& text) const {
+        QTest::keyClick(find(field), Qt::Key_A, Qt::ControlModifier);
+        QTest::keyClicks(find(field), text);
+    }
+    [[nodiscard]] QString textOf(const QString& label) const { return find<QLabel>(label)->text(); }
+    /// What a screen reader would say of a tile.
+    [[nodiscard]] QString tileSays(const QString& camera) const { return find<Tile>(camera)->accessibleDescription(); }
+    [[nodiscard]] TimelineView& timeline() const { return *find<TimelineView>("timeline"); }
+    /// The newest span of the panel's row with this name, in a worker's lane.
+    [[nodiscard]] std::optional<Span> spanOf(const QString& worker, const QString& name) const {
+        for (const Row& row : timeline().rows()) {
+            if (row.lane->name.contains(worker) && row.name == name && !row.spans.empty())
+                return *row.spans.back().second;
+        }
+        return std::nullopt;
+    }
+
+    DemoServer demo;
+    QString configPath = folder.filePath("config.toml");
+    int quits = 0;
+    int quitsNow = 0;
+    std::unique_ptr<Desktop> desktop;
+    QWidget* window = nullptr;
+};
+
+} // namespace watchpost::test

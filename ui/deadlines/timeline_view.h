@@ -1,0 +1,54 @@
+// The scrolling list of rows, with its selection and what can be done from a row.
+#pragma once
+
+#include "ui/context.h"
+#include "ui/deadlines/rows.h"
+
+#include <QAbstractScrollArea>
+#include <QCoreApplication>
+
+namespace watchpost {
+
+class TimelineView final : public QAbstractScrollArea {
+    Q_DECLARE_TR_FUNCTIONS(TimelineView)
+public:
+    explicit TimelineView(Context& context);
+
+    /// Empty follows the present.
+    void showTime(std::optional<TimePoint> time);
+    void showEveryTask(bool every);
+    /// Good until the runtime next runs.
+    [[nodiscard]] std::vector<Row> rows();
+    void select(const Row& row);
+
+    /// Whether the selected row has a wait to cancel, and a setting to open.
+    [[nodiscard]] bool canCancel() { return selectedScope() != nullptr; }
+    [[nodiscard]] std::optional<Limit> selectedLimit();
+    void cancelSelected();
+    void openSelectedSetting();
+
+    Listeners<> onSampled;
+
+private:
+    void timerEvent(QTimerEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* /*event*/) override { openSelectedSetting(); }
+    void keyPressEvent(QKeyEvent* event) override;
+
+    [[nodiscard]] int rowHeight() const;
+    [[nodiscard]] std::optional<Row> selectedRow();
+    [[nodiscard]] Timeout* selectedScope();
+    /// What has happened, a tab, and what is happening.
+    [[nodiscard]] QString summary(const Row& row) const;
+    void followSelection();
+    void scrollToSelected();
+
+    Context& context_;
+    History history_;
+    RowChoice choice_;
+    std::optional<TimePoint> pausedAt_;
+    QString selectedKey_;
+};
+
+} // namespace watchpost

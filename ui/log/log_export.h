@@ -1,0 +1,13 @@
+// The log in forms that other programs read.
+#pragma once
+
+#include "camera/log/log_entry.h"
+
+namespace watchpost {
+
+[[nodiscard]] QByteArray logAsCsv(const std::vector<LogEntry>& entries);
+[[nodiscard]] QByteArray logAsJsonLines(const std::vector<LogEntry>& entries);
+/// Chrome's trace format, which Perfetto opens: a track for each task, with its scopes nested.
+[[nodiscard]] QByteArray logAsTrace(const std::vector<LogEntry>& entries);
+
+} // namespace watchpost

@@ -1,0 +1,203 @@
+#include "ui/log/log_window.h"
+
+#include "camera/storage/files.h"
+#include "core/finally.h"
+#include "ui/log/log_export.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QComboBox>
+#include <QDateTime>
+#include <QHeaderView>
+#include <QLineEdit>
+#include <QMenu>
+#include <QPlainTextEdit>
+#include <QSplitter>
+#include <QTableView>
+
+namespace watchpost {
+
+LogWindow::LogWindow(Context& context, QWidget* parent)
+    : QWidget(parent, Qt::Window), context_(context), model_(new LogModel(this)),
+      table_(named(new QTableView, "entries", tr("Cancellations"))),
+      details_(named(new QPlainTextEdit, "details", tr("Details"))),
+      search_(named(new QLineEdit, "search", tr("Search"))), camera_(named(new QComboBox, "camera", tr("Camera"))),
+      cause_(named(new QComboBox, "cause", tr("Cause"))), period_(named(new QComboBox, "period", tr("Time"))),
+      note_(named(makeLabel({}, "quiet"), "note")) {
+    setObjectName("logWindow");
+    setWindowTitle(tr("Cancellation log"));
+    buildTable();
+    details_->setReadOnly(true);
+    details_->setPlaceholderText(tr("Select an entry to see the scopes that it crossed, and what each had left."));
+    auto* split = new QSplitter(Qt::Vertical);
+    split->addWidget(table_);
+    split->addWidget(details_);
+    split->setSizes({380, 140});
+
+    auto* column = new QVBoxLayout(this);
+    column->addLayout(buildFilters());
+    column->addWidget(split, 1);
+    column->addLayout(buildButtons());
+    resize(1220, 620);
+
+    addAction({}, QKeySequence::Close, this, &QWidget::close);
+    context.station.log().onEntry.add(this, [this](const LogEntry& entry) {
+        model_->put(entry);
+        showCount();
+    });
+    context.selection.onChange.add(this, [this] { followSelection(); });
+    loading_.start("reading the log", loadStored());
+}
+
+void LogWindow::buildTable() {
+    table_->setModel(model_);
+    table_->setSelectionBehavior(QAbstractItemView::SelectRows);
+    table_->setShowGrid(false);
+    table_->setWordWrap(false);
+    table_->setTabKeyNavigation(false);
+    table_->setAlternatingRowColors(true);
+    table_->verticalHeader()->hide();
+    table_->verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
+    table_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 9);
+    QHeaderView* header = table_->horizontalHeader();
+    header->setStretchLastSection(true);
+    header->setHighlightSections(false);
+    header->setDefaultAlignment(Qt::AlignLeft);
+    int column = 0;
+    for (const char* sample : {"Dec 28 00:00:00", "camera \"Demo garden\"", "snapshot all", "shutdown", "Budget",
+                               "Cleanup", "passed upward"})
+        header->resizeSection(column++, fontMetrics().horizontalAdvance(sample) + 16);
+    connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &LogWindow::showCurrent);
+}
+
+QLayout* LogWindow::buildFilters() {
+    search_->setPlaceholderText(tr("Search"));
+    search_->setClearButtonEnabled(true);
+    camera_->addItem(tr("All cameras"), QString());
+    for (const CameraSettings& camera : context_.station.settings().cameras)
+        camera_->addItem(camera.name, camera.name);
+    cause_->addItem(tr("All causes"), QString());
+    for (const auto& [cause, text] : {std::pair{Cause::Deadline, tr("Deadline")},
+                                      {Cause::User, tr("User")},
+                                      {Cause::Shutdown, tr("Shutdown")},
+                                      {Cause::Failure, tr("Failure")}})
+        cause_->addItem(text, QString(nameOf(cause)));
+    for (const auto& [minutes, text] : {std::pair{0, tr("Any time")},
+                                        {10, tr("Last 10 minutes")},
+                                        {60, tr("Last hour")},
+                                        {1440, tr("Last day")},
+                                        {10080, tr("Last week")}})
+        period_->addItem(text, minutes);
+    connect(search_, &QLineEdit::textChanged, this, &LogWindow::applyFilter);
+    for (QComboBox* box : {camera_, cause_, period_})
+        connect(box, &QComboBox::currentIndexChanged, this, &LogWindow::applyFilter);
+    return makeRow({search_, camera_, cause_, period_});
+}
+
+QLayout* LogWindow::buildButtons() {
+    auto* exports = new QMenu(this);
+    for (const auto& [text, ending, format] : {std::tuple{tr("CSV"), "csv", &logAsCsv},
+                                               {tr("JSON Lines"), "jsonl", &logAsJsonLines},
+                                               {tr("Trace for Perfetto"), "json", &logAsTrace}}) {
+        exports->addAction(text + "…", this, [this, text, ending, format] {
+            askWhereToSave(
+                this, QString("cancellations.") + ending, text + " (*." + ending + ')',
+                [this, format](const QString& path) { exporting_.start("exporting the log", exportTo(path, format)); });
+        });
+    }
+    auto* exportButton = named(new QPushButton(tr("&Export")), "export");
+    exportButton->setMenu(exports);
+    QPushButton* copy = named(makeButton(tr("&Copy"), this, [this] { copySelected(); }), "copy");
+    table_->addAction({}, QKeySequence::Copy, this, &LogWindow::copySelected)->setShortcutContext(Qt::WidgetShortcut);
+    QPushButton* shutdown =
+        named(makeButton(tr("&Last shutdown"), this,
+                         [this] {
+                             search_->clear();
+                             camera_->setCurrentIndex(0);
+                             period_->setCurrentIndex(0);
+                             cause_->setCurrentIndex(cause_->findData(QString(nameOf(Cause::Shutdown))));
+                             table_->selectRow(0);
+                         }),
+              "lastShutdown");
+    return makeRow({note_, nullptr, shutdown, copy, exportButton});
+}
+
+Async<> LogWindow::loadStored() {
+    auto stored = co_await attempt(context_.station.log().load());
+    if (!stored.ok()) {
+        note_->setText(tr("Earlier entries could not be read: %1").arg(explain(stored.error())));
+        co_return;
+    }
+    model_->addStored(std::move(stored).value());
+    showCount();
+    followSelection();
+}
+
+Async<> LogWindow::exportTo(QString path, Format format) {
+    auto write = [path, format, entries = model_->shownEntries()] { writeAtomically(path, format(entries)); };
+    const Result<> written = co_await attempt(waitFor("export", 1min, onThread("the export", std::move(write))));
+    note_->setText(written.ok() ? tr("Exported to %1").arg(path) : explain(written.error()));
+}
+
+void LogWindow::applyFilter() {
+    const qint64 minutes = period_->currentData().toInt();
+    model_->setFilter({camera_->currentData().toString(), cause_->currentData().toString(),
+                       minutes > 0 ? wallTimeNow() - (minutes * 60'000) : 0, search_->text().trimmed()});
+    details_->clear();
+    showCount();
+}
+
+void LogWindow::showCount() { note_->setText(tr("Entries shown: %L1").arg(model_->rowCount())); }
+
+void LogWindow::showCurrent() {
+    if (!table_->currentIndex().isValid())
+        return;
+    const LogEntry entry = model_->entryAt(table_->currentIndex().row());
+    QStringList lines{entry.sentence()};
+    if (entry.repeats > 1)
+        lines << tr("%1 times since %2.")
+                     .arg(entry.repeats)
+                     .arg(QDateTime::fromMSecsSinceEpoch(entry.firstTime).toString("MMM d HH:mm:ss"));
+    lines << entry.task;
+    QString indent = "    ";
+    for (const CrossedScope& scope : entry.scopes) {
+        const QString name = QString::fromStdString(scope.name);
+        const QString left =
+            scope.left && scope.budget
+                ? tr("%1 left of %2").arg(spoken(std::max(*scope.left, Duration::zero())), spoken(*scope.budget))
+                : tr("no deadline");
+        lines << indent + "└ " + name + ": " + left + (name == entry.scope ? "  ← " + tr("owner") : QString());
+        indent += "    ";
+    }
+    if (!entry.wait.isEmpty())
+        lines << indent + "└ " + tr("waiting for %1").arg(entry.wait);
+    for (const QString& reached : entry.reached)
+        lines << indent + "    → " + reached;
+    details_->setPlainText(lines.join('\n'));
+    if (context_.station.camera(entry.camera))
+        context_.selection.select(entry.camera);
+}
+
+void LogWindow::followSelection() {
+    const QString& camera = context_.selection.camera();
+    const QModelIndex current = table_->currentIndex();
+    if (camera.isEmpty() || (current.isValid() && model_->entryAt(current.row()).camera == camera))
+        return;
+    for (int row = 0; row < model_->rowCount(); ++row) {
+        if (model_->entryAt(row).camera == camera) {
+            table_->setCurrentIndex(model_->index(row, 0));
+            return;
+        }
+    }
+}
+
+void LogWindow::copySelected() {
+    QStringList lines;
+    for (const QItemSelectionRange& range : table_->selectionModel()->selection()) {
+        for (int row = range.top(); row <= range.bottom(); ++row)
+            lines << model_->index(row, LogModel::Time).data().toString() + "  " + model_->entryAt(row).sentence();
+    }
+    QApplication::clipboard()->setText(lines.join('\n'));
+}
+
+} // namespace watchpost

@@ -1,0 +1,225 @@
+#include "ui/main_window.h"
+
+#include "ui/deadlines/deadline_panel.h"
+#include "ui/log/log_window.h"
+#include "ui/settings/camera_dialog.h"
+#include "ui/settings/settings_dialog.h"
+#include "ui/status_bar.h"
+#include "ui/theme.h"
+#include "ui/wall/demo_bar.h"
+#include "ui/wall/layout_menu.h"
+#include "ui/widgets.h"
+
+#include <QCloseEvent>
+#include <QDesktopServices>
+#include <QDockWidget>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QScreen>
+#include <QToolButton>
+
+namespace watchpost {
+
+MainWindow::MainWindow(Context& context, std::function<void()> quit)
+    : context_(context), quit_(std::move(quit)), wall_(new Wall(context)), panel_(new QDockWidget(tr("&Deadlines"))) {
+    QLabel* alarm = named(makeParagraph({}, "alarm"), "alarm");
+    setCentralWidget(new QWidget);
+    auto* column = new QVBoxLayout(centralWidget());
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addWidget(alarm);
+    column->addWidget(wall_, 1);
+    setStatusBar(new StatusBar(context, alarm));
+
+    panel_->setObjectName("deadlines");
+    panel_->setTitleBarWidget(new QWidget);
+    panel_->setWidget(new DeadlinePanel(context));
+    addDockWidget(Qt::BottomDockWidgetArea, panel_);
+
+    buildStationMenu();
+    buildCameraMenu();
+    buildViewMenu();
+    buildToolBars();
+    context.openTimeouts = [this](const QString& camera, std::optional<Limit> limit) {
+        showWindow<SettingsDialog>()->showTimeout(camera, limit);
+    };
+    context.station.onSettings.add(this, [this] { followState(); });
+    context.selection.onChange.add(this, [this] { followState(); });
+}
+
+void MainWindow::present(bool kiosk) {
+    resize(QSize(1280, 820).boundedTo(screen()->availableSize()));
+    resizeDocks({panel_}, {height() * 3 / 8}, Qt::Vertical);
+    restoreGeometry(context_.configuration.preference("geometry").toByteArray());
+    restoreState(context_.configuration.preference("docks").toByteArray());
+    kiosk_ = kiosk;
+    followState();
+    setBare(kiosk || isFullScreen());
+    show();
+}
+
+void MainWindow::rememberState() {
+    if (kiosk_)
+        return;
+    context_.configuration.setPreference("geometry", saveGeometry());
+    context_.configuration.setPreference("docks", stateBeforeBare_.value_or(saveState()));
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    event->ignore();
+    quit_();
+}
+
+template <class Window>
+Window* MainWindow::showWindow() {
+    Window* window = nullptr;
+    for (QObject* child : children())
+        window = window ? window : dynamic_cast<Window*>(child);
+    if (!window || !window->isVisible()) {
+        delete window;
+        window = new Window(context_, this);
+        window->setAttribute(Qt::WA_DeleteOnClose);
+    }
+    window->show();
+    window->raise();
+    window->activateWindow();
+    return window;
+}
+
+QAction* MainWindow::makeAction(const char* handle, const QString& text, const QKeySequence& keys,
+                                std::function<void()> run) {
+    // The window holds it too, so that its keys work while the menus are hidden.
+    QAction* action = addAction(text, keys, this, std::move(run));
+    action->setObjectName(handle);
+    return action;
+}
+
+void MainWindow::buildStationMenu() {
+    QMenu* menu = menuBar()->addMenu(tr("&Station"));
+    menu->addAction(makeAction("add", tr("&Add camera…"), QKeySequence::New, [this] { editCamera({}); }));
+    menu->addAction(makeAction("snapshot", tr("S&napshot all"), tr("Ctrl+Shift+S"),
+                               [this] { context_.station.requestSnapshots(); }));
+    menu->addAction(makeAction("folder", tr("Open the data &folder"), {}, [this] {
+        QDesktopServices::openUrl(QUrl::fromLocalFile(context_.station.archive().store()->folder()));
+    }));
+    menu->addSeparator();
+    menu->addAction(makeAction("settings", tr("&Settings…"), tr("Ctrl+,"), [this] { showWindow<SettingsDialog>(); }));
+    menu->addSeparator();
+    menu->addAction(makeAction("quit", tr("&Quit"), tr("Ctrl+Q"), quit_));
+    menu->actions().last()->setShortcutContext(Qt::ApplicationShortcut);
+}
+
+void MainWindow::buildCameraMenu() {
+    const auto add = [this](const char* handle, const QString& text, const QKeySequence& keys, auto run) {
+        cameraActions_ << makeAction(handle, text, keys, [this, run] { run(QString(context_.selection.camera())); });
+    };
+    add("enlarge", tr("En&large or return"), {},
+        [this](const QString& name) { wall_->enlarge(wall_->enlarged() == name ? QString() : name); });
+    add("snapshotOne", tr("&Snapshot"), tr("Ctrl+S"),
+        [this](const QString& name) { context_.station.requestSnapshots({name}); });
+    add("reconnect", tr("Re&connect now"), tr("F5"), [this](const QString& name) { context_.station.reconnect(name); });
+    add("pauseCamera", tr("&Pause"), tr("Ctrl+P"), [this](const QString& name) {
+        context_.configuration.change([&](Settings& settings) { settings.camera(name)->paused ^= true; });
+    });
+    add("timeouts", tr("&Timeouts…"), tr("Ctrl+T"), [this](const QString& name) { context_.openTimeouts(name, {}); });
+    add("edit", tr("&Edit…"), tr("F2"), [this](const QString& name) { editCamera(name); });
+    add("remove", tr("&Remove…"), {}, [this](const QString& name) { removeCamera(name); });
+    menuBar()->addMenu(tr("&Camera"))->addActions(cameraActions_);
+    wall_->addActions(cameraActions_);
+    wall_->setContextMenuPolicy(Qt::ActionsContextMenu);
+}
+
+void MainWindow::buildViewMenu() {
+    QMenu* menu = menuBar()->addMenu(tr("&View"));
+    QAction* deadlines = panel_->toggleViewAction();
+    deadlines->setObjectName("deadlines");
+    deadlines->setShortcut(tr("Ctrl+D"));
+    addAction(deadlines);
+    menu->addAction(deadlines);
+    menu->addAction(makeAction("log", tr("&Cancellation log"), tr("Ctrl+L"), [this] { showWindow<LogWindow>(); }));
+    menu->addSeparator();
+    menu->addMenu(new LayoutMenu(*wall_, context_.configuration, this));
+    menu->addAction(
+        makeAction("fullscreen", tr("&Full screen"), tr("F11"), [this] { setBare(kiosk_ || !stateBeforeBare_); }));
+    makeAction("back", {}, Qt::Key_Escape, [this] {
+        if (!wall_->enlarge({}))
+            setBare(kiosk_);
+    });
+
+    QAction* light = makeAction("lightTheme", tr("Light &theme"), {}, [this] {
+        const bool wanted = !context_.configuration.preference("light_theme").toBool();
+        context_.configuration.setPreference("light_theme", wanted);
+        applyTheme(wanted ? ThemeKind::Light : ThemeKind::Dark);
+    });
+    light->setCheckable(true);
+    light->setChecked(context_.configuration.preference("light_theme").toBool());
+    menu->addAction(light);
+}
+
+void MainWindow::buildToolBars() {
+    toolBar_ = addToolBar(tr("Main"));
+    toolBar_->setObjectName("main");
+    toolBar_->setMovable(false);
+    toolBar_->setIconSize({18, 18});
+    toolBar_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    for (const char* name : {"add", "snapshot", "deadlines", "log", "settings", "fullscreen"}) {
+        auto* action = findChild<QAction*>(name);
+        action->setIcon(icon(name));
+        toolBar_->addAction(action);
+    }
+    QAction* layouts = findChild<QMenu*>("layouts")->menuAction();
+    toolBar_->insertAction(toolBar_->actions().last(), layouts);
+    static_cast<QToolButton*>(toolBar_->widgetForAction(layouts))->setPopupMode(QToolButton::InstantPopup);
+
+    if (context_.demo) {
+        addToolBarBreak();
+        demoBar_ = new DemoBar(context_, [this] { editCamera({}); });
+        addToolBar(demoBar_);
+    }
+}
+
+void MainWindow::followState() {
+    const Settings& settings = context_.station.settings();
+    const CameraSettings* selected = settings.camera(context_.selection.camera());
+    for (QAction* action : std::as_const(cameraActions_))
+        action->setEnabled(selected != nullptr);
+    findChild<QAction*>("pauseCamera")->setText(selected && selected->paused ? tr("Resu&me") : tr("&Pause"));
+
+    const bool demo = std::ranges::count(settings.cameras, Origin::Demo, &CameraSettings::origin) > 0;
+    setWindowTitle(demo ? tr("Demo") : settings.stationName());
+    if (demoBar_)
+        demoBar_->setVisible(demo && !stateBeforeBare_);
+}
+
+void MainWindow::setBare(bool bare) {
+    if (bare == stateBeforeBare_.has_value())
+        return;
+    if (bare) {
+        stateBeforeBare_ = saveState();
+        toolBar_->hide();
+        panel_->hide();
+    } else {
+        restoreState(*std::exchange(stateBeforeBare_, std::nullopt));
+    }
+    menuBar()->setVisible(!bare);
+    statusBar()->setVisible(!bare);
+    setWindowState(windowState().setFlag(Qt::WindowFullScreen, bare));
+    followState();
+}
+
+void MainWindow::editCamera(const QString& name) { openOwned(new CameraDialog(context_, name, this)); }
+
+void MainWindow::removeCamera(const QString& name) {
+    auto* question = new QMessageBox(QMessageBox::NoIcon, tr("Remove camera"), {}, QMessageBox::Cancel, this);
+    question->setTextFormat(Qt::PlainText);
+    question->setText(tr("Remove %1 from the wall? Its recordings stay.").arg(name));
+    connect(named(question->addButton(tr("&Remove"), QMessageBox::AcceptRole), "confirm"), &QPushButton::clicked, this,
+            [this, name] {
+                context_.configuration.change([&](Settings& settings) {
+                    std::erase_if(settings.cameras, [&](const CameraSettings& camera) { return camera.name == name; });
+                });
+            });
+    openOwned(question);
+}
+
+} // namespace watchpost

@@ -1,0 +1,131 @@
+#include "ui/settings/camera_dialog.h"
+
+#include "camera/net/address.h"
+#include "ui/widgets.h"
+
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QDir>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QSpinBox>
+#include <QTabWidget>
+
+namespace watchpost {
+
+CameraDialog::CameraDialog(Context& context, const QString& name, QWidget* parent)
+    : QDialog(parent), context_(context),
+      original_(name.isEmpty() ? CameraSettings() : *context.station.settings().camera(name)),
+      name_(named(new QLineEdit(name), "name")), url_(named(new QLineEdit(original_.url), "url")),
+      subUrl_(named(new QLineEdit(original_.subUrl), "subUrl")), transport_(new QComboBox),
+      record_(named(new QComboBox, "record")), snapshotEvery_(new QDoubleSpinBox) {
+    setObjectName("cameraDialog");
+    setWindowTitle(name.isEmpty() ? tr("Add camera") : tr("Edit camera"));
+    auto* tabs = named(new QTabWidget, "tabs", windowTitle());
+    tabs->addTab(buildConnectionPage(), tr("&Connection"));
+    tabs->addTab(buildRecordingPage(), tr("&Recording and motion"));
+
+    QLabel* problem = named(makeParagraph({}, "danger"), "problem");
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Save | QDialogButtonBox::Cancel);
+    named(buttons->button(QDialogButtonBox::Save), "save");
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(buttons, &QDialogButtonBox::accepted, this, [this, problem] {
+        problem->setText(save());
+        if (problem->text().isEmpty())
+            accept();
+    });
+
+    auto* layout = new QVBoxLayout(this);
+    layout->addWidget(tabs, 1);
+    layout->addWidget(problem);
+    layout->addWidget(buttons);
+    resize(680, 600);
+    url_->setFocus();
+}
+
+QWidget* CameraDialog::buildConnectionPage() {
+    auto* page = new QWidget;
+    auto* form = new QFormLayout(page);
+    url_->setPlaceholderText(tr("rtsp://…, http://…, /dev/video0, or a video file"));
+    subUrl_->setPlaceholderText(tr("Optional: a small stream, for the grid and for motion"));
+    name_->setPlaceholderText(tr("For example, Porch"));
+    name_->setMaxLength(Settings::longestName);
+    transport_->addItems({tr("TCP (reliable)"), tr("UDP")});
+    transport_->setCurrentIndex(static_cast<int>(original_.transport));
+    form->addRow(tr("&Address"), url_);
+    form->addRow(tr("Su&b-stream"), subUrl_);
+    form->addRow(tr("&Name"), name_);
+    login_.emplace(form, original_.access);
+    form->addRow(tr("RTSP &over"), transport_);
+    for (QLineEdit* url : {subUrl_, url_}) {
+        if (original_.access.password.isEmpty())
+            login_->takeLoginFrom(url);
+        connect(url, &QLineEdit::editingFinished, this, [this, url] { login_->takeLoginFrom(url); });
+    }
+    return page;
+}
+
+QWidget* CameraDialog::buildRecordingPage() {
+    auto* page = new QWidget;
+    auto* form = new QFormLayout(page);
+    record_->addItems({tr("On motion"), tr("Always"), tr("Never")});
+    record_->setCurrentIndex(static_cast<int>(original_.record));
+    snapshotEvery_->setRange(0, toSeconds(24h * 7));
+    snapshotEvery_->setDecimals(1);
+    snapshotEvery_->setSuffix(" s");
+    snapshotEvery_->setSpecialValueText(tr("Never"));
+    snapshotEvery_->setValue(toSeconds(original_.snapshotEvery));
+    form->addRow(tr("Recor&d"), record_);
+    form->addRow(tr("Snapshot &every"), snapshotEvery_);
+    return page;
+}
+
+CameraSettings CameraDialog::edited() {
+    const auto checked = [](const QLineEdit* field) {
+        const Address address = Address::ofCamera(field->text());
+        return address.isFile() ? QDir().absoluteFilePath(address.path) : field->text().trimmed();
+    };
+    CameraSettings camera = original_;
+    camera.url = checked(url_);
+    camera.subUrl = subUrl_->text().trimmed().isEmpty() ? QString() : checked(subUrl_);
+    camera.name = name_->text().trimmed();
+    if (camera.name.isEmpty())
+        camera.name = context_.station.settings().freeNameFor(camera.url);
+    camera.access = login_->access();
+    camera.transport = static_cast<Transport>(transport_->currentIndex());
+    camera.record = static_cast<Recording>(record_->currentIndex());
+    camera.snapshotEvery = Milliseconds(std::llround(snapshotEvery_->value() * 1000));
+    if (camera.origin == Origin::CommandLine || camera.url != original_.url)
+        camera.origin = Origin::File;
+    return camera;
+}
+
+QString CameraDialog::save() {
+    CameraSettings camera;
+    try {
+        if (url_->isModified())
+            login_->takeLoginFrom(url_);
+        camera = edited();
+    } catch (const Fault& fault) {
+        return tr("Not saved: %1.").arg(fault.what());
+    }
+    if (camera.name != original_.name && context_.station.camera(camera.name))
+        return tr("Not saved: another camera is called %1.").arg(camera.name);
+
+    return context_.configuration.change([&](Settings& settings) {
+        if (CameraSettings* existing = settings.camera(original_.name)) {
+            camera.limits = existing->limits;
+            *existing = camera;
+        } else {
+            settings.cameras.push_back(camera);
+        }
+        // The demo stands in for cameras, and leaves with the first real one.
+        if (camera.origin == Origin::File && !context_.demoAskedFor) {
+            const auto isDemo = [](const auto& entry) { return entry.origin == Origin::Demo; };
+            std::erase_if(settings.cameras, isDemo);
+            std::erase_if(settings.uplinks, isDemo);
+        }
+    });
+}
+
+} // namespace watchpost

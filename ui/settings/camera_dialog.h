@@ -1,0 +1,39 @@
+// Adds a camera, or edits one.
+#pragma once
+
+#include "ui/context.h"
+#include "ui/settings/login_fields.h"
+
+#include <QDialog>
+
+class QComboBox;
+class QDoubleSpinBox;
+class QLabel;
+
+namespace watchpost {
+
+class CameraDialog final : public QDialog {
+    Q_DECLARE_TR_FUNCTIONS(CameraDialog)
+public:
+    /// With no name, for a new camera.
+    CameraDialog(Context& context, const QString& name, QWidget* parent);
+
+private:
+    QWidget* buildConnectionPage();
+    QWidget* buildRecordingPage();
+    /// Throws a `Fault` for an address that cannot be one.
+    CameraSettings edited();
+    QString save();
+
+    Context& context_;
+    CameraSettings original_;
+    QLineEdit* name_;
+    QLineEdit* url_;
+    QLineEdit* subUrl_;
+    std::optional<LoginFields> login_;
+    QComboBox* transport_;
+    QComboBox* record_;
+    QDoubleSpinBox* snapshotEvery_;
+};
+
+} // namespace watchpost

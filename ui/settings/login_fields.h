@@ -1,0 +1,30 @@
+// The user name and password of a camera or an uplink.
+#pragma once
+
+#include "camera/settings/settings.h"
+
+#include <QCoreApplication>
+
+class QFormLayout;
+class QLineEdit;
+
+namespace watchpost {
+
+class LoginFields {
+    Q_DECLARE_TR_FUNCTIONS(LoginFields)
+public:
+    LoginFields(QFormLayout* form, Access access);
+
+    /// Moves a login out of a pasted URL into the fields, so that it is neither shown nor saved as part of it.
+    void takeLoginFrom(QLineEdit* url);
+    void trust(const QString& certificatePin) { access_.certificatePin = certificatePin; }
+    [[nodiscard]] Access access() const;
+
+    QLineEdit* const username;
+    QLineEdit* const password;
+
+private:
+    Access access_;
+};
+
+} // namespace watchpost

@@ -1,0 +1,32 @@
+// The station's settings. Apply puts them to work at once, with no reconnect.
+#pragma once
+
+#include "ui/context.h"
+
+#include <QCoreApplication>
+#include <QDialog>
+
+class QLabel;
+class QTabWidget;
+
+namespace watchpost {
+
+class TimeoutsPage;
+
+class SettingsDialog final : public QDialog {
+    Q_DECLARE_TR_FUNCTIONS(SettingsDialog)
+public:
+    SettingsDialog(Context& context, QWidget* parent);
+
+    void showTimeout(const QString& camera, std::optional<Limit> limit);
+
+private:
+    bool apply();
+
+    Context& context_;
+    QTabWidget* tabs_;
+    TimeoutsPage* timeouts_;
+    QLabel* problem_;
+};
+
+} // namespace watchpost

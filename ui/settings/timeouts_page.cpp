@@ -1,0 +1,215 @@
+#include "ui/settings/timeouts_page.h"
+
+#include "ui/settings/wait_statistics.h"
+#include "ui/theme.h"
+#include "ui/widgets.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QGridLayout>
+#include <QPainter>
+#include <QSpinBox>
+
+namespace watchpost {
+namespace {
+
+Limits preset(Milliseconds connect, Milliseconds firstFrame, Milliseconds grab, Milliseconds attempt) {
+    return {{{Limit::Startup, firstFrame + connect / 2},
+             {Limit::Connect, connect},
+             {Limit::FirstFrame, firstFrame},
+             {Limit::Grab, grab},
+             {Limit::SnapshotAll, grab + 3s},
+             {Limit::Upload, attempt * 3},
+             {Limit::Attempt, attempt}}};
+}
+
+} // namespace
+
+/// Each outer budget as a box, with those inside it drawn to its scale.
+class NestingDiagram final : public QWidget {
+public:
+    NestingDiagram() { setFixedHeight(3 * (fontMetrics().height() + 5) + 6); }
+
+    void show(Limits limits) {
+        limits_ = std::move(limits);
+        update();
+    }
+
+private:
+    void paintEvent(QPaintEvent* /*event*/) override {
+        QPainter painter(this);
+        const int line = fontMetrics().height() + 5;
+        QRectF room(0, 0, (width() / 3.0) - 10, line);
+        for (const Limit outer : {Limit::Startup, Limit::Upload, Limit::Shutdown}) {
+            std::vector<Limit> inner;
+            Milliseconds longest = limits_[outer];
+            for (const LimitInfo& info : allLimits()) {
+                if (info.inside == outer) {
+                    inner.push_back(info.limit);
+                    longest = std::max(longest, limits_[info.limit]);
+                }
+            }
+            const auto draw = [&](Limit limit, QRectF box, const QColor& colour) {
+                const QRectF text(box.x() + 6, box.y(), room.width(), line - 3);
+                box.setWidth(std::max(box.width() * toSeconds(limits_[limit]) / toSeconds(longest), 2.0));
+                painter.setPen(colour);
+                painter.setBrush(faded(colour, 0.18));
+                painter.drawRect(box);
+                painter.setPen(theme().text);
+                painter.drawText(text, Qt::AlignVCenter, infoOf(limit).scope + (' ' + spoken(limits_[limit])));
+            };
+            draw(outer, room.adjusted(0, 0, 0, (line * static_cast<double>(inner.size())) + 2), theme().quiet);
+            QRectF next = room.adjusted(4, 0, -4, -3);
+            for (const Limit limit : inner) {
+                next.translate(0, line);
+                draw(limit, next, limits_[limit] < limits_[outer] ? theme().accent : theme().danger);
+            }
+            room.translate(width() / 3.0, 0);
+        }
+    }
+
+    Limits limits_;
+};
+
+TimeoutsPage::TimeoutsPage(Context& context)
+    : context_(context), camera_(named(new QComboBox, "timeoutsFor", tr("Timeouts for"))),
+      diagram_(named(new NestingDiagram, "nesting", tr("How the budgets nest"))),
+      warnings_(named(makeParagraph({}, "warning"), "warnings")) {
+    const Settings& settings = context.station.settings();
+    drafts_[{}] = settings.limits;
+    camera_->addItem(tr("All cameras and uplinks"), QString());
+    for (const CameraSettings& camera : settings.cameras) {
+        drafts_[camera.name] = camera.limits;
+        camera_->addItem(camera.name, camera.name);
+    }
+    QHBoxLayout* top = makeRow({makeLabel(tr("Timeouts for")), camera_, nullptr, makeLabel(tr("Presets"), "quiet")});
+    for (const auto& [text, limits] : {std::pair{tr("&Wired"), preset(3s, 8s, 1500ms, 5s)},
+                                       {tr("Wi-&Fi"), preset(8s, 12s, 4s, 15s)},
+                                       {tr("&Mobile"), preset(20s, 25s, 10s, 40s)}})
+        top->addWidget(makeButton(text, this, [this, limits] { setShown(limits); }));
+
+    auto* grid = new QGridLayout;
+    grid->setHorizontalSpacing(14);
+    grid->setVerticalSpacing(5);
+    grid->setColumnStretch(3, 1);
+    int column = 4;
+    for (const QString& heading : {tr("Median"), tr("99%"), tr("Worst"), tr("Fired"), tr("Suggested")})
+        grid->addWidget(makeLabel(heading, "quiet"), 0, column++, Qt::AlignRight);
+    for (const LimitInfo& info : allLimits())
+        addLine(grid, info);
+
+    auto* layout = new QVBoxLayout(this);
+    layout->addLayout(top);
+    layout->addLayout(grid);
+    layout->addSpacing(8);
+    layout->addWidget(diagram_);
+    layout->addWidget(warnings_);
+    layout->addStretch();
+    connect(camera_, &QComboBox::currentIndexChanged, this, &TimeoutsPage::showLimits);
+    showLimits();
+    startTimer(1s);
+}
+
+void TimeoutsPage::addLine(QGridLayout* grid, const LimitInfo& info) {
+    const Limit limit = info.limit;
+    Line& line = lines_[limit];
+    line.own = named(new QCheckBox(tr("own")), QString("own_") + info.key,
+                     tr("This camera has its own %1 timeout").arg(info.scope));
+    line.own->setToolTip(line.own->accessibleName());
+    line.value = named(new QSpinBox, info.key, tr("%1 timeout").arg(info.scope));
+    line.value->setRange(static_cast<int>(shortestLimit.count()), static_cast<int>(longestLimit.count()));
+    line.value->setSingleStep(250);
+    line.value->setSuffix(" ms");
+    line.value->setAlignment(Qt::AlignRight);
+    line.suggestion =
+        named(makeButton({}, this, [this, limit] { set(limit, context_.waits.of(limit, camera()).suggestion(limit)); }),
+              QString("suggest_") + info.key);
+    const bool indented = info.inside && limit != Limit::Cleanup;
+    line.widgets = {makeLabel((indented ? "   └ " : "") + QString(info.scope), "heading"), line.own, line.value,
+                    makeLabel(QCoreApplication::translate("Limits", info.guards), "quiet")};
+    for (int i = 0; i < 4; ++i) {
+        line.widgets << line.figures.emplace_back(makeLabel());
+        line.figures.last()->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    }
+    line.widgets << line.suggestion;
+
+    const int row = grid->rowCount();
+    for (int column = 0; column < line.widgets.size(); ++column)
+        grid->addWidget(line.widgets[column], row, column);
+    connect(line.value, &QSpinBox::valueChanged, this, [this, limit](int value) { set(limit, Milliseconds(value)); });
+    connect(line.own, &QCheckBox::clicked, this,
+            [this, limit](bool own) { set(limit, own ? std::optional(drafts_[{}][limit]) : std::nullopt); });
+}
+
+QString TimeoutsPage::camera() const { return camera_->currentData().toString(); }
+
+void TimeoutsPage::show(const QString& camera, std::optional<Limit> limit) {
+    camera_->setCurrentIndex(std::max(camera_->findData(camera), 0));
+    if (limit) {
+        lines_.at(*limit).value->setFocus();
+        lines_.at(*limit).value->selectAll();
+    }
+}
+
+void TimeoutsPage::set(Limit limit, std::optional<Milliseconds> value) {
+    if (value)
+        drafts_[camera()].set[limit] = *value;
+    else
+        drafts_[camera()].set.erase(limit);
+    showLimits();
+}
+
+void TimeoutsPage::setShown(const Limits& limits) {
+    drafts_[camera()] = limits;
+    showLimits();
+}
+
+void TimeoutsPage::showLimits() {
+    const bool forCamera = !camera().isEmpty();
+    const Limits limits = drafts_[camera()].over(drafts_[{}]);
+    for (const auto& [limit, line] : lines_) {
+        const QSignalBlocker quiet(line.value);
+        if (line.value->value() != limits[limit].count())
+            line.value->setValue(static_cast<int>(limits[limit].count()));
+        line.own->setChecked(drafts_[camera()].set.contains(limit));
+        line.own->setVisible(forCamera);
+        for (QWidget* widget : line.widgets)
+            widget->setEnabled(!forCamera || limit != Limit::Shutdown);
+    }
+
+    QStringList warnings = limits.warnings();
+    for (const auto& [name, own] : drafts_) {
+        for (const QString& warning : own.over(drafts_[{}]).warnings()) {
+            if (!forCamera && !warnings.contains(warning))
+                warnings << name + ": " + warning;
+        }
+    }
+    warnings_->setText(warnings.isEmpty() ? QString() : "▲ " + warnings.mid(0, 4).join("\n▲ "));
+    diagram_->show(limits);
+    showMeasurements();
+}
+
+void TimeoutsPage::showMeasurements() {
+    for (const auto& [limit, line] : lines_) {
+        const WaitRecord record = context_.waits.of(limit, camera());
+        const auto figure = [&](Duration span) { return record.count() > 0 ? spoken(span) : QString("–"); };
+        const QStringList texts{figure(record.percentile(0.5)), figure(record.percentile(0.99)), figure(record.worst()),
+                                QString::number(record.fired())};
+        for (int i = 0; i < texts.size(); ++i)
+            line.figures[i]->setText(texts[i]);
+        const auto suggestion = record.suggestion(limit);
+        line.suggestion->setText(suggestion ? tr("Use %1").arg(spoken(*suggestion)) : "–");
+        line.suggestion->setEnabled(suggestion.has_value());
+    }
+}
+
+void TimeoutsPage::writeTo(Settings& settings) const {
+    for (const auto& [name, limits] : drafts_) {
+        if (name.isEmpty())
+            settings.limits = limits;
+        else if (CameraSettings* camera = settings.camera(name))
+            camera->limits = limits;
+    }
+}
+
+} // namespace watchpost

@@ -1,0 +1,43 @@
+// How long each kind of wait has really taken since the start, by camera, in constant memory.
+#pragma once
+
+#include "camera/settings/limits.h"
+#include "core/runtime.h"
+
+#include <array>
+
+namespace watchpost {
+
+class WaitRecord {
+public:
+    void add(Duration took);
+    void addFiring() { ++fired_; }
+    void merge(const WaitRecord& other);
+
+    [[nodiscard]] qint64 count() const { return count_; }
+    [[nodiscard]] qint64 fired() const { return fired_; }
+    [[nodiscard]] Duration worst() const { return worst_; }
+    /// To within a tenth, rounded up.
+    [[nodiscard]] Duration percentile(double share) const;
+    /// Well clear of what healthy waits have needed. Empty until there is one.
+    [[nodiscard]] std::optional<Milliseconds> suggestion(Limit limit) const;
+
+private:
+    std::array<qint64, 200> buckets_{};
+    qint64 count_ = 0;
+    qint64 fired_ = 0;
+    Duration worst_{};
+};
+
+class WaitStatistics final : private ScopedObserver {
+public:
+    /// For all cameras together, if the name is empty.
+    [[nodiscard]] WaitRecord of(Limit limit, const QString& camera) const;
+
+private:
+    void scopeLeft(const Timeout& scope) override;
+
+    std::map<std::pair<Limit, QString>, WaitRecord> records_;
+};
+
+} // namespace watchpost

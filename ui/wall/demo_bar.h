@@ -1,0 +1,27 @@
+// Says that the demo is running, and lets the user break it.
+#pragma once
+
+#include "ui/context.h"
+
+#include <QCoreApplication>
+#include <QToolBar>
+
+class QComboBox;
+
+namespace watchpost {
+
+class DemoBar final : public QToolBar {
+    Q_DECLARE_TR_FUNCTIONS(DemoBar)
+public:
+    /// The context must have a demo.
+    DemoBar(Context& context, std::function<void()> addCamera);
+
+private:
+    void showBehaviour();
+
+    Context& context_;
+    QComboBox* device_;
+    QList<QAction*> behaviours_;
+};
+
+} // namespace watchpost

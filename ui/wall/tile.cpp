@@ -1,0 +1,237 @@
+#include "ui/wall/tile.h"
+
+#include "camera/fault.h"
+#include "ui/theme.h"
+
+#include <QPainter>
+
+namespace watchpost {
+namespace {
+
+constexpr double mostZoom = 8;
+constexpr Duration timerSlack = 200ms;
+
+// Tiles lie over video, so they are dark in both themes.
+const Theme& colours() { return themeOf(ThemeKind::Dark); }
+
+QString wholeSeconds(Duration span) {
+    return span < 2min ? QString("%1 s").arg(std::chrono::round<std::chrono::seconds>(span).count()) : spoken(span);
+}
+
+} // namespace
+
+using State = FeedStatus::State;
+
+Tile::Tile(std::shared_ptr<Camera> camera, QWidget* parent) : QWidget(parent), camera_(std::move(camera)) {
+    setObjectName(camera_->name());
+    setAccessibleName(camera_->name());
+    setAttribute(Qt::WA_OpaquePaintEvent);
+    setFocusPolicy(Qt::StrongFocus);
+    for (Feed* feed : {&camera_->feed(), &camera_->mainFeed()}) {
+        feed->onStatus.add(this, [this] { refresh(); });
+        feed->onFrame.add(this, [this, feed] {
+            if (onScreen_ && feed == &shownFeed())
+                update();
+        });
+    }
+    startTimer(250ms);
+}
+
+Tile::~Tile() {
+    onScreen_ = false;
+    requestPictures();
+}
+
+void Tile::showEvent(QShowEvent* /*event*/) {
+    onScreen_ = true;
+    requestPictures();
+}
+
+void Tile::hideEvent(QHideEvent* /*event*/) {
+    onScreen_ = false;
+    requestPictures();
+}
+
+void Tile::setEnlarged(bool enlarged) {
+    if (std::exchange(enlarged_, enlarged) && !enlarged)
+        part_ = wholePicture;
+    requestPictures();
+}
+
+void Tile::setSelected(bool selected) {
+    if (std::exchange(selected_, selected) != selected)
+        update();
+}
+
+void Tile::requestPictures() {
+    const QSize pixels = onScreen_ ? size() * devicePixelRatioF() : QSize();
+    camera_->feed().outlet().screen.setView(pixels, part_);
+    camera_->mainFeed().outlet().screen.setView(enlarged_ ? pixels : QSize(), part_);
+    camera_->setEnlarged(enlarged_ && onScreen_);
+}
+
+void Tile::zoom(double factor, QPointF anchor) {
+    const double side = std::clamp(part_.width() / factor, 1 / mostZoom, 1.0);
+    const QRectF shown = pictureRect_.isEmpty() ? rect() : pictureRect_;
+    const QPointF share((anchor.x() - shown.x()) / shown.width(), (anchor.y() - shown.y()) / shown.height());
+    movePart({part_.topLeft() + share * (part_.width() - side), QSizeF(side, side)});
+}
+
+void Tile::pan(QPointF pixels) {
+    if (!pictureRect_.isEmpty())
+        movePart(part_.translated(-QPointF(pixels.x() / pictureRect_.width(), pixels.y() / pictureRect_.height()) *
+                                  part_.width()));
+}
+
+void Tile::movePart(QRectF part) {
+    part.moveTo(std::clamp(part.x(), 0.0, 1 - part.width()), std::clamp(part.y(), 0.0, 1 - part.height()));
+    part_ = part.width() > 0.99 ? wholePicture : part;
+    requestPictures();
+    update();
+}
+
+bool Tile::isLive(const Feed& feed) const {
+    const Picture picture = feed.outlet().screen.picture();
+    return feed.live() && !picture.image.isNull() && now() - picture.arrival < feed.grabLimit() + timerSlack;
+}
+
+Feed& Tile::shownFeed() const {
+    return enlarged_ && isLive(camera_->mainFeed()) ? camera_->mainFeed() : camera_->feed();
+}
+
+Tile::Caption Tile::caption() const {
+    const FeedStatus& status = camera_->feed().status();
+    if (camera_->settings().paused)
+        return {tr("Paused"), colours().quiet, width()};
+    if (!isLive(shownFeed())) {
+        const bool lost = !status.reason.isEmpty();
+        return {"▲ " + (lost ? tr("Lost") : tr("Connecting")), lost ? colours().danger : colours().warning, width()};
+    }
+    const double rate = camera_->framesPerSecond();
+    QStringList parts{"● " + tr("Live")};
+    if (rate > 0)
+        parts << tr("%1 fps").arg(rate, 0, 'f', rate < 3 ? 1 : 0);
+    if (camera_->shedding())
+        parts << tr("this computer is dropping frames");
+    if (zoomed())
+        parts << QString("%1×").arg(1 / part_.width(), 0, 'f', 1);
+    if (enlarged_ && camera_->hasSubStream()) {
+        const QString& reason = camera_->mainFeed().status().reason;
+        if (&shownFeed() == &camera_->mainFeed())
+            parts << tr("main stream");
+        else
+            parts << (reason.isEmpty() ? tr("sub-stream, until the main stream starts")
+                                       : tr("sub-stream; main stream: %1").arg(reason));
+    }
+    return {parts.join(" · "), colours().accent, width()};
+}
+
+QStringList Tile::explanation() const {
+    if (isLive(shownFeed()))
+        return {};
+    const FeedStatus& status = camera_->feed().status();
+    const Picture picture = camera_->feed().outlet().screen.picture();
+    QStringList lines{picture.image.isNull() ? tr("No picture yet")
+                                             : tr("Picture is %1 old").arg(wholeSeconds(now() - picture.arrival))};
+    if (!status.reason.isEmpty())
+        lines << status.reason.left(1).toUpper() + status.reason.mid(1);
+    if (status.state == State::Lost)
+        lines << tr("Next try in %1").arg(wholeSeconds(std::max<Duration>(status.nextTry - now() + 500ms, 1s)));
+    else if (status.state == State::Connecting)
+        lines << tr("Connecting…");
+    else if (camera_->settings().paused)
+        lines << tr("Paused");
+    return lines;
+}
+
+void Tile::refresh() {
+    const Caption current = caption();
+    const QStringList lines = explanation();
+    const QString description = (QStringList(current.state) + lines).join(". ");
+    if (description != accessibleDescription()) {
+        setAccessibleDescription(description);
+        update();
+    }
+}
+
+void Tile::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    const Picture picture = shownFeed().outlet().screen.picture();
+    QRegion border(rect());
+    if (!picture.image.isNull()) {
+        // The picture already has the tile's size, except just after a resize or while it is stale.
+        const QSize exact = picture.image.size() / devicePixelRatioF();
+        const QSize fitted = exact.scaled(size(), Qt::KeepAspectRatio);
+        const QSize shown = std::abs(fitted.width() - exact.width()) <= 2 ? exact : fitted;
+        pictureRect_ = QRect(QPoint((width() - shown.width()) / 2, (height() - shown.height()) / 2), shown);
+        painter.drawImage(pictureRect_, picture.image);
+        border -= pictureRect_;
+        if (std::exchange(paintedImage_, picture.image.cacheKey()) != picture.image.cacheKey())
+            camera_->noteShown();
+    }
+    for (const QRect& strip : border)
+        painter.fillRect(strip, QColor(0x07090c));
+
+    if (isLive(shownFeed()))
+        paintMotion(painter, picture);
+    else
+        paintExplanation(painter);
+    paintCaption(painter);
+    if (selected_ && !enlarged_) {
+        painter.setPen(QPen(theme().accent, 4));
+        painter.drawRect(rect());
+    }
+}
+
+void Tile::paintMotion(QPainter& /*painter*/, const Picture& /*picture*/) const {}
+
+void Tile::paintExplanation(QPainter& painter) const {
+    painter.fillRect(rect(), faded(colours().panel, 0.76));
+    QStringList lines = explanation();
+    if (lines.isEmpty())
+        return;
+    const QString headline = lines.takeFirst();
+    QFont large = font();
+    large.setPointSizeF(font().pointSizeF() * (height() > 180 ? 1.5 : 1));
+    large.setWeight(QFont::DemiBold);
+    const int flags = Qt::AlignHCenter | Qt::TextWordWrap;
+    const QRect room = rect().adjusted(8, fontMetrics().height() + 10, -8, 0);
+    const int headlineHeight = QFontMetrics(large).height() + 3;
+    const int textHeight = fontMetrics().boundingRect(room, flags, lines.join('\n')).height();
+    const int top = std::max((room.height() - headlineHeight - textHeight) / 2, 0);
+
+    painter.setPen(colours().text);
+    painter.drawText(room.adjusted(0, top + headlineHeight, 0, 0), flags, lines.join('\n'));
+    painter.setFont(large);
+    painter.drawText(room.adjusted(0, top, 0, 0), Qt::AlignHCenter, headline);
+}
+
+/// Laying out text for every frame would cost more than the picture, so the caption is kept as pixels.
+void Tile::paintCaption(QPainter& painter) {
+    if (const Caption current = caption();
+        current != paintedCaption_ || captionPixmap_.devicePixelRatio() != devicePixelRatioF()) {
+        paintedCaption_ = current;
+        const QRect bar(0, 0, width(), fontMetrics().height() + 8);
+        captionPixmap_ = QPixmap(bar.size() * devicePixelRatioF());
+        captionPixmap_.setDevicePixelRatio(devicePixelRatioF());
+        captionPixmap_.fill(faded(colours().panel, 0.72));
+
+        QPainter text(&captionPixmap_);
+        QFont bold = font();
+        bold.setWeight(QFont::DemiBold);
+        const QRect room = bar.adjusted(8, 0, -8, 0);
+        const QString name =
+            QFontMetrics(bold).elidedText(camera_->name().simplified(), Qt::ElideRight, room.width() * 3 / 5);
+        const int left = room.width() - QFontMetrics(bold).horizontalAdvance(name) - 8;
+        text.setFont(bold);
+        text.setPen(colours().text);
+        text.drawText(room, Qt::AlignVCenter, name);
+        text.setFont(font());
+        text.setPen(current.colour);
+        text.drawText(room, Qt::AlignVCenter | Qt::AlignRight,
+                      fontMetrics().elidedText(current.state, Qt::ElideRight, left));
+    }
+    painter.drawPixmap(0, 0, captionPixmap_);
+}
+
+} // namespace watchpost

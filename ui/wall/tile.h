@@ -1,0 +1,62 @@
+// One camera on the wall. A picture that is not live is dimmed, and says how old it is and why.
+#pragma once
+
+#include "camera/camera.h"
+
+#include <QCoreApplication>
+#include <QWidget>
+
+namespace watchpost {
+
+class Tile final : public QWidget {
+    Q_DECLARE_TR_FUNCTIONS(Tile)
+public:
+    Tile(std::shared_ptr<Camera> camera, QWidget* parent);
+    ~Tile() override;
+
+    [[nodiscard]] Camera& camera() const { return *camera_; }
+    void setEnlarged(bool enlarged);
+    void setSelected(bool selected);
+
+    [[nodiscard]] bool zoomed() const { return part_ != wholePicture; }
+    /// The anchor, in the tile's pixels, stays where it is.
+    void zoom(double factor, QPointF anchor);
+    void pan(QPointF pixels);
+
+private:
+    struct Caption {
+        QString state;
+        QColor colour;
+        int width = 0;
+        bool operator==(const Caption&) const = default;
+    };
+
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* /*event*/) override { requestPictures(); }
+    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
+    void timerEvent(QTimerEvent* /*event*/) override { refresh(); }
+
+    void requestPictures();
+    void refresh();
+    [[nodiscard]] Feed& shownFeed() const;
+    [[nodiscard]] bool isLive(const Feed& feed) const;
+    [[nodiscard]] Caption caption() const;
+    [[nodiscard]] QStringList explanation() const;
+    void paintCaption(QPainter& painter);
+    void paintExplanation(QPainter& painter) const;
+    void paintMotion(QPainter& painter, const Picture& picture) const;
+    void movePart(QRectF part);
+
+    std::shared_ptr<Camera> camera_;
+    bool enlarged_ = false;
+    bool selected_ = false;
+    bool onScreen_ = false;
+    QRectF part_ = wholePicture;
+    QRect pictureRect_;
+    qint64 paintedImage_ = 0;
+    Caption paintedCaption_;
+    QPixmap captionPixmap_;
+};
+
+} // namespace watchpost

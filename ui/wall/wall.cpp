@@ -1,0 +1,205 @@
+#include "ui/wall/wall.h"
+
+#include "ui/theme.h"
+#include "ui/wall/tile.h"
+
+#include <QKeyEvent>
+#include <QPainter>
+
+namespace watchpost {
+namespace {
+
+constexpr int gap = 4;
+constexpr double zoomStep = 1.25;
+constexpr double panStepPixels = 60;
+
+int rowsFor(int count, int columns) { return (count + columns - 1) / columns; }
+
+} // namespace
+
+int bestColumns(int count, QSize room) {
+    int best = 1;
+    double widest = 0;
+    for (int columns = 1; columns <= count; ++columns) {
+        const double width = std::min(1.0 * room.width() / columns, 16.0 / 9 * room.height() / rowsFor(count, columns));
+        if (width > widest) {
+            widest = width;
+            best = columns;
+        }
+    }
+    return best;
+}
+
+Wall::Wall(Context& context) : context_(context), columns_(context.configuration.preference("columns").toInt()) {
+    setObjectName("wall");
+    setAccessibleName(tr("Camera wall"));
+    setMinimumSize(320, 160);
+    context.station.onSettings.add(this, [this] { followStation(); });
+    context.selection.onChange.add(this, [this] { followSelection(); });
+    followStation();
+}
+
+void Wall::followStation() {
+    QList<Tile*> old = std::exchange(tiles_, {});
+    for (const auto& camera : context_.station.cameras()) {
+        const auto kept = std::ranges::find(old, camera.get(), [](const Tile* tile) { return &tile->camera(); });
+        if (kept != old.end()) {
+            tiles_ << old.takeAt(kept - old.begin());
+        } else {
+            tiles_ << new Tile(camera, this);
+            tiles_.last()->installEventFilter(this);
+        }
+    }
+    for (Tile* gone : old) {
+        gone->removeEventFilter(this);
+        gone->hide();
+        gone->deleteLater();
+    }
+
+    // Cameras that the saved order does not know go last.
+    const QStringList wanted = context_.configuration.preference("order").toStringList() + order();
+    std::ranges::sort(tiles_, {}, [&](const Tile* tile) { return wanted.indexOf(tile->camera().name()); });
+    if (!context_.station.camera(enlarged_))
+        enlarged_.clear();
+    if (!context_.station.camera(context_.selection.camera()))
+        context_.selection.select({});
+    arrange();
+}
+
+void Wall::followSelection() {
+    for (Tile* tile : std::as_const(tiles_))
+        tile->setSelected(tile->camera().name() == context_.selection.camera());
+}
+
+QStringList Wall::order() const {
+    QStringList names;
+    for (const Tile* tile : tiles_)
+        names << tile->camera().name();
+    return names;
+}
+
+void Wall::setOrder(const QStringList& cameras) {
+    context_.configuration.setPreference("order", cameras);
+    followStation();
+}
+
+void Wall::setColumns(int columns) {
+    columns_ = columns;
+    context_.configuration.setPreference("columns", columns);
+    arrange();
+}
+
+bool Wall::enlarge(const QString& camera) {
+    if (std::exchange(enlarged_, camera) == camera)
+        return false;
+    arrange();
+    return true;
+}
+
+int Wall::columnsInUse() const {
+    return columns_ > 0 ? columns_ : bestColumns(static_cast<int>(tiles_.size()), size());
+}
+
+void Wall::arrange() {
+    const int columns = columnsInUse();
+    const int rows = std::max(rowsFor(static_cast<int>(tiles_.size()), columns), 1);
+    const QSize room((width() - gap) / columns - gap, (height() - gap) / rows - gap);
+    const QSize cell = QSize(1600, 900).scaled(room, Qt::KeepAspectRatio).expandedTo({1, 1}) + QSize(gap, gap);
+    const QPoint origin((width() - (cell.width() * columns) + gap) / 2, (height() - (cell.height() * rows) + gap) / 2);
+    for (int i = 0; i < tiles_.size(); ++i) {
+        Tile* tile = tiles_[i];
+        const bool large = tile->camera().name() == enlarged_;
+        const QPoint corner = origin + QPoint(i % columns * cell.width(), i / columns * cell.height());
+        tile->setGeometry(large ? rect() : QRect(corner, cell - QSize(gap, gap)));
+        tile->setEnlarged(large);
+        tile->setVisible(large || enlarged_.isEmpty());
+        if (i > 0)
+            setTabOrder(tiles_[i - 1], tile);
+    }
+    update();
+}
+
+void Wall::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    painter.fillRect(rect(), theme().panel);
+    if (tiles_.isEmpty()) {
+        painter.setPen(theme().quiet);
+        painter.drawText(rect(), Qt::AlignCenter, tr("No cameras yet. Choose Add camera to watch one."));
+    }
+}
+
+void Wall::moveTile(Tile* tile, qsizetype to) {
+    if (to < 0 || to >= tiles_.size() || tiles_[to] == tile)
+        return;
+    tiles_.move(tiles_.indexOf(tile), to);
+    setOrder(order());
+}
+
+void Wall::drag(Tile* tile, const QMouseEvent& event) {
+    const QPointF step = event.globalPosition() - std::exchange(lastMouse_, event.globalPosition());
+    if (tile->zoomed())
+        tile->pan(step);
+    else
+        moveTile(tile, tiles_.indexOf(childAt(tile->mapToParent(event.pos()))));
+}
+
+bool Wall::press(Tile* tile, const QKeyEvent& event) {
+    static const std::map<int, QPoint> arrows{
+        {Qt::Key_Left, {-1, 0}}, {Qt::Key_Right, {1, 0}}, {Qt::Key_Up, {0, -1}}, {Qt::Key_Down, {0, 1}}};
+    if (arrows.contains(event.key())) {
+        const QPoint way = arrows.at(event.key());
+        const qsizetype neighbour = tiles_.indexOf(tile) + way.x() + (qsizetype{way.y()} * columnsInUse());
+        if (event.modifiers().testFlag(Qt::ControlModifier))
+            moveTile(tile, neighbour);
+        else if (tile->zoomed())
+            tile->pan(-way * panStepPixels);
+        else if (Tile* next = tiles_.value(neighbour); next && next->isVisible())
+            next->setFocus(Qt::TabFocusReason);
+        return true;
+    }
+    switch (event.key()) {
+    case Qt::Key_Return:
+    case Qt::Key_Enter:
+        return enlarge(enlarged_.isEmpty() ? tile->camera().name() : QString());
+    case Qt::Key_Plus:
+    case Qt::Key_Equal:
+    case Qt::Key_Minus:
+        tile->zoom(event.key() == Qt::Key_Minus ? 1 / zoomStep : zoomStep, tile->rect().center());
+        return true;
+    default:
+        return false;
+    }
+}
+
+bool Wall::eventFilter(QObject* watched, QEvent* event) {
+    auto* tile = static_cast<Tile*>(watched);
+    switch (event->type()) {
+    case QEvent::FocusIn:
+        if (const auto reason = static_cast<QFocusEvent*>(event)->reason();
+            reason == Qt::TabFocusReason || reason == Qt::BacktabFocusReason)
+            context_.selection.select(tile->camera().name());
+        return false;
+    case QEvent::MouseButtonPress:
+        lastMouse_ = static_cast<QMouseEvent*>(event)->globalPosition();
+        [[fallthrough]];
+    case QEvent::ContextMenu:
+        context_.selection.select(tile->camera().name());
+        return false;
+    case QEvent::MouseButtonDblClick:
+        return enlarge(enlarged_.isEmpty() ? tile->camera().name() : QString());
+    case QEvent::MouseMove:
+        drag(tile, *static_cast<QMouseEvent*>(event));
+        return true;
+    case QEvent::Wheel: {
+        const auto& wheel = *static_cast<QWheelEvent*>(event);
+        tile->zoom(std::pow(zoomStep, wheel.angleDelta().y() / 120.0), wheel.position());
+        return true;
+    }
+    case QEvent::KeyPress:
+        return press(tile, *static_cast<QKeyEvent*>(event));
+    default:
+        return false;
+    }
+}
+
+} // namespace watchpost

@@ -1,0 +1,50 @@
+// The grid of tiles, and all that the mouse and the keyboard do to it.
+#pragma once
+
+#include "ui/context.h"
+
+#include <QCoreApplication>
+#include <QWidget>
+
+namespace watchpost {
+
+class Tile;
+
+/// The number of columns that gives this many 16:9 tiles their largest size.
+[[nodiscard]] int bestColumns(int count, QSize room);
+
+class Wall final : public QWidget {
+    Q_DECLARE_TR_FUNCTIONS(Wall)
+public:
+    explicit Wall(Context& context);
+
+    /// Zero is automatic.
+    void setColumns(int columns);
+    [[nodiscard]] int columns() const { return columns_; }
+    void setOrder(const QStringList& cameras);
+    [[nodiscard]] QStringList order() const;
+    /// Empty for the whole wall. Returns whether anything changed.
+    bool enlarge(const QString& camera);
+    [[nodiscard]] const QString& enlarged() const { return enlarged_; }
+
+private:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+    void resizeEvent(QResizeEvent* /*event*/) override { arrange(); }
+    void paintEvent(QPaintEvent* event) override;
+
+    void followStation();
+    void followSelection();
+    void arrange();
+    [[nodiscard]] int columnsInUse() const;
+    void moveTile(Tile* tile, qsizetype to);
+    void drag(Tile* tile, const QMouseEvent& event);
+    bool press(Tile* tile, const QKeyEvent& event);
+
+    Context& context_;
+    QList<Tile*> tiles_;
+    int columns_ = 0;
+    QString enlarged_;
+    QPointF lastMouse_;
+};
+
+} // namespace watchpost

@@ -1,0 +1,71 @@
+#include "ui/widgets.h"
+
+#include <QFileDialog>
+#include <QStyle>
+
+namespace watchpost {
+
+QLabel* makeLabel(const QString& text, const char* role) {
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    label->setProperty("role", QString(role));
+    return label;
+}
+
+QLabel* makeParagraph(const QString& text, const char* role) {
+    QLabel* label = makeLabel(text, role);
+    label->setWordWrap(true);
+    return label;
+}
+
+void setRole(QWidget* widget, const char* role) {
+    if (widget->property("role") == QString(role))
+        return;
+    widget->setProperty("role", QString(role));
+    widget->style()->unpolish(widget);
+    widget->style()->polish(widget);
+}
+
+QPushButton* makeButton(const QString& text, QObject* owner, std::function<void()> clicked) {
+    auto* button = new QPushButton(text);
+    button->setAutoDefault(false);
+    QObject::connect(button, &QPushButton::clicked, owner, std::move(clicked));
+    return button;
+}
+
+QHBoxLayout* makeRow(std::initializer_list<QWidget*> widgets) {
+    auto* row = new QHBoxLayout;
+    for (QWidget* widget : widgets) {
+        if (widget)
+            row->addWidget(widget);
+        else
+            row->addStretch();
+    }
+    return row;
+}
+
+QString literal(QString text) { return text.replace('&', "&&"); }
+
+QString plainToolTip(const QString& text) {
+    return text.isEmpty() ? text : Qt::convertFromPlainText(text, Qt::WhiteSpaceNormal);
+}
+
+void openOwned(QDialog* dialog) {
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->open();
+}
+
+void askWhereToSave(QWidget* parent, const QString& name, const QString& filter,
+                    std::function<void(const QString&)> chosen) {
+    auto* dialog = new QFileDialog(parent, {}, QDir::homePath(), filter);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setDefaultSuffix(name.section('.', -1));
+    dialog->selectFile(name);
+    QObject::connect(dialog, &QFileDialog::fileSelected, parent, std::move(chosen));
+    openOwned(dialog);
+}
+
+void Errand::cancel() const noexcept { task_.cancel({Cause::User, "window"}); }
+
+} // namespace watchpost

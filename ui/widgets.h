@@ -1,0 +1,60 @@
+// Small pieces that every window uses.
+#pragma once
+
+#include "core/task.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QPushButton>
+
+#include <functional>
+
+class QDialog;
+
+namespace watchpost {
+
+/// Plain text, so that a camera's name is never markup. The role picks a look from resources/style.qss.
+QLabel* makeLabel(const QString& text = {}, const char* role = "");
+QLabel* makeParagraph(const QString& text = {}, const char* role = "");
+void setRole(QWidget* widget, const char* role);
+QPushButton* makeButton(const QString& text, QObject* owner, std::function<void()> clicked);
+/// A null widget is a stretch.
+QHBoxLayout* makeRow(std::initializer_list<QWidget*> widgets);
+
+/// Gives tests a handle on the widget, and screen readers its name.
+template <class Widget>
+Widget* named(Widget* widget, const QString& handle, const QString& spokenName = {}) {
+    widget->setObjectName(handle);
+    widget->setAccessibleName(spokenName);
+    return widget;
+}
+
+/// For a menu or a button, where "&" would mark a shortcut.
+[[nodiscard]] QString literal(QString text);
+[[nodiscard]] QString plainToolTip(const QString& text);
+/// Opens it without a nested event loop, and deletes it when it closes.
+void openOwned(QDialog* dialog);
+void askWhereToSave(QWidget* parent, const QString& name, const QString& filter,
+                    std::function<void(const QString&)> chosen);
+
+/// The one task that a widget has running for a purpose. Starting another, or going, cancels it. The task must not
+/// touch the widget after `Cancelled`.
+class Errand {
+public:
+    Errand() = default;
+    Errand(const Errand&) = delete;
+    Errand& operator=(const Errand&) = delete;
+    ~Errand() { cancel(); }
+
+    void start(Name name, Async<> body) {
+        cancel();
+        task_ = spawn(std::move(name), std::move(body));
+    }
+    void cancel() const noexcept;
+    [[nodiscard]] bool running() const { return !task_.done(); }
+
+private:
+    Task<> task_;
+};
+
+} // namespace watchpost
