@@ -11,10 +11,9 @@ void Wait::await_suspend(std::coroutine_handle<> frame) {
     suspended(*task_);
 }
 
-void Wait::await_resume() {
+const CancellationPtr* Wait::takeCancellation() {
     TaskNode* task = std::exchange(task_, nullptr);
-    if (task && task->mustCancel_)
-        task->throwCancelled();
+    return task && std::exchange(task->mustCancel_, false) ? &task->requests_.back() : nullptr;
 }
 
 void Wait::wake() {

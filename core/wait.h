@@ -27,7 +27,10 @@ public:
     [[nodiscard]] bool await_ready() const { return false; }
     void await_suspend(std::coroutine_handle<> frame);
     /// Throws `Cancelled` if a request came while waiting, even if the wait has also ended.
-    void await_resume();
+    [[gnu::always_inline]] void await_resume() { // Each frame between throw and catch costs as much as a task.
+        if (const CancellationPtr* request = takeCancellation())
+            throw Cancelled(*request);
+    }
 
     [[nodiscard]] std::string_view name() const { return name_; }
     /// Queues the task. It never resumes inline, and extra calls are harmless.
@@ -39,6 +42,8 @@ protected:
     virtual void suspended(TaskNode& /*task*/) {}
 
 private:
+    const CancellationPtr* takeCancellation();
+
     std::string_view name_;
     TaskNode* task_ = nullptr;
 };

@@ -14,6 +14,7 @@ function(watchpost_add_tests name)
 endfunction()
 
 add_subdirectory(core)
+add_subdirectory(bench)
 if(WATCHPOST_CORE_ONLY)
     return()
 endif()

@@ -2,7 +2,7 @@
 import importlib
 import sys
 
-NAMES = ["reaction"]
+NAMES = ["runtime", "reaction"]
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(NAMES):

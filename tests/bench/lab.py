@@ -42,7 +42,7 @@ def stream_file(kind: str) -> pathlib.Path:
         size, rate, bits, seconds = ("1920:1080", 25, "4M", 20) if "main" in kind else ("640:360", 15, "500k", 40)
         still, noise = ("trim=end_frame=1,loop=-1:1,setpts=N/10/TB,", ",noise=alls=6:allf=t") if "quiet" in kind else ("", "")
         once = CACHE / "once.mkv"
-        ffmpeg = ["ffmpeg", "-v", "error", "-y"]
+        ffmpeg = ["ffmpeg", "-nostdin", "-v", "error", "-y"]
         subprocess.run([*ffmpeg, "-i", FOOTAGE, "-t", str(seconds), "-vf", f"{still}scale={size},fps={rate}{noise}",
                         "-c:v", "libx264", "-preset", "veryfast", "-bf", "0", "-g", str(2 * rate), "-sc_threshold", "0",
                         "-b:v", bits, "-maxrate", bits, "-bufsize", bits, once], check=True)
@@ -115,7 +115,7 @@ class Relay:
 
 
 def mjpeg_camera() -> int:
-    video = subprocess.run(["ffmpeg", "-v", "error", "-i", FOOTAGE, "-t", "20", "-q:v", "6", "-f", "mjpeg", "-"],
+    video = subprocess.run(["ffmpeg", "-nostdin", "-v", "error", "-i", FOOTAGE, "-t", "20", "-q:v", "6", "-f", "mjpeg", "-"],
                            check=True, stdout=subprocess.PIPE).stdout
     pictures = [b"\xff\xd8" + rest for rest in video.split(b"\xff\xd8")[1:]]
 

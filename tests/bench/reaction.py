@@ -33,7 +33,7 @@ def silence(server: lab.RtspServer) -> bool:
     ])
 
 
-def shutdown(server: lab.RtspServer) -> bool:
+def shutdown() -> bool:
     uploads: list[socket.socket] = []
 
     def hang(client: socket.socket) -> None:
@@ -43,6 +43,7 @@ def shutdown(server: lab.RtspServer) -> bool:
     times, statuses = [], set()
     for _ in range(ROUNDS):
         uploads.clear()
+        server = lab.RtspServer("sub", shared=False)
         relay = lab.Relay(server.port)
         program = lab.Watchpost(f'[[uplink]]\nurl = "http://127.0.0.1:{lab.serve(hang)}/"\n'
                                 + lab.cameras_toml([f"rtsp://127.0.0.1:{relay.port}/sub"] * 16, "snapshot_every_s = 60"))
@@ -53,10 +54,10 @@ def shutdown(server: lab.RtspServer) -> bool:
         start = time.monotonic()
         statuses.add(program.stop())
         times.append((time.monotonic() - start) * 1000)
+        server.kill()
     return lab.verdict("SIGTERM with 16 stalled cameras and a hung upload, within 300 ms",
                        f"worst {max(times):.0f} ms of {ROUNDS}, status {statuses}", max(times) <= 300 and statuses == {0})
 
 
 def run() -> bool:
-    server = lab.RtspServer("sub")
-    return all([silence(server), shutdown(server)])
+    return all([silence(lab.RtspServer("sub")), shutdown()])
