@@ -44,6 +44,10 @@ void EventStream::cancellationEnded(const Cancellation& request) {
         {"id", static_cast<qint64>(request.id)},        {"origin", static_cast<qint64>(request.originId)}};
     if (request.budget)
         fields["budget_ms"] = qint64{toMilliseconds(*request.budget)};
+    for (const CrossedScope& scope : request.scopes) {
+        if (scope.name == request.reason.owner && scope.left && request.reason.cause == Cause::Deadline)
+            fields["late_ms"] = qint64{toMilliseconds(-*scope.left)};
+    }
     if (!request.tag.isEmpty())
         fields["camera"] = request.tag;
     write("cancellation", fields);

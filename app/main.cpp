@@ -26,6 +26,12 @@ Settings settingsFor(const Options& options) {
     Settings settings;
     if (options.configNamed || QFileInfo::exists(options.config))
         settings = loadConfig(options.config);
+    const bool holdsPassword = std::ranges::any_of(settings.logins(), [](const Access* login) {
+        return !login->password.isEmpty() && login->passwordEnv.isEmpty();
+    });
+    if (holdsPassword && QFile::permissions(options.config).testAnyFlags(QFile::ReadGroup | QFile::ReadOther))
+        std::cerr << "watchpost: others can read the passwords in " << options.config.toStdString()
+                  << "; chmod 600 it\n";
     for (const QString& url : options.urls) {
         try {
             static_cast<void>(Address::ofCamera(url));

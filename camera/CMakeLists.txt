@@ -12,10 +12,11 @@ foreach(module core imgproc imgcodecs videoio)
 endforeach()
 
 add_library(watchpost_camera STATIC
-    cadence.cpp camera.cpp camera_outlet.cpp fault.cpp feed.cpp feed_budgets.cpp secrets.cpp station.cpp
+    cadence.cpp camera.cpp camera_outlet.cpp fault.cpp feed.cpp feed_budgets.cpp probe.cpp secrets.cpp station.cpp
     demo/demo_server.cpp demo/scenery.cpp
     log/cancellation_log.cpp log/log_entry.cpp
     net/address.cpp net/http.cpp net/tls_tunnel.cpp
+    onvif/device.cpp onvif/discovery.cpp onvif/xml.cpp
     settings/config_reader.cpp settings/config_writer.cpp settings/limits.cpp settings/settings.cpp
     source/av.cpp source/demuxer.cpp source/file_source.cpp source/http_source.cpp source/jpeg_splitter.cpp
     source/packet.cpp source/rtsp_source.cpp source/source.cpp source/usb_source.cpp

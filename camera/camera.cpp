@@ -13,7 +13,8 @@ namespace {
 constexpr std::size_t secondsInFrameRate = 10;
 
 auto connectionOf(const CameraSettings& camera) {
-    return std::tie(camera.url, camera.subUrl, camera.access, camera.transport, camera.poll, camera.paused);
+    return std::tie(camera.url, camera.subUrl, camera.access.username, camera.access.password,
+                    camera.access.certificatePin, camera.transport, camera.poll, camera.paused);
 }
 
 } // namespace

@@ -15,6 +15,9 @@ public:
     /// Returns what is wrong with the change, which is then not made; empty on success.
     QString change(const std::function<void(Settings&)>& edit);
 
+    /// Fetches the passwords that the settings name. A camera starts again as its own arrives.
+    Async<> readKeyring();
+
     /// How the windows look. It is kept apart from the configuration, in window.ini.
     [[nodiscard]] QVariant preference(const QString& key, const QVariant& otherwise = {}) const {
         return preferences_.value(key, otherwise);
@@ -23,17 +26,20 @@ public:
 
     /// Why the last change is not on the disk, if it is not.
     [[nodiscard]] const QString& saveProblem() const { return saveProblem_; }
-    [[nodiscard]] bool saving() const { return !saver_.done(); }
 
 private:
     void saveSoon();
     Async<> save();
     Async<> saveSettings();
+    Async<> writeKeyring();
+    [[nodiscard]] std::map<QString, QString> keyringPasswords() const;
+    void editLogin(const QString& keyringId, const std::function<void(Access&)>& edit);
 
     Station& station_;
     QString path_;
     QString preferencesPath_;
     QVariantMap preferences_;
+    std::map<QString, QString> inKeyring_ = keyringPasswords();
     bool settingsChanged_ = false;
     bool preferencesChanged_ = false;
     QString saveProblem_;

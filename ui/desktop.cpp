@@ -1,5 +1,6 @@
 #include "ui/desktop.h"
 
+#include "core/sleep.h"
 #include "ui/main_window.h"
 #include "ui/settings/wait_statistics.h"
 #include "ui/shutdown_dialog.h"
@@ -21,7 +22,13 @@ public:
         window_.emplace(context_, setup.quit).present(setup.kiosk);
     }
 
-    Async<> runStation() override { return setup_.station.run(); }
+    Async<> runStation() override {
+        // An unlocked keyring answers at once. One that asks its owner must not hold up the other cameras.
+        const Task<> passwords = spawn("passwords", configuration_.readKeyring());
+        for (const TimePoint latest = now() + 1s; !passwords.done() && now() < latest;)
+            co_await sleep(5ms, "the keyring");
+        co_await setup_.station.run();
+    }
 
     void showShutdown() override {
         window_->rememberState();

@@ -25,6 +25,7 @@ QRegularExpressionMatch matchHost(const QString& text) {
 qsizetype endOfLogin(const QString& rest) {
     static const QRegularExpression plainHost(R"(^(\[.*\]|localhost|[\w-]+(\.[\w-]+)+)$)");
     static const QRegularExpression address(R"(^(\[.*\]|localhost|[\d.]+)$)");
+    static const QRegularExpression inQuery(R"(/.*\?\w+=)");
     const auto whole = matchHost(rest);
     if (whole.hasMatch() && (!whole.hasCaptured(2) || plainHost.match(whole.captured(1)).hasMatch()))
         return -1;
@@ -36,6 +37,8 @@ qsizetype endOfLogin(const QString& rest) {
         const auto host = matchHost(rest.mid(at + 1));
         if (!host.hasMatch())
             continue;
+        if (best >= 0 && rest.sliced(best, at - best).contains(inQuery))
+            break;
         int score = 1 + (host.captured(3).startsWith('/') ? 1 : 0) + (host.hasCaptured(2) ? 2 : 0);
         score += plainHost.match(host.captured(1)).hasMatch() ? 2 : 0;
         score += address.match(host.captured(1)).hasMatch() ? 4 : 0;

@@ -20,6 +20,16 @@ CameraSettings* Settings::camera(const QString& name) {
     return const_cast<CameraSettings*>(std::as_const(*this).camera(name));
 }
 
+std::vector<Access*> Settings::logins() {
+    std::vector<Access*> all;
+    all.reserve(cameras.size() + uplinks.size());
+    for (CameraSettings& one : cameras)
+        all.push_back(&one.access);
+    for (UplinkSettings& one : uplinks)
+        all.push_back(&one.access);
+    return all;
+}
+
 Limits Settings::limitsFor(const QString& cameraName) const {
     const CameraSettings* found = camera(cameraName);
     return found ? found->limits.over(limits) : limits;

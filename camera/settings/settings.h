@@ -85,6 +85,8 @@ struct Settings {
     [[nodiscard]] QString stationName() const;
     [[nodiscard]] const CameraSettings* camera(const QString& name) const;
     [[nodiscard]] CameraSettings* camera(const QString& name);
+    /// Of every camera and uplink.
+    [[nodiscard]] std::vector<Access*> logins();
     /// The station's limits, with that camera's own on top.
     [[nodiscard]] Limits limitsFor(const QString& cameraName) const;
     /// A name for a camera or uplink at this URL that no other has, and that holds no secret.

@@ -46,6 +46,7 @@ bool JpegSplitter::findStart() {
     position_ = found + 2;
     state_ = State::Segments;
     scanned_ = false;
+    size_ = {};
     return true;
 }
 
@@ -78,9 +79,10 @@ bool JpegSplitter::readSegment() {
         if (!has(4) || !has(2 + wordAt(2)))
             return false;
         if (isFrameHeader(marker) && wordAt(2) >= 8)
-            checkSize();
+            size_ = QSize(static_cast<int>(wordAt(7)), static_cast<int>(wordAt(5)));
         position_ += 2 + wordAt(2);
         if (marker == startOfScan) {
+            checkSize(); // Not sooner: in a header that was cut off, the size is somebody else's bytes.
             state_ = State::Scan;
             scanned_ = true;
         }
@@ -103,8 +105,8 @@ bool JpegSplitter::readScan() {
 }
 
 void JpegSplitter::checkSize() const {
-    const qint64 height = wordAt(5);
-    const qint64 width = wordAt(7);
+    const qint64 height = size_.height();
+    const qint64 width = size_.width();
     if (width * height > mostPixels)
         throw Fault(Fault::Step::Codec, QString("the picture is too large: %1×%2 is past the limit of %3 megapixels")
                                             .arg(width)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <QByteArray>
+#include <QSize>
 
 #include <functional>
 
@@ -37,6 +38,7 @@ private:
     qsizetype rereadAllowance_ = 0;
     State state_ = State::Outside;
     bool scanned_ = false;
+    QSize size_;
 };
 
 } // namespace watchpost

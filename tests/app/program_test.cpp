@@ -4,6 +4,7 @@
 #include "tests/support/upload_server.h"
 
 #include <QDateTime>
+#include <QRegularExpression>
 #include <QTemporaryDir>
 
 #include <gtest/gtest.h>
@@ -50,6 +51,35 @@ TEST_F(CommandLine, AUrlIsACameraAndQuitAfterEndsTheRun) {
     EXPECT_EQ(program.status(), 0);
     EXPECT_EQ(program.events().count("camera.lost", {{"camera", "127.0.0.1"}}), 1);
     EXPECT_FALSE((program.output() + program.complaints()).contains("hunter2"));
+}
+
+TEST_F(CommandLine, ANameLookupThatHangsDelaysNoOtherCameraAndNoShutdown) {
+    const TcpServer healthy(healthyMjpeg);
+    qputenv("LD_PRELOAD", WATCHPOST_BINARY_DIR "/libtest-name-server.so");
+    Program program(headless("[timeouts]\nconnect_ms = 1500\ncleanup_ms = 300",
+                             {"rtsp://hang.invalid/", "http://hang.invalid/", "rtsp://gone.invalid/",
+                              "http://gone.invalid/", healthy.url()}));
+    qunsetenv("LD_PRELOAD");
+    ASSERT_EVENTUALLY(program.events().count("cancellation", {{"outcome", "abandoned"}}) >= 2);
+    EXPECT_EQ(program.events().count("camera.live"), 1);
+    EXPECT_EQ(program.events().count("camera.lost", {{"reason", "no answer within 1.5 s (connect deadline)"}}), 2);
+    EXPECT_EQ(program.events().count("camera.lost", {{"reason", "the name gone.invalid was not found"}}), 2);
+    program.signal(SIGTERM);
+    EXPECT_EQ(program.status(), 0);
+}
+
+TEST_F(CommandLine, APasswordThatACameraEchoesReachesNoOutput) {
+    const TcpServer echo([](Connection& client) {
+        const Request request = client.readRequest();
+        client.send("RTSP/1.0 455 hunter2 " + request.target + "\r\nCSeq: 1\r\n\r\n");
+    });
+    Program program(
+        headless("", {echo.url("/user=admin_password=tiger9_channel=1", "rtsp").replace("://", "://admin:hunter2@")}));
+    ASSERT_EVENTUALLY(program.events().count("camera.lost") > 0);
+    program.signal(SIGTERM);
+    EXPECT_EQ(program.status(), 0);
+    EXPECT_CONTAINS(program.complaints(), "455");
+    EXPECT_FALSE((program.output() + program.complaints()).contains(QRegularExpression("hunter2|tiger9")));
 }
 
 TEST_F(CommandLine, BadArgumentsGiveStatusTwo) {

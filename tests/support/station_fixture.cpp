@@ -9,6 +9,11 @@ CameraSettings cameraAt(const QString& url, const QString& name) {
 }
 
 void StationTest::start(Settings settings) {
+    make(std::move(settings));
+    spawn("station", station->run());
+}
+
+void StationTest::make(Settings settings) {
     if (settings.storage.freeGigabytes == StorageSettings().freeGigabytes)
         settings.storage.freeGigabytes = 0; // The machine's own free space must not matter.
     station.emplace(std::move(settings), folder.filePath("data"));
@@ -17,7 +22,6 @@ void StationTest::start(Settings settings) {
         events.add(fields);
     });
     station->log().onEntry.add(&*station, [this](const LogEntry& entry) { logged[entry.id] = entry; });
-    spawn("station", station->run());
 }
 
 void StationTest::change(const std::function<void(Settings&)>& edit) {

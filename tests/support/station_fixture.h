@@ -17,6 +17,8 @@ namespace watchpost::test {
 
 class StationTest : public testing::Test {
 protected:
+    /// Makes the station without running it.
+    void make(Settings settings);
     void start(Settings settings);
     void start(const CameraSettings& camera) { start({.station = "Home", .cameras = {camera}}); }
     void change(const std::function<void(Settings&)>& edit);

@@ -7,6 +7,7 @@
 #include <QSslKey>
 #include <QSslSocket>
 #include <QThread>
+#include <QtEndian>
 
 #include <arpa/inet.h>
 #include <poll.h>
@@ -24,6 +25,20 @@ QByteArray selfSignedPem() {
             .split(' '));
     openssl.waitForFinished();
     return openssl.readAllStandardOutput();
+}
+
+/// The bytes are RTP packets, each behind "$", a channel and a length.
+void damageRtp(QByteArray& bytes, Relay::Mode mode, quint32& count) {
+    constexpr qsizetype timestampAt = 8;
+    constexpr qsizetype videoAt = 24;
+    for (qsizetype at = 0; at + videoAt < bytes.size() && bytes[at] == '$';) {
+        const qsizetype end = std::min(at + 4 + qFromBigEndian<quint16>(bytes.constData() + at + 2), bytes.size());
+        if (bytes[at + 1] == 0 && mode == Relay::Mode::Corrupt && at + videoAt < end)
+            std::fill(bytes.begin() + at + videoAt, bytes.begin() + end, '\x5A');
+        if (bytes[at + 1] == 0 && mode == Relay::Mode::Restamp) // It stands still for four packets, then leaps.
+            qToBigEndian<quint32>(++count / 4 * 0x61C88647U, bytes.data() + at + timestampAt);
+        at = end;
+    }
 }
 
 } // namespace
@@ -151,13 +166,11 @@ void Relay::carry(Connection& client, int cameraPort) {
     socket.waitForConnected();
     Connection camera(socket, client.stop());
     QByteArray held;
+    quint32 count = 0;
     while (client.open() && camera.open() && mode != Mode::Drop) {
         camera.send(client.readSome());
         QByteArray bytes = camera.readSome();
-        // Past the interleaved and RTP headers, so that the damage is in the video itself.
-        if (mode == Mode::Corrupt && bytes.size() > 60 && bytes.front() == '$' &&
-            static_cast<uchar>(bytes[2]) * 256 + static_cast<uchar>(bytes[3]) > 56)
-            bytes.replace(30, 24, QByteArray(24, '\x5A'));
+        damageRtp(bytes, mode, count);
         held += bytes;
         if (mode == Mode::Trickle && client.pause(50ms) && client.send(held.left(1)))
             held.remove(0, 1);

@@ -99,7 +99,8 @@ TEST_F(Windows, ARealCameraReplacesTheDemoAndIsEditedPausedAndRemoved) {
 
     trigger("remove");
     click("confirm");
-    ASSERT_EVENTUALLY(station->cameras().empty() && loadConfig(configPath).cameras.empty());
+    ASSERT_TRUE(station->cameras().empty());
+    ASSERT_EVENTUALLY(loadConfig(configPath).cameras.empty());
 }
 
 TEST_F(Windows, ClosingAndQuitBothAskForShutdownAndLeaveTheWindowOpen) {

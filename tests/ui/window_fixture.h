@@ -2,6 +2,7 @@
 #pragma once
 
 #include "camera/demo/demo_server.h"
+#include "camera/settings/config_file.h"
 #include "tests/support/station_fixture.h"
 #include "ui/deadlines/timeline_view.h"
 #include "ui/desktop.h"
@@ -24,7 +25,7 @@ namespace watchpost::test {
 class WindowTest : public StationTest {
 protected:
     void open(const Settings& settings, bool kiosk = false) {
-        start(settings);
+        make(settings);
         desktop = Desktop::open({.station = *station,
                                  .configPath = configPath,
                                  .demo = &demo,
@@ -33,6 +34,13 @@ protected:
                                  .quitNow = [this] { ++quitsNow; }});
         for (QWidget* widget : QApplication::topLevelWidgets())
             window = qobject_cast<QMainWindow*>(widget) ? widget : window;
+        spawn("station", desktop->runStation());
+    }
+    /// Quits, and starts again from what was saved.
+    void reopen() {
+        endTasks();
+        desktop.reset();
+        open(QFile::exists(configPath) ? loadConfig(configPath) : station->settings());
     }
     void openDemo(Limits limits = {}) {
         Settings settings{.limits = std::move(limits)};

@@ -1,7 +1,9 @@
 #include "ui/settings/camera_dialog.h"
 
 #include "camera/net/address.h"
-#include "ui/widgets.h"
+#include "camera/probe.h"
+#include "ui/settings/discovery_dialog.h"
+#include "ui/settings/test_panel.h"
 
 #include <QComboBox>
 #include <QDialogButtonBox>
@@ -12,6 +14,40 @@
 #include <QTabWidget>
 
 namespace watchpost {
+
+namespace {
+
+QString stepInWords(Fault::Step step) {
+    return QStringList{CameraDialog::tr("Address"),     CameraDialog::tr("Name"),  CameraDialog::tr("Connection"),
+                       CameraDialog::tr("Certificate"), CameraDialog::tr("Login"), CameraDialog::tr("Path"),
+                       CameraDialog::tr("Codec")}
+        .value(static_cast<int>(step), CameraDialog::tr("Video"));
+}
+
+Async<TestPanel::Finding> testStreams(CameraSettings camera, Limits limits) {
+    TestPanel::Finding finding;
+    for (const QString& url : {camera.url, camera.subUrl}) {
+        if (url.isEmpty())
+            continue;
+        const Probe probe = co_await probeCamera(camera, url, limits, TestPanel::previewSize);
+        const QString stream =
+            finding.text.isEmpty() ? CameraDialog::tr("The stream") : CameraDialog::tr("The sub-stream");
+        finding.passed = !probe.failedStep;
+        finding.untrustedPin = probe.untrustedPin;
+        if (probe.failedStep) {
+            finding.text += "✕ " + CameraDialog::tr("%1 failed at the step “%2”: %3")
+                                       .arg(stream, stepInWords(*probe.failedStep), probe.reason);
+            break;
+        }
+        finding.preview = probe.preview;
+        finding.text +=
+            "✓ " +
+            CameraDialog::tr("%1 works, at %2×%3.").arg(stream).arg(probe.size.width()).arg(probe.size.height()) + '\n';
+    }
+    co_return finding;
+}
+
+} // namespace
 
 CameraDialog::CameraDialog(Context& context, const QString& name, QWidget* parent)
     : QDialog(parent), context_(context),
@@ -52,17 +88,32 @@ QWidget* CameraDialog::buildConnectionPage() {
     name_->setMaxLength(Settings::longestName);
     transport_->addItems({tr("TCP (reliable)"), tr("UDP")});
     transport_->setCurrentIndex(static_cast<int>(original_.transport));
+    form->addRow(makeRow({makeLabel(tr("Paste the camera's address, or look for it with ONVIF."), "quiet"), nullptr,
+                          named(makeButton(tr("&Find cameras…"), this, [this] { findCameras(); }), "find")}));
     form->addRow(tr("&Address"), url_);
     form->addRow(tr("Su&b-stream"), subUrl_);
     form->addRow(tr("&Name"), name_);
     login_.emplace(form, original_.access);
     form->addRow(tr("RTSP &over"), transport_);
+    form->addRow(new TestPanel(*login_, [this] { return testStreams(edited(), context_.station.settings().limits); }));
     for (QLineEdit* url : {subUrl_, url_}) {
         if (original_.access.password.isEmpty())
             login_->takeLoginFrom(url);
         connect(url, &QLineEdit::editingFinished, this, [this, url] { login_->takeLoginFrom(url); });
     }
     return page;
+}
+
+void CameraDialog::findCameras() {
+    openOwned(new DiscoveryDialog(
+        login_->access(),
+        [this](const OnvifChannel& channel, const Access& access) {
+            url_->setText(channel.mainUrl);
+            subUrl_->setText(channel.subUrl);
+            login_->username->setText(access.username);
+            login_->password->setText(access.password);
+        },
+        this));
 }
 
 QWidget* CameraDialog::buildRecordingPage() {

@@ -21,6 +21,7 @@ public:
 private:
     QWidget* buildConnectionPage();
     QWidget* buildRecordingPage();
+    void findCameras();
     /// Throws a `Fault` for an address that cannot be one.
     CameraSettings edited();
     QString save();

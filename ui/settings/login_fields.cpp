@@ -37,7 +37,7 @@ Access LoginFields::access() const {
     access.username = username->text();
     if (std::exchange(access.password, password->text()) != password->text()) {
         access.passwordEnv.clear();
-        access.keyringId.clear();
+        access.keyringId = access.password.isEmpty() ? QString() : newKeyringId_;
     }
     return access;
 }

@@ -4,6 +4,7 @@
 #include "camera/settings/settings.h"
 
 #include <QCoreApplication>
+#include <QUuid>
 
 class QFormLayout;
 class QLineEdit;
@@ -18,6 +19,7 @@ public:
     /// Moves a login out of a pasted URL into the fields, so that it is neither shown nor saved as part of it.
     void takeLoginFrom(QLineEdit* url);
     void trust(const QString& certificatePin) { access_.certificatePin = certificatePin; }
+    /// A password that was typed here is bound for the keyring. One from the file or the environment stays there.
     [[nodiscard]] Access access() const;
 
     QLineEdit* const username;
@@ -25,6 +27,7 @@ public:
 
 private:
     Access access_;
+    QString newKeyringId_ = QUuid::createUuid().toString(QUuid::WithoutBraces);
 };
 
 } // namespace watchpost

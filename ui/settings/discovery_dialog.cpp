@@ -1,0 +1,102 @@
+#include "ui/settings/discovery_dialog.h"
+
+#include "camera/fault.h"
+#include "core/finally.h"
+#include "core/timeout.h"
+
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QListWidget>
+#include <QUrl>
+
+namespace watchpost {
+namespace {
+
+constexpr Duration listenFor = 2500ms;
+constexpr Duration queryLimit = 20s;
+
+QString textOf(QSize size) { return QString("%1×%2").arg(size.width()).arg(size.height()); }
+
+} // namespace
+
+DiscoveryDialog::DiscoveryDialog(const Access& access, Chosen chosen, QWidget* parent, ProbeTarget target)
+    : QDialog(parent), target_(std::move(target)), devices_(named(new QListWidget, "devices", tr("Devices"))),
+      channels_(named(new QListWidget, "channels", tr("Streams"))), address_(named(new QLineEdit, "address")),
+      note_(named(makeParagraph({}, "quiet"), "discoveryNote")) {
+    setWindowTitle(tr("Find cameras"));
+    setObjectName("discoveryDialog");
+    address_->setPlaceholderText(tr("Pick a device above, or type its host and port"));
+    auto* form = new QFormLayout(this);
+    form->addRow(makeRow(
+        {named(makeButton(tr("&Search the network"), this, [this] { errand_.start("finding cameras", search()); }),
+               "searchNetwork"),
+         nullptr}));
+    form->addRow(devices_);
+    form->addRow(tr("&Address"), address_);
+    login_.emplace(form, access);
+    form->addRow(
+        makeRow({named(makeButton(tr("&Get its streams"), this, [this] { errand_.start("asking a camera", query()); }),
+                       "getStreams"),
+                 nullptr}));
+    form->addRow(channels_);
+    form->addRow(note_);
+
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    QPushButton* use = named(buttons->addButton(tr("Use these streams"), QDialogButtonBox::AcceptRole), "useStreams");
+    use->setEnabled(false);
+    form->addRow(buttons);
+    connect(channels_, &QListWidget::currentRowChanged, use, [use](int row) { use->setEnabled(row >= 0); });
+    connect(devices_, &QListWidget::currentItemChanged, this, [this](const QListWidgetItem* item) {
+        if (item)
+            address_->setText(item->data(Qt::UserRole).toString());
+    });
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(buttons, &QDialogButtonBox::accepted, this, [this, take = std::move(chosen)] {
+        take(found_.at(channels_->currentRow()), login_->access());
+        accept();
+    });
+    resize(540, 520);
+}
+
+void DiscoveryDialog::say(const QString& text, const char* role) {
+    note_->setText(text);
+    setRole(note_, role);
+}
+
+Async<> DiscoveryDialog::search() {
+    say(tr("Searching…"));
+    devices_->clear();
+    const auto devices = co_await attempt(discoverDevices(target_, listenFor));
+    if (!devices.ok()) {
+        say(explain(devices.error()), "danger");
+        co_return;
+    }
+    for (const FoundDevice& device : devices.value())
+        (new QListWidgetItem(QUrl(device.serviceUrl).host() + "   " + device.name, devices_))
+            ->setData(Qt::UserRole, device.serviceUrl);
+    devices_->setCurrentRow(0);
+    say(devices_->count() > 0 ? tr("Pick a device, and enter its login.")
+                              : tr("No camera answered. Switch on ONVIF in the camera, or type its address."));
+}
+
+Async<> DiscoveryDialog::query() {
+    say(tr("Asking the camera…"));
+    channels_->clear();
+    const auto channels =
+        co_await attempt(waitFor("ONVIF", queryLimit, queryOnvifDevice(address_->text(), login_->access())));
+    if (!channels.ok()) {
+        say(explain(channels.error()), "danger");
+        co_return;
+    }
+    found_ = channels.value();
+    for (const OnvifChannel& channel : found_) {
+        const QString sub = channel.subUrl.isEmpty() ? QString() : tr(", sub-stream %1").arg(textOf(channel.subSize));
+        channels_->addItem(tr("Channel %1: main stream %2").arg(channels_->count() + 1).arg(textOf(channel.mainSize)) +
+                           sub);
+    }
+    channels_->setCurrentRow(0);
+    say({});
+}
+
+} // namespace watchpost

@@ -1,0 +1,38 @@
+// "Find cameras": lists ONVIF devices, or takes a typed address, and asks the device for its streams.
+#pragma once
+
+#include "camera/onvif/device.h"
+#include "camera/onvif/discovery.h"
+#include "ui/settings/login_fields.h"
+#include "ui/widgets.h"
+
+#include <QDialog>
+
+class QListWidget;
+
+namespace watchpost {
+
+class DiscoveryDialog final : public QDialog {
+    Q_DECLARE_TR_FUNCTIONS(DiscoveryDialog)
+public:
+    using Chosen = std::function<void(const OnvifChannel&, const Access&)>;
+
+    /// It sends nothing until the user asks.
+    DiscoveryDialog(const Access& access, Chosen chosen, QWidget* parent, ProbeTarget target = {});
+
+private:
+    Async<> search();
+    Async<> query();
+    void say(const QString& text, const char* role = "quiet");
+
+    ProbeTarget target_;
+    QListWidget* devices_;
+    QListWidget* channels_;
+    QLineEdit* address_;
+    std::optional<LoginFields> login_;
+    QLabel* note_;
+    std::vector<OnvifChannel> found_;
+    Errand errand_;
+};
+
+} // namespace watchpost

@@ -1,0 +1,39 @@
+// A "Test" button that turns into "Stop", what the test found, and the offer to trust a certificate.
+#pragma once
+
+#include "ui/settings/login_fields.h"
+#include "ui/widgets.h"
+
+namespace watchpost {
+
+class TestPanel final : public QWidget {
+    Q_DECLARE_TR_FUNCTIONS(TestPanel)
+public:
+    struct Finding {
+        QString text;
+        bool passed = false;
+        QImage preview;
+        QString untrustedPin;
+    };
+    /// Copies what it needs from the form before it returns; either it or its coroutine may throw.
+    using Test = std::function<Async<Finding>()>;
+
+    static constexpr QSize previewSize{288, 162};
+
+    TestPanel(LoginFields& login, Test test);
+
+private:
+    void toggle();
+    Async<> run();
+    void show(const Finding& finding);
+
+    Test test_;
+    QPushButton* button_;
+    QPushButton* trust_;
+    QLabel* text_;
+    QLabel* preview_;
+    QString pin_;
+    Errand errand_;
+};
+
+} // namespace watchpost
