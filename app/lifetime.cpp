@@ -52,7 +52,7 @@ Async<> Lifetime::shutDown() {
     // The log's last entries are about its own worker, so they are saved after it.
     station_.log().noteShutdown(report);
     Runtime::current().setCleanupBudget(Duration::zero());
-    static_cast<void>(co_await attempt(waitFor("last words", timeForLastWords, station_.log().save())));
+    static_cast<void>(co_await attempt(waitFor("last words", timeForLastWords, station_.saveRecords())));
     station_.events("shutdown.done", {{"elapsed_ms", qint64{toMilliseconds(report.elapsed)}},
                                       {"unfinished", static_cast<qint64>(report.unfinished.size())}});
     QCoreApplication::exit();

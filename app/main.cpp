@@ -1,3 +1,4 @@
+#include "app/analyse.h"
 #include "app/event_stream.h"
 #include "app/lifetime.h"
 #include "app/os_signals.h"
@@ -137,7 +138,10 @@ int main(int argc, char** argv) {
             return 0;
         }
         prepareProcess();
-        return runStation(options, argc, argv);
+        if (options.analyse.isEmpty())
+            return runStation(options, argc, argv);
+        analyseVideo(options.analyse);
+        return 0;
     } catch (const UsageError& error) {
         return complain(error, ExitStatus::BadInput);
     } catch (const ConfigError& error) {

@@ -15,14 +15,18 @@ add_library(watchpost_camera STATIC
     cadence.cpp camera.cpp camera_outlet.cpp fault.cpp feed.cpp feed_budgets.cpp probe.cpp secrets.cpp station.cpp
     demo/demo_server.cpp demo/scenery.cpp
     log/cancellation_log.cpp log/log_entry.cpp
+    motion/detector.cpp motion/luma.cpp
     net/address.cpp net/http.cpp net/tls_tunnel.cpp
     onvif/device.cpp onvif/discovery.cpp onvif/xml.cpp
+    recording/clip_reader.cpp recording/clip_writer.cpp recording/recorder.cpp recording/recording_task.cpp
+    recording/video_format.cpp
     settings/config_reader.cpp settings/config_writer.cpp settings/limits.cpp settings/settings.cpp
     source/av.cpp source/demuxer.cpp source/file_source.cpp source/http_source.cpp source/jpeg_splitter.cpp
-    source/packet.cpp source/rtsp_source.cpp source/source.cpp source/usb_source.cpp
+    source/nal_units.cpp source/packet.cpp source/rtsp_source.cpp source/source.cpp source/usb_source.cpp
     storage/archive.cpp storage/database.cpp storage/files.cpp storage/housekeeping.cpp storage/outbox.cpp
-    storage/store.cpp storage/stored_file.cpp
-    uplink/http_target.cpp uplink/target.cpp uplink/uplink.cpp uplink/upload.cpp
+    storage/catalogue.cpp storage/journal.cpp storage/reconcile.cpp storage/retention.cpp storage/store.cpp storage/stored_file.cpp
+    uplink/http_target.cpp uplink/mqtt_session.cpp uplink/mqtt_target.cpp
+    uplink/target.cpp uplink/uplink.cpp uplink/upload.cpp
     video/decoder.cpp video/packet_queue.cpp video/renderer.cpp video/screen.cpp video/stream.cpp)
 target_link_libraries(watchpost_camera PUBLIC
     Watchpost::core Qt6::Gui Qt6::Network OpenCV::imgproc OpenCV::core

@@ -1,6 +1,8 @@
 #include "camera/camera.h"
 
 #include "camera/camera_outlet.h"
+#include "camera/recording/recorder.h"
+#include "camera/recording/recording_task.h"
 #include "core/finally.h"
 #include "core/sleep.h"
 #include "core/task_group.h"
@@ -11,6 +13,8 @@ namespace watchpost {
 namespace {
 
 constexpr std::size_t secondsInFrameRate = 10;
+/// A shorter pause does not end a motion event.
+constexpr Duration stillAfter = 2s;
 
 auto connectionOf(const CameraSettings& camera) {
     return std::tie(camera.url, camera.subUrl, camera.access.username, camera.access.password,
@@ -24,6 +28,13 @@ Camera::Camera(const CameraSettings& camera, const Settings& station, Archive& a
       mainOutlet_(std::make_shared<CameraOutlet>(CameraOutlet::Role::Main)), feed_(outlet_), mainFeed_(mainOutlet_) {
     feed_.onStatus.add(this, [this] { statusChanged(); });
     feed_.onFrame.add(this, [this] { frameCame(); });
+    for (Feed* feed : {&feed_, &mainFeed_}) {
+        feed->onStatus.add(this, [this, feed] {
+            if (recorder_ && !feed->live() && feed == (hasSubStream() ? &mainFeed_ : &feed_) &&
+                feed->status().state != FeedStatus::State::Connecting)
+                recorder_->cut();
+        });
+    }
     configure(camera, station);
 }
 
@@ -34,6 +45,9 @@ bool Camera::configure(const CameraSettings& camera, const Settings& station) {
     feed_.configure(camera, station.limits);
     mainFeed_.configure(camera, station.limits);
     snapshotBudget_.set(limits_[Limit::SnapshotAll]);
+    storage_ = station.storage;
+    outlet_->setMotionSettings(camera.motion);
+    steerRecorder();
     changed_.notifyAll();
     return restart;
 }
@@ -48,9 +62,15 @@ Async<> Camera::run() {
         co_return;
     currentTask().setTag(name());
     announcedReason_.clear();
+    const auto tellOfEnd = qScopeGuard([this] { publish("camera.stopped"); });
     co_await taskGroup("camera", [this](TaskGroup& group) {
+        const auto recorded = [this] { return settings_.record != Recording::Off; };
+        group.spawn("recorder", whileNeeded("recording", recorded, [this] { return record(); }));
         if (hasSubStream())
-            group.spawn("main stream", runMainFeed());
+            group.spawn("main stream", whileNeeded(
+                                           "main connection", [this, recorded] { return enlarged_ || recorded(); },
+                                           [this] { return mainFeed_.run(settings_, settings_.url); }));
+        group.spawn("motion", reportMotion());
         group.spawn("snapshots", takeTimedSnapshots());
         return feed_.run(settings_, hasSubStream() ? settings_.subUrl : settings_.url);
     });
@@ -61,17 +81,67 @@ Async<> Camera::until(std::string_view waitName, std::function<bool()> holds) {
         co_await changed_.wait(waitName);
 }
 
-Async<> Camera::runMainFeed() {
-    const auto needed = [this] { return enlarged_ || settings_.record != Recording::Off; };
+Async<> Camera::whileNeeded(const char* name, std::function<bool()> needed, std::function<Async<>()> work) {
     while (true) {
-        co_await until("a viewer", needed);
-        co_await taskGroup("main stream", [&](TaskGroup& group) -> Async<> {
-            const auto connection = group.spawn("main connection", mainFeed_.run(settings_, settings_.url));
-            co_await until("its last viewer to leave", std::not_fn(needed));
-            connection.cancel({Cause::User, "viewer"});
+        co_await until("a need for it", needed);
+        co_await taskGroup(name, [&](TaskGroup& group) -> Async<> {
+            const auto worker = group.spawn(name, work());
+            co_await until("the need to pass", std::not_fn(needed));
+            worker.cancel({Cause::User, "no longer needed"});
         });
     }
 }
+
+Async<> Camera::record() {
+    CameraOutlet& outlet = hasSubStream() ? *mainOutlet_ : *outlet_;
+    while (true) {
+        Doorbell bell;
+        recorder_ = std::make_shared<Recorder>(archive_.store(), id(), bell.ringer());
+        steerRecorder();
+        outlet.setRecorder(recorder_);
+        const auto detach = qScopeGuard([&] {
+            outlet.setRecorder(nullptr);
+            recorder_.reset();
+        });
+        // It ends by itself only if it gets no thread, because earlier ones are stuck on the disk.
+        archive_.noteTrouble((co_await attempt(runRecorder(recorder_, bell, archive_, feed_.cleanupBudget()))).error());
+        co_await sleep(5s, "the disk");
+    }
+}
+
+void Camera::steerRecorder() {
+    if (!recorder_)
+        return;
+    recorder_->configure(storage_);
+    recorder_->recordUntil(settings_.record == Recording::Always
+                               ? TimePoint::max()
+                               : lastMotion_ + std::max<Duration>(storage_.postRoll, 1s));
+}
+
+Async<> Camera::reportMotion() {
+    while (true) {
+        co_await until("motion", [this, before = lastMotion_] { return lastMotion_ != before; });
+        moving_ = true;
+        publish("motion.start");
+        const auto tellOfEnd = qScopeGuard([this] {
+            moving_ = false;
+            publish("motion.end");
+        });
+        co_await followOneMotion();
+    }
+}
+
+Async<> Camera::followOneMotion() {
+    if (settings_.record != Recording::Off)
+        static_cast<void>(co_await attempt(waitFor(snapshotBudget_, save(FileKind::MotionSnapshot))));
+    const auto stillAt = [this] { return lastMotion_ + std::max(stillAfter, feed_.grabLimit()); };
+    while (now() < stillAt())
+        co_await sleepUntil(stillAt(), "stillness");
+}
+
+std::vector<QRectF> Camera::motionBoxes() const { return moving_ ? outlet_->boxes() : std::vector<QRectF>(); }
+
+bool Camera::recording() const { return recorder_ && recorder_->recording(); }
 
 Async<> Camera::takeTimedSnapshots() {
     std::optional<TimePoint> last;
@@ -99,8 +169,12 @@ Async<> Camera::freshFrame() {
         co_await framed_.wait("a live picture");
 }
 
-Async<> Camera::snapshot(FileKind kind) {
+Async<> Camera::snapshot() {
     co_await freshFrame();
+    co_await save(FileKind::Snapshot);
+}
+
+Async<> Camera::save(FileKind kind) {
     const WallTime taken = wallTimeOf(outlet_->screen.frameArrival());
     archive_.announce(
         co_await archive_.use([camera = id(), kind, taken, frame = outlet_->screen.frame()](Store& store) {
@@ -129,6 +203,11 @@ void Camera::statusChanged() {
 
 void Camera::frameCame() {
     framed_.notifyAll();
+    if (const TimePoint seen = outlet_->lastMotion; std::exchange(lastMotion_, seen) != seen) {
+        steerRecorder();
+        if (!moving_)
+            changed_.notifyAll();
+    }
     const FramePtr frame = outlet_->screen.frame();
     if (frame && std::exchange(announcedSize_, sizeOf(*frame)) != sizeOf(*frame))
         publish("camera.live", {{"width", announcedSize_.width()}, {"height", announcedSize_.height()}});
@@ -151,6 +230,8 @@ void Camera::publishStats() {
                              {"decoded", outlet_->decoded.load()},
                              {"analysed", outlet_->analysed.load()},
                              {"shown", shown_},
+                             {"live", feed_.live()},
+                             {"motion", moving_},
                              {"shed", shed},
                              {"main_received", mainOutlet_->received.load()},
                              {"main_decoded", mainOutlet_->decoded.load()}});

@@ -1,5 +1,5 @@
-// One camera: the stream that is watched, the main stream beside it if it has two, and its snapshots. Use it from
-// the runtime's thread.
+// One camera: the stream that is watched, the main stream beside it if it has two, its motion, recording and snapshots.
+// Use it from the runtime's thread.
 #pragma once
 
 #include "camera/feed.h"
@@ -8,6 +8,7 @@
 namespace watchpost {
 
 class CameraOutlet;
+class Recorder;
 
 class Camera : public QObject {
 public:
@@ -18,7 +19,7 @@ public:
     /// Until cancelled; returns at once while paused.
     Async<> run();
     /// Waits for a picture that is live, and saves it. The caller sets the deadline.
-    Async<> snapshot(FileKind kind = FileKind::Snapshot);
+    Async<> snapshot();
 
     [[nodiscard]] const CameraSettings& settings() const { return settings_; }
     [[nodiscard]] const QString& name() const { return settings_.name; }
@@ -32,6 +33,10 @@ public:
     [[nodiscard]] bool hasSubStream() const { return !settings_.subUrl.isEmpty(); }
     void setEnlarged(bool enlarged);
 
+    /// Of the newest frame, while there is an event; in fractions of the picture.
+    [[nodiscard]] std::vector<QRectF> motionBoxes() const;
+    [[nodiscard]] bool recording() const;
+
     void noteShown() { ++shown_; }
     /// Call once a second.
     void publishStats();
@@ -40,9 +45,15 @@ public:
     [[nodiscard]] bool shedding() const { return shedding_; }
 
 private:
-    Async<> runMainFeed();
+    /// Runs what `work` returns for as long as it is needed, each time that it is.
+    Async<> whileNeeded(const char* name, std::function<bool()> needed, std::function<Async<>()> work);
+    Async<> record();
+    Async<> reportMotion();
+    Async<> followOneMotion();
+    void steerRecorder();
     Async<> takeTimedSnapshots();
     Async<> freshFrame();
+    Async<> save(FileKind kind);
     Async<> until(std::string_view waitName, std::function<bool()> holds);
     void statusChanged();
     void frameCame();
@@ -50,6 +61,7 @@ private:
 
     CameraSettings settings_;
     Limits limits_;
+    StorageSettings storage_;
     Archive& archive_;
     const Events& events_;
     std::shared_ptr<CameraOutlet> outlet_;
@@ -59,6 +71,9 @@ private:
     Budget snapshotBudget_{"snapshot", {}};
     Condition changed_;
     Condition framed_;
+    std::shared_ptr<Recorder> recorder_;
+    TimePoint lastMotion_;
+    bool moving_ = false;
     bool enlarged_ = false;
     QSize announcedSize_;
     QString announcedReason_;

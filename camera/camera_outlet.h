@@ -1,22 +1,39 @@
-// What a camera does with a stream's frames and packets, on the stream's threads.
+// What a camera does with a stream's frames and packets, on the stream's threads: look for motion, and record.
 #pragma once
 
+#include "camera/settings/settings.h"
 #include "camera/video/outlet.h"
 
 namespace watchpost {
 
+class Recorder;
+
+/// Any thread.
 class CameraOutlet final : public Outlet {
 public:
     enum class Role : std::uint8_t { Watched, Main };
 
     explicit CameraOutlet(Role role) : role_(role) {}
 
+    void takePacket(const Packet& packet) override;
     std::unique_ptr<FrameWatcher> makeWatcher() override;
 
+    void setRecorder(std::shared_ptr<Recorder> recorder);
+    void setMotionSettings(const MotionSettings& settings);
+    /// Of the newest frame, in fractions of the picture.
+    [[nodiscard]] std::vector<QRectF> boxes() const;
+
     std::atomic<qint64> analysed = 0;
+    std::atomic<TimePoint> lastMotion;
 
 private:
+    class MotionWatcher;
+
     Role role_;
+    mutable std::mutex mutex_;
+    std::shared_ptr<Recorder> recorder_;
+    MotionSettings motionSettings_;
+    std::vector<QRectF> boxes_;
 };
 
 } // namespace watchpost

@@ -64,6 +64,7 @@ public:
     [[nodiscard]] const FeedStatus& status() const { return status_; }
     [[nodiscard]] bool live() const { return status_.state == FeedStatus::State::Live; }
     [[nodiscard]] Duration grabLimit() const { return budgets_.grabLimit(); }
+    [[nodiscard]] const Budget& cleanupBudget() const { return budgets_.cleanup; }
     [[nodiscard]] Outlet& outlet() const { return *outlet_; }
 
     Listeners<> onFrame;

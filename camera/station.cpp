@@ -1,6 +1,5 @@
 #include "camera/station.h"
 
-#include "camera/net/address.h"
 #include "camera/storage/housekeeping.h"
 #include "core/finally.h"
 #include "core/gather.h"
@@ -69,10 +68,9 @@ void Station::apply(Settings settings) {
     snapshotAll_.set(settings_.limits[Limit::SnapshotAll]);
 
     std::vector<Route> routes;
-    for (const UplinkSettings& uplink : settings_.uplinks) {
-        const Address address = Address::ofUplink(uplink.url);
-        routes.push_back({uplink.name, uplink.origin == Origin::Demo, !address.scheme.startsWith("mqtt")});
-    }
+    routes.reserve(settings_.uplinks.size());
+    for (const UplinkSettings& uplink : settings_.uplinks)
+        routes.push_back({uplink.name, uplink.origin == Origin::Demo, !uplink.isBroker()});
     archive_.store()->setRoutes(std::move(routes));
 
     follow(cameras_, settings_.cameras);
@@ -109,7 +107,7 @@ Async<> Station::run() {
     co_await taskGroup("station", [this](TaskGroup& group) {
         group.spawn("storage", keepHouse(archive_, settings_, events));
         group.spawn("commands", serveCommands());
-        group.spawn("log", log_.keepSaving());
+        group.spawn("records", keepSavingRecords());
         group.spawn("statistics", publishStats());
         return supervise(group);
     });
@@ -126,6 +124,18 @@ Async<> Station::supervise(TaskGroup& group) {
         startDue("camera", cameras_);
         startDue("uplink", uplinks_);
         co_await changed_.wait("a change of settings");
+    }
+}
+
+Async<> Station::saveRecords() {
+    co_await log_.save();
+    co_await journal_.save();
+}
+
+Async<> Station::keepSavingRecords() {
+    while (true) {
+        co_await sleep(2s, "its next round");
+        static_cast<void>(co_await attempt(saveRecords())); // They stay in memory, and the disk has its own alarm.
     }
 }
 

@@ -4,6 +4,7 @@
 
 #include "camera/camera.h"
 #include "camera/log/cancellation_log.h"
+#include "camera/storage/journal.h"
 #include "camera/uplink/uplink.h"
 #include "core/channel.h"
 #include "core/task.h"
@@ -30,6 +31,8 @@ public:
     [[nodiscard]] Archive& archive() { return archive_; }
     [[nodiscard]] CancellationLog& log() { return log_; }
 
+    /// Puts the newest of the log and the journal on the disk, as happens by itself every two seconds.
+    Async<> saveRecords();
     /// Of the named cameras, or of all that are not paused, under one deadline. False if too many are waiting.
     bool requestSnapshots(const QStringList& cameras = {});
     void reconnect(const QString& camera);
@@ -56,10 +59,12 @@ private:
     Async<> serveCommands();
     Async<> snapshot(QStringList names);
     Async<> publishStats();
+    Async<> keepSavingRecords();
 
     Settings settings_;
     Archive archive_;
     CancellationLog log_{archive_, events};
+    Journal journal_{archive_, events};
     Workers<Camera> cameras_;
     Workers<Uplink> uplinks_;
     Condition changed_;

@@ -30,8 +30,10 @@ watchpost_add_tests(product_tests
         support/cameras.cpp support/main.cpp support/station_fixture.cpp support/tcp_server.cpp support/waiting.cpp
     LIBRARIES watchpost_ui Qt6::Test
     HEADERS <QApplication> <QComboBox> <QJsonObject> <QLabel> <QProcess> <QTemporaryDir> <coroutine> <thread>)
-add_library(test-name-server MODULE support/name_server.cpp)
-target_compile_options(test-name-server PRIVATE -fno-sanitize=all)
-add_dependencies(product_tests watchpost test-rtsp-server test-name-server)
+add_library(test-hangs MODULE support/hangs.cpp)
+target_compile_options(test-hangs PRIVATE -fno-sanitize=all)
+add_dependencies(product_tests watchpost test-rtsp-server test-hangs)
+add_test(NAME Review.NotificationsReachARealBus
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/with-keyring $<TARGET_FILE:product_tests> --gtest_filter=Review.Notifications*)
 add_test(NAME Adding.APastedPasswordGoesToARealKeyring
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/with-keyring $<TARGET_FILE:product_tests> --gtest_filter=Adding.APastedPassword*)

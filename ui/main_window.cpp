@@ -2,6 +2,8 @@
 
 #include "ui/deadlines/deadline_panel.h"
 #include "ui/log/log_window.h"
+#include "ui/notifier.h"
+#include "ui/review/review_window.h"
 #include "ui/settings/camera_dialog.h"
 #include "ui/settings/settings_dialog.h"
 #include "ui/status_bar.h"
@@ -40,6 +42,7 @@ MainWindow::MainWindow(Context& context, std::function<void()> quit)
     buildCameraMenu();
     buildViewMenu();
     buildToolBars();
+    new Notifier(context, this);
     context.openTimeouts = [this](const QString& camera, std::optional<Limit> limit) {
         showWindow<SettingsDialog>()->showTimeout(camera, limit);
     };
@@ -137,6 +140,7 @@ void MainWindow::buildViewMenu() {
     addAction(deadlines);
     menu->addAction(deadlines);
     menu->addAction(makeAction("log", tr("&Cancellation log"), tr("Ctrl+L"), [this] { showWindow<LogWindow>(); }));
+    menu->addAction(makeAction("review", tr("&Review"), tr("Ctrl+R"), [this] { showWindow<ReviewWindow>(); }));
     menu->addSeparator();
     menu->addMenu(new LayoutMenu(*wall_, context_.configuration, this));
     menu->addAction(
@@ -146,14 +150,19 @@ void MainWindow::buildViewMenu() {
             setBare(kiosk_);
     });
 
-    QAction* light = makeAction("lightTheme", tr("Light &theme"), {}, [this] {
-        const bool wanted = !context_.configuration.preference("light_theme").toBool();
-        context_.configuration.setPreference("light_theme", wanted);
-        applyTheme(wanted ? ThemeKind::Light : ThemeKind::Dark);
-    });
-    light->setCheckable(true);
-    light->setChecked(context_.configuration.preference("light_theme").toBool());
-    menu->addAction(light);
+    const auto addSwitch = [&](const char* key, const QString& text, bool standard) {
+        QAction* action = named(menu->addAction(text), key);
+        action->setCheckable(true);
+        action->setChecked(context_.configuration.preference(key, standard).toBool());
+        connect(action, &QAction::toggled, this,
+                [this, key](bool on) { context_.configuration.setPreference(key, on); });
+        return action;
+    };
+    connect(addSwitch("light_theme", tr("Light &theme"), false), &QAction::toggled,
+            [](bool light) { applyTheme(light ? ThemeKind::Light : ThemeKind::Dark); });
+    menu->addSeparator();
+    addSwitch(Notifier::motionKey, tr("Notify of &motion"), true);
+    addSwitch(Notifier::lossKey, tr("&Notify of a lost camera"), true);
 }
 
 void MainWindow::buildToolBars() {
@@ -162,7 +171,7 @@ void MainWindow::buildToolBars() {
     toolBar_->setMovable(false);
     toolBar_->setIconSize({18, 18});
     toolBar_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    for (const char* name : {"add", "snapshot", "deadlines", "log", "settings", "fullscreen"}) {
+    for (const char* name : {"add", "snapshot", "deadlines", "log", "review", "settings", "fullscreen"}) {
         auto* action = findChild<QAction*>(name);
         action->setIcon(icon(name));
         toolBar_->addAction(action);

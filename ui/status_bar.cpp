@@ -26,6 +26,9 @@ void StatusBar::timerEvent(QTimerEvent* /*event*/) {
     showCameras();
     showOutbox();
     showAlarm();
+    const DiskUse use = context_.station.archive().diskUse;
+    const auto size = [](qint64 bytes) { return QLocale().formattedDataSize(bytes, 1, QLocale::DataSizeSIFormat); };
+    disk_->setText(tr("Disk: %1 used, %2 free").arg(size(use.ours), size(use.free)));
 }
 
 void StatusBar::showCameras() {

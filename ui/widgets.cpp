@@ -1,5 +1,9 @@
 #include "ui/widgets.h"
 
+#include "camera/fault.h"
+
+#include <QCoreApplication>
+#include <QDialogButtonBox>
 #include <QFileDialog>
 #include <QStyle>
 
@@ -43,6 +47,29 @@ QHBoxLayout* makeRow(std::initializer_list<QWidget*> widgets) {
             row->addStretch();
     }
     return row;
+}
+
+QLayout* makeSaveRow(QDialog* dialog, std::function<QString()> save) {
+    QLabel* problem = named(makeParagraph({}, "danger"), "problem");
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Save | QDialogButtonBox::Cancel);
+    named(buttons->button(QDialogButtonBox::Save), "save")->setDefault(true);
+    QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+    QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, [dialog, problem, trySaving = std::move(save)] {
+        QString reason;
+        try {
+            reason = trySaving();
+        } catch (const Fault& fault) {
+            reason = fault.what();
+        }
+        if (reason.isEmpty())
+            dialog->accept();
+        else
+            problem->setText(QCoreApplication::translate("Dialog", "Not saved: %1.").arg(reason));
+    });
+    auto* column = new QVBoxLayout;
+    column->addWidget(problem);
+    column->addWidget(buttons);
+    return column;
 }
 
 QString literal(QString text) { return text.replace('&', "&&"); }

@@ -21,11 +21,15 @@ QPushButton* makeButton(const QString& text, QObject* owner, std::function<void(
 /// A null widget is a stretch.
 QHBoxLayout* makeRow(std::initializer_list<QWidget*> widgets);
 
+/// Save and Cancel, below a line for why saving failed. `save` returns or throws that reason, or returns nothing.
+QLayout* makeSaveRow(QDialog* dialog, std::function<QString()> save);
+
 /// Gives tests a handle on the widget, and screen readers its name.
 template <class Widget>
 Widget* named(Widget* widget, const QString& handle, const QString& spokenName = {}) {
     widget->setObjectName(handle);
-    widget->setAccessibleName(spokenName);
+    if constexpr (std::derived_from<Widget, QWidget>)
+        widget->setAccessibleName(spokenName);
     return widget;
 }
 

@@ -3,7 +3,6 @@
 #include "camera/fault.h"
 #include "camera/settings/limits.h"
 #include "core/finally.h"
-#include "core/sleep.h"
 
 #include <QJsonDocument>
 
@@ -103,17 +102,8 @@ void CancellationLog::add(LogEntry entry) {
 void CancellationLog::publish(const LogEntry& entry) {
     unsaved_[entry.id] = entry;
     dropOldest(unsaved_);
-    changed_.notifyAll();
-    onEntry(entry);
-}
 
-Async<> CancellationLog::keepSaving() {
-    while (true) {
-        while (unsaved_.empty())
-            co_await changed_.wait("an entry");
-        co_await sleep(1s, "more entries");
-        static_cast<void>(co_await attempt(save())); // They stay in memory, and the disk has its own alarm.
-    }
+    onEntry(entry);
 }
 
 Async<> CancellationLog::save() {

@@ -14,8 +14,6 @@ public:
 
     CancellationLog(Archive& archive, Events& events);
 
-    /// Until cancelled.
-    Async<> keepSaving();
     Async<> save();
     /// Oldest first.
     Async<std::vector<LogEntry>> load();
@@ -36,7 +34,7 @@ private:
     std::map<std::uint64_t, QStringList> reachedByOrigin_;
     std::map<qint64, LogEntry> recent_;
     std::map<qint64, LogEntry> unsaved_;
-    Condition changed_;
+
     qint64 lastId_ = 0;
 };
 

@@ -230,6 +230,8 @@ UplinkSettings readUplink(Section& section, QStringList& names) {
     uplink.bearer = section.choice<bool>("auth", {"basic", "bearer"});
     uplink.region = section.text("region", uplink.region);
     uplink.tls = section.flag("tls", uplink.tls);
+    if (uplink.isBroker() && !uplink.access.certificatePin.isEmpty())
+        section.fail("certificate_pin", "a broker's certificate cannot be pinned; add its authority to the system's");
     return uplink;
 }
 

@@ -11,6 +11,13 @@ namespace watchpost {
 
 QString Settings::stationName() const { return station.isEmpty() ? QSysInfo::machineHostName() : station; }
 
+QStringList Settings::cameraNames() const {
+    QStringList names;
+    for (const CameraSettings& one : cameras)
+        names << one.name;
+    return names;
+}
+
 const CameraSettings* Settings::camera(const QString& name) const {
     const auto found = std::ranges::find(cameras, name, &CameraSettings::name);
     return found != cameras.end() ? &*found : nullptr;

@@ -58,6 +58,8 @@ struct UplinkSettings {
     bool tls = true; ///< For `s3`, whose scheme does not say.
     Origin origin = Origin::File;
     bool operator==(const UplinkSettings&) const = default;
+
+    [[nodiscard]] bool isBroker() const { return url.startsWith("mqtt", Qt::CaseInsensitive); }
 };
 
 struct StorageSettings {
@@ -83,6 +85,7 @@ struct Settings {
     bool operator==(const Settings&) const = default;
 
     [[nodiscard]] QString stationName() const;
+    [[nodiscard]] QStringList cameraNames() const;
     [[nodiscard]] const CameraSettings* camera(const QString& name) const;
     [[nodiscard]] CameraSettings* camera(const QString& name);
     /// Of every camera and uplink.

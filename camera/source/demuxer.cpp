@@ -24,6 +24,7 @@ Demuxer::Demuxer(AVFormatContext& input) : input_(input) {
     }
     if (!video_)
         throw Fault(Fault::Step::Codec, "the stream has no video");
+    video_->sound = audio_;
     if (!avcodec_find_decoder(video_->codec->codec_id))
         throw Fault(Fault::Step::Codec, "the video's codec is not supported; set the camera to H.264, H.265 or MJPEG");
 }

@@ -20,8 +20,8 @@ private:
     AVFormatContext& input_;
     int videoIndex_ = -1;
     int audioIndex_ = -1;
-    std::shared_ptr<const Track> video_;
-    std::shared_ptr<const Track> audio_;
+    std::shared_ptr<Track> video_;
+    std::shared_ptr<Track> audio_;
     int lastCode_ = 0;
 };
 

@@ -10,6 +10,7 @@ constexpr unsigned markerPrefix = 0xFF;
 constexpr unsigned startOfImage = 0xD8;
 constexpr unsigned endOfImage = 0xD9;
 constexpr unsigned startOfScan = 0xDA;
+constexpr unsigned longestScanHeader = 14;
 
 bool isRestart(unsigned marker) { return marker >= 0xD0 && marker <= 0xD7; }
 bool isFrameHeader(unsigned marker) { return marker >= 0xC0 && marker <= 0xC3; }
@@ -64,7 +65,8 @@ bool JpegSplitter::readSegment() {
     if (!has(2))
         return false;
     const unsigned marker = byteAt(1);
-    if (byteAt(0) != markerPrefix || marker < 0xC0 || marker == startOfImage || isRestart(marker)) {
+    if (byteAt(0) != markerPrefix || marker < 0xC0 || marker == startOfImage || isRestart(marker) ||
+        (marker == startOfScan && has(4) && wordAt(2) > longestScanHeader)) {
         giveUpOnPicture();
     } else if (marker == markerPrefix) {
         ++position_;

@@ -6,7 +6,7 @@ extern "C" {
 
 namespace watchpost {
 
-std::shared_ptr<const Track> Track::of(const AVStream& stream) {
+std::shared_ptr<Track> Track::of(const AVStream& stream) {
     auto track = std::make_shared<Track>();
     track->codec.reset(avcodec_parameters_alloc());
     if (!track->codec || avcodec_parameters_copy(track->codec.get(), stream.codecpar) < 0)

@@ -18,12 +18,13 @@ inline constexpr qsizetype largestPart = 64LL * 1024 * 1024;
 struct Track {
     enum class Picture : std::uint8_t { Jpeg, Png };
 
-    static std::shared_ptr<const Track> of(const AVStream& stream);
+    static std::shared_ptr<Track> of(const AVStream& stream);
     static std::shared_ptr<const Track> of(Picture kind);
 
     AvPtr<AVCodecParameters> codec;
     double secondsPerTick = 0;
     bool video = true;
+    std::shared_ptr<const Track> sound; ///< That goes with this video.
 };
 
 struct Packet {

@@ -23,19 +23,26 @@ Async<> Archive::outboxGrewSince(qint64 revision) {
 void Archive::noteTrouble(const std::exception_ptr& error) {
     const auto result = Result<>::failure(error);
     if (result.errorAs<TimeoutError>() || result.errorAs<ThreadsStuck>())
-        setAlarm("the disk does not answer: " + store_->folder());
-    else if (const auto fault = result.errorAs<Fault>();
-             fault && fault->step() == Fault::Step::Disk && alarm_.isEmpty())
-        setAlarm(fault->what());
+        raiseAlarm("the disk does not answer: " + store_->folder());
+    else if (const auto fault = result.errorAs<Fault>(); fault && fault->step() == Fault::Step::Disk)
+        raiseAlarm(fault->what());
 }
 
-void Archive::setAlarm(const QString& text) {
-    if (std::exchange(alarm_, text) == text)
-        return;
-    if (text.isEmpty())
-        events_("disk.ok", {});
-    else
-        events_("disk.alarm", {{"reason", text}});
+void Archive::raiseAlarm(const QString& cause) {
+    lastTrouble_ = now();
+    if (alarm_.isEmpty()) {
+        alarm_ = cause;
+        events_("disk.alarm", {{"reason", cause}});
+    }
+}
+
+bool Archive::lowerAlarmIfCalm() {
+    constexpr Duration calmAfter = 12s;
+    if (alarm_.isEmpty() || now() - lastTrouble_ < calmAfter)
+        return false;
+    alarm_.clear();
+    events_("disk.ok", {});
+    return true;
 }
 
 } // namespace watchpost

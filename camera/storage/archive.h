@@ -3,7 +3,7 @@
 #pragma once
 
 #include "camera/events.h"
-#include "camera/storage/store.h"
+#include "camera/storage/retention.h"
 #include "core/thread.h"
 #include "core/timeout.h"
 
@@ -39,7 +39,12 @@ public:
     /// Empty while all is well.
     [[nodiscard]] const QString& alarm() const { return alarm_; }
     void noteTrouble(const std::exception_ptr& error);
-    void setAlarm(const QString& text);
+    /// The first cause stays on show until the alarm is lowered.
+    void raiseAlarm(const QString& cause);
+    /// Returns whether it did.
+    bool lowerAlarmIfCalm();
+
+    DiskUse diskUse;
 
 private:
     std::shared_ptr<Store> store_;
@@ -47,6 +52,7 @@ private:
     qint64 revision_ = 0;
     Condition grew_;
     QString alarm_;
+    TimePoint lastTrouble_;
 };
 
 } // namespace watchpost

@@ -3,6 +3,8 @@
 
 #include <QString>
 
+#include <stop_token>
+
 namespace watchpost {
 
 enum class Readers : std::uint8_t { Owner, Usual };
@@ -10,6 +12,8 @@ enum class Readers : std::uint8_t { Owner, Usual };
 void makeFolderOf(const QString& path);
 /// The bytes are on the disk before the name appears.
 void writeAtomically(const QString& path, const QByteArray& bytes, Readers readers = Readers::Usual);
+/// The copy appears only if it is whole.
+void copyAtomically(const QString& from, const QString& to, const std::stop_token& stop);
 /// Throws for the current `errno`.
 [[noreturn]] void throwDiskFault(const QString& what);
 

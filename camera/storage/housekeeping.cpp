@@ -1,18 +1,79 @@
 #include "camera/storage/housekeeping.h"
 
+#include "camera/storage/files.h"
+#include "camera/storage/reconcile.h"
 #include "core/finally.h"
 #include "core/sleep.h"
 
-namespace watchpost {
+#include <QLocale>
 
-Async<> keepHouse(Archive& archive, const Settings& /*settings*/, const Events& /*events*/) {
+#include <sys/statvfs.h>
+
+namespace watchpost {
+namespace {
+
+constexpr Duration roundEvery = 5s;
+constexpr Duration longestReconcile = 1h;
+constexpr qint64 asGoodAsFull = 1'000'000;
+
+Async<> reconcileFiles(Archive& archive, const Settings& settings, const Events& events) {
+    const Reconciled result =
+        co_await timeout("reconcile", longestReconcile,
+                         onThread("the files", [store = archive.store(), names = settings.cameraNames()](
+                                                   std::stop_token stop) { return reconcile(*store, names, stop); }));
+    for (const StoredFile& file : result.recovered)
+        events("file.recovered", {{"camera", file.camera}, {"path", archive.store()->pathOf(file)}});
+    if (result.vanished > 0)
+        events("files.vanished", {{"count", result.vanished}});
+    archive.noteOutboxGrew();
+}
+
+/// Returns whether there is more to delete.
+Async<bool> makeRoom(Archive& archive, const Settings& settings, const Events& events) {
+    const StorageSettings limits = settings.storage;
+    const Swept swept = co_await archive.use([limits](Store& store) {
+        store.withIndex([](Database&) {});
+        struct statvfs disk{};
+        if (statvfs(store.folder().toUtf8().constData(), &disk) != 0)
+            throwDiskFault("cannot measure " + store.folder());
+        return sweep(store, limits, wallTimeNow(), static_cast<qint64>(disk.f_bavail * disk.f_frsize));
+    });
+    archive.diskUse = swept.use;
+    for (const StoredFile& file : swept.unsent)
+        events("file.dropped", {{"camera", file.camera},
+                                {"path", archive.store()->pathOf(file)},
+                                {"reason", "deleted for lack of space before it was uploaded"}});
+    if (!swept.unsent.empty())
+        archive.raiseAlarm("for lack of space, files were deleted before they were uploaded");
+    else if (!swept.more &&
+             static_cast<double>(swept.use.free) < std::max<double>(limits.freeGigabytes * 1e9, asGoodAsFull))
+        archive.raiseAlarm("the disk is full, or nearly: " +
+                           QLocale::c().formattedDataSize(swept.use.free, 1, QLocale::DataSizeSIFormat) + " free");
+    co_return swept.more;
+}
+
+} // namespace
+
+Async<> keepHouse(Archive& archive, const Settings& settings, const Events& events) {
+    bool reconciled = false;
     while (true) {
-        const Result<> round = co_await attempt(archive.use([](Store& store) { store.query("SELECT 1"); }));
+        const Result<> round = co_await attempt([&]() -> Async<> {
+            if (!reconciled) {
+                co_await archive.use([](Store& store) { store.withIndex([](Database&) {}); });
+                co_await reconcileFiles(archive, settings, events);
+                reconciled = true;
+            }
+            while (co_await makeRoom(archive, settings, events)) {
+            }
+            // Trouble may have left files that the index does not know.
+            if (archive.lowerAlarmIfCalm())
+                reconciled = false;
+        });
         if (round.errorAs<StoreRefused>())
             round.value();
-        if (round.ok())
-            archive.setAlarm({});
-        co_await sleep(5s, "its next round");
+        if (!round.ok())
+            archive.noteTrouble(round.error());
+        co_await sleep(roundEvery, "its next round");
     }
 }
 

@@ -1,10 +1,13 @@
 #include "camera/uplink/target.h"
 
 #include "camera/uplink/http_target.h"
+#include "camera/uplink/mqtt_target.h"
 
 namespace watchpost {
 
 std::unique_ptr<Target> Target::of(const UplinkSettings& uplink, const Settings& station) {
+    if (uplink.isBroker())
+        return std::make_unique<MqttTarget>(uplink, station);
     return std::make_unique<HttpTarget>(uplink, station.stationName());
 }
 

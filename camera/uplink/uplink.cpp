@@ -13,22 +13,14 @@ namespace {
 
 constexpr Duration delayAfterDiskTrouble = 5s;
 
-QStringList cameraNames(const Settings& station) {
-    QStringList names;
-    for (const CameraSettings& camera : station.cameras)
-        names << camera.name;
-    return names;
-}
-
 } // namespace
 
 Uplink::Uplink(const UplinkSettings& uplink, const Settings& station, Archive& archive, const Events& events)
     : settings_(uplink), station_(station), archive_(archive), events_(events) {}
 
 bool Uplink::configure(const UplinkSettings& uplink, const Settings& station) {
-    const bool listsCameras = Address::ofUplink(uplink.url).scheme.startsWith("mqtt");
     const bool restart = uplink != settings_ || station.station != station_.station ||
-                         (listsCameras && cameraNames(station) != cameraNames(station_));
+                         (uplink.isBroker() && station.cameraNames() != station_.cameraNames());
     settings_ = uplink;
     station_ = station;
     if (upload_)

@@ -17,11 +17,7 @@ namespace {
 class CommandLine : public testing::Test {
 protected:
     QStringList headless(const QString& config, const QStringList& more = {}) {
-        writeAtomically(folder.filePath("config.toml"), config.toUtf8());
-        return QStringList{
-                   "--headless",           "--events", "-", "--config", folder.filePath("config.toml"), "--data-dir",
-                   folder.filePath("data")} +
-               more;
+        return headlessIn(folder, config) + more;
     }
 
     /// A camera whose read can never be interrupted: a pipe that nobody writes to.
@@ -55,7 +51,7 @@ TEST_F(CommandLine, AUrlIsACameraAndQuitAfterEndsTheRun) {
 
 TEST_F(CommandLine, ANameLookupThatHangsDelaysNoOtherCameraAndNoShutdown) {
     const TcpServer healthy(healthyMjpeg);
-    qputenv("LD_PRELOAD", WATCHPOST_BINARY_DIR "/libtest-name-server.so");
+    qputenv("LD_PRELOAD", hangsLibrary);
     Program program(headless("[timeouts]\nconnect_ms = 1500\ncleanup_ms = 300",
                              {"rtsp://hang.invalid/", "http://hang.invalid/", "rtsp://gone.invalid/",
                               "http://gone.invalid/", healthy.url()}));

@@ -105,21 +105,14 @@ TEST_F(Silence, OneFrameInFiveSecondsIsHealthyUnlessTheUserSaysOtherwise) {
 }
 
 TEST_F(Silence, ALongWaitForAKeyframeIsHealthy) {
-    // From a file, because a live encoder would make a keyframe for each newcomer.
-    const QString file = folder.filePath("sparse.mkv");
-    ASSERT_EQ(runTool("ffmpeg",
-                      "-f lavfi -i testsrc=s=160x120:r=10:d=60 -pix_fmt yuv420p -g 100 -bf 0 -sc_threshold 0 FILE",
-                      file),
-              "");
-    const RtspServer server({"--shared", "/cam=" + fromFile(file)});
-    start(cameraAt(server.url(), "Early"));
-    ASSERT_TRUE(flows(5, "Early"));
-    change([&](Settings& settings) {
-        settings.limits = {{{Limit::FirstFrame, 2s}, {Limit::Startup, 3s}}};
-        settings.cameras.push_back(cameraAt(server.url()));
-    });
+    const RtspServer server({"/cam=" + h264(usualSize, "10/1")});
+    Relay relay(server.port());
+    relay.mode = Relay::Mode::HideKeyframes;
+    start({.limits = {{{Limit::FirstFrame, 3s}, {Limit::Startup, 5s}}}, .cameras = {cameraAt(relay.url("/cam"))}});
+    ASSERT_EVENTUALLY(received() >= 100);
+    EXPECT_FALSE(live());
+    relay.mode = Relay::Mode::Pass;
     ASSERT_EVENTUALLY(live());
-    EXPECT_GT(received(), 40) << "it joined between keyframes";
     EXPECT_EQ(events.count("camera.lost"), 0);
 }
 

@@ -22,10 +22,6 @@ QString h265() {
            "config-interval=-1";
 }
 
-QString fromFile(const QString& path) {
-    return "filesrc location=" + path + " ! matroskademux ! h264parse ! rtph264pay name=pay0 pt=96";
-}
-
 QString g711(int stream) {
     return QString(" audiotestsrc is-live=true samplesperbuffer=160 ! audio/x-raw,rate=8000,channels=1 ! mulawenc ! "
                    "rtppcmupay name=pay%1")

@@ -14,8 +14,7 @@ inline constexpr QSize usualSize(160, 120);
 /// A GStreamer pipeline of H.264.
 [[nodiscard]] QString h264(QSize size = usualSize, const QString& rate = "20/1", int keyframeEvery = 10);
 [[nodiscard]] QString h265();
-/// Plays a Matroska file of H.264.
-[[nodiscard]] QString fromFile(const QString& path);
+
 /// To add to one of those.
 [[nodiscard]] QString g711(int stream = 1);
 

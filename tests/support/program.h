@@ -1,15 +1,26 @@
 // The built program, run headless as a script would run it.
 #pragma once
 
+#include "camera/storage/files.h"
 #include "tests/support/cameras.h"
 #include "tests/support/event_record.h"
 #include "tests/support/waiting.h"
 
 #include <QJsonDocument>
+#include <QTemporaryDir>
 
 #include <csignal>
 
 namespace watchpost::test {
+
+inline constexpr const char* hangsLibrary = WATCHPOST_BINARY_DIR "/libtest-hangs.so";
+
+/// The arguments for a run with this configuration, whose files all lie in the folder.
+inline QStringList headlessIn(const QTemporaryDir& folder, const QString& config) {
+    writeAtomically(folder.filePath("config.toml"), config.toUtf8());
+    return {"--headless",           "--events", "-", "--config", folder.filePath("config.toml"), "--data-dir",
+            folder.filePath("data")};
+}
 
 class Program : public Child {
 public:

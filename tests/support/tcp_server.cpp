@@ -37,6 +37,11 @@ void damageRtp(QByteArray& bytes, Relay::Mode mode, quint32& count) {
             std::fill(bytes.begin() + at + videoAt, bytes.begin() + end, '\x5A');
         if (bytes[at + 1] == 0 && mode == Relay::Mode::Restamp) // It stands still for four packets, then leaps.
             qToBigEndian<quint32>(++count / 4 * 0x61C88647U, bytes.data() + at + timestampAt);
+        if (bytes[at + 1] == 0 &&
+            mode == Relay::Mode::HideKeyframes) { // An IDR unit, or a piece of one, becomes filler.
+            char& header = bytes[at + ((bytes[at + 16] & 0x1F) == 28 ? 17 : 16)];
+            header = static_cast<char>((header & 0x1F) == 5 ? header + 7 : header);
+        }
         at = end;
     }
 }
@@ -65,9 +70,12 @@ Request Connection::readRequest() {
 }
 
 QByteArray Connection::read(qint64 count) {
-    while (socket_.bytesAvailable() < count && open())
-        socket_.waitForReadyRead(sliceMilliseconds);
-    return socket_.read(count);
+    QByteArray bytes;
+    while (bytes.size() < count && (socket_.bytesAvailable() > 0 || open())) {
+        if (socket_.bytesAvailable() > 0 || socket_.waitForReadyRead(sliceMilliseconds))
+            bytes += socket_.read(count - bytes.size());
+    }
+    return bytes;
 }
 
 QByteArray Connection::readSome() {
@@ -135,6 +143,7 @@ void TcpServer::serve(int descriptor, const std::stop_token& stop) {
     ++connections_;
     QSslSocket socket;
     socket.setSocketDescriptor(descriptor);
+    socket.setReadBufferSize(64 * 1024);
     socket.setSocketOption(QAbstractSocket::LowDelayOption, 1);
     if (!pem_.isEmpty()) {
         socket.setLocalCertificate(QSslCertificate(pem_));

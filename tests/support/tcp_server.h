@@ -74,7 +74,7 @@ private:
 /// Stands between a camera and Watchpost, and does what a bad network does.
 class Relay {
 public:
-    enum class Mode : std::uint8_t { Pass, Stall, Drop, Trickle, Corrupt, Restamp };
+    enum class Mode : std::uint8_t { Pass, Stall, Drop, Trickle, Corrupt, Restamp, HideKeyframes };
 
     explicit Relay(int cameraPort, TcpServer::Security security = TcpServer::Security::Plain);
     [[nodiscard]] QString url(const QString& path, const QString& scheme = "rtsp") const {

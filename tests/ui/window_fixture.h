@@ -12,6 +12,7 @@
 #include <QAction>
 #include <QApplication>
 #include <QComboBox>
+#include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMainWindow>
@@ -57,6 +58,7 @@ protected:
     /// Throws if the window has no such part.
     template <class Part = QWidget>
     Part* find(const QString& name, const QObject* within = nullptr) const {
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete); // Dialogs that have closed.
         for (QObject* candidate : (within ? within : window)->findChildren<QObject*>(name)) {
             if (auto* part = dynamic_cast<Part*>(candidate))
                 return part;
@@ -68,6 +70,13 @@ protected:
     void type(const QString& field, const QString& text) const {
         QTest::keyClick(find(field), Qt::Key_A, Qt::ControlModifier);
         QTest::keyClicks(find(field), text);
+    }
+    /// Answers the file dialog that is open, and returns the path.
+    [[nodiscard]] QString chooseFile(const QString& name) const {
+        auto* dialog = window->findChildren<QFileDialog*>().last();
+        dialog->findChild<QLineEdit*>("fileNameEdit")->setText(folder.filePath(name));
+        static_cast<QDialog*>(dialog)->accept();
+        return folder.filePath(name);
     }
     [[nodiscard]] QString textOf(const QString& label) const { return find<QLabel>(label)->text(); }
     /// What a screen reader would say of a tile.

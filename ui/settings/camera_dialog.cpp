@@ -4,9 +4,10 @@
 #include "camera/probe.h"
 #include "ui/settings/discovery_dialog.h"
 #include "ui/settings/test_panel.h"
+#include "ui/settings/zone_editor.h"
 
 #include <QComboBox>
-#include <QDialogButtonBox>
+
 #include <QDir>
 #include <QFormLayout>
 #include <QLineEdit>
@@ -54,27 +55,17 @@ CameraDialog::CameraDialog(Context& context, const QString& name, QWidget* paren
       original_(name.isEmpty() ? CameraSettings() : *context.station.settings().camera(name)),
       name_(named(new QLineEdit(name), "name")), url_(named(new QLineEdit(original_.url), "url")),
       subUrl_(named(new QLineEdit(original_.subUrl), "subUrl")), transport_(new QComboBox),
-      record_(named(new QComboBox, "record")), snapshotEvery_(new QDoubleSpinBox) {
+      record_(named(new QComboBox, "record")), snapshotEvery_(new QDoubleSpinBox),
+      zones_(new ZoneEditor(original_.motion, context.station.camera(name).get())) {
     setObjectName("cameraDialog");
     setWindowTitle(name.isEmpty() ? tr("Add camera") : tr("Edit camera"));
     auto* tabs = named(new QTabWidget, "tabs", windowTitle());
     tabs->addTab(buildConnectionPage(), tr("&Connection"));
     tabs->addTab(buildRecordingPage(), tr("&Recording and motion"));
 
-    QLabel* problem = named(makeParagraph({}, "danger"), "problem");
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Save | QDialogButtonBox::Cancel);
-    named(buttons->button(QDialogButtonBox::Save), "save");
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    connect(buttons, &QDialogButtonBox::accepted, this, [this, problem] {
-        problem->setText(save());
-        if (problem->text().isEmpty())
-            accept();
-    });
-
     auto* layout = new QVBoxLayout(this);
     layout->addWidget(tabs, 1);
-    layout->addWidget(problem);
-    layout->addWidget(buttons);
+    layout->addLayout(makeSaveRow(this, [this] { return save(); }));
     resize(680, 600);
     url_->setFocus();
 }
@@ -128,6 +119,7 @@ QWidget* CameraDialog::buildRecordingPage() {
     snapshotEvery_->setValue(toSeconds(original_.snapshotEvery));
     form->addRow(tr("Recor&d"), record_);
     form->addRow(tr("Snapshot &every"), snapshotEvery_);
+    form->addRow(zones_);
     return page;
 }
 
@@ -143,6 +135,7 @@ CameraSettings CameraDialog::edited() {
     if (camera.name.isEmpty())
         camera.name = context_.station.settings().freeNameFor(camera.url);
     camera.access = login_->access();
+    camera.motion = zones_->settings();
     camera.transport = static_cast<Transport>(transport_->currentIndex());
     camera.record = static_cast<Recording>(record_->currentIndex());
     camera.snapshotEvery = Milliseconds(std::llround(snapshotEvery_->value() * 1000));
@@ -152,16 +145,11 @@ CameraSettings CameraDialog::edited() {
 }
 
 QString CameraDialog::save() {
-    CameraSettings camera;
-    try {
-        if (url_->isModified())
-            login_->takeLoginFrom(url_);
-        camera = edited();
-    } catch (const Fault& fault) {
-        return tr("Not saved: %1.").arg(fault.what());
-    }
+    if (url_->isModified())
+        login_->takeLoginFrom(url_);
+    CameraSettings camera = edited();
     if (camera.name != original_.name && context_.station.camera(camera.name))
-        return tr("Not saved: another camera is called %1.").arg(camera.name);
+        return tr("another camera is called %1").arg(camera.name);
 
     return context_.configuration.change([&](Settings& settings) {
         if (CameraSettings* existing = settings.camera(original_.name)) {

@@ -12,6 +12,8 @@ class QLabel;
 
 namespace watchpost {
 
+class ZoneEditor;
+
 class CameraDialog final : public QDialog {
     Q_DECLARE_TR_FUNCTIONS(CameraDialog)
 public:
@@ -35,6 +37,7 @@ private:
     QComboBox* transport_;
     QComboBox* record_;
     QDoubleSpinBox* snapshotEvery_;
+    ZoneEditor* zones_;
 };
 
 } // namespace watchpost

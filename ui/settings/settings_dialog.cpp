@@ -1,6 +1,8 @@
 #include "ui/settings/settings_dialog.h"
 
+#include "ui/settings/storage_page.h"
 #include "ui/settings/timeouts_page.h"
+#include "ui/settings/uplinks_page.h"
 #include "ui/widgets.h"
 
 #include <QDialogButtonBox>
@@ -10,10 +12,14 @@ namespace watchpost {
 
 SettingsDialog::SettingsDialog(Context& context, QWidget* parent)
     : QDialog(parent), context_(context), tabs_(named(new QTabWidget, "tabs", tr("Settings"))),
-      timeouts_(new TimeoutsPage(context)), problem_(makeLabel({}, "danger")) {
+      timeouts_(new TimeoutsPage(context)),
+      storage_(new StoragePage(context.station.settings(), context.station.archive().store()->folder())),
+      problem_(makeLabel({}, "danger")) {
     setObjectName("settingsDialog");
     setWindowTitle(tr("Settings"));
     tabs_->addTab(timeouts_, tr("&Timeouts"));
+    tabs_->addTab(storage_, tr("&Storage"));
+    tabs_->addTab(new UplinksPage(context), tr("&Uplinks"));
 
     using Box = QDialogButtonBox;
     auto* buttons = new Box(Box::Ok | Box::Apply | Box::Cancel | Box::RestoreDefaults);
@@ -41,7 +47,10 @@ void SettingsDialog::showTimeout(const QString& camera, std::optional<Limit> lim
 }
 
 bool SettingsDialog::apply() {
-    problem_->setText(context_.configuration.change([this](Settings& settings) { timeouts_->writeTo(settings); }));
+    problem_->setText(context_.configuration.change([this](Settings& settings) {
+        timeouts_->writeTo(settings);
+        storage_->writeTo(settings);
+    }));
     return problem_->text().isEmpty();
 }
 

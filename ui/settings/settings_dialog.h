@@ -11,6 +11,7 @@ class QTabWidget;
 
 namespace watchpost {
 
+class StoragePage;
 class TimeoutsPage;
 
 class SettingsDialog final : public QDialog {
@@ -26,6 +27,7 @@ private:
     Context& context_;
     QTabWidget* tabs_;
     TimeoutsPage* timeouts_;
+    StoragePage* storage_;
     QLabel* problem_;
 };
 

@@ -111,6 +111,8 @@ Tile::Caption Tile::caption() const {
     QStringList parts{"● " + tr("Live")};
     if (rate > 0)
         parts << tr("%1 fps").arg(rate, 0, 'f', rate < 3 ? 1 : 0);
+    if (camera_->recording())
+        parts << tr("REC");
     if (camera_->shedding())
         parts << tr("this computer is dropping frames");
     if (zoomed())
@@ -183,7 +185,15 @@ void Tile::paintEvent(QPaintEvent* /*event*/) {
     }
 }
 
-void Tile::paintMotion(QPainter& /*painter*/, const Picture& /*picture*/) const {}
+void Tile::paintMotion(QPainter& painter, const Picture& picture) const {
+    const QTransform toPixels =
+        QTransform::fromTranslate(pictureRect_.x(), pictureRect_.y())
+            .scale(pictureRect_.width() / picture.part.width(), pictureRect_.height() / picture.part.height())
+            .translate(-picture.part.x(), -picture.part.y());
+    painter.setPen(colours().warning);
+    for (const QRectF& box : camera_->motionBoxes())
+        painter.drawRect(toPixels.mapRect(box & picture.part).toRect());
+}
 
 void Tile::paintExplanation(QPainter& painter) const {
     painter.fillRect(rect(), faded(colours().panel, 0.76));

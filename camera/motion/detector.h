@@ -1,0 +1,54 @@
+// Finds moving things. A pixel counts when it differs from the learnt background and has itself changed lately, after
+// both are corrected for exposure. So a step in the light, a keyframe's pulse or a parked car changes once and is
+// done, while something that moves keeps changing. Use each object on one thread.
+#pragma once
+
+#include "camera/settings/settings.h"
+
+#include <opencv2/core/mat.hpp>
+
+namespace watchpost {
+
+struct Motion {
+    std::vector<QRectF> boxes; ///< In fractions of the picture.
+    bool confirmed = false;    ///< It has gone on for long enough to be an event.
+};
+
+class MotionDetector {
+public:
+    explicit MotionDetector(MotionSettings settings = {}) : settings_(std::move(settings)) {}
+
+    void configure(const MotionSettings& settings);
+    /// `slow` is for a camera with about a second or more between frames, where two frames must be proof enough.
+    Motion analyse(const cv::Mat& luma, bool slow = false);
+
+private:
+    struct Light {
+        float gain = 1;
+        float offset = 0;
+        float noise = 0;
+    };
+    struct Counts {
+        int changed = 0;
+        int active = 0;
+    };
+
+    void learnAfresh(const cv::Mat& luma);
+    [[nodiscard]] Light measureLight(const cv::Mat& luma) const;
+    Counts compare(const cv::Mat& luma, const Light& light);
+    /// Returns whether any of them moved in this very frame.
+    bool findBoxes(std::vector<QRectF>& boxes);
+
+    MotionSettings settings_;
+    cv::Mat watched_; ///< Where the zones and masks let us look.
+    cv::Mat background_;
+    cv::Mat reference_; ///< Each pixel as it was when it last changed.
+    cv::Mat age_;       ///< Frames since then.
+    cv::Mat active_;
+    cv::Mat joined_;
+    int framesToSettle_ = 0;
+    int changedBefore_ = 0;
+    unsigned recentlyMoved_ = 0; ///< A bit for each frame, newest lowest.
+};
+
+} // namespace watchpost

@@ -1,0 +1,157 @@
+#include "camera/recording/clip_writer.h"
+
+#include "camera/fault.h"
+#include "camera/storage/files.h"
+
+#include <QFile>
+
+extern "C" {
+#include <libavformat/avformat.h>
+}
+
+#include <fcntl.h>
+
+namespace watchpost {
+namespace {
+
+constexpr AVRational tick{1, 90000};
+constexpr qint64 shortestFrame = 90;
+constexpr qint64 usualFrame = 3600;
+constexpr std::size_t reorderWindow = 5;
+constexpr Duration longestHold = 400ms;
+constexpr Duration syncEvery = 10s; // What a power cut can take, and what is left to wait for at the end.
+
+bool fitsMp4(const Track& video) {
+    const AVCodecID codec = video.codec->codec_id;
+    return (codec == AV_CODEC_ID_H264 || codec == AV_CODEC_ID_HEVC) &&
+           (!video.sound || video.sound->codec->codec_id == AV_CODEC_ID_AAC);
+}
+
+AVCodecParameters& addStream(AVFormatContext& output, const Track& track) {
+    AVStream* stream = avformat_new_stream(&output, nullptr);
+    if (!stream || avcodec_parameters_copy(stream->codecpar, track.codec.get()) < 0)
+        throw std::bad_alloc();
+    stream->codecpar->codec_tag =
+        track.codec->codec_id == AV_CODEC_ID_HEVC && fitsMp4(track) ? MKTAG('h', 'v', 'c', '1') : 0;
+    stream->sample_aspect_ratio = track.codec->sample_aspect_ratio;
+    stream->time_base = tick;
+    return *stream->codecpar;
+}
+
+} // namespace
+
+void ClipWriter::CloseOutput::operator()(AVFormatContext* output) const {
+    avio_closep(&output->pb);
+    avformat_free_context(output);
+}
+
+QString ClipWriter::extensionFor(const Track& video) { return fitsMp4(video) ? "mp4" : "mkv"; }
+
+ClipWriter::ClipWriter(QString path, const Packet& keyframe, const VideoFormat& format)
+    : path_(std::move(path)), start_(keyframe.arrival), lastSync_(keyframe.arrival) {
+    makeFolderOf(path_);
+    const Track& video = *keyframe.track;
+    // Audio that the file will not take is left out.
+    if (!video.sound || open(video, video.sound.get(), format) < 0)
+        check(open(video, nullptr, format));
+    file_ = Descriptor(::open(QFile::encodeName(path_).constData(), O_WRONLY | O_CLOEXEC));
+}
+
+int ClipWriter::open(const Track& video, const Track* audio, const VideoFormat& format) {
+    AVFormatContext* output = nullptr;
+    check(avformat_alloc_output_context2(&output, nullptr, fitsMp4(video) ? "mp4" : "matroska", nullptr));
+    output_.reset(output);
+    AVCodecParameters& codec = addStream(*output, video);
+    codec.width = format.size.width();
+    codec.height = format.size.height();
+    av_freep(static_cast<void*>(&codec.extradata));
+    codec.extradata_size = static_cast<int>(format.parameterSets.size());
+    codec.extradata = static_cast<std::uint8_t*>(av_mallocz(codec.extradata_size + AV_INPUT_BUFFER_PADDING_SIZE));
+    std::ranges::copy(format.parameterSets, codec.extradata);
+    if (audio) {
+        if (audio->codec->codec_id == AV_CODEC_ID_AAC && audio->codec->extradata_size == 0)
+            return AVERROR_INVALIDDATA;
+        addStream(*output, *audio);
+    }
+
+    check(avio_open(&output->pb, ("file:" + path_).toUtf8().constData(), AVIO_FLAG_WRITE));
+    AVDictionary* options = nullptr;
+    av_dict_set(&options, "movflags", "empty_moov+default_base_moof+frag_custom", 0);
+    const int code = avformat_write_header(output, &options);
+    av_dict_free(&options);
+    return code;
+}
+
+void ClipWriter::check(int code) const {
+    if (code >= 0 && output_ && output_->pb)
+        code = output_->pb->error;
+    if (code < 0)
+        throw Fault(Fault::Step::Disk, "cannot write " + path_ + ": " + avErrorText(code));
+}
+
+qint64 ClipWriter::ticksOf(const Packet& packet, Timeline& timeline) const {
+    std::optional<double> stamp;
+    if (packet.data->pts != AV_NOPTS_VALUE)
+        stamp = static_cast<double>(packet.data->pts) * packet.track->secondsPerTick;
+    return std::llround(timeline.place(stamp, toSeconds(packet.arrival - start_)) * tick.den);
+}
+
+int ClipWriter::send(const Packet& packet, int stream, qint64 pts, qint64 dts, qint64 duration) {
+    const AvPtr<AVPacket> copy(av_packet_clone(packet.data.get()));
+    av_packet_free_side_data(copy.get());
+    copy->stream_index = stream;
+    copy->pts = pts;
+    copy->dts = dts;
+    copy->duration = duration;
+    av_packet_rescale_ts(copy.get(), tick, output_->streams[stream]->time_base);
+    // Not interleaved: that would hold the video back whenever the audio is late.
+    return av_write_frame(output_.get(), copy.get());
+}
+
+void ClipWriter::write(const Packet& packet) {
+    if (packet.track->video) {
+        held_.push_back({packet, ticksOf(packet, videoTimeline_)});
+        if (held_.size() > reorderWindow)
+            writeOldestVideo();
+    } else if (const qint64 ticks = ticksOf(packet, audioTimeline_);
+               output_->nb_streams > 1 && ticks > lastAudioTicks_) {
+        lastAudioTicks_ = ticks;
+        send(packet, 1, ticks, ticks, 0); // If the disk is at fault, the next video says so.
+    }
+}
+
+/// RTSP carries only the times of showing. A frame is decoded no later than any that follows it is shown.
+void ClipWriter::writeOldestVideo() {
+    const Held oldest = held_.front();
+    held_.pop_front();
+    const qint64 dts = nextDts_;
+    if (!held_.empty())
+        lastDuration_ = std::max(std::ranges::min(held_, {}, &Held::ticks).ticks - dts, shortestFrame);
+    const qint64 duration = held_.empty() ? std::max(lastDuration_, usualFrame) : lastDuration_;
+    nextDts_ += duration;
+    const int code = send(oldest.packet, 0, std::max(oldest.ticks, dts), dts, duration);
+    check(code == AVERROR_INVALIDDATA || code == AVERROR(EINVAL) ? 0 : code); // One bad packet does not end a clip.
+}
+
+void ClipWriter::flush(TimePoint now) {
+    while (held_.size() > 1 && now - held_[1].packet.arrival > longestHold)
+        writeOldestVideo();
+    check(av_write_frame(output_.get(), nullptr));
+    avio_flush(output_->pb);
+    check(0);
+    if (now - lastSync_ > syncEvery) {
+        lastSync_ = now;
+        check(fdatasync(file_.get()) == 0 ? 0 : AVERROR(errno));
+    }
+}
+
+void ClipWriter::finish() {
+    while (!held_.empty())
+        writeOldestVideo();
+    check(av_write_trailer(output_.get()));
+    check(fdatasync(file_.get()) == 0 ? 0 : AVERROR(errno));
+}
+
+Duration ClipWriter::length() const { return Milliseconds(nextDts_ * 1000 / tick.den); }
+
+} // namespace watchpost

@@ -1,0 +1,54 @@
+// Copies packets into one file that is playable at every flush: fragmented MP4 where that can hold the codecs, and
+// Matroska otherwise. Calls block and throw a `Fault`; use each object on one thread.
+#pragma once
+
+#include "camera/net/descriptor.h"
+#include "camera/recording/timeline.h"
+#include "camera/recording/video_format.h"
+
+#include <deque>
+
+namespace watchpost {
+
+class ClipWriter {
+public:
+    [[nodiscard]] static QString extensionFor(const Track& video);
+
+    /// Write that keyframe first.
+    ClipWriter(QString path, const Packet& keyframe, const VideoFormat& format);
+
+    void write(const Packet& packet);
+    /// Hands the file all but the last few frames, whose durations are not yet known.
+    void flush(TimePoint now);
+    void finish();
+    [[nodiscard]] Duration length() const;
+
+private:
+    struct Held {
+        Packet packet;
+        qint64 ticks;
+    };
+    struct CloseOutput {
+        void operator()(AVFormatContext* output) const;
+    };
+
+    int open(const Track& video, const Track* audio, const VideoFormat& format);
+    qint64 ticksOf(const Packet& packet, Timeline& timeline) const;
+    void writeOldestVideo();
+    int send(const Packet& packet, int stream, qint64 pts, qint64 dts, qint64 duration);
+    void check(int code) const;
+
+    QString path_;
+    TimePoint start_;
+    TimePoint lastSync_;
+    Descriptor file_;
+    std::unique_ptr<AVFormatContext, CloseOutput> output_;
+    Timeline videoTimeline_;
+    Timeline audioTimeline_;
+    std::deque<Held> held_;
+    qint64 nextDts_ = 0;
+    qint64 lastDuration_ = 0;
+    qint64 lastAudioTicks_ = -1;
+};
+
+} // namespace watchpost

@@ -1,0 +1,20 @@
+// Makes the index agree with the files, after a crash or a spell of disk trouble. Blocks.
+#pragma once
+
+#include "camera/storage/store.h"
+
+#include <stop_token>
+
+namespace watchpost {
+
+struct Reconciled {
+    std::vector<StoredFile> recovered;
+    qint64 vanished = 0;
+};
+
+/// The names turn a folder back into the camera that it is for.
+Reconciled reconcile(Store& store, const QStringList& cameraNames, const std::stop_token& stop);
+
+void removeIfEmpty(const QString& path);
+
+} // namespace watchpost

@@ -1,0 +1,23 @@
+// Deletes old files, and only those in the index. Blocks.
+#pragma once
+
+#include "camera/settings/settings.h"
+#include "camera/storage/store.h"
+
+namespace watchpost {
+
+struct DiskUse {
+    qint64 ours = 0;
+    qint64 free = 0;
+};
+
+struct Swept {
+    DiskUse use;
+    std::vector<StoredFile> unsent; ///< Deleted though an uplink still wanted them.
+    bool more = false;              ///< There is more to delete than one call does.
+};
+
+/// Age alone never deletes a file that waits for an uplink; lack of space does, after all others.
+Swept sweep(Store& store, const StorageSettings& limits, WallTime now, qint64 freeBytes);
+
+} // namespace watchpost

@@ -1,0 +1,159 @@
+// The recorder, fed from files on a clock of the test's own, with ffprobe as the judge.
+#include "camera/recording/clip_reader.h"
+#include "camera/recording/recorder.h"
+#include "camera/storage/reconcile.h"
+#include "tests/support/cameras.h"
+#include "tests/support/waiting.h"
+
+#include <QDir>
+#include <QTemporaryDir>
+
+#include <gtest/gtest.h>
+
+extern "C" {
+#include <libavcodec/packet.h>
+}
+
+namespace watchpost::test {
+namespace {
+
+/// Keyframes every second, at 10 frames a second.
+const QString usual = " -pix_fmt yuv420p -g 10 -sc_threshold 0 ";
+
+class Recordings : public testing::Test {
+protected:
+    Recordings() { recorder.recordUntil(TimePoint::max()); }
+
+    /// `each` sees every video packet, with its frame number, before the recorder does.
+    void feed(const QString& ffmpeg, const QString& ending = "ts",
+              const std::function<void(AVPacket&, int)>& each = {}) {
+        const QString source = folder.filePath("source." + ending);
+        ASSERT_EQ(runTool("ffmpeg", ("-y -f lavfi -i " + ffmpeg + " FILE").simplified(), source), "");
+        const auto input = openVideoFile(source);
+        Demuxer demuxer(*input);
+        while (auto packet = demuxer.next()) {
+            if (packet->track->video && each)
+                each(const_cast<AVPacket&>(*packet->data), frames);
+            packet->arrival = start + frames * 100ms;
+            frames += packet->track->video ? 1 : 0;
+            recorder.take(*packet);
+            recorder.work(packet->arrival);
+        }
+    }
+    std::vector<StoredFile> finish() {
+        recorder.finishClip();
+        const auto news = recorder.takeNews();
+        EXPECT_EQ(news.trouble, "");
+        for (const StoredFile& file : news.saved)
+            EXPECT_EQ(runTool("ffmpeg", "-i FILE -vsync passthrough -enc_time_base -1 -f null -", store->pathOf(file)),
+                      "")
+                << "it decodes with no complaint";
+        return news.saved;
+    }
+    QByteArray probe(const StoredFile& file, const QString& entries) const {
+        return runTool("ffprobe", "-count_frames -show_entries stream=" + entries + " -of csv=p=0 FILE",
+                       store->pathOf(file));
+    }
+
+    QTemporaryDir folder;
+    std::shared_ptr<Store> store = std::make_shared<Store>(folder.filePath("data"));
+    Recorder recorder{store, {"Porch"}, [] {}};
+    TimePoint start = std::chrono::steady_clock::now();
+    int frames = 0;
+};
+
+TEST_F(Recordings, MotionGetsItsPreRollFromAKeyframeAndEndsWithThePostRoll) {
+    recorder.recordUntil({});
+    feed("testsrc=s=160x120:r=10:d=20 -bf 0" + usual, "ts", [&](AVPacket&, int frame) {
+        if (frame == 123)
+            recorder.recordUntil(start + 15s);
+    });
+    const auto clips = finish();
+    ASSERT_EQ(clips.size(), 1U);
+    EXPECT_NEAR(clips[0].start, wallTimeOf(start + 6s), 50);
+    EXPECT_EQ(probe(clips[0], "codec_name,nb_read_frames"), "h264,91");
+}
+
+TEST_F(Recordings, LongRecordingsSplitWithoutAGapEvenWithReorderedFrames) {
+    recorder.configure({.clipLength = 3s});
+    feed("testsrc=s=160x120:r=10:d=9 -bf 2" + usual);
+    const auto clips = finish();
+    ASSERT_EQ(clips.size(), 3U);
+    for (const StoredFile& clip : clips) {
+        EXPECT_EQ(probe(clip, "nb_read_frames"), "30");
+        EXPECT_NEAR(clip.end - clip.start, 3000, 110);
+    }
+}
+
+TEST_F(Recordings, AChangeOfFormatStartsANewFile) {
+    feed("testsrc=s=160x120:r=10:d=2" + usual);
+    feed("testsrc=s=320x180:r=10:d=2" + usual);
+    feed("testsrc=s=320x180:r=10:d=2 -c:v libx265 -x265-params log-level=none:pools=none" + usual);
+    feed("testsrc=s=161x121:r=10:d=2 -c:v mjpeg -pix_fmt yuvj420p", "avi");
+    const auto clips = finish();
+    ASSERT_EQ(clips.size(), 4U);
+    EXPECT_EQ(probe(clips[0], "codec_tag_string,width,nb_read_frames"), "avc1,160,20");
+    EXPECT_EQ(probe(clips[1], "codec_tag_string,width,nb_read_frames"), "avc1,320,20");
+    EXPECT_EQ(probe(clips[2], "codec_tag_string,width,nb_read_frames"), "hvc1,320,20");
+    EXPECT_EQ(probe(clips[3], "codec_name,width,nb_read_frames"), "mjpeg,161,20");
+}
+
+TEST_F(Recordings, AudioIsKeptAndItsTroubleCostsNoVideo) {
+    const QString both = "testsrc=s=160x120:r=10:d=3 -f lavfi -i sine=r=8000:d=%1 -c:v libx264 -c:a %2" + usual;
+    for (const auto& [options, ending] : {std::pair{both.arg("3", "aac"), "mp4"},
+                                          {both.arg("3", "pcm_mulaw"), "mkv"},
+                                          {both.arg("0.3", "aac"), "mp4"},
+                                          {both.arg("3", "aac"), "ts"}}) {
+        feed(options, ending);
+        recorder.cut();
+    }
+    recorder.work(start);
+    const auto clips = finish();
+    ASSERT_EQ(clips.size(), 4U);
+    EXPECT_EQ(probe(clips[0], "codec_name"), "h264\naac");
+    EXPECT_EQ(probe(clips[1], "codec_name"), "h264\npcm_mulaw");
+    for (const StoredFile& clip : clips) // The third's audio stops early, and the fourth's has no description.
+        EXPECT_EQ(probe(clip, "nb_read_frames").split('\n')[0], "30");
+}
+
+TEST_F(Recordings, WildTimestampsGiveAClipOfTheTrueLength) {
+    feed("testsrc=s=160x120:r=10:d=8 -bf 0" + usual, "ts", [](AVPacket& packet, int frame) {
+        const std::array<qint64, 4> stamps{packet.pts, 5, packet.pts + 4'000'000'000, 90'000'000 - (frame * 90'000LL)};
+        packet.pts = packet.dts = stamps.at(frame / 20);
+    });
+    const auto clips = finish();
+    ASSERT_EQ(clips.size(), 1U);
+    EXPECT_EQ(probe(clips[0], "nb_read_frames"), "80");
+    EXPECT_NEAR(clips[0].end - clips[0].start, 8000, 150);
+}
+
+TEST_F(Recordings, AClipThatWasNeverFinishedIsRecoveredAndPlays) {
+    feed("testsrc=s=160x120:r=10:d=5 -bf 0" + usual);
+    const StoredFile growing = store->claimed().at(0);
+    Store afterCrash(folder.filePath("copy"));
+    afterCrash.setRoutes({{"NAS"}});
+    QDir().mkpath(QFileInfo(afterCrash.pathOf(growing)).path());
+    QFile torn(afterCrash.pathOf(growing));
+    ASSERT_TRUE(torn.open(QIODevice::WriteOnly));
+    torn.write(readWhole(store->pathOf(growing)).chopped(20));
+    torn.close();
+
+    EXPECT_TRUE(reconcile(*store, {"Porch"}, {}).recovered.empty()) << "a clip being written is left alone";
+    const auto recovered = reconcile(afterCrash, {"Porch"}, {}).recovered;
+    ASSERT_EQ(recovered.size(), 1U);
+    EXPECT_GT(recovered[0].end - recovered[0].start, 4000);
+    EXPECT_EQ(runTool("ffmpeg", "-i FILE -f null -", torn.fileName()), "");
+    EXPECT_EQ(afterCrash.query("SELECT * FROM outbox").size(), 1U);
+}
+
+TEST_F(Recordings, ThePlayerFindsTheFrameForAnyTime) {
+    feed("testsrc=s=160x120:r=10:d=9 -bf 0" + usual);
+    ClipReader reader(store->pathOf(finish().at(0)));
+    for (const auto& [asked, shown] :
+         {std::pair{0ms, 0ms}, {250ms, 200ms}, {7777ms, 7700ms}, {7699ms, 7600ms}, {99s, 8900ms}, {1000ms, 1000ms}})
+        EXPECT_EQ(reader.at(asked).time.count(), shown.count());
+    EXPECT_EQ(reader.at(1000ms).next, 1100ms);
+}
+
+} // namespace
+} // namespace watchpost::test

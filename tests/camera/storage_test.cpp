@@ -1,0 +1,103 @@
+// The index, the outbox and retention.
+#include "camera/storage/files.h"
+#include "camera/storage/outbox.h"
+#include "camera/storage/reconcile.h"
+#include "camera/storage/retention.h"
+#include "tests/support/waiting.h"
+
+#include <QDir>
+#include <QTemporaryDir>
+
+#include <gtest/gtest.h>
+
+namespace watchpost::test {
+namespace {
+
+constexpr WallTime day = 86'400'000;
+constexpr qint64 plenty = 1'000'000'000'000;
+
+class Storage : public testing::Test {
+protected:
+    Storage() { store.setRoutes({{"NAS"}}); }
+
+    StoredFile save(int daysAgo, bool sent, FileKind kind = FileKind::Snapshot) {
+        const StoredFile file =
+            store.saveSnapshot({"Front/door"}, kind, today - (daysAgo * day), QByteArray(1000, 'x'));
+        if (sent)
+            outbox::markSent(store, "NAS", file);
+        return file;
+    }
+    [[nodiscard]] bool exists(const StoredFile& file) const { return QFile::exists(store.pathOf(file)); }
+
+    QTemporaryDir folder;
+    Store store{folder.path()};
+    WallTime today = wallTimeNow();
+};
+
+TEST_F(Storage, AgeDeletesOnlyOurOwnSentFiles) {
+    const StoredFile old = save(40, true);
+    const StoredFile unsent = save(41, false);
+    const StoredFile young = save(2, true);
+    const QString stranger = QFileInfo(store.pathOf(old)).path() + "/holiday.jpg";
+    writeAtomically(stranger, "mine");
+    reconcile(store, {}, {});
+    EXPECT_TRUE(sweep(store, {}, today, plenty).unsent.empty());
+    EXPECT_FALSE(exists(old));
+    EXPECT_TRUE(exists(unsent) && exists(young) && QFile::exists(stranger));
+}
+
+TEST_F(Storage, LackOfSpaceTakesUnsentFilesLastAndSaysSo) {
+    const StoredFile oldestUnsent = save(9, false);
+    const StoredFile newerUnsent = save(8, false);
+    const StoredFile sent = save(1, true);
+    EXPECT_TRUE(sweep(store, {.mostGigabytes = 2000e-9}, today, plenty).unsent.empty());
+    EXPECT_FALSE(exists(sent));
+
+    const Swept swept = sweep(store, {.freeGigabytes = 1}, today, 999'999'500);
+    ASSERT_EQ(swept.unsent.size(), 1U);
+    EXPECT_EQ(swept.unsent[0].path, oldestUnsent.path);
+    EXPECT_TRUE(exists(newerUnsent));
+    EXPECT_EQ(swept.use.ours, 1000);
+}
+
+TEST_F(Storage, TheIndexIsRebuiltFromTheFiles) {
+    const StoredFile kept = save(1, true);
+    const StoredFile removed = save(2, false);
+    QFile::remove(store.pathOf(removed));
+    EXPECT_EQ(reconcile(store, {}, {}).vanished, 1);
+    EXPECT_EQ(outbox::summary(store, "NAS").waiting, 0);
+
+    Store damaged(folder.filePath("other"));
+    writeAtomically(damaged.pathOf(kept), "x");
+    writeAtomically(folder.filePath("other/index.sqlite"), QByteArray(5000, 'z'));
+    EXPECT_ANY_THROW(damaged.query("SELECT 1"));
+    const auto recovered = reconcile(damaged, {"Front/door"}, {}).recovered;
+    ASSERT_EQ(recovered.size(), 1U);
+    EXPECT_EQ(recovered[0].camera, "Front/door");
+    EXPECT_EQ(recovered[0].start, kept.start);
+}
+
+TEST_F(Storage, TheSchemaIsVersionedInWalModeAndANewerOneIsRefused) {
+    EXPECT_EQ(store.query("PRAGMA journal_mode")[0][0].toString(), "wal");
+    EXPECT_EQ(store.query("PRAGMA user_version")[0][0].toInt(), Store::schemaVersion);
+    QDir().mkpath(folder.filePath("newer"));
+    Database(folder.filePath("newer/index.sqlite")).run("PRAGMA user_version = 99");
+    EXPECT_THROW(Store(folder.filePath("newer")).query("SELECT 1"), StoreRefused);
+}
+
+TEST_F(Storage, MotionSnapshotsGoFirstAndARenamedUplinkKeepsItsQueue) {
+    outbox::open(store, "NAS", "http://nas.example/");
+    const StoredFile timed = save(2, false);
+    const StoredFile motion = save(1, false, FileKind::MotionSnapshot);
+    store.setRoutes({{"Attic"}});
+    outbox::open(store, "Attic", "http://nas.example/");
+    EXPECT_EQ(outbox::summary(store, "Attic").next->path, motion.path);
+    for (int failure = 0; failure < 3; ++failure)
+        outbox::defer(store, "Attic", motion);
+    EXPECT_EQ(outbox::summary(store, "Attic").next->path, timed.path) << "one bad file blocks no queue";
+}
+
+TEST_F(Storage, TwoFilesOfOneMomentGetTwoNames) { EXPECT_NE(save(1, false).path, save(1, false).path); }
+
+} // namespace
+} // namespace watchpost::test

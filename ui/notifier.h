@@ -1,0 +1,28 @@
+// Desktop notifications for motion and for a lost camera, at most one a minute for each camera and kind.
+#pragma once
+
+#include "ui/context.h"
+#include "ui/widgets.h"
+
+namespace watchpost {
+
+class Notifier final : public QObject {
+    Q_DECLARE_TR_FUNCTIONS(Notifier)
+public:
+    /// The preferences that switch them off.
+    static constexpr const char* motionKey = "notify_motion";
+    static constexpr const char* lossKey = "notify_loss";
+
+    Notifier(Context& context, QObject* parent);
+
+private:
+    void hear(const QString& event, const QJsonObject& fields);
+    Async<> sendWaiting();
+
+    Context& context_;
+    std::map<QString, TimePoint> lastSent_;
+    std::deque<std::pair<QString, QString>> waiting_;
+    Errand errand_;
+};
+
+} // namespace watchpost

@@ -1,0 +1,73 @@
+#include "ui/review/event_list.h"
+
+#include "camera/fault.h"
+#include "core/finally.h"
+
+#include <QDateTime>
+#include <QImageReader>
+
+namespace watchpost {
+namespace {
+
+/// More than a screenful. Rows that were scrolled past are forgotten.
+constexpr std::size_t mostWanted = 48;
+
+} // namespace
+
+EventList::EventList(QObject* parent) : QAbstractListModel(parent) { blank_.fill(QColor(128, 128, 128, 50)); }
+
+void EventList::show(std::shared_ptr<const Catalogue> catalogue, const QString& camera) {
+    beginResetModel();
+    catalogue_ = std::move(catalogue);
+    rows_.clear();
+    for (const Catalogue::Event& event : catalogue_->events) {
+        if (camera.isEmpty() || event.camera == camera)
+            rows_.push_back(&event);
+    }
+    endResetModel();
+}
+
+QVariant EventList::data(const QModelIndex& index, int role) const {
+    const Catalogue::Event& event = at(index.row());
+    const bool motion = event.kind == Spell::Kind::Motion;
+    if (role == Qt::DecorationRole)
+        return const_cast<EventList*>(this)->thumbnail(motion ? event.stretch.text : QString());
+    if (role == Qt::ToolTipRole && !motion)
+        return plainToolTip(event.stretch.text);
+    if (role != Qt::DisplayRole)
+        return {};
+    return event.camera + '\n' + QDateTime::fromMSecsSinceEpoch(event.stretch.start).toString("MMM d HH:mm:ss") + '\n' +
+           (motion ? tr("Motion, %1") : "▲ " + tr("Lost for %1"))
+               .arg(spoken(Milliseconds(event.stretch.end - event.stretch.start)));
+}
+
+QPixmap EventList::thumbnail(const QString& path) {
+    if (const QPixmap* known = path.isEmpty() ? &blank_ : thumbnails_.object(path))
+        return *known;
+    if (std::ranges::count(wanted_, path) == 0)
+        wanted_.push_back(path);
+    if (wanted_.size() > mostWanted)
+        wanted_.pop_front();
+    if (!errand_.running())
+        errand_.start("thumbnails", loadThumbnails());
+    return blank_;
+}
+
+Async<> EventList::loadThumbnails() {
+    while (!wanted_.empty()) {
+        const QString path = wanted_.back();
+        const auto image = co_await attempt(
+            waitFor("disk", Archive::diskLimit, onThread("a thumbnail", [path] {
+                        QImageReader reader(path);
+                        reader.setScaledSize(reader.size().scaled(thumbnailSize, Qt::KeepAspectRatioByExpanding));
+                        return reader.read().copy(QRect({}, thumbnailSize));
+                    })));
+        std::erase(wanted_, path);
+        thumbnails_.insert(
+            path, new QPixmap(image.ok() && !image.value().isNull() ? QPixmap::fromImage(image.value()) : blank_));
+        if (!rows_.empty())
+            emit dataChanged(index(0), index(rowCount() - 1), {Qt::DecorationRole});
+    }
+}
+
+} // namespace watchpost

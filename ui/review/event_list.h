@@ -1,0 +1,42 @@
+// Motion and outages, newest first. Thumbnails are read off the GUI thread, and only for rows that are seen.
+#pragma once
+
+#include "camera/storage/catalogue.h"
+#include "ui/widgets.h"
+
+#include <QAbstractListModel>
+#include <QCache>
+
+#include <deque>
+
+namespace watchpost {
+
+class EventList final : public QAbstractListModel {
+    Q_DECLARE_TR_FUNCTIONS(EventList)
+public:
+    static constexpr QSize thumbnailSize{96, 54};
+
+    explicit EventList(QObject* parent);
+
+    /// For every camera, if the name is empty.
+    void show(std::shared_ptr<const Catalogue> catalogue, const QString& camera);
+    [[nodiscard]] const Catalogue::Event& at(int row) const { return *rows_.at(row); }
+
+    [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override {
+        return parent.isValid() ? 0 : static_cast<int>(rows_.size());
+    }
+    [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
+
+private:
+    QPixmap thumbnail(const QString& path);
+    Async<> loadThumbnails();
+
+    std::shared_ptr<const Catalogue> catalogue_;
+    std::vector<const Catalogue::Event*> rows_;
+    QCache<QString, QPixmap> thumbnails_{500};
+    QPixmap blank_{thumbnailSize};
+    std::deque<QString> wanted_;
+    Errand errand_;
+};
+
+} // namespace watchpost

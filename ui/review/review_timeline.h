@@ -1,0 +1,50 @@
+// A row for each camera with its recordings, motion and outages. The wheel zooms, a drag scrubs, and a drag on the
+// time axis pans. Painting costs by the pixel, not by the event.
+#pragma once
+
+#include "camera/storage/catalogue.h"
+
+#include <QAbstractScrollArea>
+#include <QCoreApplication>
+
+namespace watchpost {
+
+class ReviewTimeline final : public QAbstractScrollArea {
+    Q_DECLARE_TR_FUNCTIONS(ReviewTimeline)
+public:
+    ReviewTimeline();
+
+    void show(std::shared_ptr<const Catalogue> catalogue);
+    void showRange(WallTime from, WallTime to);
+    /// Brings it into view.
+    void setPlayhead(const QString& camera, WallTime time);
+    void zoom(double factor, WallTime around);
+    [[nodiscard]] WallTime span() const { return span_; }
+
+    Listeners<const QString&, WallTime> onScrub;
+
+private:
+    void paintEvent(QPaintEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+
+    void paintAxis(QPainter& painter) const;
+    void paintStretches(QPainter& painter, const std::vector<Catalogue::Stretch>& stretches, int top, int height,
+                        const QBrush& brush) const;
+    [[nodiscard]] int rowHeight() const { return fontMetrics().height() + 12; }
+    [[nodiscard]] int left() const { return fontMetrics().averageCharWidth() * 20; }
+    [[nodiscard]] int xOf(WallTime time) const;
+    [[nodiscard]] WallTime timeAt(double x) const;
+
+    std::shared_ptr<const Catalogue> catalogue_ = std::make_shared<Catalogue>();
+    QStringList cameras_;
+    WallTime span_ = 3'600'000;
+    WallTime from_ = wallTimeNow() - span_;
+    QString camera_;
+    WallTime playhead_ = 0;
+    std::optional<WallTime> grabbed_;
+};
+
+} // namespace watchpost

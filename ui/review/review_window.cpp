@@ -1,0 +1,181 @@
+#include "ui/review/review_window.h"
+
+#include "camera/storage/files.h"
+#include "core/finally.h"
+#include "ui/review/event_list.h"
+#include "ui/review/player.h"
+#include "ui/review/review_timeline.h"
+#include "ui/theme.h"
+
+#include <QComboBox>
+#include <QDateTime>
+#include <QFileInfo>
+#include <QHeaderView>
+#include <QSplitter>
+#include <QTableView>
+
+namespace watchpost {
+namespace {
+
+constexpr WallTime leadIn = 1500;
+
+} // namespace
+
+ReviewWindow::ReviewWindow(Context& context, QWidget* parent)
+    : QWidget(parent, Qt::Window), context_(context), events_(new EventList(this)),
+      list_(named(new QTableView, "events", tr("Events"))), camera_(named(new QComboBox, "eventsOf", tr("Events of"))),
+      player_(new Player), timeline_(new ReviewTimeline), position_(named(makeLabel(), "position")),
+      note_(named(makeLabel({}, "quiet"), "reviewNote")) {
+    setObjectName("reviewWindow");
+    setWindowTitle(tr("Review"));
+    auto* viewer = new QWidget;
+    auto* column = new QVBoxLayout(viewer);
+    column->setContentsMargins({});
+    column->addWidget(player_, 1);
+    column->addLayout(buildControls());
+    auto* right = new QSplitter(Qt::Vertical);
+    right->addWidget(viewer);
+    right->addWidget(timeline_);
+    right->setSizes({460, 180});
+    auto* split = new QSplitter;
+    split->addWidget(buildEvents());
+    split->addWidget(right);
+    split->setStretchFactor(1, 1);
+    split->setSizes({270, 900});
+
+    auto* layout = new QVBoxLayout(this);
+    layout->addWidget(split, 1);
+    layout->addLayout(makeRow({note_, nullptr, makeLabel("▮ " + tr("motion"), "warning"),
+                               makeLabel("▬ " + tr("recorded"), "good"), makeLabel("▨ " + tr("lost"), "danger"),
+                               makeLabel(tr("Scroll to zoom; drag the times to move."), "quiet")}));
+    resize(1200, 680);
+
+    addAction({}, QKeySequence::Close, this, &QWidget::close);
+    addAction({}, QKeySequence::Refresh, this, &ReviewWindow::refresh);
+    timeline_->onScrub.add(this, std::bind_front(&Player::seek, player_));
+    player_->onChange.add(this, [this] { followPlayer(); });
+    refresh();
+}
+
+QWidget* ReviewWindow::buildEvents() {
+    // A table, because a list view lays out every row.
+    list_->setModel(events_);
+    list_->setIconSize(EventList::thumbnailSize);
+    list_->setShowGrid(false);
+    list_->setTabKeyNavigation(false);
+    list_->setSelectionMode(QAbstractItemView::SingleSelection);
+    list_->horizontalHeader()->hide();
+    list_->horizontalHeader()->setStretchLastSection(true);
+    list_->verticalHeader()->hide();
+    list_->verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
+    list_->verticalHeader()->setDefaultSectionSize(
+        std::max(EventList::thumbnailSize.height(), 3 * fontMetrics().lineSpacing()) + 10);
+    connect(list_->selectionModel(), &QItemSelectionModel::currentChanged, this, [this](const QModelIndex& index) {
+        if (index.isValid()) {
+            player_->seek(events_->at(index.row()).camera, events_->at(index.row()).stretch.start - leadIn);
+            player_->setPlaying(true);
+        }
+    });
+    camera_->addItem(tr("All cameras"), QString());
+    connect(camera_, &QComboBox::currentIndexChanged, this,
+            [this] { events_->show(catalogue_, camera_->currentData().toString()); });
+
+    auto* side = new QWidget;
+    auto* column = new QVBoxLayout(side);
+    column->setContentsMargins({});
+    column->addLayout(makeRow({camera_, makeButton(tr("&Refresh"), this, [this] { refresh(); })}));
+    column->addWidget(list_);
+    return side;
+}
+
+QLayout* ReviewWindow::buildControls() {
+    play_ = named(makeButton({}, this, [this] { player_->setPlaying(!player_->playing()); }), "play");
+    QPushButton* back =
+        named(makeButton("‹ " + tr("Frame"), this, [this] { player_->step(-1); }), "stepBack", tr("One frame back"));
+    QPushButton* forward = named(makeButton(tr("Frame") + " ›", this, [this] { player_->step(1); }), "stepForward",
+                                 tr("One frame forward"));
+    back->setShortcut(Qt::Key_Comma);
+    forward->setShortcut(Qt::Key_Period);
+    auto* speed = named(new QComboBox, "speed", tr("Speed"));
+    for (const double factor : {0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0})
+        speed->addItem(QString("%1×").arg(factor), factor);
+    speed->setCurrentText("1×");
+    connect(speed, &QComboBox::currentIndexChanged, this,
+            [this, speed] { player_->setSpeed(speed->currentData().toDouble()); });
+    export_ = named(makeButton(tr("&Export this clip…"), this, [this] { askToExport(); }), "exportClip");
+    return makeRow({back, play_, forward, speed, position_, nullptr, export_});
+}
+
+void ReviewWindow::refresh() { loading_.start("reading the index", load()); }
+
+Async<> ReviewWindow::load() {
+    note_->setText(tr("Reading…"));
+    static_cast<void>(co_await attempt(context_.station.saveRecords()));
+    const auto read = co_await attempt(context_.station.archive().use(
+        [](Store& store) { return std::make_shared<const Catalogue>(Catalogue::read(store)); }));
+    if (!read.ok()) {
+        note_->setText(explain(read.error()));
+        co_return;
+    }
+    catalogue_ = read.value();
+    for (const auto& [name, shelf] : catalogue_->cameras) {
+        if (camera_->findData(name) < 0)
+            camera_->addItem(name, name);
+    }
+    events_->show(catalogue_, camera_->currentData().toString());
+    timeline_->show(catalogue_);
+    player_->setCatalogue(catalogue_);
+    note_->setText(tr("Events: %L1").arg(catalogue_->events.size()));
+    if (player_->camera().isEmpty())
+        showLatest();
+}
+
+void ReviewWindow::showLatest() {
+    QString camera;
+    WallTime latest = 0;
+    WallTime earliest = wallTimeNow() - 30'000;
+    for (const auto& [name, shelf] : catalogue_->cameras) {
+        if (shelf.clips.empty())
+            continue;
+        earliest = std::min(earliest, shelf.clips.front().start);
+        if (name == context_.selection.camera() ||
+            (shelf.clips.back().start > latest && (camera.isEmpty() || camera != context_.selection.camera()))) {
+            camera = name;
+            latest = shelf.clips.back().start;
+        }
+    }
+    const WallTime span = std::min<WallTime>(wallTimeNow() - earliest, toMilliseconds(24h));
+    timeline_->showRange(wallTimeNow() - (span * 21 / 20), wallTimeNow() + (span / 20));
+    player_->seek(camera, camera.isEmpty() ? wallTimeNow() : latest);
+}
+
+void ReviewWindow::followPlayer() {
+    if (!player_->camera().isEmpty())
+        timeline_->setPlayhead(player_->camera(), player_->time());
+    if (const QString text = player_->playing() ? tr("&Pause") : tr("&Play"); text != play_->text()) {
+        play_->setText(text);
+        play_->setIcon(icon(player_->playing() ? "pause" : "play"));
+    }
+    position_->setText(player_->camera().isEmpty()
+                           ? QString()
+                           : player_->camera() + "  " +
+                                 QDateTime::fromMSecsSinceEpoch(player_->time()).toString("MMM d HH:mm:ss"));
+    export_->setEnabled(!player_->clipPath().isEmpty());
+}
+
+void ReviewWindow::askToExport() {
+    const QFileInfo clip(player_->clipPath());
+    askWhereToSave(this, clip.fileName(), tr("Video (*.%1)").arg(clip.suffix()),
+                   [this, from = clip.filePath()](const QString& to) {
+                       exporting_.start("exporting a clip", exportClip(from, to));
+                   });
+}
+
+Async<> ReviewWindow::exportClip(QString from, QString to) {
+    note_->setText(tr("Exporting…"));
+    const Result<> copied = co_await attempt(waitFor(
+        "export", 10min, onThread("the export", [from, to](std::stop_token stop) { copyAtomically(from, to, stop); })));
+    note_->setText(copied.ok() ? tr("Exported to %1").arg(to) : explain(copied.error()));
+}
+
+} // namespace watchpost

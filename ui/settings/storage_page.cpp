@@ -1,0 +1,58 @@
+#include "ui/settings/storage_page.h"
+
+#include "ui/widgets.h"
+
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QSpinBox>
+
+namespace watchpost {
+
+StoragePage::StoragePage(const Settings& settings, const QString& folder)
+    : station_(settings.station), storage_(settings.storage) {
+    auto* form = new QFormLayout(this);
+    form->setFieldGrowthPolicy(QFormLayout::FieldsStayAtSizeHint);
+    auto* name = new QLineEdit(station_);
+    name->setPlaceholderText(Settings().stationName());
+    connect(name, &QLineEdit::textChanged, this, [this](const QString& text) { station_ = text.trimmed(); });
+    form->addRow(tr("Station &name, in uploads and topics"), name);
+    form->addRow(tr("Data folder"), makeLabel(folder, "quiet"));
+
+    const auto addBox = [&](const QString& label, const QString& unit, double least, double most, double value,
+                            auto store) {
+        auto* box = new QDoubleSpinBox;
+        box->setRange(least, most);
+        box->setDecimals(1);
+        box->setSuffix(' ' + unit);
+        box->setValue(value);
+        box->setMinimumWidth(130);
+        connect(box, &QDoubleSpinBox::valueChanged, this, store);
+        form->addRow(label, box);
+        return box;
+    };
+    const auto addSpan = [&](const QString& label, double least, double most, Milliseconds& field) {
+        addBox(label, "s", least, most, toSeconds(field),
+               [&field](double value) { field = Milliseconds(std::llround(value * 1000)); });
+    };
+    const auto addLimit = [&](const QString& label, const QString& unit, double most, double& field) {
+        addBox(label, unit, 0, most, field, [&field](double value) {
+            field = value;
+        })->setSpecialValueText(tr("No limit"));
+    };
+    addSpan(tr("Record &before motion"), 0, 60, storage_.preRoll);
+    addSpan(tr("Record a&fter motion"), 0, 600, storage_.postRoll);
+    addSpan(tr("Start a new file &every"), 1, 3600, storage_.clipLength);
+    addLimit(tr("&Keep files for"), tr("days"), 36500, storage_.keepDays);
+    addLimit(tr("Use at &most"), tr("GB"), 1e6, storage_.mostGigabytes);
+    addLimit(tr("&Leave free"), tr("GB"), 1e6, storage_.freeGigabytes);
+    form->addRow(makeLabel(tr("The oldest files go first. Those that wait for an uplink go last, only for lack of "
+                              "space, and with an alarm."),
+                           "quiet"));
+}
+
+void StoragePage::writeTo(Settings& settings) const {
+    settings.station = station_;
+    settings.storage = storage_;
+}
+
+} // namespace watchpost

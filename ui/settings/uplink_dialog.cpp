@@ -1,0 +1,97 @@
+#include "ui/settings/uplink_dialog.h"
+
+#include "camera/net/address.h"
+#include "ui/settings/test_panel.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QFormLayout>
+#include <QLineEdit>
+
+namespace watchpost {
+namespace {
+
+Async<TestPanel::Finding> testTarget(std::unique_ptr<Target> target, Duration limit) {
+    co_await timeout("test", limit, target->test());
+    co_return TestPanel::Finding{"✓ " + UplinkDialog::tr("The server let us in."), true};
+}
+
+} // namespace
+
+UplinkDialog::UplinkDialog(Context& context, UplinkSettings original, QWidget* parent)
+    : QDialog(parent), context_(context), original_(std::move(original)), form_(new QFormLayout(this)),
+      kind_(named(new QComboBox, "kind")), name_(named(new QLineEdit(original_.name), "name")),
+      url_(named(new QLineEdit(original_.url), "url")), region_(new QLineEdit(original_.region)),
+      tls_(new QCheckBox(tr("Use T&LS"))), bearer_(new QCheckBox(tr("The password is a &bearer token"))) {
+    setObjectName("uplinkDialog");
+    setWindowTitle(original_.name.isEmpty() ? tr("Add uplink") : tr("Edit uplink"));
+    kind_->addItems({tr("HTTP PUT or WebDAV"), tr("S3-compatible storage"), tr("MQTT broker")});
+    tls_->setChecked(original_.tls);
+    bearer_->setChecked(original_.bearer);
+    form_->addRow(tr("&Kind"), kind_);
+    form_->addRow(tr("&Address"), url_);
+    form_->addRow(tr("&Name"), name_);
+    login_.emplace(form_, original_.access);
+    form_->addRow(tr("&Region"), region_);
+    form_->addRow({}, tls_);
+    form_->addRow({}, bearer_);
+    form_->addRow(new TestPanel(*login_, [this] {
+        const Settings& station = context_.station.settings();
+        return testTarget(Target::of(edited(), station), station.limits[Limit::Attempt]);
+    }));
+    form_->addRow(makeSaveRow(this, [this] { return save(); }));
+
+    const auto followUrl = [this](const QString& url) {
+        for (const auto& [scheme, kind] : {std::pair{"http", Web}, {"s3:", S3}, {"mqtt", Mqtt}}) {
+            if (url.startsWith(scheme, Qt::CaseInsensitive))
+                kind_->setCurrentIndex(kind);
+        }
+    };
+    connect(url_, &QLineEdit::textChanged, this, followUrl);
+    connect(url_, &QLineEdit::editingFinished, this, [this] { login_->takeLoginFrom(url_); });
+    connect(kind_, &QComboBox::currentIndexChanged, this, &UplinkDialog::showKind);
+    followUrl(original_.url);
+    login_->takeLoginFrom(url_);
+    showKind();
+    resize(560, 400);
+}
+
+void UplinkDialog::showKind() {
+    const int kind = kind_->currentIndex();
+    url_->setPlaceholderText(
+        QStringList{"https://nas.example/cameras/", "s3://storage.example/bucket", "mqtt://broker.example"}[kind]);
+    static_cast<QLabel*>(form_->labelForField(login_->username))
+        ->setText(kind == S3 ? tr("Access ke&y") : tr("&User name"));
+    static_cast<QLabel*>(form_->labelForField(login_->password))
+        ->setText(kind == S3 ? tr("S&ecret key") : tr("&Password"));
+    form_->setRowVisible(region_, kind == S3);
+    form_->setRowVisible(tls_, kind == S3);
+    form_->setRowVisible(bearer_, kind == Web);
+}
+
+UplinkSettings UplinkDialog::edited() const {
+    UplinkSettings uplink{.name = name_->text().trimmed(),
+                          .url = url_->text().trimmed(),
+                          .access = login_->access(),
+                          .bearer = bearer_->isChecked() && kind_->currentIndex() == Web,
+                          .region = region_->text().trimmed(),
+                          .tls = tls_->isChecked()};
+    static_cast<void>(Address::ofUplink(uplink.url));
+    if (uplink.name.isEmpty())
+        uplink.name = context_.station.settings().freeNameFor(uplink.url);
+    return uplink;
+}
+
+QString UplinkDialog::save() {
+    login_->takeLoginFrom(url_);
+    const UplinkSettings uplink = edited();
+    if (uplink.name != original_.name &&
+        std::ranges::count(context_.station.settings().uplinks, uplink.name, &UplinkSettings::name) > 0)
+        return tr("another uplink is called %1").arg(uplink.name);
+    return context_.configuration.change([&](Settings& settings) {
+        const auto existing = std::ranges::find(settings.uplinks, original_.name, &UplinkSettings::name);
+        (existing != settings.uplinks.end() ? *existing : settings.uplinks.emplace_back()) = uplink;
+    });
+}
+
+} // namespace watchpost

@@ -1,0 +1,30 @@
+// Draws, over a camera's picture, where motion counts and where it does not.
+#pragma once
+
+#include "camera/camera.h"
+#include "ui/widgets.h"
+
+class QComboBox;
+class QSlider;
+
+namespace watchpost {
+
+class ZoneCanvas;
+
+class ZoneEditor final : public QWidget {
+    Q_DECLARE_TR_FUNCTIONS(ZoneEditor)
+public:
+    /// The camera, which may be null, lends its picture.
+    ZoneEditor(const MotionSettings& settings, const Camera* camera);
+
+    [[nodiscard]] MotionSettings settings() const;
+
+private:
+    Async<> fetchPicture(FramePtr frame);
+
+    QSlider* sensitivity_;
+    ZoneCanvas* canvas_;
+    Errand errand_;
+};
+
+} // namespace watchpost
