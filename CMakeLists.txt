@@ -40,6 +40,7 @@ if(NOT WATCHPOST_CORE_ONLY)
     add_subdirectory(camera)
     add_subdirectory(ui)
     add_subdirectory(app)
+    add_subdirectory(resources)
 endif()
 
 if(WATCHPOST_TESTS)

@@ -37,7 +37,12 @@ public:
     [[nodiscard]] std::vector<QRectF> motionBoxes() const;
     [[nodiscard]] bool recording() const;
 
-    void noteShown() { ++shown_; }
+    /// A tile has painted the picture of the packet that arrived then.
+    void noteShown(TimePoint arrival) {
+        ++shown_;
+        onShown(arrival);
+    }
+    Listeners<TimePoint> onShown;
     /// Call once a second.
     void publishStats();
     [[nodiscard]] double framesPerSecond() const { return framesPerSecond_; }

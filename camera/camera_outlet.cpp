@@ -2,12 +2,14 @@
 
 #include "camera/motion/detector.h"
 #include "camera/motion/luma.h"
+#include "camera/motion/stillness.h"
 #include "camera/recording/recorder.h"
 
 namespace watchpost {
 namespace {
 
 constexpr Duration slowFrameGap = 700ms;
+constexpr Duration decodeAfterMotion = 1s;
 
 } // namespace
 
@@ -17,18 +19,22 @@ public:
     explicit MotionWatcher(CameraOutlet& outlet) : outlet_(outlet) {}
 
 private:
-    bool wants(const Packet& /*packet*/) override { return true; }
+    bool wants(const Packet& packet) override {
+        slow_ = packet.arrival - std::exchange(previous_, packet.arrival) > slowFrameGap;
+        const bool still = stillness_.holdsFor(packet, size_);
+        const bool settled = !size_.isEmpty() && packet.arrival - outlet_.lastMotion.load() > decodeAfterMotion;
+        return !settled || !(still || (outlet_.motionOff() && !packet.keyframe()));
+    }
 
     void look(const AVFrame& frame, TimePoint arrival) override {
         std::unique_lock lock(outlet_.mutex_);
         detector_.configure(outlet_.motionSettings_);
-        const bool off = outlet_.motionSettings_.sensitivity == 0;
         lock.unlock();
+        size_ = sizeOf(frame);
 
         Motion motion;
-        if (!off) {
-            motion =
-                detector_.analyse(reducer_.reduce(frame), arrival - std::exchange(previous_, arrival) > slowFrameGap);
+        if (!outlet_.motionOff()) {
+            motion = detector_.analyse(reducer_.reduce(frame), slow_);
             ++outlet_.analysed;
         }
         if (motion.confirmed)
@@ -40,7 +46,10 @@ private:
     CameraOutlet& outlet_;
     LumaReducer reducer_;
     MotionDetector detector_;
+    Stillness stillness_;
+    QSize size_;
     TimePoint previous_;
+    bool slow_ = false;
 };
 
 std::unique_ptr<FrameWatcher> CameraOutlet::makeWatcher() {
@@ -61,6 +70,11 @@ void CameraOutlet::setRecorder(std::shared_ptr<Recorder> recorder) {
 void CameraOutlet::setMotionSettings(const MotionSettings& settings) {
     const std::scoped_lock lock(mutex_);
     motionSettings_ = settings;
+}
+
+bool CameraOutlet::motionOff() const {
+    const std::scoped_lock lock(mutex_);
+    return motionSettings_.sensitivity == 0;
 }
 
 std::vector<QRectF> CameraOutlet::boxes() const {

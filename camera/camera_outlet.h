@@ -29,6 +29,8 @@ public:
 private:
     class MotionWatcher;
 
+    [[nodiscard]] bool motionOff() const;
+
     Role role_;
     mutable std::mutex mutex_;
     std::shared_ptr<Recorder> recorder_;

@@ -180,10 +180,11 @@ void MainWindow::buildToolBars() {
     toolBar_->insertAction(toolBar_->actions().last(), layouts);
     static_cast<QToolButton*>(toolBar_->widgetForAction(layouts))->setPopupMode(QToolButton::InstantPopup);
 
-    if (context_.demo) {
+    if (context_.demo)
+        demoBars_ = {new DemoBar(context_, [this] { editCamera({}); }), makeSceneBar()};
+    for (QToolBar* bar : std::as_const(demoBars_)) {
         addToolBarBreak();
-        demoBar_ = new DemoBar(context_, [this] { editCamera({}); });
-        addToolBar(demoBar_);
+        addToolBar(bar);
     }
 }
 
@@ -196,8 +197,8 @@ void MainWindow::followState() {
 
     const bool demo = std::ranges::count(settings.cameras, Origin::Demo, &CameraSettings::origin) > 0;
     setWindowTitle(demo ? tr("Demo") : settings.stationName());
-    if (demoBar_)
-        demoBar_->setVisible(demo && !stateBeforeBare_);
+    for (QToolBar* bar : std::as_const(demoBars_))
+        bar->setVisible(demo && !stateBeforeBare_);
 }
 
 void MainWindow::setBare(bool bare) {

@@ -40,7 +40,7 @@ private:
     Wall* wall_;
     QDockWidget* panel_;
     QToolBar* toolBar_ = nullptr;
-    QToolBar* demoBar_ = nullptr;
+    QList<QToolBar*> demoBars_;
     QList<QAction*> cameraActions_;
     std::optional<QByteArray> stateBeforeBare_;
     bool kiosk_ = false;

@@ -10,6 +10,8 @@ namespace {
 
 constexpr float learningRate = 0.04F;
 constexpr float noiseMargin = 7; ///< Times the median residual: about 4.7 standard deviations.
+constexpr float edgeMargin = 0.15F;
+constexpr int framesBetweenEdges = 16;
 constexpr int activeFrames = 2;
 constexpr int framesUntilBackground = 12;
 constexpr int settlingFrames = 4;
@@ -42,6 +44,7 @@ void MotionDetector::learnAfresh(const cv::Mat& luma) {
     age_ = cv::Mat(luma.size(), CV_8U, framesUntilBackground);
     active_.create(luma.size(), CV_8U);
     recentlyMoved_ = 0;
+    framesSinceEdges_ = 0;
     changedBefore_ = 0;
 }
 
@@ -82,6 +85,9 @@ MotionDetector::Light MotionDetector::measureLight(const cv::Mat& luma) const {
 MotionDetector::Counts MotionDetector::compare(const cv::Mat& luma, const Light& light) {
     const float threshold =
         std::max(20 * std::exp2(static_cast<float>(50 - settings_.sensitivity) / 36), light.noise * noiseMargin);
+    if (framesSinceEdges_++ % framesBetweenEdges == 0)
+        cv::morphologyEx(background_, edges_, cv::MORPH_GRADIENT, {});
+    framesSinceEdges_ %= framesBetweenEdges;
     const float gain = light.gain;
     const float offset = light.offset;
     const int columns = luma.cols;
@@ -92,6 +98,7 @@ MotionDetector::Counts MotionDetector::compare(const cv::Mat& luma, const Light&
         const uchar* __restrict watched = watched_.ptr(y);
         auto* __restrict background = background_.ptr<float>(y);
         auto* __restrict reference = reference_.ptr<float>(y);
+        const auto* __restrict edges = edges_.ptr<float>(y);
         uchar* __restrict age = age_.ptr(y);
         uchar* __restrict active = active_.ptr(y);
         for (int x = 0; x < columns; ++x) { // No branches, so that it vectorises.
@@ -99,7 +106,7 @@ MotionDetector::Counts MotionDetector::compare(const cv::Mat& luma, const Light&
             const float expected = std::min((gain * background[x]) + offset, 255.0F);
             const float before = std::min((gain * reference[x]) + offset, 255.0F);
             const int changed = static_cast<int>(std::abs(value - before) > threshold);
-            const int foreign = static_cast<int>(std::abs(value - expected) > threshold);
+            const int foreign = static_cast<int>(std::abs(value - expected) > threshold + (edgeMargin * edges[x]));
             const int newAge = std::min(age[x] + 1, framesUntilBackground) * (1 - changed);
             const float rate = foreign != 0 ? static_cast<float>(newAge == framesUntilBackground) : learningRate;
             const int counts = foreign & static_cast<int>(newAge <= activeFrames) & watched[x];

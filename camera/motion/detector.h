@@ -44,9 +44,11 @@ private:
     cv::Mat background_;
     cv::Mat reference_; ///< Each pixel as it was when it last changed.
     cv::Mat age_;       ///< Frames since then.
+    cv::Mat edges_;     ///< The background's local contrast, where compression and focus flicker most.
     cv::Mat active_;
     cv::Mat joined_;
     int framesToSettle_ = 0;
+    int framesSinceEdges_ = 0;
     int changedBefore_ = 0;
     unsigned recentlyMoved_ = 0; ///< A bit for each frame, newest lowest.
 };

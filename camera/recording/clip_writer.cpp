@@ -129,6 +129,7 @@ void ClipWriter::writeOldestVideo() {
         lastDuration_ = std::max(std::ranges::min(held_, {}, &Held::ticks).ticks - dts, shortestFrame);
     const qint64 duration = held_.empty() ? std::max(lastDuration_, usualFrame) : lastDuration_;
     nextDts_ += duration;
+    ++framesWritten_;
     const int code = send(oldest.packet, 0, std::max(oldest.ticks, dts), dts, duration);
     check(code == AVERROR_INVALIDDATA || code == AVERROR(EINVAL) ? 0 : code); // One bad packet does not end a clip.
 }
@@ -136,6 +137,9 @@ void ClipWriter::writeOldestVideo() {
 void ClipWriter::flush(TimePoint now) {
     while (held_.size() > 1 && now - held_[1].packet.arrival > longestHold)
         writeOldestVideo();
+    // With sound, a first fragment of less than two frames makes FFmpeg lose one.
+    if (framesWritten_ < 2)
+        return;
     check(av_write_frame(output_.get(), nullptr));
     avio_flush(output_->pb);
     check(0);

@@ -46,6 +46,7 @@ private:
     Timeline videoTimeline_;
     Timeline audioTimeline_;
     std::deque<Held> held_;
+    qint64 framesWritten_ = 0;
     qint64 nextDts_ = 0;
     qint64 lastDuration_ = 0;
     qint64 lastAudioTicks_ = -1;

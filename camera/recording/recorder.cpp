@@ -22,8 +22,8 @@ void Recorder::configure(const StorageSettings& storage) {
 
 void Recorder::take(const Packet& packet) {
     const std::scoped_lock lock(mutex_);
-    if (inbox_.empty())
-        inboxSince_ = std::chrono::steady_clock::now();
+    if (packet.data && inboxBytes_ == 0)
+        inboxSince_ = packet.arrival;
     const bool full = inboxBytes_ > mostBytesHeld;
     if ((full || packet.arrival - inboxSince_ > hungAfter) && !std::exchange(toldOfHang_, true)) {
         news_.trouble = "the disk does not answer, so " + camera_.name + " is not being recorded";

@@ -26,6 +26,24 @@ def verdict(name: str, figure: str, met: bool) -> bool:
     return met
 
 
+def build_benchmarks() -> None:
+    subprocess.run(["cmake", "--build", BUILD, "--target", "benchmarks"], check=True, stdout=subprocess.DEVNULL)
+
+
+class Display:
+    """Xvfb at 1920×1080 with a window manager, as DISPLAY."""
+
+    def __enter__(self) -> None:
+        self.server = subprocess.Popen("Xvfb -displayfd 1 -screen 0 1920x1080x24".split(), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        assert self.server.stdout
+        os.environ["DISPLAY"] = f":{int(self.server.stdout.readline())}"
+        subprocess.Popen("openbox", stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        time.sleep(0.5)
+
+    def __exit__(self, *_: object) -> None:
+        self.server.terminate()
+
+
 def wait_for(holds: Callable[[], object], seconds: float = 60) -> None:
     end = time.monotonic() + seconds
     while not holds():
@@ -35,17 +53,19 @@ def wait_for(holds: Callable[[], object], seconds: float = 60) -> None:
 
 
 def stream_file(kind: str) -> pathlib.Path:
-    """Fifteen minutes of "sub" or "main" video, or of "quiet-sub" or "quiet-main", with a keyframe every 2 s."""
+    """Fifteen minutes of "sub" or "main" video, with a keyframe every 2 s. "quiet-" before either holds one frame and
+    adds sensor noise at the same bit rate; "clean-" holds it as a camera with noise reduction and variable rate does."""
     path = CACHE / f"{kind}.mkv"
     if not path.exists():
         CACHE.mkdir(parents=True, exist_ok=True)
         size, rate, bits, seconds = ("1920:1080", 25, "4M", 20) if "main" in kind else ("640:360", 15, "500k", 40)
-        still, noise = ("trim=end_frame=1,loop=-1:1,setpts=N/10/TB,", ",noise=alls=6:allf=t") if "quiet" in kind else ("", "")
+        still = "trim=end_frame=1,loop=-1:1,setpts=N/10/TB," * ("-" in kind)
+        noise = {"quiet": ",noise=alls=6:allf=t", "clean": ",noise=alls=2:allf=t"}.get(kind.split("-")[0], "")
+        quality = ["-qp", "30"] if "clean" in kind else ["-b:v", bits, "-maxrate", bits, "-bufsize", bits]
         once = CACHE / "once.mkv"
         ffmpeg = ["ffmpeg", "-nostdin", "-v", "error", "-y"]
         subprocess.run([*ffmpeg, "-i", FOOTAGE, "-t", str(seconds), "-vf", f"{still}scale={size},fps={rate}{noise}",
-                        "-c:v", "libx264", "-preset", "veryfast", "-bf", "0", "-g", str(2 * rate), "-sc_threshold", "0",
-                        "-b:v", bits, "-maxrate", bits, "-bufsize", bits, once], check=True)
+                        "-c:v", "libx264", "-preset", "veryfast", "-bf", "0", "-g", str(2 * rate), "-sc_threshold", "0", *quality, once], check=True)
         subprocess.run([*ffmpeg, "-stream_loop", str(900 // seconds), "-i", once, "-c", "copy", path], check=True)
         once.unlink()
     return path
@@ -62,6 +82,9 @@ class RtspServer(subprocess.Popen[bytes]):
         assert self.stdout
         self.port = int(self.stdout.readline())
         threading.Thread(target=self.stdout.read, daemon=True).start()
+
+    def __exit__(self, *_: object) -> None:
+        self.kill()
 
     def url(self, kind: str) -> str:
         return f"rtsp://127.0.0.1:{self.port}/{kind}"

@@ -21,7 +21,7 @@ def native(program: str) -> dict[str, float]:
 
 
 def run() -> bool:
-    subprocess.run(["cmake", "--build", lab.BUILD, "--target", "benchmarks"], check=True, stdout=subprocess.DEVNULL)
+    lab.build_benchmarks()
     python = os.environ.get("PYTHON", sys.executable)
     version = subprocess.check_output([python, "--version"], text=True).strip()
     asyncio = json.loads(subprocess.check_output([python, pathlib.Path(__file__).with_name("asyncio_bench.py")]))

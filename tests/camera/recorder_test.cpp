@@ -18,7 +18,7 @@ namespace watchpost::test {
 namespace {
 
 /// Keyframes every second, at 10 frames a second.
-const QString usual = " -pix_fmt yuv420p -g 10 -sc_threshold 0 ";
+const QString usual = " -c:v libx264 -pix_fmt yuv420p -g 10 -sc_threshold 0 ";
 
 class Recordings : public testing::Test {
 protected:
@@ -88,7 +88,7 @@ TEST_F(Recordings, LongRecordingsSplitWithoutAGapEvenWithReorderedFrames) {
 TEST_F(Recordings, AChangeOfFormatStartsANewFile) {
     feed("testsrc=s=160x120:r=10:d=2" + usual);
     feed("testsrc=s=320x180:r=10:d=2" + usual);
-    feed("testsrc=s=320x180:r=10:d=2 -c:v libx265 -x265-params log-level=none:pools=none" + usual);
+    feed("testsrc=s=320x180:r=10:d=2" + usual + "-c:v libx265 -x265-params log-level=none:pools=none");
     feed("testsrc=s=161x121:r=10:d=2 -c:v mjpeg -pix_fmt yuvj420p", "avi");
     const auto clips = finish();
     ASSERT_EQ(clips.size(), 4U);
@@ -99,7 +99,7 @@ TEST_F(Recordings, AChangeOfFormatStartsANewFile) {
 }
 
 TEST_F(Recordings, AudioIsKeptAndItsTroubleCostsNoVideo) {
-    const QString both = "testsrc=s=160x120:r=10:d=3 -f lavfi -i sine=r=8000:d=%1 -c:v libx264 -c:a %2" + usual;
+    const QString both = "testsrc=s=160x120:r=10:d=3 -f lavfi -i sine=r=8000:d=%1 -c:a %2" + usual;
     for (const auto& [options, ending] : {std::pair{both.arg("3", "aac"), "mp4"},
                                           {both.arg("3", "pcm_mulaw"), "mkv"},
                                           {both.arg("0.3", "aac"), "mp4"},

@@ -47,7 +47,7 @@ protected:
 };
 
 TEST_F(Targets, NginxTakesClipsAndSnapshotsByWebDavWithBasicOrBearer) {
-    writeAtomically(folder.filePath("users"), "nas:{PLAIN}p:w d\n");
+    writeAtomically(folder.filePath("users"), "nas:{PLAIN}p@w d\n");
     QDir().mkpath(folder.filePath("www/basic"));
     QDir().mkpath(folder.filePath("www/bearer"));
     writeAtomically(folder.filePath("nginx.conf"),
@@ -61,7 +61,7 @@ TEST_F(Targets, NginxTakesClipsAndSnapshotsByWebDavWithBasicOrBearer) {
     const Child nginx(installed("nginx"), {"-p", folder.path(), "-c", folder.filePath("nginx.conf"), "-e", "stderr"});
     ASSERT_TRUE(listensSoon(port));
 
-    UplinkSettings basic{.name = "basic", .url = "http://" + host + "/basic", .access = {"nas", "p:w d"}};
+    UplinkSettings basic{.name = "basic", .url = "http://" + host + "/basic", .access = {"nas", "p@w d"}};
     startWith(
         {basic,
          {.name = "bearer", .url = "http://" + host + "/bearer/", .access = {.password = "t0ken"}, .bearer = true}},

@@ -72,7 +72,9 @@ std::vector<Row> rowsOf(const History& history, const RowChoice& choice) {
         if (row.trouble || (running && (alwaysShown || choice.everyTask)))
             workers.push_back(std::move(row));
     }
-    std::ranges::sort(workers, {}, [](const Row& row) { return std::pair(!row.trouble, row.lane->order); });
+    std::ranges::sort(workers, {}, [](const Row& row) {
+        return std::tuple(!row.lane->name.startsWith("scene "), !row.trouble, row.lane->order);
+    });
 
     std::vector<Row> rows;
     for (Row& worker : workers) {

@@ -86,7 +86,7 @@ TimeoutsPage::TimeoutsPage(Context& context)
     for (const auto& [text, limits] : {std::pair{tr("&Wired"), preset(3s, 8s, 1500ms, 5s)},
                                        {tr("Wi-&Fi"), preset(8s, 12s, 4s, 15s)},
                                        {tr("&Mobile"), preset(20s, 25s, 10s, 40s)}})
-        top->addWidget(makeButton(text, this, [this, limits] { setShown(limits); }));
+        top->addWidget(named(makeButton(text, this, [this, limits] { setShown(limits); }), text));
 
     auto* grid = new QGridLayout;
     grid->setHorizontalSpacing(14);

@@ -1,10 +1,12 @@
 #include "ui/wall/demo_bar.h"
 
 #include "camera/demo/demo_server.h"
+#include "camera/demo/scenes.h"
 #include "ui/widgets.h"
 
 #include <QActionGroup>
 #include <QComboBox>
+#include <QDockWidget>
 
 namespace watchpost {
 
@@ -44,6 +46,28 @@ DemoBar::DemoBar(Context& context, std::function<void()> addCamera)
 
 void DemoBar::showBehaviour() {
     behaviours_[static_cast<int>(context_.demo->behaviourOf(device_->currentText()))]->setChecked(true);
+}
+
+QToolBar* makeSceneBar() {
+    auto* bar = named(new QToolBar(DemoBar::tr("Scenes")), "scenes");
+    bar->setMovable(false);
+    bar->addWidget(makeLabel(' ' + DemoBar::tr("Or play a scene:") + ' ', "quiet"));
+    QLabel* story = makeLabel({}, "quiet");
+    story->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    story->setIndent(10);
+    for (const Scene& scene : allScenes()) {
+        const auto play = [&scene, story, bar, task = Task<>()]() mutable {
+            bar->window()->findChild<QDockWidget*>()->show();
+            story->setText(QCoreApplication::translate("Scenes", scene.story));
+            if (task.done())
+                task = startScene(scene);
+        };
+        QAction* action =
+            named(bar->addAction(QCoreApplication::translate("Scenes", scene.title), bar, play), scene.title);
+        action->setToolTip(QCoreApplication::translate("Scenes", scene.story));
+    }
+    bar->addWidget(story);
+    return bar;
 }
 
 } // namespace watchpost

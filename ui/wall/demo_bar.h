@@ -24,4 +24,7 @@ private:
     QList<QAction*> behaviours_;
 };
 
+/// A button for each scene.
+[[nodiscard]] QToolBar* makeSceneBar();
+
 } // namespace watchpost

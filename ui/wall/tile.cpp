@@ -72,15 +72,14 @@ void Tile::requestPictures() {
 
 void Tile::zoom(double factor, QPointF anchor) {
     const double side = std::clamp(part_.width() / factor, 1 / mostZoom, 1.0);
-    const QRectF shown = pictureRect_.isEmpty() ? rect() : pictureRect_;
+    const QRectF shown = shownRect();
     const QPointF share((anchor.x() - shown.x()) / shown.width(), (anchor.y() - shown.y()) / shown.height());
     movePart({part_.topLeft() + share * (part_.width() - side), QSizeF(side, side)});
 }
 
 void Tile::pan(QPointF pixels) {
-    if (!pictureRect_.isEmpty())
-        movePart(part_.translated(-QPointF(pixels.x() / pictureRect_.width(), pixels.y() / pictureRect_.height()) *
-                                  part_.width()));
+    const QRectF shown = shownRect();
+    movePart(part_.translated(-QPointF(pixels.x() / shown.width(), pixels.y() / shown.height()) * part_.width()));
 }
 
 void Tile::movePart(QRectF part) {
@@ -169,7 +168,7 @@ void Tile::paintEvent(QPaintEvent* /*event*/) {
         painter.drawImage(pictureRect_, picture.image);
         border -= pictureRect_;
         if (std::exchange(paintedImage_, picture.image.cacheKey()) != picture.image.cacheKey())
-            camera_->noteShown();
+            camera_->noteShown(picture.arrival);
     }
     for (const QRect& strip : border)
         painter.fillRect(strip, QColor(0x07090c));

@@ -32,7 +32,10 @@ private:
     };
 
     void paintEvent(QPaintEvent* event) override;
-    void resizeEvent(QResizeEvent* /*event*/) override { requestPictures(); }
+    void resizeEvent(QResizeEvent* /*event*/) override {
+        pictureRect_ = {};
+        requestPictures();
+    }
     void showEvent(QShowEvent* event) override;
     void hideEvent(QHideEvent* event) override;
     void timerEvent(QTimerEvent* /*event*/) override { refresh(); }
@@ -47,6 +50,7 @@ private:
     void paintExplanation(QPainter& painter) const;
     void paintMotion(QPainter& painter, const Picture& picture) const;
     void movePart(QRectF part);
+    [[nodiscard]] QRect shownRect() const { return pictureRect_.isEmpty() ? rect() : pictureRect_; }
 
     std::shared_ptr<Camera> camera_;
     bool enlarged_ = false;

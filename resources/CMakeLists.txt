@@ -1,0 +1,45 @@
+# What is installed beside the program, and the Debian package that holds it.
+function(install_with_program)
+    install(${ARGN} COMPONENT program)
+endfunction()
+
+set(share ${CMAKE_INSTALL_DATADIR})
+set(docs ${share}/doc/watchpost)
+install_with_program(FILES watchpost.desktop DESTINATION ${share}/applications)
+install_with_program(FILES icons/watchpost.svg DESTINATION ${share}/icons/hicolor/scalable/apps)
+install_with_program(FILES org.watchpost.Watchpost.metainfo.xml DESTINATION ${share}/metainfo)
+install_with_program(FILES watchpost.service DESTINATION lib/systemd/system)
+install_with_program(FILES copyright config.example.toml ../README.md DESTINATION ${docs})
+install_with_program(DIRECTORY ../docs DESTINATION ${docs})
+
+execute_process(COMMAND git config user.email OUTPUT_VARIABLE email OUTPUT_STRIP_TRAILING_WHITESPACE)
+set(CPACK_PACKAGE_CONTACT "Watchpost developers <${email}>" CACHE STRING "The package's maintainer")
+string(TIMESTAMP today "%a, %d %b %Y %H:%M:%S +0000" UTC)
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/changelog "watchpost (${PROJECT_VERSION}) bookworm; urgency=medium\n\n"
+    "  * The history is in the project's git log.\n\n -- ${CPACK_PACKAGE_CONTACT}  ${today}\n")
+function(install_compressed file destination)
+    cmake_path(GET file FILENAME name)
+    execute_process(COMMAND gzip -9nc ${file} OUTPUT_FILE ${CMAKE_CURRENT_BINARY_DIR}/${name}.gz COMMAND_ERROR_IS_FATAL ANY)
+    install_with_program(FILES ${CMAKE_CURRENT_BINARY_DIR}/${name}.gz DESTINATION ${destination})
+endfunction()
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS watchpost.1)
+install_compressed(${CMAKE_CURRENT_SOURCE_DIR}/watchpost.1 ${CMAKE_INSTALL_MANDIR}/man1)
+install_compressed(${CMAKE_CURRENT_BINARY_DIR}/changelog ${docs})
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "camera monitor that never hangs, and shows why")
+set(CPACK_DEBIAN_PROGRAM_DESCRIPTION "Shows a wall of RTSP, MJPEG and USB cameras, records on motion and uploads
+the recordings. Every wait has a deadline that you can watch and change.")
+set(CPACK_COMPONENTS_ALL program)
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_NAME watchpost)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION video)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# Loaded at run time, so the linker's list does not show them.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, fonts-dejavu-core, ca-certificates")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libsecret-1-0)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
+    OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+include(CPack)

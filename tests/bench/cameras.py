@@ -1,0 +1,107 @@
+"""CPU and memory per camera beside Motion, mpv and a bare decode loop, all reading one loopback RTSP server."""
+import dataclasses
+import pathlib
+import subprocess
+import tempfile
+import time
+from collections.abc import Sequence
+
+import lab
+
+WARM_UP_S, MEASURED_S = 6, 10
+
+
+@dataclasses.dataclass
+class Cost:
+    cpu: float  # percent of one core, per camera
+    mib: float
+    frames: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.cpu:.2f}%, {self.mib:.0f} MiB{self.frames}"
+
+
+def cost_of(processes: Sequence[subprocess.Popen[bytes]], cameras: int) -> Cost:
+    time.sleep(WARM_UP_S)
+    before = sum(lab.cpu_seconds(process.pid) for process in processes)
+    time.sleep(MEASURED_S)
+    assert all(process.poll() is None for process in processes), "a program ended while it was measured"
+    cost = Cost((sum(lab.cpu_seconds(process.pid) for process in processes) - before) * 100 / MEASURED_S / cameras,
+                sum(lab.status_of(process.pid, "VmRSS") for process in processes) / 1024)
+    for process in processes:
+        process.kill()
+        process.wait()
+    return cost
+
+
+def quietly(*command: str | pathlib.Path) -> subprocess.Popen[bytes]:
+    return subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+
+
+def watchpost(url: str, cameras: int, more: str = "", arguments: Sequence[str] = ("--headless",)) -> tuple[Cost, lab.Watchpost]:
+    program = lab.Watchpost(lab.cameras_toml([url] * cameras, more), arguments)
+    cost = cost_of([program], cameras)
+    stats = program.all("camera.stats")
+    first, last = stats[-cameras * (MEASURED_S + 1):][:cameras], stats[-cameras:]
+    cost.frames = "".join(f", {sum(e[key] for e in last) - sum(e[key] for e in first)} {key}" for key in ("received", "analysed", "shown"))
+    return cost, program
+
+
+def motion(url: str, cameras: int, kind: str) -> Cost:
+    width, height, rate = (1920, 1080, 25) if "main" in kind else (640, 360, 15)
+    with tempfile.TemporaryDirectory() as name:
+        folder = pathlib.Path(name)
+        for n in range(cameras):
+            (folder / f"{n}.conf").write_text(f"netcam_url {url}\nmovie_filename {n}-%v\n")
+        (folder / "motion.conf").write_text(
+            f"target_dir {folder}\nwidth {width}\nheight {height}\nframerate {rate}\nnetcam_params rtsp_transport=tcp\nmovie_output on\n"
+            "movie_passthrough on\npicture_output off\nwebcontrol_port 0\nstream_port 0\n" + "".join(f"camera {folder}/{n}.conf\n" for n in range(cameras)))
+        cost = cost_of([quietly("motion", "-n", "-c", folder / "motion.conf")], cameras)
+        cost.frames = f", {len(list(folder.glob('*.mkv')) + list(folder.glob('*.mp4')))} clips"
+        return cost
+
+
+def against_motion(kind: str, cameras: int, target: float) -> list[bool]:
+    with lab.RtspServer(kind) as server:
+        url = server.url(kind)
+        floor = cost_of([quietly(lab.BUILD / "decode-bench", *[url] * cameras)], cameras)
+    with lab.RtspServer(kind) as server:
+        peer = motion(server.url(kind), cameras, kind)
+    with lab.RtspServer(kind) as server:
+        ours, _ = watchpost(server.url(kind), cameras)
+    print(f"       {kind} × {cameras}: Watchpost {ours} | Motion {peer} | decoding alone {floor}")
+    return [lab.verdict(f"{kind}: at most {target}× Motion's CPU", f"{ours.cpu / peer.cpu:.2f}×", ours.cpu <= target * peer.cpu),
+            lab.verdict(f"{kind}: no more than Motion's memory", f"{ours.mib / peer.mib:.2f}×", ours.mib <= peer.mib)]
+
+
+def against_mpv() -> list[bool]:
+    with lab.Display(), lab.RtspServer("sub") as server:
+        started = time.time()
+        ours, program = watchpost(server.url("sub"), 16, 'record = "off"', ["--kiosk"])
+    with lab.Display(), lab.RtspServer("sub") as server:
+        peer = cost_of([quietly("mpv", "--no-config", "--vo=x11", "--no-audio", "--no-osc", "--rtsp-transport=tcp", "--profile=low-latency",
+                                f"--geometry=480x270+{n % 4 * 480}+{n // 4 * 270}", server.url("sub")) for n in range(16)], 16)
+    print(f"       wall of 16: Watchpost {ours} | mpv {peer}")
+    all_live = max(event["at"] for event in program.all("camera.live")) - started
+    return [lab.verdict("wall: at most 0.6× mpv's CPU", f"{ours.cpu / peer.cpu:.2f}×", ours.cpu <= 0.6 * peer.cpu),
+            lab.verdict("wall: within 300 MiB", f"{ours.mib:.0f} MiB", ours.mib <= 300),
+            lab.verdict("16 cameras live within a keyframe interval + 1 s", f"{all_live:.2f} s from launch", all_live <= 3)]
+
+
+def scaling() -> list[bool]:
+    with lab.RtspServer("sub") as server:
+        few, _ = watchpost(server.url("sub"), 6)
+    with lab.RtspServer("sub") as server:
+        many, _ = watchpost(server.url("sub"), 60)
+    with lab.RtspServer("sub", "main") as server:
+        _, program = watchpost(server.url("main"), 2, f'sub_url = "{server.url("sub")}"\nrecord = "always"')
+    last = program.all("camera.stats")[-1]
+    return [lab.verdict("from 6 to 60 cameras, the cost of each does not grow", f"{few} | {many}", many.cpu <= few.cpu and many.mib / 60 <= few.mib / 6),
+            lab.verdict("a main stream that is only recorded is not decoded", f"{last['main_decoded']} of {last['main_received']}",
+                        last["main_decoded"] == 0 < last["main_received"])]
+
+
+def run() -> bool:
+    lab.build_benchmarks()
+    return all([*against_motion("sub", 16, 0.75), *against_motion("main", 4, 0.75), *against_motion("quiet-sub", 16, 0.3),
+                *against_motion("clean-sub", 16, 0.3), *against_mpv(), *scaling()])

@@ -1,0 +1,178 @@
+// Measures the real windows from inside, and prints JSON. windows.py runs it.
+//
+//     window-bench wall CONFIG SECONDS    the GUI loop's delay, and packet in to picture painted
+//     window-bench panel CONFIG SECONDS   what the deadline panel costs the GUI thread
+//     window-bench lists                  scrolling the log and the review window with 100,000 entries
+#include "camera/settings/config_file.h"
+#include "core/sleep.h"
+
+#include "camera/station.h"
+#include "ui/desktop.h"
+#include "ui/review/review_timeline.h"
+
+#include <QAction>
+#include <QApplication>
+#include <QJsonDocument>
+#include <QLineEdit>
+#include <QMainWindow>
+#include <QScrollBar>
+#include <QTableView>
+#include <QTemporaryDir>
+
+#include <opencv2/core/utility.hpp>
+
+#include <iostream>
+
+namespace watchpost {
+namespace {
+
+constexpr int entries = 100'000;
+
+double percentile99(std::vector<Duration> spans) {
+    std::ranges::sort(spans);
+    return spans.empty() ? -1 : toSeconds(spans[spans.size() * 99 / 100]) * 1000;
+}
+
+Async<> untilAllLive(Station& station) {
+    while (!std::ranges::all_of(station.cameras(), [](const auto& camera) { return camera->feed().live(); }))
+        co_await sleep(100ms);
+    co_await sleep(3s);
+}
+
+Async<QJsonObject> measureWall(Station& station, QWidget& window, Duration span) {
+    window.findChild<QAction*>("fullscreen")->trigger();
+    co_await untilAllLive(station);
+    const auto received = [&] {
+        qint64 total = 0;
+        for (const auto& camera : station.cameras())
+            total += camera->feed().outlet().received;
+        return total;
+    };
+    QObject listener;
+    std::vector<Duration> paintDelays;
+    std::vector<Duration> loopDelays;
+    for (const auto& camera : station.cameras())
+        camera->onShown.add(&listener, [&](TimePoint arrival) { paintDelays.push_back(now() - arrival); });
+    const qint64 before = received();
+    for (const TimePoint end = now() + span; now() < end;) {
+        const TimePoint due = now() + 7ms;
+        co_await sleepUntil(due);
+        loopDelays.push_back(now() - due);
+    }
+    const auto tenth = std::ssize(paintDelays) / 10;
+    co_return QJsonObject{{"received", received() - before},
+                          {"shown", qint64{std::ssize(paintDelays)}},
+                          {"loop_p99_ms", percentile99(loopDelays)},
+                          {"paint_p99_ms", percentile99(paintDelays)},
+                          {"first_tenth_p99_ms", percentile99({paintDelays.begin(), paintDelays.begin() + tenth})},
+                          {"last_tenth_p99_ms", percentile99({paintDelays.end() - tenth, paintDelays.end()})}};
+}
+
+double threadSeconds() {
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return static_cast<double>(time.tv_sec) + (static_cast<double>(time.tv_nsec) / 1e9);
+}
+
+Async<QJsonObject> measurePanel(Station& station, QWidget& window, Duration span) {
+    co_await untilAllLive(station);
+    window.findChild<QWidget*>("wall")->hide(); // Its painting would drown what is being measured.
+    QJsonObject percent;
+    for (const bool open : {true, false}) {
+        window.findChild<QWidget*>("timeline")->setVisible(open);
+        const double before = threadSeconds();
+        co_await sleep(span);
+        percent[open ? "open" : "closed"] = (threadSeconds() - before) / toSeconds(span) * 100;
+    }
+    co_return percent;
+}
+
+void fill(Store& store) {
+    store.withIndex([](Database& index) {
+        index.transaction([&] {
+            for (int i = 0; i < entries; ++i) {
+                const WallTime time = wallTimeNow() - (WallTime{entries - i} * 20'000);
+                const QString camera = QString("Camera %1").arg(i % 16);
+                const LogEntry entry{i + 1,      time,        time,    1,    camera, camera, "grab",
+                                     "deadline", "timed_out", "video", 2000, 12,     500,    {{"grab", 2s, 0s}}};
+                index.run("INSERT INTO cancellations VALUES (?, ?)",
+                          {entry.id, QString(QJsonDocument(entry.toJson()).toJson())});
+                index.run("INSERT INTO events VALUES (?, ?, 0, ?, ?, '')", {i, camera, time, time + 9000});
+            }
+        });
+    });
+}
+
+/// The 99th percentile of doing it and painting the result.
+Async<double> timeFrames(QWidget& widget, std::function<void(int)> change) {
+    std::vector<Duration> spans;
+    for (int frame = 0; frame < 200; ++frame) {
+        const TimePoint start = now();
+        change(frame);
+        widget.repaint();
+        spans.push_back(now() - start);
+        co_await sleep(1ms);
+    }
+    co_return percentile99(spans);
+}
+
+Async<QJsonObject> measureLists(QWidget& window) {
+    QJsonObject figures;
+    for (const auto& [action, list] : {std::pair{"log", "entries"}, {"review", "events"}}) {
+        window.findChild<QAction*>(action)->trigger();
+        auto* table = window.findChild<QTableView*>(list);
+        Duration longestStall{};
+        for (TimePoint before = now(); table->model()->rowCount() < entries;) {
+            co_await sleep(1ms);
+            longestStall = std::max(longestStall, now() - before);
+            before = now();
+        }
+        figures[action + QString("_open_stall_ms")] = toSeconds(longestStall) * 1000;
+        figures[action + QString("_scroll_ms")] =
+            co_await timeFrames(*table, [table](int frame) { table->verticalScrollBar()->setValue(frame * 499); });
+    }
+    auto* search = window.findChild<QLineEdit*>("search");
+    figures["log_search_ms"] =
+        co_await timeFrames(*search, [search](int frame) { search->setText(QString("Camera %1").arg(frame % 16)); });
+    auto* timeline = static_cast<ReviewTimeline*>(window.findChild<QWidget*>("recordings"));
+    figures["timeline_zoom_ms"] = co_await timeFrames(*timeline, [timeline](int frame) {
+        timeline->showRange(wallTimeNow() - ((frame + 1) * WallTime{12'000'000}), wallTimeNow());
+    });
+    co_return figures;
+}
+
+} // namespace
+} // namespace watchpost
+
+int main(int argc, char** argv) try {
+    using namespace watchpost;
+    const QStringList arguments(argv, argv + argc);
+    const QTemporaryDir folder;
+    qputenv("XDG_CONFIG_HOME", folder.path().toUtf8());
+    cv::setNumThreads(0);
+    const auto application = makeDesktopApplication(argc, argv);
+    const Runtime runtime;
+    const bool lists = arguments.value(1) == "lists";
+    Station station(lists ? Settings() : loadConfig(arguments.value(2)), folder.filePath("data"));
+    if (lists)
+        fill(*station.archive().store());
+    const auto desktop =
+        Desktop::open({.station = station, .configPath = folder.filePath("config.toml"), .quit = [] {}});
+    const auto windows = QApplication::topLevelWidgets();
+    QWidget& window =
+        **std::ranges::find_if(windows, [](QWidget* widget) { return qobject_cast<QMainWindow*>(widget) != nullptr; });
+
+    spawn("station", desktop->runStation());
+    spawn("measurement", [&]() -> Async<> {
+        const Duration span = arguments.value(3).toInt() * 1s;
+        const auto measure = arguments.value(1) == "wall" ? measureWall : measurePanel;
+        Async<QJsonObject> measurement = lists ? measureLists(window) : measure(station, window, span);
+        std::cout << QJsonDocument(co_await std::move(measurement)).toJson().constData();
+        co_await shutdown(20s);
+        QCoreApplication::exit();
+    });
+    return QCoreApplication::exec();
+} catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+}

@@ -1,0 +1,79 @@
+// Decoding less must find all that decoding everything finds.
+#include "camera/camera_outlet.h"
+#include "camera/source/demuxer.h"
+#include "camera/video/decoder.h"
+#include "tests/support/cameras.h"
+#include "tests/support/waiting.h"
+
+#include <QTemporaryDir>
+
+#include <gtest/gtest.h>
+
+namespace watchpost::test {
+namespace {
+
+struct Watch {
+    std::optional<int> reportedAtFrame;
+    qint64 analysed = 0;
+};
+
+/// As a stream's decoder does, without its threads.
+Watch watch(const QString& file, bool decodeAll) {
+    CameraOutlet outlet(CameraOutlet::Role::Watched);
+    const auto watcher = outlet.makeWatcher();
+    const auto input = openVideoFile(file);
+    Demuxer demuxer(*input);
+    Decoder decoder;
+    std::vector<Packet> backlog;
+    Watch result;
+    for (int frame = 1; auto packet = demuxer.next(); ++frame) {
+        packet->arrival = TimePoint(frame * 1000ms / 15);
+        if (packet->keyframe())
+            backlog.clear();
+        backlog.push_back(*packet);
+        if (!watcher->wants(*packet) && !decodeAll)
+            continue;
+        for (const Packet& held : std::exchange(backlog, {})) {
+            for (const FramePtr& picture : decoder.decode(held))
+                watcher->look(*picture, held.arrival);
+        }
+        if (!result.reportedAtFrame && outlet.lastMotion.load() != TimePoint())
+            result.reportedAtFrame = frame;
+    }
+    result.analysed = outlet.analysed;
+    return result;
+}
+
+class DecodingLess : public testing::TestWithParam<std::tuple<const char*, const char*, bool>> {};
+
+TEST_P(DecodingLess, FindsASmallFigureBetweenTwoKeyframesWithinASecondOfFullDecoding) {
+    const auto [noise, rate, packetsCanTell] = GetParam();
+    const QTemporaryDir folder;
+    const QString file = folder.filePath("scene.ts");
+    // Keyframes fall on even seconds, and the figure is there from 10.4 s to 11.6 s.
+    const QString scene = "smptebars=s=640x360:r=15:d=14[a];color=white:s=10x22[b];[a][b]overlay=x=300+40*(t-10):y=120:"
+                          "shortest=1:enable='between(t,10.4,11.6)'";
+    ASSERT_EQ(runTool("ffmpeg",
+                      "-f lavfi -i " + scene + noise + " -c:v libx264 -preset veryfast -bf 0 -g 30 -sc_threshold 0 " +
+                          rate + " FILE",
+                      file),
+              "");
+
+    const Watch full = watch(file, true);
+    const Watch frugal = watch(file, false);
+    ASSERT_TRUE(full.reportedAtFrame && frugal.reportedAtFrame);
+    EXPECT_GT(*full.reportedAtFrame, 156);
+    EXPECT_GT(*frugal.reportedAtFrame, 156);
+    EXPECT_LE(*frugal.reportedAtFrame, *full.reportedAtFrame + 15);
+    EXPECT_EQ(frugal.analysed < full.analysed * 3 / 4, packetsCanTell) << frugal.analysed << " of " << full.analysed;
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Streams, DecodingLess,
+    testing::Values(std::tuple("", "-crf 26", true), std::tuple("", "-qp 40", true),
+                    std::tuple("", "-b:v 500k -minrate 500k -maxrate 500k -bufsize 500k -nal-hrd cbr -qmin 20", true),
+                    std::tuple(",noise=alls=8:allf=t",
+                               "-b:v 500k -minrate 500k -maxrate 500k -bufsize 500k -nal-hrd cbr", false)));
+
+} // namespace
+} // namespace watchpost::test
