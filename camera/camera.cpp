@@ -133,7 +133,7 @@ Async<> Camera::reportMotion() {
 
 Async<> Camera::followOneMotion() {
     if (settings_.record != Recording::Off)
-        static_cast<void>(co_await attempt(waitFor(snapshotBudget_, save(FileKind::MotionSnapshot))));
+        static_cast<void>(co_await attempt(waitFor(snapshotBudget_, saveFrom(lastMotion_, FileKind::MotionSnapshot))));
     const auto stillAt = [this] { return lastMotion_ + std::max(stillAfter, feed_.grabLimit()); };
     while (now() < stillAt())
         co_await sleepUntil(stillAt(), "stillness");
@@ -159,22 +159,19 @@ Async<> Camera::takeTimedSnapshots() {
     }
 }
 
-Async<> Camera::freshFrame() {
-    ++outlet_->framesAskedFor;
-    const auto done = qScopeGuard([this] { --outlet_->framesAskedFor; });
+Async<> Camera::snapshot() {
     // For a slow camera, the picture that it last sent is its live one.
     const bool slow = feed_.grabLimit() > limits_[Limit::Grab];
-    const TimePoint oldest = now() - (slow ? feed_.grabLimit() / 2 : 0s);
-    while (!feed_.live() || outlet_->screen.frameArrival() < oldest)
-        co_await framed_.wait("a live picture");
+    co_await saveFrom(now() - (slow ? feed_.grabLimit() / 2 : 0s), FileKind::Snapshot);
 }
 
-Async<> Camera::snapshot() {
-    co_await freshFrame();
-    co_await save(FileKind::Snapshot);
-}
-
-Async<> Camera::save(FileKind kind) {
+Async<> Camera::saveFrom(TimePoint oldest, FileKind kind) {
+    {
+        ++outlet_->framesAskedFor;
+        const auto done = qScopeGuard([this] { --outlet_->framesAskedFor; });
+        while (!feed_.live() || outlet_->screen.frameArrival() < oldest)
+            co_await framed_.wait("a live picture");
+    }
     const WallTime taken = wallTimeOf(outlet_->screen.frameArrival());
     archive_.announce(
         co_await archive_.use([camera = id(), kind, taken, frame = outlet_->screen.frame()](Store& store) {

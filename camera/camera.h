@@ -57,8 +57,8 @@ private:
     Async<> followOneMotion();
     void steerRecorder();
     Async<> takeTimedSnapshots();
-    Async<> freshFrame();
-    Async<> save(FileKind kind);
+    /// Saves the first live picture that arrived at this time or later.
+    Async<> saveFrom(TimePoint oldest, FileKind kind);
     Async<> until(std::string_view waitName, std::function<bool()> holds);
     void statusChanged();
     void frameCame();

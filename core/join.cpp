@@ -28,7 +28,8 @@ Wait::OnCancel AwaitShielded::onCancel(const Cancellation& /*request*/) {
 }
 
 AwaitAll::AwaitAll(std::vector<TaskNode*> tasks, OnError onError)
-    : Wait("gather"), tasks_(std::move(tasks)), members_(tasks_.size()), remaining_(tasks_.size()), onError_(onError) {
+    : Wait(gatherWaitName), tasks_(std::move(tasks)), members_(tasks_.size()), remaining_(tasks_.size()),
+      onError_(onError) {
     for (const TaskNode* task : tasks_)
         refuseSelf(*task);
 }

@@ -5,6 +5,13 @@
 #include "core/task_node.h"
 #include "core/wait.h"
 
+namespace watchpost {
+
+/// What `TaskNode::waitName` says during `gather`.
+inline constexpr std::string_view gatherWaitName = "its tasks";
+
+} // namespace watchpost
+
 namespace watchpost::detail {
 
 /// Hands a cancellation down to the task.

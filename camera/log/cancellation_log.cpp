@@ -127,12 +127,13 @@ Async<> CancellationLog::save() {
     });
 }
 
-Async<std::vector<LogEntry>> CancellationLog::load() {
+Async<std::map<qint64, LogEntry>> CancellationLog::load() {
     static_cast<void>(co_await attempt(save()));
     co_return co_await archive_.use([](Store& store) {
-        std::vector<LogEntry> entries;
-        for (const auto& row : store.query("SELECT entry FROM cancellations ORDER BY id"))
-            entries.push_back(LogEntry::fromJson(QJsonDocument::fromJson(row[0].toString().toUtf8()).object()));
+        std::map<qint64, LogEntry> entries;
+        for (const auto& row : store.query("SELECT id, entry FROM cancellations"))
+            entries[row[0].toLongLong()] =
+                LogEntry::fromJson(QJsonDocument::fromJson(row[1].toString().toUtf8()).object());
         return entries;
     });
 }

@@ -15,8 +15,8 @@ public:
     CancellationLog(Archive& archive, Events& events);
 
     Async<> save();
-    /// Oldest first.
-    Async<std::vector<LogEntry>> load();
+    /// By id.
+    Async<std::map<qint64, LogEntry>> load();
     /// A shutdown that overran leaves cancellations with no outcome; this gives them their entry.
     void noteShutdown(const ShutdownReport& report);
 

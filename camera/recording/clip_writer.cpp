@@ -16,7 +16,7 @@ namespace {
 
 constexpr AVRational tick{1, 90000};
 constexpr qint64 shortestFrame = 90;
-constexpr qint64 usualFrame = 3600;
+
 constexpr std::size_t reorderWindow = 5;
 constexpr Duration longestHold = 400ms;
 constexpr Duration syncEvery = 10s; // What a power cut can take, and what is left to wait for at the end.
@@ -77,6 +77,9 @@ int ClipWriter::open(const Track& video, const Track* audio, const VideoFormat& 
     check(avio_open(&output->pb, ("file:" + path_).toUtf8().constData(), AVIO_FLAG_WRITE));
     AVDictionary* options = nullptr;
     av_dict_set(&options, "movflags", "empty_moov+default_base_moof+frag_custom", 0);
+    // Left alone, FFmpeg would take the first sound, which is written before the first held frame, for time zero.
+    av_dict_set(&options, "use_editlist", "0", 0);
+    output->avoid_negative_ts = AVFMT_AVOID_NEG_TS_MAKE_NON_NEGATIVE;
     const int code = avformat_write_header(output, &options);
     av_dict_free(&options);
     return code;
@@ -125,9 +128,12 @@ void ClipWriter::writeOldestVideo() {
     const Held oldest = held_.front();
     held_.pop_front();
     const qint64 dts = nextDts_;
-    if (!held_.empty())
-        lastDuration_ = std::max(std::ranges::min(held_, {}, &Held::ticks).ticks - dts, shortestFrame);
-    const qint64 duration = held_.empty() ? std::max(lastDuration_, usualFrame) : lastDuration_;
+    latestShown_ = std::max(latestShown_, oldest.ticks);
+    // The last frame is shown for as long as the others were.
+    qint64 following = latestShown_ + (latestShown_ / std::max<qint64>(framesWritten_, 1));
+    if (const auto firstShown = std::ranges::min_element(held_, {}, &Held::ticks); firstShown != held_.end())
+        following = firstShown->ticks - ((firstShown - held_.begin()) * shortestFrame);
+    const qint64 duration = std::max(following - dts, shortestFrame);
     nextDts_ += duration;
     ++framesWritten_;
     const int code = send(oldest.packet, 0, std::max(oldest.ticks, dts), dts, duration);
@@ -137,9 +143,7 @@ void ClipWriter::writeOldestVideo() {
 void ClipWriter::flush(TimePoint now) {
     while (held_.size() > 1 && now - held_[1].packet.arrival > longestHold)
         writeOldestVideo();
-    // With sound, a first fragment of less than two frames makes FFmpeg lose one.
-    if (framesWritten_ < 2)
-        return;
+
     check(av_write_frame(output_.get(), nullptr));
     avio_flush(output_->pb);
     check(0);

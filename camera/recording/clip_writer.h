@@ -48,7 +48,7 @@ private:
     std::deque<Held> held_;
     qint64 framesWritten_ = 0;
     qint64 nextDts_ = 0;
-    qint64 lastDuration_ = 0;
+    qint64 latestShown_ = 0;
     qint64 lastAudioTicks_ = -1;
 };
 

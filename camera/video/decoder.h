@@ -9,8 +9,12 @@ namespace watchpost {
 
 class Decoder {
 public:
+    /// Rough leaves out the deblocking filter. That saves a fifth of the work, and spoils frames until the next
+    /// keyframe.
+    enum class Quality : std::uint8_t { Exact, Rough };
+
     /// The frames that this packet completes; none if it is damaged. Throws a `Fault` for a picture past the limit.
-    std::vector<FramePtr> decode(const Packet& packet);
+    std::vector<FramePtr> decode(const Packet& packet, Quality quality = Quality::Exact);
     /// The frames still held back for reordering. The next packet must be a keyframe.
     std::vector<FramePtr> drain();
 

@@ -64,9 +64,35 @@ void Renderer::prepare(const Shape& shape) {
         sws_setColorspaceDetails(scaler_.get(), matrix, shape.fullRange, matrix, 1, 0, neutral, neutral);
 }
 
+/// libswscale has vector code for scaling planes and for converting them, but not for both at once.
+const AVFrame& Renderer::scalePlanes(const AVFrame& source, QSize size) {
+    if (!scaled_ || sizeOf(*scaled_) != size || scaled_->format != source.format) {
+        scaled_.reset(av_frame_alloc());
+        scaled_->width = size.width();
+        scaled_->height = size.height();
+        scaled_->format = source.format;
+        if (av_frame_get_buffer(scaled_.get(), 0) < 0)
+            throw std::bad_alloc();
+    }
+    // The fast filter skips pixels, which shimmers once it shrinks by half.
+    const int filter = source.width < 2 * size.width() ? SWS_FAST_BILINEAR : SWS_BILINEAR;
+    const AVPixelFormat format = AV_PIX_FMT_YUV420P; // Range plays no part in scaling.
+    planeScaler_.reset(sws_getCachedContext(planeScaler_.release(), source.width, source.height, format, size.width(),
+                                            size.height(), format, filter, nullptr, nullptr, nullptr));
+    if (!planeScaler_)
+        return source;
+    sws_scale(planeScaler_.get(), source.data, source.linesize, 0, source.height, scaled_->data, scaled_->linesize);
+    return *scaled_;
+}
+
 QImage Renderer::render(const AVFrame& frame, QSize box, const QRectF& part) {
-    const AvPtr<AVFrame> source = cropped(frame, part);
-    const QSize size = shownSizeOf(frame).scaled(box, Qt::KeepAspectRatio).expandedTo({1, 1});
+    const AvPtr<AVFrame> wanted = cropped(frame, part);
+    const AVFrame* source = wanted.get();
+    QSize size = shownSizeOf(frame).scaled(box, Qt::KeepAspectRatio).expandedTo({1, 1});
+    if ((frame.format == AV_PIX_FMT_YUV420P || frame.format == AV_PIX_FMT_YUVJ420P) && size != sizeOf(*source)) {
+        size = QSize(size.width() & ~1, size.height() & ~1).expandedTo({2, 2});
+        source = &scalePlanes(*source, size);
+    }
     prepare({sizeOf(*source), size, frame.format, frame.colorspace, isFullRange(frame)});
     if (!scaler_)
         return {};

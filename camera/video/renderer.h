@@ -1,4 +1,4 @@
-// Turns a decoded frame into RGB at the size it will be seen, in one pass. Use each object on one thread.
+// Turns a decoded frame into RGB at the size it will be seen. Use each object on one thread.
 #pragma once
 
 #include "camera/source/av.h"
@@ -29,9 +29,12 @@ private:
     };
 
     void prepare(const Shape& shape);
+    const AVFrame& scalePlanes(const AVFrame& source, QSize size);
 
     Shape shape_;
     AvPtr<SwsContext> scaler_;
+    AvPtr<SwsContext> planeScaler_;
+    AvPtr<AVFrame> scaled_;
 };
 
 [[nodiscard]] QByteArray toJpeg(const QImage& image);

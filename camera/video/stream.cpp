@@ -1,77 +1,14 @@
 #include "camera/video/stream.h"
 
-#include "camera/video/decoder.h"
+#include "camera/video/decode_loop.h"
 #include "camera/video/packet_queue.h"
+
+#include <sys/resource.h>
 
 namespace watchpost {
 namespace {
 
-/// While frames are queueing, display is the first work to go, but not all of it.
-constexpr Duration lagThatShedsDisplay = 100ms;
-constexpr Duration longestDisplayPause = 250ms;
-
-/// The work of a decoder's thread.
-class DecodeLoop {
-public:
-    DecodeLoop(Outlet& outlet, const PacketQueue& queue) : outlet_(outlet), queue_(queue) {}
-
-    /// Returns whether the packet was usable.
-    bool handle(const Packet& packet, const std::stop_token& stop) {
-        if (packet.keyframe()) {
-            backlog_.clear();
-            backlogBytes_ = 0;
-            keyframeSeen_ = true;
-        }
-        const bool watcherWants = watcher_ && watcher_->wants(packet);
-        const bool tooMuchHeld = backlog_.size() >= PacketQueue::mostPackets || backlogBytes_ >= PacketQueue::mostBytes;
-        if (!watcherWants && !tooMuchHeld && outlet_.framesAskedFor == 0 && !outlet_.screen.watched()) {
-            backlog_.push_back(packet);
-            backlogBytes_ += packet.size();
-            return keyframeSeen_;
-        }
-        for (const Packet& held : std::exchange(backlog_, {})) {
-            if (!stop.stop_requested())
-                decode(held);
-        }
-        backlogBytes_ = 0;
-        const bool usable = decode(packet);
-        if (usable)
-            show(packet.arrival);
-        return usable;
-    }
-
-private:
-    bool decode(const Packet& packet) {
-        const auto frames = decoder_.decode(packet);
-        for (const FramePtr& frame : frames) {
-            ++outlet_.decoded;
-            outlet_.screen.keep(frame, packet.arrival);
-            if (watcher_)
-                watcher_->look(*frame, packet.arrival);
-        }
-        return !frames.empty();
-    }
-
-    void show(TimePoint arrival) {
-        const TimePoint now = std::chrono::steady_clock::now();
-        if (now - arrival > lagThatShedsDisplay && !queue_.empty() && now - lastShown_ < longestDisplayPause) {
-            outlet_.shed += outlet_.screen.watched() ? 1 : 0;
-            return;
-        }
-        lastShown_ = now;
-        outlet_.screen.render(renderer_);
-    }
-
-    Outlet& outlet_;
-    const PacketQueue& queue_;
-    std::unique_ptr<FrameWatcher> watcher_ = outlet_.makeWatcher();
-    Decoder decoder_;
-    Renderer renderer_;
-    std::vector<Packet> backlog_;
-    qsizetype backlogBytes_ = 0;
-    bool keyframeSeen_ = false;
-    TimePoint lastShown_;
-};
+constexpr int decoderNiceness = 8;
 
 } // namespace
 
@@ -87,10 +24,12 @@ public:
     }
 
     void decode(const std::stop_token& stop) {
+        // On Linux this is the calling thread's alone. With every core busy, painting and deadlines go first.
+        setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + decoderNiceness);
         keepingError([&] {
-            DecodeLoop loop(*outlet_, queue_);
+            DecodeLoop loop(*outlet_);
             while (const auto packet = queue_.pop(stop)) {
-                const bool usable = loop.handle(*packet, stop);
+                const bool usable = loop.handle(*packet, !queue_.empty(), stop);
                 unusable = usable ? 0 : unusable + 1;
                 frames += usable ? 1 : 0;
                 ++packets;

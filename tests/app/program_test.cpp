@@ -115,7 +115,7 @@ TEST_F(CommandLine, ASecondInstanceOnOneDataFolderIsRefused) {
 }
 
 TEST_F(CommandLine, SigtermCancelsSixteenStalledCamerasAndAHungUpload) {
-    const RtspServer server({"--shared", "/cam=" + h264()});
+    const RtspServer server({"/cam=" + h264({64, 48}, "5/1")});
     Relay relay(server.port());
     const TcpServer nas(&Connection::hang);
     QString config =

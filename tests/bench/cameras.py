@@ -63,12 +63,12 @@ def motion(url: str, cameras: int, kind: str) -> Cost:
 
 def against_motion(kind: str, cameras: int, target: float) -> list[bool]:
     with lab.RtspServer(kind) as server:
-        url = server.url(kind)
-        floor = cost_of([quietly(lab.BUILD / "decode-bench", *[url] * cameras)], cameras)
+        floor = cost_of([quietly(lab.BUILD / "decode-bench", *[server.url(kind)] * cameras)], cameras)
     with lab.RtspServer(kind) as server:
         peer = motion(server.url(kind), cameras, kind)
     with lab.RtspServer(kind) as server:
         ours, _ = watchpost(server.url(kind), cameras)
+    assert peer.cpu > floor.cpu / 2, "Motion did not read its cameras"
     print(f"       {kind} × {cameras}: Watchpost {ours} | Motion {peer} | decoding alone {floor}")
     return [lab.verdict(f"{kind}: at most {target}× Motion's CPU", f"{ours.cpu / peer.cpu:.2f}×", ours.cpu <= target * peer.cpu),
             lab.verdict(f"{kind}: no more than Motion's memory", f"{ours.mib / peer.mib:.2f}×", ours.mib <= peer.mib)]

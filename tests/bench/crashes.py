@@ -28,7 +28,7 @@ def end_of(clip: pathlib.Path) -> float:
 
 
 def run() -> bool:
-    rng, folder, server = random.Random(1), tempfile.TemporaryDirectory(), lab.RtspServer("sub", shared=False)
+    rng, folder, server = random.Random(1), tempfile.TemporaryDirectory(), lab.RtspServer("sub")
     uploaded: dict[str, bytes] = {}
     urls = [server.url("sub"), f"http://127.0.0.1:{lab.mjpeg_camera()}/"]
     head = f'station = "s"\n[storage]\nclip_length_s = 2\n[[uplink]]\nurl = "http://127.0.0.1:{lab.upload_server(uploaded)}/"\n'

@@ -74,10 +74,10 @@ def stream_file(kind: str) -> pathlib.Path:
 class RtspServer(subprocess.Popen[bytes]):
     """Serves each kind of stream_file at /KIND."""
 
-    def __init__(self, *kinds: str, shared: bool = True) -> None:
+    def __init__(self, *kinds: str) -> None:
         mounts = [f'/{kind}=filesrc location="{stream_file(kind)}" ! matroskademux ! h264parse ! '
                   "rtph264pay name=pay0 pt=96 config-interval=-1" for kind in kinds]
-        super().__init__([str(ROOT / "build/release/test-rtsp-server"), *["--shared"] * shared, *mounts],
+        super().__init__([str(ROOT / "build/release/test-rtsp-server"),  *mounts],
                          stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
         assert self.stdout
         self.port = int(self.stdout.readline())

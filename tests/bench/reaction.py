@@ -43,7 +43,7 @@ def shutdown() -> bool:
     times, statuses = [], set()
     for _ in range(ROUNDS):
         uploads.clear()
-        server = lab.RtspServer("sub", shared=False)
+        server = lab.RtspServer("sub")
         relay = lab.Relay(server.port)
         program = lab.Watchpost(f'[[uplink]]\nurl = "http://127.0.0.1:{lab.serve(hang)}/"\n'
                                 + lab.cameras_toml([f"rtsp://127.0.0.1:{relay.port}/sub"] * 16, "snapshot_every_s = 60"))

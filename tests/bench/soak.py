@@ -43,7 +43,7 @@ def level(program: lab.Watchpost) -> dict[str, float]:
 
 def main() -> bool:
     seconds, rng = float(sys.argv[1]) if sys.argv[1:] else 600, random.Random(1)
-    server, web = lab.RtspServer("sub", shared=False), lab.mjpeg_camera()
+    server, web = lab.RtspServer("sub"), lab.mjpeg_camera()
     relays = [lab.Relay(web if n % 4 == 0 else server.port) for n in range(CAMERAS)]
     urls = [f"{'http' if relay.camera_port == web else 'rtsp'}://127.0.0.1:{relay.port}/sub" for relay in relays]
     program = lab.Watchpost(f'[storage]\nmax_gb = 0.5\n[[uplink]]\nurl = "http://127.0.0.1:{lab.upload_server(Discard())}/"\n'

@@ -39,7 +39,18 @@ Async<> untilAllLive(Station& station) {
     co_await sleep(3s);
 }
 
+/// Cameras that start together send their keyframes together. This starts the paused ones across one keyframe interval.
+Async<> resumeInTurn(Station& station) {
+    for (Settings settings = station.settings(); CameraSettings & camera : settings.cameras) {
+        if (std::exchange(camera.paused, false)) {
+            station.apply(settings);
+            co_await sleep(Duration(2s) / settings.cameras.size());
+        }
+    }
+}
+
 Async<QJsonObject> measureWall(Station& station, QWidget& window, Duration span) {
+    co_await resumeInTurn(station);
     window.findChild<QAction*>("fullscreen")->trigger();
     co_await untilAllLive(station);
     const auto received = [&] {

@@ -1,7 +1,7 @@
 // Decoding less must find all that decoding everything finds.
 #include "camera/camera_outlet.h"
 #include "camera/source/demuxer.h"
-#include "camera/video/decoder.h"
+#include "camera/video/decode_loop.h"
 #include "tests/support/cameras.h"
 #include "tests/support/waiting.h"
 
@@ -17,26 +17,17 @@ struct Watch {
     qint64 analysed = 0;
 };
 
-/// As a stream's decoder does, without its threads.
 Watch watch(const QString& file, bool decodeAll) {
     CameraOutlet outlet(CameraOutlet::Role::Watched);
-    const auto watcher = outlet.makeWatcher();
+    outlet.framesAskedFor = decodeAll ? 1 : 0;
+    DecodeLoop loop(outlet);
     const auto input = openVideoFile(file);
     Demuxer demuxer(*input);
-    Decoder decoder;
-    std::vector<Packet> backlog;
+
     Watch result;
     for (int frame = 1; auto packet = demuxer.next(); ++frame) {
         packet->arrival = TimePoint(frame * 1000ms / 15);
-        if (packet->keyframe())
-            backlog.clear();
-        backlog.push_back(*packet);
-        if (!watcher->wants(*packet) && !decodeAll)
-            continue;
-        for (const Packet& held : std::exchange(backlog, {})) {
-            for (const FramePtr& picture : decoder.decode(held))
-                watcher->look(*picture, held.arrival);
-        }
+        loop.handle(*packet, false);
         if (!result.reportedAtFrame && outlet.lastMotion.load() != TimePoint())
             result.reportedAtFrame = frame;
     }
@@ -66,6 +57,29 @@ TEST_P(DecodingLess, FindsASmallFigureBetweenTwoKeyframesWithinASecondOfFullDeco
     EXPECT_GT(*frugal.reportedAtFrame, 156);
     EXPECT_LE(*frugal.reportedAtFrame, *full.reportedAtFrame + 15);
     EXPECT_EQ(frugal.analysed < full.analysed * 3 / 4, packetsCanTell) << frugal.analysed << " of " << full.analysed;
+}
+
+TEST(RoughDecoding, FindsMotionAndNeverReachesASnapshot) {
+    const QTemporaryDir folder;
+    const QString file = folder.filePath("large.ts");
+    ASSERT_EQ(runTool("ffmpeg",
+                      "-f lavfi -i testsrc2=s=1280x720:r=15:d=1.4 -c:v libx264 -preset superfast -bf 0 -crf 35 FILE",
+                      file),
+              "");
+    const auto lastPicture = [&](int askedFromFrame) {
+        CameraOutlet outlet(CameraOutlet::Role::Watched);
+        DecodeLoop loop(outlet);
+        const auto input = openVideoFile(file);
+        Demuxer demuxer(*input);
+        for (int frame = 0; const auto packet = demuxer.next(); ++frame) {
+            outlet.framesAskedFor = frame >= askedFromFrame ? 1 : 0;
+            loop.handle(*packet, false);
+        }
+        EXPECT_EQ(outlet.analysed, 21);
+        EXPECT_NE(outlet.lastMotion.load(), TimePoint());
+        return Renderer().render(*outlet.screen.frame(), {1280, 720});
+    };
+    EXPECT_TRUE(lastPicture(20) == lastPicture(0));
 }
 
 INSTANTIATE_TEST_SUITE_P(

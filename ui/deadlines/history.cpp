@@ -1,5 +1,6 @@
 #include "ui/deadlines/history.h"
 
+#include "core/join.h"
 #include "core/timeout.h"
 
 namespace watchpost {
@@ -93,8 +94,9 @@ Span& History::record(Lane& lane, const TaskNode& task) {
         } else {
             // Below the scope in which its parent waits for it, if it does.
             const TaskNode& parent = *task.parent();
-            const Timeout* scope =
-                parent.waitName() == "gather" || parent.waitName() == task.name() ? parent.innermostScope() : nullptr;
+            const Timeout* scope = parent.waitName() == gatherWaitName || parent.waitName() == task.name()
+                                       ? parent.innermostScope()
+                                       : nullptr;
             scope ? record(lane, *scope) : record(lane, parent);
             addBelow(lane, task.id(), scope ? scope->id() : parent.id(), task.name(), task.startedAt());
         }
@@ -162,7 +164,7 @@ void History::scopeLeft(const Timeout& scope) {
     // The closing that follows a cancellation is part of its story, however quick.
     if (took > shortestSpan || scope.name() == "cleanup" || lane.spans.contains(scope.id()))
         record(lane, scope).end = time;
-    if (!scope.expired() && !scope.outer() && scope.name() != "cleanup") {
+    if (scope.succeeded() && (scope.name() == "grab" || scope.name() == "upload")) {
         if (lane.pulses.empty() || scope.enteredAt() - lane.pulses.back().to > shortestSpan)
             lane.pulses.push_back({scope.enteredAt(), time});
         lane.pulses.back().to = time;

@@ -17,7 +17,7 @@ public:
     TimelinePainter(QPainter& painter, QSize size, TimePoint time, bool live);
 
     [[nodiscard]] static int rowHeight(const QFontMetrics& metrics) { return metrics.height() + 7; }
-    [[nodiscard]] static int labelWidth(const QFontMetrics& metrics) { return metrics.averageCharWidth() * 27; }
+    [[nodiscard]] static int labelWidth(const QFontMetrics& metrics) { return metrics.averageCharWidth() * 32; }
 
     /// `top` is where the first row would begin, were it in view. `summary` is for a worker's row.
     void paintRows(const std::vector<Row>& rows, int top, const std::function<bool(const Row&)>& selected,

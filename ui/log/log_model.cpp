@@ -37,9 +37,10 @@ private:
 
 } // namespace
 
-void LogModel::addStored(std::vector<LogEntry> stored) {
-    for (LogEntry& entry : stored)
-        entries_.try_emplace(entries_.end(), entry.id, std::move(entry));
+void LogModel::addStored(std::map<qint64, LogEntry> stored) {
+    for (const auto& [id, entry] : entries_)
+        stored[id] = entry;
+    entries_ = std::move(stored);
     setFilter(filter_);
 }
 

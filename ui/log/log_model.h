@@ -35,8 +35,8 @@ public:
 
     using QAbstractTableModel::QAbstractTableModel;
 
-    /// Entries from the disk, oldest first. They give way to versions that have come meanwhile.
-    void addStored(std::vector<LogEntry> stored);
+    /// Entries from the disk. They give way to versions that have come meanwhile.
+    void addStored(std::map<qint64, LogEntry> stored);
     void put(const LogEntry& entry);
     void setFilter(LogFilter filter);
 

@@ -53,7 +53,8 @@ QToolBar* makeSceneBar() {
     bar->setMovable(false);
     bar->addWidget(makeLabel(' ' + DemoBar::tr("Or play a scene:") + ' ', "quiet"));
     QLabel* story = makeLabel({}, "quiet");
-    story->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    story->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    story->setMinimumWidth(1);
     story->setIndent(10);
     for (const Scene& scene : allScenes()) {
         const auto play = [&scene, story, bar, task = Task<>()]() mutable {

@@ -1,0 +1,76 @@
+#include "camera/video/decode_loop.h"
+
+#include "camera/video/packet_queue.h"
+
+namespace watchpost {
+namespace {
+
+/// While frames are queueing, display is the first work to go, but not all of it.
+constexpr Duration lagThatShedsDisplay = 100ms;
+constexpr Duration longestDisplayPause = 250ms;
+/// From this width, motion detection averages so many pixels that it cannot see what rough decoding does.
+constexpr int roughFromWidth = 1280;
+
+} // namespace
+
+bool DecodeLoop::handle(const Packet& packet, bool behind, const std::stop_token& stop) {
+    const bool overlong = group_.size() >= PacketQueue::mostPackets || groupBytes_ >= PacketQueue::mostBytes;
+    if (overlong && !packet.keyframe())
+        catchUp(true, stop);
+    if (overlong || packet.keyframe()) {
+        group_.clear();
+        groupBytes_ = 0;
+        decoded_ = looked_ = 0;
+        rough_ = false;
+    }
+    keyframeSeen_ |= packet.keyframe();
+    group_.push_back(packet);
+    groupBytes_ += packet.size();
+
+    const bool forWatcher = watcher_ && watcher_->wants(packet);
+    const bool forEyes = outlet_.framesAskedFor > 0 || outlet_.screen.watched();
+    if (!forWatcher && !forEyes)
+        return keyframeSeen_;
+    const bool usable = catchUp(forEyes, stop);
+    if (usable)
+        show(packet.arrival, behind);
+    return usable;
+}
+
+/// Returns whether the newest packet gave a frame.
+bool DecodeLoop::catchUp(bool forEyes, const std::stop_token& stop) {
+    if (forEyes && std::exchange(rough_, false)) { // Nobody is shown a rough picture: start again from the keyframe.
+        decoder_.drain();
+        decoded_ = 0;
+    }
+    bool usable = false;
+    for (; decoded_ < group_.size() && !stop.stop_requested(); ++decoded_) {
+        const Packet& packet = group_[decoded_];
+        rough_ |= !forEyes && large_ && !packet.keyframe() && group_.front().keyframe();
+        const auto frames = decoder_.decode(packet, rough_ ? Decoder::Quality::Rough : Decoder::Quality::Exact);
+        const bool firstTime = decoded_ >= looked_;
+        for (const FramePtr& frame : frames) {
+            large_ = sizeOf(*frame).width() >= roughFromWidth;
+            if (!rough_)
+                outlet_.screen.keep(frame, packet.arrival);
+            outlet_.decoded += firstTime ? 1 : 0;
+            if (watcher_ && firstTime)
+                watcher_->look(*frame, packet.arrival);
+        }
+        looked_ = std::max(looked_, decoded_ + 1);
+        usable = !frames.empty();
+    }
+    return usable;
+}
+
+void DecodeLoop::show(TimePoint arrival, bool behind) {
+    const TimePoint now = std::chrono::steady_clock::now();
+    if (behind && now - arrival > lagThatShedsDisplay && now - lastShown_ < longestDisplayPause) {
+        outlet_.shed += outlet_.screen.watched() ? 1 : 0;
+        return;
+    }
+    lastShown_ = now;
+    outlet_.screen.render(renderer_);
+}
+
+} // namespace watchpost
