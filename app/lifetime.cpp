@@ -9,7 +9,7 @@ namespace watchpost {
 
 namespace {
 
-constexpr Duration timeForLastWords = 100ms;
+constexpr Duration timeForLastWords = 500ms;
 
 } // namespace
 

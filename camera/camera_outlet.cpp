@@ -23,7 +23,7 @@ private:
         slow_ = packet.arrival - std::exchange(previous_, packet.arrival) > slowFrameGap;
         const bool still = stillness_.holdsFor(packet, size_);
         const bool settled = !size_.isEmpty() && packet.arrival - outlet_.lastMotion.load() > decodeAfterMotion;
-        return !settled || !(still || (outlet_.motionOff() && !packet.keyframe()));
+        return !settled || packet.keyframe() || (!still && !outlet_.motionOff());
     }
 
     void look(const AVFrame& frame, TimePoint arrival) override {

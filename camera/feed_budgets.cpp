@@ -7,6 +7,7 @@ namespace watchpost {
 namespace {
 
 constexpr Duration longestKeyframeWait = 60s;
+constexpr Duration ownDelay = 500ms;
 
 } // namespace
 
@@ -52,11 +53,15 @@ Async<> FeedBudgets::firstFrame(Stream& stream) {
 }
 
 Async<> FeedBudgets::grab(Stream& stream) {
-    cadence_.frame(now());
+    const TimePoint start = now();
+    cadence_.frame(start);
     update();
     try {
         co_await timeout(grab_, stream.nextFrame());
     } catch (const TimeoutError&) {
+        // A deadline this late means that this computer stood still, so the camera gets its time once more.
+        if (now() - start > grab_.limit() + ownDelay)
+            co_return;
         cadence_.gaveUp();
         throw;
     }

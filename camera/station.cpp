@@ -12,12 +12,11 @@
 namespace watchpost {
 namespace {
 
-/// Keeps the unit alive while it runs, and starts only when its last run has cleaned up.
+/// Keeps the unit alive while it runs, and starts only when its earlier runs have cleaned up.
 template <class Unit>
-Async<> runAfter(Task<> previous, std::shared_ptr<Unit> unit) {
-    if (!previous.done())
-        static_cast<void>(co_await gatherResults(std::vector{previous}));
-    previous = {};
+Async<> runAfter(std::vector<Task<>> earlier, std::shared_ptr<Unit> unit) {
+    if (!earlier.empty())
+        co_await gatherResults(std::move(earlier));
     co_await unit->run();
 }
 
@@ -42,7 +41,7 @@ template <class Unit>
 void Station::restart(Workers<Unit>& workers, const QString& name, const char* owner) {
     const auto found = workers.find(name);
     if (found != workers.end() && !std::exchange(found->second.due, true))
-        found->second.task.cancel({Cause::User, owner});
+        found->second.cancel(owner);
     changed_.notifyAll();
 }
 
@@ -51,7 +50,7 @@ void Station::follow(Workers<Unit>& workers, const std::vector<UnitSettings>& wa
     std::erase_if(workers, [&](const auto& entry) {
         const bool removed = std::ranges::count(wanted, entry.first, &UnitSettings::name) == 0;
         if (removed)
-            entry.second.task.cancel({Cause::User, "settings"});
+            entry.second.cancel("settings");
         return removed;
     });
     for (const UnitSettings& one : wanted) {
@@ -116,8 +115,9 @@ Async<> Station::run() {
 Async<> Station::supervise(TaskGroup& group) {
     const auto startDue = [&group](const char* kind, auto& workers) {
         for (auto& [name, worker] : workers) {
+            std::erase_if(worker.runs, [](const Task<>& run) { return run.done(); });
             if (std::exchange(worker.due, false))
-                worker.task = group.spawn(titled(kind, name), runAfter(worker.task, worker.unit));
+                worker.runs.push_back(group.spawn(titled(kind, name), runAfter(worker.runs, worker.unit)));
         }
     };
     while (true) {

@@ -45,8 +45,13 @@ private:
     template <class Unit>
     struct Worker {
         std::shared_ptr<Unit> unit;
-        Task<> task;
-        bool due = true; ///< It needs a new task.
+        std::vector<Task<>> runs; ///< The newest is last; any others are cleaning up.
+        bool due = true;          ///< It needs a new one.
+
+        void cancel(const char* owner) const {
+            if (!runs.empty())
+                runs.back().cancel({Cause::User, owner});
+        }
     };
     template <class Unit>
     using Workers = std::map<QString, Worker<Unit>>;

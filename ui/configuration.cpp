@@ -29,6 +29,12 @@ Configuration::Configuration(Station& station, QString path)
 QString Configuration::change(const std::function<void(Settings&)>& edit) {
     Settings settings = station_.settings();
     edit(settings);
+    // A dialog that was opened before the keyring answered knows nothing of its answer.
+    const auto known = keyringPasswords();
+    for (Access* login : settings.logins()) {
+        if (login->awaitsKeyring() && known.contains(login->keyringId))
+            login->password = known.at(login->keyringId);
+    }
     const QByteArray text = formatConfig(settings);
     try {
         static_cast<void>(parseConfig(text, {}));
@@ -68,10 +74,18 @@ Async<> Configuration::save() {
     }
 }
 
+/// The file never names an entry that the keyring does not hold.
 Async<> Configuration::saveSettings() {
+    co_await writeKeyring();
+    const auto named = keyringPasswords();
     co_await timeout("disk", Archive::diskLimit,
                      onThread("the configuration", std::bind_front(&saveConfig, station_.settings(), path_)));
-    co_await writeKeyring();
+    for (const auto& [id, password] : std::map(inKeyring_)) {
+        if (!named.contains(id)) {
+            inKeyring_.erase(id);
+            static_cast<void>(co_await attempt(waitFor("keyring", 1s, keyring::erase(id))));
+        }
+    }
 }
 
 /// By their id.
@@ -85,12 +99,12 @@ std::map<QString, QString> Configuration::keyringPasswords() const {
 }
 
 void Configuration::editLogin(const QString& keyringId, const std::function<void(Access&)>& edit) {
-    change([&](Settings& settings) {
-        for (Access* login : settings.logins()) {
-            if (login->keyringId == keyringId)
-                edit(*login);
-        }
-    });
+    Settings settings = station_.settings();
+    for (Access* login : settings.logins()) {
+        if (login->keyringId == keyringId)
+            edit(*login);
+    }
+    station_.apply(std::move(settings));
 }
 
 Async<> Configuration::readKeyring() {
@@ -102,21 +116,18 @@ Async<> Configuration::readKeyring() {
 }
 
 Async<> Configuration::writeKeyring() {
-    const auto wanted = keyringPasswords();
-    for (const auto& [id, password] : wanted) {
-        if (inKeyring_.contains(id))
-            continue;
-        const Result<> stored = co_await attempt(waitFor("keyring", timeToUnlock, keyring::write(id, password)));
+    const auto firstMissing = [this] {
+        auto wanted = keyringPasswords();
+        std::erase_if(wanted, [this](const auto& entry) { return inKeyring_.contains(entry.first); });
+        return wanted.empty() ? std::nullopt : std::optional(*wanted.begin());
+    };
+    while (const auto entry = firstMissing()) {
+        const Result<> stored =
+            co_await attempt(waitFor("keyring", timeToUnlock, keyring::write(entry->first, entry->second)));
         if (stored.ok())
-            inKeyring_[id] = password;
+            inKeyring_.insert(*entry);
         else // With no keyring, the password goes into the file, which only its owner can read.
-            editLogin(id, [](Access& login) { login.keyringId.clear(); });
-    }
-    for (const auto& [id, password] : std::map(inKeyring_)) {
-        if (!wanted.contains(id)) {
-            inKeyring_.erase(id);
-            static_cast<void>(co_await attempt(waitFor("keyring", 1s, keyring::erase(id))));
-        }
+            editLogin(entry->first, [](Access& login) { login.keyringId.clear(); });
     }
 }
 

@@ -97,7 +97,7 @@ public:
 
     void refuseUnknownKeys() const {
         for (const auto& [key, value] : table_) {
-            const QString name = QString::fromUtf8(key.str().data(), static_cast<qsizetype>(key.length()));
+            const QString name = QString::fromStdString(std::string(key.str()));
             if (!known_.contains(name))
                 fail(key.str(), QString("unknown key \"%1\"; here the keys are %2").arg(name, known_.join(", ")));
         }

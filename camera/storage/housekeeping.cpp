@@ -14,6 +14,7 @@ namespace {
 
 constexpr Duration roundEvery = 5s;
 constexpr Duration longestReconcile = 1h;
+constexpr Duration reconcileInTroubleEvery = 5min;
 constexpr qint64 asGoodAsFull = 1'000'000;
 
 Async<> reconcileFiles(Archive& archive, const Settings& settings, const Events& events) {
@@ -32,17 +33,19 @@ Async<> reconcileFiles(Archive& archive, const Settings& settings, const Events&
 Async<bool> makeRoom(Archive& archive, const Settings& settings, const Events& events) {
     const StorageSettings limits = settings.storage;
     const Swept swept = co_await archive.use([limits](Store& store) {
-        store.withIndex([](Database&) {});
         struct statvfs disk{};
         if (statvfs(store.folder().toUtf8().constData(), &disk) != 0)
             throwDiskFault("cannot measure " + store.folder());
-        return sweep(store, limits, wallTimeNow(), static_cast<qint64>(disk.f_bavail * disk.f_frsize));
+        return sweep(store, limits, wallTimeNow(),
+                     static_cast<qint64>(disk.f_bavail) * static_cast<qint64>(disk.f_frsize));
     });
     archive.diskUse = swept.use;
     for (const StoredFile& file : swept.unsent)
         events("file.dropped", {{"camera", file.camera},
                                 {"path", archive.store()->pathOf(file)},
                                 {"reason", "deleted for lack of space before it was uploaded"}});
+    if (!swept.trouble.isEmpty())
+        archive.raiseAlarm(swept.trouble);
     if (!swept.unsent.empty())
         archive.raiseAlarm("for lack of space, files were deleted before they were uploaded");
     else if (!swept.more &&
@@ -52,27 +55,38 @@ Async<bool> makeRoom(Archive& archive, const Settings& settings, const Events& e
     co_return swept.more;
 }
 
+/// Returns whether the step worked. Trouble is an alarm, unless the folder can never be used.
+Async<bool> tryStep(Archive& archive, Async<> step) {
+    const Result<> ending = co_await attempt(std::move(step));
+    if (ending.errorAs<StoreRefused>())
+        ending.value();
+    if (!ending.ok())
+        archive.noteTrouble(ending.error());
+    co_return ending.ok();
+}
+
+Async<> makeAllRoom(Archive& archive, const Settings& settings, const Events& events) {
+    for (bool more = true; more;)
+        more = co_await makeRoom(archive, settings, events);
+}
+
 } // namespace
 
 Async<> keepHouse(Archive& archive, const Settings& settings, const Events& events) {
-    bool reconciled = false;
-    while (true) {
-        const Result<> round = co_await attempt([&]() -> Async<> {
-            if (!reconciled) {
-                co_await archive.use([](Store& store) { store.withIndex([](Database&) {}); });
-                co_await reconcileFiles(archive, settings, events);
-                reconciled = true;
-            }
-            while (co_await makeRoom(archive, settings, events)) {
-            }
-            // Trouble may have left files that the index does not know.
-            if (archive.lowerAlarmIfCalm())
-                reconciled = false;
-        });
-        if (round.errorAs<StoreRefused>())
-            round.value();
-        if (!round.ok())
-            archive.noteTrouble(round.error());
+    std::atomic<bool>& needsReconciling = archive.store()->needsReconciling;
+    for (TimePoint reconciledAt = now(); true;) {
+        const bool usable =
+            co_await tryStep(archive, archive.use([](Store& store) { store.withIndex([](Database&) {}); }));
+        // Trouble leaves files that the index does not know, and that retention would never see.
+        const bool afterTrouble = archive.lowerAlarmIfCalm() ||
+                                  (!archive.alarm().isEmpty() && now() - reconciledAt > reconcileInTroubleEvery);
+        if (usable && (needsReconciling.exchange(false) || afterTrouble)) {
+            reconciledAt = now();
+            if (!co_await tryStep(archive, reconcileFiles(archive, settings, events)))
+                needsReconciling = true;
+        }
+        if (usable) // Even if reconciling failed, for lack of the room that this makes.
+            co_await tryStep(archive, makeAllRoom(archive, settings, events));
         co_await sleep(roundEvery, "its next round");
     }
 }

@@ -65,6 +65,9 @@ bool prepare(const Store& store, StoredFile& file) {
     return length || QFileInfo(path).size() > onlyAHeader || !QFile::remove(path);
 }
 
+/// Not merely out of reach.
+bool isGone(const QString& path) { return access(QFile::encodeName(path).constData(), F_OK) != 0 && errno == ENOENT; }
+
 bool isClaimed(const Store& store, const QString& path) {
     return std::ranges::count(store.claimed(), path, &StoredFile::path) > 0;
 }
@@ -100,7 +103,7 @@ Reconciled reconcile(Store& store, const QStringList& cameraNames, const std::st
         }
     }
     for (const QString& path : std::as_const(unseen)) {
-        if (!stop.stop_requested() && !QFileInfo::exists(store.folder() + '/' + path)) {
+        if (!stop.stop_requested() && isGone(store.folder() + '/' + path)) {
             store.query("DELETE FROM files WHERE path = ?", {path});
             ++result.vanished;
         }

@@ -14,7 +14,8 @@ struct DiskUse {
 struct Swept {
     DiskUse use;
     std::vector<StoredFile> unsent; ///< Deleted though an uplink still wanted them.
-    bool more = false;              ///< There is more to delete than one call does.
+    QString trouble;
+    bool more = false; ///< There is more to delete than one call does.
 };
 
 /// Age alone never deletes a file that waits for an uplink; lack of space does, after all others.

@@ -83,6 +83,7 @@ void Store::openIndex() {
 /// The files are the truth, and a new index is rebuilt from them.
 void Store::setIndexAside() {
     index_.reset();
+    needsReconciling = true;
     const QString name = folder_ + "/index.sqlite";
     for (const char* suffix : {"", "-wal", "-shm"})
         QFile::rename(name + suffix, name + ".damaged-" + QString::number(wallTimeNow()) + suffix);

@@ -5,6 +5,7 @@
 #include "camera/storage/database.h"
 #include "camera/storage/stored_file.h"
 
+#include <atomic>
 #include <map>
 #include <mutex>
 
@@ -38,6 +39,9 @@ public:
     [[nodiscard]] QString pathOf(const StoredFile& file) const { return folder_ + '/' + file.path; }
     void setRoutes(std::vector<Route> routes);
     [[nodiscard]] std::vector<Route> routes() const;
+
+    /// Set while the index may not know every file: at the start, and after it was found damaged.
+    std::atomic<bool> needsReconciling = true;
 
     /// Runs the work on the index, one caller at a time. The first call takes the folder's lock.
     void withIndex(const std::function<void(Database&)>& work);

@@ -99,6 +99,9 @@ Async<> MqttTarget::serve(std::shared_ptr<MqttSession> session) {
 }
 
 Async<> MqttTarget::send(Delivery delivery) {
+    // The topic holds one picture, and an older one must not replace it.
+    if (delivery.file.start < newestSent_[delivery.file.camera])
+        co_return;
     const QByteArray jpeg = co_await onThread("the snapshot", [path = delivery.localPath] {
         QFile file(path);
         if (!file.open(QIODevice::ReadOnly))
@@ -112,6 +115,7 @@ Async<> MqttTarget::send(Delivery delivery) {
     }
     const auto session = session_;
     co_await session->acknowledged(session->publish(topicOf(delivery.file.camera, "snapshot"), jpeg));
+    newestSent_[delivery.file.camera] = delivery.file.start;
 }
 
 Async<> MqttTarget::test() {

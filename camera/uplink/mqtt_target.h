@@ -32,6 +32,7 @@ private:
     Duration connectLimit_;
     std::map<QString, QByteArray> states_; ///< By topic: all that a new connection must say.
     std::shared_ptr<MqttSession> session_; ///< While connected.
+    std::map<QString, WallTime> newestSent_;
     Condition changed_;
     QString problem_;
 };

@@ -33,6 +33,11 @@ std::optional<Packet> PacketQueue::pop(const std::stop_token& stop) {
     return packet;
 }
 
+bool PacketQueue::lagging(TimePoint now) const {
+    const std::scoped_lock lock(mutex_);
+    return !packets_.empty() && now - packets_.front().arrival > longestLag;
+}
+
 bool PacketQueue::empty() const {
     const std::scoped_lock lock(mutex_);
     return packets_.empty();

@@ -22,6 +22,8 @@ public:
     /// Blocks. Empty once stopped.
     std::optional<Packet> pop(const std::stop_token& stop);
     [[nodiscard]] bool empty() const;
+    /// Whether a packet has been waiting for longer than `longestLag`.
+    [[nodiscard]] bool lagging(TimePoint now) const;
 
 private:
     mutable std::mutex mutex_;

@@ -65,7 +65,7 @@ void Renderer::prepare(const Shape& shape) {
 }
 
 /// libswscale has vector code for scaling planes and for converting them, but not for both at once.
-const AVFrame& Renderer::scalePlanes(const AVFrame& source, QSize size) {
+bool Renderer::scalePlanes(const AVFrame& source, QSize size) {
     if (!scaled_ || sizeOf(*scaled_) != size || scaled_->format != source.format) {
         scaled_.reset(av_frame_alloc());
         scaled_->width = size.width();
@@ -80,9 +80,9 @@ const AVFrame& Renderer::scalePlanes(const AVFrame& source, QSize size) {
     planeScaler_.reset(sws_getCachedContext(planeScaler_.release(), source.width, source.height, format, size.width(),
                                             size.height(), format, filter, nullptr, nullptr, nullptr));
     if (!planeScaler_)
-        return source;
+        return false;
     sws_scale(planeScaler_.get(), source.data, source.linesize, 0, source.height, scaled_->data, scaled_->linesize);
-    return *scaled_;
+    return true;
 }
 
 QImage Renderer::render(const AVFrame& frame, QSize box, const QRectF& part) {
@@ -91,7 +91,8 @@ QImage Renderer::render(const AVFrame& frame, QSize box, const QRectF& part) {
     QSize size = shownSizeOf(frame).scaled(box, Qt::KeepAspectRatio).expandedTo({1, 1});
     if ((frame.format == AV_PIX_FMT_YUV420P || frame.format == AV_PIX_FMT_YUVJ420P) && size != sizeOf(*source)) {
         size = QSize(size.width() & ~1, size.height() & ~1).expandedTo({2, 2});
-        source = &scalePlanes(*source, size);
+        if (scalePlanes(*source, size))
+            source = scaled_.get();
     }
     prepare({sizeOf(*source), size, frame.format, frame.colorspace, isFullRange(frame)});
     if (!scaler_)

@@ -29,7 +29,7 @@ private:
     };
 
     void prepare(const Shape& shape);
-    const AVFrame& scalePlanes(const AVFrame& source, QSize size);
+    bool scalePlanes(const AVFrame& source, QSize size);
 
     Shape shape_;
     AvPtr<SwsContext> scaler_;

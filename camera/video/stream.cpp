@@ -64,6 +64,11 @@ private:
             return;
         keyframeCame = keyframeCame || packet.keyframe();
         ++outlet_->received;
+        // The camera is sending, and it is our decoder that has no time. The tile shows the picture's age.
+        if (frames > 0 && queue_.lagging(packet.arrival)) {
+            ++frames;
+            ring_();
+        }
         outlet_->shed += static_cast<qint64>(queue_.push(packet));
     }
 

@@ -78,6 +78,17 @@ TEST_F(CommandLine, APasswordThatACameraEchoesReachesNoOutput) {
     EXPECT_FALSE((program.output() + program.complaints()).contains(QRegularExpression("hunter2|tiger9")));
 }
 
+TEST_F(CommandLine, ACameraIsNotBlamedWhenThisComputerStoodStill) {
+    const TcpServer healthy(healthyMjpeg);
+    Program program(headless("[timeouts]\ngrab_ms = 1000", {healthy.url()}));
+    ASSERT_EVENTUALLY(program.events().last("camera.stats", "decoded").toInt() > 10);
+    program.signal(SIGSTOP);
+    program.waitForFinished(2500);
+    program.signal(SIGCONT);
+    ASSERT_EVENTUALLY(program.events().last("camera.stats", "received").toInt() > 100);
+    EXPECT_EQ(program.events().count("camera.lost"), 0);
+}
+
 TEST_F(CommandLine, BadArgumentsGiveStatusTwo) {
     for (const QStringList& arguments : {QStringList{"--wrong"},
                                          {"--quit-after", "soon"},
@@ -118,9 +129,9 @@ TEST_F(CommandLine, SigtermCancelsSixteenStalledCamerasAndAHungUpload) {
     const RtspServer server({"/cam=" + h264({64, 48}, "5/1")});
     Relay relay(server.port());
     const TcpServer nas(&Connection::hang);
-    QString config =
-        "[timeouts]\ngrab_ms = 60000\nconnect_ms = 30000\nstartup_ms = 60000\n[[uplink]]\nname = 'NAS'\nurl = '" +
-        nas.url() + "'\n";
+    QString config = "[timeouts]\ncleanup_ms = 20000\nshutdown_ms = 30000\ngrab_ms = 60000\nconnect_ms = "
+                     "30000\nstartup_ms = 60000\n[[uplink]]\nname = 'NAS'\nurl = '" +
+                     nas.url() + "'\n";
     for (int i = 0; i < 16; ++i)
         config +=
             QString("[[camera]]\nname = 'c%1'\nurl = '%2'\nsnapshot_every_s = 600\n").arg(i).arg(relay.url("/cam"));

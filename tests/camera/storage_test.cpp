@@ -60,6 +60,15 @@ TEST_F(Storage, LackOfSpaceTakesUnsentFilesLastAndSaysSo) {
     EXPECT_EQ(swept.use.ours, 1000);
 }
 
+TEST_F(Storage, AFileThatCannotBeDeletedStopsNoOther) {
+    const StoredFile stuck = save(50, true);
+    const StoredFile old = save(40, true);
+    QFile::remove(store.pathOf(stuck));
+    QDir().mkpath(store.pathOf(stuck));
+    EXPECT_CONTAINS(sweep(store, {}, today, plenty).trouble, "cannot delete");
+    EXPECT_FALSE(exists(old));
+}
+
 TEST_F(Storage, TheIndexIsRebuiltFromTheFiles) {
     const StoredFile kept = save(1, true);
     const StoredFile removed = save(2, false);
@@ -70,7 +79,9 @@ TEST_F(Storage, TheIndexIsRebuiltFromTheFiles) {
     Store damaged(folder.filePath("other"));
     writeAtomically(damaged.pathOf(kept), "x");
     writeAtomically(folder.filePath("other/index.sqlite"), QByteArray(5000, 'z'));
+    damaged.needsReconciling = false;
     EXPECT_ANY_THROW(damaged.query("SELECT 1"));
+    EXPECT_TRUE(damaged.needsReconciling);
     const auto recovered = reconcile(damaged, {"Front/door"}, {}).recovered;
     ASSERT_EQ(recovered.size(), 1U);
     EXPECT_EQ(recovered[0].camera, "Front/door");

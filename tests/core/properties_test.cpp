@@ -127,6 +127,7 @@ TEST(Property, TimersFireInOrderWhateverIsRemoved) {
     Simulation simulation;
     std::mt19937 random(1);
     std::vector<Task<>> sleepers;
+    sleepers.reserve(2000);
     for (int i = 0; i < 2000; ++i) {
         sleepers.push_back(spawn("sleeper", [due = TimePoint(Milliseconds(2 + (random() % 500)))]() -> Async<> {
             co_await sleepUntil(due);

@@ -44,7 +44,7 @@ void watchClient(GstRTSPServer* /*server*/, GstRTSPClient* client) {
 
 } // namespace
 
-extern "C" const char* __asan_default_options() { return "detect_leaks=0"; } // NOLINT(bugprone-reserved-identifier)
+extern "C" const char* __asan_default_options() { return "detect_leaks=0"; }
 
 int main(int argc, char** argv) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);

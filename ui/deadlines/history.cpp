@@ -63,7 +63,7 @@ Lane& History::laneOf(const TaskNode& task) {
             break;
     }
     // A task that has outlived its parent stays where it was drawn.
-    if (worker->shielded()) {
+    if (worker->shielded() || !lanes_.contains(worker->name())) {
         for (auto& [name, lane] : lanes_) {
             if (lane.spans.contains(worker->id()))
                 return lane;

@@ -104,7 +104,8 @@ Tile::Caption Tile::caption() const {
         return {tr("Paused"), colours().quiet, width()};
     if (!isLive(shownFeed())) {
         const bool lost = !status.reason.isEmpty();
-        return {"▲ " + (lost ? tr("Lost") : tr("Connecting")), lost ? colours().danger : colours().warning, width()};
+        const QString waiting = camera_->feed().live() ? tr("Delayed") : tr("Connecting");
+        return {"▲ " + (lost ? tr("Lost") : waiting), lost ? colours().danger : colours().warning, width()};
     }
     const double rate = camera_->framesPerSecond();
     QStringList parts{"● " + tr("Live")};
@@ -142,6 +143,8 @@ QStringList Tile::explanation() const {
         lines << tr("Connecting…");
     else if (camera_->settings().paused)
         lines << tr("Paused");
+    else if (camera_->shedding())
+        lines << tr("The camera is sending, but this computer is too busy to show it");
     return lines;
 }
 
