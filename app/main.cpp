@@ -6,6 +6,7 @@
 #include "camera/net/address.h"
 #include "camera/secrets.h"
 #include "camera/settings/config_file.h"
+#include "core/finally.h"
 #include "core/sleep.h"
 #include "ui/desktop.h"
 
@@ -15,6 +16,7 @@
 
 #include <iostream>
 
+#include <malloc.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -62,6 +64,14 @@ Async<> quitAfter(Duration span, Lifetime& lifetime) {
     lifetime.quit();
 }
 
+/// Reconnecting threads leave freed memory scattered, and glibc would keep all of it.
+Async<> returnFreedMemory() {
+    while (true) {
+        co_await sleep(10s, "its next round");
+        static_cast<void>(co_await attempt(waitFor("trim", 10s, onThread("the allocator", [] { malloc_trim(0); }))));
+    }
+}
+
 void prepareProcess() {
     cv::setNumThreads(0); // Cameras are the parallelism.
     // Each camera needs a handful of descriptors, and the usual soft limit is 1024.
@@ -87,6 +97,7 @@ int runStation(const Options& options, int& argc, char** argv) {
     std::optional<EventStream> events;
     if (!options.events.isEmpty())
         lifetime.keepRunning("event stream", events.emplace(options.events, station.events).watchForFailure());
+    lifetime.keepRunning("memory", returnFreedMemory());
     if (options.quitAfter)
         lifetime.keepRunning("timer", quitAfter(*options.quitAfter, lifetime));
     onFirstSignal(&station, [&] { lifetime.quit(); });

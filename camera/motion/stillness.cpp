@@ -16,7 +16,8 @@ constexpr double memory = 0.85;
 } // namespace
 
 bool Stillness::holdsFor(const Packet& packet, QSize pictureSize) {
-    if (packet.keyframe())
+    // The frame after a keyframe touches it up, so its size says nothing of what follows.
+    if (std::exchange(afterKeyframe_, packet.keyframe()) || packet.keyframe())
         return false;
     qsizetype bytes = 0;
     for (const NalUnit& unit : nalUnitsOf(packet)) // Filler, which pads a constant bit rate, does not count.

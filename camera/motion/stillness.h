@@ -13,12 +13,13 @@ namespace watchpost {
 
 class Stillness {
 public:
-    /// Call it for every video packet, in order. A keyframe is never still.
+    /// Call it for every video packet, in order. A keyframe and the frame after it are never still.
     bool holdsFor(const Packet& packet, QSize pictureSize);
 
 private:
     qsizetype emptiest_ = std::numeric_limits<qsizetype>::max();
     double excess_ = 0;
+    bool afterKeyframe_ = false;
 };
 
 } // namespace watchpost
