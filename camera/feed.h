@@ -2,15 +2,11 @@
 #pragma once
 
 #include "camera/backoff.h"
-#include "camera/cadence.h"
 #include "camera/events.h"
-#include "camera/settings/settings.h"
+#include "camera/feed_budgets.h"
 #include "camera/video/outlet.h"
-#include "core/timeout.h"
 
 namespace watchpost {
-
-class Stream;
 
 struct FeedStatus {
     enum class State : std::uint8_t { Stopped, Connecting, Live, Lost };
@@ -18,35 +14,6 @@ struct FeedStatus {
     State state = State::Stopped;
     QString reason; ///< Why it was lost, until it is live again.
     TimePoint nextTry;
-};
-
-/// The deadlines of a connection, and the way through them to its first picture.
-class FeedBudgets {
-public:
-    /// A slow camera's deadlines follow it, except those that the user has set for this camera.
-    void configure(const CameraSettings& camera, const Limits& station);
-    Async<> startUp(Stream& stream);
-    Async<> grab(Stream& stream);
-    /// What a timeout of these budgets, or any other error, means for this stream.
-    [[nodiscard]] static QString reasonFor(const Result<>& ending, const Stream* stream);
-
-    [[nodiscard]] Duration grabLimit() const { return grab_.limit(); }
-    Budget cleanup{infoOf(Limit::Cleanup).scope, {}};
-
-private:
-    Async<> connectAndSee(Stream& stream);
-    Async<> firstFrame(Stream& stream);
-    void update();
-
-    Limits own_;
-    Limits limits_;
-    Duration poll_{};
-    Duration keyframeWait_{};
-    Cadence cadence_;
-    Budget startup_{infoOf(Limit::Startup).scope, {}};
-    Budget connect_{infoOf(Limit::Connect).scope, {}};
-    Budget firstFrame_{infoOf(Limit::FirstFrame).scope, {}};
-    Budget grab_{infoOf(Limit::Grab).scope, {}};
 };
 
 class Feed {

@@ -1,4 +1,4 @@
-#include "camera/feed.h"
+#include "camera/feed_budgets.h"
 
 #include "camera/fault.h"
 #include "camera/video/stream.h"

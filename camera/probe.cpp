@@ -1,6 +1,6 @@
 #include "camera/probe.h"
 
-#include "camera/feed.h"
+#include "camera/feed_budgets.h"
 #include "camera/net/http.h"
 #include "camera/video/stream.h"
 #include "core/finally.h"

@@ -2,7 +2,6 @@
 
 #include "camera/fault.h"
 
-#include <QCoreApplication>
 #include <QDialogButtonBox>
 #include <QFileDialog>
 #include <QStyle>

@@ -4,6 +4,7 @@
 #include "core/task.h"
 
 #include <QBoxLayout>
+#include <QCoreApplication>
 #include <QLabel>
 #include <QPushButton>
 

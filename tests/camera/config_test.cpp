@@ -2,6 +2,8 @@
 #include "camera/storage/files.h"
 #include "tests/support/waiting.h"
 
+#include <QRegularExpression>
+#include <QSet>
 #include <QTemporaryDir>
 
 #include <gmock/gmock.h>

@@ -1,4 +1,5 @@
 // Video that is odd, damaged, or badly wrapped.
+#include "camera/video/decode_loop.h"
 #include "camera/video/packet_queue.h"
 #include "tests/support/station_fixture.h"
 
@@ -128,6 +129,22 @@ TEST(Backlog, ADecoderThatLagsSkipsToTheNewestKeyframe) {
     }
     EXPECT_EQ(dropped, 40U);
     EXPECT_EQ(queue.pop({})->arrival, TimePoint(2s));
+}
+
+TEST(Backlog, DisplayIsShedBeforeDecoding) {
+    Outlet outlet;
+    outlet.screen.setView({80, 60});
+    DecodeLoop loop(outlet);
+    const auto track = Track::of(Track::Picture::Jpeg);
+    const QByteArray picture = jpeg();
+    for (int frame = 0; frame < 50; ++frame) {
+        Packet late = Packet::ofPicture(track, picture);
+        late.arrival -= 1s;
+        EXPECT_TRUE(loop.handle(late, true));
+    }
+    EXPECT_EQ(outlet.decoded, 50);
+    EXPECT_GT(outlet.shed, 0);
+    EXPECT_FALSE(outlet.screen.picture().image.isNull()) << "some display goes on";
 }
 
 TEST_F(Streams, MjpegWithWrongFramingAndChunkedTransferPlays) {

@@ -3,6 +3,8 @@
 
 #include <watchpost/core.h>
 
+#include <QCoreApplication>
+
 #include <gmock/gmock.h>
 
 namespace watchpost::test {
