@@ -2,6 +2,8 @@ pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET libavformat libavcodec libavut
 pkg_check_modules(Network REQUIRED IMPORTED_TARGET libcurl libmosquitto)
 pkg_check_modules(Storage REQUIRED IMPORTED_TARGET sqlite3 tomlplusplus)
 
+find_library(YUV_LIBRARY yuv REQUIRED)
+
 # Debian's CMake package for OpenCV comes only with the meta-package, which is ten times the size.
 find_path(OPENCV_INCLUDE_DIR opencv2/core.hpp PATH_SUFFIXES opencv4 REQUIRED)
 foreach(module core imgproc imgcodecs videoio)
@@ -27,10 +29,11 @@ add_library(watchpost_camera STATIC
     storage/catalogue.cpp storage/journal.cpp storage/reconcile.cpp storage/retention.cpp storage/store.cpp storage/stored_file.cpp
     uplink/http_target.cpp uplink/mqtt_session.cpp uplink/mqtt_target.cpp
     uplink/target.cpp uplink/uplink.cpp uplink/upload.cpp
-    video/decode_loop.cpp video/decoder.cpp video/packet_queue.cpp video/renderer.cpp video/screen.cpp video/stream.cpp)
+    video/decode_loop.cpp video/decoder.cpp video/packet_queue.cpp video/plane_scaler.cpp video/renderer.cpp
+    video/screen.cpp video/stream.cpp)
 target_link_libraries(watchpost_camera PUBLIC
     Watchpost::core Qt6::Gui Qt6::Network OpenCV::imgproc OpenCV::core
-    PkgConfig::FFmpeg PkgConfig::Network PkgConfig::Storage)
+    PkgConfig::FFmpeg PkgConfig::Network PkgConfig::Storage PRIVATE ${YUV_LIBRARY})
 target_precompile_headers(watchpost_camera PRIVATE
     <QCoreApplication> <QImage> <QJsonObject> <QPointer> <QRegularExpression> <QVariant>
     <condition_variable> <coroutine> <deque> <stop_token> <thread>)

@@ -33,6 +33,13 @@ AvPtr<AVFrame> cropped(const AVFrame& frame, const QRectF& part) {
     return copy;
 }
 
+/// Of a 4:2:0 frame. It shares the frame's pixels.
+cv::Mat planeOf(const AVFrame& frame, int index) {
+    const cv::Size size =
+        index == 0 ? cv::Size(frame.width, frame.height) : cv::Size(frame.width + 1, frame.height + 1) / 2;
+    return {size, CV_8U, frame.data[index], static_cast<std::size_t>(frame.linesize[index])};
+}
+
 /// The vector code writes whole blocks, so each line is padded and aligned for it.
 QImage paddedImage(QSize size) {
     const qsizetype stride = ((qsizetype{size.width()} * 4) + 127) & ~qsizetype{63};
@@ -64,8 +71,8 @@ void Renderer::prepare(const Shape& shape) {
         sws_setColorspaceDetails(scaler_.get(), matrix, shape.fullRange, matrix, 1, 0, neutral, neutral);
 }
 
-/// libswscale has vector code for scaling planes and for converting them, but not for both at once.
-bool Renderer::scalePlanes(const AVFrame& source, QSize size) {
+/// libswscale converts with vector code only when it does not scale.
+void Renderer::scalePlanes(const AVFrame& source, QSize size) {
     if (!scaled_ || sizeOf(*scaled_) != size || scaled_->format != source.format) {
         scaled_.reset(av_frame_alloc());
         scaled_->width = size.width();
@@ -74,25 +81,21 @@ bool Renderer::scalePlanes(const AVFrame& source, QSize size) {
         if (av_frame_get_buffer(scaled_.get(), 0) < 0)
             throw std::bad_alloc();
     }
-    // The fast filter skips pixels, which shimmers once it shrinks by half.
-    const int filter = source.width < 2 * size.width() ? SWS_FAST_BILINEAR : SWS_BILINEAR;
-    const AVPixelFormat format = AV_PIX_FMT_YUV420P; // Range plays no part in scaling.
-    planeScaler_.reset(sws_getCachedContext(planeScaler_.release(), source.width, source.height, format, size.width(),
-                                            size.height(), format, filter, nullptr, nullptr, nullptr));
-    if (!planeScaler_)
-        return false;
-    sws_scale(planeScaler_.get(), source.data, source.linesize, 0, source.height, scaled_->data, scaled_->linesize);
-    return true;
+    lumaScaler_.scale(planeOf(source, 0), planeOf(*scaled_, 0));
+    for (const int index : {1, 2})
+        colourScaler_.scale(planeOf(source, index), planeOf(*scaled_, index));
 }
 
 QImage Renderer::render(const AVFrame& frame, QSize box, const QRectF& part) {
     const AvPtr<AVFrame> wanted = cropped(frame, part);
     const AVFrame* source = wanted.get();
     QSize size = shownSizeOf(frame).scaled(box, Qt::KeepAspectRatio).expandedTo({1, 1});
-    if ((frame.format == AV_PIX_FMT_YUV420P || frame.format == AV_PIX_FMT_YUVJ420P) && size != sizeOf(*source)) {
+    const bool usualPlanes =
+        (frame.format == AV_PIX_FMT_YUV420P || frame.format == AV_PIX_FMT_YUVJ420P) && frame.linesize[0] > 0;
+    if (usualPlanes && size != sizeOf(*source)) {
         size = QSize(size.width() & ~1, size.height() & ~1).expandedTo({2, 2});
-        if (scalePlanes(*source, size))
-            source = scaled_.get();
+        scalePlanes(*source, size);
+        source = scaled_.get();
     }
     prepare({sizeOf(*source), size, frame.format, frame.colorspace, isFullRange(frame)});
     if (!scaler_)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "camera/source/av.h"
+#include "camera/video/plane_scaler.h"
 
 #include <QImage>
 
@@ -29,11 +30,12 @@ private:
     };
 
     void prepare(const Shape& shape);
-    bool scalePlanes(const AVFrame& source, QSize size);
+    void scalePlanes(const AVFrame& source, QSize size);
 
     Shape shape_;
     AvPtr<SwsContext> scaler_;
-    AvPtr<SwsContext> planeScaler_;
+    PlaneScaler lumaScaler_;
+    PlaneScaler colourScaler_;
     AvPtr<AVFrame> scaled_;
 };
 

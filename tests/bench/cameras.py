@@ -4,11 +4,11 @@ import pathlib
 import subprocess
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import lab
 
-WARM_UP_S, MEASURED_S = 6, 10
+WARM_UP_S, MEASURED_S, ROUNDS = 5, 10, 3
 
 
 @dataclasses.dataclass
@@ -61,31 +61,48 @@ def motion(url: str, cameras: int, kind: str) -> Cost:
         return cost
 
 
+def mpv(url: str, cameras: int) -> Cost:
+    return cost_of([quietly("mpv", "--no-config", "--vo=x11", "--no-audio", "--no-osc", "--rtsp-transport=tcp", "--profile=low-latency",
+                            f"--geometry=480x270+{n % 4 * 480}+{n // 4 * 270}", url) for n in range(cameras)], cameras)
+
+
+def served(kind: str, client: Callable[[str], Cost]) -> Cost:
+    """A server of its own, so that each client gets the same stretch of video."""
+    with lab.RtspServer(kind) as server:
+        return client(server.url(kind))
+
+
+def in_turns(kind: str, ours: Callable[[str], Cost], peer: Callable[[str], Cost]) -> tuple[Cost, Cost, str]:
+    """A shared machine's speed drifts, so the two take turns. Returns the round with the median ratio, and every ratio."""
+    rounds = sorted(((served(kind, ours), served(kind, peer)) for _ in range(ROUNDS)), key=lambda pair: pair[0].cpu / pair[1].cpu)
+    ratios = [f"{a.cpu / b.cpu:.2f}×" for a, b in rounds]
+    return *rounds[ROUNDS // 2], f"{ratios[ROUNDS // 2]} (median of {', '.join(ratios)})"
+
+
 def against_motion(kind: str, cameras: int, target: float) -> list[bool]:
-    with lab.RtspServer(kind) as server:
-        floor = cost_of([quietly(lab.BUILD / "decode-bench", *[server.url(kind)] * cameras)], cameras)
-    with lab.RtspServer(kind) as server:
-        peer = motion(server.url(kind), cameras, kind)
-    with lab.RtspServer(kind) as server:
-        ours, _ = watchpost(server.url(kind), cameras)
+    floor = served(kind, lambda url: cost_of([quietly(lab.BUILD / "decode-bench", *[url] * cameras)], cameras))
+    ours, peer, ratio = in_turns(kind, lambda url: watchpost(url, cameras)[0], lambda url: motion(url, cameras, kind))
     assert peer.cpu > floor.cpu / 2, "Motion did not read its cameras"
     print(f"       {kind} × {cameras}: Watchpost {ours} | Motion {peer} | decoding alone {floor}")
-    return [lab.verdict(f"{kind}: at most {target}× Motion's CPU", f"{ours.cpu / peer.cpu:.2f}×", ours.cpu <= target * peer.cpu),
+    return [lab.verdict(f"{kind}: at most {target}× Motion's CPU", ratio, ours.cpu <= target * peer.cpu),
             lab.verdict(f"{kind}: no more than Motion's memory", f"{ours.mib / peer.mib:.2f}×", ours.mib <= peer.mib)]
 
 
 def against_mpv() -> list[bool]:
-    with lab.Display(), lab.RtspServer("sub") as server:
+    seconds_to_live = []
+
+    def wall(url: str) -> Cost:
         started = time.time()
-        ours, program = watchpost(server.url("sub"), 16, 'record = "off"', ["--kiosk"])
-    with lab.Display(), lab.RtspServer("sub") as server:
-        peer = cost_of([quietly("mpv", "--no-config", "--vo=x11", "--no-audio", "--no-osc", "--rtsp-transport=tcp", "--profile=low-latency",
-                                f"--geometry=480x270+{n % 4 * 480}+{n // 4 * 270}", server.url("sub")) for n in range(16)], 16)
+        cost, program = watchpost(url, 16, 'record = "off"', ["--kiosk"])
+        seconds_to_live.append(max(event["at"] for event in program.all("camera.live")) - started)
+        return cost
+
+    with lab.Display():
+        ours, peer, ratio = in_turns("sub", wall, lambda url: mpv(url, 16))
     print(f"       wall of 16: Watchpost {ours} | mpv {peer}")
-    all_live = max(event["at"] for event in program.all("camera.live")) - started
-    return [lab.verdict("wall: at most 0.6× mpv's CPU", f"{ours.cpu / peer.cpu:.2f}×", ours.cpu <= 0.6 * peer.cpu),
+    return [lab.verdict("wall: at most 0.6× mpv's CPU", ratio, ours.cpu <= 0.6 * peer.cpu),
             lab.verdict("wall: within 300 MiB", f"{ours.mib:.0f} MiB", ours.mib <= 300),
-            lab.verdict("16 cameras live within a keyframe interval + 1 s", f"{all_live:.2f} s from launch", all_live <= 3)]
+            lab.verdict("16 cameras live within a keyframe interval + 1 s", f"worst {max(seconds_to_live):.2f} s from launch", max(seconds_to_live) <= 3)]
 
 
 def scaling() -> list[bool]:

@@ -9,7 +9,7 @@
 namespace watchpost {
 namespace {
 
-constexpr int gap = 4;
+constexpr int gapInWindow = 4;
 constexpr double zoomStep = 1.25;
 constexpr double panStepPixels = 60;
 
@@ -101,6 +101,8 @@ int Wall::columnsInUse() const {
 }
 
 void Wall::arrange() {
+    // In full screen the pictures get every pixel, and so the round sizes that scale fastest.
+    const int gap = window()->isFullScreen() ? 0 : gapInWindow;
     const int columns = columnsInUse();
     const int rows = std::max(rowsFor(static_cast<int>(tiles_.size()), columns), 1);
     const QSize room((width() - gap) / columns - gap, (height() - gap) / rows - gap);
