@@ -20,21 +20,22 @@ bool hasLumaPlane(const AVFrame& frame) {
 
 const cv::Mat& LumaReducer::reduce(const AVFrame& frame) {
     if (hasLumaPlane(frame)) {
-        halves_[0] = cv::Mat(frame.height, frame.width, CV_8U, frame.data[0], frame.linesize[0]);
+        whole_ = cv::Mat(frame.height, frame.width, CV_8U, frame.data[0], frame.linesize[0]);
     } else {
         QImage colour = renderer_.render(frame, shownSizeOf(frame).boundedTo({widest, widest}));
-        halves_[0].release();
+        whole_.release();
         if (!colour.isNull())
             cv::cvtColor(cv::Mat(colour.height(), colour.width(), CV_8UC4, colour.bits(), colour.bytesPerLine()),
-                         halves_[0], cv::COLOR_BGRA2GRAY);
+                         whole_, cv::COLOR_BGRA2GRAY);
     }
-    // Halving is the one averaging that OpenCV does in vector code.
-    std::size_t level = 0;
-    for (; halves_.at(level).cols > widest && halves_.at(level).rows > 1 && level + 1 < halves_.size(); ++level) {
-        const cv::Size half = halves_.at(level).size() / 2;
-        cv::resize(halves_.at(level)(cv::Rect({}, half * 2)), halves_.at(level + 1), half, 0, 0, cv::INTER_AREA);
-    }
-    return halves_.at(level);
+    cv::Size size = whole_.size();
+    while (size.width > widest && size.height > 1)
+        size /= 2;
+    if (size == whole_.size())
+        return whole_;
+    reduced_.create(size, CV_8U);
+    scaler_.scale(whole_, reduced_);
+    return reduced_;
 }
 
 } // namespace watchpost

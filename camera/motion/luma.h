@@ -5,8 +5,6 @@
 
 #include <opencv2/core/mat.hpp>
 
-#include <array>
-
 namespace watchpost {
 
 class LumaReducer {
@@ -17,7 +15,9 @@ public:
     const cv::Mat& reduce(const AVFrame& frame);
 
 private:
-    std::array<cv::Mat, 10> halves_;
+    cv::Mat whole_;
+    cv::Mat reduced_;
+    PlaneScaler scaler_;
     Renderer renderer_;
 };
 

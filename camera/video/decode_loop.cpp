@@ -9,7 +9,7 @@ namespace {
 constexpr Duration lagThatShedsDisplay = 100ms;
 constexpr Duration longestDisplayPause = 250ms;
 /// From this width, motion detection averages so many pixels that it cannot see what rough decoding does.
-constexpr int roughFromWidth = 1280;
+constexpr int roughFromWidth = 640;
 
 } // namespace
 
@@ -18,6 +18,7 @@ bool DecodeLoop::handle(const Packet& packet, bool behind, const std::stop_token
     if (overlong && !packet.keyframe())
         catchUp(true, stop);
     if (overlong || packet.keyframe()) {
+        finishBatch(stop);
         group_.clear();
         groupBytes_ = 0;
         decoded_ = looked_ = 0;
@@ -27,23 +28,29 @@ bool DecodeLoop::handle(const Packet& packet, bool behind, const std::stop_token
     group_.push_back(packet);
     groupBytes_ += packet.size();
 
-    const bool forWatcher = watcher_ && watcher_->wants(packet);
+    owed_ |= watcher_ && watcher_->wants(packet);
     const bool forEyes = outlet_.framesAskedFor > 0 || outlet_.screen.watched();
-    if (!forWatcher && !forEyes)
+    if (!owed_ && !forEyes)
         return keyframeSeen_;
-    const bool usable = catchUp(forEyes, stop);
-    if (usable)
+    if (!forEyes && usable_ && !packet.keyframe() && packet.arrival - lastDecoded_ < batchSpan)
+        return true;
+    catchUp(forEyes, stop);
+    if (usable_)
         show(packet.arrival, behind);
-    return usable;
+    return usable_;
 }
 
-/// Returns whether the newest packet gave a frame.
-bool DecodeLoop::catchUp(bool forEyes, const std::stop_token& stop) {
+void DecodeLoop::finishBatch(const std::stop_token& stop) {
+    if (owed_)
+        catchUp(false, stop);
+}
+
+void DecodeLoop::catchUp(bool forEyes, const std::stop_token& stop) {
     if (forEyes && std::exchange(rough_, false)) { // Nobody is shown a rough picture: start again from the keyframe.
         decoder_.drain();
         decoded_ = 0;
     }
-    bool usable = false;
+    owed_ = false;
     for (; decoded_ < group_.size() && !stop.stop_requested(); ++decoded_) {
         const Packet& packet = group_[decoded_];
         rough_ |= !forEyes && large_ && !packet.keyframe() && group_.front().keyframe();
@@ -58,9 +65,9 @@ bool DecodeLoop::catchUp(bool forEyes, const std::stop_token& stop) {
                 watcher_->look(*frame, packet.arrival);
         }
         looked_ = std::max(looked_, decoded_ + 1);
-        usable = !frames.empty();
+        usable_ = !frames.empty();
+        lastDecoded_ = packet.arrival;
     }
-    return usable;
 }
 
 void DecodeLoop::show(TimePoint arrival, bool behind) {

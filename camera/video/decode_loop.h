@@ -10,13 +10,20 @@ namespace watchpost {
 
 class DecodeLoop {
 public:
+    /// Decoding several frames in a row finds the caches warm, so frames that nobody sees wait this long for others.
+    static constexpr Duration batchSpan = 250ms;
+
     explicit DecodeLoop(Outlet& outlet) : outlet_(outlet), watcher_(outlet.makeWatcher()) {}
 
     /// Returns whether the packet was usable. `behind` says that more are already waiting.
     bool handle(const Packet& packet, bool behind, const std::stop_token& stop = {});
 
+    /// Whether the watcher is still owed frames. Finish the batch if no packet comes to do it.
+    [[nodiscard]] bool batching() const { return owed_; }
+    void finishBatch(const std::stop_token& stop = {});
+
 private:
-    bool catchUp(bool forEyes, const std::stop_token& stop);
+    void catchUp(bool forEyes, const std::stop_token& stop);
     void show(TimePoint arrival, bool behind);
 
     Outlet& outlet_;
@@ -29,7 +36,10 @@ private:
     std::size_t looked_ = 0;  ///< and how many the watcher.
     bool rough_ = false;      ///< Some of them were decoded roughly.
     bool large_ = false;
+    bool owed_ = false;
+    bool usable_ = false; ///< The last packet that was decoded gave a frame.
     bool keyframeSeen_ = false;
+    TimePoint lastDecoded_;
     TimePoint lastShown_;
 };
 

@@ -33,6 +33,11 @@ std::optional<Packet> PacketQueue::pop(const std::stop_token& stop) {
     return packet;
 }
 
+bool PacketQueue::waitForPacket(Duration span, const std::stop_token& stop) {
+    std::unique_lock lock(mutex_);
+    return filled_.wait_for(lock, stop, span, [this] { return !packets_.empty(); });
+}
+
 bool PacketQueue::lagging(TimePoint now) const {
     const std::scoped_lock lock(mutex_);
     return !packets_.empty() && now - packets_.front().arrival > longestLag;

@@ -34,6 +34,8 @@ public:
                 frames += usable ? 1 : 0;
                 ++packets;
                 ring_();
+                if (loop.batching() && !queue_.waitForPacket(DecodeLoop::batchSpan, stop))
+                    loop.finishBatch(stop);
             }
         });
     }

@@ -31,6 +31,7 @@ Watch watch(const QString& file, bool decodeAll) {
         if (!result.reportedAtFrame && outlet.lastMotion.load() != TimePoint())
             result.reportedAtFrame = frame;
     }
+    loop.finishBatch();
     result.analysed = outlet.analysed;
     return result;
 }
@@ -80,6 +81,45 @@ TEST(RoughDecoding, FindsMotionAndNeverReachesASnapshot) {
         return Renderer().render(*outlet.screen.frame(), {1280, 720});
     };
     EXPECT_TRUE(lastPicture(20) == lastPicture(0));
+}
+
+TEST(RoughDecoding, RaisesNoEventInAStillSceneThatIsCompressedHard) {
+    const QTemporaryDir folder;
+    const QString scene = "mandelbrot=s=640x360:r=15,trim=end_frame=1,loop=-1:1,setpts=N/15/TB,"
+                          "eq=brightness=0.01*t:eval=frame,noise=alls=12:allf=t";
+    for (const QString rate : {"100k", "500k"}) {
+        const QString file = folder.filePath(rate + ".ts");
+        ASSERT_EQ(runTool("ffmpeg",
+                          "-f lavfi -i " + scene + " -t 12 -c:v libx264 -preset veryfast -bf 0 -g 150 -b:v " + rate +
+                              " FILE",
+                          file),
+                  "");
+        const Watch rough = watch(file, false);
+        EXPECT_GT(rough.analysed, 150) << qPrintable(rate);
+        EXPECT_EQ(rough.reportedAtFrame, std::nullopt) << qPrintable(rate);
+    }
+}
+
+TEST(Batches, HoldUnseenFramesForAQuarterOfASecondAndLoseNone) {
+    const QTemporaryDir folder;
+    const QString file = folder.filePath("busy.ts");
+    ASSERT_EQ(runTool("ffmpeg", "-f lavfi -i testsrc2=s=320x180:r=10:d=1 -c:v libx264 -bf 0 -g 5 FILE", file), "");
+    CameraOutlet outlet(CameraOutlet::Role::Watched);
+    DecodeLoop loop(outlet);
+    const auto input = openVideoFile(file);
+    Demuxer demuxer(*input);
+
+    std::vector<qint64> analysed;
+    for (int frame = 0; auto packet = demuxer.next(); ++frame) {
+        packet->arrival = TimePoint(frame * 100ms);
+        EXPECT_TRUE(loop.handle(*packet, false));
+        analysed.push_back(outlet.analysed);
+    }
+    EXPECT_EQ(analysed, (std::vector<qint64>{1, 1, 1, 4, 4, 6, 6, 6, 9, 9})); // The sixth is a keyframe.
+    EXPECT_TRUE(loop.batching());
+    loop.finishBatch();
+    EXPECT_EQ(outlet.analysed, 10);
+    EXPECT_FALSE(loop.batching());
 }
 
 INSTANTIATE_TEST_SUITE_P(
