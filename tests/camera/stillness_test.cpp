@@ -89,11 +89,11 @@ TEST(RoughDecoding, RaisesNoEventInAStillSceneThatIsCompressedHard) {
                           "eq=brightness=0.01*t:eval=frame,noise=alls=12:allf=t";
     for (const QString rate : {"100k", "500k"}) {
         const QString file = folder.filePath(rate + ".ts");
-        ASSERT_EQ(runTool("ffmpeg",
-                          "-f lavfi -i " + scene + " -t 12 -c:v libx264 -preset veryfast -bf 0 -g 150 -b:v " + rate +
-                              " FILE",
-                          file),
-                  "");
+        ASSERT_EQ(
+            runTool("ffmpeg",
+                    "-f lavfi -i " + scene + " -t 12 -c:v libx264 -preset veryfast -bf 0 -g 150 -b:v " + rate + " FILE",
+                    file),
+            "");
         const Watch rough = watch(file, false);
         EXPECT_GT(rough.analysed, 150) << qPrintable(rate);
         EXPECT_EQ(rough.reportedAtFrame, std::nullopt) << qPrintable(rate);
