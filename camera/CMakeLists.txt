@@ -17,7 +17,7 @@ add_library(watchpost_camera STATIC
     cadence.cpp camera.cpp camera_outlet.cpp fault.cpp feed.cpp feed_budgets.cpp probe.cpp secrets.cpp station.cpp
     demo/demo_server.cpp demo/scenery.cpp demo/scenes.cpp
     log/cancellation_log.cpp log/log_entry.cpp
-    motion/detector.cpp motion/luma.cpp motion/stillness.cpp
+    motion/detector.cpp motion/luma.cpp motion/patches.cpp motion/stillness.cpp
     net/address.cpp net/http.cpp net/tls_tunnel.cpp
     onvif/device.cpp onvif/discovery.cpp onvif/xml.cpp
     recording/clip_reader.cpp recording/clip_writer.cpp recording/recorder.cpp recording/recording_task.cpp

@@ -124,13 +124,8 @@ MotionDetector::Counts MotionDetector::compare(const cv::Mat& luma, const Light&
 bool MotionDetector::findBoxes(std::vector<QRectF>& boxes) {
     const double smallest =
         std::max(2.0, static_cast<double>(active_.total()) * 4e-4 * std::exp2((50 - settings_.sensitivity) / 20.0));
-    cv::dilate(active_, joined_, {});
-    std::vector<std::vector<cv::Point>> outlines;
-    cv::findContours(joined_, outlines, cv::RETR_EXTERNAL, cv::CHAIN_APPROX_SIMPLE);
-
     bool movedNow = false;
-    for (const auto& outline : outlines) {
-        const cv::Rect box = cv::boundingRect(outline);
+    for (const cv::Rect& box : patches_.find(active_)) {
         int area = 0;
         int fresh = 0;
         for (int y = box.y; y < box.br().y; ++y) {

@@ -3,6 +3,7 @@
 // done, while something that moves keeps changing. Use each object on one thread.
 #pragma once
 
+#include "camera/motion/patches.h"
 #include "camera/settings/settings.h"
 
 #include <opencv2/core/mat.hpp>
@@ -46,7 +47,7 @@ private:
     cv::Mat age_;       ///< Frames since then.
     cv::Mat edges_;     ///< The background's local contrast, where compression and focus flicker most.
     cv::Mat active_;
-    cv::Mat joined_;
+    PatchFinder patches_;
     int framesToSettle_ = 0;
     int framesSinceEdges_ = 0;
     int changedBefore_ = 0;

@@ -1,5 +1,6 @@
 // Painted scenes: what must raise an event, and what must not.
 #include "camera/motion/detector.h"
+#include "camera/motion/patches.h"
 
 #include <gtest/gtest.h>
 #include <opencv2/imgproc.hpp>
@@ -81,6 +82,27 @@ TEST(Motion, SlowExposureDriftRaisesNone) {
     EXPECT_EQ(framesWithAnEvent(
                   [](cv::Mat& picture, int frame) { picture = (picture * (0.5 + (frame * 0.008))) + (frame * 0.1); }),
               0);
+}
+
+TEST(Motion, PatchesAreWhatOpenCvFindsInTheDilatedMask) {
+    cv::RNG random(1);
+    PatchFinder finder;
+    for (int round = 0; round < 50; ++round) {
+        cv::Mat mask = cv::Mat::zeros(23, 37, CV_8U);
+        for (int mark = 0; mark < round; ++mark)
+            mask.at<uchar>(random.uniform(0, mask.rows), random.uniform(0, mask.cols)) = 1;
+        cv::Mat dilated;
+        cv::Mat labels;
+        cv::Mat bounds;
+        cv::Mat centres;
+        cv::dilate(mask, dilated, {});
+        const int count = cv::connectedComponentsWithStats(dilated, labels, bounds, centres);
+        std::vector<cv::Rect> expected;
+        for (int label = 1; label < count; ++label)
+            expected.emplace_back(bounds.at<int>(label, cv::CC_STAT_LEFT), bounds.at<int>(label, cv::CC_STAT_TOP),
+                                  bounds.at<int>(label, cv::CC_STAT_WIDTH), bounds.at<int>(label, cv::CC_STAT_HEIGHT));
+        EXPECT_TRUE(std::ranges::is_permutation(finder.find(mask), expected)) << "round " << round;
+    }
 }
 
 TEST(Motion, AMaskedClockRaisesNone) {
