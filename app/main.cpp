@@ -74,6 +74,7 @@ Async<> returnFreedMemory() {
 
 void prepareProcess() {
     cv::setNumThreads(0); // Cameras are the parallelism.
+    mallopt(M_MXFAST, 0); // Each picture's allocation would have to sweep up the decoder's small blocks.
     // Each camera needs a handful of descriptors, and the usual soft limit is 1024.
     if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
         files.rlim_cur = std::min<rlim_t>(files.rlim_max, 16384);

@@ -15,9 +15,12 @@ class Doorbell {
 public:
     /// Callable from any thread, even after the bell and the runtime have gone.
     using Ringer = std::function<void()>;
+    /// For frequent news that can wait until about this time, so that many rings wake the event loop once.
+    using PatientRinger = std::function<void(TimePoint)>;
 
     Doorbell();
     [[nodiscard]] Ringer ringer() const;
+    [[nodiscard]] PatientRinger patientRinger() const;
     Condition::Waiter wait(std::string_view name) { return waiters_->wait(name); }
 
 private:

@@ -22,6 +22,11 @@ public:
             QCoreApplication::postEvent(this, new QEvent(QEvent::User));
     }
 
+    /// Any thread.
+    void runBy(TimePoint due) {
+        QMetaObject::invokeMethod(this, [this, due] { runAt(due); }, Qt::QueuedConnection);
+    }
+
     /// Waking too early is harmless, so a deadline that moves later costs nothing.
     void runAt(TimePoint due) {
         if (timer_.isActive() && wakeAt_ <= due)
@@ -61,6 +66,20 @@ public:
             driver_->runSoon();
     }
 
+    /// Any thread. The loop is disturbed only if it has not already promised to look by then.
+    void postBy(std::weak_ptr<Condition> condition, TimePoint due) {
+        const std::scoped_lock lock(mutex_);
+        posted_.push_back(std::move(condition));
+        if (!driver_)
+            return;
+        if (due <= std::chrono::steady_clock::now()) {
+            driver_->runSoon();
+        } else if (due + timerGrain < promised_) {
+            promised_ = due;
+            driver_->runBy(due);
+        }
+    }
+
     /// Wakes the waiters, on the runtime's thread.
     void deliver() {
         const std::scoped_lock lock(mutex_);
@@ -69,6 +88,7 @@ public:
                 condition->notifyAll();
         }
         posted_.clear();
+        promised_ = TimePoint::max();
     }
 
     void close() {
@@ -77,7 +97,10 @@ public:
     }
 
 private:
+    static constexpr Duration timerGrain = 1ms;
+
     std::mutex mutex_;
+    TimePoint promised_ = TimePoint::max();
     LoopDriver* driver_;
     std::vector<std::weak_ptr<Condition>> posted_;
 };

@@ -9,14 +9,16 @@ namespace watchpost {
 namespace {
 
 constexpr int decoderNiceness = 8;
+/// Fresh frames wait for each other, to share one wake-up and one repaint. It is under one refresh of a 60 Hz screen.
+constexpr Duration frameGathering = 15ms;
 
 } // namespace
 
 /// What the threads own together, so that either can be abandoned.
 class Stream::Shared final : public PacketSink {
 public:
-    Shared(std::shared_ptr<Outlet> outlet, Doorbell::Ringer ring)
-        : outlet_(std::move(outlet)), ring_(std::move(ring)) {}
+    Shared(std::shared_ptr<Outlet> outlet, const Doorbell& bell)
+        : outlet_(std::move(outlet)), ring_(bell.ringer()), ringBy_(bell.patientRinger()) {}
 
     void read(const SourceRequest& request, const std::stop_token& stop) {
         readerStop_ = stop;
@@ -33,7 +35,7 @@ public:
                 unusable = usable ? 0 : unusable + 1;
                 frames += usable ? 1 : 0;
                 ++packets;
-                ring_();
+                ringBy_(packet->arrival + (queue_.empty() ? frameGathering : Duration()));
                 if (loop.batching() && !queue_.waitForPacket(DecodeLoop::batchSpan, stop))
                     loop.finishBatch(stop);
             }
@@ -87,6 +89,7 @@ private:
 
     std::shared_ptr<Outlet> outlet_;
     Doorbell::Ringer ring_;
+    Doorbell::PatientRinger ringBy_;
     std::stop_token readerStop_;
     PacketQueue queue_;
     mutable std::mutex mutex_;
@@ -94,7 +97,7 @@ private:
 };
 
 Stream::Stream(SourceRequest request, std::shared_ptr<Outlet> outlet)
-    : shared_(std::make_shared<Shared>(std::move(outlet), bell_.ringer())),
+    : shared_(std::make_shared<Shared>(std::move(outlet), bell_)),
       reader_("the camera's reader", std::bind_front(&Shared::read, shared_, std::move(request))),
       decoder_("the decoder", std::bind_front(&Shared::decode, shared_)) {}
 

@@ -107,6 +107,23 @@ TEST_F(EventLoop, AThreadThatFinishesAsItIsCancelledLosesToTheCancel) {
     EXPECT_THAT(runtime.abandonedThreads(), IsEmpty());
 }
 
+TEST_F(EventLoop, APatientRingWakesTheLoopByItselfAndAnEarlierOneOvertakesIt) {
+    runOnLoop([]() -> Async<> {
+        Doorbell bell;
+        const Doorbell::PatientRinger ringBy = bell.patientRinger();
+        for (const Duration patience : {5ms, -5ms, 5ms}) {
+            const TimePoint due = now() + patience;
+            const std::jthread ringer([&] {
+                ringBy(due + 1h);
+                ringBy(due);
+            });
+            // This deadline would wake the loop and deliver the ring too, so only the time tells who did.
+            co_await waitFor("ring", 20s, [](Doorbell& rung) -> Async<> { co_await rung.wait("a ring"); }(bell));
+            EXPECT_LT(now(), due + 20s - 1s);
+        }
+    });
+}
+
 TEST_F(EventLoop, ADoorbellMayBeRungAfterItIsGone) {
     Doorbell::Ringer ring = Doorbell().ringer();
     EXPECT_EQ(runOnLoop(onThread("ring",
