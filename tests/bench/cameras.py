@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 
 import lab
 
-WARM_UP_S, MEASURED_S, ROUNDS = 5, 10, 3
+WARM_UP_S, MEASURED_S, ROUNDS = 5, 10, 5
 
 
 @dataclasses.dataclass
