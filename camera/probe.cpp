@@ -35,7 +35,8 @@ Async<Probe> probeCamera(CameraSettings camera, QString url, Limits station, QSi
     });
     if (!ending.ok())
         co_return failure(ending, stream ? &*stream : nullptr);
-    co_return Probe{.preview = outlet->screen.picture().image, .size = sizeOf(*outlet->screen.frame())};
+    co_return Probe{.preview = Renderer().colour(outlet->screen.picture().fitted),
+                    .size = sizeOf(*outlet->screen.frame())};
 }
 
 } // namespace watchpost

@@ -82,6 +82,9 @@ MotionDetector::Light MotionDetector::measureLight(const cv::Mat& luma) const {
     return light;
 }
 
+#ifdef __x86_64__
+[[gnu::target_clones("avx2", "default")]]
+#endif
 MotionDetector::Counts MotionDetector::compare(const cv::Mat& luma, const Light& light) {
     const float threshold =
         std::max(20 * std::exp2(static_cast<float>(50 - settings_.sensitivity) / 36), light.noise * noiseMargin);

@@ -40,13 +40,16 @@ cv::Mat planeOf(const AVFrame& frame, int index) {
     return {size, CV_8U, frame.data[index], static_cast<std::size_t>(frame.linesize[index])};
 }
 
-/// The vector code writes whole blocks, so each line is padded and aligned for it.
-QImage paddedImage(QSize size) {
-    const qsizetype stride = ((qsizetype{size.width()} * 4) + 127) & ~qsizetype{63};
-    auto* pixels = static_cast<uchar*>(av_malloc(stride * (size.height() + 1)));
-    if (!pixels)
+AvPtr<AVFrame> blankFrame(QSize size, int format) {
+    constexpr int vectorBlock = 64; // The vector code writes whole blocks, so each line is padded and aligned for it.
+    AvPtr<AVFrame> frame(av_frame_alloc());
+    frame->width = size.width() + (vectorBlock / 4);
+    frame->height = size.height();
+    frame->format = format;
+    if (av_frame_get_buffer(frame.get(), vectorBlock) < 0)
         throw std::bad_alloc();
-    return {pixels, size.width(), size.height(), stride, QImage::Format_RGB32, av_free, pixels};
+    frame->width = size.width();
+    return frame;
 }
 
 } // namespace
@@ -71,40 +74,42 @@ void Renderer::prepare(const Shape& shape) {
         sws_setColorspaceDetails(scaler_.get(), matrix, shape.fullRange, matrix, 1, 0, neutral, neutral);
 }
 
-/// libswscale converts with vector code only when it does not scale.
-void Renderer::scalePlanes(const AVFrame& source, QSize size) {
-    if (!scaled_ || sizeOf(*scaled_) != size || scaled_->format != source.format) {
-        scaled_.reset(av_frame_alloc());
-        scaled_->width = size.width();
-        scaled_->height = size.height();
-        scaled_->format = source.format;
-        if (av_frame_get_buffer(scaled_.get(), 0) < 0)
-            throw std::bad_alloc();
-    }
-    lumaScaler_.scale(planeOf(source, 0), planeOf(*scaled_, 0));
-    for (const int index : {1, 2})
-        colourScaler_.scale(planeOf(source, index), planeOf(*scaled_, index));
-}
-
-QImage Renderer::render(const AVFrame& frame, QSize box, const QRectF& part) {
-    const AvPtr<AVFrame> wanted = cropped(frame, part);
-    const AVFrame* source = wanted.get();
-    QSize size = shownSizeOf(frame).scaled(box, Qt::KeepAspectRatio).expandedTo({1, 1});
-    const bool usualPlanes =
-        (frame.format == AV_PIX_FMT_YUV420P || frame.format == AV_PIX_FMT_YUVJ420P) && frame.linesize[0] > 0;
-    if (usualPlanes && size != sizeOf(*source)) {
-        size = QSize(size.width() & ~1, size.height() & ~1).expandedTo({2, 2});
-        scalePlanes(*source, size);
-        source = scaled_.get();
-    }
-    prepare({sizeOf(*source), size, frame.format, frame.colorspace, isFullRange(frame)});
+AvPtr<AVFrame> Renderer::toRgb(const AVFrame& frame, QSize size) {
+    prepare({sizeOf(frame), size, frame.format, frame.colorspace, isFullRange(frame)});
     if (!scaler_)
         return {};
-    QImage image = paddedImage(size);
-    const std::array<std::uint8_t*, 4> planes{image.bits()};
-    const std::array<int, 4> strides{static_cast<int>(image.bytesPerLine())};
-    sws_scale(scaler_.get(), source->data, source->linesize, 0, source->height, planes.data(), strides.data());
-    return image;
+    AvPtr<AVFrame> rgb = blankFrame(size, AV_PIX_FMT_RGB32);
+    sws_scale(scaler_.get(), frame.data, frame.linesize, 0, frame.height, rgb->data, rgb->linesize);
+    return rgb;
+}
+
+FramePtr Renderer::fit(const AVFrame& frame, QSize box, const QRectF& part) {
+    AvPtr<AVFrame> source = cropped(frame, part);
+    const QSize size = shownSizeOf(frame).scaled(box, Qt::KeepAspectRatio).expandedTo({1, 1});
+    const bool usualPlanes =
+        (frame.format == AV_PIX_FMT_YUV420P || frame.format == AV_PIX_FMT_YUVJ420P) && frame.linesize[0] > 0;
+    if (!usualPlanes)
+        return toRgb(*source, size);
+    if (size == sizeOf(*source))
+        return source;
+
+    // libswscale converts with vector code only when it does not scale.
+    AvPtr<AVFrame> scaled = blankFrame(QSize(size.width() & ~1, size.height() & ~1).expandedTo({2, 2}), frame.format);
+    scaled->colorspace = frame.colorspace;
+    scaled->color_range = frame.color_range;
+    lumaScaler_.scale(planeOf(*source, 0), planeOf(*scaled, 0));
+    for (const int index : {1, 2})
+        colourScaler_.scale(planeOf(*source, index), planeOf(*scaled, index));
+    return scaled;
+}
+
+QImage Renderer::colour(const FramePtr& fitted) {
+    const FramePtr rgb = !fitted || fitted->format == AV_PIX_FMT_RGB32 ? fitted : toRgb(*fitted, sizeOf(*fitted));
+    if (!rgb)
+        return {};
+    return {rgb->data[0],     rgb->width,           rgb->height,
+            rgb->linesize[0], QImage::Format_RGB32, [](void* owner) { delete static_cast<FramePtr*>(owner); },
+            new FramePtr(rgb)};
 }
 
 QByteArray toJpeg(const QImage& image) {

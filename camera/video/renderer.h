@@ -17,7 +17,14 @@ inline constexpr QRectF wholePicture(0, 0, 1, 1);
 class Renderer {
 public:
     /// The part of the frame, as large as fits the box. Null if its format cannot be converted.
-    QImage render(const AVFrame& frame, QSize box, const QRectF& part = wholePicture);
+    QImage render(const AVFrame& frame, QSize box, const QRectF& part = wholePicture) {
+        return colour(fit(frame, box, part));
+    }
+
+    /// The slow half of `render`. Usual video stays as planes, which take well under half the memory of RGB.
+    FramePtr fit(const AVFrame& frame, QSize box, const QRectF& part = wholePicture);
+    /// The quick half. Done just before painting, its pixels never have to leave the processor's cache.
+    QImage colour(const FramePtr& fitted);
 
 private:
     struct Shape {
@@ -30,13 +37,12 @@ private:
     };
 
     void prepare(const Shape& shape);
-    void scalePlanes(const AVFrame& source, QSize size);
+    AvPtr<AVFrame> toRgb(const AVFrame& frame, QSize size);
 
     Shape shape_;
     AvPtr<SwsContext> scaler_;
     PlaneScaler lumaScaler_;
     PlaneScaler colourScaler_;
-    AvPtr<AVFrame> scaled_;
 };
 
 [[nodiscard]] QByteArray toJpeg(const QImage& image);

@@ -27,7 +27,7 @@ void Screen::render(Renderer& renderer) {
     const QSize size = size_;
     Picture picture{.part = part_, .arrival = arrival_};
     lock.unlock();
-    picture.image = renderer.render(*frame, size, picture.part);
+    picture.fitted = renderer.fit(*frame, size, picture.part);
     lock.lock();
     if (picture.arrival >= picture_.arrival)
         std::swap(picture_, picture);

@@ -9,7 +9,7 @@
 namespace watchpost {
 
 struct Picture {
-    QImage image;
+    FramePtr fitted; ///< For Renderer::colour. Null until there is a picture.
     QRectF part = wholePicture;
     TimePoint arrival; ///< Of the packet that it came from.
 };
@@ -22,7 +22,7 @@ public:
     [[nodiscard]] bool watched() const;
 
     void keep(FramePtr frame, TimePoint arrival);
-    /// Converts the newest frame, on the calling thread.
+    /// Fits the newest frame to the view, on the calling thread.
     void render(Renderer& renderer);
 
     [[nodiscard]] Picture picture() const;

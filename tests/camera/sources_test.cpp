@@ -69,12 +69,13 @@ TEST_F(Sources, MjpegIsShownInItsColoursAtTheSizeAskedFor) {
     start(cameraAt(server.url()));
     Screen& screen = camera().feed().outlet().screen;
     ASSERT_TRUE(flows(3));
-    EXPECT_TRUE(screen.picture().image.isNull()) << "nobody is looking";
+    EXPECT_FALSE(screen.picture().fitted) << "nobody is looking";
     screen.setView({80, 200});
-    ASSERT_EVENTUALLY(!screen.picture().image.isNull());
-    EXPECT_EQ(screen.picture().image.size(), QSize(80, 60));
-    EXPECT_NEAR(screen.picture().image.pixelColor(40, 30).red(), 200, 4);
-    EXPECT_NEAR(screen.picture().image.pixelColor(40, 30).blue(), 20, 4);
+    ASSERT_EVENTUALLY(screen.picture().fitted != nullptr);
+    const QImage image = Renderer().colour(screen.picture().fitted);
+    EXPECT_EQ(image.size(), QSize(80, 60));
+    EXPECT_NEAR(image.pixelColor(40, 30).red(), 200, 4);
+    EXPECT_NEAR(image.pixelColor(40, 30).blue(), 20, 4);
 }
 
 TEST_F(Sources, StillImagesArePolled) {

@@ -24,7 +24,8 @@ protected:
     QImage shown(const QString& name) {
         Screen& screen = camera(name).feed().outlet().screen;
         screen.setView({400, 400});
-        return eventually([&] { return !screen.picture().image.isNull(); }) ? screen.picture().image : QImage();
+        EXPECT_TRUE(eventually([&] { return screen.picture().fitted != nullptr; }));
+        return Renderer().colour(screen.picture().fitted);
     }
 };
 
@@ -144,7 +145,7 @@ TEST(Backlog, DisplayIsShedBeforeDecoding) {
     }
     EXPECT_EQ(outlet.decoded, 50);
     EXPECT_GT(outlet.shed, 0);
-    EXPECT_FALSE(outlet.screen.picture().image.isNull()) << "some display goes on";
+    EXPECT_TRUE(outlet.screen.picture().fitted) << "some display goes on";
 }
 
 TEST_F(Streams, MjpegWithWrongFramingAndChunkedTransferPlays) {

@@ -91,7 +91,7 @@ void Tile::movePart(QRectF part) {
 
 bool Tile::isLive(const Feed& feed) const {
     const Picture picture = feed.outlet().screen.picture();
-    return feed.live() && !picture.image.isNull() && now() - picture.arrival < feed.grabLimit() + timerSlack;
+    return feed.live() && picture.fitted && now() - picture.arrival < feed.grabLimit() + timerSlack;
 }
 
 Feed& Tile::shownFeed() const {
@@ -133,8 +133,8 @@ QStringList Tile::explanation() const {
         return {};
     const FeedStatus& status = camera_->feed().status();
     const Picture picture = camera_->feed().outlet().screen.picture();
-    QStringList lines{picture.image.isNull() ? tr("No picture yet")
-                                             : tr("Picture is %1 old").arg(wholeSeconds(now() - picture.arrival))};
+    QStringList lines{picture.fitted ? tr("Picture is %1 old").arg(wholeSeconds(now() - picture.arrival))
+                                     : tr("No picture yet")};
     if (!status.reason.isEmpty())
         lines << status.reason.left(1).toUpper() + status.reason.mid(1);
     if (status.state == State::Lost)
@@ -162,15 +162,15 @@ void Tile::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     const Picture picture = shownFeed().outlet().screen.picture();
     QRegion border(rect());
-    if (!picture.image.isNull()) {
+    if (const QImage image = renderer_.colour(picture.fitted); !image.isNull()) {
         // The picture already has the tile's size, except just after a resize or while it is stale.
-        const QSize exact = picture.image.size() / devicePixelRatioF();
+        const QSize exact = image.size() / devicePixelRatioF();
         const QSize fitted = exact.scaled(size(), Qt::KeepAspectRatio);
         const QSize shown = std::abs(fitted.width() - exact.width()) <= 2 ? exact : fitted;
         pictureRect_ = QRect(QPoint((width() - shown.width()) / 2, (height() - shown.height()) / 2), shown);
-        painter.drawImage(pictureRect_, picture.image);
+        painter.drawImage(pictureRect_, image);
         border -= pictureRect_;
-        if (std::exchange(paintedImage_, picture.image.cacheKey()) != picture.image.cacheKey())
+        if (std::exchange(painted_, picture.fitted).lock() != picture.fitted)
             camera_->noteShown(picture.arrival);
     }
     for (const QRect& strip : border)

@@ -58,7 +58,8 @@ private:
     bool onScreen_ = false;
     QRectF part_ = wholePicture;
     QRect pictureRect_;
-    qint64 paintedImage_ = 0;
+    Renderer renderer_;
+    FramePtr::weak_type painted_;
     Caption paintedCaption_;
     QPixmap captionPixmap_;
 };
