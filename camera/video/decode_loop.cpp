@@ -6,8 +6,10 @@ namespace watchpost {
 namespace {
 
 /// While frames are queueing, display is the first work to go, but not all of it.
-constexpr Duration lagThatShedsDisplay = 100ms;
+constexpr Duration lagThatShedsDisplay = 250ms;
 constexpr Duration longestDisplayPause = 250ms;
+/// A decoder that is catching up would replace each picture before it was painted, so it waits, for this long at most.
+constexpr Duration timeToPaint = 100ms;
 /// From this width, motion detection averages so many pixels that it cannot see what rough decoding does.
 constexpr int roughFromWidth = 640;
 
@@ -36,7 +38,7 @@ bool DecodeLoop::handle(const Packet& packet, bool behind, const std::stop_token
         return true;
     catchUp(forEyes, stop);
     if (usable_)
-        show(packet.arrival, behind);
+        show(packet.arrival, behind, stop);
     return usable_;
 }
 
@@ -70,13 +72,14 @@ void DecodeLoop::catchUp(bool forEyes, const std::stop_token& stop) {
     }
 }
 
-void DecodeLoop::show(TimePoint arrival, bool behind) {
+void DecodeLoop::show(TimePoint arrival, bool behind, const std::stop_token& stop) {
     const TimePoint now = std::chrono::steady_clock::now();
     if (behind && now - arrival > lagThatShedsDisplay && now - lastShown_ < longestDisplayPause) {
         outlet_.shed += outlet_.screen.watched() ? 1 : 0;
         return;
     }
-    lastShown_ = now;
+    outlet_.screen.waitUntilTaken(std::min(lastShown_ + timeToPaint, arrival + lagThatShedsDisplay), stop);
+    lastShown_ = std::chrono::steady_clock::now();
     outlet_.screen.render(renderer_);
 }
 

@@ -29,8 +29,21 @@ void Screen::render(Renderer& renderer) {
     lock.unlock();
     picture.fitted = renderer.fit(*frame, size, picture.part);
     lock.lock();
-    if (picture.arrival >= picture_.arrival)
+    if (picture.arrival >= picture_.arrival) {
         std::swap(picture_, picture);
+        ++untaken_;
+    }
+}
+
+void Screen::waitUntilTaken(TimePoint latest, const std::stop_token& stop) {
+    std::unique_lock lock(mutex_);
+    taken_.wait_until(lock, stop, latest, [this] { return untaken_ != 1 || size_.isEmpty(); });
+}
+
+std::pair<Picture, bool> Screen::takePicture() {
+    const std::scoped_lock lock(mutex_);
+    taken_.notify_all();
+    return {picture_, std::exchange(untaken_, 0) > 0};
 }
 
 Picture Screen::picture() const {

@@ -4,7 +4,9 @@
 #include "camera/video/renderer.h"
 #include "core/clock.h"
 
+#include <condition_variable>
 #include <mutex>
+#include <stop_token>
 
 namespace watchpost {
 
@@ -25,7 +27,13 @@ public:
     /// Fits the newest frame to the view, on the calling thread.
     void render(Renderer& renderer);
 
+    /// Until the picture has been taken for painting, or the time has come. If the one before it was not taken
+    /// either, nobody is painting, and there is no wait.
+    void waitUntilTaken(TimePoint latest, const std::stop_token& stop);
+
     [[nodiscard]] Picture picture() const;
+    /// For painting. Also returns whether it is the first time for this picture.
+    [[nodiscard]] std::pair<Picture, bool> takePicture();
     [[nodiscard]] FramePtr frame() const;
     [[nodiscard]] TimePoint frameArrival() const;
 
@@ -36,6 +44,8 @@ private:
     FramePtr frame_;
     TimePoint arrival_;
     Picture picture_;
+    qint64 untaken_ = 0; ///< Pictures made since one was last taken.
+    std::condition_variable_any taken_;
 };
 
 } // namespace watchpost

@@ -148,6 +148,31 @@ TEST(Backlog, DisplayIsShedBeforeDecoding) {
     EXPECT_TRUE(outlet.screen.picture().fitted) << "some display goes on";
 }
 
+TEST(Backlog, ADecoderWaitsForThePainterOnlyWhileThereIsOne) {
+    Outlet outlet;
+    Screen& screen = outlet.screen;
+    screen.setView({80, 60});
+    const Packet packet = Packet::ofPicture(Track::of(Track::Picture::Jpeg), jpeg());
+    ASSERT_TRUE(DecodeLoop(outlet).handle(packet, false));
+    const TimePoint never = std::chrono::steady_clock::now() + 1h;
+    std::atomic<bool> painting = false;
+    {
+        const std::jthread painter([&] {
+            std::this_thread::sleep_for(20ms);
+            painting = true;
+            EXPECT_TRUE(screen.takePicture().second);
+        });
+        screen.waitUntilTaken(never, {});
+        EXPECT_TRUE(painting);
+    }
+    EXPECT_FALSE(screen.takePicture().second) << "a repaint is not a new picture";
+
+    Renderer renderer;
+    screen.render(renderer);
+    screen.render(renderer);
+    screen.waitUntilTaken(never, {});
+}
+
 TEST_F(Streams, MjpegWithWrongFramingAndChunkedTransferPlays) {
     const TcpServer web([](Connection& client) {
         const QByteArray kind = client.readRequest().target;

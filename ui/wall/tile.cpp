@@ -160,7 +160,7 @@ void Tile::refresh() {
 
 void Tile::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
-    const Picture picture = shownFeed().outlet().screen.picture();
+    const auto [picture, fresh] = shownFeed().outlet().screen.takePicture();
     QRegion border(rect());
     if (const QImage image = renderer_.colour(picture.fitted); !image.isNull()) {
         // The picture already has the tile's size, except just after a resize or while it is stale.
@@ -170,7 +170,7 @@ void Tile::paintEvent(QPaintEvent* /*event*/) {
         pictureRect_ = QRect(QPoint((width() - shown.width()) / 2, (height() - shown.height()) / 2), shown);
         painter.drawImage(pictureRect_, image);
         border -= pictureRect_;
-        if (std::exchange(painted_, picture.fitted).lock() != picture.fitted)
+        if (fresh)
             camera_->noteShown(picture.arrival);
     }
     for (const QRect& strip : border)

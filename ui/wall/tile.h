@@ -59,7 +59,6 @@ private:
     QRectF part_ = wholePicture;
     QRect pictureRect_;
     Renderer renderer_;
-    FramePtr::weak_type painted_;
     Caption paintedCaption_;
     QPixmap captionPixmap_;
 };
