@@ -21,9 +21,9 @@ public:
 private:
     bool wants(const Packet& packet) override {
         slow_ = packet.arrival - std::exchange(previous_, packet.arrival) > slowFrameGap;
-        const bool still = stillness_.holdsFor(packet, size_);
+        const bool still = stillness_.holdsFor(packet, size_, slow_);
         const bool settled = !size_.isEmpty() && packet.arrival - outlet_.lastMotion.load() > decodeAfterMotion;
-        return !settled || packet.keyframe() || (!still && !outlet_.motionOff());
+        return !settled || (!still && (packet.keyframe() || !outlet_.motionOff()));
     }
 
     void look(const AVFrame& frame, TimePoint arrival) override {

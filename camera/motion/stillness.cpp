@@ -12,22 +12,55 @@ constexpr qsizetype pixelsPerEmptyByte = 20'000;
 constexpr qsizetype headerJitter = 2;
 constexpr double mostExcessBytes = 6;
 constexpr double memory = 0.85;
+/// The detector's window of proof: movement before this many empty frames cannot add to any after them.
+constexpr int emptyFramesThatEndProof = 8;
+/// Noise varies a still scene's keyframes by a few percent.
+constexpr qsizetype keyframeJitterPercent = 5;
+/// The background still has to follow the daylight.
+constexpr Duration longestBlindness = 10s;
+
+/// Filler, which pads a constant bit rate, does not count. 0 if the codec does not say.
+qsizetype pictureBytesOf(const Packet& packet) {
+    qsizetype bytes = 0;
+    for (const NalUnit& unit : nalUnitsOf(packet))
+        bytes += unit.kind == NalUnit::Kind::Picture ? unit.bytes.size() : 0;
+    return bytes;
+}
 
 } // namespace
 
-bool Stillness::holdsFor(const Packet& packet, QSize pictureSize) {
+bool Stillness::holdsFor(const Packet& packet, QSize pictureSize, bool slow) {
+    const qsizetype bytes = pictureBytesOf(packet);
+    if (packet.keyframe())
+        keyframeRepeated_ = repeatsLastKeyframe(bytes, packet.arrival, slow);
     // The frame after a keyframe touches it up, so its size says nothing of what follows.
-    if (std::exchange(afterKeyframe_, packet.keyframe()) || packet.keyframe())
-        return false;
-    qsizetype bytes = 0;
-    for (const NalUnit& unit : nalUnitsOf(packet)) // Filler, which pads a constant bit rate, does not count.
-        bytes += unit.kind == NalUnit::Kind::Picture ? unit.bytes.size() : 0;
+    if (std::exchange(afterKeyframe_, packet.keyframe()) || packet.keyframe()) {
+        emptyInARow_ = 0;
+        return keyframeRepeated_;
+    }
+    const bool empty = isEmpty(bytes, pictureSize);
+    emptyInARow_ = empty ? std::min(emptyInARow_ + 1, emptyFramesThatEndProof) : 0;
+    return empty;
+}
+
+bool Stillness::isEmpty(qsizetype bytes, QSize pictureSize) {
     if (bytes == 0)
         return false;
     emptiest_ = std::min(emptiest_, bytes);
     excess_ = (excess_ * memory) + static_cast<double>(std::clamp<qsizetype>(bytes - emptiest_ - headerJitter, 0, 20));
     const qsizetype pixels = qsizetype{pictureSize.width()} * pictureSize.height();
     return emptiest_ <= emptyHeaderBytes + (pixels / pixelsPerEmptyByte) && excess_ <= mostExcessBytes;
+}
+
+/// A keyframe and its touch-up may hide anything, but between empty frames they are two, and an event takes three.
+/// A third that is not empty has them both decoded.
+bool Stillness::repeatsLastKeyframe(qsizetype bytes, TimePoint arrival, bool slow) {
+    const bool alike = std::abs(bytes - keyframeBytes_) * 100 <= keyframeBytes_ * keyframeJitterPercent;
+    if (!slow && alike && emptyInARow_ == emptyFramesThatEndProof && arrival - keyframeArrival_ < longestBlindness)
+        return true;
+    keyframeBytes_ = bytes;
+    keyframeArrival_ = arrival;
+    return false;
 }
 
 } // namespace watchpost

@@ -13,13 +13,20 @@ namespace watchpost {
 
 class Stillness {
 public:
-    /// Call it for every video packet, in order. A keyframe and the frame after it are never still.
-    bool holdsFor(const Packet& packet, QSize pictureSize);
+    /// Call it for every video packet, in order. `slow` is as for MotionDetector::analyse.
+    bool holdsFor(const Packet& packet, QSize pictureSize, bool slow);
 
 private:
+    bool isEmpty(qsizetype bytes, QSize pictureSize);
+    bool repeatsLastKeyframe(qsizetype bytes, TimePoint arrival, bool slow);
+
     qsizetype emptiest_ = std::numeric_limits<qsizetype>::max();
     double excess_ = 0;
+    int emptyInARow_ = 0;
     bool afterKeyframe_ = false;
+    bool keyframeRepeated_ = false;
+    qsizetype keyframeBytes_ = 0; ///< Of the last one that was not still,
+    TimePoint keyframeArrival_;   ///< and when it came.
 };
 
 } // namespace watchpost

@@ -60,6 +60,35 @@ TEST_P(DecodingLess, FindsASmallFigureBetweenTwoKeyframesWithinASecondOfFullDeco
     EXPECT_EQ(frugal.analysed < full.analysed * 3 / 4, packetsCanTell) << frugal.analysed << " of " << full.analysed;
 }
 
+TEST(StillKeyframes, AreLeftUndecodedAndHideNoEventThatStartsAroundOne) {
+    const QTemporaryDir folder;
+    const auto sceneWithFigure = [&](int firstFrame, int frames) {
+        const QString file = folder.filePath(QString("%1-%2.ts").arg(firstFrame).arg(frames));
+        const QString scene = QString("smptebars=s=320x180:r=15:d=12[a];color=white:s=6x12:r=15[b];[a][b]overlay=x=100+"
+                                      "30*t:y=60:shortest=1:enable='between(n,%1,%2)'")
+                                  .arg(firstFrame)
+                                  .arg(firstFrame + frames - 1);
+        EXPECT_EQ(runTool("ffmpeg",
+                          "-f lavfi -i " + scene + " -c:v libx264 -preset veryfast -bf 0 -g 30 -sc_threshold 0 FILE",
+                          file),
+                  "");
+        return file;
+    };
+    // The first second, in which the watcher settles, and the keyframe at ten seconds with its batch.
+    const Watch still = watch(sceneWithFigure(0, 0), false);
+    EXPECT_GT(still.analysed, 20);
+    EXPECT_LT(still.analysed, 25);
+
+    constexpr int keyframe = 90;
+    for (int first = keyframe - 3; first <= keyframe + 2; ++first) {
+        const QString file = sceneWithFigure(first, 4); // As brief as an event can be, and a frame to spare.
+        const Watch full = watch(file, true);
+        const Watch frugal = watch(file, false);
+        ASSERT_TRUE(full.reportedAtFrame && frugal.reportedAtFrame) << first;
+        EXPECT_LE(*frugal.reportedAtFrame, *full.reportedAtFrame + 15) << first;
+    }
+}
+
 TEST(RoughDecoding, FindsMotionAndNeverReachesASnapshot) {
     const QTemporaryDir folder;
     const QString file = folder.filePath("large.ts");
