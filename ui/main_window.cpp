@@ -51,7 +51,8 @@ MainWindow::MainWindow(Context& context, std::function<void()> quit)
 }
 
 void MainWindow::present(bool kiosk) {
-    resize(QSize(1280, 820).boundedTo(screen()->availableSize()));
+    constexpr QSize frame(16, 48); // The window manager adds it, and would push the status bar off a small screen.
+    resize(QSize(1280, 820).boundedTo(screen()->availableSize() - frame));
     resizeDocks({panel_}, {height() * 3 / 8}, Qt::Vertical);
     restoreGeometry(context_.configuration.preference("geometry").toByteArray());
     restoreState(context_.configuration.preference("docks").toByteArray());

@@ -51,6 +51,11 @@ private:
         const Theme& colours = themeOf(ThemeKind::Dark);
         painter.fillRect(toPixels().mapRect(wholePicture), colours.panel);
         painter.drawImage(toPixels().mapRect(wholePicture), picture);
+        if (picture.isNull()) {
+            painter.setPen(colours.quiet);
+            painter.drawText(toPixels().mapRect(wholePicture), Qt::AlignCenter,
+                             ZoneEditor::tr("The picture appears here once the camera has been live."));
+        }
         const auto draw = [&](const QPolygonF& shape, bool mask) {
             painter.setPen(QPen(mask ? colours.danger : colours.accent, 2));
             painter.setBrush(mask ? QBrush(colours.danger, Qt::DiagCrossPattern) : QBrush(faded(colours.accent, 0.25)));
