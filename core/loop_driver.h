@@ -22,9 +22,10 @@ public:
             QCoreApplication::postEvent(this, new QEvent(QEvent::User));
     }
 
-    /// Any thread.
+    /// Any thread. It replaces a request that has not been seen yet.
     void runBy(TimePoint due) {
-        QMetaObject::invokeMethod(this, [this, due] { runAt(due); }, Qt::QueuedConnection);
+        requested_ = due; // Not in the event, since ThreadSanitizer cannot see Qt's locks.
+        QCoreApplication::postEvent(this, new QEvent(QEvent::User));
     }
 
     /// Waking too early is harmless, so a deadline that moves later costs nothing.
@@ -39,8 +40,10 @@ public:
 
 private:
     void customEvent(QEvent* /*event*/) override {
-        posted_ = false;
-        runtime_.runReady();
+        if (const TimePoint due = requested_.exchange(TimePoint::max()); due != TimePoint::max())
+            runAt(due);
+        if (posted_.exchange(false))
+            runtime_.runReady();
     }
     void timerEvent(QTimerEvent* /*event*/) override {
         timer_.stop();
@@ -49,6 +52,7 @@ private:
 
     Runtime& runtime_;
     std::atomic<bool> posted_ = false;
+    std::atomic<TimePoint> requested_ = TimePoint::max();
     QBasicTimer timer_;
     TimePoint wakeAt_;
 };
