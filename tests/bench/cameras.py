@@ -106,14 +106,12 @@ def against_mpv() -> list[bool]:
 
 
 def scaling() -> list[bool]:
-    with lab.RtspServer("sub") as server:
-        few, _ = watchpost(server.url("sub"), 6)
-    with lab.RtspServer("sub") as server:
-        many, _ = watchpost(server.url("sub"), 60)
+    many, few, ratio = in_turns("sub", lambda url: watchpost(url, 60)[0], lambda url: watchpost(url, 6)[0])
+    print(f"       6 cameras: {few} | 60 cameras: {many}")
     with lab.RtspServer("sub", "main") as server:
         _, program = watchpost(server.url("main"), 2, f'sub_url = "{server.url("sub")}"\nrecord = "always"')
     last = program.all("camera.stats")[-1]
-    return [lab.verdict("from 6 to 60 cameras, the cost of each does not grow", f"{few} | {many}", many.cpu <= few.cpu and many.mib / 60 <= few.mib / 6),
+    return [lab.verdict("from 6 to 60 cameras, the cost of each does not grow", ratio, many.cpu <= few.cpu and many.mib / 60 <= few.mib / 6),
             lab.verdict("a main stream that is only recorded is not decoded", f"{last['main_decoded']} of {last['main_received']}",
                         last["main_decoded"] == 0 < last["main_received"])]
 
