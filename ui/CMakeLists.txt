@@ -17,7 +17,7 @@ add_library(watchpost_ui STATIC
     settings/storage_page.cpp settings/uplink_dialog.cpp settings/uplinks_page.cpp settings/zone_editor.cpp
     settings/camera_dialog.cpp settings/login_fields.cpp settings/settings_dialog.cpp settings/timeouts_page.cpp
     settings/discovery_dialog.cpp settings/test_panel.cpp settings/wait_statistics.cpp
-    wall/demo_bar.cpp wall/layout_menu.cpp wall/tile.cpp wall/wall.cpp)
+    wall/demo_bar.cpp wall/layout_menu.cpp wall/picture_painter.cpp wall/tile.cpp wall/wall.cpp)
 target_link_libraries(watchpost_ui
     PUBLIC watchpost_camera Qt6::DBus Qt6::Widgets
     PRIVATE Qt6::Svg Qt6Keychain::Qt6Keychain

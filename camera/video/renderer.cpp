@@ -9,7 +9,8 @@ extern "C" {
 #include <libswscale/swscale.h>
 }
 
-#include <array>
+#include <libyuv/convert_argb.h>
+#include <libyuv/planar_functions.h>
 
 namespace watchpost {
 namespace {
@@ -17,6 +18,19 @@ namespace {
 bool isFullRange(const AVFrame& frame) {
     return frame.color_range == AVCOL_RANGE_JPEG || frame.format == AV_PIX_FMT_YUVJ420P ||
            frame.format == AV_PIX_FMT_YUVJ422P || frame.format == AV_PIX_FMT_YUVJ444P;
+}
+
+const libyuv::YuvConstants& matrixOf(const AVFrame& frame) {
+    const bool full = isFullRange(frame);
+    switch (frame.colorspace) {
+    case AVCOL_SPC_BT709:
+        return full ? libyuv::kYuvF709Constants : libyuv::kYuvH709Constants;
+    case AVCOL_SPC_BT2020_NCL:
+    case AVCOL_SPC_BT2020_CL:
+        return full ? libyuv::kYuvV2020Constants : libyuv::kYuv2020Constants;
+    default:
+        return full ? libyuv::kYuvJPEGConstants : libyuv::kYuvI601Constants;
+    }
 }
 
 AvPtr<AVFrame> cropped(const AVFrame& frame, const QRectF& part) {
@@ -110,6 +124,16 @@ QImage Renderer::colour(const FramePtr& fitted) {
     return {rgb->data[0],     rgb->width,           rgb->height,
             rgb->linesize[0], QImage::Format_RGB32, [](void* owner) { delete static_cast<FramePtr*>(owner); },
             new FramePtr(rgb)};
+}
+
+void colourInto(QImage& canvas, QPoint corner, const AVFrame& fitted) {
+    uchar* pixels = canvas.scanLine(corner.y()) + (corner.x() * sizeof(QRgb));
+    const auto stride = static_cast<int>(canvas.bytesPerLine());
+    if (fitted.format == AV_PIX_FMT_RGB32)
+        libyuv::ARGBCopy(fitted.data[0], fitted.linesize[0], pixels, stride, fitted.width, fitted.height);
+    else
+        libyuv::I420ToARGBMatrix(fitted.data[0], fitted.linesize[0], fitted.data[1], fitted.linesize[1], fitted.data[2],
+                                 fitted.linesize[2], pixels, stride, &matrixOf(fitted), fitted.width, fitted.height);
 }
 
 QByteArray toJpeg(const QImage& image) {

@@ -16,14 +16,12 @@ inline constexpr QRectF wholePicture(0, 0, 1, 1);
 
 class Renderer {
 public:
-    /// The part of the frame, as large as fits the box. Null if its format cannot be converted.
-    QImage render(const AVFrame& frame, QSize box, const QRectF& part = wholePicture) {
-        return colour(fit(frame, box, part));
-    }
+    /// The frame, as large as fits the box. Null if its format cannot be converted.
+    QImage render(const AVFrame& frame, QSize box) { return colour(fit(frame, box)); }
 
     /// The slow half of `render`. Usual video stays as planes, which take well under half the memory of RGB.
     FramePtr fit(const AVFrame& frame, QSize box, const QRectF& part = wholePicture);
-    /// The quick half. Done just before painting, its pixels never have to leave the processor's cache.
+    /// The quick half.
     QImage colour(const FramePtr& fitted);
 
 private:
@@ -44,6 +42,10 @@ private:
     PlaneScaler lumaScaler_;
     PlaneScaler colourScaler_;
 };
+
+/// Like Renderer::colour, but into a 32-bit canvas that has room for it. It writes no pixel outside the picture, which
+/// libswscale would, and is twice as fast; the price is that the deepest blues of BT.709 come out 5% darker.
+void colourInto(QImage& canvas, QPoint corner, const AVFrame& fitted);
 
 [[nodiscard]] QByteArray toJpeg(const QImage& image);
 

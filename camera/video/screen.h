@@ -11,7 +11,7 @@
 namespace watchpost {
 
 struct Picture {
-    FramePtr fitted; ///< For Renderer::colour. Null until there is a picture.
+    FramePtr fitted; ///< From Renderer::fit. Null until there is a picture.
     QRectF part = wholePicture;
     TimePoint arrival; ///< Of the packet that it came from.
 };

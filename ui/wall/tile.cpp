@@ -2,8 +2,9 @@
 
 #include "camera/fault.h"
 #include "ui/theme.h"
+#include "ui/wall/picture_painter.h"
 
-#include <QPainter>
+#include <QPaintEvent>
 
 namespace watchpost {
 namespace {
@@ -158,17 +159,17 @@ void Tile::refresh() {
     }
 }
 
-void Tile::paintEvent(QPaintEvent* /*event*/) {
+void Tile::paintEvent(QPaintEvent* event) {
     QPainter painter(this);
     const auto [picture, fresh] = shownFeed().outlet().screen.takePicture();
     QRegion border(rect());
-    if (const QImage image = renderer_.colour(picture.fitted); !image.isNull()) {
+    if (picture.fitted) {
         // The picture already has the tile's size, except just after a resize or while it is stale.
-        const QSize exact = image.size() / devicePixelRatioF();
+        const QSize exact = sizeOf(*picture.fitted) / devicePixelRatioF();
         const QSize fitted = exact.scaled(size(), Qt::KeepAspectRatio);
         const QSize shown = std::abs(fitted.width() - exact.width()) <= 2 ? exact : fitted;
         pictureRect_ = QRect(QPoint((width() - shown.width()) / 2, (height() - shown.height()) / 2), shown);
-        painter.drawImage(pictureRect_, image);
+        paintPicture(painter, event->region(), pictureRect_, *picture.fitted);
         border -= pictureRect_;
         if (fresh)
             camera_->noteShown(picture.arrival);

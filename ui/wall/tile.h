@@ -58,7 +58,6 @@ private:
     bool onScreen_ = false;
     QRectF part_ = wholePicture;
     QRect pictureRect_;
-    Renderer renderer_;
     Caption paintedCaption_;
     QPixmap captionPixmap_;
 };
