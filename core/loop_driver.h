@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <utility>
 
 namespace watchpost::detail {
 
@@ -19,12 +20,14 @@ public:
     /// Any thread.
     void runSoon() {
         if (!posted_.exchange(true))
-            QCoreApplication::postEvent(this, new QEvent(QEvent::User));
+            runBy(TimePoint::max()); // The event alone runs it, with no timer.
     }
 
-    /// Any thread. It replaces a request that has not been seen yet.
+    /// Any thread.
     void runBy(TimePoint due) {
-        requested_ = due; // Not in the event, since ThreadSanitizer cannot see Qt's locks.
+        // The lock covers the event too, since ThreadSanitizer cannot see the one on Qt's queue.
+        const std::scoped_lock lock(mutex_);
+        requested_ = std::min(requested_, due);
         QCoreApplication::postEvent(this, new QEvent(QEvent::User));
     }
 
@@ -40,7 +43,10 @@ public:
 
 private:
     void customEvent(QEvent* /*event*/) override {
-        if (const TimePoint due = requested_.exchange(TimePoint::max()); due != TimePoint::max())
+        std::unique_lock lock(mutex_);
+        const TimePoint due = std::exchange(requested_, TimePoint::max());
+        lock.unlock();
+        if (due != TimePoint::max())
             runAt(due);
         if (posted_.exchange(false))
             runtime_.runReady();
@@ -52,7 +58,8 @@ private:
 
     Runtime& runtime_;
     std::atomic<bool> posted_ = false;
-    std::atomic<TimePoint> requested_ = TimePoint::max();
+    std::mutex mutex_;
+    TimePoint requested_ = TimePoint::max();
     QBasicTimer timer_;
     TimePoint wakeAt_;
 };
