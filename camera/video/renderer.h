@@ -44,7 +44,7 @@ private:
 };
 
 /// Like Renderer::colour, but into a 32-bit canvas that has room for it. It writes no pixel outside the picture, which
-/// libswscale would, and is twice as fast; the price is that the deepest blues of BT.709 come out 5% darker.
+/// libswscale would, so it needs no copy; the price is that the deepest blues of BT.709 come out 5% darker.
 void colourInto(QImage& canvas, QPoint corner, const AVFrame& fitted);
 
 [[nodiscard]] QByteArray toJpeg(const QImage& image);
