@@ -5,44 +5,47 @@
 namespace watchpost {
 namespace {
 
-cv::Rect around(cv::Point centre, int reach) {
-    return {centre.x - reach, centre.y - reach, (2 * reach) + 1, (2 * reach) + 1};
-}
+constexpr int reach = PatchFinder::widestGap + 1;
 
 } // namespace
 
 const std::vector<cv::Rect>& PatchFinder::find(const cv::Mat& mask) {
-    mask.copyTo(untaken_);
+    runs_.clear();
+    for (int y = 0; y < mask.rows; ++y) {
+        const uchar* row = mask.ptr(y);
+        int x = 0;
+        while (const auto* marked = static_cast<const uchar*>(std::memchr(row + x, 1, mask.cols - x))) {
+            const auto first = static_cast<int>(marked - row);
+            int last = first;
+            for (x = first + 1; x < mask.cols && x - last <= reach; ++x)
+                last = row[x] != 0 ? x : last;
+            addRun(y, first, last);
+        }
+    }
     patches_.clear();
-    for (int y = 0; y < untaken_.rows; ++y) {
-        const uchar* row = untaken_.ptr(y);
-        while (const auto* marked = static_cast<const uchar*>(std::memchr(row, 1, untaken_.cols)))
-            patches_.push_back(takePatchAt({static_cast<int>(marked - row), y}));
+    for (std::size_t run = 0; run < runs_.size(); ++run) {
+        if (runs_[run].parent == run)
+            patches_.push_back(runs_[run].bounds & cv::Rect({}, mask.size()));
     }
     return patches_;
 }
 
-cv::Rect PatchFinder::takePatchAt(cv::Point start) {
-    const cv::Rect whole({}, untaken_.size());
-    cv::Rect bounds;
-    untaken_.at<uchar>(start) = 0;
-    frontier_.push_back(start);
-    while (!frontier_.empty()) {
-        const cv::Point pixel = frontier_.back();
-        frontier_.pop_back();
-        bounds |= around(pixel, 1);
-        const cv::Rect near = around(pixel, widestGap + 1) & whole;
-        for (int y = near.y; y < near.br().y; ++y) {
-            uchar* row = untaken_.ptr(y);
-            for (int x = near.x; x < near.br().x; ++x) {
-                if (row[x] != 0) {
-                    row[x] = 0;
-                    frontier_.emplace_back(x, y);
-                }
-            }
-        }
+void PatchFinder::addRun(int y, int first, int last) {
+    const std::size_t added = runs_.size();
+    runs_.push_back({y, first, last, added, cv::Rect(first - 1, y - 1, last - first + 3, 3)});
+    for (std::size_t near = added; near-- > 0 && y - runs_[near].y <= reach;) {
+        if (runs_[near].first - last > reach || first - runs_[near].last > reach)
+            continue;
+        const auto [older, newer] = std::minmax({rootOf(near), rootOf(added)});
+        runs_[newer].parent = older;
+        runs_[older].bounds |= runs_[newer].bounds;
     }
-    return bounds & whole;
+}
+
+std::size_t PatchFinder::rootOf(std::size_t run) {
+    while (runs_[run].parent != run)
+        run = runs_[run].parent = runs_[runs_[run].parent].parent;
+    return run;
 }
 
 } // namespace watchpost

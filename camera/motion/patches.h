@@ -17,10 +17,19 @@ public:
     const std::vector<cv::Rect>& find(const cv::Mat& mask);
 
 private:
-    cv::Rect takePatchAt(cv::Point start);
+    /// Pixels of one row that belong together.
+    struct Run {
+        int y;
+        int first;
+        int last;
+        std::size_t parent; ///< An earlier run of the same patch, or itself.
+        cv::Rect bounds;    ///< Of the whole patch, if it is its own parent.
+    };
 
-    cv::Mat untaken_;
-    std::vector<cv::Point> frontier_;
+    void addRun(int y, int first, int last);
+    std::size_t rootOf(std::size_t run);
+
+    std::vector<Run> runs_;
     std::vector<cv::Rect> patches_;
 };
 
