@@ -29,8 +29,8 @@ add_library(watchpost_camera STATIC
     storage/catalogue.cpp storage/journal.cpp storage/reconcile.cpp storage/retention.cpp storage/store.cpp storage/stored_file.cpp
     uplink/http_target.cpp uplink/mqtt_session.cpp uplink/mqtt_target.cpp
     uplink/target.cpp uplink/uplink.cpp uplink/upload.cpp
-    video/decode_loop.cpp video/decoder.cpp video/packet_queue.cpp video/plane_scaler.cpp video/renderer.cpp
-    video/screen.cpp video/stream.cpp)
+    video/core_queue.cpp video/decode_loop.cpp video/decoder.cpp video/packet_queue.cpp video/plane_scaler.cpp
+    video/renderer.cpp video/screen.cpp video/stream.cpp)
 target_link_libraries(watchpost_camera PUBLIC
     Watchpost::core Qt6::Gui Qt6::Network OpenCV::imgproc OpenCV::core
     PkgConfig::FFmpeg PkgConfig::Network PkgConfig::Storage PRIVATE ${YUV_LIBRARY})

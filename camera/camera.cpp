@@ -23,9 +23,11 @@ auto connectionOf(const CameraSettings& camera) {
 
 } // namespace
 
-Camera::Camera(const CameraSettings& camera, const Settings& station, Archive& archive, const Events& events)
-    : archive_(archive), events_(events), outlet_(std::make_shared<CameraOutlet>(CameraOutlet::Role::Watched)),
-      mainOutlet_(std::make_shared<CameraOutlet>(CameraOutlet::Role::Main)), feed_(outlet_), mainFeed_(mainOutlet_) {
+Camera::Camera(const CameraSettings& camera, const Settings& station, Archive& archive, const Events& events,
+               const std::shared_ptr<CoreQueue>& cores)
+    : archive_(archive), events_(events), outlet_(std::make_shared<CameraOutlet>(CameraOutlet::Role::Watched, cores)),
+      mainOutlet_(std::make_shared<CameraOutlet>(CameraOutlet::Role::Main, cores)), feed_(outlet_),
+      mainFeed_(mainOutlet_) {
     feed_.onStatus.add(this, [this] { statusChanged(); });
     feed_.onFrame.add(this, [this] { frameCame(); });
     for (Feed* feed : {&feed_, &mainFeed_}) {

@@ -12,7 +12,8 @@ class Recorder;
 
 class Camera : public QObject {
 public:
-    Camera(const CameraSettings& camera, const Settings& station, Archive& archive, const Events& events);
+    Camera(const CameraSettings& camera, const Settings& station, Archive& archive, const Events& events,
+           const std::shared_ptr<CoreQueue>& cores);
 
     /// Returns whether the change needs `run` to start again. Running deadlines move at once.
     bool configure(const CameraSettings& camera, const Settings& station);

@@ -13,7 +13,7 @@ class CameraOutlet final : public Outlet {
 public:
     enum class Role : std::uint8_t { Watched, Main };
 
-    explicit CameraOutlet(Role role) : role_(role) {}
+    CameraOutlet(Role role, std::shared_ptr<CoreQueue> queue) : Outlet(std::move(queue)), role_(role) {}
 
     void takePacket(const Packet& packet) override;
     std::unique_ptr<FrameWatcher> makeWatcher() override;

@@ -8,6 +8,7 @@
 #include "core/task_group.h"
 
 #include <QJsonArray>
+#include <QThread>
 
 namespace watchpost {
 namespace {
@@ -29,7 +30,8 @@ QString titled(const char* kind, const QString& name) { return kind + (" \"" + n
 
 } // namespace
 
-Station::Station(Settings settings, const QString& dataFolder) : archive_(dataFolder, events) {
+Station::Station(Settings settings, const QString& dataFolder)
+    : archive_(dataFolder, events), cores_(std::make_shared<CoreQueue>(QThread::idealThreadCount())) {
     events.add(this, [this](const QString& event, const QJsonObject& fields) {
         for (auto& [name, worker] : uplinks_)
             worker.unit->hear(event, fields);
@@ -46,7 +48,7 @@ void Station::restart(Workers<Unit>& workers, const QString& name, const char* o
 }
 
 template <class Unit, class UnitSettings>
-void Station::follow(Workers<Unit>& workers, const std::vector<UnitSettings>& wanted) {
+void Station::follow(Workers<Unit>& workers, const std::vector<UnitSettings>& wanted, const auto&... extras) {
     std::erase_if(workers, [&](const auto& entry) {
         const bool removed = std::ranges::count(wanted, entry.first, &UnitSettings::name) == 0;
         if (removed)
@@ -55,7 +57,7 @@ void Station::follow(Workers<Unit>& workers, const std::vector<UnitSettings>& wa
     });
     for (const UnitSettings& one : wanted) {
         if (!workers.contains(one.name))
-            workers[one.name].unit = std::make_shared<Unit>(one, settings_, archive_, events);
+            workers[one.name].unit = std::make_shared<Unit>(one, settings_, archive_, events, extras...);
         else if (workers[one.name].unit->configure(one, settings_))
             restart(workers, one.name, "settings");
     }
@@ -72,7 +74,7 @@ void Station::apply(Settings settings) {
         routes.push_back({uplink.name, uplink.origin == Origin::Demo, !uplink.isBroker()});
     archive_.store()->setRoutes(std::move(routes));
 
-    follow(cameras_, settings_.cameras);
+    follow(cameras_, settings_.cameras, cores_);
     follow(uplinks_, settings_.uplinks);
     changed_.notifyAll();
     onSettings();

@@ -57,7 +57,7 @@ private:
     using Workers = std::map<QString, Worker<Unit>>;
 
     template <class Unit, class UnitSettings>
-    void follow(Workers<Unit>& workers, const std::vector<UnitSettings>& wanted);
+    void follow(Workers<Unit>& workers, const std::vector<UnitSettings>& wanted, const auto&... extras);
     template <class Unit>
     void restart(Workers<Unit>& workers, const QString& name, const char* owner);
     Async<> supervise(TaskGroup& group);
@@ -70,6 +70,7 @@ private:
     Archive archive_;
     CancellationLog log_{archive_, events};
     Journal journal_{archive_, events};
+    std::shared_ptr<CoreQueue> cores_;
     Workers<Camera> cameras_;
     Workers<Uplink> uplinks_;
     Condition changed_;

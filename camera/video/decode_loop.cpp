@@ -17,8 +17,10 @@ constexpr int roughFromWidth = 640;
 
 bool DecodeLoop::handle(const Packet& packet, bool behind, const std::stop_token& stop) {
     const bool overlong = group_.size() >= PacketQueue::mostPackets || groupBytes_ >= PacketQueue::mostBytes;
-    if (overlong && !packet.keyframe())
+    if (overlong && !packet.keyframe()) {
+        const CoreQueue::Turn turn(*outlet_.cores, stop);
         catchUp(true, stop);
+    }
     if (overlong || packet.keyframe()) {
         finishBatch(stop);
         group_.clear();
@@ -36,15 +38,21 @@ bool DecodeLoop::handle(const Packet& packet, bool behind, const std::stop_token
         return keyframeSeen_;
     if (!forEyes && usable_ && !packet.keyframe() && packet.arrival - lastDecoded_ < batchSpan)
         return true;
+    const bool showing = awaitScreen(packet.arrival, behind, stop);
+    const CoreQueue::Turn turn(*outlet_.cores, stop);
     catchUp(forEyes, stop);
-    if (usable_)
-        show(packet.arrival, behind, stop);
+    if (usable_ && showing) {
+        lastShown_ = std::chrono::steady_clock::now();
+        outlet_.screen.render(renderer_);
+    }
     return usable_;
 }
 
 void DecodeLoop::finishBatch(const std::stop_token& stop) {
-    if (owed_)
-        catchUp(false, stop);
+    if (!owed_)
+        return;
+    const CoreQueue::Turn turn(*outlet_.cores, stop);
+    catchUp(false, stop);
 }
 
 void DecodeLoop::catchUp(bool forEyes, const std::stop_token& stop) {
@@ -72,15 +80,14 @@ void DecodeLoop::catchUp(bool forEyes, const std::stop_token& stop) {
     }
 }
 
-void DecodeLoop::show(TimePoint arrival, bool behind, const std::stop_token& stop) {
+bool DecodeLoop::awaitScreen(TimePoint arrival, bool behind, const std::stop_token& stop) {
     const TimePoint now = std::chrono::steady_clock::now();
     if (behind && now - arrival > lagThatShedsDisplay && now - lastShown_ < longestDisplayPause) {
         outlet_.shed += outlet_.screen.watched() ? 1 : 0;
-        return;
+        return false;
     }
     outlet_.screen.waitUntilTaken(std::min(lastShown_ + timeToPaint, arrival + lagThatShedsDisplay), stop);
-    lastShown_ = std::chrono::steady_clock::now();
-    outlet_.screen.render(renderer_);
+    return true;
 }
 
 } // namespace watchpost

@@ -24,7 +24,7 @@ public:
 
 private:
     void catchUp(bool forEyes, const std::stop_token& stop);
-    void show(TimePoint arrival, bool behind, const std::stop_token& stop);
+    bool awaitScreen(TimePoint arrival, bool behind, const std::stop_token& stop);
 
     Outlet& outlet_;
     std::unique_ptr<FrameWatcher> watcher_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "camera/source/packet.h"
+#include "camera/video/core_queue.h"
 #include "camera/video/screen.h"
 
 #include <atomic>
@@ -21,6 +22,8 @@ public:
 /// Any thread. Left as it is, it decodes only while its screen is watched or a frame is asked for.
 class Outlet {
 public:
+    /// Decoders whose outlets share a queue take turns.
+    explicit Outlet(std::shared_ptr<CoreQueue> queue = std::make_shared<CoreQueue>(1)) : cores(std::move(queue)) {}
     virtual ~Outlet() = default;
 
     /// Every packet, audio too, on the reader's thread. Must not block.
@@ -28,6 +31,7 @@ public:
     /// Called for each connection.
     virtual std::unique_ptr<FrameWatcher> makeWatcher() { return nullptr; }
 
+    const std::shared_ptr<CoreQueue> cores;
     Screen screen;
     std::atomic<int> framesAskedFor = 0;
     std::atomic<qint64> received = 0;

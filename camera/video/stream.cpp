@@ -12,6 +12,13 @@ constexpr int decoderNiceness = 8;
 /// Fresh frames wait for each other, to share one wake-up and one repaint. It is under one refresh of a 60 Hz screen.
 constexpr Duration frameGathering = 15ms;
 
+/// Late frames share a repaint too, but wait for only a small part of the time that they have lost.
+TimePoint wakeTime(TimePoint arrival, bool moreWaiting) {
+    const TimePoint now = std::chrono::steady_clock::now();
+    return std::max(arrival + (moreWaiting ? Duration() : frameGathering),
+                    now + std::min<Duration>((now - arrival) / 8, frameGathering));
+}
+
 } // namespace
 
 /// What the threads own together, so that either can be abandoned.
@@ -35,7 +42,7 @@ public:
                 unusable = usable ? 0 : unusable + 1;
                 frames += usable ? 1 : 0;
                 ++packets;
-                ringBy_(packet->arrival + (queue_.empty() ? frameGathering : Duration()));
+                ringBy_(wakeTime(packet->arrival, !queue_.empty()));
                 if (loop.batching() && !queue_.waitForPacket(DecodeLoop::batchSpan, stop))
                     loop.finishBatch(stop);
             }

@@ -18,7 +18,7 @@ struct Watch {
 };
 
 Watch watch(const QString& file, bool decodeAll) {
-    CameraOutlet outlet(CameraOutlet::Role::Watched);
+    CameraOutlet outlet(CameraOutlet::Role::Watched, std::make_shared<CoreQueue>(1));
     outlet.framesAskedFor = decodeAll ? 1 : 0;
     DecodeLoop loop(outlet);
     const auto input = openVideoFile(file);
@@ -97,7 +97,7 @@ TEST(RoughDecoding, FindsMotionAndNeverReachesASnapshot) {
                       file),
               "");
     const auto lastPicture = [&](int askedFromFrame) {
-        CameraOutlet outlet(CameraOutlet::Role::Watched);
+        CameraOutlet outlet(CameraOutlet::Role::Watched, std::make_shared<CoreQueue>(1));
         DecodeLoop loop(outlet);
         const auto input = openVideoFile(file);
         Demuxer demuxer(*input);
@@ -133,7 +133,7 @@ TEST(Batches, HoldUnseenFramesForAQuarterOfASecondAndLoseNone) {
     const QTemporaryDir folder;
     const QString file = folder.filePath("busy.ts");
     ASSERT_EQ(runTool("ffmpeg", "-f lavfi -i testsrc2=s=320x180:r=10:d=1 -c:v libx264 -bf 0 -g 5 FILE", file), "");
-    CameraOutlet outlet(CameraOutlet::Role::Watched);
+    CameraOutlet outlet(CameraOutlet::Role::Watched, std::make_shared<CoreQueue>(1));
     DecodeLoop loop(outlet);
     const auto input = openVideoFile(file);
     Demuxer demuxer(*input);

@@ -1,0 +1,47 @@
+// Lets as many decoders work at once as there are cores, first come first served. Left to the kernel, dozens would
+// share each core: all finish late, and one that is set aside while it holds a lock stalls the GUI thread.
+#pragma once
+
+#include "core/clock.h"
+
+#include <condition_variable>
+#include <list>
+#include <mutex>
+
+namespace watchpost {
+
+/// Any thread. The line has at most one place for each decoder.
+class CoreQueue {
+    struct Place;
+    using Line = std::list<std::shared_ptr<Place>>;
+
+public:
+    /// Work may go on past `longestTurn`, but no longer keeps others waiting, so a stuck decoder holds up nobody.
+    explicit CoreQueue(int cores, Duration longestTurn = 40ms) : cores_(cores), longestTurn_(longestTurn) {}
+
+    /// Blocks until a core is free or a stop is requested, and keeps the core while it lives.
+    class Turn {
+    public:
+        Turn(CoreQueue& queue, const std::stop_token& stop);
+        Turn(const Turn&) = delete;
+        Turn& operator=(const Turn&) = delete;
+        ~Turn();
+
+    private:
+        CoreQueue& queue_;
+        Line::iterator place_;
+    };
+
+    /// Those at work and those waiting.
+    [[nodiscard]] std::size_t length() const;
+
+private:
+    std::shared_ptr<Place> admitNext();
+
+    int cores_;
+    Duration longestTurn_;
+    mutable std::mutex mutex_;
+    Line line_; ///< Those at work, then those waiting.
+};
+
+} // namespace watchpost
