@@ -13,6 +13,9 @@
 namespace watchpost {
 namespace {
 
+/// With only one, a core idles while the next decoder wakes, which on a virtual machine is long enough to lose frames.
+constexpr int decodersPerCore = 2;
+
 /// Keeps the unit alive while it runs, and starts only when its earlier runs have cleaned up.
 template <class Unit>
 Async<> runAfter(std::vector<Task<>> earlier, std::shared_ptr<Unit> unit) {
@@ -31,7 +34,7 @@ QString titled(const char* kind, const QString& name) { return kind + (" \"" + n
 } // namespace
 
 Station::Station(Settings settings, const QString& dataFolder)
-    : archive_(dataFolder, events), cores_(std::make_shared<CoreQueue>(QThread::idealThreadCount())) {
+    : archive_(dataFolder, events), cores_(std::make_shared<CoreQueue>(decodersPerCore * QThread::idealThreadCount())) {
     events.add(this, [this](const QString& event, const QJsonObject& fields) {
         for (auto& [name, worker] : uplinks_)
             worker.unit->hear(event, fields);

@@ -38,7 +38,7 @@ std::size_t CoreQueue::length() const {
 
 std::shared_ptr<CoreQueue::Place> CoreQueue::admitNext() {
     const TimePoint now = std::chrono::steady_clock::now();
-    int free = cores_;
+    int free = atOnce_;
     for (auto place = line_.begin(); place != line_.end() && free > 0; ++place) {
         std::optional<TimePoint>& since = (*place)->workingSince;
         if (!since) {

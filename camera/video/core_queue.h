@@ -1,5 +1,5 @@
-// Lets as many decoders work at once as there are cores, first come first served. Left to the kernel, dozens would
-// share each core: all finish late, and one that is set aside while it holds a lock stalls the GUI thread.
+// Lets a few decoders work at once, first come first served. Left to the kernel, dozens would share each core: all
+// finish late, and one that is set aside while it holds a lock stalls the GUI thread.
 #pragma once
 
 #include "core/clock.h"
@@ -17,9 +17,9 @@ class CoreQueue {
 
 public:
     /// Work may go on past `longestTurn`, but no longer keeps others waiting, so a stuck decoder holds up nobody.
-    explicit CoreQueue(int cores, Duration longestTurn = 40ms) : cores_(cores), longestTurn_(longestTurn) {}
+    explicit CoreQueue(int atOnce, Duration longestTurn = 40ms) : atOnce_(atOnce), longestTurn_(longestTurn) {}
 
-    /// Blocks until a core is free or a stop is requested, and keeps the core while it lives.
+    /// Blocks until it is admitted or a stop is requested, and counts as at work while it lives.
     class Turn {
     public:
         Turn(CoreQueue& queue, const std::stop_token& stop);
@@ -38,7 +38,7 @@ public:
 private:
     std::shared_ptr<Place> admitNext();
 
-    int cores_;
+    int atOnce_;
     Duration longestTurn_;
     mutable std::mutex mutex_;
     Line line_; ///< Those at work, then those waiting.

@@ -13,7 +13,7 @@ void waitForLength(const CoreQueue& queue, std::size_t length) {
         std::this_thread::yield();
 }
 
-TEST(CoreQueue, AsManyWorkAtOnceAsThereAreCores) {
+TEST(CoreQueue, NoMoreWorkAtOnceThanItAdmits) {
     CoreQueue queue(2, 1h);
     const CoreQueue::Turn first(queue, {});
     std::optional<CoreQueue::Turn> second(std::in_place, queue, std::stop_token());
