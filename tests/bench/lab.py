@@ -180,6 +180,12 @@ def cpu_seconds(pid: int) -> float:
     return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
+def stolen_and_total_ticks() -> tuple[int, int]:
+    """Since boot. Stolen time is what the host of a virtual machine gave to others while this one had work."""
+    ticks = [int(field) for field in pathlib.Path("/proc/stat").read_text().split()[1:9]]
+    return ticks[7], sum(ticks)
+
+
 def status_of(pid: int, field: str) -> int:
     """A number from /proc/PID/status; memory is in KiB."""
     return int(pathlib.Path(f"/proc/{pid}/status").read_text().split(f"{field}:")[1].split()[0])

@@ -11,15 +11,18 @@ def measure(mode: str, cameras: int = 0, seconds: int = 0, in_step: bool = True)
     with tempfile.NamedTemporaryFile("w") as config, lab.RtspServer("sub") as server:
         config.write(lab.cameras_toml([server.url("sub")] * cameras, f'record = "off"\npaused = {str(not in_step).lower()}'))
         config.flush()
+        stolen_before, total_before = lab.stolen_and_total_ticks()
         figures: dict[str, float] = json.loads(subprocess.check_output(
             [lab.BUILD / "window-bench", mode, config.name, str(seconds)], stderr=subprocess.DEVNULL, timeout=seconds * 2 + 90))
-        return figures
+        stolen, total = lab.stolen_and_total_ticks()
+        return figures | {"stolen_percent": 100 * (stolen - stolen_before) / (total - total_before)}
 
 
 def wall(in_step: bool) -> list[bool]:
     seconds, phase = int(os.environ.get("BENCH_SECONDS", 20)), "keyframes in step" if in_step else "keyframes spread"
     few, many = measure("wall", 16, seconds, in_step), measure("wall", 48, 20, in_step)
     dropped = 100 * (1 - many["shown"] / many["received"])
+    print(f"       {phase}: the host took {few['stolen_percent']:.0f}% of the cores from 16 cameras, and {many['stolen_percent']:.0f}% from 48")
     return [
         lab.verdict(f"16 cameras, {phase}: packet in to picture painted, p99 under 40 ms", f"{few['paint_p99_ms']:.1f} ms over {seconds} s "
                     f"(first tenth {few['first_tenth_p99_ms']:.1f}, last {few['last_tenth_p99_ms']:.1f})",
