@@ -1,0 +1,73 @@
+// What released versions stored must open whole. The files in tests/released are never edited; a new format adds one.
+#include "camera/log/log_entry.h"
+#include "camera/storage/catalogue.h"
+#include "camera/storage/files.h"
+#include "camera/storage/outbox.h"
+#include "camera/storage/reconcile.h"
+#include "tests/support/waiting.h"
+
+#include <QJsonDocument>
+#include <QTemporaryDir>
+
+#include <gtest/gtest.h>
+
+namespace watchpost::test {
+namespace {
+
+class ReleasedIndex1 : public testing::Test {
+protected:
+    void SetUp() override {
+        QFile dump(WATCHPOST_SOURCE_DIR "/tests/released/index-1.sql");
+        ASSERT_TRUE(dump.open(QIODevice::ReadOnly));
+        Database index(folder.filePath("index.sqlite"));
+        dump.readLine(); // Its comment.
+        while (!dump.atEnd())
+            index.run(dump.readLine().constData());
+        for (const auto& row : index.run("SELECT path FROM files"))
+            writeAtomically(folder.filePath(row[0].toString()), "content");
+    }
+
+    QTemporaryDir folder;
+    Store store{folder.path()};
+};
+
+TEST_F(ReleasedIndex1, KeepsItsFilesAndEvents) {
+    const Reconciled reconciled = reconcile(store, {"Tür"}, {});
+    EXPECT_TRUE(reconciled.recovered.empty());
+    EXPECT_EQ(reconciled.vanished, 0);
+
+    const Catalogue::Shelf shelf = Catalogue::read(store).cameras.at("Tür");
+    ASSERT_EQ(shelf.clips.size(), 2U);
+    EXPECT_EQ(shelf.clips[0].end - shelf.clips[0].start, 4652);
+    EXPECT_EQ(shelf.motions.size(), 2U);
+    EXPECT_CONTAINS(shelf.motions.at(0).text, "16-51-33.101Z_motion.jpg");
+    EXPECT_EQ(shelf.outages.at(0).text, "no video for 2.0 s (grab deadline)");
+}
+
+TEST_F(ReleasedIndex1, ItsFilesAreStillKnownByName) {
+    const auto rows = store.query("SELECT " WATCHPOST_FILE_COLUMNS " FROM files");
+    ASSERT_EQ(rows.size(), 4U);
+    for (const auto& row : rows) {
+        const StoredFile indexed = fileOf(row);
+        const StoredFile named = StoredFile::recognise(indexed.path).value_or(StoredFile());
+        EXPECT_EQ(named.start, indexed.start);
+        EXPECT_EQ(named.kind, indexed.kind);
+    }
+}
+
+TEST_F(ReleasedIndex1, KeepsItsOutbox) {
+    const outbox::Summary summary = outbox::summary(store, "NAS");
+    EXPECT_EQ(summary.waiting, 4);
+    EXPECT_EQ(summary.next.value_or(StoredFile()).id, 1);
+}
+
+TEST_F(ReleasedIndex1, KeepsItsCancellationLog) {
+    const auto rows = store.query("SELECT entry FROM cancellations ORDER BY id");
+    ASSERT_EQ(rows.size(), 4U);
+    EXPECT_EQ(LogEntry::fromJson(QJsonDocument::fromJson(rows[0][0].toString().toUtf8()).object()).sentence(),
+              "Tür sent no video for 2.0 s. The grab deadline cancelled the read; closing took 140 ms; "
+              "retrying in 480 ms.");
+}
+
+} // namespace
+} // namespace watchpost::test
