@@ -6,6 +6,7 @@ import lab
 
 GRAB_MS = 2000
 ROUNDS = 5
+FRAMES_IN_A_BATCH = 4  # Frames that nobody sees wait 250 ms to be decoded together.
 
 
 def silence(server: lab.RtspServer) -> bool:
@@ -24,12 +25,14 @@ def silence(server: lab.RtspServer) -> bool:
 
     stats = program.all("camera.stats", camera="c1")
     first, last = next(e for e in stats if e["decoded"] > 0), stats[-1]
-    expected, decoded = round((last["at"] - first["at"]) * 15), last["decoded"] - first["decoded"]
+    expected, received = round((last["at"] - first["at"]) * 15), last["received"] - first["received"]
+    undecoded = last["received"] - last["decoded"]
     owned = len(program.all("cancellation", scope="grab", camera="c0"))
     return all([
         lab.verdict("silence reported within grab + 250 ms", f"worst {max(delays):.0f} ms of {ROUNDS}", max(delays) <= GRAB_MS + 250),
         lab.verdict("owned by grab", f"{owned} of {ROUNDS}", owned == ROUNDS),
-        lab.verdict("a neighbour loses no frames", f"{decoded} decoded, {expected} by the clock", decoded >= expected - 1),
+        lab.verdict("a neighbour loses no frames", f"{received} received, {expected} by the clock, {last['shed']} shed, {undecoded} not yet decoded",
+                    received >= expected - 1 and last["shed"] == 0 and undecoded <= FRAMES_IN_A_BATCH),
     ])
 
 
