@@ -51,6 +51,11 @@ Picture Screen::picture() const {
     return picture_;
 }
 
+bool Screen::hasUntakenPicture() const {
+    const std::scoped_lock lock(mutex_);
+    return untaken_ > 0;
+}
+
 FramePtr Screen::frame() const {
     const std::scoped_lock lock(mutex_);
     return frame_;

@@ -32,6 +32,7 @@ public:
     void waitUntilTaken(TimePoint latest, const std::stop_token& stop);
 
     [[nodiscard]] Picture picture() const;
+    [[nodiscard]] bool hasUntakenPicture() const;
     /// For painting. Also returns whether it is the first time for this picture.
     [[nodiscard]] std::pair<Picture, bool> takePicture();
     [[nodiscard]] FramePtr frame() const;

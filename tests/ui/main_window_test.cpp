@@ -75,6 +75,26 @@ TEST_F(Windows, APictureThatIsNotLiveIsDimmedAndSaysItsAgeWhyAndWhen) {
     ASSERT_EVENTUALLY(tileSays("Demo drive").contains("Live"));
 }
 
+TEST_F(Windows, AFrameThatBringsNoPictureIsNotPainted) {
+    struct PaintCounter : QObject {
+        bool eventFilter(QObject* /*watched*/, QEvent* event) override {
+            paints += event->type() == QEvent::Paint ? 1 : 0;
+            return false;
+        }
+        int paints = 0;
+    } counter;
+    openDemo({{{Limit::Grab, 600s}}});
+    ASSERT_EVENTUALLY(tileSays("Demo drive").contains("Live"));
+    demo.setBehaviour("Demo drive", Behaviour::Stalled);
+    find<Tile>("Demo drive")->installEventFilter(&counter);
+    constexpr int shedFrames = 200;
+    for (int frame = 0; frame < shedFrames; ++frame) {
+        station->camera("Demo drive")->feed().onFrame();
+        QCoreApplication::processEvents();
+    }
+    EXPECT_LT(counter.paints, shedFrames / 2) << "only pictures under way and the caption may repaint it";
+}
+
 TEST_F(Windows, ARealCameraReplacesTheDemoAndIsEditedPausedAndRemoved) {
     const TcpServer server(healthyMjpeg);
     openDemo();

@@ -31,7 +31,8 @@ Tile::Tile(std::shared_ptr<Camera> camera, QWidget* parent) : QWidget(parent), c
     for (Feed* feed : {&camera_->feed(), &camera_->mainFeed()}) {
         feed->onStatus.add(this, [this] { refresh(); });
         feed->onFrame.add(this, [this, feed] {
-            if (onScreen_ && feed == &shownFeed())
+            // A frame whose display was shed brings no picture, and painting the old one again would undo the saving.
+            if (onScreen_ && feed->outlet().screen.hasUntakenPicture() && feed == &shownFeed())
                 update();
         });
     }
