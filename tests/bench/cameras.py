@@ -1,5 +1,6 @@
 """CPU and memory per camera beside Motion, mpv and a bare decode loop, all reading one loopback RTSP server."""
 import dataclasses
+import os
 import pathlib
 import subprocess
 import tempfile
@@ -8,7 +9,7 @@ from collections.abc import Callable, Sequence
 
 import lab
 
-WARM_UP_S, MEASURED_S, ROUNDS = 5, 10, 5
+WARM_UP_S, MEASURED_S, ROUNDS = 5, 10, int(os.environ.get("BENCH_ROUNDS", 5))
 
 
 @dataclasses.dataclass
@@ -75,7 +76,7 @@ def served(kind: str, client: Callable[[str], Cost]) -> Cost:
 def in_turns(kind: str, ours: Callable[[str], Cost], peer: Callable[[str], Cost]) -> tuple[Cost, Cost, str]:
     """A shared machine's speed drifts, so the two take turns. Returns the round with the median ratio, and every ratio."""
     rounds = sorted(((served(kind, ours), served(kind, peer)) for _ in range(ROUNDS)), key=lambda pair: pair[0].cpu / pair[1].cpu)
-    ratios = [f"{a.cpu / b.cpu:.2f}×" for a, b in rounds]
+    ratios = [f"{a.cpu / b.cpu:.3f}×" for a, b in rounds]
     return *rounds[ROUNDS // 2], f"{ratios[ROUNDS // 2]} (median of {', '.join(ratios)})"
 
 
