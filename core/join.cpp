@@ -1,5 +1,7 @@
 #include "core/join.h"
 
+#include <algorithm>
+
 namespace watchpost::detail {
 namespace {
 
@@ -65,6 +67,31 @@ void AwaitAll::await_resume() {
     }
     if (cancelled_)
         currentTask().throwCancelled();
+}
+
+AwaitWinner::AwaitWinner(std::string race, std::vector<TaskNode*> tasks)
+    : AwaitAll(std::move(tasks), OnError::Return), race_(std::move(race)) {
+    if (tasks_.empty())
+        throw Misuse("A race with no task can have no winner. Give it at least one.");
+}
+
+void AwaitWinner::memberEnded(TaskNode& task) {
+    if (task.error()) {
+        task.markErrorSeen();
+        errors_.push_back(task.error());
+    } else if (!winner_ && !cancelled_) {
+        winner_ = &task;
+        for (TaskNode* loser : tasks_)
+            loser->cancel({Cause::User, race_});
+    }
+    AwaitAll::memberEnded(task);
+}
+
+std::size_t AwaitWinner::await_resume() {
+    AwaitAll::await_resume();
+    if (!winner_)
+        throw GroupError(std::move(errors_));
+    return std::ranges::find(tasks_, winner_) - tasks_.begin();
 }
 
 } // namespace watchpost::detail

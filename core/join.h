@@ -1,5 +1,5 @@
-// The waits behind `co_await task`, `shield` and `gather`. They differ in what a cancellation does to the tasks
-// being waited for.
+// The waits behind `co_await task`, `shield`, `gather` and `race`. They differ in what a cancellation does to the
+// tasks being waited for.
 #pragma once
 
 #include "core/task_node.h"
@@ -7,7 +7,7 @@
 
 namespace watchpost {
 
-/// What `TaskNode::waitName` says during `gather`.
+/// What `TaskNode::waitName` says during `gather` and `race`.
 inline constexpr std::string_view gatherWaitName = "its tasks";
 
 } // namespace watchpost
@@ -44,13 +44,19 @@ private:
 };
 
 /// Hands a cancellation down to every task, and then waits for them all.
-class AwaitAll final : public Wait {
+class AwaitAll : public Wait {
 public:
     enum class OnError : std::uint8_t { Throw, Return };
 
     AwaitAll(std::vector<TaskNode*> tasks, OnError onError);
     [[nodiscard]] bool await_ready() const { return tasks_.empty(); }
     void await_resume();
+
+protected:
+    virtual void memberEnded(TaskNode& task);
+
+    std::vector<TaskNode*> tasks_;
+    bool cancelled_ = false;
 
 private:
     struct Member final : Watcher {
@@ -60,14 +66,25 @@ private:
 
     void suspended(TaskNode& caller) override;
     OnCancel onCancel(const Cancellation& request) override;
-    void memberEnded(TaskNode& task);
 
-    std::vector<TaskNode*> tasks_;
     std::vector<Member> members_;
     std::size_t remaining_;
     OnError onError_;
-    bool cancelled_ = false;
     TaskNode* firstFailure_ = nullptr;
+};
+
+/// Also cancels the others once a task has returned a value, and gives that task's index.
+class AwaitWinner final : public AwaitAll {
+public:
+    AwaitWinner(std::string race, std::vector<TaskNode*> tasks);
+    std::size_t await_resume();
+
+private:
+    void memberEnded(TaskNode& task) override;
+
+    std::string race_;
+    TaskNode* winner_ = nullptr;
+    std::vector<std::exception_ptr> errors_;
 };
 
 } // namespace watchpost::detail

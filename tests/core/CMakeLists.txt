@@ -16,8 +16,8 @@ set_tests_properties(Conformance.NamesTheFirstDifference PROPERTIES
     PASS_REGULAR_EXPRESSION "step 1: asyncio ok at 6 ms, Watchpost ok at 5 ms\n0 passed, 1 failed")
 
 watchpost_add_tests(core_tests
-    SOURCES main.cpp diagnosis_test.cpp event_loop_test.cpp examples_test.cpp properties_test.cpp races_test.cpp
-        rules_test.cpp waits_test.cpp
+    SOURCES main.cpp diagnosis_test.cpp event_loop_test.cpp examples_test.cpp properties_test.cpp race_test.cpp
+        same_tick_test.cpp rules_test.cpp waits_test.cpp
     LIBRARIES scenario_interpreter
     HEADERS <watchpost/core.h>)
 target_include_directories(core_tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -5,6 +5,7 @@
 #include "core/finally.h"
 #include "core/gather.h"
 #include "core/qt_signal.h"
+#include "core/race.h"
 #include "core/runtime.h"
 #include "core/shield.h"
 #include "core/shutdown.h"

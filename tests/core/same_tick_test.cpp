@@ -6,14 +6,14 @@
 namespace watchpost::test {
 namespace {
 
-using Race = OnVirtualClock;
+using SameTick = OnVirtualClock;
 
-TEST_F(Race, InnerAndOuterExpireTogether) {
+TEST_F(SameTick, InnerAndOuterExpireTogether) {
     EXPECT_EQ(endingOfBody(waitFor("outer", 1s, waitFor("inner", 1s, nap(9s)))), "timeout outer@1000");
     EXPECT_THAT(witness.outcomes(), ElementsAre("inner:passed_up", "outer:timed_out"));
 }
 
-TEST_F(Race, CancelThenDeadline) {
+TEST_F(SameTick, CancelThenDeadline) {
     const auto task = spawn("worker", waitFor("grab", 1s, finally(nap(9s), nap(9s))));
     simulation.advance(0s);
     simulation.clock().advance(1s);
@@ -22,7 +22,7 @@ TEST_F(Race, CancelThenDeadline) {
     EXPECT_THAT(witness.outcomes(), ElementsAre("grab:passed_up", "caller:cancelled"));
 }
 
-TEST_F(Race, DeadlineThenCancel) {
+TEST_F(SameTick, DeadlineThenCancel) {
     Task<> task;
     spawn("canceller", [&]() -> Async<> {
         co_await sleep(1s);
@@ -34,11 +34,11 @@ TEST_F(Race, DeadlineThenCancel) {
     EXPECT_THAT(witness.outcomes(), ElementsAre("grab:passed_up", "caller:cancelled"));
 }
 
-TEST_F(Race, ResultAndDeadlineTogether) {
+TEST_F(SameTick, ResultAndDeadlineTogether) {
     EXPECT_EQ(endingOfBody(waitFor("grab", 1s, valueAfter(1s, 1))), "timeout grab@1000");
 }
 
-TEST_F(Race, ResultAndCancelTogether) {
+TEST_F(SameTick, ResultAndCancelTogether) {
     Condition ready;
     const auto task = spawn("worker", [&]() -> Async<> { co_await ready.wait("a result"); });
     simulation.advance(1s);
@@ -47,14 +47,14 @@ TEST_F(Race, ResultAndCancelTogether) {
     EXPECT_EQ(ending(task), "cancelled@1000");
 }
 
-TEST_F(Race, CancelBeforeStart) {
+TEST_F(SameTick, CancelBeforeStart) {
     const auto task = spawn("worker", finally(note("body"), note("cleanup")));
     task.cancel();
     EXPECT_EQ(ending(task), "cancelled@0");
     EXPECT_THAT(notes, IsEmpty());
 }
 
-TEST_F(Race, TwoCancelsBeforeOneResumptionThrowOnce) {
+TEST_F(SameTick, TwoCancelsBeforeOneResumptionThrowOnce) {
     const auto task = cancelledAfter(1s, finally(nap(9s), note("cleanup", 1s)));
     task.cancel();
     EXPECT_EQ(ending(task), "cancelled@2000");
@@ -62,7 +62,7 @@ TEST_F(Race, TwoCancelsBeforeOneResumptionThrowOnce) {
     EXPECT_EQ(witness.ended.size(), 2U);
 }
 
-TEST_F(Race, ZeroAndPastDeadlinesFireAtTheFirstSuspension) {
+TEST_F(SameTick, ZeroAndPastDeadlinesFireAtTheFirstSuspension) {
     simulation.advance(5s);
     const auto body = [&]() -> Async<> {
         co_await note("began");
@@ -75,7 +75,7 @@ TEST_F(Race, ZeroAndPastDeadlinesFireAtTheFirstSuspension) {
     EXPECT_THAT(notes, ElementsAre("began@5000", "began@5000", "done@5000"));
 }
 
-TEST_F(Race, ATimeoutInsideCancellationCleanupOwnsOnlyItself) {
+TEST_F(SameTick, ATimeoutInsideCancellationCleanupOwnsOnlyItself) {
     const auto cleanup = [&]() -> Async<> {
         const Result<> closed = co_await attempt(waitFor("cleanup", 1s, nap(9s)));
         notes.push_back(endingOf(closed));
@@ -84,7 +84,7 @@ TEST_F(Race, ATimeoutInsideCancellationCleanupOwnsOnlyItself) {
     EXPECT_THAT(notes, ElementsAre("timeout cleanup"));
 }
 
-TEST_F(Race, RescheduleAfterExpiryIsAnError) {
+TEST_F(SameTick, RescheduleAfterExpiryIsAnError) {
     Timeout scope("grab", 1s);
     const auto task = spawn("worker", [&]() -> Async<> { co_await scope.run(finally(nap(9s), nap(1s))); });
     simulation.advance(1s);
@@ -92,7 +92,7 @@ TEST_F(Race, RescheduleAfterExpiryIsAnError) {
     EXPECT_EQ(ending(task), "timeout grab@2000");
 }
 
-TEST_F(Race, NestedGroupsFailTogether) {
+TEST_F(SameTick, NestedGroupsFailTogether) {
     const auto inner = [](TaskGroup& group) {
         group.spawn("b", failAfter(1s, "inner"));
         return nap(9s);
@@ -110,7 +110,7 @@ TEST_F(Race, NestedGroupsFailTogether) {
     EXPECT_THAT(notes, ElementsAre("inner"));
 }
 
-TEST_F(Race, AChildFailsInAGroupThatIsAlreadyCancelling) {
+TEST_F(SameTick, AChildFailsInAGroupThatIsAlreadyCancelling) {
     const auto body = [&](TaskGroup& group) {
         group.spawn("a", finally(nap(9s), failAfter(1s)));
         group.spawn("b", finally(nap(9s), note("not cancelled twice", 2s)));
@@ -122,7 +122,7 @@ TEST_F(Race, AChildFailsInAGroupThatIsAlreadyCancelling) {
 
 Async<> awaitRename(QObject* sender) { co_await nextSignal(sender, &QObject::objectNameChanged); }
 
-TEST_F(Race, ASenderIsDestroyedWhileAwaited) {
+TEST_F(SameTick, ASenderIsDestroyedWhileAwaited) {
     auto sender = std::make_unique<QObject>();
     const auto task = spawn("worker", awaitRename(sender.get()));
     simulation.advance(1s);
@@ -131,7 +131,7 @@ TEST_F(Race, ASenderIsDestroyedWhileAwaited) {
     EXPECT_TRUE(task.result().errorAs<SenderDestroyed>());
 }
 
-TEST_F(Race, AQueuedSignalArrivesAfterCancellation) {
+TEST_F(SameTick, AQueuedSignalArrivesAfterCancellation) {
     QObject sender;
     const auto task = spawn("worker", finally(awaitRename(&sender), note("cleanup was not woken early", 1s)));
     simulation.advance(1s);
@@ -143,7 +143,7 @@ TEST_F(Race, AQueuedSignalArrivesAfterCancellation) {
     EXPECT_THAT(notes, ElementsAre("cleanup was not woken early@2000"));
 }
 
-TEST_F(Race, AnItemThatArrivesAsItsReceiverIsCancelledGoesToTheNext) {
+TEST_F(SameTick, AnItemThatArrivesAsItsReceiverIsCancelledGoesToTheNext) {
     Channel<int> channel("items", 1);
     const auto first = spawn("first", channel.receive());
     const auto second = spawn("second", channel.receive());
