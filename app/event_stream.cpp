@@ -1,8 +1,8 @@
 #include "app/event_stream.h"
 
 #include "camera/secrets.h"
+#include "camera/wall_clock.h"
 
-#include <QDateTime>
 #include <QFile>
 #include <QJsonDocument>
 
@@ -29,7 +29,7 @@ Async<> EventStream::watchForFailure() {
 
 void EventStream::write(const QString& event, const QJsonObject& fields) {
     QJsonObject line = fields;
-    line["time"] = QDateTime::currentDateTimeUtc().toString(Qt::ISODateWithMs);
+    line["time"] = isoTime(wallTimeNow());
     line["event"] = event;
     if (dropped_ > 0)
         line["dropped_before"] = dropped_;

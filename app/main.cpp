@@ -32,7 +32,9 @@ Settings settingsFor(const Options& options) {
     const bool holdsPassword = std::ranges::any_of(settings.logins(), [](const Access* login) {
         return !login->password.isEmpty() && login->passwordEnv.isEmpty();
     });
-    if (holdsPassword && QFile::permissions(options.config).testAnyFlags(QFile::ReadGroup | QFile::ReadOther))
+    // systemd lets a unit read its credential through an access list, which shows as the group's bit.
+    const bool isCredential = QFileInfo(options.config).absolutePath() == qEnvironmentVariable("CREDENTIALS_DIRECTORY");
+    if (holdsPassword && !isCredential && QFile::permissions(options.config).testAnyFlags(QFile::ReadGroup | QFile::ReadOther))
         std::cerr << "watchpost: others can read the passwords in " << options.config.toStdString()
                   << "; chmod 600 it\n";
     for (const QString& url : options.urls) {

@@ -15,6 +15,7 @@ endforeach()
 
 add_library(watchpost_camera STATIC
     cadence.cpp camera.cpp camera_outlet.cpp fault.cpp feed.cpp feed_budgets.cpp probe.cpp secrets.cpp station.cpp
+    wall_clock.cpp
     demo/demo_server.cpp demo/scenery.cpp demo/scenes.cpp
     log/cancellation_log.cpp log/log_entry.cpp
     motion/detector.cpp motion/luma.cpp motion/patches.cpp motion/stillness.cpp

@@ -22,8 +22,6 @@ std::optional<Duration> spanOf(const QJsonValue& value) {
     return value.isDouble() ? std::optional<Duration>(Milliseconds(value.toInteger())) : std::nullopt;
 }
 
-QString isoTime(WallTime time) { return QDateTime::fromMSecsSinceEpoch(time, Qt::UTC).toString(Qt::ISODateWithMs); }
-
 WallTime timeOf(const QJsonValue& value) {
     return QDateTime::fromString(value.toString(), Qt::ISODateWithMs).toMSecsSinceEpoch();
 }

@@ -6,6 +6,7 @@
 
 #include <QCryptographicHash>
 #include <QDateTime>
+#include <QTimeZone>
 #include <QUuid>
 
 namespace watchpost {
@@ -62,7 +63,7 @@ private:
         const XmlElement reply = call(device_, deviceService, "GetSystemDateAndTime", {}, false);
         const auto number = [&](const char* name) { return reply.first("UTCDateTime").first(name).text.toInt(); };
         const QDateTime time({number("Year"), number("Month"), number("Day")},
-                             {number("Hour"), number("Minute"), number("Second")}, Qt::UTC);
+                             {number("Hour"), number("Minute"), number("Second")}, QTimeZone::utc());
         clockOffset_ = time.isValid() ? QDateTime::currentDateTimeUtc().secsTo(time) : 0;
     }
 

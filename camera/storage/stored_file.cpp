@@ -7,14 +7,8 @@
 
 namespace watchpost {
 
-WallTime wallTimeNow() { return QDateTime::currentMSecsSinceEpoch(); }
-
-WallTime wallTimeOf(TimePoint steadyTime) {
-    return wallTimeNow() - toMilliseconds(std::chrono::steady_clock::now() - steadyTime);
-}
-
 StoredFile StoredFile::named(const CameraId& camera, FileKind kind, WallTime start, const QString& extension) {
-    const QString stamp = QDateTime::fromMSecsSinceEpoch(start, Qt::UTC).toString(Qt::ISODateWithMs).replace(':', '-');
+    const QString stamp = isoTime(start).replace(':', '-');
     const QString path = QString("%1/%2/%3/%2_%4%5.%6")
                              .arg(camera.demo ? "demo" : "cameras", safeName(camera.name), stamp.left(10), stamp,
                                   kind == FileKind::MotionSnapshot ? "_motion" : "", extension);

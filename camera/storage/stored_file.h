@@ -3,20 +3,13 @@
 //     cameras/Porch/2026-03-01/Porch_2026-03-01T17-05-09.120Z.mp4
 #pragma once
 
-#include "core/clock.h"
+#include "camera/wall_clock.h"
 
 #include <QString>
 
 #include <optional>
 
 namespace watchpost {
-
-/// Milliseconds since 1970, UTC.
-using WallTime = qint64;
-
-[[nodiscard]] WallTime wallTimeNow();
-/// Any thread.
-[[nodiscard]] WallTime wallTimeOf(TimePoint steadyTime);
 
 /// In the order of uploading. The values are stored.
 enum class FileKind : std::uint8_t { MotionSnapshot, Snapshot, Clip };

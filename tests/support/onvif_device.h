@@ -7,6 +7,7 @@
 #include <QCryptographicHash>
 #include <QDateTime>
 #include <QNetworkDatagram>
+#include <QTimeZone>
 #include <QUdpSocket>
 
 namespace watchpost::test {
@@ -37,7 +38,7 @@ private:
         const QString created = request.first("Created").text;
         const QByteArray nonce = QByteArray::fromBase64(request.first("Nonce").text.toUtf8());
         return std::abs(
-                   QDateTime::fromString(created, Qt::ISODate).secsTo(QDateTime({2001, 2, 3}, {4, 5, 6}, Qt::UTC))) <
+                   QDateTime::fromString(created, Qt::ISODate).secsTo(QDateTime({2001, 2, 3}, {4, 5, 6}, QTimeZone::utc()))) <
                    60 &&
                request.first("Username").text == "a<b" &&
                request.first("Password").text ==

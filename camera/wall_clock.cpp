@@ -1,0 +1,38 @@
+#include "camera/wall_clock.h"
+
+#include <QDateTime>
+#include <QTimeZone>
+
+#include <atomic>
+#include <ctime>
+
+namespace watchpost {
+namespace {
+
+std::atomic<qint64> wallShift = 0;
+std::atomic<qint64> uptimeShift = 0;
+
+} // namespace
+
+WallTime wallTimeNow() { return QDateTime::currentMSecsSinceEpoch() + wallShift; }
+
+WallTime wallTimeOf(TimePoint steadyTime) {
+    return wallTimeNow() - toMilliseconds(std::chrono::steady_clock::now() - steadyTime);
+}
+
+Milliseconds uptime() {
+    timespec time{};
+    clock_gettime(CLOCK_BOOTTIME, &time);
+    return Milliseconds((time.tv_sec * 1000) + (time.tv_nsec / 1'000'000) + uptimeShift);
+}
+
+QString isoTime(WallTime time) {
+    return QDateTime::fromMSecsSinceEpoch(time, QTimeZone::utc()).toString(Qt::ISODateWithMs);
+}
+
+void shiftClocks(Milliseconds wallBy, Milliseconds uptimeBy) {
+    wallShift += wallBy.count();
+    uptimeShift += uptimeBy.count();
+}
+
+} // namespace watchpost
