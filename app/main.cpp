@@ -34,7 +34,8 @@ Settings settingsFor(const Options& options) {
     });
     // systemd lets a unit read its credential through an access list, which shows as the group's bit.
     const bool isCredential = QFileInfo(options.config).absolutePath() == qEnvironmentVariable("CREDENTIALS_DIRECTORY");
-    if (holdsPassword && !isCredential && QFile::permissions(options.config).testAnyFlags(QFile::ReadGroup | QFile::ReadOther))
+    if (holdsPassword && !isCredential &&
+        QFile::permissions(options.config).testAnyFlags(QFile::ReadGroup | QFile::ReadOther))
         std::cerr << "watchpost: others can read the passwords in " << options.config.toStdString()
                   << "; chmod 600 it\n";
     for (const QString& url : options.urls) {
@@ -54,10 +55,19 @@ Settings settingsFor(const Options& options) {
 /// Without a window, trouble goes to stderr.
 void narrate(Station& station, LineWriter& console) {
     station.events.add(&station, [&console](const QString& event, const QJsonObject& fields) {
-        if (!fields.contains("reason") && event != "camera.live")
+        static const std::map<QString, QString> goodNews{
+            {"camera.live", "live"}, {"recording.resumed", "recording again"}, {"uplink.up", "up again"}};
+        if (event == "clock.stepped") {
+            const qint64 step = fields["by_ms"].toInteger();
+            console.write("clock: stepped " +
+                          ((step > 0 ? "ahead by " : "back by ") + spoken(Milliseconds(std::abs(step)))).toUtf8());
+        }
+        if (!fields.contains("reason") && !goodNews.contains(event))
             return;
         const QString subject = fields["camera"].toString(fields["uplink"].toString("storage"));
-        console.write((subject + ": " + fields["reason"].toString("live")).simplified().toUtf8());
+        console.write((subject + ": " + (goodNews.contains(event) ? goodNews.at(event) : fields["reason"].toString()))
+                          .simplified()
+                          .toUtf8());
     });
 }
 

@@ -21,14 +21,16 @@ add_library(watchpost_camera STATIC
     motion/detector.cpp motion/luma.cpp motion/patches.cpp motion/stillness.cpp
     net/address.cpp net/http.cpp net/tls_tunnel.cpp
     onvif/device.cpp onvif/discovery.cpp onvif/xml.cpp
-    recording/clip_reader.cpp recording/clip_writer.cpp recording/recorder.cpp recording/recording_task.cpp
+    recording/clip_reader.cpp recording/clip_writer.cpp recording/recorder.cpp recording/recording_worker.cpp
+    recording/clip_cutter.cpp recording/pre_roll.cpp recording/splice.cpp
     recording/video_format.cpp
     settings/config_reader.cpp settings/config_writer.cpp settings/limits.cpp settings/settings.cpp
-    source/av.cpp source/demuxer.cpp source/file_source.cpp source/http_source.cpp source/jpeg_splitter.cpp
+    source/av.cpp source/delay_meter.cpp source/demuxer.cpp source/file_source.cpp source/http_source.cpp source/jpeg_splitter.cpp
     source/nal_units.cpp source/packet.cpp source/rtsp_source.cpp source/source.cpp source/usb_source.cpp
-    storage/archive.cpp storage/database.cpp storage/files.cpp storage/housekeeping.cpp storage/outbox.cpp
+    storage/archive.cpp storage/archive_clock.cpp storage/data_folder.cpp storage/schema.cpp
+    storage/database.cpp storage/files.cpp storage/housekeeping.cpp storage/outbox.cpp
     storage/catalogue.cpp storage/journal.cpp storage/reconcile.cpp storage/retention.cpp storage/store.cpp storage/stored_file.cpp
-    uplink/http_target.cpp uplink/mqtt_session.cpp uplink/mqtt_target.cpp
+    uplink/http_target.cpp uplink/mqtt_client.cpp uplink/mqtt_session.cpp uplink/mqtt_target.cpp
     uplink/target.cpp uplink/uplink.cpp uplink/upload.cpp
     video/core_queue.cpp video/decode_loop.cpp video/decoder.cpp video/packet_queue.cpp video/plane_scaler.cpp
     video/renderer.cpp video/screen.cpp video/stream.cpp)
@@ -39,11 +41,10 @@ target_precompile_headers(watchpost_camera PRIVATE
     <QCoreApplication> <QImage> <QJsonObject> <QPointer> <QRegularExpression> <QVariant>
     <condition_variable> <coroutine> <deque> <stop_token> <thread>)
 
-set(module_dir ${CMAKE_INSTALL_LIBDIR}/watchpost)
-file(RELATIVE_PATH modules_from_binary ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/watchpost)
-target_compile_definitions(watchpost_camera PRIVATE WATCHPOST_MODULES_FROM_BINARY="${modules_from_binary}")
+set(helper_dir ${CMAKE_INSTALL_LIBEXECDIR}/watchpost)
+file(RELATIVE_PATH helpers_from_binary ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBEXECDIR}/watchpost)
+target_compile_definitions(watchpost_camera PRIVATE WATCHPOST_HELPERS_FROM_BINARY="${helpers_from_binary}")
 
-add_library(watchpost_usb MODULE source/usb_capture.cpp)
-target_include_directories(watchpost_usb PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(watchpost_usb PRIVATE OpenCV::videoio OpenCV::imgcodecs OpenCV::core)
-install(TARGETS watchpost_usb DESTINATION ${module_dir} COMPONENT program)
+add_executable(watchpost-usb source/usb_helper_main.cpp)
+target_link_libraries(watchpost-usb PRIVATE OpenCV::videoio OpenCV::imgcodecs OpenCV::core)
+install(TARGETS watchpost-usb DESTINATION ${helper_dir} COMPONENT program)

@@ -1,8 +1,6 @@
 #include "camera/camera.h"
 
 #include "camera/camera_outlet.h"
-#include "camera/recording/recorder.h"
-#include "camera/recording/recording_task.h"
 #include "core/finally.h"
 #include "core/sleep.h"
 #include "core/task_group.h"
@@ -15,6 +13,8 @@ namespace {
 constexpr std::size_t secondsInFrameRate = 10;
 /// A shorter pause does not end a motion event.
 constexpr Duration stillAfter = 2s;
+/// Two streams that fail within this time have failed together.
+constexpr Duration sameMoment = 200ms;
 
 auto connectionOf(const CameraSettings& camera) {
     return std::tie(camera.url, camera.subUrl, camera.access.username, camera.access.password,
@@ -27,16 +27,9 @@ Camera::Camera(const CameraSettings& camera, const Settings& station, Archive& a
                const std::shared_ptr<CoreQueue>& cores)
     : archive_(archive), events_(events), outlet_(std::make_shared<CameraOutlet>(CameraOutlet::Role::Watched, cores)),
       mainOutlet_(std::make_shared<CameraOutlet>(CameraOutlet::Role::Main, cores)), feed_(outlet_),
-      mainFeed_(mainOutlet_) {
+      mainFeed_(mainOutlet_), recording_(archive, events, std::bind_front(&Camera::attachRecorder, this)) {
     feed_.onStatus.add(this, [this] { statusChanged(); });
     feed_.onFrame.add(this, [this] { frameCame(); });
-    for (Feed* feed : {&feed_, &mainFeed_}) {
-        feed->onStatus.add(this, [this, feed] {
-            if (recorder_ && !feed->live() && feed == (hasSubStream() ? &mainFeed_ : &feed_) &&
-                feed->status().state != FeedStatus::State::Connecting)
-                recorder_->cut();
-        });
-    }
     configure(camera, station);
 }
 
@@ -47,9 +40,8 @@ bool Camera::configure(const CameraSettings& camera, const Settings& station) {
     feed_.configure(camera, station.limits);
     mainFeed_.configure(camera, station.limits);
     snapshotBudget_.set(limits_[Limit::SnapshotAll]);
-    storage_ = station.storage;
     outlet_->setMotionSettings(camera.motion);
-    steerRecorder();
+    recording_.configure(camera, station);
     changed_.notifyAll();
     return restart;
 }
@@ -64,17 +56,18 @@ Async<> Camera::run() {
         co_return;
     currentTask().setTag(name());
     announcedReason_.clear();
+    recorderStarted_ = false;
     const auto tellOfEnd = qScopeGuard([this] { publish("camera.stopped"); });
     co_await taskGroup("camera", [this](TaskGroup& group) {
         const auto recorded = [this] { return settings_.record != Recording::Off; };
-        group.spawn("recorder", whileNeeded("recording", recorded, [this] { return record(); }));
+        group.spawn("recorder", whileNeeded("recording", recorded, [this] { return recording_.run(); }));
         if (hasSubStream())
             group.spawn("main stream", whileNeeded(
                                            "main connection", [this, recorded] { return enlarged_ || recorded(); },
-                                           [this] { return mainFeed_.run(settings_, settings_.url); }));
+                                           [this] { return runFeed(mainFeed_, settings_.url); }));
         group.spawn("motion", reportMotion());
         group.spawn("snapshots", takeTimedSnapshots());
-        return feed_.run(settings_, hasSubStream() ? settings_.subUrl : settings_.url);
+        return runFeed(feed_, hasSubStream() ? settings_.subUrl : settings_.url);
     });
 }
 
@@ -94,30 +87,31 @@ Async<> Camera::whileNeeded(const char* name, std::function<bool()> needed, std:
     }
 }
 
-Async<> Camera::record() {
-    CameraOutlet& outlet = hasSubStream() ? *mainOutlet_ : *outlet_;
-    while (true) {
-        Doorbell bell;
-        recorder_ = std::make_shared<Recorder>(archive_.store(), id(), bell.ringer());
-        steerRecorder();
-        outlet.setRecorder(recorder_);
-        const auto detach = qScopeGuard([&] {
-            outlet.setRecorder(nullptr);
-            recorder_.reset();
-        });
-        // It ends by itself only if it gets no thread, because earlier ones are stuck on the disk.
-        archive_.noteTrouble((co_await attempt(runRecorder(recorder_, bell, archive_, feed_.cleanupBudget()))).error());
-        co_await sleep(5s, "the disk");
-    }
+Async<> Camera::runFeed(Feed& feed, QString url) {
+    // A recorder that came after the first keyframe would lose all up to the second.
+    co_await until("the recorder", [this] { return settings_.record == Recording::Off || recorderStarted_; });
+    co_await feed.run(settings_, std::move(url));
 }
 
-void Camera::steerRecorder() {
-    if (!recorder_)
+void Camera::attachRecorder(const std::shared_ptr<Recorder>& recorder) {
+    outlet_->setRecorder(recorder, hasSubStream() ? Recorder::Input::Sub : Recorder::Input::Main);
+    mainOutlet_->setRecorder(recorder, Recorder::Input::Main);
+    recorderStarted_ = true;
+    changed_.notifyAll();
+}
+
+/// A main stream that fails along with the sub-stream is the camera's loss, and is told as that.
+void Camera::reviewRecording() {
+    if (settings_.paused || settings_.record == Recording::Off)
         return;
-    recorder_->configure(storage_);
-    recorder_->recordUntil(settings_.record == Recording::Always
-                               ? TimePoint::max()
-                               : lastMotion_ + std::max<Duration>(storage_.postRoll, 1s));
+    const FeedStatus& main = mainFeed_.status();
+    const bool subIsWell = feed_.live() && outlet_->lastPacket.load() > main.lostAt + sameMoment;
+    const bool failedSince = main.lostAt > feed_.status().liveSince || main.nextTry > now() + 1s;
+    if (!hasSubStream() || mainFeed_.live())
+        mainProblem_.clear();
+    else if (!main.reason.isEmpty() && subIsWell && failedSince)
+        mainProblem_ = main.reason;
+    recording_.review(mainProblem_);
 }
 
 Async<> Camera::reportMotion() {
@@ -142,8 +136,6 @@ Async<> Camera::followOneMotion() {
 }
 
 std::vector<QRectF> Camera::motionBoxes() const { return moving_ ? outlet_->boxes() : std::vector<QRectF>(); }
-
-bool Camera::recording() const { return recorder_ && recorder_->recording(); }
 
 Async<> Camera::takeTimedSnapshots() {
     std::optional<TimePoint> last;
@@ -171,10 +163,10 @@ Async<> Camera::saveFrom(TimePoint oldest, FileKind kind) {
     {
         ++outlet_->framesAskedFor;
         const auto done = qScopeGuard([this] { --outlet_->framesAskedFor; });
-        while (!feed_.live() || outlet_->screen.frameArrival() < oldest)
+        while (!feed_.live() || outlet_->screen.frameCaptured() < oldest)
             co_await framed_.wait("a live picture");
     }
-    const WallTime taken = wallTimeOf(outlet_->screen.frameArrival());
+    const WallTime taken = wallTimeOf(outlet_->screen.frameCaptured());
     archive_.announce(
         co_await archive_.use([camera = id(), kind, taken, frame = outlet_->screen.frame()](Store& store) {
             return store.saveSnapshot(camera, kind, taken, toJpeg(Renderer().render(*frame, shownSizeOf(*frame))));
@@ -203,7 +195,7 @@ void Camera::statusChanged() {
 void Camera::frameCame() {
     framed_.notifyAll();
     if (const TimePoint seen = outlet_->lastMotion; std::exchange(lastMotion_, seen) != seen) {
-        steerRecorder();
+        recording_.noteMotion(seen);
         if (!moving_)
             changed_.notifyAll();
     }
@@ -213,6 +205,7 @@ void Camera::frameCame() {
 }
 
 void Camera::publishStats() {
+    reviewRecording();
     const qint64 received = outlet_->received;
     const qint64 shed = outlet_->shed + mainOutlet_->shed;
     shedding_ = std::exchange(shedBefore_, shed) != shed;

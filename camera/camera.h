@@ -3,12 +3,11 @@
 #pragma once
 
 #include "camera/feed.h"
-#include "camera/storage/archive.h"
+#include "camera/recording/recording_worker.h"
 
 namespace watchpost {
 
 class CameraOutlet;
-class Recorder;
 
 class Camera : public QObject {
 public:
@@ -36,7 +35,8 @@ public:
 
     /// Of the newest frame, while there is an event; in fractions of the picture.
     [[nodiscard]] std::vector<QRectF> motionBoxes() const;
-    [[nodiscard]] bool recording() const;
+    [[nodiscard]] bool recording() const { return recording_.recording(); }
+    [[nodiscard]] const QString& recordingProblem() const { return recording_.problem(); }
 
     /// A tile has painted the picture of the packet that arrived then.
     void noteShown(TimePoint arrival) {
@@ -53,10 +53,11 @@ public:
 private:
     /// Runs what `work` returns for as long as it is needed, each time that it is.
     Async<> whileNeeded(const char* name, std::function<bool()> needed, std::function<Async<>()> work);
-    Async<> record();
+    Async<> runFeed(Feed& feed, QString url);
+    void attachRecorder(const std::shared_ptr<Recorder>& recorder);
+    void reviewRecording();
     Async<> reportMotion();
     Async<> followOneMotion();
-    void steerRecorder();
     Async<> takeTimedSnapshots();
     /// Saves the first live picture that arrived at this time or later.
     Async<> saveFrom(TimePoint oldest, FileKind kind);
@@ -67,7 +68,6 @@ private:
 
     CameraSettings settings_;
     Limits limits_;
-    StorageSettings storage_;
     Archive& archive_;
     const Events& events_;
     std::shared_ptr<CameraOutlet> outlet_;
@@ -77,8 +77,10 @@ private:
     Budget snapshotBudget_{"snapshot", {}};
     Condition changed_;
     Condition framed_;
-    std::shared_ptr<Recorder> recorder_;
+    RecordingWorker recording_;
+    QString mainProblem_;
     TimePoint lastMotion_;
+    bool recorderStarted_ = false;
     bool moving_ = false;
     bool enlarged_ = false;
     QSize announcedSize_;

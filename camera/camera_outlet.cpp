@@ -3,7 +3,6 @@
 #include "camera/motion/detector.h"
 #include "camera/motion/luma.h"
 #include "camera/motion/stillness.h"
-#include "camera/recording/recorder.h"
 
 namespace watchpost {
 namespace {
@@ -20,7 +19,7 @@ public:
 
 private:
     bool wants(const Packet& packet) override {
-        slow_ = packet.arrival - std::exchange(previous_, packet.arrival) > slowFrameGap;
+        slow_ = packet.captured() - std::exchange(previous_, packet.captured()) > slowFrameGap;
         const bool still = stillness_.holdsFor(packet, size_, slow_);
         const bool settled = !size_.isEmpty() && packet.arrival - outlet_.lastMotion.load() > decodeAfterMotion;
         return !settled || (!still && (packet.keyframe() || !outlet_.motionOff()));
@@ -57,14 +56,28 @@ std::unique_ptr<FrameWatcher> CameraOutlet::makeWatcher() {
 }
 
 void CameraOutlet::takePacket(const Packet& packet) {
+    lastPacket = packet.arrival;
     const std::scoped_lock lock(mutex_);
     if (recorder_)
-        recorder_->take(packet);
+        recorder_->take(packet, input_);
 }
 
-void CameraOutlet::setRecorder(std::shared_ptr<Recorder> recorder) {
+void CameraOutlet::connectionEnded() {
+    const std::scoped_lock lock(mutex_);
+    if (recorder_)
+        recorder_->cut(input_);
+}
+
+void CameraOutlet::connectionReplaced() {
+    const std::scoped_lock lock(mutex_);
+    if (recorder_)
+        recorder_->splice(input_);
+}
+
+void CameraOutlet::setRecorder(std::shared_ptr<Recorder> recorder, Recorder::Input input) {
     const std::scoped_lock lock(mutex_);
     recorder_ = std::move(recorder);
+    input_ = input;
 }
 
 void CameraOutlet::setMotionSettings(const MotionSettings& settings) {

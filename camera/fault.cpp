@@ -17,6 +17,8 @@ QString spoken(Duration span) {
         return QString("%1 s").arg(seconds, 0, 'f', span < 9950ms ? 1 : 0);
     if (span < 2h)
         return QString("%1 min").arg(seconds / 60, 0, 'f', 0);
+    if (span >= 72h)
+        return QString("%1 days").arg(seconds / 86400, 0, 'f', 0);
     return QString("%1 h").arg(seconds / 3600, 0, 'f', 0);
 }
 

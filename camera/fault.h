@@ -22,6 +22,12 @@ private:
     Step step_;
 };
 
+/// Nothing came back from the other end, not even a refusal.
+class Unreachable final : public Fault {
+public:
+    using Fault::Fault;
+};
+
 /// The error's message, with no secret in it.
 [[nodiscard]] QString explain(const std::exception_ptr& error);
 

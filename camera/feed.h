@@ -1,10 +1,12 @@
-// Keeps one of a camera's streams alive: connect, grab until something gives, always close, and try again.
+// Keeps one of a camera's streams alive: connect, grab until something gives, always close, and try again. A
+// connection that has only stalled is not closed but races a new one, since it may yet deliver all that it holds.
 #pragma once
 
 #include "camera/backoff.h"
 #include "camera/events.h"
 #include "camera/feed_budgets.h"
 #include "camera/video/outlet.h"
+#include "core/task.h"
 
 namespace watchpost {
 
@@ -14,6 +16,8 @@ struct FeedStatus {
     State state = State::Stopped;
     QString reason; ///< Why it was lost, until it is live again.
     TimePoint nextTry;
+    TimePoint lostAt; ///< The latest failure.
+    TimePoint liveSince;
 };
 
 class Feed {
@@ -21,7 +25,8 @@ public:
     /// Cameras lock an account after a few wrong logins.
     static constexpr Duration delayAfterRejectedLogin = 5min;
 
-    explicit Feed(std::shared_ptr<Outlet> outlet) : outlet_(std::move(outlet)) {}
+    explicit Feed(std::shared_ptr<Outlet> outlet);
+    ~Feed();
 
     /// Running scopes move at once; the connection stays.
     void configure(const CameraSettings& camera, const Limits& station) { budgets_.configure(camera, station); }
@@ -38,19 +43,30 @@ public:
     Listeners<> onStatus;
 
 private:
-    Async<> reconnectForever(const CameraSettings& camera, const QString& url);
-    Async<> connection(const CameraSettings& camera, const QString& url);
-    Async<> watchUntilLost(Stream& stream);
-    Async<> watch(Stream& stream);
-    Async<> markStopped();
+    static constexpr Duration firstDelay = 500ms;
+
+    Async<> reconnectForever();
+    Async<> watch();
+    /// Until a new connection has given a picture. It is then the candidate.
+    Async<> dial(Task<> stalled = {});
+    Async<> recoverFromStall();
+    Async<> resume();
+    Async<> redial(Task<> stalled);
+    Async<> claimWin() const;
+    void goLive();
+    Async<> close(std::unique_ptr<Stream>& stream);
+    Async<> stop();
     void lose(const Result<>& ending, const Stream* stream);
     void enter(FeedStatus::State state);
 
     std::shared_ptr<Outlet> outlet_;
+    CameraSettings camera_;
+    QString url_;
     FeedBudgets budgets_;
-    Backoff backoff_{500ms, 15s};
+    Backoff backoff_{firstDelay, 15s};
     FeedStatus status_;
-    TimePoint liveSince_;
+    std::unique_ptr<Stream> current_;
+    std::unique_ptr<Stream> candidate_;
 };
 
 } // namespace watchpost

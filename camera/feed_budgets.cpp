@@ -27,6 +27,8 @@ void FeedBudgets::update() {
     connect_.set(limits_[Limit::Connect]);
     firstFrame_.set(unlessSet(Limit::FirstFrame, limits_[Limit::FirstFrame] + keyframeWait_));
     grab_.set(unlessSet(Limit::Grab, cadence_.patience(usualGrab, limits_[Limit::FirstFrame])));
+    resume_.set(limits_[Limit::Resume]);
+    decode_.set(limits_[Limit::Decode]);
     cleanup.set(limits_[Limit::Cleanup]);
 }
 
@@ -52,7 +54,21 @@ Async<> FeedBudgets::firstFrame(Stream& stream) {
     }
 }
 
+Async<> FeedBudgets::resume(Stream& stream) {
+    co_await timeout(resume_, stream.freshFrame());
+    cadence_.connected(); // The stall is no part of the camera's rhythm.
+}
+
 Async<> FeedBudgets::grab(Stream& stream) {
+    co_await nextFrame(stream);
+    if (stream.decoderStalled())
+        co_await timeout(decode_, [&]() -> Async<> {
+            while (stream.decoderStalled())
+                co_await nextFrame(stream);
+        });
+}
+
+Async<> FeedBudgets::nextFrame(Stream& stream) {
     const TimePoint start = now();
     cadence_.frame(start);
     update();
@@ -77,6 +93,8 @@ QString FeedBudgets::reasonFor(const Result<>& ending, const Stream* stream) {
     const char* sentence = "no picture within %1 (%2 deadline)";
     if (limit == Limit::Connect)
         sentence = "no answer within %1 (%2 deadline)";
+    else if (limit == Limit::Decode)
+        sentence = "video arrives, but its decoder has done nothing for %1 (%2 deadline)";
     else if (stream && stream->sendsUnusableVideo())
         sentence = "no video that can be decoded for %1 (%2 deadline)";
     else if (limit == Limit::Grab)

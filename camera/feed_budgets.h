@@ -15,6 +15,8 @@ public:
     void configure(const CameraSettings& camera, const Limits& station);
     Async<> startUp(Stream& stream);
     Async<> grab(Stream& stream);
+    /// Until a connection that has stalled gives a live picture again.
+    Async<> resume(Stream& stream);
     /// What a timeout of these budgets, or any other error, means for this stream.
     [[nodiscard]] static QString reasonFor(const Result<>& ending, const Stream* stream);
 
@@ -24,6 +26,7 @@ public:
 private:
     Async<> connectAndSee(Stream& stream);
     Async<> firstFrame(Stream& stream);
+    Async<> nextFrame(Stream& stream);
     void update();
 
     Limits own_;
@@ -35,6 +38,8 @@ private:
     Budget connect_{infoOf(Limit::Connect).scope, {}};
     Budget firstFrame_{infoOf(Limit::FirstFrame).scope, {}};
     Budget grab_{infoOf(Limit::Grab).scope, {}};
+    Budget resume_{infoOf(Limit::Resume).scope, {}};
+    Budget decode_{infoOf(Limit::Decode).scope, {}};
 };
 
 } // namespace watchpost

@@ -113,6 +113,7 @@ Async<> Station::run() {
         group.spawn("commands", serveCommands());
         group.spawn("records", keepSavingRecords());
         group.spawn("statistics", publishStats());
+        group.spawn("clock", watchTheClock());
         return supervise(group);
     });
 }
@@ -149,6 +150,17 @@ Async<> Station::publishStats() {
         co_await sleepUntil(due, "the next second");
         for (const auto& one : cameras())
             one->publishStats();
+    }
+}
+
+Async<> Station::watchTheClock() {
+    constexpr Milliseconds smallestStep = 2s;
+    const auto bootTime = [] { return wallTimeNow() - uptime().count(); };
+    for (WallTime before = bootTime(); true;) {
+        co_await sleep(1s, "the next second");
+        const WallTime after = bootTime();
+        if (const qint64 step = after - std::exchange(before, after); std::abs(step) >= smallestStep.count())
+            events("clock.stepped", {{"by_ms", step}});
     }
 }
 

@@ -64,6 +64,7 @@ private:
     Async<> serveCommands();
     Async<> snapshot(QStringList names);
     Async<> publishStats();
+    Async<> watchTheClock();
     Async<> keepSavingRecords();
 
     Settings settings_;

@@ -1,7 +1,6 @@
 #include "camera/wall_clock.h"
 
 #include <QDateTime>
-#include <QTimeZone>
 
 #include <atomic>
 #include <ctime>
@@ -26,9 +25,7 @@ Milliseconds uptime() {
     return Milliseconds((time.tv_sec * 1000) + (time.tv_nsec / 1'000'000) + uptimeShift);
 }
 
-QString isoTime(WallTime time) {
-    return QDateTime::fromMSecsSinceEpoch(time, QTimeZone::utc()).toString(Qt::ISODateWithMs);
-}
+QString isoTime(WallTime time) { return QDateTime::fromMSecsSinceEpoch(time).toUTC().toString(Qt::ISODateWithMs); }
 
 void shiftClocks(Milliseconds wallBy, Milliseconds uptimeBy) {
     wallShift += wallBy.count();

@@ -28,7 +28,10 @@ void StatusBar::timerEvent(QTimerEvent* /*event*/) {
     showAlarm();
     const DiskUse use = context_.station.archive().diskUse;
     const auto size = [](qint64 bytes) { return QLocale().formattedDataSize(bytes, 1, QLocale::DataSizeSIFormat); };
-    disk_->setText(tr("Disk: %1 used, %2 free").arg(size(use.ours), size(use.free)));
+    const QString& note = context_.station.archive().retentionNote;
+    disk_->setText(tr("Disk: %1 used, %2 free").arg(size(use.ours), size(use.free)) +
+                   (note.isEmpty() ? QString() : " · " + tr("deleting by age is paused")));
+    disk_->setToolTip(plainToolTip(note));
 }
 
 void StatusBar::showCameras() {

@@ -28,6 +28,15 @@ auto kindOf(const LogEntry& entry) {
 
 CancellationLog::CancellationLog(Archive& archive, Events& events) : archive_(archive) {
     events.add(this, [this](const QString& event, const QJsonObject& fields) {
+        if (event == "recording.stopped") {
+            LogEntry stopped = LogEntry::of({.reason = {Cause::Failure, "recording"},
+                                             .task = "recorder",
+                                             .tag = fields["camera"].toString(),
+                                             .requestedAt = now(),
+                                             .outcome = Outcome::Failed});
+            stopped.reason = fields["reason"].toString();
+            add(std::move(stopped));
+        }
         LogEntry* entry = event == "camera.lost" ? justLogged(fields["camera"].toString()) : nullptr;
         if (entry) {
             entry->retryMs = fields["retry_ms"].toInteger();
@@ -83,10 +92,10 @@ LogEntry* CancellationLog::justLogged(const QString& camera) {
 }
 
 void CancellationLog::add(LogEntry entry) {
-    std::erase_if(recent_, [&](const auto& old) { return entry.time - old.second.time > foldWithinMs; });
+    std::erase_if(recent_, [&](const auto& old) { return std::abs(entry.time - old.second.time) > foldWithinMs; });
     const auto same =
         std::ranges::find_if(recent_, [&](const auto& old) { return kindOf(old.second) == kindOf(entry); });
-    if (same != recent_.end() && entry.cause == nameOf(Cause::Deadline)) {
+    if (same != recent_.end() && (entry.cause == nameOf(Cause::Deadline) || entry.scope == stallRace)) {
         entry.id = same->first;
         entry.firstTime = same->second.firstTime;
         entry.repeats = same->second.repeats + 1;

@@ -27,6 +27,10 @@ WallTime timeOf(const QJsonValue& value) {
 }
 
 QString whatHappened(const LogEntry& entry) {
+    if (entry.scope == stallRace && entry.cause == nameOf(Cause::User))
+        return Words::tr("%1 is back, and its %2 lost the race").arg(entry.subject(), entry.task);
+    if (entry.scope == secondConnection)
+        return Words::tr("%1 refused a second connection, so the stalled one was let go").arg(entry.subject());
     if (entry.cause == nameOf(Cause::Shutdown))
         return Words::tr("Watchpost quit, and shutdown cancelled %1").arg(entry.subject());
     if (entry.cause == nameOf(Cause::User))
@@ -75,6 +79,8 @@ LogEntry LogEntry::of(const Cancellation& request) {
 }
 
 QString LogEntry::sentence() const {
+    if (!reason.isEmpty())
+        return Words::tr("%1 could not be recorded: %2.").arg(subject(), reason);
     QStringList parts{whatHappened(*this), Words::tr("closing took %1").arg(spoken(Milliseconds(cleanupMs)))};
     if (outcome == nameOf(Outcome::Shielded))
         parts << Words::tr("the shielded work went on");
@@ -91,21 +97,24 @@ QJsonObject LogEntry::toJson() const {
         stack << QJsonObject{{"name", QString::fromStdString(crossed.name)},
                              {"budget_ms", jsonOf(crossed.budget)},
                              {"left_ms", jsonOf(crossed.left)}};
-    return {{"id", id},
-            {"time", isoTime(time)},
-            {"first_time", isoTime(firstTime)},
-            {"repeats", repeats},
-            {"task", task},
-            {"camera", camera},
-            {"scope", scope},
-            {"cause", cause},
-            {"outcome", outcome},
-            {"wait", wait},
-            {"budget_ms", budgetMs},
-            {"cleanup_ms", cleanupMs},
-            {"retry_ms", retryMs},
-            {"scopes", stack},
-            {"reached", QJsonArray::fromStringList(reached)}};
+    QJsonObject json{{"id", id},
+                     {"time", isoTime(time)},
+                     {"first_time", isoTime(firstTime)},
+                     {"repeats", repeats},
+                     {"task", task},
+                     {"camera", camera},
+                     {"scope", scope},
+                     {"cause", cause},
+                     {"outcome", outcome},
+                     {"wait", wait},
+                     {"budget_ms", budgetMs},
+                     {"cleanup_ms", cleanupMs},
+                     {"retry_ms", retryMs},
+                     {"scopes", stack},
+                     {"reached", QJsonArray::fromStringList(reached)}};
+    if (!reason.isEmpty())
+        json["reason"] = reason;
+    return json;
 }
 
 LogEntry LogEntry::fromJson(const QJsonObject& json) {
@@ -118,6 +127,7 @@ LogEntry LogEntry::fromJson(const QJsonObject& json) {
         entry.scopes.push_back(
             {crossed["name"].toString().toStdString(), spanOf(crossed["budget_ms"]), spanOf(crossed["left_ms"])});
     entry.reached = json["reached"].toVariant().toStringList();
+    entry.reason = json["reason"].toString();
     return entry;
 }
 

@@ -33,6 +33,7 @@ struct LogEntry {
     qint64 retryMs = -1;
     std::vector<CrossedScope> scopes;
     QStringList reached; ///< The tasks that it was handed down to, and how each ended.
+    QString reason;      ///< Only for a recording that stopped, which is logged though nothing was cancelled.
 };
 
 /// "timed out here" for "timed_out", and so on.

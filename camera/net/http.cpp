@@ -7,6 +7,7 @@
 
 #include <linux/sockios.h>
 #include <sys/ioctl.h>
+#include <unistd.h>
 
 namespace watchpost {
 namespace {
@@ -17,9 +18,14 @@ constexpr int pollMilliseconds = 250;
 
 } // namespace
 
-HttpRequest::HttpRequest(const Address& address, const QString& certificatePin) : address_(address) {
+HttpConnection::HttpConnection() {
     [[maybe_unused]] static const CURLcode started = curl_global_init(CURL_GLOBAL_DEFAULT);
-    multi_.reset(curl_multi_init());
+    multi_ = curl_multi_init();
+}
+
+HttpRequest::HttpRequest(const Address& address, const QString& certificatePin,
+                         std::shared_ptr<HttpConnection> connection)
+    : address_(address), connection_(std::move(connection)), multi_(connection_->multi_) {
     easy_.reset(curl_easy_init());
     if (!multi_ || !easy_)
         throw std::bad_alloc();
@@ -62,15 +68,22 @@ HttpRequest::HttpRequest(const Address& address, const QString& certificatePin) 
                 self->replyHeaders_ << line;
             return size;
         });
-    set(CURLOPT_SOCKOPTDATA, this);
+    // libcurl does not tell its socket in the middle of a transfer.
+    set(CURLOPT_SOCKOPTDATA, connection_.get());
     set(
-        CURLOPT_SOCKOPTFUNCTION, +[](HttpRequest* self, curl_socket_t socket, curlsocktype) {
-            self->socket_ = socket;
+        CURLOPT_SOCKOPTFUNCTION, +[](HttpConnection* owner, curl_socket_t socket, curlsocktype) {
+            owner->sockets_.push_back(socket);
             return CURL_SOCKOPT_OK;
+        });
+    set(CURLOPT_CLOSESOCKETDATA, connection_.get());
+    set(
+        CURLOPT_CLOSESOCKETFUNCTION, +[](HttpConnection* owner, curl_socket_t socket) {
+            std::erase(owner->sockets_, socket);
+            return close(socket);
         });
 }
 
-HttpRequest::~HttpRequest() { curl_multi_remove_handle(multi_.get(), easy_.get()); }
+HttpRequest::~HttpRequest() { curl_multi_remove_handle(multi_, easy_.get()); }
 
 void HttpRequest::addHeader(const QByteArray& line) {
     if (line.contains('\r') || line.contains('\n'))
@@ -113,33 +126,35 @@ QStringList HttpRequest::headers(const QByteArray& name) const {
 void HttpRequest::reportProgress() const {
     // What libcurl has sent may sit in the kernel for minutes on a slow link; count what has left it.
     curl_off_t written = 0;
-    int queued = 0;
     curl_easy_getinfo(easy_.get(), CURLINFO_SIZE_UPLOAD_T, &written);
-    ioctl(socket_, SIOCOUTQ, &queued);
-    onProgress(std::max<qint64>(written - queued, 0));
+    for (const curl_socket_t socket : connection_->sockets_) {
+        int queued = 0;
+        ioctl(socket, SIOCOUTQ, &queued);
+        written -= queued;
+    }
+    onProgress(std::max<qint64>(written, 0));
 }
 
 CURLcode HttpRequest::run(const std::stop_token& stop) {
     body_.clear();
-    curl_multi_remove_handle(multi_.get(), easy_.get());
-    curl_multi_add_handle(multi_.get(), easy_.get());
-    const std::stop_callback interrupt(stop, [this] { curl_multi_wakeup(multi_.get()); });
+    curl_multi_remove_handle(multi_, easy_.get());
+    curl_multi_add_handle(multi_, easy_.get());
+    const std::stop_callback interrupt(stop, [this] { curl_multi_wakeup(multi_); });
     while (!stop.stop_requested()) {
         int count = 0;
-        if (curl_multi_perform(multi_.get(), &count) != CURLM_OK)
+        if (curl_multi_perform(multi_, &count) != CURLM_OK)
             return CURLE_OUT_OF_MEMORY;
-        if (const CURLMsg* done = curl_multi_info_read(multi_.get(), &count))
+        if (const CURLMsg* done = curl_multi_info_read(multi_, &count))
             return done->data.result;
         if (onProgress)
             reportProgress();
-        curl_multi_poll(multi_.get(), nullptr, 0, pollMilliseconds, nullptr);
+        curl_multi_poll(multi_, nullptr, 0, pollMilliseconds, nullptr);
     }
     // Closing politely would go on sending what the kernel still holds; a reset ends the request on the wire.
     if (onProgress) {
         const linger reset{1, 0};
-        curl_socket_t active = CURL_SOCKET_BAD;
-        curl_easy_getinfo(easy_.get(), CURLINFO_ACTIVESOCKET, &active);
-        setsockopt(active, SOL_SOCKET, SO_LINGER, &reset, sizeof reset);
+        for (const curl_socket_t socket : connection_->sockets_)
+            setsockopt(socket, SOL_SOCKET, SO_LINGER, &reset, sizeof reset);
     }
     throw Stopped();
 }
@@ -179,10 +194,9 @@ void HttpRequest::fail(CURLcode code, const std::stop_token& stop) const {
     curl_easy_getinfo(easy_.get(), CURLINFO_OS_ERRNO, &systemError);
     switch (code) {
     case CURLE_COULDNT_RESOLVE_HOST:
-        throw Fault(Step::Name, "the name " + address_.host + " was not found");
+        throw Unreachable(Step::Name, "the name " + address_.host + " was not found");
     case CURLE_COULDNT_CONNECT:
-        throw Fault(Step::Connection, "cannot connect to " + address_.authority() + ": " +
-                                          qt_error_string(static_cast<int>(systemError)).toLower());
+        throwCannotConnect(address_, static_cast<int>(systemError));
     case CURLE_PEER_FAILED_VERIFICATION: {
         const QString pin = presentedPin(stop);
         throw UntrustedCertificate(QString("the certificate of %1 is not trusted (%2); its certificate_pin is %3")
@@ -192,6 +206,8 @@ void HttpRequest::fail(CURLcode code, const std::stop_token& stop) const {
     case CURLE_SSL_PINNEDPUBKEYNOTMATCH:
         throw UntrustedCertificate("the certificate of " + address_.host + " is not the one that you trusted",
                                    presentedPin(stop));
+    case CURLE_TOO_MANY_REDIRECTS:
+        throw Fault(Step::Path, address_.host + " redirects too often");
     case CURLE_GOT_NOTHING:
     case CURLE_PARTIAL_FILE:
     case CURLE_RECV_ERROR:
@@ -200,6 +216,13 @@ void HttpRequest::fail(CURLcode code, const std::stop_token& stop) const {
     default:
         throw Fault(Step::Connection, address_.host + ": " + (detail_[0] ? detail_.data() : curl_easy_strerror(code)));
     }
+}
+
+void throwCannotConnect(const Address& address, int error) {
+    const QString message = "cannot connect to " + address.authority() + ": " + qt_error_string(error).toLower();
+    if (error == ECONNREFUSED)
+        throw Fault(Fault::Step::Connection, message);
+    throw Unreachable(Fault::Step::Connection, message);
 }
 
 Fault loginFault(const Address& address, const QStringList& challenges, const QStringList& supported) {

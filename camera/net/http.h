@@ -29,10 +29,26 @@ public:
     QString pin;
 };
 
+/// Keeps a connection open from one request to the next. It serves one request at a time, on any thread.
+class HttpConnection {
+public:
+    HttpConnection();
+    HttpConnection(const HttpConnection&) = delete;
+    HttpConnection& operator=(const HttpConnection&) = delete;
+    ~HttpConnection() { curl_multi_cleanup(multi_); }
+
+private:
+    friend class HttpRequest;
+
+    std::vector<curl_socket_t> sockets_;
+    CURLM* multi_;
+};
+
 class HttpRequest {
 public:
     /// With a pin, only the key that it names is trusted; without, the system's authorities are.
-    HttpRequest(const Address& address, const QString& certificatePin);
+    HttpRequest(const Address& address, const QString& certificatePin,
+                std::shared_ptr<HttpConnection> connection = std::make_shared<HttpConnection>());
     HttpRequest(const HttpRequest&) = delete;
     HttpRequest& operator=(const HttpRequest&) = delete;
     ~HttpRequest();
@@ -65,15 +81,18 @@ private:
     void take(QByteArrayView bytes);
 
     Address address_;
-    std::unique_ptr<CURLM, CURLMcode (*)(CURLM*)> multi_{nullptr, curl_multi_cleanup};
+    std::shared_ptr<HttpConnection> connection_;
+    CURLM* multi_;
     std::unique_ptr<CURL, void (*)(CURL*)> easy_{nullptr, curl_easy_cleanup};
     std::unique_ptr<curl_slist, void (*)(curl_slist*)> requestHeaders_{nullptr, curl_slist_free_all};
     std::array<char, CURL_ERROR_SIZE> detail_{};
     QList<QByteArray> replyHeaders_;
     QByteArray body_;
     std::exception_ptr thrown_;
-    curl_socket_t socket_ = CURL_SOCKET_BAD;
 };
+
+/// For an `errno` of connecting. Only a refusal shows that the host is there.
+[[noreturn]] void throwCannotConnect(const Address& address, int error);
 
 /// Why a 401 came: no login, a Digest algorithm outside `supported`, or a wrong login.
 [[nodiscard]] Fault loginFault(const Address& address, const QStringList& challenges, const QStringList& supported);

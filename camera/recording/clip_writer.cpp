@@ -48,7 +48,7 @@ void ClipWriter::CloseOutput::operator()(AVFormatContext* output) const {
 QString ClipWriter::extensionFor(const Track& video) { return fitsMp4(video) ? "mp4" : "mkv"; }
 
 ClipWriter::ClipWriter(QString path, const Packet& keyframe, const VideoFormat& format)
-    : path_(std::move(path)), start_(keyframe.arrival), lastSync_(keyframe.arrival) {
+    : path_(std::move(path)), start_(keyframe.captured()), lastSync_(keyframe.arrival) {
     makeFolderOf(path_);
     const Track& video = *keyframe.track;
     // Audio that the file will not take is left out.
@@ -93,10 +93,7 @@ void ClipWriter::check(int code) const {
 }
 
 qint64 ClipWriter::ticksOf(const Packet& packet, Timeline& timeline) const {
-    std::optional<double> stamp;
-    if (packet.data->pts != AV_NOPTS_VALUE)
-        stamp = static_cast<double>(packet.data->pts) * packet.track->secondsPerTick;
-    return std::llround(timeline.place(stamp, toSeconds(packet.arrival - start_)) * tick.den);
+    return std::llround(timeline.place(packet.stamp(), toSeconds(packet.captured() - start_)) * tick.den);
 }
 
 int ClipWriter::send(const Packet& packet, int stream, qint64 pts, qint64 dts, qint64 duration) {
@@ -147,6 +144,8 @@ void ClipWriter::flush(TimePoint now) {
     check(av_write_frame(output_.get(), nullptr));
     avio_flush(output_->pb);
     check(0);
+    if (!leadsTo(path_, file_))
+        throw Fault(Fault::Step::Disk, path_ + " went away while it was being written");
     if (now - lastSync_ > syncEvery) {
         lastSync_ = now;
         check(fdatasync(file_.get()) == 0 ? 0 : AVERROR(errno));

@@ -1,12 +1,11 @@
-// Turns a stream's packets into clips. `run` is the only part that touches the disk, so a disk that hangs stops
-// neither the reader nor the live view.
+// Carries a camera's packets to the thread that writes its clips. `run` is the only part that touches the disk, so a
+// disk that hangs stops neither the reader nor the live view.
 #pragma once
 
-#include "camera/recording/clip_writer.h"
-#include "camera/settings/settings.h"
-#include "camera/storage/store.h"
+#include "camera/recording/clip_cutter.h"
 
 #include <atomic>
+#include <condition_variable>
 #include <stop_token>
 
 namespace watchpost {
@@ -16,20 +15,22 @@ class Recorder {
 public:
     static constexpr qsizetype mostBytesHeld = largestPart;
 
-    struct News {
-        std::vector<StoredFile> saved;
-        QString trouble;
-    };
+    /// The sub-stream stands by, and is recorded only in place of the main one.
+    enum class Input : std::uint8_t { Main, Sub };
+    using News = ClipCutter::News;
 
-    Recorder(std::shared_ptr<Store> store, CameraId camera, std::function<void()> onNews)
-        : store_(std::move(store)), camera_(std::move(camera)), onNews_(std::move(onNews)) {}
+    Recorder(std::shared_ptr<Store> store, const CameraId& camera, std::function<void()> onNews);
 
     void configure(const StorageSettings& storage);
-    /// Packets that arrive up to this time are wanted, and the pre-roll before them.
-    void recordUntil(TimePoint time) { until_ = time; }
-    void take(const Packet& packet);
-    /// The stream has ended: so does the clip.
-    void cut() { take({}); }
+    /// Packets captured up to this time are wanted, and the pre-roll before them.
+    void recordUntil(TimePoint time);
+    /// It is recorded from where the main stream broke off.
+    void useSubStream(bool use);
+
+    void take(const Packet& packet, Input input = Input::Main) { post({Item::Kind::Packet, input, packet}); }
+    void cut(Input input = Input::Main) { post({Item::Kind::Cut, input}); }
+    void splice(Input input = Input::Main) { post({Item::Kind::Splice, input}); }
+
     [[nodiscard]] News takeNews();
     [[nodiscard]] bool recording() const { return recording_; }
 
@@ -40,41 +41,42 @@ public:
     void finishClip();
 
 private:
-    struct Clip {
-        StoredFile file;
-        VideoFormat format;
-        TimePoint start;
-        std::optional<ClipWriter> writer;
+    struct Item {
+        enum class Kind : std::uint8_t { Packet, Cut, Splice };
+        Kind kind;
+        Input input;
+        Packet packet;
     };
 
-    void handle(const Packet& packet);
-    void keepAsPreRoll(const Packet& packet);
-    void forgetPreRoll();
-    void record(const Packet& packet);
-    void keepingTrouble(const std::function<void()>& step);
-    void closeClip();
+    void post(Item item);
+    void handle(const Item& item);
+    void standBy(const Item& item);
+    void switchStreams(bool useSub);
+    void passNewsOn();
 
     std::shared_ptr<Store> store_;
-    CameraId camera_;
+    QString cameraName_;
     std::function<void()> onNews_;
-    std::atomic<TimePoint> until_;
     std::atomic<bool> recording_ = false;
 
     std::mutex mutex_;
-    StorageSettings newSettings_;
-    std::vector<Packet> inbox_;
+    std::condition_variable_any filling_;
+    ClipCutter::Plan newPlan_;
+    bool wantsSub_ = false;
+    std::vector<Item> inbox_;
     qsizetype inboxBytes_ = 0;
     TimePoint inboxSince_;
     bool toldOfHang_ = false;
     News news_;
 
     // Only for the thread in `run`.
-    StorageSettings settings_;
-    std::deque<Packet> preRoll_;
-    std::deque<TimePoint> keyframes_;
-    qsizetype preRollBytes_ = 0;
-    std::optional<Clip> clip_;
-    TimePoint restUntil_;
+    ClipCutter::Plan plan_;
+    News freshNews_;
+    ClipCutter main_;
+    ClipCutter sub_;
+    bool usingSub_ = false;
+    PreRoll standby_;
+    TimePoint lastMainFrame_ = TimePoint::min();
 };
 
 } // namespace watchpost

@@ -9,7 +9,7 @@
 namespace watchpost {
 namespace {
 
-constexpr std::array<LimitInfo, 9> table{{
+constexpr std::array<LimitInfo, 11> table{{
     {Limit::Startup,
      "startup_ms",
      "start-up",
@@ -26,6 +26,18 @@ constexpr std::array<LimitInfo, 9> table{{
      2s,
      {},
      QT_TRANSLATE_NOOP("Limits", "Each further frame; after this a camera counts as lost")},
+    {Limit::Resume,
+     "resume_ms",
+     "resume",
+     30s,
+     {},
+     QT_TRANSLATE_NOOP("Limits", "Waiting for a stalled connection to deliver after all")},
+    {Limit::Decode,
+     "decode_ms",
+     "decode",
+     10s,
+     {},
+     QT_TRANSLATE_NOOP("Limits", "A decoder that does nothing while video arrives")},
     {Limit::SnapshotAll,
      "snapshot_all_ms",
      "snapshot all",

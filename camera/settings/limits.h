@@ -11,7 +11,19 @@
 
 namespace watchpost {
 
-enum class Limit : std::uint8_t { Startup, Connect, FirstFrame, Grab, SnapshotAll, Upload, Attempt, Cleanup, Shutdown };
+enum class Limit : std::uint8_t {
+    Startup,
+    Connect,
+    FirstFrame,
+    Grab,
+    Resume,
+    Decode,
+    SnapshotAll,
+    Upload,
+    Attempt,
+    Cleanup,
+    Shutdown
+};
 
 struct LimitInfo {
     Limit limit;
@@ -21,6 +33,10 @@ struct LimitInfo {
     std::optional<Limit> inside;
     const char* guards;
 };
+
+/// The two who may cancel a branch of a stall's race.
+inline constexpr const char* stallRace = "race";
+inline constexpr const char* secondConnection = "second connection";
 
 inline constexpr Milliseconds shortestLimit = 1ms;
 inline constexpr Milliseconds longestLimit = 24h;

@@ -1,6 +1,7 @@
 #include "camera/source/source.h"
 
 #include "camera/net/http.h"
+#include "camera/source/delay_meter.h"
 #include "camera/source/jpeg_splitter.h"
 
 namespace watchpost {
@@ -11,8 +12,9 @@ using Step = Fault::Step;
 /// One reply: an endless MJPEG stream, or one still picture. What arrives decides, not what was promised.
 class Reply {
 public:
-    Reply(HttpRequest& request, PacketSink& sink, std::shared_ptr<const Track> jpeg, std::shared_ptr<const Track> png)
-        : request_(request), sink_(sink), png_(std::move(png)),
+    Reply(HttpRequest& request, PacketSink& sink, DelayMeter& meter, std::shared_ptr<const Track> jpeg,
+          std::shared_ptr<const Track> png)
+        : request_(request), sink_(sink), meter_(meter), png_(std::move(png)),
           splitter_([this, track = std::move(jpeg)](QByteArrayView bytes) { deliver(track, bytes); }) {}
 
     void read(const Address& address, const std::stop_token& stop) {
@@ -56,7 +58,9 @@ private:
 
     void deliver(const std::shared_ptr<const Track>& track, QByteArrayView bytes) {
         ++pictures_;
-        sink_.take(Packet::ofPicture(track, bytes));
+        Packet packet = Packet::ofPicture(track, bytes);
+        packet.delay = std::min(meter_.measure({}, packet.arrival), packet.arrival - asked_);
+        sink_.take(packet);
     }
 
     void requireSuccess(long status, const Address& address) const {
@@ -72,6 +76,8 @@ private:
 
     HttpRequest& request_;
     PacketSink& sink_;
+    DelayMeter& meter_;
+    TimePoint asked_ = std::chrono::steady_clock::now();
     std::shared_ptr<const Track> png_;
     JpegSplitter splitter_;
     QByteArray pngBytes_;
@@ -94,10 +100,11 @@ void readHttp(const SourceRequest& request, PacketSink& sink, const std::stop_to
     const auto jpeg = Track::of(Track::Picture::Jpeg);
     const auto png = Track::of(Track::Picture::Png);
 
+    DelayMeter meter;
     TimePoint asked;
     do {
         asked = std::chrono::steady_clock::now();
-        Reply(http, sink, jpeg, png).read(request.address, stop);
+        Reply(http, sink, meter, jpeg, png).read(request.address, stop);
     } while (pauseUntil(asked + request.poll, stop));
 }
 

@@ -41,4 +41,10 @@ bool Packet::keyframe() const { return track->video && (data->flags & AV_PKT_FLA
 
 qsizetype Packet::size() const { return data->size; }
 
+std::optional<double> Packet::stamp() const {
+    if (data->pts == AV_NOPTS_VALUE)
+        return std::nullopt;
+    return static_cast<double>(data->pts) * track->secondsPerTick;
+}
+
 } // namespace watchpost

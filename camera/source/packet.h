@@ -6,6 +6,8 @@
 
 #include <QByteArrayView>
 
+#include <optional>
+
 struct AVStream;
 
 namespace watchpost {
@@ -28,15 +30,24 @@ struct Track {
 };
 
 struct Packet {
+    static constexpr Duration lateAfter = 500ms;
+
     /// A whole picture, stamped with the time of the call.
     static Packet ofPicture(std::shared_ptr<const Track> track, QByteArrayView bytes);
 
     [[nodiscard]] bool keyframe() const;
     [[nodiscard]] qsizetype size() const;
+    /// The camera's own time of showing, in seconds from a start of its choice.
+    [[nodiscard]] std::optional<double> stamp() const;
+    /// When it would have arrived, had the network not held it up.
+    [[nodiscard]] TimePoint captured() const { return arrival - delay; }
+    [[nodiscard]] bool late() const { return delay > lateAfter; }
 
     std::shared_ptr<const Track> track;
     std::shared_ptr<const AVPacket> data;
     TimePoint arrival;
+    Duration delay{};
+    bool followsSkip = false; ///< Those before it were kept from the decoder.
 };
 
 } // namespace watchpost

@@ -7,17 +7,18 @@ namespace watchpost {
 void Archive::announce(const StoredFile& file) {
     events_(file.kind == FileKind::Clip ? "clip.saved" : "snapshot.saved",
             {{"camera", file.camera}, {"path", store_->pathOf(file)}});
-    noteOutboxGrew();
+    onOutboxChanged();
 }
 
-void Archive::noteOutboxGrew() {
-    ++revision_;
-    grew_.notifyAll();
+Async<> Archive::checked() {
+    while (!checked_)
+        co_await checks_.wait("the data folder");
 }
 
-Async<> Archive::outboxGrewSince(qint64 revision) {
-    while (revision_ == revision)
-        co_await grew_.wait("a file to send");
+void Archive::noteCheck(bool usable) {
+    outage_ = usable ? QString() : alarm_;
+    checked_ = true;
+    checks_.notifyAll();
 }
 
 void Archive::noteTrouble(const std::exception_ptr& error) {

@@ -31,10 +31,13 @@ public:
 
     /// Tells the world and the uplinks of a file that is whole and indexed.
     void announce(const StoredFile& file);
-    /// Counts the times that the outbox has grown.
-    [[nodiscard]] qint64 revision() const { return revision_; }
-    void noteOutboxGrew();
-    Async<> outboxGrewSince(qint64 revision);
+    Listeners<> onOutboxChanged;
+
+    /// Until the first try at the folder has shown that no other Watchpost holds it.
+    Async<> checked();
+    /// Why the folder cannot be used at all; empty if it can.
+    [[nodiscard]] const QString& outage() const { return outage_; }
+    void noteCheck(bool usable);
 
     /// Empty while all is well.
     [[nodiscard]] const QString& alarm() const { return alarm_; }
@@ -45,12 +48,15 @@ public:
     bool lowerAlarmIfCalm();
 
     DiskUse diskUse;
+    /// Why old files are not being deleted for their age; empty if they are.
+    QString retentionNote;
 
 private:
     std::shared_ptr<Store> store_;
     const Events& events_;
-    qint64 revision_ = 0;
-    Condition grew_;
+    bool checked_ = false;
+    Condition checks_;
+    QString outage_;
     QString alarm_;
     TimePoint lastTrouble_;
 };

@@ -6,6 +6,17 @@ namespace {
 /// A motion's snapshot may be of the frame that raised it, which arrived a moment earlier.
 constexpr WallTime snapshotLead = 1500;
 
+/// The sub-stream stands in for a stalled main stream, which may then deliver those seconds after all.
+void dropCovered(std::vector<Catalogue::Stretch>& clips) {
+    std::ranges::sort(clips, {}, &Catalogue::Stretch::start);
+    std::vector<Catalogue::Stretch> kept;
+    for (Catalogue::Stretch& clip : clips) {
+        if (kept.empty() || clip.end > kept.back().end)
+            kept.push_back(std::move(clip));
+    }
+    clips = std::move(kept);
+}
+
 } // namespace
 
 Catalogue Catalogue::read(Store& store) {
@@ -23,8 +34,10 @@ Catalogue Catalogue::read(Store& store) {
     }
     for (const StoredFile& file : growing) {
         if (file.kind == FileKind::Clip)
-            shelve(file, wallTimeNow());
+            shelve(file, file.end);
     }
+    for (auto& [camera, shelf] : catalogue.cameras)
+        dropCovered(shelf.clips);
 
     for (const auto& row : store.query("SELECT camera, kind, start_ms, end_ms, detail FROM events ORDER BY start_ms")) {
         auto& [camera, shelf] = *catalogue.cameras.try_emplace(row[0].toString()).first;

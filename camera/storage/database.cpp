@@ -58,6 +58,12 @@ qint64 Database::number(const char* sql, const QVariantList& values) {
     return rows.empty() ? 0 : rows[0][0].toLongLong();
 }
 
+bool Database::moved() const {
+    int moved = 0;
+    sqlite3_file_control(connection_.get(), "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+    return moved != 0;
+}
+
 void Database::transaction(const std::function<void()>& work) {
     run("BEGIN IMMEDIATE");
     try {

@@ -28,6 +28,8 @@ public:
     /// The first column of the first row; 0 if there is none.
     qint64 number(const char* sql, const QVariantList& values = {});
     void transaction(const std::function<void()>& work);
+    /// Whether its file has been deleted, renamed or replaced.
+    [[nodiscard]] bool moved() const;
 
 private:
     void check(int code) const;

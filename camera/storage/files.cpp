@@ -6,9 +6,18 @@
 #include <QFileInfo>
 #include <QSaveFile>
 
+#include <sys/stat.h>
+
 namespace watchpost {
 
 void throwDiskFault(const QString& what) { throw Fault(Fault::Step::Disk, what + ": " + qt_error_string()); }
+
+bool leadsTo(const QString& path, const Descriptor& opened) {
+    struct stat named{};
+    struct stat held{};
+    return stat(QFile::encodeName(path).constData(), &named) == 0 && fstat(opened.get(), &held) == 0 &&
+           named.st_dev == held.st_dev && named.st_ino == held.st_ino;
+}
 
 void makeFolderOf(const QString& path) {
     const QString folder = QFileInfo(path).absolutePath();

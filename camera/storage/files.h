@@ -1,6 +1,8 @@
 // Blocking file calls that either succeed whole or throw a `Fault`.
 #pragma once
 
+#include "camera/net/descriptor.h"
+
 #include <QString>
 
 #include <stop_token>
@@ -14,6 +16,8 @@ void makeFolderOf(const QString& path);
 void writeAtomically(const QString& path, const QByteArray& bytes, Readers readers = Readers::Usual);
 /// The copy appears only if it is whole.
 void copyAtomically(const QString& from, const QString& to, const std::stop_token& stop);
+/// Whether the path still names the file or folder that was opened.
+[[nodiscard]] bool leadsTo(const QString& path, const Descriptor& opened);
 /// Throws for the current `errno`.
 [[noreturn]] void throwDiskFault(const QString& what);
 

@@ -1,9 +1,11 @@
 #include "camera/storage/housekeeping.h"
 
+#include "camera/fault.h"
 #include "camera/storage/files.h"
 #include "camera/storage/reconcile.h"
 #include "core/finally.h"
 #include "core/sleep.h"
+#include "core/task_group.h"
 
 #include <QLocale>
 
@@ -26,7 +28,20 @@ Async<> reconcileFiles(Archive& archive, const Settings& settings, const Events&
         events("file.recovered", {{"camera", file.camera}, {"path", archive.store()->pathOf(file)}});
     if (result.vanished > 0)
         events("files.vanished", {{"count", result.vanished}});
-    archive.noteOutboxGrew();
+    archive.onOutboxChanged();
+}
+
+void tellOfAgeRule(Archive& archive, Milliseconds waits, const Events& events) {
+    const bool waited = !archive.retentionNote.isEmpty();
+    archive.retentionNote =
+        waits == 0ms
+            ? QString()
+            : "the clock has jumped, or Watchpost was off for long, so keep_days spares earlier files for another " +
+                  spoken(waits) + " of running";
+    if (!waited && waits > 0ms)
+        events("retention.paused", {{"reason", archive.retentionNote}});
+    else if (waited && waits == 0ms)
+        events("retention.resumed", {});
 }
 
 /// Returns whether there is more to delete.
@@ -36,10 +51,12 @@ Async<bool> makeRoom(Archive& archive, const Settings& settings, const Events& e
         struct statvfs disk{};
         if (statvfs(store.folder().toUtf8().constData(), &disk) != 0)
             throwDiskFault("cannot measure " + store.folder());
-        return sweep(store, limits, wallTimeNow(),
-                     static_cast<qint64>(disk.f_bavail) * static_cast<qint64>(disk.f_frsize));
+        return sweep(store, limits, static_cast<qint64>(disk.f_bavail) * static_cast<qint64>(disk.f_frsize));
     });
     archive.diskUse = swept.use;
+    tellOfAgeRule(archive, swept.ageRuleWaits, events);
+    if (!swept.unsent.empty())
+        archive.onOutboxChanged();
     for (const StoredFile& file : swept.unsent)
         events("file.dropped", {{"camera", file.camera},
                                 {"path", archive.store()->pathOf(file)},
@@ -70,25 +87,36 @@ Async<> makeAllRoom(Archive& archive, const Settings& settings, const Events& ev
         more = co_await makeRoom(archive, settings, events);
 }
 
-} // namespace
+Async<> reconcileOrRetry(Archive& archive, const Settings& settings, const Events& events) {
+    if (!co_await tryStep(archive, reconcileFiles(archive, settings, events)))
+        archive.store()->needsReconciling = true;
+}
 
-Async<> keepHouse(Archive& archive, const Settings& settings, const Events& events) {
+Async<> doRounds(TaskGroup& group, Archive& archive, const Settings& settings, const Events& events) {
     std::atomic<bool>& needsReconciling = archive.store()->needsReconciling;
+    Task<> reconciling;
     for (TimePoint reconciledAt = now(); true;) {
         const bool usable =
             co_await tryStep(archive, archive.use([](Store& store) { store.withIndex([](Database&) {}); }));
+        archive.noteCheck(usable);
         // Trouble leaves files that the index does not know, and that retention would never see.
-        const bool afterTrouble = archive.lowerAlarmIfCalm() ||
-                                  (!archive.alarm().isEmpty() && now() - reconciledAt > reconcileInTroubleEvery);
-        if (usable && (needsReconciling.exchange(false) || afterTrouble)) {
+        if (archive.lowerAlarmIfCalm() ||
+            (!archive.alarm().isEmpty() && now() - reconciledAt > reconcileInTroubleEvery))
+            needsReconciling = true;
+        if (usable && reconciling.done() && needsReconciling.exchange(false)) {
             reconciledAt = now();
-            if (!co_await tryStep(archive, reconcileFiles(archive, settings, events)))
-                needsReconciling = true;
+            reconciling = group.spawn("reconciling", reconcileOrRetry(archive, settings, events));
         }
-        if (usable) // Even if reconciling failed, for lack of the room that this makes.
+        if (usable)
             co_await tryStep(archive, makeAllRoom(archive, settings, events));
         co_await sleep(roundEvery, "its next round");
     }
+}
+
+} // namespace
+
+Async<> keepHouse(Archive& archive, const Settings& settings, const Events& events) {
+    co_await taskGroup("storage", [&](TaskGroup& group) { return doRounds(group, archive, settings, events); });
 }
 
 } // namespace watchpost

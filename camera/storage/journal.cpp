@@ -13,11 +13,17 @@ Journal::Journal(Archive& archive, Events& events) : archive_(archive) {
     events.add(this, std::bind_front(&Journal::hear, this));
 }
 
+Spell Journal::Open::untilNow() const {
+    Spell whole = spell;
+    whole.end = spell.start + toMilliseconds(now() - since);
+    return whole;
+}
+
 void Journal::hear(const QString& event, const QJsonObject& fields) {
     const QString camera = fields["camera"].toString();
     if (event == "motion.start" || event == "camera.lost") {
         const auto kind = event == "motion.start" ? Spell::Kind::Motion : Spell::Kind::Outage;
-        open_.try_emplace({camera, kind}, Spell{camera, kind, wallTimeNow(), 0, fields["reason"].toString("")});
+        open_.try_emplace({camera, kind}, Open{{camera, kind, wallTimeNow(), 0, fields["reason"].toString("")}});
     } else if (event == "motion.end") {
         close(camera, Spell::Kind::Motion);
     } else if (event == "camera.live" || event == "camera.stopped") {
@@ -27,7 +33,7 @@ void Journal::hear(const QString& event, const QJsonObject& fields) {
 
 void Journal::close(const QString& camera, Spell::Kind kind) {
     if (auto spell = open_.extract({camera, kind}); spell && closed_.size() < mostUnsaved)
-        closed_.emplace_back(spell.mapped()).end = wallTimeNow();
+        closed_.push_back(spell.mapped().untilNow());
 }
 
 Async<> Journal::save() {
@@ -35,7 +41,7 @@ Async<> Journal::save() {
     auto keepUnsaved =
         qScopeGuard([this, unsaved = spells] { closed_.insert(closed_.begin(), unsaved.begin(), unsaved.end()); });
     for (const auto& [key, spell] : open_)
-        spells.emplace_back(spell).end = wallTimeNow();
+        spells.push_back(spell.untilNow());
     if (spells.empty())
         co_return;
     co_await archive_.use([spells](Store& store) {

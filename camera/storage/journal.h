@@ -27,8 +27,15 @@ private:
     void hear(const QString& event, const QJsonObject& fields);
     void close(const QString& camera, Spell::Kind kind);
 
+    struct Open {
+        /// Its length is measured on the monotonic clock.
+        [[nodiscard]] Spell untilNow() const;
+        Spell spell;
+        TimePoint since = now();
+    };
+
     Archive& archive_;
-    std::map<std::pair<QString, Spell::Kind>, Spell> open_;
+    std::map<std::pair<QString, Spell::Kind>, Open> open_;
     std::vector<Spell> closed_;
 };
 

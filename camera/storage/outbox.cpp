@@ -26,41 +26,60 @@ void open(Store& store, const QString& uplink, const QString& url) {
     store.withIndex([&](Database& index) {
         index.transaction([&] {
             for (const auto& row : index.run("SELECT name FROM uplinks WHERE url_hash = ?", {hash})) {
-                if (std::ranges::count(routes, row[0].toString(), &Route::uplink) == 0)
-                    index.run("UPDATE OR REPLACE outbox SET uplink = ? WHERE uplink = ?", {uplink, row[0]});
+                if (std::ranges::count(routes, row[0].toString(), &Route::uplink) > 0)
+                    continue;
+                index.run(
+                    "DELETE FROM outbox WHERE uplink = ?2 AND file IN (SELECT file FROM outbox WHERE uplink = ?1)",
+                    {uplink, row[0]});
+                index.run("UPDATE outbox SET uplink = ? WHERE uplink = ?", {uplink, row[0]});
             }
             index.run("INSERT OR REPLACE INTO uplinks VALUES (?, ?)", {uplink, hash});
-            index.run("UPDATE outbox SET parked = '' WHERE uplink = ? AND parked != ''", {uplink});
+            index.run("UPDATE outbox SET parked = '' WHERE uplink = ? AND parked > ''", {uplink});
         });
     });
 }
 
-Summary summary(Store& store, const QString& uplink) {
+void followRoutes(Database& index, const std::vector<Route>& routes) {
+    QStringList missing;
+    for (const Route& route : routes)
+        missing << route.uplink;
+    for (const auto& row : index.run("SELECT uplink FROM routes")) {
+        if (!missing.removeOne(row[0].toString()))
+            index.run("DELETE FROM routes WHERE uplink = ?", {row[0]});
+    }
+    for (const QString& uplink : std::as_const(missing))
+        index.run("INSERT INTO routes VALUES (?)", {uplink});
+}
+
+Summary summary(Store& store, const QString& uplink, int mostNext) {
     Summary summary;
     store.withIndex([&](Database& index) {
-        const auto next = index.run("SELECT " WATCHPOST_FILE_COLUMNS " FROM outbox JOIN files ON files.id = file"
-                                    " WHERE uplink = ? AND parked = '' ORDER BY rank, file LIMIT 1",
-                                    {uplink});
-        if (!next.empty())
-            summary.next = fileOf(next[0]);
-        for (const auto& row : index.run("SELECT parked, count(*) FROM outbox WHERE uplink = ? GROUP BY 1", {uplink})) {
-            (row[0].toString().isEmpty() ? summary.waiting : summary.parked) += row[1].toLongLong();
-            summary.parkedReason = row[0].toString();
-        }
+        for (const auto& row : index.run("SELECT " WATCHPOST_FILE_COLUMNS " FROM outbox JOIN files ON files.id = file"
+                                         " WHERE uplink = ? AND parked = '' ORDER BY rank, file LIMIT ?",
+                                         {uplink, mostNext}))
+            summary.next.push_back(fileOf(row));
+        for (const auto& row : index.run("SELECT parked, files FROM backlog WHERE uplink = ?", {uplink}))
+            (row[0].toBool() ? summary.parked : summary.waiting) = row[1].toLongLong();
+        if (summary.parked > 0)
+            summary.parkedReason =
+                index.run("SELECT max(parked) FROM outbox WHERE uplink = ?", {uplink})[0][0].toString();
     });
     return summary;
 }
 
+// By path, because an index that has been made anew gives the same ids to other files.
+#define WATCHPOST_THAT_ROW " WHERE file = (SELECT id FROM files WHERE path = ?) AND uplink = ?"
+
 void markSent(Store& store, const QString& uplink, const StoredFile& file) {
-    store.query("DELETE FROM outbox WHERE file = ? AND uplink = ?", {file.id, uplink});
+    store.query("DELETE FROM outbox" WATCHPOST_THAT_ROW, {file.path, uplink});
 }
 
 void defer(Store& store, const QString& uplink, const StoredFile& file) {
-    store.query("UPDATE outbox SET rank = rank + 1 WHERE file = ? AND uplink = ?", {file.id, uplink});
+    store.query("UPDATE outbox SET rank = rank + 1" WATCHPOST_THAT_ROW, {file.path, uplink});
 }
 
 void park(Store& store, const QString& uplink, const StoredFile& file, const QString& reason) {
-    store.query("UPDATE outbox SET parked = ? WHERE file = ? AND uplink = ?", {reason, file.id, uplink});
+    store.query("UPDATE outbox SET parked = ?" WATCHPOST_THAT_ROW, {reason, file.path, uplink});
 }
 
 } // namespace watchpost::outbox

@@ -6,7 +6,7 @@
 namespace watchpost::outbox {
 
 struct Summary {
-    std::optional<StoredFile> next;
+    std::vector<StoredFile> next; ///< In the order of sending.
     qint64 waiting = 0;
     qint64 parked = 0;
     QString parkedReason;
@@ -15,7 +15,9 @@ struct Summary {
 void enqueue(Database& index, const StoredFile& file, const std::vector<Route>& routes);
 /// Takes over the queue of an uplink that had this URL under another name, and unparks its files.
 void open(Store& store, const QString& uplink, const QString& url);
-[[nodiscard]] Summary summary(Store& store, const QString& uplink);
+[[nodiscard]] Summary summary(Store& store, const QString& uplink, int mostNext = 1);
+/// Brings the index's list of uplinks, and with it each file's `waiting`, into line with the routes.
+void followRoutes(Database& index, const std::vector<Route>& routes);
 
 void markSent(Store& store, const QString& uplink, const StoredFile& file);
 /// Lets others go first, so that one file that always fails blocks no queue.

@@ -4,7 +4,7 @@
 #include "camera/settings/settings.h"
 #include "camera/source/demuxer.h"
 
-#include <QDirIterator>
+#include <QFileInfo>
 #include <QSet>
 #include <QtEndian>
 
@@ -12,11 +12,14 @@ extern "C" {
 #include <libavformat/avformat.h>
 }
 
+#include <filesystem>
+
 namespace watchpost {
 namespace {
 
 /// Smaller than any header and one frame.
 constexpr qint64 onlyAHeader = 1200;
+constexpr qsizetype rowsAtOnce = 500;
 
 /// A crash may have come between two writes of one fragment.
 void cutTornFragment(const QString& path) {
@@ -68,8 +71,86 @@ bool prepare(const Store& store, StoredFile& file) {
 /// Not merely out of reach.
 bool isGone(const QString& path) { return access(QFile::encodeName(path).constData(), F_OK) != 0 && errno == ENOENT; }
 
-bool isClaimed(const Store& store, const QString& path) {
-    return std::ranges::count(store.claimed(), path, &StoredFile::path) > 0;
+/// Compares one folder at a time, so that neither memory nor the hold on the index grows with the archive.
+class Comparison {
+public:
+    Comparison(Store& store, const std::stop_token& stop) : store_(store), stop_(stop) {}
+
+    void run() {
+        for (const char* top : {"cameras", "demo"}) {
+            for (const QString& camera : entriesOf(top)) {
+                for (const QString& day : entriesOf(camera))
+                    compare(day);
+            }
+        }
+        // The folders that only the index knows. '0' is the character after '/'.
+        for (QString from = ""; !stop_.stop_requested();) {
+            const auto next = store_.query("SELECT path FROM files WHERE path >= ? ORDER BY path LIMIT 1", {from});
+            if (next.empty())
+                break;
+            const QString folder = next[0][0].toString().section('/', 0, -2);
+            if (!compared_.contains(folder))
+                compare(folder);
+            from = std::max<QString>(folder + '0', next[0][0].toString() + ' ');
+        }
+    }
+
+    std::vector<StoredFile> unknown;
+    qint64 vanished = 0;
+
+private:
+    /// As paths within the data folder. Links are left out.
+    [[nodiscard]] QSet<QString> entriesOf(const QString& folder) const {
+        QSet<QString> paths;
+        std::error_code error;
+        for (std::filesystem::directory_iterator
+                 entry(QFile::encodeName(store_.folder() + '/' + folder).toStdString(), error),
+             end;
+             entry != end && !stop_.stop_requested(); entry.increment(error)) {
+            if (!entry->is_symlink(error))
+                paths << folder + '/' + QFile::decodeName(entry->path().filename().c_str());
+        }
+        return paths;
+    }
+
+    void compare(const QString& folder) {
+        compared_ << folder;
+        QSet<QString> onDisk = entriesOf(folder);
+        QStringList missing;
+        for (const auto& row :
+             store_.query("SELECT path FROM files WHERE path > ? AND path < ?", {folder + '/', folder + '0'})) {
+            if (!onDisk.remove(row[0].toString()))
+                missing << row[0].toString();
+        }
+        for (const QString& path : std::as_const(onDisk)) {
+            if (const auto file = StoredFile::recognise(path))
+                unknown.push_back(*file);
+        }
+        for (qsizetype first = 0; first < missing.size() && !stop_.stop_requested(); first += rowsAtOnce)
+            forget(missing.mid(first, rowsAtOnce));
+    }
+
+    void forget(QStringList paths) {
+        const std::scoped_lock lock(store_.deleting);
+        paths.removeIf([this](const QString& path) { return !isGone(store_.folder() + '/' + path); });
+        store_.withIndex([&](Database& index) {
+            index.transaction([&] {
+                for (const QString& path : std::as_const(paths))
+                    vanished += index.number("DELETE FROM files WHERE path = ? RETURNING 1", {path});
+            });
+        });
+    }
+
+    Store& store_;
+    const std::stop_token& stop_;
+    QSet<QString> compared_;
+};
+
+/// One that was claimed, indexed or deleted since the comparison is not ours to touch.
+bool isStray(Store& store, const StoredFile& file) {
+    return std::ranges::count(store.claimed(), file.path, &StoredFile::path) == 0 &&
+           store.query("SELECT 1 FROM files WHERE path = ?", {file.path}).empty() &&
+           QFileInfo(store.pathOf(file)).isFile();
 }
 
 } // namespace
@@ -80,33 +161,26 @@ void removeIfEmpty(const QString& path) {
 }
 
 Reconciled reconcile(Store& store, const QStringList& cameraNames, const std::stop_token& stop) {
-    QSet<QString> unseen;
-    for (const auto& row : store.query("SELECT path FROM files"))
-        unseen << row[0].toString();
+    Comparison comparison(store, stop);
+    comparison.run();
+    // Oldest first, so that retention, which runs meanwhile, never takes a newer file for the oldest.
+    std::ranges::sort(comparison.unknown, {}, &StoredFile::start);
+    if (stop.stop_requested())
+        return {};
+    store.withClock([&](ArchiveClock& clock, Database&) {
+        clock.startFrom(comparison.unknown.empty() ? std::nullopt : std::optional(comparison.unknown.back().start));
+    });
+
     QHash<QString, QString> names;
     for (const QString& name : cameraNames)
         names[safeName(name)] = name;
-
-    Reconciled result;
-    for (const char* top : {"/cameras", "/demo"}) {
-        for (QDirIterator walk(store.folder() + top, QDir::Files | QDir::NoSymLinks, QDirIterator::Subdirectories);
-             walk.hasNext() && !stop.stop_requested();) {
-            const QString path = walk.next().mid(store.folder().size() + 1);
-            if (unseen.remove(path) || isClaimed(store, path))
-                continue;
-            // Claimed and indexed while we walked, it is not ours to touch.
-            auto file = StoredFile::recognise(path);
-            if (!file || !store.query("SELECT 1 FROM files WHERE path = ?", {path}).empty() || !prepare(store, *file))
-                continue;
-            file->camera = names.value(file->camera, file->camera);
-            result.recovered.push_back(store.add(*file));
-        }
-    }
-    for (const QString& path : std::as_const(unseen)) {
-        if (!stop.stop_requested() && isGone(store.folder() + '/' + path)) {
-            store.query("DELETE FROM files WHERE path = ?", {path});
-            ++result.vanished;
-        }
+    Reconciled result{.vanished = comparison.vanished};
+    for (StoredFile& file : comparison.unknown) {
+        if (stop.stop_requested())
+            break;
+        file.camera = names.value(file.camera, file.camera);
+        if (isStray(store, file) && prepare(store, file))
+            result.recovered.push_back(store.addFound(file));
     }
     return result;
 }

@@ -1,38 +1,60 @@
 #include "camera/storage/retention.h"
 
+#include "camera/fault.h"
+#include "camera/storage/outbox.h"
+
 #include <QDir>
-#include <QJsonArray>
-#include <QJsonDocument>
+#include <QSet>
 
 namespace watchpost {
 namespace {
 
 constexpr int page = 200;
+constexpr int mostSteppedOver = 10 * page;
 constexpr double gigabyte = 1e9;
-constexpr WallTime day = 86'400'000;
+constexpr qint64 day = 86'400'000;
+constexpr qint64 beginningOfTime = std::numeric_limits<qint64>::min();
 /// When others have filled the disk, deleting each recording as it is made would help nobody.
-constexpr WallTime sparedForFreeSpace = 600'000;
+constexpr qint64 sparedForFreeSpace = 600'000;
+constexpr qint64 eventsKeptWithNoLimit = 730 * day;
 
 class Sweep {
 public:
-    Sweep(Store& store, const StorageSettings& limits, WallTime now, qint64 freeBytes)
-        : store_(store), limits_(limits), now_(now),
-          expiry_(limits.keepDays > 0 ? now - std::llround(limits.keepDays * day) : 0),
-          swept_{.use = {store.query("SELECT coalesce(sum(bytes), 0) FROM files")[0][0].toLongLong(), freeBytes}} {}
+    Sweep(Store& store, const StorageSettings& limits, qint64 freeBytes)
+        : store_(store), limits_(limits), kept_(std::llround(limits.keepDays * day)),
+          swept_{.use = {.free = freeBytes}} {}
 
     Swept run() {
-        eraseOldest(false);
-        if (!swept_.more && (overSize() || lacksRoom()))
-            eraseOldest(true);
-        // Only now is there room to write to the index.
-        for (const qint64 id : erased_)
-            store_.query("DELETE FROM files WHERE id = ?", {id});
-        store_.query("DELETE FROM events WHERE end_ms < ?", {expiry_ > 0 ? expiry_ : now_ - eventsKeptWithNoLimit});
+        const std::scoped_lock lock(store_.deleting);
+        store_.withClock(std::bind_front(&Sweep::prepare, this));
+        if (kept_ > 0 && swept_.trouble.isEmpty()) // Otherwise the index may not know which files wait.
+            eraseOldest(false, doubtsBefore_.value_or(beginningOfTime),
+                        [this](qint64 made) { return made < now_ - kept_; });
+        for (const bool waiting : {false, true}) {
+            if (!swept_.more)
+                eraseOldest(waiting, beginningOfTime, [this](qint64 made) {
+                    return overSize() || (lacksRoom() && made <= now_ - sparedForFreeSpace);
+                });
+        }
+        forgetErased();
+        if (!doubtsBefore_ && swept_.trouble.isEmpty())
+            forgetOldEvents();
         return swept_;
     }
 
 private:
-    static constexpr WallTime eventsKeptWithNoLimit = 730 * day;
+    void prepare(ArchiveClock& clock, Database& index) {
+        try {
+            clock.tick(index);
+            outbox::followRoutes(index, store_.routes());
+        } catch (const Fault& fault) { // A full disk needs its sweep most.
+            swept_.trouble = fault.what();
+        }
+        now_ = clock.now();
+        doubtsBefore_ = clock.doubtsBefore();
+        swept_.ageRuleWaits = kept_ > 0 ? clock.probationLeft() : 0ms;
+        swept_.use.ours = index.number("SELECT bytes FROM totals");
+    }
 
     [[nodiscard]] bool overSize() const {
         return limits_.mostGigabytes > 0 && static_cast<double>(swept_.use.ours) > limits_.mostGigabytes * gigabyte;
@@ -41,29 +63,22 @@ private:
         return static_cast<double>(swept_.use.free) < limits_.freeGigabytes * gigabyte;
     }
 
-    [[nodiscard]] Database::Rows oldest(bool waiting, int skip) const {
-        QJsonArray uplinks;
-        for (const Route& route : store_.routes())
-            uplinks << route.uplink;
-        return store_.query(
-            "SELECT " WATCHPOST_FILE_COLUMNS " FROM files WHERE ? = EXISTS (SELECT 1 FROM outbox WHERE"
-            " file = files.id AND +uplink IN (SELECT value FROM json_each(?))) ORDER BY start_ms LIMIT ? OFFSET ?",
-            {waiting, QString(QJsonDocument(uplinks).toJson()), page, skip});
-    }
-
     /// A file that cannot be deleted is stepped over, or it would stop retention for good.
-    void eraseOldest(bool waiting) {
-        for (int skip = 0; !swept_.more; skip += page) {
-            const Database::Rows rows = oldest(waiting, skip);
+    void eraseOldest(bool waiting, qint64 from, const std::function<bool(qint64)>& isDue) {
+        // The first look is at one file only, since in most rounds none is due.
+        for (int skip = 0, count = 1; !swept_.more && skip < mostSteppedOver; skip += std::exchange(count, page)) {
+            const Database::Rows rows =
+                store_.query("SELECT " WATCHPOST_FILE_COLUMNS " FROM files WHERE waiting = ? AND end_ms + skew_ms >= ?"
+                             " ORDER BY end_ms + skew_ms, id LIMIT ? OFFSET ?",
+                             {waiting, from, count, skip});
             for (const QVariantList& row : rows) {
                 const StoredFile file = fileOf(row);
-                const bool expired = !waiting && file.end < expiry_;
-                if (!expired && !overSize() && (!lacksRoom() || file.end > now_ - sparedForFreeSpace))
+                if (!isDue(file.made))
                     return;
                 if (erase(file) && waiting)
                     swept_.unsent.push_back(file);
             }
-            if (rows.size() < page)
+            if (std::cmp_less(rows.size(), count))
                 return;
             swept_.more = erased_.size() >= page;
         }
@@ -71,29 +86,50 @@ private:
 
     bool erase(const StoredFile& file) {
         const QString path = store_.pathOf(file);
+        if (erased_.contains(file.path))
+            return false;
         if (unlink(QFile::encodeName(path).constData()) != 0 && errno != ENOENT) {
             swept_.trouble = "cannot delete " + path + ": " + qt_error_string();
             return false;
         }
-        erased_.push_back(file.id);
+        erased_ << file.path;
         swept_.use = {swept_.use.ours - file.bytes, swept_.use.free + file.bytes};
-        if (file.start < now_ - (2 * day)) // A recorder may be about to write into a newer day's folder.
+        if (std::abs(file.start - wallTimeNow()) >
+            2 * day) // A recorder may be about to write into a nearer day's folder.
             QDir().rmdir(QFileInfo(path).path());
         return true;
     }
 
+    /// Only after the files, since there may have been no room to write to the index.
+    void forgetErased() {
+        if (!erased_.isEmpty())
+            store_.withIndex([this](Database& index) {
+                index.transaction([&] {
+                    for (const QString& path : std::as_const(erased_))
+                        index.run("DELETE FROM files WHERE path = ?", {path});
+                });
+            });
+    }
+
+    /// Events have only the wall clock's time, so none goes while a file of an earlier time remains.
+    void forgetOldEvents() {
+        store_.query("DELETE FROM events WHERE end_ms < min(?1, coalesce((SELECT min(start_ms) FROM files), ?1))",
+                     {wallTimeNow() - (kept_ > 0 ? kept_ : eventsKeptWithNoLimit)});
+    }
+
     Store& store_;
     const StorageSettings& limits_;
-    WallTime now_;
-    WallTime expiry_;
+    qint64 kept_;
+    qint64 now_ = 0;
+    std::optional<qint64> doubtsBefore_;
     Swept swept_;
-    std::vector<qint64> erased_;
+    QSet<QString> erased_;
 };
 
 } // namespace
 
-Swept sweep(Store& store, const StorageSettings& limits, WallTime now, qint64 freeBytes) {
-    return Sweep(store, limits, now, freeBytes).run();
+Swept sweep(Store& store, const StorageSettings& limits, qint64 freeBytes) {
+    return Sweep(store, limits, freeBytes).run();
 }
 
 } // namespace watchpost

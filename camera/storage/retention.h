@@ -15,10 +15,12 @@ struct Swept {
     DiskUse use;
     std::vector<StoredFile> unsent; ///< Deleted though an uplink still wanted them.
     QString trouble;
-    bool more = false; ///< There is more to delete than one call does.
+    Milliseconds ageRuleWaits{}; ///< For how much longer earlier runs' files are not deleted for their age.
+    bool more = false;           ///< There is more to delete than one call does.
 };
 
-/// Age alone never deletes a file that waits for an uplink; lack of space does, after all others.
-Swept sweep(Store& store, const StorageSettings& limits, WallTime now, qint64 freeBytes);
+/// Files go in the order that they were made, and age by the archive's clock. Age alone never deletes a file that
+/// waits for an uplink; lack of space does, after all others.
+Swept sweep(Store& store, const StorageSettings& limits, qint64 freeBytes);
 
 } // namespace watchpost

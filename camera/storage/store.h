@@ -1,8 +1,8 @@
-// The data folder: its lock, its files and their index. Any thread; calls block, and throw a `Fault`.
+// The data folder's files and their index. Any thread; calls block, and throw a `Fault`.
 #pragma once
 
-#include "camera/net/descriptor.h"
-#include "camera/storage/database.h"
+#include "camera/storage/archive_clock.h"
+#include "camera/storage/data_folder.h"
 #include "camera/storage/stored_file.h"
 
 #include <atomic>
@@ -10,12 +10,6 @@
 #include <mutex>
 
 namespace watchpost {
-
-/// The folder cannot be used at all, and waiting will not help.
-class StoreRefused final : public std::runtime_error {
-public:
-    explicit StoreRefused(const QString& why) : std::runtime_error(why.toStdString()) {}
-};
 
 /// An uplink, as the outbox knows it.
 struct Route {
@@ -25,49 +19,63 @@ struct Route {
 };
 
 /// The columns that `fileOf` reads.
-#define WATCHPOST_FILE_COLUMNS "files.id, path, camera, kind, start_ms, end_ms, bytes"
+#define WATCHPOST_FILE_COLUMNS "files.id, path, camera, kind, start_ms, end_ms, bytes, end_ms + skew_ms"
 [[nodiscard]] StoredFile fileOf(const QVariantList& row);
 
 class Store {
 public:
-    static constexpr int schemaVersion = 1;
+    explicit Store(const QString& folder) : path_(folder), folder_(folder) {}
 
-    explicit Store(QString folder) : folder_(std::move(folder)) {}
-
-    /// These four never block.
-    [[nodiscard]] const QString& folder() const { return folder_; }
-    [[nodiscard]] QString pathOf(const StoredFile& file) const { return folder_ + '/' + file.path; }
+    /// These five never block.
+    [[nodiscard]] const QString& folder() const { return path_; }
+    [[nodiscard]] QString pathOf(const StoredFile& file) const { return path_ + '/' + file.path; }
     void setRoutes(std::vector<Route> routes);
     [[nodiscard]] std::vector<Route> routes() const;
+    /// Counts the times that an index has been opened.
+    [[nodiscard]] int openings() const { return openings_; }
 
-    /// Set while the index may not know every file: at the start, and after it was found damaged.
+    /// Set while the index may not know every file: at the start, and after it was damaged or went away.
     std::atomic<bool> needsReconciling = true;
+    /// Held from deleting a file until deleting its row.
+    std::mutex deleting;
 
-    /// Runs the work on the index, one caller at a time. The first call takes the folder's lock.
+    /// Runs the work on the index, one caller at a time. The first call takes the folder's lock. The call that finds
+    /// the folder gone throws, and later ones take it up again.
     void withIndex(const std::function<void(Database&)>& work);
+    void withClock(const std::function<void(ArchiveClock&, Database&)>& work);
     Database::Rows query(const char* sql, const QVariantList& values = {});
 
     /// A name that no file has, held until `add` or `release` so that reconciling leaves the file alone.
     StoredFile claim(const CameraId& camera, FileKind kind, WallTime start, const QString& extension);
     void release(const StoredFile& file);
-    /// Those being written. Never blocks.
+    /// Those being written, each ending now. Never blocks.
     [[nodiscard]] std::vector<StoredFile> claimed() const;
-    /// Indexes a finished file and queues it for every uplink, in one transaction.
+    /// Indexes a file that has just been finished and queues it for every uplink, in one transaction.
     StoredFile add(StoredFile file);
+    /// The same for one that was found on the disk.
+    StoredFile addFound(StoredFile file);
     StoredFile saveSnapshot(const CameraId& camera, FileKind kind, WallTime taken, const QByteArray& jpeg);
 
 private:
-    void lockFolder();
+    struct Claim {
+        StoredFile file;
+        Milliseconds startUptime;
+    };
+
+    StoredFile index(StoredFile file, bool found);
+    void requireFolder();
     void openIndex();
     void setIndexAside();
 
-    QString folder_;
+    QString path_;
     std::mutex indexMutex_;
-    Descriptor lock_;
+    DataFolder folder_;
     std::optional<Database> index_;
+    ArchiveClock clock_;
+    std::atomic<int> openings_ = 0;
     mutable std::mutex memoryMutex_; // Never held across a disk call.
     std::vector<Route> routes_;
-    std::map<QString, StoredFile> claimed_;
+    std::map<QString, Claim> claimed_;
 };
 
 } // namespace watchpost

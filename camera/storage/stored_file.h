@@ -35,6 +35,7 @@ struct StoredFile {
     WallTime start = 0;
     WallTime end = 0;
     qint64 bytes = 0;
+    qint64 made = 0; ///< When it was finished, by the archive's clock. It gives the true order of files.
 };
 
 } // namespace watchpost

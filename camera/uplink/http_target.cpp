@@ -23,19 +23,26 @@ QByteArray contentTypeOf(const QString& path) {
     return types.at(path.section('.', -1));
 }
 
+/// The signature covers the path as S3 itself would encode it, which leaves only unreserved characters plain.
+QString canonicalForSigning(QString path) {
+    static const QRegularExpression strayPercent("%(?![0-9a-fA-F]{2})");
+    return QByteArray::fromPercentEncoding(path.replace(strayPercent, "%25").toUtf8()).toPercentEncoding("/");
+}
+
 /// The blocking part.
 class Put {
 public:
-    Put(UplinkSettings uplink, std::stop_token stop) : uplink_(std::move(uplink)), stop_(std::move(stop)) {
+    Put(UplinkSettings uplink, std::shared_ptr<HttpConnection> connection, std::stop_token stop)
+        : uplink_(std::move(uplink)), connection_(std::move(connection)), stop_(std::move(stop)) {
         if (uplink_.access.awaitsKeyring())
             throw Fault(Step::Login, "the password is in the desktop's keyring, which has not given it");
     }
 
     void send(const QString& remotePath, QIODevice& content, const std::function<void(qint64)>& onProgress) {
         auto request = put(remotePath, content, onProgress);
-        // WebDAV says 409 for a missing folder; nginx says 500, and some say 404.
+        // WebDAV says 409 for a missing folder; nginx says 500, Apache before 2.4.55 says 403, and some say 404.
         const long status = request->status();
-        if (!s3() && (status == 409 || status == 404 || status == 500) && makeFolders(remotePath))
+        if (!s3() && (status == 409 || status == 404 || status == 403 || status == 500) && makeFolders(remotePath))
             request = put(remotePath, content, onProgress);
         if (request->status() / 100 != 2)
             refuse(*request);
@@ -46,6 +53,8 @@ private:
 
     [[nodiscard]] std::unique_ptr<HttpRequest> requestFor(const QString& remotePath) const {
         Address address = base_;
+        if (s3())
+            address.path = canonicalForSigning(address.path);
         const qsizetype query = address.path.indexOf('?') < 0 ? address.path.size() : address.path.indexOf('?');
         const QString slash = address.path.left(query).endsWith('/') ? "" : "/";
         address.path.insert(query, slash + QUrl::toPercentEncoding(remotePath, "/"));
@@ -54,7 +63,9 @@ private:
         if (uplink_.bearer)
             address.username.clear();
 
-        auto request = std::make_unique<HttpRequest>(address, uplink_.access.certificatePin);
+        auto request = std::make_unique<HttpRequest>(address, uplink_.access.certificatePin, connection_);
+        if (uplink_.origin == Origin::Demo)
+            request->set(CURLOPT_PROXY, "");
         if (s3()) {
             request->set(CURLOPT_AWS_SIGV4, ("aws:amz:" + uplink_.region + ":s3").toUtf8().constData());
             request->addHeader("x-amz-content-sha256: UNSIGNED-PAYLOAD");
@@ -76,26 +87,37 @@ private:
                 const qint64 count = from->read(into, static_cast<qint64>(room));
                 return count < 0 ? CURL_READFUNC_ABORT : static_cast<std::size_t>(count);
             });
+        // A kept connection may turn out to be closed, and libcurl then starts again on a new one.
+        request->set(CURLOPT_SEEKDATA, &content);
+        request->set(
+            CURLOPT_SEEKFUNCTION, +[](QIODevice* in, curl_off_t offset, int) {
+                return in->seek(offset) ? CURL_SEEKFUNC_OK : CURL_SEEKFUNC_FAIL;
+            });
+        // A server that ignores Expect would cost a second for each file. libcurl 7.88 signs even a header that is
+        // taken away, so for S3 it stays, and is not waited on.
+        request->set(CURLOPT_EXPECT_100_TIMEOUT_MS, 1L);
+        if (!s3())
+            request->addHeader("Expect:");
         request->addHeader("Content-Type: " + contentTypeOf(remotePath));
         request->onProgress = onProgress;
         try {
             request->perform(stop_);
         } catch (const Fault&) {
-            if (request->status() < 400) // A server may refuse and hang up before it has the whole body.
+            if (request->status() < 300) // A server may refuse and hang up before it has the whole body.
                 throw;
         }
         return request;
     }
 
-    /// Returns whether any was made.
+    /// Returns whether the innermost is there now. Another upload may just have made it, and then MKCOL gets 405.
     bool makeFolders(const QString& remotePath) {
-        bool made = false;
+        long status = 0;
         for (int depth = 0; depth < remotePath.count('/'); ++depth) {
             const auto request = requestFor(remotePath.section('/', 0, depth) + '/');
             request->set(CURLOPT_CUSTOMREQUEST, "MKCOL");
-            made |= request->perform(stop_) == 201;
+            status = request->perform(stop_);
         }
-        return made;
+        return status == 201 || status == 405;
     }
 
     [[noreturn]] static void refuse(const HttpRequest& request) {
@@ -106,16 +128,20 @@ private:
         const bool passing = code == "RequestTimeout" || code == "RequestTimeTooSkewed";
         if ((status == 401 || status == 403) && !passing)
             throw Refusal(Step::Login, "the server rejected the login (" + answer + ")", true);
+        const QString location = status / 100 == 3 ? request.headers("location").value(0).left(200) : QString();
         curl_off_t seconds = 0;
         curl_easy_getinfo(request.handle(), CURLINFO_RETRY_AFTER, &seconds);
-        const bool temporary = passing || status == 408 || status == 423 || status == 425 || status == 429 ||
-                               (status >= 500 && status != 501);
-        throw Refusal(Step::Path, "the server answered " + answer, !temporary,
-                      std::chrono::seconds(std::clamp<curl_off_t>(seconds, 0, longestRetryAfter / 1s)));
+        // S3 redirects for up to a day after a bucket is made. The login follows no redirect, so the file waits.
+        const bool temporary = passing || status == 302 || status == 307 || status == 408 || status == 423 ||
+                               status == 425 || status == 429 || (status >= 500 && status != 501);
+        throw Refusal(Step::Path,
+                      "the server answered " + answer + (location.isEmpty() ? "" : " and points to " + location),
+                      !temporary, std::chrono::seconds(std::clamp<curl_off_t>(seconds, 0, longestRetryAfter / 1s)));
     }
 
     UplinkSettings uplink_;
     Address base_ = Address::ofUplink(uplink_.url).loggedInWith(uplink_.access);
+    std::shared_ptr<HttpConnection> connection_;
     std::stop_token stop_;
 };
 
@@ -124,7 +150,7 @@ struct Progress {
     std::atomic<bool> over = false;
 };
 
-Async<> follow(Thread& thread, const Progress& progress, Doorbell& bell, const Delivery& delivery) {
+Async<> followProgress(Thread& thread, const Progress& progress, Doorbell& bell, const Delivery& delivery) {
     while (!progress.over) {
         delivery.onProgress(progress.bytes);
         co_await bell.wait("the server");
@@ -137,21 +163,27 @@ Async<> follow(Thread& thread, const Progress& progress, Doorbell& bell, const D
 Async<> HttpTarget::send(Delivery delivery) {
     Doorbell bell;
     const auto progress = std::make_shared<Progress>();
-    Thread thread("the upload", [uplink = uplink_, from = delivery.localPath, to = delivery.file.remotePath(station_),
-                                 progress, ring = bell.ringer()](std::stop_token stop) {
-        const auto tellEnd = qScopeGuard([&] {
-            progress->over = true;
-            ring();
-        });
-        QFile file(from);
-        if (!file.open(QIODevice::ReadOnly))
-            throw Refusal(Step::Disk, "cannot read " + from + ": " + file.errorString(), !file.exists());
-        Put(uplink, std::move(stop)).send(to, file, [&](qint64 bytes) {
-            if (progress->bytes.exchange(bytes) != bytes)
-                ring();
-        });
-    });
-    co_await finally(follow(thread, *progress, bell, delivery), thread.stop());
+    if (idle_.empty())
+        idle_.push_back(std::make_shared<HttpConnection>());
+    const std::shared_ptr<HttpConnection> connection = idle_.back();
+    idle_.pop_back();
+    Thread thread("the upload",
+                  [uplink = uplink_, connection, from = delivery.localPath, to = delivery.file.remotePath(station_),
+                   progress, ring = bell.ringer()](std::stop_token stop) {
+                      const auto tellEnd = qScopeGuard([&] {
+                          progress->over = true;
+                          ring();
+                      });
+                      QFile file(from);
+                      if (!file.open(QIODevice::ReadOnly))
+                          throw Refusal(Step::Disk, "cannot read " + from + ": " + file.errorString(), !file.exists());
+                      Put(uplink, connection, std::move(stop)).send(to, file, [&](qint64 bytes) {
+                          if (progress->bytes.exchange(bytes) != bytes)
+                              ring();
+                      });
+                  });
+    co_await finally(followProgress(thread, *progress, bell, delivery), thread.stop());
+    idle_.push_back(connection); // Only after a success: a thread that was abandoned may still be using it.
 }
 
 Async<> HttpTarget::test() {
@@ -159,7 +191,8 @@ Async<> HttpTarget::test() {
         QByteArray text = "Watchpost can write here.\n";
         QBuffer content(&text);
         content.open(QIODevice::ReadOnly);
-        Put(uplink, std::move(stop)).send(safeName(station) + "/watchpost-test.txt", content, {});
+        Put(uplink, std::make_shared<HttpConnection>(), std::move(stop))
+            .send(safeName(station) + "/watchpost-test.txt", content, {});
     });
 }
 

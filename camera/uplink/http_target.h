@@ -5,6 +5,8 @@
 
 namespace watchpost {
 
+class HttpConnection;
+
 class HttpTarget final : public Target {
 public:
     HttpTarget(UplinkSettings uplink, QString station) : uplink_(std::move(uplink)), station_(std::move(station)) {}
@@ -15,6 +17,7 @@ public:
 private:
     UplinkSettings uplink_;
     QString station_;
+    std::vector<std::shared_ptr<HttpConnection>> idle_; ///< No more than were ever in use at once.
 };
 
 } // namespace watchpost

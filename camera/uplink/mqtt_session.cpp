@@ -1,22 +1,38 @@
 #include "camera/uplink/mqtt_session.h"
 
-#include "camera/fault.h"
-#include "camera/net/address.h"
+#include "camera/net/descriptor.h"
+#include "camera/uplink/mqtt_client.h"
+#include "camera/uplink/target.h"
 
 #include <mosquitto.h>
+#include <mqtt_protocol.h>
 
 #include <mutex>
-#include <set>
+#include <thread>
+
+#include <sys/eventfd.h>
 
 namespace watchpost {
 namespace {
 
 using Step = Fault::Step;
 
-constexpr int keepAliveSeconds = 15;
-constexpr int pollMilliseconds = 50;
 constexpr std::size_t mostWaiting = 2048;
 constexpr qsizetype mostBytesWaiting = 64 * 1024 * 1024;
+constexpr int unanswered = -1;
+constexpr Duration timeForLastWords = 200ms;
+
+struct Message {
+    QByteArray topic;
+    QByteArray payload;
+    bool isState = false;
+    std::atomic<int> reason = unanswered;
+};
+
+QString refusalOf(const Message& message) {
+    return "the broker refused " + QString::fromUtf8(message.topic) + ": " +
+           QString(mosquitto_reason_string(message.reason)).toLower();
+}
 
 } // namespace
 
@@ -25,9 +41,10 @@ class MqttSession::Link {
 public:
     explicit Link(Doorbell::Ringer ring) : ring_(std::move(ring)) {}
 
-    void run(const UplinkSettings& uplink, const QString& willTopic, const std::stop_token& stop) {
+    void run(const UplinkSettings& uplink, const QString& clientId, const QString& willTopic,
+             const std::stop_token& stop) {
         try {
-            converse(uplink, willTopic, stop);
+            converse({Address::ofUplink(uplink.url).loggedInWith(uplink.access), clientId, willTopic}, stop);
         } catch (...) {
             const std::scoped_lock lock(mutex_);
             error_ = std::current_exception();
@@ -35,18 +52,20 @@ public:
         ring_();
     }
 
-    qint64 add(const QString& topic, const QByteArray& payload) {
+    std::shared_ptr<const Message> add(const QString& topic, const QByteArray& payload, bool isState) {
         const std::scoped_lock lock(mutex_);
-        if (unacknowledged_.size() >= mostWaiting || bytesWaiting_ > mostBytesWaiting)
+        if (waiting_ >= mostWaiting || bytesWaiting_ > mostBytesWaiting)
             throw Fault(Step::Stream, "the broker is not taking messages");
-        queue_.push_back({++lastMessage_, topic.toUtf8(), payload});
-        bytesWaiting_ += unacknowledged_[lastMessage_] = payload.size();
-        return lastMessage_;
+        ++waiting_;
+        bytesWaiting_ += payload.size();
+        eventfd_write(wake_.get(), 1);
+        return queue_.emplace_back(std::make_shared<Message>(topic.toUtf8(), payload, isState));
     }
 
-    bool isAcknowledged(qint64 message) {
+    /// Empty if it has taken them all.
+    QString refusalOfStates() {
         const std::scoped_lock lock(mutex_);
-        return !unacknowledged_.contains(message);
+        return refusedStates_.empty() ? QString() : refusedStates_.begin()->second;
     }
 
     void throwIfEnded() {
@@ -55,90 +74,72 @@ public:
             std::rethrow_exception(error_);
     }
 
-    /// -1 until the broker has answered, and 0 if it let us in.
-    std::atomic<int> answer = -1;
+    std::atomic<bool> connected = false;
 
 private:
-    struct Message {
-        qint64 id;
-        QByteArray topic;
-        QByteArray payload;
-    };
-
-    void check(int code) const {
-        constexpr int badLogin = 4;
-        constexpr int notAuthorised = 5;
-        if (answer == badLogin || answer == notAuthorised)
-            throw Fault(Step::Login, "the broker rejected the login");
-        if (code != MOSQ_ERR_SUCCESS)
-            throw Fault(Step::Connection, "the broker: " + QString(answer > 0 ? mosquitto_connack_string(answer)
-                                                                              : mosquitto_strerror(code)));
-    }
-
-    void converse(const UplinkSettings& uplink, const QString& willTopic, const std::stop_token& stop) {
-        [[maybe_unused]] static const int started = mosquitto_lib_init();
-        const Address address = Address::ofUplink(uplink.url).loggedInWith(uplink.access);
-        const bool secure = address.scheme == "mqtts";
-        // Leaving with no DISCONNECT is what has the broker publish the will.
-        const std::unique_ptr<mosquitto, void (*)(mosquitto*)> client(mosquitto_new(nullptr, true, this),
-                                                                      mosquitto_destroy);
-        mosquitto_connect_callback_set(client.get(), [](mosquitto*, void* self, int code) {
-            static_cast<Link*>(self)->answer = code;
-            static_cast<Link*>(self)->ring_();
+    void converse(MqttClient::Setup setup, const std::stop_token& stop) {
+        const std::stop_callback interrupt(stop, [this] { eventfd_write(wake_.get(), 1); });
+        MqttClient client(std::move(setup), [this](int packet, int reason) {
+            if (const auto sent = sent_.extract(packet))
+                noteAnswer(*sent.mapped(), reason);
         });
-        mosquitto_publish_callback_set(client.get(), [](mosquitto*, void* self, int packet) {
-            static_cast<Link*>(self)->noteAcknowledged(packet);
-        });
-        if (!willTopic.isEmpty())
-            check(mosquitto_will_set(client.get(), willTopic.toUtf8().constData(), 7, "offline", 1, true));
-        if (!address.username.isEmpty())
-            check(mosquitto_username_pw_set(client.get(), address.username.toUtf8().constData(),
-                                            address.password.toUtf8().constData()));
-        if (secure)
-            check(mosquitto_int_option(client.get(), MOSQ_OPT_TLS_USE_OS_CERTS, 1));
-        const int standardPort = secure ? 8883 : 1883;
-        check(mosquitto_connect_async(client.get(), QString(address.host).remove('[').remove(']').toUtf8().constData(),
-                                      address.port < 0 ? standardPort : address.port, keepAliveSeconds));
-        for (bool last = false; !last;) {
-            last = stop.stop_requested();
-            if (answer == 0)
-                sendQueued(client.get());
-            check(mosquitto_loop(client.get(), last ? 0 : pollMilliseconds, 1));
+        while (!stop.stop_requested()) {
+            eventfd_t rings = 0;
+            eventfd_read(wake_.get(), &rings);
+            sendQueued(client);
+            if (!stop.stop_requested())
+                client.turn(wake_.get());
+            if (client.connected() && !connected.exchange(true))
+                ring_();
         }
+        // Closing with an answer unread would reset the connection, and the broker might drop the last message.
+        sendQueued(client);
+        eventfd_write(wake_.get(), 1);
+        for (const TimePoint end = std::chrono::steady_clock::now() + timeForLastWords;
+             !sent_.empty() && std::chrono::steady_clock::now() < end; std::this_thread::sleep_for(2ms))
+            client.turn(wake_.get());
     }
 
-    void sendQueued(mosquitto* client) {
+    void sendQueued(MqttClient& client) {
+        if (!client.connected())
+            return;
         std::unique_lock lock(mutex_);
-        const std::vector<Message> messages = std::exchange(queue_, {});
+        const auto messages = std::exchange(queue_, {});
         lock.unlock();
-        for (const Message& message : messages) {
-            int packet = 0;
-            check(mosquitto_publish(client, &packet, message.topic.constData(),
-                                    static_cast<int>(message.payload.size()), message.payload.constData(), 1, true));
-            messageByPacket_[packet] = message.id;
+        for (const auto& message : messages) {
+            if (const int packet = client.publish(message->topic, message->payload); packet != 0)
+                sent_[packet] = message;
+            else
+                noteAnswer(*message, MQTT_RC_PACKET_TOO_LARGE);
         }
     }
 
-    void noteAcknowledged(int packet) {
+    void noteAnswer(Message& message, int reason) {
         const std::scoped_lock lock(mutex_);
-        if (const auto sent = messageByPacket_.extract(packet))
-            bytesWaiting_ -= unacknowledged_.extract(sent.mapped()).mapped();
+        --waiting_;
+        bytesWaiting_ -= message.payload.size();
+        message.reason = reason;
+        if (message.isState && reason >= MQTT_RC_UNSPECIFIED)
+            refusedStates_[message.topic] = refusalOf(message);
+        else
+            refusedStates_.erase(message.topic);
         ring_();
     }
 
     Doorbell::Ringer ring_;
-    std::map<int, qint64> messageByPacket_;
+    Descriptor wake_{eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
+    std::map<int, std::shared_ptr<Message>> sent_; ///< By packet number.
     std::mutex mutex_;
-    std::vector<Message> queue_;
-    std::map<qint64, qsizetype> unacknowledged_;
+    std::vector<std::shared_ptr<Message>> queue_;
+    std::size_t waiting_ = 0;
     qsizetype bytesWaiting_ = 0;
-    qint64 lastMessage_ = 0;
+    std::map<QByteArray, QString> refusedStates_;
     std::exception_ptr error_;
 };
 
-MqttSession::MqttSession(const UplinkSettings& uplink, const QString& willTopic)
+MqttSession::MqttSession(const UplinkSettings& uplink, const QString& clientId, const QString& willTopic)
     : link_(std::make_shared<Link>(bell_.ringer())),
-      thread_("the broker", std::bind_front(&Link::run, link_, uplink, willTopic)) {}
+      thread_("the broker", std::bind_front(&Link::run, link_, uplink, clientId, willTopic)) {}
 
 Async<> MqttSession::until(std::string_view waitName, std::function<bool()> holds) {
     while (!holds()) {
@@ -148,17 +149,22 @@ Async<> MqttSession::until(std::string_view waitName, std::function<bool()> hold
 }
 
 Async<> MqttSession::connected() {
-    return until("the broker", [this] { return link_->answer == 0; });
+    return until("the broker", [this] { return link_->connected.load(); });
 }
 
-Async<> MqttSession::ended() {
-    return until("the broker to hang up", [] { return false; });
+Async<QString> MqttSession::nextVerdictOnStates(QString known) {
+    co_await until("the broker to hang up", [&] { return link_->refusalOfStates().isEmpty() != known.isEmpty(); });
+    co_return link_->refusalOfStates();
 }
 
-Async<> MqttSession::acknowledged(qint64 message) {
-    return until("the broker", [this, message] { return link_->isAcknowledged(message); });
+Async<> MqttSession::send(QString topic, QByteArray payload) {
+    const auto message = link_->add(topic, payload, false);
+    co_await until("the broker", [&] { return message->reason != unanswered; });
+    if (message->reason >= MQTT_RC_UNSPECIFIED)
+        throw Refusal(Step::Path, refusalOf(*message),
+                      message->reason != MQTT_RC_QUOTA_EXCEEDED && message->reason != MQTT_RC_UNSPECIFIED);
 }
 
-qint64 MqttSession::publish(const QString& topic, const QByteArray& payload) { return link_->add(topic, payload); }
+void MqttSession::publishState(const QString& topic, const QByteArray& payload) { link_->add(topic, payload, true); }
 
 } // namespace watchpost

@@ -1,4 +1,4 @@
-// One connection to a broker, through libmosquitto on a thread of its own. Use it from the runtime's thread.
+// One connection to a broker, on a thread of its own. Use it from the runtime's thread.
 #pragma once
 
 #include "camera/settings/settings.h"
@@ -8,16 +8,19 @@ namespace watchpost {
 
 class MqttSession {
 public:
-    /// If `willTopic` is given, the broker sets it to "offline" when this ends, however it ends.
-    MqttSession(const UplinkSettings& uplink, const QString& willTopic);
+    /// See MqttClient::Setup.
+    MqttSession(const UplinkSettings& uplink, const QString& clientId, const QString& willTopic);
 
     /// These throw what ended the connection.
     Async<> connected();
-    Async<> ended();
-    Async<> acknowledged(qint64 message);
+    /// Until the broker refuses a state, with the reason, or takes every one that it had refused, with none.
+    Async<QString> nextVerdictOnStates(QString known);
+    /// Until the broker has it. Throws a `Refusal` if it will not.
+    Async<> send(QString topic, QByteArray payload);
 
-    /// Retained, and at least once. Throws a `Fault` if too many are waiting.
-    qint64 publish(const QString& topic, const QByteArray& payload);
+    /// Does not wait. Throws a `Fault` if too many are waiting.
+    void publishState(const QString& topic, const QByteArray& payload);
+    /// What has been published still goes out.
     Async<> close() { return thread_.stop(); }
 
 private:

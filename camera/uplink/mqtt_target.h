@@ -10,17 +10,19 @@ class MqttSession;
 
 class MqttTarget final : public Target {
 public:
-    MqttTarget(UplinkSettings uplink, const Settings& station);
+    MqttTarget(UplinkSettings uplink, const Settings& station, const QString& dataFolder);
 
     Async<> send(Delivery delivery) override;
     Async<> test() override;
     Async<> stayConnected() override;
+    void follow(const Settings& station) override;
     void hear(const QString& event, const QJsonObject& fields) override;
-    [[nodiscard]] QString problem() const override { return problem_; }
+    [[nodiscard]] std::optional<QString> problem() const override { return problem_; }
 
 private:
     Async<> serve(std::shared_ptr<MqttSession> session);
     void announce(const QString& camera);
+    void setProblem(const QString& problem);
     void setState(const QString& topic, const QByteArray& payload);
     [[nodiscard]] QString topicOf(const QString& camera, const char* leaf) const {
         return base_ + '/' + safeName(camera) + '/' + leaf;
@@ -29,12 +31,15 @@ private:
     UplinkSettings uplink_;
     QString station_;
     QString base_;
-    Duration connectLimit_;
-    std::map<QString, QByteArray> states_; ///< By topic: all that a new connection must say.
+    QString clientId_;
+    Duration connectLimit_{};
+    QStringList cameras_;
+    /// By topic: all that a new connection must say. A camera's are missing until it has been heard from.
+    std::map<QString, QByteArray> states_;
     std::shared_ptr<MqttSession> session_; ///< While connected.
-    std::map<QString, WallTime> newestSent_;
+    std::map<QString, qint64> newestSent_; ///< By camera, on the archive's clock.
     Condition changed_;
-    QString problem_;
+    std::optional<QString> problem_;
 };
 
 } // namespace watchpost

@@ -5,9 +5,9 @@
 
 namespace watchpost {
 
-std::unique_ptr<Target> Target::of(const UplinkSettings& uplink, const Settings& station) {
+std::unique_ptr<Target> Target::of(const UplinkSettings& uplink, const Settings& station, const QString& dataFolder) {
     if (uplink.isBroker())
-        return std::make_unique<MqttTarget>(uplink, station);
+        return std::make_unique<MqttTarget>(uplink, station, dataFolder);
     return std::make_unique<HttpTarget>(uplink, station.stationName());
 }
 

@@ -13,7 +13,7 @@
 namespace watchpost {
 
 /// The server answered, and said no.
-class Refusal final : public Fault {
+class Refusal : public Fault {
 public:
     Refusal(Step step, const QString& message, bool isPermanent, Duration wait = {})
         : Fault(step, message), permanent(isPermanent), retryAfter(wait) {}
@@ -29,9 +29,17 @@ struct Delivery {
     std::function<void(qint64)> onProgress;
 };
 
+/// A newer file that takes its place has been sent, so this one is not.
+class Superseded final : public Refusal {
+public:
+    Superseded() : Refusal(Step::Path, "a newer snapshot has been sent", true) {}
+};
+
 class Target {
 public:
-    static std::unique_ptr<Target> of(const UplinkSettings& uplink, const Settings& station);
+    /// The data folder tells this station from another of the same name.
+    static std::unique_ptr<Target> of(const UplinkSettings& uplink, const Settings& station,
+                                      const QString& dataFolder = {});
     virtual ~Target() = default;
 
     /// Returns once the server has the file. Cancelling it aborts the request.
@@ -41,9 +49,12 @@ public:
 
     /// Runs beside the deliveries until cancelled, for a target that keeps a connection.
     virtual Async<> stayConnected() { co_return; }
+    /// Takes a change of the settings that needs no new connection.
+    virtual void follow(const Settings& /*station*/) {}
     virtual void hear(const QString& /*event*/, const QJsonObject& /*fields*/) {}
-    /// What is wrong with that connection, if anything.
-    [[nodiscard]] virtual QString problem() const { return {}; }
+    /// What is wrong with that connection: empty if nothing is, and no value until it is known.
+    [[nodiscard]] virtual std::optional<QString> problem() const { return std::nullopt; }
+    std::function<void()> onProblemChanged = [] {};
 };
 
 } // namespace watchpost

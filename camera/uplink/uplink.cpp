@@ -16,24 +16,25 @@ constexpr Duration delayAfterDiskTrouble = 5s;
 } // namespace
 
 Uplink::Uplink(const UplinkSettings& uplink, const Settings& station, Archive& archive, const Events& events)
-    : settings_(uplink), station_(station), archive_(archive), events_(events) {}
+    : settings_(uplink), station_(station), archive_(archive), events_(events) {
+    archive.onOutboxChanged.add(this, [this] { noteOutboxChanged(); });
+}
 
 bool Uplink::configure(const UplinkSettings& uplink, const Settings& station) {
-    const bool restart = uplink != settings_ || station.station != station_.station ||
-                         (uplink.isBroker() && station.cameraNames() != station_.cameraNames());
+    const bool restart = uplink != settings_ || station.station != station_.station;
     settings_ = uplink;
     station_ = station;
-    if (upload_)
-        upload_->setLimits(station_.limitsFor(upload_->camera()));
+    for (const auto& [path, upload] : uploads_)
+        upload->setLimits(station_.limitsFor(upload->camera()));
+    if (target_ && !restart)
+        target_->follow(station_);
     return restart;
 }
 
 UplinkStatus Uplink::status() const {
     UplinkStatus status = status_;
-    if (!pacing_.problem.isEmpty())
-        status.problem = pacing_.problem;
-    if (target_ && !target_->problem().isEmpty())
-        status.problem = target_->problem();
+    if (!announcedProblem_.isEmpty())
+        status.problem = announcedProblem_;
     return status;
 }
 
@@ -42,49 +43,104 @@ void Uplink::hear(const QString& event, const QJsonObject& fields) {
         target_->hear(event, fields);
 }
 
+void Uplink::reviewProblem() {
+    changed_.notifyAll();
+    const std::optional<QString> connection = target_->problem();
+    const auto problem = !connection.value_or("").isEmpty() || !pacing_.problem ? connection : pacing_.problem;
+    if (!problem || std::exchange(announcedProblem_, *problem) == *problem)
+        return;
+    if (problem->isEmpty())
+        events_("uplink.up", {{"uplink", settings_.name}});
+    else
+        events_("uplink.down", {{"uplink", settings_.name}, {"reason", *problem}});
+}
+
+void Uplink::noteOutboxChanged() {
+    outboxChanged_ = true;
+    changed_.notifyAll();
+}
+
 Async<> Uplink::run() {
-    pacing_ = {};
-    target_ = Target::of(settings_, station_);
+    co_await archive_.checked(); // A launch that is refused the folder must not speak for the station that holds it.
+    next_.clear();
+    pacing_ = {.onProblemChanged = [this] { reviewProblem(); }};
+    target_ = Target::of(settings_, station_, archive_.store()->folder());
+    target_->onProblemChanged = pacing_.onProblemChanged;
     co_await taskGroup("uplink", [this](TaskGroup& group) {
         group.spawn("connection", target_->stayConnected());
-        return deliverForever();
+        group.spawn("outbox", readOutboxForever());
+        for (int sender = 2; sender <= mostAtOnce && !settings_.isBroker(); ++sender)
+            group.spawn(QString("sender %1").arg(sender), sendForever(false));
+        return sendForever(true);
     });
 }
 
-Async<> Uplink::deliverForever() {
+Async<> Uplink::readOutboxForever() {
     while (true) {
-        static_cast<void>(co_await attempt(emptyOutbox())); // Only the disk fails here, and it has its own alarm.
+        static_cast<void>(co_await attempt(readOutbox())); // Only the disk fails here, and it has its own alarm.
+        next_.clear();
         co_await sleep(delayAfterDiskTrouble, "the disk");
     }
 }
 
-Async<> Uplink::emptyOutbox() {
+Async<> Uplink::readOutbox() {
     const QString name = settings_.name;
     const QString url = Address::ofUplink(settings_.url).url();
-    co_await archive_.use([name, url](Store& store) { outbox::open(store, name, url); });
-    while (true) {
-        co_await sleepUntil(pacing_.notBefore, "the next try");
-        const qint64 revision = archive_.revision();
-        const auto summary = co_await archive_.use([name](Store& store) { return outbox::summary(store, name); });
+    for (std::optional<int> opening; true;) {
+        if (std::exchange(opening, archive_.store()->openings()) != opening)
+            co_await archive_.use([name, url](Store& store) { outbox::open(store, name, url); });
+        outboxChanged_ = false;
+        takenSinceReading_.clear();
+        for (const auto& [path, upload] : uploads_)
+            takenSinceReading_ << path;
+        const auto summary =
+            co_await archive_.use([name](Store& store) { return outbox::summary(store, name, 2 * mostAtOnce); });
         status_ = {summary.waiting, summary.parked, status_.sent, summary.parkedReason};
-        if (summary.next)
-            co_await deliver(*summary.next);
-        else
-            co_await archive_.outboxGrewSince(revision);
+        next_.assign(summary.next.begin(), summary.next.end());
+        std::erase_if(next_, [this](const StoredFile& file) { return takenSinceReading_.contains(file.path); });
+        changed_.notifyAll();
+        while (!outboxChanged_)
+            co_await changed_.wait("a change");
+    }
+}
+
+bool Uplink::mayTakeNext(bool first) const {
+    const bool serverIsWell = pacing_.problem && pacing_.problem->isEmpty();
+    return !next_.empty() && (first || serverIsWell) &&
+           (next_.front().kind != FileKind::Clip || clipsUnderWay_ < mostClipsAtOnce);
+}
+
+Async<> Uplink::sendForever(bool first) {
+    while (true) {
+        while (!mayTakeNext(first))
+            co_await changed_.wait("a file to send");
+        if (now() < pacing_.notBefore) {
+            co_await sleepUntil(pacing_.notBefore, "the next try");
+        } else if (!(co_await attempt(deliver(next_.front()))).ok()) {
+            co_await sleep(delayAfterDiskTrouble, "the disk");
+        }
     }
 }
 
 Async<> Uplink::deliver(StoredFile file) {
     const QString name = settings_.name;
     const QString path = archive_.store()->pathOf(file);
+    const int clips = file.kind == FileKind::Clip ? 1 : 0;
     Upload upload(*target_, pacing_, station_.limitsFor(file.camera));
-    upload_ = &upload;
-    const auto forget = qScopeGuard([this] { upload_ = nullptr; });
+    next_.pop_front();
+    uploads_[file.path] = &upload;
+    takenSinceReading_ << file.path;
+    clipsUnderWay_ += clips;
+    const auto forget = qScopeGuard([&] {
+        uploads_.erase(file.path);
+        clipsUnderWay_ -= clips;
+        noteOutboxChanged();
+    });
 
     const Result<> ending = co_await attempt(upload.run(file, path));
-    if (ending.ok()) {
-        ++status_.sent;
-        events_("upload.done", {{"uplink", name}, {"path", path}});
+    if (ending.ok() || ending.errorAs<Superseded>()) {
+        status_.sent += ending.ok() ? 1 : 0;
+        events_(ending.ok() ? "upload.done" : "upload.skipped", {{"uplink", name}, {"path", path}});
         co_await archive_.use([name, file](Store& store) { outbox::markSent(store, name, file); });
     } else if (ending.errorAs<Refusal>()) {
         const QString reason = explain(ending.error());

@@ -4,6 +4,10 @@
 #include "camera/storage/archive.h"
 #include "camera/uplink/upload.h"
 
+#include <QSet>
+
+#include <deque>
+
 namespace watchpost {
 
 struct UplinkStatus {
@@ -13,8 +17,12 @@ struct UplinkStatus {
     QString problem;
 };
 
-class Uplink {
+class Uplink : public QObject {
 public:
+    /// While the server is well; otherwise one. Clips take only some, so that a snapshot need not wait for them.
+    static constexpr int mostAtOnce = 6;
+    static constexpr int mostClipsAtOnce = 2;
+
     Uplink(const UplinkSettings& uplink, const Settings& station, Archive& archive, const Events& events);
 
     /// Returns whether the change needs `run` to start again. Running deadlines move at once.
@@ -27,18 +35,28 @@ public:
     void hear(const QString& event, const QJsonObject& fields);
 
 private:
-    Async<> deliverForever();
-    Async<> emptyOutbox();
+    Async<> readOutboxForever();
+    Async<> readOutbox();
+    Async<> sendForever(bool first);
+    [[nodiscard]] bool mayTakeNext(bool first) const;
     Async<> deliver(StoredFile file);
+    void noteOutboxChanged();
+    void reviewProblem();
 
     UplinkSettings settings_;
     Settings station_;
     Archive& archive_;
     const Events& events_;
     std::unique_ptr<Target> target_;
-    Upload* upload_ = nullptr;
     Pacing pacing_;
     UplinkStatus status_;
+    QString announcedProblem_;
+    std::deque<StoredFile> next_;
+    std::map<QString, Upload*> uploads_; ///< By path.
+    QSet<QString> takenSinceReading_;
+    int clipsUnderWay_ = 0;
+    bool outboxChanged_ = false;
+    Condition changed_;
 };
 
 } // namespace watchpost

@@ -16,14 +16,19 @@ Async<> Upload::tryUntilSent() {
         const Result<> ending = co_await attempt(tryOnce());
         if (ending.ok()) {
             pacing_.backoff.reset();
-            pacing_.problem.clear();
+            noteProblem({});
             co_return;
         }
         const auto refusal = ending.errorAs<Refusal>();
-        const auto expired = ending.errorAs<TimeoutError>();
-        pacing_.problem = expired ? "no progress for " + spoken(limits_[Limit::Attempt]) + " (attempt deadline)"
-                                  : explain(ending.error());
-        pacing_.notBefore = now() + std::max(pacing_.backoff.next(), refusal ? refusal->retryAfter : 0s);
+        if (refusal && refusal->permanent && (refusal->step() == Fault::Step::Disk || ending.errorAs<Superseded>()))
+            ending.value(); // That says nothing of the server.
+        // Uploads that fail together back off as one.
+        if (now() >= pacing_.notBefore)
+            pacing_.notBefore = now() + pacing_.backoff.next();
+        pacing_.notBefore = std::max(pacing_.notBefore, now() + (refusal ? refusal->retryAfter : 0s));
+        noteProblem(ending.errorAs<TimeoutError>()
+                        ? "no progress for " + spoken(limits_[Limit::Attempt]) + " (attempt deadline)"
+                        : explain(ending.error()));
         if (refusal && refusal->permanent)
             ending.value();
         co_await sleepUntil(pacing_.notBefore, "the next attempt");
@@ -40,6 +45,11 @@ Async<> Upload::tryOnce() {
 void Upload::setLimits(const Limits& limits) {
     limits_ = limits;
     moveDeadlines();
+}
+
+void Upload::noteProblem(const QString& problem) {
+    if (std::exchange(pacing_.problem, problem) != problem)
+        pacing_.onProblemChanged();
 }
 
 void Upload::noteProgress(qint64 bytes) {

@@ -12,7 +12,9 @@ namespace watchpost {
 struct Pacing {
     Backoff backoff{500ms, 15s};
     TimePoint notBefore;
-    QString problem;
+    /// Of the latest attempt: empty if it worked, and no value until there has been one.
+    std::optional<QString> problem;
+    std::function<void()> onProblemChanged = [] {};
 };
 
 class Upload {
@@ -32,6 +34,7 @@ public:
 private:
     Async<> tryUntilSent();
     Async<> tryOnce();
+    void noteProblem(const QString& problem);
     void noteProgress(qint64 bytes);
     void moveDeadlines();
 

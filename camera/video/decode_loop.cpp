@@ -23,6 +23,8 @@ bool DecodeLoop::handle(const Packet& packet, bool behind, const std::stop_token
     }
     if (overlong || packet.keyframe()) {
         finishBatch(stop);
+        if (packet.keyframe() && (packet.followsSkip || decoded_ < group_.size()))
+            takeHeldFrames();
         group_.clear();
         groupBytes_ = 0;
         decoded_ = looked_ = 0;
@@ -38,7 +40,7 @@ bool DecodeLoop::handle(const Packet& packet, bool behind, const std::stop_token
         return keyframeSeen_;
     if (!forEyes && usable_ && !packet.keyframe() && packet.arrival - lastDecoded_ < batchSpan)
         return true;
-    const bool showing = awaitScreen(packet.arrival, behind, stop);
+    const bool showing = !(behind && packet.late()) && awaitScreen(packet.arrival, behind, stop);
     const CoreQueue::Turn turn(*outlet_.cores, stop);
     catchUp(forEyes, stop);
     if (usable_ && showing) {
@@ -65,25 +67,35 @@ void DecodeLoop::catchUp(bool forEyes, const std::stop_token& stop) {
         const Packet& packet = group_[decoded_];
         rough_ |= !forEyes && large_ && !packet.keyframe() && group_.front().keyframe();
         const auto frames = decoder_.decode(packet, rough_ ? Decoder::Quality::Rough : Decoder::Quality::Exact);
-        const bool firstTime = decoded_ >= looked_;
-        for (const FramePtr& frame : frames) {
-            large_ = sizeOf(*frame).width() >= roughFromWidth;
-            if (!rough_)
-                outlet_.screen.keep(frame, packet.arrival);
-            outlet_.decoded += firstTime ? 1 : 0;
-            if (watcher_ && firstTime)
-                watcher_->look(*frame, packet.arrival);
-        }
+        lastDecoded_ = packet.arrival;
+        lastCaptured_ = packet.captured();
+        use(frames, decoded_ >= looked_);
         looked_ = std::max(looked_, decoded_ + 1);
         usable_ = !frames.empty();
-        lastDecoded_ = packet.arrival;
+    }
+}
+
+/// Frames that wait for reordering would otherwise come out after the skip, and pass for new.
+void DecodeLoop::takeHeldFrames() {
+    if (decoder_.reorders())
+        use(decoder_.drain(), true);
+}
+
+void DecodeLoop::use(const std::vector<FramePtr>& frames, bool firstTime) {
+    for (const FramePtr& frame : frames) {
+        large_ = sizeOf(*frame).width() >= roughFromWidth;
+        if (!rough_)
+            outlet_.screen.keep(frame, lastCaptured_);
+        outlet_.decoded += firstTime ? 1 : 0;
+        if (watcher_ && firstTime)
+            watcher_->look(*frame, lastDecoded_);
     }
 }
 
 bool DecodeLoop::awaitScreen(TimePoint arrival, bool behind, const std::stop_token& stop) {
     const TimePoint now = std::chrono::steady_clock::now();
     if (behind && now - arrival > lagThatShedsDisplay && now - lastShown_ < longestDisplayPause) {
-        outlet_.shed += outlet_.screen.watched() ? 1 : 0;
+        outlet_.noteShed(outlet_.screen.watched() ? 1 : 0);
         return false;
     }
     outlet_.screen.waitUntilTaken(std::min(lastShown_ + timeToPaint, arrival + lagThatShedsDisplay), stop);

@@ -24,6 +24,8 @@ public:
 
 private:
     void catchUp(bool forEyes, const std::stop_token& stop);
+    void takeHeldFrames();
+    void use(const std::vector<FramePtr>& frames, bool firstTime);
     bool awaitScreen(TimePoint arrival, bool behind, const std::stop_token& stop);
 
     Outlet& outlet_;
@@ -40,6 +42,7 @@ private:
     bool usable_ = false; ///< The last packet that was decoded gave a frame.
     bool keyframeSeen_ = false;
     TimePoint lastDecoded_;
+    TimePoint lastCaptured_;
     TimePoint lastShown_;
 };
 

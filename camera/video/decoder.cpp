@@ -41,6 +41,8 @@ std::vector<FramePtr> Decoder::drain() {
     return frames;
 }
 
+bool Decoder::reorders() const { return context_ && context_->has_b_frames > 0; }
+
 std::vector<FramePtr> Decoder::receive() {
     std::vector<FramePtr> frames;
     while (true) {

@@ -17,6 +17,7 @@ public:
     std::vector<FramePtr> decode(const Packet& packet, Quality quality = Quality::Exact);
     /// The frames still held back for reordering. The next packet must be a keyframe.
     std::vector<FramePtr> drain();
+    [[nodiscard]] bool reorders() const;
 
 private:
     void open(const std::shared_ptr<const Track>& track);

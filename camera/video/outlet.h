@@ -28,8 +28,17 @@ public:
 
     /// Every packet, audio too, on the reader's thread. Must not block.
     virtual void takePacket(const Packet& /*packet*/) {}
+    /// No more packets come from that connection.
+    virtual void connectionEnded() {}
+    /// The packets that follow come from a connection that was opened while the last one still was.
+    virtual void connectionReplaced() {}
     /// Called for each connection.
     virtual std::unique_ptr<FrameWatcher> makeWatcher() { return nullptr; }
+
+    /// The burst after a stall is more than any computer shows, so what it costs is not counted.
+    void noteShed(qint64 frames) {
+        shed += frames > 0 && std::chrono::steady_clock::now() > burstUntil.load() ? frames : 0;
+    }
 
     const std::shared_ptr<CoreQueue> cores;
     Screen screen;
@@ -38,6 +47,7 @@ public:
     std::atomic<qint64> decoded = 0;
     /// Frames that this computer had no time to decode, or to show.
     std::atomic<qint64> shed = 0;
+    std::atomic<TimePoint> burstUntil;
 };
 
 } // namespace watchpost

@@ -2,21 +2,20 @@
 
 namespace watchpost {
 
-std::size_t PacketQueue::push(const Packet& packet) {
+std::size_t PacketQueue::push(const Packet& packet, bool burst) {
     std::size_t dropped = 0;
     {
         const std::scoped_lock lock(mutex_);
         const bool full = packets_.size() >= mostPackets || bytes_ >= mostBytes;
         const bool behind = !packets_.empty() && packet.arrival - packets_.front().arrival > longestLag;
-        if (full || (behind && packet.keyframe())) {
+        if (full || (behind && packet.keyframe() && !burst)) {
             dropped = std::exchange(packets_, {}).size();
             bytes_ = 0;
             awaitingKeyframe_ = true;
         }
         if (awaitingKeyframe_ && !packet.keyframe())
             return dropped + 1;
-        awaitingKeyframe_ = false;
-        packets_.push_back(packet);
+        packets_.emplace_back(packet).followsSkip = std::exchange(awaitingKeyframe_, false);
         bytes_ += packet.size();
     }
     filled_.notify_one();

@@ -17,8 +17,8 @@ public:
     static constexpr std::size_t mostPackets = 2000;
     static constexpr qsizetype mostBytes = largestPart;
 
-    /// Returns how many packets were dropped.
-    std::size_t push(const Packet& packet);
+    /// Returns how many packets were dropped. In a burst only a full queue skips, since any frame may hold motion.
+    std::size_t push(const Packet& packet, bool burst = false);
     /// Blocks. Empty once stopped.
     std::optional<Packet> pop(const std::stop_token& stop);
     /// Blocks for no longer than `span`, and returns whether there is a packet.

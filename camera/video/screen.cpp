@@ -13,10 +13,12 @@ bool Screen::watched() const {
     return !size_.isEmpty();
 }
 
-void Screen::keep(FramePtr frame, TimePoint arrival) {
+void Screen::keep(FramePtr frame, TimePoint captured) {
     const std::scoped_lock lock(mutex_);
+    if (captured < captured_)
+        return;
     frame_.swap(frame);
-    arrival_ = arrival;
+    captured_ = captured;
 }
 
 void Screen::render(Renderer& renderer) {
@@ -25,11 +27,11 @@ void Screen::render(Renderer& renderer) {
         return;
     const FramePtr frame = frame_;
     const QSize size = size_;
-    Picture picture{.part = part_, .arrival = arrival_};
+    Picture picture{.part = part_, .captured = captured_};
     lock.unlock();
     picture.fitted = renderer.fit(*frame, size, picture.part);
     lock.lock();
-    if (picture.arrival >= picture_.arrival) {
+    if (picture.captured >= picture_.captured) {
         std::swap(picture_, picture);
         ++untaken_;
     }
@@ -61,9 +63,9 @@ FramePtr Screen::frame() const {
     return frame_;
 }
 
-TimePoint Screen::frameArrival() const {
+TimePoint Screen::frameCaptured() const {
     const std::scoped_lock lock(mutex_);
-    return arrival_;
+    return captured_;
 }
 
 } // namespace watchpost

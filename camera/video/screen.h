@@ -13,7 +13,7 @@ namespace watchpost {
 struct Picture {
     FramePtr fitted; ///< From Renderer::fit. Null until there is a picture.
     QRectF part = wholePicture;
-    TimePoint arrival; ///< Of the packet that it came from.
+    TimePoint captured; ///< Of the packet that it came from.
 };
 
 /// Any thread.
@@ -23,7 +23,8 @@ public:
     void setView(QSize size, const QRectF& part = wholePicture);
     [[nodiscard]] bool watched() const;
 
-    void keep(FramePtr frame, TimePoint arrival);
+    /// Unless it has a newer one, as it may while two connections deliver.
+    void keep(FramePtr frame, TimePoint captured);
     /// Fits the newest frame to the view, on the calling thread.
     void render(Renderer& renderer);
 
@@ -36,14 +37,14 @@ public:
     /// For painting. Also returns whether it is the first time for this picture.
     [[nodiscard]] std::pair<Picture, bool> takePicture();
     [[nodiscard]] FramePtr frame() const;
-    [[nodiscard]] TimePoint frameArrival() const;
+    [[nodiscard]] TimePoint frameCaptured() const;
 
 private:
     mutable std::mutex mutex_;
     QSize size_;
     QRectF part_ = wholePicture;
     FramePtr frame_;
-    TimePoint arrival_;
+    TimePoint captured_;
     Picture picture_;
     qint64 untaken_ = 0; ///< Pictures made since one was last taken.
     std::condition_variable_any taken_;

@@ -10,12 +10,18 @@ namespace watchpost {
 
 class Stream {
 public:
-    Stream(SourceRequest request, std::shared_ptr<Outlet> outlet);
+    /// A standby connection decodes, but holds its packets back from the outlet until it takes over.
+    enum class Duty : std::uint8_t { Active, Standby, Retired };
+
+    Stream(SourceRequest request, std::shared_ptr<Outlet> outlet, Duty duty = Duty::Active);
 
     /// These throw what ended the stream.
     Async<> connected();
     /// Until video has come that is usable: decoded, or left undecoded on purpose. Audio and damage do not count.
+    /// Video that waits for a busy decoder does.
     Async<> nextFrame();
+    /// Until the decoder has had usable video since the last `nextFrame`, and the network has not held it up.
+    Async<> freshFrame();
     /// Until any video has come, usable or not. Returns whether it was usable.
     Async<bool> nextVideo();
 
@@ -23,7 +29,14 @@ public:
     [[nodiscard]] bool awaitsKeyframe() const;
     /// Whether packets have come since the last usable frame.
     [[nodiscard]] bool sendsUnusableVideo() const;
+    /// Whether video has been waiting for the decoder, which has finished no packet since.
+    [[nodiscard]] bool decoderStalled() const;
+    /// Whether late video is coming in faster than it was made.
+    [[nodiscard]] bool catchingUp() const;
 
+    /// From here on the outlet gets this connection's packets, those held back first, and none of the other's, if that
+    /// is still open.
+    void takeOverFrom(Stream* other);
     Async<> close(Budget& cleanup);
 
 private:
@@ -32,6 +45,7 @@ private:
     Doorbell bell_;
     std::shared_ptr<Shared> shared_;
     qint64 framesSeen_ = 0;
+    qint64 freshSeen_ = 0;
     qint64 packetsSeen_ = 0;
     Thread reader_;
     Thread decoder_;

@@ -109,6 +109,17 @@ TEST_F(CommandLine, ABadConfigurationGivesItsLineAndIsLeftAlone) {
     EXPECT_EQ(readWhole(folder.filePath("config.toml")), "[timeouts]\ngrab_ms = 0\n");
 }
 
+TEST_F(CommandLine, AReadablePasswordDrawsAWarningUnlessItIsASystemdCredential) {
+    const QStringList arguments =
+        headless(cameraTable("rtsp://127.0.0.1:1/", "password = 'secret'\npaused = true"), {"--quit-after", "0"});
+    QFile::setPermissions(folder.filePath("config.toml"), QFile::ReadOwner | QFile::ReadGroup);
+    for (const QString& credentials : {QString("/run/elsewhere"), folder.path()}) {
+        Program program(QStringList{"CREDENTIALS_DIRECTORY=" + credentials, Program::binary} + arguments, "env");
+        EXPECT_EQ(program.status(), 0);
+        EXPECT_EQ(program.complaints().contains("others can read"), credentials != folder.path());
+    }
+}
+
 TEST_F(CommandLine, AFatalErrorShutsDownAndKeepsItsCauseThoughAWorkerOverruns) {
     Program program(headless(stuckCamera("shutdown_ms = 200\ncleanup_ms = 60000"),
                              {"--events", folder.filePath("no/such/events")}));

@@ -3,6 +3,7 @@
 #include "tests/support/program.h"
 #include "tests/support/upload_server.h"
 
+#include <QDir>
 #include <QTemporaryDir>
 
 #include <gtest/gtest.h>
@@ -17,16 +18,13 @@ protected:
     QStringList headless(const QString& config) {
         return headlessIn(folder, "[storage]\nmin_free_gb = 0\npost_roll_s = 1\n" + config);
     }
-    static QString camera(const QString& url, const QString& more = {}) {
-        return "[[camera]]\nname = 'Porch'\nurl = '" + url + "'\n" + more + '\n';
-    }
 
     QTemporaryDir folder;
 };
 
 TEST_F(WholeProgram, MotionOnTheSubStreamRecordsTheMainStreamWithSoundAndNeverDecodesIt) {
     const RtspServer server({"/sub=" + h264(), "/main=" + h264({320, 240}) + g711()});
-    Program program(headless(camera(server.url("/main"), "sub_url = '" + server.url("/sub") + "'")));
+    Program program(headless(cameraTable(server.url("/main"), "sub_url = '" + server.url("/sub") + "'")));
     ASSERT_EVENTUALLY(program.events().count("motion.start") > 0 &&
                       program.events().last("camera.stats", "main_received").toInt() > 30);
     program.signal(SIGTERM);
@@ -48,7 +46,7 @@ TEST_F(WholeProgram, AReconnectToAnotherSceneRaisesNoEvent) {
         for (int frame = 0; frame < 15 && client.pause(20ms); ++frame)
             client.send(picture);
     });
-    Program program(headless(camera(web.url())));
+    Program program(headless(cameraTable(web.url())));
     ASSERT_EVENTUALLY(program.events().count("camera.lost") == 3);
     EXPECT_GT(program.events().last("camera.stats", "analysed").toInt(), 10);
     EXPECT_EQ(program.events().count("motion.start"), 0);
@@ -59,10 +57,10 @@ TEST_F(WholeProgram, AClipCutShortByAKillPlaysAndReachesTheServer) {
     const UploadServer nas;
     const QString uplink = "[[uplink]]\nurl = '" + nas.server.url() + "'\n";
     {
-        Program killed(headless(camera(server.url(), "record = 'always'\nsensitivity = 0") + uplink));
+        Program killed(headless(cameraTable(server.url(), "record = 'always'\nsensitivity = 0") + uplink));
         ASSERT_EVENTUALLY(killed.events().last("camera.stats", "received").toInt() > 50);
     }
-    Program program(headless(camera(server.url(), "paused = true") + uplink));
+    Program program(headless(cameraTable(server.url(), "paused = true") + uplink));
     ASSERT_EVENTUALLY(program.events().count("upload.done") == 1);
     const QString path = program.events().last("file.recovered", "path");
     EXPECT_EQ(nas.files().begin()->second, readWhole(path));
@@ -72,7 +70,7 @@ TEST_F(WholeProgram, AClipCutShortByAKillPlaysAndReachesTheServer) {
 
 TEST_F(WholeProgram, ADiskThatRefusesWritesRaisesTheAlarmAndLiveViewGoesOn) {
     const TcpServer web(healthyMjpeg);
-    Program program(headless(camera(web.url(), "record = 'always'")));
+    Program program(headless(cameraTable(web.url(), "record = 'always'")));
     ASSERT_EVENTUALLY(program.events().count("camera.stats", {{"live", true}}) > 0);
     const rlimit full{0, 0};
     ASSERT_EQ(prlimit(static_cast<pid_t>(program.processId()), RLIMIT_FSIZE, &full, nullptr), 0);
@@ -88,13 +86,98 @@ TEST_F(WholeProgram, ADiskThatHangsRaisesTheAlarmWhileLiveViewAndShutdownWork) {
     const TcpServer web(healthyMjpeg);
     qputenv("LD_PRELOAD", hangsLibrary);
     qputenv("WATCHPOST_TEST_DISK_HANGS", "1");
-    Program program(headless("clip_length_s = 1\n" + camera(web.url(), "record = 'always'")));
+    Program program(headless("clip_length_s = 1\n" + cameraTable(web.url(), "record = 'always'")));
     qunsetenv("LD_PRELOAD");
     ASSERT_EVENTUALLY(program.events().last("disk.alarm", "reason").contains("the disk does not answer"));
     program.signal(SIGTERM);
     EXPECT_EQ(program.status(), 0);
     EXPECT_EQ(program.events().count("camera.lost"), 0);
     EXPECT_GT(program.events().last("camera.stats", "decoded").toInt(), 50);
+}
+
+TEST_F(WholeProgram, AMainStreamThatFailsIsToldOfAndTheSubStreamIsRecordedUntilItIsBack) {
+    const RtspServer server({"/sub=" + h264(), "/main=" + h264({320, 240})});
+    Relay main(server.port());
+    main.mode = Relay::Mode::Drop;
+    Program program(
+        headless(cameraTable(main.url("/main"), "record = 'always'\nsub_url = '" + server.url("/sub") + "'")));
+    ASSERT_EVENTUALLY(program.events().count("recording.stopped", {{"camera", "Porch"}}) > 0);
+    const int beforeReturn = program.total("received");
+    main.mode = Relay::Mode::Pass;
+    ASSERT_EVENTUALLY(program.events().count("recording.resumed") == 1 && program.clips().size() == 1);
+    EXPECT_GT(frameTimes(program.clips()[0]).size(), beforeReturn) << "from the first frame on";
+
+    main.mode = Relay::Mode::Stall;
+    ASSERT_EVENTUALLY(program.events().last("recording.stopped", "reason").contains("main stream: no video for 2.0 s"));
+    ASSERT_EVENTUALLY(program.complaints().contains("Porch: main stream: no video"));
+    keepRunningFor(1s);
+    ASSERT_EQ(program.stop(), 0);
+    QStringList clips = program.clips();
+    clips.sort();
+    QByteArrayList widths;
+    for (const QString& clip : clips)
+        widths << runTool("ffprobe", "-show_entries stream=width -of csv=p=0 FILE", clip);
+    ASSERT_EQ(widths, (QByteArrayList{"160", "320", "160"}));
+    EXPECT_GT(frameTimes(clips[2]).back(), 2.9) << "from where the main stream broke off";
+    EXPECT_EQ(program.events().count("camera.lost"), 0);
+}
+
+TEST_F(WholeProgram, AMissingOrForbiddenMainStreamIsToldOf) {
+    const RtspServer open;
+    const RtspServer guarded({"--basic", "viewer", "secret", "/cam=" + h264()});
+    const QString sub = "sub_url = '" + open.url() + "'";
+    Program program(
+        headless(cameraTable(open.url("/none"), sub) + cameraTable(guarded.url(), sub).replace("Porch", "Gate")));
+    ASSERT_EVENTUALLY(program.events().count("recording.stopped") == 2);
+    EXPECT_CONTAINS(program.events().last("recording.stopped", "reason", {{"camera", "Porch"}}),
+                    "no stream at this path");
+    EXPECT_CONTAINS(program.events().last("recording.stopped", "reason", {{"camera", "Gate"}}), "a login is required");
+}
+
+TEST_F(WholeProgram, ADataFolderThatIsDeletedRaisesTheAlarmAndIsTakenUpAgainWhole) {
+    const TcpServer web(healthyMjpeg);
+    const QStringList arguments = headless(cameraTable(web.url(), "record = 'always'"));
+    Program program(arguments);
+    ASSERT_EVENTUALLY(program.total("received") > 20);
+    ASSERT_TRUE(QDir(folder.filePath("data")).removeRecursively());
+    ASSERT_EVENTUALLY(program.events().count("disk.alarm") == 1 && program.events().count("recording.stopped") > 0);
+    ASSERT_EVENTUALLY(program.events().count("recording.resumed") == 1);
+    EXPECT_TRUE(QFile::exists(folder.filePath("data/index.sqlite")));
+    EXPECT_EQ(Program(arguments).status(), 1) << "it holds the new folder's lock";
+    ASSERT_EQ(program.stop(), 0);
+    ASSERT_EQ(program.clips().size(), 1);
+    EXPECT_GT(frameTimes(program.clips()[0]).size(), 60U);
+}
+
+TEST_F(WholeProgram, ADiskThatIsUnmountedRaisesTheAlarmAndNothingGoesToTheDiskBeneath) {
+    const TcpServer web(healthyMjpeg);
+    QDir().mkpath(folder.filePath("disk"));
+    QDir().mkpath(folder.filePath("data"));
+    // The mounts exist only for this shell and the station. It acts on each line that it reads.
+    const QString script = R"(cd "$0" && mount --bind disk data || exit; "$@" & trap 'kill $!; wait' EXIT
+        read; umount -l data; read; mount --bind disk data; read)";
+    const QStringList privately{"--mount", "--map-root-user"};
+    if (QProcess::execute("unshare", privately + QStringList{"mount", "--bind", folder.filePath("disk"),
+                                                             folder.filePath("data")}) != 0)
+        GTEST_SKIP() << "this system allows no private mounts";
+    Program program(privately + QStringList{"bash", "-c", script, folder.path(), Program::binary} +
+                        headless("clip_length_s = 1\n" + cameraTable(web.url(), "record = 'always'")),
+                    "unshare");
+    const auto endShell = qScopeGuard([&] {
+        program.closeWriteChannel();
+        program.waitForFinished();
+    });
+    ASSERT_EVENTUALLY(program.clips().size() > 0);
+    program.write("\n");
+    ASSERT_EVENTUALLY(program.events().count("disk.alarm") == 1 && program.events().count("recording.stopped") > 0);
+    const qsizetype saved = program.clips().size();
+    keepRunningFor(6s);
+    EXPECT_TRUE(QDir(folder.filePath("data")).isEmpty());
+    EXPECT_EQ(program.clips().size(), saved);
+    program.write("\n");
+    ASSERT_EVENTUALLY(program.clips().size() > saved);
+    for (QString clip : program.clips())
+        EXPECT_TRUE(QFile::exists(clip.replace("/data/", "/disk/")));
 }
 
 TEST_F(WholeProgram, AnalysePrintsBoxesInTheVideosOwnPixels) {

@@ -1,6 +1,7 @@
 """What the measurements share: loopback cameras, a relay that misbehaves, and a running Watchpost."""
 import datetime
 import http.server
+import itertools
 import json
 import os
 import pathlib
@@ -13,6 +14,8 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from typing import Any
+
+import frames
 
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 BUILD = pathlib.Path(os.environ.get("WATCHPOST_BUILD", ROOT / "build/release"))
@@ -74,10 +77,10 @@ def stream_file(kind: str) -> pathlib.Path:
 class RtspServer(subprocess.Popen[bytes]):
     """Serves each kind of stream_file at /KIND."""
 
-    def __init__(self, *kinds: str) -> None:
+    def __init__(self, *kinds: str, shared: bool = False) -> None:
         mounts = [f'/{kind}=filesrc location="{stream_file(kind)}" ! matroskademux ! h264parse ! '
                   "rtph264pay name=pay0 pt=96 config-interval=-1" for kind in kinds]
-        super().__init__([str(ROOT / "build/release/test-rtsp-server"),  *mounts],
+        super().__init__([str(ROOT / "build/release/test-rtsp-server"), *["--shared"] * shared, *mounts],
                          stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
         assert self.stdout
         self.port = int(self.stdout.readline())
@@ -110,16 +113,33 @@ def serve(handle: Callable[[socket.socket], None]) -> int:
 
 
 class Relay:
-    """`fault` is "", "stall", "drop", "trickle" or "corrupt"."""
+    """`fault` is "", "stall", "drop", "trickle" or "corrupt". `deliveries` has what each connection has passed on."""
 
     def __init__(self, camera_port: int) -> None:
         self.camera_port, self.fault, self.last_sent = camera_port, "", 0.0
-        self.port = serve(self.carry)
+        self.deliveries: list[frames.Delivery] = []
+        self.dead_up_to, self.serves_one_client, self.clients = 0, False, 0
+        self.port = serve(self.admit)
+
+    def black_hole(self) -> None:
+        """The connections that are open now never deliver again, while new ones work."""
+        self.dead_up_to = len(self.deliveries)
+
+    def admit(self, client: socket.socket) -> None:
+        if self.serves_one_client and self.clients:
+            return
+        self.clients += 1
+        try:
+            self.carry(client)
+        finally:
+            self.clients -= 1
 
     def carry(self, client: socket.socket) -> None:
         client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         with socket.create_connection(("127.0.0.1", self.camera_port)) as camera:
-            held = b""
+            held, delivery = b"", frames.Delivery()
+            self.deliveries.append(delivery)
+            number = len(self.deliveries)
             while self.fault != "drop":
                 for side in select.select([client, camera], [], [], 0.05)[0]:
                     data = side.recv(65536)
@@ -129,12 +149,15 @@ class Relay:
                         camera.sendall(data)
                     elif self.fault == "corrupt" and len(data) > 600:
                         held += data[:300] + bytes(200) + data[500:]
+                        delivery.take(data, damaged=True)
                     else:
                         held += data
-                count = {"stall": 0, "trickle": 1}.get(self.fault, len(held))
+                        delivery.take(data)
+                count = {"stall": 0, "trickle": 1}.get(self.fault, len(held)) * (number > self.dead_up_to)
                 if held and count:
                     client.sendall(held[:count])
                     held, self.last_sent = held[count:], time.time()
+                    delivery.pass_on(count)
 
 
 def mjpeg_camera() -> int:
@@ -145,23 +168,27 @@ def mjpeg_camera() -> int:
     def stream(client: socket.socket) -> None:
         client.recv(4096)
         client.sendall(b"HTTP/1.0 200 OK\r\nContent-Type: multipart/x-mixed-replace; boundary=frame\r\n\r\n")
-        while True:
-            picture = pictures[int(time.time() * 10) % len(pictures)]
+        for number in itertools.count(int(time.time() * 10) + 1):
+            time.sleep(max(number / 10 - time.time(), 0))
+            picture = frames.numbered(pictures[number % len(pictures)], number)
             client.sendall(b"--frame\r\nContent-Length: %d\r\n\r\n%s\r\n" % (len(picture), picture))
-            time.sleep(0.1)
 
     return serve(stream)
 
 
-def upload_server(files: dict[str, bytes]) -> int:
-    """Keeps each whole PUT in `files`, by its path."""
+def upload_server(files: dict[str, bytes], seconds_each: float = 0) -> int:
+    """Keeps each whole PUT in `files`, by its path. It ignores `Expect: 100-continue`."""
 
     class Handler(http.server.BaseHTTPRequestHandler):
         protocol_version = "HTTP/1.1"
 
+        def handle_expect_100(self) -> bool:
+            return True
+
         def do_PUT(self) -> None:
             length = int(self.headers["Content-Length"])
             if len(body := self.rfile.read(length)) == length:
+                time.sleep(seconds_each)
                 files[self.path] = body
                 self.wfile.write(b"HTTP/1.1 201 Created\r\nContent-Length: 0\r\n\r\n")
 

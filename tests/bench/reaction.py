@@ -1,7 +1,9 @@
-"""How soon a silent camera is reported, and how soon SIGTERM ends a station that is stuck everywhere."""
+"""How soon a silent camera is reported and back, what a stall costs, and how soon SIGTERM ends a station that is stuck everywhere."""
+import pathlib
 import socket
 import time
 
+import frames
 import lab
 
 GRAB_MS = 2000
@@ -36,6 +38,45 @@ def silence(server: lab.RtspServer) -> bool:
     ])
 
 
+def stalls() -> bool:
+    with lab.RtspServer("sub", shared=True) as server:
+        relay = lab.Relay(server.port)
+        program = lab.Watchpost(lab.cameras_toml([f"rtsp://127.0.0.1:{relay.port}/sub"], 'record = "always"'))
+        delays = []
+        for n in range(3):
+            time.sleep(8)
+            relay.fault = "stall"
+            time.sleep(4)
+            delays.append((program.all("camera.lost")[n]["at"] - relay.last_sent) * 1000)
+            relay.fault = ""
+        time.sleep(8)
+        compared_until = time.time()
+        time.sleep(1)
+        program.stop()
+    marks = [mark for saved in program.all("clip.saved") for mark in frames.marks_in(pathlib.Path(saved["path"]))]
+    balance = frames.compare(relay.deliveries, marks, compared_until)
+    # Frames that a relay held when its client left were never delivered, so the clock judges too.
+    by_clock = (compared_until - program.all("camera.live")[0]["at"]) * 15
+    return lab.verdict("three stalls of 4 s cost no frame", f"{len(marks)} recorded, {by_clock:.0f} or more by the clock, {balance.missing} missing, "
+                       f"{balance.doubled} doubled; lost after {min(delays):.0f} to {max(delays):.0f} ms",
+                       balance.missing == balance.doubled == 0 and len(marks) >= by_clock and max(delays) <= GRAB_MS + 250)
+
+
+def dead_connection(server: lab.RtspServer, serves_one_client: bool) -> bool:
+    relay = lab.Relay(server.port)
+    relay.serves_one_client = serves_one_client
+    program = lab.Watchpost(lab.cameras_toml([f"rtsp://127.0.0.1:{relay.port}/sub"], 'record = "always"'))
+    returns = []
+    for n in range(ROUNDS):
+        time.sleep(6.5)
+        relay.black_hole()
+        lab.wait_for(lambda: len(program.all("camera.live")) > n + 1)
+        returns.append((program.all("camera.live")[-1]["at"] - program.all("camera.lost")[n]["at"]) * 1000)
+    program.stop()
+    return lab.verdict(f"a {'camera that serves one client' if serves_one_client else 'dead connection'} is back within the first back-off + 250 ms",
+                       f"{min(returns):.0f} to {max(returns):.0f} ms after its loss", max(returns) <= 750)
+
+
 def shutdown() -> bool:
     uploads: list[socket.socket] = []
 
@@ -63,4 +104,5 @@ def shutdown() -> bool:
 
 
 def run() -> bool:
-    return all([silence(lab.RtspServer("sub")), shutdown()])
+    with lab.RtspServer("sub") as server:
+        return all([silence(server), stalls(), dead_connection(server, False), dead_connection(server, True), shutdown()])

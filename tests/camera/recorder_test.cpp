@@ -24,20 +24,26 @@ class Recordings : public testing::Test {
 protected:
     Recordings() { recorder.recordUntil(TimePoint::max()); }
 
+    std::vector<Packet> encode(const QString& ffmpeg, const QString& ending = "ts") {
+        const QString source = folder.filePath("source." + ending);
+        EXPECT_EQ(runTool("ffmpeg", ("-y -f lavfi -i " + ffmpeg + " FILE").simplified(), source), "");
+        const auto input = openVideoFile(source);
+        Demuxer demuxer(*input);
+        std::vector<Packet> packets;
+        while (const auto packet = demuxer.next())
+            packets.push_back(*packet);
+        return packets;
+    }
     /// `each` sees every video packet, with its frame number, before the recorder does.
     void feed(const QString& ffmpeg, const QString& ending = "ts",
               const std::function<void(AVPacket&, int)>& each = {}) {
-        const QString source = folder.filePath("source." + ending);
-        ASSERT_EQ(runTool("ffmpeg", ("-y -f lavfi -i " + ffmpeg + " FILE").simplified(), source), "");
-        const auto input = openVideoFile(source);
-        Demuxer demuxer(*input);
-        while (auto packet = demuxer.next()) {
-            if (packet->track->video && each)
-                each(const_cast<AVPacket&>(*packet->data), frames);
-            packet->arrival = start + frames * 100ms;
-            frames += packet->track->video ? 1 : 0;
-            recorder.take(*packet);
-            recorder.work(packet->arrival);
+        for (Packet& packet : encode(ffmpeg, ending)) {
+            if (packet.track->video && each)
+                each(const_cast<AVPacket&>(*packet.data), frames);
+            packet.arrival = start + frames * 100ms;
+            frames += packet.track->video ? 1 : 0;
+            recorder.take(packet);
+            recorder.work(packet.arrival);
         }
     }
     std::vector<StoredFile> finish() {
@@ -125,6 +131,28 @@ TEST_F(Recordings, WildTimestampsGiveAClipOfTheTrueLength) {
     ASSERT_EQ(clips.size(), 1U);
     EXPECT_EQ(probe(clips[0], "nb_read_frames"), "80");
     EXPECT_NEAR(clips[0].end - clips[0].start, 8000, 150);
+}
+
+TEST_F(Recordings, SecondsThatTwoConnectionsHaveDeliveredAreHeldOnce) {
+    const std::vector<Packet> packets = encode("testsrc=s=160x120:r=10:d=9 -bf 0" + usual + "-g 40");
+    const auto deliver = [&](int from, int to, int notBefore) {
+        for (int frame = from; frame < to; ++frame) {
+            Packet packet = packets.at(frame);
+            packet.arrival = start + std::max(frame, notBefore) * 100ms;
+            recorder.take(packet);
+            recorder.work(packet.arrival);
+        }
+    };
+    deliver(0, 45, 0);
+    recorder.splice();
+    deliver(40, 90, 65); // Two seconds into the stall, it opens with all since the last keyframe.
+    recorder.cut();
+    deliver(0, 90, 30);
+    const auto clips = finish();
+    ASSERT_EQ(clips.size(), 2U);
+    EXPECT_EQ(probe(clips[0], "nb_read_frames"), "90");
+    EXPECT_NEAR(clips[0].end - clips[0].start, 9000, 110);
+    EXPECT_NEAR(clips[1].start, wallTimeOf(start), 50) << "the least delayed frame dates a clip, not the first";
 }
 
 TEST_F(Recordings, AClipThatWasNeverFinishedIsRecoveredAndPlays) {

@@ -4,6 +4,7 @@
 #include "camera/storage/files.h"
 #include "camera/storage/outbox.h"
 #include "camera/storage/reconcile.h"
+#include "camera/storage/retention.h"
 #include "tests/support/waiting.h"
 
 #include <QJsonDocument>
@@ -52,13 +53,23 @@ TEST_F(ReleasedIndex1, ItsFilesAreStillKnownByName) {
         const StoredFile named = StoredFile::recognise(indexed.path).value_or(StoredFile());
         EXPECT_EQ(named.start, indexed.start);
         EXPECT_EQ(named.kind, indexed.kind);
+        EXPECT_EQ(StoredFile::named({indexed.camera}, indexed.kind, indexed.start, indexed.path.right(3)).path,
+                  indexed.path);
     }
 }
 
 TEST_F(ReleasedIndex1, KeepsItsOutbox) {
     const outbox::Summary summary = outbox::summary(store, "NAS");
     EXPECT_EQ(summary.waiting, 4);
-    EXPECT_EQ(summary.next.value_or(StoredFile()).id, 1);
+    EXPECT_EQ(summary.next.at(0).id, 1);
+}
+
+TEST_F(ReleasedIndex1, GetsItsTotalsAndLosesItsOldestFileFirst) {
+    store.setRoutes({{"NAS"}});
+    const Swept swept = sweep(store, {.mostGigabytes = 450e-6}, 1'000'000'000'000);
+    ASSERT_EQ(swept.unsent.size(), 1U);
+    EXPECT_EQ(swept.unsent[0].id, 1);
+    EXPECT_EQ(swept.use.ours, 303326 + 51778 + 64711);
 }
 
 TEST_F(ReleasedIndex1, KeepsItsCancellationLog) {

@@ -1,4 +1,5 @@
 // Each kind of camera, through a real station and real sockets.
+#include "camera/source/source.h"
 #include "tests/support/station_fixture.h"
 
 #include <QBuffer>
@@ -59,6 +60,15 @@ TEST_F(Sources, AnUnreachableCameraIsAState) {
     EXPECT_EQ(events.last("camera.lost", "reason", {{"camera", "USB"}}),
               "cannot open /dev/video99: no such file or directory");
     EXPECT_CONTAINS(events.last("camera.lost", "reason", {{"camera", "File"}}), "no such file");
+}
+
+TEST_F(Sources, ADeviceThatIsNoCameraIsNamedByTheUsbHelper) {
+    struct : PacketSink {
+        void connected() override { FAIL(); }
+        void take(const Packet& /*packet*/) override { FAIL(); }
+    } sink;
+    EXPECT_THAT([&] { readUsb({.address = {.scheme = "usb", .path = "/dev/null"}}, sink, {}); },
+                testing::ThrowsMessage<Fault>(testing::StrEq("/dev/null is in use, or is no camera")));
 }
 
 TEST_F(Sources, MjpegIsShownInItsColoursAtTheSizeAskedFor) {

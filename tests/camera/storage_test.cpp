@@ -3,6 +3,8 @@
 #include "camera/storage/outbox.h"
 #include "camera/storage/reconcile.h"
 #include "camera/storage/retention.h"
+#include "camera/storage/schema.h"
+#include "tests/support/shifted_clocks.h"
 #include "tests/support/waiting.h"
 
 #include <QDir>
@@ -13,7 +15,6 @@
 namespace watchpost::test {
 namespace {
 
-constexpr WallTime day = 86'400'000;
 constexpr qint64 plenty = 1'000'000'000'000;
 
 class Storage : public testing::Test {
@@ -21,8 +22,9 @@ protected:
     Storage() { store.setRoutes({{"NAS"}}); }
 
     StoredFile save(int daysAgo, bool sent, FileKind kind = FileKind::Snapshot) {
-        const StoredFile file =
-            store.saveSnapshot({"Front/door"}, kind, today - (daysAgo * day), QByteArray(1000, 'x'));
+        StoredFile file = StoredFile::named({"Front/door"}, kind, ++today - (daysAgo * day).count(), "jpg");
+        writeAtomically(store.pathOf(file), QByteArray(1000, 'x'));
+        file = store.addFound(file);
         if (sent)
             outbox::markSent(store, "NAS", file);
         return file;
@@ -41,7 +43,7 @@ TEST_F(Storage, AgeDeletesOnlyOurOwnSentFiles) {
     const QString stranger = QFileInfo(store.pathOf(old)).path() + "/holiday.jpg";
     writeAtomically(stranger, "mine");
     reconcile(store, {}, {});
-    EXPECT_TRUE(sweep(store, {}, today, plenty).unsent.empty());
+    EXPECT_TRUE(sweep(store, {}, plenty).unsent.empty());
     EXPECT_FALSE(exists(old));
     EXPECT_TRUE(exists(unsent) && exists(young) && QFile::exists(stranger));
 }
@@ -50,10 +52,10 @@ TEST_F(Storage, LackOfSpaceTakesUnsentFilesLastAndSaysSo) {
     const StoredFile oldestUnsent = save(9, false);
     const StoredFile newerUnsent = save(8, false);
     const StoredFile sent = save(1, true);
-    EXPECT_TRUE(sweep(store, {.mostGigabytes = 2000e-9}, today, plenty).unsent.empty());
+    EXPECT_TRUE(sweep(store, {.mostGigabytes = 2000e-9}, plenty).unsent.empty());
     EXPECT_FALSE(exists(sent));
 
-    const Swept swept = sweep(store, {.freeGigabytes = 1}, today, 999'999'500);
+    const Swept swept = sweep(store, {.freeGigabytes = 1}, 999'999'500);
     ASSERT_EQ(swept.unsent.size(), 1U);
     EXPECT_EQ(swept.unsent[0].path, oldestUnsent.path);
     EXPECT_TRUE(exists(newerUnsent));
@@ -65,7 +67,7 @@ TEST_F(Storage, AFileThatCannotBeDeletedStopsNoOther) {
     const StoredFile old = save(40, true);
     QFile::remove(store.pathOf(stuck));
     QDir().mkpath(store.pathOf(stuck));
-    EXPECT_CONTAINS(sweep(store, {}, today, plenty).trouble, "cannot delete");
+    EXPECT_CONTAINS(sweep(store, {}, plenty).trouble, "cannot delete");
     EXPECT_FALSE(exists(old));
 }
 
@@ -90,7 +92,7 @@ TEST_F(Storage, TheIndexIsRebuiltFromTheFiles) {
 
 TEST_F(Storage, TheSchemaIsVersionedInWalModeAndANewerOneIsRefused) {
     EXPECT_EQ(store.query("PRAGMA journal_mode")[0][0].toString(), "wal");
-    EXPECT_EQ(store.query("PRAGMA user_version")[0][0].toInt(), Store::schemaVersion);
+    EXPECT_EQ(store.query("PRAGMA user_version")[0][0].toInt(), schemaVersion);
     QDir().mkpath(folder.filePath("newer"));
     Database(folder.filePath("newer/index.sqlite")).run("PRAGMA user_version = 99");
     EXPECT_THROW(Store(folder.filePath("newer")).query("SELECT 1"), StoreRefused);
@@ -102,13 +104,63 @@ TEST_F(Storage, MotionSnapshotsGoFirstAndARenamedUplinkKeepsItsQueue) {
     const StoredFile motion = save(1, false, FileKind::MotionSnapshot);
     store.setRoutes({{"Attic"}});
     outbox::open(store, "Attic", "http://nas.example/");
-    EXPECT_EQ(outbox::summary(store, "Attic").next->path, motion.path);
+    EXPECT_EQ(outbox::summary(store, "Attic").next.at(0).path, motion.path);
     for (int failure = 0; failure < 3; ++failure)
         outbox::defer(store, "Attic", motion);
-    EXPECT_EQ(outbox::summary(store, "Attic").next->path, timed.path) << "one bad file blocks no queue";
+    EXPECT_EQ(outbox::summary(store, "Attic").next.at(0).path, timed.path) << "one bad file blocks no queue";
 }
 
-TEST_F(Storage, TwoFilesOfOneMomentGetTwoNames) { EXPECT_NE(save(1, false).path, save(1, false).path); }
+TEST_F(Storage, TwoFilesOfOneMomentGetTwoNames) {
+    const auto take = [&] { return store.saveSnapshot({"Porch"}, FileKind::Snapshot, today, "x").path; };
+    EXPECT_NE(take(), take());
+}
+
+TEST_F(Storage, TotalsFollowEveryChange) {
+    const StoredFile parked = save(3, false);
+    save(2, false);
+    save(1, true);
+    outbox::park(store, "NAS", parked, "refused");
+    const auto counts = [&](const QString& uplink) {
+        const outbox::Summary summary = outbox::summary(store, uplink);
+        return QString("%1 %2 %3").arg(summary.waiting).arg(summary.parked).arg(summary.parkedReason);
+    };
+    EXPECT_EQ(counts("NAS"), "1 1 refused");
+    outbox::open(store, "NAS", "http://nas.example/");
+    store.setRoutes({{"Attic"}});
+    outbox::open(store, "Attic", "http://nas.example/");
+    EXPECT_EQ(counts("NAS"), "0 0 ");
+    EXPECT_EQ(counts("Attic"), "2 0 ");
+    EXPECT_EQ(sweep(store, {.mostGigabytes = 1000e-9}, plenty).use.ours, 1000);
+    EXPECT_EQ(sweep(store, {}, plenty).use.ours, 1000);
+    EXPECT_EQ(counts("Attic"), "1 0 ");
+}
+
+TEST_F(Storage, AFileThatWaitsOnlyForARemovedUplinkAges) {
+    const StoredFile unsent = save(40, false);
+    sweep(store, {}, plenty);
+    EXPECT_TRUE(exists(unsent));
+    store.setRoutes({});
+    sweep(store, {}, plenty);
+    EXPECT_FALSE(exists(unsent));
+}
+
+TEST_F(Storage, AFolderThatIsGoneLeavesTheIndexToo) {
+    save(1, true);
+    const StoredFile gone = save(5, true);
+    QDir(QFileInfo(store.pathOf(gone)).path()).removeRecursively();
+    EXPECT_EQ(reconcile(store, {}, {}).vanished, 1);
+    EXPECT_EQ(sweep(store, {}, plenty).use.ours, 1000);
+}
+
+TEST_F(Storage, AnIndexThatIsDeletedIsNoticedAndRebuilt) {
+    const StoredFile kept = save(1, true);
+    for (const char* name : {"index.sqlite", "index.sqlite-wal", "index.sqlite-shm"})
+        QFile::remove(folder.filePath(name));
+    store.needsReconciling = false;
+    EXPECT_ANY_THROW(store.query("SELECT 1"));
+    EXPECT_EQ(reconcile(store, {}, {}).recovered.at(0).path, kept.path);
+    EXPECT_TRUE(store.needsReconciling);
+}
 
 } // namespace
 } // namespace watchpost::test

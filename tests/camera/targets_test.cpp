@@ -1,29 +1,16 @@
 // Uplinks against real nginx, MinIO and mosquitto, and against servers that misbehave.
 #include "camera/storage/files.h"
 #include "core/finally.h"
+#include "tests/support/broker.h"
 #include "tests/support/run_on_loop.h"
+#include "tests/support/shifted_clocks.h"
 #include "tests/support/station_fixture.h"
 #include "tests/support/upload_server.h"
 
 #include <QDir>
-#include <QStandardPaths>
-#include <QTcpSocket>
 
 namespace watchpost::test {
 namespace {
-
-QString installed(const QString& program) {
-    const QString onPath = QStandardPaths::findExecutable(program);
-    return onPath.isEmpty() ? QStandardPaths::findExecutable(program, {"/usr/sbin"}) : onPath;
-}
-
-bool listensSoon(int port) {
-    return eventually([port] {
-        QTcpSocket socket;
-        socket.connectToHost("127.0.0.1", port);
-        return socket.waitForConnected();
-    });
-}
 
 class Targets : public StationTest {
 protected:
@@ -89,45 +76,69 @@ TEST_F(Targets, MinioTakesSignedUploads) {
     QDir().mkpath(folder.filePath("minio/bucket"));
     const Child minio(installed("minio"), {"server", "--quiet", "--address", host, "--certs-dir",
                                            folder.filePath("certs"), folder.filePath("minio")});
-    UplinkSettings bucket{
-        .name = "S3", .url = "s3://" + host + "/bucket/a prefix", .access = {"station", "s3/cr+t:key"}, .tls = false};
+    UplinkSettings bucket{.name = "S3",
+                          .url = "s3://" + host + "/bucket/a prefix+(1)",
+                          .access = {"station", "s3/cr+t:key"},
+                          .tls = false};
     ASSERT_TRUE(listensSoon(port));
-    ASSERT_EVENTUALLY(tested(bucket) == "ok");
+    ASSERT_EVENTUALLY(tested(bucket) == "ok") << tested(bucket).toStdString();
 
     startWith({bucket});
     ASSERT_EVENTUALLY(events.count("upload.done") == 1);
     const QString path = events.last("upload.done", "path");
     // MinIO keeps a small object inside its metadata file.
-    EXPECT_TRUE(readWhole(folder.filePath("minio/bucket/a prefix/" + remotePathOf(path) + "/xl.meta"))
+    EXPECT_TRUE(readWhole(folder.filePath("minio/bucket/a prefix+(1)/" + remotePathOf(path) + "/xl.meta"))
                     .contains(readWhole(path)));
     bucket.access.password = "wrong key";
     EXPECT_CONTAINS(tested(bucket), "SignatureDoesNotMatch");
 }
 
 TEST_F(Targets, MosquittoHearsOfAvailabilityMotionSnapshotsAndTheLastWill) {
-    writeAtomically(folder.filePath("broker.conf"),
-                    QString("listener %1 127.0.0.1\nallow_anonymous true\n").arg(port).toUtf8());
     cameraName = "Porch";
     startWith({{.name = "Broker", .url = "mqtt://" + host}});
     ASSERT_EVENTUALLY(events.count("snapshot.saved") == 1 &&
                       station->uplinks()[0]->status().problem.contains("broker"));
 
-    const Child broker(installed("mosquitto"), {"-c", folder.filePath("broker.conf")});
-    ASSERT_TRUE(listensSoon(port));
-    Child listener("mosquitto_sub", {"-h", "127.0.0.1", "-p", QString::number(port), "-v", "-t", "#"});
-    const auto heard = [&](const QByteArray& text) {
-        return eventually([&] { return listener.output().contains(text); });
-    };
-    EXPECT_TRUE(heard("watchpost/Home_1/status online"));
-    EXPECT_TRUE(heard("watchpost/Home_1/Porch/status online"));
-    EXPECT_TRUE(heard("watchpost/Home_1/Porch/snapshot " + readWhole(events.last("snapshot.saved", "path"))));
-    EXPECT_TRUE(heard("homeassistant/binary_sensor/watchpost_"));
-    EXPECT_TRUE(heard(R"("state_topic":"watchpost/Home_1/Porch/motion")"));
+    Broker broker(port);
+    EXPECT_TRUE(broker.hears("watchpost/Home_1/status online"));
+    EXPECT_TRUE(broker.hears("watchpost/Home_1/Porch/status online"));
+    EXPECT_TRUE(broker.hears("watchpost/Home_1/Porch/snapshot " + readWhole(events.last("snapshot.saved", "path"))));
+    EXPECT_TRUE(broker.hears("homeassistant/binary_sensor/watchpost_"));
+    EXPECT_TRUE(broker.hears(R"("state_topic":"watchpost/Home_1/Porch/motion")"));
     station->events("motion.start", {{"camera", "Porch"}});
-    EXPECT_TRUE(heard("watchpost/Home_1/Porch/motion ON"));
+    EXPECT_TRUE(broker.hears("watchpost/Home_1/Porch/motion ON"));
     EXPECT_EQ(tested(station->settings().uplinks[0]), "ok");
     stop();
-    EXPECT_TRUE(heard("watchpost/Home_1/status offline"));
+    EXPECT_TRUE(broker.hears("watchpost/Home_1/status offline"));
+}
+
+TEST_F(Targets, AnEditTakesNothingElseOffline) {
+    Broker broker;
+    cameraName = "Porch";
+    startWith({{.name = "Broker", .url = broker.url()}});
+    ASSERT_TRUE(broker.hears("Porch/status online"));
+    const qsizetype before = broker.count("Porch/status offline");
+    change([&](Settings& settings) { settings.cameras.push_back(cameraAt(cameraServer.url(), "Gate")); });
+    ASSERT_TRUE(broker.hears("Gate/status online"));
+    change([](Settings& settings) { settings.uplinks[0].access.username = "station"; });
+    ASSERT_EVENTUALLY(broker.count("Home_1/status online") == 2);
+    change([](Settings& settings) { settings.cameras.pop_back(); });
+    keepRunningFor(5s); // The will's delay, and more.
+    EXPECT_GT(broker.count("Gate/status offline"), 0);
+    EXPECT_EQ(broker.count("Porch/status offline"), before);
+    EXPECT_EQ(broker.count("Home_1/status offline"), 0);
+}
+
+TEST_F(Targets, SnapshotsReachTheBrokerAfterTheClockStepsBack) {
+    Broker broker;
+    ShiftedClocks clocks;
+    cameraName = "Porch";
+    startWith({{.name = "Broker", .url = broker.url()}});
+    ASSERT_EVENTUALLY(broker.count("Porch/snapshot \xFF") == 1);
+    clocks.step(-1h);
+    station->requestSnapshots();
+    ASSERT_EVENTUALLY(broker.count("Porch/snapshot \xFF") == 2 && events.count("clock.stepped") == 1);
+    EXPECT_NEAR(events.last("clock.stepped", "by_ms").toDouble(), -3'600'000, 1000);
 }
 
 TEST_F(Targets, AServerThatWasDownGetsEverythingEvenAcrossARestartAndDelaysNoOther) {
@@ -159,7 +170,6 @@ TEST_F(Targets, RetryAfterIsReadFromTheReply) {
 TEST_F(Targets, AServerThatReadsSlowlyCountsAsProgress) {
     const TcpServer slow([](Connection& client) {
         qint64 left = client.readRequest().header("Content-Length").toLongLong();
-        client.send("HTTP/1.1 100 Continue\r\n\r\n");
         while (left > 0 && client.pause(50ms))
             left -= client.read(std::min<qint64>(left, 50'000)).size();
         client.reply("201 Created");

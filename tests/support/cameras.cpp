@@ -1,6 +1,10 @@
 #include "tests/support/cameras.h"
 
 #include "camera/video/renderer.h"
+#include "tests/support/waiting.h"
+
+#include <QStandardPaths>
+#include <QTcpSocket>
 
 namespace watchpost::test {
 
@@ -71,6 +75,30 @@ void streamMjpeg(Connection& client, const std::function<QByteArray(int)>& next,
 void healthyMjpeg(Connection& client) {
     client.readRequest();
     streamMjpeg(client, [picture = part(jpeg())](int) { return picture; });
+}
+
+std::vector<double> frameTimes(const QString& file) {
+    std::vector<double> times;
+    for (QByteArray& line :
+         runTool("ffprobe", "-select_streams v -show_entries packet=pts_time -of csv=p=0 FILE", file).split('\n')) {
+        if (!line.isEmpty())
+            times.push_back(line.replace(',', "").toDouble());
+    }
+    std::ranges::sort(times);
+    return times;
+}
+
+QString installed(const QString& program) {
+    const QString onPath = QStandardPaths::findExecutable(program);
+    return onPath.isEmpty() ? QStandardPaths::findExecutable(program, {"/usr/sbin"}) : onPath;
+}
+
+bool listensSoon(int port) {
+    return eventually([port] {
+        QTcpSocket socket;
+        socket.connectToHost("127.0.0.1", port);
+        return socket.waitForConnected();
+    });
 }
 
 QByteArray runTool(const QString& program, const QString& arguments, const QString& file) {

@@ -58,6 +58,13 @@ inline const QByteArray mjpegHead =
 void streamMjpeg(Connection& client, const std::function<QByteArray(int)>& next, Duration period = 50ms);
 void healthyMjpeg(Connection& client);
 
+/// The time of each video frame in a file, in seconds and in the order of showing.
+[[nodiscard]] std::vector<double> frameTimes(const QString& file);
+
+/// Debian keeps servers off a user's PATH. Empty if it is not installed.
+[[nodiscard]] QString installed(const QString& program);
+[[nodiscard]] bool listensSoon(int port);
+
 /// Runs ffmpeg or ffprobe to its end, and returns all that it printed.
 QByteArray runTool(const QString& program, const QString& arguments, const QString& file);
 

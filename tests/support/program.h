@@ -22,9 +22,15 @@ inline QStringList headlessIn(const QTemporaryDir& folder, const QString& config
             folder.filePath("data")};
 }
 
+inline QString cameraTable(const QString& url, const QString& more = {}) {
+    return "[[camera]]\nname = 'Porch'\nurl = '" + url + "'\n" + more + '\n';
+}
+
 class Program : public Child {
 public:
-    explicit Program(const QStringList& arguments) : Child(WATCHPOST_BINARY_DIR "/watchpost", arguments) {}
+    static constexpr const char* binary = WATCHPOST_BINARY_DIR "/watchpost";
+
+    explicit Program(const QStringList& arguments, const QString& launcher = binary) : Child(launcher, arguments) {}
 
     EventRecord events() {
         EventRecord record;
@@ -32,10 +38,23 @@ public:
             record.add(QJsonDocument::fromJson(line).object());
         return record;
     }
+    /// From the newest statistics.
+    int total(const QString& counter) { return events().last("camera.stats", counter).toInt(); }
+    QStringList clips() {
+        QStringList paths;
+        for (const QJsonObject& saved : events().all("clip.saved"))
+            paths << saved["path"].toString();
+        return paths;
+    }
     void signal(int number) const { ::kill(static_cast<pid_t>(processId()), number); }
     /// Waits for its end. -1 if it crashed, or did not end.
     int status() {
         return eventually([this] { return state() == NotRunning; }) && exitStatus() == NormalExit ? exitCode() : -1;
+    }
+    /// Asks it to shut down, and returns its status.
+    int stop() {
+        signal(SIGTERM);
+        return status();
     }
     QString complaints() { return complaints_ += readAllStandardError(); }
 

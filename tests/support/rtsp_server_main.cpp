@@ -1,6 +1,8 @@
 // GStreamer's RTSP server on a loopback port, for tests and benchmarks. It prints its port, and each TEARDOWN.
 //
-//     test-rtsp-server [--port N]  [--basic|--digest USER PASSWORD] /PATH=PIPELINE...
+//     test-rtsp-server [--port N] [--shared] [--basic|--digest USER PASSWORD] /PATH=PIPELINE...
+//
+// With --shared, all clients of a path get the same frames at the same time, as from a real camera.
 #include <gst/rtsp-server/rtsp-server.h>
 
 #include <csignal>
@@ -25,11 +27,11 @@ void requireLogin(GstRTSPServer* server, bool digest, const std::string& user, c
     gst_rtsp_server_set_auth(server, auth);
 }
 
-void mount(GstRTSPServer* server, const std::string& argument) {
+void mount(GstRTSPServer* server, const std::string& argument, bool shared) {
     const std::size_t equals = argument.find('=');
     GstRTSPMediaFactory* factory = gst_rtsp_media_factory_new();
     gst_rtsp_media_factory_set_launch(factory, ("( " + argument.substr(equals + 1) + " )").c_str());
-
+    gst_rtsp_media_factory_set_shared(factory, shared ? TRUE : FALSE);
     gst_rtsp_media_factory_add_role(factory, role, GST_RTSP_PERM_MEDIA_FACTORY_ACCESS, G_TYPE_BOOLEAN, TRUE,
                                     GST_RTSP_PERM_MEDIA_FACTORY_CONSTRUCT, G_TYPE_BOOLEAN, TRUE, nullptr);
     gst_rtsp_mount_points_add_factory(gst_rtsp_server_get_mount_points(server), argument.substr(0, equals).c_str(),
@@ -56,14 +58,17 @@ int main(int argc, char** argv) {
     gst_rtsp_server_set_backlog(server, 128);
     gst_rtsp_thread_pool_set_max_threads(gst_rtsp_server_get_thread_pool(server), -1);
 
+    bool shared = false;
     for (std::size_t i = 0; i < arguments.size(); ++i) {
         if (arguments[i] == "--port") {
             gst_rtsp_server_set_service(server, arguments.at(++i).c_str());
+        } else if (arguments[i] == "--shared") {
+            shared = true;
         } else if (arguments[i] == "--basic" || arguments[i] == "--digest") {
             requireLogin(server, arguments[i] == "--digest", arguments.at(i + 1), arguments.at(i + 2));
             i += 2;
         } else {
-            mount(server, arguments[i]);
+            mount(server, arguments[i], shared);
         }
     }
     g_signal_connect(server, "client-connected", G_CALLBACK(watchClient), nullptr);

@@ -170,6 +170,11 @@ Relay::Relay(int cameraPort, TcpServer::Security security)
     : server_([this, cameraPort](Connection& client) { carry(client, cameraPort); }, security) {}
 
 void Relay::carry(Connection& client, int cameraPort) {
+    if (servesOneClient && open() > 1) {
+        client.send("RTSP/1.0 453 Not Enough Bandwidth\r\nCSeq: " + client.readRequest().header("CSeq") + "\r\n\r\n");
+        return;
+    }
+    const int number = ++opened_;
     QSslSocket socket;
     socket.connectToHost("127.0.0.1", cameraPort);
     socket.waitForConnected();
@@ -183,7 +188,7 @@ void Relay::carry(Connection& client, int cameraPort) {
         held += bytes;
         if (mode == Mode::Trickle && client.pause(50ms) && client.send(held.left(1)))
             held.remove(0, 1);
-        else if (mode != Mode::Stall)
+        else if (mode != Mode::Stall && number > deadUpTo_)
             client.send(std::exchange(held, {}));
     }
 }

@@ -82,11 +82,18 @@ public:
     }
     [[nodiscard]] int connections() const { return server_.connections(); }
 
+    /// The connections that are open now never deliver again, while new ones work.
+    void blackHole() { deadUpTo_ = opened_.load(); }
+    [[nodiscard]] int open() const { return server_.connections() - server_.ended(); }
+
     std::atomic<Mode> mode = Mode::Pass;
+    std::atomic<bool> servesOneClient = false;
 
 private:
     void carry(Connection& client, int cameraPort);
 
+    std::atomic<int> opened_ = 0;
+    std::atomic<int> deadUpTo_ = 0;
     TcpServer server_;
 };
 

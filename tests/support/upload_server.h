@@ -1,4 +1,4 @@
-// Takes PUTs on loopback, and keeps them.
+// Takes PUTs on loopback, and keeps them. Like many small servers, it ignores `Expect: 100-continue`.
 #pragma once
 
 #include "tests/support/tcp_server.h"
@@ -14,8 +14,12 @@ public:
     using Gate = std::function<bool(Connection&, const Request&)>;
 
     explicit UploadServer(Gate gate = {}, int port = 0)
-        : gate_(std::move(gate)),
-          server([this](Connection& client) { take(client); }, TcpServer::Security::Plain, port) {}
+        : gate_(std::move(gate)), server(
+                                      [this](Connection& client) {
+                                          while (take(client)) {
+                                          }
+                                      },
+                                      TcpServer::Security::Plain, port) {}
 
     /// By the request's path.
     [[nodiscard]] std::map<QByteArray, QByteArray> files() const {
@@ -24,19 +28,18 @@ public:
     }
 
 private:
-    void take(Connection& client) {
+    /// Returns whether the connection may serve another request.
+    bool take(Connection& client) {
         const Request request = client.readRequest();
         const qint64 length = request.header("Content-Length").toLongLong();
-        if (!request.header("Expect").isEmpty())
-            client.send("HTTP/1.1 100 Continue\r\n\r\n");
         const QByteArray body = client.read(length);
-        if (request.method != "PUT") {
-            client.reply("405 Method Not Allowed");
-        } else if (body.size() == length && (!gate_ || gate_(client, request))) {
-            const std::scoped_lock lock(mutex_);
-            files_[request.target] = body;
-            client.reply("201 Created");
-        }
+        if (request.method.isEmpty() || body.size() != length || (gate_ && !gate_(client, request)))
+            return false;
+        if (request.method != "PUT")
+            return client.reply("405 Method Not Allowed");
+        const std::scoped_lock lock(mutex_);
+        files_[request.target] = body;
+        return client.reply("201 Created");
     }
 
     Gate gate_;

@@ -26,6 +26,12 @@ bool eventually(const std::function<bool()>& holds) {
     return true;
 }
 
+void keepRunningFor(Duration span) {
+    QEventLoop loop;
+    QTimer::singleShot(Milliseconds(toMilliseconds(span)), Qt::PreciseTimer, &loop, &QEventLoop::quit);
+    loop.exec();
+}
+
 QByteArray readWhole(const QString& path) {
     QFile file(path);
     return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();

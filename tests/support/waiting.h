@@ -18,6 +18,9 @@ namespace watchpost::test {
 /// False if it has not come true after far longer than any healthy run needs.
 [[nodiscard]] bool eventually(const std::function<bool()>& holds);
 
+/// For a fault that must last a while. Never wait like this for something to happen.
+void keepRunningFor(Duration span);
+
 [[nodiscard]] QByteArray readWhole(const QString& path);
 
 } // namespace watchpost::test

@@ -65,15 +65,18 @@ TEST_F(Panel, TroubleUnfoldsAtTheTopAndItsRowCancelsAndOpensItsSetting) {
     EXPECT_LT(outerDeadline(*timeline().rows()[0].lane, *spanOf("Demo yard", "connect")),
               spanOf("Demo yard", "connect")->deadline);
 
-    for (int row = 0; row < 4; ++row) // The camera, grab, start-up, connect.
+    EXPECT_TRUE(spanOf("Demo yard", "resume")) << "both branches of the race are shown";
+
+    for (int row = 0; row < 8; ++row) // The camera, grab, race, old connection, resume, new one, start-up, connect.
         QTest::keyClick(&timeline(), Qt::Key_Down);
     EXPECT_TRUE(find<QAction>("edit")->isEnabled()) << "the row selects the camera";
     trigger("openSetting");
     EXPECT_EQ(find<QComboBox>("timeoutsFor")->currentText(), "Demo yard");
     EXPECT_EQ(find("settingsDialog")->focusWidget(), find("connect_ms"));
     trigger("cancelWait");
+    ASSERT_EVENTUALLY(!loggedBy("connect").empty());
     demo.setBehaviour("Demo yard", Behaviour::Healthy);
-    ASSERT_EVENTUALLY(!loggedBy("connect").empty() && live("Demo yard"));
+    ASSERT_EVENTUALLY(live("Demo yard"));
     EXPECT_EQ(loggedBy("connect")[0].cause, "user");
 
     find<QSlider>("scrub")->setValue(-120'000);
@@ -105,6 +108,14 @@ TEST_F(Panel, TheLogSurvivesARestartShowsTheLastShutdownCopiesAndExports) {
     find<QPushButton>("export")->menu()->actions().constFirst()->trigger();
     const QString csv = chooseFile("log.csv");
     ASSERT_EVENTUALLY(readWhole(csv).contains(R"("station","","shutdown","shutdown",20000,)"));
+}
+
+TEST_F(Panel, ARecordingThatHasStoppedIsOnTheTileAndInTheLog) {
+    open({.cameras = {
+              {.name = "Porch", .url = "rtsp://127.0.0.1:" + QString::number(freePort()), .subUrl = demo.urlOf(0)}}});
+    ASSERT_EVENTUALLY(tileSays("Porch").contains("Recording: main stream: cannot connect"));
+    EXPECT_CONTAINS(tileSays("Porch"), "Live");
+    EXPECT_CONTAINS(loggedBy("recording").at(0).sentence(), "Porch could not be recorded: main stream: cannot connect");
 }
 
 TEST(LogExport, KeepsNamesAsTextAndNestsScopesInTheTrace) {

@@ -33,7 +33,8 @@ void appendInside(std::vector<Row>& rows, std::size_t parentRow, const RowChoice
         row->spans.emplace_back(id, &span);
     }
     // A fixed order, so that rows keep their places as spans come and go.
-    static const QStringList usual{"grab", "start-up", "connect", "first frame", "upload", "attempt", "cleanup"};
+    static const QStringList usual{"grab",    "race",        "old connection", "new connection", "resume", "start-up",
+                                   "connect", "first frame", "upload",         "attempt",        "cleanup"};
     std::ranges::sort(children, {}, [](const Row& row) {
         return std::pair(static_cast<std::size_t>(usual.indexOf(row.name)), row.name);
     });

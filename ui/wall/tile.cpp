@@ -93,7 +93,7 @@ void Tile::movePart(QRectF part) {
 
 bool Tile::isLive(const Feed& feed) const {
     const Picture picture = feed.outlet().screen.picture();
-    return feed.live() && picture.fitted && now() - picture.arrival < feed.grabLimit() + timerSlack;
+    return feed.live() && picture.fitted && now() - picture.captured < feed.grabLimit() + timerSlack;
 }
 
 Feed& Tile::shownFeed() const {
@@ -115,6 +115,7 @@ Tile::Caption Tile::caption() const {
         parts << tr("%1 fps").arg(rate, 0, 'f', rate < 3 ? 1 : 0);
     if (camera_->recording())
         parts << tr("REC");
+    const bool recordsAsAsked = camera_->recordingProblem().isEmpty();
     if (camera_->shedding())
         parts << tr("this computer is dropping frames");
     if (zoomed())
@@ -127,15 +128,15 @@ Tile::Caption Tile::caption() const {
             parts << (reason.isEmpty() ? tr("sub-stream, until the main stream starts")
                                        : tr("sub-stream; main stream: %1").arg(reason));
     }
-    return {parts.join(" · "), colours().accent, width()};
+    return {parts.join(" · "), recordsAsAsked ? colours().accent : colours().warning, width()};
 }
 
 QStringList Tile::explanation() const {
-    if (isLive(shownFeed()))
-        return {};
+    if (const QString& problem = camera_->recordingProblem(); isLive(shownFeed()))
+        return problem.isEmpty() ? QStringList() : QStringList("▲ " + tr("Recording: %1").arg(problem));
     const FeedStatus& status = camera_->feed().status();
     const Picture picture = camera_->feed().outlet().screen.picture();
-    QStringList lines{picture.fitted ? tr("Picture is %1 old").arg(wholeSeconds(now() - picture.arrival))
+    QStringList lines{picture.fitted ? tr("Picture is %1 old").arg(wholeSeconds(now() - picture.captured))
                                      : tr("No picture yet")};
     if (!status.reason.isEmpty())
         lines << status.reason.left(1).toUpper() + status.reason.mid(1);
@@ -173,15 +174,17 @@ void Tile::paintEvent(QPaintEvent* event) {
         paintPicture(painter, event->region(), pictureRect_, *picture.fitted);
         border -= pictureRect_;
         if (fresh)
-            camera_->noteShown(picture.arrival);
+            camera_->noteShown(picture.captured);
     }
     for (const QRect& strip : border)
         painter.fillRect(strip, QColor(0x07090c));
 
-    if (isLive(shownFeed()))
+    if (isLive(shownFeed())) {
         paintMotion(painter, picture);
-    else
+        paintWarning(painter);
+    } else {
         paintExplanation(painter);
+    }
     paintCaption(painter);
     if (selected_ && !enlarged_) {
         painter.setPen(QPen(theme().accent, 4));
@@ -197,6 +200,18 @@ void Tile::paintMotion(QPainter& painter, const Picture& picture) const {
     painter.setPen(colours().warning);
     for (const QRectF& box : camera_->motionBoxes())
         painter.drawRect(toPixels.mapRect(box & picture.part).toRect());
+}
+
+void Tile::paintWarning(QPainter& painter) const {
+    if (camera_->recordingProblem().isEmpty())
+        return;
+    const int flags = Qt::AlignBottom | Qt::TextWordWrap;
+    const QRect room = rect().adjusted(8, height() / 2, -8, -4);
+    const QString text = explanation().value(0);
+    const int top = std::max(fontMetrics().boundingRect(room, flags, text).top(), room.top()) - 4;
+    painter.fillRect(0, top, width(), height() - top, faded(colours().panel, 0.85));
+    painter.setPen(colours().warning);
+    painter.drawText(room, flags, text);
 }
 
 void Tile::paintExplanation(QPainter& painter) const {

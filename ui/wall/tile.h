@@ -48,6 +48,7 @@ private:
     [[nodiscard]] QStringList explanation() const;
     void paintCaption(QPainter& painter);
     void paintExplanation(QPainter& painter) const;
+    void paintWarning(QPainter& painter) const;
     void paintMotion(QPainter& painter, const Picture& picture) const;
     void movePart(QRectF part);
     [[nodiscard]] QRect shownRect() const { return pictureRect_.isEmpty() ? rect() : pictureRect_; }

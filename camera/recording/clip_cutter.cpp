@@ -1,0 +1,125 @@
+#include "camera/recording/clip_cutter.h"
+
+#include "camera/fault.h"
+#include "camera/recording/splice.h"
+#include "camera/storage/reconcile.h"
+
+namespace watchpost {
+namespace {
+
+constexpr Duration openingSpan = 300ms;
+constexpr Duration restAfterTrouble = 3s;
+
+} // namespace
+
+void ClipCutter::take(const Packet& packet) {
+    // An opening that was held back for long overlaps the earlier connection for as long.
+    if (opening_ && !opening_->empty() && packet.arrival > opening_->front().arrival + openingSpan &&
+        (!lastFrame_ || packet.arrival > lastFrame_->arrival + openingSpan))
+        finishOpening();
+    if (opening_)
+        opening_->push_back(packet);
+    else
+        keepingTrouble([&] { handle(packet); });
+}
+
+void ClipCutter::finishOpening() {
+    std::vector<Packet> packets = std::exchange(opening_, std::nullopt).value_or(std::vector<Packet>());
+    if (packets.empty())
+        return;
+    backdate(packets);
+    if (lastFrame_ && !removeOverlap(packets, *lastFrame_))
+        endClip();
+    for (const Packet& packet : packets)
+        keepingTrouble([&] { handle(packet); });
+}
+
+void ClipCutter::splice() {
+    finishOpening();
+    opening_.emplace();
+}
+
+void ClipCutter::cut() {
+    splice();
+    endClip();
+    lastFrame_.reset();
+}
+
+void ClipCutter::endClip() {
+    preRoll_ = {};
+    keepingTrouble([this] { closeClip(); });
+}
+
+void ClipCutter::flush(TimePoint now) {
+    if (opening_ && !opening_->empty() && now > opening_->back().arrival + openingSpan)
+        finishOpening();
+    if (clip_)
+        keepingTrouble([&] { clip_->writer->flush(now); });
+}
+
+void ClipCutter::keepingTrouble(const std::function<void()>& step) {
+    try {
+        step();
+    } catch (const std::exception&) {
+        restUntil_ = std::chrono::steady_clock::now() + restAfterTrouble;
+        // What was written stays; reconciling takes it in once the disk is well.
+        if (clip_) {
+            clip_->writer.reset();
+            removeIfEmpty(store_.pathOf(clip_->file));
+            store_.release(clip_->file);
+            clip_.reset();
+        }
+        news_.trouble = explain(std::current_exception());
+    }
+}
+
+void ClipCutter::handle(const Packet& packet) {
+    if (packet.track->video)
+        lastFrame_ = packet;
+    // The detector has yet to see a burst. Until it has had the time, no clip ends and no pre-roll is let go.
+    if (packet.late())
+        undecidedUntil_ = std::max<TimePoint>(undecidedUntil_, packet.arrival + detectionLag + packet.delay / 2);
+    const bool undecided = packet.arrival < undecidedUntil_;
+    const bool wanted = (packet.captured() <= plan_.until || (clip_ && undecided)) && packet.arrival >= restUntil_;
+    if (!wanted)
+        closeClip();
+    // It is kept while recording too: a clip that follows at once needs its keyframe and its pre-roll.
+    preRoll_.add(packet, undecided ? TimePoint::min() : packet.captured() - plan_.storage.preRoll - detectionLag);
+    if (clip_) {
+        record(packet);
+    } else if (wanted) {
+        for (const Packet& held : preRoll_.packets())
+            record(held);
+    }
+    if (clip_ && plan_.until == TimePoint::max())
+        preRoll_ = {};
+}
+
+void ClipCutter::record(const Packet& packet) {
+    if (packet.keyframe()) {
+        const VideoFormat format = VideoFormat::of(packet);
+        if (clip_ && !format.size.isEmpty() &&
+            (!format.continues(clip_->format) || packet.captured() - clip_->start >= plan_.storage.clipLength))
+            closeClip();
+        if (!clip_ && !format.size.isEmpty()) {
+            const QString extension = ClipWriter::extensionFor(*packet.track);
+            clip_.emplace(store_.claim(camera_, FileKind::Clip, wallTimeOf(packet.captured()), extension), format,
+                          packet.captured());
+            clip_->writer.emplace(store_.pathOf(clip_->file), packet, format);
+        }
+    }
+    if (clip_)
+        clip_->writer->write(packet);
+}
+
+void ClipCutter::closeClip() {
+    if (!clip_)
+        return;
+    clip_->writer->finish();
+    StoredFile file = clip_->file;
+    file.end = file.start + toMilliseconds(clip_->writer->length());
+    clip_.reset();
+    news_.saved.push_back(store_.add(file));
+}
+
+} // namespace watchpost

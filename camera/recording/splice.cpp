@@ -1,0 +1,75 @@
+#include "camera/recording/splice.h"
+
+extern "C" {
+#include <libavcodec/packet.h>
+}
+
+#include <algorithm>
+
+namespace watchpost {
+namespace {
+
+using Seconds = std::chrono::duration<double>;
+
+/// How far two connections may disagree about the time of one frame.
+constexpr Duration tolerance = 1s;
+
+void backdateTrack(const std::vector<Packet*>& packets) {
+    constexpr double deepestReordering = 0.5;
+    constexpr double longestStep = 1.5;
+    constexpr Seconds longestOpening = 15s;
+    const auto offsetOf = [](const Packet* packet) {
+        return toSeconds(packet->captured().time_since_epoch()) - *packet->stamp();
+    };
+    const auto wild = [](const Packet* a, const Packet* b) {
+        return *b->stamp() < *a->stamp() - deepestReordering || *b->stamp() > *a->stamp() + longestStep;
+    };
+    if (packets.empty() || std::ranges::adjacent_find(packets, wild) != packets.end())
+        return;
+    const double least = offsetOf(std::ranges::min(packets, {}, offsetOf));
+    for (Packet* packet : packets)
+        packet->delay +=
+            std::chrono::duration_cast<Duration>(std::min(Seconds(offsetOf(packet) - least), longestOpening));
+}
+
+bool sameBytes(const Packet& a, const Packet& b) {
+    return QByteArrayView(a.data->data, a.size()) == QByteArrayView(b.data->data, b.size());
+}
+
+} // namespace
+
+void backdate(std::vector<Packet>& opening) {
+    for (const bool video : {true, false}) {
+        std::vector<Packet*> stamped;
+        std::vector<Packet*> unstamped; // FFmpeg gives the very first frame no stamp.
+        for (Packet& packet : opening) {
+            if (packet.track->video == video && (packet.stamp() || stamped.empty()))
+                (packet.stamp() ? stamped : unstamped).push_back(&packet);
+        }
+        backdateTrack(stamped);
+        for (Packet* packet : stamped.empty() ? stamped : unstamped)
+            packet->delay = std::max(packet->delay, packet->arrival - stamped.front()->captured());
+    }
+}
+
+bool removeOverlap(std::vector<Packet>& opening, const Packet& last) {
+    const auto distance = [&](const Packet& packet) {
+        return packet.track->video && sameBytes(packet, last) ? std::chrono::abs(packet.captured() - last.captured())
+                                                              : Duration::max();
+    };
+    if (const auto same = std::ranges::min_element(opening, {}, distance);
+        same != opening.end() && distance(*same) < tolerance) {
+        opening.erase(opening.begin(), std::next(same));
+        return true;
+    }
+    auto firstNeeded = opening.begin();
+    for (auto packet = opening.begin(); packet != opening.end(); ++packet) {
+        firstNeeded = packet->keyframe() ? packet : firstNeeded;
+        if (packet->track->video && packet->captured() > last.captured())
+            break;
+    }
+    opening.erase(opening.begin(), firstNeeded);
+    return false;
+}
+
+} // namespace watchpost

@@ -1,0 +1,18 @@
+// Fits the first packets of a new connection to what came before. Many cameras open with all that they have made
+// since their last keyframe, in one burst.
+#pragma once
+
+#include "camera/source/packet.h"
+
+#include <vector>
+
+namespace watchpost {
+
+/// A frame can only arrive late, so the least delayed packet of each track dates the others.
+void backdate(std::vector<Packet>& opening);
+
+/// Takes out what an earlier connection has delivered, up to and with its last frame. Returns whether the rest
+/// continues that very frame, so that one clip can hold both. If not, only whole groups of pictures are taken out.
+bool removeOverlap(std::vector<Packet>& opening, const Packet& last);
+
+} // namespace watchpost

@@ -1,0 +1,58 @@
+#include "camera/storage/data_folder.h"
+
+#include "camera/fault.h"
+#include "camera/storage/files.h"
+
+#include <QDir>
+#include <QStorageInfo>
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+namespace watchpost {
+namespace {
+
+/// Of the disk that the path is on, or would be made on.
+QString mountPointOf(QString path) {
+    while (!QFileInfo::exists(path) && path != QFileInfo(path).path())
+        path = QFileInfo(path).path();
+    return QStorageInfo(path).rootPath();
+}
+
+} // namespace
+
+bool DataFolder::stillThere() const { return leadsTo(path_, lock_); }
+
+bool DataFolder::unmounted() const { return mountPoint_ && !mountPointOf(path_).startsWith(*mountPoint_); }
+
+QString DataFolder::whatBecameOfIt() const {
+    return unmounted() ? "the disk of the data folder " + path_ + " is no longer mounted at " + *mountPoint_
+                       : "the data folder " + path_ + " or its index was deleted or replaced";
+}
+
+void DataFolder::refuse(const QString& why) const {
+    if (mountPoint_) // A running station goes on showing its cameras.
+        throw Fault(Fault::Step::Disk, why);
+    throw StoreRefused(why);
+}
+
+void DataFolder::lock() {
+    if (unmounted())
+        refuse(whatBecameOfIt());
+    const QByteArray name = QFile::encodeName(path_);
+    Descriptor folder;
+    if (QDir().mkpath(path_))
+        folder = Descriptor(open(name.constData(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+    if (!folder.valid() || access(name.constData(), W_OK) != 0) {
+        if (errno == ENOSPC || errno == EDQUOT || errno == EIO || errno == EROFS)
+            throwDiskFault("cannot use the data folder " + path_);
+        refuse("cannot use the data folder " + path_ + ": " + qt_error_string());
+    }
+    if (flock(folder.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+        refuse("another Watchpost is already using the data folder " + path_ +
+               "; close it, or choose another with --data-dir");
+    lock_ = std::move(folder);
+    mountPoint_ = mountPointOf(path_);
+}
+
+} // namespace watchpost

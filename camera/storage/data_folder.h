@@ -1,0 +1,42 @@
+// The lock on the data folder, and the question of whether its path still leads there. Calls block; the caller does
+// the locking.
+#pragma once
+
+#include "camera/net/descriptor.h"
+
+#include <QString>
+
+#include <optional>
+#include <stdexcept>
+
+namespace watchpost {
+
+/// The folder cannot be used at all, and waiting will not help.
+class StoreRefused final : public std::runtime_error {
+public:
+    explicit StoreRefused(const QString& why) : std::runtime_error(why.toStdString()) {}
+};
+
+class DataFolder {
+public:
+    explicit DataFolder(QString path) : path_(std::move(path)) {}
+
+    /// Makes the folder if need be, but never on the disk beneath one that it was on. Throws a `Fault`, or the first
+    /// time `StoreRefused`.
+    void lock();
+    void unlock() { lock_ = Descriptor(); }
+    [[nodiscard]] bool locked() const { return lock_.valid(); }
+    [[nodiscard]] bool stillThere() const;
+    /// For a folder that is no longer there.
+    [[nodiscard]] QString whatBecameOfIt() const;
+
+private:
+    [[nodiscard]] bool unmounted() const;
+    [[noreturn]] void refuse(const QString& why) const;
+
+    QString path_;
+    Descriptor lock_;
+    std::optional<QString> mountPoint_; ///< Once it has been locked.
+};
+
+} // namespace watchpost

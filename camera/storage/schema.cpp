@@ -1,0 +1,78 @@
+#include "camera/storage/schema.h"
+
+namespace watchpost {
+namespace {
+
+void createVersion1(Database& index) {
+    for (const char* statement : {
+             "CREATE TABLE files (id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT NOT NULL UNIQUE, camera TEXT NOT "
+             "NULL,"
+             " kind INTEGER NOT NULL, start_ms INTEGER NOT NULL, end_ms INTEGER NOT NULL, bytes INTEGER NOT NULL)",
+             "CREATE INDEX files_by_time ON files (start_ms)",
+             "CREATE TABLE uplinks (name TEXT PRIMARY KEY, url_hash TEXT NOT NULL)",
+             "CREATE TABLE outbox (file INTEGER NOT NULL REFERENCES files ON DELETE CASCADE, uplink TEXT NOT NULL,"
+             " rank INTEGER NOT NULL, parked TEXT NOT NULL DEFAULT '', PRIMARY KEY (file, uplink))",
+             "CREATE INDEX outbox_in_order ON outbox (uplink, parked, rank, file)",
+             "CREATE TABLE events (id INTEGER PRIMARY KEY, camera TEXT NOT NULL, kind INTEGER NOT NULL,"
+             " start_ms INTEGER NOT NULL, end_ms INTEGER NOT NULL, detail TEXT NOT NULL, UNIQUE (camera, kind, "
+             "start_ms))",
+             "CREATE TABLE cancellations (id INTEGER PRIMARY KEY, entry TEXT NOT NULL)",
+         })
+        index.run(statement);
+}
+
+void addTrigger(Database& index, const QString& name, const QString& when, const QString& body) {
+    index.run(QString("CREATE TRIGGER %1 AFTER %2 BEGIN %3 END").arg(name, when, body).toUtf8().constData());
+}
+
+/// Ages that a step of the clock cannot change, and totals that spare each round a scan.
+void upgradeToVersion2(Database& index) {
+    for (const char* statement : {
+             // end_ms + skew_ms is when a file was finished by the archive's clock.
+             "ALTER TABLE files ADD COLUMN skew_ms INTEGER NOT NULL DEFAULT 0",
+             // Whether it is in the outbox of an uplink in `routes`, which lists those that are configured.
+             "ALTER TABLE files ADD COLUMN waiting INTEGER NOT NULL DEFAULT 0",
+             "CREATE INDEX files_by_age ON files (waiting, end_ms + skew_ms)",
+             "CREATE INDEX events_by_end ON events (end_ms)",
+             "CREATE TABLE routes (uplink TEXT PRIMARY KEY)",
+             "CREATE TABLE clock (id INTEGER PRIMARY KEY, wall_ms INTEGER NOT NULL, archive_ms INTEGER NOT NULL,"
+             " wait_ms INTEGER NOT NULL, doubt_since_ms INTEGER NOT NULL, away_ms INTEGER NOT NULL)",
+             "CREATE TABLE totals (bytes INTEGER NOT NULL)",
+             "INSERT INTO totals SELECT coalesce(sum(bytes), 0) FROM files",
+             "CREATE TABLE backlog (uplink TEXT NOT NULL, parked INTEGER NOT NULL, files INTEGER NOT NULL,"
+             " PRIMARY KEY (uplink, parked))",
+             "INSERT INTO backlog SELECT uplink, parked != '', count(*) FROM outbox GROUP BY 1, 2",
+         })
+        index.run(statement);
+
+    const QString markWaiting = "UPDATE files SET waiting = EXISTS (SELECT 1 FROM outbox CROSS JOIN routes"
+                                " USING (uplink) WHERE file = files.id) WHERE id IN (%1);";
+    const QString count = "INSERT INTO backlog VALUES (%1.uplink, %1.parked != '', %2)"
+                          " ON CONFLICT DO UPDATE SET files = files + excluded.files;";
+    const QString queued = count.arg("new", "1") + markWaiting.arg("new.file");
+    const QString unqueued = count.arg("old", "-1") + markWaiting.arg("old.file");
+    addTrigger(index, "file_added", "INSERT ON files", "UPDATE totals SET bytes = bytes + new.bytes;");
+    addTrigger(index, "file_removed", "DELETE ON files", "UPDATE totals SET bytes = bytes - old.bytes;");
+    addTrigger(index, "queued", "INSERT ON outbox", queued);
+    addTrigger(index, "unqueued", "DELETE ON outbox", unqueued);
+    addTrigger(index, "requeued", "UPDATE OF uplink, parked ON outbox", count.arg("old", "-1") + queued);
+    addTrigger(index, "route_added", "INSERT ON routes",
+               markWaiting.arg("SELECT file FROM outbox WHERE uplink = new.uplink"));
+    addTrigger(index, "route_removed", "DELETE ON routes",
+               markWaiting.arg("SELECT file FROM outbox WHERE uplink = old.uplink"));
+}
+
+} // namespace
+
+void migrate(Database& index, qint64 fromVersion) {
+    if (fromVersion == schemaVersion)
+        return;
+    index.transaction([&] {
+        if (fromVersion < 1)
+            createVersion1(index);
+        upgradeToVersion2(index);
+        index.run(("PRAGMA user_version = " + std::to_string(schemaVersion)).c_str());
+    });
+}
+
+} // namespace watchpost

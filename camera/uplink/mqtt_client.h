@@ -1,0 +1,46 @@
+// libmosquitto's client, driven by poll(), since its own loop uses select() and fails from descriptor 1,024. It speaks
+// MQTT 5, which tells of a refused message, and 3.1.1 to a broker that does not. Calls block and throw a `Fault`; use
+// each object on one thread.
+#pragma once
+
+#include "camera/net/address.h"
+
+#include <functional>
+#include <memory>
+
+struct mosquitto;
+
+namespace watchpost {
+
+class MqttClient {
+public:
+    /// A station that is back within this time, as after an edit, is never seen offline.
+    static constexpr int willDelaySeconds = 3;
+
+    struct Setup {
+        Address address;
+        QString clientId;  ///< Random if empty.
+        QString willTopic; ///< If given, the broker sets it to "offline" when the connection ends, however it ends.
+    };
+
+    /// `onAnswer` gets each message's packet number and MQTT 5 reason code.
+    MqttClient(Setup setup, std::function<void(int, int)> onAnswer);
+
+    /// Waits a moment for the network or for the descriptor to be readable, and does what there is to do.
+    void turn(int wakeDescriptor);
+    [[nodiscard]] bool connected() const { return answer_ == 0; }
+    /// Retained, and at least once. Returns the packet number, or 0 for one that is larger than the broker takes.
+    int publish(const QByteArray& topic, const QByteArray& payload);
+
+private:
+    void dial();
+    void check(int code) const;
+
+    Setup setup_;
+    std::function<void(int, int)> onAnswer_;
+    std::unique_ptr<mosquitto, void (*)(mosquitto*)> client_;
+    bool version5_ = true;
+    int answer_ = -1; ///< To our CONNECT.
+};
+
+} // namespace watchpost

@@ -1,0 +1,123 @@
+// A network that holds a stream back, in the whole program, with ffprobe as the judge of the clips.
+#include "tests/support/program.h"
+
+#include <QRegularExpression>
+
+#include <gtest/gtest.h>
+
+namespace watchpost::test {
+namespace {
+
+class Stalls : public testing::Test {
+protected:
+    void start(const QString& url, const QString& timeouts = {}, const QString& record = "always") {
+        program.emplace(headlessIn(folder, "[storage]\nmin_free_gb = 0\npost_roll_s = 1\n[timeouts]\ngrab_ms = 1000\n" +
+                                               timeouts + '\n' + cameraTable(url, "record = '" + record + "'")));
+        ASSERT_TRUE(flows());
+    }
+    bool flows() {
+        const int before = program->total("received");
+        return eventually([&] {
+            return program->total("received") > before + 25 && program->events().last("camera.stats", "live") == "true";
+        });
+    }
+    void stall(Relay& relay) {
+        const int losses = program->events().count("camera.lost");
+        relay.mode = Relay::Mode::Stall;
+        ASSERT_EVENTUALLY(program->events().count("camera.lost") > losses);
+        keepRunningFor(2500ms);
+        relay.mode = Relay::Mode::Pass;
+        ASSERT_TRUE(flows());
+    }
+    void expectOneClipWithAFrameEvery(double seconds, double tolerance) {
+        ASSERT_EQ(program->stop(), 0);
+        ASSERT_EQ(program->clips().size(), 1);
+        const std::vector<double> times = frameTimes(program->clips()[0]);
+        ASSERT_GT(times.size(), 100U);
+        for (std::size_t i = 2; i < times.size(); ++i) // FFmpeg gives the first frame no stamp.
+            ASSERT_NEAR(times[i] - times[i - 1], seconds, tolerance) << "at " << times[i];
+    }
+    int cancelled(const QString& task, const QString& scope) {
+        return program->events().count("cancellation", {{"task", task}, {"scope", scope}});
+    }
+
+    QTemporaryDir folder;
+    std::optional<Program> program;
+};
+
+TEST_F(Stalls, CostNoFrameAndDoubleNone) {
+    const RtspServer server;
+    Relay relay(server.port());
+    start(relay.url("/cam"));
+    stall(relay);
+    stall(relay);
+    expectOneClipWithAFrameEvery(0.05, 0.002);
+    EXPECT_EQ(program->events().count("camera.lost", {{"reason", "no video for 1.0 s (grab deadline)"}}), 2);
+    EXPECT_EQ(program->events().count("camera.live"), 3);
+    EXPECT_EQ(cancelled("camera \"Porch\"", "grab"), 2);
+    EXPECT_EQ(cancelled("new connection", "race"), 2);
+}
+
+TEST_F(Stalls, LongerThanThePostRollSplitNoMotionClip) {
+    const RtspServer server;
+    Relay relay(server.port());
+    start(relay.url("/cam"), {}, "motion");
+    stall(relay);
+    expectOneClipWithAFrameEvery(0.05, 0.002);
+}
+
+TEST_F(Stalls, OfMjpegKeepEveryPictureAtItsTime) {
+    const TcpServer web([](Connection& client) {
+        client.readRequest();
+        streamMjpeg(client, [picture = jpeg()](int frame) {
+            return part(QByteArray(picture).insert(2, QByteArray("\xFF\xFE\0\x0A", 4) + "No." +
+                                                          QByteArray::number(10000 + frame)));
+        });
+    });
+    Relay relay(web.port());
+    start(relay.url("/", "http"));
+    stall(relay);
+    expectOneClipWithAFrameEvery(0.05, 1.5); // With no stamps, the times are estimates.
+    int expected = 10000;
+    for (const auto& match :
+         QRegularExpression(R"(No\.(\d{5}))").globalMatch(QString::fromLatin1(readWhole(program->clips()[0]))))
+        ASSERT_EQ(match.captured(1).toInt(), expected++);
+    EXPECT_GT(expected, 10100);
+}
+
+TEST_F(Stalls, ADeadConnectionLosesToANewOne) {
+    const RtspServer server;
+    Relay relay(server.port());
+    start(relay.url("/cam"), "resume_ms = 600000");
+    relay.blackHole();
+    ASSERT_EVENTUALLY(program->events().count("camera.live") == 2 && relay.open() == 1);
+    ASSERT_TRUE(flows());
+    EXPECT_EQ(cancelled("old connection", "race"), 1);
+    ASSERT_EQ(program->stop(), 0);
+    ASSERT_EQ(program->clips().size(), 2);
+    EXPECT_GE(frameTimes(program->clips()[0]).size() + frameTimes(program->clips()[1]).size(),
+              program->total("received"));
+}
+
+TEST_F(Stalls, ACameraThatServesOneClientGetsItsSlotBackAtOnce) {
+    const RtspServer server;
+    Relay relay(server.port());
+    relay.servesOneClient = true;
+    start(relay.url("/cam"), "resume_ms = 600000");
+    relay.blackHole();
+    ASSERT_EVENTUALLY(program->events().count("camera.live") == 2);
+    EXPECT_EQ(cancelled("old connection", "second connection"), 1);
+}
+
+TEST_F(Stalls, TheResumeDeadlineClosesTheOldConnectionAndItsClip) {
+    const RtspServer server;
+    Relay relay(server.port());
+    start(relay.url("/cam"), "resume_ms = 500");
+    relay.mode = Relay::Mode::Stall;
+    ASSERT_EVENTUALLY(cancelled("old connection", "resume") == 1 && program->clips().size() == 1);
+    relay.mode = Relay::Mode::Pass;
+    EXPECT_TRUE(flows());
+}
+
+} // namespace
+} // namespace watchpost::test
