@@ -20,7 +20,7 @@ if(WATCHPOST_CORE_ONLY)
 endif()
 
 find_package(Qt6 REQUIRED COMPONENTS Test)
-pkg_check_modules(RtspServer REQUIRED IMPORTED_TARGET gstreamer-rtsp-server-1.0)
+pkg_check_modules(RtspServer REQUIRED IMPORTED_TARGET gstreamer-rtsp-server-1.0 gstreamer-rtsp-1.0)
 add_executable(test-rtsp-server support/rtsp_server_main.cpp)
 target_link_libraries(test-rtsp-server PRIVATE PkgConfig::RtspServer)
 

@@ -40,8 +40,15 @@ void mount(GstRTSPServer* server, const std::string& argument, bool shared) {
 
 void sayTeardown() { std::cout << "TEARDOWN\n" << std::flush; }
 
+/// A camera cannot seek. A file would begin again for every client whenever one joins.
+GstRTSPStatusCode ignoreRange(GstRTSPClient* /*client*/, GstRTSPContext* context) {
+    gst_rtsp_message_remove_header(context->request, GST_RTSP_HDR_RANGE, -1);
+    return GST_RTSP_STS_OK;
+}
+
 void watchClient(GstRTSPServer* /*server*/, GstRTSPClient* client) {
     g_signal_connect(client, "teardown-request", G_CALLBACK(sayTeardown), nullptr);
+    g_signal_connect(client, "pre-play-request", G_CALLBACK(ignoreRange), nullptr);
 }
 
 } // namespace
