@@ -14,10 +14,10 @@ std::string describeAll(const std::vector<std::exception_ptr>& errors) {
 
 } // namespace
 
-TimeoutError::TimeoutError(const std::string& scope, Duration budget, Cause cause)
+TimeoutError::TimeoutError(const std::string& scope, Duration budget, Cause cause, std::uint64_t requestId)
     : std::runtime_error("the " + scope + " deadline ended the wait after " + std::to_string(toMilliseconds(budget)) +
                          " ms"),
-      scope_(scope), budget_(budget), cause_(cause) {}
+      scope_(scope), budget_(budget), cause_(cause), requestId_(requestId) {}
 
 GroupError::GroupError(std::vector<std::exception_ptr> errors)
     : std::runtime_error(describeAll(errors)), errors_(std::move(errors)) {}

@@ -21,16 +21,19 @@ private:
 /// Leaves the scope whose own deadline cancelled its body.
 class TimeoutError final : public std::runtime_error {
 public:
-    TimeoutError(const std::string& scope, Duration budget, Cause cause = Cause::Deadline);
+    TimeoutError(const std::string& scope, Duration budget, Cause cause = Cause::Deadline, std::uint64_t requestId = 0);
     [[nodiscard]] const std::string& scope() const { return scope_; }
     [[nodiscard]] Duration budget() const { return budget_; }
     /// `Deadline`, unless `Timeout::expireNow` cut the scope short.
     [[nodiscard]] Cause cause() const { return cause_; }
+    /// The `Cancellation::id` of the scope's request, as observers heard of it; 0 if the body never started.
+    [[nodiscard]] std::uint64_t requestId() const { return requestId_; }
 
 private:
     std::string scope_;
     Duration budget_;
     Cause cause_;
+    std::uint64_t requestId_;
 };
 
 /// Every error of a task group, in the order they happened.

@@ -8,6 +8,13 @@
 
 namespace watchpost {
 
+/// What a task is, as data for observers. The program chooses the kinds; the id says which one of that kind.
+struct Role {
+    int kind = 0;
+    QString id;
+    bool operator==(const Role&) const = default;
+};
+
 struct Name {
     Name(const char* name, std::source_location caller = std::source_location::current()) : text(name), where(caller) {}
     Name(std::string name, std::source_location caller = std::source_location::current())
@@ -15,8 +22,15 @@ struct Name {
     Name(const QString& name, std::source_location caller = std::source_location::current())
         : text(name.toStdString()), where(caller) {}
 
+    /// `spawn(Name("Porch").as({camera, "porch"}), …)`
+    [[nodiscard]] Name as(Role taskRole) && {
+        role = std::move(taskRole);
+        return std::move(*this);
+    }
+
     std::string text;
     std::source_location where;
+    Role role;
 };
 
 } // namespace watchpost

@@ -14,6 +14,8 @@ class Inbox;
 class LoopDriver;
 } // namespace detail
 
+class ThreadPool;
+
 /// A blocking call that ignored its stop request and was left to end by itself.
 struct AbandonedThread {
     std::string name;
@@ -61,6 +63,7 @@ public:
     void arm(detail::Timer& timer, TimePoint due);
     [[nodiscard]] std::uint64_t nextId() { return ++lastId_; }
     [[nodiscard]] const std::shared_ptr<detail::Inbox>& inbox() const { return inbox_; }
+    [[nodiscard]] std::shared_ptr<ThreadPool>& pool() { return pool_; }
     void noteAbandoned(AbandonedThread thread) { abandoned_.push_back(std::move(thread)); }
     template <class Subject>
     void notify(void (Observer::*call)(const Subject&), const Subject& subject) {
@@ -91,6 +94,7 @@ private:
     std::vector<AbandonedThread> abandoned_;
     std::unique_ptr<detail::LoopDriver> driver_;
     std::shared_ptr<detail::Inbox> inbox_;
+    std::shared_ptr<ThreadPool> pool_;
 };
 
 /// An observer that watches this thread's runtime for as long as it lives.

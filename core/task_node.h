@@ -38,6 +38,8 @@ public:
 
     [[nodiscard]] std::uint64_t id() const { return id_; }
     [[nodiscard]] const std::string& name() const { return name_.text; }
+    /// Given at spawning, and not inherited.
+    [[nodiscard]] const Role& role() const { return name_.role; }
     [[nodiscard]] TimePoint startedAt() const { return startedAt_; }
     [[nodiscard]] const TaskNode* parent() const { return parent_; }
     [[nodiscard]] const TaskList& children() const { return children_; }

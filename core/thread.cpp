@@ -8,7 +8,7 @@
 
 namespace watchpost {
 
-Thread::Thread(Name name, std::function<void(std::stop_token)> call)
+Thread::Thread(Name name, std::function<void(std::stop_token)> call, const Launcher& launcher)
     : name_(std::move(name.text)), tag_(currentTask().tag()), state_(std::make_shared<State>()) {
     const auto stuck = std::ranges::count_if(Runtime::current().abandonedThreads(), [this](const auto& thread) {
         return thread.name == name_ && thread.tag == tag_;
@@ -16,16 +16,25 @@ Thread::Thread(Name name, std::function<void(std::stop_token)> call)
     if (std::cmp_greater_equal(stuck, mostAbandonedPerName))
         throw ThreadsStuck(std::to_string(stuck) + " earlier calls (" + name_ + ") are still stuck");
 
-    std::thread([call = std::move(call), state = state_, stop = stop_.get_token(), ring = bell_.ringer()]() mutable {
-        try {
-            call(stop);
-        } catch (...) {
-            state->error = std::current_exception();
-        }
-        call = nullptr;
-        state->finished = true;
-        ring();
-    }).detach();
+    Job job{[call = std::move(call), state = state_, stop = stop_.get_token()]() mutable {
+                try {
+                    call(stop);
+                } catch (...) {
+                    state->error = std::current_exception();
+                }
+                call = nullptr;
+            },
+            [state = state_, ring = bell_.ringer()] {
+                state->finished = true;
+                ring();
+            }};
+    if (launcher)
+        launcher(std::move(job));
+    else
+        std::thread([job = std::move(job)] {
+            job.work();
+            job.tellEnd();
+        }).detach();
 }
 
 Thread::~Thread() {
@@ -79,8 +88,8 @@ void Thread::abandon() {
     }
 }
 
-Async<> detail::runOnThread(Name name, std::function<void(std::stop_token)> call) {
-    Thread thread(std::move(name), std::move(call));
+Async<> detail::runOnThread(Name name, std::function<void(std::stop_token)> call, Thread::Launcher launcher) {
+    Thread thread(std::move(name), std::move(call), launcher);
     Result<> result = co_await Capture(thread.join());
     co_await thread.stop();
     std::move(result).value();

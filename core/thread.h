@@ -25,7 +25,15 @@ class Thread {
 public:
     static constexpr std::size_t mostAbandonedPerName = 4;
 
-    Thread(Name name, std::function<void(std::stop_token)> call);
+    /// What a thread must do, in this order.
+    struct Job {
+        std::function<void()> work;
+        std::function<void()> tellEnd;
+    };
+    using Launcher = std::function<void(Job)>;
+
+    /// With no launcher, the call gets a new thread.
+    Thread(Name name, std::function<void(std::stop_token)> call, const Launcher& launcher = {});
     Thread(const Thread&) = delete;
     Thread& operator=(const Thread&) = delete;
     /// Abandons the call if it is still running.
@@ -59,7 +67,7 @@ private:
 
 namespace detail {
 
-Async<> runOnThread(Name name, std::function<void(std::stop_token)> call);
+Async<> runOnThread(Name name, std::function<void(std::stop_token)> call, Thread::Launcher launcher);
 
 template <class Call>
 auto callWithStop(Call& call, std::stop_token stop) {
@@ -69,11 +77,11 @@ auto callWithStop(Call& call, std::stop_token stop) {
         return call();
 }
 
-} // namespace detail
+template <class Call>
+using ResultOfCall = decltype(callWithStop(std::declval<Call&>(), {}));
 
-/// The call takes a `std::stop_token`, or nothing.
-template <class Call, class T = decltype(detail::callWithStop(std::declval<Call&>(), {}))>
-Async<T> onThread(Name name, Call call) {
+template <class Call, class T = ResultOfCall<Call>>
+Async<T> callOnThread(Name name, Call call, Thread::Launcher launcher) {
     static_assert(!detail::isAsync<T>, "onThread() is for blocking code. A coroutine runs with co_await or spawn().");
     auto result = std::make_shared<Result<T>>();
     // Held only by the thread, so that whatever the call owns is also released there.
@@ -83,8 +91,16 @@ Async<T> onThread(Name name, Call call) {
         else
             *result = Result<T>(detail::callWithStop(*owned, std::move(stop)));
     };
-    co_await detail::runOnThread(std::move(name), std::move(job));
+    co_await detail::runOnThread(std::move(name), std::move(job), std::move(launcher));
     co_return std::move(*result).value();
+}
+
+} // namespace detail
+
+/// The call takes a `std::stop_token`, or nothing.
+template <class Call, class T = detail::ResultOfCall<Call>>
+Async<T> onThread(Name name, Call call) {
+    return detail::callOnThread<Call, T>(std::move(name), std::move(call), {});
 }
 
 } // namespace watchpost

@@ -87,7 +87,7 @@ void Timeout::leave(const std::exception_ptr& error) {
     pop();
     if (outcome == Outcome::TimedOut)
         throw TimeoutError(name_, std::min(request_->requestedAt - enteredAt_, budget().value_or(Duration::max())),
-                           request_->reason.cause);
+                           request_->reason.cause, request_->id);
     if (outcome == Outcome::PassedUp)
         throw Cancelled(task.cancellations().back());
 }
