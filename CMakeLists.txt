@@ -30,6 +30,27 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initial
     -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=)
 add_link_options(LINKER:--as-needed)
 
+find_program(WATCHPOST_CCACHE ccache)
+if(WATCHPOST_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    # Without these, ccache passes over every file that uses a precompiled header.
+    set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
+        CCACHE_DEPEND=1 ${WATCHPOST_CCACHE})
+    add_compile_options("$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+endif()
+
+# The sanitizer builds compile each folder as one batch, so that Qt is parsed once for it. The release build compiles
+# file by file, which shows a missing include.
+function(watchpost_batch_by_folder target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    foreach(source ${sources})
+        cmake_path(ABSOLUTE_PATH source NORMALIZE)
+        cmake_path(GET source PARENT_PATH folder)
+        cmake_path(GET folder FILENAME group)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
+endfunction()
+
 include(GNUInstallDirs)
 find_package(Qt6 6.4 REQUIRED COMPONENTS Core)
 

@@ -1,4 +1,5 @@
 add_executable(watchpost analyse.cpp event_stream.cpp lifetime.cpp line_writer.cpp main.cpp options.cpp os_signals.cpp)
+watchpost_batch_by_folder(watchpost)
 target_compile_definitions(watchpost PRIVATE WATCHPOST_VERSION="${PROJECT_VERSION}")
 target_link_libraries(watchpost PRIVATE watchpost_ui)
 add_dependencies(watchpost watchpost-usb)

@@ -1,10 +1,10 @@
 #include "app/analyse.h"
 
 #include "app/options.h"
-#include "camera/fault.h"
+#include "camera/base/fault.h"
+#include "camera/media/demuxer.h"
 #include "camera/motion/detector.h"
 #include "camera/motion/luma.h"
-#include "camera/source/demuxer.h"
 #include "camera/video/decoder.h"
 
 #include <QJsonArray>

@@ -1,7 +1,7 @@
 #include "app/event_stream.h"
 
-#include "camera/secrets.h"
-#include "camera/wall_clock.h"
+#include "camera/base/secrets.h"
+#include "camera/base/wall_clock.h"
 
 #include <QFile>
 #include <QJsonDocument>

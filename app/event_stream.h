@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/line_writer.h"
-#include "camera/events.h"
+#include "camera/base/events.h"
 #include "core/doorbell.h"
 #include "core/runtime.h"
 

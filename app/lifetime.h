@@ -3,7 +3,7 @@
 #pragma once
 
 #include "app/options.h"
-#include "camera/station.h"
+#include "camera/station/station.h"
 
 namespace watchpost {
 

@@ -4,6 +4,7 @@ include(GoogleTest)
 function(watchpost_add_tests name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;HEADERS")
     add_executable(${name} ${arg_SOURCES})
+    watchpost_batch_by_folder(${name})
     target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest)
     target_compile_definitions(${name} PRIVATE
         WATCHPOST_SOURCE_DIR="${PROJECT_SOURCE_DIR}" WATCHPOST_BINARY_DIR="${PROJECT_BINARY_DIR}")
@@ -33,7 +34,12 @@ watchpost_add_tests(product_tests
 add_library(test-hangs MODULE support/hangs.cpp)
 target_compile_options(test-hangs PRIVATE -fno-sanitize=all)
 add_dependencies(product_tests watchpost test-rtsp-server test-hangs)
-add_test(NAME Review.NotificationsReachARealBus
-    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/with-keyring $<TARGET_FILE:product_tests> --gtest_filter=Review.Notifications*)
-add_test(NAME Adding.APastedPasswordGoesToARealKeyring
-    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/with-keyring $<TARGET_FILE:product_tests> --gtest_filter=Adding.APastedPassword*)
+
+# Runs tests a second time beside a real bus and keyring. GoogleTest itself passes when a filter matches nothing.
+function(watchpost_test_with_keyring name filter)
+    add_test(NAME ${name}
+        COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/with-keyring $<TARGET_FILE:product_tests> --gtest_filter=${filter})
+    set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "Running 0 tests;\\[  SKIPPED \\]")
+endfunction()
+watchpost_test_with_keyring(Review.NotificationsReachARealBus Review.Notifications*)
+watchpost_test_with_keyring(Adding.APastedPasswordGoesToARealKeyring Adding.APastedPassword*)

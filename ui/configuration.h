@@ -1,7 +1,7 @@
 // Every change that the user makes goes through here: it is checked, put to work at once, and saved off the GUI thread.
 #pragma once
 
-#include "camera/station.h"
+#include "camera/station/station.h"
 
 #include <QVariantMap>
 

@@ -1,7 +1,7 @@
 #include "ui/keyring.h"
 
-#include "camera/fault.h"
-#include "camera/secrets.h"
+#include "camera/base/fault.h"
+#include "camera/base/secrets.h"
 #include "core/doorbell.h"
 
 #include <QThread>

@@ -37,8 +37,8 @@ void Notifier::hear(const QString& event, const QJsonObject& fields) {
         return;
     lastSent_[event + name] = now();
     waiting_.emplace_back((motion ? tr("Motion at %1") : tr("%1 is lost")).arg(name), fields["reason"].toString());
-    if (!errand_.running())
-        errand_.start("notifications", sendWaiting());
+    if (!job_.running())
+        job_.start("notifications", sendWaiting());
 }
 
 Async<> Notifier::sendWaiting() {

@@ -22,7 +22,7 @@ private:
     Context& context_;
     std::map<QString, TimePoint> lastSent_;
     std::deque<std::pair<QString, QString>> waiting_;
-    Errand errand_;
+    Job job_;
 };
 
 } // namespace watchpost

@@ -1,6 +1,6 @@
 #include "ui/shutdown_dialog.h"
 
-#include "camera/fault.h"
+#include "camera/base/fault.h"
 #include "ui/widgets.h"
 
 #include <QHeaderView>

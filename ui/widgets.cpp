@@ -1,6 +1,6 @@
 #include "ui/widgets.h"
 
-#include "camera/fault.h"
+#include "camera/base/fault.h"
 
 #include <QDialogButtonBox>
 #include <QFileDialog>
@@ -92,6 +92,6 @@ void askWhereToSave(QWidget* parent, const QString& name, const QString& filter,
     openOwned(dialog);
 }
 
-void Errand::cancel() const noexcept { task_.cancel({Cause::User, "window"}); }
+void Job::cancel() const noexcept { task_.cancel({Cause::User, "window"}); }
 
 } // namespace watchpost

@@ -44,12 +44,12 @@ void askWhereToSave(QWidget* parent, const QString& name, const QString& filter,
 
 /// The one task that a widget has running for a purpose. Starting another, or going, cancels it. The task must not
 /// touch the widget after `Cancelled`.
-class Errand {
+class Job {
 public:
-    Errand() = default;
-    Errand(const Errand&) = delete;
-    Errand& operator=(const Errand&) = delete;
-    ~Errand() { cancel(); }
+    Job() = default;
+    Job(const Job&) = delete;
+    Job& operator=(const Job&) = delete;
+    ~Job() { cancel(); }
 
     void start(Name name, Async<> body) {
         cancel();

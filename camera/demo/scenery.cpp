@@ -1,6 +1,6 @@
 #include "camera/demo/scenery.h"
 
-#include "camera/video/renderer.h"
+#include "camera/media/renderer.h"
 
 #include <QTime>
 

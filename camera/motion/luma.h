@@ -1,7 +1,7 @@
 // A frame's brightness, small enough to analyse in microseconds. Use each object on one thread.
 #pragma once
 
-#include "camera/video/renderer.h"
+#include "camera/media/renderer.h"
 
 #include <opencv2/core/mat.hpp>
 

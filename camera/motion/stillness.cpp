@@ -1,6 +1,6 @@
 #include "camera/motion/stillness.h"
 
-#include "camera/source/nal_units.h"
+#include "camera/media/nal_units.h"
 
 namespace watchpost {
 namespace {

@@ -5,7 +5,7 @@
 // completely in its sizes, and there every frame is decoded.
 #pragma once
 
-#include "camera/source/packet.h"
+#include "camera/media/packet.h"
 
 #include <QSize>
 

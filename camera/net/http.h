@@ -1,8 +1,8 @@
 // One blocking libcurl transfer that a stop token interrupts at once. Use each object on one thread.
 #pragma once
 
-#include "camera/fault.h"
-#include "camera/net/address.h"
+#include "camera/base/address.h"
+#include "camera/base/fault.h"
 
 #include <QStringList>
 

@@ -7,13 +7,13 @@ namespace watchpost {
 namespace {
 
 constexpr int standardPort = 322;
-constexpr int pollMilliseconds = 50;
+constexpr int stopCheckMilliseconds = 50;
 
 using Buffer = std::array<char, 16384>;
 
 bool waitUntilReady(int descriptor, short events, const std::stop_token& stop) {
     pollfd entry{descriptor, events, 0};
-    while (poll(&entry, 1, pollMilliseconds) <= 0) {
+    while (poll(&entry, 1, stopCheckMilliseconds) <= 0) {
         if (stop.stop_requested())
             return false;
     }
@@ -54,7 +54,7 @@ void TlsTunnel::relay(const std::stop_token& stop) {
     // The last round, after the stop, carries TEARDOWN.
     for (bool last = false; !last;) {
         std::array<pollfd, 2> ends{{{local.get(), POLLIN, 0}, {remote, POLLIN, 0}}};
-        poll(ends.data(), ends.size(), pollMilliseconds);
+        poll(ends.data(), ends.size(), stopCheckMilliseconds);
         last = stop.stop_requested();
         if (!toCamera(local.get(), remote, stop))
             return;

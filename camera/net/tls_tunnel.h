@@ -2,7 +2,7 @@
 // FFmpeg speaks plain RTSP to one loopback port that leads into it and closes behind its first caller.
 #pragma once
 
-#include "camera/net/descriptor.h"
+#include "camera/base/descriptor.h"
 #include "camera/net/http.h"
 
 #include <thread>

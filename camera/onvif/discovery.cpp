@@ -1,6 +1,6 @@
 #include "camera/onvif/discovery.h"
 
-#include "camera/fault.h"
+#include "camera/base/fault.h"
 #include "camera/onvif/xml.h"
 #include "core/sleep.h"
 

@@ -1,6 +1,6 @@
 #include "camera/recording/clip_cutter.h"
 
-#include "camera/fault.h"
+#include "camera/base/fault.h"
 #include "camera/recording/splice.h"
 #include "camera/storage/reconcile.h"
 

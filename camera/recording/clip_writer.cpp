@@ -1,7 +1,7 @@
 #include "camera/recording/clip_writer.h"
 
-#include "camera/fault.h"
-#include "camera/storage/files.h"
+#include "camera/base/fault.h"
+#include "camera/base/files.h"
 
 #include <QFile>
 

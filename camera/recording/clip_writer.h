@@ -2,7 +2,7 @@
 // Matroska otherwise. Calls block and throw a `Fault`; use each object on one thread.
 #pragma once
 
-#include "camera/net/descriptor.h"
+#include "camera/base/descriptor.h"
 #include "camera/recording/timeline.h"
 #include "camera/recording/video_format.h"
 

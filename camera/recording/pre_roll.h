@@ -1,7 +1,7 @@
 // The newest packets of a stream, always from a keyframe on.
 #pragma once
 
-#include "camera/source/packet.h"
+#include "camera/media/packet.h"
 
 #include <deque>
 

@@ -1,6 +1,6 @@
 #include "camera/recording/recording_worker.h"
 
-#include "camera/fault.h"
+#include "camera/base/fault.h"
 #include "camera/recording/recorder.h"
 #include "core/finally.h"
 #include "core/shield.h"

@@ -2,7 +2,7 @@
 // since their last keyframe, in one burst.
 #pragma once
 
-#include "camera/source/packet.h"
+#include "camera/media/packet.h"
 
 #include <vector>
 

@@ -1,6 +1,6 @@
 #include "camera/recording/video_format.h"
 
-#include "camera/source/nal_units.h"
+#include "camera/media/nal_units.h"
 
 #include <QBuffer>
 #include <QImageReader>

@@ -1,7 +1,7 @@
 // What a file must be told about its video, read from a keyframe's headers with no decoding.
 #pragma once
 
-#include "camera/source/packet.h"
+#include "camera/media/packet.h"
 
 #include <QByteArray>
 #include <QSize>

@@ -1,8 +1,8 @@
 #include "camera/settings/config_file.h"
 
-#include "camera/fault.h"
-#include "camera/net/address.h"
-#include "camera/secrets.h"
+#include "camera/base/address.h"
+#include "camera/base/fault.h"
+#include "camera/base/secrets.h"
 
 #include <QDir>
 #include <QFileInfo>

@@ -1,6 +1,6 @@
 #include "camera/settings/limits.h"
 
-#include "camera/fault.h"
+#include "camera/base/fault.h"
 
 #include <QCoreApplication>
 

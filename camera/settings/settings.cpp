@@ -1,6 +1,6 @@
 #include "camera/settings/settings.h"
 
-#include "camera/net/address.h"
+#include "camera/base/address.h"
 
 #include <QCryptographicHash>
 #include <QSysInfo>

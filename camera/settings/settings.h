@@ -1,6 +1,7 @@
 // All that a user can set, as plain values.
 #pragma once
 
+#include "camera/base/access.h"
 #include "camera/settings/limits.h"
 
 #include <QPolygonF>
@@ -13,18 +14,6 @@ namespace watchpost {
 enum class Origin : std::uint8_t { File, CommandLine, Demo };
 enum class Transport : std::uint8_t { Tcp, Udp };
 enum class Recording : std::uint8_t { Motion, Always, Off };
-
-/// How to be let in, and whom to trust.
-struct Access {
-    QString username;
-    QString password;
-    QString passwordEnv; ///< Names the variable that `password` was read from.
-    QString keyringId;   ///< Names the keyring entry that `password` is read from.
-    QString certificatePin;
-    bool operator==(const Access&) const = default;
-
-    [[nodiscard]] bool awaitsKeyring() const { return !keyringId.isEmpty() && password.isEmpty(); }
-};
 
 struct MotionSettings {
     int sensitivity = 50;         ///< 0 is off; 100 finds the faintest change.

@@ -1,7 +1,7 @@
 #include "camera/source/source.h"
 
-#include "camera/fault.h"
-#include "camera/source/demuxer.h"
+#include "camera/base/fault.h"
+#include "camera/media/demuxer.h"
 
 extern "C" {
 #include <libavformat/avformat.h>

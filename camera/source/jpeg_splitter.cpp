@@ -1,7 +1,7 @@
 #include "camera/source/jpeg_splitter.h"
 
-#include "camera/fault.h"
-#include "camera/source/packet.h"
+#include "camera/base/fault.h"
+#include "camera/media/packet.h"
 
 namespace watchpost {
 namespace {

@@ -1,9 +1,9 @@
 #include "camera/source/source.h"
 
+#include "camera/media/demuxer.h"
 #include "camera/net/http.h"
 #include "camera/net/tls_tunnel.h"
 #include "camera/source/delay_meter.h"
-#include "camera/source/demuxer.h"
 
 #include <QUrl>
 

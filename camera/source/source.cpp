@@ -1,6 +1,6 @@
 #include "camera/source/source.h"
 
-#include "camera/fault.h"
+#include "camera/base/fault.h"
 
 #include <condition_variable>
 #include <mutex>
@@ -31,6 +31,10 @@ void readSource(const SourceRequest& request, PacketSink& sink, const std::stop_
         readUsb(request, sink, stop);
     else
         readFile(request, sink, stop);
+}
+
+std::function<void(PacketSink&, const std::stop_token&)> readerOf(const CameraSettings& camera, const QString& url) {
+    return std::bind_front(&readSource, SourceRequest::of(camera, url));
 }
 
 bool pauseUntil(TimePoint time, const std::stop_token& stop) {

@@ -1,9 +1,9 @@
 // Reading a camera. Each reader blocks on its own thread until it is stopped, or throws a `Fault`.
 #pragma once
 
-#include "camera/net/address.h"
+#include "camera/base/address.h"
+#include "camera/media/packet.h"
 #include "camera/settings/settings.h"
-#include "camera/source/packet.h"
 
 #include <stop_token>
 
@@ -18,16 +18,11 @@ struct SourceRequest {
     Milliseconds poll{};
 };
 
-/// Called on the reader's thread.
-class PacketSink {
-public:
-    virtual ~PacketSink() = default;
-    /// The camera has answered and let us in.
-    virtual void connected() = 0;
-    virtual void take(const Packet& packet) = 0;
-};
-
 void readSource(const SourceRequest& request, PacketSink& sink, const std::stop_token& stop);
+
+/// The same, bound to a camera's stream. Throws a `Fault` for one that cannot be dialled.
+[[nodiscard]] std::function<void(PacketSink&, const std::stop_token&)> readerOf(const CameraSettings& camera,
+                                                                                const QString& url);
 
 void readRtsp(const SourceRequest& request, PacketSink& sink, const std::stop_token& stop);
 void readHttp(const SourceRequest& request, PacketSink& sink, const std::stop_token& stop);

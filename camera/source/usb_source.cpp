@@ -1,6 +1,6 @@
 #include "camera/source/source.h"
 
-#include "camera/fault.h"
+#include "camera/base/fault.h"
 #include "camera/source/jpeg_splitter.h"
 
 #include <QCoreApplication>

@@ -1,6 +1,6 @@
 #include "camera/storage/archive.h"
 
-#include "camera/fault.h"
+#include "camera/base/fault.h"
 
 namespace watchpost {
 

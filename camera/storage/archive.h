@@ -2,7 +2,7 @@
 // alarm. Use it from the runtime's thread.
 #pragma once
 
-#include "camera/events.h"
+#include "camera/base/events.h"
 #include "camera/storage/retention.h"
 #include "core/thread.h"
 #include "core/timeout.h"

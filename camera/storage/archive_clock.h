@@ -2,8 +2,8 @@
 // between two runs has to be taken from the wall clock, and a long one is believed only after a day of running.
 #pragma once
 
+#include "camera/base/wall_clock.h"
 #include "camera/storage/database.h"
-#include "camera/wall_clock.h"
 
 #include <optional>
 

@@ -1,7 +1,7 @@
 #include "camera/storage/data_folder.h"
 
-#include "camera/fault.h"
-#include "camera/storage/files.h"
+#include "camera/base/fault.h"
+#include "camera/base/files.h"
 
 #include <QDir>
 #include <QStorageInfo>

@@ -2,7 +2,7 @@
 // the locking.
 #pragma once
 
-#include "camera/net/descriptor.h"
+#include "camera/base/descriptor.h"
 
 #include <QString>
 

@@ -1,6 +1,6 @@
 #include "camera/storage/database.h"
 
-#include "camera/fault.h"
+#include "camera/base/fault.h"
 
 #include <sqlite3.h>
 

@@ -1,7 +1,7 @@
 #include "camera/storage/housekeeping.h"
 
-#include "camera/fault.h"
-#include "camera/storage/files.h"
+#include "camera/base/fault.h"
+#include "camera/base/files.h"
 #include "camera/storage/reconcile.h"
 #include "core/finally.h"
 #include "core/sleep.h"

@@ -1,8 +1,8 @@
 #include "camera/storage/reconcile.h"
 
-#include "camera/fault.h"
+#include "camera/base/fault.h"
+#include "camera/media/demuxer.h"
 #include "camera/settings/settings.h"
-#include "camera/source/demuxer.h"
 
 #include <QFileInfo>
 #include <QSet>

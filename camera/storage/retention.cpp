@@ -1,6 +1,6 @@
 #include "camera/storage/retention.h"
 
-#include "camera/fault.h"
+#include "camera/base/fault.h"
 #include "camera/storage/outbox.h"
 
 #include <QDir>

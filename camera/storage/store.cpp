@@ -1,7 +1,7 @@
 #include "camera/storage/store.h"
 
-#include "camera/fault.h"
-#include "camera/storage/files.h"
+#include "camera/base/fault.h"
+#include "camera/base/files.h"
 #include "camera/storage/outbox.h"
 #include "camera/storage/schema.h"
 

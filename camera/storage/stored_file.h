@@ -3,7 +3,7 @@
 //     cameras/Porch/2026-03-01/Porch_2026-03-01T17-05-09.120Z.mp4
 #pragma once
 
-#include "camera/wall_clock.h"
+#include "camera/base/wall_clock.h"
 
 #include <QString>
 

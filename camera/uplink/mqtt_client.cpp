@@ -1,6 +1,6 @@
 #include "camera/uplink/mqtt_client.h"
 
-#include "camera/fault.h"
+#include "camera/base/fault.h"
 
 #include <mosquitto.h>
 #include <mqtt_protocol.h>

@@ -3,7 +3,7 @@
 // each object on one thread.
 #pragma once
 
-#include "camera/net/address.h"
+#include "camera/base/address.h"
 
 #include <functional>
 #include <memory>

@@ -1,6 +1,6 @@
 #include "camera/uplink/mqtt_session.h"
 
-#include "camera/net/descriptor.h"
+#include "camera/base/descriptor.h"
 #include "camera/uplink/mqtt_client.h"
 #include "camera/uplink/target.h"
 

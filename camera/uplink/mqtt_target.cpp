@@ -1,7 +1,7 @@
 #include "camera/uplink/mqtt_target.h"
 
-#include "camera/backoff.h"
-#include "camera/net/address.h"
+#include "camera/base/address.h"
+#include "camera/base/backoff.h"
 #include "camera/uplink/mqtt_session.h"
 #include "core/finally.h"
 #include "core/sleep.h"

@@ -1,6 +1,6 @@
 #include "camera/uplink/uplink.h"
 
-#include "camera/net/address.h"
+#include "camera/base/address.h"
 #include "camera/storage/outbox.h"
 #include "core/finally.h"
 #include "core/sleep.h"

@@ -1,7 +1,7 @@
 // The deadlines of sending one file: attempts, nested in an upload. Both follow the progress on the wire.
 #pragma once
 
-#include "camera/backoff.h"
+#include "camera/base/backoff.h"
 #include "camera/settings/limits.h"
 #include "camera/uplink/target.h"
 #include "core/timeout.h"

@@ -18,7 +18,7 @@ constexpr int roughFromWidth = 640;
 bool DecodeLoop::handle(const Packet& packet, bool behind, const std::stop_token& stop) {
     const bool overlong = group_.size() >= PacketQueue::mostPackets || groupBytes_ >= PacketQueue::mostBytes;
     if (overlong && !packet.keyframe()) {
-        const CoreQueue::Turn turn(*outlet_.cores, stop);
+        const DecodeSlots::Slot slot(*outlet_.decodeSlots, stop);
         catchUp(true, stop);
     }
     if (overlong || packet.keyframe()) {
@@ -35,14 +35,14 @@ bool DecodeLoop::handle(const Packet& packet, bool behind, const std::stop_token
     groupBytes_ += packet.size();
 
     owed_ |= watcher_ && watcher_->wants(packet);
-    const bool forEyes = outlet_.framesAskedFor > 0 || outlet_.screen.watched();
-    if (!owed_ && !forEyes)
+    const bool displayed = outlet_.framesAskedFor > 0 || outlet_.screen.watched();
+    if (!owed_ && !displayed)
         return keyframeSeen_;
-    if (!forEyes && usable_ && !packet.keyframe() && packet.arrival - lastDecoded_ < batchSpan)
+    if (!displayed && usable_ && !packet.keyframe() && packet.arrival - lastDecoded_ < batchSpan)
         return true;
     const bool showing = !(behind && packet.late()) && awaitScreen(packet.arrival, behind, stop);
-    const CoreQueue::Turn turn(*outlet_.cores, stop);
-    catchUp(forEyes, stop);
+    const DecodeSlots::Slot slot(*outlet_.decodeSlots, stop);
+    catchUp(displayed, stop);
     if (usable_ && showing) {
         lastShown_ = std::chrono::steady_clock::now();
         outlet_.screen.render(renderer_);
@@ -53,19 +53,19 @@ bool DecodeLoop::handle(const Packet& packet, bool behind, const std::stop_token
 void DecodeLoop::finishBatch(const std::stop_token& stop) {
     if (!owed_)
         return;
-    const CoreQueue::Turn turn(*outlet_.cores, stop);
+    const DecodeSlots::Slot slot(*outlet_.decodeSlots, stop);
     catchUp(false, stop);
 }
 
-void DecodeLoop::catchUp(bool forEyes, const std::stop_token& stop) {
-    if (forEyes && std::exchange(rough_, false)) { // Nobody is shown a rough picture: start again from the keyframe.
+void DecodeLoop::catchUp(bool displayed, const std::stop_token& stop) {
+    if (displayed && std::exchange(rough_, false)) { // Nobody is shown a rough picture: start again from the keyframe.
         decoder_.drain();
         decoded_ = 0;
     }
     owed_ = false;
     for (; decoded_ < group_.size() && !stop.stop_requested(); ++decoded_) {
         const Packet& packet = group_[decoded_];
-        rough_ |= !forEyes && large_ && !packet.keyframe() && group_.front().keyframe();
+        rough_ |= !displayed && large_ && !packet.keyframe() && group_.front().keyframe();
         const auto frames = decoder_.decode(packet, rough_ ? Decoder::Quality::Rough : Decoder::Quality::Exact);
         lastDecoded_ = packet.arrival;
         lastCaptured_ = packet.captured();

@@ -23,7 +23,7 @@ public:
     void finishBatch(const std::stop_token& stop = {});
 
 private:
-    void catchUp(bool forEyes, const std::stop_token& stop);
+    void catchUp(bool displayed, const std::stop_token& stop);
     void takeHeldFrames();
     void use(const std::vector<FramePtr>& frames, bool firstTime);
     bool awaitScreen(TimePoint arrival, bool behind, const std::stop_token& stop);

@@ -1,6 +1,6 @@
 #include "camera/video/decoder.h"
 
-#include "camera/fault.h"
+#include "camera/base/fault.h"
 
 extern "C" {
 #include <libavcodec/avcodec.h>

@@ -1,7 +1,7 @@
 // Packets in, frames out. Use each object on one thread.
 #pragma once
 
-#include "camera/source/packet.h"
+#include "camera/media/packet.h"
 
 #include <vector>
 

@@ -1,9 +1,9 @@
 // Where one of a camera's streams ends up. It outlives each connection, and is shared with its threads.
 #pragma once
 
-#include "camera/source/packet.h"
-#include "camera/video/core_queue.h"
-#include "camera/video/screen.h"
+#include "camera/media/packet.h"
+#include "camera/media/screen.h"
+#include "camera/video/decode_slots.h"
 
 #include <atomic>
 
@@ -23,7 +23,8 @@ public:
 class Outlet {
 public:
     /// Decoders whose outlets share a queue take turns.
-    explicit Outlet(std::shared_ptr<CoreQueue> queue = std::make_shared<CoreQueue>(1)) : cores(std::move(queue)) {}
+    explicit Outlet(std::shared_ptr<DecodeSlots> queue = std::make_shared<DecodeSlots>(1))
+        : decodeSlots(std::move(queue)) {}
     virtual ~Outlet() = default;
 
     /// Every packet, audio too, on the reader's thread. Must not block.
@@ -40,7 +41,7 @@ public:
         shed += frames > 0 && std::chrono::steady_clock::now() > burstUntil.load() ? frames : 0;
     }
 
-    const std::shared_ptr<CoreQueue> cores;
+    const std::shared_ptr<DecodeSlots> decodeSlots;
     Screen screen;
     std::atomic<int> framesAskedFor = 0;
     std::atomic<qint64> received = 0;

@@ -2,7 +2,7 @@
 // newest keyframe, so delay never builds up and the reader never waits.
 #pragma once
 
-#include "camera/source/packet.h"
+#include "camera/media/packet.h"
 
 #include <condition_variable>
 #include <deque>

@@ -31,9 +31,9 @@ public:
     Shared(std::shared_ptr<Outlet> outlet, const Doorbell& bell, Duty duty)
         : outlet_(std::move(outlet)), ring_(bell.ringer()), ringBy_(bell.patientRinger()), duty_(duty) {}
 
-    void read(const SourceRequest& request, const std::stop_token& stop) {
+    void read(const Reader& reader, const std::stop_token& stop) {
         readerStop_ = stop;
-        keepingError([&] { readSource(request, *this, stop); });
+        keepingError([&] { reader(*this, stop); });
     }
 
     void decode(const std::stop_token& stop) {
@@ -159,9 +159,9 @@ private:
     Duration markedDelay_{};
 };
 
-Stream::Stream(SourceRequest request, std::shared_ptr<Outlet> outlet, Duty duty)
+Stream::Stream(Reader reader, std::shared_ptr<Outlet> outlet, Duty duty)
     : shared_(std::make_shared<Shared>(std::move(outlet), bell_, duty)),
-      reader_("the camera's reader", std::bind_front(&Shared::read, shared_, std::move(request))),
+      reader_("the camera's reader", std::bind_front(&Shared::read, shared_, std::move(reader))),
       decoder_("the decoder", std::bind_front(&Shared::decode, shared_)) {}
 
 Async<> Stream::connected() {

@@ -2,7 +2,6 @@
 // from the runtime's thread.
 #pragma once
 
-#include "camera/source/source.h"
 #include "camera/video/outlet.h"
 #include "core/thread.h"
 
@@ -13,7 +12,10 @@ public:
     /// A standby connection decodes, but holds its packets back from the outlet until it takes over.
     enum class Duty : std::uint8_t { Active, Standby, Retired };
 
-    Stream(SourceRequest request, std::shared_ptr<Outlet> outlet, Duty duty = Duty::Active);
+    /// Blocks until it is stopped, or throws a `Fault`.
+    using Reader = std::function<void(PacketSink&, const std::stop_token&)>;
+
+    Stream(Reader reader, std::shared_ptr<Outlet> outlet, Duty duty = Duty::Active);
 
     /// These throw what ended the stream.
     Async<> connected();

@@ -1,5 +1,5 @@
 // The command line, the exit statuses and the ways out.
-#include "camera/storage/files.h"
+#include "camera/base/files.h"
 #include "tests/support/program.h"
 #include "tests/support/upload_server.h"
 

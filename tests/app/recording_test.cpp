@@ -1,5 +1,5 @@
 // Recording in the whole program: motion, crashes and bad disks.
-#include "camera/storage/files.h"
+#include "camera/base/files.h"
 #include "tests/support/program.h"
 #include "tests/support/upload_server.h"
 

@@ -1,8 +1,8 @@
 // libFuzzer's way into the parsers that we wrote. The first byte picks one. Run it with ./dev fuzz.
-#include "camera/fault.h"
-#include "camera/net/address.h"
+#include "camera/base/address.h"
+#include "camera/base/fault.h"
+#include "camera/base/secrets.h"
 #include "camera/onvif/discovery.h"
-#include "camera/secrets.h"
 #include "camera/settings/config_file.h"
 #include "camera/source/jpeg_splitter.h"
 

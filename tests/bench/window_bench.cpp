@@ -6,7 +6,7 @@
 #include "camera/settings/config_file.h"
 #include "core/sleep.h"
 
-#include "camera/station.h"
+#include "camera/station/station.h"
 #include "ui/desktop.h"
 #include "ui/review/review_timeline.h"
 

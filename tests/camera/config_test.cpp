@@ -1,5 +1,5 @@
+#include "camera/base/files.h"
 #include "camera/settings/config_file.h"
-#include "camera/storage/files.h"
 #include "tests/support/waiting.h"
 
 #include <QRegularExpression>

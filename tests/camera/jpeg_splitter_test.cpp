@@ -1,6 +1,6 @@
-#include "camera/fault.h"
+#include "camera/base/fault.h"
+#include "camera/media/packet.h"
 #include "camera/source/jpeg_splitter.h"
-#include "camera/source/packet.h"
 #include "tests/support/cameras.h"
 #include "tests/support/waiting.h"
 

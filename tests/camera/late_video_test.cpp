@@ -1,8 +1,8 @@
 // Video that the network, the decoder or its reordering has held up.
-#include "camera/feed.h"
+#include "camera/media/demuxer.h"
 #include "camera/recording/recording_worker.h"
 #include "camera/source/delay_meter.h"
-#include "camera/source/demuxer.h"
+#include "camera/station/feed.h"
 #include "camera/video/decode_loop.h"
 #include "tests/support/station_fixture.h"
 

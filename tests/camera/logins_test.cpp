@@ -1,8 +1,8 @@
 // Logins, secrets and certificates.
-#include "camera/net/address.h"
-#include "camera/probe.h"
-#include "camera/secrets.h"
+#include "camera/base/address.h"
+#include "camera/base/secrets.h"
 #include "camera/settings/config_file.h"
+#include "camera/station/probe.h"
 #include "tests/support/run_on_loop.h"
 #include "tests/support/station_fixture.h"
 

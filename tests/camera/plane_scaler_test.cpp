@@ -1,4 +1,4 @@
-#include "camera/video/plane_scaler.h"
+#include "camera/media/plane_scaler.h"
 
 #include <opencv2/imgproc.hpp>
 

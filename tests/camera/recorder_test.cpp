@@ -1,7 +1,7 @@
 // The recorder, fed from files on a clock of the test's own, with ffprobe as the judge.
-#include "camera/recording/clip_reader.h"
 #include "camera/recording/recorder.h"
 #include "camera/storage/reconcile.h"
+#include "camera/video/clip_reader.h"
 #include "tests/support/cameras.h"
 #include "tests/support/waiting.h"
 

@@ -1,7 +1,7 @@
 // What released versions stored must open whole. The files in tests/released are never edited; a new format adds one.
-#include "camera/log/log_entry.h"
-#include "camera/storage/catalogue.h"
-#include "camera/storage/files.h"
+#include "camera/base/files.h"
+#include "camera/contract/log_entry.h"
+#include "camera/history/catalogue.h"
 #include "camera/storage/outbox.h"
 #include "camera/storage/reconcile.h"
 #include "camera/storage/retention.h"
@@ -37,12 +37,12 @@ TEST_F(ReleasedIndex1, KeepsItsFilesAndEvents) {
     EXPECT_TRUE(reconciled.recovered.empty());
     EXPECT_EQ(reconciled.vanished, 0);
 
-    const Catalogue::Shelf shelf = Catalogue::read(store).cameras.at("Tür");
-    ASSERT_EQ(shelf.clips.size(), 2U);
-    EXPECT_EQ(shelf.clips[0].end - shelf.clips[0].start, 4652);
-    EXPECT_EQ(shelf.motions.size(), 2U);
-    EXPECT_CONTAINS(shelf.motions.at(0).text, "16-51-33.101Z_motion.jpg");
-    EXPECT_EQ(shelf.outages.at(0).text, "no video for 2.0 s (grab deadline)");
+    const Catalogue::Timeline timeline = Catalogue::read(store).cameras.at("Tür");
+    ASSERT_EQ(timeline.clips.size(), 2U);
+    EXPECT_EQ(timeline.clips[0].end - timeline.clips[0].start, 4652);
+    EXPECT_EQ(timeline.motions.size(), 2U);
+    EXPECT_CONTAINS(timeline.motions.at(0).text, "16-51-33.101Z_motion.jpg");
+    EXPECT_EQ(timeline.outages.at(0).text, "no video for 2.0 s (grab deadline)");
 }
 
 TEST_F(ReleasedIndex1, ItsFilesAreStillKnownByName) {

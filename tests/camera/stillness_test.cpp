@@ -1,6 +1,6 @@
 // Decoding less must find all that decoding everything finds.
-#include "camera/camera_outlet.h"
-#include "camera/source/demuxer.h"
+#include "camera/media/demuxer.h"
+#include "camera/station/camera_outlet.h"
 #include "camera/video/decode_loop.h"
 #include "tests/support/cameras.h"
 #include "tests/support/waiting.h"
@@ -18,7 +18,7 @@ struct Watch {
 };
 
 Watch watch(const QString& file, bool decodeAll) {
-    CameraOutlet outlet(CameraOutlet::Role::Watched, std::make_shared<CoreQueue>(1));
+    CameraOutlet outlet(CameraOutlet::Role::Watched, std::make_shared<DecodeSlots>(1));
     outlet.framesAskedFor = decodeAll ? 1 : 0;
     DecodeLoop loop(outlet);
     const auto input = openVideoFile(file);
@@ -97,7 +97,7 @@ TEST(RoughDecoding, FindsMotionAndNeverReachesASnapshot) {
                       file),
               "");
     const auto lastPicture = [&](int askedFromFrame) {
-        CameraOutlet outlet(CameraOutlet::Role::Watched, std::make_shared<CoreQueue>(1));
+        CameraOutlet outlet(CameraOutlet::Role::Watched, std::make_shared<DecodeSlots>(1));
         DecodeLoop loop(outlet);
         const auto input = openVideoFile(file);
         Demuxer demuxer(*input);
@@ -133,7 +133,7 @@ TEST(Batches, HoldUnseenFramesForAQuarterOfASecondAndLoseNone) {
     const QTemporaryDir folder;
     const QString file = folder.filePath("busy.ts");
     ASSERT_EQ(runTool("ffmpeg", "-f lavfi -i testsrc2=s=320x180:r=10:d=1 -c:v libx264 -bf 0 -g 5 FILE", file), "");
-    CameraOutlet outlet(CameraOutlet::Role::Watched, std::make_shared<CoreQueue>(1));
+    CameraOutlet outlet(CameraOutlet::Role::Watched, std::make_shared<DecodeSlots>(1));
     DecodeLoop loop(outlet);
     const auto input = openVideoFile(file);
     Demuxer demuxer(*input);

@@ -1,5 +1,5 @@
 // The index, the outbox and retention.
-#include "camera/storage/files.h"
+#include "camera/base/files.h"
 #include "camera/storage/outbox.h"
 #include "camera/storage/reconcile.h"
 #include "camera/storage/retention.h"

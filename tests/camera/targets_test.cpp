@@ -1,5 +1,5 @@
 // Uplinks against real nginx, MinIO and mosquitto, and against servers that misbehave.
-#include "camera/storage/files.h"
+#include "camera/base/files.h"
 #include "core/finally.h"
 #include "tests/support/broker.h"
 #include "tests/support/run_on_loop.h"

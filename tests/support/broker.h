@@ -1,7 +1,7 @@
 // A real mosquitto on loopback, and a subscriber that hears all of it.
 #pragma once
 
-#include "camera/storage/files.h"
+#include "camera/base/files.h"
 #include "tests/support/cameras.h"
 #include "tests/support/waiting.h"
 

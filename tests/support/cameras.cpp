@@ -1,6 +1,6 @@
 #include "tests/support/cameras.h"
 
-#include "camera/video/renderer.h"
+#include "camera/media/renderer.h"
 #include "tests/support/waiting.h"
 
 #include <QStandardPaths>

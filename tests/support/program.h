@@ -1,7 +1,7 @@
 // The built program, run headless as a script would run it.
 #pragma once
 
-#include "camera/storage/files.h"
+#include "camera/base/files.h"
 #include "tests/support/cameras.h"
 #include "tests/support/event_record.h"
 #include "tests/support/waiting.h"

@@ -1,7 +1,7 @@
 // Moves the process's clocks for the length of one test.
 #pragma once
 
-#include "camera/wall_clock.h"
+#include "camera/base/wall_clock.h"
 
 namespace watchpost::test {
 

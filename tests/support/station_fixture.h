@@ -1,7 +1,7 @@
 // A real station on Qt's loop, with a data folder of its own.
 #pragma once
 
-#include "camera/station.h"
+#include "camera/station/station.h"
 #include "tests/support/cameras.h"
 #include "tests/support/event_record.h"
 #include "tests/support/waiting.h"

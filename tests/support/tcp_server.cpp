@@ -1,6 +1,6 @@
 #include "tests/support/tcp_server.h"
 
-#include "camera/net/descriptor.h"
+#include "camera/base/descriptor.h"
 
 #include <QDeadlineTimer>
 #include <QProcess>

@@ -1,6 +1,6 @@
 #include "ui/wall/picture_painter.h"
 
-#include "camera/video/renderer.h"
+#include "camera/media/renderer.h"
 
 #include <QPaintEvent>
 #include <QWidget>

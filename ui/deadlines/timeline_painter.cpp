@@ -1,7 +1,7 @@
 #include "ui/deadlines/timeline_painter.h"
 
-#include "camera/fault.h"
-#include "camera/log/log_entry.h"
+#include "camera/base/fault.h"
+#include "camera/contract/log_entry.h"
 #include "ui/theme.h"
 
 namespace watchpost {

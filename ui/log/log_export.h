@@ -1,7 +1,7 @@
 // The log in forms that other programs read.
 #pragma once
 
-#include "camera/log/log_entry.h"
+#include "camera/contract/log_entry.h"
 
 namespace watchpost {
 

@@ -1,7 +1,7 @@
 #include "ui/log/log_model.h"
 
-#include "camera/fault.h"
-#include "camera/log/cancellation_log.h"
+#include "camera/base/fault.h"
+#include "camera/history/cancellation_log.h"
 
 #include <QDateTime>
 

@@ -1,7 +1,7 @@
 // The entries that pass a filter, newest first.
 #pragma once
 
-#include "camera/log/log_entry.h"
+#include "camera/contract/log_entry.h"
 
 #include <QAbstractTableModel>
 #include <QCoreApplication>

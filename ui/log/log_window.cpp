@@ -1,6 +1,6 @@
 #include "ui/log/log_window.h"
 
-#include "camera/storage/files.h"
+#include "camera/base/files.h"
 #include "core/finally.h"
 #include "ui/log/log_export.h"
 

@@ -40,8 +40,8 @@ private:
     QComboBox* cause_;
     QComboBox* period_;
     QLabel* note_;
-    Errand loading_;
-    Errand exporting_;
+    Job loading_;
+    Job exporting_;
 };
 
 } // namespace watchpost

@@ -1,6 +1,6 @@
 #include "ui/review/event_list.h"
 
-#include "camera/fault.h"
+#include "camera/base/fault.h"
 #include "core/finally.h"
 
 #include <QDateTime>
@@ -31,14 +31,14 @@ QVariant EventList::data(const QModelIndex& index, int role) const {
     const Catalogue::Event& event = at(index.row());
     const bool motion = event.kind == Spell::Kind::Motion;
     if (role == Qt::DecorationRole)
-        return const_cast<EventList*>(this)->thumbnail(motion ? event.stretch.text : QString());
+        return const_cast<EventList*>(this)->thumbnail(motion ? event.segment.text : QString());
     if (role == Qt::ToolTipRole && !motion)
-        return plainToolTip(event.stretch.text);
+        return plainToolTip(event.segment.text);
     if (role != Qt::DisplayRole)
         return {};
-    return event.camera + '\n' + QDateTime::fromMSecsSinceEpoch(event.stretch.start).toString("MMM d HH:mm:ss") + '\n' +
+    return event.camera + '\n' + QDateTime::fromMSecsSinceEpoch(event.segment.start).toString("MMM d HH:mm:ss") + '\n' +
            (motion ? tr("Motion, %1") : "▲ " + tr("Lost for %1"))
-               .arg(spoken(Milliseconds(event.stretch.end - event.stretch.start)));
+               .arg(spoken(Milliseconds(event.segment.end - event.segment.start)));
 }
 
 QPixmap EventList::thumbnail(const QString& path) {
@@ -48,8 +48,8 @@ QPixmap EventList::thumbnail(const QString& path) {
         wanted_.push_back(path);
     if (wanted_.size() > mostWanted)
         wanted_.pop_front();
-    if (!errand_.running())
-        errand_.start("thumbnails", loadThumbnails());
+    if (!job_.running())
+        job_.start("thumbnails", loadThumbnails());
     return blank_;
 }
 

@@ -1,7 +1,7 @@
 // Motion and outages, newest first. Thumbnails are read off the GUI thread, and only for rows that are seen.
 #pragma once
 
-#include "camera/storage/catalogue.h"
+#include "camera/history/catalogue.h"
 #include "ui/widgets.h"
 
 #include <QAbstractListModel>
@@ -36,7 +36,7 @@ private:
     QCache<QString, QPixmap> thumbnails_{500};
     QPixmap blank_{thumbnailSize};
     std::deque<QString> wanted_;
-    Errand errand_;
+    Job job_;
 };
 
 } // namespace watchpost

@@ -1,8 +1,8 @@
 #include "ui/review/player.h"
 
-#include "camera/fault.h"
-#include "camera/recording/clip_reader.h"
-#include "camera/video/renderer.h"
+#include "camera/base/fault.h"
+#include "camera/media/renderer.h"
+#include "camera/video/clip_reader.h"
 #include "core/finally.h"
 #include "core/sleep.h"
 #include "ui/theme.h"
@@ -34,14 +34,14 @@ void Player::seek(const QString& camera, WallTime time) {
     camera_ = camera;
     time_ = time;
     stale_ = true;
-    if (!errand_.running())
-        errand_.start("player", run());
+    if (!job_.running())
+        job_.start("player", run());
     onChange();
 }
 
 void Player::step(int direction) {
     playing_ = false;
-    const Catalogue::Stretch* clip = catalogue_->clipFrom(camera_, time_);
+    const Catalogue::Segment* clip = catalogue_->clipFrom(camera_, time_);
     if (!path_.isEmpty())
         seek(camera_, direction > 0 ? nextFrameTime_ : frameTime_ - 1);
     else if (clip && direction > 0)
@@ -55,7 +55,7 @@ void Player::setPlaying(bool playing) {
 
 void Player::advance(Duration elapsed) {
     time_ += std::llround(toSeconds(std::min(elapsed, longestStride)) * 1000 * speed_);
-    const Catalogue::Stretch* clip = catalogue_->clipFrom(camera_, time_);
+    const Catalogue::Segment* clip = catalogue_->clipFrom(camera_, time_);
     playing_ = clip != nullptr;
     time_ = clip ? std::max(time_, clip->start) : time_;
     stale_ |= time_ >= nextFrameTime_;
@@ -81,7 +81,7 @@ Async<> Player::run() {
 }
 
 Async<> Player::fetch() {
-    const Catalogue::Stretch* found = catalogue_->clipFrom(camera_, time_);
+    const Catalogue::Segment* found = catalogue_->clipFrom(camera_, time_);
     if (!found || found->start > time_) {
         path_.clear();
         picture_ = {};
@@ -90,7 +90,7 @@ Async<> Player::fetch() {
                                                : tr("Nothing was recorded at this time.");
         co_return;
     }
-    const Catalogue::Stretch clip = *found;
+    const Catalogue::Segment clip = *found;
     // The thread takes the reader, so that one which is abandoned is never used again.
     auto read = [clip, reader = std::exchange(reader_, {}), same = clip.text == path_,
                  offset = Milliseconds(time_ - clip.start), box = size() * devicePixelRatioF()](std::stop_token stop) {

@@ -1,7 +1,7 @@
 // Plays one camera's recordings as one stretch of time, from clip to clip. It plays no sound.
 #pragma once
 
-#include "camera/storage/catalogue.h"
+#include "camera/history/catalogue.h"
 #include "ui/widgets.h"
 
 namespace watchpost {
@@ -49,7 +49,7 @@ private:
     WallTime nextFrameTime_ = 0;
     QImage picture_;
     QString message_;
-    Errand errand_;
+    Job job_;
 };
 
 } // namespace watchpost

@@ -13,8 +13,8 @@ namespace {
 constexpr WallTime second = 1000;
 constexpr WallTime hour = 3600 * second;
 constexpr WallTime day = 24 * hour;
-constexpr std::array ticks{second,   5 * second, 15 * second, 60 * second, 300 * second, 900 * second, hour,
-                           3 * hour, 12 * hour,  day,         7 * day,     30 * day,     120 * day};
+constexpr std::array tickSteps{second,   5 * second, 15 * second, 60 * second, 300 * second, 900 * second, hour,
+                               3 * hour, 12 * hour,  day,         7 * day,     30 * day,     120 * day};
 constexpr double zoomStep = 1.5;
 
 } // namespace
@@ -28,7 +28,7 @@ ReviewTimeline::ReviewTimeline() {
 void ReviewTimeline::show(std::shared_ptr<const Catalogue> catalogue) {
     catalogue_ = std::move(catalogue);
     cameras_.clear();
-    for (const auto& [name, shelf] : catalogue_->cameras)
+    for (const auto& [name, timeline] : catalogue_->cameras)
         cameras_ << name;
     viewport()->update();
 }
@@ -63,14 +63,14 @@ WallTime ReviewTimeline::timeAt(double x) const {
     return from_ + std::llround((x - left()) * static_cast<double>(span_) / std::max(viewport()->width() - left(), 1));
 }
 
-void ReviewTimeline::paintStretches(QPainter& painter, const std::vector<Catalogue::Stretch>& stretches, int top,
-                                    int height, const QBrush& brush) const {
+void ReviewTimeline::paintSegments(QPainter& painter, const std::vector<Catalogue::Segment>& segments, int top,
+                                   int height, const QBrush& brush) const {
     // From each one, skip to the last that begins within the pixels just painted.
     const auto lastBegunBy = [&](WallTime time) {
-        const auto after = std::ranges::upper_bound(stretches, time, {}, &Catalogue::Stretch::start);
-        return after == stretches.begin() ? after : std::prev(after);
+        const auto after = std::ranges::upper_bound(segments, time, {}, &Catalogue::Segment::start);
+        return after == segments.begin() ? after : std::prev(after);
     };
-    for (auto one = lastBegunBy(from_); one != stretches.end() && one->start < from_ + span_;) {
+    for (auto one = lastBegunBy(from_); one != segments.end() && one->start < from_ + span_;) {
         const int start = xOf(one->start);
         const int end = std::max(xOf(one->end), start + 2);
         if (one->end >= from_)
@@ -84,7 +84,7 @@ void ReviewTimeline::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(viewport());
     painter.fillRect(viewport()->rect(), theme().panel);
     QRect row(0, -verticalScrollBar()->value(), viewport()->width(), rowHeight());
-    for (const auto& [name, shelf] : catalogue_->cameras) {
+    for (const auto& [name, timeline] : catalogue_->cameras) {
         row.translate(0, rowHeight());
         if (!row.intersects(viewport()->rect()))
             continue;
@@ -93,10 +93,10 @@ void ReviewTimeline::paintEvent(QPaintEvent* /*event*/) {
         painter.setPen(theme().text);
         painter.drawText(row.adjusted(8, 0, 0, 0), Qt::AlignVCenter,
                          fontMetrics().elidedText(name, Qt::ElideRight, left() - 14));
-        paintStretches(painter, shelf.outages, row.top() + 3, row.height() - 6,
-                       QBrush(theme().danger, Qt::BDiagPattern));
-        paintStretches(painter, shelf.clips, row.bottom() - 9, 6, theme().accent);
-        paintStretches(painter, shelf.motions, row.top() + 4, row.height() - 17, theme().warning);
+        paintSegments(painter, timeline.outages, row.top() + 3, row.height() - 6,
+                      QBrush(theme().danger, Qt::BDiagPattern));
+        paintSegments(painter, timeline.clips, row.bottom() - 9, 6, theme().accent);
+        paintSegments(painter, timeline.motions, row.top() + 4, row.height() - 17, theme().warning);
     }
     paintAxis(painter);
     if (playhead_ >= from_ && playhead_ <= from_ + span_)
@@ -109,10 +109,10 @@ void ReviewTimeline::paintAxis(QPainter& painter) const {
     const QDateTime start = QDateTime::fromMSecsSinceEpoch(from_);
     painter.drawText(QRect(8, 0, left(), rowHeight()), Qt::AlignVCenter, start.toString("ddd MMM d"));
     const WallTime finest = timeAt(left() + fontMetrics().horizontalAdvance("00:00:00    ")) - from_;
-    const WallTime tick = *std::min(std::ranges::lower_bound(ticks, finest), std::prev(ticks.end()));
+    const WallTime step = *std::min(std::ranges::lower_bound(tickSteps, finest), std::prev(tickSteps.end()));
     const WallTime zone = start.offsetFromUtc() * second;
-    for (WallTime time = ((from_ + zone) / tick + 1) * tick - zone; time < from_ + span_; time += tick) {
-        const char* timeOfDay = tick < 60 * second ? "HH:mm:ss" : "HH:mm";
+    for (WallTime time = ((from_ + zone) / step + 1) * step - zone; time < from_ + span_; time += step) {
+        const char* timeOfDay = step < 60 * second ? "HH:mm:ss" : "HH:mm";
         const QString text =
             QDateTime::fromMSecsSinceEpoch(time).toString((time + zone) % day == 0 ? "MMM d" : timeOfDay);
         painter.drawText(QRect(xOf(time) + 4, 0, 200, rowHeight()), Qt::AlignVCenter, text);

@@ -2,7 +2,7 @@
 // time axis pans. Painting costs by the pixel, not by the event.
 #pragma once
 
-#include "camera/storage/catalogue.h"
+#include "camera/history/catalogue.h"
 
 #include <QAbstractScrollArea>
 #include <QCoreApplication>
@@ -31,8 +31,8 @@ private:
     void keyPressEvent(QKeyEvent* event) override;
 
     void paintAxis(QPainter& painter) const;
-    void paintStretches(QPainter& painter, const std::vector<Catalogue::Stretch>& stretches, int top, int height,
-                        const QBrush& brush) const;
+    void paintSegments(QPainter& painter, const std::vector<Catalogue::Segment>& segments, int top, int height,
+                       const QBrush& brush) const;
     [[nodiscard]] int rowHeight() const { return fontMetrics().height() + 12; }
     [[nodiscard]] int left() const { return fontMetrics().averageCharWidth() * 20; }
     [[nodiscard]] int xOf(WallTime time) const;

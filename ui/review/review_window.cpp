@@ -1,6 +1,6 @@
 #include "ui/review/review_window.h"
 
-#include "camera/storage/files.h"
+#include "camera/base/files.h"
 #include "core/finally.h"
 #include "ui/review/event_list.h"
 #include "ui/review/player.h"
@@ -72,7 +72,7 @@ QWidget* ReviewWindow::buildEvents() {
         std::max(EventList::thumbnailSize.height(), 3 * fontMetrics().lineSpacing()) + 10);
     connect(list_->selectionModel(), &QItemSelectionModel::currentChanged, this, [this](const QModelIndex& index) {
         if (index.isValid()) {
-            player_->seek(events_->at(index.row()).camera, events_->at(index.row()).stretch.start - leadIn);
+            player_->seek(events_->at(index.row()).camera, events_->at(index.row()).segment.start - leadIn);
             player_->setPlaying(true);
         }
     });
@@ -118,7 +118,7 @@ Async<> ReviewWindow::load() {
         co_return;
     }
     catalogue_ = read.value();
-    for (const auto& [name, shelf] : catalogue_->cameras) {
+    for (const auto& [name, timeline] : catalogue_->cameras) {
         if (camera_->findData(name) < 0)
             camera_->addItem(name, name);
     }
@@ -134,14 +134,14 @@ void ReviewWindow::showLatest() {
     QString camera;
     WallTime latest = 0;
     WallTime earliest = wallTimeNow() - 30'000;
-    for (const auto& [name, shelf] : catalogue_->cameras) {
-        if (shelf.clips.empty())
+    for (const auto& [name, timeline] : catalogue_->cameras) {
+        if (timeline.clips.empty())
             continue;
-        earliest = std::min(earliest, shelf.clips.front().start);
+        earliest = std::min(earliest, timeline.clips.front().start);
         if (name == context_.selection.camera() ||
-            (shelf.clips.back().start > latest && (camera.isEmpty() || camera != context_.selection.camera()))) {
+            (timeline.clips.back().start > latest && (camera.isEmpty() || camera != context_.selection.camera()))) {
             camera = name;
-            latest = shelf.clips.back().start;
+            latest = timeline.clips.back().start;
         }
     }
     const WallTime span = std::min<WallTime>(wallTimeNow() - earliest, toMilliseconds(24h));

@@ -40,8 +40,8 @@ private:
     QPushButton* export_ = nullptr;
     QLabel* position_;
     QLabel* note_;
-    Errand loading_;
-    Errand exporting_;
+    Job loading_;
+    Job exporting_;
 };
 
 } // namespace watchpost

@@ -1,7 +1,7 @@
 #include "ui/settings/camera_dialog.h"
 
-#include "camera/net/address.h"
-#include "camera/probe.h"
+#include "camera/base/address.h"
+#include "camera/station/probe.h"
 #include "ui/settings/discovery_dialog.h"
 #include "ui/settings/test_panel.h"
 #include "ui/settings/zone_editor.h"

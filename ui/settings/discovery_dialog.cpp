@@ -1,6 +1,6 @@
 #include "ui/settings/discovery_dialog.h"
 
-#include "camera/fault.h"
+#include "camera/base/fault.h"
 #include "core/finally.h"
 #include "core/timeout.h"
 
@@ -28,15 +28,15 @@ DiscoveryDialog::DiscoveryDialog(const Access& access, Chosen chosen, QWidget* p
     setObjectName("discoveryDialog");
     address_->setPlaceholderText(tr("Pick a device above, or type its host and port"));
     auto* form = new QFormLayout(this);
-    form->addRow(makeRow(
-        {named(makeButton(tr("&Search the network"), this, [this] { errand_.start("finding cameras", search()); }),
-               "searchNetwork"),
-         nullptr}));
+    form->addRow(
+        makeRow({named(makeButton(tr("&Search the network"), this, [this] { job_.start("finding cameras", search()); }),
+                       "searchNetwork"),
+                 nullptr}));
     form->addRow(devices_);
     form->addRow(tr("&Address"), address_);
     login_.emplace(form, access);
     form->addRow(
-        makeRow({named(makeButton(tr("&Get its streams"), this, [this] { errand_.start("asking a camera", query()); }),
+        makeRow({named(makeButton(tr("&Get its streams"), this, [this] { job_.start("asking a camera", query()); }),
                        "getStreams"),
                  nullptr}));
     form->addRow(channels_);

@@ -32,7 +32,7 @@ private:
     std::optional<LoginFields> login_;
     QLabel* note_;
     std::vector<OnvifChannel> found_;
-    Errand errand_;
+    Job job_;
 };
 
 } // namespace watchpost

@@ -1,7 +1,7 @@
 #include "ui/settings/login_fields.h"
 
-#include "camera/fault.h"
-#include "camera/net/address.h"
+#include "camera/base/address.h"
+#include "camera/base/fault.h"
 #include "ui/widgets.h"
 
 #include <QFormLayout>

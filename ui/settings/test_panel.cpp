@@ -27,13 +27,13 @@ TestPanel::TestPanel(LoginFields& login, Test test)
 }
 
 void TestPanel::toggle() {
-    const bool stopping = errand_.running();
-    errand_.cancel();
+    const bool stopping = job_.running();
+    job_.cancel();
     show({stopping ? tr("Stopped.") : tr("Testing…")});
     setRole(text_, "quiet");
     if (!stopping) {
         button_->setText(tr("S&top"));
-        errand_.start("test", run());
+        job_.start("test", run());
     }
 }
 

@@ -33,7 +33,7 @@ private:
     QLabel* text_;
     QLabel* preview_;
     QString pin_;
-    Errand errand_;
+    Job job_;
 };
 
 } // namespace watchpost

@@ -1,6 +1,6 @@
 #include "ui/settings/uplink_dialog.h"
 
-#include "camera/net/address.h"
+#include "camera/base/address.h"
 #include "ui/settings/test_panel.h"
 
 #include <QCheckBox>

@@ -91,7 +91,7 @@ ZoneEditor::ZoneEditor(const MotionSettings& settings, const Camera* camera)
                                makeButton(tr("Undo"), this, [this] { canvas_->removeLast(); })}));
     layout->addWidget(canvas_, 1);
     if (const FramePtr frame = camera ? camera->feed().outlet().screen.frame() : nullptr)
-        errand_.start("picture for zones", fetchPicture(frame));
+        job_.start("picture for zones", fetchPicture(frame));
 }
 
 Async<> ZoneEditor::fetchPicture(FramePtr frame) {

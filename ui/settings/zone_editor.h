@@ -1,7 +1,7 @@
 // Draws, over a camera's picture, where motion counts and where it does not.
 #pragma once
 
-#include "camera/camera.h"
+#include "camera/station/camera.h"
 #include "ui/widgets.h"
 
 class QComboBox;
@@ -24,7 +24,7 @@ private:
 
     QSlider* sensitivity_;
     ZoneCanvas* canvas_;
-    Errand errand_;
+    Job job_;
 };
 
 } // namespace watchpost

@@ -1,7 +1,7 @@
 // Paints a camera's picture, straight into the window's pixels where it can: a copy costs as much as the conversion.
 #pragma once
 
-#include "camera/source/av.h"
+#include "camera/media/av.h"
 
 #include <QPainter>
 

@@ -1,6 +1,6 @@
 #include "ui/wall/tile.h"
 
-#include "camera/fault.h"
+#include "camera/base/fault.h"
 #include "ui/theme.h"
 #include "ui/wall/picture_painter.h"
 

@@ -1,7 +1,7 @@
 // One camera on the wall. A picture that is not live is dimmed, and says how old it is and why.
 #pragma once
 
-#include "camera/camera.h"
+#include "camera/station/camera.h"
 
 #include <QCoreApplication>
 #include <QWidget>

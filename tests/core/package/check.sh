@@ -8,4 +8,6 @@ cp -r "$(dirname "$0")" "$scratch/source"
 cmake -S "$scratch/source" -B "$scratch/build" -G Ninja -DCMAKE_PREFIX_PATH="$scratch/prefix" \
     -DCMAKE_CXX_COMPILER="$2" -DCMAKE_CXX_FLAGS="$3"
 cmake --build "$scratch/build"
-"$scratch/build/example"
+said=$("$scratch/build/example")
+echo "$said"
+[[ $said == "the task was cancelled" ]]

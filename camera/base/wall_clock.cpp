@@ -1,0 +1,35 @@
+#include "camera/base/wall_clock.h"
+
+#include <QDateTime>
+
+#include <atomic>
+#include <ctime>
+
+namespace watchpost {
+namespace {
+
+std::atomic<qint64> wallShift = 0;
+std::atomic<qint64> uptimeShift = 0;
+
+} // namespace
+
+WallTime wallTimeNow() { return QDateTime::currentMSecsSinceEpoch() + wallShift; }
+
+WallTime wallTimeOf(TimePoint steadyTime) {
+    return wallTimeNow() - toMilliseconds(std::chrono::steady_clock::now() - steadyTime);
+}
+
+Milliseconds uptime() {
+    timespec time{};
+    clock_gettime(CLOCK_BOOTTIME, &time);
+    return Milliseconds((time.tv_sec * 1000) + (time.tv_nsec / 1'000'000) + uptimeShift);
+}
+
+QString isoTime(WallTime time) { return QDateTime::fromMSecsSinceEpoch(time).toUTC().toString(Qt::ISODateWithMs); }
+
+void shiftClocks(Milliseconds wallBy, Milliseconds uptimeBy) {
+    wallShift += wallBy.count();
+    uptimeShift += uptimeBy.count();
+}
+
+} // namespace watchpost

@@ -1,0 +1,134 @@
+#include "camera/contract/log_entry.h"
+
+#include "camera/base/fault.h"
+#include "camera/settings/limits.h"
+
+#include <QCoreApplication>
+#include <QDateTime>
+#include <QJsonArray>
+
+namespace watchpost {
+namespace {
+
+struct Words {
+    Q_DECLARE_TR_FUNCTIONS(LogEntry)
+};
+
+QJsonValue jsonOf(std::optional<Duration> span) {
+    return span ? QJsonValue(qint64{toMilliseconds(*span)}) : QJsonValue();
+}
+
+std::optional<Duration> spanOf(const QJsonValue& value) {
+    return value.isDouble() ? std::optional<Duration>(Milliseconds(value.toInteger())) : std::nullopt;
+}
+
+WallTime timeOf(const QJsonValue& value) {
+    return QDateTime::fromString(value.toString(), Qt::ISODateWithMs).toMSecsSinceEpoch();
+}
+
+QString whatHappened(const LogEntry& entry) {
+    if (entry.scope == stallRace && entry.cause == nameOf(Cause::User))
+        return Words::tr("%1 is back, and its %2 lost the race").arg(entry.subject(), entry.task);
+    if (entry.scope == secondConnection)
+        return Words::tr("%1 refused a second connection, so the stalled one was let go").arg(entry.subject());
+    if (entry.cause == nameOf(Cause::Shutdown))
+        return Words::tr("Watchpost quit, and shutdown cancelled %1").arg(entry.subject());
+    if (entry.cause == nameOf(Cause::User))
+        return Words::tr("You cancelled %1 (%2)").arg(entry.subject(), entry.scope);
+    if (entry.cause == nameOf(Cause::Failure))
+        return Words::tr("A failure in %1 cancelled %2").arg(entry.scope, entry.subject());
+
+    const QString budget = spoken(Milliseconds(entry.budgetMs));
+    const auto limit = limitOfScope(entry.scope.toStdString());
+    if (limit == Limit::Grab)
+        return Words::tr("%1 sent no video for %2. The grab deadline cancelled the read").arg(entry.subject(), budget);
+    if (limit == Limit::Connect)
+        return Words::tr("%1 did not answer in %2. The connect deadline cancelled the call")
+            .arg(entry.subject(), budget);
+    return Words::tr("%1 was still waiting for %2 after %3. The %4 deadline cancelled it")
+        .arg(entry.subject(), entry.wait, budget, entry.scope);
+}
+
+} // namespace
+
+QString outcomeInWords(const QString& outcome) {
+    static const std::map<QString, const char*> words{{"pending", QT_TRANSLATE_NOOP("LogEntry", "cleaning up")},
+                                                      {"timed_out", QT_TRANSLATE_NOOP("LogEntry", "timed out here")},
+                                                      {"cancelled", QT_TRANSLATE_NOOP("LogEntry", "cancelled")},
+                                                      {"passed_up", QT_TRANSLATE_NOOP("LogEntry", "passed upward")},
+                                                      {"swallowed", QT_TRANSLATE_NOOP("LogEntry", "swallowed")},
+                                                      {"failed", QT_TRANSLATE_NOOP("LogEntry", "ended in an error")},
+                                                      {"shielded", QT_TRANSLATE_NOOP("LogEntry", "shielded")},
+                                                      {"abandoned", QT_TRANSLATE_NOOP("LogEntry", "abandoned")}};
+    return words.contains(outcome) ? Words::tr(words.at(outcome)) : outcome;
+}
+
+LogEntry LogEntry::of(const Cancellation& request) {
+    const WallTime time = wallTimeNow() - toMilliseconds(now() - request.requestedAt);
+    return {.time = time,
+            .firstTime = time,
+            .task = QString::fromStdString(request.task),
+            .camera = request.tag,
+            .scope = QString::fromStdString(request.reason.owner),
+            .cause = nameOf(request.reason.cause),
+            .outcome = nameOf(request.outcome),
+            .wait = QString::fromStdString(request.wait),
+            .budgetMs = jsonOf(request.budget).toInteger(-1),
+            .cleanupMs = toMilliseconds(request.cleanup),
+            .scopes = request.scopes};
+}
+
+QString LogEntry::sentence() const {
+    if (!reason.isEmpty())
+        return Words::tr("%1 could not be recorded: %2.").arg(subject(), reason);
+    QStringList parts{whatHappened(*this), Words::tr("closing took %1").arg(spoken(Milliseconds(cleanupMs)))};
+    if (outcome == nameOf(Outcome::Shielded))
+        parts << Words::tr("the shielded work went on");
+    else if (outcome != nameOf(Outcome::TimedOut) && outcome != nameOf(Outcome::Cancelled))
+        parts << Words::tr("outcome: %1").arg(outcomeInWords(outcome));
+    if (retryMs >= 0)
+        parts << Words::tr("retrying in %1").arg(spoken(Milliseconds(retryMs)));
+    return parts.join("; ") + '.';
+}
+
+QJsonObject LogEntry::toJson() const {
+    QJsonArray stack;
+    for (const CrossedScope& crossed : scopes)
+        stack << QJsonObject{{"name", QString::fromStdString(crossed.name)},
+                             {"budget_ms", jsonOf(crossed.budget)},
+                             {"left_ms", jsonOf(crossed.left)}};
+    QJsonObject json{{"id", id},
+                     {"time", isoTime(time)},
+                     {"first_time", isoTime(firstTime)},
+                     {"repeats", repeats},
+                     {"task", task},
+                     {"camera", camera},
+                     {"scope", scope},
+                     {"cause", cause},
+                     {"outcome", outcome},
+                     {"wait", wait},
+                     {"budget_ms", budgetMs},
+                     {"cleanup_ms", cleanupMs},
+                     {"retry_ms", retryMs},
+                     {"scopes", stack},
+                     {"reached", QJsonArray::fromStringList(reached)}};
+    if (!reason.isEmpty())
+        json["reason"] = reason;
+    return json;
+}
+
+LogEntry LogEntry::fromJson(const QJsonObject& json) {
+    LogEntry entry{json["id"].toInteger(),      timeOf(json["time"]),          timeOf(json["first_time"]),
+                   json["repeats"].toInteger(), json["task"].toString(),       json["camera"].toString(),
+                   json["scope"].toString(),    json["cause"].toString(),      json["outcome"].toString(),
+                   json["wait"].toString(),     json["budget_ms"].toInteger(), json["cleanup_ms"].toInteger(),
+                   json["retry_ms"].toInteger()};
+    for (const QJsonValue crossed : json["scopes"].toArray())
+        entry.scopes.push_back(
+            {crossed["name"].toString().toStdString(), spanOf(crossed["budget_ms"]), spanOf(crossed["left_ms"])});
+    entry.reached = json["reached"].toVariant().toStringList();
+    entry.reason = json["reason"].toString();
+    return entry;
+}
+
+} // namespace watchpost

@@ -1,0 +1,42 @@
+// One line of the cancellation log: a cancellation with all that it reached, and how often it has come again.
+#pragma once
+
+#include "camera/base/wall_clock.h"
+#include "core/cancellation.h"
+
+#include <QJsonObject>
+#include <QStringList>
+
+namespace watchpost {
+
+struct LogEntry {
+    static LogEntry of(const Cancellation& request);
+    static LogEntry fromJson(const QJsonObject& json);
+    [[nodiscard]] QJsonObject toJson() const;
+
+    [[nodiscard]] QString sentence() const;
+    /// The camera's name, or else the task's.
+    [[nodiscard]] const QString& subject() const { return camera.isEmpty() ? task : camera; }
+
+    qint64 id = 0;
+    WallTime time = 0; ///< Of the latest repeat.
+    WallTime firstTime = 0;
+    qint64 repeats = 1;
+    QString task;
+    QString camera;
+    QString scope;
+    QString cause;
+    QString outcome;
+    QString wait;
+    qint64 budgetMs = -1;
+    qint64 cleanupMs = 0; ///< With the closing of the stream that followed.
+    qint64 retryMs = -1;
+    std::vector<CrossedScope> scopes;
+    QStringList reached; ///< The tasks that it was handed down to, and how each ended.
+    QString reason;      ///< Only for a recording that stopped, which is logged though nothing was cancelled.
+};
+
+/// "timed out here" for "timed_out", and so on.
+[[nodiscard]] QString outcomeInWords(const QString& outcome);
+
+} // namespace watchpost

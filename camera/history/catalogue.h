@@ -1,0 +1,35 @@
+// All that there is to review, in memory and in order of time.
+#pragma once
+
+#include "camera/history/journal.h"
+
+namespace watchpost {
+
+struct Catalogue {
+    struct Segment {
+        WallTime start = 0;
+        WallTime end = 0;
+        QString text; ///< A clip's file, the snapshot of a motion, or the reason for an outage.
+    };
+    struct Timeline {
+        std::vector<Segment> clips;
+        std::vector<Segment> motions;
+        std::vector<Segment> outages;
+    };
+    struct Event {
+        QString camera;
+        Spell::Kind kind = Spell::Kind::Motion;
+        Segment segment;
+    };
+
+    /// Blocks. Clips that are still being written are in it too.
+    static Catalogue read(Store& store);
+
+    /// The clip that covers the time, or else the next one.
+    [[nodiscard]] const Segment* clipFrom(const QString& camera, WallTime time) const;
+
+    std::map<QString, Timeline> cameras;
+    std::vector<Event> events; ///< Newest first.
+};
+
+} // namespace watchpost

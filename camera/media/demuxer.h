@@ -1,0 +1,28 @@
+// Takes packets of the first video and the first audio stream out of an open FFmpeg input.
+#pragma once
+
+#include "camera/media/packet.h"
+
+#include <optional>
+
+namespace watchpost {
+
+class Demuxer {
+public:
+    /// Throws a `Fault` if there is no video that can be decoded. The input must outlive this.
+    explicit Demuxer(AVFormatContext& input);
+
+    /// Blocks. Empty at the end or on an error, which `lastCode` tells apart.
+    std::optional<Packet> next();
+    [[nodiscard]] int lastCode() const { return lastCode_; }
+
+private:
+    AVFormatContext& input_;
+    int videoIndex_ = -1;
+    int audioIndex_ = -1;
+    std::shared_ptr<Track> video_;
+    std::shared_ptr<Track> audio_;
+    int lastCode_ = 0;
+};
+
+} // namespace watchpost

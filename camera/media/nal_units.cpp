@@ -1,0 +1,42 @@
+#include "camera/media/nal_units.h"
+
+extern "C" {
+#include <libavcodec/avcodec.h>
+}
+
+#include <cstring>
+
+namespace watchpost {
+namespace {
+
+NalUnit::Kind kindOf(AVCodecID codec, uchar header) {
+    const unsigned type = codec == AV_CODEC_ID_H264 ? header & 0x1FU : (header >> 1U) & 0x3FU;
+    if (codec == AV_CODEC_ID_H264 ? type >= 1 && type <= 5 : type < 32)
+        return NalUnit::Kind::Picture;
+    const bool parameters = codec == AV_CODEC_ID_H264 ? type == 7 || type == 8 : type <= 34;
+    return parameters ? NalUnit::Kind::Parameters : NalUnit::Kind::Other;
+}
+
+} // namespace
+
+std::vector<NalUnit> nalUnitsOf(const Packet& packet) {
+    const AVCodecParameters& codec = *packet.track->codec;
+    std::vector<NalUnit> units;
+    const bool lengthPrefixed = codec.extradata_size > 0 && codec.extradata[0] == 1;
+    if (lengthPrefixed || (codec.codec_id != AV_CODEC_ID_H264 && codec.codec_id != AV_CODEC_ID_HEVC))
+        return units;
+
+    const uchar* const end = packet.data->data + packet.data->size;
+    const auto nextStartCode = [end](const uchar* from) {
+        const void* found = memmem(from, end - from, "\0\0\1", 3);
+        return found ? static_cast<const uchar*>(found) : end;
+    };
+    for (const uchar* code = nextStartCode(packet.data->data); end - code > 3;) {
+        const uchar* const start = code + 3;
+        code = nextStartCode(start);
+        units.push_back({kindOf(codec.codec_id, *start), {start, code}});
+    }
+    return units;
+}
+
+} // namespace watchpost

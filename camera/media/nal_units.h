@@ -1,0 +1,19 @@
+// The units of an H.264 or H.265 packet, as RTSP delivers them: each behind a start code.
+#pragma once
+
+#include "camera/media/packet.h"
+
+#include <vector>
+
+namespace watchpost {
+
+struct NalUnit {
+    enum class Kind : std::uint8_t { Picture, Parameters, Other };
+    Kind kind;
+    QByteArrayView bytes;
+};
+
+/// None for another codec, or for the length-prefixed form that files have. They point into the packet.
+[[nodiscard]] std::vector<NalUnit> nalUnitsOf(const Packet& packet);
+
+} // namespace watchpost

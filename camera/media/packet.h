@@ -1,0 +1,62 @@
+// Compressed media as it came from a camera. Copies share the bytes, and any thread may read them.
+#pragma once
+
+#include "camera/media/av.h"
+#include "core/clock.h"
+
+#include <QByteArrayView>
+
+#include <optional>
+
+struct AVStream;
+
+namespace watchpost {
+
+/// 8K is 33 megapixels, and one JPEG of it is about 15 MB.
+inline constexpr qint64 mostPixels = 8192LL * 8192;
+inline constexpr qsizetype largestPart = 64LL * 1024 * 1024;
+
+/// One connection's video or audio. A new connection makes new tracks.
+struct Track {
+    enum class Picture : std::uint8_t { Jpeg, Png };
+
+    static std::shared_ptr<Track> of(const AVStream& stream);
+    static std::shared_ptr<const Track> of(Picture kind);
+
+    AvPtr<AVCodecParameters> codec;
+    double secondsPerTick = 0;
+    bool video = true;
+    std::shared_ptr<const Track> sound; ///< That goes with this video.
+};
+
+struct Packet {
+    static constexpr Duration lateAfter = 500ms;
+
+    /// A whole picture, stamped with the time of the call.
+    static Packet ofPicture(std::shared_ptr<const Track> track, QByteArrayView bytes);
+
+    [[nodiscard]] bool keyframe() const;
+    [[nodiscard]] qsizetype size() const;
+    /// The camera's own time of showing, in seconds from a start of its choice.
+    [[nodiscard]] std::optional<double> stamp() const;
+    /// When it would have arrived, had the network not held it up.
+    [[nodiscard]] TimePoint captured() const { return arrival - delay; }
+    [[nodiscard]] bool late() const { return delay > lateAfter; }
+
+    std::shared_ptr<const Track> track;
+    std::shared_ptr<const AVPacket> data;
+    TimePoint arrival;
+    Duration delay{};
+    bool followsSkip = false; ///< Those before it were kept from the decoder.
+};
+
+/// Called on the reader's thread.
+class PacketSink {
+public:
+    virtual ~PacketSink() = default;
+    /// The camera has answered and let us in.
+    virtual void connected() = 0;
+    virtual void take(const Packet& packet) = 0;
+};
+
+} // namespace watchpost

@@ -1,0 +1,52 @@
+// Turns a decoded frame into RGB at the size it will be seen. Use each object on one thread.
+#pragma once
+
+#include "camera/media/av.h"
+#include "camera/media/plane_scaler.h"
+
+#include <QImage>
+
+namespace watchpost {
+
+inline constexpr QRectF wholePicture(0, 0, 1, 1);
+
+[[nodiscard]] QSize sizeOf(const AVFrame& frame);
+/// Its size once its pixels are square.
+[[nodiscard]] QSize shownSizeOf(const AVFrame& frame);
+
+class Renderer {
+public:
+    /// The frame, as large as fits the box. Null if its format cannot be converted.
+    QImage render(const AVFrame& frame, QSize box) { return colour(fit(frame, box)); }
+
+    /// The slow half of `render`. Usual video stays as planes, which take well under half the memory of RGB.
+    FramePtr fit(const AVFrame& frame, QSize box, const QRectF& part = wholePicture);
+    /// The quick half.
+    QImage colour(const FramePtr& fitted);
+
+private:
+    struct Shape {
+        QSize from;
+        QSize to;
+        int format = -1;
+        int colourSpace = -1;
+        bool fullRange = false;
+        bool operator==(const Shape&) const = default;
+    };
+
+    void prepare(const Shape& shape);
+    AvPtr<AVFrame> toRgb(const AVFrame& frame, QSize size);
+
+    Shape shape_;
+    AvPtr<SwsContext> scaler_;
+    PlaneScaler lumaScaler_;
+    PlaneScaler colourScaler_;
+};
+
+/// Like Renderer::colour, but into a 32-bit canvas that has room for it. It writes no pixel outside the picture, which
+/// libswscale would, so it needs no copy; the price is that the deepest blues of BT.709 come out 5% darker.
+void colourInto(QImage& canvas, QPoint corner, const AVFrame& fitted);
+
+[[nodiscard]] QByteArray toJpeg(const QImage& image);
+
+} // namespace watchpost

@@ -1,0 +1,98 @@
+#include "camera/station/camera_outlet.h"
+
+#include "camera/motion/detector.h"
+#include "camera/motion/luma.h"
+#include "camera/motion/stillness.h"
+
+namespace watchpost {
+namespace {
+
+constexpr Duration slowFrameGap = 700ms;
+constexpr Duration decodeAfterMotion = 1s;
+
+} // namespace
+
+/// One for each connection, so a reconnect starts from a fresh background and raises no event.
+class CameraOutlet::MotionWatcher final : public FrameWatcher {
+public:
+    explicit MotionWatcher(CameraOutlet& outlet) : outlet_(outlet) {}
+
+private:
+    bool wants(const Packet& packet) override {
+        slow_ = packet.captured() - std::exchange(previous_, packet.captured()) > slowFrameGap;
+        const bool still = stillness_.holdsFor(packet, size_, slow_);
+        const bool settled = !size_.isEmpty() && packet.arrival - outlet_.lastMotion.load() > decodeAfterMotion;
+        return !settled || (!still && (packet.keyframe() || !outlet_.motionOff()));
+    }
+
+    void look(const AVFrame& frame, TimePoint arrival) override {
+        std::unique_lock lock(outlet_.mutex_);
+        detector_.configure(outlet_.motionSettings_);
+        lock.unlock();
+        size_ = sizeOf(frame);
+
+        Motion motion;
+        if (!outlet_.motionOff()) {
+            motion = detector_.analyse(reducer_.reduce(frame), slow_);
+            ++outlet_.analysed;
+        }
+        if (motion.confirmed)
+            outlet_.lastMotion = arrival;
+        lock.lock();
+        outlet_.boxes_ = std::move(motion.boxes);
+    }
+
+    CameraOutlet& outlet_;
+    LumaReducer reducer_;
+    MotionDetector detector_;
+    Stillness stillness_;
+    QSize size_;
+    TimePoint previous_;
+    bool slow_ = false;
+};
+
+std::unique_ptr<FrameWatcher> CameraOutlet::makeWatcher() {
+    return role_ == Role::Watched ? std::make_unique<MotionWatcher>(*this) : nullptr;
+}
+
+void CameraOutlet::takePacket(const Packet& packet) {
+    lastPacket = packet.arrival;
+    const std::scoped_lock lock(mutex_);
+    if (recorder_)
+        recorder_->take(packet, input_);
+}
+
+void CameraOutlet::connectionEnded() {
+    const std::scoped_lock lock(mutex_);
+    if (recorder_)
+        recorder_->cut(input_);
+}
+
+void CameraOutlet::connectionReplaced() {
+    const std::scoped_lock lock(mutex_);
+    if (recorder_)
+        recorder_->splice(input_);
+}
+
+void CameraOutlet::setRecorder(std::shared_ptr<Recorder> recorder, Recorder::Input input) {
+    const std::scoped_lock lock(mutex_);
+    recorder_ = std::move(recorder);
+    input_ = input;
+}
+
+void CameraOutlet::setMotionSettings(const MotionSettings& settings) {
+    const std::scoped_lock lock(mutex_);
+    motionSettings_ = settings;
+}
+
+bool CameraOutlet::motionOff() const {
+    const std::scoped_lock lock(mutex_);
+    return motionSettings_.sensitivity == 0;
+}
+
+std::vector<QRectF> CameraOutlet::boxes() const {
+    const std::scoped_lock lock(mutex_);
+    return boxes_;
+}
+
+} // namespace watchpost

@@ -1,0 +1,44 @@
+// What a camera does with a stream's frames and packets, on the stream's threads: look for motion, and record.
+#pragma once
+
+#include "camera/recording/recorder.h"
+#include "camera/settings/settings.h"
+#include "camera/video/outlet.h"
+
+namespace watchpost {
+
+/// Any thread.
+class CameraOutlet final : public Outlet {
+public:
+    enum class Role : std::uint8_t { Watched, Main };
+
+    CameraOutlet(Role role, std::shared_ptr<DecodeSlots> queue) : Outlet(std::move(queue)), role_(role) {}
+
+    void takePacket(const Packet& packet) override;
+    void connectionEnded() override;
+    void connectionReplaced() override;
+    std::unique_ptr<FrameWatcher> makeWatcher() override;
+
+    void setRecorder(std::shared_ptr<Recorder> recorder, Recorder::Input input);
+    void setMotionSettings(const MotionSettings& settings);
+    /// Of the newest frame, in fractions of the picture.
+    [[nodiscard]] std::vector<QRectF> boxes() const;
+
+    std::atomic<qint64> analysed = 0;
+    std::atomic<TimePoint> lastMotion;
+    std::atomic<TimePoint> lastPacket;
+
+private:
+    class MotionWatcher;
+
+    [[nodiscard]] bool motionOff() const;
+
+    Role role_;
+    mutable std::mutex mutex_;
+    std::shared_ptr<Recorder> recorder_;
+    Recorder::Input input_ = Recorder::Input::Main;
+    MotionSettings motionSettings_;
+    std::vector<QRectF> boxes_;
+};
+
+} // namespace watchpost

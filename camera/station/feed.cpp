@@ -1,0 +1,184 @@
+#include "camera/station/feed.h"
+
+#include "camera/base/fault.h"
+#include "camera/source/source.h"
+#include "camera/video/stream.h"
+#include "core/finally.h"
+#include "core/race.h"
+#include "core/sleep.h"
+
+#include <QScopeGuard>
+
+namespace watchpost {
+namespace {
+
+/// A connection that ends sooner is flapping, and the back-off keeps growing.
+constexpr Duration steadyAfter = 5s;
+
+constexpr Duration timeToFreeASlot = 250ms;
+
+bool isStall(const Result<>& ending) {
+    const auto expired = ending.errorAs<TimeoutError>();
+    return expired && expired->cause() == Cause::Deadline;
+}
+
+bool isRefusal(const Result<>& ending) { return ending.errorAs<Fault>() && !ending.errorAs<Unreachable>(); }
+
+} // namespace
+
+using State = FeedStatus::State;
+
+Feed::Feed(std::shared_ptr<Outlet> outlet) : outlet_(std::move(outlet)) {}
+
+Feed::~Feed() = default;
+
+Async<> Feed::run(CameraSettings camera, QString url) {
+    camera_ = std::move(camera);
+    url_ = std::move(url);
+    backoff_.reset();
+    status_.nextTry = now();
+    co_await finally(reconnectForever(), stop());
+}
+
+Async<> Feed::reconnectForever() {
+    while (true) {
+        if (current_) {
+            co_await recoverFromStall();
+        } else {
+            co_await dial();
+            current_ = std::move(candidate_);
+            goLive();
+        }
+        const Result<> ending = co_await attempt(watch());
+        lose(ending, current_.get()); // Before closing, which may take as long as the cleanup budget.
+        if (!isStall(ending) || Address::ofCamera(url_).host.isEmpty())
+            co_await close(current_);
+    }
+}
+
+Async<> Feed::watch() {
+    while (true) {
+        co_await budgets_.grab(*current_);
+        onFrame();
+    }
+}
+
+Async<> Feed::dial(Task<> stalled) {
+    // Beside a stalled connection the first try comes early, so that a refusal costs no time.
+    for (TimePoint due = status_.nextTry - (stalled.done() ? 0s : firstDelay);; due = status_.nextTry) {
+        co_await sleepUntil(due, "the next try");
+        if (live()) // The old connection has just won, and the race is about to cancel this one.
+            co_return;
+        enter(State::Connecting);
+        const bool second = !stalled.done();
+        const Result<> ending = co_await attempt([this]() -> Async<> {
+            candidate_ = std::make_unique<Stream>(readerOf(camera_, url_), outlet_,
+                                                  current_ ? Stream::Duty::Standby : Stream::Duty::Active);
+            co_await budgets_.startUp(*candidate_);
+        });
+        if (ending.ok() || live())
+            co_return;
+        if (second && isRefusal(ending)) { // It may serve only one client at a time.
+            enter(State::Lost);
+            if (current_ && !current_->catchingUp())
+                stalled.cancel({Cause::Failure, secondConnection});
+            co_await close(candidate_);
+            status_.nextTry = std::max<TimePoint>(status_.nextTry, now() + timeToFreeASlot);
+        } else {
+            lose(ending, candidate_.get());
+            co_await close(candidate_);
+        }
+    }
+}
+
+/// Each branch goes live by itself, so that the picture does not wait for the loser's cleanup.
+Async<> Feed::recoverFromStall() {
+    Timeout scope(stallRace);
+    co_await scope.run([this] {
+        const Task<> old = spawn("old connection", resume());
+        return race(stallRace, std::vector{old, spawn("new connection", redial(old))});
+    });
+    if (!current_)
+        current_ = std::move(candidate_);
+}
+
+Async<> Feed::resume() {
+    bool won = false;
+    co_await finally(
+        [&]() -> Async<> {
+            co_await budgets_.resume(*current_);
+            co_await claimWin();
+            won = true;
+            goLive();
+        },
+        [&]() -> Async<> {
+            if (!won)
+                co_await close(current_);
+        });
+}
+
+Async<> Feed::redial(Task<> stalled) {
+    bool won = false;
+    co_await finally(
+        [&]() -> Async<> {
+            co_await dial(stalled);
+            // What the old one is still delivering is nowhere else to be had.
+            while (!live() && !stalled.done() && current_ && current_->catchingUp())
+                co_await sleep(50ms, "the old connection to catch up");
+            co_await claimWin();
+            won = true;
+            candidate_->takeOverFrom(current_.get());
+            goLive();
+        },
+        [&]() -> Async<> {
+            if (!won)
+                co_await close(candidate_);
+        });
+}
+
+/// Both branches may get this far in one tick. The second waits to be cancelled.
+Async<> Feed::claimWin() const {
+    if (live())
+        co_await sleepForever("the end of the race");
+}
+
+void Feed::goLive() {
+    status_.liveSince = now();
+    status_.reason.clear();
+    enter(State::Live);
+    onFrame();
+}
+
+Async<> Feed::close(std::unique_ptr<Stream>& stream) {
+    if (const std::unique_ptr<Stream> closing = std::move(stream))
+        co_await closing->close(budgets_.cleanup);
+}
+
+Async<> Feed::stop() {
+    const auto tellOfEnd = qScopeGuard([this] {
+        current_.reset();
+        candidate_.reset();
+        status_.reason.clear();
+        enter(State::Stopped);
+    });
+    co_await close(current_);
+    co_await close(candidate_);
+}
+
+void Feed::lose(const Result<>& ending, const Stream* stream) {
+    if (live() && now() - status_.liveSince > steadyAfter)
+        backoff_.reset();
+    const auto fault = ending.errorAs<Fault>();
+    const bool rejected = fault && fault->step() == Fault::Step::Login;
+    status_.lostAt = now();
+    status_.nextTry = now() + (rejected ? delayAfterRejectedLogin : backoff_.next());
+    status_.reason = FeedBudgets::reasonFor(ending, stream);
+    enter(State::Lost);
+}
+
+void Feed::enter(State state) {
+    status_.state = state;
+    onStatus();
+}
+
+} // namespace watchpost

@@ -1,0 +1,72 @@
+// Keeps one of a camera's streams alive: connect, grab until something gives, always close, and try again. A
+// connection that has only stalled is not closed but races a new one, since it may yet deliver all that it holds.
+#pragma once
+
+#include "camera/base/backoff.h"
+#include "camera/base/events.h"
+#include "camera/station/feed_budgets.h"
+#include "camera/video/outlet.h"
+#include "core/task.h"
+
+namespace watchpost {
+
+struct FeedStatus {
+    enum class State : std::uint8_t { Stopped, Connecting, Live, Lost };
+
+    State state = State::Stopped;
+    QString reason; ///< Why it was lost, until it is live again.
+    TimePoint nextTry;
+    TimePoint lostAt; ///< The latest failure.
+    TimePoint liveSince;
+};
+
+class Feed {
+public:
+    /// Cameras lock an account after a few wrong logins.
+    static constexpr Duration delayAfterRejectedLogin = 5min;
+
+    explicit Feed(std::shared_ptr<Outlet> outlet);
+    ~Feed();
+
+    /// Running scopes move at once; the connection stays.
+    void configure(const CameraSettings& camera, const Limits& station) { budgets_.configure(camera, station); }
+    /// Until cancelled.
+    Async<> run(CameraSettings camera, QString url);
+
+    [[nodiscard]] const FeedStatus& status() const { return status_; }
+    [[nodiscard]] bool live() const { return status_.state == FeedStatus::State::Live; }
+    [[nodiscard]] Duration grabLimit() const { return budgets_.grabLimit(); }
+    [[nodiscard]] const Budget& cleanupBudget() const { return budgets_.cleanup; }
+    [[nodiscard]] Outlet& outlet() const { return *outlet_; }
+
+    Listeners<> onFrame;
+    Listeners<> onStatus;
+
+private:
+    static constexpr Duration firstDelay = 500ms;
+
+    Async<> reconnectForever();
+    Async<> watch();
+    /// Until a new connection has given a picture. It is then the candidate.
+    Async<> dial(Task<> stalled = {});
+    Async<> recoverFromStall();
+    Async<> resume();
+    Async<> redial(Task<> stalled);
+    Async<> claimWin() const;
+    void goLive();
+    Async<> close(std::unique_ptr<Stream>& stream);
+    Async<> stop();
+    void lose(const Result<>& ending, const Stream* stream);
+    void enter(FeedStatus::State state);
+
+    std::shared_ptr<Outlet> outlet_;
+    CameraSettings camera_;
+    QString url_;
+    FeedBudgets budgets_;
+    Backoff backoff_{firstDelay, 15s};
+    FeedStatus status_;
+    std::unique_ptr<Stream> current_;
+    std::unique_ptr<Stream> candidate_;
+};
+
+} // namespace watchpost

@@ -1,0 +1,105 @@
+#include "camera/station/feed_budgets.h"
+
+#include "camera/base/fault.h"
+#include "camera/video/stream.h"
+
+namespace watchpost {
+namespace {
+
+constexpr Duration longestKeyframeWait = 60s;
+constexpr Duration ownDelay = 500ms;
+
+} // namespace
+
+void FeedBudgets::configure(const CameraSettings& camera, const Limits& station) {
+    own_ = camera.limits;
+    limits_ = own_.over(station);
+    poll_ = camera.poll > CameraSettings().poll ? camera.poll : 0ms;
+    update();
+}
+
+void FeedBudgets::update() {
+    const auto unlessSet = [this](Limit limit, Duration followed) {
+        return own_.set.contains(limit) ? limits_[limit] : followed;
+    };
+    const Duration usualGrab = std::max<Duration>(limits_[Limit::Grab], 2 * poll_);
+    startup_.set(unlessSet(Limit::Startup, limits_[Limit::Startup] + keyframeWait_));
+    connect_.set(limits_[Limit::Connect]);
+    firstFrame_.set(unlessSet(Limit::FirstFrame, limits_[Limit::FirstFrame] + keyframeWait_));
+    grab_.set(unlessSet(Limit::Grab, cadence_.patience(usualGrab, limits_[Limit::FirstFrame])));
+    resume_.set(limits_[Limit::Resume]);
+    decode_.set(limits_[Limit::Decode]);
+    cleanup.set(limits_[Limit::Cleanup]);
+}
+
+Async<> FeedBudgets::startUp(Stream& stream) {
+    keyframeWait_ = 0s;
+    cadence_.connected();
+    update();
+    co_await timeout(startup_, connectAndSee(stream));
+}
+
+Async<> FeedBudgets::connectAndSee(Stream& stream) {
+    co_await timeout(connect_, stream.connected());
+    co_await timeout(firstFrame_, firstFrame(stream));
+}
+
+Async<> FeedBudgets::firstFrame(Stream& stream) {
+    const TimePoint start = now();
+    while (!co_await stream.nextVideo()) {
+        // Video is flowing, and its next keyframe will come: the camera is healthy.
+        if (stream.awaitsKeyframe())
+            keyframeWait_ = std::min(now() - start, longestKeyframeWait);
+        update();
+    }
+}
+
+Async<> FeedBudgets::resume(Stream& stream) {
+    co_await timeout(resume_, stream.freshFrame());
+    cadence_.connected(); // The stall is no part of the camera's rhythm.
+}
+
+Async<> FeedBudgets::grab(Stream& stream) {
+    co_await nextFrame(stream);
+    if (stream.decoderStalled())
+        co_await timeout(decode_, [&]() -> Async<> {
+            while (stream.decoderStalled())
+                co_await nextFrame(stream);
+        });
+}
+
+Async<> FeedBudgets::nextFrame(Stream& stream) {
+    const TimePoint start = now();
+    cadence_.frame(start);
+    update();
+    try {
+        co_await timeout(grab_, stream.nextFrame());
+    } catch (const TimeoutError&) {
+        // A deadline this late means that this computer stood still, so the camera gets its time once more.
+        if (now() - start > grab_.limit() + ownDelay)
+            co_return;
+        cadence_.gaveUp();
+        throw;
+    }
+}
+
+QString FeedBudgets::reasonFor(const Result<>& ending, const Stream* stream) {
+    const auto expired = ending.errorAs<TimeoutError>();
+    if (!expired)
+        return explain(ending.error());
+    if (expired->cause() == Cause::User)
+        return "cancelled by you";
+    const auto limit = limitOfScope(expired->scope());
+    const char* sentence = "no picture within %1 (%2 deadline)";
+    if (limit == Limit::Connect)
+        sentence = "no answer within %1 (%2 deadline)";
+    else if (limit == Limit::Decode)
+        sentence = "video arrives, but its decoder has done nothing for %1 (%2 deadline)";
+    else if (stream && stream->sendsUnusableVideo())
+        sentence = "no video that can be decoded for %1 (%2 deadline)";
+    else if (limit == Limit::Grab)
+        sentence = "no video for %1 (%2 deadline)";
+    return QString(sentence).arg(spoken(expired->budget()), QString::fromStdString(expired->scope()));
+}
+
+} // namespace watchpost

@@ -1,0 +1,36 @@
+// Takes single frames out of a recording, for the player. Calls block and throw a `Fault`; one caller at a time.
+#pragma once
+
+#include "camera/media/demuxer.h"
+#include "camera/video/decoder.h"
+
+#include <deque>
+#include <stop_token>
+
+namespace watchpost {
+
+class ClipReader {
+public:
+    struct Shot {
+        FramePtr frame; ///< Null if the file holds none.
+        Milliseconds time{};
+        std::optional<Milliseconds> next; ///< Empty for the last frame.
+    };
+
+    explicit ClipReader(const QString& path) : input_(openVideoFile(path)), demuxer_(*input_) {}
+
+    /// The frame that is showing at this time from the file's start.
+    Shot at(Milliseconds time, const std::stop_token& stop = {});
+
+private:
+    void seek(Milliseconds time);
+    bool decodeMore();
+
+    AvPtr<AVFormatContext> input_;
+    Demuxer demuxer_;
+    Decoder decoder_;
+    double secondsPerTick_ = 0;
+    std::deque<Shot> decoded_;
+};
+
+} // namespace watchpost

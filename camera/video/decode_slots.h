@@ -1,0 +1,47 @@
+// Lets a few decoders work at once, first come first served. Left to the kernel, dozens would share each core: all
+// finish late, and one that is set aside while it holds a lock stalls the GUI thread.
+#pragma once
+
+#include "core/clock.h"
+
+#include <condition_variable>
+#include <list>
+#include <mutex>
+
+namespace watchpost {
+
+/// Any thread. The line has at most one place for each decoder.
+class DecodeSlots {
+    struct Place;
+    using Line = std::list<std::shared_ptr<Place>>;
+
+public:
+    /// Work may go on past `longestTurn`, but no longer keeps others waiting, so a stuck decoder holds up nobody.
+    explicit DecodeSlots(int atOnce, Duration longestTurn = 40ms) : atOnce_(atOnce), longestTurn_(longestTurn) {}
+
+    /// Blocks until it is admitted or a stop is requested, and counts as at work while it lives.
+    class Slot {
+    public:
+        Slot(DecodeSlots& queue, const std::stop_token& stop);
+        Slot(const Slot&) = delete;
+        Slot& operator=(const Slot&) = delete;
+        ~Slot();
+
+    private:
+        DecodeSlots& queue_;
+        Line::iterator place_;
+    };
+
+    /// Those at work and those waiting.
+    [[nodiscard]] std::size_t length() const;
+
+private:
+    std::shared_ptr<Place> admitNext();
+
+    int atOnce_;
+    Duration longestTurn_;
+    mutable std::mutex mutex_;
+    Line line_; ///< Those at work, then those waiting.
+};
+
+} // namespace watchpost
