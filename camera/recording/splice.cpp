@@ -11,7 +11,8 @@ namespace {
 
 using Seconds = std::chrono::duration<double>;
 
-/// How far two connections may disagree about the time of one frame.
+/// A small frame of a still scene may recur, so it is the same frame only if it also has about the same time.
+constexpr qsizetype smallestUniqueFrame = 1000;
 constexpr Duration tolerance = 1s;
 
 void backdateTrack(const std::vector<Packet*>& packets) {
@@ -58,7 +59,7 @@ bool removeOverlap(std::vector<Packet>& opening, const Packet& last) {
                                                               : Duration::max();
     };
     if (const auto same = std::ranges::min_element(opening, {}, distance);
-        same != opening.end() && distance(*same) < tolerance) {
+        same != opening.end() && distance(*same) < (last.size() < smallestUniqueFrame ? tolerance : Duration::max())) {
         opening.erase(opening.begin(), std::next(same));
         return true;
     }

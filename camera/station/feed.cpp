@@ -15,6 +15,7 @@ namespace {
 /// A connection that ends sooner is flapping, and the back-off keeps growing.
 constexpr Duration steadyAfter = 5s;
 
+constexpr Duration timeForBacklog = 150ms;
 constexpr Duration timeToFreeASlot = 250ms;
 
 bool isStall(const Result<>& ending) {
@@ -80,9 +81,11 @@ Async<> Feed::dial(Task<> stalled) {
             co_return;
         if (second && isRefusal(ending)) { // It may serve only one client at a time.
             enter(State::Lost);
-            if (current_ && !current_->catchingUp())
-                stalled.cancel({Cause::Failure, secondConnection});
             co_await close(candidate_);
+            // A network that has just come back brings the refusal and the old connection's backlog together.
+            co_await sleep(timeForBacklog, "the old connection");
+            if (!live() && current_ && !current_->catchingUp())
+                stalled.cancel({Cause::Failure, secondConnection});
             status_.nextTry = std::max<TimePoint>(status_.nextTry, now() + timeToFreeASlot);
         } else {
             lose(ending, candidate_.get());

@@ -58,6 +58,16 @@ TEST_F(Stalls, CostNoFrameAndDoubleNone) {
     EXPECT_EQ(cancelled("new connection", "race"), 2);
 }
 
+TEST_F(Stalls, CostNoFrameWhenTheRefusalOfASecondClientComesWithTheBacklog) {
+    const RtspServer server;
+    Relay camera(server.port());
+    camera.servesOneClient = true;
+    Relay relay(camera.port());
+    start(relay.url("/cam"));
+    stall(relay);
+    expectOneClipWithAFrameEvery(0.05, 0.002);
+}
+
 TEST_F(Stalls, LongerThanThePostRollSplitNoMotionClip) {
     const RtspServer server;
     Relay relay(server.port());

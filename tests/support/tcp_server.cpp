@@ -172,6 +172,7 @@ Relay::Relay(int cameraPort, TcpServer::Security security)
 void Relay::carry(Connection& client, int cameraPort) {
     if (servesOneClient && open() > 1) {
         client.send("RTSP/1.0 453 Not Enough Bandwidth\r\nCSeq: " + client.readRequest().header("CSeq") + "\r\n\r\n");
+        client.hang();
         return;
     }
     const int number = ++opened_;

@@ -80,6 +80,7 @@ public:
     [[nodiscard]] QString url(const QString& path, const QString& scheme = "rtsp") const {
         return server_.url(path, scheme);
     }
+    [[nodiscard]] int port() const { return server_.port(); }
     [[nodiscard]] int connections() const { return server_.connections(); }
 
     /// The connections that are open now never deliver again, while new ones work.
