@@ -3,27 +3,29 @@
 
 #include "app/line_writer.h"
 #include "camera/base/events.h"
-#include "core/doorbell.h"
 #include "core/runtime.h"
+#include "core/thread_channel.h"
+
+#include <QJsonObject>
 
 namespace watchpost {
 
 class EventStream final : public QObject, private ScopedObserver {
 public:
     /// "-" is standard output.
-    EventStream(const QString& path, Events& events);
+    EventStream(const QString& path, const EventBus& events);
 
     /// Throws once the stream cannot be written.
     Async<> watchForFailure();
     void flush(Duration limit) { writer_.flush(limit); }
 
 private:
-    void write(const QString& event, const QJsonObject& fields);
+    void write(QJsonObject line);
     void cancellationEnded(const Cancellation& request) override;
     void diagnosed(const Diagnosis& diagnosis) override;
 
     QString path_;
-    Doorbell failed_;
+    ThreadChannel<QString> failure_{"trouble with the event stream", 1};
     LineWriter writer_;
     qint64 dropped_ = 0;
 };

@@ -7,12 +7,6 @@
 
 namespace watchpost {
 
-namespace {
-
-constexpr Duration timeForLastWords = 500ms;
-
-} // namespace
-
 void Lifetime::keepRunning(Name name, Async<> worker) { spawn(std::move(name), guard(std::move(worker))); }
 
 Async<> Lifetime::guard(Async<> worker) {
@@ -30,7 +24,7 @@ void Lifetime::quit(const QString& failure) {
         return;
     if (!failure.isEmpty())
         status_ = ExitStatus::Failed;
-    shutdown_ = spawn("shutdown", shutDown());
+    shutdown_ = spawn(workerName("shutdown", WorkerKind::Shutdown), shutDown());
 }
 
 void Lifetime::quitNow() {
@@ -39,7 +33,7 @@ void Lifetime::quitNow() {
 }
 
 Async<> Lifetime::shutDown() {
-    onQuitting();
+    emit quitting();
     const ShutdownReport report = co_await shutdown(station_.settings().limits[Limit::Shutdown]);
     if (!report.unfinished.empty()) {
         QStringList names;
@@ -52,9 +46,8 @@ Async<> Lifetime::shutDown() {
     // The log's last entries are about its own worker, so they are saved after it.
     station_.log().noteShutdown(report);
     Runtime::current().setCleanupBudget(Duration::zero());
-    static_cast<void>(co_await attempt(waitFor("last words", timeForLastWords, station_.saveRecords())));
-    station_.events("shutdown.done", {{"elapsed_ms", qint64{toMilliseconds(report.elapsed)}},
-                                      {"unfinished", static_cast<qint64>(report.unfinished.size())}});
+    static_cast<void>(co_await attempt(waitFor(station_.budgets[Limit::LastWords], station_.saveRecords())));
+    station_.events.publish(event::ShutdownDone{report.elapsed, std::ssize(report.unfinished)});
     QCoreApplication::exit();
 }
 

@@ -3,13 +3,14 @@
 #pragma once
 
 #include "app/options.h"
-#include "camera/station/station.h"
+#include "camera/station/local_station.h"
 
 namespace watchpost {
 
-class Lifetime {
+class Lifetime final : public QObject {
+    Q_OBJECT
 public:
-    explicit Lifetime(Station& station) : station_(station) {}
+    explicit Lifetime(LocalStation& station) : station_(station) {}
 
     /// Spawns a worker whose error is fatal.
     void keepRunning(Name name, Async<> worker);
@@ -22,13 +23,14 @@ public:
     /// For stderr.
     [[nodiscard]] const QStringList& complaints() const { return complaints_; }
 
-    Listeners<> onQuitting;
+signals:
+    void quitting();
 
 private:
     Async<> guard(Async<> worker);
     Async<> shutDown();
 
-    Station& station_;
+    LocalStation& station_;
     bool quitting_ = false;
     Task<> shutdown_;
     ExitStatus status_ = ExitStatus::Clean;

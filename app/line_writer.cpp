@@ -61,7 +61,7 @@ struct LineWriter::Shared {
     int failure = 0;
 };
 
-LineWriter::LineWriter(std::function<int()> open, std::function<void()> onFailure)
+LineWriter::LineWriter(std::function<int()> open, std::function<void(const QString&)> onFailure)
     : shared_(std::make_shared<Shared>()) {
     std::thread([shared = shared_, open = std::move(open), onFailure = std::move(onFailure)] {
         const int descriptor = open();
@@ -72,7 +72,7 @@ LineWriter::LineWriter(std::function<int()> open, std::function<void()> onFailur
         }
         shared->changed.notify_all();
         if (error != 0 && onFailure)
-            onFailure();
+            onFailure(qt_error_string(error));
     }).detach();
 }
 
@@ -94,11 +94,6 @@ bool LineWriter::write(const QByteArray& line) {
 void LineWriter::flush(Duration limit) {
     std::unique_lock lock(shared_->mutex);
     shared_->changed.wait_for(lock, limit, [this] { return shared_->lines.empty() || shared_->failure != 0; });
-}
-
-QString LineWriter::failure() const {
-    const std::scoped_lock lock(shared_->mutex);
-    return shared_->failure != 0 ? qt_error_string(shared_->failure) : QString();
 }
 
 } // namespace watchpost

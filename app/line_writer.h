@@ -15,8 +15,8 @@ public:
     static constexpr qsizetype mostBytesWaiting = 8 * 1024 * 1024;
 
     /// The descriptor is opened on the thread, since opening a pipe waits for its reader. `onFailure` is called there
-    /// too, once.
-    LineWriter(std::function<int()> open, std::function<void()> onFailure);
+    /// too, once, if writing fails for good.
+    LineWriter(std::function<int()> open, std::function<void(const QString&)> onFailure);
     LineWriter(const LineWriter&) = delete;
     LineWriter& operator=(const LineWriter&) = delete;
     ~LineWriter();
@@ -25,8 +25,6 @@ public:
     bool write(const QByteArray& line);
     /// Blocks, so it is for after the event loop has ended.
     void flush(Duration limit);
-    /// Empty until writing has failed for good.
-    [[nodiscard]] QString failure() const;
 
 private:
     struct Shared;

@@ -1,6 +1,7 @@
 #include "app/analyse.h"
 #include "app/event_stream.h"
 #include "app/lifetime.h"
+#include "app/narration.h"
 #include "app/os_signals.h"
 #include "camera/base/address.h"
 #include "camera/base/secrets.h"
@@ -8,7 +9,9 @@
 #include "camera/settings/config_file.h"
 #include "core/finally.h"
 #include "core/sleep.h"
+#include "core/thread_pool.h"
 #include "ui/desktop.h"
+#include "ui/keyring.h"
 
 #include <QFileInfo>
 
@@ -52,23 +55,17 @@ Settings settingsFor(const Options& options) {
     return settings;
 }
 
-/// Without a window, trouble goes to stderr.
-void narrate(Station& station, LineWriter& console) {
-    station.events.add(&station, [&console](const QString& event, const QJsonObject& fields) {
-        static const std::map<QString, QString> goodNews{
-            {"camera.live", "live"}, {"recording.resumed", "recording again"}, {"uplink.up", "up again"}};
-        if (event == "clock.stepped") {
-            const qint64 step = fields["by_ms"].toInteger();
-            console.write("clock: stepped " +
-                          ((step > 0 ? "ahead by " : "back by ") + spoken(Milliseconds(std::abs(step)))).toUtf8());
-        }
-        if (!fields.contains("reason") && !goodNews.contains(event))
-            return;
-        const QString subject = fields["camera"].toString(fields["uplink"].toString("storage"));
-        console.write((subject + ": " + (goodNews.contains(event) ? goodNews.at(event) : fields["reason"].toString()))
-                          .simplified()
-                          .toUtf8());
-    });
+/// A start from a launcher has nobody reading stderr. The window closes by itself, for a kiosk that is started again.
+void explainInAWindow(const Options& options, const QString& why, ExitStatus status, int& argc, char** argv) {
+    constexpr Duration longest = 1min;
+    const bool hasDisplay = !qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY");
+    if (options.headless || !hasDisplay || isatty(STDERR_FILENO) != 0)
+        return;
+    const auto application =
+        QCoreApplication::instance() ? nullptr : makeDesktopApplication(argc, argv, static_cast<int>(status));
+    QObject listener;
+    onFirstSignal(&listener, [] { QCoreApplication::exit(); });
+    showFailure(why, std::min(options.quitAfter.value_or(longest), longest));
 }
 
 Async<> quitAfter(Duration span, Lifetime& lifetime) {
@@ -77,10 +74,10 @@ Async<> quitAfter(Duration span, Lifetime& lifetime) {
 }
 
 /// Reconnecting threads leave freed memory scattered, and glibc would keep all of it.
-Async<> returnFreedMemory() {
+Async<> returnFreedMemory(Budget& budget) {
     while (true) {
         co_await sleep(10s, "its next round");
-        static_cast<void>(co_await attempt(waitFor("trim", 10s, onThread("the allocator", [] { malloc_trim(0); }))));
+        static_cast<void>(co_await attempt(waitFor(budget, onPool("the allocator", [] { malloc_trim(0); }))));
     }
 }
 
@@ -94,9 +91,7 @@ void prepareProcess() {
     }
 }
 
-int runStation(const Options& options, int& argc, char** argv) {
-    catchSignals();
-    Settings settings = settingsFor(options);
+int runStation(const Options& options, Settings settings, int& argc, char** argv) {
     const auto application =
         options.headless ? std::make_unique<QCoreApplication>(argc, argv) : makeDesktopApplication(argc, argv);
     Runtime runtime;
@@ -105,31 +100,30 @@ int runStation(const Options& options, int& argc, char** argv) {
     std::optional<DemoServer> demo;
     if (options.demo || settings.cameras.empty())
         demo.emplace().addTo(settings);
-    Station station(std::move(settings), options.dataFolder);
+    DesktopKeyring keyring;
+    LocalStation station(std::move(settings), options.dataFolder,
+                         {options.config, options.headless ? nullptr : &keyring, options.demo});
     Lifetime lifetime(station);
     std::optional<EventStream> events;
     if (!options.events.isEmpty())
         lifetime.keepRunning("event stream", events.emplace(options.events, station.events).watchForFailure());
-    lifetime.keepRunning("memory", returnFreedMemory());
+    lifetime.keepRunning("memory", returnFreedMemory(station.budgets[Limit::Trim]));
     if (options.quitAfter)
         lifetime.keepRunning("timer", quitAfter(*options.quitAfter, lifetime));
     onFirstSignal(&station, [&] { lifetime.quit(); });
 
     std::unique_ptr<Desktop> desktop;
     if (options.headless) {
-        narrate(station, console);
-        lifetime.keepRunning("station", station.run());
+        narrate(station.events, console);
     } else {
         desktop = Desktop::open({.station = station,
-                                 .configPath = options.config,
                                  .demo = demo ? &*demo : nullptr,
-                                 .demoAskedFor = options.demo,
                                  .kiosk = options.kiosk,
                                  .quit = [&] { lifetime.quit(); },
                                  .quitNow = [&] { lifetime.quitNow(); }});
-        lifetime.onQuitting.add(&station, [&] { desktop->showShutdown(); });
-        lifetime.keepRunning("station", desktop->runStation());
+        QObject::connect(&lifetime, &Lifetime::quitting, [&] { desktop->showShutdown(); });
     }
+    lifetime.keepRunning(LocalStation::taskName(), station.run());
 
     QCoreApplication::exec();
 
@@ -138,6 +132,8 @@ int runStation(const Options& options, int& argc, char** argv) {
     if (events)
         events->flush(timeToFlush);
     console.flush(timeToFlush);
+    if (lifetime.status() == ExitStatus::Failed)
+        explainInAWindow(options, lifetime.complaints().first(), ExitStatus::Failed, argc, argv);
     const int status = static_cast<int>(lifetime.status());
     // Tasks and threads that did not stop may still use what the destructors would free.
     if (!runtime.tasks().empty() || !runtime.abandonedThreads().empty())
@@ -148,6 +144,24 @@ int runStation(const Options& options, int& argc, char** argv) {
 int complain(const std::exception& error, ExitStatus status) {
     std::cerr << "watchpost: " << redact(error.what()).toStdString() << '\n';
     return static_cast<int>(status);
+}
+
+int startStation(const Options& options, int& argc, char** argv) {
+    catchSignals();
+    const auto fail = [&](const std::exception& error, ExitStatus status) {
+        complain(error, status);
+        explainInAWindow(options, redact(error.what()), status, argc, argv);
+        return static_cast<int>(status);
+    };
+    try {
+        return runStation(options, settingsFor(options), argc, argv);
+    } catch (const UsageError& error) {
+        return fail(error, ExitStatus::BadInput);
+    } catch (const ConfigError& error) {
+        return fail(error, ExitStatus::BadInput);
+    } catch (const std::exception& error) {
+        return fail(error, ExitStatus::Failed);
+    }
 }
 
 } // namespace
@@ -163,12 +177,10 @@ int main(int argc, char** argv) {
         }
         prepareProcess();
         if (options.analyse.isEmpty())
-            return runStation(options, argc, argv);
+            return startStation(options, argc, argv);
         analyseVideo(options.analyse);
         return 0;
     } catch (const UsageError& error) {
-        return complain(error, ExitStatus::BadInput);
-    } catch (const ConfigError& error) {
         return complain(error, ExitStatus::BadInput);
     } catch (const std::exception& error) {
         return complain(error, ExitStatus::Failed);

@@ -29,7 +29,7 @@ file(GLOB product_tests CONFIGURE_DEPENDS app/*.cpp camera/*.cpp ui/*.cpp)
 watchpost_add_tests(product_tests
     SOURCES ${product_tests}
         support/cameras.cpp support/main.cpp support/station_fixture.cpp support/tcp_server.cpp support/waiting.cpp
-    LIBRARIES watchpost_ui Qt6::Test
+    LIBRARIES watchpost_ui watchpost_camera Qt6::Test
     HEADERS <QApplication> <QComboBox> <QJsonObject> <QLabel> <QProcess> <QTemporaryDir> <coroutine> <thread>)
 add_library(test-hangs MODULE support/hangs.cpp)
 target_compile_options(test-hangs PRIVATE -fno-sanitize=all)

@@ -1,23 +1,24 @@
 // What the windows share.
 #pragma once
 
-#include "ui/configuration.h"
+#include "camera/contract/demo.h"
+#include "camera/contract/station.h"
+#include "ui/preferences.h"
 
 namespace watchpost {
 
-class DemoServer;
-class WaitStatistics;
-
 /// The camera that the wall, the panel and the log all point at.
-class Selection {
+class Selection final : public QObject {
+    Q_OBJECT
 public:
     [[nodiscard]] const QString& camera() const { return camera_; }
     void select(const QString& camera) {
         if (std::exchange(camera_, camera) != camera)
-            onChange();
+            emit changed();
     }
 
-    Listeners<> onChange;
+signals:
+    void changed();
 
 private:
     QString camera_;
@@ -25,10 +26,8 @@ private:
 
 struct Context {
     Station& station;
-    Configuration& configuration;
-    const WaitStatistics& waits;
-    DemoServer* demo = nullptr;
-    bool demoAskedFor = false;
+    Preferences& preferences;
+    DemoControls* demo = nullptr;
     Selection selection;
     /// The camera may be empty, for the station's own.
     std::function<void(const QString& camera, std::optional<Limit> limit)> openTimeouts;

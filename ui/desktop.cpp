@@ -1,13 +1,13 @@
 #include "ui/desktop.h"
 
-#include "core/sleep.h"
 #include "ui/main_window.h"
-#include "ui/settings/wait_statistics.h"
 #include "ui/shutdown_dialog.h"
 #include "ui/theme.h"
 
 #include <QApplication>
+#include <QMessageBox>
 #include <QStandardPaths>
+#include <QTimer>
 #include <QTranslator>
 
 namespace watchpost {
@@ -16,18 +16,10 @@ namespace {
 class WidgetDesktop final : public Desktop {
 public:
     explicit WidgetDesktop(const Setup& setup)
-        : setup_(setup), configuration_(setup.station, setup.configPath),
-          context_{setup.station, configuration_, waits_, setup.demo, setup.demoAskedFor} {
-        applyTheme(configuration_.preference("light_theme").toBool() ? ThemeKind::Light : ThemeKind::Dark);
+        : setup_(setup), preferences_(setup.station.budgets[Limit::Preferences]),
+          context_{setup.station, preferences_, setup.demo} {
+        applyTheme(preferences_.value("light_theme").toBool() ? ThemeKind::Light : ThemeKind::Dark);
         window_.emplace(context_, setup.quit).present(setup.kiosk);
-    }
-
-    Async<> runStation() override {
-        // An unlocked keyring answers at once. One that asks its owner must not hold up the other cameras.
-        const Task<> passwords = spawn("passwords", configuration_.readKeyring());
-        for (const TimePoint latest = now() + 1s; !passwords.done() && now() < latest;)
-            co_await sleep(5ms, "the keyring");
-        co_await setup_.station.run();
     }
 
     void showShutdown() override {
@@ -37,13 +29,13 @@ public:
 
 private:
     Setup setup_;
-    Configuration configuration_;
-    WaitStatistics waits_;
+    Preferences preferences_;
     Context context_;
     std::optional<MainWindow> window_;
 };
 
 QtMessageHandler usualHandler = nullptr;
+int exitStatus = 1;
 
 void exitInsteadOfAborting(QtMsgType type, const QMessageLogContext& context, const QString& message) {
     if (type != QtFatalMsg) {
@@ -51,12 +43,13 @@ void exitInsteadOfAborting(QtMsgType type, const QMessageLogContext& context, co
         return;
     }
     std::fputs("watchpost: cannot open the display; use --headless to run without one\n", stderr);
-    std::_Exit(1);
+    std::_Exit(exitStatus);
 }
 
 } // namespace
 
-std::unique_ptr<QCoreApplication> makeDesktopApplication(int& argc, char** argv) {
+std::unique_ptr<QCoreApplication> makeDesktopApplication(int& argc, char** argv, int statusWithoutDisplay) {
+    exitStatus = statusWithoutDisplay;
     usualHandler = qInstallMessageHandler(exitInsteadOfAborting);
     auto application = std::make_unique<QApplication>(argc, argv);
     qInstallMessageHandler(usualHandler);
@@ -72,6 +65,22 @@ std::unique_ptr<QCoreApplication> makeDesktopApplication(int& argc, char** argv)
             QStandardPaths::locate(QStandardPaths::AppDataLocation, "translations", QStandardPaths::LocateDirectory)))
         QApplication::installTranslator(translator);
     return application;
+}
+
+void showFailure(const QString& why, Duration longest) {
+    if (QApplication::platformName() == "offscreen")
+        return;
+    if (QApplication::topLevelWidgets().isEmpty())
+        applyTheme(ThemeKind::Dark);
+    for (QWidget* window : QApplication::topLevelWidgets())
+        window->hide();
+    QMessageBox box(QMessageBox::Critical, QCoreApplication::translate("Desktop", "Cannot run"), {},
+                    QMessageBox::Close);
+    box.setTextFormat(Qt::PlainText);
+    box.setTextInteractionFlags(Qt::TextSelectableByMouse);
+    box.setText(QCoreApplication::translate("Desktop", "Watchpost cannot run, and is not recording.\n\n%1").arg(why));
+    QTimer::singleShot(Milliseconds(toMilliseconds(longest)), &box, &QDialog::reject);
+    box.exec();
 }
 
 std::unique_ptr<Desktop> Desktop::open(const Setup& setup) { return std::make_unique<WidgetDesktop>(setup); }

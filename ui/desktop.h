@@ -1,27 +1,31 @@
 // All of the user interface, behind a header that needs no widgets.
 #pragma once
 
-#include "core/async.h"
+#include "core/clock.h"
 
 #include <QCoreApplication>
 
 #include <functional>
+#include <memory>
 
 namespace watchpost {
 
-class DemoServer;
+class DemoControls;
 class Station;
 
-/// With no display it says so and exits with status 1, where Qt would abort.
-[[nodiscard]] std::unique_ptr<QCoreApplication> makeDesktopApplication(int& argc, char** argv);
+/// With no display it says so and exits with that status, where Qt would abort.
+[[nodiscard]] std::unique_ptr<QCoreApplication> makeDesktopApplication(int& argc, char** argv,
+                                                                       int statusWithoutDisplay = 1);
+
+/// Says why Watchpost cannot run, in a window that takes the place of all others. It runs an event loop of its own
+/// until the window is closed, the application quits or the time is up.
+void showFailure(const QString& why, Duration longest);
 
 class Desktop {
 public:
     struct Setup {
         Station& station;
-        QString configPath;
-        DemoServer* demo = nullptr;
-        bool demoAskedFor = false;
+        DemoControls* demo = nullptr;
         bool kiosk = false;
         std::function<void()> quit;
         std::function<void()> quitNow;
@@ -31,7 +35,6 @@ public:
     static std::unique_ptr<Desktop> open(const Setup& setup);
     virtual ~Desktop() = default;
 
-    virtual Async<> runStation() = 0;
     /// Call as shutdown begins.
     virtual void showShutdown() = 0;
 };

@@ -2,16 +2,16 @@
 
 #include "camera/base/fault.h"
 #include "camera/base/secrets.h"
-#include "core/doorbell.h"
+#include "core/thread_channel.h"
 
 #include <QThread>
 
 #include <qt6keychain/keychain.h>
 
-namespace watchpost::keyring {
+namespace watchpost {
 namespace {
 
-constexpr const char* service = "Watchpost";
+constexpr const char* keyringService = "Watchpost";
 
 /// QtKeychain makes blocking D-Bus calls, and binds itself to the first thread that uses it. So it has its own, which
 /// is never joined: a keyring that hangs must not hold up the exit.
@@ -26,47 +26,37 @@ QObject& worker() {
     return *object;
 }
 
-struct Answer {
-    std::atomic<bool> given = false;
-    QString error;
-    QString text;
-};
-
-template <class Job>
-Async<QString> run(QString id, QString password = {}) {
-    Doorbell bell;
-    const auto answer = std::make_shared<Answer>();
-    QMetaObject::invokeMethod(&worker(), [id, password, answer, ring = bell.ringer()] {
-        auto* job = new Job(service);
+template <class KeyringJob>
+Async<QString> runJob(QString id, QString password = {}) {
+    ThreadChannel<QString> answer("the keyring", 1);
+    QMetaObject::invokeMethod(&worker(), [id, password, out = answer.sender()] {
+        auto* job = new KeyringJob(keyringService);
         job->setKey(id);
-        if constexpr (std::is_same_v<Job, QKeychain::WritePasswordJob>)
+        if constexpr (std::is_same_v<KeyringJob, QKeychain::WritePasswordJob>)
             job->setTextData(password);
-        QObject::connect(job, &QKeychain::Job::finished, [job, answer, ring] {
-            if (job->error() != QKeychain::NoError)
-                answer->error = "the keyring failed: " + job->errorString();
-            if constexpr (std::is_same_v<Job, QKeychain::ReadPasswordJob>)
-                answer->text = job->textData();
-            answer->given = true;
-            ring();
+        QObject::connect(job, &QKeychain::Job::finished, [job, out] {
+            out.closeAfter([&] {
+                if (job->error() != QKeychain::NoError)
+                    throw Fault(Fault::Step::Login, "the keyring failed: " + job->errorString());
+                if constexpr (std::is_same_v<KeyringJob, QKeychain::ReadPasswordJob>)
+                    out.trySend(job->textData());
+            });
         });
         job->start();
     });
-    while (!answer->given)
-        co_await bell.wait("the keyring");
-    if (!answer->error.isEmpty())
-        throw Fault(Fault::Step::Login, answer->error);
-    rememberSecret(answer->text);
-    co_return answer->text;
+    const QString text = (co_await answer.receive()).value_or(QString());
+    rememberSecret(text);
+    co_return text;
 }
 
 } // namespace
 
-Async<QString> read(QString id) { return run<QKeychain::ReadPasswordJob>(std::move(id)); }
+Async<QString> DesktopKeyring::read(QString id) { return runJob<QKeychain::ReadPasswordJob>(std::move(id)); }
 
-Async<> write(QString id, QString password) {
-    co_await run<QKeychain::WritePasswordJob>(std::move(id), std::move(password));
+Async<> DesktopKeyring::write(QString id, QString password) {
+    co_await runJob<QKeychain::WritePasswordJob>(std::move(id), std::move(password));
 }
 
-Async<> erase(QString id) { co_await run<QKeychain::DeletePasswordJob>(std::move(id)); }
+Async<> DesktopKeyring::erase(QString id) { co_await runJob<QKeychain::DeletePasswordJob>(std::move(id)); }
 
-} // namespace watchpost::keyring
+} // namespace watchpost

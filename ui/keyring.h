@@ -1,14 +1,15 @@
-// The desktop's keyring. Each call throws a `Fault` if there is none, and the caller sets the deadline.
+// The desktop's keyring, through QtKeychain.
 #pragma once
 
-#include "core/async.h"
+#include "camera/contract/keyring.h"
 
-#include <QString>
+namespace watchpost {
 
-namespace watchpost::keyring {
+class DesktopKeyring final : public Keyring {
+public:
+    Async<QString> read(QString id) override;
+    Async<> write(QString id, QString password) override;
+    Async<> erase(QString id) override;
+};
 
-Async<QString> read(QString id);
-Async<> write(QString id, QString password);
-Async<> erase(QString id);
-
-} // namespace watchpost::keyring
+} // namespace watchpost

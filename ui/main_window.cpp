@@ -46,16 +46,16 @@ MainWindow::MainWindow(Context& context, std::function<void()> quit)
     context.openTimeouts = [this](const QString& camera, std::optional<Limit> limit) {
         showWindow<SettingsDialog>()->showTimeout(camera, limit);
     };
-    context.station.onSettings.add(this, [this] { followState(); });
-    context.selection.onChange.add(this, [this] { followState(); });
+    connect(&context.station, &Station::settingsChanged, this, [this] { followState(); });
+    connect(&context.selection, &Selection::changed, this, [this] { followState(); });
 }
 
 void MainWindow::present(bool kiosk) {
     constexpr QSize frame(16, 48); // The window manager adds it, and would push the status bar off a small screen.
     resize(QSize(1280, 820).boundedTo(screen()->availableSize() - frame));
     resizeDocks({panel_}, {height() * 3 / 8}, Qt::Vertical);
-    restoreGeometry(context_.configuration.preference("geometry").toByteArray());
-    restoreState(context_.configuration.preference("docks").toByteArray());
+    restoreGeometry(context_.preferences.value("geometry").toByteArray());
+    restoreState(context_.preferences.value("docks").toByteArray());
     kiosk_ = kiosk;
     followState();
     setBare(kiosk || isFullScreen());
@@ -65,8 +65,8 @@ void MainWindow::present(bool kiosk) {
 void MainWindow::rememberState() {
     if (kiosk_)
         return;
-    context_.configuration.setPreference("geometry", saveGeometry());
-    context_.configuration.setPreference("docks", stateBeforeBare_.value_or(saveState()));
+    context_.preferences.set("geometry", saveGeometry());
+    context_.preferences.set("docks", stateBeforeBare_.value_or(saveState()));
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
@@ -102,9 +102,9 @@ void MainWindow::buildStationMenu() {
     QMenu* menu = menuBar()->addMenu(tr("&Station"));
     menu->addAction(makeAction("add", tr("&Add camera…"), QKeySequence::New, [this] { editCamera({}); }));
     menu->addAction(makeAction("snapshot", tr("S&napshot all"), tr("Ctrl+Shift+S"),
-                               [this] { context_.station.requestSnapshots(); }));
+                               [this] { context_.station.requestSnapshots({}); }));
     menu->addAction(makeAction("folder", tr("Open the data &folder"), {}, [this] {
-        QDesktopServices::openUrl(QUrl::fromLocalFile(context_.station.archive().store()->folder()));
+        QDesktopServices::openUrl(QUrl::fromLocalFile(context_.station.status().dataFolder));
     }));
     menu->addSeparator();
     menu->addAction(makeAction("settings", tr("&Settings…"), tr("Ctrl+,"), [this] { showWindow<SettingsDialog>(); }));
@@ -123,7 +123,7 @@ void MainWindow::buildCameraMenu() {
         [this](const QString& name) { context_.station.requestSnapshots({name}); });
     add("reconnect", tr("Re&connect now"), tr("F5"), [this](const QString& name) { context_.station.reconnect(name); });
     add("pauseCamera", tr("&Pause"), tr("Ctrl+P"), [this](const QString& name) {
-        context_.configuration.change([&](Settings& settings) { settings.camera(name)->paused ^= true; });
+        context_.station.change([&](Settings& settings) { settings.camera(name)->paused ^= true; });
     });
     add("timeouts", tr("&Timeouts…"), tr("Ctrl+T"), [this](const QString& name) { context_.openTimeouts(name, {}); });
     add("edit", tr("&Edit…"), tr("F2"), [this](const QString& name) { editCamera(name); });
@@ -143,7 +143,7 @@ void MainWindow::buildViewMenu() {
     menu->addAction(makeAction("log", tr("&Cancellation log"), tr("Ctrl+L"), [this] { showWindow<LogWindow>(); }));
     menu->addAction(makeAction("review", tr("&Review"), tr("Ctrl+R"), [this] { showWindow<ReviewWindow>(); }));
     menu->addSeparator();
-    menu->addMenu(new LayoutMenu(*wall_, context_.configuration, this));
+    menu->addMenu(new LayoutMenu(*wall_, context_.preferences, this));
     menu->addAction(
         makeAction("fullscreen", tr("&Full screen"), tr("F11"), [this] { setBare(kiosk_ || !stateBeforeBare_); }));
     makeAction("back", {}, Qt::Key_Escape, [this] {
@@ -154,9 +154,8 @@ void MainWindow::buildViewMenu() {
     const auto addSwitch = [&](const char* key, const QString& text, bool standard) {
         QAction* action = named(menu->addAction(text), key);
         action->setCheckable(true);
-        action->setChecked(context_.configuration.preference(key, standard).toBool());
-        connect(action, &QAction::toggled, this,
-                [this, key](bool on) { context_.configuration.setPreference(key, on); });
+        action->setChecked(context_.preferences.value(key, standard).toBool());
+        connect(action, &QAction::toggled, this, [this, key](bool on) { context_.preferences.set(key, on); });
         return action;
     };
     connect(addSwitch("light_theme", tr("Light &theme"), false), &QAction::toggled,
@@ -182,7 +181,7 @@ void MainWindow::buildToolBars() {
     static_cast<QToolButton*>(toolBar_->widgetForAction(layouts))->setPopupMode(QToolButton::InstantPopup);
 
     if (context_.demo)
-        demoBars_ = {new DemoBar(context_, [this] { editCamera({}); }), makeSceneBar()};
+        demoBars_ = {new DemoBar(context_, [this] { editCamera({}); }), makeSceneBar(*context_.demo)};
     for (QToolBar* bar : std::as_const(demoBars_)) {
         addToolBarBreak();
         addToolBar(bar);
@@ -196,7 +195,7 @@ void MainWindow::followState() {
         action->setEnabled(selected != nullptr);
     findChild<QAction*>("pauseCamera")->setText(selected && selected->paused ? tr("Resu&me") : tr("&Pause"));
 
-    const bool demo = std::ranges::count(settings.cameras, Origin::Demo, &CameraSettings::origin) > 0;
+    const bool demo = settings.hasDemo();
     setWindowTitle(demo ? tr("Demo") : settings.stationName());
     for (QToolBar* bar : std::as_const(demoBars_))
         bar->setVisible(demo && !stateBeforeBare_);
@@ -226,7 +225,7 @@ void MainWindow::removeCamera(const QString& name) {
     question->setText(tr("Remove %1 from the wall? Its recordings stay.").arg(name));
     connect(named(question->addButton(tr("&Remove"), QMessageBox::AcceptRole), "confirm"), &QPushButton::clicked, this,
             [this, name] {
-                context_.configuration.change([&](Settings& settings) {
+                context_.station.change([&](Settings& settings) {
                     std::erase_if(settings.cameras, [&](const CameraSettings& camera) { return camera.name == name; });
                 });
             });

@@ -1,6 +1,7 @@
 #include "ui/notifier.h"
 
 #include "core/finally.h"
+#include "core/thread_pool.h"
 
 #include <QDBusConnection>
 #include <QDBusMessage>
@@ -21,31 +22,29 @@ void notify(const QString& summary, const QString& body) {
 } // namespace
 
 Notifier::Notifier(Context& context, QObject* parent) : QObject(parent), context_(context) {
-    context.station.events.add(this, std::bind_front(&Notifier::hear, this));
+    context.station.events.on<event::MotionStarted>(
+        this, [this](const auto& motion) { tell(motionKey, motion.camera, tr("Motion at %1"), {}); });
+    context.station.events.on<event::CameraLost>(
+        this, [this](const auto& loss) { tell(lossKey, loss.camera, tr("%1 is lost"), loss.reason); });
 }
 
-void Notifier::hear(const QString& event, const QJsonObject& fields) {
-    const bool motion = event == "motion.start";
-    if ((!motion && event != "camera.lost") ||
-        !context_.configuration.preference(motion ? motionKey : lossKey, true).toBool())
+void Notifier::tell(const char* key, const CameraRef& camera, const QString& summary, const QString& body) {
+    const CameraSettings* settings = context_.station.settings().cameraWithId(camera.id);
+    const auto last = lastSent_.find(key + camera.id);
+    if (!context_.preferences.value(key, true).toBool() || !settings || settings->origin == Origin::Demo ||
+        waiting_.size() >= mostWaiting || (last != lastSent_.end() && now() - last->second < quietFor))
         return;
-    const QString name = fields["camera"].toString();
-    const CameraSettings* camera = context_.station.settings().camera(name);
-    const auto last = lastSent_.find(event + name);
-    if (!camera || camera->origin == Origin::Demo || waiting_.size() >= mostWaiting ||
-        (last != lastSent_.end() && now() - last->second < quietFor))
-        return;
-    lastSent_[event + name] = now();
-    waiting_.emplace_back((motion ? tr("Motion at %1") : tr("%1 is lost")).arg(name), fields["reason"].toString());
+    lastSent_[key + camera.id] = now();
+    waiting_.emplace_back(summary.arg(camera.name), body);
     if (!job_.running())
         job_.start("notifications", sendWaiting());
 }
 
 Async<> Notifier::sendWaiting() {
     for (; !waiting_.empty(); waiting_.pop_front()) // Reaching the bus can block, and a desktop may have none.
-        static_cast<void>(co_await attempt(waitFor(
-            "notify", 5s,
-            onThread("the desktop", std::bind_front(notify, waiting_.front().first, waiting_.front().second)))));
+        static_cast<void>(co_await attempt(
+            waitFor(context_.station.budgets[Limit::Notify],
+                    onPool("the desktop", std::bind_front(notify, waiting_.front().first, waiting_.front().second)))));
 }
 
 } // namespace watchpost

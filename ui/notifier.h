@@ -4,6 +4,8 @@
 #include "ui/context.h"
 #include "ui/widgets.h"
 
+#include <deque>
+
 namespace watchpost {
 
 class Notifier final : public QObject {
@@ -16,7 +18,7 @@ public:
     Notifier(Context& context, QObject* parent);
 
 private:
-    void hear(const QString& event, const QJsonObject& fields);
+    void tell(const char* key, const CameraRef& camera, const QString& summary, const QString& body);
     Async<> sendWaiting();
 
     Context& context_;

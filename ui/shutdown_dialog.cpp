@@ -1,6 +1,7 @@
 #include "ui/shutdown_dialog.h"
 
 #include "camera/base/fault.h"
+#include "camera/base/roles.h"
 #include "ui/widgets.h"
 
 #include <QHeaderView>
@@ -43,10 +44,10 @@ void ShutdownDialog::timerEvent(QTimerEvent* /*event*/) {
 void ShutdownDialog::sample() {
     std::map<quint64, const TaskNode*> running;
     for (const TaskNode& top : Runtime::current().tasks()) {
-        if (top.name() == "station") {
+        if (kindOf(top) == WorkerKind::Station) {
             for (const TaskNode& worker : top.children())
                 running[worker.id()] = &worker;
-        } else if (top.name() != "shutdown") {
+        } else if (kindOf(top) != WorkerKind::Shutdown) {
             running[top.id()] = &top;
         }
     }

@@ -2,8 +2,6 @@
 
 #include "ui/widgets.h"
 
-#include <QJsonArray>
-
 namespace watchpost {
 namespace {
 
@@ -18,75 +16,78 @@ StatusBar::StatusBar(Context& context, QLabel* alarm)
     for (QLabel* label : {cameras_, outbox_, disk_})
         addPermanentWidget(label);
     alarm_->hide();
-    context.station.events.add(this, std::bind_front(&StatusBar::tell, this));
+    context.station.events.on<event::SnapshotsDone>(this, std::bind_front(&StatusBar::tellOfSnapshots, this));
+    context.station.events.on<event::ConfigReloaded>(this, [this](const auto&) {
+        showMessage(tr("The edited configuration file is in use."), messageMilliseconds);
+    });
     startTimer(500ms);
 }
 
 void StatusBar::timerEvent(QTimerEvent* /*event*/) {
-    showCameras();
-    showOutbox();
-    showAlarm();
-    const DiskUse use = context_.station.archive().diskUse;
+    const StationStatus station = context_.station.status();
+    showCameras(station);
+    showOutbox(station);
+    showAlarm(station);
     const auto size = [](qint64 bytes) { return QLocale().formattedDataSize(bytes, 1, QLocale::DataSizeSIFormat); };
-    const QString& note = context_.station.archive().retentionNote;
-    disk_->setText(tr("Disk: %1 used, %2 free").arg(size(use.ours), size(use.free)) +
+    const QString& note = station.retentionNote;
+    disk_->setText(tr("Disk: %1 used, %2 free").arg(size(station.bytesUsed), size(station.bytesFree)) +
                    (note.isEmpty() ? QString() : " · " + tr("deleting by age is paused")));
     disk_->setToolTip(plainToolTip(note));
 }
 
-void StatusBar::showCameras() {
+void StatusBar::showCameras(const StationStatus& station) {
     int wanted = 0;
     int live = 0;
     bool shedding = false;
     for (const auto& camera : context_.station.cameras()) {
         wanted += camera->settings().paused ? 0 : 1;
-        live += camera->feed().live() ? 1 : 0;
-        shedding |= camera->shedding();
+        live += camera->status(StreamKind::Watched).live() ? 1 : 0;
+        shedding |= camera->activity().shedding;
     }
     QStringList parts{tr("%1 of %2 cameras live").arg(live).arg(wanted)};
     if (shedding)
         parts << tr("this computer is overloaded, and shows fewer frames");
-    if (const auto stuck = Runtime::current().abandonedThreads().size(); stuck > 0)
-        parts << tr("stuck calls: %1").arg(stuck);
+    if (station.stuckCalls > 0)
+        parts << tr("stuck calls: %1").arg(station.stuckCalls);
     cameras_->setText(parts.join(" · "));
     setRole(cameras_, live < wanted || parts.size() > 1 ? "warning" : "quiet");
 }
 
-void StatusBar::showOutbox() {
+void StatusBar::showOutbox(const StationStatus& station) {
     UplinkStatus total;
     QStringList problems;
-    for (const auto& uplink : context_.station.uplinks()) {
-        const UplinkStatus status = uplink->status();
+    for (const UplinkStatus& status : station.uplinks) {
         total.waiting += status.waiting;
         total.parked += status.parked;
         total.sent += status.sent;
         if (!status.problem.isEmpty())
-            problems << uplink->settings().name + ": " + status.problem;
+            problems << status.name + ": " + status.problem;
     }
     QString text = tr("Outbox: %1 waiting, %2 sent").arg(total.waiting).arg(total.sent);
     if (total.parked > 0)
         text += tr(", %1 refused (see Settings)").arg(total.parked);
-    outbox_->setText(context_.station.uplinks().empty() ? tr("No uplink") : (problems.isEmpty() ? "" : "▲ ") + text);
+    outbox_->setText(station.uplinks.empty() ? tr("No uplink") : (problems.isEmpty() ? "" : "▲ ") + text);
     outbox_->setToolTip(plainToolTip(problems.join('\n')));
     setRole(outbox_, problems.isEmpty() ? "quiet" : "warning");
 }
 
-void StatusBar::showAlarm() {
+void StatusBar::showAlarm(const StationStatus& station) {
     QStringList alarms;
-    if (const QString& disk = context_.station.archive().alarm(); !disk.isEmpty())
-        alarms << "▲ " + tr("Recordings are at risk: %1").arg(disk);
-    if (const QString& problem = context_.configuration.saveProblem(); !problem.isEmpty())
-        alarms << "▲ " + tr("Your settings are in use, but not saved: %1").arg(problem);
+    for (const auto& [problem, words] :
+         {std::pair{station.diskAlarm, tr("Recordings are at risk: %1")},
+          {station.configMistake, tr("Your edit of the configuration file is not in use: %1")},
+          {station.saveProblem, tr("Your settings are in use, but not saved: %1")}}) {
+        if (!problem.isEmpty())
+            alarms << "▲ " + words.arg(problem);
+    }
     alarm_->setText(alarms.join('\n'));
     alarm_->setVisible(!alarms.isEmpty());
 }
 
-void StatusBar::tell(const QString& event, const QJsonObject& fields) {
-    if (event != "snapshots.done")
-        return;
-    QString text = tr("Snapshots saved: %1.").arg(fields["saved"].toInt());
-    if (const QStringList missed = fields["missed"].toVariant().toStringList(); !missed.isEmpty())
-        text += ' ' + tr("None from %1.").arg(missed.join(", "));
+void StatusBar::tellOfSnapshots(const event::SnapshotsDone& done) {
+    QString text = tr("Snapshots saved: %1.").arg(done.saved);
+    if (!done.missed.isEmpty())
+        text += ' ' + tr("None from %1.").arg(done.missed.join(", "));
     showMessage(text, messageMilliseconds);
 }
 

@@ -18,10 +18,10 @@ public:
 
 private:
     void timerEvent(QTimerEvent* event) override;
-    void showCameras();
-    void showOutbox();
-    void showAlarm();
-    void tell(const QString& event, const QJsonObject& fields);
+    void showCameras(const StationStatus& station);
+    void showOutbox(const StationStatus& station);
+    void showAlarm(const StationStatus& station);
+    void tellOfSnapshots(const event::SnapshotsDone& done);
 
     Context& context_;
     QLabel* alarm_;

@@ -1,38 +1,83 @@
-// What happens at a station, as named events with JSON fields. See docs/configuration.md for the list.
+// What happens at a station, as types. event_json.h gives their public form.
 #pragma once
 
-#include <QJsonObject>
-#include <QPointer>
+#include "core/clock.h"
 
-#include <functional>
-#include <vector>
+#include <QObject>
+#include <QSize>
+#include <QStringList>
+
+#include <variant>
 
 namespace watchpost {
 
-/// Callbacks on the runtime's thread, each for as long as its owner lives.
-template <class... Arguments>
-class Listeners {
-public:
-    void add(QObject* owner, std::function<void(Arguments...)> call) {
-        std::erase_if(entries_, [](const Entry& entry) { return entry.owner.isNull(); });
-        entries_.push_back({owner, std::move(call)});
-    }
-
-    void operator()(Arguments... arguments) const {
-        for (const Entry& entry : std::vector(entries_)) { // A copy, since a listener may add another.
-            if (entry.owner)
-                entry.call(arguments...);
-        }
-    }
-
-private:
-    struct Entry {
-        QPointer<QObject> owner;
-        std::function<void(Arguments...)> call;
-    };
-    std::vector<Entry> entries_;
+struct CameraRef {
+    QString id; ///< Names its folder, index rows, uploads and topics.
+    QString name;
 };
 
-using Events = Listeners<const QString&, const QJsonObject&>;
+namespace event {
+
+// clang-format off
+struct CameraLive { CameraRef camera; QSize size; };
+/// `cancellation` is the id of the request that ended the connection, or 0.
+struct CameraLost { CameraRef camera; QString reason; Duration retryIn{}; std::uint64_t cancellation = 0; };
+struct CameraStopped { CameraRef camera; };
+struct CameraStats {
+    CameraRef camera;
+    bool live, motion;
+    qint64 received, decoded, analysed, shown, shed, mainReceived, mainDecoded;
+};
+/// It has no public form.
+struct ConnectionClosed { std::uint64_t cancellation; Duration took; };
+struct MotionStarted { CameraRef camera; };
+struct MotionEnded { CameraRef camera; };
+struct RecordingStopped { CameraRef camera; QString reason; };
+struct RecordingResumed { CameraRef camera; };
+struct FileSaved { CameraRef camera; QString path; bool clip; };
+struct FileRecovered { CameraRef camera; QString path; };
+struct FileDropped { CameraRef camera; QString path; QString reason; };
+struct FilesVanished { qint64 count; };
+struct SnapshotsDone { qint64 saved; QStringList missed; };
+struct UploadDone { QString uplink; QString path; };
+struct UploadSkipped { QString uplink; QString path; };
+struct UploadParked { QString uplink; QString path; QString reason; };
+struct UplinkDown { QString uplink; QString reason; };
+struct UplinkUp { QString uplink; };
+struct DiskAlarm { QString reason; };
+struct DiskOk {};
+struct RetentionPaused { QString reason; };
+struct RetentionResumed {};
+struct ClockStepped { Milliseconds by; };
+struct ConfigReloaded {};
+struct ConfigRejected { QString reason; };
+struct ShutdownDone { Duration elapsed; qint64 unfinished; };
+// clang-format on
+
+} // namespace event
+
+using Event = std::variant<event::CameraLive, event::CameraLost, event::CameraStopped, event::CameraStats,
+                           event::ConnectionClosed, event::MotionStarted, event::MotionEnded, event::RecordingStopped,
+                           event::RecordingResumed, event::FileSaved, event::FileRecovered, event::FileDropped,
+                           event::FilesVanished, event::SnapshotsDone, event::UploadDone, event::UploadSkipped,
+                           event::UploadParked, event::UplinkDown, event::UplinkUp, event::DiskAlarm, event::DiskOk,
+                           event::RetentionPaused, event::RetentionResumed, event::ClockStepped, event::ConfigReloaded,
+                           event::ConfigRejected, event::ShutdownDone>;
+
+/// Use it from the runtime's thread.
+class EventBus final : public QObject {
+    Q_OBJECT
+public:
+    /// Calls back for each event of these types, for as long as the owner lives.
+    template <class... Types, class Call>
+    void on(const QObject* owner, Call call) const {
+        connect(this, &EventBus::publish, owner, [call = std::move(call)](const Event& any) {
+            ((std::holds_alternative<Types>(any) ? call(std::get<Types>(any)) : void()), ...);
+        });
+    }
+
+signals:
+    void publish(const watchpost::Event& event);
+};
 
 } // namespace watchpost

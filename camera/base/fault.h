@@ -28,6 +28,14 @@ public:
     using Fault::Fault;
 };
 
+/// The certificate did not verify. Its pin is what the user may choose to trust.
+class UntrustedCertificate final : public Fault {
+public:
+    UntrustedCertificate(const QString& message, QString certificatePin)
+        : Fault(Step::Certificate, message), pin(std::move(certificatePin)) {}
+    QString pin;
+};
+
 /// The error's message, with no secret in it.
 [[nodiscard]] QString explain(const std::exception_ptr& error);
 

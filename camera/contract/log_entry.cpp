@@ -114,6 +114,8 @@ QJsonObject LogEntry::toJson() const {
                      {"reached", QJsonArray::fromStringList(reached)}};
     if (!reason.isEmpty())
         json["reason"] = reason;
+    if (!cameraId.isEmpty())
+        json["camera_id"] = cameraId;
     return json;
 }
 
@@ -127,6 +129,7 @@ LogEntry LogEntry::fromJson(const QJsonObject& json) {
         entry.scopes.push_back(
             {crossed["name"].toString().toStdString(), spanOf(crossed["budget_ms"]), spanOf(crossed["left_ms"])});
     entry.reached = json["reached"].toVariant().toStringList();
+    entry.cameraId = json["camera_id"].toString();
     entry.reason = json["reason"].toString();
     return entry;
 }

@@ -10,6 +10,8 @@
 namespace watchpost {
 
 struct LogEntry {
+    static constexpr int mostKept = 100'000;
+
     static LogEntry of(const Cancellation& request);
     static LogEntry fromJson(const QJsonObject& json);
     [[nodiscard]] QJsonObject toJson() const;
@@ -34,6 +36,7 @@ struct LogEntry {
     std::vector<CrossedScope> scopes;
     QStringList reached; ///< The tasks that it was handed down to, and how each ended.
     QString reason;      ///< Only for a recording that stopped, which is logged though nothing was cancelled.
+    QString cameraId;    ///< Where it is not `camera`, the name.
 };
 
 /// "timed out here" for "timed_out", and so on.

@@ -1,6 +1,7 @@
 #include "camera/demo/demo_server.h"
 
 #include "camera/demo/scenery.h"
+#include "camera/demo/scenes.h"
 
 #include <QRegularExpression>
 #include <QTcpServer>
@@ -123,7 +124,7 @@ QString DemoServer::urlOf(std::size_t device) const { return QString("http://127
 void DemoServer::addTo(Settings& settings) const {
     const QPolygonF clock(QRectF(0.73, 0.9, 0.27, 0.1));
     for (std::size_t device = 0; device < uploadServer; ++device) {
-        if (!settings.camera(names.at(device)))
+        if (!settings.camera(names.at(device)) && !settings.cameraWithId(names.at(device)))
             settings.cameras.push_back({.name = names.at(device),
                                         .url = urlOf(device),
                                         .record = Recording::Off,
@@ -138,6 +139,18 @@ void DemoServer::addTo(Settings& settings) const {
 void DemoServer::setBehaviour(const QString& name, Behaviour behaviour) {
     if (indexOf(name) < names.size())
         behaviours_.at(indexOf(name)) = behaviour;
+}
+
+std::vector<DemoControls::Scene> DemoServer::scenes() const {
+    std::vector<Scene> all;
+    for (const Play& play : allPlays())
+        all.push_back(play.scene);
+    return all;
+}
+
+void DemoServer::play(std::size_t scene) {
+    if (playing_[scene].done())
+        playing_[scene] = startPlay(allPlays()[scene]);
 }
 
 Behaviour DemoServer::behaviourOf(const QString& name) const {

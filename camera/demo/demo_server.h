@@ -2,7 +2,9 @@
 // panel shows when one misbehaves is real.
 #pragma once
 
+#include "camera/contract/demo.h"
 #include "camera/settings/settings.h"
+#include "core/task.h"
 
 #include <QThread>
 
@@ -11,25 +13,22 @@
 
 namespace watchpost {
 
-enum class Behaviour : std::uint8_t { Healthy, Slow, Stalled, Dropped };
-
-/// Serves from a thread of its own; call it from any.
-class DemoServer {
+/// Serves from a thread of its own.
+class DemoServer final : public DemoControls {
 public:
-    static constexpr std::array names{"Demo porch", "Demo drive", "Demo garden", "Demo yard", "Demo server"};
-    static constexpr std::size_t uploadServer = names.size() - 1;
-
     DemoServer();
     DemoServer(const DemoServer&) = delete;
     DemoServer& operator=(const DemoServer&) = delete;
-    ~DemoServer();
+    ~DemoServer() override;
 
     /// Adds its cameras and its uplink, apart from those whose name is taken.
     void addTo(Settings& settings) const;
     [[nodiscard]] QString urlOf(std::size_t device) const;
 
-    void setBehaviour(const QString& name, Behaviour behaviour);
-    [[nodiscard]] Behaviour behaviourOf(const QString& name) const;
+    void setBehaviour(const QString& name, Behaviour behaviour) override;
+    [[nodiscard]] Behaviour behaviourOf(const QString& name) const override;
+    [[nodiscard]] std::vector<Scene> scenes() const override;
+    void play(std::size_t scene) override;
 
 private:
     class Client;
@@ -38,6 +37,7 @@ private:
     TimePoint start_ = std::chrono::steady_clock::now();
     quint16 port_ = 0;
     QThread thread_;
+    std::map<std::size_t, Task<>> playing_;
 };
 
 } // namespace watchpost

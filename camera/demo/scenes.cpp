@@ -1,5 +1,6 @@
 #include "camera/demo/scenes.h"
 
+#include "camera/base/roles.h"
 #include "core/finally.h"
 #include "core/gather.h"
 #include "core/shield.h"
@@ -60,23 +61,24 @@ Async<> perform(Async<> play) { static_cast<void>(co_await attempt(std::move(pla
 
 #define WORDS(text) QT_TRANSLATE_NOOP("Scenes", text)
 
-constexpr std::array<Scene, 7> scenes{{
-    {WORDS("Fallback"), WORDS("An inner deadline fires, and the work goes on another way."), fallback},
-    {WORDS("Outer wins"), WORDS("The outer deadline comes first, and owns the cancellation."), outerWins},
-    {WORDS("Group"), WORDS("One deadline cancels several tasks, and waits for each to clean up."), group},
-    {WORDS("Late deadline"), WORDS("A scope starts with no deadline, and gets one once the size is known."),
+constexpr std::array<Play, 7> plays{{
+    {{WORDS("Fallback"), WORDS("An inner deadline fires, and the work goes on another way.")}, fallback},
+    {{WORDS("Outer wins"), WORDS("The outer deadline comes first, and owns the cancellation.")}, outerWins},
+    {{WORDS("Group"), WORDS("One deadline cancels several tasks, and waits for each to clean up.")}, group},
+    {{WORDS("Late deadline"), WORDS("A scope starts with no deadline, and gets one once the size is known.")},
      lateDeadline},
-    {WORDS("Slow cleanup"), WORDS("A timeout is reported only when its cleanup has ended."), slowCleanup},
-    {WORDS("Shielded clip"), WORDS("The caller is cancelled, and the clip is finished all the same."), shieldedClip},
-    {WORDS("Swallowed"), WORDS("A worker catches its cancellation and carries on: a bug, made visible."), swallowed},
+    {{WORDS("Slow cleanup"), WORDS("A timeout is reported only when its cleanup has ended.")}, slowCleanup},
+    {{WORDS("Shielded clip"), WORDS("The caller is cancelled, and the clip is finished all the same.")}, shieldedClip},
+    {{WORDS("Swallowed"), WORDS("A worker catches its cancellation and carries on: a bug, made visible.")}, swallowed},
 }};
 
 } // namespace
 
-std::span<const Scene> allScenes() { return scenes; }
+std::span<const Play> allPlays() { return plays; }
 
-Task<> startScene(const Scene& scene) {
-    return spawn(std::string("scene \"") + scene.title + '"', perform(scene.play()));
+Task<> startPlay(const Play& play) {
+    const QString title = play.scene.title;
+    return spawn(workerName("scene \"" + title + '"', WorkerKind::Scene, title), perform(play.body()));
 }
 
 } // namespace watchpost

@@ -1,19 +1,19 @@
 // Short plays on the real runtime, each of which shows one rule of cancellation in the deadline panel.
 #pragma once
 
+#include "camera/contract/demo.h"
 #include "core/task.h"
 
 #include <span>
 
 namespace watchpost {
 
-struct Scene {
-    const char* title;
-    const char* story;
-    Async<> (*play)();
+struct Play {
+    DemoControls::Scene scene;
+    Async<> (*body)();
 };
 
-[[nodiscard]] std::span<const Scene> allScenes();
-Task<> startScene(const Scene& scene);
+[[nodiscard]] std::span<const Play> allPlays();
+Task<> startPlay(const Play& play);
 
 } // namespace watchpost

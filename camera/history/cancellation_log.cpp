@@ -1,7 +1,8 @@
 #include "camera/history/cancellation_log.h"
 
 #include "camera/base/fault.h"
-#include "camera/settings/limits.h"
+#include "camera/base/roles.h"
+#include "camera/storage/records.h"
 #include "core/finally.h"
 
 #include <QJsonDocument>
@@ -10,7 +11,6 @@ namespace watchpost {
 namespace {
 
 constexpr WallTime foldWithinMs = 120'000;
-constexpr WallTime aftermathMs = 2000;
 constexpr std::size_t mostInMemory = 2000;
 constexpr qsizetype mostReached = 1000;
 
@@ -20,28 +20,19 @@ void dropOldest(Map& map) {
         map.erase(map.begin());
 }
 
-auto kindOf(const LogEntry& entry) {
+auto likenessOf(const LogEntry& entry) {
     return std::tie(entry.task, entry.camera, entry.scope, entry.cause, entry.outcome, entry.budgetMs);
 }
 
 } // namespace
 
-CancellationLog::CancellationLog(Archive& archive, Events& events) : archive_(archive) {
-    events.add(this, [this](const QString& event, const QJsonObject& fields) {
-        if (event == "recording.stopped") {
-            LogEntry stopped = LogEntry::of({.reason = {Cause::Failure, "recording"},
-                                             .task = "recorder",
-                                             .tag = fields["camera"].toString(),
-                                             .requestedAt = now(),
-                                             .outcome = Outcome::Failed});
-            stopped.reason = fields["reason"].toString();
-            add(std::move(stopped));
-        }
-        LogEntry* entry = event == "camera.lost" ? justLogged(fields["camera"].toString()) : nullptr;
-        if (entry) {
-            entry->retryMs = fields["retry_ms"].toInteger();
-            publish(*entry);
-        }
+CancellationLog::CancellationLog(Archive& archive, const EventBus& events) : archive_(archive) {
+    events.on<event::RecordingStopped>(this, std::bind_front(&CancellationLog::noteStoppedRecording, this));
+    events.on<event::CameraLost>(this, [this](const auto& loss) {
+        amend(loss.cancellation, [&](LogEntry& entry) { entry.retryMs = toMilliseconds(loss.retryIn); });
+    });
+    events.on<event::ConnectionClosed>(this, [this](const auto& closed) {
+        amend(closed.cancellation, [&](LogEntry& entry) { entry.cleanupMs += toMilliseconds(closed.took); });
     });
 }
 
@@ -50,20 +41,26 @@ void CancellationLog::cancellationEnded(const Cancellation& request) {
     if (request.originId == request.id) {
         entry.reached = std::exchange(reachedByOrigin_[request.id], {});
         reachedByOrigin_.erase(request.id);
-        add(std::move(entry));
+        if (const TaskNode* task = Runtime::current().runningTask();
+            task && ownerOf(*task, WorkerKind::Camera) != entry.camera)
+            entry.cameraId = ownerOf(*task, WorkerKind::Camera);
+        entryByRequest_[request.id] = add(std::move(entry));
+        dropOldest(entryByRequest_);
     } else if (QStringList& reached = reachedByOrigin_[request.originId]; reached.size() < mostReached) {
         reached << QString("%1: %2 in %3").arg(entry.task, outcomeInWords(entry.outcome), spoken(request.cleanup));
         dropOldest(reachedByOrigin_);
     }
 }
 
-void CancellationLog::scopeLeft(const Timeout& scope) {
-    if (scope.name() != infoOf(Limit::Cleanup).scope)
-        return;
-    if (LogEntry* entry = justLogged(scope.task()->tag()); entry && entry->task.toStdString() == scope.task()->name()) {
-        entry->cleanupMs += toMilliseconds(now() - scope.enteredAt());
-        publish(*entry);
-    }
+void CancellationLog::noteStoppedRecording(const event::RecordingStopped& stop) {
+    LogEntry entry = LogEntry::of({.reason = {Cause::Failure, "recording"},
+                                   .task = "recorder",
+                                   .tag = stop.camera.name,
+                                   .requestedAt = now(),
+                                   .outcome = Outcome::Failed});
+    entry.reason = stop.reason;
+    entry.cameraId = stop.camera.id == stop.camera.name ? QString() : stop.camera.id;
+    add(std::move(entry));
 }
 
 void CancellationLog::noteShutdown(const ShutdownReport& report) {
@@ -79,22 +76,18 @@ void CancellationLog::noteShutdown(const ShutdownReport& report) {
     add(std::move(entry));
 }
 
-LogEntry* CancellationLog::justLogged(const QString& camera) {
-    LogEntry* newest = nullptr;
-    WallTime since = wallTimeNow() - aftermathMs;
-    for (auto& [id, entry] : recent_) {
-        if (!camera.isEmpty() && entry.camera == camera && entry.time >= since) {
-            since = entry.time;
-            newest = &entry;
-        }
-    }
-    return newest;
+void CancellationLog::amend(std::uint64_t request, const std::function<void(LogEntry&)>& change) {
+    if (!entryByRequest_.contains(request) || !recent_.contains(entryByRequest_[request]))
+        return;
+    LogEntry& entry = recent_[entryByRequest_[request]];
+    change(entry);
+    publish(entry);
 }
 
-void CancellationLog::add(LogEntry entry) {
+qint64 CancellationLog::add(LogEntry entry) {
     std::erase_if(recent_, [&](const auto& old) { return std::abs(entry.time - old.second.time) > foldWithinMs; });
     const auto same =
-        std::ranges::find_if(recent_, [&](const auto& old) { return kindOf(old.second) == kindOf(entry); });
+        std::ranges::find_if(recent_, [&](const auto& old) { return likenessOf(old.second) == likenessOf(entry); });
     if (same != recent_.end() && (entry.cause == nameOf(Cause::Deadline) || entry.scope == stallRace)) {
         entry.id = same->first;
         entry.firstTime = same->second.firstTime;
@@ -106,13 +99,13 @@ void CancellationLog::add(LogEntry entry) {
     recent_[entry.id] = entry;
     dropOldest(recent_);
     publish(entry);
+    return entry.id;
 }
 
 void CancellationLog::publish(const LogEntry& entry) {
     unsaved_[entry.id] = entry;
     dropOldest(unsaved_);
-
-    onEntry(entry);
+    emit logged(entry);
 }
 
 Async<> CancellationLog::save() {
@@ -120,29 +113,26 @@ Async<> CancellationLog::save() {
     if (entries.empty())
         co_return;
     co_await archive_.use([entries](Store& store) {
-        store.withIndex([&](Database& index) {
-            index.transaction([&] {
-                for (const auto& [id, entry] : entries)
-                    index.run("INSERT OR REPLACE INTO cancellations VALUES (?, ?)",
-                              {id, QString(QJsonDocument(entry.toJson()).toJson(QJsonDocument::Compact))});
-                index.run("DELETE FROM cancellations WHERE id <="
-                          " (SELECT id FROM cancellations ORDER BY id DESC LIMIT 1 OFFSET ?)",
-                          {mostEntries});
-            });
-        });
+        std::map<qint64, QString> texts;
+        for (const auto& [id, entry] : entries)
+            texts[id] = QJsonDocument(entry.toJson()).toJson(QJsonDocument::Compact);
+        records::saveLog(store.index, texts, LogEntry::mostKept);
     });
     std::erase_if(unsaved_, [&](const auto& held) {
         return entries.contains(held.first) && entries.at(held.first).toJson() == held.second.toJson();
     });
 }
 
-Async<std::map<qint64, LogEntry>> CancellationLog::load() {
+Async<std::map<qint64, LogEntry>> CancellationLog::load(Settings settings) {
     static_cast<void>(co_await attempt(save()));
-    co_return co_await archive_.use([](Store& store) {
+    co_return co_await archive_.use([settings](Store& store) {
         std::map<qint64, LogEntry> entries;
-        for (const auto& row : store.query("SELECT id, entry FROM cancellations"))
-            entries[row[0].toLongLong()] =
-                LogEntry::fromJson(QJsonDocument::fromJson(row[1].toString().toUtf8()).object());
+        for (const auto& [id, text] : records::log(store.index)) {
+            LogEntry& entry = entries[id] = LogEntry::fromJson(QJsonDocument::fromJson(text.toUtf8()).object());
+            if (const CameraSettings* camera =
+                    settings.cameraWithId(entry.cameraId.isEmpty() ? entry.camera : entry.cameraId))
+                entry.camera = camera->name;
+        }
         return entries;
     });
 }

@@ -9,29 +9,32 @@
 namespace watchpost {
 
 class CancellationLog final : public QObject, private ScopedObserver {
+    Q_OBJECT
 public:
-    static constexpr int mostEntries = 100'000;
-
-    CancellationLog(Archive& archive, Events& events);
+    CancellationLog(Archive& archive, const EventBus& events);
 
     Async<> save();
-    /// By id.
-    Async<std::map<qint64, LogEntry>> load();
+    /// By id, with the names that the cameras have in these settings.
+    Async<std::map<qint64, LogEntry>> load(Settings settings);
     /// A shutdown that overran leaves cancellations with no outcome; this gives them their entry.
     void noteShutdown(const ShutdownReport& report);
 
+signals:
     /// A new entry, or a new version of the one with this id.
-    Listeners<const LogEntry&> onEntry;
+    void logged(const watchpost::LogEntry& entry);
 
 private:
     void cancellationEnded(const Cancellation& request) override;
-    void scopeLeft(const Timeout& scope) override;
-    void add(LogEntry entry);
+    void noteStoppedRecording(const event::RecordingStopped& stop);
+    /// Returns its id.
+    qint64 add(LogEntry entry);
     void publish(const LogEntry& entry);
-    LogEntry* justLogged(const QString& camera);
+    /// Changes the entry of this request, if it is recent.
+    void amend(std::uint64_t request, const std::function<void(LogEntry&)>& change);
 
     Archive& archive_;
     std::map<std::uint64_t, QStringList> reachedByOrigin_;
+    std::map<std::uint64_t, qint64> entryByRequest_;
     std::map<qint64, LogEntry> recent_;
     std::map<qint64, LogEntry> unsaved_;
 

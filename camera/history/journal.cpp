@@ -9,51 +9,38 @@ constexpr std::size_t mostUnsaved = 10'000;
 
 } // namespace
 
-Journal::Journal(Archive& archive, Events& events) : archive_(archive) {
-    events.add(this, std::bind_front(&Journal::hear, this));
+Journal::Journal(Archive& archive, const EventBus& events) : archive_(archive) {
+    events.on<event::MotionStarted>(this, [this](const auto& motion) { open(motion.camera, Kind::Motion, ""); });
+    events.on<event::MotionEnded>(this, [this](const auto& motion) { close(motion.camera, Kind::Motion); });
+    events.on<event::CameraLost>(this, [this](const auto& loss) { open(loss.camera, Kind::Outage, loss.reason); });
+    events.on<event::CameraLive, event::CameraStopped>(this,
+                                                       [this](const auto& end) { close(end.camera, Kind::Outage); });
 }
 
-Spell Journal::Open::untilNow() const {
-    Spell whole = spell;
-    whole.end = spell.start + toMilliseconds(now() - since);
+StoredEvent Journal::Open::untilNow() const {
+    StoredEvent whole = stored;
+    whole.end = stored.start + toMilliseconds(now() - since);
     return whole;
 }
 
-void Journal::hear(const QString& event, const QJsonObject& fields) {
-    const QString camera = fields["camera"].toString();
-    if (event == "motion.start" || event == "camera.lost") {
-        const auto kind = event == "motion.start" ? Spell::Kind::Motion : Spell::Kind::Outage;
-        open_.try_emplace({camera, kind}, Open{{camera, kind, wallTimeNow(), 0, fields["reason"].toString("")}});
-    } else if (event == "motion.end") {
-        close(camera, Spell::Kind::Motion);
-    } else if (event == "camera.live" || event == "camera.stopped") {
-        close(camera, Spell::Kind::Outage);
-    }
+void Journal::open(const CameraRef& camera, Kind kind, const QString& detail) {
+    open_.try_emplace({camera.id, kind}, Open{{camera.id, kind, wallTimeNow(), 0, detail}});
 }
 
-void Journal::close(const QString& camera, Spell::Kind kind) {
-    if (auto spell = open_.extract({camera, kind}); spell && closed_.size() < mostUnsaved)
-        closed_.push_back(spell.mapped().untilNow());
+void Journal::close(const CameraRef& camera, Kind kind) {
+    if (const auto ended = open_.extract({camera.id, kind}); ended && closed_.size() < mostUnsaved)
+        closed_.push_back(ended.mapped().untilNow());
 }
 
 Async<> Journal::save() {
-    std::vector<Spell> spells = std::exchange(closed_, {});
+    std::vector<StoredEvent> all = std::exchange(closed_, {});
     auto keepUnsaved =
-        qScopeGuard([this, unsaved = spells] { closed_.insert(closed_.begin(), unsaved.begin(), unsaved.end()); });
-    for (const auto& [key, spell] : open_)
-        spells.push_back(spell.untilNow());
-    if (spells.empty())
+        qScopeGuard([this, unsaved = all] { closed_.insert(closed_.begin(), unsaved.begin(), unsaved.end()); });
+    for (const auto& [key, going] : open_)
+        all.push_back(going.untilNow());
+    if (all.empty())
         co_return;
-    co_await archive_.use([spells](Store& store) {
-        store.withIndex([&](Database& index) {
-            index.transaction([&] {
-                for (const Spell& spell : spells)
-                    index.run("INSERT INTO events (camera, kind, start_ms, end_ms, detail) VALUES (?, ?, ?, ?, ?)"
-                              " ON CONFLICT DO UPDATE SET end_ms = excluded.end_ms",
-                              {spell.camera, static_cast<int>(spell.kind), spell.start, spell.end, spell.detail});
-            });
-        });
-    });
+    co_await archive_.use([all](Store& store) { records::saveEvents(store.index, all); });
     keepUnsaved.dismiss();
 }
 

@@ -107,7 +107,6 @@ FramePtr Renderer::fit(const AVFrame& frame, QSize box, const QRectF& part) {
     if (size == sizeOf(*source))
         return source;
 
-    // libswscale converts with vector code only when it does not scale.
     AvPtr<AVFrame> scaled = blankFrame(QSize(size.width() & ~1, size.height() & ~1).expandedTo({2, 2}), frame.format);
     scaled->colorspace = frame.colorspace;
     scaled->color_range = frame.color_range;
@@ -117,13 +116,11 @@ FramePtr Renderer::fit(const AVFrame& frame, QSize box, const QRectF& part) {
     return scaled;
 }
 
-QImage Renderer::colour(const FramePtr& fitted) {
-    const FramePtr rgb = !fitted || fitted->format == AV_PIX_FMT_RGB32 ? fitted : toRgb(*fitted, sizeOf(*fitted));
-    if (!rgb)
-        return {};
-    return {rgb->data[0],     rgb->width,           rgb->height,
-            rgb->linesize[0], QImage::Format_RGB32, [](void* owner) { delete static_cast<FramePtr*>(owner); },
-            new FramePtr(rgb)};
+QImage toImage(const FramePtr& fitted) {
+    QImage image(fitted ? sizeOf(*fitted) : QSize(), QImage::Format_RGB32);
+    if (!image.isNull())
+        colourInto(image, {}, *fitted);
+    return image;
 }
 
 void colourInto(QImage& canvas, QPoint corner, const AVFrame& fitted) {

@@ -14,15 +14,16 @@ inline constexpr QRectF wholePicture(0, 0, 1, 1);
 /// Its size once its pixels are square.
 [[nodiscard]] QSize shownSizeOf(const AVFrame& frame);
 
+/// Of what Renderer::fit gives; null for null.
+[[nodiscard]] QImage toImage(const FramePtr& fitted);
+
 class Renderer {
 public:
     /// The frame, as large as fits the box. Null if its format cannot be converted.
-    QImage render(const AVFrame& frame, QSize box) { return colour(fit(frame, box)); }
+    QImage render(const AVFrame& frame, QSize box) { return toImage(fit(frame, box)); }
 
     /// The slow half of `render`. Usual video stays as planes, which take well under half the memory of RGB.
     FramePtr fit(const AVFrame& frame, QSize box, const QRectF& part = wholePicture);
-    /// The quick half.
-    QImage colour(const FramePtr& fitted);
 
 private:
     struct Shape {
@@ -43,8 +44,8 @@ private:
     PlaneScaler colourScaler_;
 };
 
-/// Like Renderer::colour, but into a 32-bit canvas that has room for it. It writes no pixel outside the picture, which
-/// libswscale would, so it needs no copy; the price is that the deepest blues of BT.709 come out 5% darker.
+/// The one colour conversion, for tiles and snapshots alike. The 32-bit canvas must have room for the picture, and no
+/// pixel outside it is written. libyuv's coefficients make the deepest blues of BT.709 come out 5% dark.
 void colourInto(QImage& canvas, QPoint corner, const AVFrame& fitted);
 
 [[nodiscard]] QByteArray toJpeg(const QImage& image);

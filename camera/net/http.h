@@ -21,14 +21,6 @@ public:
     Stopped() : std::runtime_error("stopped") {}
 };
 
-/// The certificate did not verify. Its pin is what the user may choose to trust.
-class UntrustedCertificate final : public Fault {
-public:
-    UntrustedCertificate(const QString& message, QString certificatePin)
-        : Fault(Step::Certificate, message), pin(std::move(certificatePin)) {}
-    QString pin;
-};
-
 /// Keeps a connection open from one request to the next. It serves one request at a time, on any thread.
 class HttpConnection {
 public:

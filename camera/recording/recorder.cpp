@@ -4,19 +4,20 @@ namespace watchpost {
 namespace {
 
 constexpr Duration round = 400ms;
-constexpr Duration hungAfter = 8s;
+constexpr Duration repeatHangEvery = 1s;
 /// A burst is written before its round is due, or it might fill the inbox.
 constexpr qsizetype bytesThatStartARound = Recorder::mostBytesHeld / 8;
 
 } // namespace
 
-Recorder::Recorder(std::shared_ptr<Store> store, const CameraId& camera, std::function<void()> onNews)
-    : store_(std::move(store)), cameraName_(camera.name), onNews_(std::move(onNews)),
-      main_(*store_, camera, plan_, freshNews_), sub_(*store_, camera, plan_, freshNews_) {}
+Recorder::Recorder(std::shared_ptr<Store> store, const CameraId& camera, std::function<void(News)> onNews)
+    : store_(std::move(store)), onNews_(std::move(onNews)), main_(*store_, camera, plan_, freshNews_),
+      sub_(*store_, camera, plan_, freshNews_) {}
 
-void Recorder::configure(const StorageSettings& storage) {
+void Recorder::configure(const StorageSettings& storage, Duration diskLimit) {
     const std::scoped_lock lock(mutex_);
     newPlan_.storage = storage;
+    diskLimit_ = diskLimit;
 }
 
 void Recorder::recordUntil(TimePoint time) {
@@ -35,9 +36,9 @@ void Recorder::post(Item item) {
     if (inbox_.empty())
         inboxSince_ = now;
     const bool full = inboxBytes_ > mostBytesHeld;
-    if ((full || now - inboxSince_ > hungAfter) && !std::exchange(toldOfHang_, true)) {
-        news_.trouble = "the disk does not answer, so " + cameraName_ + " is not being recorded";
-        onNews_();
+    if ((full || now - inboxSince_ > round + diskLimit_) && (!toldOfHang_ || now - *toldOfHang_ > repeatHangEvery)) {
+        toldOfHang_ = now;
+        onNews_({.trouble = "the disk does not answer: " + store_->folder()});
     }
     if (!full) {
         inboxBytes_ += static_cast<qsizetype>(sizeof item) + (item.packet.data ? item.packet.size() : 0);
@@ -49,12 +50,6 @@ void Recorder::post(Item item) {
     }
     if (inboxBytes_ > bytesThatStartARound)
         filling_.notify_one();
-}
-
-Recorder::News Recorder::takeNews() {
-    const std::scoped_lock lock(mutex_);
-    toldOfHang_ = false;
-    return std::exchange(news_, {});
 }
 
 void Recorder::run(const std::stop_token& stop) {
@@ -126,14 +121,8 @@ void Recorder::finishClip() {
 
 void Recorder::passNewsOn() {
     recording_ = main_.recording() || sub_.recording();
-    const News fresh = std::exchange(freshNews_, {});
-    if (fresh.saved.empty() && fresh.trouble.isEmpty())
-        return;
-    const std::scoped_lock lock(mutex_);
-    news_.saved.insert(news_.saved.end(), fresh.saved.begin(), fresh.saved.end());
-    if (!fresh.trouble.isEmpty())
-        news_.trouble = fresh.trouble;
-    onNews_();
+    if (!freshNews_.saved.empty() || !freshNews_.trouble.isEmpty())
+        onNews_(std::exchange(freshNews_, {}));
 }
 
 } // namespace watchpost

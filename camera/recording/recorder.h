@@ -19,9 +19,10 @@ public:
     enum class Input : std::uint8_t { Main, Sub };
     using News = ClipCutter::News;
 
-    Recorder(std::shared_ptr<Store> store, const CameraId& camera, std::function<void()> onNews);
+    /// `onNews` is called on any thread, and must not block.
+    Recorder(std::shared_ptr<Store> store, const CameraId& camera, std::function<void(News)> onNews);
 
-    void configure(const StorageSettings& storage);
+    void configure(const StorageSettings& storage, Duration diskLimit = infoOf(Limit::Disk).standard);
     /// Packets captured up to this time are wanted, and the pre-roll before them.
     void recordUntil(TimePoint time);
     /// It is recorded from where the main stream broke off.
@@ -31,7 +32,6 @@ public:
     void cut(Input input = Input::Main) { post({Item::Kind::Cut, input}); }
     void splice(Input input = Input::Main) { post({Item::Kind::Splice, input}); }
 
-    [[nodiscard]] News takeNews();
     [[nodiscard]] bool recording() const { return recording_; }
 
     /// On a thread of its own. Once stopped, it writes what it has and finishes the clip.
@@ -55,8 +55,7 @@ private:
     void passNewsOn();
 
     std::shared_ptr<Store> store_;
-    QString cameraName_;
-    std::function<void()> onNews_;
+    std::function<void(News)> onNews_;
     std::atomic<bool> recording_ = false;
 
     std::mutex mutex_;
@@ -66,8 +65,8 @@ private:
     std::vector<Item> inbox_;
     qsizetype inboxBytes_ = 0;
     TimePoint inboxSince_;
-    bool toldOfHang_ = false;
-    News news_;
+    Duration diskLimit_ = infoOf(Limit::Disk).standard;
+    std::optional<TimePoint> toldOfHang_;
 
     // Only for the thread in `run`.
     ClipCutter::Plan plan_;

@@ -5,6 +5,7 @@
 #include "core/finally.h"
 #include "core/shield.h"
 #include "core/sleep.h"
+#include "core/thread_channel.h"
 
 namespace watchpost {
 namespace {
@@ -12,30 +13,34 @@ namespace {
 /// Longer than a recorder rests between two failures.
 constexpr Duration provenAfter = 5s;
 
-/// Returns the trouble.
-QString tellNews(Recorder& recorder, Archive& archive) {
-    const Recorder::News news = recorder.takeNews();
+constexpr std::size_t mostNewsWaiting = 1024;
+
+using NewsChannel = ThreadChannel<Recorder::News>;
+
+void tell(const Recorder::News& news, const CameraRef& camera, Archive& archive) {
     for (const StoredFile& file : news.saved)
-        archive.announce(file);
+        archive.announce(camera, file);
     if (!news.trouble.isEmpty())
-        archive.raiseAlarm(news.trouble);
-    return news.trouble;
+        archive.health.raiseAlarm(news.trouble);
 }
 
-Async<> finishClip(std::unique_ptr<Thread> writer, std::shared_ptr<Recorder> recorder, Archive& archive,
-                   Duration limit) {
+/// It may outlive the worker.
+Async<> finishClip(std::unique_ptr<Thread> writer, std::shared_ptr<NewsChannel> channel, CameraRef camera,
+                   Archive& archive, Duration limit) {
     Budget cleanup(infoOf(Limit::Cleanup).scope, limit);
     co_await writer->stop(cleanup);
-    tellNews(*recorder, archive);
+    while (const auto news = channel->tryReceive())
+        tell(*news, camera, archive);
 }
 
 } // namespace
 
 void RecordingWorker::configure(const CameraSettings& camera, const Settings& station) {
-    camera_ = {camera.name, camera.origin == Origin::Demo};
+    camera_ = {camera.id(), camera.name};
+    demo_ = camera.origin == Origin::Demo;
     mode_ = camera.record;
     storage_ = station.storage;
-    cleanupLimit_ = camera.limits.over(station.limits)[Limit::Cleanup];
+    limits_ = camera.limits.over(station.limits);
     if (mode_ == Recording::Off || camera.paused)
         problem_.clear();
     steer();
@@ -44,32 +49,35 @@ void RecordingWorker::configure(const CameraSettings& camera, const Settings& st
 Async<> RecordingWorker::run() {
     while (true) {
         // It ends by itself only if it gets no thread, because earlier ones are stuck on the disk.
-        archive_.noteTrouble((co_await attempt(runRecorder())).error());
+        archive_.health.noteTrouble((co_await attempt(runRecorder())).error());
         attach_(nullptr);
-        noteDiskTrouble(archive_.alarm());
+        noteDiskTrouble(archive_.health.alarm());
         co_await sleep(5s, "the disk");
     }
 }
 
 Async<> RecordingWorker::runRecorder() {
-    Doorbell bell;
-    const auto recorder = std::make_shared<Recorder>(archive_.store(), camera_, bell.ringer());
+    const auto channel = std::make_shared<NewsChannel>("the end of a clip", mostNewsWaiting);
+    const auto recorder =
+        std::make_shared<Recorder>(archive_.store(), CameraId{camera_.id, demo_},
+                                   [out = channel->sender()](Recorder::News news) { out.trySend(std::move(news)); });
     auto writer = std::make_unique<Thread>("the clip's writer", std::bind_front(&Recorder::run, recorder));
     recorder_ = recorder;
     steer();
     attach_(recorder_);
-    co_await finally(followNews(bell), [&] {
-        recorder_.reset();
-        attach_(nullptr);
-        return shield("finish clip", finishClip(std::move(writer), recorder, archive_, cleanupLimit_));
-    });
-}
-
-Async<> RecordingWorker::followNews(Doorbell& bell) {
-    while (true) {
-        noteDiskTrouble(tellNews(*recorder_, archive_));
-        co_await bell.wait("the end of a clip");
-    }
+    co_await finally(
+        [&]() -> Async<> {
+            while (const auto news = co_await channel->receive()) {
+                tell(*news, camera_, archive_);
+                noteDiskTrouble(news->trouble);
+            }
+        },
+        [&] {
+            recorder_.reset();
+            attach_(nullptr);
+            return shield("finish clip",
+                          finishClip(std::move(writer), channel, camera_, archive_, limits_[Limit::Cleanup]));
+        });
 }
 
 void RecordingWorker::noteDiskTrouble(const QString& trouble) {
@@ -94,16 +102,16 @@ TimePoint RecordingWorker::wantedUntil(Recording mode, std::optional<TimePoint> 
 void RecordingWorker::steer() {
     if (!recorder_)
         return;
-    recorder_->configure(storage_);
+    recorder_->configure(storage_, limits_[Limit::Disk]);
     recorder_->recordUntil(wantedUntil(mode_, lastMotion_, storage_.postRoll));
 }
 
 bool RecordingWorker::recording() const { return recorder_ && recorder_->recording(); }
 
 void RecordingWorker::review(const QString& mainProblem) {
-    if (archive_.alarm().isEmpty() || (recording() && now() - lastDiskTrouble_ > provenAfter))
+    if (archive_.health.alarm().isEmpty() || (recording() && now() - lastDiskTrouble_ > provenAfter))
         diskProblem_.clear();
-    noteDiskTrouble(archive_.outage());
+    noteDiskTrouble(archive_.health.outage());
     if (recorder_)
         recorder_->useSubStream(!mainProblem.isEmpty());
 
@@ -113,9 +121,9 @@ void RecordingWorker::review(const QString& mainProblem) {
     if (std::exchange(problem_, problem) == problem)
         return;
     if (problem.isEmpty())
-        events_("recording.resumed", {{"camera", camera_.name}});
+        events_.publish(event::RecordingResumed{camera_});
     else
-        events_("recording.stopped", {{"camera", camera_.name}, {"reason", problem}});
+        events_.publish(event::RecordingStopped{camera_, problem});
 }
 
 } // namespace watchpost

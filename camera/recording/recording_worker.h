@@ -13,7 +13,7 @@ public:
     /// Gets the recorder that packets must go to, and null when there is none any more.
     using Attach = std::function<void(const std::shared_ptr<Recorder>&)>;
 
-    RecordingWorker(Archive& archive, const Events& events, Attach attach)
+    RecordingWorker(Archive& archive, EventBus& events, Attach attach)
         : archive_(archive), events_(events), attach_(std::move(attach)) {}
 
     void configure(const CameraSettings& camera, const Settings& station);
@@ -32,17 +32,17 @@ public:
 
 private:
     Async<> runRecorder();
-    Async<> followNews(Doorbell& bell);
     void steer();
     void noteDiskTrouble(const QString& trouble);
 
     Archive& archive_;
-    const Events& events_;
+    EventBus& events_;
     Attach attach_;
-    CameraId camera_;
+    CameraRef camera_;
+    bool demo_ = false;
     Recording mode_ = Recording::Off;
     StorageSettings storage_;
-    Duration cleanupLimit_{};
+    Limits limits_;
     std::shared_ptr<Recorder> recorder_;
     std::optional<TimePoint> lastMotion_;
     QString diskProblem_;

@@ -16,6 +16,7 @@ public:
 };
 
 [[nodiscard]] Settings parseConfig(const QByteArray& text, const QString& path);
+[[nodiscard]] QByteArray readConfigText(const QString& path);
 [[nodiscard]] Settings loadConfig(const QString& path);
 
 [[nodiscard]] QByteArray formatConfig(const Settings& settings);

@@ -123,9 +123,9 @@ Limits readLimits(Section& parent, bool forCamera) {
         for (const LimitInfo& info : allLimits()) {
             if (const auto value = section.span(info.key, 0ms, shortestLimit, longestLimit); value > 0ms)
                 limits.set[info.limit] = value;
+            if (forCamera && info.reach != LimitInfo::Reach::Camera && limits.set.contains(info.limit))
+                section.fail(info.key, QString("%1 is for the whole station; move it to [timeouts]").arg(info.key));
         }
-        if (forCamera && limits.set.contains(Limit::Shutdown))
-            section.fail("shutdown_ms", "shutdown_ms is for the whole station; move it to [timeouts]");
     });
     return limits;
 }
@@ -204,9 +204,16 @@ std::vector<QPolygonF> readPolygons(Section& section, const char* key) {
     return polygons;
 }
 
-CameraSettings readCamera(Section& section, QStringList& names) {
+CameraSettings readCamera(Section& section, QStringList& names, QStringList& ids) {
     CameraSettings camera;
     camera.name = readName(section, "name", names);
+    camera.ownId = section.text("id").trimmed();
+    if (camera.ownId.size() > Settings::longestName)
+        section.fail("id", QString("an id has at most %1 characters").arg(Settings::longestName));
+    if (!camera.id().isEmpty() && ids.contains(camera.id()))
+        section.fail(camera.ownId.isEmpty() ? "name" : "id",
+                     QString("the id \"%1\" is used twice; a camera with no id has its name for one").arg(camera.id()));
+    ids << camera.id();
     camera.url = readUrl(section, "url", &Address::ofCamera);
     camera.subUrl = readUrl(section, "sub_url", &Address::ofCamera);
     camera.access = readAccess(section);
@@ -268,12 +275,13 @@ Settings parseConfig(const QByteArray& text, const QString& path) {
     Settings settings;
     QStringList stationNames;
     QStringList cameraNames;
+    QStringList cameraIds;
     QStringList uplinkNames;
     settings.station = readName(top, "station", stationNames);
     settings.limits = readLimits(top, false);
     top.table("storage", [&](Section& section) { readStorage(section, settings.storage); });
     top.tables("camera", Settings::mostCameras,
-               [&](Section& section) { settings.cameras.push_back(readCamera(section, cameraNames)); });
+               [&](Section& section) { settings.cameras.push_back(readCamera(section, cameraNames, cameraIds)); });
     top.tables("uplink", Settings::mostUplinks,
                [&](Section& section) { settings.uplinks.push_back(readUplink(section, uplinkNames)); });
     top.refuseUnknownKeys();
@@ -289,14 +297,16 @@ Settings parseConfig(const QByteArray& text, const QString& path) {
     return settings;
 }
 
-Settings loadConfig(const QString& path) {
+QByteArray readConfigText(const QString& path) {
     QFile file(path);
     if (!file.open(QIODevice::ReadOnly))
         throw ConfigError(QString("%1: %2").arg(path, file.errorString()));
     const QByteArray text = file.read(largestFile + 1);
     if (text.size() > largestFile)
         throw ConfigError(path + ": a configuration has at most 1 MiB");
-    return parseConfig(text, path);
+    return text;
 }
+
+Settings loadConfig(const QString& path) { return parseConfig(readConfigText(path), path); }
 
 } // namespace watchpost

@@ -73,6 +73,7 @@ void writeCamera(Writer& out, const CameraSettings& camera) {
     const CameraSettings standard;
     out.header("[[camera]]");
     out.put("name", camera.name);
+    out.put("id", camera.ownId);
     out.put("url", camera.url);
     out.put("sub_url", camera.subUrl);
     writeAccess(out, camera.access);

@@ -9,67 +9,27 @@
 namespace watchpost {
 namespace {
 
-constexpr std::array<LimitInfo, 11> table{{
-    {Limit::Startup,
-     "startup_ms",
-     "start-up",
-     12s,
-     {},
-     QT_TRANSLATE_NOOP("Limits", "From dialling a camera to its first picture")},
-    {Limit::Connect, "connect_ms", "connect", 5s, Limit::Startup,
-     QT_TRANSLATE_NOOP("Limits", "Finding the camera, connecting and logging in")},
-    {Limit::FirstFrame, "first_frame_ms", "first frame", 10s, Limit::Startup,
-     QT_TRANSLATE_NOOP("Limits", "From connecting to the first picture")},
-    {Limit::Grab,
-     "grab_ms",
-     "grab",
-     2s,
-     {},
-     QT_TRANSLATE_NOOP("Limits", "Each further frame; after this a camera counts as lost")},
-    {Limit::Resume,
-     "resume_ms",
-     "resume",
-     30s,
-     {},
-     QT_TRANSLATE_NOOP("Limits", "Waiting for a stalled connection to deliver after all")},
-    {Limit::Decode,
-     "decode_ms",
-     "decode",
-     10s,
-     {},
-     QT_TRANSLATE_NOOP("Limits", "A decoder that does nothing while video arrives")},
-    {Limit::SnapshotAll,
-     "snapshot_all_ms",
-     "snapshot all",
-     5s,
-     {},
-     QT_TRANSLATE_NOOP("Limits", "A fresh picture from every camera, saved")},
-    {Limit::Upload,
-     "upload_ms",
-     "upload",
-     30s,
-     {},
-     QT_TRANSLATE_NOOP("Limits", "All tries at one file; longer for large files")},
-    {Limit::Attempt, "attempt_ms", "attempt", 10s, Limit::Upload,
-     QT_TRANSLATE_NOOP("Limits", "One try at an upload that makes no progress")},
-    {Limit::Cleanup, "cleanup_ms", "cleanup", 1s, Limit::Shutdown,
-     QT_TRANSLATE_NOOP("Limits", "Closing a stream or a file before it is abandoned")},
-    {Limit::Shutdown,
-     "shutdown_ms",
-     "shutdown",
-     3s,
-     {},
-     QT_TRANSLATE_NOOP("Limits", "Stopping every worker when Watchpost quits")},
-}};
+constexpr std::array limitTable{
+#define WATCHPOST_LIMIT(name, itsKey, itsScope, itsStandard, itsReach, itsGuards, ...)                                 \
+    LimitInfo{.limit = Limit::name,                                                                                    \
+              .key = (itsKey),                                                                                         \
+              .scope = (itsScope),                                                                                     \
+              .standard = (itsStandard),                                                                               \
+              .reach = LimitInfo::Reach::itsReach,                                                                     \
+              .guards = (itsGuards),                                                                                   \
+              __VA_ARGS__},
+#include "camera/settings/limits.inc"
+#undef WATCHPOST_LIMIT
+};
 
 } // namespace
 
-std::span<const LimitInfo> allLimits() { return table; }
+std::span<const LimitInfo> allLimits() { return limitTable; }
 
-const LimitInfo& infoOf(Limit limit) { return table.at(static_cast<std::size_t>(limit)); }
+const LimitInfo& infoOf(Limit limit) { return limitTable.at(static_cast<std::size_t>(limit)); }
 
 std::optional<Limit> limitOfScope(std::string_view scope) {
-    for (const LimitInfo& info : table) {
+    for (const LimitInfo& info : limitTable) {
         if (scope == info.scope)
             return info.limit;
     }
@@ -77,8 +37,10 @@ std::optional<Limit> limitOfScope(std::string_view scope) {
 }
 
 Milliseconds Limits::operator[](Limit limit) const {
-    const auto found = set.find(limit);
-    return found != set.end() ? found->second : infoOf(limit).standard;
+    if (const auto found = set.find(limit); found != set.end())
+        return found->second;
+    const LimitInfo& info = infoOf(limit);
+    return info.follows ? (*this)[*info.follows] : info.standard;
 }
 
 Limits Limits::over(const Limits& base) const {
@@ -89,7 +51,7 @@ Limits Limits::over(const Limits& base) const {
 
 QStringList Limits::warnings() const {
     QStringList sentences;
-    for (const LimitInfo& info : table) {
+    for (const LimitInfo& info : limitTable) {
         if (!info.inside || (*this)[info.limit] < (*this)[*info.inside])
             continue;
         const char* sentence =

@@ -1,4 +1,4 @@
-// The time limits that a user can set: their keys, defaults, and how they nest.
+// The time limits that a user can set: their keys, defaults, and how they nest. The rows are in limits.inc.
 #pragma once
 
 #include "core/clock.h"
@@ -12,26 +12,26 @@
 namespace watchpost {
 
 enum class Limit : std::uint8_t {
-    Startup,
-    Connect,
-    FirstFrame,
-    Grab,
-    Resume,
-    Decode,
-    SnapshotAll,
-    Upload,
-    Attempt,
-    Cleanup,
-    Shutdown
+#define WATCHPOST_LIMIT(name, ...) name,
+#include "camera/settings/limits.inc"
+#undef WATCHPOST_LIMIT
 };
 
 struct LimitInfo {
+    enum class Reach : std::uint8_t {
+        Camera,     ///< A camera may have its own.
+        Station,    ///< There is one for all.
+        Background, ///< So there is of these, and few people need to change them.
+    };
+
     Limit limit;
     const char* key;   ///< In the configuration.
     const char* scope; ///< In the panel, the log and the events.
     Milliseconds standard;
-    std::optional<Limit> inside;
+    Reach reach;
     const char* guards;
+    std::optional<Limit> inside;
+    std::optional<Limit> follows; ///< Until it is set, it is as long as this one.
 };
 
 /// The two who may cancel a branch of a stall's race.

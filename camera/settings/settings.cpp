@@ -11,12 +11,24 @@ namespace watchpost {
 
 QString Settings::stationName() const { return station.isEmpty() ? QSysInfo::machineHostName() : station; }
 
-QStringList Settings::cameraNames() const {
-    QStringList names;
+QStringList Settings::cameraIds() const {
+    QStringList ids;
     for (const CameraSettings& one : cameras)
-        names << one.name;
-    return names;
+        ids << one.id();
+    return ids;
 }
+
+const CameraSettings* Settings::cameraWithId(const QString& id) const {
+    const auto found = std::ranges::find(cameras, id, &CameraSettings::id);
+    return found != cameras.end() ? &*found : nullptr;
+}
+
+QString Settings::nameOf(const QString& cameraId) const {
+    const CameraSettings* found = cameraWithId(cameraId);
+    return found ? found->name : cameraId;
+}
+
+bool Settings::hasDemo() const { return std::ranges::count(cameras, Origin::Demo, &CameraSettings::origin) > 0; }
 
 const CameraSettings* Settings::camera(const QString& name) const {
     const auto found = std::ranges::find(cameras, name, &CameraSettings::name);
@@ -37,15 +49,17 @@ std::vector<Access*> Settings::logins() {
     return all;
 }
 
-Limits Settings::limitsFor(const QString& cameraName) const {
-    const CameraSettings* found = camera(cameraName);
+Limits Settings::limitsFor(const QString& cameraId) const {
+    const CameraSettings* found = cameraWithId(cameraId);
     return found ? found->limits.over(limits) : limits;
 }
 
-QString Settings::freeNameFor(const QString& url) const {
-    const QString base = Address::parse(url).label().left(longestName - 4);
+QString Settings::freeNameFor(const QString& url) const { return unused(Address::parse(url).label()); }
+
+QString Settings::unused(const QString& word) const {
+    const QString base = word.left(longestName - 4);
     const auto taken = [this](const QString& name) {
-        return camera(name) || std::ranges::count(uplinks, name, &UplinkSettings::name) > 0;
+        return camera(name) || cameraWithId(name) || std::ranges::count(uplinks, name, &UplinkSettings::name) > 0;
     };
     QString name = base;
     for (int number = 2; taken(name); ++number)

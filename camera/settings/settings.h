@@ -35,7 +35,11 @@ struct CameraSettings {
     MotionSettings motion;
     Limits limits;
     Origin origin = Origin::File;
+    QString ownId; ///< Empty while the name serves as the id.
     bool operator==(const CameraSettings&) const = default;
+
+    /// Names its folder, index rows, uploads and topics.
+    [[nodiscard]] const QString& id() const { return ownId.isEmpty() ? name : ownId; }
 };
 
 struct UplinkSettings {
@@ -48,6 +52,7 @@ struct UplinkSettings {
     Origin origin = Origin::File;
     bool operator==(const UplinkSettings&) const = default;
 
+    [[nodiscard]] const QString& id() const { return name; }
     [[nodiscard]] bool isBroker() const { return url.startsWith("mqtt", Qt::CaseInsensitive); }
 };
 
@@ -74,15 +79,21 @@ struct Settings {
     bool operator==(const Settings&) const = default;
 
     [[nodiscard]] QString stationName() const;
-    [[nodiscard]] QStringList cameraNames() const;
+    [[nodiscard]] QStringList cameraIds() const;
+    [[nodiscard]] const CameraSettings* cameraWithId(const QString& id) const;
+    /// The id itself, for a camera that is gone.
+    [[nodiscard]] QString nameOf(const QString& cameraId) const;
+    [[nodiscard]] bool hasDemo() const;
     [[nodiscard]] const CameraSettings* camera(const QString& name) const;
     [[nodiscard]] CameraSettings* camera(const QString& name);
     /// Of every camera and uplink.
     [[nodiscard]] std::vector<Access*> logins();
     /// The station's limits, with that camera's own on top.
-    [[nodiscard]] Limits limitsFor(const QString& cameraName) const;
+    [[nodiscard]] Limits limitsFor(const QString& cameraId) const;
     /// A name for a camera or uplink at this URL that no other has, and that holds no secret.
     [[nodiscard]] QString freeNameFor(const QString& url) const;
+    /// This word, or it with a number, whichever is first to be no name and no id.
+    [[nodiscard]] QString unused(const QString& word) const;
 };
 
 /// A name as one part of a path or topic. Different names give different parts.

@@ -60,7 +60,7 @@ Async<> Feed::reconnectForever() {
 Async<> Feed::watch() {
     while (true) {
         co_await budgets_.grab(*current_);
-        onFrame();
+        emit frameArrived();
     }
 }
 
@@ -149,12 +149,15 @@ void Feed::goLive() {
     status_.liveSince = now();
     status_.reason.clear();
     enter(State::Live);
-    onFrame();
+    emit frameArrived();
 }
 
 Async<> Feed::close(std::unique_ptr<Stream>& stream) {
-    if (const std::unique_ptr<Stream> closing = std::move(stream))
-        co_await closing->close(budgets_.cleanup);
+    if (const std::unique_ptr<Stream> closing = std::move(stream)) {
+        const TimePoint start = now();
+        co_await closing->close(budgets_[Limit::Cleanup]);
+        emit closed(closing->lostBy, now() - start);
+    }
 }
 
 Async<> Feed::stop() {
@@ -168,11 +171,15 @@ Async<> Feed::stop() {
     co_await close(candidate_);
 }
 
-void Feed::lose(const Result<>& ending, const Stream* stream) {
+void Feed::lose(const Result<>& ending, Stream* stream) {
     if (live() && now() - status_.liveSince > steadyAfter)
         backoff_.reset();
     const auto fault = ending.errorAs<Fault>();
     const bool rejected = fault && fault->step() == Fault::Step::Login;
+    const auto expired = ending.errorAs<TimeoutError>();
+    status_.cancellation = expired ? expired->requestId() : 0;
+    if (stream)
+        stream->lostBy = status_.cancellation;
     status_.lostAt = now();
     status_.nextTry = now() + (rejected ? delayAfterRejectedLogin : backoff_.next());
     status_.reason = FeedBudgets::reasonFor(ending, stream);
@@ -181,7 +188,7 @@ void Feed::lose(const Result<>& ending, const Stream* stream) {
 
 void Feed::enter(State state) {
     status_.state = state;
-    onStatus();
+    emit statusChanged();
 }
 
 } // namespace watchpost

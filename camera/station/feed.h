@@ -3,30 +3,21 @@
 #pragma once
 
 #include "camera/base/backoff.h"
-#include "camera/base/events.h"
+#include "camera/contract/camera.h"
 #include "camera/station/feed_budgets.h"
 #include "camera/video/outlet.h"
 #include "core/task.h"
 
 namespace watchpost {
 
-struct FeedStatus {
-    enum class State : std::uint8_t { Stopped, Connecting, Live, Lost };
-
-    State state = State::Stopped;
-    QString reason; ///< Why it was lost, until it is live again.
-    TimePoint nextTry;
-    TimePoint lostAt; ///< The latest failure.
-    TimePoint liveSince;
-};
-
-class Feed {
+class Feed final : public QObject {
+    Q_OBJECT
 public:
     /// Cameras lock an account after a few wrong logins.
     static constexpr Duration delayAfterRejectedLogin = 5min;
 
     explicit Feed(std::shared_ptr<Outlet> outlet);
-    ~Feed();
+    ~Feed() override;
 
     /// Running scopes move at once; the connection stays.
     void configure(const CameraSettings& camera, const Limits& station) { budgets_.configure(camera, station); }
@@ -34,13 +25,15 @@ public:
     Async<> run(CameraSettings camera, QString url);
 
     [[nodiscard]] const FeedStatus& status() const { return status_; }
-    [[nodiscard]] bool live() const { return status_.state == FeedStatus::State::Live; }
+    [[nodiscard]] bool live() const { return status_.live(); }
     [[nodiscard]] Duration grabLimit() const { return budgets_.grabLimit(); }
-    [[nodiscard]] const Budget& cleanupBudget() const { return budgets_.cleanup; }
     [[nodiscard]] Outlet& outlet() const { return *outlet_; }
 
-    Listeners<> onFrame;
-    Listeners<> onStatus;
+signals:
+    void frameArrived();
+    void statusChanged();
+    /// The closing that followed this request has ended.
+    void closed(std::uint64_t cancellation, watchpost::Duration took);
 
 private:
     static constexpr Duration firstDelay = 500ms;
@@ -56,7 +49,7 @@ private:
     void goLive();
     Async<> close(std::unique_ptr<Stream>& stream);
     Async<> stop();
-    void lose(const Result<>& ending, const Stream* stream);
+    void lose(const Result<>& ending, Stream* stream);
     void enter(FeedStatus::State state);
 
     std::shared_ptr<Outlet> outlet_;

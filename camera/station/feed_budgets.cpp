@@ -15,33 +15,33 @@ void FeedBudgets::configure(const CameraSettings& camera, const Limits& station)
     own_ = camera.limits;
     limits_ = own_.over(station);
     poll_ = camera.poll > CameraSettings().poll ? camera.poll : 0ms;
-    update();
+    for (const LimitInfo& info : allLimits())
+        budgets_[info.limit].set(followed(info.limit));
+}
+
+Duration FeedBudgets::followed(Limit limit) const {
+    if (own_.set.contains(limit))
+        return limits_[limit];
+    if (limit == Limit::Grab)
+        return cadence_.patience(std::max<Duration>(limits_[limit], 2 * poll_), limits_[Limit::FirstFrame]);
+    return limits_[limit] + (limit == Limit::Startup || limit == Limit::FirstFrame ? keyframeWait_ : 0s);
 }
 
 void FeedBudgets::update() {
-    const auto unlessSet = [this](Limit limit, Duration followed) {
-        return own_.set.contains(limit) ? limits_[limit] : followed;
-    };
-    const Duration usualGrab = std::max<Duration>(limits_[Limit::Grab], 2 * poll_);
-    startup_.set(unlessSet(Limit::Startup, limits_[Limit::Startup] + keyframeWait_));
-    connect_.set(limits_[Limit::Connect]);
-    firstFrame_.set(unlessSet(Limit::FirstFrame, limits_[Limit::FirstFrame] + keyframeWait_));
-    grab_.set(unlessSet(Limit::Grab, cadence_.patience(usualGrab, limits_[Limit::FirstFrame])));
-    resume_.set(limits_[Limit::Resume]);
-    decode_.set(limits_[Limit::Decode]);
-    cleanup.set(limits_[Limit::Cleanup]);
+    for (const Limit limit : {Limit::Startup, Limit::FirstFrame, Limit::Grab})
+        budgets_[limit].set(followed(limit));
 }
 
 Async<> FeedBudgets::startUp(Stream& stream) {
     keyframeWait_ = 0s;
     cadence_.connected();
     update();
-    co_await timeout(startup_, connectAndSee(stream));
+    co_await timeout(budgets_[Limit::Startup], connectAndSee(stream));
 }
 
 Async<> FeedBudgets::connectAndSee(Stream& stream) {
-    co_await timeout(connect_, stream.connected());
-    co_await timeout(firstFrame_, firstFrame(stream));
+    co_await timeout(budgets_[Limit::Connect], stream.connected());
+    co_await timeout(budgets_[Limit::FirstFrame], firstFrame(stream));
 }
 
 Async<> FeedBudgets::firstFrame(Stream& stream) {
@@ -55,14 +55,14 @@ Async<> FeedBudgets::firstFrame(Stream& stream) {
 }
 
 Async<> FeedBudgets::resume(Stream& stream) {
-    co_await timeout(resume_, stream.freshFrame());
+    co_await timeout(budgets_[Limit::Resume], stream.freshFrame());
     cadence_.connected(); // The stall is no part of the camera's rhythm.
 }
 
 Async<> FeedBudgets::grab(Stream& stream) {
     co_await nextFrame(stream);
     if (stream.decoderStalled())
-        co_await timeout(decode_, [&]() -> Async<> {
+        co_await timeout(budgets_[Limit::Decode], [&]() -> Async<> {
             while (stream.decoderStalled())
                 co_await nextFrame(stream);
         });
@@ -73,10 +73,10 @@ Async<> FeedBudgets::nextFrame(Stream& stream) {
     cadence_.frame(start);
     update();
     try {
-        co_await timeout(grab_, stream.nextFrame());
+        co_await timeout(budgets_[Limit::Grab], stream.nextFrame());
     } catch (const TimeoutError&) {
         // A deadline this late means that this computer stood still, so the camera gets its time once more.
-        if (now() - start > grab_.limit() + ownDelay)
+        if (now() - start > grabLimit() + ownDelay)
             co_return;
         cadence_.gaveUp();
         throw;

@@ -1,9 +1,9 @@
 // The deadlines of a connection, and the way through them to its first picture.
 #pragma once
 
+#include "camera/settings/budgets.h"
 #include "camera/settings/settings.h"
 #include "camera/station/cadence.h"
-#include "core/timeout.h"
 
 namespace watchpost {
 
@@ -20,13 +20,14 @@ public:
     /// What a timeout of these budgets, or any other error, means for this stream.
     [[nodiscard]] static QString reasonFor(const Result<>& ending, const Stream* stream);
 
-    [[nodiscard]] Duration grabLimit() const { return grab_.limit(); }
-    Budget cleanup{infoOf(Limit::Cleanup).scope, {}};
+    [[nodiscard]] Duration grabLimit() const { return budgets_[Limit::Grab].limit(); }
+    [[nodiscard]] Budget& operator[](Limit limit) { return budgets_[limit]; }
 
 private:
     Async<> connectAndSee(Stream& stream);
     Async<> firstFrame(Stream& stream);
     Async<> nextFrame(Stream& stream);
+    [[nodiscard]] Duration followed(Limit limit) const;
     void update();
 
     Limits own_;
@@ -34,12 +35,7 @@ private:
     Duration poll_{};
     Duration keyframeWait_{};
     Cadence cadence_;
-    Budget startup_{infoOf(Limit::Startup).scope, {}};
-    Budget connect_{infoOf(Limit::Connect).scope, {}};
-    Budget firstFrame_{infoOf(Limit::FirstFrame).scope, {}};
-    Budget grab_{infoOf(Limit::Grab).scope, {}};
-    Budget resume_{infoOf(Limit::Resume).scope, {}};
-    Budget decode_{infoOf(Limit::Decode).scope, {}};
+    Budgets budgets_;
 };
 
 } // namespace watchpost

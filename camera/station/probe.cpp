@@ -1,6 +1,5 @@
 #include "camera/station/probe.h"
 
-#include "camera/net/http.h"
 #include "camera/source/source.h"
 #include "camera/station/feed_budgets.h"
 #include "camera/video/stream.h"
@@ -32,12 +31,11 @@ Async<Probe> probeCamera(CameraSettings camera, QString url, Limits station, QSi
     std::optional<Stream> stream;
     const Result<> ending = co_await attempt([&]() -> Async<> {
         stream.emplace(readerOf(camera, url), outlet);
-        co_await finally(budgets.startUp(*stream), stream->close(budgets.cleanup));
+        co_await finally(budgets.startUp(*stream), stream->close(budgets[Limit::Cleanup]));
     });
     if (!ending.ok())
         co_return failure(ending, stream ? &*stream : nullptr);
-    co_return Probe{.preview = Renderer().colour(outlet->screen.picture().fitted),
-                    .size = sizeOf(*outlet->screen.frame())};
+    co_return Probe{.preview = toImage(outlet->screen.picture().fitted), .size = sizeOf(*outlet->screen.frame())};
 }
 
 } // namespace watchpost

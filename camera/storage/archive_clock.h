@@ -9,7 +9,7 @@
 
 namespace watchpost {
 
-/// Calls block, and belong inside `Store::withIndex`.
+/// Calls block, and belong inside `Index::use`.
 class ArchiveClock {
 public:
     static constexpr Milliseconds probation = 24h;

@@ -23,19 +23,16 @@ void enqueue(Database& index, const StoredFile& file, const std::vector<Route>& 
 void open(Store& store, const QString& uplink, const QString& url) {
     const QString hash = QCryptographicHash::hash(url.toUtf8(), QCryptographicHash::Sha256).toHex();
     const auto routes = store.routes();
-    store.withIndex([&](Database& index) {
-        index.transaction([&] {
-            for (const auto& row : index.run("SELECT name FROM uplinks WHERE url_hash = ?", {hash})) {
-                if (std::ranges::count(routes, row[0].toString(), &Route::uplink) > 0)
-                    continue;
-                index.run(
-                    "DELETE FROM outbox WHERE uplink = ?2 AND file IN (SELECT file FROM outbox WHERE uplink = ?1)",
-                    {uplink, row[0]});
-                index.run("UPDATE outbox SET uplink = ? WHERE uplink = ?", {uplink, row[0]});
-            }
-            index.run("INSERT OR REPLACE INTO uplinks VALUES (?, ?)", {uplink, hash});
-            index.run("UPDATE outbox SET parked = '' WHERE uplink = ? AND parked > ''", {uplink});
-        });
+    store.index.transaction([&](Database& index) {
+        for (const auto& row : index.run("SELECT name FROM uplinks WHERE url_hash = ?", {hash})) {
+            if (std::ranges::count(routes, row[0].toString(), &Route::uplink) > 0)
+                continue;
+            index.run("DELETE FROM outbox WHERE uplink = ?2 AND file IN (SELECT file FROM outbox WHERE uplink = ?1)",
+                      {uplink, row[0]});
+            index.run("UPDATE outbox SET uplink = ? WHERE uplink = ?", {uplink, row[0]});
+        }
+        index.run("INSERT OR REPLACE INTO uplinks VALUES (?, ?)", {uplink, hash});
+        index.run("UPDATE outbox SET parked = '' WHERE uplink = ? AND parked > ''", {uplink});
     });
 }
 
@@ -53,7 +50,7 @@ void followRoutes(Database& index, const std::vector<Route>& routes) {
 
 Summary summary(Store& store, const QString& uplink, int mostNext) {
     Summary summary;
-    store.withIndex([&](Database& index) {
+    store.index.use([&](Database& index) {
         for (const auto& row : index.run("SELECT " WATCHPOST_FILE_COLUMNS " FROM outbox JOIN files ON files.id = file"
                                          " WHERE uplink = ? AND parked = '' ORDER BY rank, file LIMIT ?",
                                          {uplink, mostNext}))
@@ -71,15 +68,15 @@ Summary summary(Store& store, const QString& uplink, int mostNext) {
 #define WATCHPOST_THAT_ROW " WHERE file = (SELECT id FROM files WHERE path = ?) AND uplink = ?"
 
 void markSent(Store& store, const QString& uplink, const StoredFile& file) {
-    store.query("DELETE FROM outbox" WATCHPOST_THAT_ROW, {file.path, uplink});
+    store.index.query("DELETE FROM outbox" WATCHPOST_THAT_ROW, {file.path, uplink});
 }
 
 void defer(Store& store, const QString& uplink, const StoredFile& file) {
-    store.query("UPDATE outbox SET rank = rank + 1" WATCHPOST_THAT_ROW, {file.path, uplink});
+    store.index.query("UPDATE outbox SET rank = rank + 1" WATCHPOST_THAT_ROW, {file.path, uplink});
 }
 
 void park(Store& store, const QString& uplink, const StoredFile& file, const QString& reason) {
-    store.query("UPDATE outbox SET parked = ?" WATCHPOST_THAT_ROW, {reason, file.path, uplink});
+    store.index.query("UPDATE outbox SET parked = ?" WATCHPOST_THAT_ROW, {reason, file.path, uplink});
 }
 
 } // namespace watchpost::outbox

@@ -85,7 +85,8 @@ public:
         }
         // The folders that only the index knows. '0' is the character after '/'.
         for (QString from = ""; !stop_.stop_requested();) {
-            const auto next = store_.query("SELECT path FROM files WHERE path >= ? ORDER BY path LIMIT 1", {from});
+            const auto next =
+                store_.index.query("SELECT path FROM files WHERE path >= ? ORDER BY path LIMIT 1", {from});
             if (next.empty())
                 break;
             const QString folder = next[0][0].toString().section('/', 0, -2);
@@ -118,7 +119,7 @@ private:
         QSet<QString> onDisk = entriesOf(folder);
         QStringList missing;
         for (const auto& row :
-             store_.query("SELECT path FROM files WHERE path > ? AND path < ?", {folder + '/', folder + '0'})) {
+             store_.index.query("SELECT path FROM files WHERE path > ? AND path < ?", {folder + '/', folder + '0'})) {
             if (!onDisk.remove(row[0].toString()))
                 missing << row[0].toString();
         }
@@ -133,11 +134,9 @@ private:
     void forget(QStringList paths) {
         const std::scoped_lock lock(store_.deleting);
         paths.removeIf([this](const QString& path) { return !isGone(store_.folder() + '/' + path); });
-        store_.withIndex([&](Database& index) {
-            index.transaction([&] {
-                for (const QString& path : std::as_const(paths))
-                    vanished += index.number("DELETE FROM files WHERE path = ? RETURNING 1", {path});
-            });
+        store_.index.transaction([&](Database& index) {
+            for (const QString& path : std::as_const(paths))
+                vanished += index.number("DELETE FROM files WHERE path = ? RETURNING 1", {path});
         });
     }
 
@@ -149,7 +148,7 @@ private:
 /// One that was claimed, indexed or deleted since the comparison is not ours to touch.
 bool isStray(Store& store, const StoredFile& file) {
     return std::ranges::count(store.claimed(), file.path, &StoredFile::path) == 0 &&
-           store.query("SELECT 1 FROM files WHERE path = ?", {file.path}).empty() &&
+           store.index.query("SELECT 1 FROM files WHERE path = ?", {file.path}).empty() &&
            QFileInfo(store.pathOf(file)).isFile();
 }
 
@@ -160,19 +159,19 @@ void removeIfEmpty(const QString& path) {
         QFile::remove(path);
 }
 
-Reconciled reconcile(Store& store, const QStringList& cameraNames, const std::stop_token& stop) {
+Reconciled reconcile(Store& store, const QStringList& cameraIds, const std::stop_token& stop) {
     Comparison comparison(store, stop);
     comparison.run();
     // Oldest first, so that retention, which runs meanwhile, never takes a newer file for the oldest.
     std::ranges::sort(comparison.unknown, {}, &StoredFile::start);
     if (stop.stop_requested())
         return {};
-    store.withClock([&](ArchiveClock& clock, Database&) {
+    store.index.useWithClock([&](ArchiveClock& clock, Database&) {
         clock.startFrom(comparison.unknown.empty() ? std::nullopt : std::optional(comparison.unknown.back().start));
     });
 
     QHash<QString, QString> names;
-    for (const QString& name : cameraNames)
+    for (const QString& name : cameraIds)
         names[safeName(name)] = name;
     Reconciled result{.vanished = comparison.vanished};
     for (StoredFile& file : comparison.unknown) {

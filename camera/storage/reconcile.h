@@ -1,4 +1,4 @@
-// Makes the index agree with the files, after a crash or a spell of disk trouble. Blocks.
+// Makes the index agree with the files, after a crash or disk trouble. Blocks.
 #pragma once
 
 #include "camera/storage/store.h"
@@ -12,8 +12,8 @@ struct Reconciled {
     qint64 vanished = 0;
 };
 
-/// The names turn a folder back into the camera that it is for.
-Reconciled reconcile(Store& store, const QStringList& cameraNames, const std::stop_token& stop);
+/// The ids turn a folder back into the camera that it is for.
+Reconciled reconcile(Store& store, const QStringList& cameraIds, const std::stop_token& stop);
 
 void removeIfEmpty(const QString& path);
 

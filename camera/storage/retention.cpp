@@ -26,7 +26,7 @@ public:
 
     Swept run() {
         const std::scoped_lock lock(store_.deleting);
-        store_.withClock(std::bind_front(&Sweep::prepare, this));
+        store_.index.useWithClock(std::bind_front(&Sweep::prepare, this));
         if (kept_ > 0 && swept_.trouble.isEmpty()) // Otherwise the index may not know which files wait.
             eraseOldest(false, doubtsBefore_.value_or(beginningOfTime),
                         [this](qint64 made) { return made < now_ - kept_; });
@@ -67,10 +67,10 @@ private:
     void eraseOldest(bool waiting, qint64 from, const std::function<bool(qint64)>& isDue) {
         // The first look is at one file only, since in most rounds none is due.
         for (int skip = 0, count = 1; !swept_.more && skip < mostSteppedOver; skip += std::exchange(count, page)) {
-            const Database::Rows rows =
-                store_.query("SELECT " WATCHPOST_FILE_COLUMNS " FROM files WHERE waiting = ? AND end_ms + skew_ms >= ?"
-                             " ORDER BY end_ms + skew_ms, id LIMIT ? OFFSET ?",
-                             {waiting, from, count, skip});
+            const Database::Rows rows = store_.index.query("SELECT " WATCHPOST_FILE_COLUMNS
+                                                           " FROM files WHERE waiting = ? AND end_ms + skew_ms >= ?"
+                                                           " ORDER BY end_ms + skew_ms, id LIMIT ? OFFSET ?",
+                                                           {waiting, from, count, skip});
             for (const QVariantList& row : rows) {
                 const StoredFile file = fileOf(row);
                 if (!isDue(file.made))
@@ -103,18 +103,16 @@ private:
     /// Only after the files, since there may have been no room to write to the index.
     void forgetErased() {
         if (!erased_.isEmpty())
-            store_.withIndex([this](Database& index) {
-                index.transaction([&] {
-                    for (const QString& path : std::as_const(erased_))
-                        index.run("DELETE FROM files WHERE path = ?", {path});
-                });
+            store_.index.transaction([this](Database& index) {
+                for (const QString& path : std::as_const(erased_))
+                    index.run("DELETE FROM files WHERE path = ?", {path});
             });
     }
 
     /// Events have only the wall clock's time, so none goes while a file of an earlier time remains.
     void forgetOldEvents() {
-        store_.query("DELETE FROM events WHERE end_ms < min(?1, coalesce((SELECT min(start_ms) FROM files), ?1))",
-                     {wallTimeNow() - (kept_ > 0 ? kept_ : eventsKeptWithNoLimit)});
+        store_.index.query("DELETE FROM events WHERE end_ms < min(?1, coalesce((SELECT min(start_ms) FROM files), ?1))",
+                           {wallTimeNow() - (kept_ > 0 ? kept_ : eventsKeptWithNoLimit)});
     }
 
     Store& store_;

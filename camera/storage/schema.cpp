@@ -37,6 +37,7 @@ void upgradeToVersion2(Database& index) {
              "CREATE TABLE routes (uplink TEXT PRIMARY KEY)",
              "CREATE TABLE clock (id INTEGER PRIMARY KEY, wall_ms INTEGER NOT NULL, archive_ms INTEGER NOT NULL,"
              " wait_ms INTEGER NOT NULL, doubt_since_ms INTEGER NOT NULL, away_ms INTEGER NOT NULL)",
+             "CREATE TABLE announced (id INTEGER PRIMARY KEY, camera TEXT NOT NULL UNIQUE)",
              "CREATE TABLE totals (bytes INTEGER NOT NULL)",
              "INSERT INTO totals SELECT coalesce(sum(bytes), 0) FROM files",
              "CREATE TABLE backlog (uplink TEXT NOT NULL, parked INTEGER NOT NULL, files INTEGER NOT NULL,"

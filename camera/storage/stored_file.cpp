@@ -10,9 +10,9 @@ namespace watchpost {
 StoredFile StoredFile::named(const CameraId& camera, FileKind kind, WallTime start, const QString& extension) {
     const QString stamp = isoTime(start).replace(':', '-');
     const QString path = QString("%1/%2/%3/%2_%4%5.%6")
-                             .arg(camera.demo ? "demo" : "cameras", safeName(camera.name), stamp.left(10), stamp,
+                             .arg(camera.demo ? "demo" : "cameras", safeName(camera.id), stamp.left(10), stamp,
                                   kind == FileKind::MotionSnapshot ? "_motion" : "", extension);
-    return {.path = path, .camera = camera.name, .kind = kind, .start = start, .end = start};
+    return {.path = path, .camera = camera.id, .kind = kind, .start = start, .end = start};
 }
 
 std::optional<StoredFile> StoredFile::recognise(const QString& path) {

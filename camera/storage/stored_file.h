@@ -15,13 +15,13 @@ namespace watchpost {
 enum class FileKind : std::uint8_t { MotionSnapshot, Snapshot, Clip };
 
 struct CameraId {
-    QString name;
+    QString id;
     bool demo = false;
 };
 
 struct StoredFile {
     static StoredFile named(const CameraId& camera, FileKind kind, WallTime start, const QString& extension);
-    /// Empty unless the path has our form. The camera's name is then its safe form.
+    /// Empty unless the path has our form. The camera's id is then its safe form.
     static std::optional<StoredFile> recognise(const QString& path);
 
     [[nodiscard]] bool demo() const { return path.startsWith("demo/"); }
@@ -29,8 +29,8 @@ struct StoredFile {
     [[nodiscard]] QString remotePath(const QString& station) const;
 
     qint64 id = 0;
-    QString path; ///< Relative to the data folder.
-    QString camera;
+    QString path;   ///< Relative to the data folder.
+    QString camera; ///< Its id.
     FileKind kind = FileKind::Snapshot;
     WallTime start = 0;
     WallTime end = 0;

@@ -3,11 +3,11 @@
 #include "camera/net/http.h"
 #include "core/finally.h"
 #include "core/thread.h"
+#include "core/thread_channel.h"
 
 #include <QBuffer>
 #include <QFile>
 #include <QRegularExpression>
-#include <QScopeGuard>
 #include <QUrl>
 
 namespace watchpost {
@@ -145,44 +145,33 @@ private:
     std::stop_token stop_;
 };
 
-struct Progress {
-    std::atomic<qint64> bytes = 0;
-    std::atomic<bool> over = false;
-};
-
-Async<> followProgress(Thread& thread, const Progress& progress, Doorbell& bell, const Delivery& delivery) {
-    while (!progress.over) {
-        delivery.onProgress(progress.bytes);
-        co_await bell.wait("the server");
-    }
-    co_await thread.join();
+Async<> followProgress(ThreadChannel<qint64>& progress, const Delivery& delivery) {
+    while (const auto bytes = co_await progress.receive())
+        delivery.onProgress(*bytes);
 }
 
 } // namespace
 
 Async<> HttpTarget::send(Delivery delivery) {
-    Doorbell bell;
-    const auto progress = std::make_shared<Progress>();
+    ThreadChannel<qint64> progress("the server", 256);
     if (idle_.empty())
         idle_.push_back(std::make_shared<HttpConnection>());
     const std::shared_ptr<HttpConnection> connection = idle_.back();
     idle_.pop_back();
-    Thread thread("the upload",
-                  [uplink = uplink_, connection, from = delivery.localPath, to = delivery.file.remotePath(station_),
-                   progress, ring = bell.ringer()](std::stop_token stop) {
-                      const auto tellEnd = qScopeGuard([&] {
-                          progress->over = true;
-                          ring();
-                      });
-                      QFile file(from);
-                      if (!file.open(QIODevice::ReadOnly))
-                          throw Refusal(Step::Disk, "cannot read " + from + ": " + file.errorString(), !file.exists());
-                      Put(uplink, connection, std::move(stop)).send(to, file, [&](qint64 bytes) {
-                          if (progress->bytes.exchange(bytes) != bytes)
-                              ring();
-                      });
-                  });
-    co_await finally(followProgress(thread, *progress, bell, delivery), thread.stop());
+    Thread thread("the upload", [uplink = uplink_, connection, from = delivery.localPath,
+                                 to = delivery.file.remotePath(station_),
+                                 out = progress.sender()](std::stop_token stop) {
+        out.closeAfter([&] {
+            QFile file(from);
+            if (!file.open(QIODevice::ReadOnly))
+                throw Refusal(Step::Disk, "cannot read " + from + ": " + file.errorString(), !file.exists());
+            Put(uplink, connection, std::move(stop)).send(to, file, [&, told = qint64{0}](qint64 bytes) mutable {
+                if (bytes != told && out.trySend(bytes))
+                    told = bytes;
+            });
+        });
+    });
+    co_await finally(followProgress(progress, delivery), thread.stop());
     idle_.push_back(connection); // Only after a success: a thread that was abandoned may still be using it.
 }
 

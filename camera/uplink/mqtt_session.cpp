@@ -7,7 +7,6 @@
 #include <mosquitto.h>
 #include <mqtt_protocol.h>
 
-#include <mutex>
 #include <thread>
 
 #include <sys/eventfd.h>
@@ -15,23 +14,11 @@
 namespace watchpost {
 namespace {
 
-using Step = Fault::Step;
-
-constexpr std::size_t mostWaiting = 2048;
 constexpr qsizetype mostBytesWaiting = 64 * 1024 * 1024;
-constexpr int unanswered = -1;
 constexpr Duration timeForLastWords = 200ms;
 
-struct Message {
-    QByteArray topic;
-    QByteArray payload;
-    bool isState = false;
-    std::atomic<int> reason = unanswered;
-};
-
-QString refusalOf(const Message& message) {
-    return "the broker refused " + QString::fromUtf8(message.topic) + ": " +
-           QString(mosquitto_reason_string(message.reason)).toLower();
+QString refusalOf(const QString& topic, int reason) {
+    return "the broker refused " + topic + ": " + QString(mosquitto_reason_string(reason)).toLower();
 }
 
 } // namespace
@@ -39,58 +26,34 @@ QString refusalOf(const Message& message) {
 /// What the thread owns.
 class MqttSession::Link {
 public:
-    explicit Link(Doorbell::Ringer ring) : ring_(std::move(ring)) {}
+    explicit Link(ThreadChannel<Answer>::Sender answers) : answers_(std::move(answers)) {}
 
     void run(const UplinkSettings& uplink, const QString& clientId, const QString& willTopic,
              const std::stop_token& stop) {
-        try {
-            converse({Address::ofUplink(uplink.url).loggedInWith(uplink.access), clientId, willTopic}, stop);
-        } catch (...) {
-            const std::scoped_lock lock(mutex_);
-            error_ = std::current_exception();
-        }
-        ring_();
+        answers_.closeAfter(
+            [&] { converse({Address::ofUplink(uplink.url).loggedInWith(uplink.access), clientId, willTopic}, stop); });
     }
 
-    std::shared_ptr<const Message> add(const QString& topic, const QByteArray& payload, bool isState) {
+    void add(std::shared_ptr<Message> message) {
         const std::scoped_lock lock(mutex_);
-        if (waiting_ >= mostWaiting || bytesWaiting_ > mostBytesWaiting)
-            throw Fault(Step::Stream, "the broker is not taking messages");
-        ++waiting_;
-        bytesWaiting_ += payload.size();
+        queue_.push_back(std::move(message));
         eventfd_write(wake_.get(), 1);
-        return queue_.emplace_back(std::make_shared<Message>(topic.toUtf8(), payload, isState));
     }
-
-    /// Empty if it has taken them all.
-    QString refusalOfStates() {
-        const std::scoped_lock lock(mutex_);
-        return refusedStates_.empty() ? QString() : refusedStates_.begin()->second;
-    }
-
-    void throwIfEnded() {
-        const std::scoped_lock lock(mutex_);
-        if (error_)
-            std::rethrow_exception(error_);
-    }
-
-    std::atomic<bool> connected = false;
 
 private:
     void converse(MqttClient::Setup setup, const std::stop_token& stop) {
         const std::stop_callback interrupt(stop, [this] { eventfd_write(wake_.get(), 1); });
         MqttClient client(std::move(setup), [this](int packet, int reason) {
             if (const auto sent = sent_.extract(packet))
-                noteAnswer(*sent.mapped(), reason);
+                answers_.trySend({sent.mapped(), reason});
         });
-        while (!stop.stop_requested()) {
+        for (bool connected = false; !stop.stop_requested();) {
+            sendQueued(client);
+            client.turn(wake_.get());
             eventfd_t rings = 0;
             eventfd_read(wake_.get(), &rings);
-            sendQueued(client);
-            if (!stop.stop_requested())
-                client.turn(wake_.get());
-            if (client.connected() && !connected.exchange(true))
-                ring_();
+            if (client.connected() && !std::exchange(connected, true))
+                answers_.trySend({});
         }
         // Closing with an answer unread would reset the connection, and the broker might drop the last message.
         sendQueued(client);
@@ -107,64 +70,75 @@ private:
         const auto messages = std::exchange(queue_, {});
         lock.unlock();
         for (const auto& message : messages) {
-            if (const int packet = client.publish(message->topic, message->payload); packet != 0)
+            if (const int packet = client.publish(message->topic.toUtf8(), message->payload); packet != 0)
                 sent_[packet] = message;
             else
-                noteAnswer(*message, MQTT_RC_PACKET_TOO_LARGE);
+                answers_.trySend({message, MQTT_RC_PACKET_TOO_LARGE});
         }
     }
 
-    void noteAnswer(Message& message, int reason) {
-        const std::scoped_lock lock(mutex_);
-        --waiting_;
-        bytesWaiting_ -= message.payload.size();
-        message.reason = reason;
-        if (message.isState && reason >= MQTT_RC_UNSPECIFIED)
-            refusedStates_[message.topic] = refusalOf(message);
-        else
-            refusedStates_.erase(message.topic);
-        ring_();
-    }
-
-    Doorbell::Ringer ring_;
+    ThreadChannel<Answer>::Sender answers_;
     Descriptor wake_{eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
     std::map<int, std::shared_ptr<Message>> sent_; ///< By packet number.
     std::mutex mutex_;
     std::vector<std::shared_ptr<Message>> queue_;
-    std::size_t waiting_ = 0;
-    qsizetype bytesWaiting_ = 0;
-    std::map<QByteArray, QString> refusedStates_;
-    std::exception_ptr error_;
 };
 
 MqttSession::MqttSession(const UplinkSettings& uplink, const QString& clientId, const QString& willTopic)
-    : link_(std::make_shared<Link>(bell_.ringer())),
+    : link_(std::make_shared<Link>(answers_.sender())),
       thread_("the broker", std::bind_front(&Link::run, link_, uplink, clientId, willTopic)) {}
 
-Async<> MqttSession::until(std::string_view waitName, std::function<bool()> holds) {
-    while (!holds()) {
-        link_->throwIfEnded();
-        co_await bell_.wait(waitName);
+Async<> MqttSession::takeAnswer(std::string_view waitName) {
+    Answer answer;
+    try {
+        answer = (co_await answers_.receive(waitName)).value();
+    } catch (const std::exception&) {
+        error_ = std::current_exception();
+        answered_.notifyAll();
+        throw;
+    }
+    if (Message* message = answer.message.get()) {
+        --waiting_;
+        bytesWaiting_ -= message->payload.size();
+        message->reason = answer.reason;
+        if (message->isState && answer.reason >= MQTT_RC_UNSPECIFIED)
+            refusedStates_[message->topic] = refusalOf(message->topic, answer.reason);
+        else
+            refusedStates_.erase(message->topic);
+        answered_.notifyAll();
     }
 }
 
-Async<> MqttSession::connected() {
-    return until("the broker", [this] { return link_->connected.load(); });
-}
+Async<> MqttSession::connected() { return takeAnswer("the broker"); }
 
 Async<QString> MqttSession::nextVerdictOnStates(QString known) {
-    co_await until("the broker to hang up", [&] { return link_->refusalOfStates().isEmpty() != known.isEmpty(); });
-    co_return link_->refusalOfStates();
+    while (refusedStates_.empty() == known.isEmpty())
+        co_await takeAnswer("the broker to hang up");
+    co_return refusedStates_.empty() ? QString() : refusedStates_.begin()->second;
+}
+
+std::shared_ptr<MqttSession::Message> MqttSession::publish(Message message) {
+    if (waiting_ >= mostWaiting || bytesWaiting_ > mostBytesWaiting)
+        throw Fault(Fault::Step::Stream, "the broker is not taking messages");
+    ++waiting_;
+    bytesWaiting_ += message.payload.size();
+    auto shared = std::make_shared<Message>(std::move(message));
+    link_->add(shared);
+    return shared;
 }
 
 Async<> MqttSession::send(QString topic, QByteArray payload) {
-    const auto message = link_->add(topic, payload, false);
-    co_await until("the broker", [&] { return message->reason != unanswered; });
-    if (message->reason >= MQTT_RC_UNSPECIFIED)
-        throw Refusal(Step::Path, refusalOf(*message),
-                      message->reason != MQTT_RC_QUOTA_EXCEEDED && message->reason != MQTT_RC_UNSPECIFIED);
+    const auto message = publish({topic, payload});
+    while (!message->reason) {
+        if (error_)
+            std::rethrow_exception(error_);
+        co_await answered_.wait("the broker");
+    }
+    if (const int reason = *message->reason; reason >= MQTT_RC_UNSPECIFIED)
+        throw Refusal(Fault::Step::Path, refusalOf(topic, reason),
+                      reason != MQTT_RC_QUOTA_EXCEEDED && reason != MQTT_RC_UNSPECIFIED);
 }
 
-void MqttSession::publishState(const QString& topic, const QByteArray& payload) { link_->add(topic, payload, true); }
+void MqttSession::publishState(const QString& topic, const QByteArray& payload) { publish({topic, payload, true}); }
 
 } // namespace watchpost

@@ -3,6 +3,7 @@
 
 #include "camera/settings/settings.h"
 #include "core/thread.h"
+#include "core/thread_channel.h"
 
 namespace watchpost {
 
@@ -11,7 +12,7 @@ public:
     /// See MqttClient::Setup.
     MqttSession(const UplinkSettings& uplink, const QString& clientId, const QString& willTopic);
 
-    /// These throw what ended the connection.
+    /// These throw what ended the connection. One of the first two must be running for `send` to hear anything.
     Async<> connected();
     /// Until the broker refuses a state, with the reason, or takes every one that it had refused, with none.
     Async<QString> nextVerdictOnStates(QString known);
@@ -26,9 +27,27 @@ public:
 private:
     class Link;
 
-    Async<> until(std::string_view waitName, std::function<bool()> holds);
+    struct Message {
+        QString topic;
+        QByteArray payload;
+        bool isState = false;
+        std::optional<int> reason; ///< MQTT 5's code, once the broker has answered.
+    };
+    struct Answer {
+        std::shared_ptr<Message> message; ///< Null for the answer to our CONNECT.
+        int reason = 0;
+    };
+    static constexpr std::size_t mostWaiting = 4096;
 
-    Doorbell bell_;
+    std::shared_ptr<Message> publish(Message message);
+    Async<> takeAnswer(std::string_view waitName);
+
+    ThreadChannel<Answer> answers_{"the broker", mostWaiting + 1};
+    Condition answered_;
+    std::exception_ptr error_;
+    std::size_t waiting_ = 0;
+    qsizetype bytesWaiting_ = 0;
+    std::map<QString, QString> refusedStates_; ///< Why, by topic.
     std::shared_ptr<Link> link_;
     Thread thread_;
 };

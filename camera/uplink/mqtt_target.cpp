@@ -5,12 +5,13 @@
 #include "camera/uplink/mqtt_session.h"
 #include "core/finally.h"
 #include "core/sleep.h"
-#include "core/timeout.h"
+#include "core/thread_pool.h"
 
 #include <QCryptographicHash>
 #include <QFile>
 #include <QJsonArray>
 #include <QJsonDocument>
+#include <QJsonObject>
 #include <QScopeGuard>
 #include <QSysInfo>
 
@@ -44,45 +45,74 @@ MqttTarget::MqttTarget(UplinkSettings uplink, const Settings& station, const QSt
 }
 
 void MqttTarget::follow(const Settings& station) {
-    connectLimit_ = station.limits[Limit::Attempt];
-    QStringList gone = std::exchange(cameras_, {});
+    budgets_.set(station.limits);
+    const QStringList before = std::exchange(cameras_, {});
     for (const CameraSettings& camera : station.cameras) {
-        if (camera.origin != Origin::Demo && !gone.removeOne(cameras_.emplace_back(camera.name)))
-            announce(camera.name);
+        if (camera.origin != Origin::Demo)
+            announce(camera);
     }
-    for (const QString& camera : std::as_const(gone)) {
-        setState(topicOf(camera, "status"), "offline");
-        setState(topicOf(camera, "motion"), "OFF");
-    }
+    for (const QString& camera : before)
+        withdraw(camera);
 }
 
-void MqttTarget::announce(const QString& camera) {
-    // Home Assistant's ids are ASCII, and must not collide between stations.
-    const QString id = "watchpost_" + idOf(topicOf(camera, ""));
-    const auto entity = [&](const QString& component, const QString& name, QJsonObject config) {
+/// Home Assistant's ids are ASCII, and must not collide between stations.
+QString MqttTarget::deviceOf(const QString& camera) const { return "watchpost_" + idOf(topicOf(camera, "")); }
+
+QString MqttTarget::discoveryTopicOf(const QString& camera, const char* component, const QString& entity) const {
+    return QString("homeassistant/%1/%2/%3/config").arg(component, deviceOf(camera), entity.toLower());
+}
+
+void MqttTarget::announce(const CameraSettings& camera) {
+    const QString& id = cameras_.emplace_back(camera.id());
+    const auto entity = [&](const char* component, const QString& name, QJsonObject config) {
         config["name"] = name;
-        config["unique_id"] = id + '_' + name.toLower();
+        config["unique_id"] = deviceOf(id) + '_' + name.toLower();
         config["availability"] =
-            QJsonArray{QJsonObject{{"topic", base_ + "/status"}}, QJsonObject{{"topic", topicOf(camera, "status")}}};
+            QJsonArray{QJsonObject{{"topic", base_ + "/status"}}, QJsonObject{{"topic", topicOf(id, "status")}}};
         config["availability_mode"] = "all";
-        config["device"] = QJsonObject{
-            {"identifiers", QJsonArray{id}}, {"name", station_ + ' ' + camera}, {"manufacturer", "Watchpost"}};
-        setState(QString("homeassistant/%1/%2/%3/config").arg(component, id, name.toLower()),
-                 QJsonDocument(config).toJson(QJsonDocument::Compact));
+        config["device"] = QJsonObject{{"identifiers", QJsonArray{deviceOf(id)}},
+                                       {"name", station_ + ' ' + camera.name},
+                                       {"manufacturer", "Watchpost"}};
+        setState(discoveryTopicOf(id, component, name), QJsonDocument(config).toJson(QJsonDocument::Compact));
     };
-    entity("binary_sensor", "Motion", {{"device_class", "motion"}, {"state_topic", topicOf(camera, "motion")}});
-    entity("camera", "Snapshot", {{"topic", topicOf(camera, "snapshot")}});
+    entity("binary_sensor", "Motion", {{"device_class", "motion"}, {"state_topic", topicOf(id, "motion")}});
+    entity("camera", "Snapshot", {{"topic", topicOf(id, "snapshot")}});
+    states_.erase(topicOf(id, "snapshot")); // If it was withdrawn, a reconnect must not clear its picture again.
 }
 
-void MqttTarget::hear(const QString& event, const QJsonObject& fields) {
-    const QString camera = fields["camera"].toString();
-    if (!cameras_.contains(camera))
+/// An empty message clears a retained topic.
+void MqttTarget::withdraw(const QString& cameraId) {
+    if (cameras_.contains(cameraId))
         return;
-    // The statistics repeat the state each second, which also tells a target that started late.
-    if (event.startsWith("camera."))
-        setState(topicOf(camera, "status"), fields["live"].toBool(event == "camera.live") ? "online" : "offline");
-    if (event.startsWith("motion.") || fields.contains("motion"))
-        setState(topicOf(camera, "motion"), fields["motion"].toBool(event == "motion.start") ? "ON" : "OFF");
+    if (const QString status = topicOf(cameraId, "status"); !states_.contains(status) || !states_[status].isEmpty())
+        setState(status, "offline"); // For those who are listening now.
+    setState(discoveryTopicOf(cameraId, "binary_sensor", "Motion"), {});
+    setState(discoveryTopicOf(cameraId, "camera", "Snapshot"), {});
+    for (const char* leaf : {"status", "motion", "snapshot"})
+        setState(topicOf(cameraId, leaf), {});
+}
+
+void MqttTarget::hear(const Event& event) {
+    std::visit(
+        [this]<class Type>(const Type& one) {
+            if constexpr (std::same_as<Type, event::CameraStats>) {
+                // They repeat the state, which tells a target that started late.
+                setSwitch(one.camera, "status", one.live ? "online" : "offline");
+                setSwitch(one.camera, "motion", one.motion ? "ON" : "OFF");
+            } else if constexpr (std::same_as<Type, event::CameraLive>) {
+                setSwitch(one.camera, "status", "online");
+            } else if constexpr (std::same_as<Type, event::CameraLost> || std::same_as<Type, event::CameraStopped>) {
+                setSwitch(one.camera, "status", "offline");
+            } else if constexpr (std::same_as<Type, event::MotionStarted> || std::same_as<Type, event::MotionEnded>) {
+                setSwitch(one.camera, "motion", std::same_as<Type, event::MotionStarted> ? "ON" : "OFF");
+            }
+        },
+        event);
+}
+
+void MqttTarget::setSwitch(const CameraRef& camera, const char* leaf, const char* payload) {
+    if (cameras_.contains(camera.id))
+        setState(topicOf(camera.id, leaf), payload);
 }
 
 void MqttTarget::setState(const QString& topic, const QByteArray& payload) {
@@ -111,8 +141,9 @@ Async<> MqttTarget::stayConnected() {
             const auto session = std::make_shared<MqttSession>(uplink_, clientId_, base_ + "/status");
             co_await finally(serve(session), session->close());
         });
-        setProblem(ending.errorAs<TimeoutError>() ? "the broker gave no answer within " + spoken(connectLimit_)
-                                                  : explain(ending.error()));
+        setProblem(ending.errorAs<TimeoutError>()
+                       ? "the broker gave no answer within " + spoken(budgets_[Limit::Broker].limit())
+                       : explain(ending.error()));
         if (now() - start > 1min)
             backoff.reset();
         co_await sleep(backoff.next(), "the next try");
@@ -120,7 +151,7 @@ Async<> MqttTarget::stayConnected() {
 }
 
 Async<> MqttTarget::serve(std::shared_ptr<MqttSession> session) {
-    co_await timeout("broker", connectLimit_, session->connected());
+    co_await timeout(budgets_[Limit::Broker], session->connected());
     for (const auto& [topic, payload] : states_)
         session->publishState(topic, payload);
     session_ = session;
@@ -137,9 +168,9 @@ Async<> MqttTarget::serve(std::shared_ptr<MqttSession> session) {
 
 Async<> MqttTarget::send(Delivery delivery) {
     // The topic holds one picture, and an older one must not replace it.
-    if (delivery.file.made < newestSent_[delivery.file.camera])
+    if (delivery.file.made < newestSent_[delivery.file.camera] || !cameras_.contains(delivery.file.camera))
         throw Superseded();
-    const QByteArray jpeg = co_await onThread("the snapshot", [path = delivery.localPath] {
+    const QByteArray jpeg = co_await onPool("the snapshot", [path = delivery.localPath] {
         QFile file(path);
         if (!file.open(QIODevice::ReadOnly))
             throw Refusal(Fault::Step::Disk, "cannot read " + path + ": " + file.errorString(), !file.exists());

@@ -1,6 +1,7 @@
 // Availability, motion and snapshots for a broker, announced so that Home Assistant finds them by itself.
 #pragma once
 
+#include "camera/settings/budgets.h"
 #include "camera/uplink/target.h"
 #include "core/condition.h"
 
@@ -16,12 +17,16 @@ public:
     Async<> test() override;
     Async<> stayConnected() override;
     void follow(const Settings& station) override;
-    void hear(const QString& event, const QJsonObject& fields) override;
+    void hear(const Event& event) override;
+    void withdraw(const QString& cameraId) override;
     [[nodiscard]] std::optional<QString> problem() const override { return problem_; }
 
 private:
     Async<> serve(std::shared_ptr<MqttSession> session);
-    void announce(const QString& camera);
+    void announce(const CameraSettings& camera);
+    [[nodiscard]] QString deviceOf(const QString& camera) const;
+    [[nodiscard]] QString discoveryTopicOf(const QString& camera, const char* component, const QString& entity) const;
+    void setSwitch(const CameraRef& camera, const char* leaf, const char* payload);
     void setProblem(const QString& problem);
     void setState(const QString& topic, const QByteArray& payload);
     [[nodiscard]] QString topicOf(const QString& camera, const char* leaf) const {
@@ -32,8 +37,8 @@ private:
     QString station_;
     QString base_;
     QString clientId_;
-    Duration connectLimit_{};
-    QStringList cameras_;
+    Budgets budgets_;
+    QStringList cameras_; ///< Their ids.
     /// By topic: all that a new connection must say. A camera's are missing until it has been heard from.
     std::map<QString, QByteArray> states_;
     std::shared_ptr<MqttSession> session_; ///< While connected.

@@ -1,12 +1,11 @@
 // One kind of server that files go to. Use it from the runtime's thread.
 #pragma once
 
+#include "camera/base/events.h"
 #include "camera/base/fault.h"
 #include "camera/settings/settings.h"
 #include "camera/storage/stored_file.h"
 #include "core/async.h"
-
-#include <QJsonObject>
 
 #include <functional>
 
@@ -29,10 +28,10 @@ struct Delivery {
     std::function<void(qint64)> onProgress;
 };
 
-/// A newer file that takes its place has been sent, so this one is not.
+/// A newer file has taken its place, or its camera is gone, so this one is not sent.
 class Superseded final : public Refusal {
 public:
-    Superseded() : Refusal(Step::Path, "a newer snapshot has been sent", true) {}
+    Superseded() : Refusal(Step::Path, "the snapshot is no longer wanted", true) {}
 };
 
 class Target {
@@ -51,7 +50,9 @@ public:
     virtual Async<> stayConnected() { co_return; }
     /// Takes a change of the settings that needs no new connection.
     virtual void follow(const Settings& /*station*/) {}
-    virtual void hear(const QString& /*event*/, const QJsonObject& /*fields*/) {}
+    virtual void hear(const Event& /*event*/) {}
+    /// Takes away what an earlier run left on the server for a camera that is gone.
+    virtual void withdraw(const QString& /*cameraId*/) {}
     /// What is wrong with that connection: empty if nothing is, and no value until it is known.
     [[nodiscard]] virtual std::optional<QString> problem() const { return std::nullopt; }
     std::function<void()> onProblemChanged = [] {};

@@ -2,6 +2,7 @@
 
 #include "camera/base/address.h"
 #include "camera/storage/outbox.h"
+#include "camera/storage/records.h"
 #include "core/finally.h"
 #include "core/sleep.h"
 #include "core/task_group.h"
@@ -15,9 +16,14 @@ constexpr Duration delayAfterDiskTrouble = 5s;
 
 } // namespace
 
-Uplink::Uplink(const UplinkSettings& uplink, const Settings& station, Archive& archive, const Events& events)
+Uplink::Uplink(const UplinkSettings& uplink, const Settings& station, Archive& archive, EventBus& events)
     : settings_(uplink), station_(station), archive_(archive), events_(events) {
-    archive.onOutboxChanged.add(this, [this] { noteOutboxChanged(); });
+    events.on<event::FileSaved, event::FileRecovered, event::FileDropped, event::FilesVanished, event::DiskOk>(
+        this, [this](const auto&) { noteOutboxChanged(); });
+    connect(&events, &EventBus::publish, this, [this](const Event& event) {
+        if (target_)
+            target_->hear(event);
+    });
 }
 
 bool Uplink::configure(const UplinkSettings& uplink, const Settings& station) {
@@ -28,19 +34,16 @@ bool Uplink::configure(const UplinkSettings& uplink, const Settings& station) {
         upload->setLimits(station_.limitsFor(upload->camera()));
     if (target_ && !restart)
         target_->follow(station_);
+    noteOutboxChanged();
     return restart;
 }
 
 UplinkStatus Uplink::status() const {
     UplinkStatus status = status_;
+    status.name = settings_.name;
     if (!announcedProblem_.isEmpty())
         status.problem = announcedProblem_;
     return status;
-}
-
-void Uplink::hear(const QString& event, const QJsonObject& fields) {
-    if (target_)
-        target_->hear(event, fields);
 }
 
 void Uplink::reviewProblem() {
@@ -50,9 +53,9 @@ void Uplink::reviewProblem() {
     if (!problem || std::exchange(announcedProblem_, *problem) == *problem)
         return;
     if (problem->isEmpty())
-        events_("uplink.up", {{"uplink", settings_.name}});
+        events_.publish(event::UplinkUp{settings_.name});
     else
-        events_("uplink.down", {{"uplink", settings_.name}, {"reason", *problem}});
+        events_.publish(event::UplinkDown{settings_.name, *problem});
 }
 
 void Uplink::noteOutboxChanged() {
@@ -61,8 +64,10 @@ void Uplink::noteOutboxChanged() {
 }
 
 Async<> Uplink::run() {
-    co_await archive_.checked(); // A launch that is refused the folder must not speak for the station that holds it.
+    co_await archive_.health
+        .checked(); // A launch that is refused the folder must not speak for the station that holds it.
     next_.clear();
+    announced_.reset();
     pacing_ = {.onProblemChanged = [this] { reviewProblem(); }};
     target_ = Target::of(settings_, station_, archive_.store()->folder());
     target_->onProblemChanged = pacing_.onProblemChanged;
@@ -87,21 +92,33 @@ Async<> Uplink::readOutbox() {
     const QString name = settings_.name;
     const QString url = Address::ofUplink(settings_.url).url();
     for (std::optional<int> opening; true;) {
-        if (std::exchange(opening, archive_.store()->openings()) != opening)
+        if (std::exchange(opening, archive_.store()->index.openings()) != opening)
             co_await archive_.use([name, url](Store& store) { outbox::open(store, name, url); });
         outboxChanged_ = false;
+        co_await withdrawGoneCameras();
         takenSinceReading_.clear();
         for (const auto& [path, upload] : uploads_)
             takenSinceReading_ << path;
         const auto summary =
             co_await archive_.use([name](Store& store) { return outbox::summary(store, name, 2 * mostAtOnce); });
-        status_ = {summary.waiting, summary.parked, status_.sent, summary.parkedReason};
+        status_ = {name, summary.waiting, summary.parked, status_.sent, summary.parkedReason};
         next_.assign(summary.next.begin(), summary.next.end());
         std::erase_if(next_, [this](const StoredFile& file) { return takenSinceReading_.contains(file.path); });
         changed_.notifyAll();
         while (!outboxChanged_)
             co_await changed_.wait("a change");
     }
+}
+
+/// The index remembers them, since a camera may be taken out of the file while Watchpost is off.
+Async<> Uplink::withdrawGoneCameras() {
+    if (!settings_.isBroker() || announced_ == station_.cameraIds())
+        co_return;
+    const QStringList ids = station_.cameraIds();
+    for (const QString& id :
+         co_await archive_.use([ids](Store& store) { return records::noteAnnounced(store.index, ids); }))
+        target_->withdraw(id);
+    announced_ = ids;
 }
 
 bool Uplink::mayTakeNext(bool first) const {
@@ -140,12 +157,12 @@ Async<> Uplink::deliver(StoredFile file) {
     const Result<> ending = co_await attempt(upload.run(file, path));
     if (ending.ok() || ending.errorAs<Superseded>()) {
         status_.sent += ending.ok() ? 1 : 0;
-        events_(ending.ok() ? "upload.done" : "upload.skipped", {{"uplink", name}, {"path", path}});
+        events_.publish(ending.ok() ? Event(event::UploadDone{name, path}) : event::UploadSkipped{name, path});
         co_await archive_.use([name, file](Store& store) { outbox::markSent(store, name, file); });
     } else if (ending.errorAs<Refusal>()) {
         const QString reason = explain(ending.error());
         co_await archive_.use([name, file, reason](Store& store) { outbox::park(store, name, file, reason); });
-        events_("upload.parked", {{"uplink", name}, {"path", path}, {"reason", reason}});
+        events_.publish(event::UploadParked{name, path, reason});
     } else {
         co_await archive_.use([name, file](Store& store) { outbox::defer(store, name, file); });
     }

@@ -1,6 +1,7 @@
 // The worker that empties one target's outbox. Each has its own, so a dead target delays no other.
 #pragma once
 
+#include "camera/contract/station.h"
 #include "camera/storage/archive.h"
 #include "camera/uplink/upload.h"
 
@@ -10,20 +11,13 @@
 
 namespace watchpost {
 
-struct UplinkStatus {
-    qint64 waiting = 0;
-    qint64 parked = 0;
-    qint64 sent = 0;
-    QString problem;
-};
-
 class Uplink : public QObject {
 public:
     /// While the server is well; otherwise one. Clips take only some, so that a snapshot need not wait for them.
     static constexpr int mostAtOnce = 6;
     static constexpr int mostClipsAtOnce = 2;
 
-    Uplink(const UplinkSettings& uplink, const Settings& station, Archive& archive, const Events& events);
+    Uplink(const UplinkSettings& uplink, const Settings& station, Archive& archive, EventBus& events);
 
     /// Returns whether the change needs `run` to start again. Running deadlines move at once.
     bool configure(const UplinkSettings& uplink, const Settings& station);
@@ -32,11 +26,11 @@ public:
 
     [[nodiscard]] const UplinkSettings& settings() const { return settings_; }
     [[nodiscard]] UplinkStatus status() const;
-    void hear(const QString& event, const QJsonObject& fields);
 
 private:
     Async<> readOutboxForever();
     Async<> readOutbox();
+    Async<> withdrawGoneCameras();
     Async<> sendForever(bool first);
     [[nodiscard]] bool mayTakeNext(bool first) const;
     Async<> deliver(StoredFile file);
@@ -46,7 +40,7 @@ private:
     UplinkSettings settings_;
     Settings station_;
     Archive& archive_;
-    const Events& events_;
+    EventBus& events_;
     std::unique_ptr<Target> target_;
     Pacing pacing_;
     UplinkStatus status_;
@@ -55,6 +49,7 @@ private:
     std::map<QString, Upload*> uploads_; ///< By path.
     QSet<QString> takenSinceReading_;
     int clipsUnderWay_ = 0;
+    std::optional<QStringList> announced_; ///< The ids that the index knows a broker to have been told of.
     bool outboxChanged_ = false;
     Condition changed_;
 };

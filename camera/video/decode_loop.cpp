@@ -27,51 +27,53 @@ bool DecodeLoop::handle(const Packet& packet, bool behind, const std::stop_token
             takeHeldFrames();
         group_.clear();
         groupBytes_ = 0;
-        decoded_ = looked_ = 0;
-        rough_ = false;
+        decoded_ = wanted_ = analysed_ = 0;
     }
-    keyframeSeen_ |= packet.keyframe();
+    if (packet.keyframe() && state_ == State::AwaitingKeyframe)
+        state_ = State::NoPicture;
     group_.push_back(packet);
     groupBytes_ += packet.size();
 
-    owed_ |= watcher_ && watcher_->wants(packet);
+    if (watcher_ && watcher_->wants(packet))
+        wanted_ = group_.size();
     const bool displayed = outlet_.framesAskedFor > 0 || outlet_.screen.watched();
-    if (!owed_ && !displayed)
-        return keyframeSeen_;
-    if (!displayed && usable_ && !packet.keyframe() && packet.arrival - lastDecoded_ < batchSpan)
+    if (!batching() && !displayed)
+        return state_ != State::AwaitingKeyframe;
+    if (!displayed && state_ == State::Flowing && !packet.keyframe() && packet.arrival - lastDecoded_ < batchSpan)
         return true;
     const bool showing = !(behind && packet.late()) && awaitScreen(packet.arrival, behind, stop);
     const DecodeSlots::Slot slot(*outlet_.decodeSlots, stop);
     catchUp(displayed, stop);
-    if (usable_ && showing) {
+    if (state_ == State::Flowing && showing) {
         lastShown_ = std::chrono::steady_clock::now();
         outlet_.screen.render(renderer_);
     }
-    return usable_;
+    return state_ == State::Flowing;
 }
 
 void DecodeLoop::finishBatch(const std::stop_token& stop) {
-    if (!owed_)
+    if (!batching())
         return;
     const DecodeSlots::Slot slot(*outlet_.decodeSlots, stop);
     catchUp(false, stop);
 }
 
 void DecodeLoop::catchUp(bool displayed, const std::stop_token& stop) {
-    if (displayed && std::exchange(rough_, false)) { // Nobody is shown a rough picture: start again from the keyframe.
+    // Nobody is shown a rough picture: start again from the keyframe.
+    if (displayed && decoder_.quality() == Decoder::Quality::Rough && decoded_ > 0 && group_.front().keyframe()) {
         decoder_.drain();
         decoded_ = 0;
     }
-    owed_ = false;
     for (; decoded_ < group_.size() && !stop.stop_requested(); ++decoded_) {
         const Packet& packet = group_[decoded_];
-        rough_ |= !displayed && large_ && !packet.keyframe() && group_.front().keyframe();
-        const auto frames = decoder_.decode(packet, rough_ ? Decoder::Quality::Rough : Decoder::Quality::Exact);
+        const bool rough = !displayed && width_ >= roughFromWidth && !packet.keyframe() && group_.front().keyframe();
+        const auto frames = decoder_.decode(packet, rough ? Decoder::Quality::Rough : Decoder::Quality::Exact);
         lastDecoded_ = packet.arrival;
         lastCaptured_ = packet.captured();
-        use(frames, decoded_ >= looked_);
-        looked_ = std::max(looked_, decoded_ + 1);
-        usable_ = !frames.empty();
+        use(frames, decoded_ >= analysed_);
+        analysed_ = std::max(analysed_, decoded_ + 1);
+        if (!frames.empty() || state_ == State::Flowing)
+            state_ = frames.empty() ? State::NoPicture : State::Flowing;
     }
 }
 
@@ -83,8 +85,8 @@ void DecodeLoop::takeHeldFrames() {
 
 void DecodeLoop::use(const std::vector<FramePtr>& frames, bool firstTime) {
     for (const FramePtr& frame : frames) {
-        large_ = sizeOf(*frame).width() >= roughFromWidth;
-        if (!rough_)
+        width_ = sizeOf(*frame).width();
+        if (decoder_.quality() == Decoder::Quality::Exact)
             outlet_.screen.keep(frame, lastCaptured_);
         outlet_.decoded += firstTime ? 1 : 0;
         if (watcher_ && firstTime)

@@ -18,11 +18,17 @@ public:
     /// Returns whether the packet was usable. `behind` says that more are already waiting.
     bool handle(const Packet& packet, bool behind, const std::stop_token& stop = {});
 
-    /// Whether the watcher is still owed frames. Finish the batch if no packet comes to do it.
-    [[nodiscard]] bool batching() const { return owed_; }
+    /// Whether the watcher is still waiting for frames. Finish the batch if no packet comes to do it.
+    [[nodiscard]] bool batching() const { return wanted_ > analysed_; }
     void finishBatch(const std::stop_token& stop = {});
 
 private:
+    enum class State : std::uint8_t {
+        AwaitingKeyframe,
+        NoPicture, ///< The last packet that was decoded gave no frame.
+        Flowing,
+    };
+
     void catchUp(bool displayed, const std::stop_token& stop);
     void takeHeldFrames();
     void use(const std::vector<FramePtr>& frames, bool firstTime);
@@ -34,13 +40,11 @@ private:
     Renderer renderer_;
     std::vector<Packet> group_; ///< Since the last keyframe.
     qsizetype groupBytes_ = 0;
-    std::size_t decoded_ = 0; ///< How many of those the decoder has had,
-    std::size_t looked_ = 0;  ///< and how many the watcher.
-    bool rough_ = false;      ///< Some of them were decoded roughly.
-    bool large_ = false;
-    bool owed_ = false;
-    bool usable_ = false; ///< The last packet that was decoded gave a frame.
-    bool keyframeSeen_ = false;
+    std::size_t decoded_ = 0;  ///< How many of those the decoder has had,
+    std::size_t wanted_ = 0;   ///< how many the watcher has asked for,
+    std::size_t analysed_ = 0; ///< and how many it has seen.
+    State state_ = State::AwaitingKeyframe;
+    int width_ = 0;
     TimePoint lastDecoded_;
     TimePoint lastCaptured_;
     TimePoint lastShown_;

@@ -24,7 +24,9 @@ void Decoder::open(const std::shared_ptr<const Track>& track) {
 std::vector<FramePtr> Decoder::decode(const Packet& packet, Quality quality) {
     if (packet.track != track_)
         open(packet.track);
-    context_->skip_loop_filter = quality == Quality::Rough ? AVDISCARD_ALL : AVDISCARD_DEFAULT;
+    if (packet.keyframe() || quality == Quality::Rough)
+        quality_ = quality;
+    context_->skip_loop_filter = quality_ == Quality::Rough ? AVDISCARD_ALL : AVDISCARD_DEFAULT;
     if (avcodec_send_packet(context_.get(), packet.data.get()) < 0 &&
         qint64{context_->coded_width} * context_->coded_height > mostPixels)
         throw Fault(Fault::Step::Codec,

@@ -18,6 +18,8 @@ public:
     /// The frames still held back for reordering. The next packet must be a keyframe.
     std::vector<FramePtr> drain();
     [[nodiscard]] bool reorders() const;
+    /// Of the frames that it gives now: rough from the first rough packet until the next keyframe.
+    [[nodiscard]] Quality quality() const { return quality_; }
 
 private:
     void open(const std::shared_ptr<const Track>& track);
@@ -25,6 +27,7 @@ private:
 
     std::shared_ptr<const Track> track_;
     AvPtr<AVCodecContext> context_;
+    Quality quality_ = Quality::Exact;
 };
 
 } // namespace watchpost

@@ -1,5 +1,6 @@
 #include "camera/video/stream.h"
 
+#include "camera/base/fault.h"
 #include "camera/video/decode_loop.h"
 #include "camera/video/packet_queue.h"
 
@@ -28,37 +29,30 @@ TimePoint wakeTime(TimePoint arrival, bool moreWaiting) {
 /// What the threads own together, so that either can be abandoned.
 class Stream::Shared final : public PacketSink {
 public:
-    Shared(std::shared_ptr<Outlet> outlet, const Doorbell& bell, Duty duty)
-        : outlet_(std::move(outlet)), ring_(bell.ringer()), ringBy_(bell.patientRinger()), duty_(duty) {}
+    Shared(std::shared_ptr<Outlet> outlet, ThreadChannel<Progress>::Sender progress, Duty duty)
+        : outlet_(std::move(outlet)), progress_(std::move(progress)), duty_(duty) {}
 
     void read(const Reader& reader, const std::stop_token& stop) {
         readerStop_ = stop;
-        keepingError([&] { reader(*this, stop); });
+        progress_.closeAfter([&] { reader(*this, stop); });
     }
 
     void decode(const std::stop_token& stop) {
         // On Linux this is the calling thread's alone. With every core busy, painting and deadlines go first.
         setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + decoderNiceness);
-        keepingError([&] {
+        progress_.closeAfter([&] {
             DecodeLoop loop(*outlet_);
             while (const auto packet = queue_.pop(stop)) {
-                const bool usable = loop.handle(*packet, !queue_.empty(), stop);
-                unusable = usable ? 0 : unusable + 1;
-                frames += usable ? 1 : 0;
-                freshFrames += usable && !packet->late() ? 1 : 0;
-                ++packets;
-                decoderLags = false;
-                ringBy_(wakeTime(packet->arrival, !queue_.empty()));
+                Progress made = Progress::Unusable;
+                if (loop.handle(*packet, !queue_.empty(), stop)) {
+                    made = packet->late() ? Progress::Late : Progress::Fresh;
+                    gaveAPicture_ = true;
+                }
+                progress_.trySend(made, wakeTime(packet->arrival, !queue_.empty()));
                 if (loop.batching() && !queue_.waitForPacket(DecodeLoop::batchSpan, stop))
                     loop.finishBatch(stop);
             }
         });
-    }
-
-    void throwIfEnded() const {
-        const std::scoped_lock lock(mutex_);
-        if (error_)
-            std::rethrow_exception(error_);
     }
 
     void activate() {
@@ -78,19 +72,13 @@ public:
 
     [[nodiscard]] Outlet& outlet() const { return *outlet_; }
 
-    std::atomic<bool> isConnected = false;
     std::atomic<bool> keyframeCame = false;
-    std::atomic<bool> decoderLags = false;
-    std::atomic<qint64> packets = 0;
-    std::atomic<qint64> frames = 0;
-    std::atomic<qint64> freshFrames = 0;
-    std::atomic<qint64> unusable = 0;
     std::atomic<TimePoint> catchingUpUntil;
 
 private:
     void connected() override {
-        if (!isConnected.exchange(true))
-            ring_();
+        if (!std::exchange(connected_, true))
+            progress_.trySend(Progress::Connected);
     }
 
     void take(const Packet& packet) override {
@@ -103,11 +91,8 @@ private:
         keyframeCame = keyframeCame || packet.keyframe();
         ++outlet_->received;
         // The camera is sending, and it is our decoder that has no time. The tile shows the picture's age.
-        if (frames > 0 && queue_.lagging(packet.arrival)) {
-            decoderLags = true;
-            ++frames;
-            ring_();
-        }
+        if (gaveAPicture_ && queue_.lagging(packet.arrival))
+            progress_.trySend(Progress::Backlogged);
         outlet_->noteShed(static_cast<qint64>(queue_.push(packet, packet.arrival < outlet_->burstUntil.load())));
     }
 
@@ -135,24 +120,13 @@ private:
         }
     }
 
-    void keepingError(const std::function<void()>& work) {
-        try {
-            work();
-        } catch (...) {
-            const std::scoped_lock lock(mutex_);
-            if (!error_)
-                error_ = std::current_exception();
-        }
-        ring_();
-    }
-
     std::shared_ptr<Outlet> outlet_;
-    Doorbell::Ringer ring_;
-    Doorbell::PatientRinger ringBy_;
+    ThreadChannel<Progress>::Sender progress_;
     std::stop_token readerStop_;
+    bool connected_ = false;
+    std::atomic<bool> gaveAPicture_ = false;
     PacketQueue queue_;
-    mutable std::mutex mutex_;
-    std::exception_ptr error_;
+    std::mutex mutex_;
     Duty duty_;
     std::deque<Packet> held_;
     qsizetype heldBytes_ = 0;
@@ -160,48 +134,46 @@ private:
 };
 
 Stream::Stream(Reader reader, std::shared_ptr<Outlet> outlet, Duty duty)
-    : shared_(std::make_shared<Shared>(std::move(outlet), bell_, duty)),
+    : shared_(std::make_shared<Shared>(std::move(outlet), progress_.sender(), duty)),
       reader_("the camera's reader", std::bind_front(&Shared::read, shared_, std::move(reader))),
       decoder_("the decoder", std::bind_front(&Shared::decode, shared_)) {}
 
-Async<> Stream::connected() {
-    while (!shared_->isConnected) {
-        shared_->throwIfEnded();
-        co_await bell_.wait("an answer");
+Async<> Stream::takeProgress(std::string_view waitName) {
+    std::optional<Progress> next = co_await progress_.receive(waitName);
+    if (!next)
+        throw Fault(Fault::Step::Stream, "the stream has ended");
+    for (; next; next = progress_.tryReceive()) {
+        latest_ = next;
+        seen_.video |= next != Progress::Connected;
+        seen_.usable |= next != Progress::Connected && next != Progress::Unusable;
+        seen_.fresh |= next == Progress::Fresh;
     }
+}
+
+Async<> Stream::connected() {
+    if (!latest_)
+        co_await takeProgress("an answer");
 }
 
 Async<> Stream::nextFrame() {
-    while (shared_->frames == framesSeen_) {
-        shared_->throwIfEnded();
-        co_await bell_.wait("video");
-    }
-    framesSeen_ = shared_->frames;
-    freshSeen_ = shared_->freshFrames;
+    while (!seen_.usable)
+        co_await takeProgress("video");
+    seen_ = {};
 }
 
 Async<> Stream::freshFrame() {
-    while (shared_->freshFrames == freshSeen_) {
-        shared_->throwIfEnded();
-        co_await bell_.wait("video");
-    }
+    while (!seen_.fresh)
+        co_await takeProgress("video");
+    seen_ = {};
 }
 
 Async<bool> Stream::nextVideo() {
-    while (shared_->packets == packetsSeen_) {
-        shared_->throwIfEnded();
-        co_await bell_.wait(packetsSeen_ == 0 ? "video" : "a keyframe");
-    }
-    packetsSeen_ = shared_->packets;
-    freshSeen_ = shared_->freshFrames;
-    co_return std::exchange(framesSeen_, shared_->frames) != framesSeen_;
+    while (!seen_.video)
+        co_await takeProgress(latest_ == Progress::Connected ? "video" : "a keyframe");
+    co_return std::exchange(seen_, {}).usable;
 }
 
 bool Stream::awaitsKeyframe() const { return !shared_->keyframeCame; }
-
-bool Stream::sendsUnusableVideo() const { return shared_->unusable > 0; }
-
-bool Stream::decoderStalled() const { return shared_->decoderLags; }
 
 bool Stream::catchingUp() const { return now() < shared_->catchingUpUntil.load(); }
 

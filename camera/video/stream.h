@@ -4,6 +4,7 @@
 
 #include "camera/video/outlet.h"
 #include "core/thread.h"
+#include "core/thread_channel.h"
 
 namespace watchpost {
 
@@ -30,9 +31,9 @@ public:
     /// Whether the video so far consists only of frames that depend on a keyframe that has not come.
     [[nodiscard]] bool awaitsKeyframe() const;
     /// Whether packets have come since the last usable frame.
-    [[nodiscard]] bool sendsUnusableVideo() const;
+    [[nodiscard]] bool sendsUnusableVideo() const { return latest_ == Progress::Unusable; }
     /// Whether video has been waiting for the decoder, which has finished no packet since.
-    [[nodiscard]] bool decoderStalled() const;
+    [[nodiscard]] bool decoderStalled() const { return latest_ == Progress::Backlogged; }
     /// Whether late video is coming in faster than it was made.
     [[nodiscard]] bool catchingUp() const;
 
@@ -41,14 +42,27 @@ public:
     void takeOverFrom(Stream* other);
     Async<> close(Budget& cleanup);
 
+    /// The request that made its owner give it up, if one did.
+    std::uint64_t lostBy = 0;
+
 private:
     class Shared;
 
-    Doorbell bell_;
+    /// What a thread tells of the connection, or of one packet.
+    enum class Progress : std::uint8_t { Connected, Unusable, Backlogged, Late, Fresh };
+    /// Since they were last waited for.
+    struct Seen {
+        bool video = false;
+        bool usable = false;
+        bool fresh = false;
+    };
+
+    Async<> takeProgress(std::string_view waitName);
+
+    ThreadChannel<Progress> progress_{"video", 256};
     std::shared_ptr<Shared> shared_;
-    qint64 framesSeen_ = 0;
-    qint64 freshSeen_ = 0;
-    qint64 packetsSeen_ = 0;
+    std::optional<Progress> latest_;
+    Seen seen_;
     Thread reader_;
     Thread decoder_;
 };

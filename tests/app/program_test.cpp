@@ -121,10 +121,17 @@ TEST_F(CommandLine, AReadablePasswordDrawsAWarningUnlessItIsASystemdCredential) 
 }
 
 TEST_F(CommandLine, AFatalErrorShutsDownAndKeepsItsCauseThoughAWorkerOverruns) {
-    Program program(headless(stuckCamera("shutdown_ms = 200\ncleanup_ms = 60000"),
-                             {"--events", folder.filePath("no/such/events")}));
+    // The first event comes after a second, when the camera is already stuck.
+    Program program(headless(stuckCamera("shutdown_ms = 200\ncleanup_ms = 60000"), {"--events", "/dev/full"}));
     EXPECT_EQ(program.status(), 1);
     EXPECT_CONTAINS(program.complaints().section('\n', 0, 0), "cannot write events to");
+    EXPECT_CONTAINS(program.complaints().section('\n', 1), "camera \"Stuck\"");
+}
+
+TEST_F(CommandLine, AnEventFileThatCannotBeOpenedIsFatal) {
+    Program program(headless("", {"--events", folder.filePath("no/such/events")}));
+    EXPECT_EQ(program.status(), 1);
+    EXPECT_CONTAINS(program.complaints(), "cannot write events to");
 }
 
 TEST_F(CommandLine, ASecondInstanceOnOneDataFolderIsRefused) {

@@ -1,9 +1,11 @@
 // Recording in the whole program: motion, crashes and bad disks.
 #include "camera/base/files.h"
+#include "camera/media/renderer.h"
 #include "tests/support/program.h"
 #include "tests/support/upload_server.h"
 
 #include <QDir>
+#include <QPainter>
 #include <QTemporaryDir>
 
 #include <gtest/gtest.h>
@@ -38,18 +40,25 @@ TEST_F(WholeProgram, MotionOnTheSubStreamRecordsTheMainStreamWithSoundAndNeverDe
 }
 
 TEST_F(WholeProgram, AReconnectToAnotherSceneRaisesNoEvent) {
-    std::atomic<int> visits = 0;
+    // Each scene has a box in a new place, and lasts for two frames.
+    std::atomic<int> scenes = 0;
+    std::atomic<bool> staysConnected = false;
     const TcpServer web([&](Connection& client) {
         client.readRequest();
         client.send(mjpegHead);
-        const QByteArray picture = part(jpeg(++visits % 2 == 0 ? Qt::white : Qt::darkGray));
-        for (int frame = 0; frame < 15 && client.pause(20ms); ++frame)
-            client.send(picture);
+        for (bool first = true; client.open() && (std::exchange(first, false) || staysConnected);) {
+            QImage scene(usualSize, QImage::Format_RGB32);
+            scene.fill(Qt::darkGray);
+            QPainter(&scene).fillRect(5 + (30 * (scenes++ % 5)), 40, 25, 40, Qt::white);
+            for (int frame = 0; frame < 2 && client.send(part(toJpeg(scene))); ++frame)
+                client.pause(150ms);
+        }
     });
     Program program(headless(cameraTable(web.url())));
-    ASSERT_EVENTUALLY(program.events().count("camera.lost") == 3);
-    EXPECT_GT(program.events().last("camera.stats", "analysed").toInt(), 10);
+    ASSERT_EVENTUALLY(program.events().count("camera.lost") >= 4 && program.total("analysed") >= 7);
     EXPECT_EQ(program.events().count("motion.start"), 0);
+    staysConnected = true; // The same scenes within one connection are motion.
+    ASSERT_EVENTUALLY(program.events().count("motion.start") > 0);
 }
 
 TEST_F(WholeProgram, AClipCutShortByAKillPlaysAndReachesTheServer) {

@@ -17,7 +17,7 @@ if(WATCHPOST_CORE_ONLY)
     return()
 endif()
 
-watchpost_add_benchmark(window-bench window_bench.cpp watchpost_ui)
+watchpost_add_benchmark(window-bench window_bench.cpp watchpost_ui watchpost_camera)
 watchpost_add_benchmark(decode-bench decode_bench.cpp watchpost_camera)
 
 # The parsers are compiled again with coverage; the linker takes these objects before the library's.

@@ -4,9 +4,8 @@
 //     window-bench panel CONFIG SECONDS   what the deadline panel costs the GUI thread
 //     window-bench lists                  scrolling the log and the review window with 100,000 entries
 #include "camera/settings/config_file.h"
+#include "camera/station/local_station.h"
 #include "core/sleep.h"
-
-#include "camera/station/station.h"
 #include "ui/desktop.h"
 #include "ui/review/review_timeline.h"
 
@@ -33,14 +32,14 @@ double percentile99(std::vector<Duration> spans) {
     return spans.empty() ? -1 : toSeconds(spans[spans.size() * 99 / 100]) * 1000;
 }
 
-Async<> untilAllLive(Station& station) {
-    while (!std::ranges::all_of(station.cameras(), [](const auto& camera) { return camera->feed().live(); }))
+Async<> untilAllLive(LocalStation& station) {
+    while (!std::ranges::all_of(station.localCameras(), [](const auto& camera) { return camera->feed().live(); }))
         co_await sleep(100ms);
     co_await sleep(3s);
 }
 
 /// Cameras that start together send their keyframes together. This starts the paused ones across one keyframe interval.
-Async<> resumeInTurn(Station& station) {
+Async<> resumeInTurn(LocalStation& station) {
     for (Settings settings = station.settings(); CameraSettings & camera : settings.cameras) {
         if (std::exchange(camera.paused, false)) {
             station.apply(settings);
@@ -49,21 +48,22 @@ Async<> resumeInTurn(Station& station) {
     }
 }
 
-Async<QJsonObject> measureWall(Station& station, QWidget& window, Duration span) {
+Async<QJsonObject> measureWall(LocalStation& station, QWidget& window, Duration span) {
     co_await resumeInTurn(station);
     window.findChild<QAction*>("fullscreen")->trigger();
     co_await untilAllLive(station);
     const auto received = [&] {
         qint64 total = 0;
-        for (const auto& camera : station.cameras())
+        for (const auto& camera : station.localCameras())
             total += camera->feed().outlet().received;
         return total;
     };
     QObject listener;
     std::vector<Duration> paintDelays;
     std::vector<Duration> loopDelays;
-    for (const auto& camera : station.cameras())
-        camera->onShown.add(&listener, [&](TimePoint arrival) { paintDelays.push_back(now() - arrival); });
+    for (const auto& camera : station.localCameras())
+        QObject::connect(camera.get(), &Camera::shown, &listener,
+                         [&](TimePoint arrival) { paintDelays.push_back(now() - arrival); });
     const qint64 before = received();
     for (const TimePoint end = now() + span; now() < end;) {
         const TimePoint due = now() + 7ms;
@@ -85,7 +85,7 @@ double threadSeconds() {
     return static_cast<double>(time.tv_sec) + (static_cast<double>(time.tv_nsec) / 1e9);
 }
 
-Async<QJsonObject> measurePanel(Station& station, QWidget& window, Duration span) {
+Async<QJsonObject> measurePanel(LocalStation& station, QWidget& window, Duration span) {
     co_await untilAllLive(station);
     window.findChild<QWidget*>("wall")->hide(); // Its painting would drown what is being measured.
     QJsonObject percent;
@@ -99,7 +99,7 @@ Async<QJsonObject> measurePanel(Station& station, QWidget& window, Duration span
 }
 
 void fill(Store& store) {
-    store.withIndex([](Database& index) {
+    store.index.use([](Database& index) {
         index.transaction([&] {
             for (int i = 0; i < entries; ++i) {
                 const WallTime time = wallTimeNow() - (WallTime{entries - i} * 20'000);
@@ -164,16 +164,15 @@ int main(int argc, char** argv) try {
     const auto application = makeDesktopApplication(argc, argv);
     const Runtime runtime;
     const bool lists = arguments.value(1) == "lists";
-    Station station(lists ? Settings() : loadConfig(arguments.value(2)), folder.filePath("data"));
+    LocalStation station(lists ? Settings() : loadConfig(arguments.value(2)), folder.filePath("data"));
     if (lists)
         fill(*station.archive().store());
-    const auto desktop =
-        Desktop::open({.station = station, .configPath = folder.filePath("config.toml"), .quit = [] {}});
+    const auto desktop = Desktop::open({.station = station, .quit = [] {}});
     const auto windows = QApplication::topLevelWidgets();
     QWidget& window =
         **std::ranges::find_if(windows, [](QWidget* widget) { return qobject_cast<QMainWindow*>(widget) != nullptr; });
 
-    spawn("station", desktop->runStation());
+    spawn(LocalStation::taskName(), station.run());
     spawn("measurement", [&]() -> Async<> {
         const Duration span = arguments.value(3).toInt() * 1s;
         const auto measure = arguments.value(1) == "wall" ? measureWall : measurePanel;

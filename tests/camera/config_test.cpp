@@ -1,5 +1,6 @@
 #include "camera/base/files.h"
 #include "camera/settings/config_file.h"
+#include "camera/settings/merge.h"
 #include "tests/support/waiting.h"
 
 #include <QRegularExpression>
@@ -59,6 +60,8 @@ TEST(Config, AMistakeIsGivenWithFileLineAndCause) {
         {"[[camera]]\nurl = 'rtsp://a'\nzones = [[[0, 0], [2, 0], [0, 1]]]", "my.toml:3: zones must be"},
         {"[[camera]]\nname='a'\nurl='rtsp://a'\n[[camera]]\nname='a'\nurl='rtsp://b'",
          "my.toml:5: the name \"a\" is used twice"},
+        {"[[camera]]\nname='a'\nurl='rtsp://a'\n[[camera]]\nname='b'\nid='a'\nurl='rtsp://b'",
+         "the id \"a\" is used twice"},
         {"\n\n[timeouts", "my.toml:3: "},
     };
     for (const auto& [text, expected] : cases)
@@ -68,17 +71,22 @@ TEST(Config, AMistakeIsGivenWithFileLineAndCause) {
 
 TEST(Config, WhatIsSavedReadsBackTheSame) {
     const QTemporaryDir folder;
-    Settings settings{
-        .station = "Barn", .limits = {{{Limit::Grab, 1234ms}}}, .storage = {.preRoll = 2500ms, .keepDays = 7}};
-    settings.cameras.push_back({.name = "\"Tür\" \\ #1\t<b>",
-                                .url = "rtsp://cam.example/a?b=c",
-                                .access = {.username = "u", .password = "p\"'\\\n#", .certificatePin = "sha256//abc"},
-                                .transport = Transport::Udp,
-                                .record = Recording::Always,
-                                .snapshotEvery = 1500ms,
-                                .paused = true,
-                                .motion = {70, {QPolygonF({{0, 0}, {0.5, 0.25}, {1, 1}})}},
-                                .limits = {{{Limit::Connect, 9s}}}});
+    Settings settings{.station = "Barn", .storage = {2500ms, 7s, 90s, 7, 1.5, 0.25}};
+    for (const LimitInfo& info : allLimits())
+        settings.limits.set[info.limit] = 1234ms + Milliseconds(settings.limits.set.size());
+    settings.cameras.push_back(
+        {.name = "\"Tür\" \\ #1\t<b>",
+         .url = "rtsp://cam.example/a?b=c",
+         .subUrl = "rtsp://cam.example/sub",
+         .access = {.username = "u", .password = "p\"'\\\n#", .certificatePin = "sha256//abc"},
+         .transport = Transport::Udp,
+         .record = Recording::Always,
+         .snapshotEvery = 1500ms,
+         .poll = 750ms,
+         .paused = true,
+         .motion = {70, {QPolygonF({{0, 0}, {0.5, 0.25}, {1, 1}})}, {QPolygonF({{0, 1}, {0.125, 0.5}, {1, 0}})}},
+         .limits = {{{Limit::Connect, 9s}}},
+         .ownId = "Door"});
     settings.uplinks.push_back(
         {.name = "S3", .url = "s3://store.example/bucket", .bearer = true, .region = "eu", .tls = false});
     Settings withDemo = settings;
@@ -101,6 +109,29 @@ TEST(Config, SavingNeverOverwritesABadFileAndKeepsACopyOfComments) {
     saveConfig({}, path);
     saveConfig({.station = "Barn"}, path);
     EXPECT_EQ(readWhole(path + ".bak"), "# mine\n");
+}
+
+TEST(Config, TwoEditsOfTheSameSettingsBothSurvive) {
+    const Settings before{.limits = {{{Limit::Grab, 3s}}}, .cameras = {{.name = "a"}, {.name = "b"}, {.name = "c"}}};
+    Settings one = before;
+    one.limits = {{{Limit::Connect, 4s}}};
+    one.cameras = {{.name = "A", .ownId = "a"}, {.name = "c", .paused = true}, {.name = "d"}};
+    Settings other = before;
+    other.limits.set[Limit::Upload] = 9s;
+    other.storage.keepDays = 90;
+    other.cameras = {{.name = "a", .paused = true}, {.name = "b", .paused = true}, {.name = "e"}};
+
+    mergeChanges(before, one, other);
+    EXPECT_EQ(other,
+              (Settings{.limits = {{{Limit::Connect, 4s}, {Limit::Upload, 9s}}},
+                        .storage = {.keepDays = 90},
+                        .cameras = {{.name = "A", .paused = true, .ownId = "a"}, {.name = "d"}, {.name = "e"}}}));
+}
+
+TEST(Config, TheManualNamesEveryDeadline) {
+    const QString manual = readWhole(WATCHPOST_SOURCE_DIR "/docs/timeouts.md");
+    for (const LimitInfo& info : allLimits())
+        EXPECT_TRUE(manual.contains('`' + QString(info.key) + '`')) << info.key;
 }
 
 TEST(Config, AnInnerDeadlineThatCannotFireIsWarnedOf) {

@@ -78,7 +78,7 @@ TEST_F(LateVideo, ADecoderThatIsStuckLosesItsCameraAndANewConnectionTakesOver) {
     Feed feed(outlet);
     QObject listener;
     QStringList reasons;
-    feed.onStatus.add(&listener, [&] { reasons << feed.status().reason; });
+    QObject::connect(&feed, &Feed::statusChanged, &listener, [&] { reasons << feed.status().reason; });
     feed.configure({}, {{{Limit::Decode, 1s}, {Limit::Cleanup, 100ms}}});
     const Task<> running = spawn("feed", feed.run({.url = web.url()}, web.url()));
     EXPECT_TRUE(
@@ -128,7 +128,8 @@ TEST_F(LateVideo, TheBurstAfterAStallIsNeverShownAsLiveNorBlamedOnThisComputer) 
     keepRunningFor(2s);
     const TimePoint mended = now();
     std::optional<TimePoint> firstLive;
-    camera().feed().onFrame.add(&camera(), [&] { firstLive = firstLive.value_or(outlet.screen.frameCaptured()); });
+    QObject::connect(&camera().feed(), &Feed::frameArrived,
+                     [&] { firstLive = firstLive.value_or(outlet.screen.frameCaptured()); });
     relay.mode = Relay::Mode::Pass;
     ASSERT_TRUE(flows(70));
     EXPECT_GT(firstLive, mended - Packet::lateAfter);

@@ -48,13 +48,11 @@ protected:
     }
     std::vector<StoredFile> finish() {
         recorder.finishClip();
-        const auto news = recorder.takeNews();
-        EXPECT_EQ(news.trouble, "");
-        for (const StoredFile& file : news.saved)
+        for (const StoredFile& file : saved)
             EXPECT_EQ(runTool("ffmpeg", "-i FILE -vsync passthrough -enc_time_base -1 -f null -", store->pathOf(file)),
                       "")
                 << "it decodes with no complaint";
-        return news.saved;
+        return saved;
     }
     QByteArray probe(const StoredFile& file, const QString& entries) const {
         return runTool("ffprobe", "-count_frames -show_entries stream=" + entries + " -of csv=p=0 FILE",
@@ -63,7 +61,11 @@ protected:
 
     QTemporaryDir folder;
     std::shared_ptr<Store> store = std::make_shared<Store>(folder.filePath("data"));
-    Recorder recorder{store, {"Porch"}, [] {}};
+    std::vector<StoredFile> saved;
+    Recorder recorder{store, {"Porch"}, [this](const Recorder::News& news) {
+                          EXPECT_EQ(news.trouble, "");
+                          saved.insert(saved.end(), news.saved.begin(), news.saved.end());
+                      }};
     TimePoint start = std::chrono::steady_clock::now();
     int frames = 0;
 };
@@ -171,7 +173,7 @@ TEST_F(Recordings, AClipThatWasNeverFinishedIsRecoveredAndPlays) {
     ASSERT_EQ(recovered.size(), 1U);
     EXPECT_GT(recovered[0].end - recovered[0].start, 4000);
     EXPECT_EQ(runTool("ffmpeg", "-i FILE -f null -", torn.fileName()), "");
-    EXPECT_EQ(afterCrash.query("SELECT * FROM outbox").size(), 1U);
+    EXPECT_EQ(afterCrash.index.query("SELECT * FROM outbox").size(), 1U);
 }
 
 TEST_F(Recordings, ThePlayerFindsTheFrameForAnyTime) {

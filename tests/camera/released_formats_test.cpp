@@ -1,7 +1,8 @@
 // What released versions stored must open whole. The files in tests/released are never edited; a new format adds one.
 #include "camera/base/files.h"
 #include "camera/contract/log_entry.h"
-#include "camera/history/catalogue.h"
+#include "camera/history/catalogue_reader.h"
+#include "camera/settings/config_file.h"
 #include "camera/storage/outbox.h"
 #include "camera/storage/reconcile.h"
 #include "camera/storage/retention.h"
@@ -10,7 +11,7 @@
 #include <QJsonDocument>
 #include <QTemporaryDir>
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 namespace watchpost::test {
 namespace {
@@ -37,7 +38,7 @@ TEST_F(ReleasedIndex1, KeepsItsFilesAndEvents) {
     EXPECT_TRUE(reconciled.recovered.empty());
     EXPECT_EQ(reconciled.vanished, 0);
 
-    const Catalogue::Timeline timeline = Catalogue::read(store).cameras.at("Tür");
+    const Catalogue::Timeline timeline = readCatalogue(store, {}).cameras.at("Tür");
     ASSERT_EQ(timeline.clips.size(), 2U);
     EXPECT_EQ(timeline.clips[0].end - timeline.clips[0].start, 4652);
     EXPECT_EQ(timeline.motions.size(), 2U);
@@ -46,7 +47,7 @@ TEST_F(ReleasedIndex1, KeepsItsFilesAndEvents) {
 }
 
 TEST_F(ReleasedIndex1, ItsFilesAreStillKnownByName) {
-    const auto rows = store.query("SELECT " WATCHPOST_FILE_COLUMNS " FROM files");
+    const auto rows = store.index.query("SELECT " WATCHPOST_FILE_COLUMNS " FROM files");
     ASSERT_EQ(rows.size(), 4U);
     for (const auto& row : rows) {
         const StoredFile indexed = fileOf(row);
@@ -73,11 +74,20 @@ TEST_F(ReleasedIndex1, GetsItsTotalsAndLosesItsOldestFileFirst) {
 }
 
 TEST_F(ReleasedIndex1, KeepsItsCancellationLog) {
-    const auto rows = store.query("SELECT entry FROM cancellations ORDER BY id");
+    const auto rows = store.index.query("SELECT entry FROM cancellations ORDER BY id");
     ASSERT_EQ(rows.size(), 4U);
     EXPECT_EQ(LogEntry::fromJson(QJsonDocument::fromJson(rows[0][0].toString().toUtf8()).object()).sentence(),
               "Tür sent no video for 2.0 s. The grab deadline cancelled the read; closing took 140 ms; "
               "retrying in 480 ms.");
+}
+
+TEST(ReleasedConfig1, KeepsEveryValue) {
+    const QString path = WATCHPOST_SOURCE_DIR "/tests/released/config-1.toml";
+    qputenv("DOOR_PASSWORD", "secret");
+    const Settings settings = loadConfig(path);
+    EXPECT_EQ(settings.cameraIds(), QStringList({"Tür", "Gate"})) << "its folders keep their names";
+    EXPECT_EQ(settings.limitsFor("Gate")[Limit::Grab], 8s);
+    EXPECT_THAT(formatConfig(settings).split('\n'), testing::UnorderedElementsAreArray(readWhole(path).split('\n')));
 }
 
 } // namespace

@@ -82,7 +82,7 @@ TEST_F(Sources, MjpegIsShownInItsColoursAtTheSizeAskedFor) {
     EXPECT_FALSE(screen.picture().fitted) << "nobody is looking";
     screen.setView({80, 200});
     ASSERT_EVENTUALLY(screen.picture().fitted != nullptr);
-    const QImage image = Renderer().colour(screen.picture().fitted);
+    const QImage image = toImage(screen.picture().fitted);
     EXPECT_EQ(image.size(), QSize(80, 60));
     EXPECT_NEAR(image.pixelColor(40, 30).red(), 200, 4);
     EXPECT_NEAR(image.pixelColor(40, 30).blue(), 20, 4);

@@ -81,9 +81,9 @@ TEST_F(Storage, TheIndexIsRebuiltFromTheFiles) {
     Store damaged(folder.filePath("other"));
     writeAtomically(damaged.pathOf(kept), "x");
     writeAtomically(folder.filePath("other/index.sqlite"), QByteArray(5000, 'z'));
-    damaged.needsReconciling = false;
-    EXPECT_ANY_THROW(damaged.query("SELECT 1"));
-    EXPECT_TRUE(damaged.needsReconciling);
+    damaged.index.needsReconciling = false;
+    EXPECT_ANY_THROW(damaged.index.query("SELECT 1"));
+    EXPECT_TRUE(damaged.index.needsReconciling);
     const auto recovered = reconcile(damaged, {"Front/door"}, {}).recovered;
     ASSERT_EQ(recovered.size(), 1U);
     EXPECT_EQ(recovered[0].camera, "Front/door");
@@ -91,11 +91,11 @@ TEST_F(Storage, TheIndexIsRebuiltFromTheFiles) {
 }
 
 TEST_F(Storage, TheSchemaIsVersionedInWalModeAndANewerOneIsRefused) {
-    EXPECT_EQ(store.query("PRAGMA journal_mode")[0][0].toString(), "wal");
-    EXPECT_EQ(store.query("PRAGMA user_version")[0][0].toInt(), schemaVersion);
+    EXPECT_EQ(store.index.query("PRAGMA journal_mode")[0][0].toString(), "wal");
+    EXPECT_EQ(store.index.query("PRAGMA user_version")[0][0].toInt(), schemaVersion);
     QDir().mkpath(folder.filePath("newer"));
     Database(folder.filePath("newer/index.sqlite")).run("PRAGMA user_version = 99");
-    EXPECT_THROW(Store(folder.filePath("newer")).query("SELECT 1"), StoreRefused);
+    EXPECT_THROW(Store(folder.filePath("newer")).index.query("SELECT 1"), StoreRefused);
 }
 
 TEST_F(Storage, MotionSnapshotsGoFirstAndARenamedUplinkKeepsItsQueue) {
@@ -156,10 +156,10 @@ TEST_F(Storage, AnIndexThatIsDeletedIsNoticedAndRebuilt) {
     const StoredFile kept = save(1, true);
     for (const char* name : {"index.sqlite", "index.sqlite-wal", "index.sqlite-shm"})
         QFile::remove(folder.filePath(name));
-    store.needsReconciling = false;
-    EXPECT_ANY_THROW(store.query("SELECT 1"));
+    store.index.needsReconciling = false;
+    EXPECT_ANY_THROW(store.index.query("SELECT 1"));
     EXPECT_EQ(reconcile(store, {}, {}).recovered.at(0).path, kept.path);
-    EXPECT_TRUE(store.needsReconciling);
+    EXPECT_TRUE(store.index.needsReconciling);
 }
 
 } // namespace

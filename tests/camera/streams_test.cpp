@@ -25,7 +25,7 @@ protected:
         Screen& screen = camera(name).feed().outlet().screen;
         screen.setView({400, 400});
         EXPECT_TRUE(eventually([&] { return screen.picture().fitted != nullptr; }));
-        return Renderer().colour(screen.picture().fitted);
+        return toImage(screen.picture().fitted);
     }
 };
 
@@ -89,13 +89,16 @@ TEST_F(Streams, TimestampsThatRepeatJumpOrRunBackwardsStopNothing) {
 TEST_F(Streams, CorruptPacketsAreSurvived) {
     const RtspServer server;
     Relay relay(server.port());
-    start(cameraAt(relay.url("/cam")));
+    start({.limits = {{{Limit::Grab, 600s}}}, .cameras = {cameraAt(relay.url("/cam"))}});
     ASSERT_TRUE(flows());
     relay.mode = Relay::Mode::Corrupt;
+    ASSERT_EVENTUALLY(relay.spoiled > 20);
     ASSERT_TRUE(flows(15));
     relay.mode = Relay::Mode::Pass;
     const qint64 before = camera().feed().outlet().decoded;
     ASSERT_EVENTUALLY(live() && camera().feed().outlet().decoded > before + 20);
+    EXPECT_EQ(relay.connections(), 1) << "the same decoder carries on";
+    EXPECT_EQ(events.count("camera.lost"), 0);
 }
 
 TEST_F(Streams, PicturesThatCannotBeDecodedAreNotLive) {

@@ -18,7 +18,7 @@ protected:
         CameraSettings porch = cameraAt(cameraServer.url(), cameraName);
         porch.record = record;
         start({.station = "Home 1", .storage = {.clipLength = 1s}, .cameras = {porch}, .uplinks = std::move(uplinks)});
-        station->requestSnapshots();
+        station->requestSnapshots({});
     }
     static QString tested(const UplinkSettings& uplink) {
         const auto target = Target::of(uplink, {.station = "Home 1"});
@@ -96,8 +96,7 @@ TEST_F(Targets, MinioTakesSignedUploads) {
 TEST_F(Targets, MosquittoHearsOfAvailabilityMotionSnapshotsAndTheLastWill) {
     cameraName = "Porch";
     startWith({{.name = "Broker", .url = "mqtt://" + host}});
-    ASSERT_EVENTUALLY(events.count("snapshot.saved") == 1 &&
-                      station->uplinks()[0]->status().problem.contains("broker"));
+    ASSERT_EVENTUALLY(events.count("snapshot.saved") == 1 && station->status().uplinks[0].problem.contains("broker"));
 
     Broker broker(port);
     EXPECT_TRUE(broker.hears("watchpost/Home_1/status online"));
@@ -105,7 +104,7 @@ TEST_F(Targets, MosquittoHearsOfAvailabilityMotionSnapshotsAndTheLastWill) {
     EXPECT_TRUE(broker.hears("watchpost/Home_1/Porch/snapshot " + readWhole(events.last("snapshot.saved", "path"))));
     EXPECT_TRUE(broker.hears("homeassistant/binary_sensor/watchpost_"));
     EXPECT_TRUE(broker.hears(R"("state_topic":"watchpost/Home_1/Porch/motion")"));
-    station->events("motion.start", {{"camera", "Porch"}});
+    station->events.publish(event::MotionStarted{{"Porch", "Porch"}});
     EXPECT_TRUE(broker.hears("watchpost/Home_1/Porch/motion ON"));
     EXPECT_EQ(tested(station->settings().uplinks[0]), "ok");
     stop();
@@ -125,8 +124,34 @@ TEST_F(Targets, AnEditTakesNothingElseOffline) {
     change([](Settings& settings) { settings.cameras.pop_back(); });
     keepRunningFor(5s); // The will's delay, and more.
     EXPECT_GT(broker.count("Gate/status offline"), 0);
+    EXPECT_EQ(broker.retainedTopics().filter("Gate"), QStringList());
     EXPECT_EQ(broker.count("Porch/status offline"), before);
     EXPECT_EQ(broker.count("Home_1/status offline"), 0);
+}
+
+TEST_F(Targets, ARenamedCameraKeepsItsTopicsAndUploadsAndARemovedOneLeavesNothingBehind) {
+    Broker broker;
+    const UploadServer nas;
+    cameraName = "Porch";
+    startWith({{.name = "Broker", .url = broker.url()}, {.name = "NAS", .url = nas.server.url()}});
+    ASSERT_EVENTUALLY(broker.count("Porch/snapshot \xFF") == 1 && broker.count("Porch/motion O") > 0);
+    const QStringList topics = broker.retainedTopics();
+    ASSERT_EQ(topics.filter("homeassistant/").size(), 2);
+
+    change([](Settings& settings) { settings.cameras[0].ownId = std::exchange(settings.cameras[0].name, "Veranda"); });
+    ASSERT_TRUE(flows(1, "Veranda"));
+    station->requestSnapshots({});
+    ASSERT_EVENTUALLY(broker.count("Porch/snapshot \xFF") == 2 && nas.files().size() == 2);
+    EXPECT_TRUE(broker.hears(R"("name":"Home 1 Veranda")"));
+    EXPECT_EQ(broker.retainedTopics(), topics);
+    EXPECT_CONTAINS(QString(nas.files().rbegin()->first), "Home_1/Porch/");
+
+    // It is removed while the station is not running.
+    Settings settings = station->settings();
+    stop();
+    settings.cameras.clear();
+    start(settings);
+    ASSERT_EVENTUALLY(broker.retainedTopics() == QStringList("watchpost/Home_1/status"));
 }
 
 TEST_F(Targets, SnapshotsReachTheBrokerAfterTheClockStepsBack) {
@@ -136,7 +161,7 @@ TEST_F(Targets, SnapshotsReachTheBrokerAfterTheClockStepsBack) {
     startWith({{.name = "Broker", .url = broker.url()}});
     ASSERT_EVENTUALLY(broker.count("Porch/snapshot \xFF") == 1);
     clocks.step(-1h);
-    station->requestSnapshots();
+    station->requestSnapshots({});
     ASSERT_EVENTUALLY(broker.count("Porch/snapshot \xFF") == 2 && events.count("clock.stepped") == 1);
     EXPECT_NEAR(events.last("clock.stepped", "by_ms").toDouble(), -3'600'000, 1000);
 }
@@ -151,7 +176,7 @@ TEST_F(Targets, AServerThatWasDownGetsEverythingEvenAcrossARestartAndDelaysNoOth
 
     settings.cameras.clear();
     start(settings);
-    ASSERT_EVENTUALLY(!station->uplinks()[0]->status().problem.isEmpty());
+    ASSERT_EVENTUALLY(!station->status().uplinks[0].problem.isEmpty());
     const UploadServer nas({}, port);
     const std::size_t saved = events.count("clip.saved") + events.count("snapshot.saved");
     ASSERT_EVENTUALLY(nas.files().size() == saved && other.files().size() == saved);
@@ -177,8 +202,8 @@ TEST_F(Targets, AServerThatReadsSlowlyCountsAsProgress) {
     start(
         {.limits = {{{Limit::Attempt, 2s}, {Limit::Upload, 2500ms}}}, .uplinks = {{.name = "NAS", .url = slow.url()}}});
     Archive& archive = station->archive();
-    archive.announce(
-        archive.store()->saveSnapshot({"Porch"}, FileKind::Snapshot, wallTimeNow(), QByteArray(4'000'000, 'x')));
+    archive.announce({"Porch", "Porch"}, archive.store()->saveSnapshot({"Porch"}, FileKind::Snapshot, wallTimeNow(),
+                                                                       QByteArray(4'000'000, 'x')));
     ASSERT_EVENTUALLY(events.count("upload.done") == 1);
     EXPECT_EQ(slow.connections(), 1);
 }

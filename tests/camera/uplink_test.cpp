@@ -14,7 +14,7 @@ protected:
                .limits = std::move(limits),
                .cameras = {cameraAt(cameraServer.url())},
                .uplinks = {{.name = "NAS", .url = url}}});
-        station->requestSnapshots();
+        station->requestSnapshots({});
     }
 
     TcpServer cameraServer{healthyMjpeg};
@@ -42,7 +42,7 @@ TEST_F(Uplinks, SnapshotAllHasOneDeadlineAndKeepsWhatCameInTime) {
     start({.limits = {{{Limit::SnapshotAll, 1500ms}}},
            .cameras = {cameraAt(cameraServer.url()), cameraAt(silent.url(), "Silent")}});
     ASSERT_TRUE(flows(3));
-    station->requestSnapshots();
+    station->requestSnapshots({});
     ASSERT_EVENTUALLY(events.count("snapshots.done") == 1);
     EXPECT_EQ(events.count("snapshot.saved", {{"camera", "Porch"}}), 1);
     EXPECT_EQ(events.all("snapshots.done")[0]["missed"].toVariant().toStringList(), QStringList("Silent"));
@@ -62,7 +62,7 @@ TEST_F(Uplinks, AHungServerLosesEachAttemptOnTheWireAndThenTheUpload) {
     ASSERT_EVENTUALLY(!loggedBy("upload").empty() && nas.server.ended() >= 2);
     ASSERT_FALSE(loggedBy("attempt").empty());
     EXPECT_EQ(loggedBy("attempt")[0].scopes.at(0).name, "upload");
-    EXPECT_EQ(station->uplinks()[0]->status().problem, "no progress for 200 ms (attempt deadline)");
+    EXPECT_EQ(station->status().uplinks[0].problem, "no progress for 200 ms (attempt deadline)");
     hung = false;
     ASSERT_EVENTUALLY(nas.files().size() == 1);
 }

@@ -32,6 +32,19 @@ public:
     [[nodiscard]] bool hears(const QByteArray& text) {
         return eventually([&] { return count(text) > 0; });
     }
+    /// What a new subscriber would be told, sorted.
+    [[nodiscard]] QStringList retainedTopics() const {
+        Child subscriber("mosquitto_sub",
+                         {"-h", "127.0.0.1", "-p", QString::number(port_), "-t", "#", "-F", "%r%t", "-W", "1"});
+        static_cast<void>(eventually([&] { return subscriber.state() == QProcess::NotRunning; }));
+        QStringList topics;
+        for (const QByteArray& line : subscriber.output().split('\n')) {
+            if (line.startsWith('1'))
+                topics << line.mid(1);
+        }
+        topics.sort();
+        return topics;
+    }
 
 private:
     int port_;

@@ -1,5 +1,6 @@
 #include "tests/support/station_fixture.h"
 
+#include "camera/base/event_json.h"
 #include "core/finally.h"
 
 namespace watchpost::test {
@@ -8,20 +9,17 @@ CameraSettings cameraAt(const QString& url, const QString& name) {
     return {.name = name, .url = url, .record = Recording::Off};
 }
 
-void StationTest::start(Settings settings) {
-    make(std::move(settings));
-    spawn("station", station->run());
+void StationTest::start(Settings settings, Configuration::Setup configuration) {
+    make(std::move(settings), std::move(configuration));
+    spawn(LocalStation::taskName(), station->run());
 }
 
-void StationTest::make(Settings settings) {
+void StationTest::make(Settings settings, Configuration::Setup configuration) {
     if (settings.storage.freeGigabytes == StorageSettings().freeGigabytes)
         settings.storage.freeGigabytes = 0; // The machine's own free space must not matter.
-    station.emplace(std::move(settings), folder.filePath("data"));
-    station->events.add(&*station, [this](const QString& name, QJsonObject fields) {
-        fields["event"] = name;
-        events.add(fields);
-    });
-    station->log().onEntry.add(&*station, [this](const LogEntry& entry) { logged[entry.id] = entry; });
+    station.emplace(std::move(settings), folder.filePath("data"), std::move(configuration));
+    QObject::connect(&station->events, &EventBus::publish, [this](const Event& event) { events.add(toJson(event)); });
+    QObject::connect(&*station, &Station::logged, [this](const LogEntry& entry) { logged[entry.id] = entry; });
 }
 
 void StationTest::change(const std::function<void(Settings&)>& edit) {

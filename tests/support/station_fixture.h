@@ -1,7 +1,7 @@
 // A real station on Qt's loop, with a data folder of its own.
 #pragma once
 
-#include "camera/station/station.h"
+#include "camera/station/local_station.h"
 #include "tests/support/cameras.h"
 #include "tests/support/event_record.h"
 #include "tests/support/waiting.h"
@@ -18,8 +18,8 @@ namespace watchpost::test {
 class StationTest : public testing::Test {
 protected:
     /// Makes the station without running it.
-    void make(Settings settings);
-    void start(Settings settings);
+    void make(Settings settings, Configuration::Setup configuration = {});
+    void start(Settings settings, Configuration::Setup configuration = {});
     void start(const CameraSettings& camera) { start({.station = "Home", .cameras = {camera}}); }
     void change(const std::function<void(Settings&)>& edit);
     /// Shuts down, and fails the test if a task stays behind.
@@ -27,7 +27,9 @@ protected:
     void stop();
     void TearDown() override { stop(); }
 
-    [[nodiscard]] Camera& camera(const QString& name = "Porch") const { return *station->camera(name); }
+    [[nodiscard]] LocalCamera& camera(const QString& name = "Porch") const {
+        return dynamic_cast<LocalCamera&>(*station->camera(name));
+    }
     [[nodiscard]] bool live(const QString& name = "Porch") const { return camera(name).feed().live(); }
     [[nodiscard]] qint64 received(const QString& name = "Porch") const { return camera(name).feed().outlet().received; }
     /// Waits for this many more frames.
@@ -41,7 +43,7 @@ protected:
     Runtime runtime;
     EventRecord events;
     std::map<qint64, LogEntry> logged;
-    std::optional<Station> station;
+    std::optional<LocalStation> station;
 };
 
 } // namespace watchpost::test

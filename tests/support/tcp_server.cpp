@@ -185,7 +185,9 @@ void Relay::carry(Connection& client, int cameraPort) {
     while (client.open() && camera.open() && mode != Mode::Drop) {
         camera.send(client.readSome());
         QByteArray bytes = camera.readSome();
+        const QByteArray sent = bytes;
         damageRtp(bytes, mode, count);
+        spoiled += bytes != sent ? 1 : 0;
         held += bytes;
         if (mode == Mode::Trickle && client.pause(50ms) && client.send(held.left(1)))
             held.remove(0, 1);

@@ -89,6 +89,7 @@ public:
 
     std::atomic<Mode> mode = Mode::Pass;
     std::atomic<bool> servesOneClient = false;
+    std::atomic<int> spoiled = 0; ///< Reads from the camera that were changed on their way.
 
 private:
     void carry(Connection& client, int cameraPort);

@@ -37,8 +37,8 @@ TEST_F(Adding, DiscoveryRunsOnlyWhenAskedAndFindsMainAndSubDespiteAWrongClock) {
     const OnvifDevice device;
     open({});
     OnvifChannel chosen;
-    openOwned(new DiscoveryDialog({}, [&](const OnvifChannel& channel, const Access&) { chosen = channel; }, window,
-                                  {QHostAddress::LocalHost, device.discovery.localPort()}));
+    openOwned(new DiscoveryDialog(*station, {}, [&](const OnvifChannel& channel, const Access&) { chosen = channel; },
+                                  window, {QHostAddress::LocalHost, device.discovery.localPort()}));
     QCoreApplication::processEvents();
     EXPECT_EQ(device.probes, 0);
     click("searchNetwork");

@@ -89,7 +89,7 @@ TEST_F(Windows, AFrameThatBringsNoPictureIsNotPainted) {
     find<Tile>("Demo drive")->installEventFilter(&counter);
     constexpr int shedFrames = 200;
     for (int frame = 0; frame < shedFrames; ++frame) {
-        station->camera("Demo drive")->feed().onFrame();
+        emit camera("Demo drive").feed().frameArrived();
         QCoreApplication::processEvents();
     }
     EXPECT_LT(counter.paints, shedFrames / 2) << "only pictures under way and the caption may repaint it";

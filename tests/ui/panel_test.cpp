@@ -4,7 +4,6 @@
 #include "tests/ui/window_fixture.h"
 #include "ui/log/log_export.h"
 #include "ui/log/log_model.h"
-#include "ui/settings/wait_statistics.h"
 #include "ui/theme.h"
 #include "ui/wall/wall.h"
 
@@ -137,11 +136,11 @@ TEST(LogExport, KeepsNamesAsTextAndNestsScopesInTheTrace) {
 
 TEST(LogEntries, StayWithinTheirBoundAndAreFilteredByTime) {
     LogModel model;
-    for (int id = 1; id <= CancellationLog::mostEntries + 5; ++id)
+    for (int id = 1; id <= LogEntry::mostKept + 5; ++id)
         model.put({.id = id, .time = id});
-    EXPECT_EQ(model.rowCount(), CancellationLog::mostEntries);
+    EXPECT_EQ(model.rowCount(), LogEntry::mostKept);
     EXPECT_EQ(model.entryAt(model.rowCount() - 1).id, 6);
-    model.setFilter({.since = CancellationLog::mostEntries});
+    model.setFilter({.since = LogEntry::mostKept});
     EXPECT_EQ(model.rowCount(), 6);
 }
 
@@ -162,12 +161,14 @@ TEST_F(Panel, SettingsSuggestAValueAndOfferPresetsWithoutWarnings) {
     click("suggest_grab_ms");
     click("apply");
     EXPECT_TRUE(station->settings().limits.set.contains(Limit::Grab));
+    type("shutdown_ms", "4500");
     for (const char* preset : {"&Wired", "Wi-&Fi", "&Mobile"}) {
         click(preset);
         EXPECT_EQ(textOf("warnings"), "");
     }
     click("apply");
     EXPECT_EQ(station->settings().limits[Limit::Grab], 10s);
+    EXPECT_EQ(station->settings().limits[Limit::Shutdown], 4500ms) << "no preset sets it";
 }
 
 TEST_F(Panel, TheWallIsReorderedZoomedAndRememberedWithItsTheme) {

@@ -87,20 +87,37 @@ TEST(PicturePainter, NothingIsPaintedOutsideTheWidgetOrItsDirtyRegion) {
     EXPECT_EQ(paintedPart({{80, 60}, {0, 0, 80, 60}, {30, 30, 9, 9}}), QRect(30, 30, 9, 9));
 }
 
-TEST(PicturePainter, EachMatrixAndRangeGivesTheColourOfASnapshot) {
-    for (const AVColorSpace matrix : {AVCOL_SPC_UNSPECIFIED, AVCOL_SPC_BT709, AVCOL_SPC_BT2020_NCL}) {
+/// By the standards' own formula, from the weights of red and blue.
+QColor colourOf(const Yuv& yuv, double red, double blue, AVColorRange range) {
+    const bool full = range == AVCOL_RANGE_JPEG;
+    const double y = full ? yuv[0] : (yuv[0] - 16) * 255.0 / 219;
+    const double chromaScale = full ? 2 : 2 * 255.0 / 224;
+    const double b = y + ((yuv[1] - 128) * chromaScale * (1 - blue));
+    const double r = y + ((yuv[2] - 128) * chromaScale * (1 - red));
+    return {qRound(r), qRound((y - (red * r) - (blue * b)) / (1 - red - blue)), qRound(b)};
+}
+
+TEST(PicturePainter, EachMatrixAndRangeGivesTheTrueColourAndThatOfASnapshot) {
+    for (const auto& [matrix, red, blue] : {std::tuple{AVCOL_SPC_UNSPECIFIED, 0.299, 0.114},
+                                            {AVCOL_SPC_BT709, 0.2126, 0.0722},
+                                            {AVCOL_SPC_BT2020_NCL, 0.2627, 0.0593}}) {
         for (const AVColorRange range : {AVCOL_RANGE_MPEG, AVCOL_RANGE_JPEG}) {
-            const AvPtr<AVFrame> frame = planesOf({32, 16}, {60, 120, 200});
-            frame->colorspace = matrix;
-            frame->color_range = range;
-            QImage canvas(sizeOf(*frame), QImage::Format_RGB32);
-            colourInto(canvas, {}, *frame);
-            const QColor shown = canvas.pixelColor(31, 15);
-            const QColor saved = Renderer().render(*frame, canvas.size()).pixelColor(31, 15);
             SCOPED_TRACE(testing::Message() << "matrix " << matrix << ", range " << range);
-            EXPECT_NEAR(shown.red(), saved.red(), 3);
-            EXPECT_NEAR(shown.green(), saved.green(), 3);
-            EXPECT_NEAR(shown.blue(), saved.blue(), 3);
+            const auto shownAndSaved = [&](const Yuv& yuv) {
+                const AvPtr<AVFrame> frame = planesOf({32, 16}, yuv);
+                frame->colorspace = matrix;
+                frame->color_range = range;
+                QImage canvas(sizeOf(*frame), QImage::Format_RGB32);
+                colourInto(canvas, {}, *frame);
+                EXPECT_EQ(canvas.pixel(31, 15), Renderer().render(*frame, canvas.size()).pixel(31, 15));
+                return canvas.pixelColor(31, 15);
+            };
+            shownAndSaved({32, 230, 118}); // A deep blue, on which two converters differ most.
+            const QColor shown = shownAndSaved({80, 120, 200});
+            const QColor expected = colourOf({80, 120, 200}, red, blue, range);
+            EXPECT_NEAR(shown.red(), expected.red(), 3);
+            EXPECT_NEAR(shown.green(), expected.green(), 3);
+            EXPECT_NEAR(shown.blue(), expected.blue(), 3);
         }
     }
 }
@@ -112,7 +129,7 @@ TEST(PicturePainter, APictureThatIsAlreadyRgbIsCopied) {
     const FramePtr fitted = renderer.fit(*frame, {17, 17});
     QImage canvas(sizeOf(*fitted), QImage::Format_RGB32);
     colourInto(canvas, {}, *fitted);
-    EXPECT_EQ(canvas, renderer.colour(fitted));
+    EXPECT_EQ(canvas, toImage(fitted));
 }
 
 } // namespace

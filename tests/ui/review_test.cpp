@@ -42,8 +42,8 @@ TEST_F(Review, AnEventPlaysStepsScrubsZoomsAndExports) {
 
     find<QComboBox>("speed")->setCurrentText("4×");
     list->setCurrentIndex(list->model()->index(0, 0));
-    EXPECT_TRUE(player->playing());
-    ASSERT_EVENTUALLY(!player->playing() && player->frameTime() > first + 1500);
+    EXPECT_TRUE(player->clock().playing());
+    ASSERT_EVENTUALLY(!player->clock().playing() && player->frameTime() > first + 1500);
 
     auto* timeline = find<ReviewTimeline>("recordings");
     timeline->showRange(first, first + 10'000);
@@ -125,11 +125,11 @@ TEST_F(Review, NotificationsReachTheDesktopUnlessSwitchedOff) {
                 bus.registerVirtualObject("/org/freedesktop/Notifications", &service));
     open({.cameras = {{.name = "Porch", .url = "rtsp://127.0.0.1/", .paused = true}}});
     trigger("notify_motion");
-    station->events("motion.start", {{"camera", "Porch"}});
-    station->events("camera.lost", {{"camera", "Porch"}, {"reason", "<b>"}});
-    station->events("camera.lost", {{"camera", "Porch"}, {"reason", "again"}});
+    station->events.publish(event::MotionStarted{{"Porch", "Porch"}});
+    station->events.publish(event::CameraLost{{"Porch", "Porch"}, "<b>"});
+    station->events.publish(event::CameraLost{{"Porch", "Porch"}, "again"});
     trigger("notify_motion");
-    station->events("motion.start", {{"camera", "Porch"}});
+    station->events.publish(event::MotionStarted{{"Porch", "Porch"}});
     ASSERT_EVENTUALLY(service.shown.size() == 2);
     EXPECT_EQ(service.shown, QStringList({"Porch is lost|&lt;b&gt;", "Motion at Porch|"}));
 }

@@ -6,6 +6,7 @@
 #include "tests/support/station_fixture.h"
 #include "ui/deadlines/timeline_view.h"
 #include "ui/desktop.h"
+#include "ui/keyring.h"
 #include "ui/wall/tile.h"
 
 #include <QAbstractButton>
@@ -26,16 +27,15 @@ namespace watchpost::test {
 class WindowTest : public StationTest {
 protected:
     void open(const Settings& settings, bool kiosk = false) {
-        make(settings);
+        make(settings, {configPath, &keyring});
         desktop = Desktop::open({.station = *station,
-                                 .configPath = configPath,
                                  .demo = &demo,
                                  .kiosk = kiosk,
                                  .quit = [this] { ++quits; },
                                  .quitNow = [this] { ++quitsNow; }});
         for (QWidget* widget : QApplication::topLevelWidgets())
             window = qobject_cast<QMainWindow*>(widget) ? widget : window;
-        spawn("station", desktop->runStation());
+        spawn(LocalStation::taskName(), station->run());
     }
     /// Quits, and starts again from what was saved.
     void reopen() {
@@ -92,6 +92,7 @@ protected:
     }
 
     DemoServer demo;
+    DesktopKeyring keyring;
     QString configPath = folder.filePath("config.toml");
     int quits = 0;
     int quitsNow = 0;

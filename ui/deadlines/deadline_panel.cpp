@@ -19,7 +19,7 @@ DeadlinePanel::DeadlinePanel(Context& context)
     pause_->setObjectName("pausePanel");
     pause_->setCheckable(true);
     bar->addAction(pause_);
-    scrub_->setRange(-static_cast<int>(toMilliseconds(History::kept - RowChoice::past)), 0);
+    scrub_->setRange(-static_cast<int>(toMilliseconds(Lane::kept - RowChoice::past)), 0);
     scrub_->setSingleStep(250);
     scrub_->setPageStep(10000);
     scrub_->setToolTip(scrub_->accessibleName());
@@ -33,7 +33,7 @@ DeadlinePanel::DeadlinePanel(Context& context)
     setting->setObjectName("openSetting");
     view_->addActions({cancel, setting});
     view_->setContextMenuPolicy(Qt::ActionsContextMenu);
-    view_->onSampled.add(this, [this, cancel, setting] {
+    connect(view_, &TimelineView::sampled, this, [this, cancel, setting] {
         cancel->setEnabled(view_->canCancel());
         setting->setEnabled(view_->selectedLimit().has_value());
     });

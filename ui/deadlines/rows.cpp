@@ -32,11 +32,10 @@ void appendInside(std::vector<Row>& rows, std::size_t parentRow, const RowChoice
             row = children.insert(row, {&lane, span.path, span.name, span.depth});
         row->spans.emplace_back(id, &span);
     }
-    // A fixed order, so that rows keep their places as spans come and go.
-    static const QStringList usual{"grab",    "race",        "old connection", "new connection", "resume", "start-up",
-                                   "connect", "first frame", "upload",         "attempt",        "cleanup"};
+    // Deadlines as in their table and the rest as they began, so that rows keep their places as spans come and go.
     std::ranges::sort(children, {}, [](const Row& row) {
-        return std::pair(static_cast<std::size_t>(usual.indexOf(row.name)), row.name);
+        const auto [id, span] = row.spans.front();
+        return std::pair(!span->limit, span->limit ? static_cast<std::uint64_t>(*span->limit) : id);
     });
 
     for (Row& child : children) {
@@ -53,9 +52,9 @@ void appendInside(std::vector<Row>& rows, std::size_t parentRow, const RowChoice
 
 } // namespace
 
-std::vector<Row> rowsOf(const History& history, const RowChoice& choice) {
+std::vector<Row> rowsOf(const Lanes& lanes, const RowChoice& choice) {
     std::vector<Row> workers;
-    for (const auto& [name, lane] : history.lanes()) {
+    for (const auto& [key, lane] : lanes) {
         Row row{.lane = &lane,
                 .name = lane.camera.isEmpty() ? lane.name : lane.camera,
                 .trouble = choice.lostCameras.contains(lane.camera)};
@@ -69,18 +68,19 @@ std::vector<Row> rowsOf(const History& history, const RowChoice& choice) {
                 running |= span.runsAt(choice.time);
             }
         }
-        const bool alwaysShown = !lane.camera.isEmpty() || name.starts_with("uplink ") || name.starts_with("scene ");
+        const bool alwaysShown =
+            !lane.camera.isEmpty() || lane.kind == WorkerKind::Uplink || lane.kind == WorkerKind::Scene;
         if (row.trouble || (running && (alwaysShown || choice.everyTask)))
             workers.push_back(std::move(row));
     }
     std::ranges::sort(workers, {}, [](const Row& row) {
-        return std::tuple(!row.lane->name.startsWith("scene "), !row.trouble, row.lane->order);
+        return std::tuple(row.lane->kind != WorkerKind::Scene, !row.trouble, row.lane->order);
     });
 
     std::vector<Row> rows;
     for (Row& worker : workers) {
-        const auto chosen = choice.unfolded.find(worker.lane->name);
-        const bool usually = worker.trouble || choice.everyTask || worker.lane->name.startsWith("scene ");
+        const auto chosen = choice.unfolded.find(worker.lane->key);
+        const bool usually = worker.trouble || choice.everyTask || worker.lane->kind == WorkerKind::Scene;
         worker.unfolded = chosen != choice.unfolded.end() ? chosen->second : usually;
         rows.push_back(std::move(worker));
         if (rows.back().unfolded)

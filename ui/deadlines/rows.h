@@ -1,14 +1,14 @@
 // Decides what the panel shows at a moment: which workers are calm, which unfold, and in what order.
 #pragma once
 
-#include "ui/deadlines/history.h"
+#include "camera/contract/lanes.h"
 
 namespace watchpost {
 
 struct Row {
     [[nodiscard]] bool isWorker() const { return depth == 0; }
     /// The same from one sample to the next.
-    [[nodiscard]] QString key() const { return lane->name + path; }
+    [[nodiscard]] QString key() const { return lane->key + path; }
 
     const Lane* lane = nullptr;
     QString path;
@@ -26,12 +26,12 @@ struct RowChoice {
 
     TimePoint time;
     bool everyTask = false;
-    std::map<QString, bool> unfolded; ///< By lane, where the user has chosen.
+    std::map<QString, bool> unfolded; ///< By the lane's key, where the user has chosen.
     QStringList lostCameras;
 };
 
-/// The rows point into the history, and are good until the runtime next runs.
-[[nodiscard]] std::vector<Row> rowsOf(const History& history, const RowChoice& choice);
+/// The rows point into the lanes, and are good until the runtime next runs.
+[[nodiscard]] std::vector<Row> rowsOf(const Lanes& lanes, const RowChoice& choice);
 
 /// The earliest deadline of the scopes around the span.
 [[nodiscard]] std::optional<TimePoint> outerDeadline(const Lane& lane, const Span& span);

@@ -112,7 +112,7 @@ void TimelinePainter::paintWorker(const Row& row, const QRectF& line, const QStr
     double textAt = xOf(time_);
     if (live_ && lane.deadline) {
         // A wait that is renewed with each frame is drawn at its headroom, which holds still.
-        const TimePoint end = lane.scope == "grab"
+        const TimePoint end = lane.limit == Limit::Grab
                                   ? std::min(*lane.deadline, time_ + lane.budget - lane.longestRecentWait)
                                   : *lane.deadline;
         const QRectF bar = barOf(time_, end, line);
@@ -158,7 +158,7 @@ void TimelinePainter::paintSpan(const Row& row, const Span& span, const QRectF& 
         noteAt = xOf(std::clamp(span.deadline.value_or(time_), time_, time_ + future));
     } else if (span.shielded) {
         note = "◆ " + tr("finished under its shield");
-    } else if (span.name == "cleanup") {
+    } else if (span.limit == Limit::Cleanup) {
         note = tr("closed in %1").arg(spoken(until - span.start));
         colour = theme().quiet;
     }

@@ -17,7 +17,8 @@ TimelineView::TimelineView(Context& context) : context_(context) {
     setAccessibleName(tr("Tasks and their deadlines"));
     setFrameShape(QFrame::NoFrame);
     viewport()->setAttribute(Qt::WA_OpaquePaintEvent);
-    context.selection.onChange.add(this, [this] { followSelection(); });
+    connect(&context.selection, &Selection::changed, this, [this] { followSelection(); });
+    context.station.sampleLanes();
     startTimer(samplePeriod);
 }
 
@@ -37,18 +38,18 @@ std::vector<Row> TimelineView::rows() {
     choice_.time = pausedAt_.value_or(now());
     choice_.lostCameras.clear();
     for (const auto& camera : context_.station.cameras()) {
-        if (!pausedAt_ && !camera->feed().status().reason.isEmpty())
+        if (!pausedAt_ && !camera->status(StreamKind::Watched).reason.isEmpty())
             choice_.lostCameras << camera->name();
     }
-    return rowsOf(history_, choice_);
+    return rowsOf(context_.station.lanes(), choice_);
 }
 
 void TimelineView::timerEvent(QTimerEvent* /*event*/) {
     if (!isVisible() || window()->isMinimized())
         return;
-    history_.sample();
+    context_.station.sampleLanes();
     viewport()->update();
-    onSampled();
+    emit sampled();
 }
 
 void TimelineView::paintEvent(QPaintEvent* /*event*/) {
@@ -69,22 +70,23 @@ QString TimelineView::summary(const Row& row) const {
     if (pausedAt_ || row.spans.empty() || row.spans.back().second->end)
         return {};
     const auto camera = context_.station.camera(lane.camera);
-    QString past = camera ? camera->feed().status().reason : QString();
-    for (const auto& uplink : context_.station.uplinks()) {
-        if (lane.name == "uplink \"" + uplink->settings().name + '"')
-            past = uplink->status().problem;
+    const FeedStatus feed = camera ? camera->status(StreamKind::Watched) : FeedStatus();
+    QString past = feed.reason;
+    if (lane.kind == WorkerKind::Uplink) {
+        for (const UplinkStatus& uplink : context_.station.status().uplinks)
+            past = uplink.name == lane.id ? uplink.problem : past;
     }
 
     QString present = tr("waiting for %1").arg(lane.wait);
-    const bool flowing = camera && camera->feed().live() && lane.deadline && *lane.deadline - now() > lane.budget * 0.4;
-    if (flowing && lane.scope == "grab")
+    const bool flowing = feed.live() && lane.deadline && *lane.deadline - now() > lane.budget * 0.4;
+    if (flowing && lane.limit == Limit::Grab)
         present = tr("live · %1 headroom")
                       .arg(spoken(std::chrono::floor<std::chrono::duration<int, std::deci>>(
                           std::max(lane.budget - lane.longestRecentWait, Duration::zero()))));
-    else if (camera && camera->feed().status().state == FeedStatus::State::Lost)
-        present = tr("next try in %1").arg(spoken(std::max<Duration>(camera->feed().status().nextTry - now(), 0s)));
-    else if (lane.deadline && limitOfScope(lane.scope.toStdString()))
-        present += " · " + tr("the “%1” timeout decides how long").arg(lane.scope);
+    else if (feed.state == FeedStatus::State::Lost)
+        present = tr("next try in %1").arg(spoken(std::max<Duration>(feed.nextTry - now(), 0s)));
+    else if (lane.deadline && lane.limit)
+        present += " · " + tr("the “%1” timeout decides how long").arg(infoOf(*lane.limit).scope);
     return past + '\t' + present;
 }
 
@@ -96,31 +98,19 @@ std::optional<Row> TimelineView::selectedRow() {
     return found != shown.end() ? std::optional(*found) : std::nullopt;
 }
 
-Timeout* TimelineView::selectedScope() {
+std::uint64_t TimelineView::selectedSpan() {
     const auto row = selectedRow();
-    if (!row || row->spans.empty())
-        return nullptr;
-    const auto [id, span] = row->spans.back();
-    Timeout* scope = nullptr;
-    if (!span->isTask)
-        scope = findScope(id);
-    else if (const TaskNode* task = findTask(id))
-        scope = task->innermostScope();
-    // A grab is renewed with each frame, so its row stands for the one that runs now.
-    if (const TaskNode* task = scope ? nullptr : findTask(span->parent); task && task->innermostScope())
-        scope = task->innermostScope()->name() == row->name.toStdString() ? task->innermostScope() : nullptr;
-    return scope && scope->active() ? scope : nullptr;
+    return row && !row->spans.empty() ? row->spans.back().first : 0;
 }
 
 std::optional<Limit> TimelineView::selectedLimit() {
     const auto row = selectedRow();
-    return row ? limitOfScope((row->isWorker() ? row->lane->scope : row->name).toStdString()) : std::nullopt;
+    if (!row)
+        return std::nullopt;
+    return row->isWorker() ? row->lane->limit : row->spans.back().second->limit;
 }
 
-void TimelineView::cancelSelected() {
-    if (Timeout* scope = selectedScope())
-        scope->expireNow(Cause::User);
-}
+void TimelineView::cancelSelected() { context_.station.cancelWait(selectedSpan()); }
 
 void TimelineView::openSelectedSetting() {
     if (const auto limit = selectedLimit())
@@ -133,7 +123,7 @@ void TimelineView::select(const Row& row) {
                              (row.isWorker() ? summary(row) : row.spans.back().second->wait).simplified());
     context_.selection.select(QString(row.lane->camera));
     scrollToSelected();
-    onSampled();
+    emit sampled();
 }
 
 void TimelineView::followSelection() {
@@ -164,7 +154,7 @@ void TimelineView::mousePressEvent(QMouseEvent* event) {
     if (event->pos().y() < rowHeight() || index >= shown.size())
         return;
     if (shown[index].isWorker() && event->pos().x() < rowHeight())
-        choice_.unfolded[shown[index].lane->name] = !shown[index].unfolded;
+        choice_.unfolded[shown[index].lane->key] = !shown[index].unfolded;
     select(shown[index]);
 }
 
@@ -176,7 +166,7 @@ void TimelineView::keyPressEvent(QKeyEvent* event) {
         const auto wanted = current == shown.end() ? 0 : current - shown.begin() + (key == Qt::Key_Down ? 1 : -1);
         select(shown[std::clamp<std::ptrdiff_t>(wanted, 0, std::ssize(shown) - 1)]);
     } else if ((key == Qt::Key_Left || key == Qt::Key_Right) && current != shown.end()) {
-        choice_.unfolded[current->lane->name] = key == Qt::Key_Right;
+        choice_.unfolded[current->lane->key] = key == Qt::Key_Right;
     } else if (key == Qt::Key_Return || key == Qt::Key_Enter) {
         openSelectedSetting();
     } else if (key == Qt::Key_Delete) {

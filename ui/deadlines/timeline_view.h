@@ -10,7 +10,7 @@
 namespace watchpost {
 
 class TimelineView final : public QAbstractScrollArea {
-    Q_DECLARE_TR_FUNCTIONS(TimelineView)
+    Q_OBJECT
 public:
     explicit TimelineView(Context& context);
 
@@ -22,12 +22,13 @@ public:
     void select(const Row& row);
 
     /// Whether the selected row has a wait to cancel, and a setting to open.
-    [[nodiscard]] bool canCancel() { return selectedScope() != nullptr; }
+    [[nodiscard]] bool canCancel() { return context_.station.canCancelWait(selectedSpan()); }
     [[nodiscard]] std::optional<Limit> selectedLimit();
     void cancelSelected();
     void openSelectedSetting();
 
-    Listeners<> onSampled;
+signals:
+    void sampled();
 
 private:
     void timerEvent(QTimerEvent* event) override;
@@ -38,14 +39,14 @@ private:
 
     [[nodiscard]] int rowHeight() const;
     [[nodiscard]] std::optional<Row> selectedRow();
-    [[nodiscard]] Timeout* selectedScope();
+    /// The newest in the selected row, or 0.
+    [[nodiscard]] std::uint64_t selectedSpan();
     /// What has happened, a tab, and what is happening.
     [[nodiscard]] QString summary(const Row& row) const;
     void followSelection();
     void scrollToSelected();
 
     Context& context_;
-    History history_;
     RowChoice choice_;
     std::optional<TimePoint> pausedAt_;
     QString selectedKey_;

@@ -1,7 +1,6 @@
 #include "ui/log/log_model.h"
 
 #include "camera/base/fault.h"
-#include "camera/history/cancellation_log.h"
 
 #include <QDateTime>
 
@@ -56,7 +55,7 @@ void LogModel::put(const LogEntry& entry) {
         endInsertRows();
     }
 
-    if (entries_.size() <= CancellationLog::mostEntries)
+    if (entries_.size() <= LogEntry::mostKept)
         return;
     if (!shown_.empty() && shown_.front() == entries_.begin()->first) {
         beginRemoveRows({}, rowCount() - 1, rowCount() - 1);

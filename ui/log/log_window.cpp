@@ -2,6 +2,7 @@
 
 #include "camera/base/files.h"
 #include "core/finally.h"
+#include "core/thread.h"
 #include "ui/log/log_export.h"
 
 #include <QApplication>
@@ -41,11 +42,11 @@ LogWindow::LogWindow(Context& context, QWidget* parent)
     resize(1220, 620);
 
     addAction({}, QKeySequence::Close, this, &QWidget::close);
-    context.station.log().onEntry.add(this, [this](const LogEntry& entry) {
+    connect(&context.station, &Station::logged, this, [this](const LogEntry& entry) {
         model_->put(entry);
         showCount();
     });
-    context.selection.onChange.add(this, [this] { followSelection(); });
+    connect(&context.selection, &Selection::changed, this, [this] { followSelection(); });
     loading_.start("reading the log", loadStored());
 }
 
@@ -123,7 +124,7 @@ QLayout* LogWindow::buildButtons() {
 }
 
 Async<> LogWindow::loadStored() {
-    auto stored = co_await attempt(context_.station.log().load());
+    auto stored = co_await attempt(context_.station.readLog());
     if (!stored.ok()) {
         note_->setText(tr("Earlier entries could not be read: %1").arg(explain(stored.error())));
         co_return;
@@ -135,7 +136,8 @@ Async<> LogWindow::loadStored() {
 
 Async<> LogWindow::exportTo(QString path, Format format) {
     auto write = [path, format, entries = model_->shownEntries()] { writeAtomically(path, format(entries)); };
-    const Result<> written = co_await attempt(waitFor("export", 1min, onThread("the export", std::move(write))));
+    const Result<> written =
+        co_await attempt(waitFor(context_.station.budgets[Limit::Export], onThread("the export", std::move(write))));
     note_->setText(written.ok() ? tr("Exported to %1").arg(path) : explain(written.error()));
 }
 

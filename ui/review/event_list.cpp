@@ -4,7 +4,6 @@
 #include "core/finally.h"
 
 #include <QDateTime>
-#include <QImageReader>
 
 namespace watchpost {
 namespace {
@@ -14,7 +13,9 @@ constexpr std::size_t mostWanted = 48;
 
 } // namespace
 
-EventList::EventList(QObject* parent) : QAbstractListModel(parent) { blank_.fill(QColor(128, 128, 128, 50)); }
+EventList::EventList(Station& station, QObject* parent) : QAbstractListModel(parent), station_(station) {
+    blank_.fill(QColor(128, 128, 128, 50));
+}
 
 void EventList::show(std::shared_ptr<const Catalogue> catalogue, const QString& camera) {
     beginResetModel();
@@ -29,7 +30,7 @@ void EventList::show(std::shared_ptr<const Catalogue> catalogue, const QString& 
 
 QVariant EventList::data(const QModelIndex& index, int role) const {
     const Catalogue::Event& event = at(index.row());
-    const bool motion = event.kind == Spell::Kind::Motion;
+    const bool motion = event.motion;
     if (role == Qt::DecorationRole)
         return const_cast<EventList*>(this)->thumbnail(motion ? event.segment.text : QString());
     if (role == Qt::ToolTipRole && !motion)
@@ -56,12 +57,7 @@ QPixmap EventList::thumbnail(const QString& path) {
 Async<> EventList::loadThumbnails() {
     while (!wanted_.empty()) {
         const QString path = wanted_.back();
-        const auto image = co_await attempt(
-            waitFor("disk", Archive::diskLimit, onThread("a thumbnail", [path] {
-                        QImageReader reader(path);
-                        reader.setScaledSize(reader.size().scaled(thumbnailSize, Qt::KeepAspectRatioByExpanding));
-                        return reader.read().copy(QRect({}, thumbnailSize));
-                    })));
+        const auto image = co_await attempt(station_.thumbnail(path, thumbnailSize));
         std::erase(wanted_, path);
         thumbnails_.insert(
             path, new QPixmap(image.ok() && !image.value().isNull() ? QPixmap::fromImage(image.value()) : blank_));

@@ -1,7 +1,7 @@
 // Motion and outages, newest first. Thumbnails are read off the GUI thread, and only for rows that are seen.
 #pragma once
 
-#include "camera/history/catalogue.h"
+#include "camera/contract/station.h"
 #include "ui/widgets.h"
 
 #include <QAbstractListModel>
@@ -16,7 +16,7 @@ class EventList final : public QAbstractListModel {
 public:
     static constexpr QSize thumbnailSize{96, 54};
 
-    explicit EventList(QObject* parent);
+    EventList(Station& station, QObject* parent);
 
     /// For every camera, if the name is empty.
     void show(std::shared_ptr<const Catalogue> catalogue, const QString& camera);
@@ -31,6 +31,7 @@ private:
     QPixmap thumbnail(const QString& path);
     Async<> loadThumbnails();
 
+    Station& station_;
     std::shared_ptr<const Catalogue> catalogue_;
     std::vector<const Catalogue::Event*> rows_;
     QCache<QString, QPixmap> thumbnails_{500};

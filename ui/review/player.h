@@ -1,50 +1,45 @@
-// Plays one camera's recordings as one stretch of time, from clip to clip. It plays no sound.
+// Shows what one camera had recorded at the clock's time, from clip to clip. It plays no sound.
 #pragma once
 
-#include "camera/history/catalogue.h"
-#include "ui/widgets.h"
+#include "camera/contract/station.h"
+#include "ui/review/playback_clock.h"
 
 namespace watchpost {
 
-class ClipReader;
-
 class Player final : public QWidget {
-    Q_DECLARE_TR_FUNCTIONS(Player)
+    Q_OBJECT
 public:
-    Player();
+    /// The clock must outlive it.
+    Player(std::shared_ptr<Playback> playback, PlaybackClock& clock);
 
     void setCatalogue(std::shared_ptr<const Catalogue> catalogue) { catalogue_ = std::move(catalogue); }
-    void seek(const QString& camera, WallTime time);
-    /// One frame: 1 is forward, -1 back.
+    void setCamera(const QString& camera);
+    /// Moves the clock by one frame: 1 is forward, -1 back.
     void step(int direction);
-    void setPlaying(bool playing);
-    void setSpeed(double speed) { speed_ = speed; }
 
-    [[nodiscard]] bool playing() const { return playing_; }
     [[nodiscard]] const QString& camera() const { return camera_; }
-    [[nodiscard]] WallTime time() const { return time_; }
+    [[nodiscard]] const PlaybackClock& clock() const { return clock_; }
     /// The clip that is showing, and the time of its frame; empty where nothing was recorded.
     [[nodiscard]] const QString& clipPath() const { return path_; }
     [[nodiscard]] WallTime frameTime() const { return frameTime_; }
 
-    Listeners<> onChange;
+signals:
+    void frameChanged();
 
 private:
     void paintEvent(QPaintEvent* event) override;
-    void resizeEvent(QResizeEvent* /*event*/) override { seek(camera_, time_); }
+    void resizeEvent(QResizeEvent* /*event*/) override { fetchSoon(); }
 
-    Async<> run();
+    void fetchSoon();
+    Async<> keepFetching();
     Async<> fetch();
-    void advance(Duration elapsed);
 
+    std::shared_ptr<Playback> playback_;
+    PlaybackClock& clock_;
     std::shared_ptr<const Catalogue> catalogue_ = std::make_shared<Catalogue>();
     QString camera_;
-    WallTime time_ = 0;
-    bool playing_ = false;
     bool stale_ = false;
-    double speed_ = 1;
     QString path_;
-    std::shared_ptr<ClipReader> reader_;
     WallTime frameTime_ = 0;
     WallTime nextFrameTime_ = 0;
     QImage picture_;

@@ -133,7 +133,7 @@ void ReviewTimeline::mouseMoveEvent(QMouseEvent* event) {
     if (grabbed_)
         showRange(from_ + *grabbed_ - time, from_ + *grabbed_ - time + span_);
     else
-        onScrub(QString(camera_), std::clamp(time, from_, from_ + span_));
+        emit scrubbed(QString(camera_), std::clamp(time, from_, from_ + span_));
 }
 
 void ReviewTimeline::wheelEvent(QWheelEvent* event) {
@@ -146,9 +146,9 @@ void ReviewTimeline::wheelEvent(QWheelEvent* event) {
 void ReviewTimeline::keyPressEvent(QKeyEvent* event) {
     const int key = event->key();
     if (key == Qt::Key_Left || key == Qt::Key_Right)
-        onScrub(QString(camera_), playhead_ + ((key == Qt::Key_Left ? -span_ : span_) / 100));
+        emit scrubbed(QString(camera_), playhead_ + ((key == Qt::Key_Left ? -span_ : span_) / 100));
     else if (key == Qt::Key_Up || key == Qt::Key_Down)
-        onScrub(cameras_.value(cameras_.indexOf(camera_) + (key == Qt::Key_Up ? -1 : 1), camera_), playhead_);
+        emit scrubbed(cameras_.value(cameras_.indexOf(camera_) + (key == Qt::Key_Up ? -1 : 1), camera_), playhead_);
     else if (key == Qt::Key_Plus || key == Qt::Key_Equal || key == Qt::Key_Minus)
         zoom(key == Qt::Key_Minus ? 1 / zoomStep : zoomStep, playhead_);
     else

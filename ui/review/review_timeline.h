@@ -2,7 +2,7 @@
 // time axis pans. Painting costs by the pixel, not by the event.
 #pragma once
 
-#include "camera/history/catalogue.h"
+#include "camera/contract/catalogue.h"
 
 #include <QAbstractScrollArea>
 #include <QCoreApplication>
@@ -10,7 +10,7 @@
 namespace watchpost {
 
 class ReviewTimeline final : public QAbstractScrollArea {
-    Q_DECLARE_TR_FUNCTIONS(ReviewTimeline)
+    Q_OBJECT
 public:
     ReviewTimeline();
 
@@ -21,7 +21,8 @@ public:
     void zoom(double factor, WallTime around);
     [[nodiscard]] WallTime span() const { return span_; }
 
-    Listeners<const QString&, WallTime> onScrub;
+signals:
+    void scrubbed(const QString& camera, watchpost::WallTime time);
 
 private:
     void paintEvent(QPaintEvent* event) override;

@@ -1,6 +1,5 @@
 #include "ui/review/review_window.h"
 
-#include "camera/base/files.h"
 #include "core/finally.h"
 #include "ui/review/event_list.h"
 #include "ui/review/player.h"
@@ -22,10 +21,11 @@ constexpr WallTime leadIn = 1500;
 } // namespace
 
 ReviewWindow::ReviewWindow(Context& context, QWidget* parent)
-    : QWidget(parent, Qt::Window), context_(context), events_(new EventList(this)),
-      list_(named(new QTableView, "events", tr("Events"))), camera_(named(new QComboBox, "eventsOf", tr("Events of"))),
-      player_(new Player), timeline_(new ReviewTimeline), position_(named(makeLabel(), "position")),
-      note_(named(makeLabel({}, "quiet"), "reviewNote")) {
+    : QWidget(parent, Qt::Window), context_(context), clock_(std::bind_front(&ReviewWindow::nextFootage, this)),
+      events_(new EventList(context.station, this)), list_(named(new QTableView, "events", tr("Events"))),
+      camera_(named(new QComboBox, "eventsOf", tr("Events of"))),
+      player_(new Player(context.station.openPlayback(), clock_)), timeline_(new ReviewTimeline),
+      position_(named(makeLabel(), "position")), note_(named(makeLabel({}, "quiet"), "reviewNote")) {
     setObjectName("reviewWindow");
     setWindowTitle(tr("Review"));
     auto* viewer = new QWidget;
@@ -52,10 +52,13 @@ ReviewWindow::ReviewWindow(Context& context, QWidget* parent)
 
     addAction({}, QKeySequence::Close, this, &QWidget::close);
     addAction({}, QKeySequence::Refresh, this, &ReviewWindow::refresh);
-    timeline_->onScrub.add(this, std::bind_front(&Player::seek, player_));
-    player_->onChange.add(this, [this] { followPlayer(); });
+    connect(timeline_, &ReviewTimeline::scrubbed, this, &ReviewWindow::showMoment);
+    connect(&clock_, &PlaybackClock::changed, this, &ReviewWindow::followPlayer);
+    connect(player_, &Player::frameChanged, this, &ReviewWindow::followPlayer);
     refresh();
 }
+
+ReviewWindow::~ReviewWindow() { delete player_; } // Before its clock.
 
 QWidget* ReviewWindow::buildEvents() {
     // A table, because a list view lays out every row.
@@ -72,8 +75,8 @@ QWidget* ReviewWindow::buildEvents() {
         std::max(EventList::thumbnailSize.height(), 3 * fontMetrics().lineSpacing()) + 10);
     connect(list_->selectionModel(), &QItemSelectionModel::currentChanged, this, [this](const QModelIndex& index) {
         if (index.isValid()) {
-            player_->seek(events_->at(index.row()).camera, events_->at(index.row()).segment.start - leadIn);
-            player_->setPlaying(true);
+            showMoment(events_->at(index.row()).camera, events_->at(index.row()).segment.start - leadIn);
+            clock_.setPlaying(true);
         }
     });
     camera_->addItem(tr("All cameras"), QString());
@@ -89,7 +92,7 @@ QWidget* ReviewWindow::buildEvents() {
 }
 
 QLayout* ReviewWindow::buildControls() {
-    play_ = named(makeButton({}, this, [this] { player_->setPlaying(!player_->playing()); }), "play");
+    play_ = named(makeButton({}, this, [this] { clock_.setPlaying(!clock_.playing()); }), "play");
     QPushButton* back =
         named(makeButton("‹ " + tr("Frame"), this, [this] { player_->step(-1); }), "stepBack", tr("One frame back"));
     QPushButton* forward = named(makeButton(tr("Frame") + " ›", this, [this] { player_->step(1); }), "stepForward",
@@ -101,7 +104,7 @@ QLayout* ReviewWindow::buildControls() {
         speed->addItem(QString("%1×").arg(factor), factor);
     speed->setCurrentText("1×");
     connect(speed, &QComboBox::currentIndexChanged, this,
-            [this, speed] { player_->setSpeed(speed->currentData().toDouble()); });
+            [this, speed] { clock_.setSpeed(speed->currentData().toDouble()); });
     export_ = named(makeButton(tr("&Export this clip…"), this, [this] { askToExport(); }), "exportClip");
     return makeRow({back, play_, forward, speed, position_, nullptr, export_});
 }
@@ -110,9 +113,7 @@ void ReviewWindow::refresh() { loading_.start("reading the index", load()); }
 
 Async<> ReviewWindow::load() {
     note_->setText(tr("Reading…"));
-    static_cast<void>(co_await attempt(context_.station.saveRecords()));
-    const auto read = co_await attempt(context_.station.archive().use(
-        [](Store& store) { return std::make_shared<const Catalogue>(Catalogue::read(store)); }));
+    const auto read = co_await attempt(context_.station.readCatalogue());
     if (!read.ok()) {
         note_->setText(explain(read.error()));
         co_return;
@@ -146,20 +147,30 @@ void ReviewWindow::showLatest() {
     }
     const WallTime span = std::min<WallTime>(wallTimeNow() - earliest, toMilliseconds(24h));
     timeline_->showRange(wallTimeNow() - (span * 21 / 20), wallTimeNow() + (span / 20));
-    player_->seek(camera, camera.isEmpty() ? wallTimeNow() : latest);
+    showMoment(camera, camera.isEmpty() ? wallTimeNow() : latest);
+}
+
+void ReviewWindow::showMoment(const QString& camera, WallTime time) {
+    player_->setCamera(camera);
+    clock_.seek(time);
+}
+
+std::optional<WallTime> ReviewWindow::nextFootage(WallTime from) const {
+    const Catalogue::Segment* clip = catalogue_ ? catalogue_->clipFrom(player_->camera(), from) : nullptr;
+    return clip ? std::optional(std::max(from, clip->start)) : std::nullopt;
 }
 
 void ReviewWindow::followPlayer() {
     if (!player_->camera().isEmpty())
-        timeline_->setPlayhead(player_->camera(), player_->time());
-    if (const QString text = player_->playing() ? tr("&Pause") : tr("&Play"); text != play_->text()) {
+        timeline_->setPlayhead(player_->camera(), clock_.time());
+    if (const QString text = clock_.playing() ? tr("&Pause") : tr("&Play"); text != play_->text()) {
         play_->setText(text);
-        play_->setIcon(icon(player_->playing() ? "pause" : "play"));
+        play_->setIcon(icon(clock_.playing() ? "pause" : "play"));
     }
     position_->setText(player_->camera().isEmpty()
                            ? QString()
                            : player_->camera() + "  " +
-                                 QDateTime::fromMSecsSinceEpoch(player_->time()).toString("MMM d HH:mm:ss"));
+                                 QDateTime::fromMSecsSinceEpoch(clock_.time()).toString("MMM d HH:mm:ss"));
     export_->setEnabled(!player_->clipPath().isEmpty());
 }
 
@@ -173,8 +184,7 @@ void ReviewWindow::askToExport() {
 
 Async<> ReviewWindow::exportClip(QString from, QString to) {
     note_->setText(tr("Exporting…"));
-    const Result<> copied = co_await attempt(waitFor(
-        "export", 10min, onThread("the export", [from, to](std::stop_token stop) { copyAtomically(from, to, stop); })));
+    const Result<> copied = co_await attempt(context_.station.exportClip(from, to));
     note_->setText(copied.ok() ? tr("Exported to %1").arg(to) : explain(copied.error()));
 }
 

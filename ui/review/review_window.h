@@ -2,14 +2,13 @@
 #pragma once
 
 #include "ui/context.h"
-#include "ui/widgets.h"
+#include "ui/review/playback_clock.h"
 
 class QComboBox;
 class QTableView;
 
 namespace watchpost {
 
-struct Catalogue;
 class EventList;
 class Player;
 class ReviewTimeline;
@@ -18,19 +17,23 @@ class ReviewWindow final : public QWidget {
     Q_DECLARE_TR_FUNCTIONS(ReviewWindow)
 public:
     ReviewWindow(Context& context, QWidget* parent);
+    ~ReviewWindow() override;
 
 private:
     QWidget* buildEvents();
     QLayout* buildControls();
     void refresh();
+    [[nodiscard]] std::optional<WallTime> nextFootage(WallTime from) const;
     Async<> load();
     void showLatest();
+    void showMoment(const QString& camera, WallTime time);
     void followPlayer();
     void askToExport();
     Async<> exportClip(QString from, QString to);
 
     Context& context_;
     std::shared_ptr<const Catalogue> catalogue_;
+    PlaybackClock clock_;
     EventList* events_;
     QTableView* list_;
     QComboBox* camera_;

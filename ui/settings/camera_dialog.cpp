@@ -1,7 +1,7 @@
 #include "ui/settings/camera_dialog.h"
 
 #include "camera/base/address.h"
-#include "camera/station/probe.h"
+#include "camera/settings/merge.h"
 #include "ui/settings/discovery_dialog.h"
 #include "ui/settings/test_panel.h"
 #include "ui/settings/zone_editor.h"
@@ -25,12 +25,12 @@ QString stepInWords(Fault::Step step) {
         .value(static_cast<int>(step), CameraDialog::tr("Video"));
 }
 
-Async<TestPanel::Finding> testStreams(CameraSettings camera, Limits limits) {
+Async<TestPanel::Finding> testStreams(CameraSettings camera, Station& station) {
     TestPanel::Finding finding;
     for (const QString& url : {camera.url, camera.subUrl}) {
         if (url.isEmpty())
             continue;
-        const Probe probe = co_await probeCamera(camera, url, limits, TestPanel::previewSize);
+        const Probe probe = co_await station.testCamera(camera, url, TestPanel::previewSize);
         const QString stream =
             finding.text.isEmpty() ? CameraDialog::tr("The stream") : CameraDialog::tr("The sub-stream");
         finding.passed = !probe.failedStep;
@@ -56,7 +56,8 @@ CameraDialog::CameraDialog(Context& context, const QString& name, QWidget* paren
       name_(named(new QLineEdit(name), "name")), url_(named(new QLineEdit(original_.url), "url")),
       subUrl_(named(new QLineEdit(original_.subUrl), "subUrl")), transport_(new QComboBox),
       record_(named(new QComboBox, "record")), snapshotEvery_(new QDoubleSpinBox),
-      zones_(new ZoneEditor(original_.motion, context.station.camera(name).get())) {
+      zones_(new ZoneEditor(original_.motion, context.station.camera(name).get(),
+                            context.station.budgets[Limit::Picture])) {
     setObjectName("cameraDialog");
     setWindowTitle(name.isEmpty() ? tr("Add camera") : tr("Edit camera"));
     auto* tabs = named(new QTabWidget, "tabs", windowTitle());
@@ -86,7 +87,7 @@ QWidget* CameraDialog::buildConnectionPage() {
     form->addRow(tr("&Name"), name_);
     login_.emplace(form, original_.access);
     form->addRow(tr("RTSP &over"), transport_);
-    form->addRow(new TestPanel(*login_, [this] { return testStreams(edited(), context_.station.settings().limits); }));
+    form->addRow(new TestPanel(*login_, [this] { return testStreams(edited(), context_.station); }));
     for (QLineEdit* url : {subUrl_, url_}) {
         if (original_.access.password.isEmpty())
             login_->takeLoginFrom(url);
@@ -97,7 +98,7 @@ QWidget* CameraDialog::buildConnectionPage() {
 
 void CameraDialog::findCameras() {
     openOwned(new DiscoveryDialog(
-        login_->access(),
+        context_.station, login_->access(),
         [this](const OnvifChannel& channel, const Access& access) {
             url_->setText(channel.mainUrl);
             subUrl_->setText(channel.subUrl);
@@ -134,6 +135,12 @@ CameraSettings CameraDialog::edited() {
     camera.name = name_->text().trimmed();
     if (camera.name.isEmpty())
         camera.name = context_.station.settings().freeNameFor(camera.url);
+    // A camera keeps its id for life, and a new one must not take the id of one that was renamed.
+    const Settings& station = context_.station.settings();
+    const QString id = original_.name.isEmpty()
+                           ? (station.cameraWithId(camera.name) ? station.unused(camera.name) : camera.name)
+                           : original_.id();
+    camera.ownId = id == camera.name && original_.ownId.isEmpty() ? QString() : id;
     camera.access = login_->access();
     camera.motion = zones_->settings();
     camera.transport = static_cast<Transport>(transport_->currentIndex());
@@ -151,19 +158,12 @@ QString CameraDialog::save() {
     if (camera.name != original_.name && context_.station.camera(camera.name))
         return tr("another camera is called %1").arg(camera.name);
 
-    return context_.configuration.change([&](Settings& settings) {
-        if (CameraSettings* existing = settings.camera(original_.name)) {
-            camera.limits = existing->limits;
-            *existing = camera;
-        } else {
+    return context_.station.change([&](Settings& settings) {
+        const auto existing = std::ranges::find(settings.cameras, original_.id(), &CameraSettings::id);
+        if (existing != settings.cameras.end())
+            mergeChanges(original_, camera, *existing);
+        else
             settings.cameras.push_back(camera);
-        }
-        // The demo stands in for cameras, and leaves with the first real one.
-        if (camera.origin == Origin::File && !context_.demoAskedFor) {
-            const auto isDemo = [](const auto& entry) { return entry.origin == Origin::Demo; };
-            std::erase_if(settings.cameras, isDemo);
-            std::erase_if(settings.uplinks, isDemo);
-        }
     });
 }
 

@@ -2,7 +2,6 @@
 
 #include "camera/base/fault.h"
 #include "core/finally.h"
-#include "core/timeout.h"
 
 #include <QDialogButtonBox>
 #include <QFormLayout>
@@ -13,15 +12,14 @@
 namespace watchpost {
 namespace {
 
-constexpr Duration listenFor = 2500ms;
-constexpr Duration queryLimit = 20s;
-
 QString textOf(QSize size) { return QString("%1×%2").arg(size.width()).arg(size.height()); }
 
 } // namespace
 
-DiscoveryDialog::DiscoveryDialog(const Access& access, Chosen chosen, QWidget* parent, ProbeTarget target)
-    : QDialog(parent), target_(std::move(target)), devices_(named(new QListWidget, "devices", tr("Devices"))),
+DiscoveryDialog::DiscoveryDialog(Station& station, const Access& access, Chosen chosen, QWidget* parent,
+                                 ProbeTarget target)
+    : QDialog(parent), station_(station), target_(std::move(target)),
+      devices_(named(new QListWidget, "devices", tr("Devices"))),
       channels_(named(new QListWidget, "channels", tr("Streams"))), address_(named(new QLineEdit, "address")),
       note_(named(makeParagraph({}, "quiet"), "discoveryNote")) {
     setWindowTitle(tr("Find cameras"));
@@ -67,7 +65,7 @@ void DiscoveryDialog::say(const QString& text, const char* role) {
 Async<> DiscoveryDialog::search() {
     say(tr("Searching…"));
     devices_->clear();
-    const auto devices = co_await attempt(discoverDevices(target_, listenFor));
+    const auto devices = co_await attempt(station_.findDevices(target_));
     if (!devices.ok()) {
         say(explain(devices.error()), "danger");
         co_return;
@@ -83,8 +81,7 @@ Async<> DiscoveryDialog::search() {
 Async<> DiscoveryDialog::query() {
     say(tr("Asking the camera…"));
     channels_->clear();
-    const auto channels =
-        co_await attempt(waitFor("ONVIF", queryLimit, queryOnvifDevice(address_->text(), login_->access())));
+    const auto channels = co_await attempt(station_.askForStreams(address_->text(), login_->access()));
     if (!channels.ok()) {
         say(explain(channels.error()), "danger");
         co_return;

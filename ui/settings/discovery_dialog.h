@@ -1,8 +1,7 @@
 // "Find cameras": lists ONVIF devices, or takes a typed address, and asks the device for its streams.
 #pragma once
 
-#include "camera/onvif/device.h"
-#include "camera/onvif/discovery.h"
+#include "camera/contract/station.h"
 #include "ui/settings/login_fields.h"
 #include "ui/widgets.h"
 
@@ -18,13 +17,14 @@ public:
     using Chosen = std::function<void(const OnvifChannel&, const Access&)>;
 
     /// It sends nothing until the user asks.
-    DiscoveryDialog(const Access& access, Chosen chosen, QWidget* parent, ProbeTarget target = {});
+    DiscoveryDialog(Station& station, const Access& access, Chosen chosen, QWidget* parent, ProbeTarget target = {});
 
 private:
     Async<> search();
     Async<> query();
     void say(const QString& text, const char* role = "quiet");
 
+    Station& station_;
     ProbeTarget target_;
     QListWidget* devices_;
     QListWidget* channels_;

@@ -1,5 +1,6 @@
 #include "ui/settings/settings_dialog.h"
 
+#include "camera/settings/merge.h"
 #include "ui/settings/storage_page.h"
 #include "ui/settings/timeouts_page.h"
 #include "ui/settings/uplinks_page.h"
@@ -12,20 +13,18 @@ namespace watchpost {
 
 SettingsDialog::SettingsDialog(Context& context, QWidget* parent)
     : QDialog(parent), context_(context), tabs_(named(new QTabWidget, "tabs", tr("Settings"))),
-      timeouts_(new TimeoutsPage(context)),
-      storage_(new StoragePage(context.station.settings(), context.station.archive().store()->folder())),
       problem_(makeLabel({}, "danger")) {
     setObjectName("settingsDialog");
     setWindowTitle(tr("Settings"));
-    tabs_->addTab(timeouts_, tr("&Timeouts"));
-    tabs_->addTab(storage_, tr("&Storage"));
+    buildPages(context.station.settings());
+    context.station.events.on<event::ConfigReloaded>(this, [this](const auto&) { buildPages(edited()); });
     tabs_->addTab(new UplinksPage(context), tr("&Uplinks"));
 
     using Box = QDialogButtonBox;
     auto* buttons = new Box(Box::Ok | Box::Apply | Box::Cancel | Box::RestoreDefaults);
     connect(named(buttons->button(Box::Apply), "apply"), &QPushButton::clicked, this, &SettingsDialog::apply);
-    connect(named(buttons->button(Box::RestoreDefaults), "restore"), &QPushButton::clicked, timeouts_,
-            &TimeoutsPage::restoreDefaults);
+    connect(named(buttons->button(Box::RestoreDefaults), "restore"), &QPushButton::clicked, this,
+            [this] { timeouts_->restoreDefaults(); });
     connect(tabs_, &QTabWidget::currentChanged, buttons,
             [buttons](int tab) { buttons->button(Box::RestoreDefaults)->setVisible(tab == 0); });
     connect(buttons, &Box::rejected, this, &QDialog::reject);
@@ -38,7 +37,7 @@ SettingsDialog::SettingsDialog(Context& context, QWidget* parent)
     layout->addWidget(tabs_);
     layout->addWidget(problem_);
     layout->addWidget(buttons);
-    resize(1000, 600);
+    resize(1040, 680);
 }
 
 void SettingsDialog::showTimeout(const QString& camera, std::optional<Limit> limit) {
@@ -46,12 +45,34 @@ void SettingsDialog::showTimeout(const QString& camera, std::optional<Limit> lim
     timeouts_->show(camera, limit);
 }
 
+void SettingsDialog::buildPages(const Settings& shown) {
+    const int tab = std::max(tabs_->currentIndex(), 0);
+    const QString camera = timeouts_ ? timeouts_->camera() : QString();
+    before_ = context_.station.settings();
+    delete std::exchange(timeouts_, new TimeoutsPage(context_, shown));
+    delete std::exchange(storage_, new StoragePage(shown, context_.station.status().dataFolder));
+    tabs_->insertTab(0, timeouts_, tr("&Timeouts"));
+    tabs_->insertTab(1, storage_, tr("&Storage"));
+    tabs_->setCurrentIndex(tab);
+    timeouts_->show(camera, {});
+}
+
+Settings SettingsDialog::edited() const {
+    Settings onPages = before_;
+    timeouts_->writeTo(onPages);
+    storage_->writeTo(onPages);
+    Settings merged = context_.station.settings();
+    mergeChanges(before_, onPages, merged);
+    return merged;
+}
+
 bool SettingsDialog::apply() {
-    problem_->setText(context_.configuration.change([this](Settings& settings) {
-        timeouts_->writeTo(settings);
-        storage_->writeTo(settings);
-    }));
-    return problem_->text().isEmpty();
+    problem_->setText(context_.station.change([this](Settings& settings) { settings = edited(); }));
+    if (!problem_->text().isEmpty())
+        return false;
+    timeouts_->writeTo(before_);
+    storage_->writeTo(before_);
+    return true;
 }
 
 } // namespace watchpost

@@ -22,12 +22,16 @@ public:
     void showTimeout(const QString& camera, std::optional<Limit> limit);
 
 private:
+    void buildPages(const Settings& shown);
+    /// The settings in use, with the changes that have been made here.
+    [[nodiscard]] Settings edited() const;
     bool apply();
 
     Context& context_;
+    Settings before_; ///< What the pages are compared with.
     QTabWidget* tabs_;
-    TimeoutsPage* timeouts_;
-    StoragePage* storage_;
+    TimeoutsPage* timeouts_ = nullptr;
+    StoragePage* storage_ = nullptr;
     QLabel* problem_;
 };
 

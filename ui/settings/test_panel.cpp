@@ -1,6 +1,6 @@
 #include "ui/settings/test_panel.h"
 
-#include "camera/net/http.h"
+#include "camera/base/fault.h"
 #include "core/finally.h"
 
 namespace watchpost {

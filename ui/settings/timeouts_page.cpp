@@ -1,6 +1,5 @@
 #include "ui/settings/timeouts_page.h"
 
-#include "ui/settings/wait_statistics.h"
 #include "ui/theme.h"
 #include "ui/widgets.h"
 
@@ -8,6 +7,7 @@
 #include <QComboBox>
 #include <QGridLayout>
 #include <QPainter>
+#include <QScrollArea>
 #include <QSpinBox>
 
 namespace watchpost {
@@ -71,11 +71,11 @@ private:
     Limits limits_;
 };
 
-TimeoutsPage::TimeoutsPage(Context& context)
+TimeoutsPage::TimeoutsPage(Context& context, const Settings& settings)
     : context_(context), camera_(named(new QComboBox, "timeoutsFor", tr("Timeouts for"))),
-      diagram_(named(new NestingDiagram, "nesting", tr("How the budgets nest"))),
+      showAll_(named(new QCheckBox(tr("Also show the deadlines of &background work")), "allTimeouts")),
+      scroller_(new QScrollArea), diagram_(named(new NestingDiagram, "nesting", tr("How the budgets nest"))),
       warnings_(named(makeParagraph({}, "warning"), "warnings")) {
-    const Settings& settings = context.station.settings();
     drafts_[{}] = settings.limits;
     camera_->addItem(tr("All cameras and uplinks"), QString());
     for (const CameraSettings& camera : settings.cameras) {
@@ -86,9 +86,14 @@ TimeoutsPage::TimeoutsPage(Context& context)
     for (const auto& [text, limits] : {std::pair{tr("&Wired"), preset(3s, 8s, 1500ms, 5s)},
                                        {tr("Wi-&Fi"), preset(8s, 12s, 4s, 15s)},
                                        {tr("&Mobile"), preset(20s, 25s, 10s, 40s)}})
-        top->addWidget(named(makeButton(text, this, [this, limits] { setShown(limits); }), text));
+        top->addWidget(named(makeButton(text, this, [this, limits] { usePreset(limits); }), text));
 
-    auto* grid = new QGridLayout;
+    scroller_->setWidget(new QWidget);
+    scroller_->setWidgetResizable(true);
+    scroller_->setFrameShape(QFrame::NoFrame);
+    auto* grid = new QGridLayout(scroller_->widget());
+    grid->setContentsMargins(0, 0, 6, 0);
+    grid->setAlignment(Qt::AlignTop);
     grid->setHorizontalSpacing(14);
     grid->setVerticalSpacing(5);
     grid->setColumnStretch(3, 1);
@@ -100,11 +105,11 @@ TimeoutsPage::TimeoutsPage(Context& context)
 
     auto* layout = new QVBoxLayout(this);
     layout->addLayout(top);
-    layout->addLayout(grid);
-    layout->addSpacing(8);
+    layout->addWidget(scroller_, 1);
+    layout->addWidget(showAll_);
     layout->addWidget(diagram_);
     layout->addWidget(warnings_);
-    layout->addStretch();
+    connect(showAll_, &QCheckBox::toggled, this, &TimeoutsPage::showLimits);
     connect(camera_, &QComboBox::currentIndexChanged, this, &TimeoutsPage::showLimits);
     showLimits();
     startTimer(1s);
@@ -121,10 +126,9 @@ void TimeoutsPage::addLine(QGridLayout* grid, const LimitInfo& info) {
     line.value->setSingleStep(250);
     line.value->setSuffix(" ms");
     line.value->setAlignment(Qt::AlignRight);
-    line.suggestion =
-        named(makeButton({}, this, [this, limit] { set(limit, context_.waits.of(limit, camera()).suggestion(limit)); }),
-              QString("suggest_") + info.key);
-    const bool indented = info.inside && limit != Limit::Cleanup;
+    line.suggestion = named(makeButton({}, this, [this, limit] { set(limit, waits(limit).suggestion(limit)); }),
+                            QString("suggest_") + info.key);
+    const bool indented = info.inside.has_value();
     line.widgets = {makeLabel((indented ? "   └ " : "") + QString(info.scope), "heading"), line.own, line.value,
                     makeLabel(QCoreApplication::translate("Limits", info.guards), "quiet")};
     for (int i = 0; i < 4; ++i) {
@@ -146,6 +150,12 @@ QString TimeoutsPage::camera() const { return camera_->currentData().toString();
 void TimeoutsPage::show(const QString& camera, std::optional<Limit> limit) {
     camera_->setCurrentIndex(std::max(camera_->findData(camera), 0));
     if (limit) {
+        if (infoOf(*limit).reach != LimitInfo::Reach::Camera)
+            camera_->setCurrentIndex(0);
+        if (infoOf(*limit).reach == LimitInfo::Reach::Background)
+            showAll_->setChecked(true);
+        QMetaObject::invokeMethod(
+            this, [this, box = lines_.at(*limit).value] { scroller_->ensureWidgetVisible(box); }, Qt::QueuedConnection);
         lines_.at(*limit).value->setFocus();
         lines_.at(*limit).value->selectAll();
     }
@@ -159,8 +169,18 @@ void TimeoutsPage::set(Limit limit, std::optional<Milliseconds> value) {
     showLimits();
 }
 
-void TimeoutsPage::setShown(const Limits& limits) {
-    drafts_[camera()] = limits;
+WaitRecord TimeoutsPage::waits(Limit limit) const {
+    const CameraSettings* settings = context_.station.settings().camera(camera());
+    return context_.station.waits(limit, settings ? settings->id() : camera());
+}
+
+void TimeoutsPage::restoreDefaults() {
+    drafts_[camera()] = {};
+    showLimits();
+}
+
+void TimeoutsPage::usePreset(const Limits& preset) {
+    drafts_[camera()] = preset.over(drafts_[camera()]);
     showLimits();
 }
 
@@ -172,9 +192,12 @@ void TimeoutsPage::showLimits() {
         if (line.value->value() != limits[limit].count())
             line.value->setValue(static_cast<int>(limits[limit].count()));
         line.own->setChecked(drafts_[camera()].set.contains(limit));
-        line.own->setVisible(forCamera);
-        for (QWidget* widget : line.widgets)
-            widget->setEnabled(!forCamera || limit != Limit::Shutdown);
+        const LimitInfo::Reach reach = infoOf(limit).reach;
+        const bool shown = reach != LimitInfo::Reach::Background || showAll_->isChecked();
+        for (QWidget* widget : line.widgets) {
+            widget->setVisible(shown && (widget != line.own || forCamera));
+            widget->setEnabled(!forCamera || reach == LimitInfo::Reach::Camera);
+        }
     }
 
     QStringList warnings = limits.warnings();
@@ -191,7 +214,7 @@ void TimeoutsPage::showLimits() {
 
 void TimeoutsPage::showMeasurements() {
     for (const auto& [limit, line] : lines_) {
-        const WaitRecord record = context_.waits.of(limit, camera());
+        const WaitRecord record = waits(limit);
         const auto figure = [&](Duration span) { return record.count() > 0 ? spoken(span) : QString("–"); };
         const QStringList texts{figure(record.percentile(0.5)), figure(record.percentile(0.99)), figure(record.worst()),
                                 QString::number(record.fired())};
@@ -199,7 +222,7 @@ void TimeoutsPage::showMeasurements() {
             line.figures[i]->setText(texts[i]);
         const auto suggestion = record.suggestion(limit);
         line.suggestion->setText(suggestion ? tr("Use %1").arg(spoken(*suggestion)) : "–");
-        line.suggestion->setEnabled(suggestion.has_value());
+        line.suggestion->setEnabled(suggestion && line.value->isEnabled());
     }
 }
 

@@ -11,6 +11,7 @@ class QComboBox;
 class QGridLayout;
 class QLabel;
 class QPushButton;
+class QScrollArea;
 class QSpinBox;
 
 namespace watchpost {
@@ -20,10 +21,12 @@ class NestingDiagram;
 class TimeoutsPage final : public QWidget {
     Q_DECLARE_TR_FUNCTIONS(TimeoutsPage)
 public:
-    explicit TimeoutsPage(Context& context);
+    TimeoutsPage(Context& context, const Settings& settings);
 
     void show(const QString& camera, std::optional<Limit> limit);
-    void restoreDefaults() { setShown({}); }
+    /// Empty for the station's own.
+    [[nodiscard]] QString camera() const;
+    void restoreDefaults();
     void writeTo(Settings& settings) const;
 
 private:
@@ -37,9 +40,9 @@ private:
 
     void timerEvent(QTimerEvent* /*event*/) override { showMeasurements(); }
     void addLine(QGridLayout* grid, const LimitInfo& info);
-    [[nodiscard]] QString camera() const;
+    [[nodiscard]] WaitRecord waits(Limit limit) const;
     void set(Limit limit, std::optional<Milliseconds> value);
-    void setShown(const Limits& limits);
+    void usePreset(const Limits& preset);
     void showLimits();
     void showMeasurements();
 
@@ -47,6 +50,8 @@ private:
     std::map<QString, Limits> drafts_; ///< By camera; the station's has no name.
     std::map<Limit, Line> lines_;
     QComboBox* camera_;
+    QCheckBox* showAll_;
+    QScrollArea* scroller_;
     NestingDiagram* diagram_;
     QLabel* warnings_;
 };

@@ -1,6 +1,7 @@
 #include "ui/settings/uplink_dialog.h"
 
 #include "camera/base/address.h"
+#include "camera/settings/merge.h"
 #include "ui/settings/test_panel.h"
 
 #include <QCheckBox>
@@ -11,8 +12,8 @@
 namespace watchpost {
 namespace {
 
-Async<TestPanel::Finding> testTarget(std::unique_ptr<Target> target, Duration limit) {
-    co_await timeout("test", limit, target->test());
+Async<TestPanel::Finding> testTarget(Station& station, UplinkSettings uplink) {
+    co_await station.testUplink(std::move(uplink));
     co_return TestPanel::Finding{"✓ " + UplinkDialog::tr("The server let us in."), true};
 }
 
@@ -35,10 +36,7 @@ UplinkDialog::UplinkDialog(Context& context, UplinkSettings original, QWidget* p
     form_->addRow(tr("&Region"), region_);
     form_->addRow({}, tls_);
     form_->addRow({}, bearer_);
-    form_->addRow(new TestPanel(*login_, [this] {
-        const Settings& station = context_.station.settings();
-        return testTarget(Target::of(edited(), station), station.limits[Limit::Attempt]);
-    }));
+    form_->addRow(new TestPanel(*login_, [this] { return testTarget(context_.station, edited()); }));
     form_->addRow(makeSaveRow(this, [this] { return save(); }));
 
     const auto followUrl = [this](const QString& url) {
@@ -88,9 +86,12 @@ QString UplinkDialog::save() {
     if (uplink.name != original_.name &&
         std::ranges::count(context_.station.settings().uplinks, uplink.name, &UplinkSettings::name) > 0)
         return tr("another uplink is called %1").arg(uplink.name);
-    return context_.configuration.change([&](Settings& settings) {
+    return context_.station.change([&](Settings& settings) {
         const auto existing = std::ranges::find(settings.uplinks, original_.name, &UplinkSettings::name);
-        (existing != settings.uplinks.end() ? *existing : settings.uplinks.emplace_back()) = uplink;
+        if (existing != settings.uplinks.end())
+            mergeChanges(original_, uplink, *existing);
+        else
+            settings.uplinks.push_back(uplink);
     });
 }
 

@@ -38,8 +38,7 @@ UplinksPage::UplinksPage(Context& context)
                      [this](const UplinkSettings& uplink) { openOwned(new UplinkDialog(context_, uplink, this)); }),
          forSelected("removeUplink", tr("Re&move"),
                      [this](const UplinkSettings& uplink) {
-                         context_.configuration.change(
-                             [&](Settings& settings) { std::erase(settings.uplinks, uplink); });
+                         context_.station.change([&](Settings& settings) { std::erase(settings.uplinks, uplink); });
                      }),
          nullptr, forSelected("retryUplink", tr("&Retry now"), [this](const UplinkSettings& uplink) {
              context_.station.retryUplink(uplink.name);
@@ -49,24 +48,25 @@ UplinksPage::UplinksPage(Context& context)
             button->setEnabled(item != nullptr);
     });
     emit list_->currentItemChanged(nullptr, nullptr);
-    context.station.onSettings.add(this, [this] { refresh(); });
+    connect(&context.station, &Station::settingsChanged, this, [this] { refresh(); });
     refresh();
     startTimer(500ms);
 }
 
 void UplinksPage::refresh() {
-    const auto uplinks = context_.station.uplinks();
+    const auto uplinks = context_.station.status().uplinks;
     while (std::cmp_greater(list_->topLevelItemCount(), uplinks.size()))
         delete list_->topLevelItem(0);
-    for (int row = 0; const auto& uplink : uplinks) {
+    for (int row = 0; const UplinkStatus& status : uplinks) {
         QTreeWidgetItem* item =
             row < list_->topLevelItemCount() ? list_->topLevelItem(row) : new QTreeWidgetItem(list_);
-        const UplinkStatus status = uplink->status();
-        const Address address = Address::ofUplink(uplink->settings().url);
-        const QStringList texts{
-            uplink->settings().name,        address.scheme + "://" + address.authority(),
-            QString::number(status.sent),   QString::number(status.waiting),
-            QString::number(status.parked), status.problem.isEmpty() ? "✓ " + tr("No trouble") : "▲ " + status.problem};
+        const Address address = Address::ofUplink(context_.station.settings().uplinks.at(row).url);
+        const QStringList texts{status.name,
+                                address.scheme + "://" + address.authority(),
+                                QString::number(status.sent),
+                                QString::number(status.waiting),
+                                QString::number(status.parked),
+                                status.problem.isEmpty() ? "✓ " + tr("No trouble") : "▲ " + status.problem};
         for (int column = 0; column < texts.size(); ++column)
             item->setText(column, texts[column]);
         ++row;

@@ -1,6 +1,7 @@
 #include "ui/settings/zone_editor.h"
 
 #include "core/finally.h"
+#include "core/thread_pool.h"
 #include "ui/theme.h"
 
 #include <QComboBox>
@@ -72,7 +73,7 @@ private:
     std::optional<QRectF> dragged_;
 };
 
-ZoneEditor::ZoneEditor(const MotionSettings& settings, const Camera* camera)
+ZoneEditor::ZoneEditor(const MotionSettings& settings, const Camera* camera, Budget& fetching)
     : sensitivity_(named(new QSlider(Qt::Horizontal), "sensitivity", tr("Motion sensitivity"))),
       canvas_(named(new ZoneCanvas, "zones", tr("Motion zones"))) {
     sensitivity_->setRange(0, 100);
@@ -90,13 +91,13 @@ ZoneEditor::ZoneEditor(const MotionSettings& settings, const Camera* camera)
     layout->addLayout(makeRow({makeLabel(tr("Drag on the picture to")), tool, nullptr,
                                makeButton(tr("Undo"), this, [this] { canvas_->removeLast(); })}));
     layout->addWidget(canvas_, 1);
-    if (const FramePtr frame = camera ? camera->feed().outlet().screen.frame() : nullptr)
-        job_.start("picture for zones", fetchPicture(frame));
+    if (const FramePtr frame = camera ? camera->screen(StreamKind::Watched).frame() : nullptr)
+        job_.start("picture for zones", fetchPicture(frame, fetching));
 }
 
-Async<> ZoneEditor::fetchPicture(FramePtr frame) {
+Async<> ZoneEditor::fetchPicture(FramePtr frame, Budget& budget) {
     const auto picture = co_await attempt(
-        waitFor("picture", 5s, onThread("the picture", [frame] { return Renderer().render(*frame, {960, 960}); })));
+        waitFor(budget, onPool("the picture", [frame] { return Renderer().render(*frame, {960, 960}); })));
     canvas_->picture = picture.ok() ? picture.value() : QImage();
     canvas_->update();
 }

@@ -1,7 +1,8 @@
 // Draws, over a camera's picture, where motion counts and where it does not.
 #pragma once
 
-#include "camera/station/camera.h"
+#include "camera/contract/camera.h"
+#include "core/timeout.h"
 #include "ui/widgets.h"
 
 class QComboBox;
@@ -15,12 +16,12 @@ class ZoneEditor final : public QWidget {
     Q_DECLARE_TR_FUNCTIONS(ZoneEditor)
 public:
     /// The camera, which may be null, lends its picture.
-    ZoneEditor(const MotionSettings& settings, const Camera* camera);
+    ZoneEditor(const MotionSettings& settings, const Camera* camera, Budget& fetching);
 
     [[nodiscard]] MotionSettings settings() const;
 
 private:
-    Async<> fetchPicture(FramePtr frame);
+    Async<> fetchPicture(FramePtr frame, Budget& budget);
 
     QSlider* sensitivity_;
     ZoneCanvas* canvas_;

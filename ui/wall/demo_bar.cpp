@@ -1,7 +1,5 @@
 #include "ui/wall/demo_bar.h"
 
-#include "camera/demo/demo_server.h"
-#include "camera/demo/scenes.h"
 #include "ui/widgets.h"
 
 #include <QActionGroup>
@@ -17,7 +15,7 @@ DemoBar::DemoBar(Context& context, std::function<void()> addCamera)
     setMovable(false);
     addWidget(makeLabel(' ' + tr("These are demo cameras.") + ' ', "warning"));
     addWidget(makeLabel(tr("Break one, and watch the deadlines act:") + ' ', "quiet"));
-    for (const char* name : DemoServer::names)
+    for (const char* name : DemoControls::names)
         device_->addItem(name);
     addWidget(device_);
 
@@ -26,8 +24,8 @@ DemoBar::DemoBar(Context& context, std::function<void()> addCamera)
         const auto behaviour = static_cast<Behaviour>(behaviours_.size());
         behaviours_ << addAction(text, this, [this, behaviour] {
             context_.demo->setBehaviour(device_->currentText(), behaviour);
-            if (std::cmp_equal(device_->currentIndex(), DemoServer::uploadServer))
-                context_.station.requestSnapshots(); // A server shows nothing until it is given something to take.
+            if (std::cmp_equal(device_->currentIndex(), DemoControls::uploadServer))
+                context_.station.requestSnapshots({}); // A server shows nothing until it is given something to take.
         });
         group->addAction(behaviours_.last())->setCheckable(true);
     }
@@ -40,7 +38,8 @@ DemoBar::DemoBar(Context& context, std::function<void()> addCamera)
     addWidget(add);
 
     connect(device_, &QComboBox::currentIndexChanged, this, &DemoBar::showBehaviour);
-    context.selection.onChange.add(this, [this] { device_->setCurrentText(context_.selection.camera()); });
+    connect(&context.selection, &Selection::changed, this,
+            [this] { device_->setCurrentText(context_.selection.camera()); });
     showBehaviour();
 }
 
@@ -48,7 +47,7 @@ void DemoBar::showBehaviour() {
     behaviours_[static_cast<int>(context_.demo->behaviourOf(device_->currentText()))]->setChecked(true);
 }
 
-QToolBar* makeSceneBar() {
+QToolBar* makeSceneBar(DemoControls& demo) {
     auto* bar = named(new QToolBar(DemoBar::tr("Scenes")), "scenes");
     bar->setMovable(false);
     bar->addWidget(makeLabel(' ' + DemoBar::tr("Or play a scene:") + ' ', "quiet"));
@@ -56,12 +55,11 @@ QToolBar* makeSceneBar() {
     story->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     story->setMinimumWidth(1);
     story->setIndent(10);
-    for (const Scene& scene : allScenes()) {
-        const auto play = [&scene, story, bar, task = Task<>()]() mutable {
+    for (std::size_t count = 0; const DemoControls::Scene& scene : demo.scenes()) {
+        const auto play = [&demo, scene, story, bar, number = count++] {
             bar->window()->findChild<QDockWidget*>()->show();
             story->setText(QCoreApplication::translate("Scenes", scene.story));
-            if (task.done())
-                task = startScene(scene);
+            demo.play(number);
         };
         QAction* action =
             named(bar->addAction(QCoreApplication::translate("Scenes", scene.title), bar, play), scene.title);

@@ -25,6 +25,6 @@ private:
 };
 
 /// A button for each scene.
-[[nodiscard]] QToolBar* makeSceneBar();
+[[nodiscard]] QToolBar* makeSceneBar(DemoControls& demo);
 
 } // namespace watchpost

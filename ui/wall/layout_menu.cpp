@@ -7,8 +7,8 @@
 
 namespace watchpost {
 
-LayoutMenu::LayoutMenu(Wall& wall, Configuration& configuration, QWidget* parent)
-    : QMenu(tr("&Layout"), parent), wall_(wall), configuration_(configuration) {
+LayoutMenu::LayoutMenu(Wall& wall, Preferences& preferences, QWidget* parent)
+    : QMenu(tr("&Layout"), parent), wall_(wall), preferences_(preferences) {
     setObjectName("layouts");
     setIcon(watchpost::icon("layout"));
     connect(this, &QMenu::aboutToShow, this, &LayoutMenu::rebuild);
@@ -26,7 +26,7 @@ void LayoutMenu::rebuild() {
     }
     addSeparator();
 
-    const QVariantMap saved = configuration_.preference("layouts").toMap();
+    const QVariantMap saved = preferences_.value("layouts").toMap();
     auto* forget = new QMenu(tr("Forget"), this);
     for (const QString& name : saved.keys()) {
         addAction(literal(name), this, [this, layout = saved[name].toMap()] {
@@ -35,7 +35,7 @@ void LayoutMenu::rebuild() {
         });
         forget->addAction(literal(name), this, [this, name, rest = saved]() mutable {
             rest.remove(name);
-            configuration_.setPreference("layouts", rest);
+            preferences_.set("layouts", rest);
         });
     }
     addAction(tr("Save this layout…"), this, &LayoutMenu::askForName);
@@ -47,10 +47,10 @@ void LayoutMenu::askForName() {
     dialog->setWindowTitle(tr("Save layout"));
     dialog->setLabelText(tr("Name for this order and these columns:"));
     connect(dialog, &QInputDialog::textValueSelected, this, [this](const QString& name) {
-        QVariantMap saved = configuration_.preference("layouts").toMap();
+        QVariantMap saved = preferences_.value("layouts").toMap();
         saved[name.trimmed().isEmpty() ? tr("Unnamed") : name.trimmed()] =
             QVariantMap{{"order", wall_.order()}, {"columns", wall_.columns()}};
-        configuration_.setPreference("layouts", saved);
+        preferences_.set("layouts", saved);
     });
     openOwned(dialog);
 }

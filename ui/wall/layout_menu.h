@@ -10,14 +10,14 @@ namespace watchpost {
 class LayoutMenu final : public QMenu {
     Q_DECLARE_TR_FUNCTIONS(LayoutMenu)
 public:
-    LayoutMenu(Wall& wall, Configuration& configuration, QWidget* parent);
+    LayoutMenu(Wall& wall, Preferences& preferences, QWidget* parent);
 
 private:
     void rebuild();
     void askForName();
 
     Wall& wall_;
-    Configuration& configuration_;
+    Preferences& preferences_;
 };
 
 } // namespace watchpost

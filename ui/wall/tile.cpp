@@ -28,14 +28,12 @@ Tile::Tile(std::shared_ptr<Camera> camera, QWidget* parent) : QWidget(parent), c
     setAccessibleName(camera_->name());
     setAttribute(Qt::WA_OpaquePaintEvent);
     setFocusPolicy(Qt::StrongFocus);
-    for (Feed* feed : {&camera_->feed(), &camera_->mainFeed()}) {
-        feed->onStatus.add(this, [this] { refresh(); });
-        feed->onFrame.add(this, [this, feed] {
-            // A frame whose display was shed brings no picture, and painting the old one again would undo the saving.
-            if (onScreen_ && feed->outlet().screen.hasUntakenPicture() && feed == &shownFeed())
-                update();
-        });
-    }
+    connect(camera_.get(), &Camera::statusChanged, this, &Tile::refresh);
+    connect(camera_.get(), &Camera::frameArrived, this, [this](StreamKind stream) {
+        // A frame whose display was shed brings no picture, and painting the old one again would undo the saving.
+        if (onScreen_ && camera_->screen(stream).hasUntakenPicture() && stream == shownStream())
+            update();
+    });
     startTimer(250ms);
 }
 
@@ -67,8 +65,8 @@ void Tile::setSelected(bool selected) {
 
 void Tile::requestPictures() {
     const QSize pixels = onScreen_ ? size() * devicePixelRatioF() : QSize();
-    camera_->feed().outlet().screen.setView(pixels, part_);
-    camera_->mainFeed().outlet().screen.setView(enlarged_ ? pixels : QSize(), part_);
+    camera_->screen(StreamKind::Watched).setView(pixels, part_);
+    camera_->screen(StreamKind::Main).setView(enlarged_ ? pixels : QSize(), part_);
     camera_->setEnlarged(enlarged_ && onScreen_);
 }
 
@@ -91,38 +89,40 @@ void Tile::movePart(QRectF part) {
     update();
 }
 
-bool Tile::isLive(const Feed& feed) const {
-    const Picture picture = feed.outlet().screen.picture();
-    return feed.live() && picture.fitted && now() - picture.captured < feed.grabLimit() + timerSlack;
+bool Tile::isLive(StreamKind stream) const {
+    const Picture picture = camera_->screen(stream).picture();
+    return camera_->status(stream).live() && picture.fitted &&
+           now() - picture.captured < camera_->staleAfter(stream) + timerSlack;
 }
 
-Feed& Tile::shownFeed() const {
-    return enlarged_ && isLive(camera_->mainFeed()) ? camera_->mainFeed() : camera_->feed();
+StreamKind Tile::shownStream() const {
+    return enlarged_ && isLive(StreamKind::Main) ? StreamKind::Main : StreamKind::Watched;
 }
 
 Tile::Caption Tile::caption() const {
-    const FeedStatus& status = camera_->feed().status();
+    const FeedStatus& status = camera_->status(StreamKind::Watched);
     if (camera_->settings().paused)
         return {tr("Paused"), colours().quiet, width()};
-    if (!isLive(shownFeed())) {
+    if (!isLive(shownStream())) {
         const bool lost = !status.reason.isEmpty();
-        const QString waiting = camera_->feed().live() ? tr("Delayed") : tr("Connecting");
+        const QString waiting = status.live() ? tr("Delayed") : tr("Connecting");
         return {"▲ " + (lost ? tr("Lost") : waiting), lost ? colours().danger : colours().warning, width()};
     }
-    const double rate = camera_->framesPerSecond();
+    const CameraActivity activity = camera_->activity();
+    const double rate = activity.framesPerSecond;
     QStringList parts{"● " + tr("Live")};
     if (rate > 0)
         parts << tr("%1 fps").arg(rate, 0, 'f', rate < 3 ? 1 : 0);
-    if (camera_->recording())
+    if (activity.recording)
         parts << tr("REC");
-    const bool recordsAsAsked = camera_->recordingProblem().isEmpty();
-    if (camera_->shedding())
+    const bool recordsAsAsked = activity.recordingProblem.isEmpty();
+    if (activity.shedding)
         parts << tr("this computer is dropping frames");
     if (zoomed())
         parts << QString("%1×").arg(1 / part_.width(), 0, 'f', 1);
     if (enlarged_ && camera_->hasSubStream()) {
-        const QString& reason = camera_->mainFeed().status().reason;
-        if (&shownFeed() == &camera_->mainFeed())
+        const QString& reason = camera_->status(StreamKind::Main).reason;
+        if (shownStream() == StreamKind::Main)
             parts << tr("main stream");
         else
             parts << (reason.isEmpty() ? tr("sub-stream, until the main stream starts")
@@ -132,10 +132,10 @@ Tile::Caption Tile::caption() const {
 }
 
 QStringList Tile::explanation() const {
-    if (const QString& problem = camera_->recordingProblem(); isLive(shownFeed()))
+    if (const QString problem = camera_->activity().recordingProblem; isLive(shownStream()))
         return problem.isEmpty() ? QStringList() : QStringList("▲ " + tr("Recording: %1").arg(problem));
-    const FeedStatus& status = camera_->feed().status();
-    const Picture picture = camera_->feed().outlet().screen.picture();
+    const FeedStatus& status = camera_->status(StreamKind::Watched);
+    const Picture picture = camera_->screen(StreamKind::Watched).picture();
     QStringList lines{picture.fitted ? tr("Picture is %1 old").arg(wholeSeconds(now() - picture.captured))
                                      : tr("No picture yet")};
     if (!status.reason.isEmpty())
@@ -146,7 +146,7 @@ QStringList Tile::explanation() const {
         lines << tr("Connecting…");
     else if (camera_->settings().paused)
         lines << tr("Paused");
-    else if (camera_->shedding())
+    else if (camera_->activity().shedding)
         lines << tr("The camera is sending, but this computer is too busy to show it");
     return lines;
 }
@@ -163,7 +163,7 @@ void Tile::refresh() {
 
 void Tile::paintEvent(QPaintEvent* event) {
     QPainter painter(this);
-    const auto [picture, fresh] = shownFeed().outlet().screen.takePicture();
+    const auto [picture, fresh] = camera_->screen(shownStream()).takePicture();
     QRegion border(rect());
     if (picture.fitted) {
         // The picture already has the tile's size, except just after a resize or while it is stale.
@@ -174,12 +174,12 @@ void Tile::paintEvent(QPaintEvent* event) {
         paintPicture(painter, event->region(), pictureRect_, *picture.fitted);
         border -= pictureRect_;
         if (fresh)
-            camera_->noteShown(picture.captured);
+            emit camera_->shown(picture.captured);
     }
     for (const QRect& strip : border)
         painter.fillRect(strip, QColor(0x07090c));
 
-    if (isLive(shownFeed())) {
+    if (isLive(shownStream())) {
         paintMotion(painter, picture);
         paintWarning(painter);
     } else {
@@ -203,7 +203,7 @@ void Tile::paintMotion(QPainter& painter, const Picture& picture) const {
 }
 
 void Tile::paintWarning(QPainter& painter) const {
-    if (camera_->recordingProblem().isEmpty())
+    if (camera_->activity().recordingProblem.isEmpty())
         return;
     const int flags = Qt::AlignBottom | Qt::TextWordWrap;
     const QRect room = rect().adjusted(8, height() / 2, -8, -4);

@@ -1,7 +1,7 @@
 // One camera on the wall. A picture that is not live is dimmed, and says how old it is and why.
 #pragma once
 
-#include "camera/station/camera.h"
+#include "camera/contract/camera.h"
 
 #include <QCoreApplication>
 #include <QWidget>
@@ -42,8 +42,8 @@ private:
 
     void requestPictures();
     void refresh();
-    [[nodiscard]] Feed& shownFeed() const;
-    [[nodiscard]] bool isLive(const Feed& feed) const;
+    [[nodiscard]] StreamKind shownStream() const;
+    [[nodiscard]] bool isLive(StreamKind stream) const;
     [[nodiscard]] Caption caption() const;
     [[nodiscard]] QStringList explanation() const;
     void paintCaption(QPainter& painter);

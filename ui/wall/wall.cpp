@@ -30,12 +30,12 @@ int bestColumns(int count, QSize room) {
     return best;
 }
 
-Wall::Wall(Context& context) : context_(context), columns_(context.configuration.preference("columns").toInt()) {
+Wall::Wall(Context& context) : context_(context), columns_(context.preferences.value("columns").toInt()) {
     setObjectName("wall");
     setAccessibleName(tr("Camera wall"));
     setMinimumSize(320, 160);
-    context.station.onSettings.add(this, [this] { followStation(); });
-    context.selection.onChange.add(this, [this] { followSelection(); });
+    connect(&context.station, &Station::settingsChanged, this, [this] { followStation(); });
+    connect(&context.selection, &Selection::changed, this, [this] { followSelection(); });
     followStation();
 }
 
@@ -57,8 +57,8 @@ void Wall::followStation() {
     }
 
     // Cameras that the saved order does not know go last.
-    const QStringList wanted = context_.configuration.preference("order").toStringList() + order();
-    std::ranges::sort(tiles_, {}, [&](const Tile* tile) { return wanted.indexOf(tile->camera().name()); });
+    const QStringList wanted = context_.preferences.value("order").toStringList() + order();
+    std::ranges::sort(tiles_, {}, [&](const Tile* tile) { return wanted.indexOf(tile->camera().settings().id()); });
     if (!context_.station.camera(enlarged_))
         enlarged_.clear();
     if (!context_.station.camera(context_.selection.camera()))
@@ -72,20 +72,20 @@ void Wall::followSelection() {
 }
 
 QStringList Wall::order() const {
-    QStringList names;
+    QStringList ids;
     for (const Tile* tile : tiles_)
-        names << tile->camera().name();
-    return names;
+        ids << tile->camera().settings().id();
+    return ids;
 }
 
 void Wall::setOrder(const QStringList& cameras) {
-    context_.configuration.setPreference("order", cameras);
+    context_.preferences.set("order", cameras);
     followStation();
 }
 
 void Wall::setColumns(int columns) {
     columns_ = columns;
-    context_.configuration.setPreference("columns", columns);
+    context_.preferences.set("columns", columns);
     arrange();
 }
 

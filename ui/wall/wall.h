@@ -21,6 +21,7 @@ public:
     /// Zero is automatic.
     void setColumns(int columns);
     [[nodiscard]] int columns() const { return columns_; }
+    /// By the cameras' ids.
     void setOrder(const QStringList& cameras);
     [[nodiscard]] QStringList order() const;
     /// Empty for the whole wall. Returns whether anything changed.

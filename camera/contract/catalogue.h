@@ -1,7 +1,10 @@
 // All that there is to review, in memory and in order of time.
 #pragma once
 
-#include "camera/history/journal.h"
+#include "camera/base/wall_clock.h"
+
+#include <map>
+#include <vector>
 
 namespace watchpost {
 
@@ -18,18 +21,15 @@ struct Catalogue {
     };
     struct Event {
         QString camera;
-        Spell::Kind kind = Spell::Kind::Motion;
+        bool motion = true; ///< Otherwise an outage.
         Segment segment;
     };
-
-    /// Blocks. Clips that are still being written are in it too.
-    static Catalogue read(Store& store);
 
     /// The clip that covers the time, or else the next one.
     [[nodiscard]] const Segment* clipFrom(const QString& camera, WallTime time) const;
 
-    std::map<QString, Timeline> cameras;
-    std::vector<Event> events; ///< Newest first.
+    std::map<QString, Timeline> cameras; ///< By the name that each has now.
+    std::vector<Event> events;           ///< Newest first.
 };
 
 } // namespace watchpost

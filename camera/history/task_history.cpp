@@ -1,4 +1,4 @@
-#include "ui/deadlines/history.h"
+#include "camera/history/task_history.h"
 
 #include "core/join.h"
 #include "core/timeout.h"
@@ -11,7 +11,7 @@ constexpr Duration smallestMove = 150ms;
 constexpr Duration headroomWindow = 10s;
 constexpr std::size_t mostSpansPerLane = 1000;
 
-bool isWorker(const TaskNode& task) { return !task.parent() || task.parent()->name() == "station"; }
+bool isWorker(const TaskNode& task) { return !task.parent() || kindOf(*task.parent()) == WorkerKind::Station; }
 
 QString textOf(std::string_view text) { return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size())); }
 
@@ -40,8 +40,6 @@ Span& addBelow(Lane& lane, std::uint64_t id, std::uint64_t parentId, const std::
                              .start = start};
 }
 
-} // namespace
-
 TaskNode* findTask(std::uint64_t id) {
     return findIn(Runtime::current().tasks(), [id](const TaskNode& task) { return task.id() == id; });
 }
@@ -55,7 +53,27 @@ Timeout* findScope(std::uint64_t id) {
     return found;
 }
 
-Lane& History::laneOf(const TaskNode& task) {
+/// A worker that starts again goes on in its lane.
+QString keyOf(const TaskNode& worker) {
+    return worker.role().id.isEmpty() ? textOf(worker.name()) : QChar(worker.role().kind) + worker.role().id;
+}
+
+} // namespace
+
+Timeout* TaskHistory::scopeOf(std::uint64_t id) {
+    const Span* span = find(id);
+    if (!span)
+        return nullptr;
+    Timeout* scope = findScope(id);
+    if (const TaskNode* task = findTask(span->isTask ? id : span->parent); task && !scope) {
+        // A grab is renewed with each frame, so its span stands for the one that runs now.
+        scope = task->innermostScope();
+        scope = scope && (span->isTask || textOf(scope->name()) == span->name) ? scope : nullptr;
+    }
+    return scope && scope->active() ? scope : nullptr;
+}
+
+Lane& TaskHistory::laneOf(const TaskNode& task) {
     const TaskNode* worker = &task;
     for (const TaskNode* above = &task; above; above = above->parent()) {
         worker = above;
@@ -63,23 +81,25 @@ Lane& History::laneOf(const TaskNode& task) {
             break;
     }
     // A task that has outlived its parent stays where it was drawn.
-    if (worker->shielded() || !lanes_.contains(worker->name())) {
+    const QString key = keyOf(*worker);
+    if (worker->shielded() || !lanes_.contains(key)) {
         for (auto& [name, lane] : lanes_) {
             if (lane.spans.contains(worker->id()))
                 return lane;
         }
     }
-    Lane& lane = lanes_[worker->name()];
+    Lane& lane = lanes_[key];
     if (lane.order == 0)
-        lane.order = worker->id();
-    if (lane.camera.isEmpty() && worker->name().starts_with("camera "))
-        lane.camera = worker->tag();
-    if (lane.name.isEmpty())
+        lane = {.key = key, .kind = kindOf(*worker), .id = worker->role().id, .order = worker->id()};
+    if (lane.name.isEmpty() ||
+        (lane.kind == WorkerKind::Camera && lane.camera != worker->tag() && !worker->tag().isEmpty())) {
         lane.name = textOf(worker->name());
+        lane.camera = lane.kind == WorkerKind::Camera ? worker->tag() : QString();
+    }
     return lane;
 }
 
-Span* History::find(std::uint64_t id) {
+Span* TaskHistory::find(std::uint64_t id) {
     for (auto& [name, lane] : lanes_) {
         if (const auto found = lane.spans.find(id); found != lane.spans.end())
             return &found->second;
@@ -87,7 +107,7 @@ Span* History::find(std::uint64_t id) {
     return nullptr;
 }
 
-Span& History::record(Lane& lane, const TaskNode& task) {
+Span& TaskHistory::record(Lane& lane, const TaskNode& task) {
     if (!lane.spans.contains(task.id())) {
         if (isWorker(task)) {
             lane.spans[task.id()] = {.name = lane.name, .start = task.startedAt()};
@@ -107,12 +127,13 @@ Span& History::record(Lane& lane, const TaskNode& task) {
     return span;
 }
 
-Span& History::record(Lane& lane, const Timeout& scope) {
+Span& TaskHistory::record(Lane& lane, const Timeout& scope) {
     if (!lane.spans.contains(scope.id())) {
         scope.outer() ? record(lane, *scope.outer()) : record(lane, *scope.task());
-        addBelow(lane, scope.id(), scope.outer() ? scope.outer()->id() : scope.task()->id(), scope.name(),
-                 scope.enteredAt())
-            .deadline = scope.deadline();
+        Span& added = addBelow(lane, scope.id(), scope.outer() ? scope.outer()->id() : scope.task()->id(), scope.name(),
+                               scope.enteredAt());
+        added.deadline = scope.deadline();
+        added.limit = limitOfScope(scope.name());
     }
     Span& span = lane.spans.at(scope.id());
     if (span.deadline != scope.deadline()) {
@@ -126,7 +147,7 @@ Span& History::record(Lane& lane, const Timeout& scope) {
     return span;
 }
 
-void History::sample() {
+void TaskHistory::sample() {
     const TimePoint time = now();
     for (auto& [name, lane] : lanes_)
         lane.deadline.reset();
@@ -135,7 +156,7 @@ void History::sample() {
     forgetOld(time);
 }
 
-void History::sample(const TaskNode& task, TimePoint time) {
+void TaskHistory::sample(const TaskNode& task, TimePoint time) {
     Lane& lane = laneOf(task);
     const QString wait = textOf(task.waitName());
     if (isWorker(task))
@@ -149,7 +170,7 @@ void History::sample(const TaskNode& task, TimePoint time) {
             scope->deadline().value_or(TimePoint::max()) < lane.deadline.value_or(TimePoint::max())) {
             lane.deadline = scope->deadline();
             lane.budget = *scope->budget();
-            lane.scope = textOf(scope->name());
+            lane.limit = limitOfScope(scope->name());
             lane.wait = wait;
         }
     }
@@ -157,31 +178,33 @@ void History::sample(const TaskNode& task, TimePoint time) {
         sample(child, time);
 }
 
-void History::scopeLeft(const Timeout& scope) {
+void TaskHistory::scopeLeft(const Timeout& scope) {
     const TimePoint time = now();
     const Duration took = time - scope.enteredAt();
     Lane& lane = laneOf(*scope.task());
+    const auto limit = limitOfScope(scope.name());
     // The closing that follows a cancellation is part of its story, however quick.
-    if (took > shortestSpan || scope.name() == "cleanup" || lane.spans.contains(scope.id()))
+    if (took > shortestSpan || limit == Limit::Cleanup || lane.spans.contains(scope.id()))
         record(lane, scope).end = time;
-    if (scope.succeeded() && (scope.name() == "grab" || scope.name() == "upload")) {
+    if (scope.succeeded() && (limit == Limit::Grab || limit == Limit::Upload)) {
         if (lane.pulses.empty() || scope.enteredAt() - lane.pulses.back().to > shortestSpan)
             lane.pulses.push_back({scope.enteredAt(), time});
         lane.pulses.back().to = time;
     }
-    if (scope.name() == "grab" && (took > lane.longestRecentWait || time - lane.longestWaitAt > headroomWindow)) {
+    if (limit == Limit::Grab && (took > lane.longestRecentWait || time - lane.longestWaitAt > headroomWindow)) {
         lane.longestRecentWait = took;
         lane.longestWaitAt = time;
     }
     forgetOld(time);
 }
 
-void History::taskEnded(const TaskNode& task) {
+void TaskHistory::taskEnded(const TaskNode& task) {
     if (Span* span = find(task.id()))
         span->end = now();
+    forgetOld(now());
 }
 
-void History::cancellationRequested(const Cancellation& request) {
+void TaskHistory::cancellationRequested(const Cancellation& request) {
     const TaskNode* task = findTask(request.taskId);
     if (!task)
         return;
@@ -205,7 +228,7 @@ void History::cancellationRequested(const Cancellation& request) {
     outermost->cut->owner = request.originId == request.id;
 }
 
-void History::cancellationEnded(const Cancellation& request) {
+void TaskHistory::cancellationEnded(const Cancellation& request) {
     for (auto& [name, lane] : lanes_) {
         for (auto& [id, span] : lane.spans) {
             if (!span.cut || span.cut->request != request.id)
@@ -216,18 +239,18 @@ void History::cancellationEnded(const Cancellation& request) {
     }
 }
 
-void History::forgetOld(TimePoint time) {
+void TaskHistory::forgetOld(TimePoint time) {
     if (time - lastForgetting_ < 1s)
         return;
     lastForgetting_ = time;
     for (auto& [name, lane] : lanes_) {
         std::size_t excess = lane.spans.size() - std::min(lane.spans.size(), mostSpansPerLane);
         std::erase_if(lane.spans, [&](const auto& entry) {
-            const bool old = entry.second.end && (excess > 0 || time - *entry.second.end > kept);
+            const bool old = entry.second.end && (excess > 0 || time - *entry.second.end > Lane::kept);
             excess -= old && excess > 0 ? 1 : 0;
             return old;
         });
-        while (!lane.pulses.empty() && time - lane.pulses.front().to > kept)
+        while (!lane.pulses.empty() && time - lane.pulses.front().to > Lane::kept)
             lane.pulses.pop_front();
     }
     std::erase_if(lanes_, [](const auto& entry) { return entry.second.spans.empty() && entry.second.pulses.empty(); });

@@ -1,48 +1,43 @@
-#include "camera/storage/archive.h"
+#include "camera/storage/disk_health.h"
 
 #include "camera/base/fault.h"
+#include "core/thread.h"
 
 namespace watchpost {
 
-void Archive::announce(const StoredFile& file) {
-    events_(file.kind == FileKind::Clip ? "clip.saved" : "snapshot.saved",
-            {{"camera", file.camera}, {"path", store_->pathOf(file)}});
-    onOutboxChanged();
-}
-
-Async<> Archive::checked() {
+Async<> DiskHealth::checked() {
     while (!checked_)
         co_await checks_.wait("the data folder");
 }
 
-void Archive::noteCheck(bool usable) {
+void DiskHealth::noteCheck(bool usable) {
     outage_ = usable ? QString() : alarm_;
     checked_ = true;
     checks_.notifyAll();
 }
 
-void Archive::noteTrouble(const std::exception_ptr& error) {
+void DiskHealth::noteTrouble(const std::exception_ptr& error) {
     const auto result = Result<>::failure(error);
     if (result.errorAs<TimeoutError>() || result.errorAs<ThreadsStuck>())
-        raiseAlarm("the disk does not answer: " + store_->folder());
+        raiseAlarm("the disk does not answer: " + folder_);
     else if (const auto fault = result.errorAs<Fault>(); fault && fault->step() == Fault::Step::Disk)
         raiseAlarm(fault->what());
 }
 
-void Archive::raiseAlarm(const QString& cause) {
+void DiskHealth::raiseAlarm(const QString& cause) {
     lastTrouble_ = now();
     if (alarm_.isEmpty()) {
         alarm_ = cause;
-        events_("disk.alarm", {{"reason", cause}});
+        events_.publish(event::DiskAlarm{cause});
     }
 }
 
-bool Archive::lowerAlarmIfCalm() {
+bool DiskHealth::lowerAlarmIfCalm() {
     constexpr Duration calmAfter = 12s;
     if (alarm_.isEmpty() || now() - lastTrouble_ < calmAfter)
         return false;
     alarm_.clear();
-    events_("disk.ok", {});
+    events_.publish(event::DiskOk{});
     return true;
 }
 

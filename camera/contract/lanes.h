@@ -1,13 +1,11 @@
-// The last minutes of the runtime's tasks and scopes, by worker. A scope that comes and goes with each frame is kept
-// only as part of a pulse; one that lasts, or is touched by a cancellation, becomes a span.
+// A station's tasks and scopes over time, with a lane for each worker. A scope that comes and goes with each frame is
+// kept only as part of a pulse; one that lasts, or is touched by a cancellation, becomes a span.
 #pragma once
 
-#include "core/runtime.h"
-
-#include <QStringList>
+#include "camera/base/roles.h"
+#include "camera/settings/limits.h"
 
 #include <deque>
-#include <map>
 
 namespace watchpost {
 
@@ -26,6 +24,7 @@ struct Span {
     std::uint64_t parent = 0;
     QString path; ///< Its own name and those above it, below the worker. Spans with one path share a row.
     QString name;
+    std::optional<Limit> limit; ///< If it is a scope from the table of deadlines.
     int depth = 0;
     bool isTask = false;
     bool shielded = false;
@@ -39,54 +38,30 @@ struct Span {
 };
 
 struct Lane {
+    static constexpr Duration kept = 5min;
+
     struct Pulse {
         TimePoint from;
         TimePoint to;
     };
 
+    QString key; ///< In `Lanes`.
+    WorkerKind kind = WorkerKind::Other;
+    QString id; ///< Of its role.
     QString name;
-    QString camera;
+    QString camera; ///< The name of the camera that it is.
     std::uint64_t order = 0;
     std::map<std::uint64_t, Span> spans; ///< By the id of the task or scope, so oldest first.
     std::deque<Pulse> pulses;
     /// As last sampled: what the worker waits for, and the first of its deadlines to come.
     QString wait;
-    QString scope;
+    std::optional<Limit> limit;
     std::optional<TimePoint> deadline;
     Duration budget{};
     Duration longestRecentWait{};
     TimePoint longestWaitAt;
 };
 
-class History final : private ScopedObserver {
-public:
-    static constexpr Duration kept = 5min;
-
-    History() { sample(); }
-
-    /// Brings the running spans up to date.
-    void sample();
-    [[nodiscard]] const std::map<std::string, Lane>& lanes() const { return lanes_; }
-
-private:
-    void scopeLeft(const Timeout& scope) override;
-    void taskEnded(const TaskNode& task) override;
-    void cancellationRequested(const Cancellation& request) override;
-    void cancellationEnded(const Cancellation& request) override;
-
-    Lane& laneOf(const TaskNode& task);
-    Span* find(std::uint64_t id);
-    Span& record(Lane& lane, const TaskNode& task);
-    Span& record(Lane& lane, const Timeout& scope);
-    void sample(const TaskNode& task, TimePoint time);
-    void forgetOld(TimePoint time);
-
-    std::map<std::string, Lane> lanes_;
-    TimePoint lastForgetting_;
-};
-
-/// The running task or scope with this id, if it still runs.
-[[nodiscard]] TaskNode* findTask(std::uint64_t id);
-[[nodiscard]] Timeout* findScope(std::uint64_t id);
+using Lanes = std::map<QString, Lane>;
 
 } // namespace watchpost

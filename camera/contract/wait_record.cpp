@@ -1,7 +1,6 @@
-#include "ui/settings/wait_statistics.h"
+#include "camera/contract/wait_record.h"
 
-#include "core/timeout.h"
-
+#include <algorithm>
 #include <cmath>
 
 namespace watchpost {
@@ -43,26 +42,6 @@ std::optional<Milliseconds> WaitRecord::suggestion(Limit limit) const {
     // The floor keeps a few lucky waits from advising a deadline that the first hiccup would trip.
     const Duration wanted = std::max<Duration>({percentile(0.99) * 3, worst_ * 3 / 2, infoOf(limit).standard / 2});
     return std::chrono::ceil<std::chrono::duration<qint64, std::ratio<1, 2>>>(wanted);
-}
-
-WaitRecord WaitStatistics::of(Limit limit, const QString& camera) const {
-    WaitRecord total;
-    for (const auto& [key, record] : records_) {
-        if (key.first == limit && (camera.isEmpty() || key.second == camera))
-            total.merge(record);
-    }
-    return total;
-}
-
-void WaitStatistics::scopeLeft(const Timeout& scope) {
-    const auto limit = limitOfScope(scope.name());
-    if (!limit)
-        return;
-    WaitRecord& record = records_[{*limit, scope.task()->tag()}];
-    if (scope.expired() && scope.cancellation()->reason.cause == Cause::Deadline)
-        record.addFiring();
-    else if (scope.succeeded())
-        record.add(now() - scope.enteredAt());
 }
 
 } // namespace watchpost

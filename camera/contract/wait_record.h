@@ -1,8 +1,7 @@
-// How long each kind of wait has really taken since the start, by camera, in constant memory.
+// How long one kind of wait has taken, in constant memory.
 #pragma once
 
 #include "camera/settings/limits.h"
-#include "core/runtime.h"
 
 #include <array>
 
@@ -27,17 +26,6 @@ private:
     qint64 count_ = 0;
     qint64 fired_ = 0;
     Duration worst_{};
-};
-
-class WaitStatistics final : private ScopedObserver {
-public:
-    /// For all cameras together, if the name is empty.
-    [[nodiscard]] WaitRecord of(Limit limit, const QString& camera) const;
-
-private:
-    void scopeLeft(const Timeout& scope) override;
-
-    std::map<std::pair<Limit, QString>, WaitRecord> records_;
 };
 
 } // namespace watchpost

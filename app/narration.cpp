@@ -1,0 +1,26 @@
+#include "app/narration.h"
+
+#include "camera/base/fault.h"
+
+namespace watchpost {
+
+void narrate(const EventBus& events, LineWriter& console) {
+    using namespace event;
+    const auto say = [&console](const QString& subject, const QString& text) {
+        console.write((subject + ": " + text).simplified().toUtf8());
+    };
+    events.on<CameraLost, RecordingStopped, FileDropped>(&events,
+                                                         [say](const auto& one) { say(one.camera.name, one.reason); });
+    events.on<CameraLive>(&events, [say](const auto& one) { say(one.camera.name, "live"); });
+    events.on<RecordingResumed>(&events, [say](const auto& one) { say(one.camera.name, "recording again"); });
+    events.on<UplinkDown, UploadParked>(&events, [say](const auto& one) { say(one.uplink, one.reason); });
+    events.on<UplinkUp>(&events, [say](const auto& one) { say(one.uplink, "up again"); });
+    events.on<DiskAlarm, RetentionPaused>(&events, [say](const auto& one) { say("storage", one.reason); });
+    events.on<ConfigRejected>(&events, [say](const auto& one) { say("configuration not reloaded", one.reason); });
+    events.on<ConfigReloaded>(&events, [say](const auto&) { say("configuration", "reloaded"); });
+    events.on<ClockStepped>(&events, [say](const auto& step) {
+        say("clock", (step.by > 0ms ? "stepped ahead by " : "stepped back by ") + spoken(std::chrono::abs(step.by)));
+    });
+}
+
+} // namespace watchpost

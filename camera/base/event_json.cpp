@@ -1,0 +1,104 @@
+#include "camera/base/event_json.h"
+
+#include "camera/base/secrets.h"
+#include "camera/base/wall_clock.h"
+
+#include <QJsonArray>
+
+namespace watchpost {
+namespace {
+
+QJsonObject line(const char* name, QJsonObject fields = {}) {
+    fields["event"] = name;
+    fields["time"] = isoTime(wallTimeNow());
+    return fields;
+}
+
+qint64 inMs(Duration span) { return toMilliseconds(span); }
+
+/// The name and the fields of each type, but for those that `toJson` finds by themselves.
+struct PublicForm {
+    using Json = QJsonObject;
+    // clang-format off
+    Json operator()(const event::CameraLive& e) { return line("camera.live", {{"width", e.size.width()}, {"height", e.size.height()}}); }
+    Json operator()(const event::CameraLost& e) { return line("camera.lost", {{"retry_ms", inMs(e.retryIn)}}); }
+    Json operator()(const event::CameraStopped&) { return line("camera.stopped"); }
+    Json operator()(const event::CameraStats& e) {
+        return line("camera.stats", {{"live", e.live}, {"motion", e.motion}, {"received", e.received},
+                                     {"decoded", e.decoded}, {"analysed", e.analysed}, {"shown", e.shown},
+                                     {"shed", e.shed}, {"main_received", e.mainReceived}, {"main_decoded", e.mainDecoded}});
+    }
+    Json operator()(const event::ConnectionClosed&) { return {}; }
+    Json operator()(const event::MotionStarted&) { return line("motion.start"); }
+    Json operator()(const event::MotionEnded&) { return line("motion.end"); }
+    Json operator()(const event::RecordingStopped&) { return line("recording.stopped"); }
+    Json operator()(const event::RecordingResumed&) { return line("recording.resumed"); }
+    Json operator()(const event::FileSaved& e) { return line(e.clip ? "clip.saved" : "snapshot.saved"); }
+    Json operator()(const event::FileRecovered&) { return line("file.recovered"); }
+    Json operator()(const event::FileDropped&) { return line("file.dropped"); }
+    Json operator()(const event::FilesVanished& e) { return line("files.vanished", {{"count", e.count}}); }
+    Json operator()(const event::SnapshotsDone& e) {
+        return line("snapshots.done", {{"saved", e.saved}, {"missed", QJsonArray::fromStringList(e.missed)}});
+    }
+    Json operator()(const event::UploadDone&) { return line("upload.done"); }
+    Json operator()(const event::UploadSkipped&) { return line("upload.skipped"); }
+    Json operator()(const event::UploadParked&) { return line("upload.parked"); }
+    Json operator()(const event::UplinkDown&) { return line("uplink.down"); }
+    Json operator()(const event::UplinkUp&) { return line("uplink.up"); }
+    Json operator()(const event::DiskAlarm&) { return line("disk.alarm"); }
+    Json operator()(const event::DiskOk&) { return line("disk.ok"); }
+    Json operator()(const event::RetentionPaused&) { return line("retention.paused"); }
+    Json operator()(const event::RetentionResumed&) { return line("retention.resumed"); }
+    Json operator()(const event::ClockStepped& e) { return line("clock.stepped", {{"by_ms", qint64{e.by.count()}}}); }
+    Json operator()(const event::ConfigReloaded&) { return line("config.reloaded"); }
+    Json operator()(const event::ConfigRejected&) { return line("config.rejected"); }
+    Json operator()(const event::ShutdownDone& e) {
+        return line("shutdown.done", {{"elapsed_ms", inMs(e.elapsed)}, {"unfinished", e.unfinished}});
+    }
+    // clang-format on
+};
+
+} // namespace
+
+QJsonObject toJson(const Event& event) {
+    return std::visit(
+        [](const auto& one) {
+            QJsonObject json = PublicForm()(one);
+            if constexpr (requires { one.camera; })
+                json["camera"] = one.camera.name;
+            if constexpr (requires { one.uplink; })
+                json["uplink"] = one.uplink;
+            if constexpr (requires { one.path; })
+                json["path"] = one.path;
+            if constexpr (requires { one.reason; })
+                json["reason"] = one.reason;
+            return json;
+        },
+        event);
+}
+
+QJsonObject toJson(const Cancellation& request) {
+    QJsonObject fields{
+        {"task", QString::fromStdString(request.task)}, {"scope", QString::fromStdString(request.reason.owner)},
+        {"cause", nameOf(request.reason.cause)},        {"outcome", nameOf(request.outcome)},
+        {"wait", QString::fromStdString(request.wait)}, {"cleanup_ms", inMs(request.cleanup)},
+        {"id", static_cast<qint64>(request.id)},        {"origin", static_cast<qint64>(request.originId)}};
+    if (request.budget)
+        fields["budget_ms"] = inMs(*request.budget);
+    for (const CrossedScope& scope : request.scopes) {
+        if (scope.name == request.reason.owner && scope.left && request.reason.cause == Cause::Deadline)
+            fields["late_ms"] = inMs(-*scope.left);
+    }
+    if (!request.tag.isEmpty())
+        fields["camera"] = request.tag;
+    return line("cancellation", fields);
+}
+
+QJsonObject toJson(const Diagnosis& diagnosis) {
+    return line("diagnosis",
+                {{"task", QString::fromStdString(diagnosis.task)},
+                 {"message", redact(QString::fromStdString(diagnosis.message))},
+                 {"where", QString("%1:%2").arg(diagnosis.where.file_name()).arg(diagnosis.where.line())}});
+}
+
+} // namespace watchpost

@@ -1,0 +1,26 @@
+// What each of the station's tasks is, as data on the task. Nothing reads a task's name to find out.
+#pragma once
+
+#include "core/task_node.h"
+
+namespace watchpost {
+
+enum class WorkerKind : std::uint8_t { Other, Station, Camera, Snapshot, Uplink, Scene, Shutdown };
+
+/// A name to spawn with. The id is a camera's, an uplink's name or a scene's title.
+[[nodiscard]] inline Name workerName(Name name, WorkerKind kind, QString id = {}) {
+    return std::move(name).as({static_cast<int>(kind), std::move(id)});
+}
+
+[[nodiscard]] inline WorkerKind kindOf(const TaskNode& task) { return static_cast<WorkerKind>(task.role().kind); }
+
+/// The id of the camera or uplink, whichever is asked for, that the task works for; empty if there is none.
+[[nodiscard]] inline QString ownerOf(const TaskNode& task, WorkerKind kind) {
+    for (const TaskNode* level = &task; level; level = level->parent()) {
+        if (kindOf(*level) == kind || (kind == WorkerKind::Camera && kindOf(*level) == WorkerKind::Snapshot))
+            return level->role().id;
+    }
+    return {};
+}
+
+} // namespace watchpost

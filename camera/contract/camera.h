@@ -1,0 +1,58 @@
+// What a window may ask of one camera. Use it from the runtime's thread.
+#pragma once
+
+#include "camera/media/screen.h"
+#include "camera/settings/settings.h"
+
+#include <QObject>
+
+namespace watchpost {
+
+/// The grid shows the watched stream, which is the sub-stream if there is one, and the camera's state is that
+/// stream's. Beside a sub-stream, the main one runs only while it is recorded or enlarged.
+enum class StreamKind : std::uint8_t { Watched, Main };
+
+struct FeedStatus {
+    enum class State : std::uint8_t { Stopped, Connecting, Live, Lost };
+
+    [[nodiscard]] bool live() const { return state == State::Live; }
+
+    State state = State::Stopped;
+    QString reason; ///< Why it was lost, until it is live again.
+    TimePoint nextTry;
+    TimePoint lostAt;               ///< The latest failure,
+    std::uint64_t cancellation = 0; ///< and its request, if it was a deadline.
+    TimePoint liveSince;
+};
+
+struct CameraActivity {
+    double framesPerSecond = 0;
+    bool shedding = false; ///< This computer had to drop frames in the last second.
+    bool recording = false;
+    QString recordingProblem; ///< Why it is not recorded as it should be.
+};
+
+class Camera : public QObject {
+    Q_OBJECT
+public:
+    [[nodiscard]] virtual const CameraSettings& settings() const = 0;
+    [[nodiscard]] const QString& name() const { return settings().name; }
+    [[nodiscard]] bool hasSubStream() const { return !settings().subUrl.isEmpty(); }
+
+    [[nodiscard]] virtual const FeedStatus& status(StreamKind stream) const = 0;
+    /// A picture older than this is not live.
+    [[nodiscard]] virtual Duration staleAfter(StreamKind stream) const = 0;
+    [[nodiscard]] virtual Screen& screen(StreamKind stream) const = 0;
+    [[nodiscard]] virtual CameraActivity activity() const = 0;
+    /// Of the newest frame, while there is an event; in fractions of the picture.
+    [[nodiscard]] virtual std::vector<QRectF> motionBoxes() const = 0;
+    virtual void setEnlarged(bool enlarged) = 0;
+
+signals:
+    void statusChanged();
+    void frameArrived(watchpost::StreamKind stream);
+    /// A tile emits it when it has painted the picture of that time.
+    void shown(watchpost::TimePoint captured);
+};
+
+} // namespace watchpost

@@ -1,0 +1,32 @@
+// What a window may do to the demo.
+#pragma once
+
+#include <QString>
+
+#include <array>
+#include <vector>
+
+namespace watchpost {
+
+enum class Behaviour : std::uint8_t { Healthy, Slow, Stalled, Dropped };
+
+class DemoControls {
+public:
+    static constexpr std::array names{"Demo porch", "Demo drive", "Demo garden", "Demo yard", "Demo server"};
+    static constexpr std::size_t uploadServer = names.size() - 1;
+
+    /// A short play that shows one rule of cancellation in the deadline panel. The words are not yet translated.
+    struct Scene {
+        const char* title;
+        const char* story;
+    };
+
+    virtual ~DemoControls() = default;
+    virtual void setBehaviour(const QString& name, Behaviour behaviour) = 0;
+    [[nodiscard]] virtual Behaviour behaviourOf(const QString& name) const = 0;
+    [[nodiscard]] virtual std::vector<Scene> scenes() const = 0;
+    /// On the runtime's thread. Does nothing while that scene is playing.
+    virtual void play(std::size_t scene) = 0;
+};
+
+} // namespace watchpost

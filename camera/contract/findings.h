@@ -1,0 +1,41 @@
+// What testing a camera and searching for cameras come back with.
+#pragma once
+
+#include "camera/base/fault.h"
+
+#include <QHostAddress>
+#include <QImage>
+
+#include <optional>
+
+namespace watchpost {
+
+/// A picture, or the step that failed.
+struct Probe {
+    QImage preview;
+    QSize size;
+    std::optional<Fault::Step> failedStep;
+    QString reason;
+    QString untrustedPin;
+};
+
+/// Where a search is sent.
+struct ProbeTarget {
+    QHostAddress address{"239.255.255.250"};
+    quint16 port = 3702;
+};
+
+struct FoundDevice {
+    QString name;
+    QString serviceUrl;
+};
+
+/// One picture source: a camera has one, a recorder many.
+struct OnvifChannel {
+    QString mainUrl;
+    QSize mainSize;
+    QString subUrl; ///< Empty if it has only one stream.
+    QSize subSize;
+};
+
+} // namespace watchpost

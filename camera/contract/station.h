@@ -1,0 +1,103 @@
+// What a window may ask of a station. Whatever may be slow is a coroutine, which sets its own deadline and throws what
+// went wrong. Use it from the runtime's thread.
+#pragma once
+
+#include "camera/base/events.h"
+#include "camera/contract/camera.h"
+#include "camera/contract/catalogue.h"
+#include "camera/contract/findings.h"
+#include "camera/contract/lanes.h"
+#include "camera/contract/log_entry.h"
+#include "camera/contract/wait_record.h"
+#include "camera/settings/budgets.h"
+
+namespace watchpost {
+
+struct UplinkStatus {
+    QString name;
+    qint64 waiting = 0;
+    qint64 parked = 0;
+    qint64 sent = 0;
+    QString problem;
+};
+
+/// Each text is empty while all is well.
+struct StationStatus {
+    QString dataFolder;
+    qint64 bytesUsed = 0;
+    qint64 bytesFree = 0;
+    QString diskAlarm;
+    QString retentionNote; ///< Why old files are not being deleted for their age.
+    QString configMistake; ///< Why the file's latest edit is not in use.
+    QString saveProblem;   ///< Why the latest change is not in the file.
+    std::size_t stuckCalls = 0;
+    std::vector<UplinkStatus> uplinks; ///< In the order of the settings.
+};
+
+/// Reads the frames of recordings for one player, one at a time.
+class Playback {
+public:
+    struct Frame {
+        QImage picture; ///< Null if the file holds none.
+        Milliseconds time{};
+        std::optional<Milliseconds> next; ///< Empty for the last.
+    };
+
+    virtual ~Playback() = default;
+    /// The one that is showing at this time from the clip's start, as large as fits the box.
+    virtual Async<Frame> frameAt(QString clip, Milliseconds time, QSize box) = 0;
+};
+
+class Station : public QObject {
+    Q_OBJECT
+public:
+    [[nodiscard]] virtual const Settings& settings() const = 0;
+    /// Checks the change, puts it to work at once, and saves it in the background. Returns what is wrong with it, and
+    /// then it is not made.
+    virtual QString change(const std::function<void(Settings&)>& edit) = 0;
+    [[nodiscard]] virtual StationStatus status() const = 0;
+    /// In the order of the settings.
+    [[nodiscard]] virtual std::vector<std::shared_ptr<Camera>> cameras() const = 0;
+    /// Null if none has that name.
+    [[nodiscard]] virtual std::shared_ptr<Camera> camera(const QString& name) const = 0;
+
+    /// Of the named cameras, or of all that are not paused, under one deadline. False if too many are waiting.
+    virtual bool requestSnapshots(const QStringList& cameras) = 0;
+    virtual void reconnect(const QString& camera) = 0;
+    virtual void retryUplink(const QString& uplink) = 0;
+
+    /// The last minutes of its tasks and scopes. They are good until the runtime next runs.
+    [[nodiscard]] virtual const Lanes& lanes() const = 0;
+    /// Brings the spans that are running up to date.
+    virtual void sampleLanes() = 0;
+    [[nodiscard]] virtual bool canCancelWait(std::uint64_t span) = 0;
+    virtual void cancelWait(std::uint64_t span) = 0;
+    /// For all cameras and uplinks together, if the id is empty.
+    [[nodiscard]] virtual WaitRecord waits(Limit limit, const QString& cameraId) const = 0;
+    /// By id.
+    virtual Async<std::map<qint64, LogEntry>> readLog() = 0;
+
+    virtual Async<std::shared_ptr<const Catalogue>> readCatalogue() = 0;
+    /// The paths of these three are the catalogue's.
+    virtual Async<QImage> thumbnail(QString snapshot, QSize size) = 0;
+    [[nodiscard]] virtual std::shared_ptr<Playback> openPlayback() = 0;
+    virtual Async<> exportClip(QString clip, QString to) = 0;
+
+    /// It takes the path and the deadlines that the camera would.
+    virtual Async<Probe> testCamera(CameraSettings camera, QString url, QSize previewSize) = 0;
+    virtual Async<> testUplink(UplinkSettings uplink) = 0;
+    virtual Async<std::vector<FoundDevice>> findDevices(ProbeTarget target) = 0;
+    /// The address is an ONVIF service's URL, or just a host with an optional port.
+    virtual Async<std::vector<OnvifChannel>> askForStreams(QString address, Access access) = 0;
+
+    EventBus events;
+    /// They follow the settings, and serve the windows' own waits too.
+    Budgets budgets;
+
+signals:
+    void settingsChanged();
+    /// A new entry of the cancellation log, or a new version of the one with this id.
+    void logged(const watchpost::LogEntry& entry);
+};
+
+} // namespace watchpost

@@ -1,0 +1,34 @@
+// Watches the runtime, and keeps the last minutes of its tasks and scopes.
+#pragma once
+
+#include "camera/contract/lanes.h"
+#include "core/runtime.h"
+
+namespace watchpost {
+
+class TaskHistory final : private ScopedObserver {
+public:
+    /// Brings the running spans up to date.
+    void sample();
+    [[nodiscard]] const Lanes& lanes() const { return lanes_; }
+    /// The scope that a span stands for, if one is running and has not expired.
+    [[nodiscard]] Timeout* scopeOf(std::uint64_t id);
+
+private:
+    void scopeLeft(const Timeout& scope) override;
+    void taskEnded(const TaskNode& task) override;
+    void cancellationRequested(const Cancellation& request) override;
+    void cancellationEnded(const Cancellation& request) override;
+
+    Lane& laneOf(const TaskNode& task);
+    Span* find(std::uint64_t id);
+    Span& record(Lane& lane, const TaskNode& task);
+    Span& record(Lane& lane, const Timeout& scope);
+    void sample(const TaskNode& task, TimePoint time);
+    void forgetOld(TimePoint time);
+
+    Lanes lanes_;
+    TimePoint lastForgetting_;
+};
+
+} // namespace watchpost

@@ -1,0 +1,52 @@
+// The table of deadlines. The configuration, the settings dialog, the panel and the statistics all read it.
+// Each row: its name in code, key, name on screen, default, reach, what it guards, and any other field of LimitInfo.
+WATCHPOST_LIMIT(Grab, "grab_ms", "grab", 2s, Camera,
+                QT_TRANSLATE_NOOP("Limits", "Each further frame; after this a camera counts as lost"),)
+WATCHPOST_LIMIT(Resume, "resume_ms", "resume", 30s, Camera,
+                QT_TRANSLATE_NOOP("Limits", "Waiting for a stalled connection to deliver after all"),)
+WATCHPOST_LIMIT(Decode, "decode_ms", "decode", 10s, Camera,
+                QT_TRANSLATE_NOOP("Limits", "A decoder that does nothing while video arrives"),)
+WATCHPOST_LIMIT(Startup, "startup_ms", "start-up", 12s, Camera,
+                QT_TRANSLATE_NOOP("Limits", "From dialling a camera to its first picture"),)
+WATCHPOST_LIMIT(Connect, "connect_ms", "connect", 5s, Camera,
+                QT_TRANSLATE_NOOP("Limits", "Finding the camera, connecting and logging in"), .inside = Limit::Startup)
+WATCHPOST_LIMIT(FirstFrame, "first_frame_ms", "first frame", 10s, Camera,
+                QT_TRANSLATE_NOOP("Limits", "From connecting to the first picture"), .inside = Limit::Startup)
+WATCHPOST_LIMIT(SnapshotAll, "snapshot_all_ms", "snapshot all", 5s, Camera,
+                QT_TRANSLATE_NOOP("Limits", "A fresh picture from every camera, saved"),)
+WATCHPOST_LIMIT(Upload, "upload_ms", "upload", 30s, Camera,
+                QT_TRANSLATE_NOOP("Limits", "All tries at one file; longer for large files"),)
+WATCHPOST_LIMIT(Attempt, "attempt_ms", "attempt", 10s, Camera,
+                QT_TRANSLATE_NOOP("Limits", "One try at an upload that makes no progress"), .inside = Limit::Upload)
+WATCHPOST_LIMIT(Shutdown, "shutdown_ms", "shutdown", 3s, Station,
+                QT_TRANSLATE_NOOP("Limits", "Stopping every worker when Watchpost quits"),)
+WATCHPOST_LIMIT(Cleanup, "cleanup_ms", "cleanup", 1s, Camera,
+                QT_TRANSLATE_NOOP("Limits", "Closing a stream or a file before it is abandoned"), .inside = Limit::Shutdown)
+WATCHPOST_LIMIT(Snapshot, "snapshot_ms", "snapshot", 5s, Background,
+                QT_TRANSLATE_NOOP("Limits", "One timed snapshot, or one of motion"), .follows = Limit::SnapshotAll)
+WATCHPOST_LIMIT(Broker, "broker_ms", "broker", 10s, Background,
+                QT_TRANSLATE_NOOP("Limits", "Connecting and logging in to an MQTT broker"), .follows = Limit::Attempt)
+WATCHPOST_LIMIT(Test, "test_ms", "test", 10s, Background,
+                QT_TRANSLATE_NOOP("Limits", "The Test button of an uplink"), .follows = Limit::Attempt)
+WATCHPOST_LIMIT(Disk, "disk_ms", "disk", 10s, Background,
+                QT_TRANSLATE_NOOP("Limits", "One short use of the disk or the index"),)
+WATCHPOST_LIMIT(Reconcile, "reconcile_ms", "reconcile", 1h, Background,
+                QT_TRANSLATE_NOOP("Limits", "Comparing the index with the files"),)
+WATCHPOST_LIMIT(Export, "export_ms", "export", 10min, Background,
+                QT_TRANSLATE_NOOP("Limits", "Exporting a clip or the log"),)
+WATCHPOST_LIMIT(Picture, "picture_ms", "picture", 5s, Background,
+                QT_TRANSLATE_NOOP("Limits", "Making the picture that zones are drawn on"),)
+WATCHPOST_LIMIT(Onvif, "onvif_ms", "ONVIF", 20s, Background,
+                QT_TRANSLATE_NOOP("Limits", "Asking a camera for its streams"),)
+WATCHPOST_LIMIT(Keyring, "keyring_ms", "keyring", 2min, Background,
+                QT_TRANSLATE_NOOP("Limits", "The keyring, which may be asking you to unlock it"),)
+WATCHPOST_LIMIT(Passwords, "passwords_ms", "passwords", 1s, Background,
+                QT_TRANSLATE_NOOP("Limits", "How long the start waits for the keyring"),)
+WATCHPOST_LIMIT(Preferences, "preferences_ms", "preferences", 1s, Background,
+                QT_TRANSLATE_NOOP("Limits", "Saving the windows' layout"),)
+WATCHPOST_LIMIT(Notify, "notify_ms", "notify", 5s, Background,
+                QT_TRANSLATE_NOOP("Limits", "Handing a notification to the desktop"),)
+WATCHPOST_LIMIT(Trim, "trim_ms", "trim", 10s, Background,
+                QT_TRANSLATE_NOOP("Limits", "Giving freed memory back to the system"),)
+WATCHPOST_LIMIT(LastWords, "last_words_ms", "last words", 500ms, Background,
+                QT_TRANSLATE_NOOP("Limits", "Saving the log after shutdown"),)

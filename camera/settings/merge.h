@@ -1,0 +1,13 @@
+// Carries an edit over to settings that somebody else may have changed meanwhile, as a file and a dialog do to each
+// other. Only what differs between `before` and `after` is touched in the target.
+#pragma once
+
+#include "camera/settings/settings.h"
+
+namespace watchpost {
+
+void mergeChanges(const Settings& before, const Settings& after, Settings& target);
+void mergeChanges(const CameraSettings& before, const CameraSettings& after, CameraSettings& target);
+void mergeChanges(const UplinkSettings& before, const UplinkSettings& after, UplinkSettings& target);
+
+} // namespace watchpost

@@ -1,0 +1,67 @@
+#include "camera/station/camera_reporter.h"
+
+#include "camera/station/camera_outlet.h"
+
+namespace watchpost {
+namespace {
+
+constexpr std::size_t secondsInFrameRate = 10;
+
+} // namespace
+
+CameraReporter::CameraReporter(CameraRef camera, const Feed& feed, const CameraOutlet& watched,
+                               const CameraOutlet& main, EventBus& events)
+    : camera_(std::move(camera)), feed_(feed), watched_(watched), main_(main), events_(events) {
+    connect(&feed, &Feed::statusChanged, this, &CameraReporter::followStatus);
+    connect(&feed, &Feed::frameArrived, this, &CameraReporter::followSize);
+}
+
+void CameraReporter::followStatus() {
+    const FeedStatus& status = feed_.status();
+    announcedSize_ = {};
+    receivedSamples_.clear();
+    framesPerSecond_ = 0;
+    if (status.live())
+        announcedReason_.clear();
+    // A camera that is off all night is told of once.
+    if (status.state == FeedStatus::State::Lost && std::exchange(announcedReason_, status.reason) != status.reason)
+        events_.publish(event::CameraLost{camera_, status.reason, status.nextTry - now(), status.cancellation});
+}
+
+void CameraReporter::followSize() {
+    const FramePtr frame = watched_.screen.frame();
+    if (frame && std::exchange(announcedSize_, sizeOf(*frame)) != sizeOf(*frame))
+        events_.publish(event::CameraLive{camera_, announcedSize_});
+}
+
+void CameraReporter::tellOfStop() {
+    announcedReason_.clear();
+    events_.publish(event::CameraStopped{camera_});
+}
+
+void CameraReporter::tellStatistics(bool moving) {
+    const qint64 received = watched_.received;
+    const qint64 shed = watched_.shed + main_.shed;
+    shedding_ = std::exchange(shedBefore_, shed) != shed;
+    if (feed_.live()) {
+        if (!receivedSamples_.empty()) {
+            const auto [since, count] = receivedSamples_.front();
+            framesPerSecond_ = static_cast<double>(received - count) / toSeconds(now() - since);
+        }
+        receivedSamples_.emplace_back(now(), received);
+        if (receivedSamples_.size() > secondsInFrameRate)
+            receivedSamples_.pop_front();
+    }
+    events_.publish(event::CameraStats{.camera = camera_,
+                                       .live = feed_.live(),
+                                       .motion = moving,
+                                       .received = received,
+                                       .decoded = watched_.decoded,
+                                       .analysed = watched_.analysed,
+                                       .shown = shown_,
+                                       .shed = shed,
+                                       .mainReceived = main_.received,
+                                       .mainDecoded = main_.decoded});
+}
+
+} // namespace watchpost

@@ -1,0 +1,135 @@
+#include "camera/station/local_camera.h"
+
+#include "camera/station/camera_outlet.h"
+#include "core/task_group.h"
+
+#include <QScopeGuard>
+
+namespace watchpost {
+namespace {
+
+/// Two streams that fail within this time have failed together.
+constexpr Duration sameMoment = 200ms;
+
+auto connectionOf(const CameraSettings& camera) {
+    return std::tie(camera.url, camera.subUrl, camera.access.username, camera.access.password,
+                    camera.access.certificatePin, camera.transport, camera.poll, camera.paused);
+}
+
+} // namespace
+
+LocalCamera::LocalCamera(const CameraSettings& camera, const Settings& station, Archive& archive, EventBus& events,
+                         const std::shared_ptr<DecodeSlots>& decodeSlots)
+    : outlet_(std::make_shared<CameraOutlet>(CameraOutlet::Role::Watched, decodeSlots)),
+      mainOutlet_(std::make_shared<CameraOutlet>(CameraOutlet::Role::Main, decodeSlots)), feed_(outlet_),
+      mainFeed_(mainOutlet_), reporter_({camera.id(), camera.name}, feed_, *outlet_, *mainOutlet_, events),
+      snapshots_(feed_, archive), motion_({camera.id(), camera.name}, feed_, snapshots_, events),
+      recording_(archive, events, std::bind_front(&LocalCamera::attachRecorder, this)) {
+    for (const StreamKind stream : {StreamKind::Watched, StreamKind::Main}) {
+        connect(&feedOf(stream), &Feed::statusChanged, this, &Camera::statusChanged);
+        connect(&feedOf(stream), &Feed::frameArrived, this, [this, stream] { emit frameArrived(stream); });
+        connect(&feedOf(stream), &Feed::closed, this, [&events](std::uint64_t cancellation, Duration took) {
+            events.publish(event::ConnectionClosed{cancellation, took});
+        });
+    }
+    connect(&feed_, &Feed::frameArrived, this, [this] {
+        if (const TimePoint seen = outlet_->lastMotion; motion_.note(seen))
+            recording_.noteMotion(seen);
+    });
+    connect(this, &Camera::shown, &reporter_, &CameraReporter::noteShown);
+    configure(camera, station);
+}
+
+bool LocalCamera::configure(const CameraSettings& camera, const Settings& station) {
+    const bool restart = connectionOf(camera) != connectionOf(settings_);
+    settings_ = camera;
+    feed_.configure(camera, station.limits);
+    mainFeed_.configure(camera, station.limits);
+    snapshots_.configure(camera, station.limits);
+    recording_.configure(camera, station);
+    outlet_->setMotionSettings(camera.motion);
+    changed_.notifyAll();
+    return restart;
+}
+
+void LocalCamera::setEnlarged(bool enlarged) {
+    enlarged_ = enlarged;
+    changed_.notifyAll();
+}
+
+Async<> LocalCamera::run() {
+    if (settings_.paused)
+        co_return;
+    currentTask().setTag(name());
+    recorderStarted_ = false;
+    const auto tellOfEnd = qScopeGuard([this] { reporter_.tellOfStop(); });
+    co_await taskGroup("camera", [this](TaskGroup& group) {
+        const auto recorded = [this] { return settings_.record != Recording::Off; };
+        group.spawn("recorder", whileNeeded("recording", recorded, [this] { return recording_.run(); }));
+        if (hasSubStream())
+            group.spawn("main stream", whileNeeded(
+                                           "main connection", [this, recorded] { return enlarged_ || recorded(); },
+                                           [this] { return runFeed(mainFeed_, settings_.url); }));
+        group.spawn("motion", motion_.run());
+        group.spawn("snapshots", snapshots_.takeTimed());
+        return runFeed(feed_, hasSubStream() ? settings_.subUrl : settings_.url);
+    });
+}
+
+Async<> LocalCamera::until(std::string_view waitName, std::function<bool()> holds) {
+    while (!holds())
+        co_await changed_.wait(waitName);
+}
+
+Async<> LocalCamera::whileNeeded(const char* name, std::function<bool()> needed, std::function<Async<>()> work) {
+    while (true) {
+        co_await until("a need for it", needed);
+        co_await taskGroup(name, [&](TaskGroup& group) -> Async<> {
+            const auto worker = group.spawn(name, work());
+            co_await until("the need to pass", std::not_fn(needed));
+            worker.cancel({Cause::User, "no longer needed"});
+        });
+    }
+}
+
+Async<> LocalCamera::runFeed(Feed& feed, QString url) {
+    // A recorder that came after the first keyframe would lose all up to the second.
+    co_await until("the recorder", [this] { return settings_.record == Recording::Off || recorderStarted_; });
+    co_await feed.run(settings_, std::move(url));
+}
+
+void LocalCamera::attachRecorder(const std::shared_ptr<Recorder>& recorder) {
+    outlet_->setRecorder(recorder, hasSubStream() ? Recorder::Input::Sub : Recorder::Input::Main);
+    mainOutlet_->setRecorder(recorder, Recorder::Input::Main);
+    recorderStarted_ = true;
+    changed_.notifyAll();
+}
+
+/// A main stream that fails along with the sub-stream is the camera's loss, and is told as that.
+void LocalCamera::reviewRecording() {
+    if (settings_.paused || settings_.record == Recording::Off)
+        return;
+    const FeedStatus& main = mainFeed_.status();
+    const bool subIsWell = feed_.live() && outlet_->lastPacket.load() > main.lostAt + sameMoment;
+    const bool failedSince = main.lostAt > feed_.status().liveSince || main.nextTry > now() + 1s;
+    if (!hasSubStream() || mainFeed_.live())
+        mainProblem_.clear();
+    else if (!main.reason.isEmpty() && subIsWell && failedSince)
+        mainProblem_ = main.reason;
+    recording_.review(mainProblem_);
+}
+
+void LocalCamera::report() {
+    reviewRecording();
+    reporter_.tellStatistics(motion_.moving());
+}
+
+CameraActivity LocalCamera::activity() const {
+    return {reporter_.framesPerSecond(), reporter_.shedding(), recording_.recording(), recording_.problem()};
+}
+
+std::vector<QRectF> LocalCamera::motionBoxes() const {
+    return motion_.moving() ? outlet_->boxes() : std::vector<QRectF>();
+}
+
+} // namespace watchpost

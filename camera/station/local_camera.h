@@ -1,0 +1,58 @@
+// Wires one camera's workers together: its feeds, recording, motion events and snapshots. Its id and name never change.
+// Use it from the runtime's thread.
+#pragma once
+
+#include "camera/recording/recording_worker.h"
+#include "camera/station/camera_reporter.h"
+#include "camera/station/motion_events.h"
+
+namespace watchpost {
+
+class LocalCamera final : public Camera {
+public:
+    LocalCamera(const CameraSettings& camera, const Settings& station, Archive& archive, EventBus& events,
+                const std::shared_ptr<DecodeSlots>& decodeSlots);
+
+    /// Returns whether the change needs `run` to start again. Running deadlines move at once.
+    bool configure(const CameraSettings& camera, const Settings& station);
+    /// Until cancelled; returns at once while paused.
+    Async<> run();
+    /// Call once a second.
+    void report();
+    [[nodiscard]] Snapshots& snapshots() { return snapshots_; }
+    [[nodiscard]] Feed& feed() { return feed_; }
+    [[nodiscard]] Feed& mainFeed() { return mainFeed_; }
+
+    [[nodiscard]] const CameraSettings& settings() const override { return settings_; }
+    [[nodiscard]] const FeedStatus& status(StreamKind stream) const override { return feedOf(stream).status(); }
+    [[nodiscard]] Duration staleAfter(StreamKind stream) const override { return feedOf(stream).grabLimit(); }
+    [[nodiscard]] Screen& screen(StreamKind stream) const override { return feedOf(stream).outlet().screen; }
+    [[nodiscard]] CameraActivity activity() const override;
+    [[nodiscard]] std::vector<QRectF> motionBoxes() const override;
+    void setEnlarged(bool enlarged) override;
+
+private:
+    [[nodiscard]] const Feed& feedOf(StreamKind stream) const { return stream == StreamKind::Main ? mainFeed_ : feed_; }
+    /// Runs what `work` returns for as long as it is needed, each time that it is.
+    Async<> whileNeeded(const char* name, std::function<bool()> needed, std::function<Async<>()> work);
+    Async<> until(std::string_view waitName, std::function<bool()> holds);
+    Async<> runFeed(Feed& feed, QString url);
+    void attachRecorder(const std::shared_ptr<Recorder>& recorder);
+    void reviewRecording();
+
+    CameraSettings settings_;
+    std::shared_ptr<CameraOutlet> outlet_;
+    std::shared_ptr<CameraOutlet> mainOutlet_;
+    Feed feed_;
+    Feed mainFeed_;
+    CameraReporter reporter_;
+    Snapshots snapshots_;
+    MotionEvents motion_;
+    RecordingWorker recording_;
+    Condition changed_;
+    QString mainProblem_;
+    bool recorderStarted_ = false;
+    bool enlarged_ = false;
+};
+
+} // namespace watchpost

@@ -1,0 +1,55 @@
+// What the local station does only when a window asks: review, tests and searches.
+#include "camera/station/local_station.h"
+
+#include "camera/base/files.h"
+#include "camera/history/catalogue_reader.h"
+#include "camera/onvif/device.h"
+#include "camera/onvif/discovery.h"
+#include "camera/station/local_playback.h"
+#include "camera/station/probe.h"
+#include "core/finally.h"
+
+#include <QImageReader>
+
+namespace watchpost {
+
+Async<std::shared_ptr<const Catalogue>> LocalStation::readCatalogue() {
+    static_cast<void>(co_await attempt(saveRecords()));
+    co_return co_await archive_.use([settings = settings_](Store& store) {
+        return std::make_shared<const Catalogue>(watchpost::readCatalogue(store, settings));
+    });
+}
+
+Async<QImage> LocalStation::thumbnail(QString snapshot, QSize size) {
+    co_return co_await timeout(budgets[Limit::Disk], onPool("a thumbnail", [snapshot, size] {
+                                   QImageReader reader(snapshot);
+                                   reader.setScaledSize(reader.size().scaled(size, Qt::KeepAspectRatioByExpanding));
+                                   return reader.read().copy(QRect({}, size));
+                               }));
+}
+
+std::shared_ptr<Playback> LocalStation::openPlayback() { return makeLocalPlayback(budgets[Limit::Disk]); }
+
+Async<> LocalStation::exportClip(QString clip, QString to) {
+    return waitFor(budgets[Limit::Export], onThread("the export", std::bind_front(&copyAtomically, clip, to)));
+}
+
+Async<Probe> LocalStation::testCamera(CameraSettings camera, QString url, QSize previewSize) {
+    return probeCamera(std::move(camera), std::move(url), settings_.limits, previewSize);
+}
+
+Async<> LocalStation::testUplink(UplinkSettings uplink) {
+    const auto target = Target::of(uplink, settings_);
+    co_await timeout(budgets[Limit::Test], target->test());
+}
+
+Async<std::vector<FoundDevice>> LocalStation::findDevices(ProbeTarget target) {
+    constexpr Duration listenFor = 2500ms;
+    return discoverDevices(std::move(target), listenFor);
+}
+
+Async<std::vector<OnvifChannel>> LocalStation::askForStreams(QString address, Access access) {
+    return waitFor(budgets[Limit::Onvif], queryOnvifDevice(std::move(address), std::move(access)));
+}
+
+} // namespace watchpost

@@ -1,0 +1,177 @@
+#include "camera/station/local_station.h"
+
+#include "camera/storage/housekeeping.h"
+#include "core/finally.h"
+#include "core/gather.h"
+#include "core/runtime.h"
+#include "core/sleep.h"
+#include "core/task_group.h"
+
+#include <QThread>
+
+namespace watchpost {
+namespace {
+
+/// With only one, a core idles while the next decoder wakes, which on a virtual machine is long enough to lose frames.
+constexpr int decodersPerCore = 2;
+
+Async<> snapshotOf(std::shared_ptr<LocalCamera> camera) {
+    currentTask().setTag(camera->name());
+    co_await camera->snapshots().take();
+}
+
+} // namespace
+
+LocalStation::LocalStation(Settings settings, const QString& dataFolder, Configuration::Setup configuration)
+    : settings_(settings),
+      configuration_(std::move(configuration), settings_, std::bind_front(&LocalStation::apply, this), events, budgets),
+      archive_(dataFolder, events, budgets),
+      decodeSlots_(std::make_shared<DecodeSlots>(decodersPerCore * QThread::idealThreadCount())) {
+    connect(&log_, &CancellationLog::logged, this, &Station::logged);
+    apply(std::move(settings));
+}
+
+void LocalStation::apply(Settings settings) {
+    settings_ = std::move(settings);
+    budgets.set(settings_.limits);
+    Runtime::current().setCleanupBudget(settings_.limits[Limit::Cleanup]);
+
+    std::vector<Route> routes;
+    routes.reserve(settings_.uplinks.size());
+    for (const UplinkSettings& uplink : settings_.uplinks)
+        routes.push_back({uplink.name, uplink.origin == Origin::Demo, !uplink.isBroker()});
+    archive_.store()->setRoutes(std::move(routes));
+
+    waits_.follow(settings_);
+    cameras_.follow(settings_.cameras, settings_, archive_, events, decodeSlots_);
+    uplinks_.follow(settings_.uplinks, settings_, archive_, events);
+    changed_.notifyAll();
+    emit settingsChanged();
+}
+
+void LocalStation::reconnect(const QString& camera) {
+    if (const CameraSettings* found = settings_.camera(camera))
+        cameras_.restart(found->id(), "reconnect");
+    changed_.notifyAll();
+}
+
+void LocalStation::retryUplink(const QString& uplink) {
+    uplinks_.restart(uplink, "retry");
+    changed_.notifyAll();
+}
+
+void LocalStation::cancelWait(std::uint64_t span) {
+    if (Timeout* scope = history_.scopeOf(span))
+        scope->expireNow(Cause::User);
+}
+
+std::vector<std::shared_ptr<Camera>> LocalStation::cameras() const {
+    return {localCameras().begin(), localCameras().end()};
+}
+
+std::shared_ptr<Camera> LocalStation::camera(const QString& name) const {
+    const auto found = std::ranges::find(localCameras(), name, &Camera::name);
+    return found != localCameras().end() ? *found : nullptr;
+}
+
+StationStatus LocalStation::status() const {
+    const DiskHealth& disk = archive_.health;
+    StationStatus status{.dataFolder = archive_.store()->folder(),
+                         .bytesUsed = disk.use.ours,
+                         .bytesFree = disk.use.free,
+                         .diskAlarm = disk.alarm(),
+                         .retentionNote = disk.retentionNote,
+                         .configMistake = configuration_.mistake(),
+                         .saveProblem = configuration_.saveProblem(),
+                         .stuckCalls = Runtime::current().abandonedThreads().size()};
+    for (const auto& uplink : uplinks_.units())
+        status.uplinks.push_back(uplink->status());
+    return status;
+}
+
+Async<> LocalStation::run() {
+    // An unlocked keyring answers at once. One that asks its owner must not hold up the other cameras.
+    const Task<> passwords = spawn("passwords", configuration_.fetchPasswords());
+    static_cast<void>(co_await attempt(waitFor(budgets[Limit::Passwords], [&]() -> Async<> {
+        while (!passwords.done())
+            co_await Runtime::current().treeChanged().wait("the keyring");
+    })));
+
+    Housekeeping housekeeping(archive_, settings_, events, budgets);
+    co_await taskGroup("station", [&](TaskGroup& group) {
+        group.spawn("storage", housekeeping.run());
+        group.spawn("configuration", configuration_.watchFile());
+        group.spawn("commands", serveCommands());
+        group.spawn("records", keepSavingRecords());
+        group.spawn("statistics", reportEachSecond());
+        group.spawn("clock", watchTheClock());
+        return supervise(group);
+    });
+}
+
+Async<> LocalStation::supervise(TaskGroup& group) {
+    while (true) {
+        cameras_.startDue(group);
+        uplinks_.startDue(group);
+        co_await changed_.wait("a change of settings");
+    }
+}
+
+Async<> LocalStation::saveRecords() {
+    co_await log_.save();
+    co_await journal_.save();
+}
+
+Async<> LocalStation::keepSavingRecords() {
+    while (true) {
+        co_await sleep(2s, "its next round");
+        static_cast<void>(co_await attempt(saveRecords())); // They stay in memory, and the disk has its own alarm.
+    }
+}
+
+Async<> LocalStation::reportEachSecond() {
+    for (TimePoint due = now() + 1s;; due = std::max<TimePoint>(due + 1s, now() + 500ms)) {
+        co_await sleepUntil(due, "the next second");
+        for (const auto& one : localCameras())
+            one->report();
+    }
+}
+
+Async<> LocalStation::watchTheClock() {
+    constexpr Milliseconds smallestStep = 2s;
+    const auto bootTime = [] { return wallTimeNow() - uptime().count(); };
+    for (WallTime before = bootTime(); true;) {
+        co_await sleep(1s, "the next second");
+        const WallTime after = bootTime();
+        if (const qint64 step = after - std::exchange(before, after); std::abs(step) >= smallestStep.count())
+            events.publish(event::ClockStepped{Milliseconds(step)});
+    }
+}
+
+Async<> LocalStation::serveCommands() {
+    while (const auto names = co_await commands_.receive())
+        co_await snapshot(*names);
+}
+
+Async<> LocalStation::snapshot(QStringList names) {
+    QStringList asked;
+    std::vector<Task<>> tasks;
+    for (const auto& one : localCameras()) {
+        if (names.isEmpty() ? !one->settings().paused : names.contains(one->name())) {
+            asked << one->name();
+            tasks.push_back(
+                spawn(workerName("snapshot \"" + one->name() + '"', WorkerKind::Snapshot, one->settings().id()),
+                      snapshotOf(one)));
+        }
+    }
+    static_cast<void>(co_await attempt(waitFor(budgets[Limit::SnapshotAll], gatherResults(tasks))));
+
+    QStringList missed;
+    for (qsizetype i = 0; i < asked.size(); ++i) {
+        if (!tasks[i].result().ok())
+            missed << asked[i];
+    }
+    events.publish(event::SnapshotsDone{asked.size() - missed.size(), missed});
+}
+
+} // namespace watchpost

@@ -1,0 +1,83 @@
+// The station in this process: every camera and uplink, as one tree of tasks that follows the settings. Use it from the
+// runtime's thread, and let its task end before it goes.
+#pragma once
+
+#include "camera/history/cancellation_log.h"
+#include "camera/history/journal.h"
+#include "camera/history/task_history.h"
+#include "camera/history/wait_statistics.h"
+#include "camera/station/configuration.h"
+#include "camera/station/local_camera.h"
+#include "camera/station/workers.h"
+#include "camera/uplink/uplink.h"
+#include "core/channel.h"
+
+namespace watchpost {
+
+class LocalStation final : public Station {
+public:
+    LocalStation(Settings settings, const QString& dataFolder, Configuration::Setup configuration = {});
+
+    /// Spawn it under `taskName`. Until cancelled; throws only what is fatal to the whole station.
+    Async<> run();
+    [[nodiscard]] static Name taskName() { return workerName("station", WorkerKind::Station); }
+
+    /// Puts settings to work without saving them.
+    void apply(Settings settings);
+    /// Puts the newest of the log and the journal on the disk, as happens by itself every two seconds.
+    Async<> saveRecords();
+    [[nodiscard]] const std::vector<std::shared_ptr<LocalCamera>>& localCameras() const { return cameras_.units(); }
+    [[nodiscard]] Archive& archive() { return archive_; }
+    [[nodiscard]] CancellationLog& log() { return log_; }
+
+    [[nodiscard]] const Settings& settings() const override { return settings_; }
+    QString change(const std::function<void(Settings&)>& edit) override { return configuration_.change(edit); }
+    [[nodiscard]] StationStatus status() const override;
+    [[nodiscard]] std::vector<std::shared_ptr<Camera>> cameras() const override;
+    [[nodiscard]] std::shared_ptr<Camera> camera(const QString& name) const override;
+    bool requestSnapshots(const QStringList& cameras) override { return commands_.trySend(cameras); }
+    void reconnect(const QString& camera) override;
+    void retryUplink(const QString& uplink) override;
+
+    [[nodiscard]] const Lanes& lanes() const override { return history_.lanes(); }
+    void sampleLanes() override { history_.sample(); }
+    [[nodiscard]] bool canCancelWait(std::uint64_t span) override { return history_.scopeOf(span) != nullptr; }
+    void cancelWait(std::uint64_t span) override;
+    [[nodiscard]] WaitRecord waits(Limit limit, const QString& cameraId) const override {
+        return waits_.of(limit, cameraId);
+    }
+    Async<std::map<qint64, LogEntry>> readLog() override { return log_.load(settings_); }
+
+    // These are in local_requests.cpp.
+    Async<std::shared_ptr<const Catalogue>> readCatalogue() override;
+    Async<QImage> thumbnail(QString snapshot, QSize size) override;
+    [[nodiscard]] std::shared_ptr<Playback> openPlayback() override;
+    Async<> exportClip(QString clip, QString to) override;
+    Async<Probe> testCamera(CameraSettings camera, QString url, QSize previewSize) override;
+    Async<> testUplink(UplinkSettings uplink) override;
+    Async<std::vector<FoundDevice>> findDevices(ProbeTarget target) override;
+    Async<std::vector<OnvifChannel>> askForStreams(QString address, Access access) override;
+
+private:
+    Async<> supervise(TaskGroup& group);
+    Async<> serveCommands();
+    Async<> snapshot(QStringList names);
+    Async<> reportEachSecond();
+    Async<> watchTheClock();
+    Async<> keepSavingRecords();
+
+    Settings settings_;
+    Configuration configuration_;
+    Archive archive_;
+    CancellationLog log_{archive_, events};
+    Journal journal_{archive_, events};
+    TaskHistory history_;
+    WaitStatistics waits_;
+    std::shared_ptr<DecodeSlots> decodeSlots_;
+    Workers<LocalCamera> cameras_{WorkerKind::Camera, "camera"};
+    Workers<Uplink> uplinks_{WorkerKind::Uplink, "uplink"};
+    Condition changed_;
+    Channel<QStringList> commands_{"a command", 16};
+};
+
+} // namespace watchpost

@@ -1,0 +1,63 @@
+#include "camera/station/snapshots.h"
+
+#include "core/finally.h"
+#include "core/sleep.h"
+
+#include <QScopeGuard>
+
+namespace watchpost {
+
+Snapshots::Snapshots(Feed& feed, Archive& archive) : feed_(feed), archive_(archive) {
+    connect(&feed, &Feed::statusChanged, this, [this] { changed_.notifyAll(); });
+    connect(&feed, &Feed::frameArrived, this, [this] { framed_.notifyAll(); });
+}
+
+void Snapshots::configure(const CameraSettings& camera, const Limits& station) {
+    camera_ = camera;
+    budgets_.set(camera.limits.over(station));
+    changed_.notifyAll();
+}
+
+Async<> Snapshots::take() {
+    // For a slow camera, the picture that it last sent is its live one.
+    const bool slow = feed_.grabLimit() > budgets_[Limit::Grab].limit();
+    co_await saveFrom(now() - (slow ? feed_.grabLimit() / 2 : 0s), FileKind::Snapshot);
+}
+
+Async<> Snapshots::takeOfMotion(TimePoint since) {
+    if (camera_.record != Recording::Off)
+        static_cast<void>(
+            co_await attempt(waitFor(budgets_[Limit::Snapshot], saveFrom(since, FileKind::MotionSnapshot))));
+}
+
+Async<> Snapshots::takeTimed() {
+    for (std::optional<TimePoint> last; true;) {
+        while (!feed_.live() || camera_.snapshotEvery <= 0s)
+            co_await changed_.wait("its turn");
+        const TimePoint due = last ? *last + camera_.snapshotEvery : now();
+        if (due > now()) { // In short steps, so that a new interval holds at once.
+            co_await sleepUntil(std::min<TimePoint>(due, now() + 1s), "its turn");
+            continue;
+        }
+        last = now() - due < 1s ? due : now();
+        static_cast<void>(co_await attempt(waitFor(budgets_[Limit::Snapshot], take()))); // The next one may work.
+    }
+}
+
+Async<> Snapshots::saveFrom(TimePoint oldest, FileKind kind) {
+    Outlet& outlet = feed_.outlet();
+    {
+        ++outlet.framesAskedFor;
+        const auto done = qScopeGuard([&] { --outlet.framesAskedFor; });
+        while (!feed_.live() || outlet.screen.frameCaptured() < oldest)
+            co_await framed_.wait("a live picture");
+    }
+    auto save = [camera = CameraId{camera_.id(), camera_.origin == Origin::Demo}, kind,
+                 taken = wallTimeOf(outlet.screen.frameCaptured()), frame = outlet.screen.frame()](Store& store) {
+        return store.saveSnapshot(camera, kind, taken, toJpeg(Renderer().render(*frame, shownSizeOf(*frame))));
+    };
+    const StoredFile saved = co_await archive_.use(std::move(save));
+    archive_.announce({camera_.id(), camera_.name}, saved);
+}
+
+} // namespace watchpost

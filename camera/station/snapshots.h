@@ -1,0 +1,32 @@
+// Saves one camera's live pictures: when asked, on motion, and at its interval. Use it from the runtime's thread.
+#pragma once
+
+#include "camera/station/feed.h"
+#include "camera/storage/archive.h"
+
+namespace watchpost {
+
+class Snapshots final : public QObject {
+public:
+    Snapshots(Feed& feed, Archive& archive);
+
+    void configure(const CameraSettings& camera, const Limits& station);
+    /// Waits for a picture that is live, and saves it. The caller sets the deadline.
+    Async<> take();
+    /// Of the first live picture from this time on. A miss shows as a cancellation or as the disk's alarm.
+    Async<> takeOfMotion(TimePoint since);
+    /// Until cancelled.
+    Async<> takeTimed();
+
+private:
+    Async<> saveFrom(TimePoint oldest, FileKind kind);
+
+    Feed& feed_;
+    Archive& archive_;
+    CameraSettings camera_;
+    Budgets budgets_;
+    Condition changed_;
+    Condition framed_;
+};
+
+} // namespace watchpost

@@ -1,0 +1,44 @@
+// The one connection to the index, behind the data folder's lock. Any thread; calls block, and throw a `Fault`.
+#pragma once
+
+#include "camera/storage/archive_clock.h"
+#include "camera/storage/data_folder.h"
+
+#include <atomic>
+#include <mutex>
+
+namespace watchpost {
+
+class Index {
+public:
+    explicit Index(const QString& folder) : path_(folder), folder_(folder) {}
+
+    /// Runs the work, one caller at a time. The first call takes the folder's lock. The call that finds the folder
+    /// gone throws, and later ones take it up again.
+    void use(const std::function<void(Database&)>& work);
+    void useWithClock(const std::function<void(ArchiveClock&, Database&)>& work);
+    void transaction(const std::function<void(Database&)>& work);
+    Database::Rows query(const char* sql, const QVariantList& values = {});
+    void check() {
+        use([](Database&) {});
+    }
+
+    /// Counts the times that it has been opened. Never blocks.
+    [[nodiscard]] int openings() const { return openings_; }
+    /// Set while it may not know every file: at the start, and after it was damaged or went away.
+    std::atomic<bool> needsReconciling = true;
+
+private:
+    void requireFolder();
+    void open();
+    void setAside();
+
+    QString path_;
+    std::mutex mutex_;
+    DataFolder folder_;
+    std::optional<Database> database_;
+    ArchiveClock clock_;
+    std::atomic<int> openings_ = 0;
+};
+
+} // namespace watchpost

@@ -1,0 +1,107 @@
+// The file and the dialogs as two editors of the same settings, and what a rename keeps.
+#include "camera/base/files.h"
+#include "tests/support/run_on_loop.h"
+#include "tests/ui/window_fixture.h"
+
+namespace watchpost::test {
+namespace {
+
+class Editing : public WindowTest {
+protected:
+    void openWithPorch() {
+        saveConfig({.storage = {.freeGigabytes = 0}, .cameras = {cameraAt(web.url())}}, configPath);
+        open(loadConfig(configPath));
+        ASSERT_TRUE(flows(2));
+        QTest::mouseClick(find<Tile>("Porch"), Qt::LeftButton);
+    }
+    void editByHand(const std::function<void(Settings&)>& edit) const {
+        Settings settings = loadConfig(configPath);
+        edit(settings);
+        writeAtomically(configPath, formatConfig(settings));
+    }
+    QStringList camerasInReview() {
+        QStringList names;
+        const auto catalogue = runOnLoop(station->readCatalogue());
+        for (const auto& [name, timeline] : catalogue->cameras)
+            names << name;
+        return names;
+    }
+
+    TcpServer web{healthyMjpeg};
+};
+
+TEST_F(Editing, AHandEditSurvivesAPauseThatComesBeforeItIsNoticed) {
+    openWithPorch();
+    editByHand([](Settings& settings) { settings.storage.keepDays = 90; });
+    trigger("pauseCamera");
+    ASSERT_EVENTUALLY(loadConfig(configPath).cameras.at(0).paused);
+    EXPECT_EQ(loadConfig(configPath).storage.keepDays, 90);
+    EXPECT_EQ(station->settings(), loadConfig(configPath));
+}
+
+TEST_F(Editing, AHandEditSurvivesDialogsThatWereAlreadyOpen) {
+    openWithPorch();
+    trigger("settings");
+    type("grab_ms", "7000");
+    trigger("edit");
+    editByHand([](Settings& settings) {
+        settings.storage.keepDays = 90;
+        settings.cameras[0].snapshotEvery = 1h;
+    });
+    ASSERT_EVENTUALLY(events.count("config.reloaded") == 1);
+    type("name", "Veranda");
+    click("save");
+    click("apply");
+    ASSERT_EVENTUALLY(loadConfig(configPath).limits[Limit::Grab] == 7s);
+    const Settings saved = loadConfig(configPath);
+    EXPECT_EQ(saved.storage.keepDays, 90);
+    EXPECT_EQ(saved.cameras.at(0).name, "Veranda");
+    EXPECT_EQ(saved.cameras.at(0).snapshotEvery, 1h);
+}
+
+TEST_F(Editing, ABrokenFileIsShownAndLeftAloneAndAChangeIsSavedOnceItIsMended) {
+    openWithPorch();
+    const QByteArray sound = readWhole(configPath);
+    writeAtomically(configPath, "\nkeep_days = ");
+    ASSERT_EVENTUALLY(find("alarm")->isVisible());
+    EXPECT_CONTAINS(textOf("alarm"), "config.toml:2: ");
+    trigger("pauseCamera");
+    ASSERT_EVENTUALLY(!station->status().saveProblem.isEmpty());
+    EXPECT_EQ(readWhole(configPath), "\nkeep_days = ");
+
+    writeAtomically(configPath, sound);
+    ASSERT_EVENTUALLY(loadConfig(configPath).cameras.at(0).paused && !find("alarm")->isVisible());
+}
+
+TEST_F(Editing, ARenamedCameraKeepsItsHistoryAndANewOneMayTakeItsOldName) {
+    openWithPorch();
+    station->events.publish(event::MotionStarted{{"Porch", "Porch"}});
+    trigger("edit");
+    type("name", "Veranda");
+    click("save");
+    ASSERT_EVENTUALLY(readWhole(configPath).contains("id = \"Porch\""));
+    ASSERT_EVENTUALLY(camerasInReview() == QStringList("Veranda"));
+    EXPECT_GT(station->waits(Limit::Grab, "Porch").count(), 0);
+
+    trigger("add");
+    type("url", web.url());
+    type("name", "Porch");
+    click("save");
+    ASSERT_TRUE(flows(2) && flows(2, "Veranda"));
+    EXPECT_NE(camera("Porch").settings().id(), "Porch");
+}
+
+TEST_F(Editing, TheDemoLeavesReviewAndTheAdviceWhenItEnds) {
+    openDemo();
+    ASSERT_EVENTUALLY(!camerasInReview().isEmpty() && station->waits(Limit::Grab, {}).count() > 0);
+    ASSERT_EQ(station->change([&](Settings& settings) {
+        settings.cameras.push_back({.name = "Porch", .url = web.url(), .paused = true});
+    }),
+              "");
+    ASSERT_EVENTUALLY(station->cameras().size() == 1);
+    EXPECT_EQ(camerasInReview(), QStringList());
+    EXPECT_EQ(station->waits(Limit::Grab, {}).count(), 0);
+}
+
+} // namespace
+} // namespace watchpost::test
