@@ -20,6 +20,9 @@ qint64 newestMade(Database& index) {
 void ArchiveClock::start(Database& index) {
     *this = {};
     const auto saved = index.run("SELECT wall_ms, archive_ms, wait_ms, doubt_since_ms, away_ms FROM clock");
+    if (saved.empty()) // Version 1 kept files that a wrong clock had dated ahead. They must not set this one.
+        index.run("UPDATE files SET skew_ms = ?1 - end_ms WHERE waiting IN (0, 1) AND end_ms + skew_ms > ?1",
+                  {wallTimeNow()});
     if (!saved.empty()) {
         waitLeft_ = saved[0][2].toLongLong();
         doubtSince_ = saved[0][3].toLongLong();
@@ -46,12 +49,17 @@ void ArchiveClock::resume(WallTime lastWall, qint64 lastTime) {
     if (!believable) {
         away_ += absence;
         beginProbation();
+    } else if (waitLeft_ == 0) {
+        away_ = 0;
     }
 }
 
 void ArchiveClock::startFrom(std::optional<WallTime> newestFile) {
-    if (!std::exchange(knowsPast_, true) && newestFile && wallTimeNow() - *newestFile > longestBelievedAbsence)
-        beginProbation();
+    if (std::exchange(knowsPast_, true) || !newestFile || wallTimeNow() - *newestFile <= longestBelievedAbsence)
+        return;
+    earlierSkew_ = startedAt_ - 1 - *newestFile;
+    away_ = earlierSkew_ - skew_;
+    beginProbation();
 }
 
 void ArchiveClock::beginProbation() {
@@ -82,7 +90,7 @@ void ArchiveClock::tick(Database& index) {
         waitLeft_ = std::max(waitLeft_ - passed, probationServed);
     if (std::abs(step) > harmlessStep) {
         // A step tells of the absence only if the clock was already in doubt at the start.
-        away_ += away_ != 0 ? step : 0;
+        (away_ != 0 ? away_ : steps_) += step;
         beginProbation();
     }
     if (!knowsPast_ || (waitLeft_ != probationServed && lastSaved_ && time - *lastSaved_ < saveEvery))
@@ -91,8 +99,10 @@ void ArchiveClock::tick(Database& index) {
     index.transaction([&] {
         if (next.waitLeft_ == probationServed)
             next.endProbation(index);
+        // A step back may be put right while Watchpost is off, which must not pass for an absence.
         index.run("INSERT OR REPLACE INTO clock VALUES (1, ?, ?, ?, ?, ?)",
-                  {next.lastTick_ - next.skew_, next.lastTick_, next.waitLeft_, next.doubtSince_, next.away_});
+                  {next.lastTick_ - next.skew_, next.lastTick_, next.waitLeft_, next.doubtSince_,
+                   next.away_ + std::min<qint64>(steps_, 0)});
     });
     *this = next;
     lastSaved_ = lastTick_;

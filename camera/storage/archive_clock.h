@@ -42,7 +42,8 @@ private:
     qint64 earlierSkew_ = 0; ///< and at the end of the run before.
     qint64 waitLeft_ = 0;
     qint64 doubtSince_ = 0;
-    qint64 away_ = 0; ///< What the wall clock says has passed between runs, and is not yet believed.
+    qint64 away_ = 0;  ///< What the wall clock says has passed between runs, and is not yet believed.
+    qint64 steps_ = 0; ///< The sum of this run's other steps.
     bool knowsPast_ = false;
 };
 

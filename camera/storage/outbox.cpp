@@ -36,16 +36,18 @@ void open(Store& store, const QString& uplink, const QString& url) {
     });
 }
 
-void followRoutes(Database& index, const std::vector<Route>& routes) {
+bool followRoutes(Database& index, const std::vector<Route>& routes) {
     QStringList missing;
     for (const Route& route : routes)
         missing << route.uplink;
-    for (const auto& row : index.run("SELECT uplink FROM routes")) {
+    const Database::Rows before = index.run("SELECT uplink FROM routes");
+    for (const auto& row : before) {
         if (!missing.removeOne(row[0].toString()))
             index.run("DELETE FROM routes WHERE uplink = ?", {row[0]});
     }
     for (const QString& uplink : std::as_const(missing))
         index.run("INSERT INTO routes VALUES (?)", {uplink});
+    return !missing.isEmpty() && before.size() + missing.size() > routes.size();
 }
 
 Summary summary(Store& store, const QString& uplink, int mostNext) {

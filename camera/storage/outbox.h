@@ -17,7 +17,8 @@ void enqueue(Database& index, const StoredFile& file, const std::vector<Route>& 
 void open(Store& store, const QString& uplink, const QString& url);
 [[nodiscard]] Summary summary(Store& store, const QString& uplink, int mostNext = 1);
 /// Brings the index's list of uplinks, and with it each file's `waiting`, into line with the routes.
-void followRoutes(Database& index, const std::vector<Route>& routes);
+/// Returns whether one has gone and one has come, as in a rename, whose files have yet to follow in `open`.
+bool followRoutes(Database& index, const std::vector<Route>& routes);
 
 void markSent(Store& store, const QString& uplink, const StoredFile& file);
 /// Lets others go first, so that one file that always fails blocks no queue.

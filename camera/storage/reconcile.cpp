@@ -166,6 +166,8 @@ Reconciled reconcile(Store& store, const QStringList& cameraIds, const std::stop
     std::ranges::sort(comparison.unknown, {}, &StoredFile::start);
     if (stop.stop_requested())
         return {};
+    while (!comparison.unknown.empty() && !isStray(store, comparison.unknown.back()))
+        comparison.unknown.pop_back(); // A clip that this run is writing says nothing of the last run.
     store.index.useWithClock([&](ArchiveClock& clock, Database&) {
         clock.startFrom(comparison.unknown.empty() ? std::nullopt : std::optional(comparison.unknown.back().start));
     });

@@ -27,7 +27,7 @@ public:
     Swept run() {
         const std::scoped_lock lock(store_.deleting);
         store_.index.useWithClock(std::bind_front(&Sweep::prepare, this));
-        if (kept_ > 0 && swept_.trouble.isEmpty()) // Otherwise the index may not know which files wait.
+        if (kept_ > 0 && swept_.trouble.isEmpty() && !renamed_) // Otherwise the index may not know which files wait.
             eraseOldest(false, doubtsBefore_.value_or(beginningOfTime),
                         [this](qint64 made) { return made < now_ - kept_; });
         for (const bool waiting : {false, true}) {
@@ -46,7 +46,7 @@ private:
     void prepare(ArchiveClock& clock, Database& index) {
         try {
             clock.tick(index);
-            outbox::followRoutes(index, store_.routes());
+            renamed_ = outbox::followRoutes(index, store_.routes());
         } catch (const Fault& fault) { // A full disk needs its sweep most.
             swept_.trouble = fault.what();
         }
@@ -119,6 +119,7 @@ private:
     const StorageSettings& limits_;
     qint64 kept_;
     qint64 now_ = 0;
+    bool renamed_ = false;
     std::optional<qint64> doubtsBefore_;
     Swept swept_;
     QSet<QString> erased_;

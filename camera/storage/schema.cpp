@@ -35,13 +35,13 @@ void upgradeToVersion2(Database& index) {
              "CREATE INDEX files_by_age ON files (waiting, end_ms + skew_ms)",
              "CREATE INDEX events_by_end ON events (end_ms)",
              "CREATE TABLE routes (uplink TEXT PRIMARY KEY)",
-             "CREATE TABLE clock (id INTEGER PRIMARY KEY, wall_ms INTEGER NOT NULL, archive_ms INTEGER NOT NULL,"
-             " wait_ms INTEGER NOT NULL, doubt_since_ms INTEGER NOT NULL, away_ms INTEGER NOT NULL)",
+             ("CREATE TABLE clock (id INTEGER PRIMARY KEY, wall_ms INTEGER NOT NULL, archive_ms INTEGER NOT NULL,"
+              " wait_ms INTEGER NOT NULL, doubt_since_ms INTEGER NOT NULL, away_ms INTEGER NOT NULL)"),
              "CREATE TABLE announced (id INTEGER PRIMARY KEY, camera TEXT NOT NULL UNIQUE)",
              "CREATE TABLE totals (bytes INTEGER NOT NULL)",
              "INSERT INTO totals SELECT coalesce(sum(bytes), 0) FROM files",
-             "CREATE TABLE backlog (uplink TEXT NOT NULL, parked INTEGER NOT NULL, files INTEGER NOT NULL,"
-             " PRIMARY KEY (uplink, parked))",
+             ("CREATE TABLE backlog (uplink TEXT NOT NULL, parked INTEGER NOT NULL, files INTEGER NOT NULL,"
+              " PRIMARY KEY (uplink, parked))"),
              "INSERT INTO backlog SELECT uplink, parked != '', count(*) FROM outbox GROUP BY 1, 2",
          })
         index.run(statement);

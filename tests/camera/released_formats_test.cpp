@@ -6,6 +6,7 @@
 #include "camera/storage/outbox.h"
 #include "camera/storage/reconcile.h"
 #include "camera/storage/retention.h"
+#include "tests/support/shifted_clocks.h"
 #include "tests/support/waiting.h"
 
 #include <QJsonDocument>
@@ -71,6 +72,19 @@ TEST_F(ReleasedIndex1, GetsItsTotalsAndLosesItsOldestFileFirst) {
     ASSERT_EQ(swept.unsent.size(), 1U);
     EXPECT_EQ(swept.unsent[0].id, 1);
     EXPECT_EQ(swept.use.ours, 303326 + 51778 + 64711);
+}
+
+TEST_F(ReleasedIndex1, AFileThatIsDatedAYearAheadAgesNoOther) {
+    ShiftedClocks clocks;
+    {
+        Database index(folder.filePath("index.sqlite"));
+        clocks.step(Milliseconds(index.number("SELECT max(end_ms) FROM files") - wallTimeNow()) + 1h);
+        index.run("UPDATE files SET end_ms = end_ms + ? WHERE id = 1", {qint64{year.count()}});
+    }
+    sweep(store, {}, 1'000'000'000'000);
+    clocks.pass(2 * day);
+    sweep(store, {}, 1'000'000'000'000);
+    EXPECT_EQ(store.index.query("SELECT 1 FROM files").size(), 4U);
 }
 
 TEST_F(ReleasedIndex1, KeepsItsCancellationLog) {

@@ -1,4 +1,6 @@
 // Retention under a wall clock that is wrong, or is put right.
+#include "camera/base/files.h"
+#include "camera/storage/outbox.h"
 #include "camera/storage/reconcile.h"
 #include "camera/storage/retention.h"
 #include "tests/support/shifted_clocks.h"
@@ -98,6 +100,36 @@ TEST_F(WrongClock, FilesOfThisRunStillAgeWhileEarlierOnesAreSpared) {
     EXPECT_FALSE(QFile::exists(later));
 }
 
+TEST_F(WrongClock, AStepBackThatIsPutRightBetweenTwoRunsCostsNothing) {
+    const QString earlier = save();
+    clocks.step(-year);
+    run(3 * day);
+    run(2min);
+    clocks.step(year);
+    restart();
+    run(2 * day);
+    EXPECT_TRUE(QFile::exists(earlier));
+    run(26 * day);
+    EXPECT_FALSE(QFile::exists(earlier));
+}
+
+TEST_F(WrongClock, AnIndexThatIsRebuiltBesideAnOpenClipLosesNothingOnceTheClockIsPutRight) {
+    const QString earlier = save();
+    store.reset();
+    ASSERT_TRUE(QFile::remove(folder.filePath("index.sqlite")));
+    clocks.step(year);
+    store.emplace(folder.path());
+    writeAtomically(store->pathOf(store->claim({"Porch"}, FileKind::Clip, wallTimeNow(), "mp4")), "growing");
+    reconcile(*store, {}, {});
+    round();
+    clocks.step(-year);
+    round();
+    run(2 * day);
+    EXPECT_TRUE(QFile::exists(earlier));
+    run(29 * day);
+    EXPECT_FALSE(QFile::exists(earlier));
+}
+
 TEST_F(WrongClock, AnIndexThatIsRebuiltAYearAheadDeletesNothingAtOnce) {
     const QString earlier = save();
     store.reset();
@@ -106,6 +138,20 @@ TEST_F(WrongClock, AnIndexThatIsRebuiltAYearAheadDeletesNothingAtOnce) {
     restart();
     EXPECT_GT(round().ageRuleWaits, 23h);
     EXPECT_TRUE(QFile::exists(earlier));
+    run(day + 1min);
+    EXPECT_FALSE(QFile::exists(earlier));
+}
+
+TEST_F(WrongClock, AnOldFileStillWaitsForAnUplinkThatHasBeenRenamed) {
+    store->setRoutes({{"NAS"}});
+    outbox::open(*store, "NAS", "http://nas.example/");
+    const QString file = save();
+    run(40 * day);
+    store->setRoutes({{"Attic"}});
+    round();
+    outbox::open(*store, "Attic", "http://nas.example/");
+    round();
+    EXPECT_TRUE(QFile::exists(file));
 }
 
 TEST_F(WrongClock, SpaceIsTakenFromTheFileThatWasMadeFirst) {
