@@ -78,7 +78,7 @@ void showFailure(const QString& why, Duration longest) {
                     QMessageBox::Close);
     box.setTextFormat(Qt::PlainText);
     box.setTextInteractionFlags(Qt::TextSelectableByMouse);
-    box.setText(QCoreApplication::translate("Desktop", "Watchpost cannot run, and is not recording.\n\n%1").arg(why));
+    box.setText(QCoreApplication::translate("Desktop", "Watchpost cannot run.\n\n%1").arg(why));
     QTimer::singleShot(Milliseconds(toMilliseconds(longest)), &box, &QDialog::reject);
     box.exec();
 }

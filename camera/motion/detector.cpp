@@ -82,7 +82,7 @@ MotionDetector::Light MotionDetector::measureLight(const cv::Mat& luma) const {
     return light;
 }
 
-#ifdef __x86_64__
+#if defined(__x86_64__) && !__has_feature(thread_sanitizer) // The choice of a clone is made before TSan is ready.
 [[gnu::target_clones("avx2", "default")]]
 #endif
 MotionDetector::Counts MotionDetector::compare(const cv::Mat& luma, const Light& light) {

@@ -8,6 +8,7 @@ namespace watchpost {
 namespace {
 
 constexpr Duration openingSpan = 300ms;
+constexpr Duration timeToDecide = 5s;
 constexpr Duration restAfterTrouble = 3s;
 
 } // namespace
@@ -46,13 +47,29 @@ void ClipCutter::cut() {
 }
 
 void ClipCutter::endClip() {
+    if (!clip_ && lastFrame_ && lastFrame_->arrival < undecidedUntil_ && !preRoll_.packets().empty())
+        undecided_ = std::move(preRoll_);
     preRoll_ = {};
     keepingTrouble([this] { closeClip(); });
+}
+
+void ClipCutter::decide(TimePoint now) {
+    if (undecided_.packets().empty())
+        return;
+    if (!clip_ && undecided_.packets().front().captured() <= plan_.until) {
+        const PreRoll wanted = std::exchange(undecided_, {});
+        for (const Packet& held : wanted.packets())
+            record(held);
+        closeClip();
+    } else if (now > undecided_.packets().back().arrival + timeToDecide) {
+        undecided_ = {};
+    }
 }
 
 void ClipCutter::flush(TimePoint now) {
     if (opening_ && !opening_->empty() && now > opening_->back().arrival + openingSpan)
         finishOpening();
+    keepingTrouble([&] { decide(now); });
     if (clip_)
         keepingTrouble([&] { clip_->writer->flush(now); });
 }
@@ -74,6 +91,7 @@ void ClipCutter::keepingTrouble(const std::function<void()>& step) {
 }
 
 void ClipCutter::handle(const Packet& packet) {
+    decide(packet.arrival);
     if (packet.track->video)
         lastFrame_ = packet;
     // The detector has yet to see a burst. Until it has had the time, no clip ends and no pre-roll is let go.

@@ -47,6 +47,7 @@ private:
     void handle(const Packet& packet);
     void record(const Packet& packet);
     void endClip();
+    void decide(TimePoint now);
     void closeClip();
     void keepingTrouble(const std::function<void()>& step);
 
@@ -58,6 +59,7 @@ private:
     std::optional<std::vector<Packet>> opening_{std::in_place};
     std::optional<Packet> lastFrame_;
     PreRoll preRoll_;
+    PreRoll undecided_; ///< The backlog of a connection that ended before its motion was known.
     std::optional<Clip> clip_;
     TimePoint restUntil_ = TimePoint::min();
     TimePoint undecidedUntil_ = TimePoint::min();

@@ -159,6 +159,8 @@ Access readAccess(Section& section) {
                   .passwordEnv = section.text("password_env"),
                   .keyringId = section.text("password_keyring"),
                   .certificatePin = section.text("certificate_pin").trimmed()};
+    if (!access.password.isEmpty()) // One that is typed in wins, and must survive the next save.
+        access.keyringId.clear();
     if (!access.passwordEnv.isEmpty()) {
         const QByteArray variable = access.passwordEnv.toUtf8();
         if (!access.password.isEmpty())

@@ -41,7 +41,7 @@ WATCHPOST_LIMIT(Onvif, "onvif_ms", "ONVIF", 20s, Background,
 WATCHPOST_LIMIT(Keyring, "keyring_ms", "keyring", 2min, Background,
                 QT_TRANSLATE_NOOP("Limits", "The keyring, which may be asking you to unlock it"),)
 WATCHPOST_LIMIT(Passwords, "passwords_ms", "passwords", 1s, Background,
-                QT_TRANSLATE_NOOP("Limits", "How long the start waits for the keyring"),)
+                QT_TRANSLATE_NOOP("Limits", "How long a start or a deletion waits for the keyring"),)
 WATCHPOST_LIMIT(Preferences, "preferences_ms", "preferences", 1s, Background,
                 QT_TRANSLATE_NOOP("Limits", "Saving the windows' layout"),)
 WATCHPOST_LIMIT(Notify, "notify_ms", "notify", 5s, Background,

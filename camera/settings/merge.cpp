@@ -35,6 +35,14 @@ void mergeField(const T& before, const T& after, T& target) {
         target = after;
 }
 
+void mergeField(const Access& before, const Access& after, Access& target) {
+    mergeField(before.username, after.username, target.username);
+    mergeField(before.certificatePin, after.certificatePin, target.certificatePin);
+    const auto secretOf = [](auto& login) { return std::tie(login.password, login.passwordEnv, login.keyringId); };
+    if (secretOf(before) != secretOf(after))
+        secretOf(target) = secretOf(after);
+}
+
 void mergeField(const Limits& before, const Limits& after, Limits& target) {
     std::erase_if(target.set, [&](const auto& entry) {
         return before.set.contains(entry.first) && !after.set.contains(entry.first);

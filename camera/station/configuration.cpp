@@ -99,6 +99,8 @@ void Configuration::reload(const Reading& reading, bool first) {
     }
     if (first && edited == inFile_)
         return;
+    if (reading.text == std::exchange(written_, {})) // Our own save, which had overrun its deadline.
+        inFile_ = edited;
     Settings settings = settings_;
     mergeChanges(inFile_, edited, settings);
     inFile_ = edited;
@@ -127,14 +129,16 @@ Async<> Configuration::save() {
 Async<> Configuration::saveOnce() {
     co_await passwords_.store();
     Semaphore::Permit permit = co_await file_.acquire();
-    co_await takeInEdits();
-    co_await passwords_.store(); // Any that came meanwhile.
+    do
+        co_await takeInEdits();
+    while (co_await passwords_.store()); // One may have come meanwhile, and the keyring can be slow.
     if (!mistake_.isEmpty())
         throw ConfigError("the file has a mistake, and is left as it is");
     const Settings saving = settings_;
+    written_ = formatConfig(saving);
     co_await timeout(budgets_[Limit::Disk],
                      onPool("the configuration", std::bind_front(&saveConfig, saving, setup_.path)));
-    lastReading_ = {formatConfig(saving)};
+    lastReading_ = {std::exchange(written_, {})};
     inFile_ = parseConfig(lastReading_->text, setup_.path);
     permit.reset();
     co_await passwords_.eraseUnused(saving);

@@ -54,7 +54,8 @@ private:
     Passwords passwords_;
     Semaphore file_{"the configuration file", 1};
     std::optional<Reading> lastReading_;
-    Settings inFile_; ///< What the file said when it last made sense.
+    Settings inFile_;    ///< What the file said when it last made sense.
+    QByteArray written_; ///< By a save that is not known to have ended.
     bool unsaved_ = false;
     QString mistake_;
     QString saveProblem_;

@@ -43,9 +43,9 @@ Async<> Feed::run(CameraSettings camera, QString url) {
 
 Async<> Feed::reconnectForever() {
     while (true) {
-        if (current_) {
+        if (current_)
             co_await recoverFromStall();
-        } else {
+        if (!live()) {
             co_await dial();
             current_ = std::move(candidate_);
             goLive();
@@ -97,10 +97,14 @@ Async<> Feed::dial(Task<> stalled) {
 /// Each branch goes live by itself, so that the picture does not wait for the loser's cleanup.
 Async<> Feed::recoverFromStall() {
     Timeout scope(stallRace);
-    co_await scope.run([this] {
+    const auto branches = [this] {
         const Task<> old = spawn("old connection", resume());
         return race(stallRace, std::vector{old, spawn("new connection", redial(old))});
-    });
+    };
+    // The user may cancel it from the panel.
+    static_cast<void>(co_await attempt([&]() -> Async<> { co_await scope.run(branches); }));
+    if (!live())
+        co_await close(current_);
     if (!current_)
         current_ = std::move(candidate_);
 }

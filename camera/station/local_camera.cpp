@@ -32,10 +32,7 @@ LocalCamera::LocalCamera(const CameraSettings& camera, const Settings& station, 
             events.publish(event::ConnectionClosed{cancellation, took});
         });
     }
-    connect(&feed_, &Feed::frameArrived, this, [this] {
-        if (const TimePoint seen = outlet_->lastMotion; motion_.note(seen))
-            recording_.noteMotion(seen);
-    });
+    connect(&feed_, &Feed::frameArrived, this, &LocalCamera::noteMotion);
     connect(this, &Camera::shown, &reporter_, &CameraReporter::noteShown);
     configure(camera, station);
 }
@@ -119,7 +116,13 @@ void LocalCamera::reviewRecording() {
     recording_.review(mainProblem_);
 }
 
+void LocalCamera::noteMotion() {
+    if (const TimePoint seen = outlet_->lastMotion; motion_.note(seen))
+        recording_.noteMotion(seen);
+}
+
 void LocalCamera::report() {
+    noteMotion(); // A stalled connection's backlog may bring no live frame.
     reviewRecording();
     reporter_.tellStatistics(motion_.moving());
 }

@@ -38,6 +38,7 @@ private:
     Async<> until(std::string_view waitName, std::function<bool()> holds);
     Async<> runFeed(Feed& feed, QString url);
     void attachRecorder(const std::shared_ptr<Recorder>& recorder);
+    void noteMotion();
     void reviewRecording();
 
     CameraSettings settings_;

@@ -21,9 +21,9 @@ Passwords::Passwords(const Settings& settings, Apply apply, Keyring* keyring, Bu
     : settings_(settings), apply_(std::move(apply)), keyring_(keyring), budgets_(budgets) {}
 
 void Passwords::noteStored(Settings settings) {
+    stored_.clear();
     for (const auto& [id, password] : keyringPasswordsOf(std::move(settings)))
         stored_ << id;
-    stored_.removeDuplicates();
 }
 
 void Passwords::fillIn(Settings& settings) const {
@@ -53,12 +53,13 @@ Async<> Passwords::fetch() {
     }
 }
 
-Async<> Passwords::store() {
+Async<bool> Passwords::store() {
     const auto firstMissing = [this] {
         auto wanted = keyringPasswordsOf(settings_);
         std::erase_if(wanted, [this](const auto& entry) { return stored_.contains(entry.first); });
         return wanted.empty() ? std::nullopt : std::optional(*wanted.begin());
     };
+    const bool any = firstMissing().has_value();
     while (const auto entry = firstMissing()) {
         bool written = false;
         if (keyring_)
@@ -70,13 +71,14 @@ Async<> Passwords::store() {
         else // The password goes into the file, which only its owner can read.
             editLogin(entry->first, [](Access& login) { login.keyringId.clear(); });
     }
+    co_return any;
 }
 
 Async<> Passwords::eraseUnused(Settings saved) {
     const auto named = keyringPasswordsOf(std::move(saved));
     for (const QString& id : QStringList(stored_)) {
         if (keyring_ && !named.contains(id) && stored_.removeOne(id))
-            static_cast<void>(co_await attempt(waitFor(budgets_[Limit::Keyring], keyring_->erase(id))));
+            static_cast<void>(co_await attempt(waitFor(budgets_[Limit::Passwords], keyring_->erase(id))));
     }
 }
 

@@ -18,11 +18,11 @@ public:
     void fillIn(Settings& settings) const;
     /// Fetches those that the settings name and lack. A camera starts again as its own arrives.
     Async<> fetch();
-    /// Before saving, so that the file never names an entry that the keyring does not hold.
-    Async<> store();
+    /// Before saving, so that the file never names an entry that the keyring does not hold. False if there was none.
+    Async<bool> store();
     /// After saving: erases the entries that the saved settings do not name.
     Async<> eraseUnused(Settings saved);
-    /// Entries that the file names are in the keyring already.
+    /// Entries that the file names are in the keyring already. One that a hand edit drops is not erased.
     void noteStored(Settings settings);
 
 private:

@@ -181,6 +181,8 @@ Async<> MqttTarget::send(Delivery delivery) {
             throw Fault(Fault::Step::Connection, *problem_);
         co_await changed_.wait("the broker");
     }
+    if (!cameras_.contains(delivery.file.camera))
+        throw Superseded();
     const auto session = session_;
     co_await session->send(topicOf(delivery.file.camera, "snapshot"), jpeg);
     newestSent_[delivery.file.camera] = delivery.file.made;

@@ -65,7 +65,7 @@ TEST_F(Redirects, AnEncryptedCameraCannotSendUsIntoTheClear) {
 
 TEST_F(Redirects, ACircleIsCounted) {
     const int port = freePort();
-    const QString url = "rtsp://127.0.0.1:" + QString::number(port) + "/cam";
+    QString url = "rtsp://127.0.0.1:" + QString::number(port) + "/cam";
     const TcpServer circle(redirectTo([&] { return url; }), TcpServer::Security::Plain, port);
     EXPECT_EQ(outcome(url), "the camera redirects more than 3 times");
     EXPECT_LT(circle.connections(), 50);

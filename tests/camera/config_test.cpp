@@ -128,6 +128,16 @@ TEST(Config, TwoEditsOfTheSameSettingsBothSurvive) {
                         .cameras = {{.name = "A", .paused = true, .ownId = "a"}, {.name = "d"}, {.name = "e"}}}));
 }
 
+TEST(Config, APasswordThatIsTypedInSurvivesASaveAndAnEditOfTheUserName) {
+    const QByteArray camera = "[[camera]]\nurl = 'rtsp://a'\npassword_keyring = 'k'\n";
+    const Settings before = parseConfig(camera, "");
+    Settings typed = parseConfig(camera + "password = 'new'", "");
+    Settings inDialog = before;
+    inDialog.cameras[0].access.username = "viewer";
+    mergeChanges(before, inDialog, typed);
+    EXPECT_EQ(parseConfig(formatConfig(typed), "").cameras[0].access, (Access{"viewer", "new"}));
+}
+
 TEST(Config, TheManualNamesEveryDeadline) {
     const QString manual = readWhole(WATCHPOST_SOURCE_DIR "/docs/timeouts.md");
     for (const LimitInfo& info : allLimits())

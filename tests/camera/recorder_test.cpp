@@ -157,6 +157,23 @@ TEST_F(Recordings, SecondsThatTwoConnectionsHaveDeliveredAreHeldOnce) {
     EXPECT_NEAR(clips[1].start, wallTimeOf(start), 50) << "the least delayed frame dates a clip, not the first";
 }
 
+TEST_F(Recordings, ABacklogIsKeptIfItsMotionIsKnownOnlyAfterItsConnectionHasEnded) {
+    recorder.recordUntil({});
+    int frame = 0;
+    for (Packet& packet : encode("testsrc=s=160x120:r=10:d=6 -bf 0" + usual)) {
+        const TimePoint captured = start + frame * 100ms;
+        packet.arrival = ++frame > 20 ? start + 8s : captured;
+        packet.delay = packet.arrival - captured;
+        recorder.take(packet);
+    }
+    recorder.cut();
+    recorder.work(start + 8s);
+    EXPECT_TRUE(saved.empty());
+    recorder.recordUntil(start + 13s);
+    recorder.work(start + 9s);
+    EXPECT_EQ(probe(finish().at(0), "nb_read_frames"), "60");
+}
+
 TEST_F(Recordings, AClipThatWasNeverFinishedIsRecoveredAndPlays) {
     feed("testsrc=s=160x120:r=10:d=5 -bf 0" + usual);
     const StoredFile growing = store->claimed().at(0);

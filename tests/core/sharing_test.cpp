@@ -121,7 +121,8 @@ TEST_F(RealThreads, ACallThatWaitsForThePoolIsCancelledUnrunAndAStuckOneFreesIts
     runOnLoop([&]() -> Async<> {
         const Task<> stuck = spawn("stuck", pool.run("stuck", [released] { released->wait(false); }));
         co_await yield();
-        EXPECT_EQ(endingOf(co_await attempt(waitFor("patience", 20ms, pool.run("late", [&] { ran = true; })))), "timeout patience");
+        EXPECT_EQ(endingOf(co_await attempt(waitFor("patience", 20ms, pool.run("late", [&] { ran = true; })))),
+                  "timeout patience");
         stuck.cancel();
         EXPECT_EQ(co_await pool.run("next", [] { return 5; }), 5);
     });

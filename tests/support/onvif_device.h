@@ -37,9 +37,8 @@ private:
     static bool admitted(const XmlElement& request) {
         const QString created = request.first("Created").text;
         const QByteArray nonce = QByteArray::fromBase64(request.first("Nonce").text.toUtf8());
-        return std::abs(
-                   QDateTime::fromString(created, Qt::ISODate).secsTo(QDateTime({2001, 2, 3}, {4, 5, 6}, QTimeZone::utc()))) <
-                   60 &&
+        return std::abs(QDateTime::fromString(created, Qt::ISODate)
+                            .secsTo(QDateTime({2001, 2, 3}, {4, 5, 6}, QTimeZone::utc()))) < 60 &&
                request.first("Username").text == "a<b" &&
                request.first("Password").text ==
                    QCryptographicHash::hash(nonce + created.toUtf8() + "secret", QCryptographicHash::Sha1).toBase64();

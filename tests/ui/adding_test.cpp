@@ -1,4 +1,5 @@
 // Adding a camera: Test, Find cameras, the keyring, and main and sub-streams.
+#include "camera/base/files.h"
 #include "tests/support/onvif_device.h"
 #include "tests/support/run_on_loop.h"
 #include "tests/ui/window_fixture.h"
@@ -86,6 +87,17 @@ TEST_F(Adding, APastedPasswordGoesToTheKeyringOrElseToAPrivateFile) {
     EXPECT_EQ(readWhole(configPath).contains("s3cr"), !keyring);
     EXPECT_FALSE(QFile::permissions(configPath).testFlag(QFile::ReadOther));
 
+    reopen();
+    ASSERT_EVENTUALLY(live("127.0.0.1"));
+    EXPECT_EQ(camera("127.0.0.1").settings().access.password, "s3cr#t");
+
+    // Taken out by hand and put back, with a save between.
+    const QByteArray whole = readWhole(configPath);
+    writeAtomically(configPath, "version = 1");
+    ASSERT_EVENTUALLY(station->cameras().empty());
+    station->change([](Settings& settings) { settings.station = "Barn"; });
+    endTasks();
+    writeAtomically(configPath, whole);
     reopen();
     ASSERT_EVENTUALLY(live("127.0.0.1"));
     EXPECT_EQ(camera("127.0.0.1").settings().access.password, "s3cr#t");

@@ -91,6 +91,16 @@ TEST_F(Editing, ARenamedCameraKeepsItsHistoryAndANewOneMayTakeItsOldName) {
     EXPECT_NE(camera("Porch").settings().id(), "Porch");
 }
 
+TEST_F(Editing, ADemoCameraThatIsMadeRealTakesNothingOfTheDemo) {
+    openDemo();
+    QTest::mouseClick(find<Tile>("Demo porch"), Qt::LeftButton);
+    trigger("edit");
+    type("url", web.url());
+    type("name", "Porch");
+    click("save");
+    EXPECT_EQ(station->settings().cameraIds(), QStringList("Porch"));
+}
+
 TEST_F(Editing, TheDemoLeavesReviewAndTheAdviceWhenItEnds) {
     openDemo();
     ASSERT_EVENTUALLY(!camerasInReview().isEmpty() && station->waits(Limit::Grab, {}).count() > 0);

@@ -17,6 +17,8 @@
 #include <QSlider>
 #include <QTreeWidget>
 
+#include <ranges>
+
 namespace watchpost::test {
 namespace {
 
@@ -83,6 +85,26 @@ TEST_F(Panel, TroubleUnfoldsAtTheTopAndItsRowCancelsAndOpensItsSetting) {
     EXPECT_TRUE(timeline().rows().empty()) << "nothing ran two minutes ago";
     trigger("pausePanel");
     EXPECT_FALSE(timeline().rows().empty());
+}
+
+TEST_F(Panel, CancellingAnyWaitOfAStalledCameraEndsNoWorker) {
+    openDemo({{{Limit::Grab, 1s}}});
+    for (const char* name : {"race", "old connection", "new connection", "resume", "start-up"}) {
+        ASSERT_TRUE(flows(3, "Demo yard")) << name;
+        demo.setBehaviour("Demo yard", Behaviour::Stalled);
+        ASSERT_EVENTUALLY(std::ranges::any_of(timeline().rows(), [&](const Row& row) {
+            if (row.lane->camera != "Demo yard" || row.name != name || row.spans.empty() ||
+                !station->canCancelWait(row.spans.back().first))
+                return false;
+            station->cancelWait(row.spans.back().first);
+            return true;
+        })) << name;
+        ASSERT_EVENTUALLY(std::ranges::count(logged | std::views::values, "user", &LogEntry::cause) > 0);
+        logged.clear();
+        demo.setBehaviour("Demo yard", Behaviour::Healthy);
+    }
+    EXPECT_TRUE(flows(3, "Demo yard"));
+    EXPECT_EQ(events.count("camera.stopped"), 0);
 }
 
 TEST_F(Panel, TheLogSurvivesARestartShowsTheLastShutdownCopiesAndExports) {

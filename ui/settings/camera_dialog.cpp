@@ -137,9 +137,9 @@ CameraSettings CameraDialog::edited() {
         camera.name = context_.station.settings().freeNameFor(camera.url);
     // A camera keeps its id for life, and a new one must not take the id of one that was renamed.
     const Settings& station = context_.station.settings();
-    const QString id = original_.name.isEmpty()
-                           ? (station.cameraWithId(camera.name) ? station.unused(camera.name) : camera.name)
-                           : original_.id();
+    const bool isNew = original_.name.isEmpty() || (original_.origin == Origin::Demo && camera.url != original_.url);
+    const QString id =
+        isNew ? (station.cameraWithId(camera.name) ? station.unused(camera.name) : camera.name) : original_.id();
     camera.ownId = id == camera.name && original_.ownId.isEmpty() ? QString() : id;
     camera.access = login_->access();
     camera.motion = zones_->settings();
