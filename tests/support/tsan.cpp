@@ -1,0 +1,25 @@
+// What TSan needs to run beside a Qt that was built without it.
+#if __has_feature(thread_sanitizer)
+
+#include <sched.h>
+
+#include <cstdarg>
+
+extern "C" {
+
+int __interceptor_clone(int (*)(void*), void*, int, void*, ...);
+
+/// QProcess starts a child that shares the memory, which TSan cannot follow. This makes it an ordinary fork.
+int clone(int (*run)(void*), void* stack, int flags, void* argument, ...) noexcept {
+    va_list rest;
+    va_start(rest, argument);
+    int* descriptor = va_arg(rest, int*);
+    va_end(rest);
+    return __interceptor_clone(run, stack, flags & ~(CLONE_VM | CLONE_VFORK), argument, descriptor, nullptr, nullptr);
+}
+
+/// The keyring's job goes to its thread through Qt's event queue, whose lock TSan does not see.
+const char* __tsan_default_suppressions() { return "race:runJob\n"; }
+}
+
+#endif
