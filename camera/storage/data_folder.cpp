@@ -16,7 +16,8 @@ namespace {
 QString mountPointOf(QString path) {
     while (!QFileInfo::exists(path) && path != QFileInfo(path).path())
         path = QFileInfo(path).path();
-    return QStorageInfo(path).rootPath();
+    const QStorageInfo disk(path);
+    return disk.device().isEmpty() ? "/" : disk.rootPath(); // A chroot's own root is in no list of mounts.
 }
 
 } // namespace

@@ -74,6 +74,8 @@ void MqttClient::dial() {
 }
 
 void MqttClient::check(int code) const {
+    if (code == MOSQ_ERR_TLS && answer_ < 0) // libmosquitto 2.0.21 does not tell these apart.
+        throw Fault(Step::Connection, "the broker refused the connection, or TLS failed; check port and certificate");
     if (answer_ == CONNACK_REFUSED_BAD_USERNAME_PASSWORD || answer_ == CONNACK_REFUSED_NOT_AUTHORIZED ||
         answer_ == MQTT_RC_BAD_USERNAME_OR_PASSWORD || answer_ == MQTT_RC_NOT_AUTHORIZED)
         throw Fault(Step::Login, "the broker rejected the login");
@@ -97,9 +99,9 @@ void MqttClient::turn(int wakeDescriptor) {
         code = code == MOSQ_ERR_SUCCESS ? step(client) : code;
 
     // An older broker refuses the version, or just hangs up.
-    const bool tooNew = answer_ == MQTT_RC_UNSUPPORTED_PROTOCOL_VERSION ||
-                        answer_ == CONNACK_REFUSED_PROTOCOL_VERSION ||
-                        (answer_ < 0 && (code == MOSQ_ERR_CONN_LOST || code == MOSQ_ERR_PROTOCOL));
+    const bool tooNew =
+        answer_ == MQTT_RC_UNSUPPORTED_PROTOCOL_VERSION || answer_ == CONNACK_REFUSED_PROTOCOL_VERSION ||
+        (answer_ < 0 && (code == MOSQ_ERR_CONN_LOST || code == MOSQ_ERR_PROTOCOL || code == MOSQ_ERR_MALFORMED_PACKET));
     if (tooNew && std::exchange(version5_, false)) {
         dial();
         return;
