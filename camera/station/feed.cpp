@@ -129,7 +129,9 @@ Async<> Feed::redial(Task<> stalled) {
     co_await finally(
         [&]() -> Async<> {
             co_await dial(stalled);
-            // What the old one is still delivering is nowhere else to be had.
+            // What the old one delivers is nowhere else to be had, and may come a moment after the new one's.
+            if (!live() && !stalled.done())
+                co_await sleep(timeForBacklog, "the old connection");
             while (!live() && !stalled.done() && current_ && current_->catchingUp())
                 co_await sleep(50ms, "the old connection to catch up");
             co_await claimWin();

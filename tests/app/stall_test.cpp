@@ -76,13 +76,38 @@ TEST_F(Stalls, LongerThanThePostRollSplitNoMotionClip) {
     expectOneClipWithAFrameEvery(0.05, 0.002);
 }
 
+QByteArray numberedPicture(int number) {
+    return part(jpeg().insert(2, QByteArray("\xFF\xFE\0\x0A", 4) + "No." + QByteArray::number(10000 + number)));
+}
+
+TEST_F(Stalls, ABacklogThatComesJustAfterTheNewConnectionsPictureIsRecorded) {
+    std::atomic<int> callers = 0;
+    std::atomic<bool> holding = false;
+    const TcpServer web([&](Connection& client) {
+        const bool first = ++callers == 1;
+        client.readRequest();
+        streamMjpeg(client, [&](int frame) {
+            if (!first)
+                return numberedPicture(5000 + frame);
+            if (!holding.exchange(false))
+                return numberedPicture(frame);
+            while (callers < 2 && client.pause(5ms)) {
+            }
+            client.pause(40ms);
+            return numberedPicture(9000) + numberedPicture(9001);
+        });
+    });
+    start(web.url());
+    holding = true;
+    ASSERT_EVENTUALLY(program->events().count("camera.live") == 2);
+    ASSERT_EQ(program->stop(), 0);
+    EXPECT_TRUE(readWhole(program->clips().at(0)).contains("No.19001"));
+}
+
 TEST_F(Stalls, OfMjpegKeepEveryPictureAtItsTime) {
     const TcpServer web([](Connection& client) {
         client.readRequest();
-        streamMjpeg(client, [picture = jpeg()](int frame) {
-            return part(QByteArray(picture).insert(2, QByteArray("\xFF\xFE\0\x0A", 4) + "No." +
-                                                          QByteArray::number(10000 + frame)));
-        });
+        streamMjpeg(client, numberedPicture);
     });
     Relay relay(web.port());
     start(relay.url("/", "http"));

@@ -106,6 +106,7 @@ class Balance:
 def compare(deliveries: list[Delivery], recorded: Iterable[bytes], before: float) -> Balance:
     """For one camera. A frame that two connections have delivered counts once; the video loops, so marks repeat."""
     usable = collections.Counter({frame.moment: frame.mark for one in deliveries for frame in one.usable(before)}.values())
-    sent = collections.Counter({frame.moment: frame.mark for one in deliveries for frame in one.frames}.values())
+    # A connection that begins or ends within a frame has another mark for it, which must not replace the whole one.
+    sent = collections.Counter(mark for _, mark in {(frame.moment, frame.mark) for one in deliveries for frame in one.frames})
     held = collections.Counter(recorded)
     return Balance(usable.total(), (usable - held).total(), sum(count for mark, count in (held - sent).items() if mark in sent))
