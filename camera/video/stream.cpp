@@ -48,6 +48,8 @@ public:
                     made = packet->late() ? Progress::Late : Progress::Fresh;
                     gaveAPicture_ = true;
                 }
+                if (packet->late() && !queue_.empty()) // A busy computer may need seconds for a backlog.
+                    catchingUpUntil = std::chrono::steady_clock::now() + timeToGain;
                 progress_.trySend(made, wakeTime(packet->arrival, !queue_.empty()));
                 if (loop.batching() && !queue_.waitForPacket(DecodeLoop::batchSpan, stop))
                     loop.finishBatch(stop);

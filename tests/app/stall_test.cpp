@@ -21,7 +21,9 @@ protected:
             return program->total("received") > before + 25 && program->events().last("camera.stats", "live") == "true";
         });
     }
-    void stall(Relay& relay) {
+    /// Which connection wins must not depend on this machine's speed, so a new one is held unless asked for.
+    void stall(Relay& relay, bool answersNewCallers = false) {
+        relay.holdsNewCallers = !answersNewCallers;
         const int losses = program->events().count("camera.lost");
         relay.mode = Relay::Mode::Stall;
         ASSERT_EVENTUALLY(program->events().count("camera.lost") > losses);
@@ -64,7 +66,7 @@ TEST_F(Stalls, CostNoFrameWhenTheRefusalOfASecondClientComesWithTheBacklog) {
     camera.servesOneClient = true;
     Relay relay(camera.port());
     start(relay.url("/cam"));
-    stall(relay);
+    stall(relay, true);
     expectOneClipWithAFrameEvery(0.05, 0.002);
 }
 

@@ -122,6 +122,7 @@ TEST_F(LateVideo, TheBurstAfterAStallIsNeverShownAsLiveNorBlamedOnThisComputer) 
     Outlet& outlet = camera().feed().outlet();
     outlet.screen.setView(usualSize);
     ASSERT_TRUE(flows(20));
+    relay.holdsNewCallers = true;
     relay.mode = Relay::Mode::Stall;
     ASSERT_EVENTUALLY(!live());
     const qint64 shed = outlet.shed;

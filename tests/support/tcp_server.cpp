@@ -182,6 +182,7 @@ void Relay::carry(Connection& client, int cameraPort) {
     Connection camera(socket, client.stop());
     QByteArray held;
     quint32 count = 0;
+    const bool heldForGood = holdsNewCallers;
     while (client.open() && camera.open() && mode != Mode::Drop) {
         camera.send(client.readSome());
         QByteArray bytes = camera.readSome();
@@ -191,7 +192,7 @@ void Relay::carry(Connection& client, int cameraPort) {
         held += bytes;
         if (mode == Mode::Trickle && client.pause(50ms) && client.send(held.left(1)))
             held.remove(0, 1);
-        else if (mode != Mode::Stall && number > deadUpTo_)
+        else if (mode != Mode::Stall && number > deadUpTo_ && !heldForGood)
             client.send(std::exchange(held, {}));
     }
 }

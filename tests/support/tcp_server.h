@@ -89,7 +89,8 @@ public:
 
     std::atomic<Mode> mode = Mode::Pass;
     std::atomic<bool> servesOneClient = false;
-    std::atomic<int> spoiled = 0; ///< Reads from the camera that were changed on their way.
+    std::atomic<bool> holdsNewCallers = false; ///< A connection that opens meanwhile never delivers.
+    std::atomic<int> spoiled = 0;              ///< Reads from the camera that were changed on their way.
 
 private:
     void carry(Connection& client, int cameraPort);

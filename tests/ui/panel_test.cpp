@@ -68,7 +68,10 @@ TEST_F(Panel, TroubleUnfoldsAtTheTopAndItsRowCancelsAndOpensItsSetting) {
 
     EXPECT_TRUE(spanOf("Demo yard", "resume")) << "both branches of the race are shown";
 
-    for (int row = 0; row < 8; ++row) // The camera, grab, race, old connection, resume, new one, start-up, connect.
+    // On a slow machine, other waits of this camera last long enough to get rows too.
+    const auto rows = timeline().rows();
+    const auto above = std::ranges::find(rows, "connect", &Row::name) - rows.begin();
+    for (int row = 0; row <= above; ++row)
         QTest::keyClick(&timeline(), Qt::Key_Down);
     EXPECT_TRUE(find<QAction>("edit")->isEnabled()) << "the row selects the camera";
     trigger("openSetting");
