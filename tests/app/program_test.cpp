@@ -186,7 +186,7 @@ TEST_F(CommandLine, ASecondSignalEndsItAtOnce) {
     ASSERT_EVENTUALLY(program.events().count("camera.stats") > 0);
     program.signal(SIGTERM);
     ASSERT_EVENTUALLY(program.events().count("cancellation") > 0);
-    ASSERT_EVENTUALLY((program.signal(SIGTERM), program.waitForFinished(50)));
+    ASSERT_EVENTUALLY((program.signal(SIGTERM), program.waitForFinished(50), program.state() == QProcess::NotRunning));
     EXPECT_EQ(program.status(), 128 + SIGTERM);
 }
 

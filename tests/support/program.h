@@ -46,7 +46,10 @@ public:
             paths << saved["path"].toString();
         return paths;
     }
-    void signal(int number) const { ::kill(static_cast<pid_t>(processId()), number); }
+    void signal(int number) const {
+        if (processId() > 0) // Once it has ended the id is 0, which would mean every process of the test run.
+            ::kill(static_cast<pid_t>(processId()), number);
+    }
     /// Waits for its end. -1 if it crashed, or did not end.
     int status() {
         return eventually([this] { return state() == NotRunning; }) && exitStatus() == NormalExit ? exitCode() : -1;
