@@ -11,7 +11,7 @@ namespace {
 class Stalls : public testing::Test {
 protected:
     void start(const QString& url, const QString& timeouts = {}, const QString& record = "always") {
-        program.emplace(headlessIn(folder, "[storage]\nmin_free_gb = 0\npost_roll_s = 1\n[timeouts]\ngrab_ms = 1000\n" +
+        program.emplace(headlessIn(folder, "[storage]\nmin_free_gb = 0\npost_roll_s = 3\n[timeouts]\ngrab_ms = 1000\n" +
                                                timeouts + '\n' + cameraTable(url, "record = '" + record + "'")));
         ASSERT_TRUE(flows());
     }

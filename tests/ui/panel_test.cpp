@@ -60,7 +60,12 @@ TEST_F(Panel, TroubleUnfoldsAtTheTopAndItsRowCancelsAndOpensItsSetting) {
     openDemo({{{Limit::Grab, 1500ms}, {Limit::Connect, 300s}, {Limit::Startup, 200s}}});
     ASSERT_EVENTUALLY(live("Demo yard") && timeline().rows().size() == 5);
     demo.setBehaviour("Demo yard", Behaviour::Stalled);
-    ASSERT_EVENTUALLY(spanOf("Demo yard", "connect").has_value());
+    // On a slow machine the first connection has a row of this name too.
+    const auto connecting = [](const Row& row) {
+        return row.name == "connect" && !row.spans.empty() && !row.spans.back().second->end;
+    };
+    ASSERT_EVENTUALLY(!live("Demo yard") && spanOf("Demo yard", "race") &&
+                      std::ranges::any_of(timeline().rows(), connecting));
     EXPECT_EQ(timeline().rows()[0].name, "Demo yard");
     EXPECT_EQ(outcomeOf("Demo yard", "grab"), Outcome::TimedOut);
     EXPECT_LT(outerDeadline(*timeline().rows()[0].lane, *spanOf("Demo yard", "connect")),
@@ -68,9 +73,8 @@ TEST_F(Panel, TroubleUnfoldsAtTheTopAndItsRowCancelsAndOpensItsSetting) {
 
     EXPECT_TRUE(spanOf("Demo yard", "resume")) << "both branches of the race are shown";
 
-    // On a slow machine, other waits of this camera last long enough to get rows too.
     const auto rows = timeline().rows();
-    const auto above = std::ranges::find(rows, "connect", &Row::name) - rows.begin();
+    const auto above = std::ranges::find_if(rows, connecting) - rows.begin();
     for (int row = 0; row <= above; ++row)
         QTest::keyClick(&timeline(), Qt::Key_Down);
     EXPECT_TRUE(find<QAction>("edit")->isEnabled()) << "the row selects the camera";
