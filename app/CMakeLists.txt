@@ -1,4 +1,5 @@
-add_executable(watchpost analyse.cpp event_stream.cpp lifetime.cpp line_writer.cpp main.cpp narration.cpp options.cpp os_signals.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(watchpost ${sources})
 set_target_properties(watchpost PROPERTIES AUTOMOC ON)
 watchpost_batch_by_folder(watchpost)
 target_compile_definitions(watchpost PRIVATE WATCHPOST_VERSION="${PROJECT_VERSION}")

@@ -44,9 +44,9 @@ Async<> Lifetime::shutDown() {
             status_ = ExitStatus::ShutdownOverran;
     }
     // The log's last entries are about its own worker, so they are saved after it.
-    station_.log().noteShutdown(report);
     Runtime::current().setCleanupBudget(Duration::zero());
-    static_cast<void>(co_await attempt(waitFor(station_.budgets[Limit::LastWords], station_.saveRecords())));
+    static_cast<void>(
+        co_await attempt(waitFor(station_.budgets[Limit::LastWords], station_.saveAfterShutdown(report))));
     station_.events.publish(event::ShutdownDone{report.elapsed, std::ssize(report.unfinished)});
     QCoreApplication::exit();
 }

@@ -3,6 +3,7 @@
 #include "app/lifetime.h"
 #include "app/narration.h"
 #include "app/os_signals.h"
+#include "app/report.h"
 #include "camera/base/address.h"
 #include "camera/base/secrets.h"
 #include "camera/demo/demo_server.h"
@@ -19,6 +20,7 @@
 
 #include <iostream>
 
+#include "app/second_launch.h"
 #include <malloc.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -28,10 +30,10 @@ namespace {
 
 constexpr Duration timeToFlush = 100ms;
 
-Settings settingsFor(const Options& options) {
+Settings settingsFor(const Options& options, Secrets secrets = Secrets::Needed) {
     Settings settings;
     if (options.configNamed || QFileInfo::exists(options.config))
-        settings = loadConfig(options.config);
+        settings = parseConfig(readConfigText(options.config), options.config, secrets);
     const bool holdsPassword = std::ranges::any_of(settings.logins(), [](const Access* login) {
         return !login->password.isEmpty() && login->passwordEnv.isEmpty();
     });
@@ -94,6 +96,10 @@ void prepareProcess() {
 int runStation(const Options& options, Settings settings, int& argc, char** argv) {
     const auto application =
         options.headless ? std::make_unique<QCoreApplication>(argc, argv) : makeDesktopApplication(argc, argv);
+    if (!options.headless && options.urls.isEmpty() && raiseRunningWindow(options.dataFolder)) {
+        std::cerr << "watchpost: it is already running on this data folder, and has raised its window\n";
+        return 0;
+    }
     Runtime runtime;
     LineWriter console([] { return STDERR_FILENO; }, {});
 
@@ -113,6 +119,7 @@ int runStation(const Options& options, Settings settings, int& argc, char** argv
     onFirstSignal(&station, [&] { lifetime.quit(); });
 
     std::unique_ptr<Desktop> desktop;
+    std::optional<SecondLaunchListener> secondLaunch;
     if (options.headless) {
         narrate(station.events, console);
     } else {
@@ -120,8 +127,13 @@ int runStation(const Options& options, Settings settings, int& argc, char** argv
                                  .demo = demo ? &*demo : nullptr,
                                  .kiosk = options.kiosk,
                                  .quit = [&] { lifetime.quit(); },
-                                 .quitNow = [&] { lifetime.quitNow(); }});
-        QObject::connect(&lifetime, &Lifetime::quitting, [&] { desktop->showShutdown(); });
+                                 .quitNow = [&] { lifetime.quitNow(); },
+                                 .command = options.commandToStartAgain()});
+        secondLaunch.emplace(options.dataFolder, [&] { desktop->bringBack(); });
+        QObject::connect(&lifetime, &Lifetime::quitting, [&] {
+            secondLaunch->close();
+            desktop->showShutdown();
+        });
     }
     lifetime.keepRunning(LocalStation::taskName(), station.run());
 
@@ -176,10 +188,15 @@ int main(int argc, char** argv) {
             return 0;
         }
         prepareProcess();
-        if (options.analyse.isEmpty())
+        if (options.report)
+            printReport(options, settingsFor(options, Secrets::NotNeeded));
+        else if (!options.analyse.isEmpty())
+            analyseVideo(options.analyse);
+        else
             return startStation(options, argc, argv);
-        analyseVideo(options.analyse);
         return 0;
+    } catch (const ConfigError& error) {
+        return complain(error, ExitStatus::BadInput);
     } catch (const UsageError& error) {
         return complain(error, ExitStatus::BadInput);
     } catch (const std::exception& error) {

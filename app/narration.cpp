@@ -18,6 +18,10 @@ void narrate(const EventBus& events, LineWriter& console) {
     events.on<DiskAlarm, RetentionPaused>(&events, [say](const auto& one) { say("storage", one.reason); });
     events.on<ConfigRejected>(&events, [say](const auto& one) { say("configuration not reloaded", one.reason); });
     events.on<ConfigReloaded>(&events, [say](const auto&) { say("configuration", "reloaded"); });
+    events.on<AlertFailed>(&events, [say](const auto& one) { say(one.alert, one.reason); });
+    events.on<StationInterrupted>(&events, [say](const auto& one) {
+        say("station", "back after a crash or power cut, and was away for " + spoken(one.away));
+    });
     events.on<ClockStepped>(&events, [say](const auto& step) {
         say("clock", (step.by > 0ms ? "stepped ahead by " : "stepped back by ") + spoken(std::chrono::abs(step.by)));
     });

@@ -1,6 +1,10 @@
 #include "app/options.h"
 
+#include "camera/base/fault.h"
+#include "camera/base/typed_time.h"
+
 #include <QCommandLineParser>
+#include <QCoreApplication>
 #include <QDir>
 #include <QStandardPaths>
 
@@ -21,18 +25,27 @@ A camera monitor that never hangs, and shows why.
   --events FILE|-       Append events as JSON Lines
   --quit-after SECONDS  Shut down after this long
   --analyse VIDEO       Print the motion boxes of each frame, and exit
+  --report              Print what was recorded, and why not, as JSON Lines, and exit
+  --camera NAME         For --report: only this camera
+  --from TIME --to TIME For --report: ISO 8601, local unless it has an offset (default: the last 24 hours)
   --help, --version
 
 Exit status: 0 clean, 1 failed, 2 bad arguments or configuration, 3 shutdown overran its budget.
 )";
 
+std::optional<WallTime> timeOption(const QCommandLineParser& parser, const QString& name) try {
+    return parser.isSet(name) ? std::optional(parseTime(parser.value(name))) : std::nullopt;
+} catch (const Fault& fault) {
+    throw UsageError("--" + name + ": " + fault.what());
+}
+
 } // namespace
 
 Options Options::parse(const QStringList& arguments) {
     QCommandLineParser parser;
-    for (const char* name : {"config", "data-dir", "events", "quit-after", "analyse"})
+    for (const char* name : {"config", "data-dir", "events", "quit-after", "analyse", "camera", "from", "to"})
         parser.addOption({name, "", "value"});
-    for (const char* name : {"demo", "headless", "kiosk", "version"})
+    for (const char* name : {"demo", "headless", "kiosk", "report", "version"})
         parser.addOption(QCommandLineOption(name));
     parser.addOption(QCommandLineOption(QStringList{"h", "help"}));
     if (!parser.parse(arguments))
@@ -54,6 +67,12 @@ Options Options::parse(const QStringList& arguments) {
     options.dataFolder = QDir(value("data-dir", standard(QStandardPaths::GenericDataLocation))).absolutePath();
     options.events = value("events");
     options.analyse = value("analyse");
+    options.report = parser.isSet("report");
+    options.camera = value("camera");
+    options.from = timeOption(parser, "from");
+    options.to = timeOption(parser, "to");
+    if (!options.report && (options.from || options.to || !options.camera.isEmpty()))
+        throw UsageError("--camera, --from and --to go with --report");
     options.demo = parser.isSet("demo");
     options.headless = parser.isSet("headless");
     options.kiosk = parser.isSet("kiosk");
@@ -71,6 +90,15 @@ Options Options::parse(const QStringList& arguments) {
     if (parser.isSet("help"))
         options.justPrint = help;
     return options;
+}
+
+QStringList Options::commandToStartAgain() const {
+    QStringList command{QCoreApplication::applicationFilePath(), "--data-dir", dataFolder};
+    if (configNamed)
+        command << "--config" << QDir().absoluteFilePath(config);
+    if (kiosk)
+        command << "--kiosk";
+    return command;
 }
 
 } // namespace watchpost

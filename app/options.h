@@ -1,7 +1,7 @@
 // The command line.
 #pragma once
 
-#include "core/clock.h"
+#include "camera/base/wall_clock.h"
 
 #include <QStringList>
 
@@ -20,6 +20,8 @@ public:
 struct Options {
     /// Throws `UsageError`.
     static Options parse(const QStringList& arguments);
+    /// For a start at login. It leaves out cameras, whose addresses may hold passwords.
+    [[nodiscard]] QStringList commandToStartAgain() const;
 
     QStringList urls;
     QString config;
@@ -27,6 +29,10 @@ struct Options {
     QString dataFolder;
     QString events;
     QString analyse;
+    bool report = false;
+    QString camera;
+    std::optional<WallTime> from;
+    std::optional<WallTime> to;
     std::optional<Duration> quitAfter;
     bool demo = false;
     bool headless = false;

@@ -5,6 +5,8 @@ add_library(watchpost_resources OBJECT)
 file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)
 qt_add_resources(watchpost_resources looks PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources
     FILES ${icons} ${PROJECT_SOURCE_DIR}/resources/style.qss)
+file(GLOB manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md)
+qt_add_resources(watchpost_resources manual PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${manual})
 target_link_libraries(watchpost_resources PRIVATE Qt6::Core)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)

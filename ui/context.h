@@ -31,6 +31,8 @@ struct Context {
     Selection selection;
     /// The camera may be empty, for the station's own.
     std::function<void(const QString& camera, std::optional<Limit> limit)> openTimeouts;
+    std::function<void(qint64 entry)> openLogEntry;
+    std::function<void(const QString& camera, WallTime time)> openReview;
 };
 
 } // namespace watchpost

@@ -19,8 +19,10 @@ public:
         : setup_(setup), preferences_(setup.station.budgets[Limit::Preferences]),
           context_{setup.station, preferences_, setup.demo} {
         applyTheme(preferences_.value("light_theme").toBool() ? ThemeKind::Light : ThemeKind::Dark);
-        window_.emplace(context_, setup.quit).present(setup.kiosk);
+        window_.emplace(context_, setup.quit, setup.command).present(setup.kiosk);
     }
+
+    void bringBack() override { window_->bringBack(); }
 
     void showShutdown() override {
         window_->rememberState();

@@ -29,12 +29,14 @@ public:
         bool kiosk = false;
         std::function<void()> quit;
         std::function<void()> quitNow;
+        QStringList command; ///< Starts Watchpost with the same files.
     };
 
     /// Shows the main window.
     static std::unique_ptr<Desktop> open(const Setup& setup);
     virtual ~Desktop() = default;
 
+    virtual void bringBack() = 0;
     /// Call as shutdown begins.
     virtual void showShutdown() = 0;
 };

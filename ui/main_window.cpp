@@ -12,6 +12,10 @@
 #include "ui/wall/layout_menu.h"
 #include "ui/widgets.h"
 
+#include "ui/autostart.h"
+#include "ui/health/health_window.h"
+#include "ui/help.h"
+#include <QApplication>
 #include <QCloseEvent>
 #include <QDesktopServices>
 #include <QDockWidget>
@@ -22,7 +26,7 @@
 
 namespace watchpost {
 
-MainWindow::MainWindow(Context& context, std::function<void()> quit)
+MainWindow::MainWindow(Context& context, std::function<void()> quit, const QStringList& command)
     : context_(context), quit_(std::move(quit)), wall_(new Wall(context)), panel_(new QDockWidget(tr("&Deadlines"))) {
     QLabel* alarm = named(makeParagraph({}, "alarm"), "alarm");
     setCentralWidget(new QWidget);
@@ -38,13 +42,21 @@ MainWindow::MainWindow(Context& context, std::function<void()> quit)
     panel_->setWidget(new DeadlinePanel(context));
     addDockWidget(Qt::BottomDockWidgetArea, panel_);
 
-    buildStationMenu();
+    buildStationMenu(command);
     buildCameraMenu();
     buildViewMenu();
+    menuBar()
+        ->addMenu(tr("&Help"))
+        ->addActions({makeAction("manual", tr("&Manual"), tr("F1"), [this] { showWindow<ManualWindow>(); }),
+                      makeAction("keys", tr("&Keys"), tr("Ctrl+/"), [this] { showWindow<KeysWindow>(); })});
     buildToolBars();
     new Notifier(context, this);
     context.openTimeouts = [this](const QString& camera, std::optional<Limit> limit) {
         showWindow<SettingsDialog>()->showTimeout(camera, limit);
+    };
+    context.openLogEntry = [this](qint64 entry) { showWindow<LogWindow>()->showEntry(entry); };
+    context.openReview = [this](const QString& camera, WallTime time) {
+        showWindow<ReviewWindow>()->goTo(camera, time);
     };
     connect(&context.station, &Station::settingsChanged, this, [this] { followState(); });
     connect(&context.selection, &Selection::changed, this, [this] { followState(); });
@@ -71,7 +83,10 @@ void MainWindow::rememberState() {
 
 void MainWindow::closeEvent(QCloseEvent* event) {
     event->ignore();
-    quit_();
+    if (kiosk_ || qApp->isSavingSession()) // A question would hold up a logout.
+        quit_();
+    else
+        background_.close();
 }
 
 template <class Window>
@@ -98,7 +113,17 @@ QAction* MainWindow::makeAction(const char* handle, const QString& text, const Q
     return action;
 }
 
-void MainWindow::buildStationMenu() {
+QAction* MainWindow::addSwitch(QMenu* menu, const char* key, const QString& text, bool standard) {
+    QAction* action = named(menu->addAction(text), key);
+    action->setCheckable(true);
+    const auto follow = [=, this] { action->setChecked(context_.preferences.value(key, standard).toBool()); };
+    follow();
+    connect(menu, &QMenu::aboutToShow, action, follow);
+    connect(action, &QAction::triggered, this, [this, key](bool on) { context_.preferences.set(key, on); });
+    return action;
+}
+
+void MainWindow::buildStationMenu(const QStringList& command) {
     QMenu* menu = menuBar()->addMenu(tr("&Station"));
     menu->addAction(makeAction("add", tr("&Add camera…"), QKeySequence::New, [this] { editCamera({}); }));
     menu->addAction(makeAction("snapshot", tr("S&napshot all"), tr("Ctrl+Shift+S"),
@@ -108,6 +133,9 @@ void MainWindow::buildStationMenu() {
     }));
     menu->addSeparator();
     menu->addAction(makeAction("settings", tr("&Settings…"), tr("Ctrl+,"), [this] { showWindow<SettingsDialog>(); }));
+    addSwitch(menu, Background::key, tr("&Keep recording when closed"), false);
+    menu->addAction(
+        new AutostartAction(context_, command, [this](const QString& why) { statusBar()->showMessage(why); }, this));
     menu->addSeparator();
     menu->addAction(makeAction("quit", tr("&Quit"), tr("Ctrl+Q"), quit_));
     menu->actions().last()->setShortcutContext(Qt::ApplicationShortcut);
@@ -142,6 +170,7 @@ void MainWindow::buildViewMenu() {
     menu->addAction(deadlines);
     menu->addAction(makeAction("log", tr("&Cancellation log"), tr("Ctrl+L"), [this] { showWindow<LogWindow>(); }));
     menu->addAction(makeAction("review", tr("&Review"), tr("Ctrl+R"), [this] { showWindow<ReviewWindow>(); }));
+    menu->addAction(makeAction("health", tr("&Health"), tr("Ctrl+H"), [this] { showWindow<HealthWindow>(); }));
     menu->addSeparator();
     menu->addMenu(new LayoutMenu(*wall_, context_.preferences, this));
     menu->addAction(
@@ -151,18 +180,11 @@ void MainWindow::buildViewMenu() {
             setBare(kiosk_);
     });
 
-    const auto addSwitch = [&](const char* key, const QString& text, bool standard) {
-        QAction* action = named(menu->addAction(text), key);
-        action->setCheckable(true);
-        action->setChecked(context_.preferences.value(key, standard).toBool());
-        connect(action, &QAction::toggled, this, [this, key](bool on) { context_.preferences.set(key, on); });
-        return action;
-    };
-    connect(addSwitch("light_theme", tr("Light &theme"), false), &QAction::toggled,
+    connect(addSwitch(menu, "light_theme", tr("Light &theme"), false), &QAction::toggled,
             [](bool light) { applyTheme(light ? ThemeKind::Light : ThemeKind::Dark); });
     menu->addSeparator();
-    addSwitch(Notifier::motionKey, tr("Notify of &motion"), true);
-    addSwitch(Notifier::lossKey, tr("&Notify of a lost camera"), true);
+    addSwitch(menu, Notifier::motionKey, tr("Notify of &motion"), true);
+    addSwitch(menu, Notifier::lossKey, tr("&Notify of a lost camera"), true);
 }
 
 void MainWindow::buildToolBars() {
@@ -171,7 +193,7 @@ void MainWindow::buildToolBars() {
     toolBar_->setMovable(false);
     toolBar_->setIconSize({18, 18});
     toolBar_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    for (const char* name : {"add", "snapshot", "deadlines", "log", "review", "settings", "fullscreen"}) {
+    for (const char* name : {"add", "snapshot", "deadlines", "log", "review", "health", "settings", "fullscreen"}) {
         auto* action = findChild<QAction*>(name);
         action->setIcon(icon(name));
         toolBar_->addAction(action);

@@ -3,6 +3,7 @@
 
 #include "ui/context.h"
 
+#include "ui/background.h"
 #include <QCoreApplication>
 #include <QMainWindow>
 
@@ -13,9 +14,10 @@ class Wall;
 class MainWindow final : public QMainWindow {
     Q_DECLARE_TR_FUNCTIONS(MainWindow)
 public:
-    /// Closing the window only calls `quit`; it stays open until the program ends.
-    MainWindow(Context& context, std::function<void()> quit);
+    /// `quit` only begins the shutdown, and the window stays until the program ends. `command` starts it again.
+    MainWindow(Context& context, std::function<void()> quit, const QStringList& command);
 
+    void bringBack() { background_.bringBack(); }
     void present(bool kiosk);
     void rememberState();
 
@@ -24,7 +26,8 @@ private:
     QMenu* createPopupMenu() override { return nullptr; }
 
     QAction* makeAction(const char* handle, const QString& text, const QKeySequence& keys, std::function<void()> run);
-    void buildStationMenu();
+    QAction* addSwitch(QMenu* menu, const char* key, const QString& text, bool standard);
+    void buildStationMenu(const QStringList& command);
     void buildCameraMenu();
     void buildViewMenu();
     void buildToolBars();
@@ -37,6 +40,7 @@ private:
 
     Context& context_;
     std::function<void()> quit_;
+    Background background_{context_, *this, quit_};
     Wall* wall_;
     QDockWidget* panel_;
     QToolBar* toolBar_ = nullptr;

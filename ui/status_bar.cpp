@@ -28,9 +28,8 @@ void StatusBar::timerEvent(QTimerEvent* /*event*/) {
     showCameras(station);
     showOutbox(station);
     showAlarm(station);
-    const auto size = [](qint64 bytes) { return QLocale().formattedDataSize(bytes, 1, QLocale::DataSizeSIFormat); };
     const QString& note = station.retentionNote;
-    disk_->setText(tr("Disk: %1 used, %2 free").arg(size(station.bytesUsed), size(station.bytesFree)) +
+    disk_->setText(tr("Disk: %1 used, %2 free").arg(dataSize(station.bytesUsed), dataSize(station.bytesFree)) +
                    (note.isEmpty() ? QString() : " · " + tr("deleting by age is paused")));
     disk_->setToolTip(plainToolTip(note));
 }
@@ -79,6 +78,10 @@ void StatusBar::showAlarm(const StationStatus& station) {
           {station.saveProblem, tr("Your settings are in use, but not saved: %1")}}) {
         if (!problem.isEmpty())
             alarms << "▲ " + words.arg(problem);
+    }
+    for (const AlertStatus& alert : station.alerts) {
+        if (!alert.problem.isEmpty())
+            alarms << "▲ " + tr("Alerts are not reaching %1: %2").arg(alert.name, alert.problem);
     }
     alarm_->setText(alarms.join('\n'));
     alarm_->setVisible(!alarms.isEmpty());

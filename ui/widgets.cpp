@@ -4,6 +4,7 @@
 
 #include <QDialogButtonBox>
 #include <QFileDialog>
+#include <QScreen>
 #include <QStyle>
 
 namespace watchpost {
@@ -75,6 +76,18 @@ QString literal(QString text) { return text.replace('&', "&&"); }
 
 QString plainToolTip(const QString& text) {
     return text.isEmpty() ? text : Qt::convertFromPlainText(text, Qt::WhiteSpaceNormal);
+}
+
+QString dataSize(qint64 bytes) { return QLocale().formattedDataSize(bytes, 1, QLocale::DataSizeSIFormat); }
+
+void placeWindow(QWidget* window, QSize wanted) {
+    const QWidget* parent = window->parentWidget();
+    const QRect room = parent->screen()->availableGeometry().adjusted(8, 8, -8, -40); // For the window's frame.
+    QRect place({}, wanted.boundedTo(room.size()));
+    place.moveCenter(parent->window()->geometry().center());
+    window->resize(place.size());
+    window->move(std::clamp(place.x(), room.x(), room.x() + room.width() - place.width()),
+                 std::clamp(place.y(), room.y(), room.y() + room.height() - place.height()));
 }
 
 void openOwned(QDialog* dialog) {

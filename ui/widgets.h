@@ -37,6 +37,10 @@ Widget* named(Widget* widget, const QString& handle, const QString& spokenName =
 /// For a menu or a button, where "&" would mark a shortcut.
 [[nodiscard]] QString literal(QString text);
 [[nodiscard]] QString plainToolTip(const QString& text);
+[[nodiscard]] QString dataSize(qint64 bytes);
+
+/// Sizes a window to fit its screen, and puts it over the middle of its parent.
+void placeWindow(QWidget* window, QSize wanted);
 /// Opens it without a nested event loop, and deletes it when it closes.
 void openOwned(QDialog* dialog);
 void askWhereToSave(QWidget* parent, const QString& name, const QString& filter,

@@ -114,6 +114,14 @@ Address Address::ofUplink(const QString& text) {
                          "an uplink is http, https, s3, mqtt or mqtts");
 }
 
+Address Address::ofAlert(const QString& text) {
+    return requireScheme(parse(text), {"http", "https", "smtp", "smtps"}, "an alert is http, https, smtp or smtps");
+}
+
+Address Address::ofWeb(const QString& text) {
+    return requireScheme(parse(text), {"http", "https"}, "the address must begin with http:// or https://");
+}
+
 QString Address::authority() const { return port < 0 ? host : host + ':' + QString::number(port); }
 
 QString Address::url() const { return host.isEmpty() ? path : scheme + "://" + authority() + path; }

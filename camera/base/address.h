@@ -17,6 +17,8 @@ struct Address {
     static Address parse(const QString& text);
     static Address ofCamera(const QString& text);
     static Address ofUplink(const QString& text);
+    static Address ofAlert(const QString& text);
+    static Address ofWeb(const QString& text);
 
     [[nodiscard]] bool isFile() const { return scheme == "file"; }
     [[nodiscard]] QString authority() const;

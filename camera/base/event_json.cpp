@@ -29,6 +29,8 @@ struct PublicForm {
                                      {"shed", e.shed}, {"main_received", e.mainReceived}, {"main_decoded", e.mainDecoded}});
     }
     Json operator()(const event::ConnectionClosed&) { return {}; }
+    Json operator()(const event::StallEnded&) { return {}; }
+    Json operator()(const event::ConditionChanged&) { return {}; }
     Json operator()(const event::MotionStarted&) { return line("motion.start"); }
     Json operator()(const event::MotionEnded&) { return line("motion.end"); }
     Json operator()(const event::RecordingStopped&) { return line("recording.stopped"); }
@@ -52,6 +54,9 @@ struct PublicForm {
     Json operator()(const event::ClockStepped& e) { return line("clock.stepped", {{"by_ms", qint64{e.by.count()}}}); }
     Json operator()(const event::ConfigReloaded&) { return line("config.reloaded"); }
     Json operator()(const event::ConfigRejected&) { return line("config.rejected"); }
+    Json operator()(const event::AlertSent& e) { return line("alert.sent", {{"alert", e.alert}, {"about", e.about}}); }
+    Json operator()(const event::AlertFailed& e) { return line("alert.failed", {{"alert", e.alert}}); }
+    Json operator()(const event::StationInterrupted& e) { return line("station.interrupted", {{"away_ms", qint64{e.away.count()}}}); }
     Json operator()(const event::ShutdownDone& e) {
         return line("shutdown.done", {{"elapsed_ms", inMs(e.elapsed)}, {"unfinished", e.unfinished}});
     }
@@ -64,6 +69,8 @@ QJsonObject toJson(const Event& event) {
     return std::visit(
         [](const auto& one) {
             QJsonObject json = PublicForm()(one);
+            if (json.isEmpty())
+                return json;
             if constexpr (requires { one.camera; })
                 json["camera"] = one.camera.name;
             if constexpr (requires { one.uplink; })
@@ -75,6 +82,19 @@ QJsonObject toJson(const Event& event) {
             return json;
         },
         event);
+}
+
+QString eventName(const Event& event) { return toJson(event).value("event").toString(); }
+
+const QStringList& allEventNames() {
+    static const QStringList names = []<std::size_t... type>(std::index_sequence<type...>) {
+        QStringList all{eventName(Event(std::in_place_index<type>))..., eventName(event::FileSaved{.clip = true}),
+                        cancellationEvent, diagnosisEvent};
+        all.removeAll(QString());
+        all.sort();
+        return all;
+    }(std::make_index_sequence<std::variant_size_v<Event>>());
+    return names;
 }
 
 QJsonObject toJson(const Cancellation& request) {
@@ -91,11 +111,11 @@ QJsonObject toJson(const Cancellation& request) {
     }
     if (!request.tag.isEmpty())
         fields["camera"] = request.tag;
-    return line("cancellation", fields);
+    return line(cancellationEvent, fields);
 }
 
 QJsonObject toJson(const Diagnosis& diagnosis) {
-    return line("diagnosis",
+    return line(diagnosisEvent,
                 {{"task", QString::fromStdString(diagnosis.task)},
                  {"message", redact(QString::fromStdString(diagnosis.message))},
                  {"where", QString("%1:%2").arg(diagnosis.where.file_name()).arg(diagnosis.where.line())}});

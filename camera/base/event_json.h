@@ -13,4 +13,10 @@ namespace watchpost {
 [[nodiscard]] QJsonObject toJson(const Cancellation& request);
 [[nodiscard]] QJsonObject toJson(const Diagnosis& diagnosis);
 
+inline constexpr const char* cancellationEvent = "cancellation";
+inline constexpr const char* diagnosisEvent = "diagnosis";
+/// Empty for one that has no public form.
+[[nodiscard]] QString eventName(const Event& event);
+[[nodiscard]] const QStringList& allEventNames();
+
 } // namespace watchpost

@@ -7,6 +7,7 @@
 #include <QSize>
 #include <QStringList>
 
+#include "camera/base/coverage.h"
 #include <variant>
 
 namespace watchpost {
@@ -20,21 +21,25 @@ namespace event {
 
 // clang-format off
 struct CameraLive { CameraRef camera; QSize size; };
-/// `cancellation` is the id of the request that ended the connection, or 0.
-struct CameraLost { CameraRef camera; QString reason; Duration retryIn{}; std::uint64_t cancellation = 0; };
+/// `cancellation` is the id of the request that ended the connection, or 0. `since` is the time of the last frame.
+struct CameraLost { CameraRef camera; QString reason; Duration retryIn{}; std::uint64_t cancellation = 0; TimePoint since; };
 struct CameraStopped { CameraRef camera; };
 struct CameraStats {
     CameraRef camera;
     bool live, motion;
     qint64 received, decoded, analysed, shown, shed, mainReceived, mainDecoded;
 };
-/// It has no public form.
+/// These three have no public form.
 struct ConnectionClosed { std::uint64_t cancellation; Duration took; };
+/// A stalled connection has delivered again, after this long a silence.
+struct StallEnded { CameraRef camera; Duration length; };
+/// The span's times are not used. `caughtUp` says that the outage which ends here lost no video.
+struct ConditionChanged { CameraRef camera; CoverageSpan condition; TimePoint since; std::uint64_t cancellation = 0; bool caughtUp = false; };
 struct MotionStarted { CameraRef camera; };
 struct MotionEnded { CameraRef camera; };
 struct RecordingStopped { CameraRef camera; QString reason; };
 struct RecordingResumed { CameraRef camera; };
-struct FileSaved { CameraRef camera; QString path; bool clip; };
+struct FileSaved { CameraRef camera; QString path; bool clip; bool ofMotion = false; };
 struct FileRecovered { CameraRef camera; QString path; };
 struct FileDropped { CameraRef camera; QString path; QString reason; };
 struct FilesVanished { qint64 count; };
@@ -51,6 +56,10 @@ struct RetentionResumed {};
 struct ClockStepped { Milliseconds by; };
 struct ConfigReloaded {};
 struct ConfigRejected { QString reason; };
+struct AlertSent { QString alert; QString about; };
+struct AlertFailed { QString alert; QString reason; };
+/// The run before this one did not shut down.
+struct StationInterrupted { Milliseconds away; };
 struct ShutdownDone { Duration elapsed; qint64 unfinished; };
 // clang-format on
 
@@ -62,7 +71,8 @@ using Event = std::variant<event::CameraLive, event::CameraLost, event::CameraSt
                            event::FilesVanished, event::SnapshotsDone, event::UploadDone, event::UploadSkipped,
                            event::UploadParked, event::UplinkDown, event::UplinkUp, event::DiskAlarm, event::DiskOk,
                            event::RetentionPaused, event::RetentionResumed, event::ClockStepped, event::ConfigReloaded,
-                           event::ConfigRejected, event::ShutdownDone>;
+                           event::ConfigRejected, event::ShutdownDone, event::StallEnded, event::ConditionChanged,
+                           event::AlertSent, event::AlertFailed, event::StationInterrupted>;
 
 /// Use it from the runtime's thread.
 class EventBus final : public QObject {

@@ -5,9 +5,9 @@
 
 namespace watchpost {
 
-enum class WorkerKind : std::uint8_t { Other, Station, Camera, Snapshot, Uplink, Scene, Shutdown };
+enum class WorkerKind : std::uint8_t { Other, Station, Camera, Snapshot, Uplink, Scene, Shutdown, Alert };
 
-/// A name to spawn with. The id is a camera's, an uplink's name or a scene's title.
+/// A name to spawn with. The id is a camera's, an uplink's or alert's name, or a scene's title.
 [[nodiscard]] inline Name workerName(Name name, WorkerKind kind, QString id = {}) {
     return std::move(name).as({static_cast<int>(kind), std::move(id)});
 }

@@ -1,6 +1,7 @@
 // What a window may ask of one camera. Use it from the runtime's thread.
 #pragma once
 
+#include "camera/base/coverage.h"
 #include "camera/media/screen.h"
 #include "camera/settings/settings.h"
 
@@ -23,6 +24,8 @@ struct FeedStatus {
     TimePoint lostAt;               ///< The latest failure,
     std::uint64_t cancellation = 0; ///< and its request, if it was a deadline.
     TimePoint liveSince;
+    Trouble trouble = Trouble::None; ///< The kind of the reason.
+    TimePoint lastFrame;             ///< Or the start, until there is one.
 };
 
 struct CameraActivity {

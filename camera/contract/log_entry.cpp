@@ -91,6 +91,15 @@ QString LogEntry::sentence() const {
     return parts.join("; ") + '.';
 }
 
+QString LogEntry::outagesInWords() const {
+    if (outagesMs.isEmpty())
+        return {};
+    const auto [least, most] = std::ranges::minmax(outagesMs);
+    const QString shortest = spoken(Milliseconds(least));
+    const QString longest = spoken(Milliseconds(most));
+    return shortest == longest ? longest : Words::tr("%1 to %2").arg(shortest, longest);
+}
+
 QJsonObject LogEntry::toJson() const {
     QJsonArray stack;
     for (const CrossedScope& crossed : scopes)
@@ -116,6 +125,11 @@ QJsonObject LogEntry::toJson() const {
         json["reason"] = reason;
     if (!cameraId.isEmpty())
         json["camera_id"] = cameraId;
+    QJsonArray outages;
+    for (const qint64 length : outagesMs)
+        outages << length;
+    if (!outages.isEmpty())
+        json["outages_ms"] = outages;
     return json;
 }
 
@@ -131,6 +145,8 @@ LogEntry LogEntry::fromJson(const QJsonObject& json) {
     entry.reached = json["reached"].toVariant().toStringList();
     entry.cameraId = json["camera_id"].toString();
     entry.reason = json["reason"].toString();
+    for (const QJsonValue length : json["outages_ms"].toArray())
+        entry.outagesMs << length.toInteger();
     return entry;
 }
 

@@ -11,12 +11,15 @@ namespace watchpost {
 
 struct LogEntry {
     static constexpr int mostKept = 100'000;
+    static constexpr qsizetype mostOutages = 50;
 
     static LogEntry of(const Cancellation& request);
     static LogEntry fromJson(const QJsonObject& json);
     [[nodiscard]] QJsonObject toJson() const;
 
     [[nodiscard]] QString sentence() const;
+    /// How long the camera was gone each time; empty if that is not known.
+    [[nodiscard]] QString outagesInWords() const;
     /// The camera's name, or else the task's.
     [[nodiscard]] const QString& subject() const { return camera.isEmpty() ? task : camera; }
 
@@ -34,9 +37,10 @@ struct LogEntry {
     qint64 cleanupMs = 0; ///< With the closing of the stream that followed.
     qint64 retryMs = -1;
     std::vector<CrossedScope> scopes;
-    QStringList reached; ///< The tasks that it was handed down to, and how each ended.
-    QString reason;      ///< Only for a recording that stopped, which is logged though nothing was cancelled.
-    QString cameraId;    ///< Where it is not `camera`, the name.
+    QStringList reached;     ///< The tasks that it was handed down to, and how each ended.
+    QString reason;          ///< Only for a recording that stopped, which is logged though nothing was cancelled.
+    QString cameraId;        ///< Where it is not `camera`, the name.
+    QList<qint64> outagesMs; ///< From the last frame to the next, for the latest of the outages that began with it.
 };
 
 /// "timed out here" for "timed_out", and so on.

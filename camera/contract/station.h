@@ -6,6 +6,7 @@
 #include "camera/contract/camera.h"
 #include "camera/contract/catalogue.h"
 #include "camera/contract/findings.h"
+#include "camera/contract/health.h"
 #include "camera/contract/lanes.h"
 #include "camera/contract/log_entry.h"
 #include "camera/contract/wait_record.h"
@@ -21,6 +22,14 @@ struct UplinkStatus {
     QString problem;
 };
 
+struct AlertStatus {
+    QString name;
+    qint64 waiting = 0;
+    qint64 sent = 0;
+    qint64 dropped = 0;
+    QString problem;
+};
+
 /// Each text is empty while all is well.
 struct StationStatus {
     QString dataFolder;
@@ -32,6 +41,8 @@ struct StationStatus {
     QString saveProblem;   ///< Why the latest change is not in the file.
     std::size_t stuckCalls = 0;
     std::vector<UplinkStatus> uplinks; ///< In the order of the settings.
+    std::vector<AlertStatus> alerts;
+    QString heartbeatProblem;
 };
 
 /// Reads the frames of recordings for one player, one at a time.
@@ -76,6 +87,7 @@ public:
     [[nodiscard]] virtual WaitRecord waits(Limit limit, const QString& cameraId) const = 0;
     /// By id.
     virtual Async<std::map<qint64, LogEntry>> readLog() = 0;
+    virtual Async<Health> readHealth(WallTime from, WallTime to) = 0;
 
     virtual Async<std::shared_ptr<const Catalogue>> readCatalogue() = 0;
     /// The paths of these three are the catalogue's.
@@ -86,6 +98,8 @@ public:
     /// It takes the path and the deadlines that the camera would.
     virtual Async<Probe> testCamera(CameraSettings camera, QString url, QSize previewSize) = 0;
     virtual Async<> testUplink(UplinkSettings uplink) = 0;
+    virtual Async<> testAlert(AlertSettings alert) = 0;
+    virtual Async<> testHeartbeat(QString url) = 0;
     virtual Async<std::vector<FoundDevice>> findDevices(ProbeTarget target) = 0;
     /// The address is an ONVIF service's URL, or just a host with an optional port.
     virtual Async<std::vector<OnvifChannel>> askForStreams(QString address, Access access) = 0;

@@ -1,31 +1,55 @@
-// How long one kind of wait has taken, in constant memory.
+// How long one kind of wait has taken, as a histogram whose buckets are a tenth apart.
 #pragma once
 
 #include "camera/settings/limits.h"
 
-#include <array>
+#include <QJsonObject>
 
 namespace watchpost {
 
 class WaitRecord {
 public:
+    /// From a bucket's number to its count.
+    using Histogram = std::map<int, qint64>;
+
+    /// The longest wait that goes into this bucket.
+    [[nodiscard]] static Duration topOf(int bucket);
+    static WaitRecord fromJson(const QJsonObject& json);
+    [[nodiscard]] QJsonObject toJson() const;
+
+    /// One that ended in time.
     void add(Duration took);
-    void addFiring() { ++fired_; }
+    /// One that its deadline cut off after this long.
+    void addFiring(Duration budget);
+    /// One that was cut off has turned out to take this long.
+    void learnLength(Duration took);
     void merge(const WaitRecord& other);
 
-    [[nodiscard]] qint64 count() const { return count_; }
-    [[nodiscard]] qint64 fired() const { return fired_; }
-    [[nodiscard]] Duration worst() const { return worst_; }
-    /// To within a tenth, rounded up.
+    [[nodiscard]] const Histogram& inTime() const { return inTime_; }
+    /// Those that fired, at their real length where that is known,
+    [[nodiscard]] const Histogram& overran() const { return overran_; }
+    /// and otherwise at their budget.
+    [[nodiscard]] const Histogram& cutOff() const { return cutOff_; }
+    /// Of those that ended in time.
+    [[nodiscard]] qint64 count() const;
+    [[nodiscard]] qint64 fired() const;
+    /// Of all whose length is known. A percentile is to within a tenth, rounded up.
+    [[nodiscard]] Duration worst() const { return std::max(worstInTime_, worstOverrun_); }
     [[nodiscard]] Duration percentile(double share) const;
-    /// Well clear of what healthy waits have needed. Empty until there is one.
+
+    /// A wait whose end was never seen counts for any deadline.
+    [[nodiscard]] qint64 wouldFire(Duration deadline) const;
+    /// Well clear of healthy waits and of the usual stall, and never under a deadline that has fired. Empty until a
+    /// length is known.
     [[nodiscard]] std::optional<Milliseconds> suggestion(Limit limit) const;
 
 private:
-    std::array<qint64, 200> buckets_{};
-    qint64 count_ = 0;
-    qint64 fired_ = 0;
-    Duration worst_{};
+    Histogram inTime_;
+    Histogram overran_;
+    Histogram cutOff_;
+    Duration worstInTime_{};
+    Duration worstOverrun_{};
+    Duration longestFiredBudget_{};
 };
 
 } // namespace watchpost

@@ -30,7 +30,10 @@ CancellationLog::CancellationLog(Archive& archive, const EventBus& events) : arc
     events.on<event::RecordingStopped>(this, std::bind_front(&CancellationLog::noteStoppedRecording, this));
     events.on<event::CameraLost>(this, [this](const auto& loss) {
         amend(loss.cancellation, [&](LogEntry& entry) { entry.retryMs = toMilliseconds(loss.retryIn); });
+        if (const qint64 entry = entryOf(loss.cancellation); entry != 0)
+            outages_.try_emplace(loss.camera.id, Outage{entry, loss.since});
     });
+    events.on<event::CameraLive, event::CameraStopped>(this, [this](const auto& end) { noteOutageEnded(end.camera); });
     events.on<event::ConnectionClosed>(this, [this](const auto& closed) {
         amend(closed.cancellation, [&](LogEntry& entry) { entry.cleanupMs += toMilliseconds(closed.took); });
     });
@@ -63,6 +66,21 @@ void CancellationLog::noteStoppedRecording(const event::RecordingStopped& stop) 
     add(std::move(entry));
 }
 
+qint64 CancellationLog::entryOf(std::uint64_t request) const {
+    return entryByRequest_.contains(request) ? entryByRequest_.at(request) : 0;
+}
+
+void CancellationLog::noteOutageEnded(const CameraRef& camera) {
+    const auto outage = outages_.extract(camera.id);
+    if (!outage || !recent_.contains(outage.mapped().entry))
+        return;
+    LogEntry& entry = recent_[outage.mapped().entry];
+    entry.outagesMs << toMilliseconds(now() - outage.mapped().since);
+    if (entry.outagesMs.size() > LogEntry::mostOutages)
+        entry.outagesMs.removeFirst();
+    publish(entry);
+}
+
 void CancellationLog::noteShutdown(const ShutdownReport& report) {
     if (report.unfinished.empty())
         return;
@@ -85,13 +103,18 @@ void CancellationLog::amend(std::uint64_t request, const std::function<void(LogE
 }
 
 qint64 CancellationLog::add(LogEntry entry) {
-    std::erase_if(recent_, [&](const auto& old) { return std::abs(entry.time - old.second.time) > foldWithinMs; });
-    const auto same =
-        std::ranges::find_if(recent_, [&](const auto& old) { return likenessOf(old.second) == likenessOf(entry); });
+    const auto isOld = [&](const LogEntry& old) { return std::abs(entry.time - old.time) > foldWithinMs; };
+    std::erase_if(recent_, [&](const auto& old) {
+        return isOld(old.second) &&
+               std::ranges::none_of(outages_, [&](const auto& outage) { return outage.second.entry == old.first; });
+    });
+    const auto same = std::ranges::find_if(
+        recent_, [&](const auto& old) { return !isOld(old.second) && likenessOf(old.second) == likenessOf(entry); });
     if (same != recent_.end() && (entry.cause == nameOf(Cause::Deadline) || entry.scope == stallRace)) {
         entry.id = same->first;
         entry.firstTime = same->second.firstTime;
         entry.repeats = same->second.repeats + 1;
+        entry.outagesMs = same->second.outagesMs;
     } else {
         // From the clock, so that ids go on rising after a restart without asking the disk.
         entry.id = lastId_ = std::max(lastId_ + 1, wallTimeNow() * 1000);

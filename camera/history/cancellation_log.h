@@ -16,6 +16,8 @@ public:
     Async<> save();
     /// By id, with the names that the cameras have in these settings.
     Async<std::map<qint64, LogEntry>> load(Settings settings);
+    /// The id of a recent request's entry, or 0.
+    [[nodiscard]] qint64 entryOf(std::uint64_t request) const;
     /// A shutdown that overran leaves cancellations with no outcome; this gives them their entry.
     void noteShutdown(const ShutdownReport& report);
 
@@ -26,6 +28,7 @@ signals:
 private:
     void cancellationEnded(const Cancellation& request) override;
     void noteStoppedRecording(const event::RecordingStopped& stop);
+    void noteOutageEnded(const CameraRef& camera);
     /// Returns its id.
     qint64 add(LogEntry entry);
     void publish(const LogEntry& entry);
@@ -38,6 +41,11 @@ private:
     std::map<qint64, LogEntry> recent_;
     std::map<qint64, LogEntry> unsaved_;
 
+    struct Outage {
+        qint64 entry;
+        TimePoint since;
+    };
+    std::map<QString, Outage> outages_; ///< By camera id: those that go on, and began with a deadline.
     qint64 lastId_ = 0;
 };
 

@@ -1,6 +1,7 @@
 #include "camera/history/catalogue_reader.h"
 
-#include "camera/contract/demo.h"
+#include "camera/history/camera_names.h"
+#include "camera/storage/ledger_reader.h"
 #include "camera/storage/records.h"
 
 namespace watchpost {
@@ -20,13 +21,18 @@ void dropCovered(std::vector<Catalogue::Segment>& clips) {
     clips = std::move(kept);
 }
 
-/// Empty for one that is left out.
-QString shownName(const QString& id, const Settings& settings) {
-    if (const CameraSettings* camera = settings.cameraWithId(id))
-        return camera->name;
-    if (std::ranges::any_of(DemoControls::names, [&](const char* name) { return id == name; }))
-        return {};
-    return settings.camera(id) ? id + " (removed)" : id;
+/// One outage is one segment, under its first reason, however often that changed.
+std::vector<Catalogue::Segment> outagesOf(const CoverageSpans& states) {
+    std::vector<Catalogue::Segment> outages;
+    for (const CoverageSpan& span : states) {
+        if (span.trouble == Trouble::None || span.trouble >= Trouble::MainStream || span.length() == 0)
+            continue;
+        if (!outages.empty() && outages.back().end == span.from)
+            outages.back().end = span.to;
+        else
+            outages.push_back({span.from, span.to, span.reason});
+    }
+    return outages;
 }
 
 } // namespace
@@ -46,23 +52,26 @@ Catalogue readCatalogue(Store& store, const Settings& settings) {
     for (auto& [name, timeline] : catalogue.cameras)
         dropCovered(timeline.clips);
 
-    for (const StoredEvent& stored : records::events(store.index)) {
-        Catalogue::Event event{
-            nameOf(stored.camera), stored.kind == StoredEvent::Kind::Motion, {stored.start, stored.end, stored.detail}};
-        if (event.camera.isEmpty())
-            continue;
-        if (event.motion) {
-            const auto& taken = snapshots[event.camera];
-            const auto first =
-                std::ranges::lower_bound(taken, stored.start - snapshotLead, {}, &Catalogue::Segment::start);
-            event.segment.text = first != taken.end() && first->start <= stored.end ? first->text : QString();
-        }
-        Catalogue::Timeline& timeline = catalogue.cameras[event.camera];
-        (event.motion ? timeline.motions : timeline.outages).push_back(event.segment);
-        catalogue.events.push_back(std::move(event));
+    for (const StoredMotion& stored : records::motions(store.index)) {
+        const QString& name = nameOf(stored.camera);
+        const auto& taken = snapshots[name];
+        const auto first = std::ranges::lower_bound(taken, stored.start - snapshotLead, {}, &Catalogue::Segment::start);
+        catalogue.cameras[name].motions.push_back(
+            {stored.start, stored.end, first != taken.end() && first->start <= stored.end ? first->text : QString()});
+    }
+    LedgerReader ledger(store.folder());
+    for (const QString& id : ledger.cameras()) {
+        if (auto outages = outagesOf(ledger.rows(id, 0, ledger.present()).states); !outages.empty())
+            catalogue.cameras[nameOf(id)].outages = std::move(outages);
     }
     catalogue.cameras.erase(QString());
-    std::ranges::reverse(catalogue.events);
+    for (const auto& [name, timeline] : catalogue.cameras) {
+        for (const bool motion : {true, false}) {
+            for (const Catalogue::Segment& segment : motion ? timeline.motions : timeline.outages)
+                catalogue.events.push_back({name, motion, segment});
+        }
+    }
+    std::ranges::sort(catalogue.events, std::greater(), [](const Catalogue::Event& one) { return one.segment.start; });
     return catalogue;
 }
 

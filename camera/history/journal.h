@@ -1,4 +1,4 @@
-// Keeps each motion event and each outage in the index, for the review window.
+// Keeps each motion event in the index, for the review window.
 #pragma once
 
 #include "camera/storage/archive.h"
@@ -14,21 +14,17 @@ public:
     Async<> save();
 
 private:
-    using Kind = StoredEvent::Kind;
-
     struct Open {
         /// Its length is measured on the monotonic clock.
-        [[nodiscard]] StoredEvent untilNow() const;
-        StoredEvent stored;
+        [[nodiscard]] StoredMotion untilNow() const;
+
+        StoredMotion stored;
         TimePoint since = now();
     };
 
-    void open(const CameraRef& camera, Kind kind, const QString& detail);
-    void close(const CameraRef& camera, Kind kind);
-
     Archive& archive_;
-    std::map<std::pair<QString, Kind>, Open> open_;
-    std::vector<StoredEvent> closed_;
+    std::map<QString, Open> open_; ///< By camera id.
+    std::vector<StoredMotion> closed_;
 };
 
 } // namespace watchpost

@@ -1,28 +1,48 @@
-// How long each kind of wait has really taken since the start, for each camera and uplink.
+// How long each kind of wait has really taken, by day, for each camera and uplink. It is kept in the index.
 #pragma once
 
 #include "camera/contract/wait_record.h"
 #include "camera/settings/settings.h"
+#include "camera/storage/archive.h"
 #include "core/runtime.h"
 
 namespace watchpost {
 
-class WaitStatistics final : private ScopedObserver {
+class WaitStatistics final : public QObject, private ScopedObserver {
 public:
-    /// Forgets the cameras and uplinks that are gone, and everything when the demo ends.
+    static constexpr int daysCounted = 7;
+
+    WaitStatistics(Archive& archive, const EventBus& events);
+
+    /// Cameras and uplinks that are gone no longer count, and nothing of a demo does once that ends.
     void follow(const Settings& settings);
-    /// For all together, if the id is empty.
+    /// Of the last week; for all together, if the id is empty.
     [[nodiscard]] WaitRecord of(Limit limit, const QString& cameraId) const;
+    /// The first call reads what earlier runs have saved. Unless a deadline has fired or `all` is set, later ones write
+    /// only once a minute.
+    Async<> save(bool all);
 
 private:
-    using Records = std::map<Limit, WaitRecord>;
+    struct Day {
+        WaitRecord record;
+        bool unsaved = false;
+    };
+    using Days = std::map<std::pair<Limit, qint64>, Day>;
+    struct Owner {
+        Days days;
+        bool present = false;
+        bool ofDemo = false;
+    };
 
     void scopeLeft(const Timeout& scope) override;
+    void learnLength(const event::StallEnded& stall);
+    Async<> load();
 
-    Records station_;
-    std::map<QString, Records> cameras_;
-    std::map<QString, Records> uplinks_;
-    bool demo_ = false;
+    Archive& archive_;
+    std::map<QString, Owner> owners_; ///< By "camera/ID", "uplink/NAME" or "station".
+    bool loaded_ = false;
+    TimePoint saveDue_;
+    Semaphore saving_{"an earlier save", 1};
 };
 
 } // namespace watchpost

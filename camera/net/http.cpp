@@ -31,7 +31,7 @@ HttpRequest::HttpRequest(const Address& address, const QString& certificatePin,
         throw std::bad_alloc();
 
     set(CURLOPT_URL, address.url().replace('#', "%23").toUtf8().constData());
-    set(CURLOPT_PROTOCOLS_STR, "http,https,rtsp");
+    set(CURLOPT_PROTOCOLS_STR, "http,https,rtsp,smtp,smtps");
     set(CURLOPT_REDIR_PROTOCOLS_STR, address.scheme == "https" ? "https" : "http,https");
     set(CURLOPT_USERAGENT, "Watchpost");
     set(CURLOPT_NOSIGNAL, 1L);
@@ -169,7 +169,9 @@ long HttpRequest::perform(const std::stop_token& stop) {
 }
 
 QString HttpRequest::presentedPin(const std::stop_token& stop) const {
-    HttpRequest look(Address{.scheme = "https", .host = address_.host, .port = address_.port}, {});
+    const QString scheme = address_.scheme.startsWith("smtp") ? address_.scheme : "https";
+    HttpRequest look(Address{.scheme = scheme, .host = address_.host, .port = address_.port}, {});
+    look.set(CURLOPT_USE_SSL, long{CURLUSESSL_ALL});
     look.set(CURLOPT_SSL_VERIFYPEER, 0L); // Only to look at the certificate: nothing is sent.
     look.set(CURLOPT_SSL_VERIFYHOST, 0L);
     look.set(CURLOPT_CONNECT_ONLY, 1L);
@@ -206,6 +208,10 @@ void HttpRequest::fail(CURLcode code, const std::stop_token& stop) const {
     case CURLE_SSL_PINNEDPUBKEYNOTMATCH:
         throw UntrustedCertificate("the certificate of " + address_.host + " is not the one that you trusted",
                                    presentedPin(stop));
+    case CURLE_LOGIN_DENIED:
+        throw Fault(Step::Login, address_.host + " rejected the login");
+    case CURLE_USE_SSL_FAILED:
+        throw Fault(Step::Certificate, address_.host + " offers no TLS, so the password was not sent");
     case CURLE_TOO_MANY_REDIRECTS:
         throw Fault(Step::Path, address_.host + " redirects too often");
     case CURLE_GOT_NOTHING:

@@ -29,8 +29,12 @@ void ClipCutter::finishOpening() {
     if (packets.empty())
         return;
     backdate(packets);
-    if (lastFrame_ && !removeOverlap(packets, *lastFrame_))
+    if (std::exchange(ended_, false)) {
+        if (lastFrame_ && packets.front().arrival < lastFrame_->arrival + openingSpan)
+            removeRepeatedGroups(packets, *lastFrame_);
+    } else if (lastFrame_ && !removeOverlap(packets, *lastFrame_)) {
         endClip();
+    }
     for (const Packet& packet : packets)
         keepingTrouble([&] { handle(packet); });
 }
@@ -43,7 +47,7 @@ void ClipCutter::splice() {
 void ClipCutter::cut() {
     splice();
     endClip();
-    lastFrame_.reset();
+    ended_ = true;
 }
 
 void ClipCutter::endClip() {
@@ -71,7 +75,10 @@ void ClipCutter::flush(TimePoint now) {
         finishOpening();
     keepingTrouble([&] { decide(now); });
     if (clip_)
-        keepingTrouble([&] { clip_->writer->flush(now); });
+        keepingTrouble([&] {
+            clip_->writer->flush(now);
+            store_.noteProgress(clip_->file);
+        });
 }
 
 void ClipCutter::keepingTrouble(const std::function<void()>& step) {
@@ -126,8 +133,14 @@ void ClipCutter::record(const Packet& packet) {
             clip_->writer.emplace(store_.pathOf(clip_->file), packet, format);
         }
     }
-    if (clip_)
-        clip_->writer->write(packet);
+    if (!clip_)
+        return;
+    const Duration before = clip_->writer->newestFrame();
+    clip_->writer->write(packet);
+    const Duration after = clip_->writer->newestFrame();
+    if (after - before > plan_.longestPause)
+        clip_->file.holes.push_back({toMilliseconds(before), toMilliseconds(after)});
+    clip_->file.end = clip_->file.start + toMilliseconds(after);
 }
 
 void ClipCutter::closeClip() {

@@ -17,6 +17,8 @@ public:
         StorageSettings storage;
         /// Packets captured up to this time are wanted, and the pre-roll before them.
         TimePoint until = TimePoint::min();
+        /// A longer pause between two frames is a hole in the footage.
+        Duration longestPause = infoOf(Limit::Grab).standard;
     };
     struct News {
         std::vector<StoredFile> saved;
@@ -58,6 +60,7 @@ private:
     /// A connection's first packets, held until it is known how they fit.
     std::optional<std::vector<Packet>> opening_{std::in_place};
     std::optional<Packet> lastFrame_;
+    bool ended_ = false; ///< The connection of that frame has ended, and its clip with it.
     PreRoll preRoll_;
     PreRoll undecided_; ///< The backlog of a connection that ended before its motion was known.
     std::optional<Clip> clip_;

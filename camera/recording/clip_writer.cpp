@@ -111,6 +111,7 @@ int ClipWriter::send(const Packet& packet, int stream, qint64 pts, qint64 dts, q
 void ClipWriter::write(const Packet& packet) {
     if (packet.track->video) {
         held_.push_back({packet, ticksOf(packet, videoTimeline_)});
+        newest_ = std::max(newest_, held_.back().ticks);
         if (held_.size() > reorderWindow)
             writeOldestVideo();
     } else if (const qint64 ticks = ticksOf(packet, audioTimeline_);
@@ -158,6 +159,8 @@ void ClipWriter::finish() {
     check(av_write_trailer(output_.get()));
     check(fdatasync(file_.get()) == 0 ? 0 : AVERROR(errno));
 }
+
+Duration ClipWriter::newestFrame() const { return Milliseconds(newest_ * 1000 / tick.den); }
 
 Duration ClipWriter::length() const { return Milliseconds(nextDts_ * 1000 / tick.den); }
 

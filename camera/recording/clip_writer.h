@@ -22,6 +22,8 @@ public:
     void flush(TimePoint now);
     void finish();
     [[nodiscard]] Duration length() const;
+    /// From the start to the newest frame, whether or not that is in the file yet.
+    [[nodiscard]] Duration newestFrame() const;
 
 private:
     struct Held {
@@ -49,6 +51,7 @@ private:
     qint64 framesWritten_ = 0;
     qint64 nextDts_ = 0;
     qint64 latestShown_ = 0;
+    qint64 newest_ = 0;
     qint64 lastAudioTicks_ = -1;
 };
 

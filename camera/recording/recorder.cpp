@@ -25,6 +25,11 @@ void Recorder::recordUntil(TimePoint time) {
     newPlan_.until = time;
 }
 
+void Recorder::setLongestPause(Duration pause) {
+    const std::scoped_lock lock(mutex_);
+    newPlan_.longestPause = pause;
+}
+
 void Recorder::useSubStream(bool use) {
     const std::scoped_lock lock(mutex_);
     wantsSub_ = use;

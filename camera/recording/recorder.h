@@ -25,6 +25,7 @@ public:
     void configure(const StorageSettings& storage, Duration diskLimit = infoOf(Limit::Disk).standard);
     /// Packets captured up to this time are wanted, and the pre-roll before them.
     void recordUntil(TimePoint time);
+    void setLongestPause(Duration pause);
     /// It is recorded from where the main stream broke off.
     void useSubStream(bool use);
 

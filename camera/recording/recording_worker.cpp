@@ -108,12 +108,14 @@ void RecordingWorker::steer() {
 
 bool RecordingWorker::recording() const { return recorder_ && recorder_->recording(); }
 
-void RecordingWorker::review(const QString& mainProblem) {
+void RecordingWorker::review(const QString& mainProblem, Duration longestPause) {
     if (archive_.health.alarm().isEmpty() || (recording() && now() - lastDiskTrouble_ > provenAfter))
         diskProblem_.clear();
     noteDiskTrouble(archive_.health.outage());
-    if (recorder_)
+    if (recorder_) {
         recorder_->useSubStream(!mainProblem.isEmpty());
+        recorder_->setLongestPause(longestPause);
+    }
 
     QString problem = diskProblem_;
     if (problem.isEmpty() && !mainProblem.isEmpty())

@@ -22,11 +22,12 @@ public:
 
     void noteMotion(TimePoint time);
     /// Call once a second. `mainProblem` is why the main stream gives nothing though the sub-stream does, if so.
-    void review(const QString& mainProblem);
+    void review(const QString& mainProblem, Duration longestPause);
 
     [[nodiscard]] bool recording() const;
     /// Why the camera is not recorded as it should be; empty if it is.
     [[nodiscard]] const QString& problem() const { return problem_; }
+    [[nodiscard]] const QString& diskProblem() const { return diskProblem_; }
     /// The last packets that are wanted, for a camera that last saw motion then, if it ever did.
     [[nodiscard]] static TimePoint wantedUntil(Recording mode, std::optional<TimePoint> lastMotion, Duration postRoll);
 

@@ -73,4 +73,14 @@ bool removeOverlap(std::vector<Packet>& opening, const Packet& last) {
     return false;
 }
 
+void removeRepeatedGroups(std::vector<Packet>& opening, const Packet& last) {
+    std::vector<Packet> rest = opening;
+    removeOverlap(rest, last);
+    auto first = opening.end() - std::ssize(rest);
+    while (first != opening.begin() && (first == opening.end() || !first->keyframe()))
+        --first;
+    const bool allRepeated = rest.empty() && last.keyframe() && last.track->codec->codec_id == AV_CODEC_ID_MJPEG;
+    opening.erase(opening.begin(), allRepeated ? opening.end() : first);
+}
+
 } // namespace watchpost

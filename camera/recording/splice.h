@@ -14,5 +14,7 @@ void backdate(std::vector<Packet>& opening);
 /// Takes out what an earlier connection has delivered, up to and with its last frame. Returns whether the rest
 /// continues that very frame, so that one clip can hold both. If not, only whole groups of pictures are taken out.
 bool removeOverlap(std::vector<Packet>& opening, const Packet& last);
+/// The same for a clip that has ended with that frame. The next one has to begin with a keyframe.
+void removeRepeatedGroups(std::vector<Packet>& opening, const Packet& last);
 
 } // namespace watchpost

@@ -15,7 +15,10 @@ public:
     explicit ConfigError(const QString& message) : std::runtime_error(message.toStdString()) {}
 };
 
-[[nodiscard]] Settings parseConfig(const QByteArray& text, const QString& path);
+/// A report needs no password, so the variables that hold them need not be set for it.
+enum class Secrets : std::uint8_t { Needed, NotNeeded };
+
+[[nodiscard]] Settings parseConfig(const QByteArray& text, const QString& path, Secrets secrets = Secrets::Needed);
 [[nodiscard]] QByteArray readConfigText(const QString& path);
 [[nodiscard]] Settings loadConfig(const QString& path);
 

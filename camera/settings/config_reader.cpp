@@ -4,122 +4,20 @@
 #include "camera/base/fault.h"
 #include "camera/base/secrets.h"
 
+#include "camera/base/event_json.h"
+#include "camera/settings/config_section.h"
 #include <QDir>
 #include <QFileInfo>
 #include <QRegularExpression>
-
-#include <toml++/toml.h>
-
-#include <set>
 
 namespace watchpost {
 namespace {
 
 constexpr qint64 largestFile = 1024 * 1024;
 
-/// One table of the file. It knows which keys were asked for, so the rest are typing mistakes.
-class Section {
-public:
-    Section(const toml::table& table, QString path) : table_(table), path_(std::move(path)) {}
-
-    [[noreturn]] void fail(std::string_view key, const QString& cause) const {
-        const toml::node* node = table_.get(key);
-        const auto line = (node ? node->source() : table_.source()).begin.line;
-        throw ConfigError(QString("%1:%2: %3").arg(path_, QString::number(line), cause));
-    }
-
-    const toml::node* find(const char* key) {
-        known_ << key;
-        return table_.get(key);
-    }
-
-    QString text(const char* key, const QString& otherwise = {}) {
-        const toml::node* node = find(key);
-        if (node && !node->is_string())
-            fail(key, QString("%1 must be text in quotes").arg(key));
-        return node ? QString::fromStdString(node->as_string()->get()) : otherwise;
-    }
-
-    bool flag(const char* key, bool otherwise) {
-        const toml::node* node = find(key);
-        if (node && !node->is_boolean())
-            fail(key, QString("%1 must be true or false").arg(key));
-        return node ? node->as_boolean()->get() : otherwise;
-    }
-
-    double number(const char* key, double otherwise, double least, double most) {
-        const toml::node* node = find(key);
-        if (!node)
-            return otherwise;
-        const auto value = node->is_number() ? node->value<double>() : std::nullopt;
-        if (!value || std::isnan(*value) || *value < least || *value > most)
-            fail(key, QString("%1 must be a number from %2 to %3, without quotes or a unit")
-                          .arg(key)
-                          .arg(least, 0, 'g', 10)
-                          .arg(most, 0, 'g', 10));
-        return *value;
-    }
-
-    Milliseconds span(const char* key, Milliseconds otherwise, Milliseconds least, Milliseconds most) {
-        const double unit = std::string_view(key).ends_with("_ms") ? 1 : 1000;
-        const auto inUnits = [unit](Milliseconds value) { return static_cast<double>(value.count()) / unit; };
-        return Milliseconds(std::llround(number(key, inUnits(otherwise), inUnits(least), inUnits(most)) * unit));
-    }
-
-    /// The first choice is the default.
-    template <class Enum>
-    Enum choice(const char* key, const QStringList& words) {
-        const qsizetype index = words.indexOf(text(key, words.first()).trimmed().toLower());
-        if (index < 0)
-            fail(key, QString("%1 must be \"%2\"").arg(key, words.join("\" or \"")));
-        return static_cast<Enum>(index);
-    }
-
-    void table(const char* key, const std::function<void(Section&)>& read) {
-        if (const toml::node* node = find(key)) {
-            if (!node->is_table())
-                fail(key, QString("%1 must be a table, written [%1]").arg(key));
-            readWhole(*node->as_table(), read);
-        }
-    }
-
-    void tables(const char* key, std::size_t most, const std::function<void(Section&)>& read) {
-        const toml::node* node = find(key);
-        if (!node || (node->is_array() && node->as_array()->empty()))
-            return;
-        if (!node->is_array_of_tables())
-            fail(key, QString("write each %1 as [[%1]], with two brackets").arg(key));
-        if (node->as_array()->size() > most)
-            fail(key, QString("more than %1 of [[%2]]").arg(most).arg(key));
-        for (const toml::node& element : *node->as_array())
-            readWhole(*element.as_table(), read);
-    }
-
-    void refuseUnknownKeys() const {
-        for (const auto& [key, value] : table_) {
-            const QString name = QString::fromStdString(std::string(key.str()));
-            if (!known_.contains(name))
-                fail(key.str(), QString("unknown key \"%1\"; here the keys are %2").arg(name, known_.join(", ")));
-        }
-    }
-
-    [[nodiscard]] QDir folder() const { return QFileInfo(path_).absoluteDir(); }
-
-private:
-    void readWhole(const toml::table& table, const std::function<void(Section&)>& read) const {
-        Section section(table, path_);
-        read(section);
-        section.refuseUnknownKeys();
-    }
-
-    const toml::table& table_;
-    QString path_;
-    QStringList known_;
-};
-
-Limits readLimits(Section& parent, bool forCamera) {
+Limits readLimits(ConfigSection& parent, bool forCamera) {
     Limits limits;
-    parent.table("timeouts", [&](Section& section) {
+    parent.table("timeouts", [&](ConfigSection& section) {
         for (const LimitInfo& info : allLimits()) {
             if (const auto value = section.span(info.key, 0ms, shortestLimit, longestLimit); value > 0ms)
                 limits.set[info.limit] = value;
@@ -130,7 +28,7 @@ Limits readLimits(Section& parent, bool forCamera) {
     return limits;
 }
 
-QString readName(Section& section, const char* key, QStringList& taken) {
+QString readName(ConfigSection& section, const char* key, QStringList& taken) {
     QString name = section.text(key).trimmed();
     if (name.size() > Settings::longestName)
         section.fail(key, QString("a name has at most %1 characters").arg(Settings::longestName));
@@ -140,7 +38,7 @@ QString readName(Section& section, const char* key, QStringList& taken) {
     return name;
 }
 
-QString readUrl(Section& section, const char* key, Address (*parse)(const QString&)) {
+QString readUrl(ConfigSection& section, const char* key, Address (*parse)(const QString&)) {
     QString url = section.text(key).trimmed();
     if (url.isEmpty() && std::string_view(key) != "url")
         return url;
@@ -153,7 +51,7 @@ QString readUrl(Section& section, const char* key, Address (*parse)(const QStrin
     }
 }
 
-Access readAccess(Section& section) {
+Access readAccess(ConfigSection& section) {
     Access access{.username = section.text("username"),
                   .password = section.text("password"),
                   .passwordEnv = section.text("password_env"),
@@ -165,7 +63,7 @@ Access readAccess(Section& section) {
         const QByteArray variable = access.passwordEnv.toUtf8();
         if (!access.password.isEmpty())
             section.fail("password_env", "give password or password_env, not both");
-        if (!qEnvironmentVariableIsSet(variable))
+        if (!qEnvironmentVariableIsSet(variable) && section.secrets() == Secrets::Needed)
             section.fail("password_env", "the environment variable that password_env names is not set");
         access.password = qEnvironmentVariable(variable);
     }
@@ -184,7 +82,7 @@ std::optional<QPointF> pointOf(const toml::node& node) {
     return inside ? std::optional(point) : std::nullopt;
 }
 
-std::vector<QPolygonF> readPolygons(Section& section, const char* key) {
+std::vector<QPolygonF> readPolygons(ConfigSection& section, const char* key) {
     std::vector<QPolygonF> polygons;
     const toml::node* list = section.find(key);
     if (!list)
@@ -206,7 +104,7 @@ std::vector<QPolygonF> readPolygons(Section& section, const char* key) {
     return polygons;
 }
 
-CameraSettings readCamera(Section& section, QStringList& names, QStringList& ids) {
+CameraSettings readCamera(ConfigSection& section, QStringList& names, QStringList& ids) {
     CameraSettings camera;
     camera.name = readName(section, "name", names);
     camera.ownId = section.text("id").trimmed();
@@ -231,7 +129,7 @@ CameraSettings readCamera(Section& section, QStringList& names, QStringList& ids
     return camera;
 }
 
-UplinkSettings readUplink(Section& section, QStringList& names) {
+UplinkSettings readUplink(ConfigSection& section, QStringList& names) {
     UplinkSettings uplink;
     uplink.name = readName(section, "name", names);
     uplink.url = readUrl(section, "url", &Address::ofUplink);
@@ -244,7 +142,59 @@ UplinkSettings readUplink(Section& section, QStringList& names) {
     return uplink;
 }
 
-void readStorage(Section& section, StorageSettings& storage) {
+void readMailboxes(ConfigSection& section, AlertSettings& alert) {
+    static const QRegularExpression mailbox(R"(\A[\w.!#$%&'*+/=?^`{|}~-]{1,64}@[\w.-]{1,190}\z)");
+    alert.from = section.text("from").trimmed();
+    alert.to = section.texts("to").value_or(QStringList());
+    for (const auto& [key, mailboxes] : {std::pair{"from", QStringList{alert.from}}, {"to", alert.to}}) {
+        const bool given = !mailboxes.join(QString()).isEmpty();
+        if (given && !alert.isMail())
+            section.fail(key, QString("%1 is only for e-mail, whose url begins with smtp:// or smtps://").arg(key));
+        if (alert.isMail() && (!given || mailboxes.filter(mailbox) != mailboxes))
+            section.fail(key, QString("e-mail needs a plain address in %1, such as name@example.org").arg(key));
+    }
+}
+
+/// A file with no camera of its own may name those of the command line.
+std::optional<QStringList> readCameraIds(ConfigSection& section, const Settings& settings) {
+    const std::optional<QStringList> names = section.texts("cameras");
+    if (!names || settings.cameras.empty())
+        return names;
+    QStringList ids;
+    for (const QString& name : *names) {
+        const CameraSettings* camera = settings.camera(name) ? settings.camera(name) : settings.cameraWithId(name);
+        if (!camera)
+            section.fail("cameras", QString("there is no camera called \"%1\"").arg(name));
+        ids << camera->id();
+    }
+    return ids;
+}
+
+AlertSettings readAlert(ConfigSection& section, const Settings& settings, QStringList& names) {
+    AlertSettings alert;
+    alert.name = readName(section, "name", names);
+    alert.url = readUrl(section, "url", &Address::ofAlert);
+    alert.access = readAccess(section);
+    alert.bearer = section.choice<bool>("auth", {"basic", "bearer"});
+    alert.format = section.choice<AlertFormat>("format", {"json", "ntfy"});
+    alert.on = section.texts("on").value_or(alert.on);
+    for (const QString& event : std::as_const(alert.on)) {
+        if (!allEventNames().contains(event))
+            section.fail("on",
+                         QString("there is no event \"%1\"; there are %2").arg(event, allEventNames().join(", ")));
+    }
+    alert.after = section.span("after_s", alert.after, 0s, 24h);
+    alert.cameras = readCameraIds(section, settings);
+    readMailboxes(section, alert);
+    return alert;
+}
+
+void readHeartbeat(ConfigSection& section, HeartbeatSettings& heartbeat) {
+    heartbeat.url = readUrl(section, "url", &Address::ofWeb);
+    heartbeat.every = section.span("every_s", heartbeat.every, 100ms, 24h);
+}
+
+void readStorage(ConfigSection& section, StorageSettings& storage) {
     storage.preRoll = section.span("pre_roll_s", storage.preRoll, 0s, 60s);
     storage.postRoll = section.span("post_roll_s", storage.postRoll, 0s, 10min);
     storage.clipLength = section.span("clip_length_s", storage.clipLength, 1s, 1h);
@@ -268,9 +218,9 @@ toml::table parseToml(const QByteArray& text, const QString& path) {
 
 } // namespace
 
-Settings parseConfig(const QByteArray& text, const QString& path) {
+Settings parseConfig(const QByteArray& text, const QString& path, Secrets secrets) {
     const toml::table root = parseToml(text, path);
-    Section top(root, path);
+    ConfigSection top(root, path, secrets);
     if (top.number("version", configVersion, 1, 1e6) != configVersion)
         top.fail("version", QString("this Watchpost reads only version %1").arg(configVersion));
 
@@ -281,12 +231,12 @@ Settings parseConfig(const QByteArray& text, const QString& path) {
     QStringList uplinkNames;
     settings.station = readName(top, "station", stationNames);
     settings.limits = readLimits(top, false);
-    top.table("storage", [&](Section& section) { readStorage(section, settings.storage); });
-    top.tables("camera", Settings::mostCameras,
-               [&](Section& section) { settings.cameras.push_back(readCamera(section, cameraNames, cameraIds)); });
+    top.table("storage", [&](ConfigSection& section) { readStorage(section, settings.storage); });
+    top.tables("camera", Settings::mostCameras, [&](ConfigSection& section) {
+        settings.cameras.push_back(readCamera(section, cameraNames, cameraIds));
+    });
     top.tables("uplink", Settings::mostUplinks,
-               [&](Section& section) { settings.uplinks.push_back(readUplink(section, uplinkNames)); });
-    top.refuseUnknownKeys();
+               [&](ConfigSection& section) { settings.uplinks.push_back(readUplink(section, uplinkNames)); });
 
     const auto nameTheNameless = [&](auto& list) {
         for (auto& entry : list) {
@@ -296,6 +246,13 @@ Settings parseConfig(const QByteArray& text, const QString& path) {
     };
     nameTheNameless(settings.cameras);
     nameTheNameless(settings.uplinks);
+
+    QStringList alertNames;
+    top.tables("alert", Settings::mostAlerts,
+               [&](ConfigSection& section) { settings.alerts.push_back(readAlert(section, settings, alertNames)); });
+    nameTheNameless(settings.alerts);
+    top.table("heartbeat", [&](ConfigSection& section) { readHeartbeat(section, settings.heartbeat); });
+    top.refuseUnknownKeys();
     return settings;
 }
 

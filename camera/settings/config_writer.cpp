@@ -9,6 +9,17 @@
 namespace watchpost {
 namespace {
 
+QString inQuotes(const QString& value) {
+    QString escaped;
+    for (const QChar letter : value) {
+        if (letter == '"' || letter == '\\')
+            escaped += '\\';
+        const bool control = letter.category() == QChar::Other_Control;
+        escaped += control ? QString("\\u%1").arg(int{letter.unicode()}, 4, 16, QChar('0')) : QString(letter);
+    }
+    return '"' + escaped + '"';
+}
+
 /// Writes keys in the order that a person would, and leaves out those at their default.
 class Writer {
 public:
@@ -16,15 +27,14 @@ public:
     void header(const char* name) { line('\n' + QString(name)); }
 
     void put(const char* key, const QString& value, const QString& standard = {}) {
-        QString escaped;
-        for (const QChar letter : value) {
-            if (letter == '"' || letter == '\\')
-                escaped += '\\';
-            const bool control = letter.category() == QChar::Other_Control;
-            escaped += control ? QString("\\u%1").arg(int{letter.unicode()}, 4, 16, QChar('0')) : QString(letter);
-        }
-        putIf(value != standard, key, '"' + escaped + '"');
+        putIf(value != standard, key, inQuotes(value));
     }
+
+    void putList(bool wanted, const char* key, QStringList values) {
+        std::ranges::transform(values, values.begin(), inQuotes);
+        putIf(wanted, key, '[' + values.join(", ") + ']');
+    }
+
     void put(const char* key, double value, double standard) {
         putIf(value != standard, key, QString::number(value, 'g', 12));
     }
@@ -98,6 +108,28 @@ void writeUplink(Writer& out, const UplinkSettings& uplink) {
     out.putIf(!uplink.tls, "tls", "false");
 }
 
+void writeAlert(Writer& out, const AlertSettings& alert, const Settings& settings) {
+    const AlertSettings standard;
+    out.header("[[alert]]");
+    out.put("name", alert.name);
+    out.put("url", alert.url);
+    writeAccess(out, alert.access);
+    out.putIf(alert.bearer, "auth", "\"bearer\"");
+    out.putIf(alert.format == AlertFormat::Ntfy, "format", "\"ntfy\"");
+    out.putList(alert.on != standard.on, "on", alert.on);
+    out.put("after_s", alert.after, standard.after);
+    const bool fileHasCameras = std::ranges::count(settings.cameras, Origin::File, &CameraSettings::origin) > 0;
+    QStringList names;
+    for (const QString& id : alert.cameras.value_or(QStringList())) {
+        const CameraSettings* camera = settings.cameraWithId(id);
+        if (!fileHasCameras || (camera && camera->origin == Origin::File))
+            names << settings.nameOf(id);
+    }
+    out.putList(alert.cameras.has_value(), "cameras", names);
+    out.put("from", alert.from);
+    out.putList(!alert.to.isEmpty(), "to", alert.to);
+}
+
 void writeStorage(Writer& out, const StorageSettings& storage) {
     const StorageSettings standard;
     if (storage != standard)
@@ -125,6 +157,13 @@ QByteArray formatConfig(const Settings& settings) {
     for (const UplinkSettings& uplink : settings.uplinks) {
         if (uplink.origin == Origin::File)
             writeUplink(out, uplink);
+    }
+    for (const AlertSettings& alert : settings.alerts)
+        writeAlert(out, alert, settings);
+    if (!settings.heartbeat.url.isEmpty()) {
+        out.header("[heartbeat]");
+        out.put("url", settings.heartbeat.url);
+        out.put("every_s", settings.heartbeat.every, HeartbeatSettings().every);
     }
     return out.bytes();
 }

@@ -28,6 +28,10 @@ WATCHPOST_LIMIT(Broker, "broker_ms", "broker", 10s, Background,
                 QT_TRANSLATE_NOOP("Limits", "Connecting and logging in to an MQTT broker"), .follows = Limit::Attempt)
 WATCHPOST_LIMIT(Test, "test_ms", "test", 10s, Background,
                 QT_TRANSLATE_NOOP("Limits", "The Test button of an uplink"), .follows = Limit::Attempt)
+WATCHPOST_LIMIT(Alert, "alert_ms", "alert", 15s, Background,
+                QT_TRANSLATE_NOOP("Limits", "One try at sending an alert"),)
+WATCHPOST_LIMIT(Heartbeat, "heartbeat_ms", "heartbeat", 10s, Background,
+                QT_TRANSLATE_NOOP("Limits", "One call to the heartbeat's address"),)
 WATCHPOST_LIMIT(Disk, "disk_ms", "disk", 10s, Background,
                 QT_TRANSLATE_NOOP("Limits", "One short use of the disk or the index"),)
 WATCHPOST_LIMIT(Reconcile, "reconcile_ms", "reconcile", 1h, Background,
@@ -49,4 +53,4 @@ WATCHPOST_LIMIT(Notify, "notify_ms", "notify", 5s, Background,
 WATCHPOST_LIMIT(Trim, "trim_ms", "trim", 10s, Background,
                 QT_TRANSLATE_NOOP("Limits", "Giving freed memory back to the system"),)
 WATCHPOST_LIMIT(LastWords, "last_words_ms", "last words", 500ms, Background,
-                QT_TRANSLATE_NOOP("Limits", "Saving the log after shutdown"),)
+                QT_TRANSLATE_NOOP("Limits", "Saving the ledger, the log and waiting alerts after shutdown"),)

@@ -22,11 +22,16 @@ auto fieldsOf(Is<UplinkSettings> auto& uplink) {
     return std::tie(name, url, access, bearer, region, tls, origin);
 }
 
+auto fieldsOf(Is<AlertSettings> auto& alert) {
+    auto& [name, url, access, bearer, format, on, after, cameras, from, to] = alert;
+    return std::tie(name, url, access, bearer, format, on, after, cameras, from, to);
+}
+
 auto fieldsOf(Is<Settings> auto& settings) {
-    auto& [station, limits, storage, cameras, uplinks] = settings;
+    auto& [station, limits, storage, cameras, uplinks, alerts, heartbeat] = settings;
     auto& [preRoll, postRoll, clipLength, keepDays, mostGigabytes, freeGigabytes] = storage;
     return std::tie(station, limits, preRoll, postRoll, clipLength, keepDays, mostGigabytes, freeGigabytes, cameras,
-                    uplinks);
+                    uplinks, alerts, heartbeat.url, heartbeat.every);
 }
 
 template <class T>
@@ -95,6 +100,10 @@ void mergeChanges(const CameraSettings& before, const CameraSettings& after, Cam
 }
 
 void mergeChanges(const UplinkSettings& before, const UplinkSettings& after, UplinkSettings& target) {
+    mergeFields(before, after, target);
+}
+
+void mergeChanges(const AlertSettings& before, const AlertSettings& after, AlertSettings& target) {
     mergeFields(before, after, target);
 }
 

@@ -9,5 +9,6 @@ namespace watchpost {
 void mergeChanges(const Settings& before, const Settings& after, Settings& target);
 void mergeChanges(const CameraSettings& before, const CameraSettings& after, CameraSettings& target);
 void mergeChanges(const UplinkSettings& before, const UplinkSettings& after, UplinkSettings& target);
+void mergeChanges(const AlertSettings& before, const AlertSettings& after, AlertSettings& target);
 
 } // namespace watchpost

@@ -41,10 +41,12 @@ CameraSettings* Settings::camera(const QString& name) {
 
 std::vector<Access*> Settings::logins() {
     std::vector<Access*> all;
-    all.reserve(cameras.size() + uplinks.size());
+    all.reserve(cameras.size() + uplinks.size() + alerts.size());
     for (CameraSettings& one : cameras)
         all.push_back(&one.access);
     for (UplinkSettings& one : uplinks)
+        all.push_back(&one.access);
+    for (AlertSettings& one : alerts)
         all.push_back(&one.access);
     return all;
 }
@@ -59,7 +61,8 @@ QString Settings::freeNameFor(const QString& url) const { return unused(Address:
 QString Settings::unused(const QString& word) const {
     const QString base = word.left(longestName - 4);
     const auto taken = [this](const QString& name) {
-        return camera(name) || cameraWithId(name) || std::ranges::count(uplinks, name, &UplinkSettings::name) > 0;
+        return camera(name) || cameraWithId(name) || std::ranges::count(uplinks, name, &UplinkSettings::name) > 0 ||
+               std::ranges::count(alerts, name, &AlertSettings::name) > 0;
     };
     QString name = base;
     for (int number = 2; taken(name); ++number)

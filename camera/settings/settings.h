@@ -6,6 +6,8 @@
 
 #include <QPolygonF>
 
+#include <QStringList>
+#include <optional>
 #include <vector>
 
 namespace watchpost {
@@ -56,6 +58,33 @@ struct UplinkSettings {
     [[nodiscard]] bool isBroker() const { return url.startsWith("mqtt", Qt::CaseInsensitive); }
 };
 
+enum class AlertFormat : std::uint8_t { Json, Ntfy };
+
+struct AlertSettings {
+    QString name;
+    QString url;
+    Access access;
+    bool bearer = false; ///< The password is a bearer token.
+    AlertFormat format = AlertFormat::Json;
+    QStringList on{"camera.lost", "recording.stopped", "disk.alarm", "uplink.down"};
+    Milliseconds after = 30s;
+    std::optional<QStringList> cameras; ///< Their ids; all of them if there is no list.
+    QString from;
+    QStringList to;
+
+    bool operator==(const AlertSettings&) const = default;
+    [[nodiscard]] const QString& id() const { return name; }
+    [[nodiscard]] bool isMail() const { return url.startsWith("smtp", Qt::CaseInsensitive); }
+    [[nodiscard]] bool takesPictures() const { return isMail() || format == AlertFormat::Ntfy; }
+};
+
+struct HeartbeatSettings {
+    QString url; ///< Empty for none.
+    Milliseconds every = 1min;
+
+    bool operator==(const HeartbeatSettings&) const = default;
+};
+
 struct StorageSettings {
     Milliseconds preRoll = 5s;
     Milliseconds postRoll = 5s;
@@ -69,6 +98,7 @@ struct StorageSettings {
 struct Settings {
     static constexpr std::size_t mostCameras = 256;
     static constexpr std::size_t mostUplinks = 16;
+    static constexpr std::size_t mostAlerts = 16;
     static constexpr int longestName = 100;
 
     QString station; ///< The host's name, if empty.
@@ -76,6 +106,8 @@ struct Settings {
     StorageSettings storage;
     std::vector<CameraSettings> cameras;
     std::vector<UplinkSettings> uplinks;
+    std::vector<AlertSettings> alerts;
+    HeartbeatSettings heartbeat;
     bool operator==(const Settings&) const = default;
 
     [[nodiscard]] QString stationName() const;
@@ -86,11 +118,11 @@ struct Settings {
     [[nodiscard]] bool hasDemo() const;
     [[nodiscard]] const CameraSettings* camera(const QString& name) const;
     [[nodiscard]] CameraSettings* camera(const QString& name);
-    /// Of every camera and uplink.
+    /// Of every camera, uplink and alert.
     [[nodiscard]] std::vector<Access*> logins();
     /// The station's limits, with that camera's own on top.
     [[nodiscard]] Limits limitsFor(const QString& cameraId) const;
-    /// A name for a camera or uplink at this URL that no other has, and that holds no secret.
+    /// A name for a camera, uplink or alert at this URL that no other has, and that holds no secret.
     [[nodiscard]] QString freeNameFor(const QString& url) const;
     /// This word, or it with a number, whichever is first to be no name and no id.
     [[nodiscard]] QString unused(const QString& word) const;

@@ -60,6 +60,17 @@ void CameraOutlet::takePacket(const Packet& packet) {
     const std::scoped_lock lock(mutex_);
     if (recorder_)
         recorder_->take(packet, input_);
+    if (packet.track->video) {
+        longestPause_ = std::max(longestPause_, packet.captured() - lastCaptured_.value_or(packet.captured()));
+        longestDelay_ = std::max(longestDelay_, packet.delay);
+        lastCaptured_ = packet.captured();
+    }
+}
+
+bool CameraOutlet::caughtUp(Duration silence, Duration longestPause) {
+    const std::scoped_lock lock(mutex_);
+    const bool unbroken = std::exchange(longestPause_, {}) < longestPause;
+    return std::exchange(longestDelay_, {}) > silence - longestPause && unbroken;
 }
 
 void CameraOutlet::connectionEnded() {

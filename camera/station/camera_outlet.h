@@ -24,6 +24,9 @@ public:
     /// Of the newest frame, in fractions of the picture.
     [[nodiscard]] std::vector<QRectF> boxes() const;
 
+    /// Whether the video since the last call made up for a silence of this length: it came late, and had no such pause.
+    [[nodiscard]] bool caughtUp(Duration silence, Duration longestPause);
+
     std::atomic<qint64> analysed = 0;
     std::atomic<TimePoint> lastMotion;
     std::atomic<TimePoint> lastPacket;
@@ -39,6 +42,9 @@ private:
     Recorder::Input input_ = Recorder::Input::Main;
     MotionSettings motionSettings_;
     std::vector<QRectF> boxes_;
+    std::optional<TimePoint> lastCaptured_;
+    Duration longestPause_{};
+    Duration longestDelay_{};
 };
 
 } // namespace watchpost

@@ -25,7 +25,8 @@ void CameraReporter::followStatus() {
         announcedReason_.clear();
     // A camera that is off all night is told of once.
     if (status.state == FeedStatus::State::Lost && std::exchange(announcedReason_, status.reason) != status.reason)
-        events_.publish(event::CameraLost{camera_, status.reason, status.nextTry - now(), status.cancellation});
+        events_.publish(
+            event::CameraLost{camera_, status.reason, status.nextTry - now(), status.cancellation, status.lastFrame});
 }
 
 void CameraReporter::followSize() {

@@ -37,7 +37,7 @@ Async<> Feed::run(CameraSettings camera, QString url) {
     camera_ = std::move(camera);
     url_ = std::move(url);
     backoff_.reset();
-    status_.nextTry = now();
+    status_.nextTry = status_.lastFrame = now();
     co_await finally(reconnectForever(), stop());
 }
 
@@ -60,6 +60,7 @@ Async<> Feed::reconnectForever() {
 Async<> Feed::watch() {
     while (true) {
         co_await budgets_.grab(*current_);
+        status_.lastFrame = now();
         emit frameArrived();
     }
 }
@@ -116,6 +117,8 @@ Async<> Feed::resume() {
             co_await budgets_.resume(*current_);
             co_await claimWin();
             won = true;
+            if (status_.trouble != Trouble::BadVideo)
+                emit resumed(now() - status_.lastFrame);
             goLive();
         },
         [&]() -> Async<> {
@@ -152,7 +155,7 @@ Async<> Feed::claimWin() const {
 }
 
 void Feed::goLive() {
-    status_.liveSince = now();
+    status_.liveSince = status_.lastFrame = now();
     status_.reason.clear();
     enter(State::Live);
     emit frameArrived();
@@ -189,6 +192,7 @@ void Feed::lose(const Result<>& ending, Stream* stream) {
     status_.lostAt = now();
     status_.nextTry = now() + (rejected ? delayAfterRejectedLogin : backoff_.next());
     status_.reason = FeedBudgets::reasonFor(ending, stream);
+    status_.trouble = FeedBudgets::troubleOf(ending, stream);
     enter(State::Lost);
 }
 

@@ -32,6 +32,8 @@ public:
 signals:
     void frameArrived();
     void statusChanged();
+    /// A stalled connection is live again, this long after its last frame.
+    void resumed(watchpost::Duration silence);
     /// The closing that followed this request has ended.
     void closed(std::uint64_t cancellation, watchpost::Duration took);
 

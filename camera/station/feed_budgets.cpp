@@ -102,4 +102,28 @@ QString FeedBudgets::reasonFor(const Result<>& ending, const Stream* stream) {
     return QString(sentence).arg(spoken(expired->budget()), QString::fromStdString(expired->scope()));
 }
 
+Trouble FeedBudgets::troubleOf(const Result<>& ending, const Stream* stream) {
+    if (const auto expired = ending.errorAs<TimeoutError>(); expired && expired->cause() == Cause::Deadline) {
+        const auto limit = limitOfScope(expired->scope());
+        if (limit == Limit::Decode || (stream && stream->sendsUnusableVideo()))
+            return Trouble::BadVideo;
+        return limit == Limit::Grab ? Trouble::Stall : Trouble::NoAnswer;
+    }
+    if (ending.errorAs<Unreachable>())
+        return Trouble::NoAnswer;
+    const auto fault = ending.errorAs<Fault>();
+    if (!fault)
+        return Trouble::Other;
+    switch (fault->step()) {
+    case Fault::Step::Login:
+        return Trouble::Login;
+    case Fault::Step::Codec:
+        return Trouble::BadVideo;
+    case Fault::Step::Stream:
+        return Trouble::Disconnect;
+    default:
+        return Trouble::Refusal;
+    }
+}
+
 } // namespace watchpost

@@ -1,6 +1,7 @@
 // The deadlines of a connection, and the way through them to its first picture.
 #pragma once
 
+#include "camera/base/coverage.h"
 #include "camera/settings/budgets.h"
 #include "camera/settings/settings.h"
 #include "camera/station/cadence.h"
@@ -19,6 +20,7 @@ public:
     Async<> resume(Stream& stream);
     /// What a timeout of these budgets, or any other error, means for this stream.
     [[nodiscard]] static QString reasonFor(const Result<>& ending, const Stream* stream);
+    [[nodiscard]] static Trouble troubleOf(const Result<>& ending, const Stream* stream);
 
     [[nodiscard]] Duration grabLimit() const { return budgets_[Limit::Grab].limit(); }
     [[nodiscard]] Budget& operator[](Limit limit) { return budgets_[limit]; }

@@ -23,7 +23,8 @@ LocalCamera::LocalCamera(const CameraSettings& camera, const Settings& station, 
     : outlet_(std::make_shared<CameraOutlet>(CameraOutlet::Role::Watched, decodeSlots)),
       mainOutlet_(std::make_shared<CameraOutlet>(CameraOutlet::Role::Main, decodeSlots)), feed_(outlet_),
       mainFeed_(mainOutlet_), reporter_({camera.id(), camera.name}, feed_, *outlet_, *mainOutlet_, events),
-      snapshots_(feed_, archive), motion_({camera.id(), camera.name}, feed_, snapshots_, events),
+      condition_({camera.id(), camera.name}, events), snapshots_(feed_, archive),
+      motion_({camera.id(), camera.name}, feed_, snapshots_, events),
       recording_(archive, events, std::bind_front(&LocalCamera::attachRecorder, this)) {
     for (const StreamKind stream : {StreamKind::Watched, StreamKind::Main}) {
         connect(&feedOf(stream), &Feed::statusChanged, this, &Camera::statusChanged);
@@ -31,8 +32,14 @@ LocalCamera::LocalCamera(const CameraSettings& camera, const Settings& station, 
         connect(&feedOf(stream), &Feed::closed, this, [&events](std::uint64_t cancellation, Duration took) {
             events.publish(event::ConnectionClosed{cancellation, took});
         });
+        connect(&feedOf(stream), &Feed::resumed, this, [this, &events](Duration silence) {
+            events.publish(event::StallEnded{{settings_.id(), name()}, silence});
+        });
     }
     connect(&feed_, &Feed::frameArrived, this, &LocalCamera::noteMotion);
+    connect(&feed_, &Feed::resumed, this,
+            [this](Duration silence) { caughtUp_ = outlet_->caughtUp(silence, feed_.grabLimit()); });
+    connect(&feed_, &Feed::statusChanged, this, &LocalCamera::followStatus);
     connect(this, &Camera::shown, &reporter_, &CameraReporter::noteShown);
     configure(camera, station);
 }
@@ -45,6 +52,7 @@ bool LocalCamera::configure(const CameraSettings& camera, const Settings& statio
     snapshots_.configure(camera, station.limits);
     recording_.configure(camera, station);
     outlet_->setMotionSettings(camera.motion);
+    reviewCondition();
     changed_.notifyAll();
     return restart;
 }
@@ -113,7 +121,20 @@ void LocalCamera::reviewRecording() {
         mainProblem_.clear();
     else if (!main.reason.isEmpty() && subIsWell && failedSince)
         mainProblem_ = main.reason;
-    recording_.review(mainProblem_);
+    recording_.review(mainProblem_, std::max(feed_.grabLimit(), mainFeed_.grabLimit()));
+}
+
+void LocalCamera::reviewCondition() {
+    condition_.review({settings_.record, settings_.paused, feed_.status(), mainFeed_.status(), mainProblem_,
+                       recording_.diskProblem(), std::exchange(caughtUp_, false)});
+}
+
+void LocalCamera::followStatus() {
+    if (feed_.status().state == FeedStatus::State::Stopped) // What comes next says why.
+        return;
+    reviewCondition();
+    if (feed_.live())
+        static_cast<void>(outlet_->caughtUp({}, {})); // The next outage is judged by its own video.
 }
 
 void LocalCamera::noteMotion() {
@@ -124,6 +145,7 @@ void LocalCamera::noteMotion() {
 void LocalCamera::report() {
     noteMotion(); // A stalled connection's backlog may bring no live frame.
     reviewRecording();
+    reviewCondition();
     reporter_.tellStatistics(motion_.moving());
 }
 

@@ -4,6 +4,7 @@
 
 #include "camera/recording/recording_worker.h"
 #include "camera/station/camera_reporter.h"
+#include "camera/station/condition_reporter.h"
 #include "camera/station/motion_events.h"
 
 namespace watchpost {
@@ -40,6 +41,8 @@ private:
     void attachRecorder(const std::shared_ptr<Recorder>& recorder);
     void noteMotion();
     void reviewRecording();
+    void reviewCondition();
+    void followStatus();
 
     CameraSettings settings_;
     std::shared_ptr<CameraOutlet> outlet_;
@@ -47,11 +50,13 @@ private:
     Feed feed_;
     Feed mainFeed_;
     CameraReporter reporter_;
+    ConditionReporter condition_;
     Snapshots snapshots_;
     MotionEvents motion_;
     RecordingWorker recording_;
     Condition changed_;
     QString mainProblem_;
+    bool caughtUp_ = false;
     bool recorderStarted_ = false;
     bool enlarged_ = false;
 };

@@ -1,4 +1,4 @@
-// What the local station does only when a window asks: review, tests and searches.
+// What the local station does only when it is asked: health, review, tests and searches.
 #include "camera/station/local_station.h"
 
 #include "camera/base/files.h"
@@ -9,9 +9,25 @@
 #include "camera/station/probe.h"
 #include "core/finally.h"
 
+#include "camera/history/health_reader.h"
 #include <QImageReader>
 
 namespace watchpost {
+
+Async<Health> LocalStation::readHealth(WallTime from, WallTime to) {
+    static_cast<void>(co_await attempt(coverage_.save()));
+    co_return co_await timeout(budgets[Limit::Disk],
+                               onPool("the ledger", std::bind_front(&watchpost::readHealth, archive_.store()->folder(),
+                                                                    settings_, archive_.health.use.free, from, to)));
+}
+
+Async<Milliseconds> LocalStation::missedFootage(Message::FootageQuestion question) {
+    co_await coverage_.save();
+    const QStringList ids = question.cameraIds.isEmpty() ? settings_.cameraIds() : question.cameraIds;
+    co_return co_await timeout(budgets[Limit::Disk],
+                               onPool("the ledger", std::bind_front(&mostMissed, archive_.store()->folder(), ids,
+                                                                    question.from, question.to)));
+}
 
 Async<std::shared_ptr<const Catalogue>> LocalStation::readCatalogue() {
     static_cast<void>(co_await attempt(saveRecords()));
@@ -41,6 +57,10 @@ Async<Probe> LocalStation::testCamera(CameraSettings camera, QString url, QSize 
 Async<> LocalStation::testUplink(UplinkSettings uplink) {
     const auto target = Target::of(uplink, settings_);
     co_await timeout(budgets[Limit::Test], target->test());
+}
+
+Async<> LocalStation::testAlert(AlertSettings alert) {
+    return sendAlert(std::move(alert), settings_.stationName(), Message::ofTest(), budgets);
 }
 
 Async<std::vector<FoundDevice>> LocalStation::findDevices(ProbeTarget target) {

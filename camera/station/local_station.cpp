@@ -43,6 +43,10 @@ void LocalStation::apply(Settings settings) {
     archive_.store()->setRoutes(std::move(routes));
 
     waits_.follow(settings_);
+    coverage_.follow(settings_);
+    alerts_.follow(settings_.alerts, settings_, alertServices_);
+    troubles_.followSettings();
+    heartbeat_.followSettings();
     cameras_.follow(settings_.cameras, settings_, archive_, events, decodeSlots_);
     uplinks_.follow(settings_.uplinks, settings_, archive_, events);
     changed_.notifyAll();
@@ -86,6 +90,9 @@ StationStatus LocalStation::status() const {
                          .stuckCalls = Runtime::current().abandonedThreads().size()};
     for (const auto& uplink : uplinks_.units())
         status.uplinks.push_back(uplink->status());
+    for (const auto& alert : alerts_.units())
+        status.alerts.push_back(alert->status());
+    status.heartbeatProblem = heartbeat_.problem();
     return status;
 }
 
@@ -105,6 +112,7 @@ Async<> LocalStation::run() {
         group.spawn("records", keepSavingRecords());
         group.spawn("statistics", reportEachSecond());
         group.spawn("clock", watchTheClock());
+        group.spawn("heartbeat", heartbeat_.run());
         return supervise(group);
     });
 }
@@ -113,19 +121,32 @@ Async<> LocalStation::supervise(TaskGroup& group) {
     while (true) {
         cameras_.startDue(group);
         uplinks_.startDue(group);
+        alerts_.startDue(group);
         co_await changed_.wait("a change of settings");
     }
 }
 
 Async<> LocalStation::saveRecords() {
+    co_await coverage_.save();
     co_await log_.save();
     co_await journal_.save();
+    co_await waits_.save(false);
+}
+
+Async<> LocalStation::saveAfterShutdown(ShutdownReport report) {
+    log_.noteShutdown(report);
+    coverage_.noteShutdown();
+    co_await saveRecords();
+    for (const auto& alert : std::vector(alerts_.units()))
+        co_await alert->save();
+    co_await waits_.save(true);
 }
 
 Async<> LocalStation::keepSavingRecords() {
+    co_await archive_.health.checked();
     while (true) {
-        co_await sleep(2s, "its next round");
         static_cast<void>(co_await attempt(saveRecords())); // They stay in memory, and the disk has its own alarm.
+        co_await sleep(2s, "its next round");
     }
 }
 

@@ -1,8 +1,11 @@
-// The station in this process: every camera and uplink, as one tree of tasks that follows the settings. Use it from the
-// runtime's thread, and let its task end before it goes.
+// The station in this process: every camera, uplink and alert, as one tree of tasks that follows the settings. Use it
+// from the runtime's thread, and let its task end before it goes.
 #pragma once
 
+#include "camera/alert/alert.h"
+#include "camera/alert/heartbeat.h"
 #include "camera/history/cancellation_log.h"
+#include "camera/history/coverage_tracker.h"
 #include "camera/history/journal.h"
 #include "camera/history/task_history.h"
 #include "camera/history/wait_statistics.h"
@@ -24,8 +27,11 @@ public:
 
     /// Puts settings to work without saving them.
     void apply(Settings settings);
-    /// Puts the newest of the log and the journal on the disk, as happens by itself every two seconds.
+    /// Puts the newest of the ledger, the log and the rest on the disk, as happens by itself every two seconds.
     Async<> saveRecords();
+    /// Call once the workers have stopped: it saves all that is left, and that the run has ended as it should.
+    Async<> saveAfterShutdown(ShutdownReport report);
+
     [[nodiscard]] const std::vector<std::shared_ptr<LocalCamera>>& localCameras() const { return cameras_.units(); }
     [[nodiscard]] Archive& archive() { return archive_; }
     [[nodiscard]] CancellationLog& log() { return log_; }
@@ -49,12 +55,15 @@ public:
     Async<std::map<qint64, LogEntry>> readLog() override { return log_.load(settings_); }
 
     // These are in local_requests.cpp.
+    Async<Health> readHealth(WallTime from, WallTime to) override;
     Async<std::shared_ptr<const Catalogue>> readCatalogue() override;
     Async<QImage> thumbnail(QString snapshot, QSize size) override;
     [[nodiscard]] std::shared_ptr<Playback> openPlayback() override;
     Async<> exportClip(QString clip, QString to) override;
     Async<Probe> testCamera(CameraSettings camera, QString url, QSize previewSize) override;
     Async<> testUplink(UplinkSettings uplink) override;
+    Async<> testAlert(AlertSettings alert) override;
+    Async<> testHeartbeat(QString url) override { return heartbeat_.call(std::move(url)); }
     Async<std::vector<FoundDevice>> findDevices(ProbeTarget target) override;
     Async<std::vector<OnvifChannel>> askForStreams(QString address, Access access) override;
 
@@ -65,6 +74,7 @@ private:
     Async<> reportEachSecond();
     Async<> watchTheClock();
     Async<> keepSavingRecords();
+    Async<Milliseconds> missedFootage(Message::FootageQuestion question);
 
     Settings settings_;
     Configuration configuration_;
@@ -72,10 +82,16 @@ private:
     CancellationLog log_{archive_, events};
     Journal journal_{archive_, events};
     TaskHistory history_;
-    WaitStatistics waits_;
+    WaitStatistics waits_{archive_, events};
+    CoverageTracker coverage_{archive_, events, log_};
+    TroubleBoard troubles_{settings_, events};
+    AlertServices alertServices_{archive_, events, budgets, troubles_,
+                                 std::bind_front(&LocalStation::missedFootage, this)};
+    Heartbeat heartbeat_{settings_, events, budgets};
     std::shared_ptr<DecodeSlots> decodeSlots_;
     Workers<LocalCamera> cameras_{WorkerKind::Camera, "camera"};
     Workers<Uplink> uplinks_{WorkerKind::Uplink, "uplink"};
+    Workers<Alert> alerts_{WorkerKind::Alert, "alert"};
     Condition changed_;
     Channel<QStringList> commands_{"a command", 16};
 };

@@ -1,4 +1,5 @@
-// The station's cameras, or its uplinks: a task for each, that follows the settings. Use it from the runtime's thread.
+// The station's cameras, uplinks or alerts: a task for each, that follows the settings. Use it from the runtime's
+// thread.
 #pragma once
 
 #include "camera/base/roles.h"

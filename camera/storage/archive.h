@@ -29,7 +29,8 @@ public:
 
     /// Tells of a file that is whole and indexed.
     void announce(const CameraRef& camera, const StoredFile& file) {
-        events_.publish(event::FileSaved{camera, store_->pathOf(file), file.kind == FileKind::Clip});
+        events_.publish(event::FileSaved{camera, store_->pathOf(file), file.kind == FileKind::Clip,
+                                         file.kind == FileKind::MotionSnapshot});
     }
 
     DiskHealth health;

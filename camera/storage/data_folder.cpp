@@ -22,6 +22,12 @@ QString mountPointOf(QString path) {
 
 } // namespace
 
+bool DataFolder::inUse(const QString& path) {
+    const Descriptor folder(open(QFile::encodeName(path).constData(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+    struct flock question{.l_type = F_WRLCK};
+    return folder.valid() && fcntl(folder.get(), F_OFD_GETLK, &question) == 0 && question.l_type != F_UNLCK;
+}
+
 bool DataFolder::stillThere() const { return leadsTo(path_, lock_); }
 
 bool DataFolder::unmounted() const { return mountPoint_ && !mountPointOf(path_).startsWith(*mountPoint_); }
@@ -52,6 +58,8 @@ void DataFolder::lock() {
     if (flock(folder.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
         refuse("another Watchpost is already using the data folder " + path_ +
                "; close it, or choose another with --data-dir");
+    struct flock sign{.l_type = F_RDLCK}; // For `inUse`, since flock cannot be asked about.
+    fcntl(folder.get(), F_OFD_SETLK, &sign);
     lock_ = std::move(folder);
     mountPoint_ = mountPointOf(path_);
 }

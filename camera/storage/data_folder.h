@@ -21,6 +21,9 @@ class DataFolder {
 public:
     explicit DataFolder(QString path) : path_(std::move(path)) {}
 
+    /// Whether a running Watchpost holds it. Asking takes no lock, so it never turns one away.
+    [[nodiscard]] static bool inUse(const QString& path);
+
     /// Makes the folder if need be, but never on the disk beneath one that it was on. Throws a `Fault`, or the first
     /// time `StoreRefused`.
     void lock();

@@ -6,9 +6,16 @@
 
 namespace watchpost {
 
-Database::Database(const QString& path) : path_(path), connection_(nullptr, sqlite3_close_v2) {
+qint64 Database::Row::number(int column) const { return sqlite3_column_int64(statement_, column); }
+
+QString Database::Row::text(int column) const {
+    return QString::fromUtf8(reinterpret_cast<const char*>(sqlite3_column_text(statement_, column)));
+}
+
+Database::Database(const QString& path, Mode mode) : path_(path), connection_(nullptr, sqlite3_close_v2) {
     sqlite3* opened = nullptr;
-    const int code = sqlite3_open(path.toUtf8().constData(), &opened);
+    const int access = mode == Mode::ReadOnly ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
+    const int code = sqlite3_open_v2(path.toUtf8().constData(), &opened, access | SQLITE_OPEN_NOMUTEX, nullptr);
     connection_.reset(opened);
     check(code);
     sqlite3_busy_timeout(opened, 2000);
@@ -23,7 +30,7 @@ void Database::check(int code) const {
     throw Fault(Fault::Step::Disk, message);
 }
 
-Database::Rows Database::run(const char* sql, const QVariantList& values) {
+void Database::forEach(const char* sql, const QVariantList& values, const std::function<void(const Row&)>& take) {
     sqlite3_stmt* statement = nullptr;
     check(sqlite3_prepare_v2(connection_.get(), sql, -1, &statement, nullptr));
     const std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> owner(statement, sqlite3_finalize);
@@ -38,18 +45,23 @@ Database::Rows Database::run(const char* sql, const QVariantList& values) {
         }
     }
 
-    Rows rows;
     int code = SQLITE_OK;
-    while ((code = sqlite3_step(statement)) == SQLITE_ROW) {
-        QVariantList& row = rows.emplace_back();
-        for (int column = 0; column < sqlite3_column_count(statement); ++column) {
-            if (sqlite3_column_type(statement, column) == SQLITE_TEXT)
-                row << QString::fromUtf8(reinterpret_cast<const char*>(sqlite3_column_text(statement, column)));
-            else
-                row << qint64{sqlite3_column_int64(statement, column)};
-        }
-    }
+    while ((code = sqlite3_step(statement)) == SQLITE_ROW)
+        take(Row(statement));
     check(code);
+}
+
+Database::Rows Database::run(const char* sql, const QVariantList& values) {
+    Rows rows;
+    forEach(sql, values, [&rows](const Row& from) {
+        QVariantList& row = rows.emplace_back();
+        for (int column = 0; column < sqlite3_column_count(from.statement_); ++column) {
+            if (sqlite3_column_type(from.statement_, column) == SQLITE_TEXT)
+                row << from.text(column);
+            else
+                row << from.number(column);
+        }
+    });
     return rows;
 }
 

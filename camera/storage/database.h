@@ -9,6 +9,7 @@
 #include <vector>
 
 struct sqlite3;
+struct sqlite3_stmt;
 
 namespace watchpost {
 
@@ -21,10 +22,26 @@ class Database {
 public:
     using Rows = std::vector<QVariantList>;
 
-    explicit Database(const QString& path);
+    enum class Mode : std::uint8_t { ReadWrite, ReadOnly };
+
+    /// Good only within the call that gets it.
+    class Row {
+    public:
+        explicit Row(sqlite3_stmt* statement) : statement_(statement) {}
+        [[nodiscard]] qint64 number(int column) const;
+        [[nodiscard]] QString text(int column) const;
+
+    private:
+        friend class Database;
+        sqlite3_stmt* statement_;
+    };
+
+    explicit Database(const QString& path, Mode mode = Mode::ReadWrite);
 
     /// One statement. Values are integers or text, and are bound, never spliced in.
     Rows run(const char* sql, const QVariantList& values = {});
+    /// The same for many rows, none of which is kept.
+    void forEach(const char* sql, const QVariantList& values, const std::function<void(const Row&)>& take);
     /// The first column of the first row; 0 if there is none.
     qint64 number(const char* sql, const QVariantList& values = {});
     void transaction(const std::function<void()>& work);

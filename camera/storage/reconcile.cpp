@@ -3,6 +3,7 @@
 #include "camera/base/fault.h"
 #include "camera/media/demuxer.h"
 #include "camera/settings/settings.h"
+#include "camera/storage/ledger.h"
 
 #include <QFileInfo>
 #include <QSet>
@@ -136,7 +137,7 @@ private:
         paths.removeIf([this](const QString& path) { return !isGone(store_.folder() + '/' + path); });
         store_.index.transaction([&](Database& index) {
             for (const QString& path : std::as_const(paths))
-                vanished += index.number("DELETE FROM files WHERE path = ? RETURNING 1", {path});
+                vanished += ledger::forgetFile(index, path, ledger::Fate::Vanished) ? 1 : 0;
         });
     }
 
@@ -183,6 +184,8 @@ Reconciled reconcile(Store& store, const QStringList& cameraIds, const std::stop
         if (isStray(store, file) && prepare(store, file))
             result.recovered.push_back(store.addFound(file));
     }
+    if (!stop.stop_requested())
+        ledger::settleUnfinished(store);
     return result;
 }
 

@@ -1,22 +1,65 @@
 #include "camera/storage/records.h"
+#include <QCryptographicHash>
 
 namespace watchpost::records {
 
-void saveEvents(Index& index, const std::vector<StoredEvent>& events) {
+namespace {
+
+/// A webhook's URL is its secret.
+QString hashOf(const QString& url) {
+    return QCryptographicHash::hash(url.toUtf8(), QCryptographicHash::Sha256).toHex();
+}
+
+} // namespace
+
+void saveMotions(Index& index, const std::vector<StoredMotion>& motions) {
     index.transaction([&](Database& database) {
-        for (const StoredEvent& event : events)
-            database.run("INSERT INTO events (camera, kind, start_ms, end_ms, detail) VALUES (?, ?, ?, ?, ?)"
+        for (const StoredMotion& motion : motions)
+            database.run("INSERT INTO events (camera, kind, start_ms, end_ms, detail) VALUES (?, 0, ?, ?, '')"
                          " ON CONFLICT DO UPDATE SET end_ms = excluded.end_ms",
-                         {event.camera, static_cast<int>(event.kind), event.start, event.end, event.detail});
+                         {motion.camera, motion.start, motion.end});
     });
 }
 
-std::vector<StoredEvent> events(Index& index) {
-    std::vector<StoredEvent> all;
-    for (const auto& row : index.query("SELECT camera, kind, start_ms, end_ms, detail FROM events ORDER BY start_ms"))
-        all.push_back({row[0].toString(), static_cast<StoredEvent::Kind>(row[1].toInt()), row[2].toLongLong(),
-                       row[3].toLongLong(), row[4].toString()});
+std::vector<StoredMotion> motions(Index& index) {
+    std::vector<StoredMotion> all;
+    for (const auto& row : index.query("SELECT camera, start_ms, end_ms FROM events ORDER BY start_ms"))
+        all.push_back({row[0].toString(), row[1].toLongLong(), row[2].toLongLong()});
     return all;
+}
+
+void saveWaits(Index& index, const std::vector<StoredWaits>& waits, int mostDays) {
+    index.transaction([&](Database& database) {
+        for (const StoredWaits& one : waits)
+            database.run("INSERT OR REPLACE INTO waits VALUES (?, ?, ?, ?)",
+                         {one.day, one.owner, one.deadline, one.record});
+        database.run("DELETE FROM waits WHERE day <= (SELECT DISTINCT day FROM waits ORDER BY 1 DESC LIMIT 1 OFFSET ?)",
+                     {mostDays});
+    });
+}
+
+std::vector<StoredWaits> waits(Index& index) {
+    std::vector<StoredWaits> all;
+    for (const auto& row : index.query("SELECT day, owner, deadline, record FROM waits"))
+        all.push_back({row[0].toLongLong(), row[1].toString(), row[2].toString(), row[3].toString()});
+    return all;
+}
+
+QString alertState(Index& index, const QString& name, const QString& url, const QStringList& names) {
+    QString state;
+    index.transaction([&](Database& database) {
+        for (const auto& row : database.run("SELECT name FROM alerts WHERE url_hash = ?", {hashOf(url)})) {
+            if (!names.contains(row[0].toString()))
+                database.run("UPDATE OR IGNORE alerts SET name = ? WHERE name = ?", {name, row[0]});
+        }
+        for (const auto& row : database.run("SELECT state FROM alerts WHERE name = ?", {name}))
+            state = row[0].toString();
+    });
+    return state;
+}
+
+void saveAlertState(Index& index, const QString& name, const QString& url, const QString& state) {
+    index.query("INSERT OR REPLACE INTO alerts VALUES (?, ?, ?)", {name, hashOf(url), state});
 }
 
 void saveLog(Index& index, const std::map<qint64, QString>& entries, int most) {

@@ -1,5 +1,5 @@
-// The index's tables of what has happened: motion and outages, the cancellation log, and what brokers have been told.
-// Any thread; calls block.
+// The index's tables of what has happened: motion, the cancellation log, the lengths of waits, and what brokers and
+// the owner have been told. Any thread; calls block.
 #pragma once
 
 #include "camera/storage/index.h"
@@ -8,23 +8,34 @@
 
 namespace watchpost {
 
-struct StoredEvent {
-    /// The values are stored.
-    enum class Kind : std::uint8_t { Motion, Outage };
-
+struct StoredMotion {
     QString camera; ///< Its id.
-    Kind kind = Kind::Motion;
     WallTime start = 0;
     WallTime end = 0;
-    QString detail; ///< Why a camera was lost.
+};
+
+struct StoredWaits {
+    qint64 day = 0; ///< Since 1970, in UTC.
+    QString owner;
+    QString deadline; ///< Its key.
+    QString record;
 };
 
 namespace records {
 
 /// One that is there already gets its new end.
-void saveEvents(Index& index, const std::vector<StoredEvent>& events);
+void saveMotions(Index& index, const std::vector<StoredMotion>& motions);
 /// Oldest first.
-[[nodiscard]] std::vector<StoredEvent> events(Index& index);
+[[nodiscard]] std::vector<StoredMotion> motions(Index& index);
+
+/// Only the newest `mostDays` days that have any stay.
+void saveWaits(Index& index, const std::vector<StoredWaits>& waits, int mostDays);
+[[nodiscard]] std::vector<StoredWaits> waits(Index& index);
+
+/// What an alert has yet to send, as text. One that is new takes over from one of the same URL that is not among
+/// `names` any more, as after a rename.
+[[nodiscard]] QString alertState(Index& index, const QString& name, const QString& url, const QStringList& names);
+void saveAlertState(Index& index, const QString& name, const QString& url, const QString& state);
 
 /// Entries are text by their id, and only the newest `most` stay.
 void saveLog(Index& index, const std::map<qint64, QString>& entries, int most);

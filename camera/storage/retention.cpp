@@ -1,10 +1,10 @@
 #include "camera/storage/retention.h"
 
 #include "camera/base/fault.h"
+#include "camera/storage/ledger.h"
 #include "camera/storage/outbox.h"
 
 #include <QDir>
-#include <QSet>
 
 namespace watchpost {
 namespace {
@@ -17,6 +17,10 @@ constexpr qint64 beginningOfTime = std::numeric_limits<qint64>::min();
 /// When others have filled the disk, deleting each recording as it is made would help nobody.
 constexpr qint64 sparedForFreeSpace = 600'000;
 constexpr qint64 eventsKeptWithNoLimit = 730 * day;
+/// So that the ledger can still say what became of footage that is gone.
+constexpr qint64 ledgerOutlivesFiles = 60 * day;
+
+using ledger::Fate;
 
 class Sweep {
 public:
@@ -29,11 +33,13 @@ public:
         store_.index.useWithClock(std::bind_front(&Sweep::prepare, this));
         if (kept_ > 0 && swept_.trouble.isEmpty() && !renamed_) // Otherwise the index may not know which files wait.
             eraseOldest(false, doubtsBefore_.value_or(beginningOfTime),
-                        [this](qint64 made) { return made < now_ - kept_; });
+                        [this](qint64 made) { return made < now_ - kept_ ? Fate::TooOld : Fate::Kept; });
         for (const bool waiting : {false, true}) {
             if (!swept_.more)
                 eraseOldest(waiting, beginningOfTime, [this](qint64 made) {
-                    return overSize() || (lacksRoom() && made <= now_ - sparedForFreeSpace);
+                    if (overSize())
+                        return Fate::OverSize;
+                    return lacksRoom() && made <= now_ - sparedForFreeSpace ? Fate::NoRoom : Fate::Kept;
                 });
         }
         forgetErased();
@@ -53,7 +59,7 @@ private:
         now_ = clock.now();
         doubtsBefore_ = clock.doubtsBefore();
         swept_.ageRuleWaits = kept_ > 0 ? clock.probationLeft() : 0ms;
-        swept_.use.ours = index.number("SELECT bytes FROM totals");
+        swept_.use.ours = index.number("SELECT sum(bytes) FROM camera_totals");
     }
 
     [[nodiscard]] bool overSize() const {
@@ -64,7 +70,7 @@ private:
     }
 
     /// A file that cannot be deleted is stepped over, or it would stop retention for good.
-    void eraseOldest(bool waiting, qint64 from, const std::function<bool(qint64)>& isDue) {
+    void eraseOldest(bool waiting, qint64 from, const std::function<Fate(qint64)>& fateOf) {
         // The first look is at one file only, since in most rounds none is due.
         for (int skip = 0, count = 1; !swept_.more && skip < mostSteppedOver; skip += std::exchange(count, page)) {
             const Database::Rows rows = store_.index.query("SELECT " WATCHPOST_FILE_COLUMNS
@@ -73,9 +79,10 @@ private:
                                                            {waiting, from, count, skip});
             for (const QVariantList& row : rows) {
                 const StoredFile file = fileOf(row);
-                if (!isDue(file.made))
+                const Fate fate = fateOf(file.made);
+                if (fate == Fate::Kept)
                     return;
-                if (erase(file) && waiting)
+                if (erase(file, fate) && waiting)
                     swept_.unsent.push_back(file);
             }
             if (std::cmp_less(rows.size(), count))
@@ -84,7 +91,7 @@ private:
         }
     }
 
-    bool erase(const StoredFile& file) {
+    bool erase(const StoredFile& file, Fate fate) {
         const QString path = store_.pathOf(file);
         if (erased_.contains(file.path))
             return false;
@@ -92,7 +99,7 @@ private:
             swept_.trouble = "cannot delete " + path + ": " + qt_error_string();
             return false;
         }
-        erased_ << file.path;
+        erased_[file.path] = fate;
         swept_.use = {swept_.use.ours - file.bytes, swept_.use.free + file.bytes};
         if (std::abs(file.start - wallTimeNow()) >
             2 * day) // A recorder may be about to write into a nearer day's folder.
@@ -102,17 +109,21 @@ private:
 
     /// Only after the files, since there may have been no room to write to the index.
     void forgetErased() {
-        if (!erased_.isEmpty())
+        if (!erased_.empty())
             store_.index.transaction([this](Database& index) {
-                for (const QString& path : std::as_const(erased_))
-                    index.run("DELETE FROM files WHERE path = ?", {path});
+                for (const auto& [path, fate] : erased_)
+                    ledger::forgetFile(index, path, fate);
             });
     }
 
     /// Events have only the wall clock's time, so none goes while a file of an earlier time remains.
     void forgetOldEvents() {
-        store_.index.query("DELETE FROM events WHERE end_ms < min(?1, coalesce((SELECT min(start_ms) FROM files), ?1))",
-                           {wallTimeNow() - (kept_ > 0 ? kept_ : eventsKeptWithNoLimit)});
+        store_.index.use([this](Database& index) {
+            const WallTime before = index.number("SELECT min(?1, coalesce((SELECT min(start_ms) FROM files), ?1))",
+                                                 {wallTimeNow() - (kept_ > 0 ? kept_ : eventsKeptWithNoLimit)});
+            index.run("DELETE FROM events WHERE end_ms < ?", {before});
+            ledger::forgetBefore(index, before - ledgerOutlivesFiles);
+        });
     }
 
     Store& store_;
@@ -122,7 +133,7 @@ private:
     bool renamed_ = false;
     std::optional<qint64> doubtsBefore_;
     Swept swept_;
-    QSet<QString> erased_;
+    std::map<QString, Fate> erased_;
 };
 
 } // namespace

@@ -25,7 +25,7 @@ void addTrigger(Database& index, const QString& name, const QString& when, const
     index.run(QString("CREATE TRIGGER %1 AFTER %2 BEGIN %3 END").arg(name, when, body).toUtf8().constData());
 }
 
-/// Ages that a step of the clock cannot change, and totals that spare each round a scan.
+/// Ages that a step of the clock cannot change, totals that spare each round a scan, the ledger, and the alerts.
 void upgradeToVersion2(Database& index) {
     for (const char* statement : {
              // end_ms + skew_ms is when a file was finished by the archive's clock.
@@ -38,11 +38,14 @@ void upgradeToVersion2(Database& index) {
              ("CREATE TABLE clock (id INTEGER PRIMARY KEY, wall_ms INTEGER NOT NULL, archive_ms INTEGER NOT NULL,"
               " wait_ms INTEGER NOT NULL, doubt_since_ms INTEGER NOT NULL, away_ms INTEGER NOT NULL)"),
              "CREATE TABLE announced (id INTEGER PRIMARY KEY, camera TEXT NOT NULL UNIQUE)",
-             "CREATE TABLE totals (bytes INTEGER NOT NULL)",
-             "INSERT INTO totals SELECT coalesce(sum(bytes), 0) FROM files",
              ("CREATE TABLE backlog (uplink TEXT NOT NULL, parked INTEGER NOT NULL, files INTEGER NOT NULL,"
               " PRIMARY KEY (uplink, parked))"),
              "INSERT INTO backlog SELECT uplink, parked != '', count(*) FROM outbox GROUP BY 1, 2",
+             "CREATE TABLE camera_totals (camera TEXT PRIMARY KEY, bytes INTEGER NOT NULL)",
+             "INSERT INTO camera_totals SELECT camera, sum(bytes) FROM files GROUP BY 1",
+             ("CREATE TABLE waits (day INTEGER NOT NULL, owner TEXT NOT NULL, deadline TEXT NOT NULL,"
+              " record TEXT NOT NULL, PRIMARY KEY (day, owner, deadline))"),
+             "CREATE TABLE alerts (name TEXT PRIMARY KEY, url_hash TEXT NOT NULL, state TEXT NOT NULL)",
          })
         index.run(statement);
 
@@ -52,8 +55,10 @@ void upgradeToVersion2(Database& index) {
                           " ON CONFLICT DO UPDATE SET files = files + excluded.files;";
     const QString queued = count.arg("new", "1") + markWaiting.arg("new.file");
     const QString unqueued = count.arg("old", "-1") + markWaiting.arg("old.file");
-    addTrigger(index, "file_added", "INSERT ON files", "UPDATE totals SET bytes = bytes + new.bytes;");
-    addTrigger(index, "file_removed", "DELETE ON files", "UPDATE totals SET bytes = bytes - old.bytes;");
+    const QString addBytes = "INSERT INTO camera_totals VALUES (%1.camera, %2 * %1.bytes)"
+                             " ON CONFLICT DO UPDATE SET bytes = bytes + excluded.bytes;";
+    addTrigger(index, "file_added", "INSERT ON files", addBytes.arg("new", "1"));
+    addTrigger(index, "file_removed", "DELETE ON files", addBytes.arg("old", "-1"));
     addTrigger(index, "queued", "INSERT ON outbox", queued);
     addTrigger(index, "unqueued", "DELETE ON outbox", unqueued);
     addTrigger(index, "requeued", "UPDATE OF uplink, parked ON outbox", count.arg("old", "-1") + queued);
@@ -61,9 +66,33 @@ void upgradeToVersion2(Database& index) {
                markWaiting.arg("SELECT file FROM outbox WHERE uplink = new.uplink"));
     addTrigger(index, "route_removed", "DELETE ON routes",
                markWaiting.arg("SELECT file FROM outbox WHERE uplink = old.uplink"));
+    deriveLedger(index, "main");
+    index.run("DELETE FROM events WHERE kind = 1"); // Outages are the ledger's.
 }
 
 } // namespace
+
+void deriveLedger(Database& index, const QString& schema) {
+    // The numbers are those of Coverage, Trouble, FileKind and ledger::Fate.
+    for (const char* statement : {
+             "CREATE TABLE %1.runs (id INTEGER PRIMARY KEY, start_ms INTEGER NOT NULL UNIQUE, end_ms INTEGER NOT NULL,"
+             " ending INTEGER NOT NULL)",
+             "CREATE TABLE %1.states (camera TEXT NOT NULL, start_ms INTEGER NOT NULL, end_ms INTEGER NOT NULL,"
+             " state INTEGER NOT NULL, trouble INTEGER NOT NULL, missed INTEGER NOT NULL, reason TEXT NOT NULL,"
+             " log_entry INTEGER NOT NULL, PRIMARY KEY (camera, start_ms)) WITHOUT ROWID",
+             "CREATE INDEX %1.states_by_end ON states (end_ms)",
+             // A row for each part of a clip that has no hole in it. It stays when the clip is deleted.
+             "CREATE TABLE %1.footage (camera TEXT NOT NULL, clip_ms INTEGER NOT NULL, start_ms INTEGER NOT NULL,"
+             " end_ms INTEGER NOT NULL, fate INTEGER NOT NULL, PRIMARY KEY (camera, clip_ms, start_ms)) WITHOUT ROWID",
+             "CREATE INDEX %1.footage_by_fate ON footage (fate, end_ms) WHERE fate > 0",
+             "INSERT OR IGNORE INTO %1.footage SELECT camera, start_ms, start_ms, end_ms, 0 FROM files WHERE kind = 2",
+             "INSERT OR IGNORE INTO %1.states SELECT camera, start_ms, end_ms, 3, 1, 1, detail, 0 FROM events"
+             " WHERE kind = 1",
+             "INSERT OR IGNORE INTO %1.states SELECT camera, start_ms, end_ms, 1, 0, 0, '', 0 FROM events"
+             " WHERE kind = 0",
+         })
+        index.run(QString(statement).arg(schema).toUtf8().constData());
+}
 
 void migrate(Database& index, qint64 fromVersion) {
     if (fromVersion == schemaVersion)

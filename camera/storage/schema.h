@@ -7,6 +7,9 @@ namespace watchpost {
 
 inline constexpr int schemaVersion = 2;
 
+/// Makes the ledger's tables in "main" or "temp", and fills in what the files and events of version 1 show.
+void deriveLedger(Database& index, const QString& schema);
+
 /// Brings an empty or older index to `schemaVersion`, whole or not at all.
 void migrate(Database& index, qint64 fromVersion);
 

@@ -2,6 +2,7 @@
 
 #include "camera/base/fault.h"
 #include "camera/base/files.h"
+#include "camera/storage/ledger.h"
 #include "camera/storage/outbox.h"
 
 #include <QFileInfo>
@@ -30,7 +31,7 @@ StoredFile Store::claim(const CameraId& camera, FileKind kind, WallTime start, c
         StoredFile file = StoredFile::named(camera, kind, start, extension);
         {
             const std::scoped_lock lock(mutex_);
-            if (!claimed_.emplace(file.path, Claim{file, uptime() - Milliseconds(wallTimeNow() - start)}).second)
+            if (!claimed_.emplace(file.path, file).second)
                 continue;
         }
         if (!QFileInfo::exists(pathOf(file)))
@@ -44,12 +45,17 @@ void Store::release(const StoredFile& file) {
     claimed_.erase(file.path);
 }
 
+void Store::noteProgress(const StoredFile& file) {
+    const std::scoped_lock lock(mutex_);
+    claimed_[file.path] = file;
+}
+
 std::vector<StoredFile> Store::claimed() const {
     const std::scoped_lock lock(mutex_);
     std::vector<StoredFile> files;
     files.reserve(claimed_.size());
-    for (const auto& [path, claim] : claimed_)
-        files.emplace_back(claim.file).end += (uptime() - claim.startUptime).count();
+    for (const auto& [path, file] : claimed_)
+        files.push_back(file);
     return files;
 }
 
@@ -86,8 +92,13 @@ StoredFile Store::enter(StoredFile file, bool found) {
                                 " VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id",
                                 {file.path, file.camera, static_cast<int>(file.kind), file.start, file.end, file.bytes,
                                  file.made - file.end});
-            if (file.id != 0)
-                outbox::enqueue(database, file, routes());
+            if (file.id == 0)
+                return;
+            outbox::enqueue(database, file, routes());
+            if (file.kind == FileKind::Clip && found)
+                ledger::noteFoundClip(database, file);
+            else if (file.kind == FileKind::Clip)
+                ledger::noteClip(database, file, ledger::Fate::Kept);
         });
     });
     return file;

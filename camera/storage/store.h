@@ -37,7 +37,9 @@ public:
     /// A name that no file has, held until `add` or `release` so that reconciling leaves the file alone.
     StoredFile claim(const CameraId& camera, FileKind kind, WallTime start, const QString& extension);
     void release(const StoredFile& file);
-    /// Those being written, each ending now. Never blocks.
+    /// Tells how far a claimed clip has come. Never blocks.
+    void noteProgress(const StoredFile& file);
+    /// Those being written. Never blocks.
     [[nodiscard]] std::vector<StoredFile> claimed() const;
     /// Motion snapshots and clips, oldest first, and then the clips that are being written.
     [[nodiscard]] std::vector<StoredFile> reviewable();
@@ -48,17 +50,12 @@ public:
     StoredFile saveSnapshot(const CameraId& camera, FileKind kind, WallTime taken, const QByteArray& jpeg);
 
 private:
-    struct Claim {
-        StoredFile file;
-        Milliseconds startUptime;
-    };
-
     StoredFile enter(StoredFile file, bool found);
 
     QString path_;
     mutable std::mutex mutex_; // Never held across a disk call.
     std::vector<Route> routes_;
-    std::map<QString, Claim> claimed_;
+    std::map<QString, StoredFile> claimed_;
 };
 
 } // namespace watchpost

@@ -8,6 +8,7 @@
 #include <QString>
 
 #include <optional>
+#include <vector>
 
 namespace watchpost {
 
@@ -17,6 +18,12 @@ enum class FileKind : std::uint8_t { MotionSnapshot, Snapshot, Clip };
 struct CameraId {
     QString id;
     bool demo = false;
+};
+
+/// A time within a clip for which it has no frames, in milliseconds from its start.
+struct Hole {
+    qint64 from = 0;
+    qint64 to = 0;
 };
 
 struct StoredFile {
@@ -35,7 +42,8 @@ struct StoredFile {
     WallTime start = 0;
     WallTime end = 0;
     qint64 bytes = 0;
-    qint64 made = 0; ///< When it was finished, by the archive's clock. It gives the true order of files.
+    qint64 made = 0;         ///< When it was finished, by the archive's clock. It gives the true order of files.
+    std::vector<Hole> holes; ///< Known only while it is written; afterwards the ledger has them.
 };
 
 } // namespace watchpost

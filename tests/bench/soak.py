@@ -1,4 +1,5 @@
-"""usage: ./dev soak [SECONDS]. Sixteen cameras that record and upload, and a random fault every second."""
+"""usage: ./dev soak [SECONDS]. Sixteen cameras that record and upload, and a random fault every second. Half as long
+again follows with kills, to check the ledger."""
 import os
 import pathlib
 import random
@@ -9,6 +10,7 @@ import time
 
 import frames
 import lab
+import soak_ledger
 
 CAMERAS = 16
 LATEST_MS = 250
@@ -79,6 +81,7 @@ def main() -> bool:
         lab.verdict("a clean exit", f"status {status}", status == 0),
         lab.verdict("every deadline fired on time", f"{len(late)} fired, the latest by {max(late)} ms", max(late) <= LATEST_MS),
         *[lab.verdict(f"{name} level", f"{warm[name]:.0f} after warm-up, {end[name]:.0f} at the end", end[name] <= warm[name] * 1.1) for name in warm],
+        soak_ledger.run(relays, urls, seconds / 2, rng),
     ])
 
 

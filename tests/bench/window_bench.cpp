@@ -3,6 +3,7 @@
 //     window-bench wall CONFIG SECONDS    the GUI loop's delay, and packet in to picture painted
 //     window-bench panel CONFIG SECONDS   what the deadline panel costs the GUI thread
 //     window-bench lists                  scrolling the log and the review window with 100,000 entries
+//     window-bench health CONFIG          opening a month of those cameras, recorded without a break
 #include "camera/settings/config_file.h"
 #include "camera/station/local_station.h"
 #include "core/sleep.h"
@@ -20,6 +21,9 @@
 
 #include <opencv2/core/utility.hpp>
 
+#include "camera/storage/ledger.h"
+#include <QComboBox>
+#include <QJsonArray>
 #include <iostream>
 
 namespace watchpost {
@@ -114,6 +118,49 @@ void fill(Store& store) {
     });
 }
 
+/// Clips of five minutes, and an outage for each camera in every 80.
+void fillLedger(Store& store, const Settings& settings) {
+    constexpr WallTime clip = 300'000;
+    const WallTime end = wallTimeNow();
+    const WallTime start = end - toMilliseconds(24h * 30);
+    std::vector<ledger::CameraState> states;
+    store.index.transaction([&](Database& index) {
+        for (const QString& id : settings.cameraIds()) {
+            for (WallTime time = start; time < end; time += clip) {
+                const bool outage = (time - start) / clip % 16 == 15;
+                ledger::noteClip(index, {.camera = id, .start = time, .end = time + clip - (outage ? 9000 : 0)},
+                                 ledger::Fate::Kept);
+                if (outage) {
+                    states.push_back(
+                        {id, {time - (15 * clip), time + clip - 9000, Coverage::Idle, Trouble::None, true}});
+                    states.push_back(
+                        {id, {time + clip - 9000, time + clip, Coverage::Lost, Trouble::Stall, true, "no video"}});
+                }
+            }
+        }
+    });
+    ledger::save(store, {{start, end, Coverage::Off, Trouble::Shutdown}}, states);
+}
+
+Async<QJsonObject> measureHealth(LocalStation& station, QWidget& window, Duration /*span*/) {
+    fillLedger(*station.archive().store(), station.settings());
+    window.findChild<QAction*>("health")->trigger();
+    window.findChild<QComboBox*>("healthPeriod")->setCurrentIndex(2);
+    QJsonArray times;
+    for (int round = 0; round < 5; ++round) {
+        window.findChild<QWidget*>("healthWindow")->close();
+        co_await sleep(1s);
+        const TimePoint start = now();
+        window.findChild<QAction*>("health")->trigger();
+        auto* table = window.findChild<QTableView*>("coverage");
+        while (table->model()->rowCount() == 0)
+            co_await sleep(1ms);
+        table->repaint();
+        times << toSeconds(now() - start) * 1000;
+    }
+    co_return QJsonObject{{"open_ms", times}};
+}
+
 /// The 99th percentile of doing it and painting the result.
 Async<double> timeFrames(QWidget& widget, std::function<void(int)> change) {
     std::vector<Duration> spans;
@@ -175,7 +222,9 @@ int main(int argc, char** argv) try {
     spawn(LocalStation::taskName(), station.run());
     spawn("measurement", [&]() -> Async<> {
         const Duration span = arguments.value(3).toInt() * 1s;
-        const auto measure = arguments.value(1) == "wall" ? measureWall : measurePanel;
+        const auto measure =
+            QMap<QString, decltype(&measureWall)>{{"wall", measureWall}, {"health", measureHealth}}.value(
+                arguments.value(1), measurePanel);
         Async<QJsonObject> measurement = lists ? measureLists(window) : measure(station, window, span);
         std::cout << QJsonDocument(co_await std::move(measurement)).toJson().constData();
         co_await shutdown(20s);

@@ -12,6 +12,7 @@
 #include <QJsonDocument>
 #include <QTemporaryDir>
 
+#include "camera/storage/ledger_reader.h"
 #include <gmock/gmock.h>
 
 namespace watchpost::test {
@@ -45,6 +46,19 @@ TEST_F(ReleasedIndex1, KeepsItsFilesAndEvents) {
     EXPECT_EQ(timeline.motions.size(), 2U);
     EXPECT_CONTAINS(timeline.motions.at(0).text, "16-51-33.101Z_motion.jpg");
     EXPECT_EQ(timeline.outages.at(0).text, "no video for 2.0 s (grab deadline)");
+}
+
+TEST_F(ReleasedIndex1, GivesTheSameLedgerBeforeAndAfterItIsMigrated) {
+    const auto read = [this] { return LedgerReader(folder.path()).coverage("Tür", 0, 4'000'000'000'000); };
+    const auto count = [](const CoverageSpans& spans, Coverage state) {
+        return std::ranges::count(spans, state, &CoverageSpan::state);
+    };
+    const CoverageSpans before = read();
+    store.index.check();
+    for (const CoverageSpans& spans : {before, read()}) {
+        EXPECT_EQ(count(spans, Coverage::Recorded), 2);
+        EXPECT_GE(count(spans, Coverage::Lost), 1);
+    }
 }
 
 TEST_F(ReleasedIndex1, ItsFilesAreStillKnownByName) {

@@ -38,7 +38,7 @@ void StationTest::endTasks() {
         return;
     const auto task = spawn("shutdown", [this]() -> Async<ShutdownReport> {
         const ShutdownReport report = co_await shutdown(20s);
-        static_cast<void>(co_await attempt(station->saveRecords()));
+        static_cast<void>(co_await attempt(station->saveAfterShutdown(report)));
         co_return report;
     });
     ASSERT_EVENTUALLY(task.done());

@@ -32,7 +32,8 @@ protected:
                                  .demo = &demo,
                                  .kiosk = kiosk,
                                  .quit = [this] { ++quits; },
-                                 .quitNow = [this] { ++quitsNow; }});
+                                 .quitNow = [this] { ++quitsNow; },
+                                 .command = {"watchpost", "100% $of it"}});
         for (QWidget* widget : QApplication::topLevelWidgets())
             window = qobject_cast<QMainWindow*>(widget) ? widget : window;
         spawn(LocalStation::taskName(), station->run());

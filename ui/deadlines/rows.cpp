@@ -68,8 +68,8 @@ std::vector<Row> rowsOf(const Lanes& lanes, const RowChoice& choice) {
                 running |= span.runsAt(choice.time);
             }
         }
-        const bool alwaysShown =
-            !lane.camera.isEmpty() || lane.kind == WorkerKind::Uplink || lane.kind == WorkerKind::Scene;
+        const bool alwaysShown = !lane.camera.isEmpty() || lane.kind == WorkerKind::Uplink ||
+                                 lane.kind == WorkerKind::Alert || lane.kind == WorkerKind::Scene;
         if (row.trouble || (running && (alwaysShown || choice.everyTask)))
             workers.push_back(std::move(row));
     }

@@ -75,6 +75,9 @@ QString TimelineView::summary(const Row& row) const {
     if (lane.kind == WorkerKind::Uplink) {
         for (const UplinkStatus& uplink : context_.station.status().uplinks)
             past = uplink.name == lane.id ? uplink.problem : past;
+    } else if (lane.kind == WorkerKind::Alert) {
+        for (const AlertStatus& alert : context_.station.status().alerts)
+            past = alert.name == lane.id ? alert.problem : past;
     }
 
     QString present = tr("waiting for %1").arg(lane.wait);

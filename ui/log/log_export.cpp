@@ -1,19 +1,10 @@
 #include "ui/log/log_export.h"
 
+#include "ui/csv.h"
 #include <QJsonArray>
 #include <QJsonDocument>
 
 namespace watchpost {
-namespace {
-
-QString csvField(QString text) {
-    // A spreadsheet would run a name such as "=cmd" as a formula.
-    if (!text.isEmpty() && QStringView(u"=+-@\t\r").contains(text.front()))
-        text.prepend('\'');
-    return '"' + text.replace('"', "\"\"") + '"';
-}
-
-} // namespace
 
 QByteArray logAsCsv(const std::vector<LogEntry>& entries) {
     const QStringList columns{"time",      "task",       "camera",  "scope",  "cause",

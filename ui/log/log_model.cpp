@@ -2,6 +2,7 @@
 
 #include "camera/base/fault.h"
 
+#include "ui/widgets.h"
 #include <QDateTime>
 
 namespace watchpost {
@@ -77,6 +78,11 @@ void LogModel::setFilter(LogFilter filter) {
     endResetModel();
 }
 
+int LogModel::rowOf(qint64 id) const {
+    const auto place = std::ranges::lower_bound(shown_, id);
+    return place != shown_.end() && *place == id ? static_cast<int>(shown_.end() - place) - 1 : -1;
+}
+
 std::vector<LogEntry> LogModel::shownEntries() const {
     std::vector<LogEntry> list;
     list.reserve(shown_.size());
@@ -86,12 +92,16 @@ std::vector<LogEntry> LogModel::shownEntries() const {
 }
 
 QVariant LogModel::data(const QModelIndex& index, int role) const {
+    if (role == Qt::ToolTipRole)
+        return plainToolTip(data(index, Qt::DisplayRole).toString());
     if (role != Qt::DisplayRole)
         return {};
     const LogEntry& entry = entryAt(index.row());
     switch (index.column()) {
     case Time:
         return QDateTime::fromMSecsSinceEpoch(entry.time).toString("MMM d HH:mm:ss");
+    case Outages:
+        return entry.outagesInWords();
     case TaskName:
         return entry.task;
     case Scope:
@@ -112,8 +122,8 @@ QVariant LogModel::data(const QModelIndex& index, int role) const {
 QVariant LogModel::headerData(int section, Qt::Orientation orientation, int role) const {
     if (role != Qt::DisplayRole || orientation != Qt::Horizontal)
         return {};
-    return QStringList{tr("Time"),   tr("Task"),    tr("Owner"),   tr("Cause"),
-                       tr("Budget"), tr("Cleanup"), tr("Outcome"), tr("What happened")}
+    return QStringList{tr("Time"),  tr("What happened"), tr("Gone for"), tr("Task"),   tr("Owner"),
+                       tr("Cause"), tr("Budget"),        tr("Cleanup"),  tr("Outcome")}
         .value(section);
 }
 

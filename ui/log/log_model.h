@@ -23,13 +23,14 @@ class LogModel final : public QAbstractTableModel {
 public:
     enum Column : std::uint8_t {
         Time,
+        Sentence,
+        Outages,
         TaskName,
         Scope,
         CauseName,
         BudgetSize,
         Cleanup,
         OutcomeName,
-        Sentence,
         ColumnCount
     };
 
@@ -41,6 +42,8 @@ public:
     void setFilter(LogFilter filter);
 
     [[nodiscard]] const LogEntry& entryAt(int row) const { return entries_.at(shown_.at(shown_.size() - 1 - row)); }
+    /// -1 if it is not shown.
+    [[nodiscard]] int rowOf(qint64 id) const;
     /// Oldest first.
     [[nodiscard]] std::vector<LogEntry> shownEntries() const;
 

@@ -39,7 +39,7 @@ LogWindow::LogWindow(Context& context, QWidget* parent)
     column->addLayout(buildFilters());
     column->addWidget(split, 1);
     column->addLayout(buildButtons());
-    resize(1220, 620);
+    placeWindow(this, {1220, 640});
 
     addAction({}, QKeySequence::Close, this, &QWidget::close);
     connect(&context.station, &Station::logged, this, [this](const LogEntry& entry) {
@@ -54,20 +54,25 @@ void LogWindow::buildTable() {
     table_->setModel(model_);
     table_->setSelectionBehavior(QAbstractItemView::SelectRows);
     table_->setShowGrid(false);
-    table_->setWordWrap(false);
+
     table_->setTabKeyNavigation(false);
     table_->setAlternatingRowColors(true);
     table_->verticalHeader()->hide();
     table_->verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
-    table_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 9);
+    table_->verticalHeader()->setDefaultSectionSize((2 * fontMetrics().lineSpacing()) + 8);
     QHeaderView* header = table_->horizontalHeader();
-    header->setStretchLastSection(true);
+    header->setSectionResizeMode(LogModel::Sentence, QHeaderView::Stretch);
     header->setHighlightSections(false);
     header->setDefaultAlignment(Qt::AlignLeft);
-    int column = 0;
-    for (const char* sample : {"Dec 28 00:00:00", "camera \"Demo garden\"", "snapshot all", "shutdown", "Budget",
-                               "Cleanup", "passed upward"})
-        header->resizeSection(column++, fontMetrics().horizontalAdvance(sample) + 16);
+    for (const auto& [column, sample] : {std::pair{LogModel::Time, "Dec 28 00:00:00"},
+                                         {LogModel::Outages, "00.0 s to 00 min"},
+                                         {LogModel::Scope, "snapshot all"},
+                                         {LogModel::CauseName, "shutdown"},
+                                         {LogModel::BudgetSize, "Budget"},
+                                         {LogModel::Cleanup, "Cleanup"},
+                                         {LogModel::OutcomeName, "passed upward"}})
+        header->resizeSection(column, fontMetrics().horizontalAdvance(sample) + 16);
+    header->hideSection(LogModel::TaskName); // The sentence names it, and the details have it in full.
     connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &LogWindow::showCurrent);
 }
 
@@ -113,9 +118,7 @@ QLayout* LogWindow::buildButtons() {
     QPushButton* shutdown =
         named(makeButton(tr("&Last shutdown"), this,
                          [this] {
-                             search_->clear();
-                             camera_->setCurrentIndex(0);
-                             period_->setCurrentIndex(0);
+                             clearFilters();
                              cause_->setCurrentIndex(cause_->findData(QString(nameOf(Cause::Shutdown))));
                              table_->selectRow(0);
                          }),
@@ -130,8 +133,30 @@ Async<> LogWindow::loadStored() {
         co_return;
     }
     model_->addStored(std::move(stored).value());
+    loaded_ = true;
     showCount();
     followSelection();
+    if (wanted_ != 0)
+        showEntry(wanted_);
+}
+
+void LogWindow::showEntry(qint64 id) {
+    wanted_ = id;
+    if (!loaded_)
+        return;
+    clearFilters();
+    if (const int row = model_->rowOf(id); row >= 0) {
+        table_->setCurrentIndex(model_->index(row, 0));
+        table_->scrollTo(table_->currentIndex(), QAbstractItemView::PositionAtCenter);
+    } else {
+        note_->setText(tr("That entry is no longer in the log, which keeps the newest %L1.").arg(LogEntry::mostKept));
+    }
+}
+
+void LogWindow::clearFilters() {
+    search_->clear();
+    for (QComboBox* box : {camera_, cause_, period_})
+        box->setCurrentIndex(0);
 }
 
 Async<> LogWindow::exportTo(QString path, Format format) {
@@ -160,6 +185,8 @@ void LogWindow::showCurrent() {
         lines << tr("%1 times since %2.")
                      .arg(entry.repeats)
                      .arg(QDateTime::fromMSecsSinceEpoch(entry.firstTime).toString("MMM d HH:mm:ss"));
+    if (!entry.outagesMs.isEmpty())
+        lines << tr("Gone for: %1").arg(entry.outagesInWords());
     lines << entry.task;
     QString indent = "    ";
     for (const CrossedScope& scope : entry.scopes) {

@@ -17,6 +17,8 @@ class LogWindow final : public QWidget {
 public:
     LogWindow(Context& context, QWidget* parent);
 
+    void showEntry(qint64 id);
+
 private:
     using Format = QByteArray (*)(const std::vector<LogEntry>&);
 
@@ -26,6 +28,7 @@ private:
     Async<> loadStored();
     Async<> exportTo(QString path, Format format);
     void applyFilter();
+    void clearFilters();
     void showCurrent();
     void showCount();
     void followSelection();
@@ -40,6 +43,8 @@ private:
     QComboBox* cause_;
     QComboBox* period_;
     QLabel* note_;
+    bool loaded_ = false;
+    qint64 wanted_ = 0; ///< The entry to show once the log is read.
     Job loading_;
     Job exporting_;
 };

@@ -48,7 +48,7 @@ ReviewWindow::ReviewWindow(Context& context, QWidget* parent)
     layout->addLayout(makeRow({note_, nullptr, makeLabel("▮ " + tr("motion"), "warning"),
                                makeLabel("▬ " + tr("recorded"), "good"), makeLabel("▨ " + tr("lost"), "danger"),
                                makeLabel(tr("Scroll to zoom; drag the times to move."), "quiet")}));
-    resize(1200, 680);
+    placeWindow(this, {1200, 680});
 
     addAction({}, QKeySequence::Close, this, &QWidget::close);
     addAction({}, QKeySequence::Refresh, this, &ReviewWindow::refresh);
@@ -107,6 +107,12 @@ QLayout* ReviewWindow::buildControls() {
             [this, speed] { clock_.setSpeed(speed->currentData().toDouble()); });
     export_ = named(makeButton(tr("&Export this clip…"), this, [this] { askToExport(); }), "exportClip");
     return makeRow({back, play_, forward, speed, position_, nullptr, export_});
+}
+
+void ReviewWindow::goTo(const QString& camera, WallTime time) {
+    timeline_->showRange(time - toMilliseconds(10min), time + toMilliseconds(10min));
+    showMoment(camera, time);
+    refresh();
 }
 
 void ReviewWindow::refresh() { loading_.start("reading the index", load()); }

@@ -19,6 +19,8 @@ public:
     ReviewWindow(Context& context, QWidget* parent);
     ~ReviewWindow() override;
 
+    void goTo(const QString& camera, WallTime time);
+
 private:
     QWidget* buildEvents();
     QLayout* buildControls();

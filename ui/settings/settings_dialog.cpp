@@ -6,6 +6,7 @@
 #include "ui/settings/uplinks_page.h"
 #include "ui/widgets.h"
 
+#include "ui/settings/alerts_page.h"
 #include <QDialogButtonBox>
 #include <QTabWidget>
 
@@ -19,6 +20,7 @@ SettingsDialog::SettingsDialog(Context& context, QWidget* parent)
     buildPages(context.station.settings());
     context.station.events.on<event::ConfigReloaded>(this, [this](const auto&) { buildPages(edited()); });
     tabs_->addTab(new UplinksPage(context), tr("&Uplinks"));
+    tabs_->addTab(new AlertsPage(context), tr("A&lerts"));
 
     using Box = QDialogButtonBox;
     auto* buttons = new Box(Box::Ok | Box::Apply | Box::Cancel | Box::RestoreDefaults);
@@ -37,7 +39,7 @@ SettingsDialog::SettingsDialog(Context& context, QWidget* parent)
     layout->addWidget(tabs_);
     layout->addWidget(problem_);
     layout->addWidget(buttons);
-    resize(1040, 680);
+    placeWindow(this, {1060, 860});
 }
 
 void SettingsDialog::showTimeout(const QString& camera, std::optional<Limit> limit) {
@@ -49,7 +51,7 @@ void SettingsDialog::buildPages(const Settings& shown) {
     const int tab = std::max(tabs_->currentIndex(), 0);
     const QString camera = timeouts_ ? timeouts_->camera() : QString();
     before_ = context_.station.settings();
-    delete std::exchange(timeouts_, new TimeoutsPage(context_, shown));
+    delete std::exchange(timeouts_, new TimeoutsPage(context_, shown, [this] { apply(); }));
     delete std::exchange(storage_, new StoragePage(shown, context_.station.status().dataFolder));
     tabs_->insertTab(0, timeouts_, tr("&Timeouts"));
     tabs_->insertTab(1, storage_, tr("&Storage"));

@@ -3,10 +3,12 @@
 #include "ui/theme.h"
 #include "ui/widgets.h"
 
+#include "ui/settings/nesting_diagram.h"
+#include "ui/settings/wait_histogram.h"
+#include <QApplication>
 #include <QCheckBox>
 #include <QComboBox>
 #include <QGridLayout>
-#include <QPainter>
 #include <QScrollArea>
 #include <QSpinBox>
 
@@ -25,54 +27,8 @@ Limits preset(Milliseconds connect, Milliseconds firstFrame, Milliseconds grab, 
 
 } // namespace
 
-/// Each outer budget as a box, with those inside it drawn to its scale.
-class NestingDiagram final : public QWidget {
-public:
-    NestingDiagram() { setFixedHeight(3 * (fontMetrics().height() + 5) + 6); }
-
-    void show(Limits limits) {
-        limits_ = std::move(limits);
-        update();
-    }
-
-private:
-    void paintEvent(QPaintEvent* /*event*/) override {
-        QPainter painter(this);
-        const int line = fontMetrics().height() + 5;
-        QRectF room(0, 0, (width() / 3.0) - 10, line);
-        for (const Limit outer : {Limit::Startup, Limit::Upload, Limit::Shutdown}) {
-            std::vector<Limit> inner;
-            Milliseconds longest = limits_[outer];
-            for (const LimitInfo& info : allLimits()) {
-                if (info.inside == outer) {
-                    inner.push_back(info.limit);
-                    longest = std::max(longest, limits_[info.limit]);
-                }
-            }
-            const auto draw = [&](Limit limit, QRectF box, const QColor& colour) {
-                const QRectF text(box.x() + 6, box.y(), room.width(), line - 3);
-                box.setWidth(std::max(box.width() * toSeconds(limits_[limit]) / toSeconds(longest), 2.0));
-                painter.setPen(colour);
-                painter.setBrush(faded(colour, 0.18));
-                painter.drawRect(box);
-                painter.setPen(theme().text);
-                painter.drawText(text, Qt::AlignVCenter, infoOf(limit).scope + (' ' + spoken(limits_[limit])));
-            };
-            draw(outer, room.adjusted(0, 0, 0, (line * static_cast<double>(inner.size())) + 2), theme().quiet);
-            QRectF next = room.adjusted(4, 0, -4, -3);
-            for (const Limit limit : inner) {
-                next.translate(0, line);
-                draw(limit, next, limits_[limit] < limits_[outer] ? theme().accent : theme().danger);
-            }
-            room.translate(width() / 3.0, 0);
-        }
-    }
-
-    Limits limits_;
-};
-
-TimeoutsPage::TimeoutsPage(Context& context, const Settings& settings)
-    : context_(context), camera_(named(new QComboBox, "timeoutsFor", tr("Timeouts for"))),
+TimeoutsPage::TimeoutsPage(Context& context, const Settings& settings, std::function<void()> apply)
+    : context_(context), apply_(std::move(apply)), camera_(named(new QComboBox, "timeoutsFor", tr("Timeouts for"))),
       showAll_(named(new QCheckBox(tr("Also show the deadlines of &background work")), "allTimeouts")),
       scroller_(new QScrollArea), diagram_(named(new NestingDiagram, "nesting", tr("How the budgets nest"))),
       warnings_(named(makeParagraph({}, "warning"), "warnings")) {
@@ -107,12 +63,70 @@ TimeoutsPage::TimeoutsPage(Context& context, const Settings& settings)
     layout->addLayout(top);
     layout->addWidget(scroller_, 1);
     layout->addWidget(showAll_);
+    layout->addLayout(buildEvidence());
     layout->addWidget(diagram_);
     layout->addWidget(warnings_);
     connect(showAll_, &QCheckBox::toggled, this, &TimeoutsPage::showLimits);
     connect(camera_, &QComboBox::currentIndexChanged, this, &TimeoutsPage::showLimits);
     showLimits();
     startTimer(1s);
+}
+
+QLayout* TimeoutsPage::buildEvidence() {
+    evidenceOf_ = named(new QComboBox, "evidenceOf", tr("The deadline to look at"));
+    for (const LimitInfo& info : allLimits())
+        evidenceOf_->addItem(info.scope);
+    histogram_ = new WaitHistogram;
+    verdict_ = named(makeParagraph(), "verdict");
+    applyToOne_ = named(makeButton({}, this,
+                                   [this] {
+                                       set(examined(), drafts_[camera()].over(drafts_[{}])[examined()]);
+                                       apply_();
+                                   }),
+                        "applyToOne");
+    QPushButton* applyToAll = makeButton(tr("Apply to all &cameras"), this, [this] {
+        const Milliseconds value = drafts_[camera()].over(drafts_[{}])[examined()];
+        for (auto& [name, limits] : drafts_)
+            limits.set.erase(examined());
+        drafts_[{}].set[examined()] = value;
+        showLimits();
+        apply_();
+    });
+    connect(histogram_, &WaitHistogram::moved, this, [this](Milliseconds value) { set(examined(), value); });
+    connect(evidenceOf_, &QComboBox::currentIndexChanged, this, &TimeoutsPage::showMeasurements);
+    connect(qApp, &QApplication::focusChanged, this, [this](QWidget*, QWidget* focused) {
+        for (const auto& [limit, line] : lines_) {
+            if (line.widgets.contains(focused))
+                evidenceOf_->setCurrentIndex(static_cast<int>(limit));
+        }
+    });
+
+    QHBoxLayout* actions = makeRow({verdict_, applyToOne_, named(applyToAll, "applyToAll")});
+    actions->setStretch(0, 1);
+    auto* column = new QVBoxLayout;
+    column->addLayout(makeRow({makeLabel(tr("This week's waits for"), "heading"), evidenceOf_, nullptr,
+                               makeLabel("▮ " + tr("in time"), "good"),
+                               makeLabel("▮ " + tr("fired, but ended after this long"), "warning"),
+                               makeLabel("▮ " + tr("fired, and never ended"), "danger")}));
+    column->addWidget(histogram_);
+    column->addLayout(actions);
+    return column;
+}
+
+Limit TimeoutsPage::examined() const { return static_cast<Limit>(evidenceOf_->currentIndex()); }
+
+void TimeoutsPage::showEvidence() {
+    const Settings& settings = context_.station.settings();
+    const CameraSettings* one = settings.camera(camera());
+    const Milliseconds inUse = settings.limitsFor(one ? one->id() : QString())[examined()];
+    const Milliseconds proposed = drafts_[camera()].over(drafts_[{}])[examined()];
+    const WaitRecord record = waits(examined());
+    const bool settable = !one || infoOf(examined()).reach == LimitInfo::Reach::Camera;
+    histogram_->show(record, inUse, proposed);
+    histogram_->setEnabled(settable);
+    verdict_->setText(whatItWouldDo(record, examined(), inUse, proposed));
+    applyToOne_->setText(tr("Apply to %1").arg(literal(fontMetrics().elidedText(camera(), Qt::ElideRight, 160))));
+    applyToOne_->setVisible(one && settable);
 }
 
 void TimeoutsPage::addLine(QGridLayout* grid, const LimitInfo& info) {
@@ -154,6 +168,7 @@ void TimeoutsPage::show(const QString& camera, std::optional<Limit> limit) {
             camera_->setCurrentIndex(0);
         if (infoOf(*limit).reach == LimitInfo::Reach::Background)
             showAll_->setChecked(true);
+        evidenceOf_->setCurrentIndex(static_cast<int>(*limit));
         QMetaObject::invokeMethod(
             this, [this, box = lines_.at(*limit).value] { scroller_->ensureWidgetVisible(box); }, Qt::QueuedConnection);
         lines_.at(*limit).value->setFocus();
@@ -213,6 +228,7 @@ void TimeoutsPage::showLimits() {
 }
 
 void TimeoutsPage::showMeasurements() {
+    showEvidence();
     for (const auto& [limit, line] : lines_) {
         const WaitRecord record = waits(limit);
         const auto figure = [&](Duration span) { return record.count() > 0 ? spoken(span) : QString("–"); };

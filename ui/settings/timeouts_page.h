@@ -17,11 +17,13 @@ class QSpinBox;
 namespace watchpost {
 
 class NestingDiagram;
+class WaitHistogram;
 
 class TimeoutsPage final : public QWidget {
     Q_DECLARE_TR_FUNCTIONS(TimeoutsPage)
 public:
-    TimeoutsPage(Context& context, const Settings& settings);
+    /// `apply` puts the dialog's changes to work.
+    TimeoutsPage(Context& context, const Settings& settings, std::function<void()> apply);
 
     void show(const QString& camera, std::optional<Limit> limit);
     /// Empty for the station's own.
@@ -44,9 +46,13 @@ private:
     void set(Limit limit, std::optional<Milliseconds> value);
     void usePreset(const Limits& preset);
     void showLimits();
+    QLayout* buildEvidence();
+    [[nodiscard]] Limit examined() const;
+    void showEvidence();
     void showMeasurements();
 
     Context& context_;
+    std::function<void()> apply_;
     std::map<QString, Limits> drafts_; ///< By camera; the station's has no name.
     std::map<Limit, Line> lines_;
     QComboBox* camera_;
@@ -54,6 +60,10 @@ private:
     QScrollArea* scroller_;
     NestingDiagram* diagram_;
     QLabel* warnings_;
+    QComboBox* evidenceOf_ = nullptr;
+    WaitHistogram* histogram_ = nullptr;
+    QLabel* verdict_ = nullptr;
+    QPushButton* applyToOne_ = nullptr;
 };
 
 } // namespace watchpost

@@ -1,0 +1,12 @@
+// --report: what became of each second of each camera, as JSON Lines.
+#pragma once
+
+#include "app/options.h"
+#include "camera/settings/settings.h"
+
+namespace watchpost {
+
+/// Throws `UsageError` for a camera that is not known.
+void printReport(const Options& options, const Settings& settings);
+
+} // namespace watchpost

@@ -1,0 +1,76 @@
+// The worker of one [[alert]]: it queues what the rules say, keeps the queue in the index, and sends it in order. Each
+// has its own, so a dead target delays no other. Use it from the runtime's thread.
+#pragma once
+
+#include "camera/alert/alert_rules.h"
+#include "camera/contract/station.h"
+#include "camera/storage/archive.h"
+#include "core/condition.h"
+#include "core/runtime.h"
+#include "core/semaphore.h"
+
+#include <deque>
+
+namespace watchpost {
+
+/// What all alerts of a station share.
+struct AlertServices {
+    Archive& archive;
+    EventBus& events;
+    Budgets& budgets;
+    const TroubleBoard& board;
+    /// The most footage that any one of the cameras has missed.
+    std::function<Async<Milliseconds>(Message::FootageQuestion)> missedFootage;
+};
+
+class Alert final : public QObject, private ScopedObserver {
+public:
+    static constexpr std::size_t mostWaiting = 200;
+
+    Alert(AlertSettings alert, Settings station, const AlertServices& services);
+
+    /// Returns whether the change needs `run` to start again.
+    bool configure(const AlertSettings& alert, const Settings& station);
+    /// Until cancelled.
+    Async<> run();
+    /// Happens by itself while it runs. The first call that works reads what an earlier run has left.
+    Async<> save();
+
+    [[nodiscard]] const AlertSettings& settings() const { return settings_; }
+    [[nodiscard]] AlertStatus status() const { return {settings_.name, std::ssize(queue_), sent_, dropped_, problem_}; }
+
+private:
+    void cancellationEnded(const Cancellation& request) override;
+    void diagnosed(const Diagnosis& diagnosis) override;
+    void hearLater(const QJsonObject& event);
+
+    void queueDue();
+    Async<> queueForever();
+    Async<> load();
+    Async<> saveForever();
+    Async<> sendForever();
+    Async<> sendFirst();
+    void noteProblem(const QString& problem);
+
+    AlertSettings settings_;
+    Settings station_;
+    const AlertServices& services_;
+    AlertRules rules_;
+    /// In memory too, since the broken disk is among the things to tell of.
+    std::deque<std::shared_ptr<Message>> queue_;
+    Condition heard_;
+    Condition changed_;
+    Semaphore saving_{"an earlier save", 1};
+    QByteArray savedState_;
+    bool loaded_ = false;
+    bool maybeUnsaved_ = false;
+    qint64 sent_ = 0;
+    qint64 dropped_ = 0;
+    qint64 droppedAndTold_ = 0;
+    QString problem_;
+};
+
+/// Sends a message at once, under the alert deadline.
+Async<> sendAlert(AlertSettings alert, QString station, Message message, Budgets& budgets);
+
+} // namespace watchpost

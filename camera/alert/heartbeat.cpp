@@ -1,0 +1,61 @@
+#include "camera/alert/heartbeat.h"
+
+#include "camera/alert/transport.h"
+#include "core/finally.h"
+#include "core/sleep.h"
+#include "core/thread.h"
+
+namespace watchpost {
+
+Heartbeat::Heartbeat(const Settings& settings, EventBus& events, Budgets& budgets)
+    : settings_(settings), events_(events), budgets_(budgets) {
+    events.on<event::ConditionChanged>(this, [this](const auto& change) {
+        if (change.condition.isOutage())
+            recording_.erase(change.camera.id);
+        else
+            recording_.insert(change.camera.id);
+        changed_.notifyAll();
+    });
+}
+
+std::optional<QString> Heartbeat::cameraInTrouble() const {
+    for (const CameraSettings& camera : settings_.cameras) {
+        if (!camera.paused && camera.record != Recording::Off && camera.origin != Origin::Demo &&
+            !recording_.contains(camera.id()))
+            return camera.name;
+    }
+    return std::nullopt;
+}
+
+QString Heartbeat::problem() const {
+    if (settings_.heartbeat.url.isEmpty())
+        return {};
+    const auto camera = cameraInTrouble();
+    return camera ? "held back, because " + *camera + " is not being recorded" : failure_;
+}
+
+Async<> Heartbeat::call(QString url) {
+    co_await timeout(budgets_[Limit::Heartbeat], onThread("the monitor", std::bind_front(&callHeartbeat, url)));
+}
+
+Async<> Heartbeat::run() {
+    constexpr Duration retryAfter = 10s;
+    for (std::optional<TimePoint> last; true;) {
+        while (settings_.heartbeat.url.isEmpty() || cameraInTrouble())
+            co_await changed_.wait("every camera to record");
+        const Duration every = settings_.heartbeat.every;
+        if (const TimePoint due = last ? *last + (failure_.isEmpty() ? every : std::min(every, retryAfter)) : now();
+            due > now()) {
+            // In short steps, so that a new interval holds at once.
+            co_await sleepUntil(std::min<TimePoint>(due, now() + 1s), "its next call");
+            continue;
+        }
+        last = now();
+        const Result<> called = co_await attempt(call(settings_.heartbeat.url));
+        const QString failure = called.ok() ? QString() : explain(called.error());
+        if (std::exchange(failure_, failure) != failure && !called.ok())
+            events_.publish(event::AlertFailed{"heartbeat", failure});
+    }
+}
+
+} // namespace watchpost

@@ -1,0 +1,38 @@
+// Calls an address at an interval while every camera that should record does, so that a monitor elsewhere notices a
+// station that is dead or not recording. Use it from the runtime's thread.
+#pragma once
+
+#include "camera/base/events.h"
+#include "camera/settings/budgets.h"
+#include "camera/settings/settings.h"
+#include "core/condition.h"
+
+#include <set>
+
+namespace watchpost {
+
+class Heartbeat final : public QObject {
+public:
+    /// The settings must outlive it.
+    Heartbeat(const Settings& settings, EventBus& events, Budgets& budgets);
+
+    void followSettings() { changed_.notifyAll(); }
+    /// Until cancelled.
+    Async<> run();
+    Async<> call(QString url);
+    /// Why it is not calling, or why the last call failed; empty if all is well.
+    [[nodiscard]] QString problem() const;
+
+private:
+    /// The name of one that should record and does not.
+    [[nodiscard]] std::optional<QString> cameraInTrouble() const;
+
+    const Settings& settings_;
+    EventBus& events_;
+    Budgets& budgets_;
+    std::set<QString> recording_; ///< Camera ids.
+    Condition changed_;
+    QString failure_;
+};
+
+} // namespace watchpost

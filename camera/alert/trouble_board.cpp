@@ -1,0 +1,91 @@
+#include "camera/alert/trouble_board.h"
+
+#include "camera/base/event_json.h"
+#include "core/runtime.h"
+
+namespace watchpost {
+namespace {
+
+constexpr Duration timeToShow = 15s;
+/// An uplink's first try may have to run into its deadline.
+constexpr Duration timeForAnUplinkToShow = 1min;
+
+const QMap<QString, QString>& endsByBeginning() {
+    static const QMap<QString, QString> ends{{"camera.lost", "camera.live"},
+                                             {"recording.stopped", "recording.resumed"},
+                                             {"disk.alarm", "disk.ok"},
+                                             {"uplink.down", "uplink.up"},
+                                             {"config.rejected", "config.reloaded"},
+                                             {"retention.paused", "retention.resumed"}};
+    return ends;
+}
+
+} // namespace
+
+Subject Subject::of(const Event& event) {
+    return std::visit(
+        [](const auto& one) -> Subject {
+            if constexpr (requires { one.camera; })
+                return {Kind::Camera, one.camera.id, one.camera.name};
+            else if constexpr (requires { one.uplink; })
+                return {Kind::Uplink, one.uplink, one.uplink};
+            else
+                return {};
+        },
+        event);
+}
+
+QString TroubleBoard::endOf(const QString& event) { return endsByBeginning().value(event); }
+
+QString TroubleBoard::beginningOf(const QString& event) { return endsByBeginning().key(event); }
+
+TroubleBoard::TroubleBoard(const Settings& settings, const EventBus& events) : settings_(settings) {
+    using namespace event;
+    events.on<CameraLost, CameraLive, RecordingStopped, RecordingResumed, DiskAlarm, DiskOk, UplinkDown, UplinkUp,
+              ConfigRejected, ConfigReloaded, RetentionPaused, RetentionResumed>(
+        this, [this](const auto& one) { hear(one); });
+    events.on<UploadDone>(this, [this](const auto& upload) { uplinksThatWorked_.insert(upload.uplink); });
+}
+
+void TroubleBoard::hear(const Event& event) {
+    const QString name = eventName(event);
+    const Subject subject = Subject::of(event);
+    const auto* loss = std::get_if<event::CameraLost>(&event);
+    if (loss)
+        liveSince_.erase(subject.id);
+    else if (std::holds_alternative<event::CameraLive>(event))
+        liveSince_.try_emplace(subject.id, now());
+
+    if (endOf(name).isEmpty())
+        ongoing_.erase({beginningOf(name), subject.id});
+    else if (applies({name, subject.id}))
+        ongoing_.try_emplace({name, subject.id}, Ongoing{subject, toJson(event), loss ? loss->since : now()});
+    emit changed();
+}
+
+void TroubleBoard::followSettings() {
+    std::erase_if(ongoing_, [this](const auto& trouble) { return !applies(trouble.first); });
+    emit changed();
+}
+
+bool TroubleBoard::applies(const Key& key) const {
+    const auto& [event, id] = key;
+    if (event == "uplink.down") {
+        const auto uplink = std::ranges::find(settings_.uplinks, id, &UplinkSettings::name);
+        return uplink != settings_.uplinks.end() && uplink->origin != Origin::Demo;
+    }
+    const CameraSettings* camera = settings_.cameraWithId(id);
+    return id.isEmpty() || (camera && !camera->paused && camera->origin != Origin::Demo &&
+                            (event == "camera.lost" || camera->record != Recording::Off));
+}
+
+bool TroubleBoard::provenOver(const Key& key) const {
+    const auto& [event, id] = key;
+    if (event == "uplink.down")
+        return uplinksThatWorked_.contains(id) || now() - startedAt_ >= timeForAnUplinkToShow;
+    if (id.isEmpty())
+        return now() - startedAt_ >= timeToShow;
+    return liveSince_.contains(id) && (event == "camera.lost" || now() - liveSince_.at(id) >= timeToShow);
+}
+
+} // namespace watchpost

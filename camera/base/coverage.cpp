@@ -1,0 +1,190 @@
+#include "camera/base/coverage.h"
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+namespace watchpost {
+namespace {
+
+/// Two clips in a row are dated apart by up to this much.
+constexpr qint64 seam = 500;
+
+void appendPart(CoverageSpans& spans, const CoverageSpan& span, WallTime from, WallTime to) {
+    if (from >= to)
+        return;
+    CoverageSpan& part = spans.emplace_back(span);
+    part.from = from;
+    part.to = to;
+}
+
+/// The bottom fills a range, and so does the result. Where two of the top overlap, the earlier one counts.
+CoverageSpans layOver(const CoverageSpans& top, const CoverageSpans& bottom) {
+    CoverageSpans spans;
+    if (bottom.empty())
+        return spans;
+    spans.reserve((2 * top.size()) + bottom.size());
+    WallTime reached = bottom.front().from;
+    auto below = bottom.begin();
+    const auto showBottomUntil = [&](WallTime time) {
+        for (; below != bottom.end() && reached < time; ++below) {
+            appendPart(spans, *below, reached, std::min(below->to, time));
+            reached = std::max(reached, std::min(below->to, time));
+            if (below->to > time)
+                break;
+        }
+    };
+    for (const CoverageSpan& span : top) {
+        const WallTime end = std::min(span.to, bottom.back().to);
+        showBottomUntil(span.from);
+        appendPart(spans, span, reached, end);
+        reached = std::max(reached, end);
+    }
+    showBottomUntil(bottom.back().to);
+    return spans;
+}
+
+QString reasonAfter(Trouble ending) {
+    switch (ending) {
+    case Trouble::Shutdown:
+        return "Watchpost was shut down";
+    case Trouble::UncleanStop:
+        return "Watchpost stopped without shutting down: a crash, a kill or a power cut";
+    case Trouble::Sleep:
+        return "the computer was asleep, or its clock was set ahead";
+    default:
+        return "the ledger has no record of Watchpost running at this time";
+    }
+}
+
+CoverageSpans stationHistory(const CoverageSpans& runs, WallTime from, WallTime to, WallTime present) {
+    CoverageSpans spans;
+    WallTime reached = from;
+    Trouble ending = Trouble::None;
+    const auto addUntil = [&](WallTime time, const CoverageSpan& span) {
+        appendPart(spans, span, reached, std::min(time, to));
+        reached = std::max(reached, std::min(time, to));
+    };
+    const auto absence = [&] {
+        return CoverageSpan{.state = Coverage::NotRunning, .trouble = ending, .reason = reasonAfter(ending)};
+    };
+    for (const CoverageSpan& run : runs) {
+        addUntil(run.from, absence());
+        addUntil(run.to, {.state = Coverage::Off});
+        ending = run.trouble;
+    }
+    addUntil(present, absence());
+    addUntil(to, {.state = Coverage::NotRunning, .reason = "this time has not come yet"});
+    return spans;
+}
+
+/// An absence of the station costs footage only for a camera that was recording when it began.
+void markAbsences(CoverageSpans& spans, const CoverageSpans& states) {
+    for (CoverageSpan& span : spans) {
+        if (span.state != Coverage::NotRunning || span.trouble < Trouble::Shutdown)
+            continue;
+        const auto next = std::ranges::lower_bound(states, span.from, {}, &CoverageSpan::from);
+        span.missed = next != states.begin() && (std::prev(next)->missed || std::prev(next)->state == Coverage::Idle);
+    }
+}
+
+/// One outage may change its reason as it goes on. It counts as the kind that took most of its time.
+void nameOutages(CoverageSpans& spans) {
+    const auto isLost = [](const CoverageSpan& span) { return span.state == Coverage::Lost; };
+    for (auto first = spans.begin(); (first = std::find_if(first, spans.end(), isLost)) != spans.end();) {
+        const auto end = std::find_if_not(first, spans.end(), isLost);
+        std::map<Trouble, qint64> lengths;
+        for (auto span = first; span != end; ++span)
+            lengths[span->trouble] += span->length();
+        const Trouble longest =
+            std::ranges::max_element(lengths, {}, [](const auto& one) { return one.second; })->first;
+        for (; first != end; ++first)
+            first->trouble = longest;
+    }
+}
+
+bool hasFootage(const CoverageSpan* span) {
+    return span && (span->state == Coverage::Recorded || span->state == Coverage::Deleted);
+}
+
+/// For a time at which the camera was live, and no file holds it.
+CoverageSpan explainIdle(const CoverageSpan& span, const CoverageSpan* before, const CoverageSpan* after) {
+    if (span.length() <= seam && hasFootage(before) && hasFootage(after))
+        return *before;
+    if (!span.missed)
+        return span;
+    for (const CoverageSpan* neighbour : {after, before}) {
+        if (neighbour && neighbour->isOutage() && neighbour->missed && span.length() <= coverageMargin)
+            return *neighbour;
+    }
+    if (span.length() <= seam && (hasFootage(before) || hasFootage(after)))
+        return hasFootage(before) ? *before : *after;
+    return {.state = Coverage::Fault,
+            .trouble = Trouble::Unexplained,
+            .missed = true,
+            .reason = "the camera was live, but nothing of it reached a file"};
+}
+
+bool sameStory(const CoverageSpan& a, const CoverageSpan& b) {
+    return a.state == b.state && a.missed == b.missed && a.reason == b.reason &&
+           (a.state == Coverage::Idle || a.logEntry == b.logEntry);
+}
+
+/// In place, since a month of one camera may be a hundred thousand spans.
+void joinAlike(CoverageSpans& spans, WallTime from, WallTime to) {
+    std::size_t kept = 0;
+    for (CoverageSpan& span : spans) {
+        span.from = std::max(span.from, from);
+        span.to = std::min(span.to, to);
+        if (span.from >= span.to)
+            continue;
+        if (kept > 0 && sameStory(spans[kept - 1], span))
+            spans[kept - 1].to = span.to;
+        else if (&spans[kept++] != &span)
+            spans[kept - 1] = std::move(span);
+    }
+    spans.resize(kept);
+}
+
+} // namespace
+
+CoverageSpans conditionsOf(const LedgerRows& rows, WallTime from, WallTime to, WallTime present) {
+    CoverageSpans spans = layOver(rows.states, stationHistory(rows.runs, from, to, present));
+    markAbsences(spans, rows.states);
+    nameOutages(spans);
+    return spans;
+}
+
+CoverageSpans coverageOf(const LedgerRows& rows, WallTime from, WallTime to, WallTime present) {
+    CoverageSpans conditions = conditionsOf(rows, from - coverageMargin, to + coverageMargin, present);
+    joinAlike(conditions, from - coverageMargin, to + coverageMargin);
+    CoverageSpans spans = layOver(rows.recorded, layOver(rows.deleted, conditions));
+    for (std::size_t i = 0; i < spans.size(); ++i) {
+        CoverageSpan& span = spans[i];
+        if (span.state != Coverage::Idle || (!span.missed && span.length() > seam))
+            continue;
+        CoverageSpan explained =
+            explainIdle(span, i > 0 ? &spans[i - 1] : nullptr, i + 1 < spans.size() ? &spans[i + 1] : nullptr);
+        explained.from = span.from;
+        explained.to = span.to;
+        span = std::move(explained);
+    }
+    joinAlike(spans, from, to);
+    return spans;
+}
+
+const char* nameOf(Coverage state) {
+    constexpr std::array<const char*, coverageStates> names{"recorded", "idle",        "off",    "lost",
+                                                            "fault",    "not_running", "deleted"};
+    return names.at(static_cast<std::size_t>(state));
+}
+
+QJsonObject toJson(const CoverageSpan& span, const QString& camera) {
+    QJsonObject json{
+        {"camera", camera}, {"from", isoTime(span.from)}, {"to", isoTime(span.to)}, {"state", nameOf(span.state)}};
+    if (span.state >= Coverage::Lost)
+        json["reason"] = span.reason;
+    return json;
+}
+
+} // namespace watchpost

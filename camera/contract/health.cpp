@@ -1,0 +1,67 @@
+#include "camera/contract/health.h"
+
+#include "camera/base/fault.h"
+
+#include <QCoreApplication>
+#include <map>
+
+namespace watchpost {
+namespace {
+
+QString healthText(const char* text) { return QCoreApplication::translate("Health", text); }
+
+QString counted(Trouble trouble, qint64 count) {
+    // clang-format off
+    static const std::map<Trouble, std::pair<const char*, const char*>> words{
+        {Trouble::Stall, {QT_TRANSLATE_NOOP("Health", "1 stall"), QT_TRANSLATE_NOOP("Health", "%1 stalls")}},
+        {Trouble::NoAnswer, {QT_TRANSLATE_NOOP("Health", "no answer once"), QT_TRANSLATE_NOOP("Health", "no answer %1 times")}},
+        {Trouble::Refusal, {QT_TRANSLATE_NOOP("Health", "turned away once"), QT_TRANSLATE_NOOP("Health", "turned away %1 times")}},
+        {Trouble::Login, {QT_TRANSLATE_NOOP("Health", "1 rejected login"), QT_TRANSLATE_NOOP("Health", "%1 rejected logins")}},
+        {Trouble::Disconnect, {QT_TRANSLATE_NOOP("Health", "1 dropped connection"), QT_TRANSLATE_NOOP("Health", "%1 dropped connections")}},
+        {Trouble::BadVideo, {QT_TRANSLATE_NOOP("Health", "unusable video once"), QT_TRANSLATE_NOOP("Health", "unusable video %1 times")}},
+        {Trouble::MainStream, {QT_TRANSLATE_NOOP("Health", "1 loss of the main stream"), QT_TRANSLATE_NOOP("Health", "%1 losses of the main stream")}},
+        {Trouble::Disk, {QT_TRANSLATE_NOOP("Health", "disk trouble once"), QT_TRANSLATE_NOOP("Health", "disk trouble %1 times")}},
+        {Trouble::Starting, {QT_TRANSLATE_NOOP("Health", "1 start"), QT_TRANSLATE_NOOP("Health", "%1 starts")}},
+        {Trouble::Shutdown, {QT_TRANSLATE_NOOP("Health", "Watchpost shut down once"), QT_TRANSLATE_NOOP("Health", "Watchpost shut down %1 times")}},
+        {Trouble::UncleanStop, {QT_TRANSLATE_NOOP("Health", "1 crash or power cut"), QT_TRANSLATE_NOOP("Health", "%1 crashes or power cuts")}},
+        {Trouble::Sleep, {QT_TRANSLATE_NOOP("Health", "the computer slept once"), QT_TRANSLATE_NOOP("Health", "the computer slept %1 times")}},
+        {Trouble::Unexplained, {QT_TRANSLATE_NOOP("Health", "1 gap while live"), QT_TRANSLATE_NOOP("Health", "%1 gaps while live")}},
+        {Trouble::Other, {QT_TRANSLATE_NOOP("Health", "1 outage"), QT_TRANSLATE_NOOP("Health", "%1 outages")}}};
+    // clang-format on
+    const auto& [one, many] = words.at(words.contains(trouble) ? trouble : Trouble::Other);
+    return count == 1 ? healthText(one) : healthText(many).arg(count);
+}
+
+} // namespace
+
+QString OutageCause::sentence() const {
+    const char* length = QT_TRANSLATE_NOOP("Health", "for %1");
+    if (count > 1)
+        length = longestMs < toMilliseconds(1min) ? QT_TRANSLATE_NOOP("Health", "all over within %1")
+                                                  : QT_TRANSLATE_NOOP("Health", "the longest for %1");
+    const QString loss = missedMs > 0
+                             ? healthText(QT_TRANSLATE_NOOP("Health", "%1 lost")).arg(spoken(Milliseconds(missedMs)))
+                             : healthText(QT_TRANSLATE_NOOP("Health", "nothing lost"));
+    return QStringList{counted(trouble, count), healthText(length).arg(spoken(Milliseconds(longestMs))), loss}.join(
+        ", ");
+}
+
+std::optional<double> CameraHealth::uptime() const {
+    qint64 watched = 0;
+    for (const Coverage state : {Coverage::Recorded, Coverage::Idle, Coverage::Deleted})
+        watched += stateMs.at(static_cast<std::size_t>(state));
+    if (watched + missedMs == 0)
+        return std::nullopt;
+    return static_cast<double>(watched) / static_cast<double>(watched + missedMs);
+}
+
+QString inWords(Coverage state) {
+    constexpr std::array<const char*, coverageStates> words{
+        QT_TRANSLATE_NOOP("Health", "Recorded"),  QT_TRANSLATE_NOOP("Health", "Nothing to record"),
+        QT_TRANSLATE_NOOP("Health", "Off"),       QT_TRANSLATE_NOOP("Health", "Camera lost"),
+        QT_TRANSLATE_NOOP("Health", "Our fault"), QT_TRANSLATE_NOOP("Health", "Not running"),
+        QT_TRANSLATE_NOOP("Health", "Deleted")};
+    return healthText(words.at(static_cast<std::size_t>(state)));
+}
+
+} // namespace watchpost

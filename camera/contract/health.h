@@ -1,0 +1,54 @@
+// How a station has done over a period.
+#pragma once
+
+#include "camera/base/coverage.h"
+
+#include <array>
+#include <optional>
+
+namespace watchpost {
+
+/// The outages of one kind.
+struct OutageCause {
+    /// "14 stalls, all over within 6.0 s, nothing lost".
+    [[nodiscard]] QString sentence() const;
+
+    Trouble trouble = Trouble::None;
+    qint64 count = 0;
+    qint64 longestMs = 0;
+    qint64 missedMs = 0;
+};
+
+struct CameraHealth {
+    /// The share of the time that it should have been watched in which nothing was missed. Empty if there was none.
+    [[nodiscard]] std::optional<double> uptime() const;
+
+    QString name;
+    /// The coverage with as much detail as a screen can show. An outage is widened before it is left out.
+    CoverageSpans strip;
+    std::array<qint64, coverageStates> stateMs{};
+    qint64 missedMs = 0;
+    std::vector<OutageCause> causes; ///< The worst first.
+    qint64 bytes = 0;
+    qint64 bytesPerDay = 0; ///< 0 until there is enough to tell.
+};
+
+struct UplinkHealth {
+    QString name;
+    qint64 files = 0;
+    std::optional<WallTime> oldest;
+};
+
+struct Health {
+    WallTime from = 0;
+    WallTime to = 0;
+    std::vector<CameraHealth> cameras;
+    std::vector<UplinkHealth> uplinks;
+    qint64 roomBytes = 0; ///< What recordings may take, with what they have.
+    std::optional<double> daysThatFit;
+};
+
+/// "Recorded", "Not running" and so on.
+[[nodiscard]] QString inWords(Coverage state);
+
+} // namespace watchpost

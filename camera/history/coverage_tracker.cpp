@@ -1,0 +1,98 @@
+#include "camera/history/coverage_tracker.h"
+
+namespace watchpost {
+namespace {
+
+constexpr std::size_t mostUnsavedStates = 50'000;
+constexpr qint64 smallestJump = 1000;
+/// With a save every two seconds, a power cut takes four at most.
+constexpr Duration syncLedgerAfter = 3s;
+
+} // namespace
+
+CoverageTracker::CoverageTracker(Archive& archive, EventBus& events, const CancellationLog& log)
+    : archive_(archive), events_(events), log_(log), run_{.from = wallTimeNow(), .trouble = Trouble::UncleanStop},
+      startToTellOf_(run_.from) {
+    run_.to = run_.from;
+    events.on<event::ConditionChanged>(this, std::bind_front(&CoverageTracker::change, this));
+}
+
+WallTime CoverageTracker::followClock() {
+    const WallTime present = wallTimeNow();
+    const WallTime expected = run_.to + toMilliseconds(now() - std::exchange(runCheckedAt_, now()));
+    if (std::abs(present - expected) >= smallestJump) {
+        if (endedRuns_.size() < mostUnsavedStates)
+            endedRuns_.push_back({.from = run_.from, .to = expected, .trouble = Trouble::Sleep});
+        run_.from = present;
+        for (auto& [camera, span] : open_) {
+            close(camera, span, expected);
+            span.from = present;
+        }
+    }
+    return run_.to = present;
+}
+
+void CoverageTracker::close(const QString& camera, CoverageSpan span, WallTime end) {
+    span.to = std::max(end, span.from);
+    if (ended_.size() < mostUnsavedStates)
+        ended_.push_back({camera, std::move(span)});
+}
+
+void CoverageTracker::change(const event::ConditionChanged& change) {
+    const WallTime present = followClock();
+    CoverageSpan next = change.condition;
+    next.logEntry = log_.entryOf(change.cancellation);
+    // A camera that is there from the start has no time before it in which it was off.
+    next.from = present - run_.from < smallestJump ? run_.from : present;
+    if (const auto before = open_.find(change.camera.id); before != open_.end()) {
+        CoverageSpan& span = before->second;
+        next.from = std::clamp(present - toMilliseconds(now() - change.since), std::min(span.from, present), present);
+        if (change.caughtUp && span.state == Coverage::Lost)
+            span = {span.from, span.to, next.state, span.trouble, next.missed, span.reason, span.logEntry};
+        close(change.camera.id, span, next.from);
+    }
+    open_[change.camera.id] = std::move(next);
+}
+
+void CoverageTracker::follow(const Settings& settings) {
+    const WallTime present = followClock();
+    std::erase_if(open_, [&](const auto& entry) {
+        const bool gone = !settings.cameraWithId(entry.first);
+        if (gone)
+            close(entry.first, entry.second, present);
+        return gone;
+    });
+}
+
+Async<> CoverageTracker::tellOfLastRun() {
+    const WallTime start = *startToTellOf_;
+    const auto last = co_await archive_.use([start](Store& store) { return ledger::runBefore(store.index, start); });
+    startToTellOf_.reset();
+    if (last && last->trouble == Trouble::UncleanStop)
+        events_.publish(event::StationInterrupted{Milliseconds(std::max<qint64>(start - last->to, 0))});
+}
+
+Async<> CoverageTracker::save() {
+    const Semaphore::Permit permit = co_await saving_.acquire();
+    if (startToTellOf_)
+        co_await tellOfLastRun();
+    const WallTime present = followClock();
+    const std::ptrdiff_t runsEnded = std::ssize(endedRuns_);
+    const std::ptrdiff_t statesEnded = std::ssize(ended_);
+    CoverageSpans runs = endedRuns_;
+    runs.push_back(run_);
+    std::vector<ledger::CameraState> states = ended_;
+    for (const auto& [camera, span] : open_)
+        states.emplace_back(ledger::CameraState{camera, span}).span.to = present;
+    const bool sync = now() - syncLedgerAfter > syncedAt_ && run_.trouble != Trouble::Shutdown;
+    syncedAt_ = sync ? now() : syncedAt_;
+    co_await archive_.use([runs, states, sync](Store& store) {
+        ledger::save(store, runs, states);
+        if (sync)
+            ledger::sync(store);
+    });
+    endedRuns_.erase(endedRuns_.begin(), endedRuns_.begin() + runsEnded);
+    ended_.erase(ended_.begin(), ended_.begin() + statesEnded);
+}
+
+} // namespace watchpost

@@ -1,0 +1,41 @@
+// Follows what the station and each camera are doing, and keeps the ledger up to date. Use it from the runtime's
+// thread.
+#pragma once
+
+#include "camera/history/cancellation_log.h"
+#include "camera/storage/ledger.h"
+
+namespace watchpost {
+
+class CoverageTracker final : public QObject {
+public:
+    CoverageTracker(Archive& archive, EventBus& events, const CancellationLog& log);
+
+    /// Ends the record of cameras that are gone.
+    void follow(const Settings& settings);
+    /// The next save says that the run ended as it should.
+    void noteShutdown() { run_.trouble = Trouble::Shutdown; }
+    /// The first one that works also tells if the run before ended badly.
+    Async<> save();
+
+private:
+    void change(const event::ConditionChanged& change);
+    void close(const QString& camera, CoverageSpan span, WallTime end);
+    /// The time now. If the wall clock has jumped, every row ends where it was, and begins anew.
+    WallTime followClock();
+    Async<> tellOfLastRun();
+
+    Archive& archive_;
+    EventBus& events_;
+    const CancellationLog& log_;
+    CoverageSpan run_;
+    TimePoint runCheckedAt_ = now();
+    std::map<QString, CoverageSpan> open_; ///< By camera id.
+    CoverageSpans endedRuns_;
+    std::vector<ledger::CameraState> ended_;
+    std::optional<WallTime> startToTellOf_;
+    TimePoint syncedAt_ = TimePoint::min();
+    Semaphore saving_{"an earlier save", 1};
+};
+
+} // namespace watchpost

@@ -1,0 +1,121 @@
+#include "camera/history/health_reader.h"
+
+#include "camera/history/camera_names.h"
+#include "camera/storage/ledger_reader.h"
+
+namespace watchpost {
+namespace {
+
+constexpr qint64 stripCells = 1440;
+/// A rate from less recording than this would be a guess.
+constexpr qint64 enoughForARate = 60'000;
+
+/// Which of the spans within one cell of the strip is shown.
+std::pair<int, qint64> weightOf(const CoverageSpan& span) {
+    if (span.missed)
+        return {span.trouble == Trouble::Starting ? 2 : 3, span.length()};
+    return {span.state == Coverage::Recorded || span.state == Coverage::Lost ? 1 : 0, span.length()};
+}
+
+/// Each keeps its own times, so that a click finds the real thing.
+CoverageSpans stripOf(const CoverageSpans& spans, WallTime from, WallTime to) {
+    const qint64 cell = std::max<qint64>((to - from) / stripCells, 1);
+    CoverageSpans strip;
+    WallTime cellEnd = from;
+    for (const CoverageSpan& span : spans) {
+        if (span.length() >= cell || span.from >= cellEnd) {
+            strip.push_back(span);
+            cellEnd = span.length() >= cell ? span.to : span.from + cell;
+        } else if (weightOf(span) > weightOf(strip.back())) {
+            strip.back() = span;
+        }
+    }
+    return strip;
+}
+
+std::vector<OutageCause> causesOf(const CoverageSpans& conditions, const CoverageSpans& coverage) {
+    std::map<Trouble, OutageCause> byKind;
+    const auto countOutages = [&](const CoverageSpans& spans, const auto& counts) {
+        WallTime began = 0;
+        Trouble before = Trouble::None;
+        for (const CoverageSpan& span : spans) {
+            const bool isNew = std::exchange(before, span.trouble) != span.trouble;
+            if (span.trouble == Trouble::None || !counts(span))
+                continue;
+            OutageCause& cause = byKind[span.trouble];
+            began = isNew ? span.from : began;
+            cause = {span.trouble, cause.count + (isNew ? 1 : 0), std::max(cause.longestMs, span.to - began)};
+        }
+    };
+    countOutages(conditions,
+                 [](const CoverageSpan& span) { return span.state != Coverage::NotRunning || span.missed; });
+    countOutages(coverage, [](const CoverageSpan& span) { return span.trouble == Trouble::Unexplained; });
+    for (const CoverageSpan& span : coverage) {
+        if (span.missed && byKind.contains(span.trouble))
+            byKind[span.trouble].missedMs += span.length();
+    }
+    std::vector<OutageCause> causes;
+    for (const auto& [trouble, cause] : byKind) {
+        if (trouble != Trouble::Starting || cause.missedMs > 0)
+            causes.push_back(cause);
+    }
+    std::ranges::sort(causes, std::greater(),
+                      [](const OutageCause& one) { return std::pair(one.missedMs, one.count); });
+    return causes;
+}
+
+CameraHealth healthOf(const LedgerRows& rows, WallTime from, WallTime to, WallTime present) {
+    const CoverageSpans coverage = coverageOf(rows, from, to, present);
+    CameraHealth health{.strip = stripOf(coverage, from, to),
+                        .causes = causesOf(conditionsOf(rows, from, to, present), coverage)};
+    for (const CoverageSpan& span : coverage) {
+        health.stateMs.at(static_cast<std::size_t>(span.state)) += span.length();
+        health.missedMs += span.missed ? span.length() : 0;
+    }
+    return health;
+}
+
+} // namespace
+
+Health readHealth(const QString& dataFolder, const Settings& settings, qint64 freeBytes, WallTime from, WallTime to) {
+    LedgerReader ledger(dataFolder);
+    Health health{.from = from, .to = to};
+    qint64 bytes = 0;
+    qint64 bytesPerDay = 0;
+    for (const QString& id : shownIds(ledger.cameras(), settings)) {
+        const CameraSettings* configured = settings.cameraWithId(id);
+        CameraHealth camera = healthOf(ledger.rows(id, from, to), from, to, ledger.present());
+        const LedgerReader::DiskShare share = ledger.diskShare(id);
+        const qint64 heldFor = ledger.present() - share.oldestClip.value_or(ledger.present());
+        camera.name = shownName(id, settings);
+        camera.bytes = share.bytes;
+        if (configured && !configured->paused && heldFor >= enoughForARate)
+            camera.bytesPerDay =
+                std::llround(static_cast<double>(share.bytes) * toSeconds(24h) / toSeconds(Milliseconds(heldFor)));
+        bytes += camera.bytes;
+        bytesPerDay += camera.bytesPerDay;
+        if (configured || camera.uptime() || camera.bytes > 0)
+            health.cameras.push_back(std::move(camera));
+    }
+    for (const UplinkSettings& uplink : settings.uplinks) {
+        const LedgerReader::Backlog backlog = ledger.backlog(uplink.name);
+        health.uplinks.push_back({uplink.name, backlog.files, backlog.oldest});
+    }
+    const StorageSettings& limits = settings.storage;
+    health.roomBytes = std::max<qint64>(bytes + freeBytes - std::llround(limits.freeGigabytes * 1e9), 0);
+    if (limits.mostGigabytes > 0)
+        health.roomBytes = std::min<qint64>(health.roomBytes, std::llround(limits.mostGigabytes * 1e9));
+    if (bytesPerDay > 0)
+        health.daysThatFit = static_cast<double>(health.roomBytes) / static_cast<double>(bytesPerDay);
+    return health;
+}
+
+Milliseconds mostMissed(const QString& dataFolder, const QStringList& cameraIds, WallTime from, WallTime to) {
+    LedgerReader ledger(dataFolder);
+    qint64 most = 0;
+    for (const QString& id : cameraIds)
+        most = std::max(most, healthOf(ledger.rows(id, from, to), from, to, ledger.present()).missedMs);
+    return Milliseconds(most);
+}
+
+} // namespace watchpost

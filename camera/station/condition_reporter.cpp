@@ -1,0 +1,44 @@
+#include "camera/station/condition_reporter.h"
+
+#include "core/runtime.h"
+
+namespace watchpost {
+
+event::ConditionChanged ConditionReporter::conditionOf(const Facts& facts) const {
+    const bool records = facts.mode != Recording::Off && !facts.paused;
+    const auto condition = [&](Coverage state, Trouble trouble, const QString& reason) {
+        return event::ConditionChanged{
+            camera_, {.state = state, .trouble = trouble, .missed = records, .reason = reason}, now()};
+    };
+    const auto loss = [&](const FeedStatus& feed, Trouble trouble, const QString& reason) {
+        event::ConditionChanged lost = condition(Coverage::Lost, trouble, reason);
+        // An outage begins at the last frame. A new reason within it begins when it was found.
+        const bool goesOn = told_ && told_->state == Coverage::Lost &&
+                            (told_->trouble == Trouble::MainStream) == (trouble == Trouble::MainStream);
+        lost.since = goesOn ? feed.lostAt : feed.lastFrame;
+        lost.cancellation = feed.cancellation;
+        return lost;
+    };
+    if (!facts.paused && !facts.watched.reason.isEmpty())
+        return loss(facts.watched, facts.watched.trouble, facts.watched.reason);
+    if (!records)
+        return condition(Coverage::Off, Trouble::None, {});
+    if (!facts.watched.live())
+        return condition(Coverage::NotRunning, Trouble::Starting, "Watchpost was connecting to the camera");
+    if (!facts.diskProblem.isEmpty())
+        return condition(Coverage::Fault, Trouble::Disk, facts.diskProblem);
+    if (!facts.mainProblem.isEmpty())
+        return loss(facts.main, Trouble::MainStream, "main stream: " + facts.mainProblem);
+    event::ConditionChanged watching = condition(Coverage::Idle, Trouble::None, {});
+    watching.condition.missed = facts.mode == Recording::Always;
+    watching.caughtUp = facts.caughtUp;
+    return watching;
+}
+
+void ConditionReporter::review(const Facts& facts) {
+    const event::ConditionChanged change = conditionOf(facts);
+    if (std::exchange(told_, change.condition) != change.condition)
+        events_.publish(change);
+}
+
+} // namespace watchpost

@@ -1,0 +1,34 @@
+// Tells the ledger what one camera is doing, and since when. Use it from the runtime's thread.
+#pragma once
+
+#include "camera/base/events.h"
+#include "camera/contract/camera.h"
+
+namespace watchpost {
+
+class ConditionReporter {
+public:
+    struct Facts {
+        Recording mode;
+        bool paused;
+        const FeedStatus& watched;
+        const FeedStatus& main;
+        QString mainProblem;
+        QString diskProblem;
+        bool caughtUp = false; ///< The outage that has just ended lost no video.
+    };
+
+    ConditionReporter(CameraRef camera, EventBus& events) : camera_(std::move(camera)), events_(events) {}
+
+    /// Says nothing unless they have changed the condition.
+    void review(const Facts& facts);
+
+private:
+    [[nodiscard]] event::ConditionChanged conditionOf(const Facts& facts) const;
+
+    CameraRef camera_;
+    EventBus& events_;
+    std::optional<CoverageSpan> told_;
+};
+
+} // namespace watchpost

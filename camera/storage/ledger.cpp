@@ -1,0 +1,105 @@
+#include "camera/storage/ledger.h"
+
+#include "camera/base/descriptor.h"
+
+#include <QFile>
+#include <fcntl.h>
+
+namespace watchpost::ledger {
+namespace {
+
+template <class Enum>
+QVariant stored(Enum value) {
+    return static_cast<int>(value);
+}
+
+} // namespace
+
+void save(Store& store, const CoverageSpans& runs, const std::vector<CameraState>& states) {
+    store.index.transaction([&](Database& index) {
+        for (const CoverageSpan& run : runs)
+            index.run("INSERT INTO runs (start_ms, end_ms, ending) VALUES (?, ?, ?)"
+                      " ON CONFLICT DO UPDATE SET end_ms = excluded.end_ms, ending = excluded.ending",
+                      {run.from, run.to, stored(run.trouble)});
+        for (const auto& [camera, span] : states)
+            index.run("INSERT OR REPLACE INTO states VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                      {camera, span.from, span.to, stored(span.state), stored(span.trouble), span.missed, span.reason,
+                       span.logEntry});
+        for (const StoredFile& file : store.claimed()) {
+            if (file.end > file.start && index.number("SELECT 1 FROM files WHERE path = ?", {file.path}) == 0)
+                noteClip(index, file, Fate::Growing);
+        }
+    });
+}
+
+void sync(const Store& store) {
+    // SQLite holds no lock on this file, so closing it takes none away.
+    const QByteArray name = QFile::encodeName(store.folder() + "/index.sqlite-wal");
+    if (const Descriptor log(open(name.constData(), O_WRONLY | O_CLOEXEC)); log.valid())
+        fdatasync(log.get());
+}
+
+std::optional<CoverageSpan> runBefore(Index& index, WallTime start) {
+    const auto rows =
+        index.query("SELECT start_ms, end_ms, ending FROM runs WHERE start_ms != ? ORDER BY id DESC LIMIT 1", {start});
+    if (rows.empty())
+        return std::nullopt;
+    return CoverageSpan{.from = rows[0][0].toLongLong(),
+                        .to = rows[0][1].toLongLong(),
+                        .trouble = static_cast<Trouble>(rows[0][2].toInt())};
+}
+
+void noteClip(Database& index, const StoredFile& clip, Fate fate) {
+    WallTime from = clip.start;
+    const auto addUntil = [&](WallTime to) {
+        index.run("INSERT OR REPLACE INTO footage VALUES (?, ?, ?, ?, ?)",
+                  {clip.camera, clip.start, from, to, stored(fate)});
+    };
+    for (const Hole& hole : clip.holes) {
+        addUntil(clip.start + hole.from);
+        from = clip.start + hole.to;
+    }
+    addUntil(clip.end);
+}
+
+void noteFoundClip(Database& index, const StoredFile& clip) {
+    StoredFile whole = clip;
+    std::optional<WallTime> reached;
+    for (const auto& row :
+         index.run("SELECT start_ms, end_ms FROM footage WHERE camera = ? AND clip_ms = ? AND start_ms < ? ORDER BY 1",
+                   {clip.camera, clip.start, clip.end})) {
+        if (reached)
+            whole.holes.push_back({*reached - clip.start, row[0].toLongLong() - clip.start});
+        reached = row[1].toLongLong();
+    }
+    index.run("DELETE FROM footage WHERE camera = ? AND clip_ms = ?", {clip.camera, clip.start});
+    noteClip(index, whole, Fate::Kept);
+}
+
+bool forgetFile(Database& index, const QString& path, Fate fate) {
+    const auto rows = index.run("DELETE FROM files WHERE path = ? RETURNING camera, start_ms, kind", {path});
+    if (!rows.empty() && rows[0][2].toInt() == stored(FileKind::Clip))
+        index.run("UPDATE footage SET fate = ? WHERE camera = ? AND clip_ms = ?",
+                  {stored(fate), rows[0][0], rows[0][1]});
+    return !rows.empty();
+}
+
+void settleUnfinished(Store& store) {
+    store.index.transaction([&](Database& index) {
+        index.run("UPDATE footage SET fate = ? WHERE fate > 0 AND fate = ?",
+                  {stored(Fate::Vanished), stored(Fate::Growing)});
+        for (const StoredFile& file : store.claimed())
+            index.run("UPDATE footage SET fate = ? WHERE camera = ? AND clip_ms = ? AND fate = ?",
+                      {stored(Fate::Growing), file.camera, file.start, stored(Fate::Vanished)});
+    });
+}
+
+void forgetBefore(Database& index, WallTime time) {
+    index.run("DELETE FROM footage WHERE fate > 0 AND fate IN (2, 3, 4, 5) AND end_ms < ?", {time});
+    index.run("DELETE FROM states WHERE end_ms < ?", {time});
+    // The last run before that time says why the station was off after it.
+    index.run("DELETE FROM runs WHERE end_ms < ?1 AND start_ms < (SELECT max(start_ms) FROM runs WHERE start_ms < ?1)",
+              {time});
+}
+
+} // namespace watchpost::ledger

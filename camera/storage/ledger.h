@@ -1,0 +1,38 @@
+// Writes the ledger: when the station ran, what each camera was doing, and what footage there is or was. Calls block.
+#pragma once
+
+#include "camera/base/coverage.h"
+#include "camera/storage/store.h"
+
+#include <optional>
+
+namespace watchpost::ledger {
+
+/// What has become of a piece of footage. The values are stored.
+enum class Fate : std::uint8_t { Kept, Growing, TooOld, OverSize, NoRoom, Vanished };
+
+struct CameraState {
+    QString camera; ///< Its id.
+    CoverageSpan span;
+};
+
+/// Saves these and the clips that are being written. A row that is there already gets its new end.
+void save(Store& store, const CoverageSpans& runs, const std::vector<CameraState>& states);
+/// Makes what has been saved survive a power cut, without holding the index meanwhile.
+void sync(const Store& store);
+/// The run that was saved last, other than the one that began at this time.
+[[nodiscard]] std::optional<CoverageSpan> runBefore(Index& index, WallTime start);
+
+/// These belong inside the transaction that changes `files`.
+void noteClip(Database& index, const StoredFile& clip, Fate fate);
+/// For a clip that a crash has left: it keeps the holes that were known.
+void noteFoundClip(Database& index, const StoredFile& clip);
+/// Deletes the file's row, and says in the ledger why. Returns whether there was one.
+bool forgetFile(Database& index, const QString& path, Fate fate);
+
+/// After reconciling: what was being written at a crash, and has not been found, is gone.
+void settleUnfinished(Store& store);
+/// Never forgets footage that is still there.
+void forgetBefore(Database& index, WallTime time);
+
+} // namespace watchpost::ledger

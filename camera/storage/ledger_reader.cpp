@@ -1,0 +1,145 @@
+#include "camera/storage/ledger_reader.h"
+
+#include "camera/base/fault.h"
+#include "camera/storage/ledger.h"
+#include "camera/storage/schema.h"
+
+#include <QFileInfo>
+
+namespace watchpost {
+namespace {
+
+/// A clip ends at the first keyframe after an hour at most, and the slowest camera sends one an hour.
+constexpr qint64 longestClip = toMilliseconds(3h);
+/// A station saves every two seconds.
+constexpr qint64 longestSinceSave = 10'000;
+/// The clip of a live camera lags its last frame by less than this.
+constexpr qint64 writingLag = 3000;
+
+QString whyDeleted(ledger::Fate fate) {
+    static const std::map<ledger::Fate, QString> reasons{
+        {ledger::Fate::TooOld, "deleted for its age (keep_days)"},
+        {ledger::Fate::OverSize, "deleted to stay within the size limit (max_gb)"},
+        {ledger::Fate::NoRoom, "deleted to keep space free on the disk (min_free_gb)"},
+        {ledger::Fate::Vanished, "the file is gone, and Watchpost did not delete it"}};
+    return reasons.at(fate);
+}
+
+void sortByStart(CoverageSpans& spans) {
+    if (!std::ranges::is_sorted(spans, {}, &CoverageSpan::from))
+        std::ranges::sort(spans, {}, &CoverageSpan::from);
+}
+
+} // namespace
+
+LedgerReader::LedgerReader(const QString& folder) : present_(wallTimeNow()) {
+    if (!QFileInfo::exists(folder + "/index.sqlite")) {
+        if (QFileInfo::exists(folder) && !QFileInfo(folder).isExecutable())
+            throw Fault(Fault::Step::Disk, "no permission to read the data folder " + folder);
+        return;
+    }
+    const bool stationRuns = DataFolder::inUse(folder);
+    index_.emplace(folder + "/index.sqlite", Database::Mode::ReadOnly);
+    index_->run("PRAGMA temp_store = MEMORY");
+    index_->run("BEGIN");
+    const qint64 version = index_->number("PRAGMA user_version");
+    if (version > schemaVersion)
+        throw Fault(Fault::Step::Disk, "the data folder " + folder + " was written by a newer Watchpost");
+    if (version == 0) {
+        index_.reset();
+        return;
+    }
+    if (version == 1)
+        deriveLedger(*index_, "temp");
+    readRuns(stationRuns);
+}
+
+void LedgerReader::readRuns(bool stationRuns) {
+    index_->forEach("SELECT start_ms, end_ms, ending FROM runs ORDER BY id", {}, [this](const Database::Row& row) {
+        runs_.push_back({.from = row.number(0), .to = row.number(1), .trouble = static_cast<Trouble>(row.number(2))});
+    });
+    present_ = wallTimeNow();
+    if (stationRuns && !runs_.empty() && runs_.back().trouble == Trouble::UncleanStop &&
+        std::abs(present_ - runs_.back().to) < longestSinceSave)
+        savedAt_ = std::exchange(runs_.back().to, present_);
+    sortByStart(runs_);
+}
+
+QStringList LedgerReader::cameras() {
+    QStringList ids;
+    // Stepping from one id to the next reads a row for each camera, where DISTINCT would read them all.
+    for (QString id = ""; index_;) {
+        id = index_
+                 ->run(
+                     "SELECT coalesce(min(camera), '') FROM (SELECT min(camera) AS camera FROM states WHERE camera > ?1"
+                     " UNION SELECT min(camera) FROM footage WHERE camera > ?1)",
+                     {id})[0][0]
+                 .toString();
+        if (id.isEmpty())
+            break;
+        ids << id;
+    }
+    return ids;
+}
+
+LedgerRows LedgerReader::rows(const QString& camera, WallTime from, WallTime to) {
+    LedgerRows rows{.runs = runs_};
+    if (!index_)
+        return rows;
+    from -= coverageMargin;
+    to += coverageMargin;
+    index_->forEach("SELECT start_ms, end_ms, state, trouble, missed, reason, log_entry FROM states"
+                    " WHERE camera = ?1 AND start_ms < ?3 AND start_ms >="
+                    " coalesce((SELECT max(start_ms) FROM states WHERE camera = ?1 AND start_ms <= ?2), ?2)"
+                    " ORDER BY start_ms",
+                    {camera, from, to}, [&](const Database::Row& row) {
+                        rows.states.push_back({row.number(0), row.number(1) == savedAt_ ? present_ : row.number(1),
+                                               static_cast<Coverage>(row.number(2)),
+                                               static_cast<Trouble>(row.number(3)), row.number(4) != 0, row.text(5),
+                                               row.number(6)});
+                    });
+    readFootage(rows, camera, from, to);
+    return rows;
+}
+
+void LedgerReader::readFootage(LedgerRows& rows, const QString& camera, WallTime from, WallTime to) {
+    const bool live = !rows.states.empty() && rows.states.back().state == Coverage::Idle;
+    index_->forEach("SELECT start_ms, end_ms, fate FROM footage WHERE camera = ? AND clip_ms BETWEEN ? AND ?",
+                    {camera, from - longestClip, to}, [&](const Database::Row& row) {
+                        const auto fate = static_cast<ledger::Fate>(row.number(2));
+                        CoverageSpan span{.from = row.number(0), .to = row.number(1), .state = Coverage::Recorded};
+                        if (fate > ledger::Fate::Growing) {
+                            span.state = Coverage::Deleted;
+                            span.reason = whyDeleted(fate);
+                        }
+                        (span.state == Coverage::Deleted ? rows.deleted : rows.recorded).push_back(std::move(span));
+                    });
+    sortByStart(rows.recorded);
+    sortByStart(rows.deleted);
+    // The last moments of a running camera are on their way to the disk.
+    if (savedAt_ && live && rows.states.back().missed && rows.states.back().to == present_) {
+        const WallTime written = std::max(rows.recorded.empty() ? 0 : rows.recorded.back().to, rows.states.back().from);
+        if (written > *savedAt_ - writingLag)
+            rows.recorded.push_back({.from = written, .to = present_, .state = Coverage::Recorded});
+    }
+}
+
+LedgerReader::DiskShare LedgerReader::diskShare(const QString& camera) {
+    if (!index_)
+        return {};
+    const qint64 oldest =
+        index_->number("SELECT clip_ms FROM footage WHERE camera = ? AND fate = 0 ORDER BY clip_ms LIMIT 1", {camera});
+    return {index_->number("SELECT bytes FROM camera_totals WHERE camera = ?", {camera}),
+            oldest != 0 ? std::optional(oldest) : std::nullopt};
+}
+
+LedgerReader::Backlog LedgerReader::backlog(const QString& uplink) {
+    if (!index_)
+        return {};
+    const qint64 oldest =
+        index_->number("SELECT end_ms FROM files WHERE id = (SELECT min(file) FROM outbox WHERE uplink = ?)", {uplink});
+    return {index_->number("SELECT sum(files) FROM backlog WHERE uplink = ?", {uplink}),
+            oldest != 0 ? std::optional(oldest) : std::nullopt};
+}
+
+} // namespace watchpost

@@ -1,0 +1,50 @@
+// Reads the ledger through a connection of its own, so that it holds up no recorder and works from another process.
+// It sees the index as it was at one moment. Calls block and throw a `Fault`; use each object on one thread.
+#pragma once
+
+#include "camera/base/coverage.h"
+#include "camera/storage/database.h"
+
+#include <optional>
+
+namespace watchpost {
+
+class LedgerReader {
+public:
+    struct DiskShare {
+        qint64 bytes = 0;
+        std::optional<WallTime> oldestClip;
+    };
+    struct Backlog {
+        qint64 files = 0;
+        std::optional<WallTime> oldest;
+    };
+
+    /// A folder with no index has an empty ledger.
+    explicit LedgerReader(const QString& folder);
+
+    /// The ids of all that it has a record of.
+    [[nodiscard]] QStringList cameras();
+    [[nodiscard]] LedgerRows rows(const QString& camera, WallTime from, WallTime to);
+    [[nodiscard]] CoverageSpans coverage(const QString& camera, WallTime from, WallTime to) {
+        return coverageOf(rows(camera, from, to), from, to, present_);
+    }
+    /// When it was opened.
+    [[nodiscard]] WallTime present() const { return present_; }
+
+    /// These two need an index that a station has opened.
+    [[nodiscard]] DiskShare diskShare(const QString& camera);
+    [[nodiscard]] Backlog backlog(const QString& uplink);
+
+private:
+    void readRuns(bool stationRuns);
+    void readFootage(LedgerRows& rows, const QString& camera, WallTime from, WallTime to);
+
+    std::optional<Database> index_;
+    WallTime present_ = 0;
+    CoverageSpans runs_;
+    /// While the station runs: the time of its last save, since when nothing is taken to have changed.
+    std::optional<WallTime> savedAt_;
+};
+
+} // namespace watchpost

@@ -1,0 +1,29 @@
+// A camera's coverage, drawn along a line of time.
+#pragma once
+
+#include "camera/base/coverage.h"
+
+#include <QBrush>
+#include <QRect>
+
+class QPainter;
+
+namespace watchpost {
+
+[[nodiscard]] QBrush brushOf(Coverage state);
+
+struct CoverageStrip {
+    void paint(QPainter& painter, const CoverageSpans& spans) const;
+    /// Labels local hours or days.
+    void paintAxis(QPainter& painter) const;
+    /// A gap that is drawn within reach goes before footage. Null if there is nothing.
+    [[nodiscard]] const CoverageSpan* spanAt(const CoverageSpans& spans, int x) const;
+    [[nodiscard]] WallTime timeAt(int x) const;
+    [[nodiscard]] int xOf(WallTime time) const;
+
+    QRect box;
+    WallTime from;
+    WallTime to;
+};
+
+} // namespace watchpost

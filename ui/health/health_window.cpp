@@ -1,0 +1,167 @@
+#include "ui/health/health_window.h"
+
+#include "camera/base/fault.h"
+#include "camera/base/files.h"
+#include "core/finally.h"
+#include "core/thread.h"
+#include "ui/csv.h"
+#include "ui/health/health_table.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QPainter>
+
+namespace watchpost {
+namespace {
+
+QByteArray healthAsCsv(const Health& health) {
+    const auto seconds = [](qint64 ms) { return QString::number(toSeconds(Milliseconds(ms)), 'f', 1); };
+    QStringList head{"camera", "from", "to", "uptime_percent", "missed_s"};
+    for (std::size_t state = 0; state < coverageStates; ++state)
+        head << nameOf(static_cast<Coverage>(state)) + QString("_s");
+    QString text = head.join(',') + ",disk_bytes,causes\r\n";
+    for (const CameraHealth& camera : health.cameras) {
+        const auto uptime = camera.uptime();
+        QStringList cells{csvField(camera.name), isoTime(health.from), isoTime(health.to),
+                          uptime ? QString::number(*uptime * 100, 'f', 4) : QString(), seconds(camera.missedMs)};
+        for (const qint64 length : camera.stateMs)
+            cells << seconds(length);
+        cells << QString::number(camera.bytes) << csvField(causesOf(camera).join(' '));
+        text += cells.join(',') + "\r\n";
+    }
+    return text.toUtf8();
+}
+
+QLayout* makeCoverageLegend() {
+    auto* row = new QHBoxLayout;
+    for (std::size_t number = 0; number < coverageStates; ++number) {
+        const auto state = static_cast<Coverage>(number);
+        QPixmap patch(12, 12);
+        patch.fill(Qt::transparent);
+        QPainter(&patch).fillRect(patch.rect(), brushOf(state));
+        auto* sample = new QLabel;
+        sample->setPixmap(patch);
+        row->addWidget(sample);
+        row->addWidget(makeLabel(inWords(state), "quiet"));
+        row->addSpacing(10);
+    }
+    row->addStretch();
+    return row;
+}
+
+} // namespace
+
+HealthWindow::HealthWindow(Context& context, QWidget* parent)
+    : QWidget(parent, Qt::Window), context_(context), period_(named(new QComboBox, "healthPeriod", tr("Period"))),
+      later_(named(makeButton("›", this, [this] { step(1); }), "later", tr("Later"))),
+      range_(named(makeLabel({}, "heading"), "range")), table_(new HealthTable),
+      disk_(named(makeParagraph(), "diskHealth")), uplinks_(named(makeParagraph(), "uplinkHealth")),
+      note_(named(makeParagraph(tr("Click a gap to see why, or footage to play it."), "quiet"), "healthNote")) {
+    setObjectName("healthWindow");
+    setWindowTitle(tr("Health"));
+    for (const auto& [days, text] : {std::pair{1, tr("Day")}, {7, tr("Week")}, {30, tr("Month")}})
+        period_->addItem(text, days);
+    period_->setCurrentIndex(std::max(period_->findData(context.preferences.value("health_days").toInt()), 0));
+    QPushButton* save = makeButton(tr("&Export as CSV…"), this, [this] {
+        askWhereToSave(this, "health.csv", tr("CSV (*.csv)"),
+                       [this](const QString& path) { exporting_.start("exporting health", exportTo(path)); });
+    });
+
+    auto* totals = new QGridLayout;
+    totals->setHorizontalSpacing(24);
+    totals->addWidget(makeLabel(tr("Disk"), "heading"), 0, 0);
+    totals->addWidget(makeLabel(tr("Uplinks"), "heading"), 0, 1);
+    totals->addWidget(disk_, 1, 0, Qt::AlignTop);
+    totals->addWidget(uplinks_, 1, 1, Qt::AlignTop);
+    auto* column = new QVBoxLayout(this);
+    column->addLayout(makeRow({period_, named(makeButton("‹", this, [this] { step(-1); }), "earlier", tr("Earlier")),
+                               later_, range_, nullptr, named(save, "exportHealth")}));
+    column->addWidget(table_, 1);
+    column->addLayout(makeCoverageLegend());
+    column->addWidget(note_);
+    column->addSpacing(6);
+    column->addLayout(totals);
+    placeWindow(this, {1160, 640});
+
+    addAction({}, QKeySequence::Close, this, &QWidget::close);
+    connect(table_, &HealthTable::chosen, this, &HealthWindow::open);
+    connect(period_, &QComboBox::currentIndexChanged, this, [this] {
+        context_.preferences.set("health_days", period_->currentData());
+        refresh();
+    });
+    refresh();
+    startTimer(5s);
+}
+
+void HealthWindow::timerEvent(QTimerEvent* /*event*/) {
+    if (!lastDay_ && !loading_.running() && !isMinimized())
+        refresh();
+}
+
+void HealthWindow::step(int periods) {
+    const QDate today = QDateTime::fromMSecsSinceEpoch(wallTimeNow()).date();
+    const QDate last = lastDay_.value_or(today).addDays(periods * period_->currentData().toLongLong());
+    lastDay_ = last < today ? std::optional(last) : std::nullopt;
+    refresh();
+}
+
+void HealthWindow::refresh() {
+    const QDateTime to = lastDay_ ? lastDay_->addDays(1).startOfDay() : QDateTime::fromMSecsSinceEpoch(wallTimeNow());
+    const QDateTime from = to.addDays(-period_->currentData().toLongLong());
+    const QString first = from.toString("ddd MMM d");
+    if (!lastDay_)
+        range_->setText(tr("%1, %2 until now").arg(first, from.toString("HH:mm")));
+    else
+        range_->setText(from.date() == *lastDay_ ? first : tr("%1 to %2").arg(first, lastDay_->toString("ddd MMM d")));
+    later_->setEnabled(lastDay_.has_value());
+    loading_.start("reading the ledger", load(from.toMSecsSinceEpoch(), to.toMSecsSinceEpoch()));
+}
+
+Async<> HealthWindow::load(WallTime from, WallTime to) {
+    auto health = co_await attempt(context_.station.readHealth(from, to));
+    if (!health.ok()) {
+        table_->show({.from = from, .to = to});
+        note_->setText(tr("The ledger could not be read: %1").arg(explain(health.error())));
+        co_return;
+    }
+    table_->show(std::move(health).value());
+    showTotals(table_->health());
+}
+
+void HealthWindow::showTotals(const Health& health) {
+    qint64 used = 0;
+    for (const CameraHealth& camera : health.cameras)
+        used += camera.bytes;
+    QString disk =
+        tr("Recordings take %1 of the %2 that they may have.").arg(dataSize(used), dataSize(health.roomBytes));
+    if (health.daysThatFit)
+        disk += ' ' + tr("At the present rate, %L1 days will fit.")
+                          .arg(*health.daysThatFit, 0, 'f', *health.daysThatFit < 10 ? 1 : 0);
+    disk_->setText(disk);
+
+    QStringList lines;
+    for (const UplinkHealth& uplink : health.uplinks) {
+        const Milliseconds age(std::max<qint64>(wallTimeNow() - uplink.oldest.value_or(0), 0));
+        lines << (uplink.oldest ? tr("%1: %2 waiting, the oldest for %3.")
+                                      .arg(uplink.name, QLocale().toString(uplink.files), spoken(age))
+                                : tr("%1: nothing is waiting.").arg(uplink.name));
+    }
+    uplinks_->setText(lines.isEmpty() ? tr("There is none, so the files are only on this disk.") : lines.join('\n'));
+}
+
+void HealthWindow::open(const QString& camera, const CoverageSpan& span, WallTime time) {
+    note_->setText(camera + ": " + describeSpan(span));
+    if (span.state == Coverage::Recorded)
+        context_.openReview(camera, time);
+    else if (span.logEntry != 0)
+        context_.openLogEntry(span.logEntry);
+}
+
+Async<> HealthWindow::exportTo(QString path) {
+    auto write = [path, text = healthAsCsv(table_->health())] { writeAtomically(path, text); };
+    const Result<> written =
+        co_await attempt(waitFor(context_.station.budgets[Limit::Export], onThread("the export", std::move(write))));
+    note_->setText(written.ok() ? tr("Exported to %1").arg(path) : explain(written.error()));
+}
+
+} // namespace watchpost

@@ -1,0 +1,43 @@
+// Was it recording, and if not, why not: each camera's coverage for a day, a week or a month.
+#pragma once
+
+#include "ui/context.h"
+#include "ui/widgets.h"
+
+#include <QDate>
+
+class QComboBox;
+
+namespace watchpost {
+
+class HealthTable;
+
+class HealthWindow final : public QWidget {
+    Q_DECLARE_TR_FUNCTIONS(HealthWindow)
+
+public:
+    HealthWindow(Context& context, QWidget* parent);
+
+private:
+    void timerEvent(QTimerEvent* event) override;
+    void step(int periods);
+    void refresh();
+    Async<> load(WallTime from, WallTime to);
+    void showTotals(const Health& health);
+    void open(const QString& camera, const CoverageSpan& span, WallTime time);
+    Async<> exportTo(QString path);
+
+    Context& context_;
+    std::optional<QDate> lastDay_; ///< Empty for the period that ends now.
+    QComboBox* period_;
+    QPushButton* later_;
+    QLabel* range_;
+    HealthTable* table_;
+    QLabel* disk_;
+    QLabel* uplinks_;
+    QLabel* note_;
+    Job loading_;
+    Job exporting_;
+};
+
+} // namespace watchpost

@@ -1,0 +1,136 @@
+#include "ui/settings/alert_dialog.h"
+
+#include "camera/base/address.h"
+#include "camera/base/fault.h"
+#include "camera/settings/merge.h"
+#include "ui/settings/check_list.h"
+#include "ui/settings/test_panel.h"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QRegularExpression>
+#include <QSpinBox>
+
+namespace watchpost {
+namespace {
+
+Async<TestPanel::Finding> sendTestAlert(Station& station, AlertSettings alert) {
+    co_await station.testAlert(std::move(alert));
+    co_return TestPanel::Finding{"✓ " + AlertDialog::tr("The server took a test message. See that it arrives."), true};
+}
+
+} // namespace
+
+AlertDialog::AlertDialog(Context& context, AlertSettings original, QWidget* parent)
+    : QDialog(parent), context_(context), original_(std::move(original)), form_(new QFormLayout(this)),
+      kind_(named(new QComboBox, "kind")), name_(named(new QLineEdit(original_.name), "name")),
+      url_(named(new QLineEdit(original_.url), "url")), from_(named(new QLineEdit(original_.from), "from")),
+      to_(named(new QLineEdit(original_.to.join(", ")), "to")),
+      bearer_(new QCheckBox(tr("The password is a &bearer token"))),
+      events_(named(new CheckList, "alertOn", tr("What to tell of"))),
+      cameras_(named(new CheckList, "alertCameras", tr("Cameras"))),
+      allCameras_(named(new QCheckBox(tr("All &cameras")), "allCameras")), after_(named(new QSpinBox, "after")) {
+    setObjectName("alertDialog");
+    setWindowTitle(original_.name.isEmpty() ? tr("Add alert") : tr("Edit alert"));
+    kind_->addItems({tr("Webhook (JSON)"), tr("ntfy"), tr("E-mail")});
+    kind_->setCurrentIndex(original_.isMail() ? Mail : static_cast<int>(original_.format));
+    bearer_->setChecked(original_.bearer);
+    after_->setRange(0, 86'400);
+    after_->setSuffix(" s");
+    after_->setValue(static_cast<int>(original_.after / 1s));
+
+    form_->addRow(tr("&Kind"), kind_);
+    form_->addRow(tr("&Address"), url_);
+    form_->addRow(tr("&Name"), name_);
+    form_->addRow(tr("&From"), from_);
+    form_->addRow(tr("T&o"), to_);
+    login_.emplace(form_, original_.access);
+    form_->addRow({}, bearer_);
+    form_->addRow(buildChoices());
+    form_->addRow(tr("Trouble must &last"), after_);
+    form_->addRow(new TestPanel(*login_, [this] { return sendTestAlert(context_.station, edited()); }));
+    form_->addRow(makeSaveRow(this, [this] { return save(); }));
+
+    connect(url_, &QLineEdit::textChanged, this, [this](const QString& url) {
+        if (url.startsWith("smtp", Qt::CaseInsensitive))
+            kind_->setCurrentIndex(Mail);
+    });
+    connect(url_, &QLineEdit::editingFinished, this, [this] { login_->takeLoginFrom(url_); });
+    connect(kind_, &QComboBox::currentIndexChanged, this, &AlertDialog::showKind);
+    login_->takeLoginFrom(url_);
+    showKind();
+    resize(640, 640);
+}
+
+QLayout* AlertDialog::buildChoices() {
+    QStringList others = original_.on;
+    for (const auto& [event, text] : {std::pair{"camera.lost", tr("A camera is lost")},
+                                      {"recording.stopped", tr("A camera is not being recorded")},
+                                      {"disk.alarm", tr("The disk is in trouble")},
+                                      {"uplink.down", tr("Uploads are failing")},
+                                      {"motion.start", tr("Motion")}})
+        events_->add(event, text, others.removeAll(event) > 0);
+    for (const QString& event : std::as_const(others))
+        events_->add(event, event, true);
+    for (const CameraSettings& camera : context_.station.settings().cameras) {
+        if (camera.origin == Origin::File)
+            cameras_->add(camera.id(), camera.name, !original_.cameras || original_.cameras->contains(camera.id()));
+    }
+    connect(allCameras_, &QCheckBox::toggled, cameras_, &QWidget::setDisabled);
+    allCameras_->setChecked(!original_.cameras);
+
+    auto* grid = new QGridLayout;
+    grid->addWidget(makeLabel(tr("Tell me when")), 0, 0);
+    grid->addWidget(allCameras_, 0, 1);
+    grid->addWidget(events_, 1, 0);
+    grid->addWidget(cameras_, 1, 1);
+    return grid;
+}
+
+void AlertDialog::showKind() {
+    const int kind = kind_->currentIndex();
+    url_->setPlaceholderText(
+        QStringList{"https://alerts.example/hook", "https://ntfy.example/your-topic", "smtp://mail.example:587"}[kind]);
+    form_->setRowVisible(from_, kind == Mail);
+    form_->setRowVisible(to_, kind == Mail);
+    form_->setRowVisible(bearer_, kind != Mail);
+}
+
+AlertSettings AlertDialog::edited() const {
+    static const QRegularExpression separator("[,;\\s]+");
+    const bool mail = kind_->currentIndex() == Mail;
+    AlertSettings alert{.name = name_->text().trimmed(),
+                        .url = url_->text().trimmed(),
+                        .access = login_->access(),
+                        .bearer = bearer_->isChecked() && !mail,
+                        .format = kind_->currentIndex() == Ntfy ? AlertFormat::Ntfy : AlertFormat::Json,
+                        .on = events_->ticked(),
+                        .after = std::chrono::seconds(after_->value()),
+                        .cameras = allCameras_->isChecked() ? std::nullopt : std::optional(cameras_->ticked()),
+                        .from = mail ? from_->text().trimmed() : QString(),
+                        .to = mail ? to_->text().split(separator, Qt::SkipEmptyParts) : QStringList()};
+    static_cast<void>(Address::ofAlert(alert.url));
+    if (mail != alert.isMail())
+        throw Fault(Fault::Step::Address, tr("only e-mail has an address that begins with smtp:// or smtps://"));
+    if (mail && (alert.from.isEmpty() || alert.to.isEmpty()))
+        throw Fault(Fault::Step::Address, tr("e-mail needs an address in From and in To"));
+    if (alert.name.isEmpty())
+        alert.name = context_.station.settings().freeNameFor(alert.url);
+    return alert;
+}
+
+QString AlertDialog::save() {
+    login_->takeLoginFrom(url_);
+    const AlertSettings alert = edited();
+    return context_.station.change([&](Settings& settings) {
+        const auto existing = std::ranges::find(settings.alerts, original_.name, &AlertSettings::name);
+        if (existing != settings.alerts.end())
+            mergeChanges(original_, alert, *existing);
+        else
+            settings.alerts.push_back(alert);
+    });
+}
+
+} // namespace watchpost

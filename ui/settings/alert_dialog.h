@@ -1,0 +1,48 @@
+// Adds an alert, or edits one, with a form for each way of sending.
+#pragma once
+
+#include "ui/context.h"
+#include "ui/settings/login_fields.h"
+
+#include <QDialog>
+
+class QCheckBox;
+class QComboBox;
+class QSpinBox;
+
+namespace watchpost {
+
+class CheckList;
+
+class AlertDialog final : public QDialog {
+    Q_DECLARE_TR_FUNCTIONS(AlertDialog)
+
+public:
+    AlertDialog(Context& context, AlertSettings original, QWidget* parent);
+
+private:
+    enum Kind : std::uint8_t { Webhook, Ntfy, Mail };
+
+    QLayout* buildChoices();
+    void showKind();
+    /// Throws a `Fault` for an address that cannot be one.
+    [[nodiscard]] AlertSettings edited() const;
+    QString save();
+
+    Context& context_;
+    AlertSettings original_;
+    QFormLayout* form_;
+    QComboBox* kind_;
+    QLineEdit* name_;
+    QLineEdit* url_;
+    QLineEdit* from_;
+    QLineEdit* to_;
+    QCheckBox* bearer_;
+    CheckList* events_;
+    CheckList* cameras_;
+    QCheckBox* allCameras_;
+    QSpinBox* after_;
+    std::optional<LoginFields> login_;
+};
+
+} // namespace watchpost

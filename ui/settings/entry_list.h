@@ -1,0 +1,45 @@
+// A table of the uplinks or the like, with how each is doing, and the buttons that add, edit and remove one.
+#pragma once
+
+#include <QCoreApplication>
+#include <QWidget>
+
+class QHBoxLayout;
+class QTreeWidget;
+
+namespace watchpost {
+
+class EntryList final : public QWidget {
+    Q_DECLARE_TR_FUNCTIONS(EntryList)
+
+public:
+    struct Setup {
+        QString handle; ///< "Uplink" gives the table "uplinks", and the buttons "addUplink" and so on.
+        QString spokenName;
+        QStringList headings;
+        /// Asked twice a second.
+        std::function<QList<QStringList>()> rows;
+        std::function<void()> add;
+        std::function<void(int row)> edit;
+        std::function<void(int row)> remove;
+    };
+
+    explicit EntryList(Setup setup);
+
+    /// Adds a button that works on the selected row.
+    void addButton(const QString& verb, const QString& text, std::function<void(int row)> act);
+    void refresh();
+
+private:
+    void timerEvent(QTimerEvent* /*event*/) override { refresh(); }
+
+    Setup setup_;
+    QTreeWidget* list_;
+    QHBoxLayout* buttons_;
+    QList<QWidget*> needSelection_;
+};
+
+/// For a column that says how an entry is doing.
+[[nodiscard]] QString stateInWords(const QString& problem);
+
+} // namespace watchpost
