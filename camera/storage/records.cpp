@@ -33,7 +33,8 @@ void saveWaits(Index& index, const std::vector<StoredWaits>& waits, int mostDays
         for (const StoredWaits& one : waits)
             database.run("INSERT OR REPLACE INTO waits VALUES (?, ?, ?, ?)",
                          {one.day, one.owner, one.deadline, one.record});
-        database.run("DELETE FROM waits WHERE day <= (SELECT DISTINCT day FROM waits ORDER BY 1 DESC LIMIT 1 OFFSET ?)",
+        // SQLite 3.40 ignores the OFFSET of a SELECT DISTINCT that gives one value.
+        database.run("DELETE FROM waits WHERE day NOT IN (SELECT day FROM waits GROUP BY 1 ORDER BY 1 DESC LIMIT ?)",
                      {mostDays});
     });
 }

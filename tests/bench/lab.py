@@ -80,7 +80,7 @@ class RtspServer(subprocess.Popen[bytes]):
     def __init__(self, *kinds: str, shared: bool = False) -> None:
         mounts = [f'/{kind}=filesrc location="{stream_file(kind)}" ! matroskademux ! h264parse ! '
                   "rtph264pay name=pay0 pt=96 config-interval=-1" for kind in kinds]
-        super().__init__([str(ROOT / "build/release/test-rtsp-server"), *["--shared"] * shared, *mounts],
+        super().__init__([str(BUILD / "test-rtsp-server"), *["--shared"] * shared, *mounts],
                          stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
         assert self.stdout
         self.port = int(self.stdout.readline())

@@ -149,6 +149,7 @@ TEST_F(Recordings, SecondsThatTwoConnectionsHaveDeliveredAreHeldOnce) {
     recorder.splice();
     deliver(40, 90, 65); // Two seconds into the stall, it opens with all since the last keyframe.
     recorder.cut();
+    start += 20s;
     deliver(0, 90, 30);
     const auto clips = finish();
     ASSERT_EQ(clips.size(), 2U);
