@@ -12,11 +12,35 @@
 #include <QJsonObject>
 #include <QTransform>
 
+#include "camera/detect/model_process.h"
+#include "camera/detect/object_rules.h"
 #include <iostream>
 
 namespace watchpost {
 
-void analyseVideo(const QString& path) try {
+namespace {
+
+QJsonArray inPixels(const QRectF& share, const AVFrame& frame) {
+    const QRect box = QTransform::fromScale(sizeOf(frame).width(), sizeOf(frame).height()).mapRect(share).toRect();
+    return {box.x(), box.y(), box.width(), box.height()};
+}
+
+QJsonArray objectsIn(const AVFrame& frame, const Motion& motion, ModelProcess& model) {
+    QJsonArray objects;
+    if (motion.boxes.empty())
+        return objects;
+    for (const Detection& one : movingObjects(model.find(frame, {}), motion.boxes, usualLabels(), {}))
+        objects << QJsonObject{
+            {"label", one.label}, {"score", qRound(one.score * 100) / 100.0}, {"box", inPixels(one.box, frame)}};
+    return objects;
+}
+
+} // namespace
+
+void analyseVideo(const QString& path, const QString& model) try {
+    std::optional<ModelProcess> process;
+    if (!model.isEmpty())
+        process.emplace(model, std::stop_token());
     const auto input = openVideoFile(path);
     Demuxer demuxer(*input);
     Decoder decoder;
@@ -26,13 +50,12 @@ void analyseVideo(const QString& path) try {
     const auto print = [&](const std::vector<FramePtr>& frames) {
         for (const FramePtr& frame : frames) {
             const Motion motion = detector.analyse(reducer.reduce(*frame));
-            const QTransform toPixels = QTransform::fromScale(sizeOf(*frame).width(), sizeOf(*frame).height());
             QJsonArray boxes;
-            for (const QRectF& share : motion.boxes) {
-                const QRect box = toPixels.mapRect(share).toRect();
-                boxes.append(QJsonArray{box.x(), box.y(), box.width(), box.height()});
-            }
-            const QJsonObject line{{"frame", number++}, {"boxes", boxes}, {"motion", motion.confirmed}};
+            for (const QRectF& share : motion.boxes)
+                boxes.append(inPixels(share, *frame));
+            QJsonObject line{{"frame", number++}, {"boxes", boxes}, {"motion", motion.confirmed}};
+            if (process)
+                line["objects"] = objectsIn(*frame, motion, *process);
             std::cout << QJsonDocument(line).toJson(QJsonDocument::Compact).constData() << '\n';
         }
     };

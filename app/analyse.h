@@ -6,6 +6,6 @@
 namespace watchpost {
 
 /// Prints a line of JSON for each frame. Throws `UsageError` if the file is no video.
-void analyseVideo(const QString& path);
+void analyseVideo(const QString& path, const QString& model);
 
 } // namespace watchpost

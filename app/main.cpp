@@ -191,7 +191,7 @@ int main(int argc, char** argv) {
         if (options.report)
             printReport(options, settingsFor(options, Secrets::NotNeeded));
         else if (!options.analyse.isEmpty())
-            analyseVideo(options.analyse);
+            analyseVideo(options.analyse, options.model);
         else
             return startStation(options, argc, argv);
         return 0;

@@ -25,6 +25,7 @@ A camera monitor that never hangs, and shows why.
   --events FILE|-       Append events as JSON Lines
   --quit-after SECONDS  Shut down after this long
   --analyse VIDEO       Print the motion boxes of each frame, and exit
+  --model FILE          For --analyse: also print the objects that this model finds
   --report              Print what was recorded, and why not, as JSON Lines, and exit
   --camera NAME         For --report: only this camera
   --from TIME --to TIME For --report: ISO 8601, local unless it has an offset (default: the last 24 hours)
@@ -43,7 +44,7 @@ std::optional<WallTime> timeOption(const QCommandLineParser& parser, const QStri
 
 Options Options::parse(const QStringList& arguments) {
     QCommandLineParser parser;
-    for (const char* name : {"config", "data-dir", "events", "quit-after", "analyse", "camera", "from", "to"})
+    for (const char* name : {"config", "data-dir", "events", "quit-after", "analyse", "model", "camera", "from", "to"})
         parser.addOption({name, "", "value"});
     for (const char* name : {"demo", "headless", "kiosk", "report", "version"})
         parser.addOption(QCommandLineOption(name));
@@ -67,6 +68,9 @@ Options Options::parse(const QStringList& arguments) {
     options.dataFolder = QDir(value("data-dir", standard(QStandardPaths::GenericDataLocation))).absolutePath();
     options.events = value("events");
     options.analyse = value("analyse");
+    options.model = value("model");
+    if (!options.model.isEmpty() && options.analyse.isEmpty())
+        throw UsageError("--model goes with --analyse; a station's model is the key model of [detection]");
     options.report = parser.isSet("report");
     options.camera = value("camera");
     options.from = timeOption(parser, "from");

@@ -29,6 +29,7 @@ struct Options {
     QString dataFolder;
     QString events;
     QString analyse;
+    QString model;
     bool report = false;
     QString camera;
     std::optional<WallTime> from;

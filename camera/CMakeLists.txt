@@ -6,7 +6,7 @@ find_library(YUV_LIBRARY yuv REQUIRED)
 
 # Debian's CMake package for OpenCV comes only with the meta-package, which is ten times the size.
 find_path(OPENCV_INCLUDE_DIR opencv2/core.hpp PATH_SUFFIXES opencv4 REQUIRED)
-foreach(module core imgproc imgcodecs videoio)
+foreach(module core dnn imgproc imgcodecs videoio)
     find_library(OPENCV_${module} opencv_${module} REQUIRED)
     add_library(OpenCV::${module} UNKNOWN IMPORTED GLOBAL)
     set_target_properties(OpenCV::${module} PROPERTIES
@@ -29,7 +29,7 @@ target_link_libraries(watchpost_contract
     PUBLIC Watchpost::core Qt6::Gui Qt6::Network OpenCV::core PkgConfig::FFmpeg PkgConfig::Storage
     PRIVATE ${YUV_LIBRARY})
 
-watchpost_add_folders(watchpost_camera alert demo history motion net onvif recording source station storage uplink video)
+watchpost_add_folders(watchpost_camera alert demo detect history motion net onvif recording source station storage uplink video)
 target_link_libraries(watchpost_camera PUBLIC watchpost_contract OpenCV::imgproc PkgConfig::Network)
 
 foreach(target watchpost_contract watchpost_camera)
@@ -40,8 +40,11 @@ endforeach()
 
 set(helper_dir ${CMAKE_INSTALL_LIBEXECDIR}/watchpost)
 file(RELATIVE_PATH helpers_from_binary ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBEXECDIR}/watchpost)
-target_compile_definitions(watchpost_camera PRIVATE WATCHPOST_HELPERS_FROM_BINARY="${helpers_from_binary}")
+target_compile_definitions(watchpost_contract PRIVATE WATCHPOST_HELPERS_FROM_BINARY="${helpers_from_binary}")
 
 add_executable(watchpost-usb source/usb_helper_main.cpp)
 target_link_libraries(watchpost-usb PRIVATE OpenCV::videoio OpenCV::imgcodecs OpenCV::core)
-install(TARGETS watchpost-usb DESTINATION ${helper_dir} COMPONENT program)
+add_executable(watchpost-detect detect/helper/main.cpp detect/helper/fast_layers.cpp detect/helper/network.cpp)
+target_include_directories(watchpost-detect PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(watchpost-detect PRIVATE OpenCV::dnn OpenCV::core)
+install(TARGETS watchpost-usb watchpost-detect DESTINATION ${helper_dir} COMPONENT program)

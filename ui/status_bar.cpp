@@ -75,6 +75,7 @@ void StatusBar::showAlarm(const StationStatus& station) {
     for (const auto& [problem, words] :
          {std::pair{station.diskAlarm, tr("Recordings are at risk: %1")},
           {station.configMistake, tr("Your edit of the configuration file is not in use: %1")},
+          {station.modelProblem, tr("Objects are not being found, so all motion counts: %1")},
           {station.saveProblem, tr("Your settings are in use, but not saved: %1")}}) {
         if (!problem.isEmpty())
             alarms << "▲ " + words.arg(problem);

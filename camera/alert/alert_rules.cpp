@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::size_t mostHeld = 1000;
 
-bool isSighting(const QString& event) { return event == "motion.start"; }
+bool isSighting(const QString& event) { return event == "motion.start" || event == "object.start"; }
 
 } // namespace
 
@@ -62,10 +62,16 @@ bool AlertRules::hear(const Event& event) {
         for (Held& held : held_) {
             if (held.cameraId == saved->camera.id && held.until > now()) {
                 held.message.picture = saved->path;
-                held.until = now();
+                held.until = held.awaitsLabel ? held.until : now();
                 gotPicture = true;
             }
         }
+    }
+    if (const auto* failure = std::get_if<event::DetectionFailed>(&event);
+        failure && wants("object.start", Subject::of(event))) {
+        QJsonObject motion = toJson(event::MotionStarted{failure->camera});
+        motion["reason"] = "objects could not be looked for, since " + failure->reason;
+        gotPicture |= !tooSoon("motion.start", Subject::of(event)) && hold(motion, Subject::of(event));
     }
     // News of an alert about alerts would never end.
     const auto* sent = std::get_if<event::AlertSent>(&event);
@@ -78,11 +84,23 @@ bool AlertRules::hear(const Event& event) {
 bool AlertRules::hear(const QJsonObject& event, const Subject& subject) {
     const QString name = event["event"].toString();
     const bool ofTrouble = !TroubleBoard::endOf(name).isEmpty() || alert_.on.contains(TroubleBoard::beginningOf(name));
-    if (ofTrouble || !wants(name, subject) || held_.size() >= mostHeld || tooSoon(name, subject))
+    if (ofTrouble || !wants(name, subject))
         return false;
+    const auto isItsMotion = [&](const Held& held) { return held.awaitsLabel && held.cameraId == subject.id; };
+    const bool replacesMotion = name == "object.start" && std::erase_if(held_, isItsMotion) > 0;
+    return (replacesMotion || !tooSoon(name, subject)) && hold(event, subject);
+}
+
+bool AlertRules::hold(const QJsonObject& event, const Subject& subject) {
+    if (held_.size() >= mostHeld)
+        return false;
+    const QString name = event["event"].toString();
     const CameraSettings* camera = station_.cameraWithId(subject.id);
     const bool pictureComes = isSighting(name) && alert_.takesPictures() && camera && camera->record != Recording::Off;
-    held_.push_back({Message::ofEvent(event), subject.id, now() + (pictureComes ? waitForSnapshot : 0s)});
+    const bool awaitsLabel = name == "motion.start" && !event.contains("reason") &&
+                             alert_.on.contains("object.start") && !station_.model.isEmpty();
+    held_.push_back({Message::ofEvent(event), subject.id, now() + (pictureComes || awaitsLabel ? waitForSnapshot : 0s),
+                     awaitsLabel});
     return true;
 }
 

@@ -50,10 +50,12 @@ private:
         Message message;
         QString cameraId;
         TimePoint until;
+        bool awaitsLabel = false; ///< It is of motion, and an object would take its place.
     };
 
     [[nodiscard]] bool wants(const QString& event, const Subject& subject) const;
     [[nodiscard]] bool tooSoon(const QString& event, const Subject& subject);
+    bool hold(const QJsonObject& event, const Subject& subject);
     void takeTroubles(const QString& event, std::vector<Message>& due);
     void takeEnds(const QString& event, bool withdrawn, std::vector<Message>& due);
 

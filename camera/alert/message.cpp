@@ -113,6 +113,9 @@ Message Message::ofEnd(const std::vector<TroubleReport>& reports) {
 Message Message::ofEvent(const QJsonObject& event) {
     Message message{.event = event};
     message.title = titleOf(message.about(), {event["camera"].toString(event["uplink"].toString())});
+    if (const QString label = event["label"].toString(); !label.isEmpty())
+        message.title = label.left(1).toUpper() + label.mid(1) +
+                        (message.about() == "object.end" ? " has left " : " at ") + event["camera"].toString();
     message.text = message.title + " (" + localTime(wallTimeNow()) + ')';
     message.text += event.contains("reason") ? ": " + event["reason"].toString() + '.' : ".";
     if (event.contains("away_ms")) {

@@ -33,6 +33,9 @@ struct PublicForm {
     Json operator()(const event::ConditionChanged&) { return {}; }
     Json operator()(const event::MotionStarted&) { return line("motion.start"); }
     Json operator()(const event::MotionEnded&) { return line("motion.end"); }
+    Json operator()(const event::ObjectStarted& e) { return line("object.start", {{"label", e.label}, {"score", qRound(e.score * 100) / 100.0}}); }
+    Json operator()(const event::ObjectEnded& e) { return line("object.end", {{"label", e.label}}); }
+    Json operator()(const event::DetectionFailed&) { return line("detection.failed"); }
     Json operator()(const event::RecordingStopped&) { return line("recording.stopped"); }
     Json operator()(const event::RecordingResumed&) { return line("recording.resumed"); }
     Json operator()(const event::FileSaved& e) { return line(e.clip ? "clip.saved" : "snapshot.saved"); }

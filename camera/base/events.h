@@ -37,6 +37,10 @@ struct StallEnded { CameraRef camera; Duration length; };
 struct ConditionChanged { CameraRef camera; CoverageSpan condition; TimePoint since; std::uint64_t cancellation = 0; bool caughtUp = false; };
 struct MotionStarted { CameraRef camera; };
 struct MotionEnded { CameraRef camera; };
+struct ObjectStarted { CameraRef camera; QString label; double score = 0; };
+struct ObjectEnded { CameraRef camera; QString label; };
+/// The event that is going on counts as plain motion.
+struct DetectionFailed { CameraRef camera; QString reason; std::uint64_t cancellation = 0; };
 struct RecordingStopped { CameraRef camera; QString reason; };
 struct RecordingResumed { CameraRef camera; };
 struct FileSaved { CameraRef camera; QString path; bool clip; bool ofMotion = false; };
@@ -65,14 +69,14 @@ struct ShutdownDone { Duration elapsed; qint64 unfinished; };
 
 } // namespace event
 
-using Event = std::variant<event::CameraLive, event::CameraLost, event::CameraStopped, event::CameraStats,
-                           event::ConnectionClosed, event::MotionStarted, event::MotionEnded, event::RecordingStopped,
-                           event::RecordingResumed, event::FileSaved, event::FileRecovered, event::FileDropped,
-                           event::FilesVanished, event::SnapshotsDone, event::UploadDone, event::UploadSkipped,
-                           event::UploadParked, event::UplinkDown, event::UplinkUp, event::DiskAlarm, event::DiskOk,
-                           event::RetentionPaused, event::RetentionResumed, event::ClockStepped, event::ConfigReloaded,
-                           event::ConfigRejected, event::ShutdownDone, event::StallEnded, event::ConditionChanged,
-                           event::AlertSent, event::AlertFailed, event::StationInterrupted>;
+using Event = std::variant<
+    event::CameraLive, event::CameraLost, event::CameraStopped, event::CameraStats, event::ConnectionClosed,
+    event::MotionStarted, event::MotionEnded, event::RecordingStopped, event::RecordingResumed, event::FileSaved,
+    event::FileRecovered, event::FileDropped, event::FilesVanished, event::SnapshotsDone, event::UploadDone,
+    event::UploadSkipped, event::UploadParked, event::UplinkDown, event::UplinkUp, event::DiskAlarm, event::DiskOk,
+    event::RetentionPaused, event::RetentionResumed, event::ClockStepped, event::ConfigReloaded, event::ConfigRejected,
+    event::ShutdownDone, event::StallEnded, event::ConditionChanged, event::AlertSent, event::AlertFailed,
+    event::StationInterrupted, event::ObjectStarted, event::ObjectEnded, event::DetectionFailed>;
 
 /// Use it from the runtime's thread.
 class EventBus final : public QObject {

@@ -49,6 +49,7 @@ public:
     [[nodiscard]] virtual CameraActivity activity() const = 0;
     /// Of the newest frame, while there is an event; in fractions of the picture.
     [[nodiscard]] virtual std::vector<QRectF> motionBoxes() const = 0;
+    [[nodiscard]] virtual std::vector<Detection> objects() const = 0;
     virtual void setEnlarged(bool enlarged) = 0;
 
 signals:

@@ -13,6 +13,7 @@ struct Catalogue {
         WallTime start = 0;
         WallTime end = 0;
         QString text; ///< A clip's file, the snapshot of a motion, or the reason for an outage.
+        QStringList labels;
     };
     struct Timeline {
         std::vector<Segment> clips;

@@ -79,6 +79,11 @@ LogEntry LogEntry::of(const Cancellation& request) {
 }
 
 QString LogEntry::sentence() const {
+    if (fellBack)
+        return Words::tr(
+                   "%1. This is a local fallback: the event went on as plain motion, and nothing else was cancelled.")
+            .arg(reason.isEmpty() ? whatHappened(*this)
+                                  : Words::tr("%1 could not look for objects: %2").arg(subject(), reason));
     if (!reason.isEmpty())
         return Words::tr("%1 could not be recorded: %2.").arg(subject(), reason);
     QStringList parts{whatHappened(*this), Words::tr("closing took %1").arg(spoken(Milliseconds(cleanupMs)))};
@@ -125,6 +130,8 @@ QJsonObject LogEntry::toJson() const {
         json["reason"] = reason;
     if (!cameraId.isEmpty())
         json["camera_id"] = cameraId;
+    if (fellBack)
+        json["fell_back"] = true;
     QJsonArray outages;
     for (const qint64 length : outagesMs)
         outages << length;
@@ -145,6 +152,7 @@ LogEntry LogEntry::fromJson(const QJsonObject& json) {
     entry.reached = json["reached"].toVariant().toStringList();
     entry.cameraId = json["camera_id"].toString();
     entry.reason = json["reason"].toString();
+    entry.fellBack = json["fell_back"].toBool();
     for (const QJsonValue length : json["outages_ms"].toArray())
         entry.outagesMs << length.toInteger();
     return entry;

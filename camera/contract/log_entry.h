@@ -38,9 +38,10 @@ struct LogEntry {
     qint64 retryMs = -1;
     std::vector<CrossedScope> scopes;
     QStringList reached;     ///< The tasks that it was handed down to, and how each ended.
-    QString reason;          ///< Only for a recording that stopped, which is logged though nothing was cancelled.
+    QString reason;          ///< Only for a failure, which is logged though nothing was cancelled.
     QString cameraId;        ///< Where it is not `camera`, the name.
     QList<qint64> outagesMs; ///< From the last frame to the next, for the latest of the outages that began with it.
+    bool fellBack = false;   ///< A look for objects failed, and its event went on as plain motion.
 };
 
 /// "timed out here" for "timed_out", and so on.

@@ -3,12 +3,14 @@
 #pragma once
 
 #include "camera/base/events.h"
+#include "camera/base/progress.h"
 #include "camera/contract/camera.h"
 #include "camera/contract/catalogue.h"
 #include "camera/contract/findings.h"
 #include "camera/contract/health.h"
 #include "camera/contract/lanes.h"
 #include "camera/contract/log_entry.h"
+#include "camera/contract/model_offer.h"
 #include "camera/contract/wait_record.h"
 #include "camera/settings/budgets.h"
 
@@ -43,6 +45,7 @@ struct StationStatus {
     std::vector<UplinkStatus> uplinks; ///< In the order of the settings.
     std::vector<AlertStatus> alerts;
     QString heartbeatProblem;
+    QString modelProblem;
 };
 
 /// Reads the frames of recordings for one player, one at a time.
@@ -100,6 +103,9 @@ public:
     virtual Async<> testUplink(UplinkSettings uplink) = 0;
     virtual Async<> testAlert(AlertSettings alert) = 0;
     virtual Async<> testHeartbeat(QString url) = 0;
+    virtual Async<> testModel(QString path) = 0;
+    /// Returns where it has put the file.
+    virtual Async<QString> downloadModel(ModelOffer offer, Progress progress) = 0;
     virtual Async<std::vector<FoundDevice>> findDevices(ProbeTarget target) = 0;
     /// The address is an ONVIF service's URL, or just a host with an optional port.
     virtual Async<std::vector<OnvifChannel>> askForStreams(QString address, Access access) = 0;

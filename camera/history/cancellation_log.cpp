@@ -27,7 +27,13 @@ auto likenessOf(const LogEntry& entry) {
 } // namespace
 
 CancellationLog::CancellationLog(Archive& archive, const EventBus& events) : archive_(archive) {
-    events.on<event::RecordingStopped>(this, std::bind_front(&CancellationLog::noteStoppedRecording, this));
+    events.on<event::RecordingStopped>(
+        this, [this](const auto& stop) { noteFailure(stop.camera, "recorder", "recording", stop.reason); });
+    events.on<event::DetectionFailed>(this, [this](const auto& failure) {
+        amend(failure.cancellation, [](LogEntry& entry) { entry.fellBack = true; });
+        if (failure.cancellation == 0)
+            noteFailure(failure.camera, "objects", "detection", failure.reason);
+    });
     events.on<event::CameraLost>(this, [this](const auto& loss) {
         amend(loss.cancellation, [&](LogEntry& entry) { entry.retryMs = toMilliseconds(loss.retryIn); });
         if (const qint64 entry = entryOf(loss.cancellation); entry != 0)
@@ -55,14 +61,15 @@ void CancellationLog::cancellationEnded(const Cancellation& request) {
     }
 }
 
-void CancellationLog::noteStoppedRecording(const event::RecordingStopped& stop) {
-    LogEntry entry = LogEntry::of({.reason = {Cause::Failure, "recording"},
-                                   .task = "recorder",
-                                   .tag = stop.camera.name,
+void CancellationLog::noteFailure(const CameraRef& camera, const char* task, const char* scope, const QString& reason) {
+    LogEntry entry = LogEntry::of({.reason = {Cause::Failure, scope},
+                                   .task = task,
+                                   .tag = camera.name,
                                    .requestedAt = now(),
                                    .outcome = Outcome::Failed});
-    entry.reason = stop.reason;
-    entry.cameraId = stop.camera.id == stop.camera.name ? QString() : stop.camera.id;
+    entry.reason = reason;
+    entry.fellBack = entry.scope == "detection";
+    entry.cameraId = camera.id == camera.name ? QString() : camera.id;
     add(std::move(entry));
 }
 
@@ -110,7 +117,8 @@ qint64 CancellationLog::add(LogEntry entry) {
     });
     const auto same = std::ranges::find_if(
         recent_, [&](const auto& old) { return !isOld(old.second) && likenessOf(old.second) == likenessOf(entry); });
-    if (same != recent_.end() && (entry.cause == nameOf(Cause::Deadline) || entry.scope == stallRace)) {
+    if (same != recent_.end() &&
+        (entry.cause == nameOf(Cause::Deadline) || entry.scope == stallRace || entry.fellBack)) {
         entry.id = same->first;
         entry.firstTime = same->second.firstTime;
         entry.repeats = same->second.repeats + 1;

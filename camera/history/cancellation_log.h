@@ -27,7 +27,7 @@ signals:
 
 private:
     void cancellationEnded(const Cancellation& request) override;
-    void noteStoppedRecording(const event::RecordingStopped& stop);
+    void noteFailure(const CameraRef& camera, const char* task, const char* scope, const QString& reason);
     void noteOutageEnded(const CameraRef& camera);
     /// Returns its id.
     qint64 add(LogEntry entry);

@@ -21,6 +21,15 @@ void dropCovered(std::vector<Catalogue::Segment>& clips) {
     clips = std::move(kept);
 }
 
+/// An event with labels saves its best frame after the first.
+QString snapshotOf(const StoredMotion& motion, const std::vector<Catalogue::Segment>& taken) {
+    const auto first = std::ranges::lower_bound(taken, motion.start - snapshotLead, {}, &Catalogue::Segment::start);
+    const auto after = std::ranges::upper_bound(taken, motion.end, {}, &Catalogue::Segment::start);
+    if (first >= after)
+        return {};
+    return (motion.labels.isEmpty() ? first : std::prev(after))->text;
+}
+
 /// One outage is one segment, under its first reason, however often that changed.
 std::vector<Catalogue::Segment> outagesOf(const CoverageSpans& states) {
     std::vector<Catalogue::Segment> outages;
@@ -54,10 +63,8 @@ Catalogue readCatalogue(Store& store, const Settings& settings) {
 
     for (const StoredMotion& stored : records::motions(store.index)) {
         const QString& name = nameOf(stored.camera);
-        const auto& taken = snapshots[name];
-        const auto first = std::ranges::lower_bound(taken, stored.start - snapshotLead, {}, &Catalogue::Segment::start);
         catalogue.cameras[name].motions.push_back(
-            {stored.start, stored.end, first != taken.end() && first->start <= stored.end ? first->text : QString()});
+            {stored.start, stored.end, snapshotOf(stored, snapshots[name]), stored.labels});
     }
     LedgerReader ledger(store.folder());
     for (const QString& id : ledger.cameras()) {

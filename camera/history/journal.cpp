@@ -15,8 +15,21 @@ Journal::Journal(Archive& archive, const EventBus& events) : archive_(archive) {
     });
     events.on<event::MotionEnded>(this, [this](const auto& motion) {
         if (const auto ended = open_.extract(motion.camera.id); ended && closed_.size() < mostUnsaved)
-            closed_.push_back(ended.mapped().untilNow());
+            closed_.push_back(latest_[motion.camera.id] = ended.mapped().untilNow());
     });
+    events.on<event::ObjectStarted>(this, [this](const auto& object) { addLabel(object.camera.id, object.label); });
+}
+
+/// A busy model may label an event after its end.
+void Journal::addLabel(const QString& cameraId, const QString& label) {
+    const bool open = open_.contains(cameraId);
+    if (!open && !latest_.contains(cameraId))
+        return;
+    StoredMotion& motion = open ? open_[cameraId].stored : latest_[cameraId];
+    if (!motion.labels.contains(label))
+        motion.labels << label;
+    if (!open && closed_.size() < mostUnsaved)
+        closed_.push_back(motion);
 }
 
 StoredMotion Journal::Open::untilNow() const {

@@ -22,9 +22,12 @@ private:
         TimePoint since = now();
     };
 
+    void addLabel(const QString& cameraId, const QString& label);
+
     Archive& archive_;
     std::map<QString, Open> open_; ///< By camera id.
     std::vector<StoredMotion> closed_;
+    std::map<QString, StoredMotion> latest_; ///< The last of each camera that has ended.
 };
 
 } // namespace watchpost

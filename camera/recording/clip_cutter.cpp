@@ -10,6 +10,7 @@ namespace {
 constexpr Duration openingSpan = 300ms;
 constexpr Duration timeToDecide = 5s;
 constexpr Duration restAfterTrouble = 3s;
+constexpr Duration longestWaitForLabel = 20s;
 
 } // namespace
 
@@ -109,7 +110,10 @@ void ClipCutter::handle(const Packet& packet) {
     if (!wanted)
         closeClip();
     // It is kept while recording too: a clip that follows at once needs its keyframe and its pre-roll.
-    preRoll_.add(packet, undecided ? TimePoint::min() : packet.captured() - plan_.storage.preRoll - detectionLag);
+    const TimePoint eventStart = std::clamp<TimePoint>(plan_.undecidedEvent.value_or(packet.captured()),
+                                                       packet.captured() - longestWaitForLabel, packet.captured());
+    const bool starting = wanted && !clip_;
+    preRoll_.add(packet, undecided || starting ? TimePoint::min() : eventStart - plan_.storage.preRoll - detectionLag);
     if (clip_) {
         record(packet);
     } else if (wanted) {

@@ -19,6 +19,8 @@ public:
         TimePoint until = TimePoint::min();
         /// A longer pause between two frames is a hole in the footage.
         Duration longestPause = infoOf(Limit::Grab).standard;
+        /// The start of an event whose label has yet to come. Its pre-roll is held meanwhile.
+        std::optional<TimePoint> undecidedEvent;
     };
     struct News {
         std::vector<StoredFile> saved;

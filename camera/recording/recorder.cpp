@@ -20,9 +20,10 @@ void Recorder::configure(const StorageSettings& storage, Duration diskLimit) {
     diskLimit_ = diskLimit;
 }
 
-void Recorder::recordUntil(TimePoint time) {
+void Recorder::recordUntil(TimePoint time, std::optional<TimePoint> undecidedEvent) {
     const std::scoped_lock lock(mutex_);
     newPlan_.until = time;
+    newPlan_.undecidedEvent = undecidedEvent;
 }
 
 void Recorder::setLongestPause(Duration pause) {

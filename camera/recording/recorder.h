@@ -24,7 +24,7 @@ public:
 
     void configure(const StorageSettings& storage, Duration diskLimit = infoOf(Limit::Disk).standard);
     /// Packets captured up to this time are wanted, and the pre-roll before them.
-    void recordUntil(TimePoint time);
+    void recordUntil(TimePoint time, std::optional<TimePoint> undecidedEvent = {});
     void setLongestPause(Duration pause);
     /// It is recorded from where the main stream broke off.
     void useSubStream(bool use);

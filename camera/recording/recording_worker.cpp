@@ -89,8 +89,13 @@ void RecordingWorker::noteDiskTrouble(const QString& trouble) {
 }
 
 void RecordingWorker::noteMotion(TimePoint time) {
-    lastMotion_ = time;
+    lastMotion_ = std::max(lastMotion_.value_or(time), time);
     steer();
+}
+
+void RecordingWorker::keepPreRollOf(std::optional<TimePoint> eventStart) {
+    if (std::exchange(undecidedEvent_, eventStart) != eventStart)
+        steer();
 }
 
 TimePoint RecordingWorker::wantedUntil(Recording mode, std::optional<TimePoint> lastMotion, Duration postRoll) {
@@ -103,7 +108,7 @@ void RecordingWorker::steer() {
     if (!recorder_)
         return;
     recorder_->configure(storage_, limits_[Limit::Disk]);
-    recorder_->recordUntil(wantedUntil(mode_, lastMotion_, storage_.postRoll));
+    recorder_->recordUntil(wantedUntil(mode_, lastMotion_, storage_.postRoll), undecidedEvent_);
 }
 
 bool RecordingWorker::recording() const { return recorder_ && recorder_->recording(); }

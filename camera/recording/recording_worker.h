@@ -21,6 +21,8 @@ public:
     Async<> run();
 
     void noteMotion(TimePoint time);
+    /// For an event that may turn out to be wanted.
+    void keepPreRollOf(std::optional<TimePoint> eventStart);
     /// Call once a second. `mainProblem` is why the main stream gives nothing though the sub-stream does, if so.
     void review(const QString& mainProblem, Duration longestPause);
 
@@ -46,6 +48,7 @@ private:
     Limits limits_;
     std::shared_ptr<Recorder> recorder_;
     std::optional<TimePoint> lastMotion_;
+    std::optional<TimePoint> undecidedEvent_;
     QString diskProblem_;
     TimePoint lastDiskTrouble_;
     QString problem_;

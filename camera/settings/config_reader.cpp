@@ -104,6 +104,18 @@ std::vector<QPolygonF> readPolygons(ConfigSection& section, const char* key) {
     return polygons;
 }
 
+QStringList readLabels(ConfigSection& section) {
+    QStringList labels;
+    for (const QString& typed : section.texts("objects").value_or(usualLabels())) {
+        if (!allLabels().contains(typed.toLower()))
+            section.fail("objects",
+                         QString("no model knows \"%1\"; the labels are %2").arg(typed, allLabels().join(", ")));
+        labels << typed.toLower();
+    }
+    labels.removeDuplicates();
+    return labels;
+}
+
 CameraSettings readCamera(ConfigSection& section, QStringList& names, QStringList& ids) {
     CameraSettings camera;
     camera.name = readName(section, "name", names);
@@ -118,7 +130,8 @@ CameraSettings readCamera(ConfigSection& section, QStringList& names, QStringLis
     camera.subUrl = readUrl(section, "sub_url", &Address::ofCamera);
     camera.access = readAccess(section);
     camera.transport = section.choice<Transport>("transport", {"tcp", "udp"});
-    camera.record = section.choice<Recording>("record", {"motion", "always", "off"});
+    camera.record = section.choice<Recording>("record", {"motion", "always", "off", "objects"});
+    camera.objects = readLabels(section);
     camera.snapshotEvery = section.span("snapshot_every_s", camera.snapshotEvery, 0s, 24h * 7);
     camera.poll = section.span("poll_ms", camera.poll, 20ms, 1h);
     camera.paused = section.flag("paused", false);
@@ -252,6 +265,7 @@ Settings parseConfig(const QByteArray& text, const QString& path, Secrets secret
                [&](ConfigSection& section) { settings.alerts.push_back(readAlert(section, settings, alertNames)); });
     nameTheNameless(settings.alerts);
     top.table("heartbeat", [&](ConfigSection& section) { readHeartbeat(section, settings.heartbeat); });
+    top.table("detection", [&](ConfigSection& section) { settings.model = section.path("model"); });
     top.refuseUnknownKeys();
     return settings;
 }

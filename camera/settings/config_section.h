@@ -35,6 +35,14 @@ public:
         return node ? QString::fromStdString(node->as_string()->get()) : otherwise;
     }
 
+    /// A relative one starts at the configuration's folder, and ~ is the home folder.
+    QString path(const char* key) {
+        const QString typed = text(key).trimmed();
+        if (typed.startsWith("~/"))
+            return QDir::cleanPath(QDir::homePath() + typed.mid(1));
+        return typed.isEmpty() ? typed : QDir::cleanPath(folder().absoluteFilePath(typed));
+    }
+
     /// One text serves as a list of one.
     std::optional<QStringList> texts(const char* key) {
         const toml::node* node = find(key);

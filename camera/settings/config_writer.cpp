@@ -88,7 +88,8 @@ void writeCamera(Writer& out, const CameraSettings& camera) {
     out.put("sub_url", camera.subUrl);
     writeAccess(out, camera.access);
     out.putIf(camera.transport == Transport::Udp, "transport", "\"udp\"");
-    out.putIf(camera.record != standard.record, "record", camera.record == Recording::Off ? "\"off\"" : "\"always\"");
+    out.put("record", QStringList{"", "always", "off", "objects"}.at(static_cast<int>(camera.record)));
+    out.putList(camera.objects != standard.objects, "objects", camera.objects);
     out.put("snapshot_every_s", camera.snapshotEvery, standard.snapshotEvery);
     out.put("poll_ms", camera.poll, standard.poll);
     out.putIf(camera.paused, "paused", "true");
@@ -150,6 +151,10 @@ QByteArray formatConfig(const Settings& settings) {
     out.put("station", settings.station);
     writeLimits(out, "[timeouts]", settings.limits);
     writeStorage(out, settings.storage);
+    if (!settings.model.isEmpty()) {
+        out.header("[detection]");
+        out.put("model", settings.model);
+    }
     for (const CameraSettings& camera : settings.cameras) {
         if (camera.origin == Origin::File)
             writeCamera(out, camera);

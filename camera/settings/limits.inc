@@ -18,6 +18,10 @@ WATCHPOST_LIMIT(Upload, "upload_ms", "upload", 30s, Camera,
                 QT_TRANSLATE_NOOP("Limits", "All tries at one file; longer for large files"),)
 WATCHPOST_LIMIT(Attempt, "attempt_ms", "attempt", 10s, Camera,
                 QT_TRANSLATE_NOOP("Limits", "One try at an upload that makes no progress"), .inside = Limit::Upload)
+WATCHPOST_LIMIT(Identify, "identify_ms", "identify", 5s, Station,
+                QT_TRANSLATE_NOOP("Limits", "One look for objects, with the wait for a turn at the model"),)
+WATCHPOST_LIMIT(Detect, "detect_ms", "detect", 1s, Station,
+                QT_TRANSLATE_NOOP("Limits", "One run of the model; after this an event is plain motion"), .inside = Limit::Identify)
 WATCHPOST_LIMIT(Shutdown, "shutdown_ms", "shutdown", 3s, Station,
                 QT_TRANSLATE_NOOP("Limits", "Stopping every worker when Watchpost quits"),)
 WATCHPOST_LIMIT(Cleanup, "cleanup_ms", "cleanup", 1s, Camera,
@@ -38,6 +42,10 @@ WATCHPOST_LIMIT(Reconcile, "reconcile_ms", "reconcile", 1h, Background,
                 QT_TRANSLATE_NOOP("Limits", "Comparing the index with the files"),)
 WATCHPOST_LIMIT(Export, "export_ms", "export", 10min, Background,
                 QT_TRANSLATE_NOOP("Limits", "Exporting a clip or the log"),)
+WATCHPOST_LIMIT(Model, "model_ms", "model", 1min, Background,
+                QT_TRANSLATE_NOOP("Limits", "Loading the model that finds objects"),)
+WATCHPOST_LIMIT(Download, "download_ms", "download", 10min, Background,
+                QT_TRANSLATE_NOOP("Limits", "Downloading a model"),)
 WATCHPOST_LIMIT(Picture, "picture_ms", "picture", 5s, Background,
                 QT_TRANSLATE_NOOP("Limits", "Making the picture that zones are drawn on"),)
 WATCHPOST_LIMIT(Onvif, "onvif_ms", "ONVIF", 20s, Background,

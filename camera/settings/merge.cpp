@@ -10,11 +10,11 @@ template <class T, class Plain>
 concept Is = std::same_as<std::remove_const_t<T>, Plain>;
 
 auto fieldsOf(Is<CameraSettings> auto& camera) {
-    auto& [name, url, subUrl, access, transport, record, snapshotEvery, poll, paused, motion, limits, origin, id] =
-        camera;
+    auto& [name, url, subUrl, access, transport, record, snapshotEvery, poll, paused, motion, limits, origin, id,
+           objects] = camera;
     auto& [sensitivity, zones, masks] = motion;
     return std::tie(name, url, subUrl, access, transport, record, snapshotEvery, poll, paused, sensitivity, zones,
-                    masks, limits, origin, id);
+                    masks, limits, origin, id, objects);
 }
 
 auto fieldsOf(Is<UplinkSettings> auto& uplink) {
@@ -28,10 +28,10 @@ auto fieldsOf(Is<AlertSettings> auto& alert) {
 }
 
 auto fieldsOf(Is<Settings> auto& settings) {
-    auto& [station, limits, storage, cameras, uplinks, alerts, heartbeat] = settings;
+    auto& [station, limits, storage, cameras, uplinks, alerts, heartbeat, model] = settings;
     auto& [preRoll, postRoll, clipLength, keepDays, mostGigabytes, freeGigabytes] = storage;
     return std::tie(station, limits, preRoll, postRoll, clipLength, keepDays, mostGigabytes, freeGigabytes, cameras,
-                    uplinks, alerts, heartbeat.url, heartbeat.every);
+                    uplinks, alerts, heartbeat.url, heartbeat.every, model);
 }
 
 template <class T>

@@ -6,6 +6,7 @@
 
 #include <QPolygonF>
 
+#include "camera/base/objects.h"
 #include <QStringList>
 #include <optional>
 #include <vector>
@@ -15,7 +16,7 @@ namespace watchpost {
 /// Only what comes from the file is written back to it.
 enum class Origin : std::uint8_t { File, CommandLine, Demo };
 enum class Transport : std::uint8_t { Tcp, Udp };
-enum class Recording : std::uint8_t { Motion, Always, Off };
+enum class Recording : std::uint8_t { Motion, Always, Off, Objects };
 
 struct MotionSettings {
     int sensitivity = 50;         ///< 0 is off; 100 finds the faintest change.
@@ -37,7 +38,8 @@ struct CameraSettings {
     MotionSettings motion;
     Limits limits;
     Origin origin = Origin::File;
-    QString ownId; ///< Empty while the name serves as the id.
+    QString ownId;                       ///< Empty while the name serves as the id.
+    QStringList objects = usualLabels(); ///< The labels that count.
     bool operator==(const CameraSettings&) const = default;
 
     /// Names its folder, index rows, uploads and topics.
@@ -108,6 +110,7 @@ struct Settings {
     std::vector<UplinkSettings> uplinks;
     std::vector<AlertSettings> alerts;
     HeartbeatSettings heartbeat;
+    QString model; ///< That finds objects. With none, motion alone decides.
     bool operator==(const Settings&) const = default;
 
     [[nodiscard]] QString stationName() const;

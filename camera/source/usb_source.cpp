@@ -3,22 +3,16 @@
 #include "camera/base/fault.h"
 #include "camera/source/jpeg_splitter.h"
 
-#include <QCoreApplication>
 #include <QProcess>
 #include <QScopeGuard>
-#include <QStandardPaths>
 
+#include "camera/base/helpers.h"
 #include <unistd.h>
 
 namespace watchpost {
 namespace {
 
 constexpr int pollMilliseconds = 100;
-
-QString helperPath() {
-    const QString folder = QCoreApplication::applicationDirPath();
-    return QStandardPaths::findExecutable("watchpost-usb", {folder, folder + "/" WATCHPOST_HELPERS_FROM_BINARY});
-}
 
 } // namespace
 
@@ -29,7 +23,7 @@ void readUsb(const SourceRequest& request, PacketSink& sink, const std::stop_tok
 
     QProcess helper;
     helper.setStandardErrorFile(QProcess::nullDevice());
-    helper.start(helperPath(), {device});
+    helper.start(helperPath("watchpost-usb"), {device});
     const auto end = qScopeGuard([&] {
         helper.kill();
         helper.waitForFinished(-1);

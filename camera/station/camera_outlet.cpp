@@ -2,6 +2,7 @@
 
 #include "camera/motion/detector.h"
 #include "camera/motion/luma.h"
+#include "camera/motion/skimming.h"
 #include "camera/motion/stillness.h"
 
 namespace watchpost {
@@ -21,6 +22,11 @@ private:
     bool wants(const Packet& packet) override {
         slow_ = packet.captured() - std::exchange(previous_, packet.captured()) > slowFrameGap;
         const bool still = stillness_.holdsFor(packet, size_, slow_);
+        const bool seen = outlet_.screen.watched() || outlet_.framesAskedFor > 0;
+        if (skimming_.skips(packet, !seen && !still && !slow_)) {
+            outlet_.lastMotion = packet.arrival;
+            return false;
+        }
         const bool settled = !size_.isEmpty() && packet.arrival - outlet_.lastMotion.load() > decodeAfterMotion;
         return !settled || (!still && (packet.keyframe() || !outlet_.motionOff()));
     }
@@ -36,9 +42,14 @@ private:
             motion = detector_.analyse(reducer_.reduce(frame), slow_);
             ++outlet_.analysed;
         }
+        skimming_.note(motion.confirmed, arrival);
         if (motion.confirmed)
-            outlet_.lastMotion = arrival;
+            outlet_.lastMotion = std::max(outlet_.lastMotion.load(), arrival);
+        const FramePtr exact = outlet_.screen.frame();
         lock.lock();
+        if (outlet_.keepsMovingFrames && exact.get() == &frame && !motion.boxes.empty())
+            outlet_.movingFrames_ = {MovingFrame{exact, outlet_.screen.frameCaptured(), motion.boxes},
+                                     outlet_.movingFrames_[0]};
         outlet_.boxes_ = std::move(motion.boxes);
     }
 
@@ -46,6 +57,7 @@ private:
     LumaReducer reducer_;
     MotionDetector detector_;
     Stillness stillness_;
+    Skimming skimming_;
     QSize size_;
     TimePoint previous_;
     bool slow_ = false;
@@ -104,6 +116,21 @@ bool CameraOutlet::motionOff() const {
 std::vector<QRectF> CameraOutlet::boxes() const {
     const std::scoped_lock lock(mutex_);
     return boxes_;
+}
+
+std::optional<MovingFrame> CameraOutlet::takeMovingFrame(TimePoint oldest) {
+    const std::scoped_lock lock(mutex_);
+    for (MovingFrame& one : movingFrames_) {
+        if (one.frame && one.captured >= oldest)
+            return std::exchange(one, {});
+    }
+    return std::nullopt;
+}
+
+bool CameraOutlet::hasMovingFrame(TimePoint oldest) const {
+    const std::scoped_lock lock(mutex_);
+    return std::ranges::any_of(movingFrames_,
+                               [oldest](const MovingFrame& one) { return one.frame && one.captured >= oldest; });
 }
 
 } // namespace watchpost

@@ -4,8 +4,16 @@
 #include "camera/recording/recorder.h"
 #include "camera/settings/settings.h"
 #include "camera/video/outlet.h"
+#include <array>
 
 namespace watchpost {
+
+/// A frame that was decoded in full, with what moved in it.
+struct MovingFrame {
+    FramePtr frame;
+    TimePoint captured;
+    std::vector<QRectF> boxes;
+};
 
 /// Any thread.
 class CameraOutlet final : public Outlet {
@@ -27,6 +35,11 @@ public:
     /// Whether the video since the last call made up for a silence of this length: it came late, and had no such pause.
     [[nodiscard]] bool caughtUp(Duration silence, Duration longestPause);
 
+    /// The newest that nobody has taken, if it is no older than that.
+    std::optional<MovingFrame> takeMovingFrame(TimePoint oldest);
+    [[nodiscard]] bool hasMovingFrame(TimePoint oldest) const;
+
+    std::atomic<bool> keepsMovingFrames = false;
     std::atomic<qint64> analysed = 0;
     std::atomic<TimePoint> lastMotion;
     std::atomic<TimePoint> lastPacket;
@@ -42,6 +55,8 @@ private:
     Recorder::Input input_ = Recorder::Input::Main;
     MotionSettings motionSettings_;
     std::vector<QRectF> boxes_;
+    /// Newest first. There are two, so that an event that has ended before its turn can still be seen twice.
+    std::array<MovingFrame, 2> movingFrames_;
     std::optional<TimePoint> lastCaptured_;
     Duration longestPause_{};
     Duration longestDelay_{};

@@ -18,14 +18,20 @@ auto connectionOf(const CameraSettings& camera) {
 
 } // namespace
 
-LocalCamera::LocalCamera(const CameraSettings& camera, const Settings& station, Archive& archive, EventBus& events,
-                         const std::shared_ptr<DecodeSlots>& decodeSlots)
-    : outlet_(std::make_shared<CameraOutlet>(CameraOutlet::Role::Watched, decodeSlots)),
-      mainOutlet_(std::make_shared<CameraOutlet>(CameraOutlet::Role::Main, decodeSlots)), feed_(outlet_),
-      mainFeed_(mainOutlet_), reporter_({camera.id(), camera.name}, feed_, *outlet_, *mainOutlet_, events),
-      condition_({camera.id(), camera.name}, events), snapshots_(feed_, archive),
-      motion_({camera.id(), camera.name}, feed_, snapshots_, events),
-      recording_(archive, events, std::bind_front(&LocalCamera::attachRecorder, this)) {
+LocalCamera::LocalCamera(const CameraSettings& camera, const Settings& station, const Services& services)
+    : outlet_(std::make_shared<CameraOutlet>(CameraOutlet::Role::Watched, services.decodeSlots)),
+      mainOutlet_(std::make_shared<CameraOutlet>(CameraOutlet::Role::Main, services.decodeSlots)), feed_(outlet_),
+      mainFeed_(mainOutlet_), reporter_({camera.id(), camera.name}, feed_, *outlet_, *mainOutlet_, services.events),
+      condition_({camera.id(), camera.name}, services.events), snapshots_(feed_, services.archive),
+      motion_({camera.id(), camera.name}, feed_, snapshots_, services.events),
+      objects_({settings_, *outlet_, motion_, snapshots_, services.models, services.budgets, services.events,
+                [this] { recording_.noteMotion(now()); }}),
+      recording_(services.archive, services.events, std::bind_front(&LocalCamera::attachRecorder, this)) {
+    EventBus& events = services.events;
+    events.on<event::MotionStarted, event::MotionEnded>(this, [this](const auto& motion) {
+        if (motion.camera.id == settings_.id())
+            objects_.notice();
+    });
     for (const StreamKind stream : {StreamKind::Watched, StreamKind::Main}) {
         connect(&feedOf(stream), &Feed::statusChanged, this, &Camera::statusChanged);
         connect(&feedOf(stream), &Feed::frameArrived, this, [this, stream] { emit frameArrived(stream); });
@@ -52,6 +58,8 @@ bool LocalCamera::configure(const CameraSettings& camera, const Settings& statio
     snapshots_.configure(camera, station.limits);
     recording_.configure(camera, station);
     outlet_->setMotionSettings(camera.motion);
+    outlet_->keepsMovingFrames = objects_.enabled();
+    motion_.takesSnapshots = !keepsOnlyObjects();
     reviewCondition();
     changed_.notifyAll();
     return restart;
@@ -76,6 +84,7 @@ Async<> LocalCamera::run() {
                                            "main connection", [this, recorded] { return enlarged_ || recorded(); },
                                            [this] { return runFeed(mainFeed_, settings_.url); }));
         group.spawn("motion", motion_.run());
+        group.spawn("objects", objects_.run());
         group.spawn("snapshots", snapshots_.takeTimed());
         return runFeed(feed_, hasSubStream() ? settings_.subUrl : settings_.url);
     });
@@ -138,11 +147,16 @@ void LocalCamera::followStatus() {
 }
 
 void LocalCamera::noteMotion() {
-    if (const TimePoint seen = outlet_->lastMotion; motion_.note(seen))
+    const TimePoint seen = outlet_->lastMotion;
+    if (motion_.note(seen) && (!keepsOnlyObjects() || objects_.matters()))
         recording_.noteMotion(seen);
+    if (objects_.since())
+        objects_.notice();
+    recording_.keepPreRollOf(keepsOnlyObjects() && !objects_.matters() ? objects_.since() : std::nullopt);
 }
 
 void LocalCamera::report() {
+    objects_.notice();
     noteMotion(); // A stalled connection's backlog may bring no live frame.
     reviewRecording();
     reviewCondition();

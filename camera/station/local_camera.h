@@ -6,13 +6,22 @@
 #include "camera/station/camera_reporter.h"
 #include "camera/station/condition_reporter.h"
 #include "camera/station/motion_events.h"
+#include "camera/station/object_events.h"
 
 namespace watchpost {
 
 class LocalCamera final : public Camera {
 public:
-    LocalCamera(const CameraSettings& camera, const Settings& station, Archive& archive, EventBus& events,
-                const std::shared_ptr<DecodeSlots>& decodeSlots);
+    /// What all cameras share.
+    struct Services {
+        Archive& archive;
+        EventBus& events;
+        Budgets& budgets;
+        ModelPool& models;
+        std::shared_ptr<DecodeSlots> decodeSlots;
+    };
+
+    LocalCamera(const CameraSettings& camera, const Settings& station, const Services& services);
 
     /// Returns whether the change needs `run` to start again. Running deadlines move at once.
     bool configure(const CameraSettings& camera, const Settings& station);
@@ -30,6 +39,7 @@ public:
     [[nodiscard]] Screen& screen(StreamKind stream) const override { return feedOf(stream).outlet().screen; }
     [[nodiscard]] CameraActivity activity() const override;
     [[nodiscard]] std::vector<QRectF> motionBoxes() const override;
+    [[nodiscard]] std::vector<Detection> objects() const override { return objects_.objects(); }
     void setEnlarged(bool enlarged) override;
 
 private:
@@ -40,6 +50,7 @@ private:
     Async<> runFeed(Feed& feed, QString url);
     void attachRecorder(const std::shared_ptr<Recorder>& recorder);
     void noteMotion();
+    [[nodiscard]] bool keepsOnlyObjects() const { return settings_.record == Recording::Objects && objects_.enabled(); }
     void reviewRecording();
     void reviewCondition();
     void followStatus();
@@ -53,6 +64,7 @@ private:
     ConditionReporter condition_;
     Snapshots snapshots_;
     MotionEvents motion_;
+    ObjectEvents objects_;
     RecordingWorker recording_;
     Condition changed_;
     QString mainProblem_;

@@ -9,6 +9,7 @@
 #include "camera/station/probe.h"
 #include "core/finally.h"
 
+#include "camera/detect/model_download.h"
 #include "camera/history/health_reader.h"
 #include <QImageReader>
 
@@ -61,6 +62,15 @@ Async<> LocalStation::testUplink(UplinkSettings uplink) {
 
 Async<> LocalStation::testAlert(AlertSettings alert) {
     return sendAlert(std::move(alert), settings_.stationName(), Message::ofTest(), budgets);
+}
+
+Async<> LocalStation::testModel(QString path) { co_await loadModel(std::move(path), budgets); }
+
+Async<QString> LocalStation::downloadModel(ModelOffer offer, Progress progress) {
+    const QString path = archive_.store()->folder() + "/models/" + offer.fileName;
+    co_await timeout(budgets[Limit::Download],
+                     onThread("the download", std::bind_front(&watchpost::downloadModel, offer, path, progress)));
+    co_return path;
 }
 
 Async<std::vector<FoundDevice>> LocalStation::findDevices(ProbeTarget target) {

@@ -14,6 +14,8 @@ namespace {
 
 /// With only one, a core idles while the next decoder wakes, which on a virtual machine is long enough to lose frames.
 constexpr int decodersPerCore = 2;
+constexpr int coresPerModel = 4;
+constexpr int mostModels = 4;
 
 Async<> snapshotOf(std::shared_ptr<LocalCamera> camera) {
     currentTask().setTag(camera->name());
@@ -26,7 +28,9 @@ LocalStation::LocalStation(Settings settings, const QString& dataFolder, Configu
     : settings_(settings),
       configuration_(std::move(configuration), settings_, std::bind_front(&LocalStation::apply, this), events, budgets),
       archive_(dataFolder, events, budgets),
-      decodeSlots_(std::make_shared<DecodeSlots>(decodersPerCore * QThread::idealThreadCount())) {
+      models_(std::clamp(QThread::idealThreadCount() / coresPerModel, 1, mostModels), budgets),
+      cameraServices_{archive_, events, budgets, models_,
+                      std::make_shared<DecodeSlots>(decodersPerCore * QThread::idealThreadCount())} {
     connect(&log_, &CancellationLog::logged, this, &Station::logged);
     apply(std::move(settings));
 }
@@ -47,7 +51,8 @@ void LocalStation::apply(Settings settings) {
     alerts_.follow(settings_.alerts, settings_, alertServices_);
     troubles_.followSettings();
     heartbeat_.followSettings();
-    cameras_.follow(settings_.cameras, settings_, archive_, events, decodeSlots_);
+    models_.setModel(settings_.model);
+    cameras_.follow(settings_.cameras, settings_, cameraServices_);
     uplinks_.follow(settings_.uplinks, settings_, archive_, events);
     changed_.notifyAll();
     emit settingsChanged();
@@ -93,6 +98,7 @@ StationStatus LocalStation::status() const {
     for (const auto& alert : alerts_.units())
         status.alerts.push_back(alert->status());
     status.heartbeatProblem = heartbeat_.problem();
+    status.modelProblem = models_.problem();
     return status;
 }
 
@@ -113,6 +119,7 @@ Async<> LocalStation::run() {
         group.spawn("statistics", reportEachSecond());
         group.spawn("clock", watchTheClock());
         group.spawn("heartbeat", heartbeat_.run());
+        group.spawn("detection", models_.run());
         return supervise(group);
     });
 }

@@ -64,6 +64,8 @@ public:
     Async<> testUplink(UplinkSettings uplink) override;
     Async<> testAlert(AlertSettings alert) override;
     Async<> testHeartbeat(QString url) override { return heartbeat_.call(std::move(url)); }
+    Async<> testModel(QString path) override;
+    Async<QString> downloadModel(ModelOffer offer, Progress progress) override;
     Async<std::vector<FoundDevice>> findDevices(ProbeTarget target) override;
     Async<std::vector<OnvifChannel>> askForStreams(QString address, Access access) override;
 
@@ -88,7 +90,8 @@ private:
     AlertServices alertServices_{archive_, events, budgets, troubles_,
                                  std::bind_front(&LocalStation::missedFootage, this)};
     Heartbeat heartbeat_{settings_, events, budgets};
-    std::shared_ptr<DecodeSlots> decodeSlots_;
+    ModelPool models_;
+    LocalCamera::Services cameraServices_;
     Workers<LocalCamera> cameras_{WorkerKind::Camera, "camera"};
     Workers<Uplink> uplinks_{WorkerKind::Uplink, "uplink"};
     Workers<Alert> alerts_{WorkerKind::Alert, "alert"};

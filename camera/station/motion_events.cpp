@@ -29,7 +29,8 @@ Async<> MotionEvents::run() {
             moving_ = false;
             events_.publish(event::MotionEnded{camera_});
         });
-        co_await snapshots_.takeOfMotion(lastMotion_);
+        if (takesSnapshots)
+            co_await snapshots_.takeOfMotion(lastMotion_);
         while (now() < stillAt())
             co_await sleepUntil(stillAt(), "stillness");
     }

@@ -17,6 +17,9 @@ public:
     bool note(TimePoint lastMotion);
     [[nodiscard]] bool moving() const { return moving_; }
 
+    /// Off where only objects are kept.
+    bool takesSnapshots = true;
+
 private:
     CameraRef camera_;
     const Feed& feed_;

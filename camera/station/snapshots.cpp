@@ -30,6 +30,12 @@ Async<> Snapshots::takeOfMotion(TimePoint since) {
             co_await attempt(waitFor(budgets_[Limit::Snapshot], saveFrom(since, FileKind::MotionSnapshot))));
 }
 
+Async<> Snapshots::keepOfMotion(FramePtr frame, TimePoint captured) {
+    if (camera_.record != Recording::Off)
+        static_cast<void>(
+            co_await attempt(waitFor(budgets_[Limit::Snapshot], save(frame, captured, FileKind::MotionSnapshot))));
+}
+
 Async<> Snapshots::takeTimed() {
     for (std::optional<TimePoint> last; true;) {
         while (!feed_.live() || camera_.snapshotEvery <= 0s)
@@ -52,11 +58,15 @@ Async<> Snapshots::saveFrom(TimePoint oldest, FileKind kind) {
         while (!feed_.live() || outlet.screen.frameCaptured() < oldest)
             co_await framed_.wait("a live picture");
     }
-    auto save = [camera = CameraId{camera_.id(), camera_.origin == Origin::Demo}, kind,
-                 taken = wallTimeOf(outlet.screen.frameCaptured()), frame = outlet.screen.frame()](Store& store) {
+    co_await save(outlet.screen.frame(), outlet.screen.frameCaptured(), kind);
+}
+
+Async<> Snapshots::save(FramePtr frame, TimePoint captured, FileKind kind) {
+    auto write = [camera = CameraId{camera_.id(), camera_.origin == Origin::Demo}, kind, taken = wallTimeOf(captured),
+                  frame](Store& store) {
         return store.saveSnapshot(camera, kind, taken, toJpeg(Renderer().render(*frame, shownSizeOf(*frame))));
     };
-    const StoredFile saved = co_await archive_.use(std::move(save));
+    const StoredFile saved = co_await archive_.use(std::move(write));
     archive_.announce({camera_.id(), camera_.name}, saved);
 }
 

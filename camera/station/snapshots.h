@@ -15,11 +15,14 @@ public:
     Async<> take();
     /// Of the first live picture from this time on. A miss shows as a cancellation or as the disk's alarm.
     Async<> takeOfMotion(TimePoint since);
+    /// The same, of this frame.
+    Async<> keepOfMotion(FramePtr frame, TimePoint captured);
     /// Until cancelled.
     Async<> takeTimed();
 
 private:
     Async<> saveFrom(TimePoint oldest, FileKind kind);
+    Async<> save(FramePtr frame, TimePoint captured, FileKind kind);
 
     Feed& feed_;
     Archive& archive_;

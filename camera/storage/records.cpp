@@ -15,16 +15,17 @@ QString hashOf(const QString& url) {
 void saveMotions(Index& index, const std::vector<StoredMotion>& motions) {
     index.transaction([&](Database& database) {
         for (const StoredMotion& motion : motions)
-            database.run("INSERT INTO events (camera, kind, start_ms, end_ms, detail) VALUES (?, 0, ?, ?, '')"
-                         " ON CONFLICT DO UPDATE SET end_ms = excluded.end_ms",
-                         {motion.camera, motion.start, motion.end});
+            database.run("INSERT INTO events (camera, kind, start_ms, end_ms, detail) VALUES (?, 0, ?, ?, ?)"
+                         " ON CONFLICT DO UPDATE SET end_ms = excluded.end_ms, detail = excluded.detail",
+                         {motion.camera, motion.start, motion.end, motion.labels.join(',')});
     });
 }
 
 std::vector<StoredMotion> motions(Index& index) {
     std::vector<StoredMotion> all;
-    for (const auto& row : index.query("SELECT camera, start_ms, end_ms FROM events ORDER BY start_ms"))
-        all.push_back({row[0].toString(), row[1].toLongLong(), row[2].toLongLong()});
+    for (const auto& row : index.query("SELECT camera, start_ms, end_ms, detail FROM events ORDER BY start_ms"))
+        all.push_back({row[0].toString(), row[1].toLongLong(), row[2].toLongLong(),
+                       row[3].toString().split(',', Qt::SkipEmptyParts)});
     return all;
 }
 

@@ -12,6 +12,7 @@ struct StoredMotion {
     QString camera; ///< Its id.
     WallTime start = 0;
     WallTime end = 0;
+    QStringList labels;
 };
 
 struct StoredWaits {

@@ -49,7 +49,7 @@ void MqttTarget::follow(const Settings& station) {
     const QStringList before = std::exchange(cameras_, {});
     for (const CameraSettings& camera : station.cameras) {
         if (camera.origin != Origin::Demo)
-            announce(camera);
+            announce(camera, station.model.isEmpty() ? QStringList() : camera.objects);
     }
     for (const QString& camera : before)
         withdraw(camera);
@@ -59,14 +59,14 @@ void MqttTarget::follow(const Settings& station) {
 QString MqttTarget::deviceOf(const QString& camera) const { return "watchpost_" + idOf(topicOf(camera, "")); }
 
 QString MqttTarget::discoveryTopicOf(const QString& camera, const char* component, const QString& entity) const {
-    return QString("homeassistant/%1/%2/%3/config").arg(component, deviceOf(camera), entity.toLower());
+    return QString("homeassistant/%1/%2/%3/config").arg(component, deviceOf(camera), safeName(entity).toLower());
 }
 
-void MqttTarget::announce(const CameraSettings& camera) {
+void MqttTarget::announce(const CameraSettings& camera, const QStringList& labels) {
     const QString& id = cameras_.emplace_back(camera.id());
     const auto entity = [&](const char* component, const QString& name, QJsonObject config) {
         config["name"] = name;
-        config["unique_id"] = deviceOf(id) + '_' + name.toLower();
+        config["unique_id"] = deviceOf(id) + '_' + safeName(name).toLower();
         config["availability"] =
             QJsonArray{QJsonObject{{"topic", base_ + "/status"}}, QJsonObject{{"topic", topicOf(id, "status")}}};
         config["availability_mode"] = "all";
@@ -77,6 +77,16 @@ void MqttTarget::announce(const CameraSettings& camera) {
     };
     entity("binary_sensor", "Motion", {{"device_class", "motion"}, {"state_topic", topicOf(id, "motion")}});
     entity("camera", "Snapshot", {{"topic", topicOf(id, "snapshot")}});
+    for (const QString& label : std::exchange(labels_[id], labels)) {
+        if (!labels.contains(label))
+            withdrawLabel(id, label);
+    }
+    for (const QString& label : labels) {
+        entity("binary_sensor", label.left(1).toUpper() + label.mid(1),
+               {{"device_class", "occupancy"}, {"state_topic", topicOfLabel(id, label)}});
+        if (const QString topic = topicOfLabel(id, label); !states_.contains(topic) || states_[topic].isEmpty())
+            setState(topic, "OFF");
+    }
     states_.erase(topicOf(id, "snapshot")); // If it was withdrawn, a reconnect must not clear its picture again.
 }
 
@@ -90,6 +100,14 @@ void MqttTarget::withdraw(const QString& cameraId) {
     setState(discoveryTopicOf(cameraId, "camera", "Snapshot"), {});
     for (const char* leaf : {"status", "motion", "snapshot"})
         setState(topicOf(cameraId, leaf), {});
+    // One that was removed between two runs is taken to have had the usual ones.
+    for (const QString& label : labels_.contains(cameraId) ? labels_[cameraId] : usualLabels())
+        withdrawLabel(cameraId, label);
+}
+
+void MqttTarget::withdrawLabel(const QString& cameraId, const QString& label) {
+    setState(discoveryTopicOf(cameraId, "binary_sensor", label), {});
+    setState(topicOfLabel(cameraId, label), {});
 }
 
 void MqttTarget::hear(const Event& event) {
@@ -105,6 +123,10 @@ void MqttTarget::hear(const Event& event) {
                 setSwitch(one.camera, "status", "offline");
             } else if constexpr (std::same_as<Type, event::MotionStarted> || std::same_as<Type, event::MotionEnded>) {
                 setSwitch(one.camera, "motion", std::same_as<Type, event::MotionStarted> ? "ON" : "OFF");
+            } else if constexpr (std::same_as<Type, event::ObjectStarted> || std::same_as<Type, event::ObjectEnded>) {
+                if (cameras_.contains(one.camera.id) && labels_[one.camera.id].contains(one.label))
+                    setState(topicOfLabel(one.camera.id, one.label),
+                             std::same_as<Type, event::ObjectStarted> ? "ON" : "OFF");
             }
         },
         event);

@@ -23,7 +23,8 @@ public:
 
 private:
     Async<> serve(std::shared_ptr<MqttSession> session);
-    void announce(const CameraSettings& camera);
+    void announce(const CameraSettings& camera, const QStringList& labels);
+    void withdrawLabel(const QString& cameraId, const QString& label);
     [[nodiscard]] QString deviceOf(const QString& camera) const;
     [[nodiscard]] QString discoveryTopicOf(const QString& camera, const char* component, const QString& entity) const;
     void setSwitch(const CameraRef& camera, const char* leaf, const char* payload);
@@ -33,12 +34,17 @@ private:
         return base_ + '/' + safeName(camera) + '/' + leaf;
     }
 
+    [[nodiscard]] QString topicOfLabel(const QString& camera, const QString& label) const {
+        return topicOf(camera, "objects/") + safeName(label);
+    }
+
     UplinkSettings uplink_;
     QString station_;
     QString base_;
     QString clientId_;
     Budgets budgets_;
-    QStringList cameras_; ///< Their ids.
+    QStringList cameras_;                   ///< Their ids.
+    std::map<QString, QStringList> labels_; ///< By camera id.
     /// By topic: all that a new connection must say. A camera's are missing until it has been heard from.
     std::map<QString, QByteArray> states_;
     std::shared_ptr<MqttSession> session_; ///< While connected.

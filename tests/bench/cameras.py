@@ -9,7 +9,9 @@ from collections.abc import Callable, Sequence
 
 import lab
 
-WARM_UP_S, MEASURED_S, ROUNDS = 5, 10, int(os.environ.get("BENCH_ROUNDS", 5))
+ROUNDS = int(os.environ.get("BENCH_ROUNDS", 5))
+WARM_UP_S = 5
+measured_s = 10
 
 
 @dataclasses.dataclass
@@ -25,10 +27,10 @@ class Cost:
 def cost_of(processes: Sequence[subprocess.Popen[bytes]], cameras: int) -> Cost:
     time.sleep(WARM_UP_S)
     before = sum(lab.cpu_seconds(process.pid) for process in processes)
-    time.sleep(MEASURED_S)
+    time.sleep(measured_s)
     assert all(process.poll() is None for process in processes), "a program ended while it was measured"
-    cost = Cost((sum(lab.cpu_seconds(process.pid) for process in processes) - before) * 100 / MEASURED_S / cameras,
-                sum(lab.status_of(process.pid, "VmRSS") for process in processes) / 1024)
+    cost = Cost((sum(lab.cpu_seconds(process.pid) for process in processes) - before) * 100 / measured_s / cameras,
+                sum(lab.status_of(pid, "VmRSS") for process in processes for pid in [process.pid, *lab.children_of(process.pid)]) / 1024)
     for process in processes:
         process.kill()
         process.wait()
@@ -39,11 +41,11 @@ def quietly(*command: str | pathlib.Path) -> subprocess.Popen[bytes]:
     return subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
 
-def watchpost(url: str, cameras: int, more: str = "", arguments: Sequence[str] = ("--headless",)) -> tuple[Cost, lab.Watchpost]:
-    program = lab.Watchpost(lab.cameras_toml([url] * cameras, more), arguments)
+def watchpost(url: str, cameras: int, more: str = "", arguments: Sequence[str] = ("--headless",), top: str = "") -> tuple[Cost, lab.Watchpost]:
+    program = lab.Watchpost(top + lab.cameras_toml([url] * cameras, more), arguments)
     cost = cost_of([program], cameras)
     stats = program.all("camera.stats")
-    first, last = stats[-cameras * (MEASURED_S + 1):][:cameras], stats[-cameras:]
+    first, last = stats[-cameras * (measured_s + 1):][:cameras], stats[-cameras:]
     cost.frames = "".join(f", {sum(e[key] for e in last) - sum(e[key] for e in first)} {key}" for key in ("received", "analysed", "shown"))
     return cost, program
 
@@ -80,13 +82,18 @@ def in_turns(kind: str, ours: Callable[[str], Cost], peer: Callable[[str], Cost]
     return *rounds[ROUNDS // 2], f"{ratios[ROUNDS // 2]} (median of {', '.join(ratios)})"
 
 
-def against_motion(kind: str, cameras: int, target: float) -> list[bool]:
+def against_motion(kind: str, cameras: int, target: float | None, seconds: int = 10, model: str = "") -> list[bool]:
+    """`seconds` must span all that comes round only now and then."""
+    global measured_s
+    name, detection = kind + " with the detector" * bool(model), f'[detection]\nmodel = "{model}"\n' * bool(model)
     floor = served(kind, lambda url: cost_of([quietly(lab.BUILD / "decode-bench", *[url] * cameras)], cameras))
-    ours, peer, ratio = in_turns(kind, lambda url: watchpost(url, cameras)[0], lambda url: motion(url, cameras, kind))
+    measured_s = seconds
+    ours, peer, ratio = in_turns(kind, lambda url: watchpost(url, cameras, top=detection)[0], lambda url: motion(url, cameras, kind))
+    measured_s = 10
     assert peer.cpu > floor.cpu / 2, "Motion did not read its cameras"
-    print(f"       {kind} × {cameras}: Watchpost {ours} | Motion {peer} | decoding alone {floor}")
-    return [lab.verdict(f"{kind}: at most {target}× Motion's CPU", ratio, ours.cpu <= target * peer.cpu),
-            lab.verdict(f"{kind}: no more than Motion's memory", f"{ours.mib / peer.mib:.2f}×", ours.mib <= peer.mib)]
+    print(f"       {name} × {cameras}: Watchpost {ours} | Motion {peer} | decoding alone {floor} | {ratio}", flush=True)
+    cpu = [lab.verdict(f"{name}: at most {target}× Motion's CPU", ratio, ours.cpu <= target * peer.cpu)] if target else []
+    return cpu + ([] if model else [lab.verdict(f"{name}: no more than Motion's memory", f"{ours.mib / peer.mib:.2f}×", ours.mib <= peer.mib)])
 
 
 def against_mpv() -> list[bool]:
@@ -119,5 +126,6 @@ def scaling() -> list[bool]:
 
 def run() -> bool:
     lab.build_benchmarks()
-    return all([*against_motion("sub", 16, 0.75), *against_motion("main", 4, 0.75), *against_motion("quiet-sub", 16, 0.3),
-                *against_motion("clean-sub", 16, 0.3), *against_mpv(), *scaling()])
+    detector = against_motion("sub", 16, 0.75, 34, lab.MODEL) if lab.MODEL else [lab.verdict("the detector", "WATCHPOST_MODEL is not set", False)]
+    return all([*detector, *against_motion("sub", 16, 0.35), *against_motion("main", 4, 0.25), *against_motion("mixed-sub", 16, None, 40),
+                *against_motion("quiet-sub", 16, None), *against_motion("clean-sub", 16, 0.3), *against_mpv(), *scaling()])

@@ -21,6 +21,7 @@ ROOT = pathlib.Path(__file__).resolve().parents[2]
 BUILD = pathlib.Path(os.environ.get("WATCHPOST_BUILD", ROOT / "build/release"))
 FOOTAGE = "/usr/share/doc/opencv-doc/examples/data/vtest.avi"  # PETS 2009 S2L1, University of Reading
 CACHE = ROOT / "build/footage"
+MODEL = os.environ.get("WATCHPOST_MODEL", "")  # yolox_nano.onnx
 Event = dict[str, Any]
 
 
@@ -57,14 +58,17 @@ def wait_for(holds: Callable[[], object], seconds: float = 60) -> None:
 
 def stream_file(kind: str) -> pathlib.Path:
     """Fifteen minutes of "sub" or "main" video, with a keyframe every 2 s. "quiet-" before either holds one frame and
-    adds sensor noise at the same bit rate; "clean-" holds it as a camera with noise reduction and variable rate does."""
+    adds sensor noise at the same bit rate; "clean-" holds it as a camera with noise reduction and variable rate does.
+    "mixed-" is like "clean-", but moves for 4 s in every 40."""
     path = CACHE / f"{kind}.mkv"
     if not path.exists():
         CACHE.mkdir(parents=True, exist_ok=True)
         size, rate, bits, seconds = ("1920:1080", 25, "4M", 20) if "main" in kind else ("640:360", 15, "500k", 40)
         still = "trim=end_frame=1,loop=-1:1,setpts=N/10/TB," * ("-" in kind)
-        noise = {"quiet": ",noise=alls=6:allf=t", "clean": ",noise=alls=2:allf=t"}.get(kind.split("-")[0], "")
-        quality = ["-qp", "30"] if "clean" in kind else ["-b:v", bits, "-maxrate", bits, "-bufsize", bits]
+        if "mixed" in kind:
+            still = "trim=end_frame=40,tpad=stop_mode=clone:stop=360,"
+        noise = {"mixed": ",noise=alls=2:allf=t", "quiet": ",noise=alls=6:allf=t", "clean": ",noise=alls=2:allf=t"}.get(kind.split("-")[0], "")
+        quality = ["-qp", "30"] if "clean" in kind or "mixed" in kind else ["-b:v", bits, "-maxrate", bits, "-bufsize", bits]
         once = CACHE / "once.mkv"
         ffmpeg = ["ffmpeg", "-nostdin", "-v", "error", "-y"]
         subprocess.run([*ffmpeg, "-i", FOOTAGE, "-t", str(seconds), "-vf", f"{still}scale={size},fps={rate}{noise}",
@@ -202,9 +206,14 @@ def cameras_toml(urls: Sequence[str], more: str = "") -> str:
     return "".join(f'[[camera]]\nname = "c{n}"\nurl = "{url}"\n{more}\n' for n, url in enumerate(urls))
 
 
+def children_of(pid: int) -> list[int]:
+    return [int(child) for child in subprocess.run(["pgrep", "-P", str(pid)], stdout=subprocess.PIPE).stdout.split()]
+
+
 def cpu_seconds(pid: int) -> float:
+    """With that of its helpers."""
     fields = pathlib.Path(f"/proc/{pid}/stat").read_text().rsplit(")", 1)[1].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+    return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK") + sum(map(cpu_seconds, children_of(pid)))
 
 
 def stolen_and_total_ticks() -> tuple[int, int]:

@@ -8,6 +8,7 @@
 #include <QTemporaryDir>
 
 #include <gtest/gtest.h>
+#include <set>
 
 namespace watchpost::test {
 namespace {
@@ -15,6 +16,7 @@ namespace {
 struct Watch {
     std::optional<int> reportedAtFrame;
     qint64 analysed = 0;
+    std::set<int> movingFrames; ///< Those that an event covers, with its two still seconds.
 };
 
 Watch watch(const QString& file, bool decodeAll) {
@@ -30,6 +32,8 @@ Watch watch(const QString& file, bool decodeAll) {
         loop.handle(*packet, false);
         if (!result.reportedAtFrame && outlet.lastMotion.load() != TimePoint())
             result.reportedAtFrame = frame;
+        if (result.reportedAtFrame && packet->arrival - outlet.lastMotion.load() < 2s)
+            result.movingFrames.insert(frame);
     }
     loop.finishBatch();
     result.analysed = outlet.analysed;
@@ -86,6 +90,31 @@ TEST(StillKeyframes, AreLeftUndecodedAndHideNoEventThatStartsAroundOne) {
         const Watch frugal = watch(file, false);
         ASSERT_TRUE(full.reportedAtFrame && frugal.reportedAtFrame) << first;
         EXPECT_LE(*frugal.reportedAtFrame, *full.reportedAtFrame + 15) << first;
+    }
+}
+
+TEST(Skimming, FollowsALongEventByItsKeyframesAndEndsItNoSooner) {
+    const QTemporaryDir folder;
+    // The figure walks for 12 s, is away for one keyframe, and crosses once more between two others.
+    const QString scene = "smptebars=s=320x180:r=15:d=30[a];color=white:s=12x24:r=15[b];[a][b]overlay=x=20+15*t:y=40:"
+                          "shortest=1:enable='between(t,1,13)+between(t,14.4,15.6)'";
+    for (const int keyframeEvery : {30, 90}) {
+        const QString file = folder.filePath(QString::number(keyframeEvery) + ".ts");
+        ASSERT_EQ(runTool("ffmpeg",
+                          QString("-f lavfi -i %1,noise=alls=4:allf=t -c:v libx264 -preset veryfast -bf 0 -g %2 "
+                                  "-sc_threshold 0 -b:v 400k FILE")
+                              .arg(scene)
+                              .arg(keyframeEvery),
+                          file),
+                  "");
+        const Watch full = watch(file, true);
+        const Watch frugal = watch(file, false);
+        ASSERT_FALSE(full.movingFrames.empty());
+        EXPECT_LE(*frugal.movingFrames.begin(), *full.movingFrames.begin() + 4) << "a batch is a quarter of a second";
+        EXPECT_TRUE(std::includes(frugal.movingFrames.begin(), frugal.movingFrames.end(),
+                                  std::next(full.movingFrames.begin(), 4), full.movingFrames.end()));
+        EXPECT_LE(*frugal.movingFrames.rbegin(), *full.movingFrames.rbegin() + 60);
+        EXPECT_EQ(frugal.analysed < full.analysed - 100, keyframeEvery == 30) << frugal.analysed;
     }
 }
 

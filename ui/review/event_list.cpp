@@ -17,12 +17,12 @@ EventList::EventList(Station& station, QObject* parent) : QAbstractListModel(par
     blank_.fill(QColor(128, 128, 128, 50));
 }
 
-void EventList::show(std::shared_ptr<const Catalogue> catalogue, const QString& camera) {
+void EventList::show(std::shared_ptr<const Catalogue> catalogue, const QString& camera, const QString& label) {
     beginResetModel();
     catalogue_ = std::move(catalogue);
     rows_.clear();
     for (const Catalogue::Event& event : catalogue_->events) {
-        if (camera.isEmpty() || event.camera == camera)
+        if ((camera.isEmpty() || event.camera == camera) && (label.isEmpty() || event.segment.labels.contains(label)))
             rows_.push_back(&event);
     }
     endResetModel();
@@ -37,8 +37,10 @@ QVariant EventList::data(const QModelIndex& index, int role) const {
         return plainToolTip(event.segment.text);
     if (role != Qt::DisplayRole)
         return {};
+    const QString labels = event.segment.labels.join(", ");
     return event.camera + '\n' + QDateTime::fromMSecsSinceEpoch(event.segment.start).toString("MMM d HH:mm:ss") + '\n' +
-           (motion ? tr("Motion, %1") : "▲ " + tr("Lost for %1"))
+           (motion ? (labels.isEmpty() ? tr("Motion") : labels.left(1).toUpper() + labels.mid(1)) + ", %1"
+                   : "▲ " + tr("Lost for %1"))
                .arg(spoken(Milliseconds(event.segment.end - event.segment.start)));
 }
 

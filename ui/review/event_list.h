@@ -19,7 +19,7 @@ public:
     EventList(Station& station, QObject* parent);
 
     /// For every camera, if the name is empty.
-    void show(std::shared_ptr<const Catalogue> catalogue, const QString& camera);
+    void show(std::shared_ptr<const Catalogue> catalogue, const QString& camera, const QString& label);
     [[nodiscard]] const Catalogue::Event& at(int row) const { return *rows_.at(row); }
 
     [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override {

@@ -24,6 +24,7 @@ ReviewWindow::ReviewWindow(Context& context, QWidget* parent)
     : QWidget(parent, Qt::Window), context_(context), clock_(std::bind_front(&ReviewWindow::nextFootage, this)),
       events_(new EventList(context.station, this)), list_(named(new QTableView, "events", tr("Events"))),
       camera_(named(new QComboBox, "eventsOf", tr("Events of"))),
+      label_(named(new QComboBox, "eventsWith", tr("Events with"))),
       player_(new Player(context.station.openPlayback(), clock_)), timeline_(new ReviewTimeline),
       position_(named(makeLabel(), "position")), note_(named(makeLabel({}, "quiet"), "reviewNote")) {
     setObjectName("reviewWindow");
@@ -80,13 +81,16 @@ QWidget* ReviewWindow::buildEvents() {
         }
     });
     camera_->addItem(tr("All cameras"), QString());
-    connect(camera_, &QComboBox::currentIndexChanged, this,
-            [this] { events_->show(catalogue_, camera_->currentData().toString()); });
+    label_->addItem(tr("Anything"), QString());
+    for (QComboBox* filter : {camera_, label_})
+        connect(filter, &QComboBox::currentIndexChanged, this, [this] {
+            events_->show(catalogue_, camera_->currentData().toString(), label_->currentData().toString());
+        });
 
     auto* side = new QWidget;
     auto* column = new QVBoxLayout(side);
     column->setContentsMargins({});
-    column->addLayout(makeRow({camera_, makeButton(tr("&Refresh"), this, [this] { refresh(); })}));
+    column->addLayout(makeRow({camera_, label_, makeButton(tr("&Refresh"), this, [this] { refresh(); })}));
     column->addWidget(list_);
     return side;
 }
@@ -125,11 +129,17 @@ Async<> ReviewWindow::load() {
         co_return;
     }
     catalogue_ = read.value();
+    for (const Catalogue::Event& event : catalogue_->events) {
+        for (const QString& label : event.segment.labels) {
+            if (label_->findData(label) < 0)
+                label_->addItem(label, label);
+        }
+    }
     for (const auto& [name, timeline] : catalogue_->cameras) {
         if (camera_->findData(name) < 0)
             camera_->addItem(name, name);
     }
-    events_->show(catalogue_, camera_->currentData().toString());
+    events_->show(catalogue_, camera_->currentData().toString(), label_->currentData().toString());
     timeline_->show(catalogue_);
     player_->setCatalogue(catalogue_);
     note_->setText(tr("Events: %L1").arg(catalogue_->events.size()));

@@ -39,6 +39,7 @@ private:
     EventList* events_;
     QTableView* list_;
     QComboBox* camera_;
+    QComboBox* label_;
     Player* player_;
     ReviewTimeline* timeline_;
     QPushButton* play_ = nullptr;

@@ -70,7 +70,8 @@ QLayout* AlertDialog::buildChoices() {
                                       {"recording.stopped", tr("A camera is not being recorded")},
                                       {"disk.alarm", tr("The disk is in trouble")},
                                       {"uplink.down", tr("Uploads are failing")},
-                                      {"motion.start", tr("Motion")}})
+                                      {"motion.start", tr("Motion")},
+                                      {"object.start", tr("A person or another object is seen")}})
         events_->add(event, text, others.removeAll(event) > 0);
     for (const QString& event : std::as_const(others))
         events_->add(event, event, true);

@@ -8,6 +8,7 @@
 
 #include <QComboBox>
 
+#include "ui/settings/check_list.h"
 #include <QDir>
 #include <QFormLayout>
 #include <QLineEdit>
@@ -56,6 +57,7 @@ CameraDialog::CameraDialog(Context& context, const QString& name, QWidget* paren
       name_(named(new QLineEdit(name), "name")), url_(named(new QLineEdit(original_.url), "url")),
       subUrl_(named(new QLineEdit(original_.subUrl), "subUrl")), transport_(new QComboBox),
       record_(named(new QComboBox, "record")), snapshotEvery_(new QDoubleSpinBox),
+      objects_(named(new CheckList, "objects", tr("Objects that count"))),
       zones_(new ZoneEditor(original_.motion, context.station.camera(name).get(),
                             context.station.budgets[Limit::Picture])) {
     setObjectName("cameraDialog");
@@ -111,7 +113,7 @@ void CameraDialog::findCameras() {
 QWidget* CameraDialog::buildRecordingPage() {
     auto* page = new QWidget;
     auto* form = new QFormLayout(page);
-    record_->addItems({tr("On motion"), tr("Always"), tr("Never")});
+    record_->addItems({tr("On motion"), tr("Always"), tr("Never"), tr("When an object is seen")});
     record_->setCurrentIndex(static_cast<int>(original_.record));
     snapshotEvery_->setRange(0, toSeconds(24h * 7));
     snapshotEvery_->setDecimals(1);
@@ -120,6 +122,17 @@ QWidget* CameraDialog::buildRecordingPage() {
     snapshotEvery_->setValue(toSeconds(original_.snapshotEvery));
     form->addRow(tr("Recor&d"), record_);
     form->addRow(tr("Snapshot &every"), snapshotEvery_);
+    objects_->setFlow(QListView::LeftToRight);
+    objects_->setWrapping(true);
+    objects_->setFixedHeight(fontMetrics().height() * 4);
+    QStringList labels = original_.objects + usualLabels() + QStringList{"cat", "dog", "bird", "horse", "bear", "boat"};
+    labels.removeDuplicates();
+    for (const QString& label : std::as_const(labels))
+        objects_->add(label, label, original_.objects.contains(label));
+    form->addRow(tr("&Objects that count"), objects_);
+    if (context_.station.settings().model.isEmpty())
+        form->addRow(QString(),
+                     makeLabel(tr("Objects need a model: see Settings. Until then all motion counts."), "quiet"));
     form->addRow(zones_);
     return page;
 }
@@ -142,6 +155,7 @@ CameraSettings CameraDialog::edited() {
         isNew ? (station.cameraWithId(camera.name) ? station.unused(camera.name) : camera.name) : original_.id();
     camera.ownId = id == camera.name && original_.ownId.isEmpty() ? QString() : id;
     camera.access = login_->access();
+    camera.objects = objects_->ticked();
     camera.motion = zones_->settings();
     camera.transport = static_cast<Transport>(transport_->currentIndex());
     camera.record = static_cast<Recording>(record_->currentIndex());

@@ -6,6 +6,7 @@
 
 #include <QDialog>
 
+class CheckList;
 class QComboBox;
 class QDoubleSpinBox;
 class QLabel;
@@ -37,6 +38,7 @@ private:
     QComboBox* transport_;
     QComboBox* record_;
     QDoubleSpinBox* snapshotEvery_;
+    CheckList* objects_;
     ZoneEditor* zones_;
 };
 

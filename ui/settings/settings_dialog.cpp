@@ -7,6 +7,7 @@
 #include "ui/widgets.h"
 
 #include "ui/settings/alerts_page.h"
+#include "ui/settings/objects_page.h"
 #include <QDialogButtonBox>
 #include <QTabWidget>
 
@@ -21,6 +22,7 @@ SettingsDialog::SettingsDialog(Context& context, QWidget* parent)
     context.station.events.on<event::ConfigReloaded>(this, [this](const auto&) { buildPages(edited()); });
     tabs_->addTab(new UplinksPage(context), tr("&Uplinks"));
     tabs_->addTab(new AlertsPage(context), tr("A&lerts"));
+    tabs_->addTab(new ObjectsPage(context), tr("O&bjects"));
 
     using Box = QDialogButtonBox;
     auto* buttons = new Box(Box::Ok | Box::Apply | Box::Cancel | Box::RestoreDefaults);

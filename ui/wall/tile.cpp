@@ -197,9 +197,22 @@ void Tile::paintMotion(QPainter& painter, const Picture& picture) const {
         QTransform::fromTranslate(pictureRect_.x(), pictureRect_.y())
             .scale(pictureRect_.width() / picture.part.width(), pictureRect_.height() / picture.part.height())
             .translate(-picture.part.x(), -picture.part.y());
-    painter.setPen(colours().warning);
+    const std::vector<Detection> objects = camera_->objects();
+    painter.setPen(faded(colours().warning, objects.empty() ? 1 : 0.4));
     for (const QRectF& box : camera_->motionBoxes())
         painter.drawRect(toPixels.mapRect(box & picture.part).toRect());
+    for (const Detection& object : objects) {
+        const QRect box = toPixels.mapRect(object.box & picture.part).toRect();
+        if (box.isEmpty())
+            continue;
+        QRect tag(box.topLeft(), fontMetrics().size(0, object.label) + QSize(8, 0));
+        tag.moveTop(std::max(box.top() - tag.height(), 0));
+        painter.setPen(QPen(colours().accent, 2));
+        painter.drawRect(box);
+        painter.fillRect(tag, colours().accent);
+        painter.setPen(colours().panel);
+        painter.drawText(tag, Qt::AlignCenter, object.label);
+    }
 }
 
 void Tile::paintWarning(QPainter& painter) const {

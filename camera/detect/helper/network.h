@@ -1,0 +1,33 @@
+// A YOLOX, YOLOv8 or YOLO11 model in ONNX, run by OpenCV's dnn.
+#pragma once
+
+#include "camera/detect/helper/protocol.h"
+
+#include <opencv2/dnn.hpp>
+
+namespace watchpost {
+
+class Network {
+public:
+    /// Runs the model once. Throws, with the reason, for a file that is no usable model.
+    explicit Network(const std::string& path);
+
+    [[nodiscard]] int side() const { return side_; }
+    /// The picture is BGRA, and fits the side.
+    protocol::Reply find(const cv::Mat& picture);
+
+private:
+    enum class Layout : std::uint8_t {
+        Grids,   ///< YOLOX: [1,N,85], a row for each cell of three grids.
+        Columns, ///< Ultralytics: [1,84,N], a column for each box.
+    };
+
+    cv::Mat run(const cv::Mat& picture);
+    void learnLayout(const cv::Mat& output);
+
+    cv::dnn::Net net_;
+    int side_ = 0;
+    Layout layout_ = Layout::Grids;
+};
+
+} // namespace watchpost

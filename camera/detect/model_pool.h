@@ -1,0 +1,74 @@
+// The few copies of the model that all cameras share. Use it from the runtime's thread.
+#pragma once
+
+#include "camera/base/objects.h"
+#include "camera/media/av.h"
+#include "camera/settings/budgets.h"
+#include "core/async.h"
+#include "core/condition.h"
+
+#include <list>
+
+namespace watchpost {
+
+class ModelProcess;
+
+/// Starts the model under its deadline. Throws what is wrong with it.
+Async<std::shared_ptr<ModelProcess>> loadModel(QString path, Budgets& budgets);
+
+class ModelPool {
+    struct Copy;
+
+public:
+    enum class Priority : std::uint8_t { NewEvent, Recheck };
+
+    /// The use of one copy, until it goes.
+    class Turn {
+    public:
+        Turn(ModelPool& pool, std::shared_ptr<Copy> copy);
+        Turn(const Turn&) = delete;
+        Turn& operator=(const Turn&) = delete;
+        ~Turn();
+
+        /// Under the detect deadline. A run that fails or is cancelled ends its copy, which is then loaded again.
+        Async<std::vector<Detection>> detect(FramePtr frame);
+
+    private:
+        ModelPool& pool_;
+        std::shared_ptr<Copy> copy_;
+    };
+
+    ModelPool(int copies, Budgets& budgets) : size_(copies), budgets_(budgets) {}
+
+    /// Empty for none.
+    void setModel(const QString& path);
+    [[nodiscard]] bool hasModel() const { return !model_.isEmpty(); }
+    /// Until cancelled.
+    Async<> run();
+    /// New events go first, and otherwise those who came first. Throws at once if no copy can be expected to work.
+    Async<std::unique_ptr<Turn>> takeTurn(Priority priority);
+    /// Why the model is not working; empty if it is.
+    [[nodiscard]] const QString& problem() const { return problem_; }
+
+private:
+    struct Copy {
+        std::shared_ptr<ModelProcess> process; ///< Null once it has failed.
+        bool taken = false;
+        bool hasWorked = false;
+    };
+
+    Async<> keepLoaded(QString model);
+    Async<> rest(Duration span);
+
+    int size_;
+    Budgets& budgets_;
+    QString model_;
+    QString problem_;
+    int resting_ = 0;
+    std::vector<std::shared_ptr<Copy>> copies_;
+    std::list<Priority> line_;
+    Condition changed_;
+    Condition modelChanged_;
+};
+
+} // namespace watchpost

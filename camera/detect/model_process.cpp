@@ -1,0 +1,94 @@
+#include "camera/detect/model_process.h"
+
+#include "camera/base/fault.h"
+#include "camera/base/helpers.h"
+#include "camera/detect/helper/protocol.h"
+
+#include <QFile>
+#include <QTransform>
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include <csignal>
+#include <span>
+#include <thread>
+
+namespace watchpost {
+
+void ModelProcess::Child::end() {
+    if (const int running = std::exchange(pid, 0); running > 0) {
+        kill(running, SIGKILL);
+        // It has the lowest priority, so on a busy machine even dying can take it a while.
+        std::thread([running] { waitpid(running, nullptr, 0); }).detach();
+    }
+}
+
+ModelProcess::ModelProcess(const QString& model, const std::stop_token& stop) {
+    start(model);
+    protocol::Greeting greeting;
+    transfer(POLLIN, &greeting, sizeof greeting, stop);
+    greeting.refusal.back() = '\0';
+    side_ = greeting.side;
+    if (side_ <= 0)
+        throw Fault(Fault::Step::Codec, model + " is no usable model: " + QString::fromUtf8(greeting.refusal.data()));
+}
+
+void ModelProcess::start(const QString& model) {
+    std::array<int, 2> ends{-1, -1};
+    int error = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0 ? 0 : errno;
+    socket_ = Descriptor(ends[0]);
+    const Descriptor theirs(ends[1]);
+    QByteArray program = QFile::encodeName(helperPath("watchpost-detect"));
+    QByteArray path = QFile::encodeName(model);
+    const std::array<char*, 3> arguments{program.data(), path.data(), nullptr};
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, theirs.get(), STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, theirs.get(), STDOUT_FILENO);
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+    posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
+    if (error == 0)
+        error = posix_spawn(&child_.pid, program.constData(), &actions, nullptr, arguments.data(), environ);
+    posix_spawn_file_actions_destroy(&actions);
+    if (error != 0)
+        throw Fault(Fault::Step::Connection, "watchpost-detect did not start: " + qt_error_string(error).toLower());
+}
+
+void ModelProcess::transfer(short direction, void* bytes, std::size_t count, const std::stop_token& stop) {
+    const std::stop_callback interrupt(stop, [this] { shutdown(socket_.get(), SHUT_RDWR); });
+    for (char* next = static_cast<char*>(bytes); count > 0;) {
+        const ssize_t done =
+            direction == POLLIN ? recv(socket_.get(), next, count, 0) : send(socket_.get(), next, count, MSG_NOSIGNAL);
+        if (done < 0 && errno == EINTR)
+            continue;
+        if (done <= 0) {
+            child_.end();
+            throw Fault(Fault::Step::Stream, "the program that runs the model has crashed, or was killed");
+        }
+        next += done;
+        count -= static_cast<std::size_t>(done);
+    }
+}
+
+std::vector<Detection> ModelProcess::find(const AVFrame& frame, const std::stop_token& stop) {
+    QImage picture = renderer_.render(frame, {side_, side_});
+    if (picture.isNull())
+        return {};
+    protocol::Request request{picture.width(), picture.height()};
+    transfer(POLLOUT, &request, sizeof request, stop);
+    transfer(POLLOUT, picture.bits(), picture.sizeInBytes(), stop);
+    protocol::Reply reply;
+    transfer(POLLIN, &reply, sizeof reply, stop);
+    const QTransform toShares = QTransform::fromScale(1.0 / picture.width(), 1.0 / picture.height());
+    std::vector<Detection> detections;
+    for (const protocol::Found& one :
+         std::span(reply.found).first(std::min<std::size_t>(reply.count, reply.found.size())))
+        detections.push_back({allLabels().value(one.label), one.score,
+                              toShares.mapRect(QRectF(one.x, one.y, one.width, one.height)) & wholePicture});
+    return detections;
+}
+
+} // namespace watchpost

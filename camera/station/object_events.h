@@ -1,0 +1,61 @@
+// Looks for objects during one camera's motion events, and tells of them. Use it from the runtime's thread.
+#pragma once
+
+#include "camera/base/events.h"
+#include "camera/detect/model_pool.h"
+#include "camera/detect/object_rules.h"
+#include "camera/station/camera_outlet.h"
+
+namespace watchpost {
+
+class MotionEvents;
+class Snapshots;
+
+class ObjectEvents {
+public:
+    struct Parts {
+        const CameraSettings& camera;
+        CameraOutlet& outlet;
+        const MotionEvents& motion;
+        Snapshots& snapshots;
+        ModelPool& models;
+        Budgets& budgets;
+        EventBus& events;
+        /// Called when `matters` has turned true.
+        std::function<void()> onMatters;
+    };
+
+    explicit ObjectEvents(Parts parts) : parts_(std::move(parts)) {}
+
+    /// Until cancelled.
+    Async<> run();
+    /// Call for each frame, and when an event begins or ends.
+    void notice();
+
+    [[nodiscard]] bool enabled() const { return parts_.models.hasModel() && !parts_.camera.objects.isEmpty(); }
+    /// Whether the event has an object, or has fallen back to plain motion.
+    [[nodiscard]] bool matters() const { return fellBack_ || !tracker_.labels().isEmpty(); }
+    /// The start of the event that is being looked at.
+    [[nodiscard]] std::optional<TimePoint> since() const { return since_; }
+    [[nodiscard]] const std::vector<Detection>& objects() const { return tracker_.objects(); }
+
+private:
+    Async<> followEvent();
+    Async<> pause(Duration span);
+    Async<bool> awaitFrame(TimePoint oldest, ModelPool::Priority priority);
+    Async<> look(TimePoint oldest, ModelPool::Priority priority);
+    Async<> fallBack(Result<> failure);
+    Async<> saveBest();
+    [[nodiscard]] CameraRef camera() const { return {parts_.camera.id(), parts_.camera.name}; }
+
+    Parts parts_;
+    Condition changed_;
+    ObjectTracker tracker_;
+    std::optional<TimePoint> since_;
+    bool fellBack_ = false;
+    MovingFrame best_;
+    double bestScore_ = 0;
+    double savedScore_ = 0;
+};
+
+} // namespace watchpost
