@@ -56,7 +56,7 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Core)
 
 add_subdirectory(core)
 if(NOT WATCHPOST_CORE_ONLY)
-    find_package(Qt6 6.4 REQUIRED COMPONENTS DBus Gui Network Widgets Svg)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS DBus Gui Multimedia Network Widgets Svg)
     find_package(PkgConfig REQUIRED)
     add_subdirectory(camera)
     add_subdirectory(ui)

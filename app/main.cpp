@@ -30,10 +30,13 @@ namespace {
 
 constexpr Duration timeToFlush = 100ms;
 
-Settings settingsFor(const Options& options, Secrets secrets = Secrets::Needed) {
+/// The file may name the data folder, which then goes into the options.
+Settings settingsFor(Options& options, Secrets secrets = Secrets::Needed) {
     Settings settings;
     if (options.configNamed || QFileInfo::exists(options.config))
         settings = parseConfig(readConfigText(options.config), options.config, secrets);
+    if (!options.dataFolderNamed && !settings.storage.folder.isEmpty())
+        options.dataFolder = settings.storage.folder;
     const bool holdsPassword = std::ranges::any_of(settings.logins(), [](const Access* login) {
         return !login->password.isEmpty() && login->passwordEnv.isEmpty();
     });
@@ -158,7 +161,7 @@ int complain(const std::exception& error, ExitStatus status) {
     return static_cast<int>(status);
 }
 
-int startStation(const Options& options, int& argc, char** argv) {
+int startStation(Options& options, int& argc, char** argv) {
     catchSignals();
     const auto fail = [&](const std::exception& error, ExitStatus status) {
         complain(error, status);
@@ -182,7 +185,7 @@ int startStation(const Options& options, int& argc, char** argv) {
 int main(int argc, char** argv) {
     using namespace watchpost;
     try {
-        const Options options = Options::parse(QStringList(argv, argv + argc));
+        Options options = Options::parse(QStringList(argv, argv + argc));
         if (!options.justPrint.isEmpty()) {
             std::cout << options.justPrint.toStdString();
             return 0;
@@ -190,6 +193,8 @@ int main(int argc, char** argv) {
         prepareProcess();
         if (options.report)
             printReport(options, settingsFor(options, Secrets::NotNeeded));
+        else if (!options.exportTo.isEmpty())
+            exportFromShell(options, settingsFor(options, Secrets::NotNeeded));
         else if (!options.analyse.isEmpty())
             analyseVideo(options.analyse, options.model);
         else

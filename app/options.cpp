@@ -27,8 +27,9 @@ A camera monitor that never hangs, and shows why.
   --analyse VIDEO       Print the motion boxes of each frame, and exit
   --model FILE          For --analyse: also print the objects that this model finds
   --report              Print what was recorded, and why not, as JSON Lines, and exit
-  --camera NAME         For --report: only this camera
-  --from TIME --to TIME For --report: ISO 8601, local unless it has an offset (default: the last 24 hours)
+  --export FILE         Copy a range of one camera into FILE (.mp4 or .mkv), describe it in FILE.txt, and exit
+  --camera NAME         For --report and --export
+  --from TIME --to TIME For both: ISO 8601, local unless it has an offset (--report: the last 24 hours)
   --help, --version
 
 Exit status: 0 clean, 1 failed, 2 bad arguments or configuration, 3 shutdown overran its budget.
@@ -44,7 +45,8 @@ std::optional<WallTime> timeOption(const QCommandLineParser& parser, const QStri
 
 Options Options::parse(const QStringList& arguments) {
     QCommandLineParser parser;
-    for (const char* name : {"config", "data-dir", "events", "quit-after", "analyse", "model", "camera", "from", "to"})
+    for (const char* name :
+         {"config", "data-dir", "events", "quit-after", "analyse", "model", "export", "camera", "from", "to"})
         parser.addOption({name, "", "value"});
     for (const char* name : {"demo", "headless", "kiosk", "report", "version"})
         parser.addOption(QCommandLineOption(name));
@@ -64,6 +66,7 @@ Options Options::parse(const QStringList& arguments) {
     Options options;
     options.urls = parser.positionalArguments();
     options.configNamed = parser.isSet("config");
+    options.dataFolderNamed = parser.isSet("data-dir");
     options.config = value("config", standard(QStandardPaths::GenericConfigLocation) + "/config.toml");
     options.dataFolder = QDir(value("data-dir", standard(QStandardPaths::GenericDataLocation))).absolutePath();
     options.events = value("events");
@@ -75,8 +78,11 @@ Options Options::parse(const QStringList& arguments) {
     options.camera = value("camera");
     options.from = timeOption(parser, "from");
     options.to = timeOption(parser, "to");
-    if (!options.report && (options.from || options.to || !options.camera.isEmpty()))
-        throw UsageError("--camera, --from and --to go with --report");
+    options.exportTo = value("export");
+    if (!options.exportTo.isEmpty() && (options.report || !options.from || !options.to || options.camera.isEmpty()))
+        throw UsageError("--export needs --camera, --from and --to, and does not go with --report");
+    if (!options.report && options.exportTo.isEmpty() && (options.from || options.to || !options.camera.isEmpty()))
+        throw UsageError("--camera, --from and --to go with --report or --export");
     options.demo = parser.isSet("demo");
     options.headless = parser.isSet("headless");
     options.kiosk = parser.isSet("kiosk");
@@ -97,7 +103,9 @@ Options Options::parse(const QStringList& arguments) {
 }
 
 QStringList Options::commandToStartAgain() const {
-    QStringList command{QCoreApplication::applicationFilePath(), "--data-dir", dataFolder};
+    QStringList command{QCoreApplication::applicationFilePath()};
+    if (dataFolderNamed)
+        command << "--data-dir" << dataFolder;
     if (configNamed)
         command << "--config" << QDir().absoluteFilePath(config);
     if (kiosk)

@@ -27,6 +27,8 @@ struct Options {
     QString config;
     bool configNamed = false;
     QString dataFolder;
+    bool dataFolderNamed = false;
+    QString exportTo;
     QString events;
     QString analyse;
     QString model;

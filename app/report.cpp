@@ -3,6 +3,7 @@
 #include "camera/history/camera_names.h"
 #include "camera/storage/ledger_reader.h"
 
+#include "camera/export/range_export.h"
 #include <QFileInfo>
 #include <QJsonDocument>
 #include <iostream>
@@ -53,6 +54,19 @@ void printReport(const Options& options, const Settings& settings) {
     }
     if (!std::cout.flush())
         throw std::runtime_error("cannot write to standard output");
+}
+
+void exportFromShell(const Options& options, const Settings& settings) {
+    const TimeRange range{options.from.value_or(0), options.to.value_or(0)};
+    if (range.length() <= 0)
+        throw UsageError("--from must be before --to");
+    QStringList ids = settings.cameraIds() + LedgerReader(options.dataFolder).cameras();
+    ids.removeDuplicates();
+    const QString id = findCamera(options.camera, ids, std::bind_front(&Settings::nameOf, &settings));
+    const Exported exported = exportRange({options.dataFolder, id, settings.stationName()},
+                                          {settings.nameOf(id), range, options.exportTo, true}, makeProgress(), {});
+    for (const QString& remark : exported.remarks)
+        std::cerr << "watchpost: " << remark.toStdString() << '\n';
 }
 
 } // namespace watchpost

@@ -15,7 +15,7 @@ set_target_properties(watchpost_ui PROPERTIES AUTOMOC ON)
 watchpost_batch_by_folder(watchpost_ui)
 target_link_libraries(watchpost_ui
     PUBLIC watchpost_contract Qt6::DBus Qt6::Widgets
-    PRIVATE Qt6::Svg Qt6Keychain::Qt6Keychain
+    PRIVATE Qt6::Multimedia Qt6::Svg Qt6Keychain::Qt6Keychain
     INTERFACE $<TARGET_OBJECTS:watchpost_resources>)
 add_dependencies(watchpost_ui watchpost_resources)
 target_precompile_headers(watchpost_ui PRIVATE

@@ -4,6 +4,7 @@
 #include "camera/contract/demo.h"
 #include "camera/contract/station.h"
 #include "ui/preferences.h"
+#include "ui/speaker.h"
 
 namespace watchpost {
 
@@ -29,6 +30,7 @@ struct Context {
     Preferences& preferences;
     DemoControls* demo = nullptr;
     Selection selection;
+    Speaker speaker;
     /// The camera may be empty, for the station's own.
     std::function<void(const QString& camera, std::optional<Limit> limit)> openTimeouts;
     std::function<void(qint64 entry)> openLogEntry;

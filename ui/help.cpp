@@ -58,8 +58,15 @@ KeysWindow::KeysWindow(Context& /*context*/, QWidget* parent) : QWidget(parent, 
     addGroup(tr("The main window"), ofActions);
     addGroup(tr("The wall"),
              {{tr("Arrows"), tr("Select a camera")}, {tr("Enter"), tr("Enlarge it")}, {tr("Esc"), tr("Go back")}});
-    addGroup(tr("Review"), {{tr(", and ."), tr("One frame back or forward")},
+    addGroup(tr("Review"), {{tr("Space"), tr("Play or pause")},
+                            {tr(", and ."), tr("One frame back or forward")},
+                            {tr("P and N"), tr("The previous or next event")},
+                            {tr("I and O"), tr("Begin or end the range here")},
+                            {tr("Ctrl+G"), tr("Go to a time")},
+                            {tr("Ctrl+E"), tr("Export the range")},
                             {tr("Left and Right"), tr("Move along the timeline")},
+                            {tr("Up and Down"), tr("Choose a camera")},
+                            {tr("Insert"), tr("Add the next camera beside it")},
                             {tr("+ and -"), tr("Zoom the timeline")}});
     list->expandAll();
     (new QVBoxLayout(this))->addWidget(list);

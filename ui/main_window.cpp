@@ -59,6 +59,8 @@ MainWindow::MainWindow(Context& context, std::function<void()> quit, const QStri
         showWindow<ReviewWindow>()->goTo(camera, time);
     };
     connect(&context.station, &Station::settingsChanged, this, [this] { followState(); });
+    connect(&context.speaker, &Speaker::failed, this,
+            [this](const QString& why) { statusBar()->showMessage(why, 8000); });
     connect(&context.selection, &Selection::changed, this, [this] { followState(); });
 }
 
@@ -149,6 +151,12 @@ void MainWindow::buildCameraMenu() {
         [this](const QString& name) { wall_->enlarge(wall_->enlarged() == name ? QString() : name); });
     add("snapshotOne", tr("&Snapshot"), tr("Ctrl+S"),
         [this](const QString& name) { context_.station.requestSnapshots({name}); });
+    add("replay", tr("&Back ten seconds"), Qt::Key_Backspace, [this](const QString& name) {
+        ReviewWindow* review = showWindow<ReviewWindow>();
+        review->goTo(name, wallTimeNow() - toMilliseconds(10s));
+        review->play();
+    });
+    add("listen", tr("S&ound on or off"), Qt::Key_M, [this](const QString& name) { wall_->toggleSound(name); });
     add("reconnect", tr("Re&connect now"), tr("F5"), [this](const QString& name) { context_.station.reconnect(name); });
     add("pauseCamera", tr("&Pause"), tr("Ctrl+P"), [this](const QString& name) {
         context_.station.change([&](Settings& settings) { settings.camera(name)->paused ^= true; });

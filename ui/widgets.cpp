@@ -52,6 +52,8 @@ QHBoxLayout* makeRow(std::initializer_list<QWidget*> widgets) {
 QLayout* makeSaveRow(QDialog* dialog, std::function<QString()> save) {
     QLabel* problem = named(makeParagraph({}, "danger"), "problem");
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Save | QDialogButtonBox::Cancel);
+    buttons->setParent(dialog); // A button becomes the default only of a dialog that it is in.
+    buttons->button(QDialogButtonBox::Cancel)->setAutoDefault(false);
     named(buttons->button(QDialogButtonBox::Save), "save")->setDefault(true);
     QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
     QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, [dialog, problem, trySaving = std::move(save)] {
@@ -104,6 +106,16 @@ void askWhereToSave(QWidget* parent, const QString& name, const QString& filter,
     QObject::connect(dialog, &QFileDialog::fileSelected, parent, std::move(chosen));
     openOwned(dialog);
 }
+
+void askForFolder(QWidget* parent, const QString& start, std::function<void(const QString&)> chosen) {
+    auto* dialog = new QFileDialog(parent, {}, start);
+    dialog->setFileMode(QFileDialog::Directory);
+    dialog->setOption(QFileDialog::ShowDirsOnly);
+    QObject::connect(dialog, &QFileDialog::fileSelected, parent, std::move(chosen));
+    openOwned(dialog);
+}
+
+QString capitalised(const QString& text) { return text.left(1).toUpper() + text.mid(1); }
 
 void Job::cancel() const noexcept { task_.cancel({Cause::User, "window"}); }
 

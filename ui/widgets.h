@@ -38,6 +38,8 @@ Widget* named(Widget* widget, const QString& handle, const QString& spokenName =
 [[nodiscard]] QString literal(QString text);
 [[nodiscard]] QString plainToolTip(const QString& text);
 [[nodiscard]] QString dataSize(qint64 bytes);
+/// With a capital first letter.
+[[nodiscard]] QString capitalised(const QString& text);
 
 /// Sizes a window to fit its screen, and puts it over the middle of its parent.
 void placeWindow(QWidget* window, QSize wanted);
@@ -45,6 +47,7 @@ void placeWindow(QWidget* window, QSize wanted);
 void openOwned(QDialog* dialog);
 void askWhereToSave(QWidget* parent, const QString& name, const QString& filter,
                     std::function<void(const QString&)> chosen);
+void askForFolder(QWidget* parent, const QString& start, std::function<void(const QString&)> chosen);
 
 /// The one task that a widget has running for a purpose. Starting another, or going, cancels it. The task must not
 /// touch the widget after `Cancelled`.

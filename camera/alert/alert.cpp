@@ -174,6 +174,8 @@ Async<> Alert::sendFirst() {
     const Result<> sent = co_await attempt(sendAlert(settings_, station_.stationName(), message, services_.budgets));
     if (sent.errorAs<MessageRefused>()) // It would hold up all the others.
         dropped_ += static_cast<qint64>(std::erase(queue_, first));
+    if (sent.errorAs<TimeoutError>()) // The line may be too slow for it.
+        first->picture.clear();
     sent.value();
     std::erase(queue_, first);
     ++sent_;

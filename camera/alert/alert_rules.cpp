@@ -19,6 +19,7 @@ bool AlertRules::wants(const QString& event, const Subject& subject) const {
         return alert_.on.contains(event);
     const CameraSettings* camera = station_.cameraWithId(subject.id);
     return alert_.on.contains(event) && camera && camera->origin != Origin::Demo &&
+           (camera->scheduledNow() || !(event.startsWith("motion.") || event.startsWith("object."))) &&
            (!alert_.cameras || alert_.cameras->contains(subject.id));
 }
 
@@ -60,9 +61,10 @@ bool AlertRules::hear(const Event& event) {
     bool gotPicture = false;
     if (const auto* saved = std::get_if<event::FileSaved>(&event); saved && saved->ofMotion) {
         for (Held& held : held_) {
-            if (held.cameraId == saved->camera.id && held.until > now()) {
+            if (held.cameraId == saved->camera.id && held.until > now() &&
+                (!held.awaitsQuiet || held.message.picture.isEmpty())) {
                 held.message.picture = saved->path;
-                held.until = held.awaitsLabel ? held.until : now();
+                held.until = held.awaitsLabel || held.awaitsQuiet ? held.until : now();
                 gotPicture = true;
             }
         }
@@ -88,7 +90,20 @@ bool AlertRules::hear(const QJsonObject& event, const Subject& subject) {
         return false;
     const auto isItsMotion = [&](const Held& held) { return held.awaitsLabel && held.cameraId == subject.id; };
     const bool replacesMotion = name == "object.start" && std::erase_if(held_, isItsMotion) > 0;
-    return (replacesMotion || !tooSoon(name, subject)) && hold(event, subject);
+    const QString label = event["label"].toString();
+    if (replacesMotion || !tooSoon(name, subject)) {
+        if (isSighting(name))
+            labelsTold_[subject.id] = {label};
+        return hold(event, subject);
+    }
+    // A person who comes within a minute of a shadow or a car is told of when that minute is over.
+    TimePoint& quietUntil = quietUntil_[{QString(), subject.id}];
+    if (name != "object.start" || labelsTold_[subject.id].contains(label) || !hold(event, subject))
+        return false;
+    labelsTold_[subject.id] << label;
+    held_.back().awaitsQuiet = true;
+    held_.back().until = std::exchange(quietUntil, quietUntil + quietFor);
+    return true;
 }
 
 bool AlertRules::hold(const QJsonObject& event, const Subject& subject) {

@@ -51,6 +51,7 @@ private:
         QString cameraId;
         TimePoint until;
         bool awaitsLabel = false; ///< It is of motion, and an object would take its place.
+        bool awaitsQuiet = false;
     };
 
     [[nodiscard]] bool wants(const QString& event, const Subject& subject) const;
@@ -65,6 +66,7 @@ private:
     std::map<TroubleBoard::Key, Tracked> tracked_;
     std::vector<Held> held_;
     std::map<std::pair<QString, QString>, TimePoint> quietUntil_;
+    std::map<QString, QStringList> labelsTold_; ///< By camera id, in its quiet time.
 };
 
 } // namespace watchpost

@@ -152,7 +152,9 @@ void mail(const Letter& letter, const std::stop_token& stop) {
         if (request.status() < 400 || fault.step() == Fault::Step::Login)
             throw;
         const QString answer = QString("SMTP %1").arg(request.status());
-        if (request.status() == 552)
+        curl_off_t sent = 0;
+        curl_easy_getinfo(request.handle(), CURLINFO_SIZE_UPLOAD_T, &sent);
+        if (request.status() == 552 || (request.status() >= 500 && sent > 0))
             throw MessageRefused("the server refused the message (" + answer + ")");
         if (request.status() == 530)
             throw Fault(Fault::Step::Login, "the server wants a login or TLS (" + answer + ")");

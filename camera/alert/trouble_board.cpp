@@ -64,7 +64,12 @@ void TroubleBoard::hear(const Event& event) {
 }
 
 void TroubleBoard::followSettings() {
-    std::erase_if(ongoing_, [this](const auto& trouble) { return !applies(trouble.first); });
+    std::erase_if(ongoing_, [this](const auto& trouble) {
+        // A renamed camera has a new recorder, which tells of any trouble afresh.
+        const bool renamed = trouble.first.first == "recording.stopped" &&
+                             settings_.nameOf(trouble.first.second) != trouble.second.subject.name;
+        return renamed || !applies(trouble.first);
+    });
     emit changed();
 }
 

@@ -179,6 +179,21 @@ const char* nameOf(Coverage state) {
     return names.at(static_cast<std::size_t>(state));
 }
 
+QString whyNoFootage(const CoverageSpan& span) {
+    switch (span.state) {
+    case Coverage::Recorded:
+        return "the footage is still on its way to the disk";
+    case Coverage::Idle:
+        return "the camera was watched, and there was nothing to record";
+    case Coverage::Off:
+        return "the camera was paused, or not set to record";
+    case Coverage::Lost:
+        return "the camera was lost: " + span.reason;
+    default:
+        return span.reason;
+    }
+}
+
 QJsonObject toJson(const CoverageSpan& span, const QString& camera) {
     QJsonObject json{
         {"camera", camera}, {"from", isoTime(span.from)}, {"to", isoTime(span.to)}, {"state", nameOf(span.state)}};

@@ -67,6 +67,8 @@ inline constexpr qint64 coverageMargin = 15'000;
 [[nodiscard]] CoverageSpans coverageOf(const LedgerRows& rows, WallTime from, WallTime to, WallTime present);
 
 [[nodiscard]] const char* nameOf(Coverage state);
+/// Why a span has no footage, for any state.
+[[nodiscard]] QString whyNoFootage(const CoverageSpan& span);
 /// A line of `--report`.
 [[nodiscard]] QJsonObject toJson(const CoverageSpan& span, const QString& camera);
 

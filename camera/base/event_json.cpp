@@ -30,6 +30,7 @@ struct PublicForm {
     }
     Json operator()(const event::ConnectionClosed&) { return {}; }
     Json operator()(const event::StallEnded&) { return {}; }
+    Json operator()(const event::MotionSpread&) { return {}; }
     Json operator()(const event::ConditionChanged&) { return {}; }
     Json operator()(const event::MotionStarted&) { return line("motion.start"); }
     Json operator()(const event::MotionEnded&) { return line("motion.end"); }

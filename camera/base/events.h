@@ -8,6 +8,7 @@
 #include <QStringList>
 
 #include "camera/base/coverage.h"
+#include "camera/base/motion_grid.h"
 #include <variant>
 
 namespace watchpost {
@@ -29,7 +30,8 @@ struct CameraStats {
     bool live, motion;
     qint64 received, decoded, analysed, shown, shed, mainReceived, mainDecoded;
 };
-/// These three have no public form.
+/// These four have no public form.
+struct MotionSpread { CameraRef camera; MotionGrid grid; };
 struct ConnectionClosed { std::uint64_t cancellation; Duration took; };
 /// A stalled connection has delivered again, after this long a silence.
 struct StallEnded { CameraRef camera; Duration length; };
@@ -76,7 +78,7 @@ using Event = std::variant<
     event::UploadSkipped, event::UploadParked, event::UplinkDown, event::UplinkUp, event::DiskAlarm, event::DiskOk,
     event::RetentionPaused, event::RetentionResumed, event::ClockStepped, event::ConfigReloaded, event::ConfigRejected,
     event::ShutdownDone, event::StallEnded, event::ConditionChanged, event::AlertSent, event::AlertFailed,
-    event::StationInterrupted, event::ObjectStarted, event::ObjectEnded, event::DetectionFailed>;
+    event::StationInterrupted, event::ObjectStarted, event::ObjectEnded, event::DetectionFailed, event::MotionSpread>;
 
 /// Use it from the runtime's thread.
 class EventBus final : public QObject {

@@ -34,16 +34,13 @@ void writeAtomically(const QString& path, const QByteArray& bytes, Readers reade
         throw Fault(Fault::Step::Disk, "cannot write " + path + ": " + file.errorString());
 }
 
-void copyAtomically(const QString& from, const QString& to, const std::stop_token& stop) {
-    QFile source(from);
-    QSaveFile copy(to);
-    bool going = source.open(QIODevice::ReadOnly) && copy.open(QIODevice::WriteOnly);
-    while (going && !source.atEnd() && !stop.stop_requested())
-        going = copy.write(source.read(1 << 20)) > 0;
-    if (!going || stop.stop_requested() || !copy.commit())
-        throw Fault(Fault::Step::Stream,
-                    "cannot copy to " + to + ": " +
-                        (source.error() != QFile::NoError ? source.errorString() : copy.errorString()));
+QString unusedPath(const QString& path) {
+    const QFileInfo wanted(path);
+    QString unused = path;
+    for (int number = 2; QFileInfo::exists(unused); ++number)
+        unused =
+            wanted.path() + '/' + wanted.completeBaseName() + '_' + QString::number(number) + '.' + wanted.suffix();
+    return unused;
 }
 
 } // namespace watchpost

@@ -5,8 +5,6 @@
 
 #include <QString>
 
-#include <stop_token>
-
 namespace watchpost {
 
 enum class Readers : std::uint8_t { Owner, Usual };
@@ -14,8 +12,8 @@ enum class Readers : std::uint8_t { Owner, Usual };
 void makeFolderOf(const QString& path);
 /// The bytes are on the disk before the name appears.
 void writeAtomically(const QString& path, const QByteArray& bytes, Readers readers = Readers::Usual);
-/// The copy appears only if it is whole.
-void copyAtomically(const QString& from, const QString& to, const std::stop_token& stop);
+/// The path, or if a file has it, the same with a number.
+[[nodiscard]] QString unusedPath(const QString& path);
 /// Whether the path still names the file or folder that was opened.
 [[nodiscard]] bool leadsTo(const QString& path, const Descriptor& opened);
 /// Throws for the current `errno`.

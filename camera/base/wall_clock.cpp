@@ -32,4 +32,10 @@ void shiftClocks(Milliseconds wallBy, Milliseconds uptimeBy) {
     uptimeShift += uptimeBy.count();
 }
 
+QString localIsoTime(WallTime time) {
+    const int offset = QDateTime::fromMSecsSinceEpoch(time).offsetFromUtc();
+    return isoTime(time + (offset * 1000LL)).chopped(1) + (offset < 0 ? '-' : '+') +
+           QTime(0, 0).addSecs(std::abs(offset)).toString("HH:mm");
+}
+
 } // namespace watchpost

@@ -4,11 +4,21 @@
 #include "core/clock.h"
 
 #include <QString>
+#include <limits>
 
 namespace watchpost {
 
 /// Milliseconds since 1970, UTC.
 using WallTime = qint64;
+
+struct TimeRange {
+    WallTime from = 0;
+    WallTime to = std::numeric_limits<WallTime>::max() / 2;
+
+    bool operator==(const TimeRange&) const = default;
+    [[nodiscard]] qint64 length() const { return to - from; }
+    [[nodiscard]] bool holds(WallTime time) const { return time >= from && time < to; }
+};
 
 /// Any thread, as are the rest.
 [[nodiscard]] WallTime wallTimeNow();
@@ -17,6 +27,8 @@ using WallTime = qint64;
 [[nodiscard]] Milliseconds uptime();
 /// ISO 8601 in UTC, with milliseconds.
 [[nodiscard]] QString isoTime(WallTime time);
+/// The same in local time, with its offset.
+[[nodiscard]] QString localIsoTime(WallTime time);
 
 /// For tests: moves what `wallTimeNow` and `uptime` tell, for the whole process.
 void shiftClocks(Milliseconds wallBy, Milliseconds uptimeBy = {});

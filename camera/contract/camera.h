@@ -9,6 +9,8 @@
 
 namespace watchpost {
 
+class SoundQueue;
+
 /// The grid shows the watched stream, which is the sub-stream if there is one, and the camera's state is that
 /// stream's. Beside a sub-stream, the main one runs only while it is recorded or enlarged.
 enum class StreamKind : std::uint8_t { Watched, Main };
@@ -33,6 +35,7 @@ struct CameraActivity {
     bool shedding = false; ///< This computer had to drop frames in the last second.
     bool recording = false;
     QString recordingProblem; ///< Why it is not recorded as it should be.
+    bool hasSound = false;
 };
 
 class Camera : public QObject {
@@ -51,6 +54,8 @@ public:
     [[nodiscard]] virtual std::vector<QRectF> motionBoxes() const = 0;
     [[nodiscard]] virtual std::vector<Detection> objects() const = 0;
     virtual void setEnlarged(bool enlarged) = 0;
+    /// Its sound goes there, if it has any. Null for nobody.
+    virtual void setListener(std::shared_ptr<SoundQueue> listener) = 0;
 
 signals:
     void statusChanged();

@@ -4,14 +4,18 @@
 
 namespace watchpost {
 
-const Catalogue::Segment* Catalogue::clipFrom(const QString& camera, WallTime time) const {
-    if (!cameras.contains(camera))
-        return nullptr;
-    const auto& clips = cameras.at(camera).clips;
-    const auto next = std::ranges::upper_bound(clips, time, {}, &Segment::start);
-    if (next != clips.begin() && std::prev(next)->end > time)
-        return &*std::prev(next);
-    return next != clips.end() ? &*next : nullptr;
+void Catalogue::listEvents() {
+    events.clear();
+    for (const auto& [name, timeline] : cameras) {
+        for (const Segment& outage : timeline.outages)
+            events.push_back({name, false, outage});
+        for (const Segment& motion : timeline.motions) {
+            events.push_back({name, true, motion});
+            labels += motion.labels;
+        }
+    }
+    labels.removeDuplicates();
+    std::ranges::sort(events, std::greater(), [](const Event& one) { return one.segment.start; });
 }
 
 } // namespace watchpost

@@ -1,7 +1,10 @@
-// All that there is to review, in memory and in order of time.
+// What there is to review in a range of time.
 #pragma once
 
-#include "camera/base/wall_clock.h"
+#include "camera/base/motion_grid.h"
+#include "camera/base/protected_range.h"
+
+#include <QStringList>
 
 #include <map>
 #include <vector>
@@ -9,28 +12,50 @@
 namespace watchpost {
 
 struct Catalogue {
+    /// Of each camera; the newest are given.
+    static constexpr int mostEvents = 20'000;
+
     struct Segment {
         WallTime start = 0;
         WallTime end = 0;
-        QString text; ///< A clip's file, the snapshot of a motion, or the reason for an outage.
+        QString text; ///< The snapshot of a motion, or the reason for an outage.
         QStringList labels;
+        MotionGrid grid;
     };
+
+    /// Each in order of time.
     struct Timeline {
         std::vector<Segment> clips;
         std::vector<Segment> motions;
         std::vector<Segment> outages;
     };
+
     struct Event {
         QString camera;
         bool motion = true; ///< Otherwise an outage.
         Segment segment;
     };
 
-    /// The clip that covers the time, or else the next one.
-    [[nodiscard]] const Segment* clipFrom(const QString& camera, WallTime time) const;
+    /// Fills `events` and `labels` from the timelines.
+    void listEvents();
 
-    std::map<QString, Timeline> cameras; ///< By the name that each has now.
+    QStringList names;                   ///< Of every camera that there is or was.
+    std::map<QString, Timeline> cameras; ///< Those that have anything in the range, by name.
     std::vector<Event> events;           ///< Newest first.
+    QStringList labels;
+    std::vector<ProtectedRange> protectedRanges; ///< All of them, whatever the range.
+};
+
+/// Each part that is empty lets all through.
+struct EventFilter {
+    [[nodiscard]] bool admits(const QString& name, const Catalogue::Segment& motion) const {
+        return (camera.isEmpty() || name == camera) && (label.isEmpty() || motion.labels.contains(label)) &&
+               (place.empty() || place.meets(motion.grid));
+    }
+
+    QString camera;
+    QString label;
+    MotionGrid place;
 };
 
 } // namespace watchpost

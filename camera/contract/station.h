@@ -5,8 +5,8 @@
 #include "camera/base/events.h"
 #include "camera/base/progress.h"
 #include "camera/contract/camera.h"
-#include "camera/contract/catalogue.h"
 #include "camera/contract/findings.h"
+#include "camera/contract/footage.h"
 #include "camera/contract/health.h"
 #include "camera/contract/lanes.h"
 #include "camera/contract/log_entry.h"
@@ -48,21 +48,7 @@ struct StationStatus {
     QString modelProblem;
 };
 
-/// Reads the frames of recordings for one player, one at a time.
-class Playback {
-public:
-    struct Frame {
-        QImage picture; ///< Null if the file holds none.
-        Milliseconds time{};
-        std::optional<Milliseconds> next; ///< Empty for the last.
-    };
-
-    virtual ~Playback() = default;
-    /// The one that is showing at this time from the clip's start, as large as fits the box.
-    virtual Async<Frame> frameAt(QString clip, Milliseconds time, QSize box) = 0;
-};
-
-class Station : public QObject {
+class Station : public QObject, public Footage {
     Q_OBJECT
 public:
     [[nodiscard]] virtual const Settings& settings() const = 0;
@@ -91,12 +77,6 @@ public:
     /// By id.
     virtual Async<std::map<qint64, LogEntry>> readLog() = 0;
     virtual Async<Health> readHealth(WallTime from, WallTime to) = 0;
-
-    virtual Async<std::shared_ptr<const Catalogue>> readCatalogue() = 0;
-    /// The paths of these three are the catalogue's.
-    virtual Async<QImage> thumbnail(QString snapshot, QSize size) = 0;
-    [[nodiscard]] virtual std::shared_ptr<Playback> openPlayback() = 0;
-    virtual Async<> exportClip(QString clip, QString to) = 0;
 
     /// It takes the path and the deadlines that the camera would.
     virtual Async<Probe> testCamera(CameraSettings camera, QString url, QSize previewSize) = 0;

@@ -37,6 +37,7 @@ Async<std::vector<Detection>> ModelPool::Turn::detect(FramePtr frame) {
         copy_->hasWorked = true;
         pool_.problem_.clear();
     } else {
+        copy_->hasFailed = true;
         pool_.problem_ = found.errorAs<TimeoutError>()
                              ? "the model took longer than " + spoken(budget.limit()) + " (detect deadline)"
                              : explain(found.error());
@@ -82,7 +83,7 @@ Async<> ModelPool::keepLoaded(QString model) {
         }
         if (copy->hasWorked)
             backoff.reset();
-        else
+        else if (copy->hasFailed || !loaded.ok())
             co_await rest(backoff.next());
     }
 }

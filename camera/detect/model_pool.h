@@ -55,6 +55,7 @@ private:
         std::shared_ptr<ModelProcess> process; ///< Null once it has failed.
         bool taken = false;
         bool hasWorked = false;
+        bool hasFailed = false; ///< And was not merely cancelled.
     };
 
     Async<> keepLoaded(QString model);

@@ -12,6 +12,13 @@ QString shownName(const QString& id, const Settings& settings) {
     return settings.camera(id) ? id + " (removed)" : id;
 }
 
+QString idOfShown(const QString& name, const Settings& settings) {
+    if (const CameraSettings* camera = settings.camera(name))
+        return camera->id();
+    const QString id = name.section(' ', 0, -2);
+    return !id.isEmpty() && shownName(id, settings) == name ? id : name;
+}
+
 QStringList shownIds(const QStringList& inIndex, const Settings& settings) {
     QStringList ids = settings.cameraIds();
     for (const QString& id : inIndex) {

@@ -2,6 +2,7 @@
 
 #include "camera/history/camera_names.h"
 #include "camera/storage/ledger_reader.h"
+#include "camera/storage/protection.h"
 #include "camera/storage/records.h"
 
 namespace watchpost {
@@ -10,15 +11,34 @@ namespace {
 /// A motion's snapshot may be of the frame that raised it, which arrived a moment earlier.
 constexpr WallTime snapshotLead = 1500;
 
-/// The sub-stream stands in for a stalled main stream, which may then deliver those seconds after all.
-void dropCovered(std::vector<Catalogue::Segment>& clips) {
-    std::ranges::sort(clips, {}, &Catalogue::Segment::start);
-    std::vector<Catalogue::Segment> kept;
-    for (Catalogue::Segment& clip : clips) {
-        if (kept.empty() || clip.end > kept.back().end)
-            kept.push_back(std::move(clip));
+Catalogue::Segment segmentOf(const StoredMotion& motion) {
+    return {motion.start, motion.end, {}, motion.labels, motion.grid};
+}
+
+/// Clips may overlap, as when the sub-stream has stood in for a main stream that then delivered after all.
+std::vector<Catalogue::Segment> joined(const CoverageSpans& recorded, TimeRange range, qint64 resolution) {
+    std::vector<Catalogue::Segment> clips;
+    for (const CoverageSpan& span : recorded) {
+        if (span.to < range.from)
+            continue;
+        const bool covered = !clips.empty() && span.to <= clips.back().end;
+        if (covered || (resolution > 0 && !clips.empty() && span.from - clips.back().end < resolution))
+            clips.back().end = std::max(clips.back().end, span.to);
+        else
+            clips.push_back({span.from, span.to});
     }
-    clips = std::move(kept);
+    return clips;
+}
+
+std::vector<StoredMotion> motionsIn(LedgerReader& ledger, const QString& id, TimeRange range) {
+    std::vector<StoredMotion> motions;
+    ledger.forEachMotion(id, {0, range.to}, true, [&](const StoredMotion& motion) {
+        if (motion.end >= range.from)
+            motions.push_back(motion);
+        return motion.start > range.from && motions.size() < Catalogue::mostEvents;
+    });
+    std::ranges::reverse(motions);
+    return motions;
 }
 
 /// An event with labels saves its best frame after the first.
@@ -46,40 +66,50 @@ std::vector<Catalogue::Segment> outagesOf(const CoverageSpans& states) {
 
 } // namespace
 
-Catalogue readCatalogue(Store& store, const Settings& settings) {
-    std::map<QString, QString> names;
-    const auto nameOf = [&](const QString& id) -> const QString& {
-        return names.contains(id) ? names[id] : names[id] = shownName(id, settings);
-    };
-    Catalogue catalogue;
+Catalogue readCatalogue(const QString& dataFolder, const Settings& settings, TimeRange range, qint64 resolution) {
+    LedgerReader ledger(dataFolder);
     std::map<QString, std::vector<Catalogue::Segment>> snapshots;
-    for (const StoredFile& file : store.reviewable()) {
-        const QString& name = nameOf(file.camera);
-        (file.kind == FileKind::Clip ? catalogue.cameras[name].clips : snapshots[name])
-            .push_back({file.start, file.end, store.pathOf(file)});
+    for (const StoredFile& file : ledger.motionSnapshots({range.from - coverageMargin, range.to + coverageMargin}))
+        snapshots[file.camera].push_back({file.start, file.start, dataFolder + '/' + file.path});
+    Catalogue catalogue;
+    for (const QString& id : shownIds(ledger.cameras(), settings)) {
+        const LedgerRows rows = ledger.rows(id, range.from, range.to);
+        Catalogue::Timeline timeline{.clips = joined(rows.recorded, range, resolution),
+                                     .outages = outagesOf(rows.states)};
+        for (const StoredMotion& motion : motionsIn(ledger, id, range))
+            timeline.motions.emplace_back(segmentOf(motion)).text = snapshotOf(motion, snapshots[id]);
+        const bool hasAny = !timeline.clips.empty() || !timeline.motions.empty() || !timeline.outages.empty();
+        if (hasAny)
+            catalogue.cameras[shownName(id, settings)] = std::move(timeline);
+        if (hasAny || settings.cameraWithId(id) || ledger.diskShare(id).bytes > 0)
+            catalogue.names << shownName(id, settings);
     }
-    for (auto& [name, timeline] : catalogue.cameras)
-        dropCovered(timeline.clips);
-
-    for (const StoredMotion& stored : records::motions(store.index)) {
-        const QString& name = nameOf(stored.camera);
-        catalogue.cameras[name].motions.push_back(
-            {stored.start, stored.end, snapshotOf(stored, snapshots[name]), stored.labels});
-    }
-    LedgerReader ledger(store.folder());
-    for (const QString& id : ledger.cameras()) {
-        if (auto outages = outagesOf(ledger.rows(id, 0, ledger.present()).states); !outages.empty())
-            catalogue.cameras[nameOf(id)].outages = std::move(outages);
-    }
-    catalogue.cameras.erase(QString());
-    for (const auto& [name, timeline] : catalogue.cameras) {
-        for (const bool motion : {true, false}) {
-            for (const Catalogue::Segment& segment : motion ? timeline.motions : timeline.outages)
-                catalogue.events.push_back({name, motion, segment});
-        }
-    }
-    std::ranges::sort(catalogue.events, std::greater(), [](const Catalogue::Event& one) { return one.segment.start; });
+    catalogue.listEvents();
+    catalogue.protectedRanges = protection::read(dataFolder);
+    for (ProtectedRange& one : catalogue.protectedRanges)
+        one.camera = shownName(one.camera, settings).isEmpty() ? one.camera : shownName(one.camera, settings);
     return catalogue;
+}
+
+std::optional<Catalogue::Event> findEvent(const QString& dataFolder, const Settings& settings, WallTime from,
+                                          Direction direction, const EventFilter& filter) {
+    LedgerReader ledger(dataFolder);
+    const bool back = direction == Direction::Back;
+    TimeRange range = back ? TimeRange{.to = from} : TimeRange{.from = from + 1};
+    std::optional<Catalogue::Event> nearest;
+    for (const QString& id : shownIds(ledger.cameras(), settings)) {
+        const QString name = shownName(id, settings);
+        if (!filter.camera.isEmpty() && name != filter.camera)
+            continue;
+        ledger.forEachMotion(id, range, back, [&](const StoredMotion& motion) {
+            if (!filter.admits(name, segmentOf(motion)))
+                return true;
+            nearest = {name, true, segmentOf(motion)};
+            (back ? range.from : range.to) = motion.start;
+            return false;
+        });
+    }
+    return nearest;
 }
 
 } // namespace watchpost

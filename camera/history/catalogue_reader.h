@@ -1,13 +1,14 @@
-// Makes the catalogue from the index.
+// Reads what Review shows out of the index. Calls block, and hold up no recorder.
 #pragma once
 
-#include "camera/contract/catalogue.h"
+#include "camera/contract/footage.h"
 #include "camera/settings/settings.h"
-#include "camera/storage/store.h"
 
 namespace watchpost {
 
-/// Blocks. Clips that are still being written are in it too, and the demo's cameras only while the demo runs.
-[[nodiscard]] Catalogue readCatalogue(Store& store, const Settings& settings);
+[[nodiscard]] Catalogue readCatalogue(const QString& dataFolder, const Settings& settings, TimeRange range = {},
+                                      qint64 resolution = 0);
+[[nodiscard]] std::optional<Catalogue::Event> findEvent(const QString& dataFolder, const Settings& settings,
+                                                        WallTime from, Direction direction, const EventFilter& filter);
 
 } // namespace watchpost

@@ -18,6 +18,10 @@ Journal::Journal(Archive& archive, const EventBus& events) : archive_(archive) {
             closed_.push_back(latest_[motion.camera.id] = ended.mapped().untilNow());
     });
     events.on<event::ObjectStarted>(this, [this](const auto& object) { addLabel(object.camera.id, object.label); });
+    events.on<event::MotionSpread>(this, [this](const auto& spread) {
+        if (open_.contains(spread.camera.id))
+            open_[spread.camera.id].stored.grid.add(spread.grid);
+    });
 }
 
 /// A busy model may label an event after its end.

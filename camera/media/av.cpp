@@ -42,18 +42,23 @@ void captureAvLog() {
 
 QString lastAvComplaint() { return redact(QString::fromUtf8(lastComplaint.data()).trimmed()); }
 
-AvPtr<AVFormatContext> openVideoFile(const QString& path) {
+AvPtr<AVFormatContext> openClip(const QString& path) {
     captureAvLog();
     AVDictionary* options = nullptr;
     av_dict_set(&options, "protocol_whitelist", "file", 0);
     AVFormatContext* opened = nullptr;
-    int code = avformat_open_input(&opened, ("file:" + path).toUtf8().constData(), nullptr, &options);
+    const int code = avformat_open_input(&opened, ("file:" + path).toUtf8().constData(), nullptr, &options);
     av_dict_free(&options);
     AvPtr<AVFormatContext> input(opened);
     if (code < 0)
         throw Fault(Fault::Step::Path, "cannot open " + path + ": " + avErrorText(code));
-    code = avformat_find_stream_info(opened, nullptr);
-    if (code < 0 || av_find_best_stream(opened, AVMEDIA_TYPE_VIDEO, -1, -1, nullptr, 0) < 0)
+    return input;
+}
+
+AvPtr<AVFormatContext> openVideoFile(const QString& path) {
+    AvPtr<AVFormatContext> input = openClip(path);
+    if (avformat_find_stream_info(input.get(), nullptr) < 0 ||
+        av_find_best_stream(input.get(), AVMEDIA_TYPE_VIDEO, -1, -1, nullptr, 0) < 0)
         throw Fault(Fault::Step::Codec, path + " holds no video");
     return input;
 }

@@ -37,5 +37,7 @@ void captureAvLog();
 
 /// Opens a local video file, and nothing that it may point to. Throws a `Fault`.
 [[nodiscard]] AvPtr<AVFormatContext> openVideoFile(const QString& path);
+/// The same for one of our own clips, whose header says all: no frame is decoded to learn more.
+[[nodiscard]] AvPtr<AVFormatContext> openClip(const QString& path);
 
 } // namespace watchpost

@@ -15,6 +15,7 @@ public:
     /// Blocks. Empty at the end or on an error, which `lastCode` tells apart.
     std::optional<Packet> next();
     [[nodiscard]] int lastCode() const { return lastCode_; }
+    [[nodiscard]] std::shared_ptr<const Track> video() const { return video_; }
 
 private:
     AVFormatContext& input_;

@@ -76,7 +76,8 @@ int ClipWriter::open(const Track& video, const Track* audio, const VideoFormat& 
 
     check(avio_open(&output->pb, ("file:" + path_).toUtf8().constData(), AVIO_FLAG_WRITE));
     AVDictionary* options = nullptr;
-    av_dict_set(&options, "movflags", "empty_moov+default_base_moof+frag_custom", 0);
+    // Without frag_discont, the first sound would be moved to the clip's start, and all the rest with it.
+    av_dict_set(&options, "movflags", "empty_moov+default_base_moof+frag_custom+frag_discont", 0);
     // Left alone, FFmpeg would take the first sound, which is written before the first held frame, for time zero.
     av_dict_set(&options, "use_editlist", "0", 0);
     output->avoid_negative_ts = AVFMT_AVOID_NEG_TS_MAKE_NON_NEGATIVE;

@@ -88,6 +88,13 @@ void RecordingWorker::noteDiskTrouble(const QString& trouble) {
         diskProblem_ = trouble;
 }
 
+void RecordingWorker::setScheduled(bool scheduled) {
+    if (scheduled != unscheduledSince_.has_value())
+        return;
+    unscheduledSince_ = scheduled ? std::nullopt : std::optional(recording() ? now() : TimePoint::min());
+    steer();
+}
+
 void RecordingWorker::noteMotion(TimePoint time) {
     lastMotion_ = std::max(lastMotion_.value_or(time), time);
     steer();
@@ -108,7 +115,9 @@ void RecordingWorker::steer() {
     if (!recorder_)
         return;
     recorder_->configure(storage_, limits_[Limit::Disk]);
-    recorder_->recordUntil(wantedUntil(mode_, lastMotion_, storage_.postRoll), undecidedEvent_);
+    recorder_->recordUntil(
+        std::min(wantedUntil(mode_, lastMotion_, storage_.postRoll), unscheduledSince_.value_or(TimePoint::max())),
+        undecidedEvent_);
 }
 
 bool RecordingWorker::recording() const { return recorder_ && recorder_->recording(); }

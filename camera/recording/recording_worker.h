@@ -20,6 +20,8 @@ public:
     /// Until cancelled; then the clip is finished under a shield, within the cleanup budget.
     Async<> run();
 
+    /// Outside its schedule the recorder keeps only its pre-roll, so that it can begin on time.
+    void setScheduled(bool scheduled);
     void noteMotion(TimePoint time);
     /// For an event that may turn out to be wanted.
     void keepPreRollOf(std::optional<TimePoint> eventStart);
@@ -49,6 +51,7 @@ private:
     std::shared_ptr<Recorder> recorder_;
     std::optional<TimePoint> lastMotion_;
     std::optional<TimePoint> undecidedEvent_;
+    std::optional<TimePoint> unscheduledSince_;
     QString diskProblem_;
     TimePoint lastDiskTrouble_;
     QString problem_;

@@ -116,6 +116,13 @@ QStringList readLabels(ConfigSection& section) {
     return labels;
 }
 
+std::optional<Schedule> readSchedule(ConfigSection& section) try {
+    const std::optional<QStringList> lines = section.texts("schedule");
+    return lines ? std::optional(Schedule(*lines)) : std::nullopt;
+} catch (const Fault& fault) {
+    section.fail("schedule", QString("schedule: %1").arg(fault.what()));
+}
+
 CameraSettings readCamera(ConfigSection& section, QStringList& names, QStringList& ids) {
     CameraSettings camera;
     camera.name = readName(section, "name", names);
@@ -132,6 +139,9 @@ CameraSettings readCamera(ConfigSection& section, QStringList& names, QStringLis
     camera.transport = section.choice<Transport>("transport", {"tcp", "udp"});
     camera.record = section.choice<Recording>("record", {"motion", "always", "off", "objects"});
     camera.objects = readLabels(section);
+    if (section.find("keep_days"))
+        camera.keepDays = section.number("keep_days", 0, 0, 36500);
+    camera.schedule = readSchedule(section);
     camera.snapshotEvery = section.span("snapshot_every_s", camera.snapshotEvery, 0s, 24h * 7);
     camera.poll = section.span("poll_ms", camera.poll, 20ms, 1h);
     camera.paused = section.flag("paused", false);
@@ -214,6 +224,7 @@ void readStorage(ConfigSection& section, StorageSettings& storage) {
     storage.keepDays = section.number("keep_days", storage.keepDays, 0, 36500);
     storage.mostGigabytes = section.number("max_gb", storage.mostGigabytes, 0, 1e6);
     storage.freeGigabytes = section.number("min_free_gb", storage.freeGigabytes, 0, 1e6);
+    storage.folder = section.path("folder");
 }
 
 toml::table parseToml(const QByteArray& text, const QString& path) {

@@ -24,7 +24,8 @@ public:
     }
 
     const toml::node* find(const char* key) {
-        known_ << key;
+        if (!known_.contains(key))
+            known_ << key;
         return table_.get(key);
     }
 

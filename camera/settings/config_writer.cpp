@@ -90,6 +90,8 @@ void writeCamera(Writer& out, const CameraSettings& camera) {
     out.putIf(camera.transport == Transport::Udp, "transport", "\"udp\"");
     out.put("record", QStringList{"", "always", "off", "objects"}.at(static_cast<int>(camera.record)));
     out.putList(camera.objects != standard.objects, "objects", camera.objects);
+    out.put("keep_days", camera.keepDays.value_or(-1), -1);
+    out.putList(camera.schedule.has_value(), "schedule", camera.schedule ? camera.schedule->lines() : QStringList());
     out.put("snapshot_every_s", camera.snapshotEvery, standard.snapshotEvery);
     out.put("poll_ms", camera.poll, standard.poll);
     out.putIf(camera.paused, "paused", "true");
@@ -141,6 +143,7 @@ void writeStorage(Writer& out, const StorageSettings& storage) {
     out.put("keep_days", storage.keepDays, standard.keepDays);
     out.put("max_gb", storage.mostGigabytes, standard.mostGigabytes);
     out.put("min_free_gb", storage.freeGigabytes, standard.freeGigabytes);
+    out.put("folder", storage.folder);
 }
 
 } // namespace

@@ -37,6 +37,8 @@ struct LimitInfo {
 /// The two who may cancel a branch of a stall's race.
 inline constexpr const char* stallRace = "race";
 inline constexpr const char* secondConnection = "second connection";
+/// Cancels a seek whose picture is no longer wanted.
+inline constexpr const char* newerSeek = "newer seek";
 
 inline constexpr Milliseconds shortestLimit = 1ms;
 inline constexpr Milliseconds longestLimit = 24h;

@@ -40,8 +40,10 @@ WATCHPOST_LIMIT(Disk, "disk_ms", "disk", 10s, Background,
                 QT_TRANSLATE_NOOP("Limits", "One short use of the disk or the index"),)
 WATCHPOST_LIMIT(Reconcile, "reconcile_ms", "reconcile", 1h, Background,
                 QT_TRANSLATE_NOOP("Limits", "Comparing the index with the files"),)
-WATCHPOST_LIMIT(Export, "export_ms", "export", 10min, Background,
-                QT_TRANSLATE_NOOP("Limits", "Exporting a clip or the log"),)
+WATCHPOST_LIMIT(Export, "export_ms", "export", 1h, Background,
+                QT_TRANSLATE_NOOP("Limits", "Exporting a range of one camera, or the log"),)
+WATCHPOST_LIMIT(Seek, "seek_ms", "seek", 10s, Background,
+                QT_TRANSLATE_NOOP("Limits", "Finding one picture, or a moment of sound, in the recordings"), .follows = Limit::Disk)
 WATCHPOST_LIMIT(Model, "model_ms", "model", 1min, Background,
                 QT_TRANSLATE_NOOP("Limits", "Loading the model that finds objects"),)
 WATCHPOST_LIMIT(Download, "download_ms", "download", 10min, Background,

@@ -11,10 +11,10 @@ concept Is = std::same_as<std::remove_const_t<T>, Plain>;
 
 auto fieldsOf(Is<CameraSettings> auto& camera) {
     auto& [name, url, subUrl, access, transport, record, snapshotEvery, poll, paused, motion, limits, origin, id,
-           objects] = camera;
+           objects, keepDays, schedule] = camera;
     auto& [sensitivity, zones, masks] = motion;
     return std::tie(name, url, subUrl, access, transport, record, snapshotEvery, poll, paused, sensitivity, zones,
-                    masks, limits, origin, id, objects);
+                    masks, limits, origin, id, objects, keepDays, schedule);
 }
 
 auto fieldsOf(Is<UplinkSettings> auto& uplink) {
@@ -29,9 +29,9 @@ auto fieldsOf(Is<AlertSettings> auto& alert) {
 
 auto fieldsOf(Is<Settings> auto& settings) {
     auto& [station, limits, storage, cameras, uplinks, alerts, heartbeat, model] = settings;
-    auto& [preRoll, postRoll, clipLength, keepDays, mostGigabytes, freeGigabytes] = storage;
-    return std::tie(station, limits, preRoll, postRoll, clipLength, keepDays, mostGigabytes, freeGigabytes, cameras,
-                    uplinks, alerts, heartbeat.url, heartbeat.every, model);
+    auto& [preRoll, postRoll, clipLength, keepDays, mostGigabytes, freeGigabytes, folder] = storage;
+    return std::tie(station, limits, preRoll, postRoll, clipLength, keepDays, mostGigabytes, freeGigabytes, folder,
+                    cameras, uplinks, alerts, heartbeat.url, heartbeat.every, model);
 }
 
 template <class T>

@@ -7,6 +7,7 @@
 #include <QPolygonF>
 
 #include "camera/base/objects.h"
+#include "camera/settings/schedule.h"
 #include <QStringList>
 #include <optional>
 #include <vector>
@@ -40,10 +41,13 @@ struct CameraSettings {
     Origin origin = Origin::File;
     QString ownId;                       ///< Empty while the name serves as the id.
     QStringList objects = usualLabels(); ///< The labels that count.
+    std::optional<double> keepDays;      ///< In place of the station's.
+    std::optional<Schedule> schedule;    ///< When it records and raises motion alerts; always, with none.
     bool operator==(const CameraSettings&) const = default;
 
     /// Names its folder, index rows, uploads and topics.
     [[nodiscard]] const QString& id() const { return ownId.isEmpty() ? name : ownId; }
+    [[nodiscard]] bool scheduledNow() const { return !schedule || schedule->covers(wallTimeNow()); }
 };
 
 struct UplinkSettings {
@@ -94,6 +98,7 @@ struct StorageSettings {
     double keepDays = 30;
     double mostGigabytes = 0; ///< Zero for no limit.
     double freeGigabytes = 1;
+    QString folder; ///< The data folder of the next start, unless --data-dir names one.
     bool operator==(const StorageSettings&) const = default;
 };
 

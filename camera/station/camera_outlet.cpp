@@ -11,6 +11,17 @@ namespace {
 constexpr Duration slowFrameGap = 700ms;
 constexpr Duration decodeAfterMotion = 1s;
 
+/// The frames between two keyframes may not have been seen, so each box is taken to have come from the nearest before.
+MotionGrid pathsBetween(const std::vector<QRectF>& before, const std::vector<QRectF>& after) {
+    MotionGrid grid;
+    for (const QRectF& box : after) {
+        const auto origin = std::ranges::min_element(
+            before, {}, [&](const QRectF& one) { return (one.center() - box.center()).manhattanLength(); });
+        grid.add(MotionGrid::of(origin != before.end() ? box | *origin : box));
+    }
+    return grid;
+}
+
 } // namespace
 
 /// One for each connection, so a reconnect starts from a fresh background and raises no event.
@@ -50,6 +61,8 @@ private:
         if (outlet_.keepsMovingFrames && exact.get() == &frame && !motion.boxes.empty())
             outlet_.movingFrames_ = {MovingFrame{exact, outlet_.screen.frameCaptured(), motion.boxes},
                                      outlet_.movingFrames_[0]};
+        if (motion.confirmed)
+            outlet_.grid_.add(pathsBetween(outlet_.boxes_, motion.boxes));
         outlet_.boxes_ = std::move(motion.boxes);
     }
 
@@ -131,6 +144,11 @@ bool CameraOutlet::hasMovingFrame(TimePoint oldest) const {
     const std::scoped_lock lock(mutex_);
     return std::ranges::any_of(movingFrames_,
                                [oldest](const MovingFrame& one) { return one.frame && one.captured >= oldest; });
+}
+
+MotionGrid CameraOutlet::takeGrid() {
+    const std::scoped_lock lock(mutex_);
+    return std::exchange(grid_, {});
 }
 
 } // namespace watchpost

@@ -1,6 +1,7 @@
 // What a camera does with a stream's frames and packets, on the stream's threads: look for motion, and record.
 #pragma once
 
+#include "camera/base/motion_grid.h"
 #include "camera/recording/recorder.h"
 #include "camera/settings/settings.h"
 #include "camera/video/outlet.h"
@@ -35,6 +36,8 @@ public:
     /// Whether the video since the last call made up for a silence of this length: it came late, and had no such pause.
     [[nodiscard]] bool caughtUp(Duration silence, Duration longestPause);
 
+    /// Where there has been motion since the last call.
+    MotionGrid takeGrid();
     /// The newest that nobody has taken, if it is no older than that.
     std::optional<MovingFrame> takeMovingFrame(TimePoint oldest);
     [[nodiscard]] bool hasMovingFrame(TimePoint oldest) const;
@@ -55,6 +58,7 @@ private:
     Recorder::Input input_ = Recorder::Input::Main;
     MotionSettings motionSettings_;
     std::vector<QRectF> boxes_;
+    MotionGrid grid_;
     /// Newest first. There are two, so that an event that has ended before its turn can still be seen twice.
     std::array<MovingFrame, 2> movingFrames_;
     std::optional<TimePoint> lastCaptured_;

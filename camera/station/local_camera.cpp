@@ -19,7 +19,8 @@ auto connectionOf(const CameraSettings& camera) {
 } // namespace
 
 LocalCamera::LocalCamera(const CameraSettings& camera, const Settings& station, const Services& services)
-    : outlet_(std::make_shared<CameraOutlet>(CameraOutlet::Role::Watched, services.decodeSlots)),
+    : events_(services.events),
+      outlet_(std::make_shared<CameraOutlet>(CameraOutlet::Role::Watched, services.decodeSlots)),
       mainOutlet_(std::make_shared<CameraOutlet>(CameraOutlet::Role::Main, services.decodeSlots)), feed_(outlet_),
       mainFeed_(mainOutlet_), reporter_({camera.id(), camera.name}, feed_, *outlet_, *mainOutlet_, services.events),
       condition_({camera.id(), camera.name}, services.events), snapshots_(feed_, services.archive),
@@ -60,6 +61,7 @@ bool LocalCamera::configure(const CameraSettings& camera, const Settings& statio
     outlet_->setMotionSettings(camera.motion);
     outlet_->keepsMovingFrames = objects_.enabled();
     motion_.takesSnapshots = !keepsOnlyObjects();
+    followSchedule();
     reviewCondition();
     changed_.notifyAll();
     return restart;
@@ -68,6 +70,23 @@ bool LocalCamera::configure(const CameraSettings& camera, const Settings& statio
 void LocalCamera::setEnlarged(bool enlarged) {
     enlarged_ = enlarged;
     changed_.notifyAll();
+}
+
+void LocalCamera::setListener(std::shared_ptr<SoundQueue> listener) {
+    listener_ = std::move(listener);
+    routeSound();
+}
+
+/// Many cameras have sound only on their main stream.
+void LocalCamera::routeSound() {
+    outlet_->setListener(listener_);
+    mainOutlet_->setListener(outlet_->hasSound ? nullptr : listener_);
+}
+
+void LocalCamera::followSchedule() {
+    scheduled_ = settings_.scheduledNow();
+    recording_.setScheduled(scheduled_);
+    snapshots_.keepsMotion = scheduled_ && settings_.record != Recording::Off;
 }
 
 Async<> LocalCamera::run() {
@@ -134,8 +153,8 @@ void LocalCamera::reviewRecording() {
 }
 
 void LocalCamera::reviewCondition() {
-    condition_.review({settings_.record, settings_.paused, feed_.status(), mainFeed_.status(), mainProblem_,
-                       recording_.diskProblem(), std::exchange(caughtUp_, false)});
+    condition_.review({scheduled_ ? settings_.record : Recording::Off, settings_.paused, feed_.status(),
+                       mainFeed_.status(), mainProblem_, recording_.diskProblem(), std::exchange(caughtUp_, false)});
 }
 
 void LocalCamera::followStatus() {
@@ -156,15 +175,20 @@ void LocalCamera::noteMotion() {
 }
 
 void LocalCamera::report() {
+    followSchedule();
+    routeSound();
     objects_.notice();
     noteMotion(); // A stalled connection's backlog may bring no live frame.
+    if (const MotionGrid grid = motion_.moving() ? outlet_->takeGrid() : MotionGrid(); !grid.empty())
+        events_.publish(event::MotionSpread{{settings_.id(), name()}, grid});
     reviewRecording();
     reviewCondition();
     reporter_.tellStatistics(motion_.moving());
 }
 
 CameraActivity LocalCamera::activity() const {
-    return {reporter_.framesPerSecond(), reporter_.shedding(), recording_.recording(), recording_.problem()};
+    return {reporter_.framesPerSecond(), reporter_.shedding(), recording_.recording(), recording_.problem(),
+            outlet_->hasSound || mainOutlet_->hasSound};
 }
 
 std::vector<QRectF> LocalCamera::motionBoxes() const {

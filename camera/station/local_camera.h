@@ -41,6 +41,7 @@ public:
     [[nodiscard]] std::vector<QRectF> motionBoxes() const override;
     [[nodiscard]] std::vector<Detection> objects() const override { return objects_.objects(); }
     void setEnlarged(bool enlarged) override;
+    void setListener(std::shared_ptr<SoundQueue> listener) override;
 
 private:
     [[nodiscard]] const Feed& feedOf(StreamKind stream) const { return stream == StreamKind::Main ? mainFeed_ : feed_; }
@@ -50,12 +51,15 @@ private:
     Async<> runFeed(Feed& feed, QString url);
     void attachRecorder(const std::shared_ptr<Recorder>& recorder);
     void noteMotion();
+    void followSchedule();
+    void routeSound();
     [[nodiscard]] bool keepsOnlyObjects() const { return settings_.record == Recording::Objects && objects_.enabled(); }
     void reviewRecording();
     void reviewCondition();
     void followStatus();
 
     CameraSettings settings_;
+    EventBus& events_;
     std::shared_ptr<CameraOutlet> outlet_;
     std::shared_ptr<CameraOutlet> mainOutlet_;
     Feed feed_;
@@ -71,6 +75,8 @@ private:
     bool caughtUp_ = false;
     bool recorderStarted_ = false;
     bool enlarged_ = false;
+    bool scheduled_ = true;
+    std::shared_ptr<SoundQueue> listener_;
 };
 
 } // namespace watchpost

@@ -1,46 +1,123 @@
 #include "camera/station/local_playback.h"
 
+#include "camera/history/camera_names.h"
+#include "camera/media/renderer.h"
+#include "camera/storage/ledger_reader.h"
 #include "camera/video/clip_reader.h"
+#include "camera/video/clip_sound.h"
 #include "core/thread_pool.h"
 
 namespace watchpost {
 namespace {
 
+using ClipPart = LedgerReader::ClipPart;
+
+/// Two clips in a row are dated up to this far apart, and no gap is shown between them.
+constexpr qint64 seamBetweenClips = 300;
+
+/// Goes from clip to clip of a camera, with the one that it is at kept open. Calls block.
+template <class Reader>
+struct OpenClip {
+    /// Returns whether there is footage at that time.
+    bool moveTo(const QString& folder, const QString& id, WallTime time) {
+        if (reader && id == camera && part.range.holds(time))
+            return true;
+        const std::vector<ClipPart> parts = LedgerReader(folder).clipParts(id, {time, time + seamBetweenClips});
+        if (parts.empty())
+            return false;
+        if (!reader || parts.front().path != part.path || parts.front().range != part.range) // It may have grown.
+            reader.emplace(parts.front().path);
+        camera = id;
+        part = parts.front();
+        return true;
+    }
+
+    std::atomic<bool> inUse = false;
+    QString camera;
+    ClipPart part;
+    std::optional<Reader> reader;
+    Renderer renderer;
+};
+
+Playback::Frame explainAbsence(const QString& folder, const QString& id, WallTime time) {
+    LedgerReader ledger(folder);
+    const std::optional<WallTime> next = ledger.nextFootage(id, time);
+    const CoverageSpan span = ledger.coverage(id, time, time + 1000).front();
+    return {
+        .shown = {time, std::min(span.to, next.value_or(span.to))}, .absence = whyNoFootage(span), .nextFootage = next};
+}
+
+Playback::Frame readFrame(OpenClip<ClipReader>& clip, const QString& folder, const Playback::Request& request,
+                          const std::stop_token& stop) {
+    if (!clip.moveTo(folder, request.camera, request.time))
+        return explainAbsence(folder, request.camera, request.time);
+    const WallTime start = clip.part.clipStart;
+    const Milliseconds offset(std::max(request.time, clip.part.range.from) - start);
+    const ClipReader::Shot shot = request.keyframe ? clip.reader->keyframeAt(offset) : clip.reader->at(offset, stop);
+    if (!shot.frame || stop.stop_requested())
+        return {.shown = {request.time, clip.part.range.to},
+                .absence = "the recording has no picture here",
+                .nextFootage = clip.part.range.to};
+    const WallTime end = std::min(shot.next ? start + shot.next->count() : clip.part.range.to, clip.part.range.to);
+    const QSize box = request.box.isEmpty() ? shownSizeOf(*shot.frame) : request.box;
+    return {.picture = toImage(clip.renderer.fit(*shot.frame, box, request.part)),
+            .shown = {start + shot.time.count(), request.keyframe ? request.time + 1 : end}};
+}
+
+QByteArray readSound(OpenClip<ClipSound>& clip, const QString& folder, const QString& id, TimeRange range) {
+    QByteArray samples;
+    for (WallTime time = range.from; time < range.to && clip.moveTo(folder, id, time);) {
+        const WallTime end = std::min(range.to, clip.part.range.to);
+        samples += clip.reader->read(Milliseconds(time - clip.part.clipStart), Milliseconds(end - time));
+        time = end;
+    }
+    return samples.leftJustified(range.length() * soundBytesPerMs, '\0');
+}
+
 class LocalPlayback final : public Playback, public std::enable_shared_from_this<LocalPlayback> {
 public:
-    explicit LocalPlayback(Budget& disk) : disk_(disk) {}
+    LocalPlayback(QString dataFolder, const Settings& settings, Budget& seek)
+        : folder_(std::move(dataFolder)), settings_(settings), seek_(seek) {}
 
-    Async<Frame> frameAt(QString clip, Milliseconds time, QSize box) override {
-        const auto self = shared_from_this(); // Its player may go while the thread is being stopped.
-        // The thread has the only claim until it is done, so a reader that is abandoned is never used again.
-        std::shared_ptr<OpenClip> open = std::exchange(open_, {});
-        if (!open || open->path != clip)
-            open = std::make_shared<OpenClip>(clip);
-        auto read = [open, time, box](std::stop_token stop) {
-            if (!open->reader)
-                open->reader.emplace(open->path);
-            const ClipReader::Shot shot = open->reader->at(time, stop);
-            return Frame{shot.frame ? open->renderer.render(*shot.frame, box) : QImage(), shot.time, shot.next};
-        };
-        const Frame frame = co_await timeout(disk_, thread_.run("the recording", std::move(read)));
-        open_ = open;
-        co_return frame;
+    Async<Frame> frameAt(Request request) override {
+        request.camera = idOfShown(request.camera, settings_);
+        return withClip(video_, [folder = folder_, request](auto& clip, const std::stop_token& stop) {
+            return readFrame(clip, folder, request, stop);
+        });
+    }
+
+    Async<QByteArray> soundOf(QString camera, TimeRange range) override {
+        return withClip(sound_, [folder = folder_, id = idOfShown(camera, settings_), range](
+                                    auto& clip, const std::stop_token&) { return readSound(clip, folder, id, range); });
     }
 
 private:
-    struct OpenClip {
-        QString path;
-        std::optional<ClipReader> reader;
-        Renderer renderer;
-    };
+    template <class Clip, class Work>
+    Async<std::invoke_result_t<Work, Clip&, std::stop_token>> withClip(std::shared_ptr<Clip>& kept, Work work) {
+        const auto self = shared_from_this(); // Its player may go while the thread is being stopped.
+        if (!kept || kept->inUse)             // A thread that was abandoned may still have it.
+            kept = std::make_shared<Clip>();
+        // The claim ends when the call is let go, whether or not it has run.
+        kept->inUse = true;
+        std::shared_ptr<Clip> claim(kept.get(), [owner = kept](Clip* clip) { clip->inUse = false; });
+        auto call = [clip = std::move(claim), work](const std::stop_token& stop) mutable {
+            return work(*std::exchange(clip, {}), stop);
+        };
+        co_return co_await timeout(seek_, thread_.run("the recording", std::move(call)));
+    }
 
-    Budget& disk_;
+    QString folder_;
+    const Settings& settings_;
+    Budget& seek_;
     ThreadPool thread_{1, 24h};
-    std::shared_ptr<OpenClip> open_;
+    std::shared_ptr<OpenClip<ClipReader>> video_;
+    std::shared_ptr<OpenClip<ClipSound>> sound_;
 };
 
 } // namespace
 
-std::shared_ptr<Playback> makeLocalPlayback(Budget& disk) { return std::make_shared<LocalPlayback>(disk); }
+std::shared_ptr<Playback> makeLocalPlayback(const QString& dataFolder, const Settings& settings, Budget& seek) {
+    return std::make_shared<LocalPlayback>(dataFolder, settings, seek);
+}
 
 } // namespace watchpost

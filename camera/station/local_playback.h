@@ -2,10 +2,12 @@
 #pragma once
 
 #include "camera/contract/station.h"
+#include "camera/settings/settings.h"
 
 namespace watchpost {
 
 /// The budget must outlive it.
-[[nodiscard]] std::shared_ptr<Playback> makeLocalPlayback(Budget& disk);
+[[nodiscard]] std::shared_ptr<Playback> makeLocalPlayback(const QString& dataFolder, const Settings& settings,
+                                                          Budget& seek);
 
 } // namespace watchpost

@@ -10,7 +10,10 @@
 #include "core/finally.h"
 
 #include "camera/detect/model_download.h"
+#include "camera/export/range_export.h"
+#include "camera/history/camera_names.h"
 #include "camera/history/health_reader.h"
+#include "camera/storage/protection.h"
 #include <QImageReader>
 
 namespace watchpost {
@@ -30,11 +33,18 @@ Async<Milliseconds> LocalStation::missedFootage(Message::FootageQuestion questio
                                                                     question.from, question.to)));
 }
 
-Async<std::shared_ptr<const Catalogue>> LocalStation::readCatalogue() {
+Async<std::shared_ptr<const Catalogue>> LocalStation::readCatalogue(TimeRange range, qint64 resolution) {
     static_cast<void>(co_await attempt(saveRecords()));
-    co_return co_await archive_.use([settings = settings_](Store& store) {
-        return std::make_shared<const Catalogue>(watchpost::readCatalogue(store, settings));
-    });
+    auto read = [folder = archive_.store()->folder(), settings = settings_, range, resolution] {
+        return std::make_shared<const Catalogue>(watchpost::readCatalogue(folder, settings, range, resolution));
+    };
+    co_return co_await timeout(budgets[Limit::Disk], onPool("the index", std::move(read)));
+}
+
+Async<std::optional<Catalogue::Event>> LocalStation::findEvent(WallTime from, Direction direction, EventFilter filter) {
+    return waitFor(budgets[Limit::Disk],
+                   onPool("the index", std::bind_front(&watchpost::findEvent, archive_.store()->folder(), settings_,
+                                                       from, direction, filter)));
 }
 
 Async<QImage> LocalStation::thumbnail(QString snapshot, QSize size) {
@@ -45,10 +55,22 @@ Async<QImage> LocalStation::thumbnail(QString snapshot, QSize size) {
                                }));
 }
 
-std::shared_ptr<Playback> LocalStation::openPlayback() { return makeLocalPlayback(budgets[Limit::Disk]); }
+std::shared_ptr<Playback> LocalStation::openPlayback() {
+    return makeLocalPlayback(archive_.store()->folder(), settings_, budgets[Limit::Seek]);
+}
 
-Async<> LocalStation::exportClip(QString clip, QString to) {
-    return waitFor(budgets[Limit::Export], onThread("the export", std::bind_front(&copyAtomically, clip, to)));
+Async<Exported> LocalStation::exportRange(ExportRequest request, Progress progress) {
+    static_cast<void>(co_await attempt(coverage_.save()));
+    const ExportSource source{archive_.store()->folder(), idOfShown(request.camera, settings_),
+                              settings_.stationName()};
+    co_return co_await timeout(
+        budgets[Limit::Export],
+        onThread("the export", std::bind_front(&watchpost::exportRange, source, request, progress)));
+}
+
+Async<> LocalStation::setProtected(ProtectedRange range, bool isProtected) {
+    range.camera = idOfShown(range.camera, settings_);
+    return archive_.use([range, isProtected](Store& store) { protection::set(store, range, isProtected); });
 }
 
 Async<Probe> LocalStation::testCamera(CameraSettings camera, QString url, QSize previewSize) {

@@ -56,10 +56,12 @@ public:
 
     // These are in local_requests.cpp.
     Async<Health> readHealth(WallTime from, WallTime to) override;
-    Async<std::shared_ptr<const Catalogue>> readCatalogue() override;
+    Async<std::shared_ptr<const Catalogue>> readCatalogue(TimeRange range, qint64 resolution) override;
+    Async<std::optional<Catalogue::Event>> findEvent(WallTime from, Direction direction, EventFilter filter) override;
     Async<QImage> thumbnail(QString snapshot, QSize size) override;
     [[nodiscard]] std::shared_ptr<Playback> openPlayback() override;
-    Async<> exportClip(QString clip, QString to) override;
+    Async<Exported> exportRange(ExportRequest request, Progress progress) override;
+    Async<> setProtected(ProtectedRange range, bool isProtected) override;
     Async<Probe> testCamera(CameraSettings camera, QString url, QSize previewSize) override;
     Async<> testUplink(UplinkSettings uplink) override;
     Async<> testAlert(AlertSettings alert) override;

@@ -24,6 +24,7 @@ Async<> MotionEvents::run() {
     while (true) {
         co_await moved_.wait("motion");
         moving_ = true;
+        ++count_;
         events_.publish(event::MotionStarted{camera_});
         const auto tellOfEnd = qScopeGuard([this] {
             moving_ = false;

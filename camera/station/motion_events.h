@@ -16,6 +16,8 @@ public:
     /// Returns whether that moment is news.
     bool note(TimePoint lastMotion);
     [[nodiscard]] bool moving() const { return moving_; }
+    /// Of the events that have begun.
+    [[nodiscard]] qint64 count() const { return count_; }
 
     /// Off where only objects are kept.
     bool takesSnapshots = true;
@@ -28,6 +30,7 @@ private:
     TimePoint lastMotion_;
     Condition moved_;
     bool moving_ = false;
+    qint64 count_ = 0;
 };
 
 } // namespace watchpost

@@ -17,7 +17,9 @@ using Priority = ModelPool::Priority;
 constexpr Duration leadOfEvent = 1s;
 constexpr int looksAtANewEvent = 3;
 constexpr Duration retryAfterFailure = 15s;
-/// A recheck waits this long for a keyframe, which is decoded anyway, before it asks for a frame.
+/// After this, an event that has no label is taken for weather.
+constexpr Duration youngFor = 10s;
+/// A later look waits this long for a keyframe, which is decoded anyway, before it asks for a frame.
 constexpr Duration waitForKeyframe = 3s;
 /// A frame takes the place of the event's snapshot if it scores this much more.
 constexpr double muchBetter = 0.1;
@@ -35,6 +37,7 @@ Async<> ObjectEvents::run() {
         while (!enabled() || !parts_.motion.moving())
             co_await changed_.wait("motion");
         since_ = now();
+        event_ = parts_.motion.count();
         const auto tellOfEnd = qScopeGuard([this] {
             for (const QString& label : std::exchange(tracker_, {}).labels())
                 parts_.events.publish(event::ObjectEnded{camera(), label});
@@ -51,35 +54,44 @@ Async<> ObjectEvents::followEvent() {
     TimePoint oldest = now() - leadOfEvent;
     for (int looks = 0; enabled(); looks = std::min(looks + 1, looksAtANewEvent)) {
         const bool labelled = !tracker_.labels().isEmpty();
+        if (!labelled && parts_.outlet.burstUntil.load() > oldest)
+            co_await fallBack("the video came late, after a stall, and too fast to be looked at", 0);
         const bool urgent = tracker_.pause() == 0s || (!labelled && looks < looksAtANewEvent);
         const Priority priority = urgent && !fellBack_ ? Priority::NewEvent : Priority::Recheck;
-        if (!co_await awaitFrame(oldest, priority))
+        if (event_ != parts_.motion.count() || !co_await awaitFrame(oldest, labelled || now() - *since_ > youngFor))
             break;
-        const Result<> looked = co_await attempt(waitFor(parts_.budgets[Limit::Identify], look(oldest, priority)));
-        // An event that has its label loses nothing by a failure.
-        if (!looked.ok() && !labelled)
-            co_await fallBack(looked);
+        Timeout identify(parts_.budgets[Limit::Identify]);
+        const Result<> looked =
+            co_await attempt([&]() -> Async<> { co_await identify.run(look(oldest, priority, identify)); });
+        if (const auto expired = looked.errorAs<TimeoutError>(); expired && !labelled) // With a label, nothing is lost.
+            co_await fallBack(QString("the model gave no answer within %1 (%2 deadline)")
+                                  .arg(spoken(expired->budget()), QString::fromStdString(expired->scope())),
+                              expired->requestId());
+        else if (!looked.ok() && !labelled)
+            co_await fallBack(explain(looked.error()), 0);
         co_await saveBest();
         if (const Duration span = looked.ok() ? tracker_.pause() : retryAfterFailure; span > 0s) {
-            co_await pause(span);
             oldest = now();
+            co_await pause(span);
         }
     }
 }
 
+bool ObjectEvents::goesOn() const { return parts_.motion.moving() && parts_.motion.count() == event_; }
+
 /// It ends with the event.
 Async<> ObjectEvents::pause(Duration span) {
     const TimePoint end = now() + span;
-    while (now() < end && parts_.motion.moving())
+    while (now() < end && goesOn())
         co_await changed_.wait("the next look");
 }
 
 /// Returns false if the event has ended with none.
-Async<bool> ObjectEvents::awaitFrame(TimePoint oldest, Priority priority) {
-    const TimePoint askAt = now() + (priority == Priority::NewEvent ? 0s : waitForKeyframe);
+Async<bool> ObjectEvents::awaitFrame(TimePoint oldest, bool patiently) {
+    const TimePoint askAt = now() + (patiently ? waitForKeyframe : 0s);
     int asking = 0;
     const auto stopAsking = qScopeGuard([&] { parts_.outlet.framesAskedFor -= asking; });
-    while (!parts_.outlet.hasMovingFrame(oldest) && parts_.motion.moving()) {
+    while (!parts_.outlet.hasMovingFrame(oldest) && goesOn()) {
         if (now() >= askAt && std::exchange(asking, 1) == 0)
             ++parts_.outlet.framesAskedFor;
         co_await changed_.wait("a frame with motion");
@@ -87,12 +99,15 @@ Async<bool> ObjectEvents::awaitFrame(TimePoint oldest, Priority priority) {
     co_return parts_.outlet.hasMovingFrame(oldest);
 }
 
-Async<> ObjectEvents::look(TimePoint oldest, Priority priority) {
+Async<> ObjectEvents::look(TimePoint oldest, Priority priority, Timeout& identify) {
     // The next frame is made ready meanwhile, for the second look.
     const int asking = priority == Priority::NewEvent ? 1 : 0;
     parts_.outlet.framesAskedFor += asking;
     const auto stopAsking = qScopeGuard([&] { parts_.outlet.framesAskedFor -= asking; });
     const auto turn = co_await parts_.models.takeTurn(priority);
+    // A turn that comes late still gets its whole time, since a run that is cut short costs a reload.
+    if (const TimePoint needed = now() + parts_.budgets[Limit::Detect].limit() + 100ms; identify.deadline() < needed)
+        identify.reschedule(needed);
     const MovingFrame moving = parts_.outlet.takeMovingFrame(oldest).value();
     const std::vector<Detection> objects =
         movingObjects(co_await turn->detect(moving.frame), moving.boxes, parts_.camera.objects, parts_.camera.motion);
@@ -115,14 +130,10 @@ Async<> ObjectEvents::look(TimePoint oldest, Priority priority) {
     }
 }
 
-Async<> ObjectEvents::fallBack(Result<> failure) {
+Async<> ObjectEvents::fallBack(QString reason, std::uint64_t cancellation) {
     if (std::exchange(fellBack_, true))
         co_return;
-    const auto expired = failure.errorAs<TimeoutError>();
-    const QString reason = expired ? QString("the model gave no answer within %1 (%2 deadline)")
-                                         .arg(spoken(expired->budget()), QString::fromStdString(expired->scope()))
-                                   : explain(failure.error());
-    parts_.events.publish(event::DetectionFailed{camera(), reason, expired ? expired->requestId() : 0});
+    parts_.events.publish(event::DetectionFailed{camera(), reason, cancellation});
     parts_.onMatters();
     co_await parts_.snapshots.takeOfMotion(now() - leadOfEvent);
 }

@@ -42,9 +42,10 @@ public:
 private:
     Async<> followEvent();
     Async<> pause(Duration span);
-    Async<bool> awaitFrame(TimePoint oldest, ModelPool::Priority priority);
-    Async<> look(TimePoint oldest, ModelPool::Priority priority);
-    Async<> fallBack(Result<> failure);
+    Async<bool> awaitFrame(TimePoint oldest, bool patiently);
+    Async<> look(TimePoint oldest, ModelPool::Priority priority, Timeout& identify);
+    Async<> fallBack(QString reason, std::uint64_t cancellation);
+    [[nodiscard]] bool goesOn() const;
     Async<> saveBest();
     [[nodiscard]] CameraRef camera() const { return {parts_.camera.id(), parts_.camera.name}; }
 
@@ -52,6 +53,7 @@ private:
     Condition changed_;
     ObjectTracker tracker_;
     std::optional<TimePoint> since_;
+    qint64 event_ = 0;
     bool fellBack_ = false;
     MovingFrame best_;
     double bestScore_ = 0;

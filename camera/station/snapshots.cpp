@@ -25,13 +25,13 @@ Async<> Snapshots::take() {
 }
 
 Async<> Snapshots::takeOfMotion(TimePoint since) {
-    if (camera_.record != Recording::Off)
+    if (keepsMotion)
         static_cast<void>(
             co_await attempt(waitFor(budgets_[Limit::Snapshot], saveFrom(since, FileKind::MotionSnapshot))));
 }
 
 Async<> Snapshots::keepOfMotion(FramePtr frame, TimePoint captured) {
-    if (camera_.record != Recording::Off)
+    if (keepsMotion)
         static_cast<void>(
             co_await attempt(waitFor(budgets_[Limit::Snapshot], save(frame, captured, FileKind::MotionSnapshot))));
 }

@@ -20,6 +20,9 @@ public:
     /// Until cancelled.
     Async<> takeTimed();
 
+    /// Off while the camera is not to record.
+    bool keepsMotion = false;
+
 private:
     Async<> saveFrom(TimePoint oldest, FileKind kind);
     Async<> save(FramePtr frame, TimePoint captured, FileKind kind);

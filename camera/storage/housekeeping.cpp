@@ -72,12 +72,14 @@ Async<> Housekeeping::reconcileFiles() {
 
 Async<> Housekeeping::makeRoom() {
     for (bool more = true; more;) {
-        const Swept swept = co_await archive_.use([limits = settings_.storage](Store& store) {
-            struct statvfs disk{};
-            if (statvfs(store.folder().toUtf8().constData(), &disk) != 0)
-                throwDiskFault("cannot measure " + store.folder());
-            return sweep(store, limits, static_cast<qint64>(disk.f_bavail) * static_cast<qint64>(disk.f_frsize));
-        });
+        const Swept swept =
+            co_await archive_.use([limits = settings_.storage, cameras = settings_.cameras](Store& store) {
+                struct statvfs disk{};
+                if (statvfs(store.folder().toUtf8().constData(), &disk) != 0)
+                    throwDiskFault("cannot measure " + store.folder());
+                return sweep(store, limits, static_cast<qint64>(disk.f_bavail) * static_cast<qint64>(disk.f_frsize),
+                             cameras);
+            });
         tellOf(swept);
         more = swept.more;
     }

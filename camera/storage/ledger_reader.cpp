@@ -32,7 +32,7 @@ void sortByStart(CoverageSpans& spans) {
 
 } // namespace
 
-LedgerReader::LedgerReader(const QString& folder) : present_(wallTimeNow()) {
+LedgerReader::LedgerReader(const QString& folder) : folder_(folder), present_(wallTimeNow()) {
     if (!QFileInfo::exists(folder + "/index.sqlite")) {
         if (QFileInfo::exists(folder) && !QFileInfo(folder).isExecutable())
             throw Fault(Fault::Step::Disk, "no permission to read the data folder " + folder);
@@ -122,6 +122,73 @@ void LedgerReader::readFootage(LedgerRows& rows, const QString& camera, WallTime
         if (written > *savedAt_ - writingLag)
             rows.recorded.push_back({.from = written, .to = present_, .state = Coverage::Recorded});
     }
+}
+
+std::vector<LedgerReader::ClipPart> LedgerReader::clipParts(const QString& camera, TimeRange range) {
+    std::vector<ClipPart> parts;
+    if (!index_)
+        return parts;
+    // A clip that is being written is not yet among the files.
+    const auto growing = [&](WallTime start) {
+        QString path;
+        for (const char* extension : {"mp4", "mkv"}) {
+            for (const bool demo : {false, true}) {
+                if (!QFileInfo::exists(path))
+                    path = folder_ + '/' + StoredFile::named({camera, demo}, FileKind::Clip, start, extension).path;
+            }
+        }
+        return path;
+    };
+    index_->forEach(
+        "SELECT clip_ms, start_ms, end_ms, (SELECT path FROM files INDEXED BY files_by_time"
+        " WHERE files.start_ms = clip_ms AND files.camera = ?1 AND kind = 2) FROM footage"
+        " WHERE camera = ?1 AND clip_ms BETWEEN ?2 AND ?4 AND fate <= 1 AND end_ms > ?3 AND start_ms < ?4 ORDER BY 2",
+        {camera, range.from - longestClip, range.from, range.to}, [&](const Database::Row& row) {
+            parts.push_back({row.text(3).isEmpty() ? growing(row.number(0)) : folder_ + '/' + row.text(3),
+                             row.number(0),
+                             {row.number(1), row.number(2)}});
+        });
+    return parts;
+}
+
+std::optional<WallTime> LedgerReader::nextFootage(const QString& camera, WallTime after) {
+    const WallTime next =
+        !index_ ? 0
+                : index_->number(
+                      "SELECT start_ms FROM footage WHERE camera = ? AND clip_ms > ? AND start_ms > ? AND fate <= 1"
+                      " ORDER BY clip_ms, start_ms LIMIT 1",
+                      {camera, after - longestClip, after});
+    return next != 0 ? std::optional(next) : std::nullopt;
+}
+
+void LedgerReader::forEachMotion(const QString& camera, TimeRange range, bool newestFirst,
+                                 const std::function<bool(const StoredMotion&)>& take) {
+    constexpr int page = 500;
+    const QByteArray sql =
+        "SELECT start_ms, end_ms, detail, grid FROM events WHERE camera = ? AND kind = 0 AND start_ms >= ?"
+        " AND start_ms < ? ORDER BY start_ms " +
+        QByteArray(newestFirst ? "DESC" : "ASC") + " LIMIT ?";
+    for (int rows = page; index_ && rows == page;) {
+        rows = 0;
+        bool wanted = true;
+        index_->forEach(sql.constData(), {camera, range.from, range.to, page}, [&](const Database::Row& row) {
+            wanted = wanted && take({camera, row.number(0), row.number(1), row.text(2).split(',', Qt::SkipEmptyParts),
+                                     MotionGrid::fromText(row.text(3))});
+            rows += wanted ? 1 : 0;
+            range = newestFirst ? TimeRange{range.from, row.number(0)} : TimeRange{row.number(0) + 1, range.to};
+        });
+    }
+}
+
+std::vector<StoredFile> LedgerReader::motionSnapshots(TimeRange range) {
+    std::vector<StoredFile> files;
+    if (index_)
+        index_->forEach(
+            "SELECT path, camera, start_ms FROM files WHERE start_ms BETWEEN ? AND ? AND kind = 0 ORDER BY start_ms",
+            {range.from, range.to}, [&](const Database::Row& row) {
+                files.push_back({.path = row.text(0), .camera = row.text(1), .start = row.number(2)});
+            });
+    return files;
 }
 
 LedgerReader::DiskShare LedgerReader::diskShare(const QString& camera) {

@@ -5,6 +5,8 @@
 #include "camera/base/coverage.h"
 #include "camera/storage/database.h"
 
+#include "camera/storage/records.h"
+#include "camera/storage/stored_file.h"
 #include <optional>
 
 namespace watchpost {
@@ -20,6 +22,13 @@ public:
         std::optional<WallTime> oldest;
     };
 
+    /// Footage with no hole in it, and the clip that holds it.
+    struct ClipPart {
+        QString path; ///< Absolute.
+        WallTime clipStart = 0;
+        TimeRange range;
+    };
+
     /// A folder with no index has an empty ledger.
     explicit LedgerReader(const QString& folder);
 
@@ -32,7 +41,17 @@ public:
     /// When it was opened.
     [[nodiscard]] WallTime present() const { return present_; }
 
-    /// These two need an index that a station has opened.
+    /// Those that reach into the range, by their starts. Clips that are being written are among them.
+    [[nodiscard]] std::vector<ClipPart> clipParts(const QString& camera, TimeRange range);
+    [[nodiscard]] std::optional<WallTime> nextFootage(const QString& camera, WallTime after);
+
+    /// Hands over those that begin in the range, until `take` returns false.
+    void forEachMotion(const QString& camera, TimeRange range, bool newestFirst,
+                       const std::function<bool(const StoredMotion&)>& take);
+    /// Of all cameras, oldest first.
+    [[nodiscard]] std::vector<StoredFile> motionSnapshots(TimeRange range);
+
+    /// These, and the two above, need an index that a station has opened.
     [[nodiscard]] DiskShare diskShare(const QString& camera);
     [[nodiscard]] Backlog backlog(const QString& uplink);
 
@@ -40,6 +59,7 @@ private:
     void readRuns(bool stationRuns);
     void readFootage(LedgerRows& rows, const QString& camera, WallTime from, WallTime to);
 
+    QString folder_;
     std::optional<Database> index_;
     WallTime present_ = 0;
     CoverageSpans runs_;

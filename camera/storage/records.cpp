@@ -15,18 +15,11 @@ QString hashOf(const QString& url) {
 void saveMotions(Index& index, const std::vector<StoredMotion>& motions) {
     index.transaction([&](Database& database) {
         for (const StoredMotion& motion : motions)
-            database.run("INSERT INTO events (camera, kind, start_ms, end_ms, detail) VALUES (?, 0, ?, ?, ?)"
-                         " ON CONFLICT DO UPDATE SET end_ms = excluded.end_ms, detail = excluded.detail",
-                         {motion.camera, motion.start, motion.end, motion.labels.join(',')});
+            database.run(
+                "INSERT INTO events (camera, kind, start_ms, end_ms, detail, grid) VALUES (?, 0, ?, ?, ?, ?)"
+                " ON CONFLICT DO UPDATE SET end_ms = excluded.end_ms, detail = excluded.detail, grid = excluded.grid",
+                {motion.camera, motion.start, motion.end, motion.labels.join(','), motion.grid.toText()});
     });
-}
-
-std::vector<StoredMotion> motions(Index& index) {
-    std::vector<StoredMotion> all;
-    for (const auto& row : index.query("SELECT camera, start_ms, end_ms, detail FROM events ORDER BY start_ms"))
-        all.push_back({row[0].toString(), row[1].toLongLong(), row[2].toLongLong(),
-                       row[3].toString().split(',', Qt::SkipEmptyParts)});
-    return all;
 }
 
 void saveWaits(Index& index, const std::vector<StoredWaits>& waits, int mostDays) {

@@ -4,6 +4,7 @@
 
 #include "camera/storage/index.h"
 
+#include "camera/base/motion_grid.h"
 #include <map>
 
 namespace watchpost {
@@ -13,6 +14,7 @@ struct StoredMotion {
     WallTime start = 0;
     WallTime end = 0;
     QStringList labels;
+    MotionGrid grid;
 };
 
 struct StoredWaits {
@@ -26,8 +28,6 @@ namespace records {
 
 /// One that is there already gets its new end.
 void saveMotions(Index& index, const std::vector<StoredMotion>& motions);
-/// Oldest first.
-[[nodiscard]] std::vector<StoredMotion> motions(Index& index);
 
 /// Only the newest `mostDays` days that have any stay.
 void saveWaits(Index& index, const std::vector<StoredWaits>& waits, int mostDays);

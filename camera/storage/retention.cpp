@@ -4,7 +4,9 @@
 #include "camera/storage/ledger.h"
 #include "camera/storage/outbox.h"
 
+#include "camera/storage/protection.h"
 #include <QDir>
+#include <QLocale>
 
 namespace watchpost {
 namespace {
@@ -24,24 +26,22 @@ using ledger::Fate;
 
 class Sweep {
 public:
-    Sweep(Store& store, const StorageSettings& limits, qint64 freeBytes)
+    Sweep(Store& store, const StorageSettings& limits, qint64 freeBytes, const std::vector<CameraSettings>& cameras)
         : store_(store), limits_(limits), kept_(std::llround(limits.keepDays * day)),
-          swept_{.use = {.free = freeBytes}} {}
+          swept_{.use = {.free = freeBytes}} {
+        for (const CameraSettings& camera : cameras) {
+            if (camera.keepDays)
+                ownKept_[camera.id()] = std::llround(*camera.keepDays * day);
+        }
+    }
 
     Swept run() {
         const std::scoped_lock lock(store_.deleting);
         store_.index.useWithClock(std::bind_front(&Sweep::prepare, this));
-        if (kept_ > 0 && swept_.trouble.isEmpty() && !renamed_) // Otherwise the index may not know which files wait.
-            eraseOldest(false, doubtsBefore_.value_or(beginningOfTime),
-                        [this](qint64 made) { return made < now_ - kept_ ? Fate::TooOld : Fate::Kept; });
-        for (const bool waiting : {false, true}) {
-            if (!swept_.more)
-                eraseOldest(waiting, beginningOfTime, [this](qint64 made) {
-                    if (overSize())
-                        return Fate::OverSize;
-                    return lacksRoom() && made <= now_ - sparedForFreeSpace ? Fate::NoRoom : Fate::Kept;
-                });
-        }
+        protected_ = protection::read(store_.folder());
+        if (swept_.trouble.isEmpty() && !renamed_) // Otherwise the index may not know which files wait.
+            eraseForAge();
+        eraseForRoom();
         forgetErased();
         if (!doubtsBefore_ && swept_.trouble.isEmpty())
             forgetOldEvents();
@@ -49,6 +49,30 @@ public:
     }
 
 private:
+    void eraseForAge() {
+        for (const QVariantList& row : store_.index.query("SELECT camera FROM camera_totals")) {
+            const QString camera = row[0].toString();
+            if (const qint64 kept = ownKept_.contains(camera) ? ownKept_[camera] : kept_; kept > 0)
+                eraseOldest(camera, false, doubtsBefore_.value_or(beginningOfTime),
+                            [&](qint64 made) { return made < now_ - kept ? Fate::TooOld : Fate::Kept; });
+        }
+    }
+
+    void eraseForRoom() {
+        protectedBytes_ = 0;
+        for (const bool waiting : {false, true})
+            eraseOldest({}, waiting, beginningOfTime, [this](qint64 made) {
+                const bool recent = made > now_ - sparedForFreeSpace;
+                if (overSize() && (!recent || protectedBytes_ == 0))
+                    return Fate::OverSize;
+                return lacksRoom() && !recent ? Fate::NoRoom : Fate::Kept;
+            });
+        if (protectedBytes_ > 0 && !swept_.more && (overSize() || lacksRoom()))
+            swept_.trouble = "protected ranges take " +
+                             QLocale::c().formattedDataSize(protectedBytes_, 1, QLocale::DataSizeSIFormat) +
+                             " and leave no room for new recordings; release some in Review, or allow more space";
+    }
+
     void prepare(ArchiveClock& clock, Database& index) {
         try {
             clock.tick(index);
@@ -58,7 +82,8 @@ private:
         }
         now_ = clock.now();
         doubtsBefore_ = clock.doubtsBefore();
-        swept_.ageRuleWaits = kept_ > 0 ? clock.probationLeft() : 0ms;
+        const bool byAge = kept_ > 0 || std::ranges::any_of(ownKept_, [](const auto& own) { return own.second > 0; });
+        swept_.ageRuleWaits = byAge ? clock.probationLeft() : 0ms;
         swept_.use.ours = index.number("SELECT sum(bytes) FROM camera_totals");
     }
 
@@ -69,20 +94,26 @@ private:
         return static_cast<double>(swept_.use.free) < limits_.freeGigabytes * gigabyte;
     }
 
-    /// A file that cannot be deleted is stepped over, or it would stop retention for good.
-    void eraseOldest(bool waiting, qint64 from, const std::function<Fate(qint64)>& fateOf) {
+    /// Of all cameras, if none is named. A file that cannot be deleted is stepped over, or it would stop retention for
+    /// good.
+    void eraseOldest(const QString& camera, bool waiting, qint64 from, const std::function<Fate(qint64)>& fateOf) {
+        const QByteArray sql =
+            "SELECT " WATCHPOST_FILE_COLUMNS " FROM files WHERE " +
+            QByteArray(camera.isEmpty() ? "" : "camera = ?1 AND ") +
+            "waiting = ?2 AND end_ms + skew_ms >= ?3 ORDER BY end_ms + skew_ms, id LIMIT ?4 OFFSET ?5";
         // The first look is at one file only, since in most rounds none is due.
-        for (int skip = 0, count = 1; !swept_.more && skip < mostSteppedOver; skip += std::exchange(count, page)) {
-            const Database::Rows rows = store_.index.query("SELECT " WATCHPOST_FILE_COLUMNS
-                                                           " FROM files WHERE waiting = ? AND end_ms + skew_ms >= ?"
-                                                           " ORDER BY end_ms + skew_ms, id LIMIT ? OFFSET ?",
-                                                           {waiting, from, count, skip});
+        for (int skip = 0, count = 1, spared = 0; !swept_.more && skip < spared + mostSteppedOver;
+             skip += std::exchange(count, page)) {
+            const Database::Rows rows = store_.index.query(sql.constData(), {camera, waiting, from, count, skip});
             for (const QVariantList& row : rows) {
                 const StoredFile file = fileOf(row);
                 const Fate fate = fateOf(file.made);
                 if (fate == Fate::Kept)
                     return;
-                if (erase(file, fate) && waiting)
+                if (protection::covers(protected_, file)) {
+                    ++spared;
+                    protectedBytes_ += file.bytes;
+                } else if (erase(file, fate) && waiting)
                     swept_.unsent.push_back(file);
             }
             if (std::cmp_less(rows.size(), count))
@@ -129,6 +160,9 @@ private:
     Store& store_;
     const StorageSettings& limits_;
     qint64 kept_;
+    std::map<QString, qint64> ownKept_; ///< By camera id.
+    std::vector<ProtectedRange> protected_;
+    qint64 protectedBytes_ = 0; ///< That stood in the way.
     qint64 now_ = 0;
     bool renamed_ = false;
     std::optional<qint64> doubtsBefore_;
@@ -138,8 +172,8 @@ private:
 
 } // namespace
 
-Swept sweep(Store& store, const StorageSettings& limits, qint64 freeBytes) {
-    return Sweep(store, limits, freeBytes).run();
+Swept sweep(Store& store, const StorageSettings& limits, qint64 freeBytes, const std::vector<CameraSettings>& cameras) {
+    return Sweep(store, limits, freeBytes, cameras).run();
 }
 
 } // namespace watchpost

@@ -20,7 +20,8 @@ struct Swept {
 };
 
 /// Files go in the order that they were made, and age by the archive's clock. Age alone never deletes a file that
-/// waits for an uplink; lack of space does, after all others.
-Swept sweep(Store& store, const StorageSettings& limits, qint64 freeBytes);
+/// waits for an uplink; lack of space does, after all others. Nothing deletes a protected one.
+Swept sweep(Store& store, const StorageSettings& limits, qint64 freeBytes,
+            const std::vector<CameraSettings>& cameras = {});
 
 } // namespace watchpost

@@ -33,7 +33,10 @@ void upgradeToVersion2(Database& index) {
              // Whether it is in the outbox of an uplink in `routes`, which lists those that are configured.
              "ALTER TABLE files ADD COLUMN waiting INTEGER NOT NULL DEFAULT 0",
              "CREATE INDEX files_by_age ON files (waiting, end_ms + skew_ms)",
+             "CREATE INDEX files_by_camera ON files (camera, waiting, end_ms + skew_ms)",
              "CREATE INDEX events_by_end ON events (end_ms)",
+             // `detail` has an event's labels, and this its MotionGrid.
+             "ALTER TABLE events ADD COLUMN grid TEXT NOT NULL DEFAULT ''",
              "CREATE TABLE routes (uplink TEXT PRIMARY KEY)",
              ("CREATE TABLE clock (id INTEGER PRIMARY KEY, wall_ms INTEGER NOT NULL, archive_ms INTEGER NOT NULL,"
               " wait_ms INTEGER NOT NULL, doubt_since_ms INTEGER NOT NULL, away_ms INTEGER NOT NULL)"),

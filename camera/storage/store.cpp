@@ -59,19 +59,6 @@ std::vector<StoredFile> Store::claimed() const {
     return files;
 }
 
-std::vector<StoredFile> Store::reviewable() {
-    std::vector<StoredFile> growing = claimed();
-    std::vector<StoredFile> files;
-    for (const auto& row : index.query("SELECT " WATCHPOST_FILE_COLUMNS " FROM files WHERE kind != ? ORDER BY start_ms",
-                                       {static_cast<int>(FileKind::Snapshot)})) {
-        files.push_back(fileOf(row));
-        std::erase_if(growing, [&](const StoredFile& one) { return one.path == files.back().path; });
-    }
-    std::ranges::copy_if(growing, std::back_inserter(files),
-                         [](const StoredFile& one) { return one.kind == FileKind::Clip; });
-    return files;
-}
-
 StoredFile Store::add(StoredFile file) {
     const auto releaseName = qScopeGuard([this, claim = file] { release(claim); });
     return enter(std::move(file), false);

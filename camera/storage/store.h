@@ -41,8 +41,6 @@ public:
     void noteProgress(const StoredFile& file);
     /// Those being written. Never blocks.
     [[nodiscard]] std::vector<StoredFile> claimed() const;
-    /// Motion snapshots and clips, oldest first, and then the clips that are being written.
-    [[nodiscard]] std::vector<StoredFile> reviewable();
     /// Indexes a file that has just been finished and queues it for every uplink, in one transaction.
     StoredFile add(StoredFile file);
     /// The same for one that was found on the disk.

@@ -17,10 +17,12 @@ public:
         std::optional<Milliseconds> next; ///< Empty for the last frame.
     };
 
-    explicit ClipReader(const QString& path) : input_(openVideoFile(path)), demuxer_(*input_) {}
+    explicit ClipReader(const QString& path);
 
     /// The frame that is showing at this time from the file's start.
     Shot at(Milliseconds time, const std::stop_token& stop = {});
+    /// The keyframe at or before it. Its `next` is not known.
+    Shot keyframeAt(Milliseconds time);
 
 private:
     void seek(Milliseconds time);
@@ -31,6 +33,7 @@ private:
     Decoder decoder_;
     double secondsPerTick_ = 0;
     std::deque<Shot> decoded_;
+    Shot keyframe_;
 };
 
 } // namespace watchpost

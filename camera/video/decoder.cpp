@@ -13,7 +13,7 @@ void Decoder::open(const std::shared_ptr<const Track>& track) {
     context_.reset(avcodec_alloc_context3(codec));
     int code = avcodec_parameters_to_context(context_.get(), track->codec.get());
     context_->max_pixels = mostPixels;
-    context_->thread_count = 1; // Cameras are the parallelism, and each frame thread would add a frame of delay.
+    context_->thread_count = threads_;
     if (code >= 0)
         code = avcodec_open2(context_.get(), codec, nullptr);
     if (code < 0)

@@ -13,6 +13,9 @@ public:
     /// keyframe.
     enum class Quality : std::uint8_t { Exact, Rough };
 
+    /// Each thread after the first holds a frame back, which only a recording can afford.
+    explicit Decoder(int threads = 1) : threads_(threads) {}
+
     /// The frames that this packet completes; none if it is damaged. Throws a `Fault` for a picture past the limit.
     std::vector<FramePtr> decode(const Packet& packet, Quality quality = Quality::Exact);
     /// The frames still held back for reordering. The next packet must be a keyframe.
@@ -25,6 +28,7 @@ private:
     void open(const std::shared_ptr<const Track>& track);
     std::vector<FramePtr> receive();
 
+    int threads_;
     std::shared_ptr<const Track> track_;
     AvPtr<AVCodecContext> context_;
     Quality quality_ = Quality::Exact;

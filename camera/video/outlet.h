@@ -5,6 +5,7 @@
 #include "camera/media/screen.h"
 #include "camera/video/decode_slots.h"
 
+#include "camera/media/sound.h"
 #include <atomic>
 
 namespace watchpost {
@@ -41,6 +42,18 @@ public:
         shed += frames > 0 && std::chrono::steady_clock::now() > burstUntil.load() ? frames : 0;
     }
 
+    /// Null for nobody.
+    void setListener(std::shared_ptr<SoundQueue> listener) {
+        const std::scoped_lock lock(listening_);
+        listener_ = std::move(listener);
+    }
+    /// On the reader's thread. Sound that the network has held up is not live, and is not played.
+    void hear(const Packet& packet) {
+        const std::scoped_lock lock(listening_);
+        if (listener_ && !packet.track->video && !packet.late())
+            listener_->push(sound_.decode(packet));
+    }
+
     const std::shared_ptr<DecodeSlots> decodeSlots;
     Screen screen;
     std::atomic<int> framesAskedFor = 0;
@@ -49,6 +62,12 @@ public:
     /// Frames that this computer had no time to decode, or to show.
     std::atomic<qint64> shed = 0;
     std::atomic<TimePoint> burstUntil;
+    std::atomic<bool> hasSound = false;
+
+private:
+    std::mutex listening_;
+    std::shared_ptr<SoundQueue> listener_;
+    SoundDecoder sound_;
 };
 
 } // namespace watchpost

@@ -87,8 +87,11 @@ private:
         if (readerStop_.stop_requested())
             return;
         passOn(packet);
-        if (!packet.track->video)
+        if (!packet.track->video) {
+            outlet_->hear(packet);
             return;
+        }
+        outlet_->hasSound = packet.track->sound != nullptr;
         followDelay(packet);
         keyframeCame = keyframeCame || packet.keyframe();
         ++outlet_->received;

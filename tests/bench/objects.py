@@ -85,9 +85,9 @@ def announcing() -> bool:
 
 def slow_model() -> list[bool]:
     with tempfile.TemporaryDirectory() as folder, lab.RtspServer("sub") as server:
-        model, rounds, seconds = f"{folder}/slow.onnx", 4, 1.0
-        for _ in range(2):
-            rounds = round(rounds * 5 / seconds) if seconds != 1 else rounds
+        model, rounds, seconds = f"{folder}/slow.onnx", 2, 2.5
+        while seconds < 5:
+            rounds = round(rounds * 5.5 / seconds)
             subprocess.run([sys.executable, lab.ROOT / "tests/support/tiny_model.py", model, str(rounds)], check=True)
             seconds = Helper(model).run(bytes(WIDTH * HEIGHT * 4))[0]
         program = lab.Watchpost(f'[detection]\nmodel = "{model}"\n' + lab.cameras_toml([server.url("sub")] * 16, 'record = "objects"'))

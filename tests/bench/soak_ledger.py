@@ -58,7 +58,8 @@ def inject(relays: list[lab.Relay], program: lab.Watchpost, seconds: int, rng: r
 def fault_errors(fault: Fault, relay: lab.Relay, index: sqlite3.Connection) -> tuple[float, float]:
     """How far the outage in the ledger is from the last frame before it, and from the first usable one after."""
     rows = index.execute("SELECT start_ms / 1000.0, state, reason FROM states WHERE camera = ? AND end_ms > ? ORDER BY 1",
-                         (f"c{fault.camera}", fault.start * 1000 + 1000)).fetchall()
+                         (f"c{fault.camera}", fault.start * 1000)).fetchall()
+    rows = list(itertools.dropwhile(lambda row: not row[2], rows))
     outage = list(itertools.takewhile(lambda row: row[2], rows))
     if not outage or not re.search(CAUSES[fault.kind], outage[0][2]):
         print(f"       not found: {fault} in {rows[:3]}")

@@ -4,6 +4,7 @@
 //     window-bench panel CONFIG SECONDS   what the deadline panel costs the GUI thread
 //     window-bench lists                  scrolling the log and the review window with 100,000 entries
 //     window-bench health CONFIG          opening a month of those cameras, recorded without a break
+//     window-bench seek CONFIG            seeking in the recordings of the camera c0
 #include "camera/settings/config_file.h"
 #include "camera/station/local_station.h"
 #include "core/sleep.h"
@@ -22,6 +23,7 @@
 #include <opencv2/core/utility.hpp>
 
 #include "camera/storage/ledger.h"
+#include "ui/review/player_grid.h"
 #include <QComboBox>
 #include <QJsonArray>
 #include <iostream>
@@ -112,7 +114,8 @@ void fill(Store& store) {
                                      "deadline", "timed_out", "video", 2000, 12,     500,    {{"grab", 2s, 0s}}};
                 index.run("INSERT INTO cancellations VALUES (?, ?)",
                           {entry.id, QString(QJsonDocument(entry.toJson()).toJson())});
-                index.run("INSERT INTO events VALUES (?, ?, 0, ?, ?, '')", {i, camera, time, time + 9000});
+                index.run("INSERT INTO events VALUES (?, ?, 0, ?, ?, '', '')", {i, camera, time, time + 9000});
+                ledger::noteClip(index, {.camera = camera, .start = time, .end = time + 9000}, ledger::Fate::Kept);
             }
         });
     });
@@ -161,6 +164,31 @@ Async<QJsonObject> measureHealth(LocalStation& station, QWidget& window, Duratio
     co_return QJsonObject{{"open_ms", times}};
 }
 
+/// From the click to the exact picture, painted. The data folder is the configuration's.
+Async<QJsonObject> measureSeeks(LocalStation& station, QWidget& window, Duration /*span*/) {
+    const auto clips =
+        (co_await station.readCatalogue({wallTimeNow() - toMilliseconds(24h)}, 0))->cameras.at("c0").clips;
+    window.findChild<QAction*>("review")->trigger();
+    auto* players = window.findChild<PlayerGrid*>();
+    co_await sleep(2s);
+    players->choose("c0");
+    QJsonArray times;
+    for (int seek = 0; seek < 60; ++seek) {
+        co_await sleep(300ms);
+        const Catalogue::Segment& clip = clips[seek % clips.size()];
+        const WallTime time = clip.start + (seek * WallTime{47'137} % (clip.end - clip.start));
+        const TimePoint start = now();
+        players->clock.seek(time);
+        while (players->current()->busy())
+            co_await sleep(1ms);
+        players->repaint();
+        if (!players->current()->hasPicture() || !players->current()->frame().shown.holds(time))
+            throw std::runtime_error("a seek gave the wrong picture");
+        times << toSeconds(now() - start) * 1000;
+    }
+    co_return QJsonObject{{"seek_ms", times}};
+}
+
 /// The 99th percentile of doing it and painting the result.
 Async<double> timeFrames(QWidget& widget, std::function<void(int)> change) {
     std::vector<Duration> spans;
@@ -179,6 +207,10 @@ Async<QJsonObject> measureLists(QWidget& window) {
     for (const auto& [action, list] : {std::pair{"log", "entries"}, {"review", "events"}}) {
         window.findChild<QAction*>(action)->trigger();
         auto* table = window.findChild<QTableView*>(list);
+        if (auto* timeline = window.findChild<ReviewTimeline*>()) {
+            co_await sleep(1s);
+            timeline->showRange(wallTimeNow() - toMilliseconds(24h * 30), wallTimeNow());
+        }
         Duration longestStall{};
         for (TimePoint before = now(); table->model()->rowCount() < entries;) {
             co_await sleep(1ms);
@@ -211,7 +243,9 @@ int main(int argc, char** argv) try {
     const auto application = makeDesktopApplication(argc, argv);
     const Runtime runtime;
     const bool lists = arguments.value(1) == "lists";
-    LocalStation station(lists ? Settings() : loadConfig(arguments.value(2)), folder.filePath("data"));
+    const Settings settings = lists ? Settings() : loadConfig(arguments.value(2));
+    LocalStation station(settings,
+                         settings.storage.folder.isEmpty() ? folder.filePath("data") : settings.storage.folder);
     if (lists)
         fill(*station.archive().store());
     const auto desktop = Desktop::open({.station = station, .quit = [] {}});
@@ -222,9 +256,11 @@ int main(int argc, char** argv) try {
     spawn(LocalStation::taskName(), station.run());
     spawn("measurement", [&]() -> Async<> {
         const Duration span = arguments.value(3).toInt() * 1s;
-        const auto measure =
-            QMap<QString, decltype(&measureWall)>{{"wall", measureWall}, {"health", measureHealth}}.value(
-                arguments.value(1), measurePanel);
+        const auto measure = QMap<QString, decltype(&measureWall)>{
+            {"wall", measureWall},
+            {"health", measureHealth},
+            {"seek",
+             measureSeeks}}.value(arguments.value(1), measurePanel);
         Async<QJsonObject> measurement = lists ? measureLists(window) : measure(station, window, span);
         std::cout << QJsonDocument(co_await std::move(measurement)).toJson().constData();
         co_await shutdown(20s);

@@ -156,5 +156,28 @@ TEST_F(AlertRule, MotionWaitsForItsSnapshotButNotForEver) {
     EXPECT_EQ(pass(3s), "motion.start");
 }
 
+TEST_F(AlertRule, APersonWhoFollowsAShadowIsToldOfWhenTheQuietMinuteIsOver) {
+    alert.on = QStringList{"motion.start", "object.start"};
+    station.model = "model.onnx";
+    bus.publish(event::MotionStarted{ref(0)});
+    EXPECT_EQ(pass(20s), "motion.start");
+    bus.publish(event::ObjectStarted{ref(0), "person"});
+    bus.publish(event::ObjectStarted{ref(0), "person"});
+    EXPECT_EQ(pass(39s), "");
+    EXPECT_EQ(pass(5min), "object.start");
+    bus.publish(event::MotionStarted{ref(0)});
+    bus.publish(event::ObjectStarted{ref(0), "car"});
+    EXPECT_EQ(pass(5min), "object.start") << "a label that comes at once takes its motion's place";
+    EXPECT_EQ(said.back().title, "Car at c0");
+}
+
+TEST_F(AlertRule, MotionIsNotSentOutsideTheScheduleButALossIs) {
+    alert.on << "motion.start";
+    station.cameras[0].schedule = Schedule(QStringList());
+    bus.publish(event::MotionStarted{ref(0)});
+    lose(0);
+    EXPECT_EQ(pass(1min), "camera.lost");
+}
+
 } // namespace
 } // namespace watchpost::test

@@ -194,7 +194,7 @@ TEST_F(Objects, AShadowIsNotKeptAndAPersonIsRecordedLabelledAlertedAndAnnounced)
     driveway.visitor = 0;
     ASSERT_EVENTUALLY(events.count("object.end") == 1 && events.count("clip.saved") == 1);
     EXPECT_EQ(events.count("object.start"), 1) << "the parked car raises nothing";
-    const auto motions = runOnLoop(station->readCatalogue())->cameras.at("Porch").motions;
+    const auto motions = runOnLoop(station->readCatalogue({}, 0))->cameras.at("Porch").motions;
     ASSERT_EQ(motions.size(), 2U);
     EXPECT_THAT(motions[0].labels, IsEmpty());
     EXPECT_THAT(motions[1].labels, ElementsAre("person"));
@@ -213,7 +213,7 @@ TEST_F(Objects, ALabelThatComesAfterTheEventHasEndedStillKeepsItWithItsPreRoll) 
     signalModels(SIGCONT);
     ASSERT_EVENTUALLY(events.count("clip.saved") == 1);
     EXPECT_EQ(events.count("object.start"), 1);
-    const Catalogue::Timeline porch = runOnLoop(station->readCatalogue())->cameras.at("Porch");
+    const Catalogue::Timeline porch = runOnLoop(station->readCatalogue({}, 0))->cameras.at("Porch");
     EXPECT_LE(porch.clips.at(0).start, arrived - 1000);
     EXPECT_THAT(porch.motions.at(0).labels, ElementsAre("person"));
 }

@@ -40,7 +40,7 @@ TEST_F(ReleasedIndex1, KeepsItsFilesAndEvents) {
     EXPECT_TRUE(reconciled.recovered.empty());
     EXPECT_EQ(reconciled.vanished, 0);
 
-    const Catalogue::Timeline timeline = readCatalogue(store, {}).cameras.at("Tür");
+    const Catalogue::Timeline timeline = readCatalogue(store.folder(), {}).cameras.at("Tür");
     ASSERT_EQ(timeline.clips.size(), 2U);
     EXPECT_EQ(timeline.clips[0].end - timeline.clips[0].start, 4652);
     EXPECT_EQ(timeline.motions.size(), 2U);

@@ -10,6 +10,8 @@
 #include <QDir>
 #include <QTemporaryDir>
 
+#include "camera/base/fault.h"
+#include "camera/storage/protection.h"
 #include <gtest/gtest.h>
 
 namespace watchpost::test {
@@ -60,6 +62,43 @@ TEST_F(Storage, LackOfSpaceTakesUnsentFilesLastAndSaysSo) {
     EXPECT_EQ(swept.unsent[0].path, oldestUnsent.path);
     EXPECT_TRUE(exists(newerUnsent));
     EXPECT_EQ(swept.use.ours, 1000);
+}
+
+TEST_F(Storage, AProtectedRangeOutlivesEveryRuleARestartAndItsIndex) {
+    const StoredFile kept = save(50, true);
+    const StoredFile old = save(40, true);
+    const ProtectedRange range{"Front/door", {kept.start - 5, kept.start + 5}, "the parcel"};
+    protection::set(store, range, true);
+    EXPECT_EQ(sweep(store, {}, plenty).trouble, "");
+    EXPECT_FALSE(exists(old));
+    const StoredFile recent = save(0, true);
+    EXPECT_CONTAINS(sweep(store, {.mostGigabytes = 500e-9}, plenty).trouble, "protected ranges take 1.0 kB");
+    EXPECT_TRUE(exists(kept) && exists(recent));
+
+    const QTemporaryDir elsewhere;
+    Store rebuilt(elsewhere.path());
+    writeAtomically(rebuilt.pathOf(kept), "content");
+    writeAtomically(elsewhere.filePath("protected.json"), "{ damaged");
+    reconcile(rebuilt, {}, {});
+    EXPECT_THROW(sweep(rebuilt, {}, 0), Fault);
+    writeAtomically(elsewhere.filePath("protected.json"), readWhole(folder.filePath("protected.json")));
+    EXPECT_CONTAINS(sweep(rebuilt, {.mostGigabytes = 1e-9}, 0).trouble, "protected ranges");
+    EXPECT_TRUE(QFile::exists(rebuilt.pathOf(kept)));
+
+    protection::set(store, range, false);
+    sweep(store, {}, plenty);
+    EXPECT_FALSE(exists(kept));
+}
+
+TEST_F(Storage, ACamerasOwnKeepDaysTakeThePlaceOfTheStations) {
+    const StoredFile old = save(40, true);
+    const StoredFile young = save(8, true);
+    for (const double days : {0.0, 60.0})
+        sweep(store, {}, plenty, {{.name = "Front/door", .keepDays = days}});
+    sweep(store, {.keepDays = 0}, plenty, {{.name = "Other", .keepDays = 1}});
+    EXPECT_TRUE(exists(old));
+    sweep(store, {}, plenty, {{.name = "Front/door", .keepDays = 7}});
+    EXPECT_FALSE(exists(old) || exists(young));
 }
 
 TEST_F(Storage, AFileThatCannotBeDeletedStopsNoOther) {

@@ -21,7 +21,7 @@ protected:
     }
     QStringList camerasInReview() {
         QStringList names;
-        const auto catalogue = runOnLoop(station->readCatalogue());
+        const auto catalogue = runOnLoop(station->readCatalogue({}, 0));
         for (const auto& [name, timeline] : catalogue->cameras)
             names << name;
         return names;

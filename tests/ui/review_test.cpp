@@ -7,6 +7,7 @@
 #include <QDBusConnection>
 #include <QDBusMessage>
 #include <QDBusVirtualObject>
+#include <QPlainTextEdit>
 #include <QTreeWidget>
 
 namespace watchpost::test {
@@ -26,8 +27,9 @@ TEST_F(Review, AnEventPlaysStepsScrubsZoomsAndExports) {
 
     trigger("review");
     auto* list = find<QTableView>("events");
+    ASSERT_EVENTUALLY(list->model()->rowCount() > 0);
     auto* player = find<Player>("player");
-    ASSERT_EVENTUALLY(list->model()->rowCount() > 0 && !player->clipPath().isEmpty());
+    ASSERT_EVENTUALLY(player->hasPicture());
     const auto thumbnail = [&] {
         return list->model()->index(0, 0).data(Qt::DecorationRole).value<QPixmap>().toImage();
     };
@@ -47,15 +49,17 @@ TEST_F(Review, AnEventPlaysStepsScrubsZoomsAndExports) {
 
     auto* timeline = find<ReviewTimeline>("recordings");
     timeline->showRange(first, first + 10'000);
-    QTest::mouseClick(timeline->viewport(), Qt::LeftButton, {}, {timeline->width() / 4, 40});
-    ASSERT_EVENTUALLY(!player->clipPath().isEmpty() && player->frameTime() < first + 1500);
+    QTest::mouseClick(timeline->viewport(), Qt::LeftButton, {}, {timeline->xOf(first + 500), 40});
+    ASSERT_EVENTUALLY(player->hasPicture() && player->frameTime() < first + 1500);
     QTest::keyClick(timeline, Qt::Key_Minus);
     EXPECT_EQ(timeline->span(), 15'000);
 
-    click("exportClip");
-    const QString copy = chooseFile("copy.mp4");
-    ASSERT_EVENTUALLY(textOf("reviewNote").startsWith("Exported"));
-    EXPECT_EQ(readWhole(copy), readWhole(player->clipPath()));
+    click("export");
+    type("exportFolder", folder.path());
+    click("go");
+    ASSERT_EVENTUALLY(find<QPlainTextEdit>("rangeReport")->toPlainText().startsWith("✓"));
+    EXPECT_EQ(frameTimes(QDir(folder.path()).entryInfoList({"Porch_*.mp4"}).at(0).filePath()).size(),
+              frameTimes(events.last("clip.saved", "path")).size());
 }
 
 TEST_F(Review, AMaskIsDrawnWithTheMouseAndNeedsNoReconnect) {

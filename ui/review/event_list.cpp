@@ -13,19 +13,33 @@ constexpr std::size_t mostWanted = 48;
 
 } // namespace
 
-EventList::EventList(Station& station, QObject* parent) : QAbstractListModel(parent), station_(station) {
+EventList::EventList(Footage& footage, QObject* parent) : QAbstractListModel(parent), footage_(footage) {
     blank_.fill(QColor(128, 128, 128, 50));
 }
 
-void EventList::show(std::shared_ptr<const Catalogue> catalogue, const QString& camera, const QString& label) {
-    beginResetModel();
-    catalogue_ = std::move(catalogue);
-    rows_.clear();
-    for (const Catalogue::Event& event : catalogue_->events) {
-        if ((camera.isEmpty() || event.camera == camera) && (label.isEmpty() || event.segment.labels.contains(label)))
-            rows_.push_back(&event);
+void EventList::show(std::shared_ptr<const Catalogue> catalogue, const EventFilter& filter) {
+    std::vector<const Catalogue::Event*> rows;
+    for (const Catalogue::Event& event : catalogue->events) {
+        if (filter.admits(event.camera, event.segment))
+            rows.push_back(&event);
     }
-    endResetModel();
+    const auto same = [](const auto* a, const auto* b) {
+        return a->segment.start == b->segment.start && a->camera == b->camera;
+    };
+    const int added = static_cast<int>(rows.size()) - rowCount();
+    const bool grown = added >= 0 && std::equal(rows_.rbegin(), rows_.rend(), rows.rbegin(), same);
+    if (!grown)
+        beginResetModel();
+    else if (added > 0)
+        beginInsertRows({}, 0, added - 1);
+    rows_ = std::move(rows);
+    catalogue_ = std::move(catalogue);
+    if (!grown)
+        endResetModel();
+    else if (added > 0)
+        endInsertRows();
+    if (!rows_.empty())
+        emit dataChanged(index(0), index(rowCount() - 1));
 }
 
 QVariant EventList::data(const QModelIndex& index, int role) const {
@@ -39,8 +53,7 @@ QVariant EventList::data(const QModelIndex& index, int role) const {
         return {};
     const QString labels = event.segment.labels.join(", ");
     return event.camera + '\n' + QDateTime::fromMSecsSinceEpoch(event.segment.start).toString("MMM d HH:mm:ss") + '\n' +
-           (motion ? (labels.isEmpty() ? tr("Motion") : labels.left(1).toUpper() + labels.mid(1)) + ", %1"
-                   : "▲ " + tr("Lost for %1"))
+           (motion ? (labels.isEmpty() ? tr("Motion") : capitalised(labels)) + ", %1" : "▲ " + tr("Lost for %1"))
                .arg(spoken(Milliseconds(event.segment.end - event.segment.start)));
 }
 
@@ -59,7 +72,7 @@ QPixmap EventList::thumbnail(const QString& path) {
 Async<> EventList::loadThumbnails() {
     while (!wanted_.empty()) {
         const QString path = wanted_.back();
-        const auto image = co_await attempt(station_.thumbnail(path, thumbnailSize));
+        const auto image = co_await attempt(footage_.thumbnail(path, thumbnailSize));
         std::erase(wanted_, path);
         thumbnails_.insert(
             path, new QPixmap(image.ok() && !image.value().isNull() ? QPixmap::fromImage(image.value()) : blank_));

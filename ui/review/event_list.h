@@ -16,10 +16,10 @@ class EventList final : public QAbstractListModel {
 public:
     static constexpr QSize thumbnailSize{96, 54};
 
-    EventList(Station& station, QObject* parent);
+    EventList(Footage& footage, QObject* parent);
 
-    /// For every camera, if the name is empty.
-    void show(std::shared_ptr<const Catalogue> catalogue, const QString& camera, const QString& label);
+    /// The rows that are there already stay, with their selection, if only newer ones have come.
+    void show(std::shared_ptr<const Catalogue> catalogue, const EventFilter& filter);
     [[nodiscard]] const Catalogue::Event& at(int row) const { return *rows_.at(row); }
 
     [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override {
@@ -31,7 +31,7 @@ private:
     QPixmap thumbnail(const QString& path);
     Async<> loadThumbnails();
 
-    Station& station_;
+    Footage& footage_;
     std::shared_ptr<const Catalogue> catalogue_;
     std::vector<const Catalogue::Event*> rows_;
     QCache<QString, QPixmap> thumbnails_{500};

@@ -8,33 +8,43 @@ namespace watchpost {
 
 class PlaybackClock final : public QObject {
     Q_OBJECT
+
 public:
+    enum class Precision : std::uint8_t { Exact, Keyframes };
     /// Gives the first moment from this one on that has footage, if there is any.
     using NextFootage = std::function<std::optional<WallTime>(WallTime)>;
 
     explicit PlaybackClock(NextFootage nextFootage) : nextFootage_(std::move(nextFootage)) {}
 
-    void seek(WallTime time);
+    /// Keyframes are for a drag, whose next step is about to come.
+    void seek(WallTime time, Precision precision = Precision::Exact);
     /// Playing skips what has no footage, and stops at the end of it.
     void setPlaying(bool playing);
-    void setSpeed(double speed) { speed_ = speed; }
-    [[nodiscard]] bool playing() const { return playing_; }
-    [[nodiscard]] WallTime time() const { return time_; }
+    void setSpeed(double speed);
 
-    /// How many players are still fetching. The clock waits for them, so a slow disk slows the playing and makes it
-    /// leap no further than a stride.
+    [[nodiscard]] bool playing() const { return playing_; }
+    [[nodiscard]] double speed() const { return speed_; }
+    [[nodiscard]] WallTime time() const { return time_; }
+    /// Fast playing turns to keyframes when the players cannot keep up.
+    [[nodiscard]] Precision precision() const { return precision_; }
+
+    /// How many players are still fetching. The clock waits for them, so they all show one moment, and a slow disk
+    /// slows the playing.
     int busyPlayers = 0;
 
 signals:
+    /// Before `changed`, when the time has leapt.
+    void sought();
     void changed();
 
 private:
     Async<> run();
 
     NextFootage nextFootage_;
-    WallTime time_ = 0;
+    WallTime time_ = wallTimeNow();
     double speed_ = 1;
     bool playing_ = false;
+    Precision precision_ = Precision::Exact;
     Job job_;
 };
 

@@ -1,94 +1,147 @@
 #include "ui/review/player.h"
 
-#include "core/finally.h"
+#include "camera/base/fault.h"
+#include "camera/settings/limits.h"
+#include "core/gather.h"
 #include "ui/theme.h"
 
+#include <QMouseEvent>
 #include <QPainter>
 
 namespace watchpost {
 
-Player::Player(std::shared_ptr<Playback> playback, PlaybackClock& clock)
-    : playback_(std::move(playback)), clock_(clock) {
+Player::Player(QString camera, std::shared_ptr<Playback> playback, PlaybackClock& clock, QWidget* parent)
+    : QWidget(parent), camera_(std::move(camera)), playback_(std::move(playback)), clock_(clock) {
     setObjectName("player");
-    setAccessibleName(tr("Recording"));
-    setMinimumSize(320, 180);
-    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
-    connect(&clock, &PlaybackClock::changed, this, [this] {
-        if (job_.running() || clock_.time() < frameTime_ || clock_.time() >= nextFrameTime_)
-            fetchSoon();
+    setAccessibleName(tr("Recording of %1").arg(camera_));
+    connect(&clock, &PlaybackClock::changed, this, &Player::followClock);
+    connect(&clock, &PlaybackClock::sought, this, [this] {
+        if (!asked_.keyframe) // A keyframe is quick, and a drag that cancelled each would show nothing.
+            seek_.cancel({Cause::User, newerSeek});
     });
+    fetchSoon();
 }
 
-void Player::setCamera(const QString& camera) {
-    camera_ = camera;
-    fetchSoon();
+Player::~Player() { clock_.busyPlayers -= busy_ ? 1 : 0; }
+
+void Player::followClock() {
+    const bool roughWillDo = clock_.precision() == PlaybackClock::Precision::Keyframes;
+    if (busy_ || (asked_.keyframe && !roughWillDo) ||
+        (clock_.time() != asked_.time && !frame_.shown.holds(clock_.time())))
+        fetchSoon();
 }
 
 void Player::step(int direction) {
     clock_.setPlaying(false);
-    const Catalogue::Segment* clip = catalogue_->clipFrom(camera_, clock_.time());
-    if (!path_.isEmpty())
-        clock_.seek(direction > 0 ? nextFrameTime_ : frameTime_ - 1);
-    else if (clip && direction > 0)
-        clock_.seek(clip->start);
+    if (hasPicture())
+        clock_.seek(direction > 0 ? frame_.shown.to : frame_.shown.from - 1);
+    else if (frame_.nextFootage && direction > 0)
+        clock_.seek(*frame_.nextFootage);
+}
+
+void Player::lookForFootage() {
+    if (!hasPicture())
+        fetchSoon();
+}
+
+std::optional<WallTime> Player::nextFootage(WallTime from) const {
+    if (hasPicture())
+        return from;
+    return frame_.nextFootage ? std::optional(std::max(from, *frame_.nextFootage)) : std::nullopt;
+}
+
+void Player::setCurrent(bool current) {
+    current_ = current;
+    update();
+}
+
+void Player::setPlace(const QRectF& place, bool drawing) {
+    place_ = place;
+    drawing_ = drawing;
+    setCursor(drawing ? Qt::CrossCursor : Qt::ArrowCursor);
+    update();
 }
 
 void Player::fetchSoon() {
     stale_ = true;
-    if (job_.running())
+    if (std::exchange(busy_, true))
         return;
     ++clock_.busyPlayers;
     job_.start("player", keepFetching());
 }
 
 Async<> Player::keepFetching() {
+    const std::shared_ptr<Playback> playback = playback_;
     while (std::exchange(stale_, false)) {
-        const Result<> fetched = co_await attempt(fetch());
-        if (!fetched.ok()) {
-            message_ = explain(fetched.error());
-            picture_ = {};
-            nextFrameTime_ = 0;
-            const bool asked = stale_;
-            clock_.setPlaying(false);
-            stale_ = asked; // Stopping is no reason to try again.
-        }
+        asked_ = {camera_, clock_.time(), size() * devicePixelRatioF(), zoom_.part(),
+                  clock_.precision() == PlaybackClock::Precision::Keyframes};
+        seek_ = spawn("seek", playback->frameAt(asked_));
+        const Result<Playback::Frame> fetched = (co_await gatherResults(std::vector{seek_})).front();
+        if (fetched.cancelled())
+            continue;
+        frame_ = fetched.ok()
+                     ? fetched.value()
+                     : Playback::Frame{.shown = {asked_.time, asked_.time + 1000}, .absence = explain(fetched.error())};
+        setAccessibleDescription(frame_.absence);
         update();
-        emit frameChanged();
     }
+    busy_ = false;
     --clock_.busyPlayers;
+    emit frameChanged();
 }
 
-Async<> Player::fetch() {
-    const WallTime time = clock_.time();
-    const Catalogue::Segment* found = catalogue_->clipFrom(camera_, time);
-    if (!found || found->start > time) {
-        path_.clear();
-        picture_ = {};
-        nextFrameTime_ = 0;
-        message_ = catalogue_->cameras.empty() ? tr("Nothing has been recorded yet.")
-                                               : tr("Nothing was recorded at this time.");
-        co_return;
+QRect Player::pictureRect() const {
+    QRect shown({}, hasPicture() ? frame_.picture.size().scaled(size(), Qt::KeepAspectRatio) : size());
+    shown.moveCenter(rect().center());
+    return shown;
+}
+
+void Player::wheelEvent(QWheelEvent* event) {
+    zoom_.zoom(std::pow(Zoom::step, event->angleDelta().y() / 120.0), event->position(), pictureRect());
+    fetchSoon();
+}
+
+void Player::mousePressEvent(QMouseEvent* event) {
+    pressed_ = event->position();
+    emit chosen();
+}
+
+void Player::mouseMoveEvent(QMouseEvent* event) {
+    if (drawing_) {
+        const QTransform toShares = Zoom::toPixels(zoom_.part(), pictureRect()).inverted();
+        place_ = toShares.mapRect(QRectF(pressed_, event->position()).normalized()) & QRectF(0, 0, 1, 1);
+        update();
+    } else if (zoom_.zoomed()) {
+        zoom_.pan(event->position() - std::exchange(pressed_, event->position()), pictureRect());
+        fetchSoon();
     }
-    const Catalogue::Segment clip = *found;
-    const Playback::Frame frame =
-        co_await playback_->frameAt(clip.text, Milliseconds(time - clip.start), size() * devicePixelRatioF());
-    path_ = clip.text;
-    picture_ = frame.picture;
-    message_ = tr("This recording has no picture.");
-    frameTime_ = clip.start + frame.time.count();
-    nextFrameTime_ = frame.next ? clip.start + frame.next->count() : clip.end;
+}
+
+void Player::mouseReleaseEvent(QMouseEvent* event) {
+    mouseMoveEvent(event);
+    if (drawing_ && !place_.isEmpty())
+        emit placeDrawn(place_);
 }
 
 void Player::paintEvent(QPaintEvent* /*event*/) {
+    const Theme& colours = themeOf(ThemeKind::Dark);
     QPainter painter(this);
-    painter.fillRect(rect(), Qt::black);
-    painter.setPen(themeOf(ThemeKind::Dark).quiet);
-    QRect shown({}, picture_.size().scaled(size(), Qt::KeepAspectRatio));
-    shown.moveCenter(rect().center());
-    if (picture_.isNull())
-        painter.drawText(rect(), Qt::AlignCenter | Qt::TextWordWrap, message_);
-    else
-        painter.drawImage(shown, picture_);
+    painter.fillRect(rect(), QColor(0x07090c));
+    painter.drawImage(pictureRect(), frame_.picture);
+    painter.setPen(colours.quiet);
+    if (!frame_.absence.isEmpty())
+        painter.drawText(rect().adjusted(12, 0, -12, 0), Qt::AlignCenter | Qt::TextWordWrap,
+                         tr("No footage") + '\n' + capitalised(frame_.absence));
+    if (!place_.isEmpty()) {
+        painter.setPen(QPen(colours.warning, 2, Qt::DashLine));
+        painter.drawRect(Zoom::toPixels(zoom_.part(), pictureRect()).mapRect(place_));
+    }
+    const QString caption =
+        camera_.simplified() + (zoom_.zoomed() ? QString("  %1×").arg(1 / zoom_.part().width(), 0, 'f', 1) : QString());
+    const QRect tag(pictureRect().topLeft(), fontMetrics().size(Qt::TextSingleLine, caption) + QSize(16, 6));
+    painter.fillRect(tag, current_ ? colours.accent : faded(colours.panel, 0.75));
+    painter.setPen(current_ ? colours.panel : colours.text);
+    painter.drawText(tag, Qt::AlignCenter, caption);
 }
 
 } // namespace watchpost

@@ -1,49 +1,66 @@
-// Shows what one camera had recorded at the clock's time, from clip to clip. It plays no sound.
+// Shows what one camera had recorded at the clock's time, from clip to clip, or why there is nothing.
 #pragma once
 
-#include "camera/contract/station.h"
+#include "camera/contract/footage.h"
 #include "ui/review/playback_clock.h"
+#include "ui/zoom.h"
 
 namespace watchpost {
 
 class Player final : public QWidget {
     Q_OBJECT
+
 public:
     /// The clock must outlive it.
-    Player(std::shared_ptr<Playback> playback, PlaybackClock& clock);
+    Player(QString camera, std::shared_ptr<Playback> playback, PlaybackClock& clock, QWidget* parent);
+    ~Player() override;
 
-    void setCatalogue(std::shared_ptr<const Catalogue> catalogue) { catalogue_ = std::move(catalogue); }
-    void setCamera(const QString& camera);
     /// Moves the clock by one frame: 1 is forward, -1 back.
     void step(int direction);
+    /// Asks again, if it has no picture: footage may have come since.
+    void lookForFootage();
+    void setCurrent(bool current);
+    /// While it is drawing, a drag draws a box in place of panning.
+    void setPlace(const QRectF& place, bool drawing);
 
     [[nodiscard]] const QString& camera() const { return camera_; }
     [[nodiscard]] const PlaybackClock& clock() const { return clock_; }
-    /// The clip that is showing, and the time of its frame; empty where nothing was recorded.
-    [[nodiscard]] const QString& clipPath() const { return path_; }
-    [[nodiscard]] WallTime frameTime() const { return frameTime_; }
+    [[nodiscard]] const Playback::Frame& frame() const { return frame_; }
+    [[nodiscard]] bool hasPicture() const { return !frame_.picture.isNull(); }
+    [[nodiscard]] WallTime frameTime() const { return frame_.shown.from; }
+    [[nodiscard]] bool busy() const { return busy_; }
+    [[nodiscard]] std::optional<WallTime> nextFootage(WallTime from) const;
 
 signals:
     void frameChanged();
+    void chosen();
+    void placeDrawn(const QRectF& place);
 
 private:
     void paintEvent(QPaintEvent* event) override;
     void resizeEvent(QResizeEvent* /*event*/) override { fetchSoon(); }
-
+    void wheelEvent(QWheelEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void followClock();
     void fetchSoon();
     Async<> keepFetching();
-    Async<> fetch();
+    [[nodiscard]] QRect pictureRect() const;
 
+    QString camera_;
     std::shared_ptr<Playback> playback_;
     PlaybackClock& clock_;
-    std::shared_ptr<const Catalogue> catalogue_ = std::make_shared<Catalogue>();
-    QString camera_;
+    Zoom zoom_;
+    Playback::Request asked_;
+    Playback::Frame frame_;
     bool stale_ = false;
-    QString path_;
-    WallTime frameTime_ = 0;
-    WallTime nextFrameTime_ = 0;
-    QImage picture_;
-    QString message_;
+    bool busy_ = false;
+    bool current_ = false;
+    bool drawing_ = false;
+    QRectF place_;
+    QPointF pressed_;
+    Task<Playback::Frame> seek_;
     Job job_;
 };
 

@@ -2,6 +2,7 @@
 
 #include "ui/theme.h"
 
+#include "camera/base/fault.h"
 #include <QDateTime>
 #include <QKeyEvent>
 #include <QPainter>
@@ -23,13 +24,28 @@ ReviewTimeline::ReviewTimeline() {
     setObjectName("recordings");
     setAccessibleName(tr("Recordings, motion and outages over time"));
     setFrameShape(QFrame::NoFrame);
+    viewport()->setMouseTracking(true);
 }
 
 void ReviewTimeline::show(std::shared_ptr<const Catalogue> catalogue) {
     catalogue_ = std::move(catalogue);
-    cameras_.clear();
-    for (const auto& [name, timeline] : catalogue_->cameras)
-        cameras_ << name;
+    fitScrollBar();
+    setFilter(filter_);
+}
+
+void ReviewTimeline::setFilter(const EventFilter& filter) {
+    filter_ = filter;
+    admitted_.clear();
+    if (!filter.camera.isEmpty() || !filter.label.isEmpty()) {
+        for (const auto& [name, timeline] : catalogue_->cameras)
+            std::ranges::copy_if(timeline.motions, std::back_inserter(admitted_[name]),
+                                 std::bind_front(&EventFilter::admits, &filter, name));
+    }
+    viewport()->update();
+}
+
+void ReviewTimeline::setChosenRange(std::optional<TimeRange> range) {
+    chosen_ = range && range->length() > 0 ? range : std::nullopt;
     viewport()->update();
 }
 
@@ -37,6 +53,7 @@ void ReviewTimeline::showRange(WallTime from, WallTime to) {
     span_ = std::clamp(to - from, 5 * second, 730 * day);
     from_ = from;
     viewport()->update();
+    emit viewChanged();
 }
 
 void ReviewTimeline::zoom(double factor, WallTime around) {
@@ -46,12 +63,30 @@ void ReviewTimeline::zoom(double factor, WallTime around) {
     showRange(from, from + std::llround(span * scale));
 }
 
-void ReviewTimeline::setPlayhead(const QString& camera, WallTime time) {
-    camera_ = camera;
-    playhead_ = time;
-    if (time < from_ || time > from_ + span_)
-        from_ = time - (span_ / 4);
+void ReviewTimeline::setPlayhead(WallTime time) {
+    if (std::exchange(playhead_, time) != time && (time < from_ || time > from_ + span_))
+        showRange(time - (span_ / 4), time + (span_ * 3 / 4));
     viewport()->update();
+}
+
+void ReviewTimeline::setCameras(const QString& current, const QStringList& onShow) {
+    camera_ = current;
+    onShow_ = onShow;
+    fitScrollBar();
+    const int top = static_cast<int>(catalogue_->names.indexOf(current)) * rowHeight();
+    verticalScrollBar()->setValue(
+        std::min(top, std::max(verticalScrollBar()->value(), top + (3 * rowHeight()) - viewport()->height())));
+    viewport()->update();
+}
+
+void ReviewTimeline::fitScrollBar() {
+    verticalScrollBar()->setRange(0, (static_cast<int>(catalogue_->names.size() + 2) * rowHeight()) -
+                                         viewport()->height());
+}
+
+QString ReviewTimeline::cameraAt(int y) const {
+    const bool onARow = y >= rowHeight() && y < viewport()->height() - rowHeight();
+    return onARow ? catalogue_->names.value(((y + verticalScrollBar()->value()) / rowHeight()) - 1) : QString();
 }
 
 int ReviewTimeline::xOf(WallTime time) const {
@@ -80,27 +115,61 @@ void ReviewTimeline::paintSegments(QPainter& painter, const std::vector<Catalogu
 }
 
 void ReviewTimeline::paintEvent(QPaintEvent* /*event*/) {
-    verticalScrollBar()->setRange(0, (static_cast<int>(cameras_.size() + 1) * rowHeight()) - viewport()->height());
     QPainter painter(viewport());
     painter.fillRect(viewport()->rect(), theme().panel);
     QRect row(0, -verticalScrollBar()->value(), viewport()->width(), rowHeight());
-    for (const auto& [name, timeline] : catalogue_->cameras) {
+    for (const QString& camera : catalogue_->names) {
         row.translate(0, rowHeight());
-        if (!row.intersects(viewport()->rect()))
-            continue;
-        if (name == camera_)
-            painter.fillRect(row, theme().raised);
-        painter.setPen(theme().text);
-        painter.drawText(row.adjusted(8, 0, 0, 0), Qt::AlignVCenter,
-                         fontMetrics().elidedText(name, Qt::ElideRight, left() - 14));
-        paintSegments(painter, timeline.outages, row.top() + 3, row.height() - 6,
-                      QBrush(theme().danger, Qt::BDiagPattern));
-        paintSegments(painter, timeline.clips, row.bottom() - 9, 6, theme().accent);
-        paintSegments(painter, timeline.motions, row.top() + 4, row.height() - 17, theme().warning);
+        if (row.intersects(viewport()->rect()))
+            paintRow(painter, row, camera);
     }
     paintAxis(painter);
+    paintRange(painter);
     if (playhead_ >= from_ && playhead_ <= from_ + span_)
         painter.fillRect(xOf(playhead_), rowHeight() - 4, 2, viewport()->height(), theme().text);
+}
+
+void ReviewTimeline::paintRow(QPainter& painter, const QRect& row, const QString& camera) const {
+    if (camera == camera_)
+        painter.fillRect(row, theme().raised);
+    const QRect box(8, row.center().y() - 5, 12, 12);
+    painter.setPen(theme().quiet);
+    painter.drawRect(box);
+    if (onShow_.contains(camera))
+        painter.fillRect(box.adjusted(3, 3, -2, -2), theme().accent);
+    painter.setPen(theme().text);
+    painter.drawText(row.adjusted(30, 0, 0, 0), Qt::AlignVCenter,
+                     fontMetrics().elidedText(camera.simplified(), Qt::ElideRight, left() - 36));
+    for (const ProtectedRange& kept : catalogue_->protectedRanges) {
+        if (kept.camera == camera && kept.range.to > from_ && kept.range.from < from_ + span_)
+            painter.drawRect(xOf(kept.range.from), row.top() + 1, xOf(kept.range.to) - xOf(kept.range.from),
+                             row.height() - 3);
+    }
+    if (!catalogue_->cameras.contains(camera))
+        return;
+    const Catalogue::Timeline& timeline = catalogue_->cameras.at(camera);
+    paintSegments(painter, timeline.outages, row.top() + 3, row.height() - 6, QBrush(theme().danger, Qt::BDiagPattern));
+    paintSegments(painter, timeline.clips, row.bottom() - 9, 6, theme().accent);
+    paintSegments(painter, timeline.motions, row.top() + 4, row.height() - 17,
+                  faded(theme().warning, admitted_.empty() ? 1 : 0.25));
+    if (admitted_.contains(camera))
+        paintSegments(painter, admitted_.at(camera), row.top() + 4, row.height() - 17, theme().warning);
+}
+
+void ReviewTimeline::paintRange(QPainter& painter) const {
+    const QRect row(0, viewport()->height() - rowHeight(), viewport()->width(), rowHeight());
+    painter.fillRect(row, theme().window);
+    painter.setPen(theme().quiet);
+    painter.drawText(row.adjusted(8, 0, 0, 0), Qt::AlignVCenter,
+                     chosen_ ? tr("Range: %1").arg(spoken(Milliseconds(chosen_->length()))) : tr("Range"));
+    if (!chosen_) {
+        painter.drawText(row.adjusted(left(), 0, 0, 0), Qt::AlignCenter,
+                         tr("Drag here to choose a range to export or protect"));
+        return;
+    }
+    const QRect band(QPoint(xOf(chosen_->from), rowHeight()), QPoint(xOf(chosen_->to), row.bottom()));
+    painter.fillRect(band, faded(theme().accent, 0.18));
+    painter.fillRect(band & row.adjusted(0, 6, 0, -6), theme().accent);
 }
 
 void ReviewTimeline::paintAxis(QPainter& painter) const {
@@ -121,19 +190,43 @@ void ReviewTimeline::paintAxis(QPainter& painter) const {
 }
 
 void ReviewTimeline::mousePressEvent(QMouseEvent* event) {
-    const bool onAxis = event->pos().y() < rowHeight() || event->button() != Qt::LeftButton;
-    grabbed_ = onAxis ? std::optional(timeAt(event->position().x())) : std::nullopt;
-    if (!onAxis)
-        camera_ = cameras_.value(((event->pos().y() + verticalScrollBar()->value()) / rowHeight()) - 1, camera_);
-    mouseMoveEvent(event);
+    const QPoint at = event->pos();
+    const QString camera = cameraAt(at.y());
+    grabbed_ = timeAt(at.x());
+    emit hovered({}, 0, {});
+    if (at.x() < left() && !camera.isEmpty()) {
+        if (at.x() < 28 || event->modifiers().testFlag(Qt::ControlModifier))
+            emit toggled(camera);
+        else
+            emit scrubbed(camera, playhead_, false);
+    } else if (at.y() < rowHeight() || event->button() != Qt::LeftButton) {
+        drag_ = Drag::Pan;
+    } else if (at.y() >= viewport()->height() - rowHeight() || event->modifiers().testFlag(Qt::ShiftModifier)) {
+        drag_ = Drag::Range;
+        setChosenRange({});
+    } else {
+        drag_ = Drag::Scrub;
+        emit scrubbed(camera.isEmpty() ? QString(camera_) : camera, grabbed_, true);
+    }
 }
 
 void ReviewTimeline::mouseMoveEvent(QMouseEvent* event) {
-    const WallTime time = timeAt(event->position().x());
-    if (grabbed_)
-        showRange(from_ + *grabbed_ - time, from_ + *grabbed_ - time + span_);
-    else
-        emit scrubbed(QString(camera_), std::clamp(time, from_, from_ + span_));
+    const WallTime pointed = timeAt(event->position().x());
+    const WallTime time = std::clamp(pointed, from_, from_ + span_);
+    if (drag_ == Drag::None)
+        emit hovered(event->pos().x() < left() ? QString() : cameraAt(event->pos().y()), time,
+                     mapTo(window(), QPoint(event->pos().x(), 0)));
+    else if (drag_ == Drag::Pan)
+        showRange(from_ + grabbed_ - pointed, from_ + grabbed_ - pointed + span_);
+    else if (drag_ == Drag::Range)
+        setChosenRange(TimeRange{std::min(grabbed_, time), std::max(grabbed_, time)});
+    if (drag_ == Drag::Scrub || drag_ == Drag::Range)
+        emit scrubbed(QString(camera_), time, event->type() == QEvent::MouseMove);
+}
+
+void ReviewTimeline::mouseReleaseEvent(QMouseEvent* event) {
+    mouseMoveEvent(event);
+    drag_ = Drag::None;
 }
 
 void ReviewTimeline::wheelEvent(QWheelEvent* event) {
@@ -145,10 +238,13 @@ void ReviewTimeline::wheelEvent(QWheelEvent* event) {
 
 void ReviewTimeline::keyPressEvent(QKeyEvent* event) {
     const int key = event->key();
+    const QStringList& names = catalogue_->names;
     if (key == Qt::Key_Left || key == Qt::Key_Right)
-        emit scrubbed(QString(camera_), playhead_ + ((key == Qt::Key_Left ? -span_ : span_) / 100));
+        emit scrubbed(QString(camera_), playhead_ + ((key == Qt::Key_Left ? -span_ : span_) / 100), false);
     else if (key == Qt::Key_Up || key == Qt::Key_Down)
-        emit scrubbed(cameras_.value(cameras_.indexOf(camera_) + (key == Qt::Key_Up ? -1 : 1), camera_), playhead_);
+        emit scrubbed(names.value(names.indexOf(camera_) + (key == Qt::Key_Up ? -1 : 1), camera_), playhead_, false);
+    else if (key == Qt::Key_Insert)
+        emit toggled(names.value(names.indexOf(camera_) + 1, camera_));
     else if (key == Qt::Key_Plus || key == Qt::Key_Equal || key == Qt::Key_Minus)
         zoom(key == Qt::Key_Minus ? 1 / zoomStep : zoomStep, playhead_);
     else

@@ -1,207 +1,325 @@
 #include "ui/review/review_window.h"
 
+#include "camera/base/fault.h"
+#include "camera/base/files.h"
+#include "camera/media/renderer.h"
 #include "core/finally.h"
-#include "ui/review/event_list.h"
-#include "ui/review/player.h"
+#include "core/sleep.h"
+#include "core/thread_pool.h"
+#include "ui/review/event_panel.h"
+#include "ui/review/hover_preview.h"
 #include "ui/review/review_timeline.h"
+#include "ui/review/sound_button.h"
+#include "ui/review/time_field.h"
 #include "ui/theme.h"
 
 #include <QComboBox>
-#include <QDateTime>
-#include <QFileInfo>
-#include <QHeaderView>
 #include <QSplitter>
-#include <QTableView>
 
 namespace watchpost {
 namespace {
 
 constexpr WallTime leadIn = 1500;
+/// With no range chosen, this much on each side of the playhead, or of the event that it is in.
+constexpr WallTime usualMargin = 15'000;
 
 } // namespace
 
 ReviewWindow::ReviewWindow(Context& context, QWidget* parent)
-    : QWidget(parent, Qt::Window), context_(context), clock_(std::bind_front(&ReviewWindow::nextFootage, this)),
-      events_(new EventList(context.station, this)), list_(named(new QTableView, "events", tr("Events"))),
-      camera_(named(new QComboBox, "eventsOf", tr("Events of"))),
-      label_(named(new QComboBox, "eventsWith", tr("Events with"))),
-      player_(new Player(context.station.openPlayback(), clock_)), timeline_(new ReviewTimeline),
-      position_(named(makeLabel(), "position")), note_(named(makeLabel({}, "quiet"), "reviewNote")) {
+    : QWidget(parent, Qt::Window), context_(context), footage_(context.station), events_(new EventPanel(footage_)),
+      players_(new PlayerGrid(footage_)), timeline_(new ReviewTimeline),
+      time_(named(new TimeField, "goTo", tr("Go to time"))), position_(named(makeLabel(), "position")),
+      note_(named(makeLabel({}, "quiet"), "reviewNote")) {
     setObjectName("reviewWindow");
     setWindowTitle(tr("Review"));
     auto* viewer = new QWidget;
     auto* column = new QVBoxLayout(viewer);
-    column->setContentsMargins({});
-    column->addWidget(player_, 1);
+    column->setContentsMargins(0, 0, 0, 4);
+    column->addLayout(buildTools());
+    column->addWidget(players_, 1);
     column->addLayout(buildControls());
     auto* right = new QSplitter(Qt::Vertical);
     right->addWidget(viewer);
     right->addWidget(timeline_);
-    right->setSizes({460, 180});
+    right->setSizes({560, 200});
     auto* split = new QSplitter;
-    split->addWidget(buildEvents());
+    split->addWidget(events_);
     split->addWidget(right);
     split->setStretchFactor(1, 1);
-    split->setSizes({270, 900});
-
+    split->setSizes({280, 1000});
     auto* layout = new QVBoxLayout(this);
     layout->addWidget(split, 1);
-    layout->addLayout(makeRow({note_, nullptr, makeLabel("▮ " + tr("motion"), "warning"),
-                               makeLabel("▬ " + tr("recorded"), "good"), makeLabel("▨ " + tr("lost"), "danger"),
-                               makeLabel(tr("Scroll to zoom; drag the times to move."), "quiet")}));
-    placeWindow(this, {1200, 680});
-
-    addAction({}, QKeySequence::Close, this, &QWidget::close);
-    addAction({}, QKeySequence::Refresh, this, &ReviewWindow::refresh);
-    connect(timeline_, &ReviewTimeline::scrubbed, this, &ReviewWindow::showMoment);
-    connect(&clock_, &PlaybackClock::changed, this, &ReviewWindow::followPlayer);
-    connect(player_, &Player::frameChanged, this, &ReviewWindow::followPlayer);
-    refresh();
+    note_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    QHBoxLayout* legend =
+        makeRow({note_, makeLabel("▮ " + tr("motion"), "warning"), makeLabel("▬ " + tr("recorded"), "good"),
+                 makeLabel("▨ " + tr("lost"), "danger"), makeLabel("▭ " + tr("protected")),
+                 makeLabel(tr("Tick cameras to see them together. Scroll to zoom."), "quiet")});
+    legend->setStretch(0, 1);
+    layout->addLayout(legend);
+    placeWindow(this, {1320, 820});
+    connectParts();
+    timeline_->setFocus();
+    timeline_->showRange(wallTimeNow() - toMilliseconds(24h), wallTimeNow() + toMilliseconds(1h));
+    startTimer(2s);
 }
 
-ReviewWindow::~ReviewWindow() { delete player_; } // Before its clock.
-
-QWidget* ReviewWindow::buildEvents() {
-    // A table, because a list view lays out every row.
-    list_->setModel(events_);
-    list_->setIconSize(EventList::thumbnailSize);
-    list_->setShowGrid(false);
-    list_->setTabKeyNavigation(false);
-    list_->setSelectionMode(QAbstractItemView::SingleSelection);
-    list_->horizontalHeader()->hide();
-    list_->horizontalHeader()->setStretchLastSection(true);
-    list_->verticalHeader()->hide();
-    list_->verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
-    list_->verticalHeader()->setDefaultSectionSize(
-        std::max(EventList::thumbnailSize.height(), 3 * fontMetrics().lineSpacing()) + 10);
-    connect(list_->selectionModel(), &QItemSelectionModel::currentChanged, this, [this](const QModelIndex& index) {
-        if (index.isValid()) {
-            showMoment(events_->at(index.row()).camera, events_->at(index.row()).segment.start - leadIn);
-            clock_.setPlaying(true);
-        }
+QLayout* ReviewWindow::buildTools() {
+    const auto exportRange = [this] {
+        openOwned(new ExportDialog(footage_, context_.preferences, rangeChoice(), this));
+    };
+    const auto protect = [this] {
+        auto* dialog = new ProtectDialog(footage_, rangeChoice(), this);
+        connect(dialog, &QDialog::accepted, this, &ReviewWindow::reload);
+        openOwned(dialog);
+    };
+    const auto askToSave = [this] {
+        const Playback::Request request{players_->currentCamera(), players_->clock.time()};
+        askWhereToSave(
+            this, fileNameOf(request.camera, request.time) + ".jpg", tr("Pictures (*.jpg)"),
+            [this, request](const QString& path) { saving_.start("saving a picture", savePicture(request, path)); });
+    };
+    QPushButton* exporting = named(makeButton(tr("&Export…"), this, exportRange), "export");
+    setRole(exporting, "primary");
+    addAction({}, tr("Ctrl+E"), this, exportRange);
+    addAction({}, tr("Ctrl+G"), this, [this] {
+        time_->setFocus();
+        time_->selectAll();
     });
-    camera_->addItem(tr("All cameras"), QString());
-    label_->addItem(tr("Anything"), QString());
-    for (QComboBox* filter : {camera_, label_})
-        connect(filter, &QComboBox::currentIndexChanged, this, [this] {
-            events_->show(catalogue_, camera_->currentData().toString(), label_->currentData().toString());
-        });
-
-    auto* side = new QWidget;
-    auto* column = new QVBoxLayout(side);
-    column->setContentsMargins({});
-    column->addLayout(makeRow({camera_, label_, makeButton(tr("&Refresh"), this, [this] { refresh(); })}));
-    column->addWidget(list_);
-    return side;
+    connect(time_, &QLineEdit::returnPressed, this, &ReviewWindow::goToTypedTime);
+    return makeRow({makeLabel(tr("Go to")), time_,
+                    named(makeButton(tr("Go"), this, [this] { goToTypedTime(); }), "goToTime"), nullptr,
+                    named(makeButton(tr("&Save picture…"), this, askToSave), "savePicture"),
+                    named(makeButton(tr("P&rotect…"), this, protect), "protect"), exporting});
 }
 
 QLayout* ReviewWindow::buildControls() {
-    play_ = named(makeButton({}, this, [this] { clock_.setPlaying(!clock_.playing()); }), "play");
-    QPushButton* back =
-        named(makeButton("‹ " + tr("Frame"), this, [this] { player_->step(-1); }), "stepBack", tr("One frame back"));
-    QPushButton* forward = named(makeButton(tr("Frame") + " ›", this, [this] { player_->step(1); }), "stepForward",
-                                 tr("One frame forward"));
-    back->setShortcut(Qt::Key_Comma);
-    forward->setShortcut(Qt::Key_Period);
+    const auto add = [this](const char* handle, const QString& text, const QString& spokenName, Qt::Key key,
+                            std::function<void()> run) {
+        QPushButton* button = named(makeButton(text, this, run), handle, spokenName);
+        button->setToolTip(spokenName + " (" + QKeySequence(key).toString(QKeySequence::NativeText) + ')');
+        addAction({}, key, this, std::move(run)); // Of the window, so that it works wherever the focus is.
+        return button;
+    };
+    const auto step = [this](int direction) {
+        if (Player* player = players_->current())
+            player->step(direction);
+    };
+    const auto jumpTo = [this](Direction direction) { jumping_.start("finding an event", jump(direction)); };
+    play_ = add("play", {}, tr("Play or pause"), Qt::Key_Space,
+                [this] { players_->clock.setPlaying(!players_->clock.playing()); });
     auto* speed = named(new QComboBox, "speed", tr("Speed"));
     for (const double factor : {0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0})
         speed->addItem(QString("%1×").arg(factor), factor);
     speed->setCurrentText("1×");
     connect(speed, &QComboBox::currentIndexChanged, this,
-            [this, speed] { clock_.setSpeed(speed->currentData().toDouble()); });
-    export_ = named(makeButton(tr("&Export this clip…"), this, [this] { askToExport(); }), "exportClip");
-    return makeRow({back, play_, forward, speed, position_, nullptr, export_});
+            [this, speed] { players_->clock.setSpeed(speed->currentData().toDouble()); });
+    position_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    position_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    QHBoxLayout* row =
+        makeRow({add("previousEvent", "« " + tr("Event"), tr("The previous event"), Qt::Key_P,
+                     std::bind_front(jumpTo, Direction::Back)),
+                 add("stepBack", "‹", tr("One frame back"), Qt::Key_Comma, std::bind_front(step, -1)), play_,
+                 add("stepForward", "›", tr("One frame forward"), Qt::Key_Period, std::bind_front(step, 1)),
+                 add("nextEvent", tr("Event") + " »", tr("The next event"), Qt::Key_N,
+                     std::bind_front(jumpTo, Direction::Forward)),
+                 speed, new SoundButton(footage_, context_.speaker, *players_), position_});
+    row->setStretchFactor(position_, 1);
+    return row;
+}
+
+void ReviewWindow::connectParts() {
+    PlaybackClock* clock = &players_->clock;
+    addAction({}, QKeySequence::Close, this, &QWidget::close);
+    addAction({}, Qt::Key_I, this, [this] { markRange(true); });
+    addAction({}, Qt::Key_O, this, [this] { markRange(false); });
+    connect(timeline_, &ReviewTimeline::scrubbed, this,
+            [this, clock](const QString& camera, WallTime time, bool dragging) {
+                clock->seek(time, dragging ? PlaybackClock::Precision::Keyframes : PlaybackClock::Precision::Exact);
+                players_->choose(camera);
+            });
+    connect(timeline_, &ReviewTimeline::toggled, this, [this](const QString& camera) {
+        note_->setText(players_->toggle(camera) ? QString()
+                                                : tr("At most %1 cameras play together.").arg(PlayerGrid::mostPlayers));
+    });
+    connect(timeline_, &ReviewTimeline::hovered, new HoverPreview(footage_, this), &HoverPreview::showAt);
+    connect(timeline_, &ReviewTimeline::viewChanged, this, &ReviewWindow::reload);
+    connect(clock, &PlaybackClock::changed, this, &ReviewWindow::followPlayers);
+    connect(players_, &PlayerGrid::changed, this, [this] {
+        timeline_->setCameras(players_->currentCamera(), players_->cameras());
+        followPlayers();
+        followPlace();
+    });
+    connect(players_, &PlayerGrid::placeDrawn, this,
+            [this](const QRectF& place) { events_->setPlace(players_->currentCamera(), place); });
+    connect(events_, &EventPanel::filterChanged, this, &ReviewWindow::followPlace);
+    connect(events_, &EventPanel::eventChosen, this, &ReviewWindow::playEvent);
+    connect(events_, &EventPanel::rangeChosen, this, [this](const ProtectedRange& kept) {
+        goTo(kept.camera, kept.range.from);
+        timeline_->setChosenRange(kept.range);
+    });
+    connect(events_, &EventPanel::releaseWanted, this,
+            [this](const ProtectedRange& kept) { saving_.start("releasing a range", release(kept)); });
+    connect(&context_.speaker, &Speaker::failed, note_, &QLabel::setText);
+    followPlayers();
 }
 
 void ReviewWindow::goTo(const QString& camera, WallTime time) {
     timeline_->showRange(time - toMilliseconds(10min), time + toMilliseconds(10min));
-    showMoment(camera, time);
-    refresh();
+    players_->clock.seek(time);
+    players_->choose(camera);
 }
 
-void ReviewWindow::refresh() { loading_.start("reading the index", load()); }
+void ReviewWindow::play() { players_->clock.setPlaying(true); }
 
-Async<> ReviewWindow::load() {
-    note_->setText(tr("Reading…"));
-    const auto read = co_await attempt(context_.station.readCatalogue());
-    if (!read.ok()) {
-        note_->setText(explain(read.error()));
-        co_return;
-    }
-    catalogue_ = read.value();
-    for (const Catalogue::Event& event : catalogue_->events) {
-        for (const QString& label : event.segment.labels) {
-            if (label_->findData(label) < 0)
-                label_->addItem(label, label);
+void ReviewWindow::goToTypedTime() try {
+    const WallTime time = time_->time();
+    const WallTime reach = std::min<WallTime>(timeline_->span() / 2, toMilliseconds(30min)); // A typed time is "about".
+    timeline_->setFocus();
+    time_->setTime(time);
+    timeline_->showRange(time - reach, time + reach);
+    players_->clock.seek(time);
+    note_->clear();
+} catch (const Fault& fault) {
+    note_->setText(fault.what());
+}
+
+void ReviewWindow::timerEvent(QTimerEvent* /*event*/) {
+    if (loaded_.to < wallTimeNow() - toMilliseconds(1min) && loaded_.length() > 0)
+        return;
+    reload();
+    for (Player* player : players_->players())
+        player->lookForFootage();
+}
+
+void ReviewWindow::reload() {
+    stale_ = true;
+    if (!loading_.running())
+        loading_.start("reading the index", keepLoading());
+}
+
+Async<> ReviewWindow::keepLoading() {
+    constexpr qint64 finestDetail = 4000; // Of the range: about half a pixel.
+    while (std::exchange(stale_, false)) {
+        const TimeRange range = timeline_->inView();
+        const TimePoint start = now();
+        const auto read = co_await attempt(footage_.readCatalogue(range, range.length() / finestDetail));
+        if (!read.ok()) {
+            note_->setText(explain(read.error()));
+            co_return;
         }
+        loaded_ = range;
+        const bool otherNames = std::exchange(catalogue_, read.value())->names != read.value()->names;
+        timeline_->show(catalogue_);
+        events_->show(catalogue_);
+        if (!players_->current())
+            showLatest();
+        else if (otherNames)
+            timeline_->setCameras(players_->currentCamera(), players_->cameras());
+        co_await sleep(now() - start, "its next round"); // So that a wide range leaves time for the players.
     }
-    for (const auto& [name, timeline] : catalogue_->cameras) {
-        if (camera_->findData(name) < 0)
-            camera_->addItem(name, name);
-    }
-    events_->show(catalogue_, camera_->currentData().toString(), label_->currentData().toString());
-    timeline_->show(catalogue_);
-    player_->setCatalogue(catalogue_);
-    note_->setText(tr("Events: %L1").arg(catalogue_->events.size()));
-    if (player_->camera().isEmpty())
-        showLatest();
 }
 
 void ReviewWindow::showLatest() {
-    QString camera;
-    WallTime latest = 0;
+    QString camera = context_.selection.camera();
+    std::optional<WallTime> latest;
     WallTime earliest = wallTimeNow() - 30'000;
     for (const auto& [name, timeline] : catalogue_->cameras) {
         if (timeline.clips.empty())
             continue;
         earliest = std::min(earliest, timeline.clips.front().start);
-        if (name == context_.selection.camera() ||
-            (timeline.clips.back().start > latest && (camera.isEmpty() || camera != context_.selection.camera()))) {
+        const WallTime start =
+            std::max<WallTime>(timeline.clips.back().start, timeline.clips.back().end - toMilliseconds(1min));
+        if (context_.selection.camera().isEmpty() ? start > latest : name == camera) {
             camera = name;
-            latest = timeline.clips.back().start;
+            latest = start;
         }
     }
+    if (catalogue_->names.isEmpty())
+        return;
     const WallTime span = std::min<WallTime>(wallTimeNow() - earliest, toMilliseconds(24h));
-    timeline_->showRange(wallTimeNow() - (span * 21 / 20), wallTimeNow() + (span / 20));
-    showMoment(camera, camera.isEmpty() ? wallTimeNow() : latest);
+    if (latest)
+        timeline_->showRange(wallTimeNow() - (span * 21 / 20), wallTimeNow() + std::max<WallTime>(span / 20, 60'000));
+    players_->clock.seek(latest.value_or(wallTimeNow()));
+    players_->choose(camera.isEmpty() ? catalogue_->names.first() : camera);
 }
 
-void ReviewWindow::showMoment(const QString& camera, WallTime time) {
-    player_->setCamera(camera);
-    clock_.seek(time);
+void ReviewWindow::playEvent(const Catalogue::Event& event) {
+    event_ = event;
+    players_->clock.seek(event.segment.start - leadIn);
+    players_->choose(event.camera);
+    play();
 }
 
-std::optional<WallTime> ReviewWindow::nextFootage(WallTime from) const {
-    const Catalogue::Segment* clip = catalogue_ ? catalogue_->clipFrom(player_->camera(), from) : nullptr;
-    return clip ? std::optional(std::max(from, clip->start)) : std::nullopt;
+Async<> ReviewWindow::jump(Direction direction) {
+    const WallTime time = players_->clock.time();
+    // Just after a jump, the playhead is still at that event.
+    const bool atEvent =
+        event_ && TimeRange{event_->segment.start - leadIn, event_->segment.start + (2 * leadIn)}.holds(time);
+    const auto found =
+        co_await attempt(footage_.findEvent(atEvent ? event_->segment.start : time, direction, events_->filter()));
+    note_->clear();
+    if (!found.ok())
+        note_->setText(explain(found.error()));
+    else if (const std::optional<Catalogue::Event> event = found.value())
+        playEvent(*event);
+    else
+        note_->setText(direction == Direction::Back ? tr("There is no earlier event.")
+                                                    : tr("There is no later event."));
 }
 
-void ReviewWindow::followPlayer() {
-    if (!player_->camera().isEmpty())
-        timeline_->setPlayhead(player_->camera(), clock_.time());
-    if (const QString text = clock_.playing() ? tr("&Pause") : tr("&Play"); text != play_->text()) {
+void ReviewWindow::markRange(bool start) {
+    const WallTime time = players_->clock.time();
+    const TimeRange before = timeline_->chosenRange().value_or(TimeRange{time, time});
+    timeline_->setChosenRange(start ? TimeRange{time, before.to > time ? before.to : time + usualMargin}
+                                    : TimeRange{before.from < time ? before.from : time - usualMargin, time});
+}
+
+RangeChoice ReviewWindow::rangeChoice() const {
+    const WallTime time = players_->clock.time();
+    TimeRange usual{time - usualMargin, time + usualMargin};
+    if (event_ && TimeRange{event_->segment.start - usualMargin, event_->segment.end + usualMargin}.holds(time))
+        usual = {event_->segment.start - (2 * leadIn), event_->segment.end + leadIn};
+    return {timeline_->chosenRange().value_or(usual), catalogue_->names, players_->cameras()};
+}
+
+void ReviewWindow::followPlayers() {
+    const PlaybackClock& clock = players_->clock;
+    if (players_->current())
+        timeline_->setPlayhead(clock.time());
+    if (const QString text = clock.playing() ? tr("Pause") : tr("Play"); text != play_->text()) {
         play_->setText(text);
-        play_->setIcon(icon(clock_.playing() ? "pause" : "play"));
+        play_->setIcon(icon(clock.playing() ? "pause" : "play"));
     }
-    position_->setText(player_->camera().isEmpty()
-                           ? QString()
-                           : player_->camera() + "  " +
-                                 QDateTime::fromMSecsSinceEpoch(clock_.time()).toString("MMM d HH:mm:ss"));
-    export_->setEnabled(!player_->clipPath().isEmpty());
+    if (!time_->hasFocus() && !time_->isModified())
+        time_->setTime(clock.time());
+    const bool skips = clock.playing() && clock.precision() == PlaybackClock::Precision::Keyframes;
+    position_->setText((skips ? tr("Keyframes only") + " · " : QString()) + players_->currentCamera() + "  " +
+                       QDateTime::fromMSecsSinceEpoch(clock.time()).toString("ddd MMM d HH:mm:ss"));
 }
 
-void ReviewWindow::askToExport() {
-    const QFileInfo clip(player_->clipPath());
-    askWhereToSave(this, clip.fileName(), tr("Video (*.%1)").arg(clip.suffix()),
-                   [this, from = clip.filePath()](const QString& to) {
-                       exporting_.start("exporting a clip", exportClip(from, to));
-                   });
+void ReviewWindow::followPlace() {
+    const EventFilter filter = events_->filter();
+    timeline_->setFilter(filter);
+    for (Player* player : players_->players())
+        player->setPlace(player->camera() == filter.camera ? events_->place() : QRectF(), events_->searchesByPlace());
 }
 
-Async<> ReviewWindow::exportClip(QString from, QString to) {
-    note_->setText(tr("Exporting…"));
-    const Result<> copied = co_await attempt(context_.station.exportClip(from, to));
-    note_->setText(copied.ok() ? tr("Exported to %1").arg(to) : explain(copied.error()));
+Async<> ReviewWindow::savePicture(Playback::Request request, QString path) {
+    const std::shared_ptr<Playback> playback = footage_.openPlayback();
+    const Result<> saved = co_await attempt([&]() -> Async<> {
+        const Playback::Frame frame = co_await playback->frameAt(request);
+        if (frame.picture.isNull())
+            throw Fault(Fault::Step::Path, tr("there is no picture to save: %1").arg(frame.absence));
+        co_await timeout(context_.station.budgets[Limit::Disk],
+                         onPool("the picture", [frame, path] { writeAtomically(path, toJpeg(frame.picture)); }));
+    });
+    note_->setText(saved.ok() ? tr("Saved as %1").arg(path) : capitalised(explain(saved.error())));
+}
+
+Async<> ReviewWindow::release(ProtectedRange range) {
+    const Result<> released = co_await attempt(footage_.setProtected(range, false));
+    note_->setText(released.ok() ? QString() : explain(released.error()));
+    reload();
 }
 
 } // namespace watchpost

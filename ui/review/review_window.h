@@ -1,53 +1,58 @@
-// Looks back: events, a player, and every camera's timeline.
+// Looks back: events, players on one clock, and every camera's timeline.
 #pragma once
 
 #include "ui/context.h"
-#include "ui/review/playback_clock.h"
-
-class QComboBox;
-class QTableView;
+#include "ui/review/range_dialogs.h"
 
 namespace watchpost {
 
-class EventList;
-class Player;
+class EventPanel;
+class PlayerGrid;
 class ReviewTimeline;
 
 class ReviewWindow final : public QWidget {
     Q_DECLARE_TR_FUNCTIONS(ReviewWindow)
+
 public:
     ReviewWindow(Context& context, QWidget* parent);
-    ~ReviewWindow() override;
 
     void goTo(const QString& camera, WallTime time);
+    void play();
 
 private:
-    QWidget* buildEvents();
+    void timerEvent(QTimerEvent* event) override;
     QLayout* buildControls();
-    void refresh();
-    [[nodiscard]] std::optional<WallTime> nextFootage(WallTime from) const;
-    Async<> load();
+    QLayout* buildTools();
+    void connectParts();
+    void reload();
+    Async<> keepLoading();
     void showLatest();
-    void showMoment(const QString& camera, WallTime time);
-    void followPlayer();
-    void askToExport();
-    Async<> exportClip(QString from, QString to);
+    void playEvent(const Catalogue::Event& event);
+    Async<> jump(Direction direction);
+    void goToTypedTime();
+    void markRange(bool start);
+    [[nodiscard]] RangeChoice rangeChoice() const;
+    void followPlayers();
+    void followPlace();
+    Async<> savePicture(Playback::Request request, QString path);
+    Async<> release(ProtectedRange range);
 
     Context& context_;
-    std::shared_ptr<const Catalogue> catalogue_;
-    PlaybackClock clock_;
-    EventList* events_;
-    QTableView* list_;
-    QComboBox* camera_;
-    QComboBox* label_;
-    Player* player_;
+    Footage& footage_;
+    std::shared_ptr<const Catalogue> catalogue_ = std::make_shared<Catalogue>();
+    EventPanel* events_;
+    PlayerGrid* players_;
     ReviewTimeline* timeline_;
+    TimeField* time_;
     QPushButton* play_ = nullptr;
-    QPushButton* export_ = nullptr;
     QLabel* position_;
     QLabel* note_;
+    TimeRange loaded_{0, 0};
+    bool stale_ = false;
+    std::optional<Catalogue::Event> event_; ///< The one that was gone to last.
     Job loading_;
-    Job exporting_;
+    Job jumping_;
+    Job saving_;
 };
 
 } // namespace watchpost

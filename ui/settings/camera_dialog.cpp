@@ -9,6 +9,7 @@
 #include <QComboBox>
 
 #include "ui/settings/check_list.h"
+#include "ui/settings/schedule_grid.h"
 #include <QDir>
 #include <QFormLayout>
 #include <QLineEdit>
@@ -26,12 +27,12 @@ QString stepInWords(Fault::Step step) {
         .value(static_cast<int>(step), CameraDialog::tr("Video"));
 }
 
-Async<TestPanel::Finding> testStreams(CameraSettings camera, Station& station) {
+Async<TestPanel::Finding> testStreams(CameraSettings camera, Station& station, ZoneEditor& zones) {
     TestPanel::Finding finding;
     for (const QString& url : {camera.url, camera.subUrl}) {
         if (url.isEmpty())
             continue;
-        const Probe probe = co_await station.testCamera(camera, url, TestPanel::previewSize);
+        const Probe probe = co_await station.testCamera(camera, url, {960, 960});
         const QString stream =
             finding.text.isEmpty() ? CameraDialog::tr("The stream") : CameraDialog::tr("The sub-stream");
         finding.passed = !probe.failedStep;
@@ -42,6 +43,7 @@ Async<TestPanel::Finding> testStreams(CameraSettings camera, Station& station) {
             break;
         }
         finding.preview = probe.preview;
+        zones.setPicture(probe.preview);
         finding.text +=
             "✓ " +
             CameraDialog::tr("%1 works, at %2×%3.").arg(stream).arg(probe.size.width()).arg(probe.size.height()) + '\n';
@@ -58,18 +60,20 @@ CameraDialog::CameraDialog(Context& context, const QString& name, QWidget* paren
       subUrl_(named(new QLineEdit(original_.subUrl), "subUrl")), transport_(new QComboBox),
       record_(named(new QComboBox, "record")), snapshotEvery_(new QDoubleSpinBox),
       objects_(named(new CheckList, "objects", tr("Objects that count"))),
+      keepDays_(named(new QDoubleSpinBox, "keepDays")), schedule_(new ScheduleGrid(original_.schedule)),
       zones_(new ZoneEditor(original_.motion, context.station.camera(name).get(),
                             context.station.budgets[Limit::Picture])) {
     setObjectName("cameraDialog");
     setWindowTitle(name.isEmpty() ? tr("Add camera") : tr("Edit camera"));
     auto* tabs = named(new QTabWidget, "tabs", windowTitle());
     tabs->addTab(buildConnectionPage(), tr("&Connection"));
-    tabs->addTab(buildRecordingPage(), tr("&Recording and motion"));
+    tabs->addTab(zones_, tr("&Motion zones"));
+    tabs->addTab(buildRecordingPage(), tr("&Recording"));
 
     auto* layout = new QVBoxLayout(this);
     layout->addWidget(tabs, 1);
     layout->addLayout(makeSaveRow(this, [this] { return save(); }));
-    resize(680, 600);
+    resize(740, 620);
     url_->setFocus();
 }
 
@@ -89,7 +93,7 @@ QWidget* CameraDialog::buildConnectionPage() {
     form->addRow(tr("&Name"), name_);
     login_.emplace(form, original_.access);
     form->addRow(tr("RTSP &over"), transport_);
-    form->addRow(new TestPanel(*login_, [this] { return testStreams(edited(), context_.station); }));
+    form->addRow(new TestPanel(*login_, [this] { return testStreams(edited(), context_.station, *zones_); }));
     for (QLineEdit* url : {subUrl_, url_}) {
         if (original_.access.password.isEmpty())
             login_->takeLoginFrom(url);
@@ -133,7 +137,16 @@ QWidget* CameraDialog::buildRecordingPage() {
     if (context_.station.settings().model.isEmpty())
         form->addRow(QString(),
                      makeLabel(tr("Objects need a model: see Settings. Until then all motion counts."), "quiet"));
-    form->addRow(zones_);
+    keepDays_->setRange(-1, 36500);
+    keepDays_->setDecimals(1);
+    keepDays_->setSuffix(' ' + tr("days (0 is no limit)"));
+    keepDays_->setSpecialValueText(tr("As long as the station does"));
+    keepDays_->setValue(original_.keepDays.value_or(-1));
+    form->addRow(tr("&Keep files for"), keepDays_);
+    form->addRow(makeRow({makeLabel(tr("Record and alert at these times")), nullptr,
+                          makeButton(tr("Always"), this, [this] { schedule_->fill(true); }),
+                          named(makeButton(tr("Clear"), this, [this] { schedule_->fill(false); }), "clearSchedule")}));
+    form->addRow(schedule_);
     return page;
 }
 
@@ -155,6 +168,9 @@ CameraSettings CameraDialog::edited() {
         isNew ? (station.cameraWithId(camera.name) ? station.unused(camera.name) : camera.name) : original_.id();
     camera.ownId = id == camera.name && original_.ownId.isEmpty() ? QString() : id;
     camera.access = login_->access();
+    camera.schedule = schedule_->schedule();
+    if (keepDays_->value() != original_.keepDays.value_or(-1))
+        camera.keepDays = keepDays_->value() < 0 ? std::nullopt : std::optional(keepDays_->value());
     camera.objects = objects_->ticked();
     camera.motion = zones_->settings();
     camera.transport = static_cast<Transport>(transport_->currentIndex());

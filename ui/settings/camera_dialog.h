@@ -13,6 +13,7 @@ class QLabel;
 
 namespace watchpost {
 
+class ScheduleGrid;
 class ZoneEditor;
 
 class CameraDialog final : public QDialog {
@@ -39,6 +40,8 @@ private:
     QComboBox* record_;
     QDoubleSpinBox* snapshotEvery_;
     CheckList* objects_;
+    QDoubleSpinBox* keepDays_;
+    ScheduleGrid* schedule_;
     ZoneEditor* zones_;
 };
 

@@ -4,6 +4,7 @@
 
 #include <QFormLayout>
 #include <QLineEdit>
+#include <QPushButton>
 #include <QSpinBox>
 
 namespace watchpost {
@@ -16,7 +17,26 @@ StoragePage::StoragePage(const Settings& settings, const QString& folder)
     name->setPlaceholderText(Settings().stationName());
     connect(name, &QLineEdit::textChanged, this, [this](const QString& text) { station_ = text.trimmed(); });
     form->addRow(tr("Station &name, in uploads and topics"), name);
-    form->addRow(tr("Data folder"), makeLabel(folder, "quiet"));
+    auto* chosen = named(new QLineEdit(storage_.folder), "dataFolder", tr("Data folder"));
+    chosen->setPlaceholderText(folder);
+    chosen->setMinimumWidth(420);
+    QLabel* effect = named(makeLabel({}, "warning"), "dataFolderNote");
+    const auto follow = [this, effect, folder](const QString& text) {
+        storage_.folder = text.trimmed();
+        effect->setText(storage_.folder.isEmpty() || storage_.folder == folder
+                            ? QString()
+                            : tr("It is used from the next start, unless --data-dir is given. The recordings so far "
+                                 "stay in\n%1; move them while Watchpost is closed.")
+                                  .arg(folder));
+        effect->setVisible(!effect->text().isEmpty());
+    };
+    connect(chosen, &QLineEdit::textChanged, this, follow);
+    form->addRow(tr("Data folder"), makeRow({chosen, makeButton(tr("&Choose…"), this, [this, chosen, folder] {
+                                                 askForFolder(this, folder,
+                                                              std::bind_front(&QLineEdit::setText, chosen));
+                                             })}));
+    form->addRow(QString(), effect);
+    follow(storage_.folder);
 
     const auto addBox = [&](const QString& label, const QString& unit, double least, double most, double value,
                             auto store) {

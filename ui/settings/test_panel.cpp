@@ -49,7 +49,9 @@ void TestPanel::show(const Finding& finding) {
     button_->setText(tr("&Test"));
     text_->setText(finding.text);
     setRole(text_, finding.passed ? "good" : "danger");
-    preview_->setPixmap(QPixmap::fromImage(finding.preview));
+    preview_->setPixmap(QPixmap::fromImage(
+        finding.preview.isNull() ? QImage()
+                                 : finding.preview.scaled(previewSize, Qt::KeepAspectRatio, Qt::SmoothTransformation)));
     pin_ = finding.untrustedPin;
     trust_->setVisible(!pin_.isEmpty());
 }

@@ -18,6 +18,7 @@ public:
     /// The camera, which may be null, lends its picture.
     ZoneEditor(const MotionSettings& settings, const Camera* camera, Budget& fetching);
 
+    void setPicture(const QImage& picture);
     [[nodiscard]] MotionSettings settings() const;
 
 private:

@@ -4,12 +4,12 @@
 #include "ui/theme.h"
 #include "ui/wall/picture_painter.h"
 
+#include "ui/widgets.h"
 #include <QPaintEvent>
 
 namespace watchpost {
 namespace {
 
-constexpr double mostZoom = 8;
 constexpr Duration timerSlack = 200ms;
 
 // Tiles lie over video, so they are dark in both themes.
@@ -54,7 +54,7 @@ void Tile::hideEvent(QHideEvent* /*event*/) {
 
 void Tile::setEnlarged(bool enlarged) {
     if (std::exchange(enlarged_, enlarged) && !enlarged)
-        part_ = wholePicture;
+        zoom_ = {};
     requestPictures();
 }
 
@@ -65,26 +65,19 @@ void Tile::setSelected(bool selected) {
 
 void Tile::requestPictures() {
     const QSize pixels = onScreen_ ? size() * devicePixelRatioF() : QSize();
-    camera_->screen(StreamKind::Watched).setView(pixels, part_);
-    camera_->screen(StreamKind::Main).setView(enlarged_ ? pixels : QSize(), part_);
+    camera_->screen(StreamKind::Watched).setView(pixels, zoom_.part());
+    camera_->screen(StreamKind::Main).setView(enlarged_ ? pixels : QSize(), zoom_.part());
     camera_->setEnlarged(enlarged_ && onScreen_);
 }
 
 void Tile::zoom(double factor, QPointF anchor) {
-    const double side = std::clamp(part_.width() / factor, 1 / mostZoom, 1.0);
-    const QRectF shown = shownRect();
-    const QPointF share((anchor.x() - shown.x()) / shown.width(), (anchor.y() - shown.y()) / shown.height());
-    movePart({part_.topLeft() + share * (part_.width() - side), QSizeF(side, side)});
+    zoom_.zoom(factor, anchor, shownRect());
+    requestPictures();
+    update();
 }
 
 void Tile::pan(QPointF pixels) {
-    const QRectF shown = shownRect();
-    movePart(part_.translated(-QPointF(pixels.x() / shown.width(), pixels.y() / shown.height()) * part_.width()));
-}
-
-void Tile::movePart(QRectF part) {
-    part.moveTo(std::clamp(part.x(), 0.0, 1 - part.width()), std::clamp(part.y(), 0.0, 1 - part.height()));
-    part_ = part.width() > 0.99 ? wholePicture : part;
+    zoom_.pan(pixels, shownRect());
     requestPictures();
     update();
 }
@@ -118,8 +111,10 @@ Tile::Caption Tile::caption() const {
     const bool recordsAsAsked = activity.recordingProblem.isEmpty();
     if (activity.shedding)
         parts << tr("this computer is dropping frames");
+    if (enlarged_ && activity.hasSound)
+        parts << (heard_ ? "♪ " + tr("sound on") : tr("muted (M)"));
     if (zoomed())
-        parts << QString("%1×").arg(1 / part_.width(), 0, 'f', 1);
+        parts << QString("%1×").arg(1 / zoom_.part().width(), 0, 'f', 1);
     if (enlarged_ && camera_->hasSubStream()) {
         const QString& reason = camera_->status(StreamKind::Main).reason;
         if (shownStream() == StreamKind::Main)
@@ -139,7 +134,7 @@ QStringList Tile::explanation() const {
     QStringList lines{picture.fitted ? tr("Picture is %1 old").arg(wholeSeconds(now() - picture.captured))
                                      : tr("No picture yet")};
     if (!status.reason.isEmpty())
-        lines << status.reason.left(1).toUpper() + status.reason.mid(1);
+        lines << capitalised(status.reason);
     if (status.state == State::Lost)
         lines << tr("Next try in %1").arg(wholeSeconds(std::max<Duration>(status.nextTry - now() + 500ms, 1s)));
     else if (status.state == State::Connecting)
@@ -193,10 +188,7 @@ void Tile::paintEvent(QPaintEvent* event) {
 }
 
 void Tile::paintMotion(QPainter& painter, const Picture& picture) const {
-    const QTransform toPixels =
-        QTransform::fromTranslate(pictureRect_.x(), pictureRect_.y())
-            .scale(pictureRect_.width() / picture.part.width(), pictureRect_.height() / picture.part.height())
-            .translate(-picture.part.x(), -picture.part.y());
+    const QTransform toPixels = Zoom::toPixels(picture.part, pictureRect_);
     const std::vector<Detection> objects = camera_->objects();
     painter.setPen(faded(colours().warning, objects.empty() ? 1 : 0.4));
     for (const QRectF& box : camera_->motionBoxes())

@@ -3,6 +3,7 @@
 
 #include "camera/contract/camera.h"
 
+#include "ui/zoom.h"
 #include <QCoreApplication>
 #include <QWidget>
 
@@ -17,8 +18,10 @@ public:
     [[nodiscard]] Camera& camera() const { return *camera_; }
     void setEnlarged(bool enlarged);
     void setSelected(bool selected);
+    /// Only for its caption.
+    void setHeard(bool heard) { heard_ = heard; }
 
-    [[nodiscard]] bool zoomed() const { return part_ != wholePicture; }
+    [[nodiscard]] bool zoomed() const { return zoom_.zoomed(); }
     /// The anchor, in the tile's pixels, stays where it is.
     void zoom(double factor, QPointF anchor);
     void pan(QPointF pixels);
@@ -50,14 +53,15 @@ private:
     void paintExplanation(QPainter& painter) const;
     void paintWarning(QPainter& painter) const;
     void paintMotion(QPainter& painter, const Picture& picture) const;
-    void movePart(QRectF part);
+
     [[nodiscard]] QRect shownRect() const { return pictureRect_.isEmpty() ? rect() : pictureRect_; }
 
     std::shared_ptr<Camera> camera_;
     bool enlarged_ = false;
     bool selected_ = false;
     bool onScreen_ = false;
-    QRectF part_ = wholePicture;
+    Zoom zoom_;
+    bool heard_ = false;
     QRect pictureRect_;
     Caption paintedCaption_;
     QPixmap captionPixmap_;

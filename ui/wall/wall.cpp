@@ -5,12 +5,12 @@
 
 #include <QKeyEvent>
 #include <QPainter>
+#include <QPointer>
 
 namespace watchpost {
 namespace {
 
 constexpr int gapInWindow = 4;
-constexpr double zoomStep = 1.25;
 constexpr double panStepPixels = 60;
 
 int rowsFor(int count, int columns) { return (count + columns - 1) / columns; }
@@ -92,8 +92,29 @@ void Wall::setColumns(int columns) {
 bool Wall::enlarge(const QString& camera) {
     if (std::exchange(enlarged_, camera) == camera)
         return false;
+    context_.speaker.release(this);
     arrange();
     return true;
+}
+
+void Wall::toggleSound(const QString& camera) {
+    if (context_.speaker.heldBy(this)) {
+        context_.speaker.release(this);
+        return;
+    }
+    enlarge(camera);
+    const auto tile = std::ranges::find(tiles_, camera, &Tile::objectName);
+    if (tile == tiles_.end())
+        return;
+    const auto queue = std::make_shared<SoundQueue>(600ms);
+    context_.speaker.play(this, queue, [heard = QPointer(*tile)] {
+        if (heard) {
+            heard->camera().setListener(nullptr);
+            heard->setHeard(false);
+        }
+    });
+    (*tile)->camera().setListener(queue);
+    (*tile)->setHeard(true);
 }
 
 int Wall::columnsInUse() const {
@@ -166,7 +187,7 @@ bool Wall::press(Tile* tile, const QKeyEvent& event) {
     case Qt::Key_Plus:
     case Qt::Key_Equal:
     case Qt::Key_Minus:
-        tile->zoom(event.key() == Qt::Key_Minus ? 1 / zoomStep : zoomStep, tile->rect().center());
+        tile->zoom(event.key() == Qt::Key_Minus ? 1 / Zoom::step : Zoom::step, tile->rect().center());
         return true;
     default:
         return false;
@@ -194,7 +215,7 @@ bool Wall::eventFilter(QObject* watched, QEvent* event) {
         return true;
     case QEvent::Wheel: {
         const auto& wheel = *static_cast<QWheelEvent*>(event);
-        tile->zoom(std::pow(zoomStep, wheel.angleDelta().y() / 120.0), wheel.position());
+        tile->zoom(std::pow(Zoom::step, wheel.angleDelta().y() / 120.0), wheel.position());
         return true;
     }
     case QEvent::KeyPress:

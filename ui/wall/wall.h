@@ -26,6 +26,8 @@ public:
     [[nodiscard]] QStringList order() const;
     /// Empty for the whole wall. Returns whether anything changed.
     bool enlarge(const QString& camera);
+    /// Sound goes with an enlarged tile, so it enlarges this one.
+    void toggleSound(const QString& camera);
     [[nodiscard]] const QString& enlarged() const { return enlarged_; }
 
 private:

@@ -14,7 +14,7 @@ constexpr std::array strides{8, 16, 32};
 /// The first that a model takes is used. At 320, YOLOX-nano is both quicker and more precise than at its own 416.
 constexpr std::array sides{320, 640, 416, 256, 512};
 constexpr int boxValues = 4;
-constexpr float leastScore = 0.4F;
+constexpr float leastScore = 0.43F;
 constexpr float sameObjectOverlap = 0.45F;
 constexpr float padding = 114;
 constexpr std::uintmax_t largestModel = 512U << 20U;

@@ -1,0 +1,72 @@
+// What a window may ask about recordings. Cameras go by name. Each call sets its own deadline, and throws what went
+// wrong. Use it from the runtime's thread.
+#pragma once
+
+#include "camera/base/progress.h"
+#include "camera/contract/catalogue.h"
+#include "core/async.h"
+
+#include <QImage>
+
+#include <optional>
+
+namespace watchpost {
+
+/// Reads recordings for one player.
+class Playback {
+public:
+    struct Request {
+        QString camera;
+        WallTime time = 0;
+        QSize box; ///< Empty for the picture's own size.
+        QRectF part{0, 0, 1, 1};
+        bool keyframe = false; ///< The keyframe before will do.
+    };
+
+    struct Frame {
+        QImage picture;
+        TimeRange shown; ///< For how long this answer holds.
+        /// With no picture: why, and when the next footage begins, if any does.
+        QString absence;
+        std::optional<WallTime> nextFootage;
+    };
+
+    virtual ~Playback() = default;
+    virtual Async<Frame> frameAt(Request request) = 0;
+    /// In the form of media/sound.h, with silence where there is none.
+    virtual Async<QByteArray> soundOf(QString camera, TimeRange range) = 0;
+};
+
+struct ExportRequest {
+    QString camera;
+    TimeRange range;
+    QString path;          ///< On the caller's machine. A text file goes beside it, with ".txt" added.
+    bool replaces = false; ///< Otherwise a name that is taken gets a number.
+};
+
+struct Exported {
+    QString path;
+    QString note;        ///< What the text file says.
+    QStringList remarks; ///< Its gaps and changes of format.
+};
+
+enum class Direction : std::uint8_t { Back, Forward };
+
+class Footage {
+public:
+    virtual ~Footage() = default;
+
+    /// Clips that are less than `resolution` milliseconds apart come as one.
+    virtual Async<std::shared_ptr<const Catalogue>> readCatalogue(TimeRange range, qint64 resolution) = 0;
+    /// The nearest motion that begins before or after that time.
+    virtual Async<std::optional<Catalogue::Event>> findEvent(WallTime from, Direction direction,
+                                                             EventFilter filter) = 0;
+    /// Of a snapshot that the catalogue names.
+    virtual Async<QImage> thumbnail(QString snapshot, QSize size) = 0;
+    [[nodiscard]] virtual std::shared_ptr<Playback> openPlayback() = 0;
+    /// If it fails or is cancelled, it leaves no file.
+    virtual Async<Exported> exportRange(ExportRequest request, Progress progress) = 0;
+    virtual Async<> setProtected(ProtectedRange range, bool isProtected) = 0;
+};
+
+} // namespace watchpost

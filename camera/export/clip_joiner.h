@@ -1,0 +1,50 @@
+// Copies a range out of one clip after another into one file, with each frame once. Calls block and throw a `Fault`.
+#pragma once
+
+#include "camera/base/progress.h"
+#include "camera/export/export_file.h"
+#include "camera/media/demuxer.h"
+#include "camera/storage/ledger_reader.h"
+
+namespace watchpost {
+
+class ClipJoiner {
+public:
+    /// Footage with no gap, and where it begins in the file.
+    struct Part {
+        double position = 0;
+        TimeRange range;
+    };
+
+    /// The file takes the codecs of `format`.
+    ClipJoiner(const QString& path, std::shared_ptr<const Track> format, TimeRange range, Progress progress)
+        : file(path, *format), format_(std::move(format)), range_(range), progress_(std::move(progress)) {}
+
+    /// In order of their starts.
+    void add(const LedgerReader::ClipPart& clip, const std::stop_token& stop);
+
+    ExportFile file;
+    std::vector<Part> parts;
+    QStringList changes; ///< Of format, and clips that could not be used.
+
+private:
+    bool takeFormat(const Track& video, const LedgerReader::ClipPart& clip);
+    [[nodiscard]] std::vector<Packet> readOpening(Demuxer& demuxer, WallTime clipStart) const;
+    void beginClip(WallTime firstFrame, double stamp);
+    /// Returns whether more of this clip is wanted.
+    bool copy(const Packet& packet, WallTime clipStart);
+
+    std::shared_ptr<const Track> format_;
+    TimeRange range_;
+    Progress progress_;
+    QSize size_;
+    bool formatChanged_ = false;
+    QByteArray parameterSets_; ///< Of this clip, for each of its keyframes, once the file's header no longer serves.
+    bool takesSound_ = false;
+    double shift_ = 0;
+    double firstStamp_ = 0;
+    std::optional<Packet> lastFrame_;
+    WallTime lastFrameTime_ = 0;
+};
+
+} // namespace watchpost

@@ -1,0 +1,44 @@
+// The video file of an export. It has no name until it is whole. Calls block and throw a `Fault`.
+#pragma once
+
+#include "camera/media/packet.h"
+
+#include <QSaveFile>
+
+#include <array>
+#include <stop_token>
+
+namespace watchpost {
+
+class ExportFile {
+public:
+    /// Matroska for a path that ends in .mkv, and otherwise MP4, or its QuickTime form where MP4 cannot hold the
+    /// codecs.
+    ExportFile(const QString& path, const Track& video);
+
+    [[nodiscard]] bool hasSound() const;
+    /// Its own stamps are moved by this many seconds.
+    void write(const Packet& packet, double shift);
+    /// Where the video so far ends, in seconds.
+    [[nodiscard]] double length() const { return length_; }
+    /// Returns the file's SHA-256.
+    QByteArray finish(const std::stop_token& stop);
+    void commit();
+
+private:
+    struct Close {
+        void operator()(AVFormatContext* output) const;
+    };
+
+    void addStream(const Track& track);
+    bool keepG711InStep(qint64 stamp, const AVPacket& packet);
+    void check(int code) const;
+
+    QSaveFile file_;
+    std::unique_ptr<AVFormatContext, Close> output_;
+    std::array<std::optional<qint64>, 2> lastDts_;
+    qint64 samplesWritten_ = 0;
+    double length_ = 0;
+};
+
+} // namespace watchpost

@@ -1,0 +1,27 @@
+// The small picture that follows the pointer over the timeline.
+#pragma once
+
+#include "camera/contract/footage.h"
+#include "ui/widgets.h"
+
+namespace watchpost {
+
+class HoverPreview final : public QWidget {
+public:
+    HoverPreview(Footage& footage, QWidget* window);
+
+    /// Above that point of the window. With no camera, it hides.
+    void showAt(const QString& camera, WallTime time, QPoint point);
+    [[nodiscard]] bool hasPicture() const { return !frame_.picture.isNull(); }
+
+private:
+    void paintEvent(QPaintEvent* event) override;
+    Async<> keepFetching();
+
+    std::shared_ptr<Playback> playback_;
+    Playback::Request wanted_;
+    Playback::Frame frame_;
+    Job job_;
+};
+
+} // namespace watchpost

@@ -1,0 +1,48 @@
+// The players of the cameras on show, side by side on one clock. One of them is the current one.
+#pragma once
+
+#include "ui/review/player.h"
+
+namespace watchpost {
+
+class PlayerGrid final : public QWidget {
+    Q_OBJECT
+
+public:
+    static constexpr int mostPlayers = 9;
+
+    explicit PlayerGrid(Footage& footage);
+    ~PlayerGrid() override;
+
+    /// One that is not on show takes the place of the current one.
+    void choose(const QString& camera);
+    /// Adds it beside the others, or takes it away. Returns false if there is no room.
+    bool toggle(const QString& camera);
+
+    [[nodiscard]] const QList<Player*>& players() const { return players_; }
+    [[nodiscard]] QStringList cameras() const;
+    /// Null until a camera is chosen.
+    [[nodiscard]] Player* current() const { return current_; }
+    [[nodiscard]] QString currentCamera() const { return current_ ? current_->camera() : QString(); }
+
+    PlaybackClock clock;
+
+signals:
+    /// Other cameras are on show, or another is the current one.
+    void changed();
+    void frameChanged();
+    void placeDrawn(const QRectF& place);
+
+private:
+    void resizeEvent(QResizeEvent* /*event*/) override { arrange(); }
+    Player* makePlayer(const QString& camera);
+    void makeCurrent(Player* player);
+    void arrange();
+    [[nodiscard]] std::optional<WallTime> nextFootage(WallTime from) const;
+
+    Footage& footage_;
+    QList<Player*> players_;
+    Player* current_ = nullptr;
+};
+
+} // namespace watchpost

@@ -1,0 +1,72 @@
+// What is done with a range of some cameras: exporting it, or protecting it.
+#pragma once
+
+#include "ui/context.h"
+
+#include <QDialog>
+
+class QFormLayout;
+class QPlainTextEdit;
+
+namespace watchpost {
+
+class CheckList;
+class ProgressBar;
+class TimeField;
+
+struct RangeChoice {
+    TimeRange range;
+    QStringList cameras;
+    QStringList chosen;
+};
+
+class RangeDialog : public QDialog {
+    Q_DECLARE_TR_FUNCTIONS(RangeDialog)
+
+protected:
+    RangeDialog(Footage& footage, const RangeChoice& choice, const QString& verb, QWidget* parent);
+
+    /// What it throws is shown.
+    virtual Async<> act(TimeRange range, QStringList cameras) = 0;
+    /// While the work runs, this only stops it.
+    void reject() override;
+
+    Footage& footage_;
+    QFormLayout* form_;
+    ProgressBar* progress_;
+    QPlainTextEdit* report_;
+
+private:
+    Async<> run();
+    void setRunning(bool running);
+
+    TimeField* from_;
+    TimeField* to_;
+    CheckList* cameras_;
+    QPushButton* go_;
+    QPushButton* close_;
+    Job job_;
+};
+
+class ExportDialog final : public RangeDialog {
+public:
+    ExportDialog(Footage& footage, Preferences& preferences, const RangeChoice& choice, QWidget* parent);
+
+private:
+    Async<> act(TimeRange range, QStringList cameras) override;
+
+    Preferences& preferences_;
+    QLineEdit* folder_;
+};
+
+class ProtectDialog final : public RangeDialog {
+public:
+    ProtectDialog(Footage& footage, const RangeChoice& choice, QWidget* parent);
+
+private:
+    Async<> act(TimeRange range, QStringList cameras) override;
+
+    QLineEdit* note_;
+};
+
+} // namespace watchpost

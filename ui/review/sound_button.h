@@ -1,0 +1,30 @@
+// Plays the sound of Review's current camera, while it is pressed in and the clock runs at its own speed.
+#pragma once
+
+#include "ui/review/player_grid.h"
+#include "ui/speaker.h"
+
+#include <QPushButton>
+
+namespace watchpost {
+
+class SoundButton final : public QPushButton {
+    Q_DECLARE_TR_FUNCTIONS(SoundButton)
+
+public:
+    SoundButton(Footage& footage, Speaker& speaker, PlayerGrid& players);
+    ~SoundButton() override;
+
+private:
+    void follow(bool afresh);
+    Async<> feed(QString camera, WallTime from);
+
+    Speaker& speaker_;
+    PlayerGrid& players_;
+    std::shared_ptr<Playback> playback_;
+    std::shared_ptr<SoundQueue> queue_ = std::make_shared<SoundQueue>(1s);
+    bool feeding_ = false;
+    Job job_;
+};
+
+} // namespace watchpost
