@@ -3,6 +3,9 @@
 #include "core/finally.h"
 #include "core/shutdown.h"
 
+#include "camera/base/fault.h"
+#include "camera/base/roles.h"
+#include "core/runtime.h"
 #include <QCoreApplication>
 
 namespace watchpost {
@@ -45,8 +48,8 @@ Async<> Lifetime::shutDown() {
     }
     // The log's last entries are about its own worker, so they are saved after it.
     Runtime::current().setCleanupBudget(Duration::zero());
-    static_cast<void>(
-        co_await attempt(waitFor(station_.budgets[Limit::LastWords], station_.saveAfterShutdown(report))));
+    if (lastWords_)
+        static_cast<void>(co_await attempt(waitFor(station_.budgets[Limit::LastWords], lastWords_(report))));
     station_.events.publish(event::ShutdownDone{report.elapsed, std::ssize(report.unfinished)});
     QCoreApplication::exit();
 }

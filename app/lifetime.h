@@ -3,14 +3,20 @@
 #pragma once
 
 #include "app/options.h"
-#include "camera/station/local_station.h"
+#include "camera/contract/station.h"
+#include "core/shutdown.h"
+#include "core/task.h"
 
 namespace watchpost {
 
 class Lifetime final : public QObject {
     Q_OBJECT
 public:
-    explicit Lifetime(LocalStation& station) : station_(station) {}
+    /// Saves what is left once the workers have stopped.
+    using LastWords = std::function<Async<>(ShutdownReport)>;
+
+    explicit Lifetime(Station& station, LastWords lastWords = {})
+        : station_(station), lastWords_(std::move(lastWords)) {}
 
     /// Spawns a worker whose error is fatal.
     void keepRunning(Name name, Async<> worker);
@@ -30,7 +36,8 @@ private:
     Async<> guard(Async<> worker);
     Async<> shutDown();
 
-    LocalStation& station_;
+    Station& station_;
+    LastWords lastWords_;
     bool quitting_ = false;
     Task<> shutdown_;
     ExitStatus status_ = ExitStatus::Clean;

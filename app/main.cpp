@@ -21,6 +21,11 @@
 #include <iostream>
 
 #include "app/second_launch.h"
+#include "app/windows.h"
+#include "camera/api/api_server.h"
+#include "camera/remote/remote_station.h"
+#include "camera/station/local_station.h"
+#include "camera/storage/data_folder.h"
 #include <malloc.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -31,15 +36,21 @@ namespace {
 constexpr Duration timeToFlush = 100ms;
 
 /// The file may name the data folder, which then goes into the options.
-Settings settingsFor(Options& options, Secrets secrets = Secrets::Needed) {
+Settings readFileOf(Options& options, Secrets secrets) {
     Settings settings;
     if (options.configNamed || QFileInfo::exists(options.config))
         settings = parseConfig(readConfigText(options.config), options.config, secrets);
     if (!options.dataFolderNamed && !settings.storage.folder.isEmpty())
         options.dataFolder = settings.storage.folder;
-    const bool holdsPassword = std::ranges::any_of(settings.logins(), [](const Access* login) {
-        return !login->password.isEmpty() && login->passwordEnv.isEmpty();
-    });
+    return settings;
+}
+
+Settings settingsFor(Options& options, Secrets secrets = Secrets::Needed) {
+    Settings settings = readFileOf(options, secrets);
+    const bool holdsPassword = (settings.api && settings.api->passwordEnv.isEmpty()) ||
+                               std::ranges::any_of(settings.logins(), [](const Access* login) {
+                                   return !login->password.isEmpty() && login->passwordEnv.isEmpty();
+                               });
     // systemd lets a unit read its credential through an access list, which shows as the group's bit.
     const bool isCredential = QFileInfo(options.config).absolutePath() == qEnvironmentVariable("CREDENTIALS_DIRECTORY");
     if (holdsPassword && !isCredential &&
@@ -96,23 +107,9 @@ void prepareProcess() {
     }
 }
 
-int runStation(const Options& options, Settings settings, int& argc, char** argv) {
-    const auto application =
-        options.headless ? std::make_unique<QCoreApplication>(argc, argv) : makeDesktopApplication(argc, argv);
-    if (!options.headless && options.urls.isEmpty() && raiseRunningWindow(options.dataFolder)) {
-        std::cerr << "watchpost: it is already running on this data folder, and has raised its window\n";
-        return 0;
-    }
-    Runtime runtime;
-    LineWriter console([] { return STDERR_FILENO; }, {});
-
-    std::optional<DemoServer> demo;
-    if (options.demo || settings.cameras.empty())
-        demo.emplace().addTo(settings);
-    DesktopKeyring keyring;
-    LocalStation station(std::move(settings), options.dataFolder,
-                         {options.config, options.headless ? nullptr : &keyring, options.demo});
-    Lifetime lifetime(station);
+/// Runs the event loop until the shutdown has ended, and returns the exit status.
+int runUntilQuit(const Options& options, Station& station, Lifetime& lifetime, LineWriter& console, int& argc,
+                 char** argv) {
     std::optional<EventStream> events;
     if (!options.events.isEmpty())
         lifetime.keepRunning("event stream", events.emplace(options.events, station.events).watchForFailure());
@@ -120,26 +117,6 @@ int runStation(const Options& options, Settings settings, int& argc, char** argv
     if (options.quitAfter)
         lifetime.keepRunning("timer", quitAfter(*options.quitAfter, lifetime));
     onFirstSignal(&station, [&] { lifetime.quit(); });
-
-    std::unique_ptr<Desktop> desktop;
-    std::optional<SecondLaunchListener> secondLaunch;
-    if (options.headless) {
-        narrate(station.events, console);
-    } else {
-        desktop = Desktop::open({.station = station,
-                                 .demo = demo ? &*demo : nullptr,
-                                 .kiosk = options.kiosk,
-                                 .quit = [&] { lifetime.quit(); },
-                                 .quitNow = [&] { lifetime.quitNow(); },
-                                 .command = options.commandToStartAgain()});
-        secondLaunch.emplace(options.dataFolder, [&] { desktop->bringBack(); });
-        QObject::connect(&lifetime, &Lifetime::quitting, [&] {
-            secondLaunch->close();
-            desktop->showShutdown();
-        });
-    }
-    lifetime.keepRunning(LocalStation::taskName(), station.run());
-
     QCoreApplication::exec();
 
     for (const QString& complaint : lifetime.complaints())
@@ -151,9 +128,55 @@ int runStation(const Options& options, Settings settings, int& argc, char** argv
         explainInAWindow(options, lifetime.complaints().first(), ExitStatus::Failed, argc, argv);
     const int status = static_cast<int>(lifetime.status());
     // Tasks and threads that did not stop may still use what the destructors would free.
-    if (!runtime.tasks().empty() || !runtime.abandonedThreads().empty())
+    if (!Runtime::current().tasks().empty() || !Runtime::current().abandonedThreads().empty())
         _exit(status);
     return status;
+}
+
+/// With no settings, the window attaches to the headless station that holds the data folder.
+int runStation(const Options& options, std::optional<Settings> settings, int& argc, char** argv) {
+    const auto application =
+        options.headless ? std::make_unique<QCoreApplication>(argc, argv) : makeDesktopApplication(argc, argv);
+    if (!options.headless && options.urls.isEmpty() && raiseRunningWindow(options.dataFolder)) {
+        std::cerr << "watchpost: it is already running on this data folder, and has raised its window\n";
+        return 0;
+    }
+    Runtime runtime;
+    LineWriter console([] { return STDERR_FILENO; }, {});
+    if (!settings) {
+        const auto station = std::make_shared<RemoteStation>(std::make_shared<ApiClient>(options.dataFolder),
+                                                             DecodeSlots::forThisMachine(), nullptr);
+        Lifetime lifetime(*station);
+        const Windows windows(options, *station, lifetime, nullptr, true);
+        lifetime.keepRunning("headless station", station->run());
+        return runUntilQuit(options, *station, lifetime, console, argc, argv);
+    }
+
+    std::optional<DemoServer> demo;
+    if (options.demo || settings->cameras.size() + (options.headless ? 0 : settings->remotes.size()) == 0)
+        demo.emplace().addTo(*settings);
+    DesktopKeyring keyring;
+    LocalStation station(std::move(*settings), options.dataFolder,
+                         {options.config, options.headless ? nullptr : &keyring, options.demo});
+    ApiServer api(station, options.headless ? ApiServer::LocalSocket::On : ApiServer::LocalSocket::Off);
+    Lifetime lifetime(station, std::bind_front(&LocalStation::saveAfterShutdown, &station));
+    std::optional<Windows> windows;
+    if (options.headless)
+        narrate(station.events, console);
+    else
+        windows.emplace(options, station, lifetime, demo ? &*demo : nullptr, false);
+    lifetime.keepRunning(LocalStation::taskName(), station.run());
+    lifetime.keepRunning(ApiServer::taskName(), api.run());
+    return runUntilQuit(options, station, lifetime, console, argc, argv);
+}
+
+/// Options that only a station of its own can serve rule it out.
+bool attaches(Options& options) {
+    if (options.headless || options.demo || !options.urls.isEmpty() || !options.events.isEmpty())
+        return false;
+    if (!options.dataFolderNamed)
+        readFileOf(options, Secrets::NotNeeded);
+    return DataFolder::inUse(options.dataFolder) && ApiClient::answersIn(options.dataFolder);
 }
 
 int complain(const std::exception& error, ExitStatus status) {
@@ -169,7 +192,8 @@ int startStation(Options& options, int& argc, char** argv) {
         return static_cast<int>(status);
     };
     try {
-        return runStation(options, settingsFor(options), argc, argv);
+        std::optional<Settings> settings = attaches(options) ? std::nullopt : std::optional(settingsFor(options));
+        return runStation(options, std::move(settings), argc, argv);
     } catch (const UsageError& error) {
         return fail(error, ExitStatus::BadInput);
     } catch (const ConfigError& error) {

@@ -18,6 +18,8 @@ void narrate(const EventBus& events, LineWriter& console) {
     events.on<DiskAlarm, RetentionPaused>(&events, [say](const auto& one) { say("storage", one.reason); });
     events.on<ConfigRejected>(&events, [say](const auto& one) { say("configuration not reloaded", one.reason); });
     events.on<ConfigReloaded>(&events, [say](const auto&) { say("configuration", "reloaded"); });
+    events.on<ApiListening>(&events, [say](const auto& one) { say("API", "listening at " + one.url); });
+    events.on<ApiFailed>(&events, [say](const auto& one) { say("API", one.reason); });
     events.on<AlertFailed>(&events, [say](const auto& one) { say(one.alert, one.reason); });
     events.on<StationInterrupted>(&events, [say](const auto& one) {
         say("station", "back after a crash or power cut, and was away for " + spoken(one.away));

@@ -1,5 +1,5 @@
 pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET libavformat libavcodec libavutil libswresample libswscale)
-pkg_check_modules(Network REQUIRED IMPORTED_TARGET libcrypto libcurl libmosquitto)
+pkg_check_modules(Network REQUIRED IMPORTED_TARGET libcrypto libcurl libmicrohttpd libmosquitto)
 pkg_check_modules(Storage REQUIRED IMPORTED_TARGET sqlite3 tomlplusplus)
 
 find_library(YUV_LIBRARY yuv REQUIRED)
@@ -29,7 +29,7 @@ target_link_libraries(watchpost_contract
     PUBLIC Watchpost::core Qt6::Gui Qt6::Network OpenCV::core PkgConfig::FFmpeg PkgConfig::Storage
     PRIVATE ${YUV_LIBRARY})
 
-watchpost_add_folders(watchpost_camera alert demo detect export history motion net onvif recording source station storage uplink video)
+watchpost_add_folders(watchpost_camera alert api demo detect export history motion net onvif recording remote source station storage uplink video)
 target_link_libraries(watchpost_camera PUBLIC watchpost_contract OpenCV::imgproc PkgConfig::Network)
 
 foreach(target watchpost_contract watchpost_camera)

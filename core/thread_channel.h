@@ -45,6 +45,11 @@ public:
             shared_->ring(TimePoint::min());
         }
 
+        [[nodiscard]] bool closed() const {
+            const std::scoped_lock lock(shared_->mutex);
+            return shared_->closed;
+        }
+
         /// Runs the work, and closes with what it throws.
         void closeAfter(const std::function<void()>& work) const {
             std::exception_ptr error;

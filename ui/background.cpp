@@ -3,6 +3,7 @@
 #include "ui/theme.h"
 #include "ui/widgets.h"
 
+#include "ui/stations.h"
 #include <QMenu>
 #include <QMessageBox>
 
@@ -19,7 +20,8 @@ int Background::camerasThatRecord() const {
 }
 
 void Background::close() {
-    const QVariant goOn = camerasThatRecord() > 0 ? context_.preferences.value(key) : false;
+    const QVariant goOn =
+        camerasThatRecord() > 0 && !context_.stations.attached ? context_.preferences.value(key) : false;
     if (!goOn.isValid())
         ask();
     else if (goOn.toBool())

@@ -1,4 +1,4 @@
-// What the windows share.
+// What the windows of one station share.
 #pragma once
 
 #include "camera/contract/demo.h"
@@ -25,16 +25,36 @@ private:
     QString camera_;
 };
 
+class Stations;
+
 struct Context {
+    [[nodiscard]] bool isHome() const { return url.isEmpty(); }
+    /// A camera's name among those of all stations.
+    [[nodiscard]] QString titleOf(const QString& camera) const {
+        return isHome() || camera.isEmpty() ? camera : name + " / " + camera;
+    }
+    /// The object is deleted when this station leaves the window.
+    template <class Object>
+    Object* own(Object* object) const {
+        QObject::connect(&lifetime, &QObject::destroyed, object, [object] { delete object; });
+        return object;
+    }
+
     Station& station;
     Preferences& preferences;
+    Stations& stations;
+    Speaker& speaker;
     DemoControls* demo = nullptr;
+    /// These three are empty for the window's own station.
+    QString url;
+    QString name;
+    std::shared_ptr<Station> remote;
     Selection selection;
-    Speaker speaker;
     /// The camera may be empty, for the station's own.
     std::function<void(const QString& camera, std::optional<Limit> limit)> openTimeouts;
     std::function<void(qint64 entry)> openLogEntry;
     std::function<void(const QString& camera, WallTime time)> openReview;
+    QObject lifetime{nullptr}; ///< Last, so that it goes first.
 };
 
 } // namespace watchpost

@@ -4,6 +4,7 @@
 #include "ui/shutdown_dialog.h"
 #include "ui/theme.h"
 
+#include "ui/stations.h"
 #include <QApplication>
 #include <QMessageBox>
 #include <QStandardPaths>
@@ -16,10 +17,9 @@ namespace {
 class WidgetDesktop final : public Desktop {
 public:
     explicit WidgetDesktop(const Setup& setup)
-        : setup_(setup), preferences_(setup.station.budgets[Limit::Preferences]),
-          context_{setup.station, preferences_, setup.demo} {
+        : setup_(setup), preferences_(setup.station.budgets[Limit::Preferences]), stations_(setup, preferences_) {
         applyTheme(preferences_.value("light_theme").toBool() ? ThemeKind::Light : ThemeKind::Dark);
-        window_.emplace(context_, setup.quit, setup.command).present(setup.kiosk);
+        window_.emplace(stations_, setup.quit, setup.command).present(setup.kiosk);
     }
 
     void bringBack() override { window_->bringBack(); }
@@ -32,7 +32,7 @@ public:
 private:
     Setup setup_;
     Preferences preferences_;
-    Context context_;
+    Stations stations_;
     std::optional<MainWindow> window_;
 };
 

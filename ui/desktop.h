@@ -11,6 +11,7 @@
 namespace watchpost {
 
 class DemoControls;
+class Site;
 class Station;
 
 /// With no display it says so and exits with that status, where Qt would abort.
@@ -25,8 +26,10 @@ class Desktop {
 public:
     struct Setup {
         Station& station;
+        Site* site = nullptr;
         DemoControls* demo = nullptr;
         bool kiosk = false;
+        bool attached = false; ///< The station is in another process, and goes on without the window.
         std::function<void()> quit;
         std::function<void()> quitNow;
         QStringList command; ///< Starts Watchpost with the same files.

@@ -15,6 +15,8 @@
 #include "ui/autostart.h"
 #include "ui/health/health_window.h"
 #include "ui/help.h"
+#include "ui/settings/station_dialog.h"
+#include "ui/station_bar.h"
 #include <QApplication>
 #include <QCloseEvent>
 #include <QDesktopServices>
@@ -22,12 +24,14 @@
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QScreen>
+#include <QStackedWidget>
 #include <QToolButton>
 
 namespace watchpost {
 
-MainWindow::MainWindow(Context& context, std::function<void()> quit, const QStringList& command)
-    : context_(context), quit_(std::move(quit)), wall_(new Wall(context)), panel_(new QDockWidget(tr("&Deadlines"))) {
+MainWindow::MainWindow(Stations& stations, std::function<void()> quit, const QStringList& command)
+    : stations_(stations), home_(stations.home()), quit_(std::move(quit)), wall_(new Wall(stations)),
+      panel_(new QDockWidget(tr("&Deadlines"))), panels_(new QStackedWidget) {
     QLabel* alarm = named(makeParagraph({}, "alarm"), "alarm");
     setCentralWidget(new QWidget);
     auto* column = new QVBoxLayout(centralWidget());
@@ -35,11 +39,11 @@ MainWindow::MainWindow(Context& context, std::function<void()> quit, const QStri
     column->setSpacing(0);
     column->addWidget(alarm);
     column->addWidget(wall_, 1);
-    setStatusBar(new StatusBar(context, alarm));
+    setStatusBar(new StatusBar(stations, alarm));
 
     panel_->setObjectName("deadlines");
     panel_->setTitleBarWidget(new QWidget);
-    panel_->setWidget(new DeadlinePanel(context));
+    panel_->setWidget(panels_);
     addDockWidget(Qt::BottomDockWidgetArea, panel_);
 
     buildStationMenu(command);
@@ -47,29 +51,39 @@ MainWindow::MainWindow(Context& context, std::function<void()> quit, const QStri
     buildViewMenu();
     menuBar()
         ->addMenu(tr("&Help"))
-        ->addActions({makeAction("manual", tr("&Manual"), tr("F1"), [this] { showWindow<ManualWindow>(); }),
-                      makeAction("keys", tr("&Keys"), tr("Ctrl+/"), [this] { showWindow<KeysWindow>(); })});
+        ->addActions({makeAction("manual", tr("&Manual"), tr("F1"), [this] { showWindow<ManualWindow>(home_); }),
+                      makeAction("keys", tr("&Keys"), tr("Ctrl+/"), [this] { showWindow<KeysWindow>(home_); })});
     buildToolBars();
-    new Notifier(context, this);
-    context.openTimeouts = [this](const QString& camera, std::optional<Limit> limit) {
-        showWindow<SettingsDialog>()->showTimeout(camera, limit);
-    };
-    context.openLogEntry = [this](qint64 entry) { showWindow<LogWindow>()->showEntry(entry); };
-    context.openReview = [this](const QString& camera, WallTime time) {
-        showWindow<ReviewWindow>()->goTo(camera, time);
-    };
-    connect(&context.station, &Station::settingsChanged, this, [this] { followState(); });
-    connect(&context.speaker, &Speaker::failed, this,
+    stations.forEach(this, std::bind_front(&MainWindow::takeIn, this));
+    connect(&stations, &Stations::changed, this, [this] { followState(); });
+    connect(&stations, &Stations::selectionChanged, this, [this] { followState(); });
+    connect(&stations.speaker, &Speaker::failed, this,
             [this](const QString& why) { statusBar()->showMessage(why, 8000); });
-    connect(&context.selection, &Selection::changed, this, [this] { followState(); });
+}
+
+void MainWindow::takeIn(Context& context) {
+    context.own(new Notifier(context, this));
+    QWidget* panel = context.own(new DeadlinePanel(context));
+    panels_->addWidget(panel);
+    connect(&stations_, &Stations::selectionChanged, panel, [this, panel, &context] {
+        if (&current() == &context)
+            panels_->setCurrentWidget(panel);
+    });
+    context.openTimeouts = [this, &context](const QString& camera, std::optional<Limit> limit) {
+        showWindow<SettingsDialog>(context)->showTimeout(camera, limit);
+    };
+    context.openLogEntry = [this, &context](qint64 entry) { showWindow<LogWindow>(context)->showEntry(entry); };
+    context.openReview = [this, &context](const QString& camera, WallTime time) {
+        showWindow<ReviewWindow>(home_)->goTo(context.titleOf(camera), time);
+    };
 }
 
 void MainWindow::present(bool kiosk) {
     constexpr QSize frame(16, 48); // The window manager adds it, and would push the status bar off a small screen.
     resize(QSize(1280, 820).boundedTo(screen()->availableSize() - frame));
     resizeDocks({panel_}, {height() * 3 / 8}, Qt::Vertical);
-    restoreGeometry(context_.preferences.value("geometry").toByteArray());
-    restoreState(context_.preferences.value("docks").toByteArray());
+    restoreGeometry(home_.preferences.value("geometry").toByteArray());
+    restoreState(home_.preferences.value("docks").toByteArray());
     kiosk_ = kiosk;
     followState();
     setBare(kiosk || isFullScreen());
@@ -79,8 +93,8 @@ void MainWindow::present(bool kiosk) {
 void MainWindow::rememberState() {
     if (kiosk_)
         return;
-    context_.preferences.set("geometry", saveGeometry());
-    context_.preferences.set("docks", stateBeforeBare_.value_or(saveState()));
+    home_.preferences.set("geometry", saveGeometry());
+    home_.preferences.set("docks", stateBeforeBare_.value_or(saveState()));
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
@@ -92,14 +106,18 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 }
 
 template <class Window>
-Window* MainWindow::showWindow() {
+Window* MainWindow::showWindow(Context& context) {
     Window* window = nullptr;
-    for (QObject* child : children())
-        window = window ? window : dynamic_cast<Window*>(child);
+    for (QObject* child : children()) {
+        if (!window && child->property("station").toString() == context.url)
+            window = dynamic_cast<Window*>(child);
+    }
     if (!window || !window->isVisible()) {
         delete window;
-        window = new Window(context_, this);
+        window = context.own(new Window(context, this));
         window->setAttribute(Qt::WA_DeleteOnClose);
+        window->setProperty("station", context.url);
+        window->setWindowTitle(context.titleOf(window->windowTitle()));
     }
     window->show();
     window->raise();
@@ -118,26 +136,32 @@ QAction* MainWindow::makeAction(const char* handle, const QString& text, const Q
 QAction* MainWindow::addSwitch(QMenu* menu, const char* key, const QString& text, bool standard) {
     QAction* action = named(menu->addAction(text), key);
     action->setCheckable(true);
-    const auto follow = [=, this] { action->setChecked(context_.preferences.value(key, standard).toBool()); };
+    const auto follow = [=, this] { action->setChecked(home_.preferences.value(key, standard).toBool()); };
     follow();
     connect(menu, &QMenu::aboutToShow, action, follow);
-    connect(action, &QAction::triggered, this, [this, key](bool on) { context_.preferences.set(key, on); });
+    connect(action, &QAction::triggered, this, [this, key](bool on) { home_.preferences.set(key, on); });
     return action;
 }
 
 void MainWindow::buildStationMenu(const QStringList& command) {
     QMenu* menu = menuBar()->addMenu(tr("&Station"));
     menu->addAction(makeAction("add", tr("&Add camera…"), QKeySequence::New, [this] { editCamera({}); }));
-    menu->addAction(makeAction("snapshot", tr("S&napshot all"), tr("Ctrl+Shift+S"),
-                               [this] { context_.station.requestSnapshots({}); }));
+    if (stations_.site)
+        menu->addAction(makeAction("addStation", tr("Add s&tation…"), {},
+                                   [this] { openOwned(new StationDialog(home_, {}, this)); }));
+    menu->addAction(makeAction("snapshot", tr("S&napshot all"), tr("Ctrl+Shift+S"), [this] {
+        for (const auto& context : stations_.all())
+            context->station.requestSnapshots({});
+    }));
     menu->addAction(makeAction("folder", tr("Open the data &folder"), {}, [this] {
-        QDesktopServices::openUrl(QUrl::fromLocalFile(context_.station.status().dataFolder));
+        QDesktopServices::openUrl(QUrl::fromLocalFile(home_.station.status().dataFolder));
     }));
     menu->addSeparator();
-    menu->addAction(makeAction("settings", tr("&Settings…"), tr("Ctrl+,"), [this] { showWindow<SettingsDialog>(); }));
-    addSwitch(menu, Background::key, tr("&Keep recording when closed"), false);
     menu->addAction(
-        new AutostartAction(context_, command, [this](const QString& why) { statusBar()->showMessage(why); }, this));
+        makeAction("settings", tr("&Settings…"), tr("Ctrl+,"), [this] { showWindow<SettingsDialog>(current()); }));
+    addSwitch(menu, Background::key, tr("&Keep recording when closed"), false)->setVisible(!stations_.attached);
+    menu->addAction(
+        new AutostartAction(home_, command, [this](const QString& why) { statusBar()->showMessage(why); }, this));
     menu->addSeparator();
     menu->addAction(makeAction("quit", tr("&Quit"), tr("Ctrl+Q"), quit_));
     menu->actions().last()->setShortcutContext(Qt::ApplicationShortcut);
@@ -145,23 +169,28 @@ void MainWindow::buildStationMenu(const QStringList& command) {
 
 void MainWindow::buildCameraMenu() {
     const auto add = [this](const char* handle, const QString& text, const QKeySequence& keys, auto run) {
-        cameraActions_ << makeAction(handle, text, keys, [this, run] { run(QString(context_.selection.camera())); });
+        cameraActions_ << makeAction(handle, text, keys, [this, run] { run(QString(current().selection.camera())); });
     };
-    add("enlarge", tr("En&large or return"), {},
-        [this](const QString& name) { wall_->enlarge(wall_->enlarged() == name ? QString() : name); });
+    add("enlarge", tr("En&large or return"), {}, [this](const QString& name) {
+        const QString title = current().titleOf(name);
+        wall_->enlarge(wall_->enlarged() == title ? QString() : title);
+    });
     add("snapshotOne", tr("&Snapshot"), tr("Ctrl+S"),
-        [this](const QString& name) { context_.station.requestSnapshots({name}); });
+        [this](const QString& name) { current().station.requestSnapshots({name}); });
     add("replay", tr("&Back ten seconds"), Qt::Key_Backspace, [this](const QString& name) {
-        ReviewWindow* review = showWindow<ReviewWindow>();
-        review->goTo(name, wallTimeNow() - toMilliseconds(10s));
+        ReviewWindow* review = showWindow<ReviewWindow>(home_);
+        review->goTo(current().titleOf(name), wallTimeNow() - toMilliseconds(10s));
         review->play();
     });
-    add("listen", tr("S&ound on or off"), Qt::Key_M, [this](const QString& name) { wall_->toggleSound(name); });
-    add("reconnect", tr("Re&connect now"), tr("F5"), [this](const QString& name) { context_.station.reconnect(name); });
+    add("listen", tr("S&ound on or off"), Qt::Key_M,
+        [this](const QString& name) { wall_->toggleSound(current().titleOf(name)); });
+    add("reconnect", tr("Re&connect now"), tr("F5"),
+        [this](const QString& name) { current().station.reconnect(name); });
     add("pauseCamera", tr("&Pause"), tr("Ctrl+P"), [this](const QString& name) {
-        context_.station.change([&](Settings& settings) { settings.camera(name)->paused ^= true; });
+        statusBar()->showMessage(
+            current().station.change([&](Settings& settings) { settings.camera(name)->paused ^= true; }), 8000);
     });
-    add("timeouts", tr("&Timeouts…"), tr("Ctrl+T"), [this](const QString& name) { context_.openTimeouts(name, {}); });
+    add("timeouts", tr("&Timeouts…"), tr("Ctrl+T"), [this](const QString& name) { current().openTimeouts(name, {}); });
     add("edit", tr("&Edit…"), tr("F2"), [this](const QString& name) { editCamera(name); });
     add("remove", tr("&Remove…"), {}, [this](const QString& name) { removeCamera(name); });
     menuBar()->addMenu(tr("&Camera"))->addActions(cameraActions_);
@@ -176,11 +205,12 @@ void MainWindow::buildViewMenu() {
     deadlines->setShortcut(tr("Ctrl+D"));
     addAction(deadlines);
     menu->addAction(deadlines);
-    menu->addAction(makeAction("log", tr("&Cancellation log"), tr("Ctrl+L"), [this] { showWindow<LogWindow>(); }));
-    menu->addAction(makeAction("review", tr("&Review"), tr("Ctrl+R"), [this] { showWindow<ReviewWindow>(); }));
-    menu->addAction(makeAction("health", tr("&Health"), tr("Ctrl+H"), [this] { showWindow<HealthWindow>(); }));
+    menu->addAction(
+        makeAction("log", tr("&Cancellation log"), tr("Ctrl+L"), [this] { showWindow<LogWindow>(current()); }));
+    menu->addAction(makeAction("review", tr("&Review"), tr("Ctrl+R"), [this] { showWindow<ReviewWindow>(home_); }));
+    menu->addAction(makeAction("health", tr("&Health"), tr("Ctrl+H"), [this] { showWindow<HealthWindow>(current()); }));
     menu->addSeparator();
-    menu->addMenu(new LayoutMenu(*wall_, context_.preferences, this));
+    menu->addMenu(new LayoutMenu(*wall_, home_.preferences, this));
     menu->addAction(
         makeAction("fullscreen", tr("&Full screen"), tr("F11"), [this] { setBare(kiosk_ || !stateBeforeBare_); }));
     makeAction("back", {}, Qt::Key_Escape, [this] {
@@ -210,8 +240,15 @@ void MainWindow::buildToolBars() {
     toolBar_->insertAction(toolBar_->actions().last(), layouts);
     static_cast<QToolButton*>(toolBar_->widgetForAction(layouts))->setPopupMode(QToolButton::InstantPopup);
 
-    if (context_.demo)
-        demoBars_ = {new DemoBar(context_, [this] { editCamera({}); }), makeSceneBar(*context_.demo)};
+    stationBar_ = new StationBar(
+        stations_, *wall_,
+        makeAction("previousPage", "‹ " + tr("Previous page"), Qt::Key_PageUp,
+                   [this] { wall_->turnTo(wall_->page() - 1); }),
+        makeAction("nextPage", tr("Next page") + " ›", Qt::Key_PageDown, [this] { wall_->turnTo(wall_->page() + 1); }));
+    addToolBarBreak();
+    addToolBar(stationBar_);
+    if (home_.demo)
+        demoBars_ = {new DemoBar(home_, [this] { editCamera({}); }), makeSceneBar(*home_.demo)};
     for (QToolBar* bar : std::as_const(demoBars_)) {
         addToolBarBreak();
         addToolBar(bar);
@@ -219,14 +256,16 @@ void MainWindow::buildToolBars() {
 }
 
 void MainWindow::followState() {
-    const Settings& settings = context_.station.settings();
-    const CameraSettings* selected = settings.camera(context_.selection.camera());
+    const Settings& settings = home_.station.settings();
+    const CameraSettings* selected = current().station.settings().camera(current().selection.camera());
+    stationBar_->setVisible(stations_.all().size() > 1 && !stateBeforeBare_);
     for (QAction* action : std::as_const(cameraActions_))
         action->setEnabled(selected != nullptr);
     findChild<QAction*>("pauseCamera")->setText(selected && selected->paused ? tr("Resu&me") : tr("&Pause"));
 
     const bool demo = settings.hasDemo();
-    setWindowTitle(demo ? tr("Demo") : settings.stationName());
+    const QString title = demo ? tr("Demo") : settings.stationName();
+    setWindowTitle(stations_.attached ? tr("%1 (headless station)").arg(title) : title);
     for (QToolBar* bar : std::as_const(demoBars_))
         bar->setVisible(demo && !stateBeforeBare_);
 }
@@ -247,17 +286,24 @@ void MainWindow::setBare(bool bare) {
     followState();
 }
 
-void MainWindow::editCamera(const QString& name) { openOwned(new CameraDialog(context_, name, this)); }
+void MainWindow::editCamera(const QString& name) {
+    auto* dialog = current().own(new CameraDialog(current(), name, this));
+    dialog->setWindowTitle(current().titleOf(dialog->windowTitle()));
+    openOwned(dialog);
+}
 
 void MainWindow::removeCamera(const QString& name) {
-    auto* question = new QMessageBox(QMessageBox::NoIcon, tr("Remove camera"), {}, QMessageBox::Cancel, this);
+    Context& context = current();
+    auto* question =
+        context.own(new QMessageBox(QMessageBox::NoIcon, tr("Remove camera"), {}, QMessageBox::Cancel, this));
     question->setTextFormat(Qt::PlainText);
-    question->setText(tr("Remove %1 from the wall? Its recordings stay.").arg(name));
+    question->setText(tr("Remove %1 from the wall? Its recordings stay.").arg(context.titleOf(name)));
     connect(named(question->addButton(tr("&Remove"), QMessageBox::AcceptRole), "confirm"), &QPushButton::clicked, this,
-            [this, name] {
-                context_.station.change([&](Settings& settings) {
+            [this, &context, name] {
+                const QString problem = context.station.change([&](Settings& settings) {
                     std::erase_if(settings.cameras, [&](const CameraSettings& camera) { return camera.name == name; });
                 });
+                statusBar()->showMessage(problem, 8000);
             });
     openOwned(question);
 }

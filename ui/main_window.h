@@ -4,8 +4,11 @@
 #include "ui/context.h"
 
 #include "ui/background.h"
+#include "ui/stations.h"
 #include <QCoreApplication>
 #include <QMainWindow>
+
+class QStackedWidget;
 
 namespace watchpost {
 
@@ -15,7 +18,7 @@ class MainWindow final : public QMainWindow {
     Q_DECLARE_TR_FUNCTIONS(MainWindow)
 public:
     /// `quit` only begins the shutdown, and the window stays until the program ends. `command` starts it again.
-    MainWindow(Context& context, std::function<void()> quit, const QStringList& command);
+    MainWindow(Stations& stations, std::function<void()> quit, const QStringList& command);
 
     void bringBack() { background_.bringBack(); }
     void present(bool kiosk);
@@ -35,14 +38,20 @@ private:
     void setBare(bool bare);
     void editCamera(const QString& name);
     void removeCamera(const QString& name);
+    void takeIn(Context& context);
+    /// Each station has its own.
     template <class Window>
-    Window* showWindow();
+    Window* showWindow(Context& context);
+    [[nodiscard]] Context& current() const { return stations_.current(); }
 
-    Context& context_;
+    Stations& stations_;
+    Context& home_;
     std::function<void()> quit_;
-    Background background_{context_, *this, quit_};
+    Background background_{home_, *this, quit_};
     Wall* wall_;
     QDockWidget* panel_;
+    QStackedWidget* panels_;
+    QToolBar* stationBar_ = nullptr;
     QToolBar* toolBar_ = nullptr;
     QList<QToolBar*> demoBars_;
     QList<QAction*> cameraActions_;

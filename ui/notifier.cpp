@@ -36,7 +36,7 @@ void Notifier::tell(const char* key, const CameraRef& camera, const QString& sum
         (last != lastSent_.end() && now() - last->second < quietFor))
         return;
     lastSent_[key + camera.id] = now();
-    waiting_.emplace_back(summary.arg(camera.name), body);
+    waiting_.emplace_back(summary.arg(context_.titleOf(camera.name)), body);
     if (!job_.running())
         job_.start("notifications", sendWaiting());
 }

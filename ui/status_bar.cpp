@@ -9,25 +9,27 @@ constexpr int messageMilliseconds = 8000;
 
 } // namespace
 
-StatusBar::StatusBar(Context& context, QLabel* alarm)
-    : context_(context), alarm_(alarm), cameras_(named(makeLabel(), "cameraStatus")),
+StatusBar::StatusBar(Stations& stations, QLabel* alarm)
+    : stations_(stations), alarm_(alarm), cameras_(named(makeLabel(), "cameraStatus")),
       outbox_(named(makeLabel(), "outboxStatus")), disk_(named(makeLabel({}, "quiet"), "diskStatus")) {
     setSizeGripEnabled(false);
     for (QLabel* label : {cameras_, outbox_, disk_})
         addPermanentWidget(label);
     alarm_->hide();
-    context.station.events.on<event::SnapshotsDone>(this, std::bind_front(&StatusBar::tellOfSnapshots, this));
-    context.station.events.on<event::ConfigReloaded>(this, [this](const auto&) {
-        showMessage(tr("The edited configuration file is in use."), messageMilliseconds);
+    stations.forEach(this, [this](const Context& context) {
+        context.station.events.on<event::SnapshotsDone>(this, std::bind_front(&StatusBar::tellOfSnapshots, this));
+        context.station.events.on<event::ConfigReloaded>(this, [this](const auto&) {
+            showMessage(tr("The edited configuration file is in use."), messageMilliseconds);
+        });
     });
     startTimer(500ms);
 }
 
 void StatusBar::timerEvent(QTimerEvent* /*event*/) {
-    const StationStatus station = context_.station.status();
+    const StationStatus station = stations_.current().station.status();
     showCameras(station);
     showOutbox(station);
-    showAlarm(station);
+    showAlarms();
     const QString& note = station.retentionNote;
     disk_->setText(tr("Disk: %1 used, %2 free").arg(dataSize(station.bytesUsed), dataSize(station.bytesFree)) +
                    (note.isEmpty() ? QString() : " · " + tr("deleting by age is paused")));
@@ -38,10 +40,12 @@ void StatusBar::showCameras(const StationStatus& station) {
     int wanted = 0;
     int live = 0;
     bool shedding = false;
-    for (const auto& camera : context_.station.cameras()) {
-        wanted += camera->settings().paused ? 0 : 1;
-        live += camera->status(StreamKind::Watched).live() ? 1 : 0;
-        shedding |= camera->activity().shedding;
+    for (const auto& context : stations_.all()) {
+        for (const auto& camera : context->station.cameras()) {
+            wanted += camera->settings().paused ? 0 : 1;
+            live += camera->status(StreamKind::Watched).live() ? 1 : 0;
+            shedding |= context->isHome() && camera->activity().shedding;
+        }
     }
     QStringList parts{tr("%1 of %2 cameras live").arg(live).arg(wanted)};
     if (shedding)
@@ -70,20 +74,36 @@ void StatusBar::showOutbox(const StationStatus& station) {
     setRole(outbox_, problems.isEmpty() ? "quiet" : "warning");
 }
 
-void StatusBar::showAlarm(const StationStatus& station) {
+QStringList StatusBar::alarmsOf(const StationStatus& station) {
     QStringList alarms;
     for (const auto& [problem, words] :
          {std::pair{station.diskAlarm, tr("Recordings are at risk: %1")},
           {station.configMistake, tr("Your edit of the configuration file is not in use: %1")},
           {station.modelProblem, tr("Objects are not being found, so all motion counts: %1")},
+          {station.apiProblem, tr("The API is not running: %1")},
+          {station.linkProblem, tr("The station cannot be reached: %1")},
+          {station.refusedChange, tr("The station did not do what you asked: %1")},
           {station.saveProblem, tr("Your settings are in use, but not saved: %1")}}) {
         if (!problem.isEmpty())
-            alarms << "▲ " + words.arg(problem);
+            alarms << words.arg(problem);
     }
     for (const AlertStatus& alert : station.alerts) {
         if (!alert.problem.isEmpty())
-            alarms << "▲ " + tr("Alerts are not reaching %1: %2").arg(alert.name, alert.problem);
+            alarms << tr("Alerts are not reaching %1: %2").arg(alert.name, alert.problem);
     }
+    return alarms;
+}
+
+void StatusBar::showAlarms() {
+    constexpr int mostLines = 5; // The wall must stay in view.
+    QStringList alarms;
+    for (const auto& context : stations_.all()) {
+        for (const QString& alarm : alarmsOf(context->station.status()))
+            alarms << "▲ " + (context->isHome() ? alarm : context->name + " · " + alarm);
+    }
+    alarm_->setToolTip(plainToolTip(alarms.join('\n')));
+    if (alarms.size() > mostLines + 1)
+        alarms = alarms.first(mostLines) << tr("and %1 more").arg(alarms.size() - mostLines);
     alarm_->setText(alarms.join('\n'));
     alarm_->setVisible(!alarms.isEmpty());
 }

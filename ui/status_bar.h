@@ -1,7 +1,7 @@
-// Cameras, outbox and disk at a glance.
+// All cameras and alarms, and the current station's outbox and disk, at a glance.
 #pragma once
 
-#include "ui/context.h"
+#include "ui/stations.h"
 
 #include <QCoreApplication>
 #include <QStatusBar>
@@ -14,16 +14,17 @@ class StatusBar final : public QStatusBar {
     Q_DECLARE_TR_FUNCTIONS(StatusBar)
 public:
     /// `alarm` is the banner for what must not be missed, even in a kiosk.
-    StatusBar(Context& context, QLabel* alarm);
+    StatusBar(Stations& stations, QLabel* alarm);
 
 private:
     void timerEvent(QTimerEvent* event) override;
     void showCameras(const StationStatus& station);
     void showOutbox(const StationStatus& station);
-    void showAlarm(const StationStatus& station);
+    void showAlarms();
+    [[nodiscard]] static QStringList alarmsOf(const StationStatus& station);
     void tellOfSnapshots(const event::SnapshotsDone& done);
 
-    Context& context_;
+    Stations& stations_;
     QLabel* alarm_;
     QLabel* cameras_;
     QLabel* outbox_;

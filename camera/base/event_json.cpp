@@ -60,6 +60,8 @@ struct PublicForm {
     Json operator()(const event::ConfigRejected&) { return line("config.rejected"); }
     Json operator()(const event::AlertSent& e) { return line("alert.sent", {{"alert", e.alert}, {"about", e.about}}); }
     Json operator()(const event::AlertFailed& e) { return line("alert.failed", {{"alert", e.alert}}); }
+    Json operator()(const event::ApiListening& e) { return line("api.listening", {{"url", e.url}}); }
+    Json operator()(const event::ApiFailed&) { return line("api.failed"); }
     Json operator()(const event::StationInterrupted& e) { return line("station.interrupted", {{"away_ms", qint64{e.away.count()}}}); }
     Json operator()(const event::ShutdownDone& e) {
         return line("shutdown.done", {{"elapsed_ms", inMs(e.elapsed)}, {"unfinished", e.unfinished}});

@@ -64,6 +64,8 @@ struct ConfigReloaded {};
 struct ConfigRejected { QString reason; };
 struct AlertSent { QString alert; QString about; };
 struct AlertFailed { QString alert; QString reason; };
+struct ApiListening { QString url; };
+struct ApiFailed { QString reason; };
 /// The run before this one did not shut down.
 struct StationInterrupted { Milliseconds away; };
 struct ShutdownDone { Duration elapsed; qint64 unfinished; };
@@ -78,7 +80,8 @@ using Event = std::variant<
     event::UploadSkipped, event::UploadParked, event::UplinkDown, event::UplinkUp, event::DiskAlarm, event::DiskOk,
     event::RetentionPaused, event::RetentionResumed, event::ClockStepped, event::ConfigReloaded, event::ConfigRejected,
     event::ShutdownDone, event::StallEnded, event::ConditionChanged, event::AlertSent, event::AlertFailed,
-    event::StationInterrupted, event::ObjectStarted, event::ObjectEnded, event::DetectionFailed, event::MotionSpread>;
+    event::StationInterrupted, event::ObjectStarted, event::ObjectEnded, event::DetectionFailed, event::MotionSpread,
+    event::ApiListening, event::ApiFailed>;
 
 /// Use it from the runtime's thread.
 class EventBus final : public QObject {

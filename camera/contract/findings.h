@@ -30,6 +30,11 @@ struct FoundDevice {
     QString serviceUrl;
 };
 
+struct FoundStation {
+    QString name;
+    QString url;
+};
+
 /// One picture source: a camera has one, a recorder many.
 struct OnvifChannel {
     QString mainUrl;

@@ -14,6 +14,8 @@ struct ModelOffer {
                   "3d4f1119d0694200671c08069ecb847aa0d8495a/model/yolox_nano.onnx";
     qint64 bytes = 3'660'092;
     QByteArray sha256 = "695e750a5d5754bb5a8d5325643b59282191a7e7a564e435a415fd3c578eab14";
+
+    [[nodiscard]] QString pathIn(const QString& dataFolder) const { return dataFolder + "/models/" + fileName; }
 };
 
 } // namespace watchpost

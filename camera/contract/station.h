@@ -46,6 +46,9 @@ struct StationStatus {
     std::vector<AlertStatus> alerts;
     QString heartbeatProblem;
     QString modelProblem;
+    QString apiProblem;
+    QString linkProblem;   ///< Why a station in another process cannot be reached.
+    QString refusedChange; ///< Why such a station has turned down the latest change, which was then undone.
 };
 
 class Station : public QObject, public Footage {
@@ -87,9 +90,12 @@ public:
     /// Returns where it has put the file.
     virtual Async<QString> downloadModel(ModelOffer offer, Progress progress) = 0;
     virtual Async<std::vector<FoundDevice>> findDevices(ProbeTarget target) = 0;
+    /// Those that have announced themselves on this station's brokers.
+    virtual Async<std::vector<FoundStation>> findStations() = 0;
     /// The address is an ONVIF service's URL, or just a host with an optional port.
     virtual Async<std::vector<OnvifChannel>> askForStreams(QString address, Access access) = 0;
 
+    /// A station in another process passes on only those in `wire::WindowEvents`.
     EventBus events;
     /// They follow the settings, and serve the windows' own waits too.
     Budgets budgets;

@@ -118,7 +118,7 @@ qint64 CancellationLog::add(LogEntry entry) {
     const auto same = std::ranges::find_if(
         recent_, [&](const auto& old) { return !isOld(old.second) && likenessOf(old.second) == likenessOf(entry); });
     if (same != recent_.end() && (entry.cause == nameOf(Cause::Deadline) || entry.scope == stallRace ||
-                                  entry.scope == newerSeek || entry.fellBack)) {
+                                  entry.scope == newerSeek || entry.scope == clientLeft || entry.fellBack)) {
         entry.id = same->first;
         entry.firstTime = same->second.firstTime;
         entry.repeats = same->second.repeats + 1;

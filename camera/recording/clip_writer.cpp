@@ -27,12 +27,21 @@ bool fitsMp4(const Track& video) {
            (!video.sound || video.sound->codec->codec_id == AV_CODEC_ID_AAC);
 }
 
+/// FFmpeg 7 has made the bytes constant.
+template <class Byte>
+int appendTo(void* stream, Byte* bytes, int count) {
+    static_cast<QByteArray*>(stream)->append(reinterpret_cast<const char*>(bytes), count);
+    return count;
+}
+
 AVCodecParameters& addStream(AVFormatContext& output, const Track& track) {
     AVStream* stream = avformat_new_stream(&output, nullptr);
     if (!stream || avcodec_parameters_copy(stream->codecpar, track.codec.get()) < 0)
         throw std::bad_alloc();
     stream->codecpar->codec_tag =
-        track.codec->codec_id == AV_CODEC_ID_HEVC && fitsMp4(track) ? MKTAG('h', 'v', 'c', '1') : 0;
+        track.codec->codec_id == AV_CODEC_ID_HEVC && std::string_view(output.oformat->name) == "mp4"
+            ? MKTAG('h', 'v', 'c', '1')
+            : 0;
     stream->sample_aspect_ratio = track.codec->sample_aspect_ratio;
     stream->time_base = tick;
     return *stream->codecpar;
@@ -41,6 +50,10 @@ AVCodecParameters& addStream(AVFormatContext& output, const Track& track) {
 } // namespace
 
 void ClipWriter::CloseOutput::operator()(AVFormatContext* output) const {
+    if ((output->flags & AVFMT_FLAG_CUSTOM_IO) != 0) {
+        av_free(output->pb->buffer);
+        avio_context_free(&output->pb);
+    }
     avio_closep(&output->pb);
     avformat_free_context(output);
 }
@@ -50,16 +63,24 @@ QString ClipWriter::extensionFor(const Track& video) { return fitsMp4(video) ? "
 ClipWriter::ClipWriter(QString path, const Packet& keyframe, const VideoFormat& format)
     : path_(std::move(path)), start_(keyframe.captured()), lastSync_(keyframe.arrival) {
     makeFolderOf(path_);
-    const Track& video = *keyframe.track;
-    // Audio that the file will not take is left out.
-    if (!video.sound || open(video, video.sound.get(), format) < 0)
-        check(open(video, nullptr, format));
+    begin(*keyframe.track, format);
     file_ = Descriptor(::open(QFile::encodeName(path_).constData(), O_WRONLY | O_CLOEXEC));
+}
+
+ClipWriter::ClipWriter(QByteArray& stream, const Packet& keyframe, const VideoFormat& format)
+    : path_("the live video"), stream_(&stream), start_(keyframe.captured()) {
+    begin(*keyframe.track, format);
+}
+
+/// Audio that the file will not take is left out.
+void ClipWriter::begin(const Track& video, const VideoFormat& format) {
+    if (!video.sound || (stream_ && !fitsMp4(video)) || open(video, video.sound.get(), format) < 0)
+        check(open(video, nullptr, format));
 }
 
 int ClipWriter::open(const Track& video, const Track* audio, const VideoFormat& format) {
     AVFormatContext* output = nullptr;
-    check(avformat_alloc_output_context2(&output, nullptr, fitsMp4(video) ? "mp4" : "matroska", nullptr));
+    check(avformat_alloc_output_context2(&output, nullptr, stream_ || fitsMp4(video) ? "mp4" : "matroska", nullptr));
     output_.reset(output);
     AVCodecParameters& codec = addStream(*output, video);
     codec.width = format.size.width();
@@ -74,10 +95,18 @@ int ClipWriter::open(const Track& video, const Track* audio, const VideoFormat& 
         addStream(*output, *audio);
     }
 
-    check(avio_open(&output->pb, ("file:" + path_).toUtf8().constData(), AVIO_FLAG_WRITE));
+    if (constexpr int bufferBytes = 32 * 1024; stream_) {
+        output->pb = avio_alloc_context(static_cast<uchar*>(av_malloc(bufferBytes)), bufferBytes, 1, stream_, nullptr,
+                                        appendTo, nullptr);
+        output->flags |= AVFMT_FLAG_CUSTOM_IO;
+    } else {
+        check(avio_open(&output->pb, ("file:" + path_).toUtf8().constData(), AVIO_FLAG_WRITE));
+    }
     AVDictionary* options = nullptr;
     // Without frag_discont, the first sound would be moved to the clip's start, and all the rest with it.
     av_dict_set(&options, "movflags", "empty_moov+default_base_moof+frag_custom+frag_discont", 0);
+    if (stream_) // The trailer's list of fragments would grow for ever.
+        av_dict_set(&options, "movflags", "+skip_trailer", AV_DICT_APPEND);
     // Left alone, FFmpeg would take the first sound, which is written before the first held frame, for time zero.
     av_dict_set(&options, "use_editlist", "0", 0);
     output->avoid_negative_ts = AVFMT_AVOID_NEG_TS_MAKE_NON_NEGATIVE;
@@ -146,6 +175,8 @@ void ClipWriter::flush(TimePoint now) {
     check(av_write_frame(output_.get(), nullptr));
     avio_flush(output_->pb);
     check(0);
+    if (stream_)
+        return;
     if (!leadsTo(path_, file_))
         throw Fault(Fault::Step::Disk, path_ + " went away while it was being written");
     if (now - lastSync_ > syncEvery) {

@@ -16,6 +16,8 @@ public:
 
     /// Write that keyframe first.
     ClipWriter(QString path, const Packet& keyframe, const VideoFormat& format);
+    /// For a viewer: always MP4, without sound that it cannot hold. The bytes are appended there, and no call blocks.
+    ClipWriter(QByteArray& stream, const Packet& keyframe, const VideoFormat& format);
 
     void write(const Packet& packet);
     /// Hands the file all but the last few frames, whose durations are not yet known.
@@ -34,6 +36,7 @@ private:
         void operator()(AVFormatContext* output) const;
     };
 
+    void begin(const Track& video, const VideoFormat& format);
     int open(const Track& video, const Track* audio, const VideoFormat& format);
     qint64 ticksOf(const Packet& packet, Timeline& timeline) const;
     void writeOldestVideo();
@@ -41,6 +44,7 @@ private:
     void check(int code) const;
 
     QString path_;
+    QByteArray* stream_ = nullptr;
     TimePoint start_;
     TimePoint lastSync_;
     Descriptor file_;

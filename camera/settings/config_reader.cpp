@@ -8,6 +8,7 @@
 #include "camera/settings/config_section.h"
 #include <QDir>
 #include <QFileInfo>
+#include <QHostAddress>
 #include <QRegularExpression>
 
 namespace watchpost {
@@ -51,25 +52,30 @@ QString readUrl(ConfigSection& section, const char* key, Address (*parse)(const 
     }
 }
 
+/// From `key`, or from the variable that `variableKey` names.
+QString readPassword(ConfigSection& section, const char* key, const char* variableKey) {
+    QString password = section.text(key);
+    if (const QByteArray variable = section.text(variableKey).toUtf8(); !variable.isEmpty()) {
+        if (!password.isEmpty())
+            section.fail(variableKey, QString("give %1 or %2, not both").arg(key, variableKey));
+        if (!qEnvironmentVariableIsSet(variable) && section.secrets() == Secrets::Needed)
+            section.fail(variableKey, QString("the environment variable that %1 names is not set").arg(variableKey));
+        password = qEnvironmentVariable(variable);
+    }
+    rememberSecret(password);
+    return password;
+}
+
 Access readAccess(ConfigSection& section) {
     Access access{.username = section.text("username"),
-                  .password = section.text("password"),
+                  .password = readPassword(section, "password", "password_env"),
                   .passwordEnv = section.text("password_env"),
                   .keyringId = section.text("password_keyring"),
                   .certificatePin = section.text("certificate_pin").trimmed()};
-    if (!access.password.isEmpty()) // One that is typed in wins, and must survive the next save.
+    if (!section.text("password").isEmpty()) // One that is typed in wins, and must survive the next save.
         access.keyringId.clear();
-    if (!access.passwordEnv.isEmpty()) {
-        const QByteArray variable = access.passwordEnv.toUtf8();
-        if (!access.password.isEmpty())
-            section.fail("password_env", "give password or password_env, not both");
-        if (!qEnvironmentVariableIsSet(variable) && section.secrets() == Secrets::Needed)
-            section.fail("password_env", "the environment variable that password_env names is not set");
-        access.password = qEnvironmentVariable(variable);
-    }
     if (!access.certificatePin.isEmpty() && !access.certificatePin.startsWith("sha256//"))
         section.fail("certificate_pin", "certificate_pin must begin with sha256//");
-    rememberSecret(access.password);
     return access;
 }
 
@@ -180,7 +186,7 @@ void readMailboxes(ConfigSection& section, AlertSettings& alert) {
 
 /// A file with no camera of its own may name those of the command line.
 std::optional<QStringList> readCameraIds(ConfigSection& section, const Settings& settings) {
-    const std::optional<QStringList> names = section.texts("cameras");
+    std::optional<QStringList> names = section.texts("cameras");
     if (!names || settings.cameras.empty())
         return names;
     QStringList ids;
@@ -225,6 +231,48 @@ void readStorage(ConfigSection& section, StorageSettings& storage) {
     storage.mostGigabytes = section.number("max_gb", storage.mostGigabytes, 0, 1e6);
     storage.freeGigabytes = section.number("min_free_gb", storage.freeGigabytes, 0, 1e6);
     storage.folder = section.path("folder");
+}
+
+void readListen(ConfigSection& section, ApiSettings& api) {
+    static const QRegularExpression form(R"(^(?:\[(.+)\]|([^:]+)):(\d{1,5})$)");
+    const auto parts = form.match(section.text("listen", api.listen()).trimmed());
+    const QString typed = parts.captured(1) + parts.captured(2);
+    const QHostAddress host(typed.compare("localhost", Qt::CaseInsensitive) == 0 ? "127.0.0.1" : typed);
+    api.host = host.toString();
+    api.port = parts.captured(3).toUShort();
+    if (host.isNull() || api.port == 0)
+        section.fail("listen",
+                     R"(listen must be a numeric address and a port, such as "127.0.0.1:8765" or "0.0.0.0:8765")");
+    if (!host.isLoopback() && api.certificate.isEmpty() && !api.allowPlainHttp)
+        section.fail("listen", "passwords and pictures would cross the network unencrypted; give certificate and key, "
+                               "or set allow_plain_http = true");
+}
+
+ApiSettings readApi(ConfigSection& section) {
+    ApiSettings api{.password = readPassword(section, "password", "password_env"),
+                    .passwordEnv = section.text("password_env"),
+                    .readOnlyPassword = readPassword(section, "read_only_password", "read_only_password_env"),
+                    .readOnlyPasswordEnv = section.text("read_only_password_env"),
+                    .certificate = section.path("certificate"),
+                    .key = section.path("key"),
+                    .allowPlainHttp = section.flag("allow_plain_http", false),
+                    .announce = readUrl(section, "announce", &Address::ofWeb)};
+    if (api.certificate.isEmpty() != api.key.isEmpty())
+        section.fail(api.key.isEmpty() ? "certificate" : "key", "TLS needs both certificate and key");
+    readListen(section, api);
+    section.refuseUnknownKeys(); // A mistyped password key is named as that.
+    if (api.password.isEmpty() && (api.passwordEnv.isEmpty() || section.secrets() == Secrets::Needed))
+        section.fail("password", "the API never runs without a password; give password or password_env");
+    if (!api.password.isEmpty() && api.readOnlyPassword == api.password)
+        section.fail("read_only_password", "read_only_password must differ from password");
+    return api;
+}
+
+RemoteSettings readRemote(ConfigSection& section, const std::vector<RemoteSettings>& earlier) {
+    RemoteSettings remote{readUrl(section, "url", &Address::ofWeb), readAccess(section)};
+    if (std::ranges::count(earlier, remote.url, &RemoteSettings::url) > 0)
+        section.fail("url", "this station is listed twice");
+    return remote;
 }
 
 toml::table parseToml(const QByteArray& text, const QString& path) {
@@ -277,6 +325,9 @@ Settings parseConfig(const QByteArray& text, const QString& path, Secrets secret
     nameTheNameless(settings.alerts);
     top.table("heartbeat", [&](ConfigSection& section) { readHeartbeat(section, settings.heartbeat); });
     top.table("detection", [&](ConfigSection& section) { settings.model = section.path("model"); });
+    top.table("api", [&](ConfigSection& section) { settings.api = readApi(section); });
+    top.tables("remote", Settings::mostRemotes,
+               [&](ConfigSection& section) { settings.remotes.push_back(readRemote(section, settings.remotes)); });
     top.refuseUnknownKeys();
     return settings;
 }

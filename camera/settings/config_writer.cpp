@@ -133,6 +133,19 @@ void writeAlert(Writer& out, const AlertSettings& alert, const Settings& setting
     out.putList(!alert.to.isEmpty(), "to", alert.to);
 }
 
+void writeApi(Writer& out, const ApiSettings& api) {
+    out.header("[api]");
+    out.put("listen", api.listen());
+    out.put("password", api.passwordEnv.isEmpty() ? api.password : QString());
+    out.put("password_env", api.passwordEnv);
+    out.put("read_only_password", api.readOnlyPasswordEnv.isEmpty() ? api.readOnlyPassword : QString());
+    out.put("read_only_password_env", api.readOnlyPasswordEnv);
+    out.put("certificate", api.certificate);
+    out.put("key", api.key);
+    out.putIf(api.allowPlainHttp, "allow_plain_http", "true");
+    out.put("announce", api.announce);
+}
+
 void writeStorage(Writer& out, const StorageSettings& storage) {
     const StorageSettings standard;
     if (storage != standard)
@@ -173,7 +186,21 @@ QByteArray formatConfig(const Settings& settings) {
         out.put("url", settings.heartbeat.url);
         out.put("every_s", settings.heartbeat.every, HeartbeatSettings().every);
     }
+    if (settings.api)
+        writeApi(out, *settings.api);
+    for (const RemoteSettings& remote : settings.remotes) {
+        out.header("[[remote]]");
+        out.put("url", remote.url);
+        writeAccess(out, remote.access);
+    }
     return out.bytes();
+}
+
+QString mistakeIn(const Settings& settings) try {
+    static_cast<void>(parseConfig(formatConfig(settings), {}, Secrets::NotNeeded));
+    return {};
+} catch (const ConfigError& error) {
+    return QString(error.what()).section(": ", 1);
 }
 
 void saveConfig(const Settings& settings, const QString& path) {

@@ -39,6 +39,8 @@ inline constexpr const char* stallRace = "race";
 inline constexpr const char* secondConnection = "second connection";
 /// Cancels a seek whose picture is no longer wanted.
 inline constexpr const char* newerSeek = "newer seek";
+/// Cancels a request to the API whose client has hung up.
+inline constexpr const char* clientLeft = "client left";
 
 inline constexpr Milliseconds shortestLimit = 1ms;
 inline constexpr Milliseconds longestLimit = 24h;

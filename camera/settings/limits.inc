@@ -48,6 +48,18 @@ WATCHPOST_LIMIT(Model, "model_ms", "model", 1min, Background,
                 QT_TRANSLATE_NOOP("Limits", "Loading the model that finds objects"),)
 WATCHPOST_LIMIT(Download, "download_ms", "download", 10min, Background,
                 QT_TRANSLATE_NOOP("Limits", "Downloading a model"),)
+WATCHPOST_LIMIT(Request, "request_ms", "request", 30s, Background,
+    QT_TRANSLATE_NOOP("Limits", "One request to the API, or to another station"),)
+WATCHPOST_LIMIT(Send, "send_ms", "send", 10s, Background,
+    QT_TRANSLATE_NOOP("Limits", "A client of the API that takes nothing of its reply"),)
+WATCHPOST_LIMIT(Viewer, "viewer_ms", "viewer", 1min, Background,
+    QT_TRANSLATE_NOOP("Limits", "How long a viewer of the API waits for a lost camera"),)
+WATCHPOST_LIMIT(Link, "link_ms", "link", 5s, Background,
+    QT_TRANSLATE_NOOP("Limits", "Connecting and logging in to another station"),)
+WATCHPOST_LIMIT(Remote, "remote_ms", "remote", 2s, Background,
+    QT_TRANSLATE_NOOP("Limits", "Each sign of life from another station"), .follows = Limit::Grab)
+WATCHPOST_LIMIT(RemoteVideo, "remote_video_ms", "remote video", 10s, Background,
+    QT_TRANSLATE_NOOP("Limits", "Overdue video from another station, before it is asked for again"),)
 WATCHPOST_LIMIT(Picture, "picture_ms", "picture", 5s, Background,
                 QT_TRANSLATE_NOOP("Limits", "Making the picture that zones are drawn on"),)
 WATCHPOST_LIMIT(Onvif, "onvif_ms", "ONVIF", 20s, Background,

@@ -27,11 +27,24 @@ auto fieldsOf(Is<AlertSettings> auto& alert) {
     return std::tie(name, url, access, bearer, format, on, after, cameras, from, to);
 }
 
+auto fieldsOf(Is<RemoteSettings> auto& remote) {
+    auto& [url, access] = remote;
+    return std::tie(url, access);
+}
+
+template <class Entry>
+const QString& labelOf(const Entry& entry) {
+    if constexpr (std::same_as<Entry, RemoteSettings>)
+        return entry.url;
+    else
+        return entry.name;
+}
+
 auto fieldsOf(Is<Settings> auto& settings) {
-    auto& [station, limits, storage, cameras, uplinks, alerts, heartbeat, model] = settings;
+    auto& [station, limits, storage, cameras, uplinks, alerts, heartbeat, model, api, remotes] = settings;
     auto& [preRoll, postRoll, clipLength, keepDays, mostGigabytes, freeGigabytes, folder] = storage;
     return std::tie(station, limits, preRoll, postRoll, clipLength, keepDays, mostGigabytes, freeGigabytes, folder,
-                    cameras, uplinks, alerts, heartbeat.url, heartbeat.every, model);
+                    cameras, uplinks, alerts, heartbeat.url, heartbeat.every, model, api, remotes);
 }
 
 template <class T>
@@ -74,7 +87,7 @@ void mergeField(const std::vector<Entry>& before, const std::vector<Entry>& afte
     }
     for (const Entry& entry : target) {
         if (find(before, entry) == before.end() && find(merged, entry) == merged.end() &&
-            std::ranges::count(merged, entry.name, &Entry::name) == 0)
+            std::ranges::count(merged, labelOf(entry), labelOf<Entry>) == 0)
             merged.push_back(entry);
     }
     target = std::move(merged);
@@ -104,6 +117,10 @@ void mergeChanges(const UplinkSettings& before, const UplinkSettings& after, Upl
 }
 
 void mergeChanges(const AlertSettings& before, const AlertSettings& after, AlertSettings& target) {
+    mergeFields(before, after, target);
+}
+
+void mergeChanges(const RemoteSettings& before, const RemoteSettings& after, RemoteSettings& target) {
     mergeFields(before, after, target);
 }
 

@@ -10,5 +10,6 @@ void mergeChanges(const Settings& before, const Settings& after, Settings& targe
 void mergeChanges(const CameraSettings& before, const CameraSettings& after, CameraSettings& target);
 void mergeChanges(const UplinkSettings& before, const UplinkSettings& after, UplinkSettings& target);
 void mergeChanges(const AlertSettings& before, const AlertSettings& after, AlertSettings& target);
+void mergeChanges(const RemoteSettings& before, const RemoteSettings& after, RemoteSettings& target);
 
 } // namespace watchpost

@@ -5,9 +5,22 @@
 #include <QCryptographicHash>
 #include <QSysInfo>
 
+#include <QHostAddress>
 #include <algorithm>
 
 namespace watchpost {
+
+QString ApiSettings::listen() const {
+    return (host.contains(':') ? '[' + host + ']' : host) + ':' + QString::number(port);
+}
+
+QString ApiSettings::url() const {
+    if (!announce.isEmpty())
+        return announce;
+    const bool everywhere = QHostAddress(host).isEqual(QHostAddress::Any, QHostAddress::ConvertUnspecifiedAddress);
+    return (certificate.isEmpty() ? "http://" : "https://") +
+           (everywhere ? QSysInfo::machineHostName() + ':' + QString::number(port) : listen());
+}
 
 QString Settings::stationName() const { return station.isEmpty() ? QSysInfo::machineHostName() : station; }
 
@@ -41,12 +54,14 @@ CameraSettings* Settings::camera(const QString& name) {
 
 std::vector<Access*> Settings::logins() {
     std::vector<Access*> all;
-    all.reserve(cameras.size() + uplinks.size() + alerts.size());
+    all.reserve(cameras.size() + uplinks.size() + alerts.size() + remotes.size());
     for (CameraSettings& one : cameras)
         all.push_back(&one.access);
     for (UplinkSettings& one : uplinks)
         all.push_back(&one.access);
     for (AlertSettings& one : alerts)
+        all.push_back(&one.access);
+    for (RemoteSettings& one : remotes)
         all.push_back(&one.access);
     return all;
 }

@@ -102,10 +102,39 @@ struct StorageSettings {
     bool operator==(const StorageSettings&) const = default;
 };
 
+struct ApiSettings {
+    QString host = "127.0.0.1"; ///< A numeric address.
+    quint16 port = 8765;
+    QString password;
+    QString passwordEnv;
+    QString readOnlyPassword; ///< Empty for none.
+    QString readOnlyPasswordEnv;
+    QString certificate;
+    QString key;
+    bool allowPlainHttp = false;
+    QString announce; ///< The URL that brokers are told, in place of the one that it listens at.
+
+    bool operator==(const ApiSettings&) const = default;
+    /// As in the file.
+    [[nodiscard]] QString listen() const;
+    /// Where others find it.
+    [[nodiscard]] QString url() const;
+};
+
+/// Another station that the window shows.
+struct RemoteSettings {
+    QString url;
+    Access access;
+
+    bool operator==(const RemoteSettings&) const = default;
+    [[nodiscard]] const QString& id() const { return url; }
+};
+
 struct Settings {
     static constexpr std::size_t mostCameras = 256;
     static constexpr std::size_t mostUplinks = 16;
     static constexpr std::size_t mostAlerts = 16;
+    static constexpr std::size_t mostRemotes = 32;
     static constexpr int longestName = 100;
 
     QString station; ///< The host's name, if empty.
@@ -116,6 +145,8 @@ struct Settings {
     std::vector<AlertSettings> alerts;
     HeartbeatSettings heartbeat;
     QString model; ///< That finds objects. With none, motion alone decides.
+    std::optional<ApiSettings> api;
+    std::vector<RemoteSettings> remotes;
     bool operator==(const Settings&) const = default;
 
     [[nodiscard]] QString stationName() const;
@@ -126,7 +157,7 @@ struct Settings {
     [[nodiscard]] bool hasDemo() const;
     [[nodiscard]] const CameraSettings* camera(const QString& name) const;
     [[nodiscard]] CameraSettings* camera(const QString& name);
-    /// Of every camera, uplink and alert.
+    /// Of every camera, uplink, alert and remote station.
     [[nodiscard]] std::vector<Access*> logins();
     /// The station's limits, with that camera's own on top.
     [[nodiscard]] Limits limitsFor(const QString& cameraId) const;

@@ -85,6 +85,7 @@ void CameraOutlet::takePacket(const Packet& packet) {
     const std::scoped_lock lock(mutex_);
     if (recorder_)
         recorder_->take(packet, input_);
+    viewers_.take(packet);
     if (packet.track->video) {
         longestPause_ = std::max(longestPause_, packet.captured() - lastCaptured_.value_or(packet.captured()));
         longestDelay_ = std::max(longestDelay_, packet.delay);
@@ -102,18 +103,25 @@ void CameraOutlet::connectionEnded() {
     const std::scoped_lock lock(mutex_);
     if (recorder_)
         recorder_->cut(input_);
+    viewers_.forget();
 }
 
 void CameraOutlet::connectionReplaced() {
     const std::scoped_lock lock(mutex_);
     if (recorder_)
         recorder_->splice(input_);
+    viewers_.forget();
 }
 
 void CameraOutlet::setRecorder(std::shared_ptr<Recorder> recorder, Recorder::Input input) {
     const std::scoped_lock lock(mutex_);
     recorder_ = std::move(recorder);
     input_ = input;
+}
+
+void CameraOutlet::addViewer(const ThreadChannel<Packet>::Sender& viewer) {
+    const std::scoped_lock lock(mutex_);
+    viewers_.add(viewer);
 }
 
 void CameraOutlet::setMotionSettings(const MotionSettings& settings) {

@@ -4,6 +4,7 @@
 #include "camera/base/motion_grid.h"
 #include "camera/recording/recorder.h"
 #include "camera/settings/settings.h"
+#include "camera/station/packet_fanout.h"
 #include "camera/video/outlet.h"
 #include <array>
 
@@ -29,6 +30,7 @@ public:
     std::unique_ptr<FrameWatcher> makeWatcher() override;
 
     void setRecorder(std::shared_ptr<Recorder> recorder, Recorder::Input input);
+    void addViewer(const ThreadChannel<Packet>::Sender& viewer);
     void setMotionSettings(const MotionSettings& settings);
     /// Of the newest frame, in fractions of the picture.
     [[nodiscard]] std::vector<QRectF> boxes() const;
@@ -56,6 +58,7 @@ private:
     mutable std::mutex mutex_;
     std::shared_ptr<Recorder> recorder_;
     Recorder::Input input_ = Recorder::Input::Main;
+    PacketFanout viewers_;
     MotionSettings motionSettings_;
     std::vector<QRectF> boxes_;
     MotionGrid grid_;

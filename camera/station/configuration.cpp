@@ -34,7 +34,8 @@ Configuration::Configuration(Setup setup, const Settings& settings, Passwords::A
 }
 
 void Configuration::putToWork(Settings settings) {
-    if (!setup_.keepsDemo && std::ranges::count(settings.cameras, Origin::File, &CameraSettings::origin) > 0)
+    const bool hasCamera = std::ranges::count(settings.cameras, Origin::File, &CameraSettings::origin) > 0;
+    if (!setup_.keepsDemo && (hasCamera || settings.remotes.size() > settings_.remotes.size()))
         eraseEntries(settings, [](Origin origin) { return origin == Origin::Demo; });
     passwords_.fillIn(settings);
     apply_(std::move(settings));
@@ -43,13 +44,9 @@ void Configuration::putToWork(Settings settings) {
 QString Configuration::change(const std::function<void(Settings&)>& edit) {
     Settings settings = settings_;
     edit(settings);
-    const QByteArray text = formatConfig(settings);
-    try {
-        static_cast<void>(parseConfig(text, {}));
-    } catch (const ConfigError& error) {
-        return QString(error.what()).section(": ", 1);
-    }
-    unsaved_ |= text != formatConfig(settings_) || !saveProblem_.isEmpty();
+    if (QString mistake = mistakeIn(settings); !mistake.isEmpty())
+        return mistake;
+    unsaved_ |= formatConfig(settings) != formatConfig(settings_) || !saveProblem_.isEmpty();
     putToWork(std::move(settings));
     saveSoon();
     return {};

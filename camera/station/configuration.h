@@ -15,7 +15,7 @@ public:
     struct Setup {
         QString path; ///< With none, nothing is read or saved.
         Keyring* keyring = nullptr;
-        bool keepsDemo = false; ///< Otherwise the demo leaves with the first real camera.
+        bool keepsDemo = false; ///< Otherwise the demo leaves with the first real camera or station.
     };
 
     /// It reads the running settings through the reference, and changes them through `apply`.

@@ -72,6 +72,17 @@ void LocalCamera::setEnlarged(bool enlarged) {
     changed_.notifyAll();
 }
 
+std::shared_ptr<void> LocalCamera::addViewer(StreamKind stream, const ThreadChannel<Packet>::Sender& viewer) {
+    const int count = stream == StreamKind::Main && hasSubStream() ? 1 : 0;
+    (count > 0 ? mainOutlet_ : outlet_)->addViewer(viewer);
+    mainViewers_ += count;
+    changed_.notifyAll();
+    return {nullptr, [this, count](void*) {
+                mainViewers_ -= count;
+                changed_.notifyAll();
+            }};
+}
+
 void LocalCamera::setListener(std::shared_ptr<SoundQueue> listener) {
     listener_ = std::move(listener);
     routeSound();
@@ -99,9 +110,10 @@ Async<> LocalCamera::run() {
         const auto recorded = [this] { return settings_.record != Recording::Off; };
         group.spawn("recorder", whileNeeded("recording", recorded, [this] { return recording_.run(); }));
         if (hasSubStream())
-            group.spawn("main stream", whileNeeded(
-                                           "main connection", [this, recorded] { return enlarged_ || recorded(); },
-                                           [this] { return runFeed(mainFeed_, settings_.url); }));
+            group.spawn("main stream",
+                        whileNeeded(
+                            "main connection", [this, recorded] { return enlarged_ || mainViewers_ > 0 || recorded(); },
+                            [this] { return runFeed(mainFeed_, settings_.url); }));
         group.spawn("motion", motion_.run());
         group.spawn("objects", objects_.run());
         group.spawn("snapshots", snapshots_.takeTimed());

@@ -29,6 +29,10 @@ public:
     Async<> run();
     /// Call once a second.
     void report();
+    /// Sends the stream's packets there, from its last keyframe. The main stream runs for as long as the result is
+    /// kept.
+    [[nodiscard]] std::shared_ptr<void> addViewer(StreamKind stream, const ThreadChannel<Packet>::Sender& viewer);
+    [[nodiscard]] bool moving() const { return motion_.moving(); }
     [[nodiscard]] Snapshots& snapshots() { return snapshots_; }
     [[nodiscard]] Feed& feed() { return feed_; }
     [[nodiscard]] Feed& mainFeed() { return mainFeed_; }
@@ -74,6 +78,7 @@ private:
     QString mainProblem_;
     bool caughtUp_ = false;
     bool recorderStarted_ = false;
+    int mainViewers_ = 0;
     bool enlarged_ = false;
     bool scheduled_ = true;
     std::shared_ptr<SoundQueue> listener_;

@@ -14,6 +14,7 @@
 #include "camera/history/camera_names.h"
 #include "camera/history/health_reader.h"
 #include "camera/storage/protection.h"
+#include "camera/uplink/announcements.h"
 #include <QImageReader>
 
 namespace watchpost {
@@ -89,7 +90,7 @@ Async<> LocalStation::testAlert(AlertSettings alert) {
 Async<> LocalStation::testModel(QString path) { co_await loadModel(std::move(path), budgets); }
 
 Async<QString> LocalStation::downloadModel(ModelOffer offer, Progress progress) {
-    const QString path = archive_.store()->folder() + "/models/" + offer.fileName;
+    const QString path = offer.pathIn(archive_.store()->folder());
     co_await timeout(budgets[Limit::Download],
                      onThread("the download", std::bind_front(&watchpost::downloadModel, offer, path, progress)));
     co_return path;
@@ -102,6 +103,31 @@ Async<std::vector<FoundDevice>> LocalStation::findDevices(ProbeTarget target) {
 
 Async<std::vector<OnvifChannel>> LocalStation::askForStreams(QString address, Access access) {
     return waitFor(budgets[Limit::Onvif], queryOnvifDevice(std::move(address), std::move(access)));
+}
+
+Async<std::vector<FoundStation>> LocalStation::findStations() {
+    std::vector<Task<std::vector<FoundStation>>> searches;
+    for (const UplinkSettings& uplink : settings_.uplinks) {
+        if (uplink.isBroker())
+            searches.push_back(spawn(
+                "asking \"" + uplink.name + '"',
+                waitFor(budgets[Limit::Broker], onThread("the broker", std::bind_front(&announcedStations, uplink)))));
+    }
+    std::map<QString, FoundStation> byUrl;
+    std::exception_ptr error;
+    for (const auto& search : co_await gatherResults(searches)) {
+        error = search.ok() ? error : search.error();
+        for (const FoundStation& found : search.ok() ? search.value() : std::vector<FoundStation>())
+            byUrl[found.url] = found;
+    }
+    if (byUrl.empty() && error)
+        std::rethrow_exception(error);
+    std::vector<FoundStation> others;
+    for (const auto& [url, found] : byUrl) {
+        if (!settings_.api || url != settings_.api->url() || found.name != settings_.stationName())
+            others.push_back(found);
+    }
+    co_return others;
 }
 
 } // namespace watchpost

@@ -12,8 +12,6 @@
 namespace watchpost {
 namespace {
 
-/// With only one, a core idles while the next decoder wakes, which on a virtual machine is long enough to lose frames.
-constexpr int decodersPerCore = 2;
 constexpr int coresPerModel = 4;
 constexpr int mostModels = 4;
 
@@ -29,9 +27,10 @@ LocalStation::LocalStation(Settings settings, const QString& dataFolder, Configu
       configuration_(std::move(configuration), settings_, std::bind_front(&LocalStation::apply, this), events, budgets),
       archive_(dataFolder, events, budgets),
       models_(std::clamp(QThread::idealThreadCount() / coresPerModel, 1, mostModels), budgets),
-      cameraServices_{archive_, events, budgets, models_,
-                      std::make_shared<DecodeSlots>(decodersPerCore * QThread::idealThreadCount())} {
+      cameraServices_{archive_, events, budgets, models_, DecodeSlots::forThisMachine()} {
     connect(&log_, &CancellationLog::logged, this, &Station::logged);
+    events.on<event::ApiFailed>(this, [this](const auto& failure) { apiProblem_ = failure.reason; });
+    events.on<event::ApiListening>(this, [this](const auto&) { apiProblem_.clear(); });
     apply(std::move(settings));
 }
 
@@ -99,6 +98,7 @@ StationStatus LocalStation::status() const {
         status.alerts.push_back(alert->status());
     status.heartbeatProblem = heartbeat_.problem();
     status.modelProblem = models_.problem();
+    status.apiProblem = settings_.api ? apiProblem_ : QString();
     return status;
 }
 

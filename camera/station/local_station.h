@@ -69,6 +69,7 @@ public:
     Async<> testModel(QString path) override;
     Async<QString> downloadModel(ModelOffer offer, Progress progress) override;
     Async<std::vector<FoundDevice>> findDevices(ProbeTarget target) override;
+    Async<std::vector<FoundStation>> findStations() override;
     Async<std::vector<OnvifChannel>> askForStreams(QString address, Access access) override;
 
 private:
@@ -98,6 +99,7 @@ private:
     Workers<Uplink> uplinks_{WorkerKind::Uplink, "uplink"};
     Workers<Alert> alerts_{WorkerKind::Alert, "alert"};
     Condition changed_;
+    QString apiProblem_;
     Channel<QStringList> commands_{"a command", 16};
 };
 

@@ -18,10 +18,19 @@ void Snapshots::configure(const CameraSettings& camera, const Limits& station) {
     changed_.notifyAll();
 }
 
-Async<> Snapshots::take() {
-    // For a slow camera, the picture that it last sent is its live one.
+/// For a slow camera, the picture that it last sent is its live one.
+TimePoint Snapshots::oldestLive() const {
     const bool slow = feed_.grabLimit() > budgets_[Limit::Grab].limit();
-    co_await saveFrom(now() - (slow ? feed_.grabLimit() / 2 : 0s), FileKind::Snapshot);
+    return now() - (slow ? feed_.grabLimit() / 2 : 0s);
+}
+
+Async<> Snapshots::take() { co_await saveFrom(oldestLive(), FileKind::Snapshot); }
+
+Async<QByteArray> Snapshots::liveJpeg() {
+    co_await timeout(budgets_[Limit::Snapshot], awaitPictureFrom(oldestLive()));
+    co_return co_await onPool("the picture", [frame = feed_.outlet().screen.frame()] {
+        return toJpeg(Renderer().render(*frame, shownSizeOf(*frame)));
+    });
 }
 
 Async<> Snapshots::takeOfMotion(TimePoint since) {
@@ -50,15 +59,18 @@ Async<> Snapshots::takeTimed() {
     }
 }
 
-Async<> Snapshots::saveFrom(TimePoint oldest, FileKind kind) {
+Async<> Snapshots::awaitPictureFrom(TimePoint oldest) {
     Outlet& outlet = feed_.outlet();
-    {
-        ++outlet.framesAskedFor;
-        const auto done = qScopeGuard([&] { --outlet.framesAskedFor; });
-        while (!feed_.live() || outlet.screen.frameCaptured() < oldest)
-            co_await framed_.wait("a live picture");
-    }
-    co_await save(outlet.screen.frame(), outlet.screen.frameCaptured(), kind);
+    ++outlet.framesAskedFor;
+    const auto done = qScopeGuard([&] { --outlet.framesAskedFor; });
+    while (!feed_.live() || outlet.screen.frameCaptured() < oldest)
+        co_await framed_.wait("a live picture");
+}
+
+Async<> Snapshots::saveFrom(TimePoint oldest, FileKind kind) {
+    co_await awaitPictureFrom(oldest);
+    const Screen& screen = feed_.outlet().screen;
+    co_await save(screen.frame(), screen.frameCaptured(), kind);
 }
 
 Async<> Snapshots::save(FramePtr frame, TimePoint captured, FileKind kind) {

@@ -13,6 +13,8 @@ public:
     void configure(const CameraSettings& camera, const Limits& station);
     /// Waits for a picture that is live, and saves it. The caller sets the deadline.
     Async<> take();
+    /// The same picture as a JPEG, which is not saved.
+    Async<QByteArray> liveJpeg();
     /// Of the first live picture from this time on. A miss shows as a cancellation or as the disk's alarm.
     Async<> takeOfMotion(TimePoint since);
     /// The same, of this frame.
@@ -24,6 +26,8 @@ public:
     bool keepsMotion = false;
 
 private:
+    [[nodiscard]] TimePoint oldestLive() const;
+    Async<> awaitPictureFrom(TimePoint oldest);
     Async<> saveFrom(TimePoint oldest, FileKind kind);
     Async<> save(FramePtr frame, TimePoint captured, FileKind kind);
 

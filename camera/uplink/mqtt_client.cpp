@@ -122,4 +122,12 @@ int MqttClient::publish(const QByteArray& topic, const QByteArray& payload) {
     return packet;
 }
 
+void MqttClient::subscribe(const QByteArray& pattern, std::function<void(const QByteArray&)> take) {
+    onMessage_ = std::move(take);
+    mosquitto_message_callback_set(client_.get(), [](mosquitto*, void* self, const mosquitto_message* message) {
+        static_cast<MqttClient*>(self)->onMessage_({static_cast<const char*>(message->payload), message->payloadlen});
+    });
+    check(mosquitto_subscribe(client_.get(), nullptr, pattern.constData(), 0));
+}
+
 } // namespace watchpost

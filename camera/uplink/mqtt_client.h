@@ -31,6 +31,8 @@ public:
     [[nodiscard]] bool connected() const { return answer_ == 0; }
     /// Retained, and at least once. Returns the packet number, or 0 for one that is larger than the broker takes.
     int publish(const QByteArray& topic, const QByteArray& payload);
+    /// Once it is connected. `take` gets the payloads.
+    void subscribe(const QByteArray& pattern, std::function<void(const QByteArray&)> take);
 
 private:
     void dial();
@@ -38,6 +40,7 @@ private:
 
     Setup setup_;
     std::function<void(int, int)> onAnswer_;
+    std::function<void(const QByteArray&)> onMessage_;
     std::unique_ptr<mosquitto, void (*)(mosquitto*)> client_;
     bool version5_ = true;
     int answer_ = -1; ///< To our CONNECT.

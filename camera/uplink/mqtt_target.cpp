@@ -7,6 +7,7 @@
 #include "core/sleep.h"
 #include "core/thread_pool.h"
 
+#include "camera/uplink/announcements.h"
 #include <QCryptographicHash>
 #include <QFile>
 #include <QJsonArray>
@@ -27,9 +28,7 @@ QString idOf(const QString& text) {
 
 MqttTarget::MqttTarget(UplinkSettings uplink, const Settings& station, const QString& dataFolder)
     : uplink_(std::move(uplink)), station_(station.stationName()) {
-    const Address address = Address::ofUplink(uplink_.url);
-    const QStringList prefix = address.path.split('/', Qt::SkipEmptyParts);
-    base_ = (prefix.isEmpty() ? "watchpost" : prefix.join('/')) + '/' + safeName(station_);
+    base_ = topicPrefixOf(uplink_) + '/' + safeName(station_);
     states_[base_ + "/status"] = "online";
 
     // The same each time, so that a new connection ends the old one and its will. Any other client with this id would
@@ -46,6 +45,8 @@ MqttTarget::MqttTarget(UplinkSettings uplink, const Settings& station, const QSt
 
 void MqttTarget::follow(const Settings& station) {
     budgets_.set(station.limits);
+    if (station.api || states_.contains(base_ + "/api"))
+        setState(base_ + "/api", announcementOf(station));
     const QStringList before = std::exchange(cameras_, {});
     for (const CameraSettings& camera : station.cameras) {
         if (camera.origin != Origin::Demo)
@@ -124,12 +125,15 @@ void MqttTarget::hear(const Event& event) {
             } else if constexpr (std::same_as<Type, event::MotionStarted> || std::same_as<Type, event::MotionEnded>) {
                 setSwitch(one.camera, "motion", std::same_as<Type, event::MotionStarted> ? "ON" : "OFF");
             } else if constexpr (std::same_as<Type, event::ObjectStarted> || std::same_as<Type, event::ObjectEnded>) {
-                if (cameras_.contains(one.camera.id) && labels_[one.camera.id].contains(one.label))
-                    setState(topicOfLabel(one.camera.id, one.label),
-                             std::same_as<Type, event::ObjectStarted> ? "ON" : "OFF");
+                setLabel(one.camera, one.label, std::same_as<Type, event::ObjectStarted>);
             }
         },
         event);
+}
+
+void MqttTarget::setLabel(const CameraRef& camera, const QString& label, bool seen) {
+    if (cameras_.contains(camera.id) && labels_[camera.id].contains(label))
+        setState(topicOfLabel(camera.id, label), seen ? "ON" : "OFF");
 }
 
 void MqttTarget::setSwitch(const CameraRef& camera, const char* leaf, const char* payload) {

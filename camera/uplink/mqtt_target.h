@@ -27,6 +27,7 @@ private:
     void withdrawLabel(const QString& cameraId, const QString& label);
     [[nodiscard]] QString deviceOf(const QString& camera) const;
     [[nodiscard]] QString discoveryTopicOf(const QString& camera, const char* component, const QString& entity) const;
+    void setLabel(const CameraRef& camera, const QString& label, bool seen);
     void setSwitch(const CameraRef& camera, const char* leaf, const char* payload);
     void setProblem(const QString& problem);
     void setState(const QString& topic, const QByteArray& payload);

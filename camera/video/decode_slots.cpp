@@ -1,5 +1,6 @@
 #include "camera/video/decode_slots.h"
 
+#include <QThread>
 #include <optional>
 
 namespace watchpost {
@@ -48,6 +49,13 @@ std::shared_ptr<DecodeSlots::Place> DecodeSlots::admitNext() {
         free -= now - *since < longestTurn_ ? 1 : 0;
     }
     return nullptr;
+}
+
+std::shared_ptr<DecodeSlots> DecodeSlots::forThisMachine() {
+    // With only one, a core idles while the next decoder wakes, which on a virtual machine is long enough to lose
+    // frames.
+    constexpr int decodersPerCore = 2;
+    return std::make_shared<DecodeSlots>(decodersPerCore * QThread::idealThreadCount());
 }
 
 } // namespace watchpost

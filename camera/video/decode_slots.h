@@ -19,6 +19,8 @@ public:
     /// Work may go on past `longestTurn`, but no longer keeps others waiting, so a stuck decoder holds up nobody.
     explicit DecodeSlots(int atOnce, Duration longestTurn = 40ms) : atOnce_(atOnce), longestTurn_(longestTurn) {}
 
+    [[nodiscard]] static std::shared_ptr<DecodeSlots> forThisMachine();
+
     /// Blocks until it is admitted or a stop is requested, and counts as at work while it lives.
     class Slot {
     public:

@@ -5,6 +5,7 @@
 //     window-bench lists                  scrolling the log and the review window with 100,000 entries
 //     window-bench health CONFIG          opening a month of those cameras, recorded without a break
 //     window-bench seek CONFIG            seeking in the recordings of the camera c0
+//     window-bench site CONFIG SECONDS PID  the wall of remote stations; then it freezes that process, and kills it
 #include "camera/settings/config_file.h"
 #include "camera/station/local_station.h"
 #include "core/sleep.h"
@@ -22,10 +23,13 @@
 
 #include <opencv2/core/utility.hpp>
 
+#include "camera/remote/remote_site.h"
 #include "camera/storage/ledger.h"
 #include "ui/review/player_grid.h"
+#include "ui/wall/tile.h"
 #include <QComboBox>
 #include <QJsonArray>
+#include <csignal>
 #include <iostream>
 
 namespace watchpost {
@@ -83,6 +87,55 @@ Async<QJsonObject> measureWall(LocalStation& station, QWidget& window, Duration 
                           {"paint_p99_ms", percentile99(paintDelays)},
                           {"first_tenth_p99_ms", percentile99({paintDelays.begin(), paintDelays.begin() + tenth})},
                           {"last_tenth_p99_ms", percentile99({paintDelays.end() - tenth, paintDelays.end()})}};
+}
+
+/// The process is the first station's, whose cameras fill the first page.
+Async<QJsonObject> measureSite(const Site& site, QWidget& window, Duration span, pid_t first) {
+    const auto count = [&](const QString& words, bool onShow) {
+        return std::ranges::count_if(window.findChildren<QWidget*>(), [&](const QWidget* widget) {
+            return dynamic_cast<const Tile*>(widget) && widget->isVisible() == onShow &&
+                   widget->accessibleDescription().contains(words);
+        });
+    };
+    const auto untilShown = [&](QString words, qint64 wanted) -> Async<double> {
+        const TimePoint start = now();
+        while (count(words, true) != wanted)
+            co_await sleep(10ms);
+        co_return toSeconds(now() - start) * 1000;
+    };
+    co_await untilShown("Live", 16);
+    co_await sleep(5s);
+    QObject listener;
+    std::vector<Duration> paintDelays;
+    std::vector<Duration> loopDelays;
+    std::vector<std::shared_ptr<Camera>> cameras;
+    for (const Site::Member& member : site.members())
+        std::ranges::copy(member.station->cameras(), std::back_inserter(cameras));
+    for (const auto& camera : cameras)
+        QObject::connect(camera.get(), &Camera::shown, &listener,
+                         [&](TimePoint arrival) { paintDelays.push_back(now() - arrival); });
+    for (const TimePoint end = now() + span; now() < end;) {
+        const TimePoint due = now() + 7ms;
+        co_await sleepUntil(due);
+        loopDelays.push_back(now() - due);
+    }
+    const auto camerasThat = [&](auto holds) { return qint64{std::ranges::count_if(cameras, holds)}; };
+    const auto isLive = [](const auto& camera) { return camera->status(StreamKind::Watched).live(); };
+    QJsonObject figures{{"live", camerasThat(isLive)},
+                        {"streamed", camerasThat([](const auto& camera) {
+                             return camera->screen(StreamKind::Watched).frame() != nullptr;
+                         })},
+                        {"shown", qint64{std::ssize(paintDelays)}},
+                        {"loop_p99_ms", percentile99(loopDelays)},
+                        {"paint_p99_ms", percentile99(paintDelays)}};
+    kill(first, SIGSTOP);
+    figures["frozen_ms"] = co_await untilShown("Live", 0);
+    kill(first, SIGCONT);
+    co_await untilShown("Live", 16);
+    kill(first, SIGKILL);
+    figures["killed_ms"] = co_await untilShown("cannot be reached", 16);
+    figures["live_after"] = camerasThat(isLive);
+    co_return figures;
 }
 
 double threadSeconds() {
@@ -248,12 +301,14 @@ int main(int argc, char** argv) try {
                          settings.storage.folder.isEmpty() ? folder.filePath("data") : settings.storage.folder);
     if (lists)
         fill(*station.archive().store());
-    const auto desktop = Desktop::open({.station = station, .quit = [] {}});
+    RemoteSite site(station);
+    const auto desktop = Desktop::open({.station = station, .site = &site, .quit = [] {}});
     const auto windows = QApplication::topLevelWidgets();
     QWidget& window =
         **std::ranges::find_if(windows, [](QWidget* widget) { return qobject_cast<QMainWindow*>(widget) != nullptr; });
 
     spawn(LocalStation::taskName(), station.run());
+    spawn(RemoteSite::taskName(), site.run());
     spawn("measurement", [&]() -> Async<> {
         const Duration span = arguments.value(3).toInt() * 1s;
         const auto measure = QMap<QString, decltype(&measureWall)>{
@@ -261,7 +316,10 @@ int main(int argc, char** argv) try {
             {"health", measureHealth},
             {"seek",
              measureSeeks}}.value(arguments.value(1), measurePanel);
-        Async<QJsonObject> measurement = lists ? measureLists(window) : measure(station, window, span);
+        Async<QJsonObject> measurement = lists ? measureLists(window)
+                                         : arguments.value(1) == "site"
+                                             ? measureSite(site, window, span, arguments.value(4).toInt())
+                                             : measure(station, window, span);
         std::cout << QJsonDocument(co_await std::move(measurement)).toJson().constData();
         co_await shutdown(20s);
         QCoreApplication::exit();

@@ -72,7 +72,8 @@ TEST_F(Incident, FourCamerasShowOneMomentAfterASeekAndWhilePlayingAcrossTheirFil
         ++looks;
         for (const Player* player : players->players()) {
             if (players->clock.time() < at(11.9))
-                EXPECT_NEAR(frameNumberOf(player->frame().picture), (players->clock.time() - at(0)) / 100, 1);
+                EXPECT_NEAR(frameNumberOf(player->frame().picture), std::floor((players->clock.time() - at(0)) / 100.0),
+                            1);
         }
     };
     players->clock.seek(at(3.55));

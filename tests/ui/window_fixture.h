@@ -9,6 +9,7 @@
 #include "ui/keyring.h"
 #include "ui/wall/tile.h"
 
+#include "camera/remote/remote_site.h"
 #include <QAbstractButton>
 #include <QAction>
 #include <QApplication>
@@ -29,6 +30,7 @@ protected:
     void open(const Settings& settings, bool kiosk = false) {
         make(settings, {configPath, &keyring});
         desktop = Desktop::open({.station = *station,
+                                 .site = &site.emplace(*station),
                                  .demo = &demo,
                                  .kiosk = kiosk,
                                  .quit = [this] { ++quits; },
@@ -37,11 +39,13 @@ protected:
         for (QWidget* widget : QApplication::topLevelWidgets())
             window = qobject_cast<QMainWindow*>(widget) ? widget : window;
         spawn(LocalStation::taskName(), station->run());
+        spawn(RemoteSite::taskName(), site->run());
     }
     /// Quits, and starts again from what was saved.
     void reopen() {
         endTasks();
         desktop.reset();
+        site.reset();
         open(QFile::exists(configPath) ? loadConfig(configPath) : station->settings());
     }
     void openDemo(Limits limits = {}) {
@@ -52,6 +56,7 @@ protected:
     void TearDown() override {
         endTasks();
         desktop.reset();
+        site.reset();
         QFile::remove(qEnvironmentVariable("XDG_CONFIG_HOME") + "/watchpost/window.ini");
         StationTest::TearDown();
     }
@@ -97,6 +102,7 @@ protected:
     QString configPath = folder.filePath("config.toml");
     int quits = 0;
     int quitsNow = 0;
+    std::optional<RemoteSite> site;
     std::unique_ptr<Desktop> desktop;
     QWidget* window = nullptr;
 };

@@ -69,7 +69,8 @@ std::vector<Row> rowsOf(const Lanes& lanes, const RowChoice& choice) {
             }
         }
         const bool alwaysShown = !lane.camera.isEmpty() || lane.kind == WorkerKind::Uplink ||
-                                 lane.kind == WorkerKind::Alert || lane.kind == WorkerKind::Scene;
+                                 lane.kind == WorkerKind::Alert || lane.kind == WorkerKind::Scene ||
+                                 lane.kind == WorkerKind::Api || lane.kind == WorkerKind::Remote;
         if (row.trouble || (running && (alwaysShown || choice.everyTask)))
             workers.push_back(std::move(row));
     }

@@ -26,7 +26,7 @@ constexpr WallTime usualMargin = 15'000;
 } // namespace
 
 ReviewWindow::ReviewWindow(Context& context, QWidget* parent)
-    : QWidget(parent, Qt::Window), context_(context), footage_(context.station), events_(new EventPanel(footage_)),
+    : QWidget(parent, Qt::Window), context_(context), footage_(context.stations), events_(new EventPanel(footage_)),
       players_(new PlayerGrid(footage_)), timeline_(new ReviewTimeline),
       time_(named(new TimeField, "goTo", tr("Go to time"))), position_(named(makeLabel(), "position")),
       note_(named(makeLabel({}, "quiet"), "reviewNote")) {
@@ -220,7 +220,8 @@ Async<> ReviewWindow::keepLoading() {
 }
 
 void ReviewWindow::showLatest() {
-    QString camera = context_.selection.camera();
+    const QString selected = context_.stations.selectedTitle();
+    QString camera = selected;
     std::optional<WallTime> latest;
     WallTime earliest = wallTimeNow() - 30'000;
     for (const auto& [name, timeline] : catalogue_->cameras) {
@@ -229,7 +230,7 @@ void ReviewWindow::showLatest() {
         earliest = std::min(earliest, timeline.clips.front().start);
         const WallTime start =
             std::max<WallTime>(timeline.clips.back().start, timeline.clips.back().end - toMilliseconds(1min));
-        if (context_.selection.camera().isEmpty() ? start > latest : name == camera) {
+        if (selected.isEmpty() ? start > latest : name == camera) {
             camera = name;
             latest = start;
         }

@@ -3,6 +3,7 @@
 
 #include "ui/context.h"
 #include "ui/review/range_dialogs.h"
+#include "ui/review/site_footage.h"
 
 namespace watchpost {
 
@@ -38,7 +39,7 @@ private:
     Async<> release(ProtectedRange range);
 
     Context& context_;
-    Footage& footage_;
+    SiteFootage footage_;
     std::shared_ptr<const Catalogue> catalogue_ = std::make_shared<Catalogue>();
     EventPanel* events_;
     PlayerGrid* players_;

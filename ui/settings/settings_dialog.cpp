@@ -8,6 +8,8 @@
 
 #include "ui/settings/alerts_page.h"
 #include "ui/settings/objects_page.h"
+#include "ui/settings/stations_page.h"
+#include "ui/stations.h"
 #include <QDialogButtonBox>
 #include <QTabWidget>
 
@@ -23,6 +25,8 @@ SettingsDialog::SettingsDialog(Context& context, QWidget* parent)
     tabs_->addTab(new UplinksPage(context), tr("&Uplinks"));
     tabs_->addTab(new AlertsPage(context), tr("A&lerts"));
     tabs_->addTab(new ObjectsPage(context), tr("O&bjects"));
+    if (context.isHome() && context.stations.site)
+        tabs_->addTab(new StationsPage(context), tr("Statio&ns"));
 
     using Box = QDialogButtonBox;
     auto* buttons = new Box(Box::Ok | Box::Apply | Box::Cancel | Box::RestoreDefaults);

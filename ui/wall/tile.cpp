@@ -23,9 +23,9 @@ QString wholeSeconds(Duration span) {
 
 using State = FeedStatus::State;
 
-Tile::Tile(std::shared_ptr<Camera> camera, QWidget* parent) : QWidget(parent), camera_(std::move(camera)) {
-    setObjectName(camera_->name());
-    setAccessibleName(camera_->name());
+Tile::Tile(std::shared_ptr<Camera> camera, QString key, QWidget* parent)
+    : QWidget(parent), camera_(std::move(camera)), key_(std::move(key)) {
+
     setAttribute(Qt::WA_OpaquePaintEvent);
     setFocusPolicy(Qt::StrongFocus);
     connect(camera_.get(), &Camera::statusChanged, this, &Tile::refresh);
@@ -50,6 +50,12 @@ void Tile::showEvent(QShowEvent* /*event*/) {
 void Tile::hideEvent(QHideEvent* /*event*/) {
     onScreen_ = false;
     requestPictures();
+}
+
+void Tile::setTitle(const QString& title) {
+    setObjectName(title);
+    setAccessibleName(title);
+    paintedCaption_ = {};
 }
 
 void Tile::setEnlarged(bool enlarged) {
@@ -115,15 +121,17 @@ Tile::Caption Tile::caption() const {
         parts << (heard_ ? "♪ " + tr("sound on") : tr("muted (M)"));
     if (zoomed())
         parts << QString("%1×").arg(1 / zoom_.part().width(), 0, 'f', 1);
-    if (enlarged_ && camera_->hasSubStream()) {
-        const QString& reason = camera_->status(StreamKind::Main).reason;
-        if (shownStream() == StreamKind::Main)
-            parts << tr("main stream");
-        else
-            parts << (reason.isEmpty() ? tr("sub-stream, until the main stream starts")
-                                       : tr("sub-stream; main stream: %1").arg(reason));
-    }
+    if (enlarged_ && camera_->hasSubStream())
+        parts << streamInWords();
     return {parts.join(" · "), recordsAsAsked ? colours().accent : colours().warning, width()};
+}
+
+QString Tile::streamInWords() const {
+    if (shownStream() == StreamKind::Main)
+        return tr("main stream");
+    const QString& reason = camera_->status(StreamKind::Main).reason;
+    return reason.isEmpty() ? tr("sub-stream, until the main stream starts")
+                            : tr("sub-stream; main stream: %1").arg(reason);
 }
 
 QStringList Tile::explanation() const {
@@ -254,8 +262,7 @@ void Tile::paintCaption(QPainter& painter) {
         QFont bold = font();
         bold.setWeight(QFont::DemiBold);
         const QRect room = bar.adjusted(8, 0, -8, 0);
-        const QString name =
-            QFontMetrics(bold).elidedText(camera_->name().simplified(), Qt::ElideRight, room.width() * 3 / 5);
+        const QString name = QFontMetrics(bold).elidedText(title().simplified(), Qt::ElideRight, room.width() * 3 / 5);
         const int left = room.width() - QFontMetrics(bold).horizontalAdvance(name) - 8;
         text.setFont(bold);
         text.setPen(colours().text);

@@ -12,10 +12,14 @@ namespace watchpost {
 class Tile final : public QWidget {
     Q_DECLARE_TR_FUNCTIONS(Tile)
 public:
-    Tile(std::shared_ptr<Camera> camera, QWidget* parent);
+    /// The key is what the wall's saved order knows it by.
+    Tile(std::shared_ptr<Camera> camera, QString key, QWidget* parent);
     ~Tile() override;
 
     [[nodiscard]] Camera& camera() const { return *camera_; }
+    [[nodiscard]] QString title() const { return objectName(); }
+    void setTitle(const QString& title);
+    [[nodiscard]] const QString& key() const { return key_; }
     void setEnlarged(bool enlarged);
     void setSelected(bool selected);
     /// Only for its caption.
@@ -48,6 +52,7 @@ private:
     [[nodiscard]] StreamKind shownStream() const;
     [[nodiscard]] bool isLive(StreamKind stream) const;
     [[nodiscard]] Caption caption() const;
+    [[nodiscard]] QString streamInWords() const;
     [[nodiscard]] QStringList explanation() const;
     void paintCaption(QPainter& painter);
     void paintExplanation(QPainter& painter) const;
@@ -57,6 +62,7 @@ private:
     [[nodiscard]] QRect shownRect() const { return pictureRect_.isEmpty() ? rect() : pictureRect_; }
 
     std::shared_ptr<Camera> camera_;
+    QString key_;
     bool enlarged_ = false;
     bool selected_ = false;
     bool onScreen_ = false;

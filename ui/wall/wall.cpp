@@ -3,6 +3,7 @@
 #include "ui/theme.h"
 #include "ui/wall/tile.h"
 
+#include "camera/base/address.h"
 #include <QKeyEvent>
 #include <QPainter>
 #include <QPointer>
@@ -30,25 +31,32 @@ int bestColumns(int count, QSize room) {
     return best;
 }
 
-Wall::Wall(Context& context) : context_(context), columns_(context.preferences.value("columns").toInt()) {
+Wall::Wall(Stations& stations)
+    : stations_(stations), preferences_(stations.home().preferences), columns_(preferences_.value("columns").toInt()) {
     setObjectName("wall");
     setAccessibleName(tr("Camera wall"));
     setMinimumSize(320, 160);
-    connect(&context.station, &Station::settingsChanged, this, [this] { followStation(); });
-    connect(&context.selection, &Selection::changed, this, [this] { followSelection(); });
-    followStation();
+    connect(&stations, &Stations::changed, this, &Wall::followStations);
+    connect(&stations, &Stations::selectionChanged, this, &Wall::followSelection);
+    followStations();
 }
 
-void Wall::followStation() {
+void Wall::followStations() {
     QList<Tile*> old = std::exchange(tiles_, {});
-    for (const auto& camera : context_.station.cameras()) {
-        const auto kept = std::ranges::find(old, camera.get(), [](const Tile* tile) { return &tile->camera(); });
-        if (kept != old.end()) {
-            tiles_ << old.takeAt(kept - old.begin());
-        } else {
-            tiles_ << new Tile(camera, this);
-            tiles_.last()->installEventFilter(this);
+    for (const auto& context : stations_.all()) {
+        for (const auto& camera : context->station.cameras()) {
+            const auto kept = std::ranges::find(old, camera.get(), [](const Tile* tile) { return &tile->camera(); });
+            if (kept != old.end()) {
+                tiles_ << old.takeAt(kept - old.begin());
+            } else {
+                const QString station = context->isHome() ? QString() : Address::ofWeb(context->url).authority() + '/';
+                tiles_ << new Tile(camera, station + camera->settings().id(), this);
+                tiles_.last()->installEventFilter(this);
+            }
+            tiles_.last()->setTitle(context->titleOf(camera->name()));
         }
+        if (!context->station.camera(context->selection.camera()))
+            context->selection.select({});
     }
     for (Tile* gone : old) {
         gone->removeEventFilter(this);
@@ -57,49 +65,67 @@ void Wall::followStation() {
     }
 
     // Cameras that the saved order does not know go last.
-    const QStringList wanted = context_.preferences.value("order").toStringList() + order();
-    std::ranges::sort(tiles_, {}, [&](const Tile* tile) { return wanted.indexOf(tile->camera().settings().id()); });
-    if (!context_.station.camera(enlarged_))
+    const QStringList wanted = preferences_.value("order").toStringList() + order();
+    std::ranges::sort(tiles_, {}, [&](const Tile* tile) { return wanted.indexOf(tile->key()); });
+    if (std::ranges::count(tiles_, enlarged_, &Tile::title) == 0)
         enlarged_.clear();
-    if (!context_.station.camera(context_.selection.camera()))
-        context_.selection.select({});
     arrange();
 }
 
 void Wall::followSelection() {
     for (Tile* tile : std::as_const(tiles_))
-        tile->setSelected(tile->camera().name() == context_.selection.camera());
+        tile->setSelected(tile->title() == stations_.selectedTitle());
+}
+
+int Wall::pageSize() const {
+    constexpr int usual = 16;
+    return std::max(static_cast<int>(stations_.home().station.settings().cameras.size()), usual);
+}
+
+int Wall::pages() const { return std::max(rowsFor(static_cast<int>(tiles_.size()), pageSize()), 1); }
+
+void Wall::turnTo(int page) {
+    page_ = (page + pages()) % pages();
+    if (!enlarge({}))
+        arrange();
+}
+
+void Wall::showStation(const Context& context) {
+    const auto first = std::ranges::find_if(
+        tiles_, [&](const Tile* tile) { return &stations_.locate(tile->title()).context == &context; });
+    if (first != tiles_.end())
+        turnTo(static_cast<int>(first - tiles_.begin()) / pageSize());
 }
 
 QStringList Wall::order() const {
     QStringList ids;
     for (const Tile* tile : tiles_)
-        ids << tile->camera().settings().id();
+        ids << tile->key();
     return ids;
 }
 
 void Wall::setOrder(const QStringList& cameras) {
-    context_.preferences.set("order", cameras);
-    followStation();
+    preferences_.set("order", cameras);
+    followStations();
 }
 
 void Wall::setColumns(int columns) {
     columns_ = columns;
-    context_.preferences.set("columns", columns);
+    preferences_.set("columns", columns);
     arrange();
 }
 
 bool Wall::enlarge(const QString& camera) {
     if (std::exchange(enlarged_, camera) == camera)
         return false;
-    context_.speaker.release(this);
+    stations_.speaker.release(this);
     arrange();
     return true;
 }
 
 void Wall::toggleSound(const QString& camera) {
-    if (context_.speaker.heldBy(this)) {
-        context_.speaker.release(this);
+    if (stations_.speaker.heldBy(this)) {
+        stations_.speaker.release(this);
         return;
     }
     enlarge(camera);
@@ -107,7 +133,7 @@ void Wall::toggleSound(const QString& camera) {
     if (tile == tiles_.end())
         return;
     const auto queue = std::make_shared<SoundQueue>(600ms);
-    context_.speaker.play(this, queue, [heard = QPointer(*tile)] {
+    stations_.speaker.play(this, queue, [heard = QPointer(*tile)] {
         if (heard) {
             heard->camera().setListener(nullptr);
             heard->setHeard(false);
@@ -118,28 +144,32 @@ void Wall::toggleSound(const QString& camera) {
 }
 
 int Wall::columnsInUse() const {
-    return columns_ > 0 ? columns_ : bestColumns(static_cast<int>(tiles_.size()), size());
+    return columns_ > 0 ? columns_ : bestColumns(std::min(static_cast<int>(tiles_.size()), pageSize()), size());
 }
 
 void Wall::arrange() {
     // In full screen the pictures get every pixel, and so the round sizes that scale fastest.
     const int gap = window()->isFullScreen() ? 0 : gapInWindow;
     const int columns = columnsInUse();
-    const int rows = std::max(rowsFor(static_cast<int>(tiles_.size()), columns), 1);
+    const int perPage = pageSize();
+    page_ = std::min(page_, pages() - 1);
+    const int rows = std::max(rowsFor(std::min(static_cast<int>(tiles_.size()), perPage), columns), 1);
     const QSize room((width() - gap) / columns - gap, (height() - gap) / rows - gap);
     const QSize cell = QSize(1600, 900).scaled(room, Qt::KeepAspectRatio).expandedTo({1, 1}) + QSize(gap, gap);
     const QPoint origin((width() - (cell.width() * columns) + gap) / 2, (height() - (cell.height() * rows) + gap) / 2);
     for (int i = 0; i < tiles_.size(); ++i) {
         Tile* tile = tiles_[i];
-        const bool large = tile->camera().name() == enlarged_;
-        const QPoint corner = origin + QPoint(i % columns * cell.width(), i / columns * cell.height());
+        const bool large = tile->title() == enlarged_;
+        const QPoint corner =
+            origin + QPoint(i % perPage % columns * cell.width(), i % perPage / columns * cell.height());
         tile->setGeometry(large ? rect() : QRect(corner, cell - QSize(gap, gap)));
         tile->setEnlarged(large);
-        tile->setVisible(large || enlarged_.isEmpty());
+        tile->setVisible(large || (enlarged_.isEmpty() && i / perPage == page_));
         if (i > 0)
             setTabOrder(tiles_[i - 1], tile);
     }
     update();
+    emit arranged();
 }
 
 void Wall::paintEvent(QPaintEvent* /*event*/) {
@@ -183,7 +213,7 @@ bool Wall::press(Tile* tile, const QKeyEvent& event) {
     switch (event.key()) {
     case Qt::Key_Return:
     case Qt::Key_Enter:
-        return enlarge(enlarged_.isEmpty() ? tile->camera().name() : QString());
+        return enlarge(enlarged_.isEmpty() ? tile->title() : QString());
     case Qt::Key_Plus:
     case Qt::Key_Equal:
     case Qt::Key_Minus:
@@ -200,16 +230,16 @@ bool Wall::eventFilter(QObject* watched, QEvent* event) {
     case QEvent::FocusIn:
         if (const auto reason = static_cast<QFocusEvent*>(event)->reason();
             reason == Qt::TabFocusReason || reason == Qt::BacktabFocusReason)
-            context_.selection.select(tile->camera().name());
+            stations_.select(tile->title());
         return false;
     case QEvent::MouseButtonPress:
         lastMouse_ = static_cast<QMouseEvent*>(event)->globalPosition();
         [[fallthrough]];
     case QEvent::ContextMenu:
-        context_.selection.select(tile->camera().name());
+        stations_.select(tile->title());
         return false;
     case QEvent::MouseButtonDblClick:
-        return enlarge(enlarged_.isEmpty() ? tile->camera().name() : QString());
+        return enlarge(enlarged_.isEmpty() ? tile->title() : QString());
     case QEvent::MouseMove:
         drag(tile, *static_cast<QMouseEvent*>(event));
         return true;

@@ -1,7 +1,7 @@
 // The grid of tiles, and all that the mouse and the keyboard do to it.
 #pragma once
 
-#include "ui/context.h"
+#include "ui/stations.h"
 
 #include <QCoreApplication>
 #include <QWidget>
@@ -14,14 +14,15 @@ class Tile;
 [[nodiscard]] int bestColumns(int count, QSize room);
 
 class Wall final : public QWidget {
-    Q_DECLARE_TR_FUNCTIONS(Wall)
+    Q_OBJECT
 public:
-    explicit Wall(Context& context);
+    /// Cameras go by their titles.
+    explicit Wall(Stations& stations);
 
     /// Zero is automatic.
     void setColumns(int columns);
     [[nodiscard]] int columns() const { return columns_; }
-    /// By the cameras' ids.
+    /// By the tiles' keys.
     void setOrder(const QStringList& cameras);
     [[nodiscard]] QStringList order() const;
     /// Empty for the whole wall. Returns whether anything changed.
@@ -30,22 +31,34 @@ public:
     void toggleSound(const QString& camera);
     [[nodiscard]] const QString& enlarged() const { return enlarged_; }
 
+    /// Only other stations bring more pages. Their cameras are streamed only while on show.
+    [[nodiscard]] int pages() const;
+    [[nodiscard]] int page() const { return page_; }
+    void turnTo(int page);
+    void showStation(const Context& context);
+
+signals:
+    void arranged();
+
 private:
     bool eventFilter(QObject* watched, QEvent* event) override;
     void resizeEvent(QResizeEvent* /*event*/) override { arrange(); }
     void paintEvent(QPaintEvent* event) override;
 
-    void followStation();
+    void followStations();
     void followSelection();
     void arrange();
     [[nodiscard]] int columnsInUse() const;
+    [[nodiscard]] int pageSize() const;
     void moveTile(Tile* tile, qsizetype to);
     void drag(Tile* tile, const QMouseEvent& event);
     bool press(Tile* tile, const QKeyEvent& event);
 
-    Context& context_;
+    Stations& stations_;
+    Preferences& preferences_;
     QList<Tile*> tiles_;
     int columns_ = 0;
+    int page_ = 0;
     QString enlarged_;
     QPointF lastMouse_;
 };

@@ -1,0 +1,145 @@
+#include "camera/api/api_server.h"
+
+#include "camera/api/dispatch.h"
+#include "camera/api/http_server.h"
+#include "camera/api/listeners.h"
+#include "core/finally.h"
+#include "core/gather.h"
+#include "core/sleep.h"
+#include "core/task_group.h"
+
+#include "camera/base/address.h"
+#include <QFileInfo>
+
+namespace watchpost {
+namespace {
+
+constexpr Duration listenAgainAfter = 3s;
+
+using Exchanges = Channel<std::shared_ptr<Exchange>>;
+using Identify = std::function<std::optional<Rights>(const Exchange&)>;
+
+Async<> spawnRequests(TaskGroup& group, Exchanges& waiting, Identify identify, ApiServices& services,
+                      GuessThrottle& throttle) {
+    while (const auto next = co_await waiting.receive()) {
+        if (!group.open())
+            co_return;
+        const std::shared_ptr<Exchange>& exchange = *next;
+        const Task<> task =
+            group.spawn(taskNameOf(*exchange), answer(exchange, identify(*exchange), services, throttle));
+        exchange->onClientLeft = [task] { task.cancel({Cause::User, clientLeft}); };
+    }
+}
+
+} // namespace
+
+struct ApiServer::Listener {
+    Descriptor socket;
+    QByteArray certificate;
+    QByteArray key;
+    std::optional<ApiSettings> api; ///< None for the owner's socket.
+};
+
+ApiServer::ApiServer(LocalStation& station, LocalSocket localSocket)
+    : station_(station), localSocket_(localSocket), services_(std::make_unique<ApiServices>(station)) {
+    connect(&station, &Station::settingsChanged, this, [this] {
+        ++services_->settingsRevision;
+        changed_.notifyAll();
+    });
+}
+
+ApiServer::~ApiServer() = default;
+
+Async<> ApiServer::run() {
+    co_await station_.archive().health.checked(); // A second station on this folder goes no further.
+    co_await taskGroup("servers", [this](TaskGroup& group) {
+        if (localSocket_ == LocalSocket::On)
+            group.spawn("local socket", keepServingOwner());
+        return followSettings(group);
+    });
+}
+
+/// Any change ends all requests, since it may have taken their password away.
+Async<> ApiServer::followSettings(TaskGroup& group) {
+    while (true) {
+        const std::optional<ApiSettings> api = station_.settings().api;
+        const Task<> server = api ? group.spawn(workerName("API", WorkerKind::Api), keepServing(*api)) : Task<>();
+        while (station_.settings().api == api)
+            co_await changed_.wait("a change of settings");
+        if (server.cancel({Cause::User, "settings"}))
+            co_await gatherResults(std::vector{server});
+    }
+}
+
+Async<> ApiServer::keepServing(ApiSettings api) {
+    for (QString told; true;) {
+        const Result<> ending = co_await attempt([&]() -> Async<> {
+            auto open = [api] {
+                return std::make_shared<Listener>(listenOnNetwork(api), readPem(api.certificate), readPem(api.key),
+                                                  api);
+            };
+            co_await serve(co_await timeout(station_.budgets[Limit::Disk], onPool("its socket", std::move(open))),
+                           [&]() -> Async<> {
+                               told.clear();
+                               station_.events.publish(event::ApiListening{Address::ofWeb(api.url()).url()});
+                               co_await sleepForever("a request");
+                           });
+        });
+        if (const QString reason = explain(ending.error()); std::exchange(told, reason) != reason)
+            station_.events.publish(event::ApiFailed{reason});
+        co_await sleep(listenAgainAfter, "the next try");
+    }
+}
+
+/// Some disks hold no sockets. Nobody has asked for this one, so that is no alarm, and a window says why it cannot
+/// attach.
+Async<> ApiServer::keepServingOwner() {
+    while (true) {
+        static_cast<void>(co_await attempt([this]() -> Async<> {
+            auto open = [store = station_.archive().store()] {
+                store->index.check(); // It throws unless the folder is ours.
+                return std::make_shared<Listener>(listenInFolder(store->folder()));
+            };
+            co_await serve(co_await timeout(station_.budgets[Limit::Disk], onPool("its socket", std::move(open))),
+                           [this] { return untilSocketIsGone(); });
+        }));
+        co_await sleep(listenAgainAfter, "the next try");
+    }
+}
+
+Async<> ApiServer::untilSocketIsGone() {
+    const auto exists = [path = station_.archive().store()->folder() + '/' + wire::localSocket] {
+        return QFileInfo::exists(path);
+    };
+    for (Result<bool> there(true); !there.ok() || there.value();) { // A window can tell of a disk that hangs.
+        co_await sleep(10s, "a request");
+        there = co_await attempt(waitFor(station_.budgets[Limit::Disk], onPool("its socket", exists)));
+    }
+}
+
+Async<> ApiServer::serve(std::shared_ptr<Listener> listener, std::function<Async<>()> work) {
+    const Identify identify = [api = listener->api](const Exchange& exchange) {
+        return api ? rightsOf(exchange.header("Authorization"), *api) : Rights::Own;
+    };
+    Exchanges waiting("a request", HttpServer::mostConnections);
+    GuessThrottle throttle;
+    const HttpServer server({.listener = std::move(listener->socket),
+                             .certificate = listener->certificate,
+                             .key = listener->key,
+                             .longestSilence = station_.budgets[Limit::Request].limit(),
+                             .keepsBody = [&](const Exchange& exchange) { return identify(exchange) > Rights::Read; },
+                             .take =
+                                 [&](const std::shared_ptr<Exchange>& exchange) {
+                                     if (!waiting.trySend(exchange))
+                                         exchange->breakOff();
+                                 }});
+    co_await taskGroup("server", [&](TaskGroup& group) -> Async<> {
+        const Task<> requests = group.spawn("requests", taskGroup("requests", [&](TaskGroup& all) {
+                                                return spawnRequests(all, waiting, identify, *services_, throttle);
+                                            }));
+        co_await work();
+        requests.cancel({Cause::Failure, "a socket that has gone"});
+    });
+}
+
+} // namespace watchpost

@@ -1,0 +1,47 @@
+// Serves a station's contract over HTTP: on the address of [api], and on a socket in the data folder. Each request is
+// a task. Use it from the runtime's thread, and let its task end before it goes.
+#pragma once
+
+#include "camera/base/roles.h"
+#include "camera/settings/masking.h"
+#include "core/async.h"
+#include "core/condition.h"
+
+#include <QObject>
+
+namespace watchpost {
+
+class Descriptor;
+class Exchange;
+class LocalStation;
+class TaskGroup;
+struct ApiServices;
+
+class ApiServer final : public QObject {
+public:
+    enum class LocalSocket : std::uint8_t { Off, On };
+
+    ApiServer(LocalStation& station, LocalSocket localSocket);
+    ~ApiServer() override;
+
+    /// Spawn it under `taskName`. Until cancelled; an address that cannot be had is an alarm, and is tried again.
+    Async<> run();
+    [[nodiscard]] static Name taskName() { return workerName("servers", WorkerKind::Station); }
+
+private:
+    struct Listener;
+
+    Async<> followSettings(TaskGroup& group);
+    Async<> keepServing(ApiSettings api);
+    Async<> keepServingOwner();
+    Async<> untilSocketIsGone();
+    /// Until cancelled, or until `work` has ended.
+    Async<> serve(std::shared_ptr<Listener> listener, std::function<Async<>()> work);
+
+    LocalStation& station_;
+    LocalSocket localSocket_;
+    std::unique_ptr<ApiServices> services_;
+    Condition changed_;
+};
+
+} // namespace watchpost

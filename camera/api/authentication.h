@@ -1,0 +1,24 @@
+// Who a request is from, and how long a peer that guesses passwords must wait.
+#pragma once
+
+#include "camera/settings/masking.h"
+
+namespace watchpost {
+
+/// By an Authorization header, Bearer or Basic. The time that it takes tells nothing of the passwords.
+[[nodiscard]] std::optional<Rights> rightsOf(const QByteArray& authorization, const ApiSettings& api);
+
+/// Each wrong password puts off all of that peer's next answers, so guessing in parallel is no faster.
+class GuessThrottle {
+public:
+    static constexpr Duration penalty = 500ms;
+    static constexpr Duration longestWait = 10s;
+
+    /// When this request may be answered. Empty if that is too far off; its password must then not be looked at.
+    std::optional<TimePoint> turnOf(const QString& peer, bool wrong, TimePoint now);
+
+private:
+    std::map<QString, TimePoint> nextTurn_;
+};
+
+} // namespace watchpost

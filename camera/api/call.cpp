@@ -1,0 +1,81 @@
+#include "camera/api/call.h"
+
+#include "camera/base/typed_time.h"
+#include "camera/history/camera_names.h"
+#include "camera/storage/ledger_reader.h"
+
+namespace watchpost {
+
+void Call::readArguments() {
+    if (exchange.method == "GET")
+        return;
+    // A page in a browser cannot send this type to another site, so it cannot use a login that the browser remembers.
+    if (!exchange.header("Content-Type").toLower().startsWith("application/json"))
+        throw HttpError(415, "the body must be sent as application/json");
+    const QJsonValue json = wire::fromText(exchange.body);
+    if (!json.isObject())
+        throw HttpError(400, "the body must be a JSON object");
+    body_ = json.toObject();
+}
+
+QJsonValue Call::jsonOrText(const QString& text) {
+    const QJsonValue json = wire::fromText(text.toUtf8());
+    return json.isUndefined() ? text : json;
+}
+
+TimeRange Call::range() const {
+    const auto timeOf = [this](const char* name, WallTime otherwise) {
+        auto text = argument<QString>(name);
+        if (text.contains('T')) // The plus sign of an offset, if it was not encoded.
+            text.replace(' ', '+');
+        try {
+            return text.isEmpty() ? otherwise : parseTime(text);
+        } catch (const Fault& fault) {
+            throw HttpError(400, QString("%1: %2").arg(name, fault.what()));
+        }
+    };
+    const WallTime to = timeOf("to", wallTimeNow());
+    const TimeRange range{timeOf("from", to - toMilliseconds(24h)), to};
+    if (range.length() <= 0)
+        throw HttpError(400, "from must be before to");
+    return range;
+}
+
+std::shared_ptr<LocalCamera> Call::camera() const {
+    for (const auto& one : station.localCameras()) {
+        if (one->settings().id() == cameraInPath)
+            return one;
+    }
+    throw HttpError(404, "there is no camera with the id \"" + cameraInPath + '"');
+}
+
+Async<QString> Call::recordedCameraId() const {
+    if (station.settings().cameraWithId(cameraInPath))
+        co_return cameraInPath;
+    const QStringList known = co_await timeout(station.budgets[Limit::Disk],
+                                               onPool("the ledger", [folder = station.archive().store()->folder()] {
+                                                   return LedgerReader(folder).cameras();
+                                               }));
+    const QString id = idOfShown(cameraInPath, station.settings());
+    co_return known.contains(id) ? id : camera()->settings().id();
+}
+
+wire::SharedSettings Call::sharedSettings() const {
+    return {services.settingsRevision, rights, masked(station.settings(), rights)};
+}
+
+Async<> Call::reply(QByteArray type, QByteArray bytes, unsigned status) const {
+    Exchange::Head head{status, type, bytes.size()};
+    if (status == 401)
+        head.headers["WWW-Authenticate"] = R"(Basic realm="Watchpost", charset="UTF-8")";
+    exchange.beginReply(head);
+    co_await send(bytes);
+}
+
+Async<> Call::send(QByteArray bytes) const {
+    constexpr qsizetype slice = 256 * 1024;
+    for (qsizetype at = 0; at < bytes.size(); at += slice)
+        co_await timeout(station.budgets[Limit::Send], exchange.send(bytes.mid(at, slice)));
+}
+
+} // namespace watchpost

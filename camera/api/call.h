@@ -1,0 +1,86 @@
+// What a route's handler works with: the request's arguments, the station, and the ways to reply.
+#pragma once
+
+#include "camera/api/exchange.h"
+#include "camera/api/metrics.h"
+#include "camera/contract/wire_forms.h"
+#include "camera/station/local_station.h"
+#include "core/semaphore.h"
+#include "core/thread_pool.h"
+
+namespace watchpost {
+
+/// A refusal with a status of its own.
+class HttpError final : public std::runtime_error {
+public:
+    HttpError(unsigned code, const QString& why) : std::runtime_error(why.toStdString()), status(code) {}
+
+    unsigned status;
+};
+
+/// What all requests share.
+struct ApiServices {
+    struct Player {
+        std::shared_ptr<Playback> playback;
+        TimePoint lastUsed;
+    };
+
+    explicit ApiServices(LocalStation& served) : station(served), metrics(served) {}
+
+    LocalStation& station;
+    Metrics metrics;
+    qint64 settingsRevision = 0;
+    Semaphore exports{"an earlier export", 1};
+    std::map<QString, Player> players; ///< By the id that the client has given.
+};
+
+class Call {
+public:
+    Call(Exchange& request, ApiServices& shared) : exchange(request), services(shared), station(shared.station) {}
+
+    /// Takes the arguments from the query of a GET, or from the JSON object of a POST. These all throw for bad input.
+    void readArguments();
+    template <class T>
+    [[nodiscard]] T argument(const QString& name, T otherwise = {}) const {
+        const auto text = exchange.query.find(name);
+        if (exchange.method != "GET")
+            wire::Decoder().readField(body_, name, otherwise);
+        else if (text != exchange.query.end())
+            wire::Decoder().readField({{name, std::same_as<T, QString> ? text->second : jsonOrText(text->second)}},
+                                      name, otherwise);
+        return otherwise;
+    }
+    /// `from` and `to`, in ISO 8601. With no `from`, the day before `to`, which is now unless it is given.
+    [[nodiscard]] TimeRange range() const;
+    /// The one that the path names.
+    [[nodiscard]] std::shared_ptr<LocalCamera> camera() const;
+    /// The same, or the id of a camera that has been removed but is in the ledger.
+    Async<QString> recordedCameraId() const;
+    [[nodiscard]] wire::SharedSettings sharedSettings() const;
+
+    /// The whole reply.
+    Async<> reply(QByteArray type, QByteArray bytes, unsigned status = 200) const;
+    /// It may be large or hold a picture, so it is encoded on the pool.
+    template <class T>
+    Async<> replyWith(T value) const {
+        const QByteArray text =
+            co_await onPool("the reply", [owned = std::move(value)] { return wire::toText(wire::encode(owned)); });
+        co_await reply("application/json", text + '\n');
+    }
+    Async<> replyDone() const { return reply("application/json", "{}\n"); }
+    /// A part of a reply that has begun. Each slice is under the send deadline.
+    Async<> send(QByteArray bytes) const;
+
+    Exchange& exchange;
+    ApiServices& services;
+    LocalStation& station;
+    Rights rights = Rights::Read;
+    QString cameraInPath;
+
+private:
+    static QJsonValue jsonOrText(const QString& text);
+
+    QJsonObject body_;
+};
+
+} // namespace watchpost

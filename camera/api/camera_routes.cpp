@@ -1,0 +1,128 @@
+// The cameras as they are now: their list, a picture, and live video.
+#include "camera/api/call.h"
+#include "camera/api/routes.h"
+#include "camera/media/packet_framing.h"
+#include "camera/recording/clip_writer.h"
+#include "core/finally.h"
+
+namespace watchpost {
+namespace {
+
+/// One client's share of a camera's packets.
+class Viewer {
+public:
+    Viewer(const Call& call, StreamKind stream)
+        : camera_(call.camera()), stream_(stream), patience_(call.station.budgets[Limit::Viewer]),
+          claim_(camera_->addViewer(stream, packets_.sender())) {}
+
+    /// At least one, and a bounded part of all that are waiting.
+    Async<std::vector<Packet>> next() {
+        constexpr qsizetype enoughBytes = 256 * 1024;
+        std::optional<Packet> packet = packets_.tryReceive();
+        if (!packet)
+            packet = co_await timeout(patience_.name(), patience_.limit() + camera_->staleAfter(stream_),
+                                      packets_.receive());
+        std::vector<Packet> batch;
+        for (qsizetype bytes = 0; packet; packet = bytes < enoughBytes ? packets_.tryReceive() : std::nullopt)
+            bytes += batch.emplace_back(*packet).size();
+        co_return batch;
+    }
+
+private:
+    std::shared_ptr<LocalCamera> camera_;
+    StreamKind stream_;
+    const Budget& patience_;
+    ThreadChannel<Packet> packets_{"video", 2 * PacketFanout::mostKept};
+    std::shared_ptr<void> claim_;
+};
+
+void requireLive(const Camera& camera) {
+    const FeedStatus& status = camera.status(StreamKind::Watched);
+    if (status.live())
+        return;
+    const char* otherwise = camera.settings().paused ? "the camera is paused" : "the camera is connecting";
+    throw HttpError(503, status.reason.isEmpty() ? otherwise : status.reason);
+}
+
+Async<> listCameras(Call& call) {
+    QJsonArray list;
+    for (const auto& camera : call.station.localCameras())
+        list.append(QJsonObject{{"id", camera->settings().id()},
+                                {"name", camera->name()},
+                                {"live", camera->status(StreamKind::Watched).live()},
+                                {"motion", camera->moving()},
+                                {"recording", camera->activity().recording}});
+    return call.reply("application/json", wire::toText(list) + '\n');
+}
+
+Async<> serveSnapshot(Call& call) {
+    const auto camera = call.camera();
+    requireLive(*camera);
+    const Result<QByteArray> jpeg = co_await attempt(camera->snapshots().liveJpeg());
+    if (!jpeg.ok()) {
+        requireLive(*camera);
+        throw HttpError(503, explain(jpeg.error()));
+    }
+    co_await call.reply("image/jpeg", jpeg.value());
+}
+
+/// It ends when the picture's format changes, since its header is then no longer true.
+Async<> serveLiveMp4(Call& call) {
+    requireLive(*call.camera());
+    Viewer viewer(call,
+                  call.argument("stream", call.camera()->mainFeed().live() ? StreamKind::Main : StreamKind::Watched));
+    QByteArray bytes;
+    VideoFormat format;
+    std::optional<ClipWriter> writer;
+    while (true) {
+        for (const Packet& packet : co_await viewer.next()) {
+            const VideoFormat own = packet.keyframe() ? VideoFormat::of(packet) : VideoFormat();
+            if (!own.size.isEmpty() && !writer) {
+                writer.emplace(bytes, packet, format = own);
+                call.exchange.beginReply({.type = "video/mp4"});
+            }
+            if (!own.size.isEmpty() && !own.continues(format))
+                co_return;
+            if (writer)
+                writer->write(packet);
+        }
+        if (writer)
+            writer->flush(now());
+        co_await call.send(std::exchange(bytes, {}));
+    }
+}
+
+Async<> servePackets(Call& call) {
+    Viewer viewer(call, call.argument<StreamKind>("stream"));
+    call.exchange.beginReply({.type = "application/octet-stream"});
+    for (PacketEncoder encoder; true;) {
+        QByteArray bytes;
+        for (const Packet& packet : co_await viewer.next())
+            bytes += encoder.encode(packet, now());
+        co_await call.send(bytes);
+    }
+}
+
+Async<> reconnectCamera(Call& call) {
+    call.station.reconnect(call.camera()->name());
+    return call.replyDone();
+}
+
+Async<> takeSnapshots(Call& call) {
+    if (!call.station.requestSnapshots(call.argument<QStringList>("cameras")))
+        throw HttpError(429, "too many snapshots are waiting");
+    return call.replyDone();
+}
+
+} // namespace
+
+std::vector<ApiRoute> cameraRoutes() {
+    return {{"GET", "/api/v1/cameras", listCameras},
+            {"GET", "/api/v1/cameras/{id}/snapshot.jpg", serveSnapshot},
+            {"GET", "/api/v1/cameras/{id}/live.mp4", serveLiveMp4, {}},
+            {"GET", "/api/v1/cameras/{id}/packets", servePackets, {}},
+            {"POST", "/api/v1/cameras/{id}/reconnect", reconnectCamera},
+            {"POST", "/api/v1/snapshots", takeSnapshots}};
+}
+
+} // namespace watchpost

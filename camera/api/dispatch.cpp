@@ -1,0 +1,112 @@
+#include "camera/api/dispatch.h"
+
+#include "camera/api/routes.h"
+#include "core/finally.h"
+#include "core/sleep.h"
+
+#include <QScopeGuard>
+
+namespace watchpost {
+namespace {
+
+QStringList partsOf(const ApiRoute& route) { return QString(route.path).split('/').sliced(1); }
+
+bool leadsTo(const Exchange& exchange, const ApiRoute& route) {
+    return std::ranges::equal(partsOf(route), exchange.path, [](const QString& wanted, const QString& given) {
+        return wanted == given || wanted == "{id}";
+    });
+}
+
+const ApiRoute* routeOf(const Exchange& exchange) {
+    const auto found = std::ranges::find_if(allRoutes(), [&](const ApiRoute& route) {
+        return exchange.method == route.method && leadsTo(exchange, route);
+    });
+    return found != allRoutes().end() ? &*found : nullptr;
+}
+
+Async<Rights> admit(const Exchange& exchange, std::optional<Rights> rights, GuessThrottle& throttle) {
+    if (exchange.header("Authorization").isEmpty() && !rights) // Players ask once without it.
+        throw HttpError(401, "a password is required");
+    const std::optional<TimePoint> turn = throttle.turnOf(exchange.peer, !rights, now());
+    if (!turn)
+        throw HttpError(429, "too many wrong passwords; try again in a moment");
+    if (*turn > now())
+        co_await sleepUntil(*turn, "its turn after a wrong password");
+    if (!rights)
+        throw HttpError(401, "the password is wrong");
+    co_return *rights;
+}
+
+Async<> serveRoute(Call& call) {
+    const ApiRoute* route = routeOf(call.exchange);
+    if (!route && std::ranges::any_of(allRoutes(), std::bind_front(leadsTo, std::cref(call.exchange))))
+        throw HttpError(405, "this route takes another method");
+    if (!route)
+        throw HttpError(404, "there is no such route");
+    if (call.exchange.method != "GET" && call.rights == Rights::Read)
+        throw HttpError(403, "this password only allows looking");
+    call.cameraInPath = call.exchange.path.value(partsOf(*route).indexOf("{id}"));
+    call.readArguments();
+    if (route->limit)
+        co_await timeout(call.station.budgets[*route->limit], route->handle(call));
+    else
+        co_await route->handle(call);
+}
+
+unsigned statusOf(const Result<>& ending) {
+    if (const auto refusal = ending.errorAs<HttpError>())
+        return refusal->status;
+    if (ending.errorAs<TimeoutError>())
+        return 504;
+    const auto fault = ending.errorAs<Fault>();
+    if (!fault || fault->step() == Fault::Step::Disk)
+        return 500;
+    if (fault->step() == Fault::Step::Address)
+        return 400;
+    return fault->step() == Fault::Step::Path ? 404 : 502;
+}
+
+Async<> replyWithFailure(const Call& call, Result<> ending) {
+    wire::Failure failure{explain(ending.error())};
+    if (const auto fault = ending.errorAs<Fault>())
+        failure.step = fault->step();
+    if (const auto untrusted = ending.errorAs<UntrustedCertificate>())
+        failure.untrustedPin = untrusted->pin;
+    return call.reply("application/json", wire::toText(wire::encode(failure)) + '\n', statusOf(ending));
+}
+
+} // namespace
+
+const std::vector<ApiRoute>& allRoutes() {
+    static const std::vector<ApiRoute> routes = [] {
+        std::vector<ApiRoute> all;
+        for (const auto part : {cameraRoutes, footageRoutes, stationRoutes, streamRoutes})
+            std::ranges::copy(part(), std::back_inserter(all));
+        return all;
+    }();
+    return routes;
+}
+
+QString taskNameOf(const Exchange& exchange) {
+    const ApiRoute* route = routeOf(exchange);
+    return route ? QString("%1 %2").arg(route->method, route->path) : "a request for no route";
+}
+
+Async<> answer(std::shared_ptr<Exchange> exchange, std::optional<Rights> rights, ApiServices& services,
+               GuessThrottle& throttle) {
+    const auto letGo = qScopeGuard([&] {
+        exchange->onClientLeft = nullptr;
+        exchange->breakOff();
+    });
+    Call call(*exchange, services);
+    Result<> ending = co_await attempt([&]() -> Async<> {
+        call.rights = co_await admit(*exchange, rights, throttle);
+        co_await serveRoute(call);
+    });
+    if (!ending.ok() && !exchange->replyBegun())
+        ending = co_await attempt(replyWithFailure(call, ending));
+    if (ending.ok())
+        exchange->finishReply();
+}
+
+} // namespace watchpost

@@ -1,0 +1,16 @@
+// One request's way from its password to its reply.
+#pragma once
+
+#include "camera/api/authentication.h"
+#include "camera/api/call.h"
+
+namespace watchpost {
+
+/// Its method and its route, which names no camera or time, so that the log can fold its repeats.
+[[nodiscard]] QString taskNameOf(const Exchange& exchange);
+
+/// With no rights, it is a stranger's. Whatever goes wrong becomes the reply, or breaks it off.
+Async<> answer(std::shared_ptr<Exchange> exchange, std::optional<Rights> rights, ApiServices& services,
+               GuessThrottle& throttle);
+
+} // namespace watchpost

@@ -1,0 +1,73 @@
+// One request and its reply. It stays valid when the client has gone, and then takes nothing more. Use it from the
+// runtime's thread.
+#pragma once
+
+#include "core/async.h"
+#include "core/condition.h"
+
+#include <QStringList>
+
+#include <functional>
+#include <map>
+#include <optional>
+
+struct MHD_Connection;
+
+namespace watchpost {
+
+class Exchange {
+public:
+    struct Head {
+        unsigned status = 200;
+        QByteArray type;
+        std::optional<qint64> size; ///< None for a stream.
+        std::map<QByteArray, QByteArray> headers;
+    };
+
+    /// `workSoon` has the server look at its connections.
+    Exchange(MHD_Connection* connection, const char* rawPath, const char* rawMethod, std::function<void()> workSoon);
+
+    /// Empty if there is none.
+    [[nodiscard]] QByteArray header(const char* name) const;
+
+    void beginReply(Head head);
+    [[nodiscard]] bool replyBegun() const { return head_.has_value(); }
+    /// Until the socket has taken nearly all of it.
+    Async<> send(QByteArray bytes);
+    /// If it is never called, the client sees that the reply broke off.
+    void finishReply();
+    /// Does nothing after `finishReply`.
+    void breakOff();
+
+    const QByteArray method;
+    QStringList path; ///< Its parts, decoded.
+    std::map<QString, QString> query;
+    QByteArray body;
+    QString peer;
+    std::function<void()> onClientLeft;
+
+private:
+    friend class HttpServer;
+
+    bool queueReply();
+    qint64 fill(char* buffer, std::size_t room);
+    void suspend();
+    void resume();
+    void hangUp();
+    void noteClientLeft();
+
+    MHD_Connection* connection_; ///< Null once the library is done with it.
+    int socket_;
+    std::function<void()> workSoon_;
+    std::optional<Head> head_;
+    QByteArray unsent_;
+    Condition drained_;
+    qsizetype bodyBytes_ = 0;
+    bool keepsBody_ = false;
+    bool handedOver_ = false;
+    bool suspended_ = false;
+    bool finished_ = false;
+    bool broken_ = false;
+};
+
+} // namespace watchpost

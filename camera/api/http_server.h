@@ -1,0 +1,57 @@
+// libmicrohttpd on Qt's event loop. It parses, and each whole request comes out as an `Exchange` that a task answers.
+// Nothing here blocks. Use it from the runtime's thread.
+#pragma once
+
+#include "camera/api/exchange.h"
+#include "camera/base/descriptor.h"
+
+#include <QSocketNotifier>
+#include <QTimer>
+
+struct MHD_Daemon;
+
+namespace watchpost {
+
+class HttpServer {
+public:
+    static constexpr unsigned mostConnections = 512;
+    static constexpr unsigned mostFromOnePeer = 384;
+    static constexpr qsizetype largestBody = 1024 * 1024;
+
+    struct Setup {
+        Descriptor listener;
+        QByteArray certificate; ///< PEM, with the key; empty for plain HTTP.
+        QByteArray key;
+        Duration longestSilence; ///< Of a client that has not finished a request, or has begun none.
+        /// Asked once the headers are there. A stranger's body takes no memory.
+        std::function<bool(const Exchange&)> keepsBody;
+        std::function<void(std::shared_ptr<Exchange>)> take;
+    };
+
+    /// Throws a `Fault`.
+    explicit HttpServer(Setup setup);
+    HttpServer(const HttpServer&) = delete;
+    HttpServer& operator=(const HttpServer&) = delete;
+    ~HttpServer();
+
+private:
+    void acceptCallers();
+    void work();
+    void noteHangUps();
+    /// Returns whether the connection goes on.
+    bool handle(MHD_Connection* connection, const char* path, const char* method, QByteArrayView body);
+    bool begin(MHD_Connection* connection, const char* path, const char* method);
+    void end(MHD_Connection* connection, bool completed);
+
+    Setup setup_;
+    /// The library does not watch a connection whose reply is being worked on, so this does.
+    Descriptor hangUps_;
+    MHD_Daemon* daemon_ = nullptr;
+    std::map<MHD_Connection*, std::shared_ptr<Exchange>> exchanges_;
+    QSocketNotifier callers_{QSocketNotifier::Read};
+    QSocketNotifier traffic_{QSocketNotifier::Read};
+    QSocketNotifier leavers_{QSocketNotifier::Read};
+    QTimer timer_;
+};
+
+} // namespace watchpost

@@ -1,0 +1,14 @@
+// The sockets that the API listens on. These calls block, and throw a `Fault`.
+#pragma once
+
+#include "camera/base/descriptor.h"
+#include "camera/settings/settings.h"
+
+namespace watchpost {
+
+[[nodiscard]] Descriptor listenOnNetwork(const ApiSettings& api);
+/// Only this user can open it. The caller must hold the folder's lock, since an older socket is replaced.
+[[nodiscard]] Descriptor listenInFolder(const QString& dataFolder);
+[[nodiscard]] QByteArray readPem(const QString& path);
+
+} // namespace watchpost

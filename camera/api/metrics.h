@@ -1,0 +1,24 @@
+// The station in Prometheus's text format. Use it from the runtime's thread.
+#pragma once
+
+#include "camera/contract/station.h"
+#include "core/runtime.h"
+
+namespace watchpost {
+
+class Metrics final : public QObject, private ScopedObserver {
+public:
+    explicit Metrics(Station& station);
+
+    /// If the ledger cannot be read, the figures that come from it are left out.
+    Async<QByteArray> text();
+
+private:
+    void cancellationEnded(const Cancellation& request) override;
+
+    Station& station_;
+    std::map<QString, event::CameraStats> frames_;        ///< By camera id.
+    std::map<std::pair<QString, QString>, qint64> fired_; ///< By camera name and deadline.
+};
+
+} // namespace watchpost

@@ -1,0 +1,106 @@
+// Replies that go on for as long as the client listens: the public events, and the state that a window follows.
+#include "camera/api/call.h"
+#include "camera/api/routes.h"
+#include "camera/base/event_json.h"
+#include "core/channel.h"
+#include "core/sleep.h"
+#include "core/task_group.h"
+
+namespace watchpost {
+namespace {
+
+/// What one client has yet to be sent. If it falls too far behind, its stream ends, so it never misses a line unawares.
+class LineQueue : public QObject {
+public:
+    void add(const QByteArray& line) {
+        if (!lines_.trySend(line))
+            lines_.close();
+    }
+
+    /// Until cancelled or overrun. `beat` adds a sign of life.
+    Async<> serve(const Call& call, Duration period, std::function<void()> beat) {
+        co_await taskGroup("stream", [&](TaskGroup& group) -> Async<> {
+            const Task<> beats = group.spawn("signs of life", keepBeating(period, beat));
+            while (const auto line = co_await lines_.receive())
+                co_await call.send(*line);
+            beats.cancel({Cause::Failure, "a client that fell behind"});
+        });
+    }
+
+private:
+    Async<> keepBeating(Duration period, std::function<void()> beat) const {
+        while (true) {
+            co_await sleep(period, "the next one");
+            if (lines_.size() == 0)
+                beat();
+        }
+    }
+
+    Channel<QByteArray> lines_{"news", 4096};
+};
+
+class ServerSentEvents final : public LineQueue, private ScopedObserver {
+public:
+    explicit ServerSentEvents(const EventBus& events) {
+        connect(&events, &EventBus::publish, this, [this](const Event& event) { write(toJson(event)); });
+    }
+
+private:
+    void cancellationEnded(const Cancellation& request) override { write(toJson(request)); }
+    void diagnosed(const Diagnosis& diagnosis) override { write(toJson(diagnosis)); }
+    void write(const QJsonObject& event) {
+        if (!event.isEmpty())
+            add("data: " + wire::toText(event) + "\n\n");
+    }
+};
+
+Async<> serveEvents(Call& call) {
+    ServerSentEvents events(call.station.events);
+    call.exchange.beginReply({.type = "text/event-stream"});
+    co_await events.serve(call, 15s, [&] { events.add(":\n\n"); });
+}
+
+QJsonValue stateOf(const Station& station) {
+    wire::StationState state{now(), wallTimeNow(), station.status()};
+    for (const auto& camera : station.cameras())
+        state.cameras.push_back({camera->settings().id(),
+                                 {camera->status(StreamKind::Watched), camera->status(StreamKind::Main)},
+                                 {camera->staleAfter(StreamKind::Watched), camera->staleAfter(StreamKind::Main)},
+                                 camera->activity(),
+                                 camera->motionBoxes(),
+                                 camera->objects()});
+    return wire::encode(state);
+}
+
+template <class... Types>
+void passOn(const EventBus& events, LineQueue& lines, const std::tuple<Types...>& /*types*/) {
+    events.on<Types...>(&lines, [&lines]<class Type>(const Type& event) {
+        QJsonObject line{{"event", eventName(event)}};
+        if constexpr (wire::Record<Type>)
+            line["fields"] = wire::encode(event);
+        lines.add(wire::toText(line) + '\n');
+    });
+}
+
+Async<> serveState(Call& call) {
+    LineQueue lines;
+    const auto add = [&](const QJsonObject& line) { lines.add(wire::toText(line) + '\n'); };
+    const auto addSettings = [&] {
+        add({{"settings", wire::encode(call.sharedSettings())}, {"state", stateOf(call.station)}});
+    };
+    QObject::connect(&call.station, &Station::settingsChanged, &lines, addSettings);
+    QObject::connect(&call.station, &Station::logged, &lines,
+                     [&](const LogEntry& entry) { add({{"logged", wire::encode(entry)}}); });
+    passOn(call.station.events, lines, wire::WindowEvents());
+    call.exchange.beginReply({.type = "application/x-ndjson"});
+    addSettings();
+    co_await lines.serve(call, 250ms, [&] { add({{"state", stateOf(call.station)}}); });
+}
+
+} // namespace
+
+std::vector<ApiRoute> streamRoutes() {
+    return {{"GET", "/api/v1/events", serveEvents, {}}, {"GET", "/api/v1/state", serveState, {}}};
+}
+
+} // namespace watchpost

@@ -1,0 +1,32 @@
+// Packets as bytes, for a window on another machine. Unlike a container it holds no frame back, and tells when each
+// was captured. Each record is its length and then a QDataStream: a pair of tracks, or a packet of the latest pair.
+#pragma once
+
+#include "camera/media/packet.h"
+
+namespace watchpost {
+
+class PacketEncoder {
+public:
+    [[nodiscard]] QByteArray encode(const Packet& packet, TimePoint now);
+
+private:
+    std::shared_ptr<const Track> video_;
+};
+
+class PacketDecoder {
+public:
+    /// The packets that these bytes complete, with the delay of the network added to their own. Throws a `Fault`.
+    std::vector<Packet> decode(QByteArrayView bytes, TimePoint arrival);
+
+private:
+    std::optional<Packet> readRecord(const QByteArray& record, TimePoint arrival);
+
+    QByteArray pending_;
+    std::shared_ptr<const Track> video_;
+    /// Our clock less the sender's, as the quickest packet has shown it.
+    std::optional<Duration> shift_;
+    TimePoint lastArrival_;
+};
+
+} // namespace watchpost

@@ -1,0 +1,122 @@
+#include "camera/remote/api_client.h"
+
+#include "camera/base/descriptor.h"
+#include "camera/contract/wire_forms.h"
+#include "camera/net/http.h"
+
+#include <QFile>
+#include <QUrl>
+
+#include <fcntl.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+
+namespace watchpost {
+namespace {
+
+/// A socket's path has at most 107 bytes, and the folder's may have more.
+struct SocketPath {
+    explicit SocketPath(const QString& dataFolder)
+        : folder(open(QFile::encodeName(dataFolder).constData(), O_PATH | O_CLOEXEC)),
+          path("/proc/self/fd/" + QByteArray::number(folder.get()) + '/' + wire::localSocket) {}
+
+    Descriptor folder;
+    QByteArray path;
+};
+
+[[noreturn]] void throwFailure(long status, const QByteArray& body) {
+    const QJsonValue json = wire::fromText(body);
+    if (!json["error"].isString())
+        throw Fault(Fault::Step::Path,
+                    QString("this address does not answer as a Watchpost station (HTTP %1)").arg(status));
+    const auto failure = wire::Decoder().as<wire::Failure>(json);
+    if (!failure.untrustedPin.isEmpty())
+        throw UntrustedCertificate(failure.error, failure.untrustedPin);
+    throw Fault(status == 401 ? Fault::Step::Login : failure.step, failure.error);
+}
+
+} // namespace
+
+QString cameraRoute(const QString& id, const char* leaf) {
+    return "/cameras/" + QUrl::toPercentEncoding(id, {}, ".") + '/' + leaf; // An id of ".." is no step up.
+}
+
+bool ApiClient::answersIn(const QString& dataFolder) {
+    const SocketPath socketPath(dataFolder);
+    sockaddr_un address{.sun_family = AF_UNIX};
+    std::ranges::copy(socketPath.path, address.sun_path);
+    const Descriptor caller(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
+    return connect(caller.get(), reinterpret_cast<sockaddr*>(&address), sizeof address) == 0;
+}
+
+Address ApiClient::addressOf(const ApiRequest& request) const {
+    if (remote_.access.awaitsKeyring())
+        throw Fault(Fault::Step::Connection, "the password is in the desktop's keyring, which has not given it");
+    Address address =
+        Address::ofWeb(dataFolder_.isEmpty() ? remote_.url : "http://localhost").loggedInWith(remote_.access);
+    address.username = address.password.isEmpty() ? QString() : "watchpost";
+    address.path = address.path.section('?', 0, 0).remove(QRegularExpression("/+$")) + "/api/v1" + request.route;
+    if (request.method == ApiRequest::Method::Post)
+        return address;
+    QStringList query;
+    for (const QString& name : request.arguments.keys()) {
+        const QJsonValue value = request.arguments[name];
+        query << name + '=' + QUrl::toPercentEncoding(value.isString() ? value.toString() : wire::toText(value));
+    }
+    address.path += '?' + query.join('&');
+    return address;
+}
+
+std::shared_ptr<HttpConnection> ApiClient::takeConnection() {
+    const std::scoped_lock lock(mutex_);
+    if (idle_.empty())
+        return std::make_shared<HttpConnection>();
+    auto connection = std::move(idle_.back());
+    idle_.pop_back();
+    return connection;
+}
+
+void ApiClient::receive(const ApiRequest& request, const Receiver& take, const std::stop_token& stop) {
+    constexpr std::size_t mostIdle = 10;
+    auto connection = takeConnection();
+    {
+        std::optional<SocketPath> socketPath;
+        HttpRequest http(addressOf(request), remote_.access.certificatePin, connection);
+        http.set(CURLOPT_PROXY, "");
+        http.set(CURLOPT_BUFFERSIZE, 128L * 1024);
+        if (!dataFolder_.isEmpty())
+            http.set(CURLOPT_UNIX_SOCKET_PATH, socketPath.emplace(dataFolder_).path.constData());
+        if (request.method == ApiRequest::Method::Post) {
+            http.addHeader("Content-Type: application/json");
+            http.set(CURLOPT_COPYPOSTFIELDS, wire::toText(request.arguments).constData());
+        }
+        http.onBody = [&](QByteArrayView bytes) {
+            curl_off_t size = -1;
+            curl_easy_getinfo(http.handle(), CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &size);
+            take(bytes, size);
+        };
+        if (const long status = http.perform(stop); status != 200)
+            throwFailure(status, http.body());
+    }
+    const std::scoped_lock lock(mutex_);
+    if (idle_.size() < mostIdle)
+        idle_.push_back(std::move(connection));
+}
+
+QJsonValue ApiClient::fetch(const ApiRequest& request, const std::stop_token& stop) {
+    constexpr qsizetype largestReply = 256 * 1024 * 1024;
+    QByteArray body;
+    receive(
+        request,
+        [&](QByteArrayView bytes, qint64) {
+            if (body.append(bytes).size() > largestReply)
+                throw Fault(Fault::Step::Stream, "the station's reply is too large");
+        },
+        stop);
+    const QJsonValue json = wire::fromText(body);
+    if (json.isUndefined())
+        throwFailure(200, {});
+    return json;
+}
+
+} // namespace watchpost

@@ -1,0 +1,52 @@
+// Requests to a station's API. Calls block and throw a `Fault`; any thread, and several at once.
+#pragma once
+
+#include "camera/base/address.h"
+#include "camera/settings/settings.h"
+
+#include <QJsonObject>
+
+#include <mutex>
+#include <stop_token>
+
+namespace watchpost {
+
+class HttpConnection;
+
+struct ApiRequest {
+    enum class Method : std::uint8_t { Get, Post };
+
+    Method method;
+    QString route; ///< Below /api/v1.
+    QJsonObject arguments;
+};
+
+/// "/cameras/ID/" and the leaf.
+[[nodiscard]] QString cameraRoute(const QString& id, const char* leaf);
+
+class ApiClient {
+public:
+    /// Gets the body as it arrives, with its whole size if that is known.
+    using Receiver = std::function<void(QByteArrayView bytes, qint64 size)>;
+
+    explicit ApiClient(RemoteSettings remote) : remote_(std::move(remote)) {}
+    /// Of the headless station that holds this folder.
+    explicit ApiClient(QString dataFolder) : dataFolder_(std::move(dataFolder)) {}
+
+    /// Whether one listens there, and lets this user in.
+    [[nodiscard]] static bool answersIn(const QString& dataFolder);
+
+    QJsonValue fetch(const ApiRequest& request, const std::stop_token& stop);
+    void receive(const ApiRequest& request, const Receiver& take, const std::stop_token& stop);
+
+private:
+    [[nodiscard]] Address addressOf(const ApiRequest& request) const;
+    std::shared_ptr<HttpConnection> takeConnection();
+
+    RemoteSettings remote_;
+    QString dataFolder_;
+    std::mutex mutex_;
+    std::vector<std::shared_ptr<HttpConnection>> idle_;
+};
+
+} // namespace watchpost

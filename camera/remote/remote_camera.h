@@ -1,0 +1,58 @@
+// A camera of a station in another process. Its state is the station's latest report, and its packets are fetched and
+// decoded here, but only while somebody looks. Use it from the runtime's thread.
+#pragma once
+
+#include "camera/contract/wire_forms.h"
+#include "camera/remote/api_client.h"
+#include "camera/video/outlet.h"
+#include "core/condition.h"
+#include "core/task.h"
+
+namespace watchpost {
+
+class TaskGroup;
+
+class RemoteCamera final : public Camera, public std::enable_shared_from_this<RemoteCamera> {
+public:
+    /// What a station's cameras share.
+    struct Services {
+        std::shared_ptr<ApiClient> client;
+        std::shared_ptr<DecodeSlots> decodeSlots;
+        std::shared_ptr<Condition> viewsChanged;
+    };
+
+    RemoteCamera(CameraSettings settings, Services services);
+
+    void configure(const CameraSettings& settings) { settings_ = settings; }
+    void takeState(wire::CameraState state);
+    /// Nothing is known of it, so it counts as lost.
+    void noteLinkLost(const QString& reason, TimePoint nextTry);
+    /// Starts each stream that is wanted. It ends by itself when it no longer is. The budgets must outlive the group.
+    void startStreams(TaskGroup& group, Budgets& budgets);
+
+    [[nodiscard]] const CameraSettings& settings() const override { return settings_; }
+    [[nodiscard]] const FeedStatus& status(StreamKind stream) const override { return state_.streams[indexOf(stream)]; }
+    [[nodiscard]] Duration staleAfter(StreamKind stream) const override { return state_.staleAfter[indexOf(stream)]; }
+    [[nodiscard]] Screen& screen(StreamKind stream) const override { return outlets_[indexOf(stream)]->screen; }
+    [[nodiscard]] CameraActivity activity() const override { return state_.activity; }
+    [[nodiscard]] std::vector<QRectF> motionBoxes() const override { return state_.motionBoxes; }
+    [[nodiscard]] std::vector<Detection> objects() const override { return state_.objects; }
+    void setEnlarged(bool enlarged) override;
+    void setListener(std::shared_ptr<SoundQueue> listener) override;
+
+private:
+    static std::size_t indexOf(StreamKind stream) { return static_cast<std::size_t>(stream); }
+    [[nodiscard]] bool wants(StreamKind stream) const;
+    Async<> watch(std::shared_ptr<RemoteCamera> self, StreamKind kind, Budgets& budgets);
+    void routeSound();
+
+    CameraSettings settings_;
+    Services services_;
+    wire::CameraState state_;
+    std::array<std::shared_ptr<Outlet>, 2> outlets_;
+    std::array<Task<>, 2> streams_;
+    std::shared_ptr<SoundQueue> listener_;
+    bool enlarged_ = false;
+};
+
+} // namespace watchpost

@@ -1,0 +1,81 @@
+// A remote station's lanes and statistics. They are fetched only while a window asks for them.
+#include "camera/remote/remote_station.h"
+#include "core/finally.h"
+#include "core/sleep.h"
+
+namespace watchpost {
+namespace {
+
+/// The newer has every span that runs, or has ended lately, and every lane that there still is.
+void addEarlier(Lane& newer, Lane& earlier, TimePoint oldest) {
+    std::erase_if(earlier.spans,
+                  [oldest](const auto& entry) { return entry.second.end.value_or(TimePoint::min()) < oldest; });
+    newer.spans.merge(earlier.spans);
+    const TimePoint firstNew = newer.pulses.empty() ? TimePoint::max() : newer.pulses.front().from;
+    std::erase_if(earlier.pulses, [&](const Lane::Pulse& pulse) { return pulse.to < oldest || pulse.to > firstNew; });
+    newer.pulses.insert(newer.pulses.begin(), earlier.pulses.begin(), earlier.pulses.end());
+}
+
+} // namespace
+
+void RemoteStation::sampleLanes() {
+    lanesWanted_ = true;
+    wanted_.notifyAll();
+}
+
+Async<> RemoteStation::keepFetchingLanes() {
+    constexpr Duration overlap = 2s; // A span's outcome may be known only after its end.
+    while (true) {
+        while (!std::exchange(lanesWanted_, false))
+            co_await wanted_.wait("the panel");
+        const TimePoint since = lanesFetched_ == TimePoint() ? TimePoint() : lanesFetched_ - shift_.steady() - overlap;
+        auto reply = co_await attempt(
+            ask<wire::RecentLanes>({ApiRequest::Method::Get, "/lanes", {{"since", wire::encode(since)}}}));
+        if (reply.ok() && linked_) {
+            wire::RecentLanes recent = std::move(reply).value();
+            for (auto& [key, lane] : recent.lanes)
+                addEarlier(lane, lanes_[key], recent.now - Lane::kept);
+            lanes_ = std::move(recent.lanes);
+            lanesFetched_ = recent.now;
+        }
+        co_await sleep(200ms, "its next round");
+    }
+}
+
+/// A grab is renewed with each frame, so its span stands for the one that runs now.
+bool RemoteStation::canCancelWait(std::uint64_t span) {
+    return confirmed_.rights != Rights::Read && std::ranges::any_of(lanes_, [span](const auto& entry) {
+               const Lane& lane = entry.second;
+               const auto found = lane.spans.find(span);
+               return found != lane.spans.end() && lane.deadline &&
+                      (!found->second.end || found->second.limit == lane.limit);
+           });
+}
+
+void RemoteStation::cancelWait(std::uint64_t span) { command("/cancel-wait", {{"span", wire::encode(span)}}); }
+
+WaitRecord RemoteStation::waits(Limit limit, const QString& cameraId) const {
+    const auto known = waits_.find(cameraId);
+    if (known == waits_.end() || now() - known->second.fetched > 1s) {
+        waitsWanted_.insert(cameraId);
+        wanted_.notifyAll();
+    }
+    const char* key = infoOf(limit).key;
+    return known != waits_.end() && known->second.records.contains(key) ? known->second.records.at(key) : WaitRecord();
+}
+
+Async<> RemoteStation::keepFetchingWaits() {
+    while (true) {
+        while (waitsWanted_.empty())
+            co_await wanted_.wait("the settings dialog");
+        const QString camera = *waitsWanted_.begin();
+        const auto reply = co_await attempt(
+            ask<std::map<QString, WaitRecord>>({ApiRequest::Method::Get, "/waits", {{"camera", camera}}}));
+        waitsWanted_.erase(camera);
+        std::erase_if(waits_, [](const auto& entry) { return now() - entry.second.fetched > 10min; });
+        if (reply.ok())
+            waits_[camera] = {reply.value(), now()};
+    }
+}
+
+} // namespace watchpost

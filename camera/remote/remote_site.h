@@ -1,0 +1,44 @@
+// The stations of [[remote]], each followed by a task. Use it from the runtime's thread, and let its task end before it
+// goes.
+#pragma once
+
+#include "camera/base/roles.h"
+#include "camera/contract/site.h"
+#include "core/condition.h"
+#include "core/task.h"
+
+namespace watchpost {
+
+class DecodeSlots;
+class RemoteStation;
+class TaskGroup;
+
+class RemoteSite final : public Site {
+public:
+    /// It follows the settings of the window's own station.
+    explicit RemoteSite(Station& home);
+
+    /// Spawn it under `taskName`. Until cancelled.
+    Async<> run();
+    [[nodiscard]] static Name taskName() { return workerName("other stations", WorkerKind::Station); }
+
+    [[nodiscard]] std::vector<Member> members() const override;
+    Async<Settings> test(RemoteSettings remote) override;
+
+private:
+    struct Entry {
+        RemoteSettings settings;
+        std::shared_ptr<RemoteStation> station;
+        std::optional<Task<>> task;
+    };
+
+    void followSettings();
+    Async<> supervise(TaskGroup& group);
+
+    Station& home_;
+    std::shared_ptr<DecodeSlots> decodeSlots_;
+    std::vector<Entry> entries_;
+    Condition changed_;
+};
+
+} // namespace watchpost

@@ -1,0 +1,150 @@
+#include "ui/review/site_footage.h"
+
+#include "core/gather.h"
+#include "core/thread_pool.h"
+
+namespace watchpost {
+namespace {
+
+/// One station's part of a question. The station may leave the window before it has answered.
+struct StationPart {
+    QString prefix; ///< Of its titles.
+    QStringList cameras;
+    std::shared_ptr<Station> remote;
+    std::shared_ptr<const Catalogue> catalogue;
+};
+
+StationPart partOf(const Context& context) {
+    StationPart part{context.titleOf(" ").chopped(1), {}, context.remote};
+    for (const CameraSettings& camera : context.station.settings().cameras)
+        part.cameras << camera.name;
+    return part;
+}
+
+/// A snapshot's path gets the prefix too, so that its thumbnail is asked of the right station.
+void addPrefix(Catalogue::Segment& motion, const QString& prefix) {
+    if (!motion.text.isEmpty())
+        motion.text.prepend(prefix);
+}
+
+std::shared_ptr<const Catalogue> joinCatalogues(const std::vector<StationPart>& parts) {
+    const auto all = std::make_shared<Catalogue>();
+    for (const StationPart& part : parts) {
+        for (const QString& name : part.catalogue ? part.catalogue->names : part.cameras)
+            all->names << part.prefix + name;
+        if (!part.catalogue)
+            continue;
+        for (const auto& [name, timeline] : part.catalogue->cameras) {
+            for (Catalogue::Segment& motion : (all->cameras[part.prefix + name] = timeline).motions)
+                addPrefix(motion, part.prefix);
+        }
+        for (const ProtectedRange& kept : part.catalogue->protectedRanges)
+            all->protectedRanges.emplace_back(kept).camera.prepend(part.prefix);
+    }
+    all->listEvents();
+    return all;
+}
+
+/// The call begins only on a later turn, so the station is held until it has ended.
+template <class T>
+Async<T> holding(std::shared_ptr<Station> /*station*/, Async<T> call) {
+    co_return co_await std::move(call);
+}
+
+class SitePlayback final : public Playback {
+public:
+    explicit SitePlayback(Stations& stations) : stations_(stations) {}
+
+    Async<Frame> frameAt(Request request) override {
+        const std::shared_ptr<Playback> playback = playbackOf(request.camera);
+        co_return co_await playback->frameAt(request);
+    }
+
+    Async<QByteArray> soundOf(QString camera, TimeRange range) override {
+        const std::shared_ptr<Playback> playback = playbackOf(camera);
+        co_return co_await playback->soundOf(camera, range);
+    }
+
+private:
+    /// It turns the title into the camera's own name.
+    std::shared_ptr<Playback> playbackOf(QString& title) {
+        const auto [context, camera] = stations_.locate(title);
+        title = camera;
+        if (station_ != &context.station) {
+            station_ = &context.station;
+            playback_ = station_->openPlayback();
+        }
+        return playback_;
+    }
+
+    Stations& stations_;
+    Station* station_ = nullptr;
+    std::shared_ptr<Playback> playback_;
+};
+
+} // namespace
+
+Async<std::shared_ptr<const Catalogue>> SiteFootage::readCatalogue(TimeRange range, qint64 resolution) {
+    if (stations_.all().size() == 1)
+        co_return co_await stations_.home().station.readCatalogue(range, resolution);
+    Budget& joining = stations_.home().station.budgets[Limit::Disk];
+    std::vector<StationPart> parts;
+    std::vector<Task<std::shared_ptr<const Catalogue>>> reads;
+    for (const auto& context : stations_.all()) {
+        parts.push_back(partOf(*context));
+        reads.push_back(spawn(context->titleOf("the index"),
+                              holding(context->remote, context->station.readCatalogue(range, resolution))));
+    }
+    const auto results = co_await gatherResults(reads);
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        parts[i].catalogue = results[i].ok() || !parts[i].remote ? results[i].value() : nullptr;
+        parts[i].remote.reset();
+    }
+    co_return co_await timeout(joining, onPool("the timelines", std::bind_front(&joinCatalogues, parts)));
+}
+
+Async<std::optional<Catalogue::Event>> SiteFootage::findEvent(WallTime from, Direction direction, EventFilter filter) {
+    const auto [only, camera] = stations_.locate(filter.camera);
+    filter.camera = camera;
+    std::vector<StationPart> parts;
+    std::vector<Task<std::optional<Catalogue::Event>>> searches;
+    for (const auto& context : stations_.all()) {
+        if (!camera.isEmpty() && context.get() != &only)
+            continue;
+        parts.push_back(partOf(*context));
+        searches.push_back(spawn(context->titleOf("the index"),
+                                 holding(context->remote, context->station.findEvent(from, direction, filter))));
+    }
+    const auto results = co_await gatherResults(searches);
+    std::optional<Catalogue::Event> nearest;
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        const auto event = results[i].ok() || i == 0 ? results[i].value() : std::nullopt;
+        if (event && (!nearest || std::abs(event->segment.start - from) < std::abs(nearest->segment.start - from))) {
+            nearest = event;
+            nearest->camera.prepend(parts[i].prefix);
+            addPrefix(nearest->segment, parts[i].prefix);
+        }
+    }
+    co_return nearest;
+}
+
+Async<QImage> SiteFootage::thumbnail(QString snapshot, QSize size) {
+    const auto [context, path] = stations_.locate(snapshot);
+    return holding(context.remote, context.station.thumbnail(path, size));
+}
+
+std::shared_ptr<Playback> SiteFootage::openPlayback() { return std::make_shared<SitePlayback>(stations_); }
+
+Async<Exported> SiteFootage::exportRange(ExportRequest request, Progress progress) {
+    const auto [context, camera] = stations_.locate(request.camera);
+    request.camera = camera;
+    return holding(context.remote, context.station.exportRange(std::move(request), std::move(progress)));
+}
+
+Async<> SiteFootage::setProtected(ProtectedRange range, bool isProtected) {
+    const auto [context, camera] = stations_.locate(range.camera);
+    range.camera = camera;
+    return holding(context.remote, context.station.setProtected(std::move(range), isProtected));
+}
+
+} // namespace watchpost

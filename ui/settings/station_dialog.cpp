@@ -1,0 +1,90 @@
+#include "ui/settings/station_dialog.h"
+
+#include "camera/base/address.h"
+#include "camera/base/fault.h"
+#include "camera/settings/merge.h"
+#include "core/finally.h"
+#include "ui/settings/test_panel.h"
+#include "ui/stations.h"
+
+#include <QFormLayout>
+#include <QLabel>
+#include <QLineEdit>
+#include <QListWidget>
+
+namespace watchpost {
+namespace {
+
+Async<TestPanel::Finding> testStation(Site& site, RemoteSettings remote) {
+    const Settings seen = co_await site.test(std::move(remote));
+    co_return TestPanel::Finding{
+        "✓ " + StationDialog::tr("%1 let us in. Cameras: %2.").arg(seen.station).arg(seen.cameras.size()), true};
+}
+
+} // namespace
+
+StationDialog::StationDialog(Context& home, RemoteSettings original, QWidget* parent)
+    : QDialog(parent), home_(home), original_(std::move(original)),
+      note_(named(makeParagraph({}, "quiet"), "stationNote")),
+      found_(named(new QListWidget, "foundStations", tr("Stations on your broker"))),
+      url_(named(new QLineEdit(original_.url), "url")) {
+    setObjectName("stationDialog");
+    setWindowTitle(original_.url.isEmpty() ? tr("Add station") : tr("Edit station"));
+    note_->setText(
+        tr("The other station needs an [api] table in its configuration, which sets its address and password."));
+    url_->setPlaceholderText("https://shed.example:8765");
+    auto* form = new QFormLayout(this);
+    form->addRow(note_);
+    form->addRow(found_);
+    form->addRow(tr("&Address"), url_);
+    login_.emplace(form, original_.access);
+    form->setRowVisible(login_->username, false);
+    form->addRow(new TestPanel(*login_, [this] { return testStation(*home_.stations.site, edited()); }));
+    form->addRow(makeSaveRow(this, [this] { return save(); }));
+    found_->hide();
+    connect(found_, &QListWidget::currentItemChanged, this, [this](const QListWidgetItem* item) {
+        if (item)
+            url_->setText(item->data(Qt::UserRole).toString());
+    });
+    if (original_.url.isEmpty())
+        search_.start("finding stations", offerStations());
+    url_->setFocus();
+    resize(560, sizeHint().height());
+}
+
+Async<> StationDialog::offerStations() {
+    const auto stations = co_await attempt(home_.station.findStations());
+    if (!stations.ok()) {
+        note_->setText(tr("Your broker could not be asked for stations: %1").arg(explain(stations.error())));
+        co_return;
+    }
+    for (const FoundStation& station : stations.value()) {
+        if (std::ranges::count(home_.station.settings().remotes, station.url, &RemoteSettings::url) == 0)
+            (new QListWidgetItem(station.name + "   " + station.url, found_))->setData(Qt::UserRole, station.url);
+    }
+    if (found_->count() > 0) {
+        note_->setText(tr("These stations have announced themselves on your broker. Pick one, or type an address."));
+        found_->show();
+    }
+}
+
+RemoteSettings StationDialog::edited() {
+    if (const QString typed = url_->text().trimmed(); !typed.isEmpty() && !typed.contains("://"))
+        url_->setText("http://" + typed);
+    login_->takeLoginFrom(url_);
+    static_cast<void>(Address::ofWeb(url_->text()));
+    return {url_->text().trimmed(), login_->access()};
+}
+
+QString StationDialog::save() {
+    const RemoteSettings remote = edited();
+    return home_.station.change([&](Settings& settings) {
+        const auto existing = std::ranges::find(settings.remotes, original_.url, &RemoteSettings::url);
+        if (existing != settings.remotes.end())
+            mergeChanges(original_, remote, *existing);
+        else
+            settings.remotes.push_back(remote);
+    });
+}
+
+} // namespace watchpost

@@ -1,0 +1,35 @@
+// Adds another station to the window, or edits how it is reached.
+#pragma once
+
+#include "ui/context.h"
+#include "ui/settings/login_fields.h"
+
+#include <QDialog>
+
+class QLabel;
+class QListWidget;
+
+namespace watchpost {
+
+class StationDialog final : public QDialog {
+    Q_DECLARE_TR_FUNCTIONS(StationDialog)
+
+public:
+    StationDialog(Context& home, RemoteSettings original, QWidget* parent);
+
+private:
+    Async<> offerStations();
+    /// Throws a `Fault` for an address that cannot be one.
+    [[nodiscard]] RemoteSettings edited();
+    QString save();
+
+    Context& home_;
+    RemoteSettings original_;
+    QLabel* note_;
+    QListWidget* found_;
+    QLineEdit* url_;
+    std::optional<LoginFields> login_;
+    Job search_;
+};
+
+} // namespace watchpost

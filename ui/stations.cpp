@@ -1,0 +1,77 @@
+#include "ui/stations.h"
+
+namespace watchpost {
+
+Stations::Stations(const Desktop::Setup& setup, Preferences& preferences) : site(setup.site), attached(setup.attached) {
+    current_ = contexts_.emplace_back(new Context{setup.station, preferences, *this, speaker, setup.demo}).get();
+    wire(home());
+    connect(&setup.station, &Station::settingsChanged, this, &Stations::changed);
+    if (site) {
+        connect(site, &Site::changed, this, &Stations::followSite);
+        followSite();
+    }
+}
+
+void Stations::wire(Context& context) {
+    connect(&context.selection, &Selection::changed, this, [this, &context] {
+        if (!context.selection.camera().isEmpty())
+            setCurrent(context);
+        emit selectionChanged();
+    });
+}
+
+void Stations::followSite() {
+    std::vector<std::unique_ptr<Context>> earlier = std::exchange(contexts_, {});
+    std::vector<Context*> fresh;
+    contexts_.push_back(std::move(earlier.front()));
+    for (const Site::Member& member : site->members()) {
+        const auto kept =
+            std::ranges::find_if(earlier, [&](const auto& one) { return one && one->remote == member.station; });
+        if (kept != earlier.end())
+            contexts_.push_back(std::move(*kept));
+        else
+            fresh.push_back(
+                contexts_
+                    .emplace_back(new Context{
+                        *member.station, home().preferences, *this, speaker, nullptr, member.url, {}, member.station})
+                    .get());
+        contexts_.back()->name = member.name;
+    }
+    for (Context* context : fresh) {
+        wire(*context);
+        emit joined(context);
+    }
+    if (std::ranges::count(earlier, current_, &std::unique_ptr<Context>::get) > 0)
+        setCurrent(home());
+    emit changed();
+}
+
+void Stations::setCurrent(Context& context) {
+    if (current_ == &context)
+        return;
+    std::exchange(current_, &context)->selection.select({});
+    emit selectionChanged();
+}
+
+void Stations::forEach(const QObject* owner, const std::function<void(Context&)>& call) {
+    for (const auto& context : contexts_)
+        call(*context);
+    connect(this, &Stations::joined, owner, [call](Context* context) { call(*context); });
+}
+
+Stations::Located Stations::locate(const QString& title) const {
+    Context* best = &home();
+    for (const auto& context : contexts_) {
+        if (context->name.size() > best->name.size() && title.startsWith(context->name + " / ") &&
+            !home().station.camera(title))
+            best = context.get();
+    }
+    return {*best, title.mid(best->titleOf(" ").size() - 1)};
+}
+
+void Stations::select(const QString& title) const {
+    const auto [context, camera] = locate(title);
+    context.selection.select(camera);
+}
+
+} // namespace watchpost
