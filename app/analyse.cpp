@@ -2,6 +2,8 @@
 
 #include "app/options.h"
 #include "camera/base/fault.h"
+#include "camera/detect/model_process.h"
+#include "camera/detect/object_rules.h"
 #include "camera/media/demuxer.h"
 #include "camera/motion/detector.h"
 #include "camera/motion/luma.h"
@@ -12,8 +14,6 @@
 #include <QJsonObject>
 #include <QTransform>
 
-#include "camera/detect/model_process.h"
-#include "camera/detect/object_rules.h"
 #include <iostream>
 
 namespace watchpost {

@@ -1,11 +1,11 @@
 #include "app/lifetime.h"
 
-#include "core/finally.h"
-#include "core/shutdown.h"
-
 #include "camera/base/fault.h"
 #include "camera/base/roles.h"
+#include "core/finally.h"
 #include "core/runtime.h"
+#include "core/shutdown.h"
+
 #include <QCoreApplication>
 
 namespace watchpost {

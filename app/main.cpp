@@ -4,10 +4,16 @@
 #include "app/narration.h"
 #include "app/os_signals.h"
 #include "app/report.h"
+#include "app/second_launch.h"
+#include "app/windows.h"
+#include "camera/api/api_server.h"
 #include "camera/base/address.h"
 #include "camera/base/secrets.h"
 #include "camera/demo/demo_server.h"
+#include "camera/remote/remote_station.h"
 #include "camera/settings/config_file.h"
+#include "camera/station/local_station.h"
+#include "camera/storage/data_folder.h"
 #include "core/finally.h"
 #include "core/sleep.h"
 #include "core/thread_pool.h"
@@ -20,12 +26,6 @@
 
 #include <iostream>
 
-#include "app/second_launch.h"
-#include "app/windows.h"
-#include "camera/api/api_server.h"
-#include "camera/remote/remote_station.h"
-#include "camera/station/local_station.h"
-#include "camera/storage/data_folder.h"
 #include <malloc.h>
 #include <sys/resource.h>
 #include <unistd.h>

@@ -9,8 +9,8 @@ void narrate(const EventBus& events, LineWriter& console) {
     const auto say = [&console](const QString& subject, const QString& text) {
         console.write((subject + ": " + text).simplified().toUtf8());
     };
-    events.on<CameraLost, RecordingStopped, FileDropped>(&events,
-                                                         [say](const auto& one) { say(one.camera.name, one.reason); });
+    events.on<CameraLost, CameraNote, RecordingStopped, FileDropped>(
+        &events, [say](const auto& one) { say(one.camera.name, one.reason); });
     events.on<CameraLive>(&events, [say](const auto& one) { say(one.camera.name, "live"); });
     events.on<RecordingResumed>(&events, [say](const auto& one) { say(one.camera.name, "recording again"); });
     events.on<UplinkDown, UploadParked>(&events, [say](const auto& one) { say(one.uplink, one.reason); });

@@ -1,11 +1,12 @@
 #include "app/report.h"
 
+#include "camera/export/range_export.h"
 #include "camera/history/camera_names.h"
 #include "camera/storage/ledger_reader.h"
 
-#include "camera/export/range_export.h"
 #include <QFileInfo>
 #include <QJsonDocument>
+
 #include <iostream>
 
 namespace watchpost {

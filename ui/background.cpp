@@ -1,9 +1,9 @@
 #include "ui/background.h"
 
+#include "ui/stations.h"
 #include "ui/theme.h"
 #include "ui/widgets.h"
 
-#include "ui/stations.h"
 #include <QMenu>
 #include <QMessageBox>
 

@@ -2,9 +2,9 @@
 
 #include "ui/main_window.h"
 #include "ui/shutdown_dialog.h"
+#include "ui/stations.h"
 #include "ui/theme.h"
 
-#include "ui/stations.h"
 #include <QApplication>
 #include <QMessageBox>
 #include <QStandardPaths>

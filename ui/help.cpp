@@ -58,6 +58,9 @@ KeysWindow::KeysWindow(Context& /*context*/, QWidget* parent) : QWidget(parent, 
     addGroup(tr("The main window"), ofActions);
     addGroup(tr("The wall"),
              {{tr("Arrows"), tr("Select a camera")}, {tr("Enter"), tr("Enlarge it")}, {tr("Esc"), tr("Go back")}});
+    addGroup(tr("An enlarged camera that can be steered"), {{tr("Arrows"), tr("Pan and tilt")},
+                                                            {tr("I and O"), tr("Zoom the lens in or out")},
+                                                            {tr("1 to 9"), tr("Go to a preset")}});
     addGroup(tr("Review"), {{tr("Space"), tr("Play or pause")},
                             {tr(", and ."), tr("One frame back or forward")},
                             {tr("P and N"), tr("The previous or next event")},

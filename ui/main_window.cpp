@@ -1,22 +1,22 @@
 #include "ui/main_window.h"
 
+#include "ui/autostart.h"
 #include "ui/deadlines/deadline_panel.h"
+#include "ui/health/health_window.h"
+#include "ui/help.h"
 #include "ui/log/log_window.h"
 #include "ui/notifier.h"
 #include "ui/review/review_window.h"
 #include "ui/settings/camera_dialog.h"
 #include "ui/settings/settings_dialog.h"
+#include "ui/settings/station_dialog.h"
+#include "ui/station_bar.h"
 #include "ui/status_bar.h"
 #include "ui/theme.h"
 #include "ui/wall/demo_bar.h"
 #include "ui/wall/layout_menu.h"
 #include "ui/widgets.h"
 
-#include "ui/autostart.h"
-#include "ui/health/health_window.h"
-#include "ui/help.h"
-#include "ui/settings/station_dialog.h"
-#include "ui/station_bar.h"
 #include <QApplication>
 #include <QCloseEvent>
 #include <QDesktopServices>

@@ -1,10 +1,10 @@
 // The wall, the deadline panel, and the menus that lead everywhere else.
 #pragma once
 
-#include "ui/context.h"
-
 #include "ui/background.h"
+#include "ui/context.h"
 #include "ui/stations.h"
+
 #include <QCoreApplication>
 #include <QMainWindow>
 

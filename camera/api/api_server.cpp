@@ -3,12 +3,13 @@
 #include "camera/api/dispatch.h"
 #include "camera/api/http_server.h"
 #include "camera/api/listeners.h"
+#include "camera/api/staged_export.h"
+#include "camera/base/address.h"
 #include "core/finally.h"
 #include "core/gather.h"
 #include "core/sleep.h"
 #include "core/task_group.h"
 
-#include "camera/base/address.h"
 #include <QFileInfo>
 
 namespace watchpost {
@@ -50,8 +51,14 @@ ApiServer::ApiServer(LocalStation& station, LocalSocket localSocket)
 
 ApiServer::~ApiServer() = default;
 
+void ApiServer::timerEvent(QTimerEvent* /*event*/) { services_->forgetIdlePlayers(); }
+
 Async<> ApiServer::run() {
     co_await station_.archive().health.checked(); // A second station on this folder goes no further.
+    if (station_.archive().health.outage().isEmpty())
+        static_cast<void>(
+            co_await attempt(station_.archive().use([](const Store& store) { removeStagedExports(store.folder()); })));
+    startTimer(Milliseconds(toMilliseconds(ApiServices::playerKeptFor)));
     co_await taskGroup("servers", [this](TaskGroup& group) {
         if (localSocket_ == LocalSocket::On)
             group.spawn("local socket", keepServingOwner());
@@ -126,7 +133,7 @@ Async<> ApiServer::serve(std::shared_ptr<Listener> listener, std::function<Async
     const HttpServer server({.listener = std::move(listener->socket),
                              .certificate = listener->certificate,
                              .key = listener->key,
-                             .longestSilence = station_.budgets[Limit::Request].limit(),
+                             .timeToAsk = station_.budgets[Limit::Request].limit(),
                              .keepsBody = [&](const Exchange& exchange) { return identify(exchange) > Rights::Read; },
                              .take =
                                  [&](const std::shared_ptr<Exchange>& exchange) {

@@ -31,6 +31,7 @@ public:
 private:
     struct Listener;
 
+    void timerEvent(QTimerEvent* event) override;
     Async<> followSettings(TaskGroup& group);
     Async<> keepServing(ApiSettings api);
     Async<> keepServingOwner();

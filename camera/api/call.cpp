@@ -30,8 +30,10 @@ TimeRange Call::range() const {
             text.replace(' ', '+');
         try {
             return text.isEmpty() ? otherwise : parseTime(text);
-        } catch (const Fault& fault) {
-            throw HttpError(400, QString("%1: %2").arg(name, fault.what()));
+        } catch (const Fault&) {
+            throw HttpError(400, QString("%1: expected a time such as 2026-03-01T17:05, with its offset if the clocks "
+                                         "were changed in that hour")
+                                     .arg(name));
         }
     };
     const WallTime to = timeOf("to", wallTimeNow());
@@ -46,7 +48,7 @@ std::shared_ptr<LocalCamera> Call::camera() const {
         if (one->settings().id() == cameraInPath)
             return one;
     }
-    throw HttpError(404, "there is no camera with the id \"" + cameraInPath + '"');
+    throw HttpError(404, "there is no camera with this id");
 }
 
 Async<QString> Call::recordedCameraId() const {
@@ -76,6 +78,10 @@ Async<> Call::send(QByteArray bytes) const {
     constexpr qsizetype slice = 256 * 1024;
     for (qsizetype at = 0; at < bytes.size(); at += slice)
         co_await timeout(station.budgets[Limit::Send], exchange.send(bytes.mid(at, slice)));
+}
+
+void ApiServices::forgetIdlePlayers() {
+    std::erase_if(players, [](const auto& entry) { return now() - entry.second.lastUsed > playerKeptFor; });
 }
 
 } // namespace watchpost

@@ -10,7 +10,8 @@
 
 namespace watchpost {
 
-/// A refusal with a status of its own.
+/// A refusal with a status of its own. It must not repeat the request: secrets are blanked in every message, and that
+/// would tell a guesser when they are right.
 class HttpError final : public std::runtime_error {
 public:
     HttpError(unsigned code, const QString& why) : std::runtime_error(why.toStdString()), status(code) {}
@@ -27,11 +28,18 @@ struct ApiServices {
 
     explicit ApiServices(LocalStation& served) : station(served), metrics(served) {}
 
+    static constexpr Duration playerKeptFor = 30s;
+    void forgetIdlePlayers();
+
     LocalStation& station;
     Metrics metrics;
     qint64 settingsRevision = 0;
     Semaphore exports{"an earlier export", 1};
+    /// The recorders share the pool, and must always find room in it.
+    Semaphore reads{"its turn at the index", ThreadPool::usualSize / 2};
+    Semaphore seeks{"its turn at a decoder", 12};
     std::map<QString, Player> players; ///< By the id that the client has given.
+    std::map<QString, Timeout*> moves; ///< By camera id: the deadline of the newest, which its client renews.
 };
 
 class Call {
@@ -63,11 +71,20 @@ public:
     /// It may be large or hold a picture, so it is encoded on the pool.
     template <class T>
     Async<> replyWith(T value) const {
-        const QByteArray text =
-            co_await onPool("the reply", [owned = std::move(value)] { return wire::toText(wire::encode(owned)); });
+        const QByteArray text = co_await read(
+            onPool("the reply", [owned = std::move(value)] { return wire::toText(wire::encode(owned)); }));
         co_await reply("application/json", text + '\n');
     }
     Async<> replyDone() const { return reply("application/json", "{}\n"); }
+    template <class T>
+    static Async<T> inTurn(Semaphore& turns, Async<T> work) {
+        const Semaphore::Permit permit = co_await turns.acquire();
+        co_return co_await std::move(work);
+    }
+    template <class T>
+    Async<T> read(Async<T> work) const {
+        return inTurn(services.reads, std::move(work));
+    }
     /// A part of a reply that has begun. Each slice is under the send deadline.
     Async<> send(QByteArray bytes) const;
 

@@ -5,6 +5,8 @@
 #include "camera/recording/clip_writer.h"
 #include "core/finally.h"
 
+#include <QScopeGuard>
+
 namespace watchpost {
 namespace {
 
@@ -13,7 +15,7 @@ class Viewer {
 public:
     Viewer(const Call& call, StreamKind stream)
         : camera_(call.camera()), stream_(stream), patience_(call.station.budgets[Limit::Viewer]),
-          claim_(camera_->addViewer(stream, packets_.sender())) {}
+          longestLag_(call.station.budgets[Limit::Send]), claim_(camera_->addViewer(stream, packets_.sender())) {}
 
     /// At least one, and a bounded part of all that are waiting.
     Async<std::vector<Packet>> next() {
@@ -22,6 +24,9 @@ public:
         if (!packet)
             packet = co_await timeout(patience_.name(), patience_.limit() + camera_->staleAfter(stream_),
                                       packets_.receive());
+        // One that reads, but too slowly, would hold ever more video, and see it ever later.
+        if (packet && now() - std::max(packet->arrival, joined_) > longestLag_.limit())
+            throw Fault(Fault::Step::Stream, "the viewer has fallen too far behind");
         std::vector<Packet> batch;
         for (qsizetype bytes = 0; packet; packet = bytes < enoughBytes ? packets_.tryReceive() : std::nullopt)
             bytes += batch.emplace_back(*packet).size();
@@ -32,6 +37,8 @@ private:
     std::shared_ptr<LocalCamera> camera_;
     StreamKind stream_;
     const Budget& patience_;
+    const Budget& longestLag_;
+    TimePoint joined_ = now();
     ThreadChannel<Packet> packets_{"video", 2 * PacketFanout::mostKept};
     std::shared_ptr<void> claim_;
 };
@@ -98,7 +105,7 @@ Async<> servePackets(Call& call) {
     for (PacketEncoder encoder; true;) {
         QByteArray bytes;
         for (const Packet& packet : co_await viewer.next())
-            bytes += encoder.encode(packet, now());
+            bytes += encoder.encode(packet);
         co_await call.send(bytes);
     }
 }
@@ -106,6 +113,38 @@ Async<> servePackets(Call& call) {
 Async<> reconnectCamera(Call& call) {
     call.station.reconnect(call.camera()->name());
     return call.replyDone();
+}
+
+/// A client that has vanished without hanging up would leave the camera turning, so it must keep saying that it is
+/// there.
+Async<> moveCamera(Call& call) {
+    const auto camera = call.camera();
+    const Budget& patience = call.station.budgets[Limit::Remote];
+    Timeout scope(patience.name(), patience.limit());
+    auto& moves = call.services.moves;
+    moves[call.cameraInPath] = &scope;
+    const auto forget =
+        qScopeGuard([&] { std::erase_if(moves, [&](const auto& entry) { return entry.second == &scope; }); });
+    co_await scope.run(camera->move(call.argument<PtzVelocity>("velocity")));
+    co_await call.replyDone();
+}
+
+Async<> keepCameraMoving(Call& call) {
+    if (const auto found = call.services.moves.find(call.camera()->settings().id());
+        found != call.services.moves.end() && found->second->active())
+        found->second->reschedule(now() + call.station.budgets[Limit::Remote].limit());
+    return call.replyDone();
+}
+
+Async<> listPresets(Call& call) {
+    const auto camera = call.camera();
+    co_await call.replyWith(co_await camera->presets());
+}
+
+Async<> recallPreset(Call& call) {
+    const auto camera = call.camera();
+    co_await camera->goToPreset(call.argument<QString>("token"));
+    co_await call.replyDone();
 }
 
 Async<> takeSnapshots(Call& call) {
@@ -122,6 +161,10 @@ std::vector<ApiRoute> cameraRoutes() {
             {"GET", "/api/v1/cameras/{id}/live.mp4", serveLiveMp4, {}},
             {"GET", "/api/v1/cameras/{id}/packets", servePackets, {}},
             {"POST", "/api/v1/cameras/{id}/reconnect", reconnectCamera},
+            {"POST", "/api/v1/cameras/{id}/move", moveCamera, {}},
+            {"POST", "/api/v1/cameras/{id}/keep-moving", keepCameraMoving},
+            {"GET", "/api/v1/cameras/{id}/presets", listPresets},
+            {"POST", "/api/v1/cameras/{id}/preset", recallPreset},
             {"POST", "/api/v1/snapshots", takeSnapshots}};
 }
 

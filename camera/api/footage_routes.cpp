@@ -1,14 +1,12 @@
 // What has been recorded: coverage, the catalogue, playback, export and protection.
 #include "camera/api/call.h"
 #include "camera/api/routes.h"
-#include "camera/export/range_export.h"
+#include "camera/api/staged_export.h"
 #include "camera/history/camera_names.h"
 #include "camera/storage/ledger_reader.h"
 #include "core/finally.h"
 
 #include <QFileInfo>
-#include <QStorageInfo>
-#include <QTemporaryDir>
 #include <QUrl>
 
 namespace watchpost {
@@ -25,37 +23,8 @@ Async<> serveCoverage(Call& call) {
             spans.append(toJson(span, name));
         return wire::toText(spans) + '\n';
     };
-    const QByteArray text = co_await onPool("the ledger", std::move(read));
+    const QByteArray text = co_await call.read(onPool("the ledger", std::move(read)));
     co_await call.reply("application/json", text);
-}
-
-/// It has no name, so it is gone once it is closed.
-struct StagedExport {
-    Exported exported;
-    std::shared_ptr<QFile> file;
-};
-
-/// An MP4's index comes last but is needed first, so the file is made whole in the data folder before it is sent.
-StagedExport stageExport(const ExportSource& source, ExportRequest request, double freeGigabytes,
-                         const std::stop_token& stop) {
-    std::map<QString, qint64> clips;
-    for (const LedgerReader::ClipPart& part : LedgerReader(source.dataFolder).clipParts(source.cameraId, request.range))
-        clips[part.path] = QFileInfo(part.path).size();
-    qint64 room = QStorageInfo(source.dataFolder).bytesAvailable() - std::llround(freeGigabytes * 1e9);
-    for (const auto& [path, bytes] : clips)
-        room -= bytes;
-    if (room < 0 && !clips.empty()) // Retention would delete recordings to make room for it.
-        throw HttpError(
-            507, "the station's disk has no room for this export; choose a shorter range, or use --export there");
-    const QTemporaryDir folder(source.dataFolder + "/.export-XXXXXX");
-    if (!folder.isValid())
-        throw Fault(Fault::Step::Disk, "cannot write to the data folder: " + folder.errorString());
-    request.path = folder.filePath(request.path);
-    StagedExport staged{exportRange(source, request, makeProgress(), stop), std::make_shared<QFile>(request.path)};
-    if (!staged.file->open(QIODevice::ReadOnly))
-        throw Fault(Fault::Step::Disk, "cannot read the export back: " + staged.file->errorString());
-    staged.exported.path.clear();
-    return staged;
 }
 
 Async<> serveExport(Call& call) {
@@ -68,11 +37,9 @@ Async<> serveExport(Call& call) {
     Semaphore::Permit permit = co_await call.services.exports.acquire();
     static_cast<void>(co_await attempt(call.station.saveRecords()));
     const Settings& settings = call.station.settings();
-    const ExportSource source{call.station.archive().store()->folder(), id, settings.stationName()};
     const StagedExport staged = co_await onThread(
-        "the export",
-        std::bind_front(&stageExport, source, ExportRequest{settings.nameOf(id), range, "export." + container, true},
-                        settings.storage.freeGigabytes));
+        "the export", std::bind_front(&stageExport, call.station.archive().store(), id, settings,
+                                      ExportRequest{settings.nameOf(id), range, "export." + container, true}));
     permit.reset();
 
     const QByteArray note =
@@ -95,15 +62,16 @@ Async<> serveExport(Call& call) {
 }
 
 Async<> serveCatalogue(Call& call) {
-    Catalogue catalogue = *co_await call.station.readCatalogue(call.range(), call.argument<qint64>("resolution_ms"));
+    Catalogue catalogue =
+        *co_await call.read(call.station.readCatalogue(call.range(), call.argument<qint64>("resolution_ms")));
     catalogue.events.clear(); // They only repeat the timelines.
     co_await call.replyWith(std::move(catalogue));
 }
 
 Async<> serveNextEvent(Call& call) {
-    co_await call.replyWith(co_await call.station.findEvent(call.argument("time", wallTimeNow()),
-                                                            call.argument<Direction>("direction"),
-                                                            call.argument<EventFilter>("filter")));
+    co_await call.replyWith(co_await call.read(call.station.findEvent(call.argument("time", wallTimeNow()),
+                                                                      call.argument<Direction>("direction"),
+                                                                      call.argument<EventFilter>("filter"))));
 }
 
 Async<> serveThumbnail(Call& call) {
@@ -116,17 +84,17 @@ Async<> serveThumbnail(Call& call) {
     const QString path = co_await onPool("the snapshot", std::move(resolve));
     if (path.isEmpty())
         throw HttpError(404, "the data folder has no such snapshot");
-    co_await call.replyWith(co_await call.station.thumbnail(
-        path, call.argument("size", QSize(160, 90)).expandedTo({1, 1}).boundedTo(largest)));
+    co_await call.replyWith(co_await call.read(
+        call.station.thumbnail(path, call.argument("size", QSize(160, 90)).expandedTo({1, 1}).boundedTo(largest))));
 }
 
 /// A player keeps its clip open from one request to the next.
 std::shared_ptr<Playback> playbackFor(const Call& call) {
     constexpr std::size_t mostPlayers = 32;
-    static constexpr Duration keptFor = 1min;
+
     auto& players = call.services.players;
     const auto id = call.argument<QString>("player");
-    std::erase_if(players, [](const auto& entry) { return now() - entry.second.lastUsed > keptFor; });
+
     if (!players.contains(id) && players.size() >= mostPlayers)
         players.erase(std::ranges::min_element(players, {}, [](const auto& entry) { return entry.second.lastUsed; }));
     ApiServices::Player& player = players[id];
@@ -144,7 +112,7 @@ Async<> serveFrame(Call& call) {
     if (std::min(request.part.width(), request.part.height()) < smallestPart)
         throw HttpError(400, "part must be a box inside the picture");
     const std::shared_ptr<Playback> playback = playbackFor(call);
-    co_await call.replyWith(co_await playback->frameAt(request));
+    co_await call.replyWith(co_await Call::inTurn(call.services.seeks, playback->frameAt(request)));
 }
 
 Async<> serveSound(Call& call) {
@@ -154,8 +122,8 @@ Async<> serveSound(Call& call) {
         throw HttpError(400, "length_ms must be from 1 to 10000");
     const WallTime from = call.argument("time", wallTimeNow());
     const std::shared_ptr<Playback> playback = playbackFor(call);
-    co_await call.replyWith(
-        co_await playback->soundOf(call.argument<QString>("camera"), {from, from + length.count()}));
+    co_await call.replyWith(co_await Call::inTurn(
+        call.services.seeks, playback->soundOf(call.argument<QString>("camera"), {from, from + length.count()})));
 }
 
 Async<> changeProtection(Call& call) {

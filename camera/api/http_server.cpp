@@ -1,6 +1,7 @@
 #include "camera/api/http_server.h"
 
 #include "camera/base/fault.h"
+#include "core/clock.h"
 
 #include <QHostAddress>
 
@@ -42,18 +43,26 @@ HttpServer::HttpServer(Setup setup) : setup_(std::move(setup)), hangUps_(epoll_c
                                                   MHD_RequestTerminationCode code) {
         static_cast<HttpServer*>(self)->end(connection, code == MHD_REQUEST_TERMINATED_COMPLETED_OK);
     };
+    const MHD_NotifyConnectionCallback onConnection = [](void* self, MHD_Connection* connection, void**,
+                                                         MHD_ConnectionNotificationCode code) {
+        auto& asking = static_cast<HttpServer*>(self)->askingSince_;
+        if (code == MHD_CONNECTION_NOTIFY_STARTED)
+            asking[connection] = now();
+        else
+            asking.erase(connection);
+    };
     // A camera's id may hold a slash, so the path is decoded only once it has been split.
     const auto keepEscapes = +[](void*, MHD_Connection*, char* text) { return std::strlen(text); };
     const bool tls = !setup_.certificate.isEmpty();
-    const auto silence = static_cast<unsigned>(std::chrono::ceil<std::chrono::seconds>(setup_.longestSilence).count());
+    const auto silence = static_cast<unsigned>(std::chrono::ceil<std::chrono::seconds>(setup_.timeToAsk).count());
     daemon_ = MHD_start_daemon(
         unsigned{MHD_USE_EPOLL} | MHD_ALLOW_SUSPEND_RESUME | MHD_USE_NO_LISTEN_SOCKET |
             (tls ? MHD_USE_TLS : MHD_NO_FLAG),
-        0, nullptr, nullptr, onRequest, this, MHD_OPTION_NOTIFY_COMPLETED, onEnd, this, MHD_OPTION_UNESCAPE_CALLBACK,
-        keepEscapes, nullptr, MHD_OPTION_CONNECTION_LIMIT, mostConnections, MHD_OPTION_PER_IP_CONNECTION_LIMIT,
-        mostFromOnePeer, MHD_OPTION_CONNECTION_MEMORY_LIMIT, memoryPerConnection, MHD_OPTION_CONNECTION_TIMEOUT,
-        silence, tls ? MHD_OPTION_HTTPS_MEM_CERT : MHD_OPTION_END, setup_.certificate.constData(),
-        MHD_OPTION_HTTPS_MEM_KEY, setup_.key.constData(), MHD_OPTION_END);
+        0, nullptr, nullptr, onRequest, this, MHD_OPTION_NOTIFY_COMPLETED, onEnd, this, MHD_OPTION_NOTIFY_CONNECTION,
+        onConnection, this, MHD_OPTION_UNESCAPE_CALLBACK, keepEscapes, nullptr, MHD_OPTION_CONNECTION_LIMIT,
+        mostConnections, MHD_OPTION_PER_IP_CONNECTION_LIMIT, mostFromOnePeer, MHD_OPTION_CONNECTION_MEMORY_LIMIT,
+        memoryPerConnection, MHD_OPTION_CONNECTION_TIMEOUT, silence, tls ? MHD_OPTION_HTTPS_MEM_CERT : MHD_OPTION_END,
+        setup_.certificate.constData(), MHD_OPTION_HTTPS_MEM_KEY, setup_.key.constData(), MHD_OPTION_END);
     if (!daemon_)
         throw Fault(Fault::Step::Certificate,
                     tls ? "the certificate and key must be PEM files that belong together, with no passphrase"
@@ -72,7 +81,16 @@ HttpServer::~HttpServer() {
     MHD_stop_daemon(daemon_);
 }
 
+/// The library drops only a silent client, so one that trickles would keep its place for ever.
+void HttpServer::dropDawdlers() {
+    for (const auto& [connection, since] : askingSince_) {
+        if (now() - since > setup_.timeToAsk)
+            shutdown(MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd, SHUT_RDWR);
+    }
+}
+
 void HttpServer::acceptCallers() {
+    dropDawdlers();
     sockaddr_storage storage{};
     auto* peer = reinterpret_cast<sockaddr*>(&storage);
     socklen_t size = sizeof storage;
@@ -129,6 +147,7 @@ bool HttpServer::handle(MHD_Connection* connection, const char* path, const char
         return exchange.bodyBytes_ <= largestBody;
     }
     if (!std::exchange(exchange.handedOver_, true)) {
+        askingSince_.erase(connection);
         epoll_event event{EPOLLRDHUP | EPOLLONESHOT, {.ptr = connection}};
         epoll_ctl(hangUps_.get(), EPOLL_CTL_ADD, exchange.socket_, &event);
         setup_.take(found->second);
@@ -137,6 +156,7 @@ bool HttpServer::handle(MHD_Connection* connection, const char* path, const char
 }
 
 void HttpServer::end(MHD_Connection* connection, bool completed) {
+    askingSince_[connection] = now();
     const auto ended = exchanges_.extract(connection);
     if (!ended)
         return;

@@ -22,7 +22,7 @@ public:
         Descriptor listener;
         QByteArray certificate; ///< PEM, with the key; empty for plain HTTP.
         QByteArray key;
-        Duration longestSilence; ///< Of a client that has not finished a request, or has begun none.
+        Duration timeToAsk; ///< For a client to send its next request whole.
         /// Asked once the headers are there. A stranger's body takes no memory.
         std::function<bool(const Exchange&)> keepsBody;
         std::function<void(std::shared_ptr<Exchange>)> take;
@@ -36,6 +36,7 @@ public:
 
 private:
     void acceptCallers();
+    void dropDawdlers();
     void work();
     void noteHangUps();
     /// Returns whether the connection goes on.
@@ -48,6 +49,7 @@ private:
     Descriptor hangUps_;
     MHD_Daemon* daemon_ = nullptr;
     std::map<MHD_Connection*, std::shared_ptr<Exchange>> exchanges_;
+    std::map<MHD_Connection*, TimePoint> askingSince_; ///< Those that have no whole request.
     QSocketNotifier callers_{QSocketNotifier::Read};
     QSocketNotifier traffic_{QSocketNotifier::Read};
     QSocketNotifier leavers_{QSocketNotifier::Read};

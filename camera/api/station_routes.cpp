@@ -55,15 +55,15 @@ Async<> serveWaits(Call& call) {
     return call.replyWith(std::move(records));
 }
 
-Async<> serveLog(Call& call) { co_await call.replyWith(co_await call.station.readLog()); }
+Async<> serveLog(Call& call) { co_await call.replyWith(co_await call.read(call.station.readLog())); }
 
 Async<> serveHealth(Call& call) {
     const TimeRange range = call.range();
-    co_await call.replyWith(co_await call.station.readHealth(range.from, range.to));
+    co_await call.replyWith(co_await call.read(call.station.readHealth(range.from, range.to)));
 }
 
 Async<> serveMetrics(Call& call) {
-    const QByteArray text = co_await call.services.metrics.text();
+    const QByteArray text = co_await call.read(call.services.metrics.text());
     co_await call.reply("text/plain; version=0.0.4; charset=utf-8", text);
 }
 

@@ -4,6 +4,7 @@
 #include "camera/base/wall_clock.h"
 
 #include <QJsonObject>
+
 #include <vector>
 
 namespace watchpost {

@@ -22,6 +22,7 @@ struct PublicForm {
     // clang-format off
     Json operator()(const event::CameraLive& e) { return line("camera.live", {{"width", e.size.width()}, {"height", e.size.height()}}); }
     Json operator()(const event::CameraLost& e) { return line("camera.lost", {{"retry_ms", inMs(e.retryIn)}}); }
+    Json operator()(const event::CameraNote&) { return line("camera.note"); }
     Json operator()(const event::CameraStopped&) { return line("camera.stopped"); }
     Json operator()(const event::CameraStats& e) {
         return line("camera.stats", {{"live", e.live}, {"motion", e.motion}, {"received", e.received},

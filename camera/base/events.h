@@ -1,14 +1,14 @@
 // What happens at a station, as types. event_json.h gives their public form.
 #pragma once
 
+#include "camera/base/coverage.h"
+#include "camera/base/motion_grid.h"
 #include "core/clock.h"
 
 #include <QObject>
 #include <QSize>
 #include <QStringList>
 
-#include "camera/base/coverage.h"
-#include "camera/base/motion_grid.h"
 #include <variant>
 
 namespace watchpost {
@@ -37,6 +37,8 @@ struct ConnectionClosed { std::uint64_t cancellation; Duration took; };
 struct StallEnded { CameraRef camera; Duration length; };
 /// The span's times are not used. `caughtUp` says that the outage which ends here lost no video.
 struct ConditionChanged { CameraRef camera; CoverageSpan condition; TimePoint since; std::uint64_t cancellation = 0; bool caughtUp = false; };
+/// Something that the owner should know of a camera that is not lost.
+struct CameraNote { CameraRef camera; QString reason; };
 struct MotionStarted { CameraRef camera; };
 struct MotionEnded { CameraRef camera; };
 struct ObjectStarted { CameraRef camera; QString label; double score = 0; };
@@ -81,7 +83,7 @@ using Event = std::variant<
     event::RetentionPaused, event::RetentionResumed, event::ClockStepped, event::ConfigReloaded, event::ConfigRejected,
     event::ShutdownDone, event::StallEnded, event::ConditionChanged, event::AlertSent, event::AlertFailed,
     event::StationInterrupted, event::ObjectStarted, event::ObjectEnded, event::DetectionFailed, event::MotionSpread,
-    event::ApiListening, event::ApiFailed>;
+    event::ApiListening, event::ApiFailed, event::CameraNote>;
 
 /// Use it from the runtime's thread.
 class EventBus final : public QObject {

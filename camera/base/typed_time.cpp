@@ -4,6 +4,7 @@
 
 #include <QDateTime>
 #include <QRegularExpression>
+
 #include <set>
 
 namespace watchpost {

@@ -4,6 +4,7 @@
 #include "core/clock.h"
 
 #include <QString>
+
 #include <limits>
 
 namespace watchpost {

@@ -2,8 +2,10 @@
 #pragma once
 
 #include "camera/base/coverage.h"
+#include "camera/base/ptz.h"
 #include "camera/media/screen.h"
 #include "camera/settings/settings.h"
+#include "core/async.h"
 
 #include <QObject>
 
@@ -36,6 +38,8 @@ struct CameraActivity {
     bool recording = false;
     QString recordingProblem; ///< Why it is not recorded as it should be.
     bool hasSound = false;
+    bool soundRefused = false; ///< The camera offers sound, and then does not give it.
+    Duration unchangedFor{};   ///< Zero unless it has long been sending the very same picture.
 };
 
 class Camera : public QObject {
@@ -56,6 +60,13 @@ public:
     virtual void setEnlarged(bool enlarged) = 0;
     /// Its sound goes there, if it has any. Null for nobody.
     virtual void setListener(std::shared_ptr<SoundQueue> listener) = 0;
+
+    [[nodiscard]] bool canBeSteered() const { return !settings().onvifUrl.isEmpty(); }
+    /// Turns the camera until it is cancelled, fails, meets the move deadline, or gives way to a newer command, when it
+    /// returns. However it ends, the camera is told to stop. The caller keeps the camera alive, as for the next two.
+    virtual Async<> move(PtzVelocity velocity) = 0;
+    virtual Async<std::vector<PtzPreset>> presets() = 0;
+    virtual Async<> goToPreset(QString token) = 0;
 
 signals:
     void statusChanged();

@@ -41,6 +41,8 @@ struct OnvifChannel {
     QSize mainSize;
     QString subUrl; ///< Empty if it has only one stream.
     QSize subSize;
+    QString ptzUrl; ///< These two are empty unless it can be steered.
+    QString ptzProfile;
 };
 
 } // namespace watchpost

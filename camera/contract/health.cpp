@@ -3,6 +3,7 @@
 #include "camera/base/fault.h"
 
 #include <QCoreApplication>
+
 #include <map>
 
 namespace watchpost {

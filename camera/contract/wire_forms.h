@@ -59,15 +59,16 @@ WATCHPOST_WORDS(Outcome, pending, timed_out, cancelled, passed_up, swallowed, fa
 WATCHPOST_WORDS(Recording, motion, always, off, objects);
 WATCHPOST_WORDS(Rights, read, change, own);
 WATCHPOST_WORDS(StreamKind, sub, main);
-WATCHPOST_WORDS(Transport, tcp, udp);
+WATCHPOST_WORDS(Transport, auto, tcp, udp);
 WATCHPOST_WORDS(Trouble, none, other, stall, no_answer, refusal, login, disconnect, bad_video, main_stream, disk, starting,
                 shutdown, unclean_stop, sleep, unexplained);
 WATCHPOST_WORDS(WorkerKind, other, station, camera, snapshot, uplink, scene, shutdown, alert, api, remote);
 
 WATCHPOST_FIELDS(Access, username, password, password_env, password_keyring, certificate_pin);
+WATCHPOST_FIELDS(Orientation, aspect, rotation);
 WATCHPOST_FIELDS(MotionSettings, sensitivity, zones, masks);
 WATCHPOST_FIELDS(CameraSettings, name, url, sub_url, access, transport, record, snapshot_every_ms, poll_ms, paused, motion,
-                 timeouts, origin, id, objects, keep_days, schedule);
+                 timeouts, origin, id, objects, keep_days, schedule, orientation, onvif_url, onvif_profile);
 WATCHPOST_FIELDS(UplinkSettings, name, url, access, bearer, region, tls, origin);
 WATCHPOST_FIELDS(AlertSettings, name, url, access, bearer, format, on, after_ms, cameras, from, to);
 WATCHPOST_FIELDS(HeartbeatSettings, url, every_ms);
@@ -75,7 +76,9 @@ WATCHPOST_FIELDS(StorageSettings, pre_roll_ms, post_roll_ms, clip_length_ms, kee
 WATCHPOST_FIELDS(RemoteSettings, url, access);
 
 WATCHPOST_FIELDS(FeedStatus, state, reason, next_try, lost_at, cancellation, live_since, trouble, last_frame);
-WATCHPOST_FIELDS(CameraActivity, frames_per_second, shedding, recording, recording_problem, has_sound);
+WATCHPOST_FIELDS(CameraActivity, frames_per_second, shedding, recording, recording_problem, has_sound, sound_refused, unchanged_ms);
+WATCHPOST_FIELDS(PtzVelocity, pan, tilt, zoom);
+WATCHPOST_FIELDS(PtzPreset, token, name);
 WATCHPOST_FIELDS(Detection, label, score, box);
 WATCHPOST_FIELDS(CameraState, id, streams, stale_after_ms, activity, motion_boxes, objects);
 WATCHPOST_FIELDS(UplinkStatus, name, waiting, parked, sent, problem);
@@ -111,7 +114,7 @@ WATCHPOST_FIELDS(Exported, path, note, remarks);
 WATCHPOST_FIELDS(Probe, preview, size, failed_step, reason, untrusted_pin);
 WATCHPOST_FIELDS(FoundDevice, name, service_url);
 WATCHPOST_FIELDS(FoundStation, name, url);
-WATCHPOST_FIELDS(OnvifChannel, main_url, main_size, sub_url, sub_size);
+WATCHPOST_FIELDS(OnvifChannel, main_url, main_size, sub_url, sub_size, ptz_url, ptz_profile);
 
 WATCHPOST_FIELDS(CameraRef, id, name);
 WATCHPOST_FIELDS(event::CameraLive, camera, size);

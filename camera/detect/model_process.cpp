@@ -6,6 +6,7 @@
 
 #include <QFile>
 #include <QTransform>
+
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>

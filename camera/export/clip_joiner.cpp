@@ -146,6 +146,8 @@ bool ClipJoiner::takeFormat(const Track& video, const LedgerReader::ClipPart& cl
                        .arg(before.height())
                        .arg(size.width())
                        .arg(size.height());
+    if (video.orientation.rotation != format_->orientation.rotation)
+        changes << period + " was recorded with another rotation, and is shown with that of the rest";
     formatChanged_ |= headerOf(video) != headerOf(*format_);
     parameterSets_ = formatChanged_ ? parameterSetsOf(video) : QByteArray();
     takesSound_ = video.sound && file.hasSound() && sameSound(*video.sound, *format_->sound);

@@ -1,9 +1,11 @@
 #include "camera/export/export_file.h"
 
 #include "camera/base/fault.h"
+#include "camera/media/upright.h"
 #include "camera/net/http.h"
 
 #include <QFile>
+
 #include <fcntl.h>
 #include <openssl/evp.h>
 #include <unistd.h>
@@ -96,6 +98,7 @@ void ExportFile::addStream(const Track& track) {
         track.codec->codec_id == AV_CODEC_ID_HEVC && std::string_view(output_->oformat->name) != "matroska";
     stream->codecpar->codec_tag = forApple ? MKTAG('h', 'v', 'c', '1') : 0;
     stream->sample_aspect_ratio = track.codec->sample_aspect_ratio;
+    writeOrientation(*stream, track.orientation);
     stream->time_base = {1, track.video ? 90000 : std::max(track.codec->sample_rate, 1)};
 }
 

@@ -42,6 +42,8 @@ void captureAvLog() {
 
 QString lastAvComplaint() { return redact(QString::fromUtf8(lastComplaint.data()).trimmed()); }
 
+void forgetAvComplaint() { lastComplaint.front() = 0; }
+
 AvPtr<AVFormatContext> openClip(const QString& path) {
     captureAvLog();
     AVDictionary* options = nullptr;

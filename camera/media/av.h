@@ -34,6 +34,7 @@ using FramePtr = std::shared_ptr<const AVFrame>;
 void captureAvLog();
 /// The last error that FFmpeg logged on this thread, redacted.
 [[nodiscard]] QString lastAvComplaint();
+void forgetAvComplaint();
 
 /// Opens a local video file, and nothing that it may point to. Throws a `Fault`.
 [[nodiscard]] AvPtr<AVFormatContext> openVideoFile(const QString& path);

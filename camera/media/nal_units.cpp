@@ -4,6 +4,7 @@ extern "C" {
 #include <libavcodec/avcodec.h>
 }
 
+#include <bit>
 #include <cstring>
 
 namespace watchpost {
@@ -37,6 +38,23 @@ std::vector<NalUnit> nalUnitsOf(const Packet& packet) {
         units.push_back({kindOf(codec.codec_id, *start), {start, code}});
     }
     return units;
+}
+
+bool beginsRollingRefresh(const Packet& keyframe) {
+    if (keyframe.track->codec->codec_id != AV_CODEC_ID_H264)
+        return false;
+    for (const NalUnit& unit : nalUnitsOf(keyframe)) {
+        if (unit.kind != NalUnit::Kind::Picture || unit.bytes.size() < 2)
+            continue;
+        // A slice header begins with two Exp-Golomb codes. The first slice's is one bit, and the second is its type.
+        const auto rest = static_cast<uchar>(static_cast<uchar>(unit.bytes[1]) << 1U);
+        const int zeros = std::countl_zero(rest);
+        if ((unit.bytes[1] & 0x80) == 0 || zeros > 3)
+            return false;
+        const int type = ((rest >> (7 - (2 * zeros))) - 1) % 5;
+        return type == 0 || type == 1; // P or B
+    }
+    return false;
 }
 
 } // namespace watchpost

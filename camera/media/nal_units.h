@@ -16,4 +16,7 @@ struct NalUnit {
 /// None for another codec, or for the length-prefixed form that files have. They point into the packet.
 [[nodiscard]] std::vector<NalUnit> nalUnitsOf(const Packet& packet);
 
+/// Whether an H.264 packet that is marked as a keyframe only begins a gradual refresh.
+[[nodiscard]] bool beginsRollingRefresh(const Packet& keyframe);
+
 } // namespace watchpost

@@ -1,5 +1,7 @@
 #include "camera/media/packet.h"
 
+#include "camera/media/upright.h"
+
 extern "C" {
 #include <libavformat/avformat.h>
 }
@@ -15,6 +17,7 @@ std::shared_ptr<Track> Track::of(const AVStream& stream) {
         track->codec->sample_aspect_ratio = stream.sample_aspect_ratio;
     track->secondsPerTick = av_q2d(stream.time_base);
     track->video = stream.codecpar->codec_type == AVMEDIA_TYPE_VIDEO;
+    track->orientation = orientationOf(stream);
     return track;
 }
 
@@ -25,6 +28,14 @@ std::shared_ptr<const Track> Track::of(Picture kind) {
         throw std::bad_alloc();
     track->codec->codec_type = AVMEDIA_TYPE_VIDEO;
     track->codec->codec_id = kind == Picture::Jpeg ? AV_CODEC_ID_MJPEG : AV_CODEC_ID_PNG;
+    return track;
+}
+
+std::shared_ptr<Track> Track::copy() const {
+    auto track = std::make_shared<Track>(AvPtr<AVCodecParameters>(avcodec_parameters_alloc()), secondsPerTick, video,
+                                         sound, orientation);
+    if (!track->codec || avcodec_parameters_copy(track->codec.get(), codec.get()) < 0)
+        throw std::bad_alloc();
     return track;
 }
 

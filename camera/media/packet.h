@@ -1,6 +1,7 @@
 // Compressed media as it came from a camera. Copies share the bytes, and any thread may read them.
 #pragma once
 
+#include "camera/base/orientation.h"
 #include "camera/media/av.h"
 #include "core/clock.h"
 
@@ -22,11 +23,13 @@ struct Track {
 
     static std::shared_ptr<Track> of(const AVStream& stream);
     static std::shared_ptr<const Track> of(Picture kind);
+    [[nodiscard]] std::shared_ptr<Track> copy() const;
 
     AvPtr<AVCodecParameters> codec;
     double secondsPerTick = 0;
     bool video = true;
     std::shared_ptr<const Track> sound; ///< That goes with this video.
+    Orientation orientation;
 };
 
 struct Packet {
@@ -48,6 +51,8 @@ struct Packet {
     TimePoint arrival;
     Duration delay{};
     bool followsSkip = false; ///< Those before it were kept from the decoder.
+    /// Its stream has no whole keyframes. Each only begins a refresh that takes many frames, so none can be left out.
+    bool rollingRefresh = false;
 };
 
 /// Called on the reader's thread.
@@ -56,6 +61,7 @@ public:
     virtual ~PacketSink() = default;
     /// The camera has answered and let us in.
     virtual void connected() = 0;
+    virtual void soundRefused() {}
     virtual void take(const Packet& packet) = 0;
 };
 

@@ -16,8 +16,6 @@ namespace {
 enum class RecordKind : quint8 { Tracks, Video, Sound };
 
 constexpr qsizetype lengthBytes = sizeof(quint32);
-/// Two machines' clocks drift apart by less than one part in this many.
-constexpr int slowestDrift = 2000;
 
 template <class... Values>
 QByteArray recordOf(RecordKind kind, const Values&... values) {
@@ -40,7 +38,8 @@ QByteArray describeTrack(const Track* track) {
     const AVCodecParameters& codec = *track->codec;
     return recordOf(RecordKind::Tracks, QByteArray(avcodec_get_name(codec.codec_id)), track->secondsPerTick,
                     borrowed(codec.extradata, codec.extradata_size), codec.sample_aspect_ratio.num,
-                    codec.sample_aspect_ratio.den, codec.sample_rate, codec.ch_layout.nb_channels)
+                    codec.sample_aspect_ratio.den, codec.sample_rate, codec.ch_layout.nb_channels,
+                    track->orientation.aspect, static_cast<quint8>(track->orientation.rotation / 90))
         .sliced(lengthBytes + 1);
 }
 
@@ -53,8 +52,10 @@ std::shared_ptr<Track> describedTrack(const QByteArray& description, AVMediaType
     QByteArray name;
     QByteArray header;
     int channels = 0;
+    quint8 quarterTurns = 0;
     in >> name >> track->secondsPerTick >> header >> codec.sample_aspect_ratio.num >> codec.sample_aspect_ratio.den >>
-        codec.sample_rate >> channels;
+        codec.sample_rate >> channels >> track->orientation.aspect >> quarterTurns;
+    track->orientation.rotation = quarterTurns % 4 * 90;
     const AVCodecDescriptor* known = avcodec_descriptor_get_by_name(name.constData());
     if (!known || known->type != type || !avcodec_find_decoder(known->id))
         return nullptr;
@@ -79,16 +80,16 @@ TimePoint fromMicroseconds(qint64 count) {
 
 } // namespace
 
-QByteArray PacketEncoder::encode(const Packet& packet, TimePoint now) {
+QByteArray PacketEncoder::encode(const Packet& packet) {
     QByteArray bytes;
     if (packet.track->video && std::exchange(video_, packet.track) != packet.track)
         bytes = recordOf(RecordKind::Tracks, describeTrack(video_.get()), describeTrack(video_->sound.get()));
-    return bytes + recordOf(packet.track->video ? RecordKind::Video : RecordKind::Sound, inMicroseconds(now),
+    return bytes + recordOf(packet.track->video ? RecordKind::Video : RecordKind::Sound,
                             inMicroseconds(packet.captured()), qint64{packet.data->pts}, packet.keyframe(),
                             borrowed(packet.data->data, packet.data->size));
 }
 
-std::vector<Packet> PacketDecoder::decode(QByteArrayView bytes, TimePoint arrival) {
+std::vector<Packet> PacketDecoder::decode(QByteArrayView bytes, TimePoint arrival, Duration shift) {
     pending_.append(bytes);
     std::vector<Packet> packets;
     while (pending_.size() >= lengthBytes) {
@@ -98,14 +99,14 @@ std::vector<Packet> PacketDecoder::decode(QByteArrayView bytes, TimePoint arriva
         if (pending_.size() < lengthBytes + length)
             break;
         if (const auto packet =
-                readRecord(QByteArray::fromRawData(pending_.constData() + lengthBytes, length), arrival))
+                readRecord(QByteArray::fromRawData(pending_.constData() + lengthBytes, length), arrival, shift))
             packets.push_back(*packet);
         pending_.remove(0, lengthBytes + length);
     }
     return packets;
 }
 
-std::optional<Packet> PacketDecoder::readRecord(const QByteArray& record, TimePoint arrival) {
+std::optional<Packet> PacketDecoder::readRecord(const QByteArray& record, TimePoint arrival, Duration shift) {
     QDataStream in(record);
     in.setVersion(QDataStream::Qt_6_0);
     RecordKind kind{};
@@ -121,17 +122,15 @@ std::optional<Packet> PacketDecoder::readRecord(const QByteArray& record, TimePo
         video_ = video;
         return std::nullopt;
     }
-    qint64 sent = 0;
+
     qint64 captured = 0;
     qint64 stamp = 0;
     bool keyframe = false;
-    in >> sent >> captured >> stamp >> keyframe >> bytes;
+    in >> captured >> stamp >> keyframe >> bytes;
     const auto track = video_ && kind == RecordKind::Sound ? video_->sound : video_;
     if (!track || bytes.isEmpty() || kind > RecordKind::Sound)
         return std::nullopt;
 
-    const Duration seen = arrival - fromMicroseconds(sent);
-    shift_ = std::min(seen, shift_.value_or(seen) + ((arrival - std::exchange(lastArrival_, arrival)) / slowestDrift));
     AvPtr<AVPacket> data(av_packet_alloc());
     if (!data || av_new_packet(data.get(), static_cast<int>(bytes.size())) < 0)
         throw std::bad_alloc();
@@ -139,7 +138,7 @@ std::optional<Packet> PacketDecoder::readRecord(const QByteArray& record, TimePo
     data->pts = stamp;
     data->flags = keyframe ? AV_PKT_FLAG_KEY : 0;
     return Packet{track, std::move(data), arrival,
-                  std::max<Duration>(arrival - fromMicroseconds(captured) - *shift_, 0s)};
+                  std::max<Duration>(arrival - fromMicroseconds(captured) - shift, 0s)};
 }
 
 } // namespace watchpost

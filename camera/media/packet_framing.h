@@ -8,7 +8,7 @@ namespace watchpost {
 
 class PacketEncoder {
 public:
-    [[nodiscard]] QByteArray encode(const Packet& packet, TimePoint now);
+    [[nodiscard]] QByteArray encode(const Packet& packet);
 
 private:
     std::shared_ptr<const Track> video_;
@@ -16,17 +16,15 @@ private:
 
 class PacketDecoder {
 public:
-    /// The packets that these bytes complete, with the delay of the network added to their own. Throws a `Fault`.
-    std::vector<Packet> decode(QByteArrayView bytes, TimePoint arrival);
+    /// The packets that these bytes complete, with the delay of the network added to their own. The shift takes the
+    /// sender's clock to ours. Throws a `Fault`.
+    std::vector<Packet> decode(QByteArrayView bytes, TimePoint arrival, Duration shift);
 
 private:
-    std::optional<Packet> readRecord(const QByteArray& record, TimePoint arrival);
+    std::optional<Packet> readRecord(const QByteArray& record, TimePoint arrival, Duration shift);
 
     QByteArray pending_;
     std::shared_ptr<const Track> video_;
-    /// Our clock less the sender's, as the quickest packet has shown it.
-    std::optional<Duration> shift_;
-    TimePoint lastArrival_;
 };
 
 } // namespace watchpost

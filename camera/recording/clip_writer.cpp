@@ -9,6 +9,7 @@ extern "C" {
 #include <libavformat/avformat.h>
 }
 
+#include "camera/media/upright.h"
 #include <fcntl.h>
 
 namespace watchpost {
@@ -85,6 +86,7 @@ int ClipWriter::open(const Track& video, const Track* audio, const VideoFormat& 
     AVCodecParameters& codec = addStream(*output, video);
     codec.width = format.size.width();
     codec.height = format.size.height();
+    writeOrientation(*output->streams[0], video.orientation);
     av_freep(static_cast<void*>(&codec.extradata));
     codec.extradata_size = static_cast<int>(format.parameterSets.size());
     codec.extradata = static_cast<std::uint8_t*>(av_mallocz(codec.extradata_size + AV_INPUT_BUFFER_PADDING_SIZE));

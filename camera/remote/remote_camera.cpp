@@ -3,19 +3,29 @@
 #include "camera/media/packet_framing.h"
 #include "camera/video/stream.h"
 #include "core/finally.h"
+#include "core/gather.h"
 #include "core/sleep.h"
 #include "core/task_group.h"
 
 namespace watchpost {
 namespace {
 
-void readPackets(const std::shared_ptr<ApiClient>& client, const ApiRequest& request, PacketSink& sink,
-                 const std::stop_token& stop) {
+Async<QJsonValue> keepMoving(std::function<Async<QJsonValue>()> renew, Task<QJsonValue> move) {
+    constexpr Duration renewEvery = 400ms;
+    while (!move.done()) {
+        co_await sleep(renewEvery, "the next sign of life");
+        static_cast<void>(co_await attempt(renew)); // Without it the move ends, and says why.
+    }
+    co_return {};
+}
+
+void readPackets(const std::shared_ptr<ApiClient>& client, const std::shared_ptr<std::atomic<Duration>>& clockShift,
+                 const ApiRequest& request, PacketSink& sink, const std::stop_token& stop) {
     PacketDecoder decoder;
     client->receive(
         request,
         [&](QByteArrayView bytes, qint64) {
-            for (const Packet& packet : decoder.decode(bytes, std::chrono::steady_clock::now()))
+            for (const Packet& packet : decoder.decode(bytes, std::chrono::steady_clock::now(), *clockShift))
                 sink.take(packet);
         },
         stop);
@@ -28,6 +38,12 @@ RemoteCamera::RemoteCamera(CameraSettings settings, Services services)
       outlets_{std::make_shared<Outlet>(services_.decodeSlots), std::make_shared<Outlet>(services_.decodeSlots)} {}
 
 void RemoteCamera::takeState(wire::CameraState state) {
+    for (std::size_t index = 0; index < state.streams.size(); ++index) {
+        if (state.streams[index].live())
+            state.streams[index].reason = streamProblems_[index];
+        else
+            streamProblems_[index].clear();
+    }
     const bool same = std::ranges::equal(state.streams, state_.streams, [](const FeedStatus& a, const FeedStatus& b) {
         return a.state == b.state && a.reason == b.reason;
     });
@@ -73,22 +89,49 @@ void RemoteCamera::startStreams(TaskGroup& group, Budgets& budgets) {
 
 /// A picture that stops coming turns its tile stale by its age alone. This deadline only decides when to ask again.
 Async<> RemoteCamera::watch(std::shared_ptr<RemoteCamera> /*self*/, StreamKind kind, Budgets& budgets) {
+    QString& problem = streamProblems_[indexOf(kind)];
     const Result<> ending = co_await attempt([&]() -> Async<> {
         const ApiRequest request{
             ApiRequest::Method::Get, cameraRoute(settings_.id(), "packets"), {{"stream", wire::encode(kind)}}};
-        Stream stream(std::bind_front(&readPackets, services_.client, request), outlets_[indexOf(kind)]);
+        Stream stream(std::bind_front(&readPackets, services_.client, services_.clockShift, request),
+                      outlets_[indexOf(kind)]);
         co_await finally(
             [&]() -> Async<> {
                 const Budget& patience = budgets[Limit::RemoteVideo];
                 while (wants(kind)) {
                     co_await timeout(patience.name(), patience.limit() + staleAfter(kind), stream.nextVideo());
+                    problem.clear();
                     emit frameArrived(kind);
                 }
             },
             stream.close(budgets[Limit::Cleanup]));
     });
-    if (!ending.ok())
-        co_await sleep(500ms, "the next try");
+    if (ending.ok())
+        co_return;
+    const bool again =
+        !std::exchange(problem, "its video does not reach this computer: " + explain(ending.error())).isEmpty();
+    co_await sleep(again ? 3s : 500ms, "the next try");
+}
+
+/// Cancelling hangs up on the station, which then stops the camera.
+Async<> RemoteCamera::move(PtzVelocity velocity) {
+    const ApiRequest start{
+        ApiRequest::Method::Post, cameraRoute(settings_.id(), "move"), {{"velocity", wire::encode(velocity)}}};
+    const ApiRequest renewal{ApiRequest::Method::Post, cameraRoute(settings_.id(), "keep-moving")};
+    const Task<QJsonValue> moving = spawn("move", services_.request(start, Limit::Move));
+    co_await gather(
+        std::vector{moving, spawn("signs of life",
+                                  keepMoving(std::bind_front(services_.request, renewal, Limit::Remote), moving))});
+}
+
+Async<std::vector<PtzPreset>> RemoteCamera::presets() {
+    co_return wire::Decoder().as<std::vector<PtzPreset>>(
+        co_await services_.request({ApiRequest::Method::Get, cameraRoute(settings_.id(), "presets")}, Limit::Request));
+}
+
+Async<> RemoteCamera::goToPreset(QString token) {
+    co_await services_.request({ApiRequest::Method::Post, cameraRoute(settings_.id(), "preset"), {{"token", token}}},
+                               Limit::Request);
 }
 
 } // namespace watchpost

@@ -19,6 +19,10 @@ public:
         std::shared_ptr<ApiClient> client;
         std::shared_ptr<DecodeSlots> decodeSlots;
         std::shared_ptr<Condition> viewsChanged;
+        /// From the station's clock to ours. A large picture on a thin link would hide its own delay, so this is learnt
+        /// elsewhere.
+        std::shared_ptr<std::atomic<Duration>> clockShift;
+        std::function<Async<QJsonValue>(ApiRequest, Limit)> request;
     };
 
     RemoteCamera(CameraSettings settings, Services services);
@@ -39,6 +43,9 @@ public:
     [[nodiscard]] std::vector<Detection> objects() const override { return state_.objects; }
     void setEnlarged(bool enlarged) override;
     void setListener(std::shared_ptr<SoundQueue> listener) override;
+    Async<> move(PtzVelocity velocity) override;
+    Async<std::vector<PtzPreset>> presets() override;
+    Async<> goToPreset(QString token) override;
 
 private:
     static std::size_t indexOf(StreamKind stream) { return static_cast<std::size_t>(stream); }
@@ -51,6 +58,7 @@ private:
     wire::CameraState state_;
     std::array<std::shared_ptr<Outlet>, 2> outlets_;
     std::array<Task<>, 2> streams_;
+    std::array<QString, 2> streamProblems_; ///< Why a stream that is live there does not arrive here.
     std::shared_ptr<SoundQueue> listener_;
     bool enlarged_ = false;
 };

@@ -118,10 +118,16 @@ private:
     QString id_ = QUuid::createUuid().toString(QUuid::Id128);
 };
 
+Async<QJsonValue> RemoteStation::fetchIfThere(std::weak_ptr<RemoteStation> station, ApiRequest request, Limit limit) {
+    const std::shared_ptr<RemoteStation> self = station.lock();
+    if (!self)
+        throw Fault(Fault::Step::Connection, "the station has left the window");
+    co_return co_await self->withClient(
+        [request](ApiClient& client, const std::stop_token& stop) { return client.fetch(request, stop); }, limit);
+}
+
 Async<> RemoteStation::post(QString route, QJsonObject arguments) {
-    co_await withClient([request = posting(route, arguments)](
-                            ApiClient& client, const std::stop_token& stop) { client.fetch(request, stop); },
-                        Limit::Request);
+    co_await fetchIfThere(weak_from_this(), posting(route, arguments), Limit::Request);
 }
 
 Async<std::map<qint64, LogEntry>> RemoteStation::readLog() {

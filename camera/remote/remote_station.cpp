@@ -47,10 +47,12 @@ void keepOutOfKeyring(Access& access) {
 RemoteStation::RemoteStation(std::shared_ptr<ApiClient> client, std::shared_ptr<DecodeSlots> decodeSlots,
                              Budgets* windowBudgets)
     : patience_(windowBudgets ? *windowBudgets : budgets),
-      services_{std::move(client), std::move(decodeSlots), std::make_shared<Condition>()} {}
+      services_{std::move(client), std::move(decodeSlots), std::make_shared<Condition>(),
+                std::make_shared<std::atomic<Duration>>()} {}
 
 Async<> RemoteStation::run() {
     const auto self = shared_from_this();
+    services_.request = std::bind_front(&RemoteStation::fetchIfThere, weak_from_this());
     const auto tellOfEnd = qScopeGuard([this] { loseLink("it is no longer followed", now()); });
     co_await taskGroup("station", [this](TaskGroup& group) {
         group.spawn("commands", sendCommands());
@@ -112,6 +114,7 @@ void RemoteStation::takeLine(const Line& line) {
     if (report.isObject())
         shift_.note(wire::Decoder().as<TimePoint>(report["now"]), wire::Decoder().as<WallTime>(report["wall_time"]),
                     line.arrival);
+    *services_.clockShift = shift_.steady();
     const wire::Decoder decoder(shift_.steady());
     if (line.json.contains("settings")) {
         linked_ = true;
@@ -175,8 +178,12 @@ void RemoteStation::loseLink(const QString& reason, TimePoint nextTry) {
     lanesFetched_ = {};
     for (Timeout* call : calls_)
         call->expireNow(Cause::Failure);
-    for (const auto& one : cameras_)
-        one->noteLinkLost("its station cannot be reached: " + reason, nextTry);
+    const QString why = "its station cannot be reached: " + reason;
+    for (const auto& one : cameras_) {
+        if (one->status(StreamKind::Watched).live() && nextTry > now())
+            events.publish(event::CameraLost{{one->settings().id(), one->name()}, why, nextTry - now()});
+        one->noteLinkLost(why, nextTry);
+    }
 }
 
 void RemoteStation::requireLink() const {

@@ -99,6 +99,8 @@ private:
             },
             limit);
     }
+    /// For its cameras, which may outlive it.
+    static Async<QJsonValue> fetchIfThere(std::weak_ptr<RemoteStation> station, ApiRequest request, Limit limit);
     Async<> post(QString route, QJsonObject arguments);
     void requireLink() const;
 

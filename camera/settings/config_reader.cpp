@@ -1,11 +1,10 @@
-#include "camera/settings/config_file.h"
-
 #include "camera/base/address.h"
+#include "camera/base/event_json.h"
 #include "camera/base/fault.h"
 #include "camera/base/secrets.h"
-
-#include "camera/base/event_json.h"
+#include "camera/settings/config_file.h"
 #include "camera/settings/config_section.h"
+
 #include <QDir>
 #include <QFileInfo>
 #include <QHostAddress>
@@ -129,6 +128,23 @@ std::optional<Schedule> readSchedule(ConfigSection& section) try {
     section.fail("schedule", QString("schedule: %1").arg(fault.what()));
 }
 
+Orientation readOrientation(ConfigSection& section) {
+    static const QRegularExpression form(R"(^([1-9]\d{0,3}) *[:/xX×] *([1-9]\d{0,3})$)");
+    Orientation orientation;
+    if (const QString typed = section.text("aspect").trimmed(); !typed.isEmpty()) {
+        const auto parts = form.match(typed);
+        const QSize aspect = orientation.aspect = {parts.captured(1).toInt(), parts.captured(2).toInt()};
+        if (aspect.isEmpty() || aspect.width() > 8 * aspect.height() || aspect.height() > 8 * aspect.width())
+            section.fail("aspect",
+                         R"(aspect must be two whole numbers, such as "16:9", neither more than 8 times the other)");
+    }
+    const double degrees = section.number("rotation", 0, -270, 270);
+    if (std::fmod(degrees, 90) != 0)
+        section.fail("rotation", "rotation must be 0, 90, 180 or 270 degrees, clockwise");
+    orientation.rotation = (static_cast<int>(degrees) + 360) % 360;
+    return orientation;
+}
+
 CameraSettings readCamera(ConfigSection& section, QStringList& names, QStringList& ids) {
     CameraSettings camera;
     camera.name = readName(section, "name", names);
@@ -142,7 +158,10 @@ CameraSettings readCamera(ConfigSection& section, QStringList& names, QStringLis
     camera.url = readUrl(section, "url", &Address::ofCamera);
     camera.subUrl = readUrl(section, "sub_url", &Address::ofCamera);
     camera.access = readAccess(section);
-    camera.transport = section.choice<Transport>("transport", {"tcp", "udp"});
+    camera.transport = section.choice<Transport>("transport", {"auto", "tcp", "udp"});
+    camera.orientation = readOrientation(section);
+    camera.onvifUrl = readUrl(section, "onvif_url", &Address::ofWeb);
+    camera.onvifProfile = section.text("onvif_profile").trimmed();
     camera.record = section.choice<Recording>("record", {"motion", "always", "off", "objects"});
     camera.objects = readLabels(section);
     if (section.find("keep_days"))

@@ -1,7 +1,6 @@
-#include "camera/settings/config_file.h"
-
 #include "camera/base/fault.h"
 #include "camera/base/files.h"
+#include "camera/settings/config_file.h"
 
 #include <QFile>
 #include <QTextStream>
@@ -87,7 +86,12 @@ void writeCamera(Writer& out, const CameraSettings& camera) {
     out.put("url", camera.url);
     out.put("sub_url", camera.subUrl);
     writeAccess(out, camera.access);
-    out.putIf(camera.transport == Transport::Udp, "transport", "\"udp\"");
+    out.put("transport", QStringList{"", "tcp", "udp"}.at(static_cast<int>(camera.transport)));
+    const QSize aspect = camera.orientation.aspect;
+    out.put("aspect", aspect.isValid() ? QString("%1:%2").arg(aspect.width()).arg(aspect.height()) : QString());
+    out.put("rotation", camera.orientation.rotation, 0);
+    out.put("onvif_url", camera.onvifUrl);
+    out.put("onvif_profile", camera.onvifProfile);
     out.put("record", QStringList{"", "always", "off", "objects"}.at(static_cast<int>(camera.record)));
     out.putList(camera.objects != standard.objects, "objects", camera.objects);
     out.put("keep_days", camera.keepDays.value_or(-1), -1);

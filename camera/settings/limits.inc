@@ -64,6 +64,10 @@ WATCHPOST_LIMIT(Picture, "picture_ms", "picture", 5s, Background,
                 QT_TRANSLATE_NOOP("Limits", "Making the picture that zones are drawn on"),)
 WATCHPOST_LIMIT(Onvif, "onvif_ms", "ONVIF", 20s, Background,
                 QT_TRANSLATE_NOOP("Limits", "Asking a camera for its streams"),)
+WATCHPOST_LIMIT(Move, "move_ms", "move", 30s, Background,
+    QT_TRANSLATE_NOOP("Limits", "One move of a camera, however long its key is held"),)
+WATCHPOST_LIMIT(Ptz, "ptz_ms", "PTZ", 2s, Background,
+    QT_TRANSLATE_NOOP("Limits", "One command to a camera's motors, or all that it takes to stop them"),)
 WATCHPOST_LIMIT(Keyring, "keyring_ms", "keyring", 2min, Background,
                 QT_TRANSLATE_NOOP("Limits", "The keyring, which may be asking you to unlock it"),)
 WATCHPOST_LIMIT(Passwords, "passwords_ms", "passwords", 1s, Background,

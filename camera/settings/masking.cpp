@@ -16,7 +16,7 @@ constexpr const char* hiddenMark = "(hidden)";
 template <class Entry>
 auto urlsOf(Entry& entry) {
     if constexpr (requires { entry.subUrl; })
-        return std::array{&entry.url, &entry.subUrl};
+        return std::array{&entry.url, &entry.subUrl, &entry.onvifUrl};
     else
         return std::array{&entry.url};
 }
@@ -31,7 +31,7 @@ QString maskedUrl(const QString& url, std::size_t index = 0) {
     if (url.isEmpty())
         return url;
     const Address address = Address::parse(url);
-    QString mark = index == 0 ? "/(hidden)" : "/(hidden)-sub";
+    QString mark = index == 1 ? "/(hidden)-sub" : "/(hidden)";
     if (address.host.isEmpty())
         return mark;
     return address.path.size() <= 1 && !holdsLogin(url) ? url : address.scheme + "://" + address.authority() + mark;
@@ -40,7 +40,8 @@ QString maskedUrl(const QString& url, std::size_t index = 0) {
 void requireTypedInFull(const QString& url, Rights rights) {
     if (url.contains(hiddenMark))
         refuseEdit("a part of this address is hidden; to change it, enter the whole address");
-    if (Address::parse(url).host.isEmpty() && rights != Rights::Own)
+    if (const QString scheme = Address::parse(url).scheme;
+        (scheme == "file" || scheme == "usb") && rights != Rights::Own)
         refuseEdit("a file or device can be chosen only on the station's own machine");
 }
 
@@ -71,14 +72,14 @@ Entry storedFormOf(const Entry& edited, const std::vector<Entry>& stored, const 
 void unmaskAccess(Access& access, const Access& stored, bool newAddress) {
     if (!access.passwordEnv.isEmpty() || !access.keyringId.isEmpty())
         refuseEdit("a variable or a keyring entry can be named only in the station's own file");
+    if (newAddress && (access.username == hiddenMark || access.password == hiddenMark))
+        refuseEdit("the stored login is not sent to a new address or certificate; enter it again");
     if (access.username == hiddenMark)
         access.username = stored.username;
     if (access.password != hiddenMark) {
         rememberSecret(access.password);
         return;
     }
-    if (newAddress)
-        refuseEdit("the stored password is not sent to a new address or certificate; enter it again");
     access.password = stored.password;
     access.passwordEnv = stored.passwordEnv;
     access.keyringId = stored.keyringId;
@@ -106,7 +107,7 @@ void unmaskEntry(Entry& entry, const Entry& stored, Rights rights) {
             newAddress = true;
         }
     }
-    // A sub-stream borrows the login in the main stream's address.
+    // The sub-stream and ONVIF borrow the login in the main stream's address.
     if ((newAddress && keepsLogin) || (newTrust && keepsHidden))
         refuseEdit(
             "the stored address may hold a password, which is not sent anywhere new; enter the whole address again");

@@ -3,9 +3,9 @@
 #include "camera/base/address.h"
 
 #include <QCryptographicHash>
+#include <QHostAddress>
 #include <QSysInfo>
 
-#include <QHostAddress>
 #include <algorithm>
 
 namespace watchpost {

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "camera/base/access.h"
+#include "camera/base/objects.h"
+#include "camera/base/orientation.h"
 #include "camera/settings/limits.h"
+#include "camera/settings/schedule.h"
 
 #include <QPolygonF>
-
-#include "camera/base/objects.h"
-#include "camera/settings/schedule.h"
 #include <QStringList>
+
 #include <optional>
 #include <vector>
 
@@ -16,7 +17,7 @@ namespace watchpost {
 
 /// Only what comes from the file is written back to it.
 enum class Origin : std::uint8_t { File, CommandLine, Demo };
-enum class Transport : std::uint8_t { Tcp, Udp };
+enum class Transport : std::uint8_t { Auto, Tcp, Udp };
 enum class Recording : std::uint8_t { Motion, Always, Off, Objects };
 
 struct MotionSettings {
@@ -31,7 +32,7 @@ struct CameraSettings {
     QString url;
     QString subUrl;
     Access access;
-    Transport transport = Transport::Tcp;
+    Transport transport = Transport::Auto;
     Recording record = Recording::Motion;
     Milliseconds snapshotEvery{}; ///< Zero for never.
     Milliseconds poll = 500ms;    ///< Between the pictures of a still-image camera.
@@ -43,6 +44,9 @@ struct CameraSettings {
     QStringList objects = usualLabels(); ///< The labels that count.
     std::optional<double> keepDays;      ///< In place of the station's.
     std::optional<Schedule> schedule;    ///< When it records and raises motion alerts; always, with none.
+    Orientation orientation;
+    QString onvifUrl;     ///< Of its ONVIF device, if it can be steered.
+    QString onvifProfile; ///< The token of its channel; with none, the first that can be steered.
     bool operator==(const CameraSettings&) const = default;
 
     /// Names its folder, index rows, uploads and topics.

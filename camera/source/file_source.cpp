@@ -1,7 +1,6 @@
-#include "camera/source/source.h"
-
 #include "camera/base/fault.h"
 #include "camera/media/demuxer.h"
+#include "camera/source/source.h"
 
 extern "C" {
 #include <libavformat/avformat.h>

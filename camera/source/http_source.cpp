@@ -1,8 +1,7 @@
-#include "camera/source/source.h"
-
 #include "camera/net/http.h"
 #include "camera/source/delay_meter.h"
 #include "camera/source/jpeg_splitter.h"
+#include "camera/source/source.h"
 
 namespace watchpost {
 namespace {
@@ -35,6 +34,8 @@ public:
             throw Fault(Step::Codec, "the address gives no MJPEG stream or whole picture, but " +
                                          (type().isEmpty() ? "something unnamed" : type().left(60)));
     }
+
+    [[nodiscard]] bool wasStream() const { return streaming(); }
 
 private:
     [[nodiscard]] QString type() const { return request_.headers("content-type").value(0).toLower(); }
@@ -101,11 +102,24 @@ void readHttp(const SourceRequest& request, PacketSink& sink, const std::stop_to
     const auto png = Track::of(Track::Picture::Png);
 
     DelayMeter meter;
-    TimePoint asked;
-    do {
-        asked = std::chrono::steady_clock::now();
-        Reply(http, sink, meter, jpeg, png).read(request.address, stop);
-    } while (pauseUntil(asked + request.poll, stop));
+    // Once it has given a picture, a few bad replies are left to the grab deadline.
+    constexpr int mostBadInARow = 2;
+    constexpr Milliseconds askAgainAfter = 250ms;
+    int forgivable = 0;
+    for (TimePoint due; pauseUntil(due, stop);) {
+        const TimePoint asked = std::chrono::steady_clock::now();
+        Reply reply(http, sink, meter, jpeg, png);
+        try {
+            reply.read(request.address, stop);
+            forgivable = mostBadInARow;
+            due = asked + request.poll;
+        } catch (const Fault& fault) {
+            if (forgivable-- == 0 || reply.wasStream() || fault.step() == Step::Login ||
+                fault.step() == Step::Certificate)
+                throw;
+            due = std::chrono::steady_clock::now() + std::min(request.poll, askAgainAfter);
+        }
+    }
 }
 
 } // namespace watchpost

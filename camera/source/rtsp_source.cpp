@@ -1,9 +1,10 @@
-#include "camera/source/source.h"
-
 #include "camera/media/demuxer.h"
 #include "camera/net/http.h"
-#include "camera/net/tls_tunnel.h"
+#include "camera/net/rtsp_tunnel.h"
 #include "camera/source/delay_meter.h"
+#include "camera/source/rtsp_session.h"
+#include "camera/source/source.h"
+#include "camera/source/stamp_corrector.h"
 
 #include <QUrl>
 
@@ -16,96 +17,37 @@ namespace {
 
 using Step = Fault::Step;
 
-constexpr qsizetype longestLogin = 127; // FFmpeg's buffer, which it would cut silently.
-constexpr Duration timeForTeardown = 150ms;
-
 constexpr int mostRedirects = 3;
 
-class Session {
-public:
-    explicit Session(std::stop_token stop) : stop_(std::move(stop)) {}
-    Session(const Session&) = delete;
-    Session& operator=(const Session&) = delete;
-    /// A stop request would also stop TEARDOWN, and cameras have few session slots, so closing gets a moment.
-    ~Session() {
-        closeBy_ = std::chrono::steady_clock::now() + timeForTeardown;
-        input_.reset();
-    }
-
-    int open(const QByteArray& url, Transport transport) {
-        AVFormatContext* context = avformat_alloc_context();
-        context->interrupt_callback = {[](void* self) -> int { return static_cast<Session*>(self)->givesUp(); }, this};
-        AVDictionary* options = nullptr;
-        av_dict_set(&options, "rtsp_transport", transport == Transport::Udp ? "udp" : "tcp", 0);
-        av_dict_set(&options, "protocol_whitelist", "tcp,udp,rtp", 0);
-        av_dict_set(&options, "allowed_media_types", "video+audio", 0);
-        av_dict_set(&options, "user_agent", "Watchpost", 0);
-        av_dict_set(&options, "buffer_size", "2097152", 0);
-        opening_ = context;
-        const int code = avformat_open_input(&context, url.constData(), av_find_input_format("rtsp"), &options);
-        opening_ = nullptr;
-        av_dict_free(&options);
-        input_.reset(context);
-        return code;
-    }
-    [[nodiscard]] AVFormatContext& input() const { return *input_; }
-    /// Where the camera sent us, if that is why `open` failed.
-    [[nodiscard]] const std::optional<QString>& redirect() const { return redirect_; }
-
-private:
-    /// FFmpeg follows redirects without end, and takes the login along. It puts the new URL in place of the old one
-    /// and asks here before it sends a byte, so this is where to stop it.
-    bool givesUp() {
-        if (opening_ && !firstUrl_)
-            firstUrl_ = opening_->url;
-        if (opening_ && opening_->url != firstUrl_) // By address, since a camera may redirect to the very same URL.
-            redirect_ = QString::fromUtf8(opening_->url);
-        return redirect_ || (closeBy_ ? std::chrono::steady_clock::now() > *closeBy_ : stop_.stop_requested());
-    }
-
-    std::stop_token stop_;
-    std::optional<TimePoint> closeBy_;
-    const AVFormatContext* opening_ = nullptr;
-    const char* firstUrl_ = nullptr;
-    std::optional<QString> redirect_;
-    AvPtr<AVFormatContext> input_;
-};
-
-QByteArray urlWithLogin(const Address& address) {
-    if (address.username.isEmpty())
-        return address.url().toUtf8();
-    const QByteArray harmless = "!$&'()*,;=\"<>\\^`{|}";
-    const QByteArray login = QUrl::toPercentEncoding(address.username, harmless) + ':' +
-                             QUrl::toPercentEncoding(address.password, harmless + ':');
-    if (login.size() > longestLogin)
-        throw Fault(Step::Login, QString("the login is too long for RTSP (%1 bytes once encoded)").arg(longestLogin));
-    return "rtsp://" + login + '@' + (address.authority() + address.path).toUtf8();
-}
-
 /// FFmpeg does not say what a 401 asked for, so ask again without a login, which counts against no account.
-QStringList challengesOf(Address address, const std::stop_token& stop) {
+QStringList challengesOf(Address address, const QString& certificatePin, const std::stop_token& stop) try {
+    std::optional<RtspTunnel> tunnel;
+    if (address.scheme == "rtsps")
+        address = tunnel.emplace(address, certificatePin, RtspTunnel::Login::ByCaller, stop).entrance();
     address.username.clear();
     HttpRequest request(address, {});
     request.aimAtCamera();
     request.set(CURLOPT_RTSP_REQUEST, long{CURL_RTSPREQ_DESCRIBE});
     request.set(CURLOPT_RTSP_STREAM_URI, address.url().toUtf8().constData());
     request.set(CURLOPT_TIMEOUT_MS, 1000L);
-    try {
-        request.perform(stop);
-    } catch (const Fault&) {
-        return {};
-    }
+    request.perform(stop);
     return request.headers("www-authenticate");
+} catch (const Fault&) {
+    return {};
 }
 
-[[noreturn]] void failToOpen(int code, const Address& shown, const Address& dialled, const std::stop_token& stop) {
-    const QString complaint = lastAvComplaint();
+bool isHangUp(int code, const QString& complaint) {
+    // FFmpeg takes a reply that never came for one with no status.
+    return code == AVERROR_EOF || code == AVERROR(ECONNRESET) || code == AVERROR(EPIPE) ||
+           (code == AVERROR_INVALIDDATA && complaint.isEmpty());
+}
+
+[[noreturn]] void failToOpen(int code, const QString& complaint, const Address& shown) {
+    if (isHangUp(code, complaint))
+        throw Fault(Step::Connection,
+                    shown.host +
+                        " hung up, or did not answer in RTSP; check the port, and whether it takes another viewer");
     switch (code) {
-    case AVERROR_HTTP_UNAUTHORIZED: {
-        // FFmpeg answers only the last challenge.
-        const QStringList challenges = challengesOf(dialled, stop).filter("Digest", Qt::CaseInsensitive);
-        throw loginFault(shown, challenges.isEmpty() ? challenges : challenges.last(1), {"MD5"});
-    }
     case AVERROR_HTTP_FORBIDDEN:
         throw Fault(Step::Login, "the login was rejected: this user may not watch the stream");
     case AVERROR_HTTP_NOT_FOUND:
@@ -115,10 +57,6 @@ QStringList challengesOf(Address address, const std::stop_token& stop) {
     case AVERROR(ENETUNREACH):
     case AVERROR(ETIMEDOUT):
         throwCannotConnect(shown, AVUNERROR(code));
-    case AVERROR_EOF:
-    case AVERROR(ECONNRESET):
-    case AVERROR(EPIPE):
-        throw Fault(Step::Connection, shown.host + " closed the connection");
     default:
         if (complaint.startsWith("Failed to resolve"))
             throw Unreachable(Step::Name, complaint.contains(shown.host)
@@ -144,15 +82,40 @@ Address redirected(const Address& named, const Address& from, const QString& loc
     return to;
 }
 
+/// The time of one track's packets.
+class TrackClock {
+public:
+    void date(Packet& packet) {
+        if (const std::optional<double> stamp = packet.stamp()) {
+            if (const double corrected = corrector_.correct(*stamp, packet.arrival); corrected != *stamp) {
+                AvPtr<AVPacket> data(av_packet_clone(packet.data.get()));
+                data->pts = std::llround(corrected / packet.track->secondsPerTick);
+                packet.data = std::move(data);
+            }
+        }
+        packet.delay = meter_.measure(packet.stamp(), packet.arrival);
+        if (packet.delay > 0s)
+            corrector_.noteDelay();
+    }
+
+private:
+    StampCorrector corrector_;
+    DelayMeter meter_;
+};
+
 void deliver(AVFormatContext& input, const Address& address, PacketSink& sink, const std::stop_token& stop) {
+    if ((input.ctx_flags & AVFMTCTX_NOHEADER) != 0) { // MPEG-TS names its tracks only in the stream.
+        sink.connected();
+        avformat_find_stream_info(&input, nullptr);
+    }
     Demuxer demuxer(input);
     sink.connected();
-    DelayMeter video;
-    DelayMeter audio;
+    TrackClock video;
+    TrackClock audio;
     while (auto packet = demuxer.next()) {
         if (stop.stop_requested())
             return;
-        packet->delay = (packet->track->video ? video : audio).measure(packet->stamp(), packet->arrival);
+        (packet->track->video ? video : audio).date(*packet);
         sink.take(*packet);
     }
     if (demuxer.lastCode() == AVERROR_EOF || demuxer.lastCode() == AVERROR(ECONNRESET))
@@ -160,31 +123,115 @@ void deliver(AVFormatContext& input, const Address& address, PacketSink& sink, c
     throw Fault(Step::Stream, "the stream broke: " + avErrorText(demuxer.lastCode()));
 }
 
+/// What to try next, after each way in which a camera may turn a session down.
+class Dialler {
+public:
+    Dialler(const SourceRequest& request, const std::stop_token& stop)
+        : request_(request), stop_(stop), address_(request.address), way_{.udp = request.transport == Transport::Udp} {}
+
+    /// Returns false if there is another way to try.
+    bool read(PacketSink& sink) {
+        std::optional<RtspTunnel> tunnel;
+        if (isTunnelled())
+            tunnel.emplace(address_, request_.certificatePin, login_, stop_);
+        RtspSession session(stop_);
+        forgetAvComplaint();
+        const int code = session.open(tunnel ? tunnel->entrance() : address_, {way_.udp && !tunnel, way_.sound});
+        if (code >= 0 && !way_.sound)
+            sink.soundRefused();
+        if (code >= 0 && !stop_.stop_requested())
+            deliver(session.input(), address_, sink, stop_);
+        if (stop_.stop_requested())
+            return true;
+
+        tunnel.reset();
+        const QString complaint = lastAvComplaint();
+        if (session.redirect())
+            follow(*session.redirect());
+        else if (code == AVERROR_HTTP_UNAUTHORIZED || (isHangUp(code, complaint) && !session.described()))
+            changeLogin(code, complaint);
+        else if (session.described())
+            changeWay(code, complaint, session.offersSound());
+        else
+            failToOpen(code, complaint, address_);
+        return false;
+    }
+
+private:
+    [[nodiscard]] bool isTunnelled() const {
+        return address_.scheme == "rtsps" || login_ == RtspTunnel::Login::ByTunnel;
+    }
+
+    void follow(const QString& location) {
+        if (++redirects_ > mostRedirects)
+            throw Fault(Step::Path, QString("the camera redirects more than %1 times").arg(mostRedirects));
+        address_ = redirected(request_.address, address_, location);
+    }
+
+    /// The tunnel logs in only where FFmpeg cannot have sent the password, so a wrong one still counts once.
+    void changeLogin(int code, const QString& complaint) {
+        const bool rejected = code == AVERROR_HTTP_UNAUTHORIZED;
+        if (rejected && address_.username.isEmpty() && !request_.address.username.isEmpty())
+            throw Fault(Step::Login, "the camera redirects to " + address_.url() +
+                                         " which asks for a login; if you trust it, enter that address instead");
+        const bool mayChange = !address_.username.isEmpty() && login_ == RtspTunnel::Login::ByCaller;
+        const QStringList challenges =
+            rejected || mayChange ? challengesOf(address_, request_.certificatePin, stop_) : QStringList();
+        // FFmpeg answers only the last Digest challenge, and only with MD5.
+        const QStringList digests = challenges.filter("Digest", Qt::CaseInsensitive);
+        const bool beyondFfmpeg =
+            !digests.isEmpty() && digests.last().contains(QRegularExpression(
+                                      R"(algorithm\s*=\s*"?+(?!MD5))", QRegularExpression::CaseInsensitiveOption));
+        if (mayChange && (rejected ? beyondFfmpeg : !challenges.isEmpty()))
+            login_ = RtspTunnel::Login::ByTunnel;
+        else if (rejected)
+            throw loginFault(address_, digests, RtspLogin::algorithms);
+        else
+            failToOpen(code, complaint, address_);
+    }
+
+    /// First without its sound, and then over UDP. A camera that is only busy would lose its sound for nothing.
+    void changeWay(int code, const QString& complaint, bool offersSound) {
+        static const QRegularExpression busy(R"(failed: (453|503)\b)");
+        const bool refusesTransport = code == AVERROR(EPROTONOSUPPORT) || complaint.contains("Nonmatching transport");
+        const bool mayUseUdp = request_.transport == Transport::Auto && !isTunnelled() && !way_.udp;
+        if (complaint.contains(busy) || (isHangUp(code, complaint) && !offersSound))
+            failToOpen(code, complaint, address_);
+        if (!firstRefusal_)
+            firstRefusal_ = {code, complaint};
+        if (offersSound && way_.sound)
+            way_.sound = false;
+        else if (mayUseUdp)
+            way_ = {.udp = true};
+        else if (refusesTransport)
+            throw Fault(Step::Connection, transportRefusal());
+        else
+            failToOpen(firstRefusal_->first, firstRefusal_->second, address_);
+    }
+
+    [[nodiscard]] QString transportRefusal() const {
+        if (isTunnelled())
+            return "the camera does not send over TCP, which its encryption or its login needs";
+        if (request_.transport == Transport::Auto)
+            return "the camera sends over neither TCP nor UDP";
+        return QString("the camera does not send over %1, which its transport is set to; set it to auto")
+            .arg(way_.udp ? "UDP" : "TCP");
+    }
+
+    const SourceRequest& request_;
+    const std::stop_token& stop_;
+    Address address_;
+    RtspSession::Way way_;
+    RtspTunnel::Login login_ = RtspTunnel::Login::ByCaller;
+    int redirects_ = 0;
+    std::optional<std::pair<int, QString>> firstRefusal_;
+};
+
 } // namespace
 
 void readRtsp(const SourceRequest& request, PacketSink& sink, const std::stop_token& stop) {
-    Address address = request.address;
-    for (int redirects = 0; redirects <= mostRedirects; ++redirects) {
-        std::optional<TlsTunnel> tunnel;
-        const Address dialled =
-            address.scheme == "rtsps" ? tunnel.emplace(address, request.certificatePin, stop).entrance() : address;
-        Session session(stop);
-        const int code = session.open(urlWithLogin(dialled), tunnel ? Transport::Tcp : request.transport);
-        if (stop.stop_requested())
-            return;
-        if (code >= 0) {
-            deliver(session.input(), address, sink, stop);
-            return;
-        }
-        if (session.redirect())
-            address = redirected(request.address, address, *session.redirect());
-        else if (code == AVERROR_HTTP_UNAUTHORIZED && address.username.isEmpty() && !request.address.username.isEmpty())
-            throw Fault(Step::Login, "the camera redirects to " + address.url() +
-                                         " which asks for a login; if you trust it, enter that address instead");
-        else
-            failToOpen(code, address, dialled, stop);
+    for (Dialler dialler(request, stop); !dialler.read(sink);) {
     }
-    throw Fault(Step::Path, QString("the camera redirects more than %1 times").arg(mostRedirects));
 }
 
 } // namespace watchpost

@@ -7,21 +7,57 @@
 
 namespace watchpost {
 
-SourceRequest SourceRequest::of(const CameraSettings& camera, const QString& url) {
+namespace {
+
+/// Gives the video the orientation that the user has set.
+class OrientingSink final : public PacketSink {
+public:
+    OrientingSink(PacketSink& sink, Orientation orientation) : sink_(sink), orientation_(orientation) {}
+
+    void connected() override { sink_.connected(); }
+    void soundRefused() override { sink_.soundRefused(); }
+    void take(const Packet& packet) override {
+        if (!packet.track->video || orientation_ == Orientation()) {
+            sink_.take(packet);
+            return;
+        }
+        if (std::exchange(original_, packet.track) != packet.track) {
+            oriented_ = original_->copy();
+            oriented_->orientation = orientation_;
+        }
+        Packet changed = packet;
+        changed.track = oriented_;
+        sink_.take(changed);
+    }
+
+private:
+    PacketSink& sink_;
+    Orientation orientation_;
+    std::shared_ptr<const Track> original_;
+    std::shared_ptr<Track> oriented_;
+};
+
+} // namespace
+
+Address loggedInAddress(const CameraSettings& camera, Address address) {
     if (camera.access.awaitsKeyring())
         throw Fault(Fault::Step::Login, "the password is in the desktop's keyring, which has not given it; "
                                         "unlock the keyring, or enter the password again");
-    Address address = Address::ofCamera(url);
-    // One login pasted with the main stream serves the sub-stream of the same host too.
     if (const Address main = Address::ofCamera(camera.url); address.username.isEmpty() && main.host == address.host) {
         address.username = main.username;
         address.password = main.password;
     }
-    return {address.loggedInWith(camera.access), camera.access.certificatePin, camera.transport, camera.poll};
+    return address.loggedInWith(camera.access);
 }
 
-void readSource(const SourceRequest& request, PacketSink& sink, const std::stop_token& stop) {
+SourceRequest SourceRequest::of(const CameraSettings& camera, const QString& url) {
+    return {loggedInAddress(camera, Address::ofCamera(url)), camera.access.certificatePin, camera.transport,
+            camera.poll, camera.orientation};
+}
+
+void readSource(const SourceRequest& request, PacketSink& destination, const std::stop_token& stop) {
     captureAvLog();
+    OrientingSink sink(destination, request.orientation);
     const QString& scheme = request.address.scheme;
     if (scheme.startsWith("rtsp"))
         readRtsp(request, sink, stop);

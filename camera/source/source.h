@@ -14,9 +14,13 @@ struct SourceRequest {
 
     Address address;
     QString certificatePin;
-    Transport transport = Transport::Tcp;
+    Transport transport = Transport::Auto;
     Milliseconds poll{};
+    Orientation orientation;
 };
+
+/// One login pasted with the main stream serves the camera's other addresses on that host too.
+[[nodiscard]] Address loggedInAddress(const CameraSettings& camera, Address address);
 
 void readSource(const SourceRequest& request, PacketSink& sink, const std::stop_token& stop);
 

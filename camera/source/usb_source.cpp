@@ -1,12 +1,11 @@
-#include "camera/source/source.h"
-
 #include "camera/base/fault.h"
+#include "camera/base/helpers.h"
 #include "camera/source/jpeg_splitter.h"
+#include "camera/source/source.h"
 
 #include <QProcess>
 #include <QScopeGuard>
 
-#include "camera/base/helpers.h"
 #include <unistd.h>
 
 namespace watchpost {

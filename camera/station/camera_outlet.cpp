@@ -49,7 +49,9 @@ private:
         size_ = sizeOf(frame);
 
         Motion motion;
-        if (!outlet_.motionOff()) {
+        if (arrival < outlet_.steeredUntil.load()) {
+            detector_ = MotionDetector(); // The scene will be another.
+        } else if (!outlet_.motionOff()) {
             motion = detector_.analyse(reducer_.reduce(frame), slow_);
             ++outlet_.analysed;
         }
@@ -86,6 +88,7 @@ void CameraOutlet::takePacket(const Packet& packet) {
     if (recorder_)
         recorder_->take(packet, input_);
     viewers_.take(packet);
+    frozen_.take(packet);
     if (packet.track->video) {
         longestPause_ = std::max(longestPause_, packet.captured() - lastCaptured_.value_or(packet.captured()));
         longestDelay_ = std::max(longestDelay_, packet.delay);
@@ -152,6 +155,11 @@ bool CameraOutlet::hasMovingFrame(TimePoint oldest) const {
     const std::scoped_lock lock(mutex_);
     return std::ranges::any_of(movingFrames_,
                                [oldest](const MovingFrame& one) { return one.frame && one.captured >= oldest; });
+}
+
+Duration CameraOutlet::unchangedFor() const {
+    const std::scoped_lock lock(mutex_);
+    return frozen_.unchangedFor();
 }
 
 MotionGrid CameraOutlet::takeGrid() {

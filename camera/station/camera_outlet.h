@@ -4,8 +4,10 @@
 #include "camera/base/motion_grid.h"
 #include "camera/recording/recorder.h"
 #include "camera/settings/settings.h"
+#include "camera/source/frozen_picture.h"
 #include "camera/station/packet_fanout.h"
 #include "camera/video/outlet.h"
+
 #include <array>
 
 namespace watchpost {
@@ -38,6 +40,7 @@ public:
     /// Whether the video since the last call made up for a silence of this length: it came late, and had no such pause.
     [[nodiscard]] bool caughtUp(Duration silence, Duration longestPause);
 
+    [[nodiscard]] Duration unchangedFor() const;
     /// Where there has been motion since the last call.
     MotionGrid takeGrid();
     /// The newest that nobody has taken, if it is no older than that.
@@ -48,6 +51,8 @@ public:
     std::atomic<qint64> analysed = 0;
     std::atomic<TimePoint> lastMotion;
     std::atomic<TimePoint> lastPacket;
+    /// Until then the camera itself may be moving, so nothing counts as motion.
+    std::atomic<TimePoint> steeredUntil;
 
 private:
     class MotionWatcher;
@@ -59,6 +64,7 @@ private:
     std::shared_ptr<Recorder> recorder_;
     Recorder::Input input_ = Recorder::Input::Main;
     PacketFanout viewers_;
+    FrozenPicture frozen_;
     MotionSettings motionSettings_;
     std::vector<QRectF> boxes_;
     MotionGrid grid_;

@@ -1,5 +1,6 @@
 #include "camera/station/camera_reporter.h"
 
+#include "camera/base/fault.h"
 #include "camera/station/camera_outlet.h"
 
 namespace watchpost {
@@ -63,6 +64,15 @@ void CameraReporter::tellStatistics(bool moving) {
                                        .shed = shed,
                                        .mainReceived = main_.received,
                                        .mainDecoded = main_.decoded});
+}
+
+void CameraReporter::tellOfNotes(const CameraActivity& activity) {
+    const CameraActivity before = std::exchange(noted_, activity);
+    if (activity.soundRefused && !before.soundRefused)
+        events_.publish(event::CameraNote{camera_, "the camera refused its sound, so there is only video"});
+    if (activity.unchangedFor > 0s && before.unchangedFor == 0s)
+        events_.publish(event::CameraNote{camera_, "the camera has sent the very same picture for " +
+                                                       spoken(activity.unchangedFor)});
 }
 
 } // namespace watchpost

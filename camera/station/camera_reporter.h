@@ -17,6 +17,8 @@ public:
 
     void noteShown() { ++shown_; }
     void tellOfStop();
+    /// Each note is told once, when it begins.
+    void tellOfNotes(const CameraActivity& activity);
     /// Call once a second.
     void tellStatistics(bool moving);
     [[nodiscard]] double framesPerSecond() const { return framesPerSecond_; }
@@ -38,6 +40,7 @@ private:
     qint64 shedBefore_ = 0;
     double framesPerSecond_ = 0;
     bool shedding_ = false;
+    CameraActivity noted_;
 };
 
 } // namespace watchpost

@@ -13,7 +13,7 @@ namespace watchpost {
 namespace {
 
 /// A connection that ends sooner is flapping, and the back-off keeps growing.
-constexpr Duration steadyAfter = 5s;
+constexpr Duration steadyAfter = 2s;
 
 constexpr Duration timeForBacklog = 150ms;
 constexpr Duration timeToFreeASlot = 250ms;
@@ -29,13 +29,15 @@ bool isRefusal(const Result<>& ending) { return ending.errorAs<Fault>() && !endi
 
 using State = FeedStatus::State;
 
-Feed::Feed(std::shared_ptr<Outlet> outlet) : outlet_(std::move(outlet)) {}
+Feed::Feed(std::shared_ptr<Outlet> outlet, std::shared_ptr<LoginRetries> logins)
+    : outlet_(std::move(outlet)), logins_(std::move(logins)) {}
 
 Feed::~Feed() = default;
 
 Async<> Feed::run(CameraSettings camera, QString url) {
     camera_ = std::move(camera);
     url_ = std::move(url);
+    hasBeenLive_ = false;
     backoff_.reset();
     status_.nextTry = status_.lastFrame = now();
     co_await finally(reconnectForever(), stop());
@@ -68,7 +70,7 @@ Async<> Feed::watch() {
 Async<> Feed::dial(Task<> stalled) {
     // Beside a stalled connection the first try comes early, so that a refusal costs no time.
     for (TimePoint due = status_.nextTry - (stalled.done() ? 0s : firstDelay);; due = status_.nextTry) {
-        co_await sleepUntil(due, "the next try");
+        co_await awaitNextTry(due);
         if (live()) // The old connection has just won, and the race is about to cancel this one.
             co_return;
         enter(State::Connecting);
@@ -93,6 +95,14 @@ Async<> Feed::dial(Task<> stalled) {
             co_await close(candidate_);
         }
     }
+}
+
+/// A rejected stream need wait no longer once the camera's other stream has been let in.
+Async<> Feed::awaitNextTry(TimePoint due) {
+    const bool followsOther = hasBeenLive_ && status_.trouble == Trouble::Login;
+    do
+        co_await sleepUntil(followsOther ? std::min<TimePoint>(due, now() + 500ms) : due, "the next try");
+    while (now() < due && logins_->acceptedAt() <= status_.lostAt);
 }
 
 /// Each branch goes live by itself, so that the picture does not wait for the loser's cleanup.
@@ -155,6 +165,8 @@ Async<> Feed::claimWin() const {
 }
 
 void Feed::goLive() {
+    hasBeenLive_ = true;
+    logins_->noteAccepted(now());
     status_.liveSince = status_.lastFrame = now();
     status_.reason.clear();
     enter(State::Live);
@@ -190,7 +202,7 @@ void Feed::lose(const Result<>& ending, Stream* stream) {
     if (stream)
         stream->lostBy = status_.cancellation;
     status_.lostAt = now();
-    status_.nextTry = now() + (rejected ? delayAfterRejectedLogin : backoff_.next());
+    status_.nextTry = now() + (rejected ? logins_->waitAfterRejection(hasBeenLive_) : backoff_.next());
     status_.reason = FeedBudgets::reasonFor(ending, stream);
     status_.trouble = FeedBudgets::troubleOf(ending, stream);
     enter(State::Lost);

@@ -5,6 +5,7 @@
 #include "camera/base/backoff.h"
 #include "camera/contract/camera.h"
 #include "camera/station/feed_budgets.h"
+#include "camera/station/login_retries.h"
 #include "camera/video/outlet.h"
 #include "core/task.h"
 
@@ -13,10 +14,8 @@ namespace watchpost {
 class Feed final : public QObject {
     Q_OBJECT
 public:
-    /// Cameras lock an account after a few wrong logins.
-    static constexpr Duration delayAfterRejectedLogin = 5min;
-
-    explicit Feed(std::shared_ptr<Outlet> outlet);
+    explicit Feed(std::shared_ptr<Outlet> outlet,
+                  std::shared_ptr<LoginRetries> logins = std::make_shared<LoginRetries>());
     ~Feed() override;
 
     /// Running scopes move at once; the connection stays.
@@ -44,6 +43,7 @@ private:
     Async<> watch();
     /// Until a new connection has given a picture. It is then the candidate.
     Async<> dial(Task<> stalled = {});
+    Async<> awaitNextTry(TimePoint due);
     Async<> recoverFromStall();
     Async<> resume();
     Async<> redial(Task<> stalled);
@@ -55,6 +55,8 @@ private:
     void enter(FeedStatus::State state);
 
     std::shared_ptr<Outlet> outlet_;
+    std::shared_ptr<LoginRetries> logins_;
+    bool hasBeenLive_ = false;
     CameraSettings camera_;
     QString url_;
     FeedBudgets budgets_;

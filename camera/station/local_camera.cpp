@@ -13,7 +13,7 @@ constexpr Duration sameMoment = 200ms;
 
 auto connectionOf(const CameraSettings& camera) {
     return std::tie(camera.url, camera.subUrl, camera.access.username, camera.access.password,
-                    camera.access.certificatePin, camera.transport, camera.poll, camera.paused);
+                    camera.access.certificatePin, camera.transport, camera.poll, camera.paused, camera.orientation);
 }
 
 } // namespace
@@ -21,13 +21,15 @@ auto connectionOf(const CameraSettings& camera) {
 LocalCamera::LocalCamera(const CameraSettings& camera, const Settings& station, const Services& services)
     : events_(services.events),
       outlet_(std::make_shared<CameraOutlet>(CameraOutlet::Role::Watched, services.decodeSlots)),
-      mainOutlet_(std::make_shared<CameraOutlet>(CameraOutlet::Role::Main, services.decodeSlots)), feed_(outlet_),
-      mainFeed_(mainOutlet_), reporter_({camera.id(), camera.name}, feed_, *outlet_, *mainOutlet_, services.events),
+      mainOutlet_(std::make_shared<CameraOutlet>(CameraOutlet::Role::Main, services.decodeSlots)),
+      feed_(outlet_, logins_), mainFeed_(mainOutlet_, logins_),
+      reporter_({camera.id(), camera.name}, feed_, *outlet_, *mainOutlet_, services.events),
       condition_({camera.id(), camera.name}, services.events), snapshots_(feed_, services.archive),
       motion_({camera.id(), camera.name}, feed_, snapshots_, services.events),
       objects_({settings_, *outlet_, motion_, snapshots_, services.models, services.budgets, services.events,
                 [this] { recording_.noteMotion(now()); }}),
-      recording_(services.archive, services.events, std::bind_front(&LocalCamera::attachRecorder, this)) {
+      recording_(services.archive, services.events, std::bind_front(&LocalCamera::attachRecorder, this)),
+      steering_(std::make_shared<Steering>(outlet_, services.budgets, services.events)) {
     EventBus& events = services.events;
     events.on<event::MotionStarted, event::MotionEnded>(this, [this](const auto& motion) {
         if (motion.camera.id == settings_.id())
@@ -54,6 +56,7 @@ LocalCamera::LocalCamera(const CameraSettings& camera, const Settings& station, 
 bool LocalCamera::configure(const CameraSettings& camera, const Settings& station) {
     const bool restart = connectionOf(camera) != connectionOf(settings_);
     settings_ = camera;
+    steering_->configure(camera);
     feed_.configure(camera, station.limits);
     mainFeed_.configure(camera, station.limits);
     snapshots_.configure(camera, station.limits);
@@ -196,11 +199,17 @@ void LocalCamera::report() {
     reviewRecording();
     reviewCondition();
     reporter_.tellStatistics(motion_.moving());
+    reporter_.tellOfNotes(activity());
 }
 
 CameraActivity LocalCamera::activity() const {
-    return {reporter_.framesPerSecond(), reporter_.shedding(), recording_.recording(), recording_.problem(),
-            outlet_->hasSound || mainOutlet_->hasSound};
+    return {reporter_.framesPerSecond(),
+            reporter_.shedding(),
+            recording_.recording(),
+            recording_.problem(),
+            outlet_->hasSound || mainOutlet_->hasSound,
+            outlet_->soundRefused || mainOutlet_->soundRefused,
+            outlet_->unchangedFor()};
 }
 
 std::vector<QRectF> LocalCamera::motionBoxes() const {

@@ -7,6 +7,7 @@
 #include "camera/station/condition_reporter.h"
 #include "camera/station/motion_events.h"
 #include "camera/station/object_events.h"
+#include "camera/station/steering.h"
 
 namespace watchpost {
 
@@ -46,6 +47,9 @@ public:
     [[nodiscard]] std::vector<Detection> objects() const override { return objects_.objects(); }
     void setEnlarged(bool enlarged) override;
     void setListener(std::shared_ptr<SoundQueue> listener) override;
+    Async<> move(PtzVelocity velocity) override { return steering_->move(velocity); }
+    Async<std::vector<PtzPreset>> presets() override { return steering_->presets(); }
+    Async<> goToPreset(QString token) override { return steering_->goToPreset(std::move(token)); }
 
 private:
     [[nodiscard]] const Feed& feedOf(StreamKind stream) const { return stream == StreamKind::Main ? mainFeed_ : feed_; }
@@ -66,6 +70,7 @@ private:
     EventBus& events_;
     std::shared_ptr<CameraOutlet> outlet_;
     std::shared_ptr<CameraOutlet> mainOutlet_;
+    std::shared_ptr<LoginRetries> logins_ = std::make_shared<LoginRetries>();
     Feed feed_;
     Feed mainFeed_;
     CameraReporter reporter_;
@@ -74,6 +79,7 @@ private:
     MotionEvents motion_;
     ObjectEvents objects_;
     RecordingWorker recording_;
+    std::shared_ptr<Steering> steering_;
     Condition changed_;
     QString mainProblem_;
     bool caughtUp_ = false;

@@ -1,20 +1,19 @@
 // What the local station does only when it is asked: health, review, tests and searches.
-#include "camera/station/local_station.h"
-
 #include "camera/base/files.h"
-#include "camera/history/catalogue_reader.h"
-#include "camera/onvif/device.h"
-#include "camera/onvif/discovery.h"
-#include "camera/station/local_playback.h"
-#include "camera/station/probe.h"
-#include "core/finally.h"
-
 #include "camera/detect/model_download.h"
 #include "camera/export/range_export.h"
 #include "camera/history/camera_names.h"
+#include "camera/history/catalogue_reader.h"
 #include "camera/history/health_reader.h"
+#include "camera/onvif/device.h"
+#include "camera/onvif/discovery.h"
+#include "camera/station/local_playback.h"
+#include "camera/station/local_station.h"
+#include "camera/station/probe.h"
 #include "camera/storage/protection.h"
 #include "camera/uplink/announcements.h"
+#include "core/finally.h"
+
 #include <QImageReader>
 
 namespace watchpost {

@@ -96,7 +96,7 @@ void Housekeeping::tellOf(const Swept& swept) {
         health.raiseAlarm(swept.trouble);
     if (!swept.unsent.empty())
         health.raiseAlarm("for lack of space, files were deleted before they were uploaded");
-    else if (!swept.more && static_cast<double>(swept.use.free) <
+    else if (!swept.more && static_cast<double>(swept.use.free + archive_.store()->borrowedBytes) <
                                 std::max<double>(settings_.storage.freeGigabytes * 1e9, asGoodAsFull))
         health.raiseAlarm("the disk is full, or nearly: " +
                           QLocale::c().formattedDataSize(swept.use.free, 1, QLocale::DataSizeSIFormat) + " free");

@@ -3,6 +3,7 @@
 #include "camera/base/descriptor.h"
 
 #include <QFile>
+
 #include <fcntl.h>
 
 namespace watchpost::ledger {

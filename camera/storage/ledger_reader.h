@@ -4,9 +4,9 @@
 
 #include "camera/base/coverage.h"
 #include "camera/storage/database.h"
-
 #include "camera/storage/records.h"
 #include "camera/storage/stored_file.h"
+
 #include <optional>
 
 namespace watchpost {

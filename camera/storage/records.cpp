@@ -1,4 +1,5 @@
 #include "camera/storage/records.h"
+
 #include <QCryptographicHash>
 
 namespace watchpost::records {

@@ -2,9 +2,9 @@
 // the owner have been told. Any thread; calls block.
 #pragma once
 
+#include "camera/base/motion_grid.h"
 #include "camera/storage/index.h"
 
-#include "camera/base/motion_grid.h"
 #include <map>
 
 namespace watchpost {

@@ -3,8 +3,8 @@
 #include "camera/base/fault.h"
 #include "camera/storage/ledger.h"
 #include "camera/storage/outbox.h"
-
 #include "camera/storage/protection.h"
+
 #include <QDir>
 #include <QLocale>
 
@@ -91,7 +91,7 @@ private:
         return limits_.mostGigabytes > 0 && static_cast<double>(swept_.use.ours) > limits_.mostGigabytes * gigabyte;
     }
     [[nodiscard]] bool lacksRoom() const {
-        return static_cast<double>(swept_.use.free) < limits_.freeGigabytes * gigabyte;
+        return static_cast<double>(swept_.use.free + store_.borrowedBytes) < limits_.freeGigabytes * gigabyte;
     }
 
     /// Of all cameras, if none is named. A file that cannot be deleted is stepped over, or it would stop retention for

@@ -33,6 +33,8 @@ public:
     Index index;
     /// Held from deleting a file until deleting its row.
     std::mutex deleting;
+    /// Disk space that an export takes for a moment, and that retention counts as free.
+    std::atomic<qint64> borrowedBytes = 0;
 
     /// A name that no file has, held until `add` or `release` so that reconciling leaves the file alone.
     StoredFile claim(const CameraId& camera, FileKind kind, WallTime start, const QString& extension);

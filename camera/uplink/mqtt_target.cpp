@@ -2,12 +2,12 @@
 
 #include "camera/base/address.h"
 #include "camera/base/backoff.h"
+#include "camera/uplink/announcements.h"
 #include "camera/uplink/mqtt_session.h"
 #include "core/finally.h"
 #include "core/sleep.h"
 #include "core/thread_pool.h"
 
-#include "camera/uplink/announcements.h"
 #include <QCryptographicHash>
 #include <QFile>
 #include <QJsonArray>

@@ -11,6 +11,7 @@ namespace {
 
 constexpr Duration quickerToSeekPast = 3s;
 constexpr int mostThreads = 4;
+constexpr Milliseconds usualRefresh = 4s;
 
 Milliseconds inWholeMs(double seconds) {
     return Milliseconds(static_cast<qint64>(std::ceil((std::max(seconds, 0.0) * 1000) - 1e-6)));
@@ -39,8 +40,13 @@ bool ClipReader::decodeMore() {
 }
 
 ClipReader::Shot ClipReader::at(Milliseconds time, const std::stop_token& stop) {
-    if (decoded_.empty() || time < decoded_.front().time || time > decoded_.front().time + quickerToSeekPast)
+    if (decoded_.empty() || time < decoded_.front().time || time > decoded_.front().time + quickerToSeekPast) {
         seek(time);
+        while (decoded_.empty() && !stop.stop_requested() && decodeMore()) {
+        }
+        if (decoded_.empty() || decoded_.front().time > time + 100ms) // A rolling refresh was not whole by then.
+            seek(std::max<Milliseconds>(time - usualRefresh, 0ms));
+    }
     do {
         while (decoded_.size() > 1 && decoded_[1].time <= time)
             decoded_.pop_front();
@@ -63,7 +69,9 @@ ClipReader::Shot ClipReader::keyframeAt(Milliseconds time) {
     if (!keyframe_.frame || keyframe_.time != stamp) {
         std::vector<FramePtr> frames = decoder_.decode(*packet);
         std::ranges::copy(decoder_.drain(), std::back_inserter(frames));
-        keyframe_ = {frames.empty() ? nullptr : frames.front(), stamp};
+        if (frames.empty())
+            return at(time, {});
+        keyframe_ = {frames.front(), stamp};
     }
     return keyframe_;
 }

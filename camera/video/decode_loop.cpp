@@ -12,29 +12,45 @@ constexpr Duration longestDisplayPause = 250ms;
 constexpr Duration timeToPaint = 100ms;
 /// From this width, motion detection averages so many pixels that it cannot see what rough decoding does.
 constexpr int roughFromWidth = 640;
+constexpr Duration longestRefresh = 10s;
 
 } // namespace
 
 bool DecodeLoop::handle(const Packet& packet, bool behind, const std::stop_token& stop) {
+    const bool usable = take(packet, behind, stop);
+    if (usable)
+        lastUsable_ = packet.arrival;
+    // The camera is not to blame for the refresh that follows a skip of ours.
+    return usable || (packet.rollingRefresh && lastUsable_ && packet.arrival - *lastUsable_ < longestRefresh);
+}
+
+void DecodeLoop::endGroupBefore(const Packet& packet, const std::stop_token& stop) {
     const bool overlong = group_.size() >= PacketQueue::mostPackets || groupBytes_ >= PacketQueue::mostBytes;
-    if (overlong && !packet.keyframe()) {
+    if (!overlong && !packet.keyframe())
+        return;
+    if (!packet.keyframe()) {
         const DecodeSlots::Slot slot(*outlet_.decodeSlots, stop);
         catchUp(true, stop);
     }
-    if (overlong || packet.keyframe()) {
-        finishBatch(stop);
-        if (packet.keyframe() && (packet.followsSkip || decoded_ < group_.size()))
-            takeHeldFrames();
-        group_.clear();
-        groupBytes_ = 0;
-        decoded_ = wanted_ = analysed_ = 0;
+    finishBatch(stop);
+    if (packet.keyframe() && (packet.followsSkip || decoded_ < group_.size())) {
+        takeHeldFrames();
+        if (packet.rollingRefresh)
+            decoder_.drain(); // It then gives no picture until the refresh is whole.
     }
+    group_.clear();
+    groupBytes_ = 0;
+    decoded_ = wanted_ = analysed_ = 0;
+}
+
+bool DecodeLoop::take(const Packet& packet, bool behind, const std::stop_token& stop) {
+    endGroupBefore(packet, stop);
     if (packet.keyframe() && state_ == State::AwaitingKeyframe)
         state_ = State::NoPicture;
     group_.push_back(packet);
     groupBytes_ += packet.size();
 
-    if (watcher_ && watcher_->wants(packet))
+    if (watcher_ && (packet.rollingRefresh || watcher_->wants(packet)))
         wanted_ = group_.size();
     const bool displayed = outlet_.framesAskedFor > 0 || outlet_.screen.watched();
     if (!batching() && !displayed)
@@ -66,7 +82,8 @@ void DecodeLoop::catchUp(bool displayed, const std::stop_token& stop) {
     }
     for (; decoded_ < group_.size() && !stop.stop_requested(); ++decoded_) {
         const Packet& packet = group_[decoded_];
-        const bool rough = !displayed && width_ >= roughFromWidth && !packet.keyframe() && group_.front().keyframe();
+        const bool rough = !displayed && width_ >= roughFromWidth && !packet.keyframe() && group_.front().keyframe() &&
+                           !packet.rollingRefresh;
         const auto frames = decoder_.decode(packet, rough ? Decoder::Quality::Rough : Decoder::Quality::Exact);
         lastDecoded_ = packet.arrival;
         lastCaptured_ = packet.captured();

@@ -29,6 +29,8 @@ private:
         Flowing,
     };
 
+    bool take(const Packet& packet, bool behind, const std::stop_token& stop);
+    void endGroupBefore(const Packet& packet, const std::stop_token& stop);
     void catchUp(bool displayed, const std::stop_token& stop);
     void takeHeldFrames();
     void use(const std::vector<FramePtr>& frames, bool firstTime);
@@ -48,6 +50,7 @@ private:
     TimePoint lastDecoded_;
     TimePoint lastCaptured_;
     TimePoint lastShown_;
+    std::optional<TimePoint> lastUsable_;
 };
 
 } // namespace watchpost

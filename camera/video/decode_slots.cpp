@@ -1,6 +1,7 @@
 #include "camera/video/decode_slots.h"
 
 #include <QThread>
+
 #include <optional>
 
 namespace watchpost {

@@ -1,6 +1,7 @@
 #include "camera/video/decoder.h"
 
 #include "camera/base/fault.h"
+#include "camera/media/upright.h"
 
 extern "C" {
 #include <libavcodec/avcodec.h>
@@ -53,7 +54,7 @@ std::vector<FramePtr> Decoder::receive() {
             return frames;
         if (frame->sample_aspect_ratio.num <= 0)
             frame->sample_aspect_ratio = track_->codec->sample_aspect_ratio;
-        frames.emplace_back(std::move(frame));
+        frames.emplace_back(upright(std::move(frame), track_->orientation, converter_));
     }
 }
 

@@ -1,4 +1,4 @@
-// Packets in, frames out. Use each object on one thread.
+// Packets in, upright frames out. Use each object on one thread.
 #pragma once
 
 #include "camera/media/packet.h"
@@ -31,6 +31,7 @@ private:
     int threads_;
     std::shared_ptr<const Track> track_;
     AvPtr<AVCodecContext> context_;
+    AvPtr<SwsContext> converter_;
     Quality quality_ = Quality::Exact;
 };
 

@@ -3,9 +3,9 @@
 
 #include "camera/media/packet.h"
 #include "camera/media/screen.h"
+#include "camera/media/sound.h"
 #include "camera/video/decode_slots.h"
 
-#include "camera/media/sound.h"
 #include <atomic>
 
 namespace watchpost {
@@ -63,6 +63,7 @@ public:
     std::atomic<qint64> shed = 0;
     std::atomic<TimePoint> burstUntil;
     std::atomic<bool> hasSound = false;
+    std::atomic<bool> soundRefused = false;
 
 private:
     std::mutex listening_;

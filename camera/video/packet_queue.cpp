@@ -7,7 +7,8 @@ std::size_t PacketQueue::push(const Packet& packet, bool burst) {
     {
         const std::scoped_lock lock(mutex_);
         const bool full = packets_.size() >= mostPackets || bytes_ >= mostBytes;
-        const bool behind = !packets_.empty() && packet.arrival - packets_.front().arrival > longestLag;
+        const Duration tolerated = packet.rollingRefresh ? longestLagOfRollingRefresh : longestLag;
+        const bool behind = !packets_.empty() && packet.arrival - packets_.front().arrival > tolerated;
         if (full || (behind && packet.keyframe() && !burst)) {
             dropped = std::exchange(packets_, {}).size();
             bytes_ = 0;

@@ -14,6 +14,8 @@ namespace watchpost {
 class PacketQueue {
 public:
     static constexpr Duration longestLag = 500ms;
+    /// After a skip, a rolling refresh needs seconds to give a picture, so frequent skips would leave it none.
+    static constexpr Duration longestLagOfRollingRefresh = 5s;
     static constexpr std::size_t mostPackets = 2000;
     static constexpr qsizetype mostBytes = largestPart;
 

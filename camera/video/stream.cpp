@@ -1,6 +1,7 @@
 #include "camera/video/stream.h"
 
 #include "camera/base/fault.h"
+#include "camera/media/nal_units.h"
 #include "camera/video/decode_loop.h"
 #include "camera/video/packet_queue.h"
 
@@ -83,6 +84,8 @@ private:
             progress_.trySend(Progress::Connected);
     }
 
+    void soundRefused() override { soundRefused_ = true; }
+
     void take(const Packet& packet) override {
         if (readerStop_.stop_requested())
             return;
@@ -92,13 +95,18 @@ private:
             return;
         }
         outlet_->hasSound = packet.track->sound != nullptr;
+        outlet_->soundRefused = soundRefused_;
+        if (packet.keyframe())
+            rollingRefresh_ = beginsRollingRefresh(packet);
+        Packet queued = packet;
+        queued.rollingRefresh = rollingRefresh_;
         followDelay(packet);
         keyframeCame = keyframeCame || packet.keyframe();
         ++outlet_->received;
         // The camera is sending, and it is our decoder that has no time. The tile shows the picture's age.
         if (gaveAPicture_ && queue_.lagging(packet.arrival))
             progress_.trySend(Progress::Backlogged);
-        outlet_->noteShed(static_cast<qint64>(queue_.push(packet, packet.arrival < outlet_->burstUntil.load())));
+        outlet_->noteShed(static_cast<qint64>(queue_.push(queued, packet.arrival < outlet_->burstUntil.load())));
     }
 
     void passOn(const Packet& packet) {
@@ -129,6 +137,8 @@ private:
     ThreadChannel<Progress>::Sender progress_;
     std::stop_token readerStop_;
     bool connected_ = false;
+    bool soundRefused_ = false;
+    bool rollingRefresh_ = false;
     std::atomic<bool> gaveAPicture_ = false;
     PacketQueue queue_;
     std::mutex mutex_;

@@ -6,14 +6,20 @@
 //     window-bench health CONFIG          opening a month of those cameras, recorded without a break
 //     window-bench seek CONFIG            seeking in the recordings of the camera c0
 //     window-bench site CONFIG SECONDS PID  the wall of remote stations; then it freezes that process, and kills it
+#include "camera/remote/remote_site.h"
 #include "camera/settings/config_file.h"
 #include "camera/station/local_station.h"
+#include "camera/storage/ledger.h"
 #include "core/sleep.h"
 #include "ui/desktop.h"
+#include "ui/review/player_grid.h"
 #include "ui/review/review_timeline.h"
+#include "ui/wall/tile.h"
 
 #include <QAction>
 #include <QApplication>
+#include <QComboBox>
+#include <QJsonArray>
 #include <QJsonDocument>
 #include <QLineEdit>
 #include <QMainWindow>
@@ -23,12 +29,6 @@
 
 #include <opencv2/core/utility.hpp>
 
-#include "camera/remote/remote_site.h"
-#include "camera/storage/ledger.h"
-#include "ui/review/player_grid.h"
-#include "ui/wall/tile.h"
-#include <QComboBox>
-#include <QJsonArray>
 #include <csignal>
 #include <iostream>
 

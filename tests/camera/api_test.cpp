@@ -5,9 +5,11 @@
 #include "camera/remote/remote_site.h"
 #include "core/finally.h"
 #include "tests/support/filmed.h"
+#include "tests/support/onvif_device.h"
 #include "tests/support/run_on_loop.h"
 #include "tests/support/served_station.h"
 
+#include <QStorageInfo>
 #include <QTcpSocket>
 
 namespace watchpost::test {
@@ -72,7 +74,9 @@ TEST(ApiDescription, ListsTheRoutesThatThereAre) {
 TEST_F(Api, EveryRouteThatReadsAnswersAsDescribedAndHoldsNoLogin) {
     const TcpServer web(healthyMjpeg);
     CameraSettings porch = cameraAt(web.url("/video?pwd=in-the-query").replace("//", "//url-user:in-the-url@"));
-    porch.access = {.username = "field-user", .password = "in-the-field"};
+    const OnvifDevice device;
+    porch.access = {.username = "a<b", .password = "secret"};
+    porch.onvifUrl = device.server.url();
     serve({.cameras = {porch},
            .uplinks = {{"NAS", "http://127.0.0.1:1/in-the-path", {.password = "of-the-uplink"}}},
            .remotes = {{"http://127.0.0.1:1", {.password = "of-the-remote"}}}});
@@ -95,7 +99,8 @@ TEST_F(Api, EveryRouteThatReadsAnswersAsDescribedAndHoldsNoLogin) {
         EXPECT_EQ(reply.type, type);
         EXPECT_TRUE(!isJson || fitsSchema(reply.json(), content[type]["schema"].toObject()))
             << reply.body.toStdString();
-        EXPECT_FALSE(QString(reply.body).contains(QRegularExpression("in-the-|of-the-|-user|all:rights|just-looking")));
+        EXPECT_FALSE(QString(reply.body)
+                         .contains(QRegularExpression("in-the-|of-the-|url-user|a<b|secret|all:rights|just-looking")));
     }
 }
 
@@ -138,6 +143,8 @@ TEST_F(Api, BadRequestsGetTheirCause) {
     EXPECT_CONTAINS(refusal(get("/cameras/Porch/snapshot.jpg")), "503 cannot connect");
     EXPECT_CONTAINS(refusal(get("/cameras/Porch/live.mp4")), "503 cannot connect");
     EXPECT_CONTAINS(refusal(get("/cameras/..%2F..%2Fetc/export")), "404 there is no camera");
+    EXPECT_EQ(get("/cameras/just-looking/export").body, get("/cameras/a-wrong-guess/export").body);
+    EXPECT_EQ(get("/health?from=just-looking").body, get("/health?from=a-wrong-guess").body);
     EXPECT_CONTAINS(refusal(get("/cameras/Porch/export")), "404 Porch has no footage");
     EXPECT_CONTAINS(refusal(get("/cameras/Porch/coverage?from=yesterday")), "400 from: ");
     EXPECT_EQ(get("/cameras/Porch/coverage?from=2020-01-01T10:00+01:00&to=2020-01-01T11:00+01:00").json()[0]["from"],
@@ -223,6 +230,25 @@ TEST_F(Api, AClientThatNeverReadsLosesItsOwnStreamAndNoOther) {
     const qsizetype before = reader.output().size();
     ASSERT_EVENTUALLY(reader.output().size() > before + 500'000);
     EXPECT_EQ(events.count("camera.lost"), 0);
+}
+
+TEST_F(Api, AStrangerWhoTricklesARequestLosesItsPlace) {
+    serve({.limits = {{{Limit::Request, 1500ms}}}});
+    QTcpSocket stranger;
+    stranger.connectToHost(api.host, api.port);
+    stranger.write("GET /");
+    ASSERT_EVENTUALLY(stranger.write("x") > 0 ? curl(urlOf("/")).status != 401 : true);
+    EXPECT_EQ(stranger.state(), QAbstractSocket::UnconnectedState);
+}
+
+TEST_F(Api, AnExportBorrowsFromTheSpaceThatIsKeptFreeButNotAllOfIt) {
+    serve({.storage = {.freeGigabytes = static_cast<double>(QStorageInfo(folder.path()).bytesAvailable()) * 1.3e-9},
+           .cameras = {{.name = "Porch", .url = "rtsp://127.0.0.1:1/", .paused = true}}});
+    record(station->archive().store(), "Porch", Film{.seconds = 2}.packets(folder), now() - 1min);
+    EXPECT_EQ(get("/cameras/Porch/export").status, 200);
+    ASSERT_EVENTUALLY(station->archive().store()->borrowedBytes == 0);
+    change([](Settings& settings) { settings.storage.freeGigabytes *= 3; });
+    EXPECT_EQ(get("/cameras/Porch/export").status, 507);
 }
 
 TEST_F(Api, ANewPasswordEndsTheStreamsOfTheOldOne) {

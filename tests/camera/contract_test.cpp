@@ -11,7 +11,9 @@
 #include "tests/support/run_on_loop.h"
 #include "tests/support/served_station.h"
 
+#include <QCryptographicHash>
 #include <QDir>
+#include <QPainter>
 
 namespace watchpost::test {
 namespace {
@@ -143,6 +145,109 @@ TEST_P(Contract, CommandsReachTheCameras) {
     EXPECT_EQ(runOnLoop(subject().thumbnail(events.last("snapshot.saved", "path"), {40, 30})).size(), QSize(40, 30));
     subject().reconnect("..");
     ASSERT_EVENTUALLY(web.connections() == 2);
+}
+
+class Steered : public Contract {
+protected:
+    void openSteered(Limits limits = {}) {
+        CameraSettings porch = cameraAt(web.url());
+        porch.access = {"a<b", "secret"};
+        porch.onvifUrl = device.server.url();
+        open({.limits = std::move(limits), .cameras = {porch}});
+        steered = subject().camera("Porch");
+    }
+    Task<> beginMove(PtzVelocity velocity) {
+        Task<> task = spawn("steering", steered->move(velocity));
+        EXPECT_TRUE(eventually([&] { return device.velocity() == velocity; }));
+        return task;
+    }
+    /// By a Stop, and not only by the move's own timeout.
+    [[nodiscard]] bool stops() const {
+        return eventually([this] { return device.commands().endsWith("stop") && !device.turning(); });
+    }
+
+    OnvifDevice device;
+    std::atomic<bool> sceneMoves = false;
+    TcpServer web{[this](Connection& client) {
+        client.readRequest();
+        streamMjpeg(client, [this](int frame) {
+            QImage picture(usualSize, QImage::Format_RGB32);
+            picture.fill(Qt::gray);
+            QPainter(&picture).fillRect(sceneMoves || device.turning() ? frame * 7 % 120 : 0, 40, 30, 40, Qt::black);
+            return part(toJpeg(picture));
+        });
+    }};
+    std::shared_ptr<Camera> steered;
+};
+
+INSTANTIATE_TEST_SUITE_P(Both, Steered, testing::Values(Reached::Locally, Reached::OverTheNetwork),
+                         [](const auto& one) { return one.param == Reached::Locally ? "Local" : "Remote"; });
+
+TEST_P(Steered, AMoveLastsUntilItIsCancelledAndRaisesNoMotion) {
+    openSteered();
+    ASSERT_TRUE(flows(20));
+    const Task<> move = beginMove({0.5, -0.25, 1});
+    ASSERT_EVENTUALLY(device.commands().count("move") == 5); // Longer than any timeout in between.
+    EXPECT_FALSE(device.commands().contains("stop"));
+    move.cancel();
+    ASSERT_TRUE(stops());
+    ASSERT_TRUE(flows(70));
+    EXPECT_EQ(events.count("motion.start"), 0);
+    sceneMoves = true;
+    ASSERT_EVENTUALLY(events.count("motion.start") == 1);
+}
+
+TEST_P(Steered, ANewerCommandEndsTheOlderWhoseStopCannotStopIt) {
+    openSteered();
+    const Task<> older = beginMove({.zoom = 1});
+    const Task<> newer = beginMove({.pan = -1});
+    ASSERT_EVENTUALLY(older.done());
+    EXPECT_TRUE(older.result().ok());
+    EXPECT_TRUE(device.commands().endsWith("move"));
+
+    const std::vector<PtzPreset> presets = runOnLoop(steered->presets());
+    ASSERT_EQ(presets.size(), 2U);
+    EXPECT_EQ(presets[0].name, "Gate & drive");
+    runOnLoop(steered->goToPreset(presets[1].token));
+    EXPECT_EQ(device.commands().mid(device.commands().size() - 2), (QStringList{"stop", "a<2"}));
+    ASSERT_EVENTUALLY(newer.done());
+}
+
+TEST_P(Steered, TheMoveDeadlineStopsIt) {
+    openSteered({{{Limit::Move, 1500ms}}});
+    const Task<> move = beginMove({.tilt = 1});
+    ASSERT_EVENTUALLY(move.done());
+    EXPECT_CONTAINS(explain(move.result().error()), "move");
+    EXPECT_TRUE(stops());
+}
+
+TEST_P(Steered, AMoveThatOvertakesItsStopAndAStopThatIsRefusedGetAnother) {
+    openSteered({{{Limit::Ptz, 20s}}});
+    device.timeToObeyMove = 600ms;
+    const Task<> slow = spawn("steering", steered->move({.pan = 1}));
+    ASSERT_EVENTUALLY(device.movesHeard == 1);
+    slow.cancel();
+    ASSERT_EVENTUALLY(device.commands().contains("move"));
+    ASSERT_TRUE(stops());
+
+    device.timeToObeyMove = 0ms;
+    const Task<> move = beginMove({.pan = 1});
+    device.stopsToRefuse = 1;
+    move.cancel();
+    ASSERT_TRUE(stops());
+
+    const Task<> last = beginMove({.pan = 1});
+    device.stopsToRefuse = 2;
+    last.cancel();
+    ASSERT_EVENTUALLY(events.last("camera.note", "reason").contains("did not confirm that it has stopped"));
+    ASSERT_EVENTUALLY(!device.turning());
+}
+
+TEST_P(Steered, ShutdownWaitsForItsStop) {
+    openSteered();
+    beginMove({.pan = 1});
+    endTasks();
+    EXPECT_EQ(device.commands().last(), "stop");
 }
 
 TEST_P(Contract, FootageIsListedPlayedAndProtected) {

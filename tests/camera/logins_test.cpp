@@ -72,10 +72,10 @@ TEST_F(Logins, AnUnsupportedDigestAlgorithmIsNamed) {
             const bool rtsp = request.method != "GET";
             client.send((rtsp ? "RTSP/1.0" : "HTTP/1.1") + (" 401 Unauthorized\r\nCSeq: " + request.header("CSeq")) +
                         "\r\nContent-Length: 0\r\nWWW-Authenticate: Digest realm=\"cam\", nonce=\"1\", algorithm=" +
-                        (rtsp ? "SHA-256" : "SM3") + "\r\n\r\n");
+                        (rtsp ? "SHA-512-256" : "SM3") + "\r\n\r\n");
         }
     });
-    EXPECT_CONTAINS(probe(withLogin(server.url("/cam", "rtsp"))).reason, "unsupported Digest algorithm (SHA-256)");
+    EXPECT_CONTAINS(probe(withLogin(server.url("/cam", "rtsp"))).reason, "unsupported Digest algorithm (SHA-512-256)");
     EXPECT_CONTAINS(probe(withLogin(server.url())).reason, "unsupported Digest algorithm (SM3)");
 }
 

@@ -88,9 +88,13 @@ TEST(Masking, NoStoredPasswordGoesAnywhereNew) {
                     }),
                     "enter it again");
 
+    EXPECT_CONTAINS(refusalOfEdit([](Settings& s) {
+                        s.cameras[1] = {"Gate", "https://thief.example/", {}, {s.cameras[1].access.username}};
+                    }),
+                    "enter it again");
     const Settings moved = editedRemotely([](Settings& s) {
                                s.cameras[1].url = "https://new.example/";
-                               s.cameras[1].access.password = "typed again";
+                               s.cameras[1].access = {"admin", "typed again"};
                            }).value();
     EXPECT_TRUE(moved.cameras[1].access == Access("admin", "typed again"));
 }
@@ -99,7 +103,9 @@ TEST(Masking, NothingOfTheStationsMachineCanBeNamedExceptByItsOwner) {
     const std::vector<std::function<void(Settings&)>> edits{
         [](Settings& s) { s.cameras[2].url = "/dev/video1"; },
         [](Settings& s) { s.cameras[2].subUrl = "file:///home/private.mp4"; },
-        [](Settings& s) { s.model = "/etc/shadow"; }, [](Settings& s) { s.storage.folder = "/etc"; },
+        [](Settings& s) { s.cameras[2].url = "usb://host/dev/video1"; },
+        [](Settings& s) { s.model = "/etc/shadow"; },
+        [](Settings& s) { s.storage.folder = "/etc"; },
         [](Settings& s) { s.remotes.push_back({"http://other.example"}); }};
     for (const auto& edit : edits) {
         EXPECT_CONTAINS(refusalOfEdit(edit), "own machine");

@@ -3,6 +3,7 @@
 #include "camera/contract/log_entry.h"
 #include "camera/history/catalogue_reader.h"
 #include "camera/settings/config_file.h"
+#include "camera/storage/ledger_reader.h"
 #include "camera/storage/outbox.h"
 #include "camera/storage/reconcile.h"
 #include "camera/storage/retention.h"
@@ -12,7 +13,6 @@
 #include <QJsonDocument>
 #include <QTemporaryDir>
 
-#include "camera/storage/ledger_reader.h"
 #include <gmock/gmock.h>
 
 namespace watchpost::test {

@@ -1,6 +1,8 @@
 // The index, the outbox and retention.
+#include "camera/base/fault.h"
 #include "camera/base/files.h"
 #include "camera/storage/outbox.h"
+#include "camera/storage/protection.h"
 #include "camera/storage/reconcile.h"
 #include "camera/storage/retention.h"
 #include "camera/storage/schema.h"
@@ -10,8 +12,6 @@
 #include <QDir>
 #include <QTemporaryDir>
 
-#include "camera/base/fault.h"
-#include "camera/storage/protection.h"
 #include <gtest/gtest.h>
 
 namespace watchpost::test {

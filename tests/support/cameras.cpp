@@ -74,7 +74,9 @@ void streamMjpeg(Connection& client, const std::function<QByteArray(int)>& next,
 
 void healthyMjpeg(Connection& client) {
     client.readRequest();
-    streamMjpeg(client, [picture = part(jpeg())](int) { return picture; });
+    // One that repeats itself counts as frozen, so every other picture has a fill byte, which changes no pixel.
+    const std::array pictures{part(jpeg()), part(jpeg().insert(jpeg().size() - 2, '\xFF'))};
+    streamMjpeg(client, [&](int frame) { return pictures[frame % 2]; });
 }
 
 std::vector<double> frameTimes(const QString& file) {

@@ -38,7 +38,7 @@ TEST_F(Adding, DiscoveryRunsOnlyWhenAskedAndFindsMainAndSubDespiteAWrongClock) {
     const OnvifDevice device;
     open({});
     OnvifChannel chosen;
-    openOwned(new DiscoveryDialog(*station, {}, [&](const OnvifChannel& channel, const Access&) { chosen = channel; },
+    openOwned(new DiscoveryDialog(*station, {}, [&](const auto& channels, const Access&) { chosen = channels.at(0); },
                                   window, {QHostAddress::LocalHost, device.discovery.localPort()}));
     QCoreApplication::processEvents();
     EXPECT_EQ(device.probes, 0);

@@ -1,6 +1,5 @@
-#include "ui/wall/picture_painter.h"
-
 #include "camera/media/renderer.h"
+#include "ui/wall/picture_painter.h"
 
 #include <QPaintEvent>
 #include <QWidget>

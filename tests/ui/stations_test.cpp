@@ -1,6 +1,7 @@
 // One window over headless stations, each a process of its own.
 #include "camera/media/renderer.h"
 #include "camera/remote/api_client.h"
+#include "tests/support/onvif_device.h"
 #include "tests/support/program.h"
 #include "tests/support/run_on_loop.h"
 #include "tests/support/served_station.h"
@@ -155,6 +156,31 @@ TEST_F(ManyStations, OneWhoseClockIsAnHourAheadLinesUpInReviewAndExports) {
     const QFileInfoList files = QDir(folder.path()).entryInfoList({"*.mp4"});
     ASSERT_EQ(files.size(), 1);
     EXPECT_GT(frameTimes(files[0].filePath()).size(), 20U);
+}
+
+TEST_F(ManyStations, NoDeathOfTheStationOrOfItsClientLeavesACameraTurning) {
+    const OnvifDevice device;
+    Headless shed("Shed", cameraTable(web.url(), "username = 'a<b'\npassword = 'secret'\nonvif_url = '" +
+                                                     device.server.url() + '\''));
+    const QStringList move{"-s",
+                           "--noproxy",
+                           "*",
+                           "-u",
+                           ":sesame",
+                           "--json",
+                           R"({"velocity": {"pan": 1}})",
+                           shed.remote().url + "/api/v1/cameras/Porch/move"};
+    for (const int signal : {SIGKILL, SIGSTOP}) { // The second is like a cable that is pulled.
+        const Child client("curl", move);
+        ASSERT_EVENTUALLY(device.turning());
+        kill(static_cast<pid_t>(client.processId()), signal);
+        ASSERT_EVENTUALLY(device.commands().endsWith("stop"));
+    }
+    const Child client("curl", move);
+    ASSERT_EVENTUALLY(device.turning());
+    shed.program.kill();
+    ASSERT_EVENTUALLY(!device.turning());
+    EXPECT_EQ(device.commands().last(), "move") << "its own timeout has ended it";
 }
 
 TEST(Attaching, AWindowJoinsTheHeadlessStationOfItsFolderThroughASocketOfItsOwner) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "camera/demo/demo_server.h"
+#include "camera/remote/remote_site.h"
 #include "camera/settings/config_file.h"
 #include "tests/support/station_fixture.h"
 #include "ui/deadlines/timeline_view.h"
@@ -9,7 +10,6 @@
 #include "ui/keyring.h"
 #include "ui/wall/tile.h"
 
-#include "camera/remote/remote_site.h"
 #include <QAbstractButton>
 #include <QAction>
 #include <QApplication>

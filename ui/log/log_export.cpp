@@ -1,6 +1,7 @@
 #include "ui/log/log_export.h"
 
 #include "ui/csv.h"
+
 #include <QJsonArray>
 #include <QJsonDocument>
 

@@ -1,8 +1,8 @@
 #include "ui/log/log_model.h"
 
 #include "camera/base/fault.h"
-
 #include "ui/widgets.h"
+
 #include <QDateTime>
 
 namespace watchpost {

@@ -1,8 +1,8 @@
 #include "ui/review/review_timeline.h"
 
+#include "camera/base/fault.h"
 #include "ui/theme.h"
 
-#include "camera/base/fault.h"
 #include <QDateTime>
 #include <QKeyEvent>
 #include <QPainter>

@@ -1,5 +1,6 @@
 #include "ui/review/site_footage.h"
 
+#include "camera/base/fault.h"
 #include "core/gather.h"
 #include "core/thread_pool.h"
 
@@ -27,13 +28,21 @@ void addPrefix(Catalogue::Segment& motion, const QString& prefix) {
         motion.text.prepend(prefix);
 }
 
+/// An empty timeline would say that nothing was recorded.
+std::shared_ptr<const Catalogue> unknownCatalogue(const QStringList& cameras, TimeRange range, const QString& reason) {
+    Catalogue catalogue{cameras};
+    for (const QString& camera : cameras)
+        catalogue.cameras[camera].outages.push_back(
+            {range.from, std::clamp(wallTimeNow(), range.from, range.to), "Not known, since " + reason});
+    return std::make_shared<const Catalogue>(std::move(catalogue));
+}
+
 std::shared_ptr<const Catalogue> joinCatalogues(const std::vector<StationPart>& parts) {
     const auto all = std::make_shared<Catalogue>();
     for (const StationPart& part : parts) {
-        for (const QString& name : part.catalogue ? part.catalogue->names : part.cameras)
+        for (const QString& name : part.catalogue->names)
             all->names << part.prefix + name;
-        if (!part.catalogue)
-            continue;
+
         for (const auto& [name, timeline] : part.catalogue->cameras) {
             for (Catalogue::Segment& motion : (all->cameras[part.prefix + name] = timeline).motions)
                 addPrefix(motion, part.prefix);
@@ -97,7 +106,9 @@ Async<std::shared_ptr<const Catalogue>> SiteFootage::readCatalogue(TimeRange ran
     }
     const auto results = co_await gatherResults(reads);
     for (std::size_t i = 0; i < parts.size(); ++i) {
-        parts[i].catalogue = results[i].ok() || !parts[i].remote ? results[i].value() : nullptr;
+        parts[i].catalogue = results[i].ok() || !parts[i].remote
+                                 ? results[i].value()
+                                 : unknownCatalogue(parts[i].cameras, range, explain(results[i].error()));
         parts[i].remote.reset();
     }
     co_return co_await timeout(joining, onPool("the timelines", std::bind_front(&joinCatalogues, parts)));

@@ -9,7 +9,7 @@ class SiteFootage final : public Footage {
 public:
     explicit SiteFootage(Stations& stations) : stations_(stations) {}
 
-    /// A remote station that does not answer keeps its cameras' rows, and its players say why they are empty.
+    /// A remote station that does not answer keeps its cameras' rows, which then give the reason.
     Async<std::shared_ptr<const Catalogue>> readCatalogue(TimeRange range, qint64 resolution) override;
     Async<std::optional<Catalogue::Event>> findEvent(WallTime from, Direction direction, EventFilter filter) override;
     Async<QImage> thumbnail(QString snapshot, QSize size) override;

@@ -2,14 +2,13 @@
 
 #include "camera/base/address.h"
 #include "camera/settings/merge.h"
+#include "ui/settings/check_list.h"
 #include "ui/settings/discovery_dialog.h"
+#include "ui/settings/schedule_grid.h"
 #include "ui/settings/test_panel.h"
 #include "ui/settings/zone_editor.h"
 
 #include <QComboBox>
-
-#include "ui/settings/check_list.h"
-#include "ui/settings/schedule_grid.h"
 #include <QDir>
 #include <QFormLayout>
 #include <QLineEdit>
@@ -73,7 +72,7 @@ CameraDialog::CameraDialog(Context& context, const QString& name, QWidget* paren
     auto* layout = new QVBoxLayout(this);
     layout->addWidget(tabs, 1);
     layout->addLayout(makeSaveRow(this, [this] { return save(); }));
-    resize(740, 620);
+    resize(740, 660);
     url_->setFocus();
 }
 
@@ -84,7 +83,7 @@ QWidget* CameraDialog::buildConnectionPage() {
     subUrl_->setPlaceholderText(tr("Optional: a small stream, for the grid and for motion"));
     name_->setPlaceholderText(tr("For example, Porch"));
     name_->setMaxLength(Settings::longestName);
-    transport_->addItems({tr("TCP (reliable)"), tr("UDP")});
+    transport_->addItems({tr("Whichever the camera can do"), tr("TCP (reliable)"), tr("UDP")});
     transport_->setCurrentIndex(static_cast<int>(original_.transport));
     form->addRow(makeRow({makeLabel(tr("Paste the camera's address, or look for it with ONVIF."), "quiet"), nullptr,
                           named(makeButton(tr("&Find cameras…"), this, [this] { findCameras(); }), "find")}));
@@ -93,6 +92,11 @@ QWidget* CameraDialog::buildConnectionPage() {
     form->addRow(tr("&Name"), name_);
     login_.emplace(form, original_.access);
     form->addRow(tr("RTSP &over"), transport_);
+    buildOrientationRow(form);
+    onvifUrl_ = named(new QLineEdit(original_.onvifUrl), "onvifUrl");
+    onvifUrl_->setPlaceholderText(tr("Optional: its ONVIF host and port, if it can pan, tilt or zoom"));
+    connect(onvifUrl_, &QLineEdit::textEdited, this, [this] { onvifProfile_.clear(); });
+    form->addRow(tr("Steer throu&gh"), onvifUrl_);
     form->addRow(new TestPanel(*login_, [this] { return testStreams(edited(), context_.station, *zones_); }));
     for (QLineEdit* url : {subUrl_, url_}) {
         if (original_.access.password.isEmpty())
@@ -105,13 +109,56 @@ QWidget* CameraDialog::buildConnectionPage() {
 void CameraDialog::findCameras() {
     openOwned(new DiscoveryDialog(
         context_.station, login_->access(),
-        [this](const OnvifChannel& channel, const Access& access) {
-            url_->setText(channel.mainUrl);
-            subUrl_->setText(channel.subUrl);
+        [this](const std::vector<OnvifChannel>& channels, const Access& access) {
             login_->username->setText(access.username);
             login_->password->setText(access.password);
+            fillIn(channels.front());
+            if (channels.size() > 1)
+                addChannels(channels);
         },
         this));
+}
+
+void CameraDialog::fillIn(const OnvifChannel& channel) {
+    url_->setText(channel.mainUrl);
+    subUrl_->setText(channel.subUrl);
+    onvifUrl_->setText(channel.ptzUrl);
+    onvifProfile_ = channel.ptzProfile;
+}
+
+/// Each takes the rest of this form, and a number after its name. One that is there already is left out.
+void CameraDialog::addChannels(const std::vector<OnvifChannel>& channels) {
+    CameraSettings camera = edited();
+    const QString name = name_->text().trimmed().isEmpty() ? Address::ofCamera(camera.url).label() : camera.name;
+    camera.ownId.clear();
+    camera.origin = Origin::File;
+    const QString problem = context_.station.change([&](Settings& settings) {
+        for (int number = 1; const OnvifChannel& channel : channels) {
+            camera.name = settings.unused(QString("%1 %2").arg(name.left(Settings::longestName - 8)).arg(number++));
+            std::tie(camera.url, camera.subUrl, camera.onvifUrl, camera.onvifProfile) =
+                std::tie(channel.mainUrl, channel.subUrl, channel.ptzUrl, channel.ptzProfile);
+            if (std::ranges::count(settings.cameras, camera.url, &CameraSettings::url) == 0)
+                settings.cameras.push_back(camera);
+        }
+    });
+    if (problem.isEmpty())
+        accept();
+    else
+        findChild<QLabel*>("problem")->setText(capitalised(problem));
+}
+
+void CameraDialog::buildOrientationRow(QFormLayout* form) {
+    aspect_ = named(new QComboBox, "aspect", tr("Shape of the picture"));
+    aspect_->addItem(tr("As the camera says"), QSize());
+    for (const QSize aspect : {QSize(16, 9), QSize(4, 3), QSize(1, 1), QSize(9, 16), original_.orientation.aspect}) {
+        if (aspect_->findData(aspect) < 0)
+            aspect_->addItem(QString("%1:%2").arg(aspect.width()).arg(aspect.height()), aspect);
+    }
+    aspect_->setCurrentIndex(aspect_->findData(original_.orientation.aspect));
+    rotation_ = named(new QComboBox, "rotation", tr("Rotation"));
+    rotation_->addItems({tr("Not rotated"), tr("Rotated to the right"), tr("Upside down"), tr("Rotated to the left")});
+    rotation_->setCurrentIndex(original_.orientation.rotation / 90);
+    form->addRow(tr("Picture"), makeRow({aspect_, rotation_}));
 }
 
 QWidget* CameraDialog::buildRecordingPage() {
@@ -174,6 +221,10 @@ CameraSettings CameraDialog::edited() {
     camera.objects = objects_->ticked();
     camera.motion = zones_->settings();
     camera.transport = static_cast<Transport>(transport_->currentIndex());
+    camera.orientation = {aspect_->currentData().toSize(), rotation_->currentIndex() * 90};
+    const QString onvif = onvifUrl_->text().trimmed();
+    camera.onvifUrl = onvif.isEmpty() || onvif.contains("://") ? onvif : "http://" + onvif;
+    camera.onvifProfile = onvifProfile_;
     camera.record = static_cast<Recording>(record_->currentIndex());
     camera.snapshotEvery = Milliseconds(std::llround(snapshotEvery_->value() * 1000));
     if (camera.origin == Origin::CommandLine || camera.url != original_.url)

@@ -26,6 +26,9 @@ private:
     QWidget* buildConnectionPage();
     QWidget* buildRecordingPage();
     void findCameras();
+    void fillIn(const OnvifChannel& channel);
+    void addChannels(const std::vector<OnvifChannel>& channels);
+    void buildOrientationRow(QFormLayout* form);
     /// Throws a `Fault` for an address that cannot be one.
     CameraSettings edited();
     QString save();
@@ -37,6 +40,10 @@ private:
     QLineEdit* subUrl_;
     std::optional<LoginFields> login_;
     QComboBox* transport_;
+    QComboBox* aspect_ = nullptr;
+    QComboBox* rotation_ = nullptr;
+    QLineEdit* onvifUrl_ = nullptr;
+    QString onvifProfile_ = original_.onvifProfile;
     QComboBox* record_;
     QDoubleSpinBox* snapshotEvery_;
     CheckList* objects_;

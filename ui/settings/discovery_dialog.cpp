@@ -43,17 +43,25 @@ DiscoveryDialog::DiscoveryDialog(Station& station, const Access& access, Chosen 
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     QPushButton* use = named(buttons->addButton(tr("Use these streams"), QDialogButtonBox::AcceptRole), "useStreams");
     use->setEnabled(false);
+    QPushButton* all =
+        named(buttons->addButton(tr("Add all channels"), QDialogButtonBox::AcceptRole), "addAllChannels");
+    all->hide();
+    use->setDefault(true);
     form->addRow(buttons);
-    connect(channels_, &QListWidget::currentRowChanged, use, [use](int row) { use->setEnabled(row >= 0); });
+    connect(channels_, &QListWidget::currentRowChanged, use, [this, use, all](int row) {
+        use->setEnabled(row >= 0);
+        all->setVisible(row >= 0 && found_.size() > 1);
+    });
     connect(devices_, &QListWidget::currentItemChanged, this, [this](const QListWidgetItem* item) {
         if (item)
             address_->setText(item->data(Qt::UserRole).toString());
     });
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    connect(buttons, &QDialogButtonBox::accepted, this, [this, take = std::move(chosen)] {
-        take(found_.at(channels_->currentRow()), login_->access());
-        accept();
-    });
+    for (QPushButton* button : {use, all})
+        connect(button, &QPushButton::clicked, this, [this, chosen, takesAll = button == all] {
+            accept();
+            chosen(takesAll ? found_ : std::vector{found_.at(channels_->currentRow())}, login_->access());
+        });
     resize(540, 520);
 }
 
@@ -90,7 +98,7 @@ Async<> DiscoveryDialog::query() {
     for (const OnvifChannel& channel : found_) {
         const QString sub = channel.subUrl.isEmpty() ? QString() : tr(", sub-stream %1").arg(textOf(channel.subSize));
         channels_->addItem(tr("Channel %1: main stream %2").arg(channels_->count() + 1).arg(textOf(channel.mainSize)) +
-                           sub);
+                           sub + (channel.ptzUrl.isEmpty() ? QString() : tr(", can be steered")));
     }
     channels_->setCurrentRow(0);
     say({});

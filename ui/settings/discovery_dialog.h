@@ -14,7 +14,8 @@ namespace watchpost {
 class DiscoveryDialog final : public QDialog {
     Q_DECLARE_TR_FUNCTIONS(DiscoveryDialog)
 public:
-    using Chosen = std::function<void(const OnvifChannel&, const Access&)>;
+    /// It gets the selected channel, or all of them.
+    using Chosen = std::function<void(const std::vector<OnvifChannel>&, const Access&)>;
 
     /// It sends nothing until the user asks.
     DiscoveryDialog(Station& station, const Access& access, Chosen chosen, QWidget* parent, ProbeTarget target = {});

@@ -8,6 +8,7 @@
 #include "ui/stations.h"
 
 #include <QFormLayout>
+#include <QHostAddress>
 #include <QLabel>
 #include <QLineEdit>
 #include <QListWidget>
@@ -69,8 +70,11 @@ Async<> StationDialog::offerStations() {
 }
 
 RemoteSettings StationDialog::edited() {
-    if (const QString typed = url_->text().trimmed(); !typed.isEmpty() && !typed.contains("://"))
-        url_->setText("http://" + typed);
+    if (const QString typed = url_->text().trimmed(); !typed.isEmpty() && !typed.contains("://")) {
+        const QString host =
+            QUrl("//" + typed).host(); // The password leaves this machine unencrypted only if asked to.
+        url_->setText((host == "localhost" || QHostAddress(host).isLoopback() ? "http://" : "https://") + typed);
+    }
     login_->takeLoginFrom(url_);
     static_cast<void>(Address::ofWeb(url_->text()));
     return {url_->text().trimmed(), login_->access()};

@@ -1,10 +1,10 @@
 #include "ui/settings/timeouts_page.h"
 
+#include "ui/settings/nesting_diagram.h"
+#include "ui/settings/wait_histogram.h"
 #include "ui/theme.h"
 #include "ui/widgets.h"
 
-#include "ui/settings/nesting_diagram.h"
-#include "ui/settings/wait_histogram.h"
 #include <QApplication>
 #include <QCheckBox>
 #include <QComboBox>

@@ -2,8 +2,8 @@
 
 #include "core/finally.h"
 #include "core/thread_pool.h"
-
 #include "ui/settings/zone_canvas.h"
+
 #include <QComboBox>
 #include <QSlider>
 

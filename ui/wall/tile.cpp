@@ -3,8 +3,9 @@
 #include "camera/base/fault.h"
 #include "ui/theme.h"
 #include "ui/wall/picture_painter.h"
-
+#include "ui/wall/ptz_pad.h"
 #include "ui/widgets.h"
+
 #include <QPaintEvent>
 
 namespace watchpost {
@@ -61,6 +62,13 @@ void Tile::setTitle(const QString& title) {
 void Tile::setEnlarged(bool enlarged) {
     if (std::exchange(enlarged_, enlarged) && !enlarged)
         zoom_ = {};
+    if (!enlarged || !camera_->canBeSteered()) {
+        delete std::exchange(pad_, nullptr);
+    } else if (!pad_) {
+        pad_ = new PtzPad(camera_, this, [this] { return !zoomed(); });
+        pad_->show();
+        setFocus();
+    }
     requestPictures();
 }
 
@@ -109,6 +117,8 @@ Tile::Caption Tile::caption() const {
     }
     const CameraActivity activity = camera_->activity();
     const double rate = activity.framesPerSecond;
+    if (activity.unchangedFor > 0s)
+        return {"▲ " + tr("Unchanged for %1").arg(wholeSeconds(activity.unchangedFor)), colours().warning, width()};
     QStringList parts{"● " + tr("Live")};
     if (rate > 0)
         parts << tr("%1 fps").arg(rate, 0, 'f', rate < 3 ? 1 : 0);
@@ -119,6 +129,8 @@ Tile::Caption Tile::caption() const {
         parts << tr("this computer is dropping frames");
     if (enlarged_ && activity.hasSound)
         parts << (heard_ ? "♪ " + tr("sound on") : tr("muted (M)"));
+    if (activity.soundRefused)
+        parts << tr("sound refused");
     if (zoomed())
         parts << QString("%1×").arg(1 / zoom_.part().width(), 0, 'f', 1);
     if (enlarged_ && camera_->hasSubStream())

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "camera/contract/camera.h"
-
 #include "ui/zoom.h"
+
 #include <QCoreApplication>
 #include <QWidget>
 
 namespace watchpost {
+
+class PtzPad;
 
 class Tile final : public QWidget {
     Q_DECLARE_TR_FUNCTIONS(Tile)
@@ -67,6 +69,7 @@ private:
     bool selected_ = false;
     bool onScreen_ = false;
     Zoom zoom_;
+    PtzPad* pad_ = nullptr;
     bool heard_ = false;
     QRect pictureRect_;
     Caption paintedCaption_;

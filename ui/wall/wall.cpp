@@ -1,9 +1,9 @@
 #include "ui/wall/wall.h"
 
+#include "camera/base/address.h"
 #include "ui/theme.h"
 #include "ui/wall/tile.h"
 
-#include "camera/base/address.h"
 #include <QKeyEvent>
 #include <QPainter>
 #include <QPointer>

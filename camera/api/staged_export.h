@@ -1,0 +1,28 @@
+// An MP4's index is written last but needed first, so an export is made whole in the data folder before it is sent.
+// These calls block and throw a `Fault`; make one at a time.
+#pragma once
+
+#include "camera/contract/footage.h"
+#include "camera/settings/settings.h"
+
+#include <QFile>
+
+#include <stop_token>
+
+namespace watchpost {
+
+class Store;
+
+struct StagedExport {
+    Exported exported;
+    std::shared_ptr<QFile> file; ///< It has no name, so it is gone once it is closed.
+};
+
+/// It may borrow half of the space that is kept free, and no recording is deleted to make room for it.
+StagedExport stageExport(const std::shared_ptr<Store>& store, const QString& cameraId, const Settings& settings,
+                         ExportRequest request, const std::stop_token& stop);
+
+/// What a crash has left.
+void removeStagedExports(const QString& dataFolder);
+
+} // namespace watchpost

@@ -1,0 +1,47 @@
+// Calls to one ONVIF device. They block, and throw a `Fault`. A copy may be used on another thread.
+#pragma once
+
+#include "camera/base/address.h"
+#include "camera/base/fault.h"
+#include "camera/onvif/xml.h"
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <stop_token>
+
+namespace watchpost {
+
+class HttpConnection;
+
+/// The device has answered, and has said no.
+class SoapFault final : public Fault {
+public:
+    using Fault::Fault;
+};
+
+class SoapClient {
+public:
+    enum class Service : std::uint8_t { Device, Media, Media2, Ptz };
+
+    /// Learns the device's clock and its services. The address may lack its path.
+    SoapClient(Address device, QString certificatePin, const std::stop_token& stop);
+
+    [[nodiscard]] const Address& device() const { return addresses_.at(Service::Device); }
+    [[nodiscard]] bool offers(Service service) const { return addresses_.contains(service); }
+    /// The arguments are XML. Calls that follow one another may share a connection.
+    XmlElement call(Service service, const QString& operation, const QString& arguments, const std::stop_token& stop,
+                    std::shared_ptr<HttpConnection> connection = {}) const;
+
+private:
+    void learnClock(const std::stop_token& stop);
+    void findServices(const std::stop_token& stop);
+    void noteService(Service service, const QString& url);
+    [[nodiscard]] QString securityHeader() const;
+
+    std::map<Service, Address> addresses_;
+    QString certificatePin_;
+    std::optional<qint64> clockOffset_; ///< Until it is known, calls go without the login.
+};
+
+} // namespace watchpost

@@ -1,0 +1,48 @@
+// One RTSP session of libavformat's. Calls block until they are done or stopped.
+#pragma once
+
+#include "camera/base/address.h"
+#include "camera/media/av.h"
+#include "core/clock.h"
+
+#include <optional>
+#include <stop_token>
+
+namespace watchpost {
+
+class RtspSession {
+public:
+    struct Way {
+        bool udp = false;
+        bool sound = true;
+    };
+
+    explicit RtspSession(std::stop_token stop) : stop_(std::move(stop)) {}
+    RtspSession(const RtspSession&) = delete;
+    RtspSession& operator=(const RtspSession&) = delete;
+    ~RtspSession();
+
+    /// Returns FFmpeg's code. Throws a `Fault` for an address that FFmpeg would cut short.
+    int open(const Address& address, Way way);
+    [[nodiscard]] AVFormatContext& input() const { return *input_; }
+
+    /// How far `open` came: whether the camera described its tracks, whether one is sound, and where it sent us.
+    [[nodiscard]] bool described() const { return described_; }
+    [[nodiscard]] bool offersSound() const { return offersSound_; }
+    [[nodiscard]] const std::optional<QString>& redirect() const { return redirect_; }
+
+private:
+    void followOpening();
+    bool givesUp();
+
+    std::stop_token stop_;
+    std::optional<TimePoint> closeBy_;
+    const AVFormatContext* opening_ = nullptr;
+    const char* firstUrl_ = nullptr;
+    bool described_ = false;
+    bool offersSound_ = false;
+    std::optional<QString> redirect_;
+    AvPtr<AVFormatContext> input_;
+};
+
+} // namespace watchpost

@@ -1,0 +1,92 @@
+#include "camera/source/stamp_corrector.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace watchpost {
+
+double StampCorrector::correct(double stamp, TimePoint arrivalTime) {
+    constexpr double deepestReorder = 0.5;
+    constexpr double furthestLeap = 5;
+    constexpr double openingSeconds = 3;
+    const double arrival = toSeconds(arrivalTime.time_since_epoch());
+    if (!highest_) {
+        begun_ = arrival;
+        highest_ = {arrival, stamp, stamp};
+    }
+    const double gap = arrival - highest_->arrival;
+    const double step = stamp - highest_->stamp;
+    double realStep = step * rate_;
+    if (realStep < -deepestReorder || realStep > gap + furthestLeap) {
+        realStep = step;
+        noteDelay();
+    } else if (step < 0) {
+        return stamp + (highest_->corrected - highest_->stamp) + (realStep - step);
+    } else if (arrival - begun_ < openingSeconds && gap > 0.02 && realStep > (3 * gap) + 0.15) {
+        realStep = gap; // A burst has no such gaps, so this clock is far too fast, and it would soon be seconds ahead.
+    } else {
+        realStep *= 1 + makingGood_;
+    }
+    highest_ = {arrival, stamp, stamp + (highest_->corrected - highest_->stamp) + (realStep - step)};
+    note(*highest_);
+    return highest_->corrected;
+}
+
+void StampCorrector::noteDelay() {
+    samples_.clear();
+    best_.reset();
+    trueLateness_.reset();
+    makingGood_ = 0;
+}
+
+void StampCorrector::note(const Sample& sample) {
+    constexpr double secondsPerSample = 0.5;
+    constexpr std::size_t mostSamples = 1024;
+    if (best_ && sample.arrival - bestSince_ >= secondsPerSample) {
+        samples_.push_back(*std::exchange(best_, std::nullopt));
+        if (samples_.size() > mostSamples)
+            samples_.pop_front();
+        learnRate();
+    }
+    if (!best_)
+        bestSince_ = sample.arrival;
+    if (!best_ || sample.lateness() < best_->lateness())
+        best_ = sample;
+}
+
+/// A wrong rate shows as an error that grows along a straight line. A pause or a change of route is a step instead.
+void StampCorrector::learnRate() {
+    constexpr double provenAfter = 20;
+    constexpr double fastestRepair = 0.25;
+    const Sample last = samples_.back();
+    // A clock that has been right for long gets the benefit of the doubt, as a network may be slow for a while.
+    const double tolerance = rate_ == 1 && last.arrival - begun_ > provenAfter ? 1.5 : 0.35;
+    for (std::size_t count = 4; count <= samples_.size(); count *= 2) {
+        const auto first = samples_.end() - static_cast<std::ptrdiff_t>(count);
+        const double passed = last.arrival - first->arrival;
+        const double stamped = last.stamp - first->stamp;
+        const double error = std::abs(passed - (stamped * rate_));
+        if (error < tolerance || stamped < passed / 100)
+            continue;
+        const double rate = passed / stamped;
+        const auto isOffTheLine = [&](const Sample& one) {
+            return std::abs(one.arrival - first->arrival - ((one.stamp - first->stamp) * rate)) >
+                   std::min(error, passed) / 6;
+        };
+        if (std::any_of(first, samples_.end(), isOffTheLine))
+            continue;
+        rate_ = std::abs(passed - stamped) < 0.1 ? 1 : rate;
+        trueLateness_ = trueLateness_.value_or(first->lateness());
+        samples_.erase(samples_.begin(), first);
+        break;
+    }
+    const double behind = last.lateness() - trueLateness_.value_or(last.lateness());
+    makingGood_ = std::clamp(behind / 2, -fastestRepair, fastestRepair);
+    if (rate_ == 1 && std::abs(behind) < 0.05) {
+        trueLateness_.reset();
+        makingGood_ = 0;
+    }
+}
+
+} // namespace watchpost

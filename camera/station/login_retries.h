@@ -1,0 +1,31 @@
+// When to try a rejected login again. Many cameras reject a good one for a moment while they are busy, and lock the
+// account after five bad ones. So a camera's streams share two early tries, for a login that has worked.
+#pragma once
+
+#include "core/clock.h"
+
+#include <array>
+
+namespace watchpost {
+
+class LoginRetries {
+public:
+    static constexpr Duration longWait = 5min;
+
+    void noteAccepted(TimePoint time) {
+        earlyTries_ = 0;
+        acceptedAt_ = time;
+    }
+    [[nodiscard]] TimePoint acceptedAt() const { return acceptedAt_; }
+
+    Duration waitAfterRejection(bool hasWorked) {
+        constexpr std::array<Duration, 2> earlyWaits{4s, 30s};
+        return hasWorked && earlyTries_ < earlyWaits.size() ? earlyWaits[earlyTries_++] : longWait;
+    }
+
+private:
+    std::size_t earlyTries_ = 0;
+    TimePoint acceptedAt_;
+};
+
+} // namespace watchpost
