@@ -6,6 +6,12 @@
 namespace watchpost {
 namespace {
 
+/// Where the password is kept does not matter.
+bool sameLink(const RemoteSettings& a, const RemoteSettings& b) {
+    return a.url == b.url && a.access.password == b.access.password &&
+           a.access.certificatePin == b.access.certificatePin;
+}
+
 Async<> follow(std::shared_ptr<RemoteStation> station) { co_await station->run(); }
 
 } // namespace
@@ -17,11 +23,12 @@ RemoteSite::RemoteSite(Station& home) : home_(home), decodeSlots_(DecodeSlots::f
 
 void RemoteSite::followSettings() {
     const std::vector<RemoteSettings>& wanted = home_.settings().remotes;
-    if (std::ranges::equal(wanted, entries_, {}, {}, &Entry::settings))
+    if (std::ranges::equal(wanted, entries_, sameLink, {}, &Entry::settings))
         return;
     std::vector<Entry> earlier = std::exchange(entries_, {});
     for (const RemoteSettings& remote : wanted) {
-        if (const auto kept = std::ranges::find(earlier, remote, &Entry::settings); kept != earlier.end()) {
+        if (const auto kept = std::ranges::find_if(earlier, std::bind_front(sameLink, remote), &Entry::settings);
+            kept != earlier.end()) {
             entries_.push_back(*kept);
             earlier.erase(kept);
         } else {

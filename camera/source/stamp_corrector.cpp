@@ -23,7 +23,8 @@ double StampCorrector::correct(double stamp, TimePoint arrivalTime) {
         noteDelay();
     } else if (step < 0) {
         return stamp + (highest_->corrected - highest_->stamp) + (realStep - step);
-    } else if (arrival - begun_ < openingSeconds && gap > 0.02 && realStep > (3 * gap) + 0.15) {
+    } else if (arrival - begun_ < openingSeconds && (gap > 0.02 || racing_) && realStep > (3 * gap) + 0.15) {
+        racing_ = true;
         realStep = gap; // A burst has no such gaps, so this clock is far too fast, and it would soon be seconds ahead.
     } else {
         realStep *= 1 + makingGood_;
@@ -43,6 +44,10 @@ void StampCorrector::noteDelay() {
 void StampCorrector::note(const Sample& sample) {
     constexpr double secondsPerSample = 0.5;
     constexpr std::size_t mostSamples = 1024;
+    if (samples_.empty()) { // No error has built up yet, so it is the one to return to.
+        samples_.push_back(sample);
+        return;
+    }
     if (best_ && sample.arrival - bestSince_ >= secondsPerSample) {
         samples_.push_back(*std::exchange(best_, std::nullopt));
         if (samples_.size() > mostSamples)
@@ -58,11 +63,11 @@ void StampCorrector::note(const Sample& sample) {
 /// A wrong rate shows as an error that grows along a straight line. A pause or a change of route is a step instead.
 void StampCorrector::learnRate() {
     constexpr double provenAfter = 20;
-    constexpr double fastestRepair = 0.25;
+    constexpr double fastestRepair = 0.4;
     const Sample last = samples_.back();
     // A clock that has been right for long gets the benefit of the doubt, as a network may be slow for a while.
     const double tolerance = rate_ == 1 && last.arrival - begun_ > provenAfter ? 1.5 : 0.35;
-    for (std::size_t count = 4; count <= samples_.size(); count *= 2) {
+    for (std::size_t count = 4; count <= samples_.size(); count += count / 4) {
         const auto first = samples_.end() - static_cast<std::ptrdiff_t>(count);
         const double passed = last.arrival - first->arrival;
         const double stamped = last.stamp - first->stamp;
@@ -82,7 +87,7 @@ void StampCorrector::learnRate() {
         break;
     }
     const double behind = last.lateness() - trueLateness_.value_or(last.lateness());
-    makingGood_ = std::clamp(behind / 2, -fastestRepair, fastestRepair);
+    makingGood_ = std::clamp(behind / 1.5, -fastestRepair, fastestRepair);
     if (rate_ == 1 && std::abs(behind) < 0.05) {
         trueLateness_.reset();
         makingGood_ = 0;

@@ -31,6 +31,7 @@ private:
 
     std::optional<Sample> highest_;
     double begun_ = 0;
+    bool racing_ = false;
     /// A packet can only arrive late, so each half second is represented by its least delayed one.
     std::deque<Sample> samples_;
     std::optional<Sample> best_;

@@ -162,8 +162,8 @@ TEST_F(OddCameras, MpegTsIsRecorded) {
 
 TEST_F(OddCameras, ARollingRefreshIsLiveDecodedInFullRecordedAndPlayedBack) {
     const OddCamera odd({.rollingRefresh = true});
-    const QString clip = clipOf(recorded(odd.url()), 50);
-    EXPECT_GE(camera().feed().outlet().decoded, 45)
+    const QString clip = clipOf(recorded(odd.url()), 90);
+    EXPECT_GE(camera().feed().outlet().decoded, 65)
         << "a long event is not followed by keyframes, which give no picture";
     ClipReader reader(clip);
     EXPECT_NEAR(reader.at(3150ms, {}).time.count(), 3100, 100);

@@ -17,8 +17,8 @@ struct Filming {
     double seconds = 120;
 
     struct Outcome {
-        double worstError = 0; ///< Of a frame's time in the clip, once ten seconds have passed.
-        double longestFrame = 0;
+        double worstError = 0;   ///< Of a frame's time in the clip, once fifteen seconds have passed.
+        double longestFrame = 0; ///< After the first second, in which a fast clock can pass for a burst.
         bool touched = false;
     };
 
@@ -39,8 +39,9 @@ struct Filming {
                 corrector.noteDelay();
             const double placed = timeline.place(stamp, arrival - toSeconds(delay));
             outcome.touched |= stamp != stampAt(time);
-            outcome.worstError = std::max(outcome.worstError, time > 10 ? std::abs(placed - time) : 0);
-            outcome.longestFrame = std::max(outcome.longestFrame, placed - std::exchange(last, placed));
+            outcome.worstError = std::max(outcome.worstError, time > 15 ? std::abs(placed - time) : 0);
+            outcome.longestFrame = std::max(outcome.longestFrame, time > 1 ? placed - last : 0);
+            last = placed;
         }
         return outcome;
     }

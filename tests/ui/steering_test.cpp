@@ -78,7 +78,7 @@ TEST_F(SteeredTile, ARecordersChannelsAreAddedInOneStep) {
     click("find");
     type("address", "127.0.0.1:" + QString::number(recorder.server.port()));
     click("getStreams");
-    ASSERT_EVENTUALLY(find("addAllChannels")->isVisible());
+    ASSERT_EVENTUALLY(find("addAllChannels")->isEnabled());
     click("addAllChannels");
     const std::vector<CameraSettings> cameras = station->settings().cameras;
     ASSERT_EQ(cameras.size(), 11U);

@@ -45,12 +45,12 @@ DiscoveryDialog::DiscoveryDialog(Station& station, const Access& access, Chosen 
     use->setEnabled(false);
     QPushButton* all =
         named(buttons->addButton(tr("Add all channels"), QDialogButtonBox::AcceptRole), "addAllChannels");
-    all->hide();
+    all->setEnabled(false);
     use->setDefault(true);
     form->addRow(buttons);
     connect(channels_, &QListWidget::currentRowChanged, use, [this, use, all](int row) {
         use->setEnabled(row >= 0);
-        all->setVisible(row >= 0 && found_.size() > 1);
+        all->setEnabled(row >= 0 && found_.size() > 1);
     });
     connect(devices_, &QListWidget::currentItemChanged, this, [this](const QListWidgetItem* item) {
         if (item)
