@@ -87,6 +87,8 @@ void ClipJoiner::add(const LedgerReader::ClipPart& clip, const std::stop_token& 
         if (stop.stop_requested())
             throw Stopped();
         const std::optional<Packet> packet = next < opening.size() ? opening[next] : demuxer->next();
+        if (!packet)
+            noteEnd(clip);
         if (!packet || (!begun && shownAt(*packet, clip.clipStart) >= range_.to && packet->track->video))
             return;
         if (!begun && !packet->track->video) {
@@ -155,6 +157,14 @@ bool ClipJoiner::takeFormat(const Track& video, const LedgerReader::ClipPart& cl
         changes << period + (video.sound ? " has its sound left out, since this file cannot hold its format"
                                          : " has no sound");
     return true;
+}
+
+void ClipJoiner::noteEnd(const LedgerReader::ClipPart& clip) {
+    constexpr qint64 heldByRecorder = 1500;
+    const TimeRange rest{std::max({clip.range.from, range_.from, parts.empty() ? 0 : parts.back().range.to}),
+                         std::min(clip.range.to, range_.to)};
+    if (rest.length() > heldByRecorder)
+        unreadable.push_back(rest);
 }
 
 void ClipJoiner::beginClip(WallTime firstFrame, double stamp) {

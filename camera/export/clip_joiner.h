@@ -25,11 +25,13 @@ public:
 
     ExportFile file;
     std::vector<Part> parts;
-    QStringList changes; ///< Of format, and clips that could not be used.
+    QStringList changes;               ///< Of format, and clips that could not be used.
+    std::vector<TimeRange> unreadable; ///< What the ledger has, and a clip that ended early did not.
 
 private:
     bool takeFormat(const Track& video, const LedgerReader::ClipPart& clip);
     [[nodiscard]] std::vector<Packet> readOpening(Demuxer& demuxer, WallTime clipStart) const;
+    void noteEnd(const LedgerReader::ClipPart& clip);
     void beginClip(WallTime firstFrame, double stamp);
     /// Returns whether more of this clip is wanted.
     bool copy(const Packet& packet, WallTime clipStart);

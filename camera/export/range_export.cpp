@@ -2,6 +2,7 @@
 
 #include "camera/base/files.h"
 #include "camera/export/clip_joiner.h"
+#include "camera/net/http.h"
 
 #include <QFile>
 #include <QScopeGuard>
@@ -15,30 +16,43 @@ using Clips = std::vector<LedgerReader::ClipPart>;
 constexpr qint64 shortestGap = 15;
 
 /// One for each file, without those that another covers.
-Clips clipsOf(const Clips& parts) {
+Clips clipsOf(const Clips& parts, Clips& inHoles) {
     Clips clips;
     for (const LedgerReader::ClipPart& part : parts) {
-        if (!clips.empty() && clips.back().path == part.path)
-            clips.back().range.to = part.range.to;
-        else if (clips.empty() || part.range.to > clips.back().range.to)
+        if (const auto same = std::ranges::find(clips, part.path, &LedgerReader::ClipPart::path); same != clips.end()) {
+            same->range.to = part.range.to;
+            inHoles.insert(inHoles.end(), std::next(same), clips.end()); // The sub-stream has stood in.
+            clips.erase(std::next(same), clips.end());
+        } else if (clips.empty() || part.range.to > clips.back().range.to) {
             clips.push_back(part);
+        }
     }
     return clips;
 }
 
-/// That of the clip that has the most of the range, among those that can be read.
-std::shared_ptr<const Track> formatOf(Clips clips, TimeRange range) {
-    std::ranges::sort(clips, {}, [&](const auto& clip) {
-        return std::min(clip.range.to, range.to) - std::max(clip.range.from, range.from);
-    });
-    for (;; clips.pop_back()) {
+/// Of the codec that has the most of the range, and with sound if any of its clips has.
+std::shared_ptr<const Track> formatOf(const Clips& clips, TimeRange range, const std::stop_token& stop) {
+    struct Share {
+        qint64 total = 0;
+        std::tuple<bool, qint64, QString> best; ///< Its sound, length and path.
+    };
+    std::map<int, Share> byCodec;
+    for (const LedgerReader::ClipPart& clip : clips) {
         try {
-            return Demuxer(*openVideoFile(clips.back().path)).video();
+            const auto video = Demuxer(*openClip(clip.path)).video();
+            const qint64 length = std::min(clip.range.to, range.to) - std::max(clip.range.from, range.from);
+            Share& share = byCodec[video->codec->codec_id];
+            share = {share.total + length, std::max(share.best, {video->sound != nullptr, length, clip.path})};
         } catch (const Fault&) {
-            if (clips.size() == 1)
+            if (byCodec.empty() && &clip == &clips.back())
                 throw;
         }
+        if (stop.stop_requested())
+            throw Stopped();
     }
+    const Share& most =
+        std::ranges::max_element(byCodec, {}, [](const auto& entry) { return entry.second.total; })->second;
+    return Demuxer(*openVideoFile(std::get<QString>(most.best))).video();
 }
 
 [[noreturn]] void failForNoFootage(const QString& camera, const CoverageSpans& coverage) {
@@ -63,14 +77,15 @@ Exported exportRange(const ExportSource& source, const ExportRequest& request, c
     if (request.range.length() <= 0)
         throw Fault(Fault::Step::Address, "a range must end after it begins");
     std::optional<LedgerReader> ledger(source.dataFolder);
-    const Clips clips = clipsOf(ledger->clipParts(source.cameraId, request.range));
+    Clips inHoles;
+    const Clips clips = clipsOf(ledger->clipParts(source.cameraId, request.range), inHoles);
     const CoverageSpans coverage = ledger->coverage(source.cameraId, request.range.from, request.range.to);
     ledger.reset(); // An open reader would keep the index's log from being emptied.
     if (clips.empty())
         failForNoFootage(request.camera, coverage);
 
     Exported exported{.path = request.replaces ? request.path : unusedPath(request.path)};
-    ClipJoiner joiner(exported.path, formatOf(clips, request.range), request.range, progress);
+    ClipJoiner joiner(exported.path, formatOf(clips, request.range, stop), request.range, progress);
     for (const LedgerReader::ClipPart& clip : clips)
         joiner.add(clip, stop);
     if (joiner.parts.empty())
@@ -93,15 +108,23 @@ Exported exportRange(const ExportSource& source, const ExportRequest& request, c
             (span.to - from > 1000 && span.to > clips.back().range.to))
             gaps << periodOf({from, span.to}) + ": " + whyNoFootage(span);
     }
+    for (const LedgerReader::ClipPart& clip : inHoles)
+        gaps << periodOf(clip.range) + ": only another stream has this; export it by itself";
+    for (const TimeRange& range : joiner.unreadable)
+        gaps << periodOf(range) + ": its clip is damaged or cut short";
     exported.remarks = gaps + joiner.changes;
     exported.note = "Camera: " + request.camera.simplified() + "\nStation: " + source.station.simplified() +
                     "\nAsked for: " + periodOf(request.range) +
                     "\nHolds: " + periodOf({joiner.parts.front().range.from, joiner.parts.back().range.to}) +
                     "\nSHA-256: " + hash + '\n' + section("Footage, copied without re-encoding", parts) +
                     section("Gaps", gaps) + section("Changes of format", joiner.changes);
+    if (stop.stop_requested())
+        throw Stopped();
     joiner.file.commit();
     auto undo = qScopeGuard([&] { QFile::remove(exported.path); });
     writeAtomically(exported.path + ".txt", exported.note.toUtf8());
+    if (stop.stop_requested())
+        throw Stopped();
     undo.dismiss();
     *progress = 1;
     return exported;

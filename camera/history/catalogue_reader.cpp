@@ -1,5 +1,6 @@
 #include "camera/history/catalogue_reader.h"
 
+#include "camera/base/fault.h"
 #include "camera/history/camera_names.h"
 #include "camera/storage/ledger_reader.h"
 #include "camera/storage/protection.h"
@@ -85,7 +86,11 @@ Catalogue readCatalogue(const QString& dataFolder, const Settings& settings, Tim
             catalogue.names << shownName(id, settings);
     }
     catalogue.listEvents();
-    catalogue.protectedRanges = protection::read(dataFolder);
+    try {
+        catalogue.protectedRanges = protection::read(dataFolder);
+    } catch (const Fault&) {
+        return catalogue; // Retention raises the alarm, and the footage can still be seen.
+    }
     for (ProtectedRange& one : catalogue.protectedRanges)
         one.camera = shownName(one.camera, settings).isEmpty() ? one.camera : shownName(one.camera, settings);
     return catalogue;

@@ -140,8 +140,10 @@ bool RtspLogin::takeChallenge(const QByteArray& reply) {
             }
         }
     }
-    const bool basic =
-        std::ranges::any_of(offers, [](const QByteArray& offer) { return offer.toLower().startsWith("basic"); });
+    // It shows the password, so it does not stand in for a Digest that we cannot answer.
+    const bool basic = !offers.isEmpty() && std::ranges::all_of(offers, [](const QByteArray& offer) {
+        return offer.toLower().startsWith("basic");
+    });
     if (basic)
         challenge_.emplace();
     return basic;

@@ -9,6 +9,7 @@
 #include <QUrl>
 
 extern "C" {
+#include <QRegularExpression>
 #include <libavformat/avformat.h>
 }
 
@@ -29,7 +30,7 @@ QStringList challengesOf(Address address, const QString& certificatePin, const s
     request.aimAtCamera();
     request.set(CURLOPT_RTSP_REQUEST, long{CURL_RTSPREQ_DESCRIBE});
     request.set(CURLOPT_RTSP_STREAM_URI, address.url().toUtf8().constData());
-    request.set(CURLOPT_TIMEOUT_MS, 1000L);
+    request.set(CURLOPT_TIMEOUT_MS, 3000L);
     request.perform(stop);
     return request.headers("www-authenticate");
 } catch (const Fault&) {
@@ -168,7 +169,7 @@ private:
         address_ = redirected(request_.address, address_, location);
     }
 
-    /// The tunnel logs in only where FFmpeg cannot have sent the password, so a wrong one still counts once.
+    /// The tunnel logs in where FFmpeg could not answer the challenge, or had no connection left to answer it on.
     void changeLogin(int code, const QString& complaint) {
         const bool rejected = code == AVERROR_HTTP_UNAUTHORIZED;
         if (rejected && address_.username.isEmpty() && !request_.address.username.isEmpty())
@@ -186,22 +187,24 @@ private:
             login_ = RtspTunnel::Login::ByTunnel;
         else if (rejected)
             throw loginFault(address_, digests, RtspLogin::algorithms);
+        else if (login_ == RtspTunnel::Login::ByTunnel)
+            throw Fault(Step::Login, "the camera hung up on the login: check the user name and password");
         else
             failToOpen(code, complaint, address_);
     }
 
-    /// First without its sound, and then over UDP. A camera that is only busy would lose its sound for nothing.
+    /// The same way once more, so that a passing failure does not cost the sound. Then without that, and then over UDP.
     void changeWay(int code, const QString& complaint, bool offersSound) {
-        static const QRegularExpression busy(R"(failed: (453|503)\b)");
         const bool refusesTransport = code == AVERROR(EPROTONOSUPPORT) || complaint.contains("Nonmatching transport");
         const bool mayUseUdp = request_.transport == Transport::Auto && !isTunnelled() && !way_.udp;
-        if (complaint.contains(busy) || (isHangUp(code, complaint) && !offersSound))
-            failToOpen(code, complaint, address_);
-        if (!firstRefusal_)
+        if (!firstRefusal_) {
             firstRefusal_ = {code, complaint};
+            if (!refusesTransport)
+                return;
+        }
         if (offersSound && way_.sound)
             way_.sound = false;
-        else if (mayUseUdp)
+        else if (mayUseUdp && !isHangUp(code, complaint))
             way_ = {.udp = true};
         else if (refusesTransport)
             throw Fault(Step::Connection, transportRefusal());

@@ -23,15 +23,21 @@ double StampCorrector::correct(double stamp, TimePoint arrivalTime) {
         noteDelay();
     } else if (step < 0) {
         return stamp + (highest_->corrected - highest_->stamp) + (realStep - step);
-    } else if (arrival - begun_ < openingSeconds && (gap > 0.02 || racing_) && realStep > (3 * gap) + 0.15) {
-        racing_ = true;
-        realStep = gap; // A burst has no such gaps, so this clock is far too fast, and it would soon be seconds ahead.
+    } else if (arrival - begun_ < openingSeconds && isRacing(realStep, gap)) {
+        realStep = gap; // It would be many seconds ahead before its rate is known.
     } else {
         realStep *= 1 + makingGood_;
     }
     highest_ = {arrival, stamp, stamp + (highest_->corrected - highest_->stamp) + (realStep - step)};
     note(*highest_);
     return highest_->corrected;
+}
+
+/// A burst has no gaps between its long steps, and B-frames make only one such step.
+bool StampCorrector::isRacing(double step, double gap) {
+    const bool overlong = step > (3 * gap) + 0.15;
+    racingSteps_ += overlong && gap > 0.02 ? 1 : 0;
+    return overlong && racingSteps_ >= 2;
 }
 
 void StampCorrector::noteDelay() {

@@ -26,12 +26,13 @@ private:
         [[nodiscard]] double lateness() const { return arrival - corrected; }
     };
 
+    bool isRacing(double step, double gap);
     void note(const Sample& sample);
     void learnRate();
 
     std::optional<Sample> highest_;
     double begun_ = 0;
-    bool racing_ = false;
+    int racingSteps_ = 0;
     /// A packet can only arrive late, so each half second is represented by its least delayed one.
     std::deque<Sample> samples_;
     std::optional<Sample> best_;

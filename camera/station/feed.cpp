@@ -23,6 +23,11 @@ bool isStall(const Result<>& ending) {
     return expired && expired->cause() == Cause::Deadline;
 }
 
+bool isRejectedLogin(const Result<>& ending) {
+    const auto fault = ending.errorAs<Fault>();
+    return fault && fault->step() == Fault::Step::Login;
+}
+
 bool isRefusal(const Result<>& ending) { return ending.errorAs<Fault>() && !ending.errorAs<Unreachable>(); }
 
 } // namespace
@@ -80,6 +85,8 @@ Async<> Feed::dial(Task<> stalled) {
                                                   current_ ? Stream::Duty::Standby : Stream::Duty::Active);
             co_await budgets_.startUp(*candidate_);
         });
+        if (ending.ok())
+            logins_->noteAccepted(now());
         if (ending.ok() || live())
             co_return;
         if (second && isRefusal(ending)) { // It may serve only one client at a time.
@@ -89,7 +96,8 @@ Async<> Feed::dial(Task<> stalled) {
             co_await sleep(timeForBacklog, "the old connection");
             if (!live() && current_ && !current_->catchingUp())
                 stalled.cancel({Cause::Failure, secondConnection});
-            status_.nextTry = std::max<TimePoint>(status_.nextTry, now() + timeToFreeASlot);
+            status_.nextTry = std::max<TimePoint>(
+                status_.nextTry, now() + (isRejectedLogin(ending) ? logins_->waitAfterRejection() : timeToFreeASlot));
         } else {
             lose(ending, candidate_.get());
             co_await close(candidate_);
@@ -166,7 +174,7 @@ Async<> Feed::claimWin() const {
 
 void Feed::goLive() {
     hasBeenLive_ = true;
-    logins_->noteAccepted(now());
+
     status_.liveSince = status_.lastFrame = now();
     status_.reason.clear();
     enter(State::Live);
@@ -195,15 +203,16 @@ Async<> Feed::stop() {
 void Feed::lose(const Result<>& ending, Stream* stream) {
     if (live() && now() - status_.liveSince > steadyAfter)
         backoff_.reset();
-    const auto fault = ending.errorAs<Fault>();
-    const bool rejected = fault && fault->step() == Fault::Step::Login;
+    const bool rejected = isRejectedLogin(ending);
     const auto expired = ending.errorAs<TimeoutError>();
     status_.cancellation = expired ? expired->requestId() : 0;
     if (stream)
         stream->lostBy = status_.cancellation;
     status_.lostAt = now();
-    status_.nextTry = now() + (rejected ? logins_->waitAfterRejection(hasBeenLive_) : backoff_.next());
+    status_.nextTry = now() + (rejected ? logins_->waitAfterRejection() : backoff_.next());
     status_.reason = FeedBudgets::reasonFor(ending, stream);
+    if (rejected && status_.nextTry < now() + LoginRetries::longWait / 2)
+        status_.reason = "the camera may be busy, since this login has worked: " + status_.reason.section(':', 0, 0);
     status_.trouble = FeedBudgets::troubleOf(ending, stream);
     enter(State::Lost);
 }

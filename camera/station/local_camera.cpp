@@ -55,6 +55,8 @@ LocalCamera::LocalCamera(const CameraSettings& camera, const Settings& station, 
 
 bool LocalCamera::configure(const CameraSettings& camera, const Settings& station) {
     const bool restart = connectionOf(camera) != connectionOf(settings_);
+    if (camera.url != settings_.url || camera.access != settings_.access)
+        *logins_ = {};
     settings_ = camera;
     steering_->configure(camera);
     feed_.configure(camera, station.limits);

@@ -18,9 +18,9 @@ public:
     }
     [[nodiscard]] TimePoint acceptedAt() const { return acceptedAt_; }
 
-    Duration waitAfterRejection(bool hasWorked) {
+    Duration waitAfterRejection() {
         constexpr std::array<Duration, 2> earlyWaits{4s, 30s};
-        return hasWorked && earlyTries_ < earlyWaits.size() ? earlyWaits[earlyTries_++] : longWait;
+        return acceptedAt_ != TimePoint() && earlyTries_ < earlyWaits.size() ? earlyWaits[earlyTries_++] : longWait;
     }
 
 private:

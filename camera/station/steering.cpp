@@ -3,6 +3,7 @@
 #include "camera/onvif/ptz_head.h"
 #include "camera/source/source.h"
 #include "camera/station/camera_outlet.h"
+#include "camera/station/login_retries.h"
 #include "core/finally.h"
 #include "core/gather.h"
 #include "core/shield.h"
@@ -20,6 +21,12 @@ constexpr Duration renewMoveEvery = 800ms;
 /// The video lags, and the focus and exposure hunt.
 constexpr Duration timeToSettleAfterMove = 2s;
 constexpr Duration timeToReachPreset = 6s;
+constexpr Duration pauseBeforeSecondStop = 200ms;
+
+bool isRejection(const Result<>& result) {
+    const auto fault = result.errorAs<Fault>();
+    return fault && fault->step() == Fault::Step::Login;
+}
 
 } // namespace
 
@@ -27,32 +34,47 @@ void Steering::configure(const CameraSettings& camera) {
     const auto deviceOf = [](const CameraSettings& one) {
         return std::tie(one.onvifUrl, one.onvifProfile, one.access, one.url);
     };
-    if (deviceOf(camera) != deviceOf(camera_))
+    if (deviceOf(camera) != deviceOf(camera_)) {
         head_.reset();
+        rejectedUntil_ = {};
+    }
     camera_ = camera;
 }
 
 Async<Steering::Head> Steering::findHead() {
     if (camera_.onvifUrl.isEmpty())
         throw Fault(Fault::Step::Address, "this camera has no ONVIF address to steer it by");
+    if (now() < rejectedUntil_)
+        rejection_.value();
     if (head_)
         co_return head_;
     const CameraSettings camera = camera_;
-    Head found = co_await timeout(
-        budgets_[Limit::Onvif], onThread("the camera's motors", [camera](const std::stop_token& stop) {
-            return std::make_shared<const PtzHead>(loggedInAddress(camera, Address::ofWeb(camera.onvifUrl)),
-                                                   camera.access.certificatePin, camera.onvifProfile, stop);
-        }));
-    head_ = camera == camera_ ? found : nullptr;
-    co_return found;
+    const Result<Head> found = co_await attempt(
+        waitFor(budgets_[Limit::Onvif], onThread("the camera's motors", [camera](const std::stop_token& stop) {
+                    return std::make_shared<const PtzHead>(loggedInAddress(camera, Address::ofWeb(camera.onvifUrl)),
+                                                           camera.access.certificatePin, camera.onvifProfile, stop);
+                })));
+    if (camera == camera_) {
+        check(Result<>::failure(found.error()));
+        head_ = found.value();
+    }
+    co_return found.value();
+}
+
+void Steering::check(const Result<>& result) {
+    if (result.ok())
+        return;
+    head_.reset(); // It may have started again, with another clock.
+    if (isRejection(result) && !std::exchange(hasWorked_, false)) {
+        rejection_ = result;
+        rejectedUntil_ = now() + LoginRetries::longWait;
+    }
+    result.value();
 }
 
 Async<> Steering::tell(std::shared_ptr<Steering> /*self*/, std::function<void(const std::stop_token&)> command) {
-    const Result<> told =
-        co_await attempt(waitFor(budgets_[Limit::Ptz], onThread("the camera's motors", std::move(command))));
-    if (!told.ok())
-        head_.reset(); // It may have started again, with another clock.
-    told.value();
+    check(co_await attempt(waitFor(budgets_[Limit::Ptz], onThread("the camera's motors", std::move(command)))));
+    hasWorked_ = true;
 }
 
 Async<> Steering::asNewestCommand(Async<> command) {
@@ -95,10 +117,16 @@ Async<> Steering::stop(std::shared_ptr<Steering> /*self*/, Head head, PtzVelocit
     const auto halt = [&] { return onThread("the camera's motors", std::bind_front(&PtzHead::halt, head, velocity)); };
     const Result<> stopped = co_await attempt(waitFor(budgets_[Limit::Ptz], [&]() -> Async<> {
         const bool mayOvertake = !lastMove.done();
-        const bool confirmed = (co_await attempt(halt())).ok();
-        co_await gatherResults(std::vector{lastMove});
-        if (mayOvertake || !confirmed)
+        const Result<> first = co_await attempt(halt());
+        const Result<> moved = (co_await gatherResults(std::vector{lastMove})).front();
+        if (isRejection(first))
+            first.value();
+        if (!first.ok())
+            co_await sleep(pauseBeforeSecondStop, "the next try");
+        if (mayOvertake || !first.ok())
             co_await halt();
+        if (moved.errorAs<TimeoutError>())
+            throw Fault(Fault::Step::Connection, "it never answered the move, and may yet obey it for a moment");
     }));
     if (stopped.ok())
         outlet_->steeredUntil = now() + timeToSettleAfterMove;

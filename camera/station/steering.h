@@ -31,6 +31,8 @@ private:
     Async<> asNewestCommand(Async<> command);
     Async<> turn(PtzVelocity velocity);
     Async<> recall(QString token);
+    /// Throws what the result holds.
+    void check(const Result<>& result);
     Async<Head> findHead();
     /// With the deadline of one command.
     Async<> tell(std::shared_ptr<Steering> self, std::function<void(const std::stop_token&)> command);
@@ -42,6 +44,10 @@ private:
     EventBus& events_;
     CameraSettings camera_;
     Head head_;
+    /// A rejected login is not sent again until then, since each key press would count against the account.
+    Result<> rejection_;
+    TimePoint rejectedUntil_;
+    bool hasWorked_ = false; ///< Then one rejection may only mean that its clock has changed.
     Timeout* newest_ = nullptr;
     /// Held until a move's Stop has ended, so that it cannot stop the next move.
     Semaphore motors_{"the end of the last move", 1};

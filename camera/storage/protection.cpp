@@ -9,6 +9,8 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 
+#include <unistd.h>
+
 namespace watchpost::protection {
 namespace {
 
@@ -19,15 +21,21 @@ constexpr int version = 1;
 
 std::vector<ProtectedRange> read(const QString& dataFolder) {
     QFile file(dataFolder + fileName);
-    if (!file.exists())
+    if (access(QFile::encodeName(file.fileName()).constData(), F_OK) != 0 && errno == ENOENT)
         return {};
     const QJsonDocument json =
         file.open(QIODevice::ReadOnly) ? QJsonDocument::fromJson(file.readAll()) : QJsonDocument();
-    if (json["version"] != version || !json["ranges"].isArray())
+    const auto isWhole = [](const QJsonValue& one) {
+        return !one["camera"].toString().isEmpty() && one["from_ms"].isDouble() &&
+               one["to_ms"].toInteger() > one["from_ms"].toInteger();
+    };
+    const QJsonArray entries = json["ranges"].toArray();
+    if (json["version"] != version || !json["ranges"].isArray() ||
+        !std::all_of(entries.begin(), entries.end(), isWhole))
         throw Fault(Fault::Step::Disk,
                     file.fileName() + " cannot be read, so nothing is deleted until it is mended or removed");
     std::vector<ProtectedRange> ranges;
-    for (const QJsonValue one : json["ranges"].toArray())
+    for (const QJsonValue one : entries)
         ranges.push_back(
             {one["camera"].toString(), {one["from_ms"].toInteger(), one["to_ms"].toInteger()}, one["note"].toString()});
     return ranges;
@@ -42,7 +50,7 @@ void set(Store& store, const ProtectedRange& range, bool isProtected) {
     if (isProtected)
         ranges.push_back(range);
     if (isProtected && (ranges.size() > ProtectedRange::most || range.note.size() > ProtectedRange::longestNote ||
-                        range.range.length() <= 0))
+                        range.range.length() <= 0 || range.camera.isEmpty()))
         throw Fault(Fault::Step::Path, QString("a range must end after it begins, a note has at most %1 characters, "
                                                "and at most %2 ranges can be protected")
                                            .arg(ProtectedRange::longestNote)

@@ -30,6 +30,7 @@ public:
         : store_(store), limits_(limits), kept_(std::llround(limits.keepDays * day)),
           swept_{.use = {.free = freeBytes}} {
         for (const CameraSettings& camera : cameras) {
+            configured_ << camera.id();
             if (camera.keepDays)
                 ownKept_[camera.id()] = std::llround(*camera.keepDays * day);
         }
@@ -67,15 +68,35 @@ private:
                     return Fate::OverSize;
                 return lacksRoom() && !recent ? Fate::NoRoom : Fate::Kept;
             });
-        if (protectedBytes_ > 0 && !swept_.more && (overSize() || lacksRoom()))
+        const bool wouldMakeRoom =
+            static_cast<double>(swept_.use.free + protectedBytes_) >= limits_.freeGigabytes * gigabyte;
+        if (protectedBytes_ > 0 && !swept_.more && (overSize() || (lacksRoom() && wouldMakeRoom)))
             swept_.trouble = "protected ranges take " +
                              QLocale::c().formattedDataSize(protectedBytes_, 1, QLocale::DataSizeSIFormat) +
                              " and leave no room for new recordings; release some in Review, or allow more space";
     }
 
+    /// Removing a camera must not delete what its own, longer `keep_days` was keeping.
+    void rememberOwnKeep(Database& index) {
+        std::map<QString, qint64> stored;
+        for (const QVariantList& row : index.run("SELECT camera, kept_ms FROM own_keep"))
+            stored[row[0].toString()] = row[1].toLongLong();
+        for (const auto& [camera, kept] : ownKept_) {
+            if (!stored.contains(camera) || stored[camera] != kept)
+                index.run("INSERT OR REPLACE INTO own_keep VALUES (?, ?)", {camera, kept});
+        }
+        for (const auto& [camera, kept] : stored) {
+            if (!configured_.contains(camera) && (kept == 0 || (kept_ > 0 && kept > kept_)))
+                ownKept_[camera] = kept;
+            else if (configured_.contains(camera) && !ownKept_.contains(camera))
+                index.run("DELETE FROM own_keep WHERE camera = ?", {camera});
+        }
+    }
+
     void prepare(ArchiveClock& clock, Database& index) {
         try {
             clock.tick(index);
+            rememberOwnKeep(index);
             renamed_ = outbox::followRoutes(index, store_.routes());
         } catch (const Fault& fault) { // A full disk needs its sweep most.
             swept_.trouble = fault.what();
@@ -161,6 +182,7 @@ private:
     const StorageSettings& limits_;
     qint64 kept_;
     std::map<QString, qint64> ownKept_; ///< By camera id.
+    QStringList configured_;
     std::vector<ProtectedRange> protected_;
     qint64 protectedBytes_ = 0; ///< That stood in the way.
     qint64 now_ = 0;

@@ -48,6 +48,7 @@ void upgradeToVersion2(Database& index) {
              "INSERT INTO camera_totals SELECT camera, sum(bytes) FROM files GROUP BY 1",
              ("CREATE TABLE waits (day INTEGER NOT NULL, owner TEXT NOT NULL, deadline TEXT NOT NULL,"
               " record TEXT NOT NULL, PRIMARY KEY (day, owner, deadline))"),
+             "CREATE TABLE own_keep (camera TEXT PRIMARY KEY, kept_ms INTEGER NOT NULL)",
              "CREATE TABLE alerts (name TEXT PRIMARY KEY, url_hash TEXT NOT NULL, state TEXT NOT NULL)",
          })
         index.run(statement);

@@ -243,6 +243,17 @@ TEST_P(Steered, AMoveThatOvertakesItsStopAndAStopThatIsRefusedGetAnother) {
     ASSERT_EVENTUALLY(!device.turning());
 }
 
+TEST_P(Steered, ARejectedLoginIsNotSentAgainWithEachKeyPress) {
+    openSteered();
+    change([](Settings& settings) { settings.cameras[0].access.password = "a guess"; });
+    EXPECT_CONTAINS(explain(runOnLoop(attempt(steered->presets())).error()), "login was rejected");
+    const int calls = device.server.connections();
+    EXPECT_CONTAINS(explain(runOnLoop(attempt(steered->move({.pan = 1}))).error()), "login was rejected");
+    EXPECT_EQ(device.server.connections(), calls);
+    change([](Settings& settings) { settings.cameras[0].access.password = "secret"; });
+    beginMove({.pan = 1});
+}
+
 TEST_P(Steered, ShutdownWaitsForItsStop) {
     openSteered();
     beginMove({.pan = 1});

@@ -66,6 +66,18 @@ protected:
     WallTime startTime = wallTimeOf(start);
 };
 
+TEST_F(Export, TellsOfAClipThatIsCutShortAndTakesTheCodecThatHasTheMost) {
+    film({}, 0, 8);
+    const QString first =
+        store->folder() + '/' + store->index.query("SELECT path FROM files ORDER BY start_ms").at(0).at(0).toString();
+    film({.video = "mjpeg", .seconds = 14}, 9, 14);
+    EXPECT_CONTAINS(exported(0, 8).note, "Gaps: none");
+    QFile::resize(first, QFileInfo(first).size() / 2);
+    const Exported result = exported(1, 13);
+    EXPECT_CONTAINS(result.note, "its clip is damaged or cut short");
+    EXPECT_CONTAINS(result.note, "it is mjpeg, and the rest is h264");
+}
+
 class ExportOf : public Export, public testing::WithParamInterface<Film> {};
 
 TEST_P(ExportOf, ThreeClipsHasEveryFrameOnceWithItsSoundInStep) {

@@ -64,14 +64,20 @@ TEST_F(OddCameras, OneThatSendsOnlyOverUdpWorksUnlessTcpIsSet) {
 }
 
 TEST_F(OddCameras, SoundThatIsRefusedInAnyWordsLeavesTheVideoAndANote) {
-    for (const char* status : {"400 Bad Request", "403 Forbidden", "461 Unsupported Transport", "500 Error"})
+    for (const char* status :
+         {"400 Bad Request", "403 Forbidden", "453 Not Enough Bandwidth", "461 Unsupported Transport", "500 Error"})
         EXPECT_EQ(refusalOf(recorded(OddCamera({.soundRefusal = status}).url())), "") << status;
-    EXPECT_CONTAINS(refusalOf(recorded(OddCamera({.soundRefusal = "453 Not Enough Bandwidth"}).url())), "453");
     stop();
     const OddCamera odd({.soundRefusal = "404 Not Found"});
     EXPECT_EQ(probed("stream=codec_name", clipOf(recorded(odd.url()))), "h264");
     EXPECT_CONTAINS(events.last("camera.note", "reason"), "refused its sound");
     EXPECT_EQ(events.count("camera.note"), 1);
+}
+
+TEST_F(OddCameras, OneFailureOfASessionDoesNotCostItsSound) {
+    OddCamera odd;
+    odd.playsToRefuse = 1;
+    EXPECT_EQ(probed("stream=codec_name", clipOf(recorded(odd.url()))), "h264 pcm_mulaw");
 }
 
 TEST_F(OddCameras, EachWayOfAskingForALoginIsAnsweredAndAWrongPasswordIsSentOnce) {
@@ -107,6 +113,7 @@ TEST_F(OddCameras, ALoginThatHasWorkedIsBackSoonAfterABusyMoment) {
     odd.busy = true;
     ASSERT_EVENTUALLY(camera().feed().status().trouble == Trouble::Login &&
                       camera().mainFeed().status().trouble == Trouble::Login);
+    EXPECT_CONTAINS(camera().feed().status().reason, "may be busy");
     odd.busy = false;
     const TimePoint latest = std::max(camera().feed().status().nextTry, camera().mainFeed().status().nextTry);
     ASSERT_EVENTUALLY(live() && camera().mainFeed().live());
@@ -116,11 +123,12 @@ TEST_F(OddCameras, ALoginThatHasWorkedIsBackSoonAfterABusyMoment) {
 
 TEST(LoginRetries, AreTooFewToLockAnAccount) {
     LoginRetries retries;
-    EXPECT_EQ(retries.waitAfterRejection(false), 5min);
+    EXPECT_EQ(retries.waitAfterRejection(), 5min);
+    retries.noteAccepted(TimePoint(1h));
     for (const Duration wait : {4s, 30s, 300s, 300s})
-        EXPECT_EQ(retries.waitAfterRejection(true), wait);
-    retries.noteAccepted({});
-    EXPECT_EQ(retries.waitAfterRejection(true), 4s);
+        EXPECT_EQ(retries.waitAfterRejection(), wait);
+    retries.noteAccepted(TimePoint(2h));
+    EXPECT_EQ(retries.waitAfterRejection(), 4s);
 }
 
 TEST_F(OddCameras, AStillCameraIsLostOnlyByThreeBadRepliesInARow) {

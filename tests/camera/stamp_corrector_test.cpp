@@ -90,6 +90,11 @@ TEST(WrongClockRate, ASoundClockIsNeverTouchedWhateverTheNetworkDoes) {
         [](double time) { return time + (time > 8 ? 0.4 : 0); }};
     for (std::size_t index = 0; index < networks.size(); ++index)
         EXPECT_FALSE(Filming{.arrivalAt = networks[index]}.run().touched) << index;
+    const auto threeBFrames = [](double time) {
+        return time == 0 ? 0 : time + (std::lround(time * 15) % 4 == 1 ? 3 : -1) / 15.0;
+    };
+    EXPECT_FALSE((Filming{threeBFrames, [](double time) { return std::max(time, 0.037); }}.run().touched))
+        << "after a slow keyframe";
     EXPECT_FALSE(Filming{[](double time) { return time + (std::lround(time * 15) % 2 == 0 ? 0.1 : 0); }}.run().touched)
         << "B-frames";
 }

@@ -90,6 +90,19 @@ TEST_F(Storage, AProtectedRangeOutlivesEveryRuleARestartAndItsIndex) {
     EXPECT_FALSE(exists(kept));
 }
 
+TEST_F(Storage, ARemovedCameraKeepsItsLongerKeepDaysAndAHalfWrittenProtectionStopsDeletion) {
+    const StoredFile old = save(40, true);
+    sweep(store, {}, plenty, {{.name = "Front/door", .keepDays = 365}});
+    sweep(store, {}, plenty);
+    EXPECT_TRUE(exists(old));
+    writeAtomically(folder.filePath("protected.json"),
+                    R"({"version": 1, "ranges": [{"camera": "Front/door", "from_ms": 1}]})");
+    EXPECT_THROW(sweep(store, {}, plenty, {{.name = "Front/door"}}), Fault);
+    QFile::remove(folder.filePath("protected.json"));
+    sweep(store, {}, plenty, {{.name = "Front/door"}});
+    EXPECT_FALSE(exists(old));
+}
+
 TEST_F(Storage, ACamerasOwnKeepDaysTakeThePlaceOfTheStations) {
     const StoredFile old = save(40, true);
     const StoredFile young = save(8, true);

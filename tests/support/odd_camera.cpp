@@ -122,6 +122,8 @@ QByteArray OddCamera::answer(const Request& request, Session& session) {
         const QByteArray description = "v=0\r\ns=odd\r\nc=IN IP4 127.0.0.1\r\nt=0 0\r\n" + tracks;
         return "200 OK\r\nContent-Length: " + QByteArray::number(description.size()) + "\r\n\r\n" + description;
     }
+    if (request.method == "PLAY" && playsToRefuse-- > 0)
+        return "500 Error\r\n\r\n";
     if (request.method != "SETUP")
         return "200 OK\r\nSession: 1\r\n\r\n";
     const int track = request.target.endsWith('1') ? 1 : 0;

@@ -32,6 +32,7 @@ public:
     /// While this is set, it ends each session and rejects every login.
     std::atomic<bool> busy = false;
     std::atomic<int> rejectedLogins = 0;
+    std::atomic<int> playsToRefuse = 0;
 
 private:
     struct Session;

@@ -134,6 +134,7 @@ TEST_F(Incident, ItIsFoundByTimeAndPlaceThenProtectedAndExported) {
 
     find<QListWidget>("protected")->setCurrentRow(0);
     click("release");
+    click("confirm");
     ASSERT_EVENTUALLY(find<QListWidget>("protected")->count() == 0);
 }
 

@@ -33,7 +33,10 @@ void Player::followClock() {
 
 void Player::step(int direction) {
     clock_.setPlaying(false);
-    if (hasPicture())
+    constexpr WallTime throughSeam = 60; // Just before a clip, its first frame is shown.
+    if (hasPicture() && direction < 0 && clock_.time() < frame_.shown.from)
+        clock_.seek(clock_.time() - throughSeam);
+    else if (hasPicture())
         clock_.seek(direction > 0 ? frame_.shown.to : frame_.shown.from - 1);
     else if (frame_.nextFootage && direction > 0)
         clock_.seek(*frame_.nextFootage);

@@ -14,6 +14,7 @@
 #include "ui/theme.h"
 
 #include <QComboBox>
+#include <QMessageBox>
 #include <QSplitter>
 
 namespace watchpost {
@@ -157,8 +158,7 @@ void ReviewWindow::connectParts() {
         goTo(kept.camera, kept.range.from);
         timeline_->setChosenRange(kept.range);
     });
-    connect(events_, &EventPanel::releaseWanted, this,
-            [this](const ProtectedRange& kept) { saving_.start("releasing a range", release(kept)); });
+    connect(events_, &EventPanel::releaseWanted, this, &ReviewWindow::askToRelease);
     connect(&context_.speaker, &Speaker::failed, note_, &QLabel::setText);
     followPlayers();
 }
@@ -184,6 +184,11 @@ void ReviewWindow::goToTypedTime() try {
 }
 
 void ReviewWindow::timerEvent(QTimerEvent* /*event*/) {
+    // A view that holds the present goes on holding it.
+    if (const TimeRange view = timeline_->inView();
+        view.holds(std::exchange(lastTick_, wallTimeNow())) && !view.holds(lastTick_))
+        timeline_->showRange(std::max(view.from, lastTick_ - std::max<WallTime>(view.length(), toMilliseconds(24h))),
+                             lastTick_ + std::max<WallTime>(view.length() / 20, 60'000));
     if (loaded_.to < wallTimeNow() - toMilliseconds(1min) && loaded_.length() > 0)
         return;
     reload();
@@ -280,7 +285,10 @@ RangeChoice ReviewWindow::rangeChoice() const {
     TimeRange usual{time - usualMargin, time + usualMargin};
     if (event_ && TimeRange{event_->segment.start - usualMargin, event_->segment.end + usualMargin}.holds(time))
         usual = {event_->segment.start - (2 * leadIn), event_->segment.end + leadIn};
-    return {timeline_->chosenRange().value_or(usual), catalogue_->names, players_->cameras()};
+    // One that has been left behind, out of view, is not what is meant.
+    const TimeRange chosen = timeline_->chosenRange().value_or(usual);
+    return {chosen.to > timeline_->inView().from && chosen.from < timeline_->inView().to ? chosen : usual,
+            catalogue_->names, players_->cameras()};
 }
 
 void ReviewWindow::followPlayers() {
@@ -315,6 +323,16 @@ Async<> ReviewWindow::savePicture(Playback::Request request, QString path) {
                          onPool("the picture", [frame, path] { writeAtomically(path, toJpeg(frame.picture)); }));
     });
     note_->setText(saved.ok() ? tr("Saved as %1").arg(path) : capitalised(explain(saved.error())));
+}
+
+void ReviewWindow::askToRelease(const ProtectedRange& range) {
+    auto* question =
+        new QMessageBox(QMessageBox::NoIcon, tr("Stop protecting"),
+                        tr("If this footage is past its time, it is deleted at once, and cannot be brought back."),
+                        QMessageBox::Cancel, this);
+    connect(named(question->addButton(tr("&Stop protecting"), QMessageBox::DestructiveRole), "confirm"),
+            &QPushButton::clicked, this, [this, range] { saving_.start("releasing a range", release(range)); });
+    openOwned(question);
 }
 
 Async<> ReviewWindow::release(ProtectedRange range) {

@@ -36,6 +36,7 @@ private:
     void followPlayers();
     void followPlace();
     Async<> savePicture(Playback::Request request, QString path);
+    void askToRelease(const ProtectedRange& range);
     Async<> release(ProtectedRange range);
 
     Context& context_;
@@ -50,6 +51,7 @@ private:
     QLabel* note_;
     TimeRange loaded_{0, 0};
     bool stale_ = false;
+    WallTime lastTick_ = wallTimeNow();
     std::optional<Catalogue::Event> event_; ///< The one that was gone to last.
     Job loading_;
     Job jumping_;

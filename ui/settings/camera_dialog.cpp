@@ -95,7 +95,7 @@ QWidget* CameraDialog::buildConnectionPage() {
     buildOrientationRow(form);
     onvifUrl_ = named(new QLineEdit(original_.onvifUrl), "onvifUrl");
     onvifUrl_->setPlaceholderText(tr("Optional: its ONVIF host and port, if it can pan, tilt or zoom"));
-    connect(onvifUrl_, &QLineEdit::textEdited, this, [this] { onvifProfile_.clear(); });
+
     form->addRow(tr("Steer throu&gh"), onvifUrl_);
     form->addRow(new TestPanel(*login_, [this] { return testStreams(edited(), context_.station, *zones_); }));
     for (QLineEdit* url : {subUrl_, url_}) {
@@ -224,7 +224,7 @@ CameraSettings CameraDialog::edited() {
     camera.orientation = {aspect_->currentData().toSize(), rotation_->currentIndex() * 90};
     const QString onvif = onvifUrl_->text().trimmed();
     camera.onvifUrl = onvif.isEmpty() || onvif.contains("://") ? onvif : "http://" + onvif;
-    camera.onvifProfile = onvifProfile_;
+    camera.onvifProfile = onvif.isEmpty() ? QString() : onvifProfile_;
     camera.record = static_cast<Recording>(record_->currentIndex());
     camera.snapshotEvery = Milliseconds(std::llround(snapshotEvery_->value() * 1000));
     if (camera.origin == Origin::CommandLine || camera.url != original_.url)
