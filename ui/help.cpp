@@ -1,5 +1,6 @@
 #include "ui/help.h"
 
+#include "ui/theme.h"
 #include "ui/widgets.h"
 
 #include <QBoxLayout>
@@ -9,6 +10,7 @@
 #include <QListWidget>
 #include <QTextBlock>
 #include <QTextBrowser>
+#include <QTextTable>
 #include <QTreeWidget>
 
 namespace watchpost {
@@ -19,8 +21,18 @@ QString readManualPage(const QString& name) {
     return file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
 }
 
-/// Qt sets Markdown with no room between its paragraphs.
+/// Qt sets Markdown with no room between its paragraphs, or in its tables.
 void spaceOut(QTextDocument& document) {
+    for (QTextFrame* frame : document.rootFrame()->childFrames()) {
+        if (auto* table = qobject_cast<QTextTable*>(frame)) {
+            QTextTableFormat format = table->format();
+            format.setBorderCollapse(true);
+            format.setBorderBrush(theme().line);
+            format.setCellPadding(5);
+            format.setTopMargin(8);
+            table->setFormat(format);
+        }
+    }
     for (QTextBlock block = document.begin(); block.isValid(); block = block.next()) {
         QTextCursor cursor(block);
         QTextBlockFormat format = block.blockFormat();
@@ -88,10 +100,16 @@ ManualWindow::ManualWindow(Context& /*context*/, QWidget* parent) : QWidget(pare
         pages->addItem(readManualPage(name).section('\n', 0, 0).mid(2));
     pages->setFixedWidth(pages->sizeHintForColumn(0) + 24);
     text->setOpenLinks(false);
-    text->document()->setDocumentMargin(18);
+
     connect(pages, &QListWidget::currentRowChanged, text, [text, names](int row) {
-        text->setMarkdown(readManualPage(names.value(row)));
-        spaceOut(*text->document());
+        // One that is on show would be laid out again after each edit, which takes seconds.
+        auto* page = new QTextDocument(text);
+        page->setMarkdown(readManualPage(names.value(row)));
+        page->setDocumentMargin(18);
+        spaceOut(*page);
+        const QPointer<QTextDocument> last = text->document();
+        text->setDocument(page);
+        delete last;
     });
     connect(text, &QTextBrowser::anchorClicked, pages, [pages, names](const QUrl& link) {
         if (!link.isRelative())

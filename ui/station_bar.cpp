@@ -15,7 +15,8 @@ StationBar::StationBar(Stations& stations, Wall& wall, QAction* previousPage, QA
     setMovable(false);
     choice_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     QLabel* hint = makeLabel("  " + tr("The deadlines, the log, Health and the settings are this station's."), "quiet");
-    hint->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    hint->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+    hint->setMinimumWidth(1);
     addWidget(makeLabel(tr("Station") + "  ", "heading"));
     addWidget(choice_);
     addWidget(hint);

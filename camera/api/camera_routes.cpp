@@ -3,6 +3,7 @@
 #include "camera/api/routes.h"
 #include "camera/media/packet_framing.h"
 #include "camera/recording/clip_writer.h"
+#include "camera/station/camera_outlet.h"
 #include "core/finally.h"
 
 #include <QScopeGuard>
@@ -101,6 +102,9 @@ Async<> serveLiveMp4(Call& call) {
 
 Async<> servePackets(Call& call) {
     Viewer viewer(call, call.argument<StreamKind>("stream"));
+    const auto camera = call.camera();
+    ++camera->outlet().remoteWindows;
+    const auto leave = qScopeGuard([&] { --camera->outlet().remoteWindows; });
     call.exchange.beginReply({.type = "application/octet-stream"});
     for (PacketEncoder encoder; true;) {
         QByteArray bytes;

@@ -89,7 +89,8 @@ const std::vector<ApiRoute>& allRoutes() {
 
 QString taskNameOf(const Exchange& exchange) {
     const ApiRoute* route = routeOf(exchange);
-    return route ? QString("%1 %2").arg(route->method, route->path) : "a request for no route";
+    return route ? QString("%1 %2").arg(route->method, QString(route->path).remove("/api/v1/").remove("cameras/{id}/"))
+                 : "a request for no route";
 }
 
 Async<> answer(std::shared_ptr<Exchange> exchange, std::optional<Rights> rights, ApiServices& services,

@@ -29,6 +29,8 @@ WallTime timeOf(const QJsonValue& value) {
 QString whatHappened(const LogEntry& entry) {
     if (entry.scope == stallRace && entry.cause == nameOf(Cause::User))
         return Words::tr("%1 is back, and its %2 lost the race").arg(entry.subject(), entry.task);
+    if (entry.scope == clientLeft)
+        return Words::tr("A client of the API hung up, which cancelled %1").arg(entry.subject());
     if (entry.scope == secondConnection)
         return Words::tr("%1 refused a second connection, so the stalled one was let go").arg(entry.subject());
     if (entry.cause == nameOf(Cause::Shutdown))

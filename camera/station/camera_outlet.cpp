@@ -33,7 +33,7 @@ private:
     bool wants(const Packet& packet) override {
         slow_ = packet.captured() - std::exchange(previous_, packet.captured()) > slowFrameGap;
         const bool still = stillness_.holdsFor(packet, size_, slow_);
-        const bool seen = outlet_.screen.watched() || outlet_.framesAskedFor > 0;
+        const bool seen = outlet_.onShow() || outlet_.framesAskedFor > 0;
         if (skimming_.skips(packet, !seen && !still && !slow_)) {
             outlet_.lastMotion = packet.arrival;
             return false;

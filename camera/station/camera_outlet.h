@@ -47,6 +47,10 @@ public:
     std::optional<MovingFrame> takeMovingFrame(TimePoint oldest);
     [[nodiscard]] bool hasMovingFrame(TimePoint oldest) const;
 
+    /// Whether somebody sees its boxes, which must then follow every frame.
+    [[nodiscard]] bool onShow() const { return screen.watched() || remoteWindows > 0; }
+
+    std::atomic<int> remoteWindows = 0;
     std::atomic<bool> keepsMovingFrames = false;
     std::atomic<qint64> analysed = 0;
     std::atomic<TimePoint> lastMotion;

@@ -36,6 +36,7 @@ public:
     [[nodiscard]] bool moving() const { return motion_.moving(); }
     [[nodiscard]] Snapshots& snapshots() { return snapshots_; }
     [[nodiscard]] Feed& feed() { return feed_; }
+    [[nodiscard]] CameraOutlet& outlet() { return *outlet_; }
     [[nodiscard]] Feed& mainFeed() { return mainFeed_; }
 
     [[nodiscard]] const CameraSettings& settings() const override { return settings_; }

@@ -27,7 +27,7 @@ constexpr double muchBetter = 0.1;
 } // namespace
 
 void ObjectEvents::notice() {
-    if (parts_.outlet.screen.watched())
+    if (parts_.outlet.onShow())
         tracker_.follow(parts_.outlet.boxes());
     changed_.notifyAll();
 }

@@ -206,13 +206,13 @@ TEST_F(Api, MetricsPassPromtoolAndCountAFiredDeadline) {
 TEST_F(Api, ARequestShowsInThePanelAndIsCancelledWhenItsClientLeaves) {
     serve({});
     auto client = deafClient("/events");
-    ASSERT_EVENTUALLY(running("GET /api/v1/events") == 1);
+    ASSERT_EVENTUALLY(running("GET events") == 1);
     client.reset();
-    ASSERT_EVENTUALLY(running("GET /api/v1/events") == 0);
+    ASSERT_EVENTUALLY(running("GET events") == 0);
     ASSERT_EQ(loggedBy(clientLeft).size(), 1U);
 
     client = deafClient("/state");
-    ASSERT_EVENTUALLY(running("GET /api/v1/state") == 1); // The fixture's shutdown must gather it.
+    ASSERT_EVENTUALLY(running("GET state") == 1); // The fixture's shutdown must gather it.
     endTasks();
 }
 
@@ -225,7 +225,7 @@ TEST_F(Api, AClientThatNeverReadsLosesItsOwnStreamAndNoOther) {
     ASSERT_TRUE(flows());
     const auto deaf = deafClient("/cameras/Porch/packets");
     Child reader("curl", {"-sN", "--noproxy", "*", "-u", ":just-looking", urlOf("/api/v1/cameras/Porch/live.mp4")});
-    ASSERT_EVENTUALLY(!loggedBy("send").empty() && running("GET /api/v1/cameras/{id}/packets") == 0);
+    ASSERT_EVENTUALLY(!loggedBy("send").empty() && running("GET packets") == 0);
     EXPECT_EQ(loggedBy("send").size(), 1U);
     const qsizetype before = reader.output().size();
     ASSERT_EVENTUALLY(reader.output().size() > before + 500'000);

@@ -88,6 +88,9 @@ TEST_F(Incident, FourCamerasShowOneMomentAfterASeekAndWhilePlayingAcrossTheirFil
 
 TEST_F(Incident, ItIsFoundByTimeAndPlaceThenProtectedAndExported) {
     openReview();
+    ASSERT_TRUE(QTest::qWaitForWindowActive(find("reviewWindow")));
+    QTest::keyClick(recordings, Qt::Key_G, Qt::ControlModifier);
+    EXPECT_TRUE(find("goTo")->hasFocus());
     type("goTo", QDateTime::fromMSecsSinceEpoch(at(6)).toString("yyyy-MM-dd HH:mm:ss"));
     QTest::keyClick(find("goTo"), Qt::Key_Return);
     EXPECT_NEAR(players->clock.time(), at(5.5), 501);
@@ -136,6 +139,14 @@ TEST_F(Incident, ItIsFoundByTimeAndPlaceThenProtectedAndExported) {
     click("release");
     click("confirm");
     ASSERT_EVENTUALLY(find<QListWidget>("protected")->count() == 0);
+}
+
+TEST_F(Incident, ReviewClosesWhileItsSoundIsOn) {
+    openReview();
+    click("sound");
+    ASSERT_TRUE(find<QAbstractButton>("sound")->isChecked());
+    find("reviewWindow")->close();
+    EXPECT_THROW(find("reviewWindow"), std::runtime_error);
 }
 
 TEST_F(Incident, ANewerSeekCancelsTheOneBefore) {

@@ -202,7 +202,7 @@ TEST(Attaching, AWindowJoinsTheHeadlessStationOfItsFolderThroughASocketOfItsOwne
                                           "/station.sock"})
             .body;
     };
-    ASSERT_EVENTUALLY(viewers().contains("/packets"));
+    ASSERT_EVENTUALLY(viewers().contains("GET packets"));
     EXPECT_EQ(attached.stop(), 0) << attached.complaints().toStdString();
     EXPECT_EQ(web.connections(), 1);
     EXPECT_EQ(headless.events().count("camera.stopped"), 0);

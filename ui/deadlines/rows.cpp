@@ -62,7 +62,9 @@ std::vector<Row> rowsOf(const Lanes& lanes, const RowChoice& choice) {
         for (const auto& [id, span] : lane.spans) {
             if (!inView(span, choice.time))
                 continue;
-            row.trouble |= worrying(span, choice.time);
+            // Clients of the API come and go.
+            const bool routine = lane.kind == WorkerKind::Api && span.cut && span.cut->outcome != Outcome::TimedOut;
+            row.trouble |= !routine && worrying(span, choice.time);
             if (span.depth == 0) {
                 row.spans.emplace_back(id, &span);
                 running |= span.runsAt(choice.time);

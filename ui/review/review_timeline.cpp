@@ -105,13 +105,17 @@ void ReviewTimeline::paintSegments(QPainter& painter, const std::vector<Catalogu
         const auto after = std::ranges::upper_bound(segments, time, {}, &Catalogue::Segment::start);
         return after == segments.begin() ? after : std::prev(after);
     };
+    QRect run; // Those that touch are painted as one.
     for (auto one = lastBegunBy(from_); one != segments.end() && one->start < from_ + span_;) {
         const int start = xOf(one->start);
         const int end = std::max(xOf(one->end), start + 2);
+        if (start > run.right() + 1)
+            painter.fillRect(std::exchange(run, {}), brush);
         if (one->end >= from_)
-            painter.fillRect(start, top, end - start, height, brush);
+            run |= QRect(start, top, end - start, height);
         one = std::max(std::next(one), lastBegunBy(timeAt(end)));
     }
+    painter.fillRect(run, brush);
 }
 
 void ReviewTimeline::paintEvent(QPaintEvent* /*event*/) {

@@ -81,8 +81,8 @@ QLayout* ReviewWindow::buildTools() {
     };
     QPushButton* exporting = named(makeButton(tr("&Export…"), this, exportRange), "export");
     setRole(exporting, "primary");
-    addAction({}, tr("Ctrl+E"), this, exportRange);
-    addAction({}, tr("Ctrl+G"), this, [this] {
+    addAction({}, QKeySequence(tr("Ctrl+E")), this, exportRange);
+    addAction({}, QKeySequence(tr("Ctrl+G")), this, [this] {
         time_->setFocus();
         time_->selectAll();
     });

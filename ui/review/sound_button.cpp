@@ -12,7 +12,10 @@ SoundButton::SoundButton(Footage& footage, Speaker& speaker, PlayerGrid& players
     setShortcut(Qt::Key_M);
     connect(this, &QPushButton::toggled, this, [this](bool on) {
         if (on)
-            speaker_.play(this, queue_, [this] { setChecked(false); });
+            speaker_.play(this, queue_, [this] {
+                if (!closing_) // A button looks at its siblings when it changes, and they may be gone.
+                    setChecked(false);
+            });
         else
             speaker_.release(this);
         follow(false);
@@ -23,7 +26,7 @@ SoundButton::SoundButton(Footage& footage, Speaker& speaker, PlayerGrid& players
 }
 
 SoundButton::~SoundButton() {
-    blockSignals(true);
+    closing_ = true;
     speaker_.release(this);
 }
 

@@ -24,6 +24,7 @@ private:
     std::shared_ptr<Playback> playback_;
     std::shared_ptr<SoundQueue> queue_ = std::make_shared<SoundQueue>(1s);
     bool feeding_ = false;
+    bool closing_ = false;
     Job job_;
 };
 

@@ -39,7 +39,8 @@ private:
 /// "Porch_2026-03-01T15-00-00+0100", in local time.
 [[nodiscard]] inline QString fileNameOf(const QString& camera, WallTime time) {
     const QString local = localIsoTime(time);
-    return safeName(camera) + '_' + local.left(19).replace(':', '-') + local.right(6).remove(':');
+    return safeName(QString(camera).replace(" / ", " ")) + '_' + local.left(19).replace(':', '-') +
+           local.right(6).remove(':');
 }
 
 } // namespace watchpost

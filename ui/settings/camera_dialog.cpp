@@ -175,6 +175,7 @@ QWidget* CameraDialog::buildRecordingPage() {
     form->addRow(tr("Snapshot &every"), snapshotEvery_);
     objects_->setFlow(QListView::LeftToRight);
     objects_->setWrapping(true);
+    objects_->setResizeMode(QListView::Adjust);
     objects_->setFixedHeight(fontMetrics().height() * 4);
     QStringList labels = original_.objects + usualLabels() + QStringList{"cat", "dog", "bird", "horse", "bear", "boat"};
     labels.removeDuplicates();
