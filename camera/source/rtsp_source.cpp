@@ -6,10 +6,9 @@
 #include "camera/source/source.h"
 #include "camera/source/stamp_corrector.h"
 
-#include <QUrl>
+#include <QRegularExpression>
 
 extern "C" {
-#include <QRegularExpression>
 #include <libavformat/avformat.h>
 }
 

@@ -6,8 +6,14 @@
 
 namespace watchpost {
 
+namespace {
+
+constexpr double deepestReorder = 0.5;
+
+} // namespace
+
 double StampCorrector::correct(double stamp, TimePoint arrivalTime) {
-    constexpr double deepestReorder = 0.5;
+
     constexpr double furthestLeap = 5;
     constexpr double openingSeconds = 3;
     const double arrival = toSeconds(arrivalTime.time_since_epoch());
@@ -33,10 +39,11 @@ double StampCorrector::correct(double stamp, TimePoint arrivalTime) {
     return highest_->corrected;
 }
 
-/// A burst has no gaps between its long steps, and B-frames make only one such step.
+/// A burst has no gaps between its long steps, and B-frames make only one such step, and a short one.
 bool StampCorrector::isRacing(double step, double gap) {
     const bool overlong = step > (3 * gap) + 0.15;
-    racingSteps_ += overlong && gap > 0.02 ? 1 : 0;
+    if (overlong && gap > 0.02)
+        racingSteps_ += step > deepestReorder ? 2 : 1;
     return overlong && racingSteps_ >= 2;
 }
 

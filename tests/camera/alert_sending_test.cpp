@@ -99,7 +99,9 @@ TEST_F(AlertSending, AFullQueueKeepsTroubleAndSaysWhatItDropped) {
     inbox.status = 200;
     ASSERT_EVENTUALLY(inbox.size() == Alert::mostWaiting);
     EXPECT_EQ(inbox.entries().front().json()["event"], "disk.alarm");
-    EXPECT_EQ(inbox.entries().front().json()["dropped_before"], 51);
+    // The first may have been on its way before any was dropped.
+    EXPECT_EQ(inbox.entries()[0].json()["dropped_before"].toInt() + inbox.entries()[1].json()["dropped_before"].toInt(),
+              51);
     EXPECT_EQ(inbox.entries().back().json()["count"], 249);
 }
 

@@ -48,9 +48,9 @@ QByteArrayList payloadsOf(const QByteArray& frame, bool transportStream) {
     QByteArrayList payloads;
     for (qsizetype at = 0; transportStream && at < frame.size(); at += most)
         payloads << frame.mid(at, most);
-    for (QString text : transportStream
-                            ? QStringList()
-                            : QString::fromLatin1(frame).split(QString::fromLatin1("\0\0\1", 3)).sliced(1)) {
+    for (const QString& text : transportStream
+                                   ? QStringList()
+                                   : QString::fromLatin1(frame).split(QString::fromLatin1("\0\0\1", 3)).sliced(1)) {
         const QByteArray unit = text.toLatin1().chopped(text.endsWith(QChar(0)) ? 1 : 0);
         for (qsizetype at = 1; unit.size() > most && at < unit.size(); at += most) {
             const int ends = (at == 1 ? 0x80 : 0) | (at + most >= unit.size() ? 0x40 : 0);
