@@ -38,7 +38,7 @@ struct SocketPath {
 } // namespace
 
 QString cameraRoute(const QString& id, const char* leaf) {
-    return "/cameras/" + QUrl::toPercentEncoding(id, {}, ".") + '/' + leaf; // An id of ".." is no step up.
+    return "/cameras/" + QUrl::toPercentEncoding(id) + '/' + leaf;
 }
 
 bool ApiClient::answersIn(const QString& dataFolder) {
@@ -83,6 +83,7 @@ void ApiClient::receive(const ApiRequest& request, const Receiver& take, const s
         std::optional<SocketPath> socketPath;
         HttpRequest http(addressOf(request), remote_.access.certificatePin, connection);
         http.set(CURLOPT_PROXY, "");
+        http.set(CURLOPT_PATH_AS_IS, 1L); // A camera whose id is ".." is no step up.
         http.set(CURLOPT_BUFFERSIZE, 128L * 1024);
         if (!dataFolder_.isEmpty())
             http.set(CURLOPT_UNIX_SOCKET_PATH, socketPath.emplace(dataFolder_).path.constData());

@@ -42,10 +42,12 @@ protected:
     /// As another program decodes them.
     [[nodiscard]] std::vector<int> framesIn(const QString& file) const {
         const QString raw = folder.filePath("frames.yuv");
-        EXPECT_EQ(runTool("ffmpeg",
-                          "-y -i FILE -vsync passthrough -enc_time_base -1 -vf scale=2:2 -pix_fmt yuv420p " + raw,
-                          file),
-                  "");
+        EXPECT_EQ(
+            runTool("ffmpeg",
+                    "-y -i FILE -vsync passthrough -enc_time_base -1 -vf scale=2:2:out_range=tv -pix_fmt yuv420p " +
+                        raw,
+                    file),
+            "");
         std::vector<int> numbers;
         const QByteArray pixels = readWhole(raw);
         for (qsizetype frame = 0; frame < pixels.size(); frame += 6)
