@@ -36,6 +36,7 @@ private:
         const bool seen = outlet_.onShow() || outlet_.framesAskedFor > 0;
         if (skimming_.skips(packet, !seen && !still && !slow_)) {
             outlet_.lastMotion = packet.arrival;
+            outlet_.boxesAreOld_ = true;
             return false;
         }
         const bool settled = !size_.isEmpty() && packet.arrival - outlet_.lastMotion.load() > decodeAfterMotion;
@@ -66,6 +67,7 @@ private:
         if (motion.confirmed)
             outlet_.grid_.add(pathsBetween(outlet_.boxes_, motion.boxes));
         outlet_.boxes_ = std::move(motion.boxes);
+        outlet_.boxesAreOld_ = false;
     }
 
     CameraOutlet& outlet_;
@@ -139,7 +141,7 @@ bool CameraOutlet::motionOff() const {
 
 std::vector<QRectF> CameraOutlet::boxes() const {
     const std::scoped_lock lock(mutex_);
-    return boxes_;
+    return boxesAreOld_ ? std::vector<QRectF>() : boxes_;
 }
 
 std::optional<MovingFrame> CameraOutlet::takeMovingFrame(TimePoint oldest) {

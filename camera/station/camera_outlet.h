@@ -34,7 +34,7 @@ public:
     void setRecorder(std::shared_ptr<Recorder> recorder, Recorder::Input input);
     void addViewer(const ThreadChannel<Packet>::Sender& viewer);
     void setMotionSettings(const MotionSettings& settings);
-    /// Of the newest frame, in fractions of the picture.
+    /// Of the newest frame, in fractions of the picture; none if that was not looked at.
     [[nodiscard]] std::vector<QRectF> boxes() const;
 
     /// Whether the video since the last call made up for a silence of this length: it came late, and had no such pause.
@@ -47,8 +47,8 @@ public:
     std::optional<MovingFrame> takeMovingFrame(TimePoint oldest);
     [[nodiscard]] bool hasMovingFrame(TimePoint oldest) const;
 
-    /// Whether somebody sees its boxes, which must then follow every frame.
-    [[nodiscard]] bool onShow() const { return screen.watched() || remoteWindows > 0; }
+    /// Whether it must follow every frame. For a remote window, only the boxes of objects are worth that.
+    [[nodiscard]] bool onShow() const { return screen.watched() || (remoteWindows > 0 && keepsMovingFrames); }
 
     std::atomic<int> remoteWindows = 0;
     std::atomic<bool> keepsMovingFrames = false;
@@ -71,6 +71,7 @@ private:
     FrozenPicture frozen_;
     MotionSettings motionSettings_;
     std::vector<QRectF> boxes_;
+    std::atomic<bool> boxesAreOld_ = false;
     MotionGrid grid_;
     /// Newest first. There are two, so that an event that has ended before its turn can still be seen twice.
     std::array<MovingFrame, 2> movingFrames_;

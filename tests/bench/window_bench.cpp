@@ -123,7 +123,7 @@ Async<QJsonObject> measureSite(const Site& site, QWidget& window, Duration span,
     const auto isLive = [](const auto& camera) { return camera->status(StreamKind::Watched).live(); };
     QJsonObject figures{{"live", camerasThat(isLive)},
                         {"streamed", camerasThat([](const auto& camera) {
-                             return camera->screen(StreamKind::Watched).frame() != nullptr;
+                             return now() - camera->screen(StreamKind::Watched).frameCaptured() < 15s;
                          })},
                         {"shown", qint64{std::ssize(paintDelays)}},
                         {"loop_p99_ms", percentile99(loopDelays)},
