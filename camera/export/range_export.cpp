@@ -7,6 +7,10 @@
 #include <QFile>
 #include <QScopeGuard>
 
+extern "C" {
+#include <libavcodec/codec_par.h>
+}
+
 namespace watchpost {
 namespace {
 
