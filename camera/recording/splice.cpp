@@ -1,6 +1,7 @@
 #include "camera/recording/splice.h"
 
 extern "C" {
+#include <libavcodec/codec_par.h>
 #include <libavcodec/packet.h>
 }
 

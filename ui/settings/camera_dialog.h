@@ -6,13 +6,13 @@
 
 #include <QDialog>
 
-class CheckList;
 class QComboBox;
 class QDoubleSpinBox;
 class QLabel;
 
 namespace watchpost {
 
+class CheckList;
 class ScheduleGrid;
 class ZoneEditor;
 
