@@ -1,6 +1,7 @@
 // One window over headless stations, each a process of its own.
 #include "camera/media/renderer.h"
 #include "camera/remote/api_client.h"
+#include "core/finally.h"
 #include "tests/support/onvif_device.h"
 #include "tests/support/program.h"
 #include "tests/support/run_on_loop.h"
