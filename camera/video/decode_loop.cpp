@@ -114,7 +114,7 @@ void DecodeLoop::use(const std::vector<FramePtr>& frames, bool firstTime) {
 bool DecodeLoop::awaitScreen(TimePoint arrival, bool behind, const std::stop_token& stop) {
     const TimePoint now = std::chrono::steady_clock::now();
     if (behind && now - arrival > lagThatShedsDisplay && now - lastShown_ < longestDisplayPause) {
-        outlet_.noteShed(outlet_.screen.watched() ? 1 : 0);
+        outlet_.noteShed(outlet_.screen.watched() ? 1 : 0, now);
         return false;
     }
     outlet_.screen.waitUntilTaken(std::min(lastShown_ + timeToPaint, arrival + lagThatShedsDisplay), stop);

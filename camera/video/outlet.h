@@ -37,10 +37,9 @@ public:
     /// Called for each connection.
     virtual std::unique_ptr<FrameWatcher> makeWatcher() { return nullptr; }
 
+    [[nodiscard]] bool inBurst(TimePoint time) const { return time < burstUntil.load(); }
     /// The burst after a stall is more than any computer shows, so what it costs is not counted.
-    void noteShed(qint64 frames) {
-        shed += frames > 0 && std::chrono::steady_clock::now() > burstUntil.load() ? frames : 0;
-    }
+    void noteShed(qint64 frames, TimePoint time) { shed += inBurst(time) ? 0 : frames; }
 
     /// Null for nobody.
     void setListener(std::shared_ptr<SoundQueue> listener) {

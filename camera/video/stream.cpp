@@ -106,7 +106,7 @@ private:
         // The camera is sending, and it is our decoder that has no time. The tile shows the picture's age.
         if (gaveAPicture_ && queue_.lagging(packet.arrival))
             progress_.trySend(Progress::Backlogged);
-        outlet_->noteShed(static_cast<qint64>(queue_.push(queued, packet.arrival < outlet_->burstUntil.load())));
+        outlet_->noteShed(static_cast<qint64>(queue_.push(queued, outlet_->inBurst(packet.arrival))), packet.arrival);
     }
 
     void passOn(const Packet& packet) {

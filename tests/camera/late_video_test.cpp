@@ -4,6 +4,9 @@
 #include "camera/source/delay_meter.h"
 #include "camera/station/feed.h"
 #include "camera/video/decode_loop.h"
+#include "camera/video/stream.h"
+#include "core/sleep.h"
+#include "tests/support/run_on_loop.h"
 #include "tests/support/station_fixture.h"
 
 namespace watchpost::test {
@@ -115,7 +118,7 @@ TEST_F(LateVideo, PicturesHeldBackAcrossASkippedGroupDoNotPassForNew) {
     EXPECT_GT(fresh, 10);
 }
 
-TEST_F(LateVideo, TheBurstAfterAStallIsNeverShownAsLiveNorBlamedOnThisComputer) {
+TEST_F(LateVideo, TheBurstAfterAStallIsRecognisedAndNeverShownAsLive) {
     const RtspServer server;
     Relay relay(server.port());
     start({.limits = {{{Limit::Grab, 1s}}}, .cameras = {cameraAt(relay.url("/cam"))}});
@@ -125,7 +128,6 @@ TEST_F(LateVideo, TheBurstAfterAStallIsNeverShownAsLiveNorBlamedOnThisComputer) 
     relay.holdsNewCallers = true;
     relay.mode = Relay::Mode::Stall;
     ASSERT_EVENTUALLY(!live());
-    const qint64 shed = outlet.shed;
     keepRunningFor(2s);
     const TimePoint mended = now();
     std::optional<TimePoint> firstLive;
@@ -134,8 +136,52 @@ TEST_F(LateVideo, TheBurstAfterAStallIsNeverShownAsLiveNorBlamedOnThisComputer) 
     relay.mode = Relay::Mode::Pass;
     ASSERT_TRUE(flows(70));
     EXPECT_GT(firstLive, mended - Packet::lateAfter);
-    EXPECT_EQ(outlet.shed, shed);
+    EXPECT_TRUE(outlet.inBurst(mended + 1s));
     stop();
+}
+
+/// The packets carry their own times and the decoder is held still, so the machine's speed plays no part.
+TEST_F(LateVideo, ABurstIsBlamedOnThisComputerOnlyIfItsDecoderStaysBehind) {
+    const auto shedBy = [](Duration end) {
+        const auto outlet = std::make_shared<PickyOutlet>();
+        outlet->sticks = true;
+        std::atomic<bool> sent = false;
+        const auto send = [&](PacketSink& sink, const std::stop_token&) {
+            Packet packet = Packet::ofPicture(Track::of(Track::Picture::Jpeg), jpeg());
+            for (Duration made{}; made < end; made += 50ms) {
+                packet.arrival = TimePoint(std::max<Duration>(made, 3s + made / 5)); // Held for three seconds.
+                packet.delay = packet.arrival - TimePoint(made);
+                sink.take(packet);
+            }
+            sent = true;
+        };
+        return runOnLoop([&]() -> Async<qint64> {
+            Stream stream(send, outlet);
+            while (!sent)
+                co_await sleep(5ms);
+            const qint64 shed = outlet->shed;
+            outlet->released = true;
+            outlet->released.notify_all();
+            Budget cleanup("cleanup", patience);
+            co_await stream.close(cleanup);
+            co_return shed;
+        });
+    };
+    EXPECT_EQ(shedBy(5400ms), 0);
+    EXPECT_GT(shedBy(5600ms), 0) << "it has had a second, and half of the backlog's length";
+}
+
+TEST(Backlog, PicturesThatABurstLeavesNoTimeToShowAreNotCounted) {
+    Outlet outlet;
+    outlet.screen.setView({80, 60});
+    outlet.burstUntil = TimePoint::max();
+    DecodeLoop loop(outlet);
+    Packet waited = Packet::ofPicture(Track::of(Track::Picture::Jpeg), jpeg());
+    waited.arrival -= 1s;
+    for (int frame = 0; frame < 50; ++frame)
+        loop.handle(waited, true);
+    EXPECT_EQ(outlet.decoded, 50);
+    EXPECT_EQ(outlet.shed, 0);
 }
 
 TEST(AfterBoot, ACameraThatHasSeenNoMotionWantsNoPacket) {
