@@ -8,6 +8,7 @@ namespace watchpost {
 namespace {
 
 constexpr Duration openingSpan = 300ms;
+/// A slow decoder gives a backlog up only at a keyframe, and its motion is passed on once a second.
 constexpr Duration timeToDecide = 5s;
 constexpr Duration restAfterTrouble = 3s;
 constexpr Duration longestWaitForLabel = 20s;
@@ -104,7 +105,7 @@ void ClipCutter::handle(const Packet& packet) {
         lastFrame_ = packet;
     // The detector has yet to see a burst. Until it has had the time, no clip ends and no pre-roll is let go.
     if (packet.late())
-        undecidedUntil_ = std::max<TimePoint>(undecidedUntil_, packet.arrival + detectionLag + packet.delay / 2);
+        undecidedUntil_ = std::max<TimePoint>(undecidedUntil_, packet.arrival + timeToDecide + packet.delay / 2);
     const bool undecided = packet.arrival < undecidedUntil_;
     const bool wanted = (packet.captured() <= plan_.until || (clip_ && undecided)) && packet.arrival >= restUntil_;
     if (!wanted)

@@ -33,7 +33,7 @@ protected:
     }
     void expectOneClipWithAFrameEvery(double seconds, double tolerance) {
         ASSERT_EQ(program->stop(), 0);
-        ASSERT_EQ(program->clips().size(), 1);
+        ASSERT_EQ(program->clips().size(), 1) << program->output().toStdString();
         const std::vector<double> times = frameTimes(program->clips()[0]);
         ASSERT_GT(times.size(), 100U);
         for (std::size_t i = 2; i < times.size(); ++i) // FFmpeg gives the first frame no stamp.

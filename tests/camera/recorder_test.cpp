@@ -175,6 +175,23 @@ TEST_F(Recordings, ABacklogIsKeptIfItsMotionIsKnownOnlyAfterItsConnectionHasEnde
     EXPECT_EQ(probe(finish().at(0), "nb_read_frames"), "60");
 }
 
+TEST_F(Recordings, AStallSplitsNoClipThoughABusyDetectorNeedsSecondsForTheBacklog) {
+    recorder.recordUntil(start + 5s);
+    int frame = 0;
+    for (Packet& packet : encode("testsrc=s=160x120:r=10:d=20 -bf 0" + usual)) {
+        const TimePoint captured = start + frame * 100ms;
+        packet.arrival = frame >= 20 ? std::max<TimePoint>(captured, start + 6s) : captured;
+        packet.delay = packet.arrival - captured;
+        if (++frame == 110)
+            recorder.recordUntil(start + 15s);
+        recorder.take(packet);
+        recorder.work(packet.arrival);
+    }
+    const auto clips = finish();
+    ASSERT_EQ(clips.size(), 1U);
+    EXPECT_EQ(probe(clips[0], "nb_read_frames"), "151");
+}
+
 TEST_F(Recordings, AClipThatWasNeverFinishedIsRecoveredAndPlays) {
     feed("testsrc=s=160x120:r=10:d=5 -bf 0" + usual);
     const StoredFile growing = store->claimed().at(0);
