@@ -76,6 +76,18 @@ QString section(const char* title, const QStringList& lines) {
 
 } // namespace
 
+void writeNoteOf(const Exported& exported, const std::stop_token& stop) {
+    const QString path = exported.path + ".txt";
+    auto undo = qScopeGuard([&] {
+        QFile::remove(exported.path);
+        QFile::remove(path);
+    });
+    writeAtomically(path, exported.note.toUtf8());
+    if (stop.stop_requested())
+        throw Stopped();
+    undo.dismiss();
+}
+
 Exported exportRange(const ExportSource& source, const ExportRequest& request, const Progress& progress,
                      const std::stop_token& stop) {
     if (request.range.length() <= 0)
@@ -125,11 +137,7 @@ Exported exportRange(const ExportSource& source, const ExportRequest& request, c
     if (stop.stop_requested())
         throw Stopped();
     joiner.file.commit();
-    auto undo = qScopeGuard([&] { QFile::remove(exported.path); });
-    writeAtomically(exported.path + ".txt", exported.note.toUtf8());
-    if (stop.stop_requested())
-        throw Stopped();
-    undo.dismiss();
+    writeNoteOf(exported, stop);
     *progress = 1;
     return exported;
 }

@@ -19,4 +19,7 @@ struct ExportSource {
 Exported exportRange(const ExportSource& source, const ExportRequest& request, const Progress& progress,
                      const std::stop_token& stop);
 
+/// The last step of an export, once its video has its name. If this fails or is stopped, neither file is left.
+void writeNoteOf(const Exported& exported, const std::stop_token& stop);
+
 } // namespace watchpost

@@ -139,6 +139,14 @@ TEST_F(Export, CancellingLeavesNoFileAndASecondExportReplacesNone) {
     EXPECT_NE(exported(0, 2).path, exported(0, 2).path);
 }
 
+TEST_F(Export, CancellingAtTheLastMomentLeavesNoTextFileEither) {
+    film({});
+    const std::stop_source stop;
+    stop.request_stop();
+    EXPECT_THROW(writeNoteOf(exported(0, 2), stop.get_token()), Stopped);
+    EXPECT_THAT(QDir(folder.filePath("out")).entryList(QDir::Files | QDir::Hidden), testing::IsEmpty());
+}
+
 TEST_F(Export, FromAShellItWorksBesideTheStationAndExplainsAnEmptyRange) {
     const RtspServer server;
     const QStringList arguments =
