@@ -29,10 +29,9 @@ class Stations;
 
 struct Context {
     [[nodiscard]] bool isHome() const { return url.isEmpty(); }
+    [[nodiscard]] QString prefix() const { return isHome() ? QString() : name + " / "; }
     /// A camera's name among those of all stations.
-    [[nodiscard]] QString titleOf(const QString& camera) const {
-        return isHome() || camera.isEmpty() ? camera : name + " / " + camera;
-    }
+    [[nodiscard]] QString titleOf(const QString& camera) const { return camera.isEmpty() ? camera : prefix() + camera; }
     /// The object is deleted when this station leaves the window.
     template <class Object>
     Object* own(Object* object) const {

@@ -62,11 +62,11 @@ void Stations::forEach(const QObject* owner, const std::function<void(Context&)>
 Stations::Located Stations::locate(const QString& title) const {
     Context* best = &home();
     for (const auto& context : contexts_) {
-        if (context->name.size() > best->name.size() && title.startsWith(context->name + " / ") &&
+        if (context->name.size() > best->name.size() && title.startsWith(context->prefix()) &&
             !home().station.camera(title))
             best = context.get();
     }
-    return {*best, title.mid(best->titleOf(" ").size() - 1)};
+    return {*best, title.mid(best->prefix().size())};
 }
 
 void Stations::select(const QString& title) const {

@@ -46,6 +46,8 @@ struct Catalogue {
     std::vector<ProtectedRange> protectedRanges; ///< All of them, whatever the range.
 };
 
+enum class Direction : std::uint8_t { Back, Forward };
+
 /// Each part that is empty lets all through.
 struct EventFilter {
     [[nodiscard]] bool admits(const QString& name, const Catalogue::Segment& motion) const {

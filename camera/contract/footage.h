@@ -50,17 +50,12 @@ struct Exported {
     QStringList remarks; ///< Its gaps and changes of format.
 };
 
-enum class Direction : std::uint8_t { Back, Forward };
-
 class Footage {
 public:
     virtual ~Footage() = default;
 
     /// Clips that are less than `resolution` milliseconds apart come as one.
     virtual Async<std::shared_ptr<const Catalogue>> readCatalogue(TimeRange range, qint64 resolution) = 0;
-    /// The nearest motion that begins before or after that time.
-    virtual Async<std::optional<Catalogue::Event>> findEvent(WallTime from, Direction direction,
-                                                             EventFilter filter) = 0;
     /// Of a snapshot that the catalogue names.
     virtual Async<QImage> thumbnail(QString snapshot, QSize size) = 0;
     [[nodiscard]] virtual std::shared_ptr<Playback> openPlayback() = 0;

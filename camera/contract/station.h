@@ -57,7 +57,7 @@ public:
     [[nodiscard]] virtual const Settings& settings() const = 0;
     /// Checks the change, puts it to work at once, and saves it in the background. Returns what is wrong with it, and
     /// then it is not made.
-    virtual QString change(const std::function<void(Settings&)>& edit) = 0;
+    [[nodiscard]] virtual QString change(const std::function<void(Settings&)>& edit) = 0;
     [[nodiscard]] virtual StationStatus status() const = 0;
     /// In the order of the settings.
     [[nodiscard]] virtual std::vector<std::shared_ptr<Camera>> cameras() const = 0;
@@ -80,6 +80,9 @@ public:
     /// By id.
     virtual Async<std::map<qint64, LogEntry>> readLog() = 0;
     virtual Async<Health> readHealth(WallTime from, WallTime to) = 0;
+    /// The nearest motion that begins before or after that time.
+    virtual Async<std::optional<Catalogue::Event>> findEvent(WallTime from, Direction direction,
+                                                             EventFilter filter) = 0;
 
     /// It takes the path and the deadlines that the camera would.
     virtual Async<Probe> testCamera(CameraSettings camera, QString url, QSize previewSize) = 0;

@@ -107,6 +107,28 @@ TEST_F(ManyStations, OneThatStallsOrDiesMarksOnlyItsOwnTilesAndComesBack) {
     ASSERT_EVENTUALLY(says("Shed 2 / Porch", "cannot be reached") && says("Shed / Porch", "Live"));
 }
 
+TEST_F(ManyStations, ARemovalThatIsRefusedSaysWhy) {
+    const Headless shed("Shed", cameraTable(web.url()) + "\n[[uplink]]\nname = 'NAS'\nurl = '" + web.url() + "'\n");
+    open({.remotes = {shed.remote("just-looking")}});
+    ASSERT_EVENTUALLY(says("Shed / Porch", "Live"));
+    QTest::mouseClick(find("Shed / Porch"), Qt::LeftButton);
+    trigger("settings");
+    click("removeUplink");
+    EXPECT_EQ(textOf("uplinkProblem"), "Not removed: this password only allows looking.");
+    EXPECT_EQ(remote().settings().uplinks.size(), 1U);
+}
+
+TEST_F(ManyStations, ASearchForTheNextEventNamesOneThatItCouldNotAsk) {
+    Headless shed("Shed", cameraTable(web.url()));
+    open({.cameras = {cameraAt(web.url())}, .remotes = {shed.remote()}});
+    ASSERT_EVENTUALLY(says("Shed / Porch", "Live"));
+    shed.program.kill();
+    ASSERT_EVENTUALLY(says("Shed / Porch", "cannot be reached"));
+    trigger("review");
+    click("nextEvent");
+    ASSERT_EVENTUALLY(textOf("reviewNote").startsWith("Shed was not searched: the station cannot be reached"));
+}
+
 TEST_F(ManyStations, OnlyTheTilesOnShowAreStreamed) {
     QString tables;
     for (int number = 1; number <= 17; ++number)

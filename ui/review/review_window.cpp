@@ -261,16 +261,15 @@ Async<> ReviewWindow::jump(Direction direction) {
     // Just after a jump, the playhead is still at that event.
     const bool atEvent =
         event_ && TimeRange{event_->segment.start - leadIn, event_->segment.start + (2 * leadIn)}.holds(time);
-    const auto found =
-        co_await attempt(footage_.findEvent(atEvent ? event_->segment.start : time, direction, events_->filter()));
-    note_->clear();
-    if (!found.ok())
-        note_->setText(explain(found.error()));
-    else if (const std::optional<Catalogue::Event> event = found.value())
-        playEvent(*event);
+    const SiteFootage::NearestEvent found =
+        co_await footage_.findEvent(atEvent ? event_->segment.start : time, direction, events_->filter());
+    if (found.event || !found.failures.isEmpty())
+        note_->setText(found.failures.join(' '));
     else
         note_->setText(direction == Direction::Back ? tr("There is no earlier event.")
                                                     : tr("There is no later event."));
+    if (found.event)
+        playEvent(*found.event);
 }
 
 void ReviewWindow::markRange(bool start) {

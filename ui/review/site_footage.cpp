@@ -16,7 +16,7 @@ struct StationPart {
 };
 
 StationPart partOf(const Context& context) {
-    StationPart part{context.titleOf(" ").chopped(1), {}, context.remote};
+    StationPart part{context.prefix(), {}, context.remote};
     for (const CameraSettings& camera : context.station.settings().cameras)
         part.cameras << camera.name;
     return part;
@@ -114,26 +114,31 @@ Async<std::shared_ptr<const Catalogue>> SiteFootage::readCatalogue(TimeRange ran
     co_return co_await timeout(joining, onPool("the timelines", std::bind_front(&joinCatalogues, parts)));
 }
 
-Async<std::optional<Catalogue::Event>> SiteFootage::findEvent(WallTime from, Direction direction, EventFilter filter) {
+Async<SiteFootage::NearestEvent> SiteFootage::findEvent(WallTime from, Direction direction, EventFilter filter) {
     const auto [only, camera] = stations_.locate(filter.camera);
     filter.camera = camera;
-    std::vector<StationPart> parts;
+    QStringList prefixes;
+    QStringList names;
     std::vector<Task<std::optional<Catalogue::Event>>> searches;
     for (const auto& context : stations_.all()) {
         if (!camera.isEmpty() && context.get() != &only)
             continue;
-        parts.push_back(partOf(*context));
+        prefixes << context->prefix();
+        names << (context->isHome() ? Stations::tr("This station") : context->name);
         searches.push_back(spawn(context->titleOf("the index"),
                                  holding(context->remote, context->station.findEvent(from, direction, filter))));
     }
     const auto results = co_await gatherResults(searches);
-    std::optional<Catalogue::Event> nearest;
-    for (std::size_t i = 0; i < parts.size(); ++i) {
-        const auto event = results[i].ok() || i == 0 ? results[i].value() : std::nullopt;
-        if (event && (!nearest || std::abs(event->segment.start - from) < std::abs(nearest->segment.start - from))) {
-            nearest = event;
-            nearest->camera.prepend(parts[i].prefix);
-            addPrefix(nearest->segment, parts[i].prefix);
+    const auto distanceOf = [from](const Catalogue::Event& event) { return std::abs(event.segment.start - from); };
+    NearestEvent nearest;
+    for (qsizetype i = 0; i < names.size(); ++i) {
+        if (!results[i].ok()) {
+            nearest.failures << Stations::tr("%1 was not searched: %2.").arg(names[i], explain(results[i].error()));
+        } else if (const auto event = results[i].value();
+                   event && (!nearest.event || distanceOf(*event) < distanceOf(*nearest.event))) {
+            nearest.event = event;
+            nearest.event->camera.prepend(prefixes[i]);
+            addPrefix(nearest.event->segment, prefixes[i]);
         }
     }
     co_return nearest;

@@ -7,11 +7,17 @@ namespace watchpost {
 
 class SiteFootage final : public Footage {
 public:
+    struct NearestEvent {
+        std::optional<Catalogue::Event> event;
+        QStringList failures; ///< A sentence for each station that could not be searched, and may have a nearer one.
+    };
+
     explicit SiteFootage(Stations& stations) : stations_(stations) {}
+
+    Async<NearestEvent> findEvent(WallTime from, Direction direction, EventFilter filter);
 
     /// A remote station that does not answer keeps its cameras' rows, which then give the reason.
     Async<std::shared_ptr<const Catalogue>> readCatalogue(TimeRange range, qint64 resolution) override;
-    Async<std::optional<Catalogue::Event>> findEvent(WallTime from, Direction direction, EventFilter filter) override;
     Async<QImage> thumbnail(QString snapshot, QSize size) override;
     [[nodiscard]] std::shared_ptr<Playback> openPlayback() override;
     Async<Exported> exportRange(ExportRequest request, Progress progress) override;

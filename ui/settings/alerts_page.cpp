@@ -56,20 +56,21 @@ QWidget* AlertsPage::buildList() {
         }
         return all;
     };
-    auto* list = new EntryList(
-        {.handle = "Alert",
-         .spokenName = tr("Alerts"),
-         .headings = {tr("Name"), tr("Server"), tr("Sent"), tr("Waiting"), tr("Dropped"), tr("State")},
-         .rows = rows,
-         .add = [this] { openOwned(new AlertDialog(context_, {.format = AlertFormat::Ntfy}, this)); },
-         .edit =
-             [this](int row) {
-                 openOwned(new AlertDialog(context_, context_.station.settings().alerts.at(row), this));
-             },
-         .remove =
-             [&station](int row) {
-                 station.change([row](Settings& settings) { settings.alerts.erase(settings.alerts.begin() + row); });
-             }});
+    auto* list =
+        new EntryList({.handle = "Alert",
+                       .spokenName = tr("Alerts"),
+                       .headings = {tr("Name"), tr("Server"), tr("Sent"), tr("Waiting"), tr("Dropped"), tr("State")},
+                       .rows = rows,
+                       .add = [this] { openOwned(new AlertDialog(context_, {.format = AlertFormat::Ntfy}, this)); },
+                       .edit =
+                           [this](int row) {
+                               openOwned(new AlertDialog(context_, context_.station.settings().alerts.at(row), this));
+                           },
+                       .remove =
+                           [&station](int row) {
+                               return station.change(
+                                   [row](Settings& settings) { settings.alerts.erase(settings.alerts.begin() + row); });
+                           }});
     connect(&station, &Station::settingsChanged, list, &EntryList::refresh);
     return list;
 }

@@ -10,17 +10,24 @@ namespace watchpost {
 
 EntryList::EntryList(Setup setup)
     : setup_(std::move(setup)), list_(named(new QTreeWidget, setup_.handle.toLower() + 's', setup_.spokenName)),
-      buttons_(makeRow({named(makeButton(tr("A&dd…"), this, setup_.add), "add" + setup_.handle)})) {
+      buttons_(makeRow({named(makeButton(tr("A&dd…"), this, setup_.add), "add" + setup_.handle)})),
+      problem_(named(makeParagraph({}, "danger"), setup_.handle.toLower() + "Problem")) {
     list_->setHeaderLabels(setup_.headings);
     list_->setRootIsDecorated(false);
     list_->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     addButton("edit", tr("&Edit…"), setup_.edit);
-    addButton("remove", tr("Re&move"), setup_.remove);
+    addButton("remove", tr("Re&move"), [this](int row) {
+        const QString reason = setup_.remove(row);
+        problem_->setText(tr("Not removed: %1.").arg(reason));
+        problem_->setVisible(!reason.isEmpty());
+    });
     buttons_->addStretch();
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(list_);
+    layout->addWidget(problem_);
     layout->addLayout(buttons_);
+    problem_->hide();
     connect(list_, &QTreeWidget::itemDoubleClicked, this, [this] { setup_.edit(list_->currentIndex().row()); });
     refresh();
     startTimer(500ms);

@@ -5,6 +5,7 @@
 #include <QWidget>
 
 class QHBoxLayout;
+class QLabel;
 class QTreeWidget;
 
 namespace watchpost {
@@ -21,7 +22,8 @@ public:
         std::function<QList<QStringList>()> rows;
         std::function<void()> add;
         std::function<void(int row)> edit;
-        std::function<void(int row)> remove;
+        /// Returns why it could not, or nothing.
+        std::function<QString(int row)> remove;
     };
 
     explicit EntryList(Setup setup);
@@ -36,6 +38,7 @@ private:
     Setup setup_;
     QTreeWidget* list_;
     QHBoxLayout* buttons_;
+    QLabel* problem_;
     QList<QWidget*> needSelection_;
 };
 

@@ -29,7 +29,7 @@ StationsPage::StationsPage(Context& home) {
                      int row) { openOwned(new StationDialog(home, home.station.settings().remotes.at(row), this)); },
          .remove =
              [&home](int row) {
-                 home.station.change(
+                 return home.station.change(
                      [row](Settings& settings) { settings.remotes.erase(settings.remotes.begin() + row); });
              }});
     connect(&home.stations, &Stations::changed, list, &EntryList::refresh);

@@ -21,20 +21,22 @@ UplinksPage::UplinksPage(Context& context) {
         }
         return all;
     };
-    auto* list = new EntryList(
-        {.handle = "Uplink",
-         .spokenName = tr("Uplinks"),
-         .headings = {tr("Name"), tr("Server"), tr("Sent"), tr("Waiting"), tr("Refused"), tr("State")},
-         .rows = rows,
-         .add = [this, &context] { openOwned(new UplinkDialog(context, {}, this)); },
-         .edit =
-             [this, &context](int row) {
-                 openOwned(new UplinkDialog(context, context.station.settings().uplinks.at(row), this));
-             },
-         .remove =
-             [&station](int row) {
-                 station.change([row](Settings& settings) { settings.uplinks.erase(settings.uplinks.begin() + row); });
-             }});
+    auto* list =
+        new EntryList({.handle = "Uplink",
+                       .spokenName = tr("Uplinks"),
+                       .headings = {tr("Name"), tr("Server"), tr("Sent"), tr("Waiting"), tr("Refused"), tr("State")},
+                       .rows = rows,
+                       .add = [this, &context] { openOwned(new UplinkDialog(context, {}, this)); },
+                       .edit =
+                           [this, &context](int row) {
+                               openOwned(new UplinkDialog(context, context.station.settings().uplinks.at(row), this));
+                           },
+                       .remove =
+                           [&station](int row) {
+                               return station.change([row](Settings& settings) {
+                                   settings.uplinks.erase(settings.uplinks.begin() + row);
+                               });
+                           }});
     list->addButton("retry", tr("&Retry now"),
                     [&station](int row) { station.retryUplink(station.settings().uplinks.at(row).name); });
     connect(&station, &Station::settingsChanged, list, &EntryList::refresh);
