@@ -4,6 +4,9 @@
 
 #include "camera/settings/settings.h"
 
+#include <algorithm>
+#include <functional>
+
 namespace watchpost {
 
 void mergeChanges(const Settings& before, const Settings& after, Settings& target);
@@ -11,5 +14,15 @@ void mergeChanges(const CameraSettings& before, const CameraSettings& after, Cam
 void mergeChanges(const UplinkSettings& before, const UplinkSettings& after, UplinkSettings& target);
 void mergeChanges(const AlertSettings& before, const AlertSettings& after, AlertSettings& target);
 void mergeChanges(const RemoteSettings& before, const RemoteSettings& after, RemoteSettings& target);
+
+/// Into the entry that has the key of `before`. If there is none, as for a new one, `after` is added.
+template <class Entry, class Key>
+void mergeOrAdd(const Entry& before, const Entry& after, std::vector<Entry>& entries, Key key) {
+    const auto existing = std::ranges::find(entries, std::invoke(key, before), key);
+    if (existing != entries.end())
+        mergeChanges(before, after, *existing);
+    else
+        entries.push_back(after);
+}
 
 } // namespace watchpost

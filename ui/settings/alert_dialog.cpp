@@ -125,13 +125,8 @@ AlertSettings AlertDialog::edited() const {
 QString AlertDialog::save() {
     login_->takeLoginFrom(url_);
     const AlertSettings alert = edited();
-    return context_.station.change([&](Settings& settings) {
-        const auto existing = std::ranges::find(settings.alerts, original_.name, &AlertSettings::name);
-        if (existing != settings.alerts.end())
-            mergeChanges(original_, alert, *existing);
-        else
-            settings.alerts.push_back(alert);
-    });
+    return context_.station.change(
+        [&](Settings& settings) { mergeOrAdd(original_, alert, settings.alerts, &AlertSettings::name); });
 }
 
 } // namespace watchpost

@@ -240,13 +240,8 @@ QString CameraDialog::save() {
     if (camera.name != original_.name && context_.station.camera(camera.name))
         return tr("another camera is called %1").arg(camera.name);
 
-    return context_.station.change([&](Settings& settings) {
-        const auto existing = std::ranges::find(settings.cameras, original_.id(), &CameraSettings::id);
-        if (existing != settings.cameras.end())
-            mergeChanges(original_, camera, *existing);
-        else
-            settings.cameras.push_back(camera);
-    });
+    return context_.station.change(
+        [&](Settings& settings) { mergeOrAdd(original_, camera, settings.cameras, &CameraSettings::id); });
 }
 
 } // namespace watchpost

@@ -82,13 +82,8 @@ RemoteSettings StationDialog::edited() {
 
 QString StationDialog::save() {
     const RemoteSettings remote = edited();
-    return home_.station.change([&](Settings& settings) {
-        const auto existing = std::ranges::find(settings.remotes, original_.url, &RemoteSettings::url);
-        if (existing != settings.remotes.end())
-            mergeChanges(original_, remote, *existing);
-        else
-            settings.remotes.push_back(remote);
-    });
+    return home_.station.change(
+        [&](Settings& settings) { mergeOrAdd(original_, remote, settings.remotes, &RemoteSettings::url); });
 }
 
 } // namespace watchpost

@@ -86,13 +86,8 @@ QString UplinkDialog::save() {
     if (uplink.name != original_.name &&
         std::ranges::count(context_.station.settings().uplinks, uplink.name, &UplinkSettings::name) > 0)
         return tr("another uplink is called %1").arg(uplink.name);
-    return context_.station.change([&](Settings& settings) {
-        const auto existing = std::ranges::find(settings.uplinks, original_.name, &UplinkSettings::name);
-        if (existing != settings.uplinks.end())
-            mergeChanges(original_, uplink, *existing);
-        else
-            settings.uplinks.push_back(uplink);
-    });
+    return context_.station.change(
+        [&](Settings& settings) { mergeOrAdd(original_, uplink, settings.uplinks, &UplinkSettings::name); });
 }
 
 } // namespace watchpost
