@@ -11,8 +11,6 @@
 
 namespace watchpost {
 
-class Descriptor;
-class Exchange;
 class LocalStation;
 class TaskGroup;
 struct ApiServices;

@@ -62,10 +62,11 @@ Async<> serveExport(Call& call) {
 }
 
 Async<> serveCatalogue(Call& call) {
-    Catalogue catalogue =
-        *co_await call.read(call.station.readCatalogue(call.range(), call.argument<qint64>("resolution_ms")));
-    catalogue.events.clear(); // They only repeat the timelines.
-    co_await call.replyWith(std::move(catalogue));
+    const auto all =
+        co_await call.read(call.station.readCatalogue(call.range(), call.argument<qint64>("resolution_ms")));
+    // The events only repeat the timelines.
+    auto withoutEvents = [all] { return Catalogue{all->names, all->cameras, {}, all->labels, all->protectedRanges}; };
+    co_await call.replyWith(co_await call.read(onPool("the reply", std::move(withoutEvents))));
 }
 
 Async<> serveNextEvent(Call& call) {

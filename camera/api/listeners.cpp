@@ -1,15 +1,14 @@
 #include "camera/api/listeners.h"
 
 #include "camera/base/fault.h"
+#include "camera/base/socket_address.h"
 #include "camera/contract/wire_forms.h"
 
 #include <QFile>
 
-#include <fcntl.h>
 #include <netdb.h>
 #include <netinet/tcp.h>
 #include <sys/stat.h>
-#include <sys/un.h>
 
 namespace watchpost {
 
@@ -32,15 +31,11 @@ Descriptor listenOnNetwork(const ApiSettings& api) {
 }
 
 Descriptor listenInFolder(const QString& dataFolder) {
-    // A socket's path has at most 107 bytes, and the folder's may have more.
-    const Descriptor folder(open(QFile::encodeName(dataFolder).constData(), O_PATH | O_CLOEXEC));
-    sockaddr_un address{.sun_family = AF_UNIX};
-    std::snprintf(address.sun_path, sizeof address.sun_path, "/proc/self/fd/%d/%s", folder.get(), wire::localSocket);
-    unlink(address.sun_path);
+    const SocketAddress address(dataFolder, wire::localSocket);
+    unlink(address.path());
     Descriptor listener(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
     if (fchmod(listener.get(), S_IRUSR | S_IWUSR) != 0 ||
-        bind(listener.get(), reinterpret_cast<sockaddr*>(&address), sizeof address) != 0 ||
-        listen(listener.get(), SOMAXCONN) != 0)
+        bind(listener.get(), address.get(), SocketAddress::size) != 0 || listen(listener.get(), SOMAXCONN) != 0)
         throw Fault(Fault::Step::Connection,
                     "cannot make a socket in " + dataFolder + ": " + qt_error_string().toLower());
     return listener;

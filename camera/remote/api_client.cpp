@@ -1,28 +1,13 @@
 #include "camera/remote/api_client.h"
 
-#include "camera/base/descriptor.h"
+#include "camera/base/socket_address.h"
 #include "camera/contract/wire_forms.h"
 #include "camera/net/http.h"
 
-#include <QFile>
 #include <QUrl>
-
-#include <fcntl.h>
-#include <sys/socket.h>
-#include <sys/un.h>
 
 namespace watchpost {
 namespace {
-
-/// A socket's path has at most 107 bytes, and the folder's may have more.
-struct SocketPath {
-    explicit SocketPath(const QString& dataFolder)
-        : folder(open(QFile::encodeName(dataFolder).constData(), O_PATH | O_CLOEXEC)),
-          path("/proc/self/fd/" + QByteArray::number(folder.get()) + '/' + wire::localSocket) {}
-
-    Descriptor folder;
-    QByteArray path;
-};
 
 [[noreturn]] void throwFailure(long status, const QByteArray& body) {
     const QJsonValue json = wire::fromText(body);
@@ -42,20 +27,19 @@ QString cameraRoute(const QString& id, const char* leaf) {
 }
 
 bool ApiClient::answersIn(const QString& dataFolder) {
-    const SocketPath socketPath(dataFolder);
-    sockaddr_un address{.sun_family = AF_UNIX};
-    std::ranges::copy(socketPath.path, address.sun_path);
+    const SocketAddress address(dataFolder, wire::localSocket);
     const Descriptor caller(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
-    return connect(caller.get(), reinterpret_cast<sockaddr*>(&address), sizeof address) == 0;
+    return connect(caller.get(), address.get(), SocketAddress::size) == 0;
 }
 
 Address ApiClient::addressOf(const ApiRequest& request) const {
+    static const QRegularExpression closingSlashes("/+$");
     if (remote_.access.awaitsKeyring())
         throw Fault(Fault::Step::Connection, "the password is in the desktop's keyring, which has not given it");
     Address address =
         Address::ofWeb(dataFolder_.isEmpty() ? remote_.url : "http://localhost").loggedInWith(remote_.access);
     address.username = address.password.isEmpty() ? QString() : "watchpost";
-    address.path = address.path.section('?', 0, 0).remove(QRegularExpression("/+$")) + "/api/v1" + request.route;
+    address.path = address.path.section('?', 0, 0).remove(closingSlashes) + "/api/v1" + request.route;
     if (request.method == ApiRequest::Method::Post)
         return address;
     QStringList query;
@@ -80,13 +64,13 @@ void ApiClient::receive(const ApiRequest& request, const Receiver& take, const s
     constexpr std::size_t mostIdle = 10;
     auto connection = takeConnection();
     {
-        std::optional<SocketPath> socketPath;
+        std::optional<SocketAddress> local;
         HttpRequest http(addressOf(request), remote_.access.certificatePin, connection);
         http.set(CURLOPT_PROXY, "");
         http.set(CURLOPT_PATH_AS_IS, 1L); // A camera whose id is ".." is no step up.
         http.set(CURLOPT_BUFFERSIZE, 128L * 1024);
         if (!dataFolder_.isEmpty())
-            http.set(CURLOPT_UNIX_SOCKET_PATH, socketPath.emplace(dataFolder_).path.constData());
+            http.set(CURLOPT_UNIX_SOCKET_PATH, local.emplace(dataFolder_, wire::localSocket).path());
         if (request.method == ApiRequest::Method::Post) {
             http.addHeader("Content-Type: application/json");
             http.set(CURLOPT_COPYPOSTFIELDS, wire::toText(request.arguments).constData());

@@ -21,6 +21,14 @@ struct ApiRequest {
     QJsonObject arguments;
 };
 
+[[nodiscard]] inline ApiRequest getting(QString route, QJsonObject arguments = {}) {
+    return {ApiRequest::Method::Get, std::move(route), std::move(arguments)};
+}
+
+[[nodiscard]] inline ApiRequest posting(QString route, QJsonObject arguments = {}) {
+    return {ApiRequest::Method::Post, std::move(route), std::move(arguments)};
+}
+
 /// "/cameras/ID/" and the leaf.
 [[nodiscard]] QString cameraRoute(const QString& id, const char* leaf);
 

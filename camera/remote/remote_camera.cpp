@@ -91,8 +91,7 @@ void RemoteCamera::startStreams(TaskGroup& group, Budgets& budgets) {
 Async<> RemoteCamera::watch(std::shared_ptr<RemoteCamera> /*self*/, StreamKind kind, Budgets& budgets) {
     QString& problem = streamProblems_[indexOf(kind)];
     const Result<> ending = co_await attempt([&]() -> Async<> {
-        const ApiRequest request{
-            ApiRequest::Method::Get, cameraRoute(settings_.id(), "packets"), {{"stream", wire::encode(kind)}}};
+        const ApiRequest request = getting(cameraRoute(settings_.id(), "packets"), {{"stream", wire::encode(kind)}});
         Stream stream(std::bind_front(&readPackets, services_.client, services_.clockShift, request),
                       outlets_[indexOf(kind)]);
         co_await finally(
@@ -115,9 +114,8 @@ Async<> RemoteCamera::watch(std::shared_ptr<RemoteCamera> /*self*/, StreamKind k
 
 /// Cancelling hangs up on the station, which then stops the camera.
 Async<> RemoteCamera::move(PtzVelocity velocity) {
-    const ApiRequest start{
-        ApiRequest::Method::Post, cameraRoute(settings_.id(), "move"), {{"velocity", wire::encode(velocity)}}};
-    const ApiRequest renewal{ApiRequest::Method::Post, cameraRoute(settings_.id(), "keep-moving")};
+    const ApiRequest start = posting(cameraRoute(settings_.id(), "move"), {{"velocity", wire::encode(velocity)}});
+    const ApiRequest renewal = posting(cameraRoute(settings_.id(), "keep-moving"));
     const Task<QJsonValue> moving = spawn("move", services_.request(start, Limit::Move));
     co_await gather(
         std::vector{moving, spawn("signs of life",
@@ -126,12 +124,11 @@ Async<> RemoteCamera::move(PtzVelocity velocity) {
 
 Async<std::vector<PtzPreset>> RemoteCamera::presets() {
     co_return wire::Decoder().as<std::vector<PtzPreset>>(
-        co_await services_.request({ApiRequest::Method::Get, cameraRoute(settings_.id(), "presets")}, Limit::Request));
+        co_await services_.request(getting(cameraRoute(settings_.id(), "presets")), Limit::Request));
 }
 
 Async<> RemoteCamera::goToPreset(QString token) {
-    co_await services_.request({ApiRequest::Method::Post, cameraRoute(settings_.id(), "preset"), {{"token", token}}},
-                               Limit::Request);
+    co_await services_.request(posting(cameraRoute(settings_.id(), "preset"), {{"token", token}}), Limit::Request);
 }
 
 } // namespace watchpost

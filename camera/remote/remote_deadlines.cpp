@@ -29,8 +29,7 @@ Async<> RemoteStation::keepFetchingLanes() {
         while (!std::exchange(lanesWanted_, false))
             co_await wanted_.wait("the panel");
         const TimePoint since = lanesFetched_ == TimePoint() ? TimePoint() : lanesFetched_ - shift_.steady() - overlap;
-        auto reply = co_await attempt(
-            ask<wire::RecentLanes>({ApiRequest::Method::Get, "/lanes", {{"since", wire::encode(since)}}}));
+        auto reply = co_await attempt(ask<wire::RecentLanes>(getting("/lanes", {{"since", wire::encode(since)}})));
         if (reply.ok() && linked_) {
             wire::RecentLanes recent = std::move(reply).value();
             for (auto& [key, lane] : recent.lanes)
@@ -69,8 +68,8 @@ Async<> RemoteStation::keepFetchingWaits() {
         while (waitsWanted_.empty())
             co_await wanted_.wait("the settings dialog");
         const QString camera = *waitsWanted_.begin();
-        const auto reply = co_await attempt(
-            ask<std::map<QString, WaitRecord>>({ApiRequest::Method::Get, "/waits", {{"camera", camera}}}));
+        const auto reply =
+            co_await attempt(ask<std::map<QString, WaitRecord>>(getting("/waits", {{"camera", camera}})));
         waitsWanted_.erase(camera);
         std::erase_if(waits_, [](const auto& entry) { return now() - entry.second.fetched > 10min; });
         if (reply.ok())

@@ -1,8 +1,8 @@
 // What a remote station does only when it is asked. Times of day are moved between its clock and ours here.
 #include "camera/base/files.h"
+#include "camera/export/range_export.h"
 #include "camera/remote/remote_station.h"
 
-#include <QFile>
 #include <QSaveFile>
 #include <QUuid>
 
@@ -10,14 +10,6 @@ namespace watchpost {
 namespace {
 
 using wire::encode;
-
-ApiRequest getting(QString route, QJsonObject arguments = {}) {
-    return {ApiRequest::Method::Get, std::move(route), std::move(arguments)};
-}
-
-ApiRequest posting(QString route, QJsonObject arguments = {}) {
-    return {ApiRequest::Method::Post, std::move(route), std::move(arguments)};
-}
 
 /// Adds `from` and `to` on the station's clock.
 QJsonObject withRange(TimeRange range, qint64 shift, QJsonObject arguments = {}) {
@@ -80,9 +72,7 @@ Exported downloadExport(ApiClient& client, const ApiRequest& route, const Export
         exported.note += '\n' + exported.remarks.last() + ".\n";
     }
     check(file.commit());
-    auto undo = qScopeGuard([&] { QFile::remove(exported.path); });
-    writeAtomically(exported.path + ".txt", exported.note.toUtf8());
-    undo.dismiss();
+    writeNoteOf(exported, stop);
     *progress = 1;
     return exported;
 }

@@ -75,7 +75,7 @@ std::vector<Site::Member> RemoteSite::members() const {
 Async<Settings> RemoteSite::test(RemoteSettings remote) {
     return waitFor(home_.budgets[Limit::Link], onThread("the station", [remote](const std::stop_token& stop) {
                        return wire::Decoder().as<Settings>(
-                           ApiClient(remote).fetch({ApiRequest::Method::Get, "/settings"}, stop)["settings"]);
+                           ApiClient(remote).fetch(getting("/settings"), stop)["settings"]);
                    }));
 }
 

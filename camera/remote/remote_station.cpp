@@ -95,7 +95,7 @@ Async<> RemoteStation::followStream() {
                 if (!room)
                     throw Fault(Fault::Step::Stream, "it sends more than this computer can follow");
             };
-            out.closeAfter([&] { client->receive({ApiRequest::Method::Get, "/state"}, take, stop); });
+            out.closeAfter([&] { client->receive(getting("/state"), take, stop); });
         });
     shift_.forgetSteady();
     confirmed_.revision = -1;
@@ -250,7 +250,7 @@ void RemoteStation::retryUplink(const QString& uplink) { command("/retry-uplink"
 
 bool RemoteStation::command(QString route, QJsonObject arguments) {
     refusal_.clear();
-    return commands_.trySend({ApiRequest::Method::Post, std::move(route), std::move(arguments)});
+    return commands_.trySend(posting(std::move(route), std::move(arguments)));
 }
 
 Async<> RemoteStation::sendCommands() {
