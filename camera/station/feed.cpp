@@ -23,11 +23,6 @@ bool isStall(const Result<>& ending) {
     return expired && expired->cause() == Cause::Deadline;
 }
 
-bool isRejectedLogin(const Result<>& ending) {
-    const auto fault = ending.errorAs<Fault>();
-    return fault && fault->step() == Fault::Step::Login;
-}
-
 bool isRefusal(const Result<>& ending) { return ending.errorAs<Fault>() && !ending.errorAs<Unreachable>(); }
 
 } // namespace

@@ -2,11 +2,17 @@
 // account after five bad ones. So a camera's streams share two early tries, for a login that has worked.
 #pragma once
 
-#include "core/clock.h"
+#include "camera/base/fault.h"
+#include "core/result.h"
 
 #include <array>
 
 namespace watchpost {
+
+[[nodiscard]] inline bool isRejectedLogin(const Result<>& ending) {
+    const auto fault = ending.errorAs<Fault>();
+    return fault && fault->step() == Fault::Step::Login;
+}
 
 class LoginRetries {
 public:

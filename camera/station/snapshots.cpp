@@ -6,6 +6,11 @@
 #include <QScopeGuard>
 
 namespace watchpost {
+namespace {
+
+QByteArray fullSizeJpeg(const AVFrame& frame) { return toJpeg(Renderer().render(frame, shownSizeOf(frame))); }
+
+} // namespace
 
 Snapshots::Snapshots(Feed& feed, Archive& archive) : feed_(feed), archive_(archive) {
     connect(&feed, &Feed::statusChanged, this, [this] { changed_.notifyAll(); });
@@ -28,9 +33,7 @@ Async<> Snapshots::take() { co_await saveFrom(oldestLive(), FileKind::Snapshot);
 
 Async<QByteArray> Snapshots::liveJpeg() {
     co_await timeout(budgets_[Limit::Snapshot], awaitPictureFrom(oldestLive()));
-    co_return co_await onPool("the picture", [frame = feed_.outlet().screen.frame()] {
-        return toJpeg(Renderer().render(*frame, shownSizeOf(*frame)));
-    });
+    co_return co_await onPool("the picture", [frame = feed_.outlet().screen.frame()] { return fullSizeJpeg(*frame); });
 }
 
 Async<> Snapshots::takeOfMotion(TimePoint since) {
@@ -75,9 +78,7 @@ Async<> Snapshots::saveFrom(TimePoint oldest, FileKind kind) {
 
 Async<> Snapshots::save(FramePtr frame, TimePoint captured, FileKind kind) {
     auto write = [camera = CameraId{camera_.id(), camera_.origin == Origin::Demo}, kind, taken = wallTimeOf(captured),
-                  frame](Store& store) {
-        return store.saveSnapshot(camera, kind, taken, toJpeg(Renderer().render(*frame, shownSizeOf(*frame))));
-    };
+                  frame](Store& store) { return store.saveSnapshot(camera, kind, taken, fullSizeJpeg(*frame)); };
     const StoredFile saved = co_await archive_.use(std::move(write));
     archive_.announce({camera_.id(), camera_.name}, saved);
 }

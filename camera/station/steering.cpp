@@ -23,11 +23,6 @@ constexpr Duration timeToSettleAfterMove = 2s;
 constexpr Duration timeToReachPreset = 6s;
 constexpr Duration pauseBeforeSecondStop = 200ms;
 
-bool isRejection(const Result<>& result) {
-    const auto fault = result.errorAs<Fault>();
-    return fault && fault->step() == Fault::Step::Login;
-}
-
 } // namespace
 
 void Steering::configure(const CameraSettings& camera) {
@@ -65,7 +60,7 @@ void Steering::check(const Result<>& result) {
     if (result.ok())
         return;
     head_.reset(); // It may have started again, with another clock.
-    if (isRejection(result) && !std::exchange(hasWorked_, false)) {
+    if (isRejectedLogin(result) && !std::exchange(hasWorked_, false)) {
         rejection_ = result;
         rejectedUntil_ = now() + LoginRetries::longWait;
     }
@@ -119,7 +114,7 @@ Async<> Steering::stop(std::shared_ptr<Steering> /*self*/, Head head, PtzVelocit
         const bool mayOvertake = !lastMove.done();
         const Result<> first = co_await attempt(halt());
         const Result<> moved = (co_await gatherResults(std::vector{lastMove})).front();
-        if (isRejection(first))
+        if (isRejectedLogin(first))
             first.value();
         if (!first.ok())
             co_await sleep(pauseBeforeSecondStop, "the next try");
