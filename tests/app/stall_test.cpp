@@ -11,8 +11,9 @@ namespace {
 class Stalls : public testing::Test {
 protected:
     void start(const QString& url, const QString& timeouts = {}, const QString& record = "always") {
-        program.emplace(headlessIn(folder, "[storage]\nmin_free_gb = 0\npost_roll_s = 3\n[timeouts]\ngrab_ms = 1000\n" +
-                                               timeouts + '\n' + cameraTable(url, "record = '" + record + "'")));
+        program.emplace(headlessIn(
+            folder, "[storage]\nmin_free_gb = 0\npost_roll_s = 3\n" +
+                        cameraTable(url, "record = '" + record + "'\n[camera.timeouts]\ngrab_ms = 1000\n" + timeouts)));
         ASSERT_TRUE(flows());
     }
     bool flows() {

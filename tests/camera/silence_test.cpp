@@ -50,7 +50,8 @@ TEST_F(Silence, TricklesBytes) {
         const QByteArray picture = part(jpeg());
         streamMjpeg(client, [&](int frame) { return frame < 10 ? picture : picture.mid(frame - 10, 1); });
     });
-    start({.limits = {{{Limit::Grab, 800ms}}}, .cameras = {cameraAt(relay.url("/cam")), cameraAt(web.url(), "Web")}});
+    start(
+        {.cameras = {withOwnGrab(cameraAt(relay.url("/cam")), 800ms), withOwnGrab(cameraAt(web.url(), "Web"), 800ms)}});
     ASSERT_TRUE(flows());
     relay.mode = Relay::Mode::Trickle;
     for (const char* name : {"Porch", "Web"})

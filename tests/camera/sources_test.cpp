@@ -23,9 +23,7 @@ TEST_F(Sources, RtspGoesLiveWithH264AndH265OverTcpAndUdp) {
 TEST_F(Sources, ASilentCameraIsLostByItsGrabDeadlineDisturbsNoOtherAndComesBack) {
     const RtspServer server;
     Relay relay(server.port());
-    CameraSettings porch = cameraAt(relay.url("/cam"));
-    porch.limits.set[Limit::Grab] = 700ms;
-    start({.cameras = {porch, cameraAt(server.url(), "Other")}});
+    start({.cameras = {withOwnGrab(cameraAt(relay.url("/cam")), 700ms), cameraAt(server.url(), "Other")}});
     ASSERT_TRUE(flows() && flows(1, "Other"));
 
     relay.mode = Relay::Mode::Stall;

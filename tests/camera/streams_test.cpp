@@ -108,7 +108,7 @@ TEST_F(Streams, PicturesThatCannotBeDecodedAreNotLive) {
         broken[broken.indexOf("\xFF\xC0") + 9] = 9; // Nine colour components.
         streamMjpeg(client, [&](int frame) { return part(frame < 10 ? jpeg() : broken); });
     });
-    start({.limits = {{{Limit::Grab, 800ms}}}, .cameras = {cameraAt(web.url())}});
+    start(withOwnGrab(cameraAt(web.url()), 800ms));
     EXPECT_EQ(firstLoss(), "no video that can be decoded for 800 ms (grab deadline)");
 }
 

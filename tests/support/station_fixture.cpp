@@ -9,6 +9,11 @@ CameraSettings cameraAt(const QString& url, const QString& name) {
     return {.name = name, .url = url, .record = Recording::Off};
 }
 
+CameraSettings withOwnGrab(CameraSettings camera, Milliseconds limit) {
+    camera.limits.set[Limit::Grab] = limit;
+    return camera;
+}
+
 void StationTest::start(Settings settings, Configuration::Setup configuration) {
     make(std::move(settings), std::move(configuration));
     spawn(LocalStation::taskName(), station->run());

@@ -14,6 +14,8 @@ namespace watchpost::test {
 
 /// One that records nothing.
 [[nodiscard]] CameraSettings cameraAt(const QString& url, const QString& name = "Porch");
+/// The station's grab deadline grows when a busy machine makes a camera seem slow. A camera's own stays exact.
+[[nodiscard]] CameraSettings withOwnGrab(CameraSettings camera, Milliseconds limit);
 
 class StationTest : public testing::Test {
 protected:

@@ -25,7 +25,7 @@ TEST_F(Windows, ShorteningATimeoutMovesTheRunningScopeAndTheLogShowsItsCancellat
     EXPECT_EQ(spanOf("Porch", "grab")->formerDeadline, before.deadline);
     EXPECT_EQ(relay.connections(), 1);
 
-    type("grab_ms", "900");
+    type("grab_ms", "2900");
     click("apply");
     trigger("log");
     const QAbstractItemModel* log = find<QTableView>("entries")->model();
@@ -33,11 +33,11 @@ TEST_F(Windows, ShorteningATimeoutMovesTheRunningScopeAndTheLogShowsItsCancellat
     ASSERT_EVENTUALLY(log->rowCount() == 1);
     EXPECT_EQ(log->index(0, LogModel::TaskName).data().toString(), "camera \"Porch\"");
     EXPECT_EQ(log->index(0, LogModel::Scope).data().toString(), "grab");
-    EXPECT_EQ(log->index(0, LogModel::BudgetSize).data().toString(), "900 ms");
+    EXPECT_EQ(log->index(0, LogModel::BudgetSize).data().toString(), "2.9 s");
     EXPECT_EQ(log->index(0, LogModel::OutcomeName).data().toString(), "timed out here");
     type("search", "no such thing");
     EXPECT_EQ(log->rowCount(), 0);
-    ASSERT_EVENTUALLY(readWhole(configPath).contains("grab_ms = 900\n"));
+    ASSERT_EVENTUALLY(readWhole(configPath).contains("grab_ms = 2900\n"));
 }
 
 TEST_F(Windows, TheDialogWarnsOfADeadlineThatCannotFireAndSetsOneCamerasOwn) {

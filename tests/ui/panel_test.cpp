@@ -115,7 +115,8 @@ TEST_F(Panel, CancellingAnyWaitOfAStalledCameraEndsNoWorker) {
 }
 
 TEST_F(Panel, TheLogSurvivesARestartShowsTheLastShutdownCopiesAndExports) {
-    openDemo({{{Limit::Grab, 900ms}}});
+    openDemo();
+    change([](Settings& settings) { settings.camera("Demo drive")->limits.set[Limit::Grab] = 900ms; });
     ASSERT_TRUE(flows(8, "Demo drive"));
     demo.setBehaviour("Demo drive", Behaviour::Stalled);
     ASSERT_EVENTUALLY(events.count("camera.lost", {{"camera", "Demo drive"}}) > 0);
