@@ -123,6 +123,8 @@ private:
     void followDelay(const Packet& packet) {
         if (!packet.late()) {
             markedDelay_ = {};
+            if (outlet_->inBurst(packet.arrival)) // The network has caught up, but the decoder may need longer.
+                catchingUpUntil = packet.arrival + timeToGain;
             return;
         }
         // A decoder that needs half of the video's own time for it is overloaded after all.

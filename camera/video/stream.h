@@ -34,7 +34,7 @@ public:
     [[nodiscard]] bool sendsUnusableVideo() const { return latest_ == Progress::Unusable; }
     /// Whether video has been waiting for the decoder, which has finished no packet since.
     [[nodiscard]] bool decoderStalled() const { return latest_ == Progress::Backlogged; }
-    /// Whether late video is coming in faster than it was made.
+    /// Whether late video is coming in faster than it was made, or is still being decoded.
     [[nodiscard]] bool catchingUp() const;
 
     /// From here on the outlet gets this connection's packets, those held back first, and none of the other's, if that

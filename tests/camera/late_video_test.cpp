@@ -140,35 +140,62 @@ TEST_F(LateVideo, TheBurstAfterAStallIsRecognisedAndNeverShownAsLive) {
     stop();
 }
 
+struct Arrival {
+    TimePoint time;
+    Duration delay{};
+};
+struct Verdict {
+    qint64 shed;
+    bool catchingUp;
+};
+
 /// The packets carry their own times and the decoder is held still, so the machine's speed plays no part.
+Async<Verdict> deliverToAStuckDecoder(std::vector<Arrival> arrivals) {
+    const auto outlet = std::make_shared<PickyOutlet>();
+    outlet->sticks = true;
+    std::atomic<bool> sent = false;
+    const auto send = [&](PacketSink& sink, const std::stop_token&) {
+        Packet packet = Packet::ofPicture(Track::of(Track::Picture::Jpeg), jpeg());
+        for (const Arrival& arrival : arrivals) {
+            packet.arrival = arrival.time;
+            packet.delay = arrival.delay;
+            sink.take(packet);
+        }
+        sent = true;
+    };
+    Stream stream(send, outlet);
+    while (!sent)
+        co_await sleep(5ms);
+    const Verdict verdict{outlet->shed, stream.catchingUp()};
+    outlet->released = true;
+    outlet->released.notify_all();
+    Budget cleanup("cleanup", patience);
+    co_await stream.close(cleanup);
+    co_return verdict;
+}
+
 TEST_F(LateVideo, ABurstIsBlamedOnThisComputerOnlyIfItsDecoderStaysBehind) {
     const auto shedBy = [](Duration end) {
-        const auto outlet = std::make_shared<PickyOutlet>();
-        outlet->sticks = true;
-        std::atomic<bool> sent = false;
-        const auto send = [&](PacketSink& sink, const std::stop_token&) {
-            Packet packet = Packet::ofPicture(Track::of(Track::Picture::Jpeg), jpeg());
-            for (Duration made{}; made < end; made += 50ms) {
-                packet.arrival = TimePoint(std::max<Duration>(made, 3s + made / 5)); // Held for three seconds.
-                packet.delay = packet.arrival - TimePoint(made);
-                sink.take(packet);
-            }
-            sent = true;
-        };
-        return runOnLoop([&]() -> Async<qint64> {
-            Stream stream(send, outlet);
-            while (!sent)
-                co_await sleep(5ms);
-            const qint64 shed = outlet->shed;
-            outlet->released = true;
-            outlet->released.notify_all();
-            Budget cleanup("cleanup", patience);
-            co_await stream.close(cleanup);
-            co_return shed;
-        });
+        std::vector<Arrival> arrivals;
+        for (Duration made{}; made < end; made += 50ms) {
+            const Duration arrived = std::max<Duration>(made, 3s + made / 5); // Held for three seconds.
+            arrivals.push_back({TimePoint(arrived), arrived - made});
+        }
+        return runOnLoop(deliverToAStuckDecoder(arrivals)).shed;
     };
     EXPECT_EQ(shedBy(5400ms), 0);
     EXPECT_GT(shedBy(5600ms), 0) << "it has had a second, and half of the backlog's length";
+}
+
+TEST_F(LateVideo, AConnectionThatIsOnTimeAgainIsKeptWhileItsDecoderIsOnTheBacklog) {
+    const TimePoint begun = now() - 1min;
+    std::vector<Arrival> arrivals(10, {begun});
+    arrivals.push_back({begun, 2h});
+    EXPECT_FALSE(runOnLoop(deliverToAStuckDecoder(arrivals)).catchingUp) << "it has brought nothing for a minute";
+    arrivals.push_back({begun + 30min});
+    EXPECT_TRUE(runOnLoop(deliverToAStuckDecoder(arrivals)).catchingUp);
+    arrivals.back() = {begun + 2h};
+    EXPECT_FALSE(runOnLoop(deliverToAStuckDecoder(arrivals)).catchingUp) << "the decoder has had its time";
 }
 
 TEST(Backlog, PicturesThatABurstLeavesNoTimeToShowAreNotCounted) {
