@@ -30,6 +30,10 @@ protected:
     QString clipOf(const CameraSettings& camera, int frames = 25) {
         start(camera);
         EXPECT_TRUE(flows(frames)) << events.last("camera.lost", "reason").toStdString();
+        return finishClip();
+    }
+
+    QString finishClip() {
         change([](Settings& settings) { settings.cameras[0].paused = true; });
         EXPECT_TRUE(eventually([this] { return events.count("clip.saved") > 0; }));
         EXPECT_EQ(events.count("camera.lost"), 0);
@@ -170,10 +174,10 @@ TEST_F(OddCameras, MpegTsIsRecorded) {
 
 TEST_F(OddCameras, ARollingRefreshIsLiveDecodedInFullRecordedAndPlayedBack) {
     const OddCamera odd({.rollingRefresh = true});
-    const QString clip = clipOf(recorded(odd.url()), 90);
-    EXPECT_GE(camera().feed().outlet().decoded, 65)
-        << "a long event is not followed by keyframes, which give no picture";
-    ClipReader reader(clip);
+    start(recorded(odd.url()));
+    ASSERT_EVENTUALLY(camera().feed().outlet().decoded >= 90)
+        << ": a long event is not followed by keyframes, which give no picture";
+    ClipReader reader(finishClip());
     EXPECT_NEAR(reader.at(3150ms, {}).time.count(), 3100, 100);
     EXPECT_TRUE(reader.keyframeAt(2200ms).frame);
 }

@@ -115,7 +115,7 @@ TEST_F(Streams, PicturesThatCannotBeDecodedAreNotLive) {
 TEST_F(Streams, ABurstEndsOnItsNewestPicture) {
     const TcpServer web([](Connection& client) {
         client.readRequest();
-        client.send(mjpegHead + part(jpeg(Qt::black)).repeated(500) + part(jpeg(Qt::white)));
+        client.send(mjpegHead + part(jpeg(Qt::black, {16, 16})).repeated(300) + part(jpeg(Qt::white, {16, 16})));
         client.hang();
     });
     start(cameraAt(web.url()));

@@ -11,7 +11,10 @@ TEST_F(Windows, ShorteningATimeoutMovesTheRunningScopeAndTheLogShowsItsCancellat
     const RtspServer server;
     Relay relay(server.port());
     open({.limits = {{{Limit::Grab, 600s}}}, .cameras = {cameraAt(relay.url("/cam"))}});
-    ASSERT_TRUE(flows());
+    int frames = 0; // Until its rhythm is known, the pause that opening the window makes would lengthen the deadline.
+    const QObject listener;
+    QObject::connect(&camera().feed(), &Feed::frameArrived, &listener, [&] { ++frames; });
+    ASSERT_EVENTUALLY(frames > 20);
     relay.mode = Relay::Mode::Stall;
     timeline().showEveryTask(true);
     ASSERT_EVENTUALLY(spanOf("Porch", "grab") && !spanOf("Porch", "grab")->end);
