@@ -42,6 +42,8 @@ void ClipCutter::finishOpening() {
 }
 
 void ClipCutter::splice() {
+    if (opening_ && lastFrame_ && !ended_ && endsBy(*opening_, *lastFrame_, openingSpan))
+        opening_->clear();
     finishOpening();
     opening_.emplace();
 }

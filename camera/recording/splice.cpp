@@ -84,4 +84,10 @@ void removeRepeatedGroups(std::vector<Packet>& opening, const Packet& last) {
     opening.erase(opening.begin(), allRepeated ? opening.end() : first);
 }
 
+bool endsBy(const std::vector<Packet>& packets, const Packet& last, Duration span) {
+    return std::ranges::none_of(packets, [&](const Packet& packet) {
+        return packet.track->video && (packet.captured() > last.captured() + span || sameBytes(packet, last));
+    });
+}
+
 } // namespace watchpost

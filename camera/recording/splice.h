@@ -17,4 +17,8 @@ bool removeOverlap(std::vector<Packet>& opening, const Packet& last);
 /// The same for a clip that has ended with that frame. The next one has to begin with a keyframe.
 void removeRepeatedGroups(std::vector<Packet>& opening, const Packet& last);
 
+/// Whether all that a connection ever delivered came before that frame of another, or within the span after it with
+/// no sign of going on from it.
+[[nodiscard]] bool endsBy(const std::vector<Packet>& packets, const Packet& last, Duration span);
+
 } // namespace watchpost

@@ -86,7 +86,7 @@ Async<> Feed::dial(Task<> stalled) {
             co_return;
         if (second && isRefusal(ending)) { // It may serve only one client at a time.
             enter(State::Lost);
-            co_await close(candidate_);
+            co_await closeCandidate();
             // A network that has just come back brings the refusal and the old connection's backlog together.
             co_await sleep(timeForBacklog, "the old connection");
             if (!live() && current_ && !current_->catchingUp())
@@ -95,7 +95,7 @@ Async<> Feed::dial(Task<> stalled) {
                 status_.nextTry, now() + (isRejectedLogin(ending) ? logins_->waitAfterRejection() : timeToFreeASlot));
         } else {
             lose(ending, candidate_.get());
-            co_await close(candidate_);
+            co_await closeCandidate();
         }
     }
 }
@@ -135,8 +135,11 @@ Async<> Feed::resume() {
             goLive();
         },
         [&]() -> Async<> {
-            if (!won)
-                co_await close(current_);
+            if (won)
+                co_return;
+            if (candidate_) // It may end before it wins, and is all that there is now.
+                candidate_->takeOverFrom(current_.get());
+            co_await close(current_);
         });
 }
 
@@ -157,7 +160,7 @@ Async<> Feed::redial(Task<> stalled) {
         },
         [&]() -> Async<> {
             if (!won)
-                co_await close(candidate_);
+                co_await closeCandidate();
         });
 }
 
@@ -182,6 +185,12 @@ Async<> Feed::close(std::unique_ptr<Stream>& stream) {
         co_await closing->close(budgets_[Limit::Cleanup]);
         emit closed(closing->lostBy, now() - start);
     }
+}
+
+Async<> Feed::closeCandidate() {
+    if (candidate_ && current_ && !live())
+        candidate_->leavePacketsTo(*current_);
+    co_await close(candidate_);
 }
 
 Async<> Feed::stop() {

@@ -50,6 +50,7 @@ private:
     Async<> claimWin() const;
     void goLive();
     Async<> close(std::unique_ptr<Stream>& stream);
+    Async<> closeCandidate();
     Async<> stop();
     void lose(const Result<>& ending, Stream* stream);
     void enter(FeedStatus::State state);

@@ -62,21 +62,30 @@ public:
         const std::scoped_lock lock(mutex_);
         if (std::exchange(duty_, Duty::Active) == Duty::Active)
             return;
-        outlet_->connectionReplaced();
-        for (const Packet& packet : std::exchange(held_, {}))
-            outlet_->takePacket(packet);
+        passOnAsNewConnection(std::exchange(held_, {}));
     }
 
     /// Returns whether it was the active one.
     bool retire() {
         const std::scoped_lock lock(mutex_);
-        return std::exchange(duty_, Duty::Retired) == Duty::Active;
+        if (std::exchange(duty_, Duty::Retired) != Duty::Active)
+            return false;
+        for (const std::deque<Packet>& packets : std::exchange(inherited, {}))
+            passOnAsNewConnection(packets);
+        return true;
+    }
+
+    std::deque<Packet> takeHeld() {
+        const std::scoped_lock lock(mutex_);
+        return std::exchange(held_, {});
     }
 
     [[nodiscard]] Outlet& outlet() const { return *outlet_; }
 
     std::atomic<bool> keyframeCame = false;
     std::atomic<TimePoint> catchingUpUntil;
+    /// The packets of each standby that has failed beside this one. Only the runtime's thread uses it.
+    std::deque<std::deque<Packet>> inherited;
 
 private:
     void connected() override {
@@ -118,6 +127,12 @@ private:
             for (; heldBytes_ > largestPart; held_.pop_front())
                 heldBytes_ -= held_.front().size() + static_cast<qsizetype>(sizeof packet);
         }
+    }
+
+    void passOnAsNewConnection(const std::deque<Packet>& packets) {
+        outlet_->connectionReplaced();
+        for (const Packet& packet : packets)
+            outlet_->takePacket(packet);
     }
 
     void followDelay(const Packet& packet) {
@@ -181,6 +196,7 @@ Async<> Stream::nextFrame() {
 Async<> Stream::freshFrame() {
     while (!seen_.fresh)
         co_await takeProgress("video");
+    shared_->inherited.clear();
     seen_ = {};
 }
 
@@ -198,6 +214,15 @@ void Stream::takeOverFrom(Stream* other) {
     if (other)
         other->shared_->retire();
     shared_->activate();
+}
+
+void Stream::leavePacketsTo(Stream& active) {
+    constexpr std::size_t mostConnections = 4;
+    auto& inherited = active.shared_->inherited;
+    if (std::deque<Packet> held = shared_->takeHeld(); !held.empty())
+        inherited.push_back(std::move(held));
+    if (inherited.size() > mostConnections)
+        inherited.pop_front();
 }
 
 Async<> Stream::close(Budget& cleanup) {

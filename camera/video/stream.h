@@ -40,6 +40,9 @@ public:
     /// From here on the outlet gets this connection's packets, those held back first, and none of the other's, if that
     /// is still open.
     void takeOverFrom(Stream* other);
+    /// For a standby that has failed. The outlet gets its packets when the other ends, unless a fresh frame shows first
+    /// that the other has delivered the same seconds.
+    void leavePacketsTo(Stream& active);
     Async<> close(Budget& cleanup);
 
     /// The request that made its owner give it up, if one did.

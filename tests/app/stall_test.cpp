@@ -107,6 +107,40 @@ TEST_F(Stalls, ABacklogThatComesJustAfterTheNewConnectionsPictureIsRecorded) {
     EXPECT_TRUE(readWhole(program->clips().at(0)).contains("No.19001"));
 }
 
+class BriefSecondConnection : public Stalls, public testing::WithParamInterface<bool> {};
+
+TEST_P(BriefSecondConnection, IsRecordedThoughItEndsBeforeItCanWin) {
+    const bool oldOneEndsFirst = GetParam();
+    std::atomic<int> callers = 0;
+    std::atomic<bool> holding = false;
+    const TcpServer web([&](Connection& client) {
+        const int caller = ++callers;
+        client.readRequest();
+        if (caller == 2) {
+            client.pause(300ms);
+            client.send(mjpegHead + numberedPicture(9000) + numberedPicture(9001));
+        } else if (caller > 2) {
+            streamMjpeg(client, [](int frame) { return numberedPicture(5000 + frame); });
+        } else {
+            client.send(mjpegHead);
+            for (int frame = 0; !(oldOneEndsFirst && callers > 1) && client.pause(50ms); ++frame)
+                client.send(holding ? QByteArray() : numberedPicture(frame));
+        }
+    });
+    start(web.url());
+    holding = true;
+    ASSERT_EVENTUALLY(callers > 2);
+    ASSERT_TRUE(flows());
+    ASSERT_EQ(program->stop(), 0);
+    QByteArray recorded;
+    for (const QString& clip : program->clips())
+        recorded += readWhole(clip);
+    EXPECT_EQ(recorded.count("No.19000"), 1);
+    EXPECT_EQ(recorded.count("No.19001"), 1);
+}
+
+INSTANTIATE_TEST_SUITE_P(WhicheverEndsFirst, BriefSecondConnection, testing::Bool());
+
 TEST_F(Stalls, OfMjpegKeepEveryPictureAtItsTime) {
     const TcpServer web([](Connection& client) {
         client.readRequest();

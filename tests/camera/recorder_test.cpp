@@ -158,6 +158,27 @@ TEST_F(Recordings, SecondsThatTwoConnectionsHaveDeliveredAreHeldOnce) {
     EXPECT_NEAR(clips[1].start, wallTimeOf(start), 50) << "the least delayed frame dates a clip, not the first";
 }
 
+TEST_F(Recordings, ASecondConnectionThatEndsWithNothingNewDoublesNothing) {
+    const std::vector<Packet> packets = encode("testsrc=s=160x120:r=10:d=6 -bf 0" + usual);
+    const auto deliverAtOnce = [&](int from, int to) {
+        for (int frame = from; frame < to; ++frame) {
+            Packet packet = packets.at(frame);
+            packet.arrival = start + 6s;
+            recorder.take(packet);
+        }
+    };
+    deliverAtOnce(0, 56);
+    recorder.splice();
+    deliverAtOnce(30, 55);
+    recorder.splice();
+    deliverAtOnce(40, 58);
+    recorder.cut();
+    recorder.work(start + 6s);
+    const auto clips = finish();
+    ASSERT_EQ(clips.size(), 1U);
+    EXPECT_EQ(probe(clips[0], "nb_read_frames"), "58");
+}
+
 TEST_F(Recordings, ABacklogIsKeptIfItsMotionIsKnownOnlyAfterItsConnectionHasEnded) {
     recorder.recordUntil({});
     int frame = 0;
