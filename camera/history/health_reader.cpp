@@ -3,6 +3,10 @@
 #include "camera/history/camera_names.h"
 #include "camera/storage/ledger_reader.h"
 
+#include <QThread>
+
+#include <future>
+
 namespace watchpost {
 namespace {
 
@@ -75,6 +79,24 @@ CameraHealth healthOf(const LedgerRows& rows, WallTime from, WallTime to, WallTi
     return health;
 }
 
+/// A month of 64 cameras is half a million rows, so up to four cores share the cameras.
+std::vector<CameraHealth> healthOfEach(const QString& dataFolder, const QStringList& ids, WallTime from, WallTime to) {
+    constexpr int mostReaders = 4;
+    std::vector<CameraHealth> all(ids.size());
+    std::atomic<qsizetype> next = 0;
+    const auto read = [&] {
+        LedgerReader ledger(dataFolder);
+        for (qsizetype index = next++; index < ids.size(); index = next++)
+            all[index] = healthOf(ledger.rows(ids[index], from, to), from, to, ledger.present());
+    };
+    std::vector<std::future<void>> readers(std::min<qsizetype>({QThread::idealThreadCount(), mostReaders, ids.size()}));
+    for (std::future<void>& reader : readers)
+        reader = std::async(std::launch::async, read);
+    for (std::future<void>& reader : readers)
+        reader.get();
+    return all;
+}
+
 } // namespace
 
 Health readHealth(const QString& dataFolder, const Settings& settings, qint64 freeBytes, WallTime from, WallTime to) {
@@ -82,9 +104,12 @@ Health readHealth(const QString& dataFolder, const Settings& settings, qint64 fr
     Health health{.from = from, .to = to};
     qint64 bytes = 0;
     qint64 bytesPerDay = 0;
-    for (const QString& id : shownIds(ledger.cameras(), settings)) {
+    const QStringList ids = shownIds(ledger.cameras(), settings);
+    std::vector<CameraHealth> all = healthOfEach(dataFolder, ids, from, to);
+    for (qsizetype index = 0; index < ids.size(); ++index) {
+        const QString& id = ids[index];
         const CameraSettings* configured = settings.cameraWithId(id);
-        CameraHealth camera = healthOf(ledger.rows(id, from, to), from, to, ledger.present());
+        CameraHealth& camera = all[index];
         const LedgerReader::DiskShare share = ledger.diskShare(id);
         const qint64 heldFor = ledger.present() - share.oldestClip.value_or(ledger.present());
         camera.name = shownName(id, settings);
@@ -111,10 +136,9 @@ Health readHealth(const QString& dataFolder, const Settings& settings, qint64 fr
 }
 
 Milliseconds mostMissed(const QString& dataFolder, const QStringList& cameraIds, WallTime from, WallTime to) {
-    LedgerReader ledger(dataFolder);
     qint64 most = 0;
-    for (const QString& id : cameraIds)
-        most = std::max(most, healthOf(ledger.rows(id, from, to), from, to, ledger.present()).missedMs);
+    for (const CameraHealth& camera : healthOfEach(dataFolder, cameraIds, from, to))
+        most = std::max(most, camera.missedMs);
     return Milliseconds(most);
 }
 
