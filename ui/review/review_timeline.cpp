@@ -79,6 +79,11 @@ void ReviewTimeline::setCameras(const QString& current, const QStringList& onSho
     viewport()->update();
 }
 
+void ReviewTimeline::changeEvent(QEvent* event) {
+    left_ = measureLeft();
+    QAbstractScrollArea::changeEvent(event);
+}
+
 void ReviewTimeline::fitScrollBar() {
     verticalScrollBar()->setRange(0, (static_cast<int>(catalogue_->names.size() + 2) * rowHeight()) -
                                          viewport()->height());

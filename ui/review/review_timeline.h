@@ -48,6 +48,7 @@ private:
     void wheelEvent(QWheelEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
     void resizeEvent(QResizeEvent* /*event*/) override { fitScrollBar(); }
+    void changeEvent(QEvent* event) override;
     void fitScrollBar();
     void paintRow(QPainter& painter, const QRect& row, const QString& camera) const;
     void paintAxis(QPainter& painter) const;
@@ -56,7 +57,8 @@ private:
                        const QBrush& brush) const;
     [[nodiscard]] QString cameraAt(int y) const;
     [[nodiscard]] int rowHeight() const { return fontMetrics().height() + 12; }
-    [[nodiscard]] int left() const { return fontMetrics().averageCharWidth() * 22; }
+    [[nodiscard]] int left() const { return left_; }
+    [[nodiscard]] int measureLeft() const { return fontMetrics().averageCharWidth() * 22; }
     [[nodiscard]] WallTime timeAt(double x) const;
 
     std::shared_ptr<const Catalogue> catalogue_ = std::make_shared<Catalogue>();
@@ -68,6 +70,7 @@ private:
     EventFilter filter_;
     std::map<QString, std::vector<Catalogue::Segment>> admitted_; ///< By camera, while there is a filter.
     std::optional<TimeRange> chosen_;
+    int left_ = measureLeft(); ///< Kept, since every segment needs it and a font is slow to ask.
     Drag drag_ = Drag::None;
     WallTime grabbed_ = 0;
 };
