@@ -6,6 +6,7 @@
 #include "core/finally.h"
 
 #include <QJsonDocument>
+#include <QSet>
 
 namespace watchpost {
 namespace {
@@ -158,11 +159,14 @@ Async<std::map<qint64, LogEntry>> CancellationLog::load(Settings settings) {
     static_cast<void>(co_await attempt(save()));
     co_return co_await archive_.use([settings](Store& store) {
         std::map<qint64, LogEntry> entries;
+        QSet<QString> words; // Few differ, and a search reads them all, so each is in memory once.
         for (const auto& [id, text] : records::log(store.index)) {
             LogEntry& entry = entries[id] = LogEntry::fromJson(QJsonDocument::fromJson(text.toUtf8()).object());
             if (const CameraSettings* camera =
                     settings.cameraWithId(entry.cameraId.isEmpty() ? entry.camera : entry.cameraId))
                 entry.camera = camera->name;
+            for (QString* word : {&entry.task, &entry.camera, &entry.scope, &entry.cause, &entry.outcome, &entry.wait})
+                *word = *words.insert(*word);
         }
         return entries;
     });
