@@ -7,6 +7,11 @@ namespace watchpost {
 
 class CheckList final : public QListWidget {
 public:
+    CheckList() {
+        setProperty("role", "checks");
+        setSpacing(3);
+    }
+
     void add(const QString& key, const QString& text, bool ticked) {
         auto* entry = new QListWidgetItem(text, this);
         entry->setData(Qt::UserRole, key);
