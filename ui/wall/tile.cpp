@@ -117,11 +117,12 @@ Tile::Caption Tile::caption() const {
     }
     const CameraActivity activity = camera_->activity();
     const double rate = activity.framesPerSecond;
-    if (activity.unchangedFor > 0s)
-        return {"▲ " + tr("Unchanged for %1").arg(wholeSeconds(activity.unchangedFor)), colours().warning, width()};
+    if (activity.unchangedFor > 0s) {
+        const QString span = wholeSeconds(activity.unchangedFor);
+        return {"▲ " + tr("Unchanged for %1").arg(span), colours().warning, width(),
+                "▲ " + tr("Same for %1").arg(span)};
+    }
     QStringList parts{"● " + tr("Live")};
-    if (rate > 0)
-        parts << tr("%1 fps").arg(rate, 0, 'f', rate < 3 ? 1 : 0);
     if (activity.recording)
         parts << tr("REC");
     const bool recordsAsAsked = activity.recordingProblem.isEmpty();
@@ -135,7 +136,10 @@ Tile::Caption Tile::caption() const {
         parts << QString("%1×").arg(1 / zoom_.part().width(), 0, 'f', 1);
     if (enlarged_ && camera_->hasSubStream())
         parts << streamInWords();
-    return {parts.join(" · "), recordsAsAsked ? colours().accent : colours().warning, width()};
+    const QString withoutRate = parts.join(" · ");
+    if (rate > 0)
+        parts.insert(1, tr("%1 fps").arg(rate, 0, 'f', rate < 3 ? 1 : 0));
+    return {parts.join(" · "), recordsAsAsked ? colours().accent : colours().warning, width(), withoutRate};
 }
 
 QString Tile::streamInWords() const {
@@ -281,8 +285,9 @@ void Tile::paintCaption(QPainter& painter) {
         text.drawText(room, Qt::AlignVCenter, name);
         text.setFont(font());
         text.setPen(current.colour);
+        const bool isBrief = !current.brief.isEmpty() && fontMetrics().horizontalAdvance(current.state) > left;
         text.drawText(room, Qt::AlignVCenter | Qt::AlignRight,
-                      fontMetrics().elidedText(current.state, Qt::ElideRight, left));
+                      fontMetrics().elidedText(isBrief ? current.brief : current.state, Qt::ElideRight, left));
     }
     painter.drawPixmap(0, 0, captionPixmap_);
 }

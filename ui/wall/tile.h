@@ -37,6 +37,7 @@ private:
         QString state;
         QColor colour;
         int width = 0;
+        QString brief; ///< For a tile that is too narrow for the state.
         bool operator==(const Caption&) const = default;
     };
 
