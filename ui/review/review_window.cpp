@@ -30,7 +30,7 @@ ReviewWindow::ReviewWindow(Context& context, QWidget* parent)
     : QWidget(parent, Qt::Window), context_(context), footage_(context.stations), events_(new EventPanel(footage_)),
       players_(new PlayerGrid(footage_)), timeline_(new ReviewTimeline),
       time_(named(new TimeField, "goTo", tr("Go to time"))), position_(named(makeLabel(), "position")),
-      note_(named(makeLabel({}, "quiet"), "reviewNote")) {
+      note_(named(makeParagraph({}, "quiet"), "reviewNote")) {
     setObjectName("reviewWindow");
     setWindowTitle(tr("Review"));
     auto* viewer = new QWidget;
@@ -50,7 +50,6 @@ ReviewWindow::ReviewWindow(Context& context, QWidget* parent)
     split->setSizes({280, 1000});
     auto* layout = new QVBoxLayout(this);
     layout->addWidget(split, 1);
-    note_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     QHBoxLayout* legend =
         makeRow({note_, makeLabel("▮ " + tr("motion"), "warning"), makeLabel("▬ " + tr("recorded"), "good"),
                  makeLabel("▨ " + tr("lost"), "danger"), makeLabel("▭ " + tr("protected")),
@@ -331,6 +330,7 @@ void ReviewWindow::askToRelease(const ProtectedRange& range) {
                         QMessageBox::Cancel, this);
     connect(named(question->addButton(tr("&Stop protecting"), QMessageBox::DestructiveRole), "confirm"),
             &QPushButton::clicked, this, [this, range] { saving_.start("releasing a range", release(range)); });
+    question->setDefaultButton(QMessageBox::Cancel);
     openOwned(question);
 }
 
