@@ -12,8 +12,9 @@ FRAMES_IN_A_BATCH = 4  # Frames that nobody sees wait 250 ms to be decoded toget
 
 
 def silence(server: lab.RtspServer) -> bool:
+    """The neighbours have the quiet stream, since every frame of that one must be decoded."""
     relay = lab.Relay(server.port)
-    program = lab.Watchpost(lab.cameras_toml([f"rtsp://127.0.0.1:{relay.port}/sub", *[server.url("sub")] * 3], 'record = "off"'))
+    program = lab.Watchpost(lab.cameras_toml([f"rtsp://127.0.0.1:{relay.port}/sub", *[server.url("quiet-sub")] * 3], 'record = "off"'))
     delays = []
     for n in range(ROUNDS):
         lab.wait_for(lambda: len(program.live_cameras()) == 4)
@@ -104,5 +105,5 @@ def shutdown() -> bool:
 
 
 def run() -> bool:
-    with lab.RtspServer("sub") as server:
+    with lab.RtspServer("sub", "quiet-sub") as server:
         return all([silence(server), stalls(), dead_connection(server, False), dead_connection(server, True), shutdown()])
