@@ -123,7 +123,7 @@ TEST_P(BriefSecondConnection, IsRecordedThoughItEndsBeforeItCanWin) {
             streamMjpeg(client, [](int frame) { return numberedPicture(5000 + frame); });
         } else {
             client.send(mjpegHead);
-            for (int frame = 0; !(oldOneEndsFirst && callers > 1) && client.pause(50ms); ++frame)
+            for (int frame = 0; (callers == 1 || !oldOneEndsFirst) && client.pause(50ms); ++frame)
                 client.send(holding ? QByteArray() : numberedPicture(frame));
         }
     });
