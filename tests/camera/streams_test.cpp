@@ -59,20 +59,27 @@ TEST_F(Streams, PixelsThatAreNotSquareAreShownSquare) {
 }
 
 TEST_F(Streams, SizeAndPixelFormatChangeMidStream) {
-    const QString first = video("a.h264", "160x120", "-pix_fmt yuv420p -bf 0");
-    QFile joined(first);
-    ASSERT_TRUE(joined.open(QIODevice::Append));
-    joined.write(readWhole(video("b.h264", "320x180", "-pix_fmt yuv444p -bf 0")));
+    // The file loops, and a starved decoder skips to a keyframe. With one group of each size it could always miss one.
+    constexpr int groupsOfEachSize = 4;
+    QFile joined(folder.filePath("joined.h264"));
+    ASSERT_TRUE(joined.open(QIODevice::WriteOnly));
+    joined.write(readWhole(video("a.h264", "160x120", "-pix_fmt yuv420p -bf 0")).repeated(groupsOfEachSize));
+    joined.write(readWhole(video("b.h264", "320x180", "-pix_fmt yuv444p -bf 0")).repeated(groupsOfEachSize));
     joined.close();
-    const TcpServer web([](Connection& client) {
+    std::atomic<bool> enlarged = false;
+    const TcpServer web([&](Connection& client) {
         client.readRequest();
-        streamMjpeg(client, [](int frame) { return part(jpeg(Qt::gray, frame < 5 ? usualSize : QSize(321, 181))); });
+        streamMjpeg(client, [&](int) { return part(jpeg(Qt::gray, enlarged ? QSize(321, 181) : usualSize)); });
     });
-    start({.cameras = {cameraAt(first), cameraAt(web.url(), "Web")}});
+    const auto announced = [&](const QString& name, int width) {
+        return events.count("camera.live", {{"camera", name}, {"width", width}}) > 0;
+    };
+    start({.cameras = {cameraAt(joined.fileName()), cameraAt(web.url(), "Web")}});
     ASSERT_FALSE(shown("Porch").isNull());
-    ASSERT_EVENTUALLY(events.count("camera.live", {{"width", 320}}) > 0 &&
-                      events.count("camera.live", {{"width", 321}}) > 0);
-    EXPECT_GE(events.count("camera.live", {{"width", 160}}), 2);
+    ASSERT_EVENTUALLY(announced("Web", usualSize.width()));
+    enlarged = true;
+    ASSERT_EVENTUALLY(announced("Web", 321));
+    ASSERT_EVENTUALLY(announced("Porch", 160) && announced("Porch", 320));
     EXPECT_EQ(events.count("camera.lost"), 0);
 }
 
