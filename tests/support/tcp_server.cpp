@@ -17,6 +17,24 @@ namespace {
 
 constexpr int sliceMilliseconds = 10;
 
+Descriptor bindLoopback(int port) {
+    Descriptor bound(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
+    const int yes = 1;
+    setsockopt(bound.get(), SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
+    const sockaddr_in address{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}};
+    if (bind(bound.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0)
+        throw std::runtime_error("cannot bind to loopback");
+    return bound;
+}
+
+int portOf(const Descriptor& bound) {
+    sockaddr_in address{};
+    socklen_t size = sizeof address;
+    if (getsockname(bound.get(), reinterpret_cast<sockaddr*>(&address), &size) != 0)
+        throw std::runtime_error("cannot read a socket's port");
+    return ntohs(address.sin_port);
+}
+
 QByteArray selfSignedPem() {
     QProcess openssl;
     openssl.start(
@@ -112,18 +130,12 @@ void Connection::hang() {
 
 TcpServer::TcpServer(Script script, Security security, int port)
     : script_(std::move(script)), pem_(security == Security::SelfSigned ? selfSignedPem() : QByteArray()) {
-    Descriptor listener(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
-    const int yes = 1;
+    Descriptor listener = bindLoopback(port);
     const int smallBuffer = 64 * 1024; // So that a script that reads slowly is a slow link.
-    setsockopt(listener.get(), SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
     setsockopt(listener.get(), SOL_SOCKET, SO_RCVBUF, &smallBuffer, sizeof smallBuffer);
-    sockaddr_in address{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}};
-    socklen_t size = sizeof address;
-    auto* generic = reinterpret_cast<sockaddr*>(&address);
-    if (bind(listener.get(), generic, size) != 0 || listen(listener.get(), 64) != 0 ||
-        getsockname(listener.get(), generic, &size) != 0)
+    if (listen(listener.get(), 64) != 0)
         throw std::runtime_error("cannot listen on loopback");
-    port_ = ntohs(address.sin_port);
+    port_ = portOf(listener);
 
     acceptor_ = std::jthread([this, owned = std::move(listener)](const std::stop_token& stop) {
         std::vector<std::unique_ptr<QThread>> threads;
@@ -163,7 +175,9 @@ QString TcpServer::url(const QString& path, const QString& scheme) const {
 }
 
 int freePort() {
-    return TcpServer([](Connection&) {}).port();
+    // Linux gives a bound port to nobody who asks for any port, yet a server with SO_REUSEADDR may still name it.
+    static std::vector<Descriptor> reserved;
+    return portOf(reserved.emplace_back(bindLoopback(0)));
 }
 
 Relay::Relay(int cameraPort, TcpServer::Security security)

@@ -68,7 +68,7 @@ private:
     std::jthread acceptor_;
 };
 
-/// A port that nothing listens on.
+/// A port that nothing listens on. It stays reserved until this process ends, so that no parallel test is given it.
 [[nodiscard]] int freePort();
 
 /// Stands between a camera and Watchpost, and does what a bad network does.
