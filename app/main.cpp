@@ -1,4 +1,5 @@
 #include "app/analyse.h"
+#include "app/commands.h"
 #include "app/event_stream.h"
 #include "app/lifetime.h"
 #include "app/narration.h"
@@ -43,6 +44,12 @@ Settings readFileOf(Options& options, Secrets secrets) {
     if (!options.dataFolderNamed && !settings.storage.folder.isEmpty())
         options.dataFolder = settings.storage.folder;
     return settings;
+}
+
+QString dataFolderOf(Options& options) {
+    if (!options.dataFolderNamed)
+        readFileOf(options, Secrets::NotNeeded);
+    return options.dataFolder;
 }
 
 Settings settingsFor(Options& options, Secrets secrets = Secrets::Needed) {
@@ -158,7 +165,7 @@ int runStation(const Options& options, std::optional<Settings> settings, int& ar
     DesktopKeyring keyring;
     LocalStation station(std::move(*settings), options.dataFolder,
                          {options.config, options.headless ? nullptr : &keyring, options.demo});
-    ApiServer api(station, options.headless ? ApiServer::LocalSocket::On : ApiServer::LocalSocket::Off);
+    ApiServer api(station);
     Lifetime lifetime(station, std::bind_front(&LocalStation::saveAfterShutdown, &station));
     std::optional<Windows> windows;
     if (options.headless)
@@ -174,9 +181,7 @@ int runStation(const Options& options, std::optional<Settings> settings, int& ar
 bool attaches(Options& options) {
     if (options.headless || options.demo || !options.urls.isEmpty() || !options.events.isEmpty())
         return false;
-    if (!options.dataFolderNamed)
-        readFileOf(options, Secrets::NotNeeded);
-    return DataFolder::inUse(options.dataFolder) && ApiClient::answersIn(options.dataFolder);
+    return DataFolder::inUse(dataFolderOf(options)) && ApiClient::answersIn(options.dataFolder);
 }
 
 int complain(const std::exception& error, ExitStatus status) {
@@ -219,6 +224,10 @@ int main(int argc, char** argv) {
             printReport(options, settingsFor(options, Secrets::NotNeeded));
         else if (!options.exportTo.isEmpty())
             exportFromShell(options, settingsFor(options, Secrets::NotNeeded));
+        else if (options.deleteNow)
+            agreeToDeletion(dataFolderOf(options));
+        else if (options.startAfresh)
+            startAfresh(dataFolderOf(options));
         else if (!options.analyse.isEmpty())
             analyseVideo(options.analyse, options.model);
         else

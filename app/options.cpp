@@ -30,6 +30,8 @@ A camera monitor that never hangs, and shows why.
   --export FILE         Copy a range of one camera into FILE (.mp4 or .mkv), describe it in FILE.txt, and exit
   --camera NAME         For --report and --export
   --from TIME --to TIME For both: ISO 8601, local unless it has an offset (--report: the last 24 hours)
+  --delete-now          Tell the running station that a held deletion may go ahead, and exit
+  --start-afresh        Tell the station to stop waiting for a data disk that is missing, and exit
   --help, --version
 
 Exit status: 0 clean, 1 failed, 2 bad arguments or configuration, 3 shutdown overran its budget.
@@ -48,7 +50,7 @@ Options Options::parse(const QStringList& arguments) {
     for (const char* name :
          {"config", "data-dir", "events", "quit-after", "analyse", "model", "export", "camera", "from", "to"})
         parser.addOption({name, "", "value"});
-    for (const char* name : {"demo", "headless", "kiosk", "report", "version"})
+    for (const char* name : {"demo", "headless", "kiosk", "report", "delete-now", "start-afresh", "version"})
         parser.addOption(QCommandLineOption(name));
     parser.addOption(QCommandLineOption(QStringList{"h", "help"}));
     if (!parser.parse(arguments))
@@ -83,6 +85,12 @@ Options Options::parse(const QStringList& arguments) {
         throw UsageError("--export needs --camera, --from and --to, and does not go with --report");
     if (!options.report && options.exportTo.isEmpty() && (options.from || options.to || !options.camera.isEmpty()))
         throw UsageError("--camera, --from and --to go with --report or --export");
+    options.deleteNow = parser.isSet("delete-now");
+    options.startAfresh = parser.isSet("start-afresh");
+    const QStringList jobs{"report", "export", "analyse", "delete-now", "start-afresh"};
+    const auto jobsGiven = std::ranges::count_if(jobs, [&](const QString& job) { return parser.isSet(job); });
+    if ((options.deleteNow || options.startAfresh) && (jobsGiven > 1 || !options.urls.isEmpty()))
+        throw UsageError("--delete-now and --start-afresh go only with --config and --data-dir");
     options.demo = parser.isSet("demo");
     options.headless = parser.isSet("headless");
     options.kiosk = parser.isSet("kiosk");

@@ -33,6 +33,8 @@ struct Options {
     QString analyse;
     QString model;
     bool report = false;
+    bool deleteNow = false;
+    bool startAfresh = false;
     QString camera;
     std::optional<WallTime> from;
     std::optional<WallTime> to;

@@ -2,6 +2,7 @@
 
 #include "camera/export/range_export.h"
 #include "camera/history/camera_names.h"
+#include "camera/settings/retention_rules.h"
 #include "camera/storage/ledger_reader.h"
 
 #include <QFileInfo>
@@ -64,8 +65,9 @@ void exportFromShell(const Options& options, const Settings& settings) {
     QStringList ids = settings.cameraIds() + LedgerReader(options.dataFolder).cameras();
     ids.removeDuplicates();
     const QString id = findCamera(options.camera, ids, std::bind_front(&Settings::nameOf, &settings));
-    const Exported exported = exportRange({options.dataFolder, id, settings.stationName()},
-                                          {settings.nameOf(id), range, options.exportTo, true}, makeProgress(), {});
+    const Exported exported =
+        exportRange({options.dataFolder, id, settings.stationName(), RetentionRules::of(settings).freeBytes()},
+                    {settings.nameOf(id), range, options.exportTo, true}, makeProgress(), {});
     for (const QString& remark : exported.remarks)
         std::cerr << "watchpost: " << remark.toStdString() << '\n';
 }

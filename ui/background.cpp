@@ -4,6 +4,8 @@
 #include "ui/theme.h"
 #include "ui/widgets.h"
 
+#include <QApplication>
+#include <QCheckBox>
 #include <QMenu>
 #include <QMessageBox>
 
@@ -28,6 +30,27 @@ void Background::close() {
         hideWindows();
     else
         quit_();
+}
+
+void Background::quit() {
+    const int cameras = context_.stations.attached ? 0 : camerasThatRecord();
+    if (cameras == 0 || !context_.preferences.value(askKey, true).toBool()) {
+        quit_();
+        return;
+    }
+    if (question_)
+        return;
+    QCheckBox* never = named(new QCheckBox(tr("&Do not ask again")), "doNotAskAgain");
+    const QString text = cameras == 1 ? tr("Quitting stops the recording of your camera.")
+                                      : tr("Quitting stops the recording of all %1 cameras.").arg(cameras);
+    // The keys work in every window, and the question belongs over the one in use.
+    question_ =
+        askToConfirm(QApplication::activeWindow() ? QApplication::activeWindow() : &window_,
+                     {.title = tr("Stop recording?"), .text = text, .verb = tr("Stop and &quit")}, [this, never] {
+                         context_.preferences.set(askKey, !never->isChecked());
+                         quit_();
+                     });
+    question_->setCheckBox(never);
 }
 
 void Background::ask() {

@@ -1,4 +1,5 @@
-// What closing the main window does: quit, or go on recording with no window and an icon in the tray.
+// Leaving while cameras record. Closing the main window may go on recording with an icon in the tray, and Quit asks
+// first.
 #pragma once
 
 #include "ui/context.h"
@@ -17,10 +18,13 @@ class Background final : public QObject {
 public:
     /// A preference: whether to go on. It has no value until the user has been asked.
     static constexpr const char* key = "keep_recording";
+    /// A preference: whether Quit asks while cameras record.
+    static constexpr const char* askKey = "ask_before_quitting";
 
     Background(Context& context, QWidget& window, std::function<void()> quit);
 
     void close();
+    void quit();
     void bringBack();
 
 private:

@@ -12,6 +12,7 @@
 #include "ui/settings/station_dialog.h"
 #include "ui/station_bar.h"
 #include "ui/status_bar.h"
+#include "ui/storage_banner.h"
 #include "ui/theme.h"
 #include "ui/wall/demo_bar.h"
 #include "ui/wall/layout_menu.h"
@@ -22,7 +23,6 @@
 #include <QDesktopServices>
 #include <QDockWidget>
 #include <QMenuBar>
-#include <QMessageBox>
 #include <QScreen>
 #include <QStackedWidget>
 #include <QToolButton>
@@ -38,6 +38,8 @@ MainWindow::MainWindow(Stations& stations, std::function<void()> quit, const QSt
     column->setContentsMargins({});
     column->setSpacing(0);
     column->addWidget(alarm);
+    column->addWidget(
+        new StorageBanner(stations, [this](const QString& text) { statusBar()->showMessage(text, 8000); }));
     column->addWidget(wall_, 1);
     setStatusBar(new StatusBar(stations, alarm));
 
@@ -99,8 +101,10 @@ void MainWindow::rememberState() {
 
 void MainWindow::closeEvent(QCloseEvent* event) {
     event->ignore();
-    if (kiosk_ || qApp->isSavingSession()) // A question would hold up a logout.
+    if (qApp->isSavingSession()) // A question would hold up a logout.
         quit_();
+    else if (kiosk_)
+        background_.quit();
     else
         background_.close();
 }
@@ -160,10 +164,11 @@ void MainWindow::buildStationMenu(const QStringList& command) {
     menu->addAction(
         makeAction("settings", tr("&Settings…"), tr("Ctrl+,"), [this] { showWindow<SettingsDialog>(current()); }));
     addSwitch(menu, Background::key, tr("&Keep recording when closed"), false)->setVisible(!stations_.attached);
+    addSwitch(menu, Background::askKey, tr("Ask &before quitting"), true)->setVisible(!stations_.attached);
     menu->addAction(
         new AutostartAction(home_, command, [this](const QString& why) { statusBar()->showMessage(why); }, this));
     menu->addSeparator();
-    menu->addAction(makeAction("quit", tr("&Quit"), tr("Ctrl+Q"), quit_));
+    menu->addAction(makeAction("quit", tr("&Quit"), tr("Ctrl+Q"), [this] { background_.quit(); }));
     menu->actions().last()->setShortcutContext(Qt::ApplicationShortcut);
 }
 
@@ -294,18 +299,17 @@ void MainWindow::editCamera(const QString& name) {
 
 void MainWindow::removeCamera(const QString& name) {
     Context& context = current();
-    auto* question =
-        context.own(new QMessageBox(QMessageBox::NoIcon, tr("Remove camera"), {}, QMessageBox::Cancel, this));
-    question->setTextFormat(Qt::PlainText);
-    question->setText(tr("Remove %1 from the wall? Its recordings stay.").arg(context.titleOf(name)));
-    connect(named(question->addButton(tr("&Remove"), QMessageBox::AcceptRole), "confirm"), &QPushButton::clicked, this,
-            [this, &context, name] {
-                const QString problem = context.station.change([&](Settings& settings) {
-                    std::erase_if(settings.cameras, [&](const CameraSettings& camera) { return camera.name == name; });
-                });
-                statusBar()->showMessage(problem, 8000);
-            });
-    openOwned(question);
+    const auto remove = [this, &context, name] {
+        const QString problem = context.station.change([&](Settings& settings) {
+            std::erase_if(settings.cameras, [&](const CameraSettings& camera) { return camera.name == name; });
+        });
+        statusBar()->showMessage(problem, 8000);
+    };
+    context.own(askToConfirm(this,
+                             {.title = tr("Remove camera"),
+                              .text = tr("Remove %1 from the wall? Its recordings stay.").arg(context.titleOf(name)),
+                              .verb = tr("&Remove")},
+                             remove));
 }
 
 } // namespace watchpost

@@ -30,10 +30,7 @@ void StatusBar::timerEvent(QTimerEvent* /*event*/) {
     showCameras(station);
     showOutbox(station);
     showAlarms();
-    const QString& note = station.retentionNote;
-    disk_->setText(tr("Disk: %1 used, %2 free").arg(dataSize(station.bytesUsed), dataSize(station.bytesFree)) +
-                   (note.isEmpty() ? QString() : " · " + tr("deleting by age is paused")));
-    disk_->setToolTip(plainToolTip(note));
+    disk_->setText(tr("Disk: %1 used, %2 free").arg(dataSize(station.bytesUsed), dataSize(station.bytesFree)));
 }
 
 void StatusBar::showCameras(const StationStatus& station) {

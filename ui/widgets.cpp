@@ -4,6 +4,7 @@
 
 #include <QDialogButtonBox>
 #include <QFileDialog>
+#include <QMessageBox>
 #include <QScreen>
 #include <QStyle>
 
@@ -50,23 +51,28 @@ QHBoxLayout* makeRow(std::initializer_list<QWidget*> widgets) {
 }
 
 QLayout* makeSaveRow(QDialog* dialog, std::function<QString()> save) {
+    return makeSaveRowThatWaits(dialog, [save = std::move(save)](const SaveOutcome& done) { done(save()); });
+}
+
+QLayout* makeSaveRowThatWaits(QDialog* dialog, std::function<void(const SaveOutcome&)> save) {
     QLabel* problem = named(makeParagraph({}, "danger"), "problem");
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Save | QDialogButtonBox::Cancel);
     buttons->setParent(dialog); // A button becomes the default only of a dialog that it is in.
     buttons->button(QDialogButtonBox::Cancel)->setAutoDefault(false);
     named(buttons->button(QDialogButtonBox::Save), "save")->setDefault(true);
     QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
-    QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, [dialog, problem, trySaving = std::move(save)] {
-        QString reason;
-        try {
-            reason = trySaving();
-        } catch (const Fault& fault) {
-            reason = fault.what();
-        }
+    const SaveOutcome done = [dialog, problem](const QString& reason) {
         if (reason.isEmpty())
             dialog->accept();
         else
             problem->setText(QCoreApplication::translate("Dialog", "Not saved: %1.").arg(reason));
+    };
+    QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, [done, trySaving = std::move(save)] {
+        try {
+            trySaving(done);
+        } catch (const Fault& fault) {
+            done(fault.what());
+        }
     });
     auto* column = new QVBoxLayout;
     column->addWidget(problem);
@@ -95,6 +101,18 @@ void placeWindow(QWidget* window, QSize wanted) {
 void openOwned(QDialog* dialog) {
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->open();
+}
+
+QMessageBox* askToConfirm(QWidget* parent, const Confirmation& words, std::function<void()> confirmed) {
+    auto* question = new QMessageBox(QMessageBox::NoIcon, words.title, {}, QMessageBox::Cancel, parent);
+    question->setObjectName("question");
+    question->setTextFormat(Qt::PlainText);
+    question->setText(words.text);
+    QObject::connect(named(question->addButton(words.verb, QMessageBox::DestructiveRole), "confirm"),
+                     &QPushButton::clicked, parent, std::move(confirmed));
+    question->setDefaultButton(QMessageBox::Cancel);
+    openOwned(question);
+    return question;
 }
 
 void askWhereToSave(QWidget* parent, const QString& name, const QString& filter,

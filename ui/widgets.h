@@ -11,6 +11,7 @@
 #include <functional>
 
 class QDialog;
+class QMessageBox;
 
 namespace watchpost {
 
@@ -24,6 +25,10 @@ QHBoxLayout* makeRow(std::initializer_list<QWidget*> widgets);
 
 /// Save and Cancel, below a line for why saving failed. `save` returns or throws that reason, or returns nothing.
 QLayout* makeSaveRow(QDialog* dialog, std::function<QString()> save);
+/// Takes the reason why saving failed, or nothing.
+using SaveOutcome = std::function<void(const QString& reason)>;
+/// The same row, for a `save` that may tell its outcome later, or never.
+QLayout* makeSaveRowThatWaits(QDialog* dialog, std::function<void(const SaveOutcome&)> save);
 
 /// Gives tests a handle on the widget, and screen readers its name.
 template <class Widget>
@@ -45,6 +50,13 @@ Widget* named(Widget* widget, const QString& handle, const QString& spokenName =
 void placeWindow(QWidget* window, QSize wanted);
 /// Opens it without a nested event loop, and deletes it when it closes.
 void openOwned(QDialog* dialog);
+struct Confirmation {
+    QString title;
+    QString text;
+    QString verb; ///< Of the button that goes ahead. Cancel is the default.
+};
+/// For a step that cannot be undone. The result is open, and deletes itself.
+QMessageBox* askToConfirm(QWidget* parent, const Confirmation& words, std::function<void()> confirmed);
 void askWhereToSave(QWidget* parent, const QString& name, const QString& filter,
                     std::function<void(const QString&)> chosen);
 void askForFolder(QWidget* parent, const QString& start, std::function<void(const QString&)> chosen);

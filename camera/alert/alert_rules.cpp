@@ -28,7 +28,18 @@ void AlertRules::followBoard() {
         if (!tracked_.contains(key) && !wants(key.first, trouble.subject))
             continue;
         const TroubleReport report{key.second, trouble.subject.name, trouble.event, wallTimeOf(trouble.since)};
-        Tracked& tracked = tracked_.try_emplace(key, Tracked{report, trouble.since}).first->second;
+        const Tracked fresh{.report = report, .since = trouble.since, .severity = trouble.severity};
+        Tracked& tracked = tracked_.try_emplace(key, fresh).first->second;
+        if (tracked.severity == Severity::Warning && trouble.severity == Severity::Failure) {
+            const WallTime warnedAt = tracked.toldAt;
+            tracked = fresh;
+            tracked.warnedAt = warnedAt;
+        } else if (tracked.severity != trouble.severity) {
+            tracked.severity = trouble.severity;
+            tracked.toldAt = std::max(tracked.toldAt, tracked.warnedAt);
+        }
+        if (tracked.toldAt == 0)
+            tracked.report.event = trouble.event;
         tracked.endedAt.reset(); // One that is back before its end was sent has never ended.
         tracked.seenInThisRun = true;
     }
@@ -38,6 +49,7 @@ void AlertRules::followBoard() {
         tracked.report.withdrawn = !board_.applies(key);
         if (tracked.seenInThisRun || tracked.report.withdrawn || board_.provenOver(key))
             tracked.endedAt = now();
+        tracked.toldAt = std::max(tracked.toldAt, tracked.warnedAt); // The warning's end is owed.
     }
     std::erase_if(tracked_, [this](const auto& entry) {
         const Tracked& one = entry.second;
@@ -193,10 +205,13 @@ bool AlertRules::waiting() const {
 QJsonArray AlertRules::saved() const {
     QJsonArray all;
     for (const auto& [key, one] : tracked_)
-        all << QJsonObject{
-            {"id", one.report.id},       {"name", one.report.name},
-            {"event", one.report.event}, {"since", one.report.since},
-            {"told_at", one.toldAt},     {"lasted_ms", one.endedAt ? qint64{toMilliseconds(one.length())} : -1}};
+        all << QJsonObject{{"id", one.report.id},
+                           {"name", one.report.name},
+                           {"event", one.report.event},
+                           {"since", one.report.since},
+                           {"warning", one.severity == Severity::Warning},
+                           {"told_at", one.toldAt},
+                           {"lasted_ms", one.endedAt ? qint64{toMilliseconds(one.length())} : -1}};
     return all;
 }
 
@@ -205,7 +220,8 @@ void AlertRules::restore(const QJsonArray& saved) {
         const QJsonObject json = value.toObject();
         Tracked one{.report = {json["id"].toString(), json["name"].toString(), json["event"].toObject(),
                                json["since"].toInteger()},
-                    .toldAt = json["told_at"].toInteger()};
+                    .toldAt = json["told_at"].toInteger(),
+                    .severity = json["warning"].toBool() ? Severity::Warning : Severity::Failure};
         // A clock that was set back must not make it a trouble of the future.
         one.since = now() - Milliseconds(std::max<qint64>(wallTimeNow() - one.report.since, 0));
         if (const qint64 lasted = json["lasted_ms"].toInteger(); lasted >= 0)

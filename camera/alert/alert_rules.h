@@ -45,6 +45,8 @@ private:
         std::optional<TimePoint> endedAt;
         WallTime toldAt = 0; ///< The same for all that were in one message; 0 until then.
         bool seenInThisRun = true;
+        Severity severity = Severity::Failure;
+        WallTime warnedAt = 0; ///< When it was told as a warning, if it has become a failure since.
     };
     struct Held {
         Message message;

@@ -20,6 +20,17 @@ const QMap<QString, QString>& endsByBeginning() {
     return ends;
 }
 
+Severity severityOf(const Event& event) {
+    return std::visit(
+        [](const auto& one) {
+            if constexpr (requires { one.severity; })
+                return one.severity;
+            else
+                return Severity::Failure;
+        },
+        event);
+}
+
 } // namespace
 
 Subject Subject::of(const Event& event) {
@@ -56,10 +67,15 @@ void TroubleBoard::hear(const Event& event) {
     else if (std::holds_alternative<event::CameraLive>(event))
         liveSince_.try_emplace(subject.id, now());
 
-    if (endOf(name).isEmpty())
+    if (endOf(name).isEmpty()) {
         ongoing_.erase({beginningOf(name), subject.id});
-    else if (applies({name, subject.id}))
-        ongoing_.try_emplace({name, subject.id}, Ongoing{subject, toJson(event), loss ? loss->since : now()});
+    } else if (applies({name, subject.id})) {
+        const Ongoing told{subject, toJson(event), loss ? loss->since : now(), severityOf(event)};
+        Ongoing& ongoing = ongoing_.try_emplace({name, subject.id}, told).first->second;
+        // The first reason stands, unless the trouble has become another, or more is about to be deleted.
+        if (ongoing.severity != told.severity || std::holds_alternative<event::RetentionPaused>(event))
+            ongoing = told;
+    }
     emit changed();
 }
 

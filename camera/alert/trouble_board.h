@@ -32,6 +32,7 @@ public:
         Subject subject;
         QJsonObject event;
         TimePoint since; ///< For a camera, its last frame.
+        Severity severity = Severity::Failure;
     };
 
     /// The event that ends the trouble which this one begins; empty if it begins none.

@@ -41,8 +41,7 @@ struct ApiServer::Listener {
     std::optional<ApiSettings> api; ///< None for the owner's socket.
 };
 
-ApiServer::ApiServer(LocalStation& station, LocalSocket localSocket)
-    : station_(station), localSocket_(localSocket), services_(std::make_unique<ApiServices>(station)) {
+ApiServer::ApiServer(LocalStation& station) : station_(station), services_(std::make_unique<ApiServices>(station)) {
     connect(&station, &Station::settingsChanged, this, [this] {
         ++services_->settingsRevision;
         changed_.notifyAll();
@@ -60,8 +59,7 @@ Async<> ApiServer::run() {
             co_await attempt(station_.archive().use([](const Store& store) { removeStagedExports(store.folder()); })));
     startTimer(Milliseconds(toMilliseconds(ApiServices::playerKeptFor)));
     co_await taskGroup("servers", [this](TaskGroup& group) {
-        if (localSocket_ == LocalSocket::On)
-            group.spawn("local socket", keepServingOwner());
+        group.spawn("local socket", keepServingOwner());
         return followSettings(group);
     });
 }

@@ -17,9 +17,7 @@ struct ApiServices;
 
 class ApiServer final : public QObject {
 public:
-    enum class LocalSocket : std::uint8_t { Off, On };
-
-    ApiServer(LocalStation& station, LocalSocket localSocket);
+    explicit ApiServer(LocalStation& station);
     ~ApiServer() override;
 
     /// Spawn it under `taskName`. Until cancelled; an address that cannot be had is an alarm, and is tried again.
@@ -38,7 +36,6 @@ private:
     Async<> serve(std::shared_ptr<Listener> listener, std::function<Async<>()> work);
 
     LocalStation& station_;
-    LocalSocket localSocket_;
     std::unique_ptr<ApiServices> services_;
     Condition changed_;
 };

@@ -6,7 +6,7 @@
 
 namespace watchpost {
 
-void Call::readArguments() {
+void Call::readArguments(const QStringList& declared) {
     if (exchange.method == "GET")
         return;
     // A page in a browser cannot send this type to another site, so it cannot use a login that the browser remembers.
@@ -16,6 +16,13 @@ void Call::readArguments() {
     if (!json.isObject())
         throw HttpError(400, "the body must be a JSON object");
     body_ = json.toObject();
+    QStringList names;
+    for (const QString& name : declared) {
+        names << QString(name).remove('?');
+        if (!name.endsWith('?') && !body_.contains(name))
+            throw HttpError(400, name + " is required");
+    }
+    wire::Decoder::refuseOtherFields(body_, names);
 }
 
 QJsonValue Call::jsonOrText(const QString& text) {

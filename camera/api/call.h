@@ -47,12 +47,12 @@ public:
     Call(Exchange& request, ApiServices& shared) : exchange(request), services(shared), station(shared.station) {}
 
     /// Takes the arguments from the query of a GET, or from the JSON object of a POST. These all throw for bad input.
-    void readArguments();
+    void readArguments(const QStringList& declared);
     template <class T>
     [[nodiscard]] T argument(const QString& name, T otherwise = {}) const {
         const auto text = exchange.query.find(name);
         if (exchange.method != "GET")
-            wire::Decoder().readField(body_, name, otherwise);
+            wire::Decoder::refusingUnknownFields().readField(body_, name, otherwise);
         else if (text != exchange.query.end())
             wire::Decoder().readField({{name, std::same_as<T, QString> ? text->second : jsonOrText(text->second)}},
                                       name, otherwise);

@@ -115,6 +115,8 @@ Async<> servePackets(Call& call) {
 }
 
 Async<> reconnectCamera(Call& call) {
+    if (call.camera()->settings().paused)
+        throw HttpError(409, "the camera is paused");
     call.station.reconnect(call.camera()->name());
     return call.replyDone();
 }
@@ -134,9 +136,10 @@ Async<> moveCamera(Call& call) {
 }
 
 Async<> keepCameraMoving(Call& call) {
-    if (const auto found = call.services.moves.find(call.camera()->settings().id());
-        found != call.services.moves.end() && found->second->active())
-        found->second->reschedule(now() + call.station.budgets[Limit::Remote].limit());
+    const auto found = call.services.moves.find(call.camera()->settings().id());
+    if (found == call.services.moves.end() || !found->second->active())
+        throw HttpError(409, "the camera is not moving");
+    found->second->reschedule(now() + call.station.budgets[Limit::Remote].limit());
     return call.replyDone();
 }
 
@@ -152,7 +155,10 @@ Async<> recallPreset(Call& call) {
 }
 
 Async<> takeSnapshots(Call& call) {
-    if (!call.station.requestSnapshots(call.argument<QStringList>("cameras")))
+    const auto names = call.argument<QStringList>("cameras");
+    if (std::ranges::any_of(names, [&](const QString& name) { return !call.station.camera(name); }))
+        throw HttpError(404, "there is no camera with one of these names");
+    if (!call.station.requestSnapshots(names))
         throw HttpError(429, "too many snapshots are waiting");
     return call.replyDone();
 }
@@ -162,14 +168,14 @@ Async<> takeSnapshots(Call& call) {
 std::vector<ApiRoute> cameraRoutes() {
     return {{"GET", "/api/v1/cameras", listCameras},
             {"GET", "/api/v1/cameras/{id}/snapshot.jpg", serveSnapshot},
-            {"GET", "/api/v1/cameras/{id}/live.mp4", serveLiveMp4, {}},
-            {"GET", "/api/v1/cameras/{id}/packets", servePackets, {}},
+            {"GET", "/api/v1/cameras/{id}/live.mp4", serveLiveMp4, {}, std::nullopt},
+            {"GET", "/api/v1/cameras/{id}/packets", servePackets, {}, std::nullopt},
             {"POST", "/api/v1/cameras/{id}/reconnect", reconnectCamera},
-            {"POST", "/api/v1/cameras/{id}/move", moveCamera, {}},
+            {"POST", "/api/v1/cameras/{id}/move", moveCamera, {"velocity"}, std::nullopt},
             {"POST", "/api/v1/cameras/{id}/keep-moving", keepCameraMoving},
             {"GET", "/api/v1/cameras/{id}/presets", listPresets},
-            {"POST", "/api/v1/cameras/{id}/preset", recallPreset},
-            {"POST", "/api/v1/snapshots", takeSnapshots}};
+            {"POST", "/api/v1/cameras/{id}/preset", recallPreset, {"token"}},
+            {"POST", "/api/v1/snapshots", takeSnapshots, {"cameras?"}}};
 }
 
 } // namespace watchpost

@@ -1,6 +1,7 @@
 #include "camera/api/dispatch.h"
 
 #include "camera/api/routes.h"
+#include "camera/export/range_export.h"
 #include "core/finally.h"
 #include "core/sleep.h"
 
@@ -46,7 +47,7 @@ Async<> serveRoute(Call& call) {
     if (call.exchange.method != "GET" && call.rights == Rights::Read)
         throw HttpError(403, "this password only allows looking");
     call.cameraInPath = call.exchange.path.value(partsOf(*route).indexOf("{id}"));
-    call.readArguments();
+    call.readArguments(route->arguments);
     if (route->limit)
         co_await timeout(call.station.budgets[*route->limit], route->handle(call));
     else
@@ -58,6 +59,8 @@ unsigned statusOf(const Result<>& ending) {
         return refusal->status;
     if (ending.errorAs<TimeoutError>())
         return 504;
+    if (ending.errorAs<NoRoomForExport>())
+        return 507;
     const auto fault = ending.errorAs<Fault>();
     if (!fault || fault->step() == Fault::Step::Disk)
         return 500;

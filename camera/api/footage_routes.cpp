@@ -128,7 +128,26 @@ Async<> serveSound(Call& call) {
 }
 
 Async<> changeProtection(Call& call) {
-    co_await call.station.setProtected(call.argument<ProtectedRange>("range"), call.argument("protected", true));
+    constexpr WallTime firstInMilliseconds = 100'000'000'000; // In 1973, and in seconds in the year 5138.
+    const auto range = call.argument<ProtectedRange>("range");
+    const bool protects = call.argument("protected", true);
+    const bool inSeconds = range.range.from < firstInMilliseconds && range.range.to >= firstInMilliseconds;
+    if (protects && (inSeconds || range.range.to == TimeRange().to))
+        throw HttpError(400, "a range needs both from and to, in milliseconds since 1970");
+    co_await call.station.setProtected(range, protects);
+    co_await call.replyDone();
+}
+
+Async<> previewDeletion(Call& call) {
+    co_await call.replyWith(co_await call.station.previewDeletion(call.argument<RetentionRules>("rules")));
+}
+
+Async<> deleteHeldFiles(Call& call) { co_await call.replyWith(co_await call.station.deleteNow()); }
+
+Async<> keepHeldFiles(Call& call) { co_await call.replyWith(co_await call.station.keepHeldFiles()); }
+
+Async<> startAfresh(Call& call) {
+    co_await call.station.startAfresh();
     co_await call.replyDone();
 }
 
@@ -136,13 +155,17 @@ Async<> changeProtection(Call& call) {
 
 std::vector<ApiRoute> footageRoutes() {
     return {{"GET", "/api/v1/cameras/{id}/coverage", serveCoverage},
-            {"GET", "/api/v1/cameras/{id}/export", serveExport, Limit::Export},
+            {"GET", "/api/v1/cameras/{id}/export", serveExport, {}, Limit::Export},
             {"GET", "/api/v1/catalogue", serveCatalogue},
             {"GET", "/api/v1/next-event", serveNextEvent},
             {"GET", "/api/v1/thumbnail", serveThumbnail},
             {"GET", "/api/v1/frame", serveFrame},
             {"GET", "/api/v1/sound", serveSound},
-            {"POST", "/api/v1/protection", changeProtection}};
+            {"POST", "/api/v1/protection", changeProtection, {"range", "protected?"}},
+            {"POST", "/api/v1/deletion/preview", previewDeletion, {"rules"}},
+            {"POST", "/api/v1/deletion/delete-now", deleteHeldFiles},
+            {"POST", "/api/v1/deletion/keep", keepHeldFiles},
+            {"POST", "/api/v1/start-afresh", startAfresh}};
 }
 
 } // namespace watchpost

@@ -4,6 +4,8 @@
 #include "camera/settings/limits.h"
 #include "core/async.h"
 
+#include <QStringList>
+
 namespace watchpost {
 
 class Call;
@@ -12,6 +14,8 @@ struct ApiRoute {
     const char* method; ///< The read-only password allows GET.
     const char* path;   ///< "{id}" stands for a camera's.
     Async<> (*handle)(Call& call);
+    /// The fields of a POST's body. A name that ends in '?' may be left out.
+    QStringList arguments;
     /// None for a stream, or for work that has a longer deadline of its own.
     std::optional<Limit> limit = Limit::Request;
 };

@@ -44,7 +44,10 @@ Async<> serveLanes(Call& call) {
 }
 
 Async<> cancelSpan(Call& call) {
-    call.station.cancelWait(call.argument<std::uint64_t>("span"));
+    const auto span = call.argument<std::uint64_t>("span");
+    if (!call.station.canCancelWait(span))
+        throw HttpError(404, "this wait has ended, or never was");
+    call.station.cancelWait(span);
     return call.replyDone();
 }
 
@@ -68,7 +71,10 @@ Async<> serveMetrics(Call& call) {
 }
 
 Async<> retryNamedUplink(Call& call) {
-    call.station.retryUplink(call.argument<QString>("uplink"));
+    const auto name = call.argument<QString>("uplink");
+    if (std::ranges::count(call.station.settings().uplinks, name, &UplinkSettings::name) == 0)
+        throw HttpError(404, "there is no uplink with this name");
+    call.station.retryUplink(name);
     return call.replyDone();
 }
 
@@ -131,21 +137,21 @@ Async<> searchForStations(Call& call) { co_await call.replyWith(co_await call.st
 std::vector<ApiRoute> stationRoutes() {
     return {{"GET", "/metrics", serveMetrics},
             {"GET", "/api/v1/settings", serveSettings},
-            {"POST", "/api/v1/settings", changeSettings},
+            {"POST", "/api/v1/settings", changeSettings, {"before", "after"}},
             {"GET", "/api/v1/lanes", serveLanes},
-            {"POST", "/api/v1/cancel-wait", cancelSpan},
+            {"POST", "/api/v1/cancel-wait", cancelSpan, {"span"}},
             {"GET", "/api/v1/waits", serveWaits},
             {"GET", "/api/v1/log", serveLog},
             {"GET", "/api/v1/health", serveHealth},
-            {"POST", "/api/v1/retry-uplink", retryNamedUplink},
-            {"POST", "/api/v1/test/camera", tryCamera, {}},
-            {"POST", "/api/v1/test/uplink", tryUplink},
-            {"POST", "/api/v1/test/alert", tryAlert},
-            {"POST", "/api/v1/test/heartbeat", tryHeartbeat},
-            {"POST", "/api/v1/test/model", tryModel, {}},
-            {"POST", "/api/v1/download-model", fetchOfferedModel, {}},
-            {"POST", "/api/v1/find/devices", searchForDevices},
-            {"POST", "/api/v1/find/streams", searchForStreams},
+            {"POST", "/api/v1/retry-uplink", retryNamedUplink, {"uplink"}},
+            {"POST", "/api/v1/test/camera", tryCamera, {"camera", "sub_stream?", "size?"}, std::nullopt},
+            {"POST", "/api/v1/test/uplink", tryUplink, {"uplink"}},
+            {"POST", "/api/v1/test/alert", tryAlert, {"alert"}},
+            {"POST", "/api/v1/test/heartbeat", tryHeartbeat, {"url"}},
+            {"POST", "/api/v1/test/model", tryModel, {"path"}, std::nullopt},
+            {"POST", "/api/v1/download-model", fetchOfferedModel, {}, std::nullopt},
+            {"POST", "/api/v1/find/devices", searchForDevices, {"address?", "port?"}},
+            {"POST", "/api/v1/find/streams", searchForStreams, {"address", "access?"}},
             {"POST", "/api/v1/find/stations", searchForStations}};
 }
 

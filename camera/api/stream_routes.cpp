@@ -100,7 +100,8 @@ Async<> serveState(Call& call) {
 } // namespace
 
 std::vector<ApiRoute> streamRoutes() {
-    return {{"GET", "/api/v1/events", serveEvents, {}}, {"GET", "/api/v1/state", serveState, {}}};
+    return {{"GET", "/api/v1/events", serveEvents, {}, std::nullopt},
+            {"GET", "/api/v1/state", serveState, {}, std::nullopt}};
 }
 
 } // namespace watchpost

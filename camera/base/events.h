@@ -18,6 +18,9 @@ struct CameraRef {
     QString name;
 };
 
+/// A warning may stand for days, so a failure that comes during one is told of anew.
+enum class Severity : std::uint8_t { Failure, Warning };
+
 namespace event {
 
 // clang-format off
@@ -55,9 +58,9 @@ struct SnapshotsDone { qint64 saved; QStringList missed; };
 struct UploadDone { QString uplink; QString path; };
 struct UploadSkipped { QString uplink; QString path; };
 struct UploadParked { QString uplink; QString path; QString reason; };
-struct UplinkDown { QString uplink; QString reason; };
+struct UplinkDown { QString uplink; QString reason; Severity severity = Severity::Failure; };
 struct UplinkUp { QString uplink; };
-struct DiskAlarm { QString reason; };
+struct DiskAlarm { QString reason; Severity severity = Severity::Failure; };
 struct DiskOk {};
 struct RetentionPaused { QString reason; };
 struct RetentionResumed {};

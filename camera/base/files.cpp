@@ -4,6 +4,7 @@
 
 #include <QDir>
 #include <QFileInfo>
+#include <QJsonDocument>
 #include <QSaveFile>
 
 #include <sys/stat.h>
@@ -32,6 +33,13 @@ void writeAtomically(const QString& path, const QByteArray& bytes, Readers reade
                         (readers == Readers::Usual || file.setPermissions(QFile::ReadOwner | QFile::WriteOwner));
     if (!opened || file.write(bytes) != bytes.size() || !file.commit())
         throw Fault(Fault::Step::Disk, "cannot write " + path + ": " + file.errorString());
+}
+
+std::optional<QJsonObject> readJsonIfThere(const QString& path) {
+    if (access(QFile::encodeName(path).constData(), F_OK) != 0 && errno == ENOENT)
+        return std::nullopt;
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? QJsonDocument::fromJson(file.readAll()).object() : QJsonObject();
 }
 
 QString unusedPath(const QString& path) {

@@ -3,7 +3,9 @@
 
 #include "camera/base/descriptor.h"
 
-#include <QString>
+#include <QJsonObject>
+
+#include <optional>
 
 namespace watchpost {
 
@@ -12,6 +14,8 @@ enum class Readers : std::uint8_t { Owner, Usual };
 void makeFolderOf(const QString& path);
 /// The bytes are on the disk before the name appears.
 void writeAtomically(const QString& path, const QByteArray& bytes, Readers readers = Readers::Usual);
+/// Empty only if the file does not exist. One that cannot be read, or holds no JSON object, gives an empty object.
+[[nodiscard]] std::optional<QJsonObject> readJsonIfThere(const QString& path);
 /// The path, or if a file has it, the same with a number.
 [[nodiscard]] QString unusedPath(const QString& path);
 /// Whether the path still names the file or folder that was opened.

@@ -2,6 +2,7 @@
 // went wrong. Use it from the runtime's thread.
 #pragma once
 
+#include "camera/base/deletion.h"
 #include "camera/base/events.h"
 #include "camera/base/progress.h"
 #include "camera/contract/camera.h"
@@ -13,6 +14,7 @@
 #include "camera/contract/model_offer.h"
 #include "camera/contract/wait_record.h"
 #include "camera/settings/budgets.h"
+#include "camera/settings/retention_rules.h"
 
 namespace watchpost {
 
@@ -38,9 +40,10 @@ struct StationStatus {
     qint64 bytesUsed = 0;
     qint64 bytesFree = 0;
     QString diskAlarm;
-    QString retentionNote; ///< Why old files are not being deleted for their age.
-    QString configMistake; ///< Why the file's latest edit is not in use.
-    QString saveProblem;   ///< Why the latest change is not in the file.
+    bool diskMissing = false; ///< That alarm is about a disk that is not mounted.
+    QString retentionNote;    ///< What a held deletion will take, when and why.
+    QString configMistake;    ///< Why the file's latest edit is not in use.
+    QString saveProblem;      ///< Why the latest change is not in the file.
     std::size_t stuckCalls = 0;
     std::vector<UplinkStatus> uplinks; ///< In the order of the settings.
     std::vector<AlertStatus> alerts;
@@ -68,6 +71,15 @@ public:
     virtual bool requestSnapshots(const QStringList& cameras) = 0;
     virtual void reconnect(const QString& camera) = 0;
     virtual void retryUplink(const QString& uplink) = 0;
+
+    /// What would be deleted at once if the owner agreed to these rules.
+    virtual Async<Deletion> previewDeletion(RetentionRules rules) = 0;
+    /// Agrees to the settings in use, and to all that is held. Returns what then goes.
+    virtual Async<Deletion> deleteNow() = 0;
+    /// Protects the files of a held deletion, and returns them.
+    virtual Async<Deletion> keepHeldFiles() = 0;
+    /// Stops waiting for a disk that is missing, and records where the data folder's path now leads.
+    virtual Async<> startAfresh() = 0;
 
     /// The last minutes of its tasks and scopes. They are good until the runtime next runs.
     [[nodiscard]] virtual const Lanes& lanes() const = 0;

@@ -28,6 +28,12 @@ void Decoder::expect(bool holds, const QString& what) {
         throw Fault(Fault::Step::Address, "expected " + what);
 }
 
+/// The message does not repeat the name, which is the sender's text.
+void Decoder::refuseOtherFields(const QJsonObject& object, const QStringList& names) {
+    for (const QString& name : object.keys())
+        expect(names.contains(name), names.isEmpty() ? "no fields" : "no fields but " + names.join(", "));
+}
+
 qint64 Decoder::integerOf(const QJsonValue& json, qint64 largest) {
     expect(json.isDouble(), "a number");
     return std::llround(std::clamp(json.toDouble(), -static_cast<double>(largest), static_cast<double>(largest)));

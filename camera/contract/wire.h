@@ -107,9 +107,17 @@ struct Encoder {
     }
 };
 
-/// Throws a `Fault` that names the field. One that is missing keeps its default, and one that is not known is ignored.
+/// Throws a `Fault` that names the field. One that is missing keeps its default.
 class Decoder {
 public:
+    /// For a request that changes something, where a mistyped field must not be taken for one that was left out.
+    [[nodiscard]] static Decoder refusingUnknownFields() {
+        Decoder decoder;
+        decoder.strict_ = true;
+        return decoder;
+    }
+    static void refuseOtherFields(const QJsonObject& object, const QStringList& names);
+
     /// The shift takes the sender's monotonic times to ours.
     explicit Decoder(Duration shift = {}) : shift_(shift) {}
 
@@ -195,11 +203,14 @@ private:
     template <Record T>
     void read(const QJsonValue& json, T& record) const {
         const QJsonObject object = objectOf(json);
+        if (strict_)
+            refuseOtherFields(object, namesOf<Fields<T>>());
         auto name = namesOf<Fields<T>>().begin();
         std::apply([&](auto&... field) { (this->readField(object, *name++, field), ...); }, Fields<T>::of(record));
     }
 
     Duration shift_;
+    bool strict_ = false;
 };
 
 template <class T>

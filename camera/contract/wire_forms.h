@@ -7,7 +7,7 @@
 
 namespace watchpost::wire {
 
-/// The socket in a headless station's data folder.
+/// The socket in a station's data folder.
 inline constexpr const char* localSocket = "station.sock";
 
 struct CameraState {
@@ -74,6 +74,8 @@ WATCHPOST_FIELDS(AlertSettings, name, url, access, bearer, format, on, after_ms,
 WATCHPOST_FIELDS(HeartbeatSettings, url, every_ms);
 WATCHPOST_FIELDS(StorageSettings, pre_roll_ms, post_roll_ms, clip_length_ms, keep_days, max_gb, min_free_gb, folder);
 WATCHPOST_FIELDS(RemoteSettings, url, access);
+WATCHPOST_FIELDS(RetentionRules, cameras, keep_days, max_gb, min_free_gb);
+WATCHPOST_FIELDS(Deletion, files, bytes, footage_ms);
 
 WATCHPOST_FIELDS(FeedStatus, state, reason, next_try, lost_at, cancellation, live_since, trouble, last_frame);
 WATCHPOST_FIELDS(CameraActivity, frames_per_second, shedding, recording, recording_problem, has_sound, sound_refused, unchanged_ms);
@@ -83,7 +85,7 @@ WATCHPOST_FIELDS(Detection, label, score, box);
 WATCHPOST_FIELDS(CameraState, id, streams, stale_after_ms, activity, motion_boxes, objects);
 WATCHPOST_FIELDS(UplinkStatus, name, waiting, parked, sent, problem);
 WATCHPOST_FIELDS(AlertStatus, name, waiting, sent, dropped, problem);
-WATCHPOST_FIELDS(StationStatus, data_folder, bytes_used, bytes_free, disk_alarm, retention_note, config_mistake, save_problem,
+WATCHPOST_FIELDS(StationStatus, data_folder, bytes_used, bytes_free, disk_alarm, disk_missing, retention_note, config_mistake, save_problem,
                  stuck_calls, uplinks, alerts, heartbeat_problem, model_problem, api_problem, link_problem, refused_change);
 WATCHPOST_FIELDS(StationState, now, wall_time, status, cameras);
 WATCHPOST_FIELDS(SharedSettings, revision, rights, settings);

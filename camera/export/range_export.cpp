@@ -1,10 +1,14 @@
 #include "camera/export/range_export.h"
 
+#include "camera/base/deletion.h"
 #include "camera/base/files.h"
 #include "camera/export/clip_joiner.h"
 #include "camera/net/http.h"
+#include "camera/settings/settings.h"
+#include "camera/storage/room.h"
 
 #include <QFile>
+#include <QFileInfo>
 #include <QScopeGuard>
 
 extern "C" {
@@ -68,6 +72,22 @@ std::shared_ptr<const Track> formatOf(const Clips& clips, TimeRange range, const
     throw Fault(Fault::Step::Path, camera + " has no footage in this range: " + reasons.mid(0, mostReasons).join("; "));
 }
 
+/// An export that filled a disk that is recorded on would cost old footage, or stop the recording.
+void requireRoom(const ExportSource& source, const ExportRequest& request) {
+    const Room room = Room::of(QFileInfo(request.path).absolutePath());
+    const bool isRecordedOn =
+        room.device == Room::of(source.dataFolder).device ||
+        room.device == Room::of(source.dataFolder + "/cameras/" + safeName(source.cameraId)).device;
+    const qint64 keptFree = source.marginBytes > 0 ? source.marginBytes / 2 : room.bytesForRecording();
+    const qint64 spare = std::max<qint64>(room.freeBytes - (isRecordedOn ? keptFree : 0), 0);
+    if (const qint64 bytes = likelyBytesOf(source, request.range); bytes > spare)
+        throw NoRoomForExport(
+            QString("this export needs about %1, and the disk can spare %2%3; choose a shorter range, "
+                    "or export to another disk")
+                .arg(spokenSize(bytes), spokenSize(spare),
+                     isRecordedOn ? " beside the room that recording needs" : ""));
+}
+
 QString periodOf(TimeRange range) { return localIsoTime(range.from) + " to " + localIsoTime(range.to); }
 
 QString section(const char* title, const QStringList& lines) {
@@ -75,6 +95,22 @@ QString section(const char* title, const QStringList& lines) {
 }
 
 } // namespace
+
+/// Each clip's share of the range, with a margin for uneven bit rates and the keyframe before.
+qint64 likelyBytesOf(const ExportSource& source, TimeRange range) {
+    constexpr qint64 marginMs = 15'000;
+    std::map<QString, TimeRange> clips;
+    for (const LedgerReader::ClipPart& part :
+         LedgerReader(source.dataFolder).clipParts(source.cameraId, {range.from - longestClip, range.to + longestClip}))
+        clips[part.path] = {part.clipStart, part.range.to};
+    qint64 bytes = 0;
+    for (const auto& [path, clip] : clips) {
+        const qint64 wanted = std::min(clip.to, range.to) - std::max(clip.from, range.from);
+        if (wanted > 0)
+            bytes += QFileInfo(path).size() * std::min(wanted + marginMs, clip.length()) / clip.length();
+    }
+    return bytes;
+}
 
 void writeNoteOf(const Exported& exported, const std::stop_token& stop) {
     const QString path = exported.path + ".txt";
@@ -99,6 +135,7 @@ Exported exportRange(const ExportSource& source, const ExportRequest& request, c
     ledger.reset(); // An open reader would keep the index's log from being emptied.
     if (clips.empty())
         failForNoFootage(request.camera, coverage);
+    requireRoom(source, request);
 
     Exported exported{.path = request.replaces ? request.path : unusedPath(request.path)};
     ClipJoiner joiner(exported.path, formatOf(clips, request.range, stop), request.range, progress);

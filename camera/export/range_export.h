@@ -12,7 +12,16 @@ struct ExportSource {
     QString dataFolder;
     QString cameraId;
     QString station;
+    qint64 marginBytes = 0; ///< `min_free_gb`. An export to a disk that is recorded on may borrow half of it.
 };
+
+class NoRoomForExport final : public Fault {
+public:
+    explicit NoRoomForExport(const QString& why) : Fault(Step::Stream, why) {}
+};
+
+/// A little more than the file will take. Blocks.
+[[nodiscard]] qint64 likelyBytesOf(const ExportSource& source, TimeRange range);
 
 /// Blocks, and works beside a running station. Throws a `Fault`; for a range with no footage its step is `Path`, and it
 /// has the ledger's reasons.

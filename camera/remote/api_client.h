@@ -38,7 +38,7 @@ public:
     using Receiver = std::function<void(QByteArrayView bytes, qint64 size)>;
 
     explicit ApiClient(RemoteSettings remote) : remote_(std::move(remote)) {}
-    /// Of the headless station that holds this folder.
+    /// Of the station that holds this folder.
     explicit ApiClient(QString dataFolder) : dataFolder_(std::move(dataFolder)) {}
 
     /// Whether one listens there, and lets this user in.

@@ -190,6 +190,24 @@ Async<> RemoteStation::setProtected(ProtectedRange range, bool isProtected) {
     return post("/protection", {{"range", encode(range)}, {"protected", isProtected}});
 }
 
+Async<Deletion> RemoteStation::previewDeletion(RetentionRules rules) {
+    return ask<Deletion>(posting("/deletion/preview", {{"rules", encode(rules)}}));
+}
+
+/// The agreement is to the settings that this window shows, so it must not overtake them.
+Async<Deletion> RemoteStation::deleteNow() {
+    const auto self = shared_from_this();
+    co_await timeout(patience_[Limit::Request], [this]() -> Async<> {
+        while (changesOnTheirWay_ > 0)
+            co_await changeArrived_.wait("the change of settings");
+    });
+    co_return co_await ask<Deletion>(posting("/deletion/delete-now"));
+}
+
+Async<Deletion> RemoteStation::keepHeldFiles() { return ask<Deletion>(posting("/deletion/keep")); }
+
+Async<> RemoteStation::startAfresh() { return post("/start-afresh", {}); }
+
 Async<Probe> RemoteStation::testCamera(CameraSettings camera, QString url, QSize previewSize) {
     keepOutOfKeyring(camera.access);
     return ask<Probe>(

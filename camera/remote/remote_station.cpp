@@ -263,6 +263,7 @@ Async<> RemoteStation::sendCommands() {
         if (request->route == settingsRoute) {
             --changesOnTheirWay_;
             takeSettings(reply.ok() ? reply.value() : confirmed_);
+            changeArrived_.notifyAll();
         }
     }
 }

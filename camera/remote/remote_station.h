@@ -52,6 +52,10 @@ public:
     [[nodiscard]] std::shared_ptr<Playback> openPlayback() override;
     Async<Exported> exportRange(ExportRequest request, Progress progress) override;
     Async<> setProtected(ProtectedRange range, bool isProtected) override;
+    Async<Deletion> previewDeletion(RetentionRules rules) override;
+    Async<Deletion> deleteNow() override;
+    Async<Deletion> keepHeldFiles() override;
+    Async<> startAfresh() override;
     Async<Probe> testCamera(CameraSettings camera, QString url, QSize previewSize) override;
     Async<> testUplink(UplinkSettings uplink) override;
     Async<> testAlert(AlertSettings alert) override;
@@ -126,6 +130,7 @@ private:
     wire::SharedSettings confirmed_;
     Settings settings_; ///< With the changes that are on their way.
     int changesOnTheirWay_ = 0;
+    Condition changeArrived_;
     Channel<ApiRequest> commands_{"a command", 16};
     QString refusal_;
     TimePoint refusedAt_;

@@ -1,22 +1,19 @@
-#include "camera/storage/housekeeping.h"
+#include "camera/retention/housekeeping.h"
 
-#include "camera/base/fault.h"
-#include "camera/base/files.h"
+#include "camera/retention/last_resort.h"
 #include "camera/storage/reconcile.h"
 #include "core/finally.h"
 #include "core/sleep.h"
 #include "core/task_group.h"
-
-#include <QLocale>
-
-#include <sys/statvfs.h>
 
 namespace watchpost {
 namespace {
 
 constexpr Duration roundEvery = 5s;
 constexpr Duration reconcileInTroubleEvery = 5min;
-constexpr qint64 asGoodAsFull = 1'000'000;
+constexpr const char* howToAnswer =
+    ". To stop that, put the cause right, or press “Keep these” in the window. To agree, "
+    "press “Delete now”, or run watchpost --delete-now";
 
 } // namespace
 
@@ -26,20 +23,25 @@ Async<> Housekeeping::run() {
 
 Async<> Housekeeping::doRounds(TaskGroup& group) {
     DiskHealth& health = archive_.health;
-    std::atomic<bool>& needsReconciling = archive_.store()->index.needsReconciling;
+    const std::shared_ptr<Store> store = archive_.store();
     Task<> reconciling;
     for (TimePoint reconciledAt = now(); true;) {
-        const bool usable = co_await tryStep(archive_.use([](Store& store) { store.index.check(); }));
+        const bool usable = co_await tryStep(archive_.use([](Store& own) { own.index.checkDisks(); }));
         health.noteCheck(usable);
+        if (const QString missing = store->index.missingDisk(); !missing.isEmpty())
+            health.raiseAlarm(missing);
         // Trouble leaves files that the index does not know, and that retention would never see.
         if (health.lowerAlarmIfCalm() || (!health.alarm().isEmpty() && now() - reconciledAt > reconcileInTroubleEvery))
-            needsReconciling = true;
-        if (usable && reconciling.done() && needsReconciling.exchange(false)) {
+            store->index.needsReconciling = true;
+        if (usable && reconciling.done() && store->index.needsReconciling) {
+            store->index.needsReconciling = false;
             reconciledAt = now();
-            reconciling = group.spawn("reconciling", reconcileOrRetry());
+            reconciling = group.spawn("reconciling", reconcileThenMakeRoom());
         }
         if (usable)
             co_await tryStep(makeRoom());
+        else if (settings_.storage.freeGigabytes > 0)
+            co_await tryStep(archive_.use(&makeRoomForIndex));
         co_await sleep(roundEvery, "its next round");
     }
 }
@@ -54,9 +56,14 @@ Async<bool> Housekeeping::tryStep(Async<> step) {
     co_return ending.ok();
 }
 
-Async<> Housekeeping::reconcileOrRetry() {
+Async<> Housekeeping::reconcileThenMakeRoom() {
+    const int opening = archive_.store()->index.openings();
+    // Retention goes on even if this fails, since it is tried again and a full disk cannot wait for that.
     if (!co_await tryStep(reconcileFiles()))
         archive_.store()->index.needsReconciling = true;
+    reconciledOpening_ = opening;
+    reconciled_.notifyAll();
+    co_await tryStep(makeRoom());
 }
 
 Async<> Housekeeping::reconcileFiles() {
@@ -70,48 +77,61 @@ Async<> Housekeeping::reconcileFiles() {
         events_.publish(event::FilesVanished{result.vanished});
 }
 
+Async<> Housekeeping::untilIndexIsComplete() {
+    while (!indexIsComplete())
+        co_await reconciled_.wait("the list of files");
+}
+
+Async<Deletion> Housekeeping::answer(Answer given) {
+    co_await timeout(budgets_[Limit::Disk], untilIndexIsComplete());
+    co_return (co_await sweep(given)).answered;
+}
+
+Async<Deletion> Housekeeping::preview(RetentionRules rules) {
+    co_await timeout(budgets_[Limit::Disk], untilIndexIsComplete());
+    co_return co_await archive_.use(
+        [sweeper = sweeper_, rules](Store& store) { return sweeper->preview(store, rules); });
+}
+
 Async<> Housekeeping::makeRoom() {
-    for (bool more = true; more;) {
-        const Swept swept =
-            co_await archive_.use([limits = settings_.storage, cameras = settings_.cameras](Store& store) {
-                struct statvfs disk{};
-                if (statvfs(store.folder().toUtf8().constData(), &disk) != 0)
-                    throwDiskFault("cannot measure " + store.folder());
-                return sweep(store, limits, static_cast<qint64>(disk.f_bavail) * static_cast<qint64>(disk.f_frsize),
-                             cameras);
-            });
-        tellOf(swept);
-        more = swept.more;
-    }
+    for (bool more = true; more;)
+        more = (co_await sweep(Answer::None)).more;
+}
+
+Async<Swept> Housekeeping::sweep(Answer given) {
+    const Semaphore::Permit permit = co_await sweeping_.acquire();
+    const Milliseconds ran(toMilliseconds(now() - sweptAt_));
+    sweptAt_ += ran;
+    const Retention::Input input{
+        .rules = RetentionRules::of(settings_), .ran = ran, .indexIsComplete = indexIsComplete(), .answer = given};
+    const Sweeper::Outcome outcome =
+        co_await archive_.use([sweeper = sweeper_, input](Store& store) { return sweeper->sweep(store, input); });
+    use_ = outcome.use;
+    tellOf(outcome.swept);
+    co_return outcome.swept;
 }
 
 void Housekeeping::tellOf(const Swept& swept) {
-    DiskHealth& health = archive_.health;
-    health.use = swept.use;
-    tellOfAgeRule(swept.ageRuleWaits);
+    tellOfNotice(swept);
     for (const StoredFile& file : swept.unsent)
         events_.publish(event::FileDropped{cameraOf(file), archive_.store()->pathOf(file),
                                            "deleted for lack of space before it was uploaded"});
-    if (!swept.trouble.isEmpty())
-        health.raiseAlarm(swept.trouble);
-    if (!swept.unsent.empty())
-        health.raiseAlarm("for lack of space, files were deleted before they were uploaded");
-    else if (!swept.more && static_cast<double>(swept.use.free + archive_.store()->borrowedBytes) <
-                                std::max<double>(settings_.storage.freeGigabytes * 1e9, asGoodAsFull))
-        health.raiseAlarm("the disk is full, or nearly: " +
-                          QLocale::c().formattedDataSize(swept.use.free, 1, QLocale::DataSizeSIFormat) + " free");
+    if (!swept.alarm.isEmpty())
+        archive_.health.raiseAlarm(swept.alarm);
+    if (!swept.more)
+        archive_.health.setWarning(swept.warning);
 }
 
-void Housekeeping::tellOfAgeRule(Milliseconds waits) {
-    QString& note = archive_.health.retentionNote;
-    const bool waited = !std::exchange(note, {}).isEmpty();
-    if (waits > 0ms)
-        note = "the clock has jumped, or Watchpost was off for long, so keep_days spares earlier files for another " +
-               spoken(waits) + " of running";
-    if (!waited && waits > 0ms)
-        events_.publish(event::RetentionPaused{note});
-    else if (waited && waits == 0ms)
+void Housekeeping::tellOfNotice(const Swept& swept) {
+    notice_ = swept.noticeInWords();
+    // A notice that follows another at once is told in the next round, so that alerts see the first one end.
+    if (toldOf_ && (!swept.notice || swept.noticeEnded)) {
+        toldOf_.reset();
         events_.publish(event::RetentionResumed{});
+    } else if (swept.notice != toldOf_) {
+        toldOf_ = swept.notice;
+        events_.publish(event::RetentionPaused{notice_ + howToAnswer});
+    }
 }
 
 } // namespace watchpost

@@ -1,8 +1,10 @@
-// Looks after the data folder for as long as the station runs: checks it, reconciles it and makes room.
+// Looks after the data folder for as long as the station runs: checks it, reconciles it and makes room. Use it from the
+// runtime's thread.
 #pragma once
 
-#include "camera/settings/settings.h"
+#include "camera/retention/sweeper.h"
 #include "camera/storage/archive.h"
+#include "core/semaphore.h"
 
 namespace watchpost {
 
@@ -16,15 +18,26 @@ public:
 
     /// Until cancelled. Throws `StoreRefused`; any other trouble is an alarm.
     Async<> run();
+    /// Returns the files that were held, which are then deleted or protected.
+    Async<Deletion> answer(Answer given);
+    /// What would go at once if the owner agreed to these rules.
+    Async<Deletion> preview(RetentionRules rules);
+
+    [[nodiscard]] const DiskUse& use() const { return use_; }
+    /// The words of a held deletion; empty if there is none.
+    [[nodiscard]] const QString& notice() const { return notice_; }
 
 private:
     Async<> doRounds(TaskGroup& group);
     Async<bool> tryStep(Async<> step);
-    Async<> reconcileOrRetry();
+    Async<> reconcileThenMakeRoom();
     Async<> reconcileFiles();
+    Async<> untilIndexIsComplete();
     Async<> makeRoom();
+    Async<Swept> sweep(Answer given);
     void tellOf(const Swept& swept);
-    void tellOfAgeRule(Milliseconds waits);
+    void tellOfNotice(const Swept& swept);
+    [[nodiscard]] bool indexIsComplete() const { return reconciledOpening_ == archive_.store()->index.openings(); }
     [[nodiscard]] CameraRef cameraOf(const StoredFile& file) const {
         return {file.camera, settings_.nameOf(file.camera)};
     }
@@ -33,6 +46,14 @@ private:
     const Settings& settings_;
     EventBus& events_;
     Budgets& budgets_;
+    std::shared_ptr<Sweeper> sweeper_ = std::make_shared<Sweeper>();
+    Semaphore sweeping_{"an earlier round of deleting", 1};
+    TimePoint sweptAt_ = now();
+    std::optional<int> reconciledOpening_;
+    Condition reconciled_;
+    DiskUse use_;
+    QString notice_;
+    std::optional<Notice> toldOf_;
 };
 
 } // namespace watchpost

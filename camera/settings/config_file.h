@@ -26,7 +26,7 @@ enum class Secrets : std::uint8_t { Needed, NotNeeded };
 /// Why a file with these settings would be refused; empty if it would not. It does not block.
 [[nodiscard]] QString mistakeIn(const Settings& settings);
 /// Replaces the file atomically, with mode 0600. A file that does not parse is left alone, and one with comments is
-/// first copied to `<path>.bak`.
+/// first copied to `<path>.bak`, without its secrets.
 void saveConfig(const Settings& settings, const QString& path);
 
 } // namespace watchpost

@@ -246,7 +246,8 @@ void readStorage(ConfigSection& section, StorageSettings& storage) {
     storage.preRoll = section.span("pre_roll_s", storage.preRoll, 0s, 60s);
     storage.postRoll = section.span("post_roll_s", storage.postRoll, 0s, 10min);
     storage.clipLength = section.span("clip_length_s", storage.clipLength, 1s, 1h);
-    storage.keepDays = section.number("keep_days", storage.keepDays, 0, 36500);
+    if (section.find("keep_days"))
+        storage.keepDays = section.number("keep_days", 0, 0, 36500);
     storage.mostGigabytes = section.number("max_gb", storage.mostGigabytes, 0, 1e6);
     storage.freeGigabytes = section.number("min_free_gb", storage.freeGigabytes, 0, 1e6);
     storage.folder = section.path("folder");

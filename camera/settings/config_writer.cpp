@@ -1,8 +1,10 @@
 #include "camera/base/fault.h"
 #include "camera/base/files.h"
+#include "camera/base/secrets.h"
 #include "camera/settings/config_file.h"
 
 #include <QFile>
+#include <QRegularExpression>
 #include <QTextStream>
 
 namespace watchpost {
@@ -157,10 +159,30 @@ void writeStorage(Writer& out, const StorageSettings& storage) {
     out.put("pre_roll_s", storage.preRoll, standard.preRoll);
     out.put("post_roll_s", storage.postRoll, standard.postRoll);
     out.put("clip_length_s", storage.clipLength, standard.clipLength);
-    out.put("keep_days", storage.keepDays, standard.keepDays);
+    out.put("keep_days", storage.keepDays.value_or(-1), -1);
     out.put("max_gb", storage.mostGigabytes, standard.mostGigabytes);
     out.put("min_free_gb", storage.freeGigabytes, standard.freeGigabytes);
     out.put("folder", storage.folder);
+}
+
+/// Blanks each password, and the login and path of each address, in comments too, unless `kept` has the same value.
+QByteArray withoutSecrets(const QByteArray& toml, const QByteArray& kept) {
+    static const QRegularExpression secret(
+        R"re((password["']?\s*=\s*)?("""[\s\S]*?"{3,5}|'''[\s\S]*?'{3,5}|"(?:[^"\\\n]|\\.)*"|(?<!\w)'[^'\n]*'|\w+://\S+))re");
+    const QString text = QString::fromUtf8(toml);
+    QString blanked;
+    qsizetype copiedTo = 0;
+    for (const QRegularExpressionMatch& match : secret.globalMatch(text)) {
+        static const QRegularExpression quotes(R"(^["']+|["']+$)");
+        const QString value = match.captured(2).remove(quotes);
+        const bool isPassword = match.capturedLength(1) > 0;
+        if ((!isPassword && !value.contains("://")) || kept.contains(inQuotes(value).toUtf8()))
+            continue;
+        blanked += text.mid(copiedTo, match.capturedStart(2) - copiedTo);
+        blanked += inQuotes(isPassword ? "(removed)" : redact(value.simplified().remove(' ')));
+        copiedTo = match.capturedEnd(2);
+    }
+    return (blanked + text.mid(copiedTo)).toUtf8();
 }
 
 } // namespace
@@ -210,11 +232,15 @@ QString mistakeIn(const Settings& settings) try {
 void saveConfig(const Settings& settings, const QString& path) {
     const QByteArray text = formatConfig(settings);
     static_cast<void>(parseConfig(text, path)); // Never write what the next start would refuse.
-    if (QFile old(path); old.exists()) {
-        const QByteArray tidy = formatConfig(loadConfig(path));
-        const QByteArray typed = old.open(QIODevice::ReadOnly) ? old.readAll() : QByteArray();
-        if (typed.count('#') > tidy.count('#'))
-            writeAtomically(path + ".bak", typed, Readers::Owner);
+    const QString copy = path + ".bak";
+    const QByteArray typed = QFile::exists(path) ? readConfigText(path) : QByteArray();
+    if (typed.count('#') > formatConfig(parseConfig(typed, path)).count('#')) {
+        writeAtomically(copy, redact(withoutSecrets(typed, {})).toUtf8(), Readers::Owner);
+    } else if (QFile earlier(copy); earlier.open(QIODevice::ReadOnly)) {
+        // This copy may be the owner's own, so it loses only the secrets that the configuration no longer has.
+        const QByteArray before = earlier.readAll();
+        if (const QByteArray after = withoutSecrets(before, text); after != before)
+            writeAtomically(copy, after, Readers::Owner);
     }
     writeAtomically(path, text, Readers::Owner);
 }

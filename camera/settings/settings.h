@@ -76,7 +76,7 @@ struct AlertSettings {
     Access access;
     bool bearer = false; ///< The password is a bearer token.
     AlertFormat format = AlertFormat::Json;
-    QStringList on{"camera.lost", "recording.stopped", "disk.alarm", "uplink.down"};
+    QStringList on{"camera.lost", "recording.stopped", "disk.alarm", "uplink.down", "retention.paused"};
     Milliseconds after = 30s;
     std::optional<QStringList> cameras; ///< Their ids; all of them if there is no list.
     QString from;
@@ -96,11 +96,13 @@ struct HeartbeatSettings {
 };
 
 struct StorageSettings {
+    static constexpr double usualKeepDays = 30;
+
     Milliseconds preRoll = 5s;
     Milliseconds postRoll = 5s;
     Milliseconds clipLength = 5min;
-    double keepDays = 30;
-    double mostGigabytes = 0; ///< Zero for no limit.
+    std::optional<double> keepDays; ///< Empty unless the owner has asked for a term.
+    double mostGigabytes = 0;       ///< Zero for no limit.
     double freeGigabytes = 1;
     QString folder; ///< The data folder of the next start, unless --data-dir names one.
     bool operator==(const StorageSettings&) const = default;

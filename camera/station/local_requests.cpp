@@ -22,7 +22,7 @@ Async<Health> LocalStation::readHealth(WallTime from, WallTime to) {
     static_cast<void>(co_await attempt(coverage_.save()));
     co_return co_await timeout(budgets[Limit::Disk],
                                onPool("the ledger", std::bind_front(&watchpost::readHealth, archive_.store()->folder(),
-                                                                    settings_, archive_.health.use.free, from, to)));
+                                                                    settings_, housekeeping_.use().free, from, to)));
 }
 
 Async<Milliseconds> LocalStation::missedFootage(Message::FootageQuestion question) {
@@ -61,8 +61,8 @@ std::shared_ptr<Playback> LocalStation::openPlayback() {
 
 Async<Exported> LocalStation::exportRange(ExportRequest request, Progress progress) {
     static_cast<void>(co_await attempt(coverage_.save()));
-    const ExportSource source{archive_.store()->folder(), idOfShown(request.camera, settings_),
-                              settings_.stationName()};
+    const ExportSource source{archive_.store()->folder(), idOfShown(request.camera, settings_), settings_.stationName(),
+                              RetentionRules::of(settings_).freeBytes()};
     co_return co_await timeout(
         budgets[Limit::Export],
         onThread("the export", std::bind_front(&watchpost::exportRange, source, request, progress)));
@@ -70,7 +70,21 @@ Async<Exported> LocalStation::exportRange(ExportRequest request, Progress progre
 
 Async<> LocalStation::setProtected(ProtectedRange range, bool isProtected) {
     range.camera = idOfShown(range.camera, settings_);
-    return archive_.use([range, isProtected](Store& store) { protection::set(store, range, isProtected); });
+    return archive_.use([range, isProtected, isKnown = settings_.cameraWithId(range.camera) != nullptr](Store& store) {
+        if (isProtected && !isKnown &&
+            store.index.query("SELECT 1 FROM files WHERE camera = ? LIMIT 1", {range.camera}).empty())
+            throw Fault(Fault::Step::Path, "there is no camera with this name");
+        protection::set(store, range, isProtected);
+    });
+}
+
+Async<> LocalStation::startAfresh() {
+    if (archive_.store()->index.missingDisk().isEmpty())
+        throw Fault(Fault::Step::Path, "no disk is missing");
+    co_await archive_.use([](Store& store) {
+        KnownDisks::askToStartAfresh(store.folder());
+        store.index.checkDisks();
+    });
 }
 
 Async<Probe> LocalStation::testCamera(CameraSettings camera, QString url, QSize previewSize) {

@@ -1,6 +1,5 @@
 #include "camera/station/local_station.h"
 
-#include "camera/storage/housekeeping.h"
 #include "core/finally.h"
 #include "core/gather.h"
 #include "core/runtime.h"
@@ -85,10 +84,11 @@ std::shared_ptr<Camera> LocalStation::camera(const QString& name) const {
 StationStatus LocalStation::status() const {
     const DiskHealth& disk = archive_.health;
     StationStatus status{.dataFolder = archive_.store()->folder(),
-                         .bytesUsed = disk.use.ours,
-                         .bytesFree = disk.use.free,
-                         .diskAlarm = disk.alarm(),
-                         .retentionNote = disk.retentionNote,
+                         .bytesUsed = housekeeping_.use().ours,
+                         .bytesFree = housekeeping_.use().free,
+                         .diskAlarm = disk.alarm().isEmpty() ? disk.warning() : disk.alarm(),
+                         .diskMissing = !archive_.store()->index.missingDisk().isEmpty(),
+                         .retentionNote = housekeeping_.notice(),
                          .configMistake = configuration_.mistake(),
                          .saveProblem = configuration_.saveProblem(),
                          .stuckCalls = Runtime::current().abandonedThreads().size()};
@@ -110,9 +110,8 @@ Async<> LocalStation::run() {
             co_await Runtime::current().treeChanged().wait("the keyring");
     })));
 
-    Housekeeping housekeeping(archive_, settings_, events, budgets);
     co_await taskGroup("station", [&](TaskGroup& group) {
-        group.spawn("storage", housekeeping.run());
+        group.spawn("storage", housekeeping_.run());
         group.spawn("configuration", configuration_.watchFile());
         group.spawn("commands", serveCommands());
         group.spawn("records", keepSavingRecords());

@@ -9,6 +9,7 @@
 #include "camera/history/journal.h"
 #include "camera/history/task_history.h"
 #include "camera/history/wait_statistics.h"
+#include "camera/retention/housekeeping.h"
 #include "camera/station/configuration.h"
 #include "camera/station/local_camera.h"
 #include "camera/station/workers.h"
@@ -44,6 +45,11 @@ public:
     bool requestSnapshots(const QStringList& cameras) override { return commands_.trySend(cameras); }
     void reconnect(const QString& camera) override;
     void retryUplink(const QString& uplink) override;
+
+    Async<Deletion> previewDeletion(RetentionRules rules) override { return housekeeping_.preview(std::move(rules)); }
+    Async<Deletion> deleteNow() override { return housekeeping_.answer(Answer::DeleteNow); }
+    Async<Deletion> keepHeldFiles() override { return housekeeping_.answer(Answer::Keep); }
+    Async<> startAfresh() override;
 
     [[nodiscard]] const Lanes& lanes() const override { return history_.lanes(); }
     void sampleLanes() override { history_.sample(); }
@@ -84,6 +90,7 @@ private:
     Settings settings_;
     Configuration configuration_;
     Archive archive_;
+    Housekeeping housekeeping_{archive_, settings_, events, budgets};
     CancellationLog log_{archive_, events};
     Journal journal_{archive_, events};
     TaskHistory history_;

@@ -4,6 +4,7 @@
 
 #include "camera/settings/budgets.h"
 #include "camera/storage/disk_health.h"
+#include "camera/storage/store.h"
 #include "core/thread_pool.h"
 
 namespace watchpost {

@@ -1,117 +1,158 @@
 #include "camera/storage/archive_clock.h"
 
+#include "camera/storage/database.h"
+
+#include <ranges>
+
 namespace watchpost {
 namespace {
 
 constexpr qint64 longestBelievedAbsence = toMilliseconds(24h);
 /// A smaller correction says nothing against the clock.
 constexpr qint64 harmlessStep = toMilliseconds(1min);
-constexpr qint64 saveEvery = toMilliseconds(1min);
-/// What is left of it until its end has been saved.
-constexpr qint64 probationServed = 1;
-
-qint64 newestMade(Database& index) {
-    const char* query = "SELECT end_ms + skew_ms FROM files WHERE waiting = ? ORDER BY 1 DESC LIMIT 1";
-    return std::max(index.number(query, {0}), index.number(query, {1}));
-}
+/// Forgetting an old absence only makes the files before it seem younger.
+constexpr std::size_t mostAbsences = 1000;
 
 } // namespace
 
-void ArchiveClock::start(Database& index) {
-    *this = {};
-    const auto saved = index.run("SELECT wall_ms, archive_ms, wait_ms, doubt_since_ms, away_ms FROM clock");
-    if (saved.empty()) // Version 1 kept files that a wrong clock had dated ahead. They must not set this one.
-        index.run("UPDATE files SET skew_ms = ?1 - end_ms WHERE waiting IN (0, 1) AND end_ms + skew_ms > ?1",
-                  {wallTimeNow()});
-    if (!saved.empty()) {
-        waitLeft_ = saved[0][2].toLongLong();
-        doubtSince_ = saved[0][3].toLongLong();
-        away_ = saved[0][4].toLongLong();
-        // A crash may have come a while after the last save.
-        const qint64 since = std::max<qint64>(newestMade(index) - saved[0][1].toLongLong(), 0);
-        resume(saved[0][0].toLongLong() + since, saved[0][1].toLongLong() + since);
-    } else if (const qint64 newest = newestMade(index); newest > 0) {
-        resume(newest, newest);
-    } else {
-        resume(wallTimeNow(), wallTimeNow());
-        knowsPast_ = false;
-    }
-}
+ArchiveClock::ArchiveClock(const std::optional<Saved>& saved, ClockReading reading)
+    : state_(saved.value_or(Saved{reading.wall, reading.wall})), uptime_(reading.uptime), endOfLastRun_(state_.time),
+      knowsPast_(saved.has_value()), wasRebuilt_(!saved) {
+    qint64 absence = reading.wall - state_.wall;
+    if (absence < state_.setBack - longestBelievedAbsence && absence >= 0)
+        state_.setBack = 0; // The clock has stayed where it was set, so it was wrong before.
+    const qint64 setForwardAgain = std::clamp<qint64>(absence, 0, state_.setBack);
+    state_.setBack -= setForwardAgain;
+    absence -= setForwardAgain;
 
-void ArchiveClock::resume(WallTime lastWall, qint64 lastTime) {
-    const qint64 absence = wallTimeNow() - lastWall;
-    const bool believable = absence > -harmlessStep && absence <= longestBelievedAbsence;
-    startedAt_ = lastTick_ = lastTime + 1 + (believable ? std::max<qint64>(absence, 0) : 0);
-    offset_ = startedAt_ - uptime().count();
-    skew_ = startedAt_ - wallTimeNow();
-    earlierSkew_ = lastTime - lastWall;
-    knowsPast_ = true;
-    if (!believable) {
-        away_ += absence;
-        beginProbation();
-    } else if (waitLeft_ == 0) {
-        away_ = 0;
-    }
+    startWasInDoubt_ = absence < -harmlessStep || absence > longestBelievedAbsence;
+    state_.wall = reading.wall;
+    state_.time += 1 + (startWasInDoubt_ ? 0 : std::max<qint64>(absence, 0));
+    startedAt_ = state_.time;
+    if (absence > longestBelievedAbsence)
+        noteAbsence(absence);
+    else if (absence < -harmlessStep)
+        state_.setBack += takeBack(-absence);
 }
 
 void ArchiveClock::startFrom(std::optional<WallTime> newestFile) {
-    if (std::exchange(knowsPast_, true) || !newestFile || wallTimeNow() - *newestFile <= longestBelievedAbsence)
+    if (knowsPast_)
         return;
-    earlierSkew_ = startedAt_ - 1 - *newestFile;
-    away_ = earlierSkew_ - skew_;
-    beginProbation();
+    knowsPast_ = true;
+    const qint64 absence = newestFile ? state_.wall - (now() - startedAt_) - *newestFile : 0;
+    startWasInDoubt_ = absence > longestBelievedAbsence;
+    if (startWasInDoubt_)
+        noteAbsence(absence);
+    else
+        endOfLastRun_ -= std::max<qint64>(absence, 0);
 }
 
-void ArchiveClock::beginProbation() {
-    if (waitLeft_ == 0)
-        doubtSince_ = startedAt_;
-    waitLeft_ = probation.count();
-    lastSaved_.reset();
+void ArchiveClock::noteAbsence(qint64 length) {
+    state_.absences.push_back({startedAt_, length, now()});
+    if (state_.absences.size() > mostAbsences)
+        state_.absences.erase(state_.absences.begin());
 }
 
-void ArchiveClock::endProbation(Database& index) {
-    // Earlier files grow older by the absence. Moving the clock and the few later ones does that with less writing.
-    if (const qint64 absence = std::exchange(away_, 0); absence > 0) {
-        index.run("UPDATE files SET skew_ms = skew_ms + ? WHERE waiting IN (0, 1) AND end_ms + skew_ms >= ?",
-                  {absence, doubtSince_});
-        for (qint64* time : {&offset_, &startedAt_, &lastTick_, &skew_})
-            *time += absence;
+qint64 ArchiveClock::takeBack(qint64 length) {
+    std::vector<Absence>& absences = state_.absences;
+    while (length > 0 && !absences.empty()) {
+        const qint64 taken = std::min(length, absences.back().length);
+        length -= taken;
+        absences.back().length -= taken;
+        if (absences.back().length < harmlessStep)
+            absences.pop_back();
     }
-    waitLeft_ = 0;
-    lastSaved_.reset();
+    return length;
 }
 
-void ArchiveClock::tick(Database& index) {
-    const qint64 time = now();
-    const qint64 passed = time - std::exchange(lastTick_, time);
-    const qint64 skew = time - wallTimeNow();
-    const qint64 step = std::exchange(skew_, skew) - skew;
-    if (waitLeft_ > 0)
-        waitLeft_ = std::max(waitLeft_ - passed, probationServed);
-    if (std::abs(step) > harmlessStep) {
+void ArchiveClock::tick(ClockReading reading) {
+    const qint64 passed = (reading.uptime - uptime_).count();
+    const qint64 step = reading.wall - state_.wall - passed;
+    uptime_ = reading.uptime;
+    state_.wall = reading.wall;
+    state_.time += passed;
+    if (step > harmlessStep) {
+        const qint64 setForwardAgain = std::min(step, state_.setBack);
+        state_.setBack -= setForwardAgain;
         // A step tells of the absence only if the clock was already in doubt at the start.
-        (away_ != 0 ? away_ : steps_) += step;
-        beginProbation();
+        if (startWasInDoubt_ && step - setForwardAgain > harmlessStep)
+            noteAbsence(step - setForwardAgain);
+        else
+            setAhead_ += step - setForwardAgain;
+    } else if (step < -harmlessStep) {
+        const qint64 undone = std::min(-step, setAhead_);
+        const qint64 rest = -step - undone;
+        setAhead_ -= undone;
+        state_.setBack += startWasInDoubt_ || rest > longestBelievedAbsence ? takeBack(rest) : rest;
     }
-    if (!knowsPast_ || (waitLeft_ != probationServed && lastSaved_ && time - *lastSaved_ < saveEvery))
-        return;
-    ArchiveClock next = *this; // It holds only once it is on the disk.
-    index.transaction([&] {
-        if (next.waitLeft_ == probationServed)
-            next.endProbation(index);
-        // A step back may be put right while Watchpost is off, which must not pass for an absence.
-        index.run("INSERT OR REPLACE INTO clock VALUES (1, ?, ?, ?, ?, ?)",
-                  {next.lastTick_ - next.skew_, next.lastTick_, next.waitLeft_, next.doubtSince_,
-                   next.away_ + std::min<qint64>(steps_, 0)});
-    });
-    *this = next;
-    lastSaved_ = lastTick_;
 }
 
-qint64 ArchiveClock::timeOfFound(WallTime end) const { return std::min(end + std::max(skew_, earlierSkew_), now()); }
+qint64 ArchiveClock::earlierBy(qint64 span, qint64 time, qint64 believedTo) const {
+    for (const Absence& absence : std::views::reverse(state_.absences)) {
+        if (absence.at > time || absence.notedAt > believedTo)
+            continue;
+        if (time - absence.at >= span)
+            break;
+        span = std::max<qint64>(span - (time - absence.at) - absence.length, 0);
+        time = absence.at;
+    }
+    return time - span;
+}
 
-std::optional<qint64> ArchiveClock::doubtsBefore() const {
-    return waitLeft_ > 0 ? std::optional(doubtSince_) : std::nullopt;
+qint64 ArchiveClock::ageOf(qint64 time) const {
+    qint64 age = now() - time;
+    for (const Absence& absence : state_.absences)
+        age += absence.at > time ? absence.length : 0;
+    return age;
+}
+
+qint64 ArchiveClock::timeOfFound(WallTime end) const {
+    // A clip that a crash has left may end after the last sign of life, and still belongs before the absence.
+    constexpr qint64 lateClip = toMilliseconds(1h);
+    const qint64 age = std::max<qint64>(state_.wall - setAhead_ - end, 0);
+    const qint64 time = earlierBy(age, now());
+    return earlierBy(age + lateClip, now()) < time && ageOf(time) < age ? time - 1 : time;
+}
+
+qint64 ArchiveClock::lastAbsenceNotedAt() const { return state_.absences.empty() ? 0 : state_.absences.back().notedAt; }
+
+ArchiveClock startClock(Database& index) {
+    const char* newestQuery = "SELECT end_ms + skew_ms FROM files WHERE waiting = ? ORDER BY 1 DESC LIMIT 1";
+    const qint64 newestFile = std::max(index.number(newestQuery, {0}), index.number(newestQuery, {1}));
+    std::optional<ArchiveClock::Saved> saved;
+    for (const QVariantList& row : index.run("SELECT wall_ms, archive_ms, set_back_ms FROM clock")) {
+        // A crash may have come a while after the last save.
+        const qint64 since = std::max<qint64>(newestFile - row[1].toLongLong(), 0);
+        saved = {row[0].toLongLong() + since, row[1].toLongLong() + since, row[2].toLongLong()};
+    }
+    if (!saved && newestFile > 0)
+        saved = {newestFile, newestFile};
+    for (const QVariantList& row : index.run("SELECT at_ms, length_ms, noted_ms FROM absences ORDER BY id")) {
+        if (saved)
+            saved->absences.push_back({row[0].toLongLong(), row[1].toLongLong(), row[2].toLongLong()});
+    }
+    return {saved, ClockReading::now()};
+}
+
+void saveClock(Database& index, const ArchiveClock& clock) {
+    if (!clock.knowsPast())
+        return;
+    const ArchiveClock::Saved& saved = clock.saved();
+    qint64 total = 0;
+    for (const ArchiveClock::Absence& absence : saved.absences)
+        total += absence.length;
+    index.transaction([&] {
+        index.run("INSERT INTO clock VALUES (1, ?1, ?2, 0, ?3)"
+                  " ON CONFLICT DO UPDATE SET wall_ms = ?1, archive_ms = ?2, set_back_ms = ?3",
+                  {saved.wall, saved.time, saved.setBack});
+        if (index.number("SELECT coalesce(sum(length_ms), 0) = ? AND coalesce(max(noted_ms), 0) = ? FROM absences",
+                         {total, clock.lastAbsenceNotedAt()}) != 0)
+            return;
+        index.run("DELETE FROM absences");
+        for (const ArchiveClock::Absence& absence : saved.absences)
+            index.run("INSERT INTO absences (at_ms, length_ms, noted_ms) VALUES (?, ?, ?)",
+                      {absence.at, absence.length, absence.notedAt});
+    });
 }
 
 } // namespace watchpost

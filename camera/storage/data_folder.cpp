@@ -4,23 +4,11 @@
 #include "camera/base/files.h"
 
 #include <QDir>
-#include <QStorageInfo>
 
 #include <fcntl.h>
 #include <sys/file.h>
 
 namespace watchpost {
-namespace {
-
-/// Of the disk that the path is on, or would be made on.
-QString mountPointOf(QString path) {
-    while (!QFileInfo::exists(path) && path != QFileInfo(path).path())
-        path = QFileInfo(path).path();
-    const QStorageInfo disk(path);
-    return disk.device().isEmpty() ? "/" : disk.rootPath(); // A chroot's own root is in no list of mounts.
-}
-
-} // namespace
 
 bool DataFolder::inUse(const QString& path) {
     const Descriptor folder(open(QFile::encodeName(path).constData(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
@@ -30,22 +18,13 @@ bool DataFolder::inUse(const QString& path) {
 
 bool DataFolder::stillThere() const { return leadsTo(path_, lock_); }
 
-bool DataFolder::unmounted() const { return mountPoint_ && !mountPointOf(path_).startsWith(*mountPoint_); }
-
-QString DataFolder::whatBecameOfIt() const {
-    return unmounted() ? "the disk of the data folder " + path_ + " is no longer mounted at " + *mountPoint_
-                       : "the data folder " + path_ + " or its index was deleted or replaced";
-}
-
 void DataFolder::refuse(const QString& why) const {
-    if (mountPoint_) // A running station goes on showing its cameras.
+    if (wasLocked_) // A running station goes on showing its cameras.
         throw Fault(Fault::Step::Disk, why);
     throw StoreRefused(why);
 }
 
 void DataFolder::lock() {
-    if (unmounted())
-        refuse(whatBecameOfIt());
     const QByteArray name = QFile::encodeName(path_);
     Descriptor folder;
     if (QDir().mkpath(path_))
@@ -61,7 +40,7 @@ void DataFolder::lock() {
     struct flock sign{.l_type = F_RDLCK}; // For `inUse`, since flock cannot be asked about.
     fcntl(folder.get(), F_OFD_SETLK, &sign);
     lock_ = std::move(folder);
-    mountPoint_ = mountPointOf(path_);
+    wasLocked_ = true;
 }
 
 } // namespace watchpost

@@ -6,7 +6,6 @@
 
 #include <QString>
 
-#include <optional>
 #include <stdexcept>
 
 namespace watchpost {
@@ -24,22 +23,18 @@ public:
     /// Whether a running Watchpost holds it. Asking takes no lock, so it never turns one away.
     [[nodiscard]] static bool inUse(const QString& path);
 
-    /// Makes the folder if need be, but never on the disk beneath one that it was on. Throws a `Fault`, or the first
-    /// time `StoreRefused`.
+    /// Makes the folder if need be. Throws a `Fault`, or the first time `StoreRefused`.
     void lock();
     void unlock() { lock_ = Descriptor(); }
     [[nodiscard]] bool locked() const { return lock_.valid(); }
     [[nodiscard]] bool stillThere() const;
-    /// For a folder that is no longer there.
-    [[nodiscard]] QString whatBecameOfIt() const;
 
 private:
-    [[nodiscard]] bool unmounted() const;
     [[noreturn]] void refuse(const QString& why) const;
 
     QString path_;
     Descriptor lock_;
-    std::optional<QString> mountPoint_; ///< Once it has been locked.
+    bool wasLocked_ = false;
 };
 
 } // namespace watchpost

@@ -37,8 +37,15 @@ bool DiskHealth::lowerAlarmIfCalm() {
     if (alarm_.isEmpty() || now() - lastTrouble_ < calmAfter)
         return false;
     alarm_.clear();
-    events_.publish(event::DiskOk{});
+    events_.publish(warning_.isEmpty() ? Event(event::DiskOk{}) : event::DiskAlarm{warning_, Severity::Warning});
     return true;
+}
+
+void DiskHealth::setWarning(const QString& warning) {
+    const bool beginsOrEnds = warning.isEmpty() != warning_.isEmpty();
+    warning_ = warning;
+    if (beginsOrEnds && alarm_.isEmpty())
+        events_.publish(warning_.isEmpty() ? Event(event::DiskOk{}) : event::DiskAlarm{warning_, Severity::Warning});
 }
 
 } // namespace watchpost

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "camera/base/events.h"
-#include "camera/storage/retention.h"
 #include "core/condition.h"
 
 namespace watchpost {
@@ -19,6 +18,10 @@ public:
     void raiseAlarm(const QString& cause);
     /// Returns whether it did.
     bool lowerAlarmIfCalm();
+    /// A warning is trouble that does not keep anything from being written. It is told as an alarm, unless a real one
+    /// is on. Empty for none.
+    void setWarning(const QString& warning);
+    [[nodiscard]] const QString& warning() const { return warning_; }
 
     /// Until the first try at the folder has shown that no other Watchpost holds it.
     Async<> checked();
@@ -26,14 +29,11 @@ public:
     /// Why the folder cannot be used at all; empty if it can.
     [[nodiscard]] const QString& outage() const { return outage_; }
 
-    DiskUse use;
-    /// Why old files are not being deleted for their age; empty if they are.
-    QString retentionNote;
-
 private:
     QString folder_;
     EventBus& events_;
     QString alarm_;
+    QString warning_;
     TimePoint lastTrouble_;
     bool checked_ = false;
     Condition checks_;

@@ -11,10 +11,47 @@ void Index::requireFolder() {
     if (folder_.locked() && (!folder_.stillThere() || (database_ && database_->moved()))) {
         database_.reset();
         folder_.unlock();
-        throw Fault(Fault::Step::Disk, folder_.whatBecameOfIt());
+        reviewDisks();
+        requireDiskOf({});
+        throw Fault(Fault::Step::Disk, "the data folder " + path_ + " or its index was deleted or replaced");
     }
-    if (!folder_.locked())
-        folder_.lock();
+    if (folder_.locked())
+        return;
+    reviewDisks();
+    requireDiskOf({});
+    folder_.lock();
+    reviewDisks(); // The folder may have been made just now.
+}
+
+void Index::reviewDisks() {
+    disks_.review();
+    const std::scoped_lock lock(disksMutex_);
+    reviewedDisks_ = disks_;
+}
+
+void Index::checkDisks() {
+    use([this](Database&) { reviewDisks(); });
+}
+
+bool Index::holdsFolder() {
+    const std::scoped_lock lock(mutex_);
+    return folder_.locked() && folder_.stillThere();
+}
+
+void Index::requireDiskOf(const QString& path) const {
+    const std::scoped_lock lock(disksMutex_);
+    if (const QString why = reviewedDisks_.whyMissing(path); !why.isEmpty())
+        throw Fault(Fault::Step::Disk, why);
+}
+
+bool Index::diskIsMissing(const QString& path) const {
+    const std::scoped_lock lock(disksMutex_);
+    return !reviewedDisks_.whyMissing(path).isEmpty();
+}
+
+QString Index::missingDisk() const {
+    const std::scoped_lock lock(disksMutex_);
+    return reviewedDisks_.anyMissing();
 }
 
 void Index::open() {
@@ -26,8 +63,8 @@ void Index::open() {
     index.run("PRAGMA journal_mode = WAL");
     index.run("PRAGMA synchronous = NORMAL"); // What a power cut takes from the index, reconciling puts back.
     index.run("PRAGMA foreign_keys = ON");
-    migrate(index, version);
-    clock_.start(index);
+    migrate(index, version, path_);
+    clock_ = startClock(index);
     database_ = std::move(index);
     needsReconciling = true;
     ++openings_;

@@ -3,6 +3,8 @@
 
 #include "camera/storage/archive_clock.h"
 #include "camera/storage/data_folder.h"
+#include "camera/storage/database.h"
+#include "camera/storage/known_disks.h"
 
 #include <atomic>
 #include <mutex>
@@ -22,6 +24,16 @@ public:
     void check() {
         use([](Database&) {});
     }
+    /// The same, and it looks again at which disks are mounted.
+    void checkDisks();
+    /// Whether it has the folder's lock, even if the index cannot be opened.
+    [[nodiscard]] bool holdsFolder();
+
+    /// These three tell of the last look at the disks, and never block. Paths are within the data folder.
+    void requireDiskOf(const QString& path) const;
+    [[nodiscard]] bool diskIsMissing(const QString& path) const;
+    /// Why a part of the data folder waits for its disk; empty if none does.
+    [[nodiscard]] QString missingDisk() const;
 
     /// Counts the times that it has been opened. Never blocks.
     [[nodiscard]] int openings() const { return openings_; }
@@ -30,12 +42,16 @@ public:
 
 private:
     void requireFolder();
+    void reviewDisks();
     void open();
     void setAside();
 
     QString path_;
     std::mutex mutex_;
     DataFolder folder_;
+    KnownDisks disks_{path_};
+    mutable std::mutex disksMutex_; // Never held across a disk call.
+    KnownDisks reviewedDisks_{path_};
     std::optional<Database> database_;
     ArchiveClock clock_;
     std::atomic<int> openings_ = 0;

@@ -9,8 +9,6 @@
 namespace watchpost {
 namespace {
 
-/// A clip ends at the first keyframe after an hour at most, and the slowest camera sends one an hour.
-constexpr qint64 longestClip = toMilliseconds(3h);
 /// A station saves every two seconds.
 constexpr qint64 longestSinceSave = 10'000;
 /// The clip of a live camera lags its last frame by less than this.

@@ -36,14 +36,18 @@ void open(Store& store, const QString& uplink, const QString& url) {
     });
 }
 
-bool followRoutes(Database& index, const std::vector<Route>& routes) {
+bool followRoutes(Database& index, const std::vector<Route>& routes, qint64 archiveTime) {
     QStringList missing;
     for (const Route& route : routes)
         missing << route.uplink;
     const Database::Rows before = index.run("SELECT uplink FROM routes");
     for (const auto& row : before) {
-        if (!missing.removeOne(row[0].toString()))
-            index.run("DELETE FROM routes WHERE uplink = ?", {row[0]});
+        if (missing.removeOne(row[0].toString()))
+            continue;
+        // Its files may be long overdue. Retention treats them as found now, and so gives notice.
+        index.run("UPDATE files SET found_ms = ? WHERE id IN (SELECT file FROM outbox WHERE uplink = ?)",
+                  {archiveTime, row[0]});
+        index.run("DELETE FROM routes WHERE uplink = ?", {row[0]});
     }
     for (const QString& uplink : std::as_const(missing))
         index.run("INSERT INTO routes VALUES (?)", {uplink});
@@ -66,6 +70,13 @@ Summary summary(Store& store, const QString& uplink, int mostNext) {
     return summary;
 }
 
+std::optional<StoredFile> nextParked(Store& store, const QString& uplink) {
+    const auto rows = store.index.query("SELECT " WATCHPOST_FILE_COLUMNS " FROM outbox JOIN files ON files.id = file"
+                                        " WHERE uplink = ? AND parked > '' ORDER BY rank, file LIMIT 1",
+                                        {uplink});
+    return rows.empty() ? std::nullopt : std::optional(fileOf(rows.front()));
+}
+
 // By path, because an index that has been made anew gives the same ids to other files.
 #define WATCHPOST_THAT_ROW " WHERE file = (SELECT id FROM files WHERE path = ?) AND uplink = ?"
 
@@ -78,7 +89,9 @@ void defer(Store& store, const QString& uplink, const StoredFile& file) {
 }
 
 void park(Store& store, const QString& uplink, const StoredFile& file, const QString& reason) {
-    store.index.query("UPDATE outbox SET parked = ?" WATCHPOST_THAT_ROW, {reason, file.path, uplink});
+    // Each refusal puts it behind every kind of file that has been refused less often.
+    store.index.query("UPDATE outbox SET parked = ?, rank = rank + ?" WATCHPOST_THAT_ROW,
+                      {reason, 3 * ranksPerKind, file.path, uplink});
 }
 
 } // namespace watchpost::outbox

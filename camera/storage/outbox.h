@@ -18,7 +18,9 @@ void open(Store& store, const QString& uplink, const QString& url);
 [[nodiscard]] Summary summary(Store& store, const QString& uplink, int mostNext = 1);
 /// Brings the index's list of uplinks, and with it each file's `waiting`, into line with the routes.
 /// Returns whether one has gone and one has come, as in a rename, whose files have yet to follow in `open`.
-bool followRoutes(Database& index, const std::vector<Route>& routes);
+bool followRoutes(Database& index, const std::vector<Route>& routes, qint64 archiveTime);
+/// The parked file that has been tried least.
+[[nodiscard]] std::optional<StoredFile> nextParked(Store& store, const QString& uplink);
 
 void markSent(Store& store, const QString& uplink, const StoredFile& file);
 /// Lets others go first, so that one file that always fails blocks no queue.

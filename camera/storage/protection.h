@@ -8,7 +8,10 @@
 namespace watchpost::protection {
 
 [[nodiscard]] std::vector<ProtectedRange> read(const QString& dataFolder);
-/// Adds the range, or removes that of the same camera and times.
+/// Replaces them all. Hold the store's `deleting` meanwhile.
+void save(const QString& dataFolder, const std::vector<ProtectedRange>& ranges);
+/// Adds the range, or removes that of the same camera and times. It refuses one that would protect nothing, and the
+/// removal of one that is not there.
 void set(Store& store, const ProtectedRange& range, bool isProtected);
 [[nodiscard]] bool covers(const std::vector<ProtectedRange>& ranges, const StoredFile& file);
 

@@ -101,7 +101,7 @@ public:
     qint64 vanished = 0;
 
 private:
-    /// As paths within the data folder. Links are left out.
+    /// As paths within the data folder. Links are left out, but a camera's folder may be one, to another disk.
     [[nodiscard]] QSet<QString> entriesOf(const QString& folder) const {
         QSet<QString> paths;
         std::error_code error;
@@ -109,7 +109,7 @@ private:
                  entry(QFile::encodeName(store_.folder() + '/' + folder).toStdString(), error),
              end;
              entry != end && !stop_.stop_requested(); entry.increment(error)) {
-            if (!entry->is_symlink(error))
+            if (folder == "cameras" || !entry->is_symlink(error))
                 paths << folder + '/' + QFile::decodeName(entry->path().filename().c_str());
         }
         return paths;
@@ -134,7 +134,9 @@ private:
 
     void forget(QStringList paths) {
         const std::scoped_lock lock(store_.deleting);
-        paths.removeIf([this](const QString& path) { return !isGone(store_.folder() + '/' + path); });
+        paths.removeIf([this](const QString& path) {
+            return store_.index.diskIsMissing(path) || !isGone(store_.folder() + '/' + path);
+        });
         store_.index.transaction([&](Database& index) {
             for (const QString& path : std::as_const(paths))
                 vanished += ledger::forgetFile(index, path, ledger::Fate::Vanished) ? 1 : 0;
@@ -169,7 +171,9 @@ Reconciled reconcile(Store& store, const QStringList& cameraIds, const std::stop
         return {};
     while (!comparison.unknown.empty() && !isStray(store, comparison.unknown.back()))
         comparison.unknown.pop_back(); // A clip that this run is writing says nothing of the last run.
+    Store::Source source = Store::Source::Found;
     store.index.useWithClock([&](ArchiveClock& clock, Database&) {
+        source = clock.knowsPast() ? Store::Source::Found : Store::Source::Rebuilding;
         clock.startFrom(comparison.unknown.empty() ? std::nullopt : std::optional(comparison.unknown.back().start));
     });
 
@@ -182,7 +186,7 @@ Reconciled reconcile(Store& store, const QStringList& cameraIds, const std::stop
             break;
         file.camera = names.value(file.camera, file.camera);
         if (isStray(store, file) && prepare(store, file))
-            result.recovered.push_back(store.addFound(file));
+            result.recovered.push_back(store.addFound(file, source));
     }
     if (!stop.stop_requested())
         ledger::settleUnfinished(store);

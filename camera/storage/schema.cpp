@@ -1,5 +1,11 @@
 #include "camera/storage/schema.h"
 
+#include "camera/base/files.h"
+#include "camera/settings/settings.h"
+
+#include <QFile>
+#include <QJsonDocument>
+
 namespace watchpost {
 namespace {
 
@@ -74,6 +80,32 @@ void upgradeToVersion2(Database& index) {
     index.run("DELETE FROM events WHERE kind = 1"); // Outages are the ledger's.
 }
 
+/// Held deletions: absences are listed apart from the clock, and the cameras' terms move to retention.json.
+void upgradeToVersion3(Database& index, const QString& dataFolder) {
+    QJsonObject days;
+    for (const QVariantList& row : index.run("SELECT camera, kept_ms FROM own_keep"))
+        days[safeName(row[0].toString())] = row[1].toDouble() / toMilliseconds(24h);
+    if (const QString path = dataFolder + "/retention.json"; !days.isEmpty() && !QFile::exists(path))
+        writeAtomically(path, QJsonDocument({{"version", 1}, {"keep_days", days}}).toJson());
+    // Version 1 kept files that a wrong clock had dated ahead. They must not set the archive's clock.
+    index.run("UPDATE files SET skew_ms = ?1 - end_ms WHERE waiting IN (0, 1) AND end_ms + skew_ms > ?1"
+              " AND NOT EXISTS (SELECT 1 FROM clock)",
+              {wallTimeNow()});
+    for (const char* statement : {
+             "DROP TABLE own_keep",
+             "ALTER TABLE files ADD COLUMN found_ms INTEGER NOT NULL DEFAULT 0",
+             ("CREATE TABLE absences (id INTEGER PRIMARY KEY, at_ms INTEGER NOT NULL, length_ms INTEGER NOT NULL,"
+              " noted_ms INTEGER NOT NULL)"),
+             "INSERT INTO absences SELECT 1, doubt_since_ms, away_ms, doubt_since_ms FROM clock WHERE away_ms > 0",
+             // wait_ms is now what is left of a held deletion's notice, and `retention` has the rest of it.
+             "UPDATE clock SET wait_ms = 0, away_ms = max(-away_ms, 0)",
+             "ALTER TABLE clock DROP COLUMN doubt_since_ms",
+             "ALTER TABLE clock RENAME COLUMN away_ms TO set_back_ms",
+             "CREATE TABLE retention (id INTEGER PRIMARY KEY, state TEXT NOT NULL)",
+         })
+        index.run(statement);
+}
+
 } // namespace
 
 void deriveLedger(Database& index, const QString& schema) {
@@ -98,13 +130,15 @@ void deriveLedger(Database& index, const QString& schema) {
         index.run(QString(statement).arg(schema).toUtf8().constData());
 }
 
-void migrate(Database& index, qint64 fromVersion) {
+void migrate(Database& index, qint64 fromVersion, const QString& dataFolder) {
     if (fromVersion == schemaVersion)
         return;
     index.transaction([&] {
         if (fromVersion < 1)
             createVersion1(index);
-        upgradeToVersion2(index);
+        if (fromVersion < 2)
+            upgradeToVersion2(index);
+        upgradeToVersion3(index, dataFolder);
         index.run(("PRAGMA user_version = " + std::to_string(schemaVersion)).c_str());
     });
 }

@@ -5,12 +5,12 @@
 
 namespace watchpost {
 
-inline constexpr int schemaVersion = 2;
+inline constexpr int schemaVersion = 3;
 
 /// Makes the ledger's tables in "main" or "temp", and fills in what the files and events of version 1 show.
 void deriveLedger(Database& index, const QString& schema);
 
 /// Brings an empty or older index to `schemaVersion`, whole or not at all.
-void migrate(Database& index, qint64 fromVersion);
+void migrate(Database& index, qint64 fromVersion, const QString& dataFolder);
 
 } // namespace watchpost

@@ -9,10 +9,19 @@
 #include <QScopeGuard>
 
 namespace watchpost {
+namespace {
+
+qint64 inWholeBlocks(qint64 bytes) {
+    constexpr qint64 usualBlock = 4096;
+    return (bytes + usualBlock - 1) / usualBlock * usualBlock;
+}
+
+} // namespace
 
 StoredFile fileOf(const QVariantList& row) {
     return {row[0].toLongLong(), row[1].toString(),   row[2].toString(),   static_cast<FileKind>(row[3].toInt()),
-            row[4].toLongLong(), row[5].toLongLong(), row[6].toLongLong(), row[7].toLongLong()};
+            row[4].toLongLong(), row[5].toLongLong(), row[6].toLongLong(), row[7].toLongLong(),
+            row[8].toLongLong()};
 }
 
 void Store::setRoutes(std::vector<Route> routes) {
@@ -27,6 +36,7 @@ std::vector<Route> Store::routes() const {
 
 StoredFile Store::claim(const CameraId& camera, FileKind kind, WallTime start, const QString& extension) {
     index.check(); // Nothing is written without the lock.
+    index.requireDiskOf(StoredFile::named(camera, kind, start, extension).path);
     for (;; ++start) {
         StoredFile file = StoredFile::named(camera, kind, start, extension);
         {
@@ -61,24 +71,37 @@ std::vector<StoredFile> Store::claimed() const {
 
 StoredFile Store::add(StoredFile file) {
     const auto releaseName = qScopeGuard([this, claim = file] { release(claim); });
-    return enter(std::move(file), false);
+    StoredFile entered = enter(std::move(file), Source::Recorded);
+    finishedBytes_ += inWholeBlocks(entered.bytes);
+    return entered;
 }
 
-StoredFile Store::addFound(StoredFile file) { return enter(std::move(file), true); }
+StoredFile Store::addFound(StoredFile file, Source source) { return enter(std::move(file), source); }
 
-StoredFile Store::enter(StoredFile file, bool found) {
-    index.useWithClock([&](const ArchiveClock& clock, Database& database) {
+qint64 Store::recordedBytes() const {
+    qint64 bytes = finishedBytes_;
+    for (const StoredFile& file : claimed())
+        bytes += inWholeBlocks(QFileInfo(pathOf(file)).size());
+    return bytes;
+}
+
+StoredFile Store::enter(StoredFile file, Source source) {
+    const bool found = source != Source::Recorded;
+    index.useWithClock([&](ArchiveClock& clock, Database& database) {
+        clock.tick(ClockReading::now());
         const QFileInfo onDisk(pathOf(file));
         if (!onDisk.exists())
             throw Fault(Fault::Step::Disk, pathOf(file) + " went away while it was being written");
         file.bytes = onDisk.size();
         file.made = found ? clock.timeOfFound(file.end) : clock.now();
+        // While rebuilding, the end of the last run is only a guess, so a file may be overdue by a day of its own.
+        file.found = found ? clock.now() - (source == Source::Rebuilding ? toMilliseconds(24h) + 1 : 0) : 0;
         database.transaction([&] {
             file.id =
-                database.number("INSERT OR IGNORE INTO files (path, camera, kind, start_ms, end_ms, bytes, skew_ms)"
-                                " VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id",
+                database.number("INSERT OR IGNORE INTO files (path, camera, kind, start_ms, end_ms, bytes, skew_ms,"
+                                " found_ms) VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
                                 {file.path, file.camera, static_cast<int>(file.kind), file.start, file.end, file.bytes,
-                                 file.made - file.end});
+                                 file.made - file.end, file.found});
             if (file.id == 0)
                 return;
             outbox::enqueue(database, file, routes());

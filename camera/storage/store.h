@@ -17,11 +17,14 @@ struct Route {
 };
 
 /// The columns that `fileOf` reads.
-#define WATCHPOST_FILE_COLUMNS "files.id, path, camera, kind, start_ms, end_ms, bytes, end_ms + skew_ms"
+#define WATCHPOST_FILE_COLUMNS "files.id, path, camera, kind, start_ms, end_ms, bytes, end_ms + skew_ms, found_ms"
 [[nodiscard]] StoredFile fileOf(const QVariantList& row);
 
 class Store {
 public:
+    /// How a file comes into the index. While the index is rebuilt, finding a file does not mean that it is new here.
+    enum class Source : std::uint8_t { Recorded, Found, Rebuilding };
+
     explicit Store(const QString& folder) : index(folder), path_(folder) {}
 
     /// These four never block.
@@ -33,8 +36,10 @@ public:
     Index index;
     /// Held from deleting a file until deleting its row.
     std::mutex deleting;
-    /// Disk space that an export takes for a moment, and that retention counts as free.
-    std::atomic<qint64> borrowedBytes = 0;
+    /// The size of the exports that wait in the data folder to be downloaded.
+    std::atomic<qint64> stagedBytes = 0;
+    /// The room that this run's clips and snapshots have taken, those being written too. Deleting does not lower it.
+    [[nodiscard]] qint64 recordedBytes() const;
 
     /// A name that no file has, held until `add` or `release` so that reconciling leaves the file alone.
     StoredFile claim(const CameraId& camera, FileKind kind, WallTime start, const QString& extension);
@@ -46,16 +51,17 @@ public:
     /// Indexes a file that has just been finished and queues it for every uplink, in one transaction.
     StoredFile add(StoredFile file);
     /// The same for one that was found on the disk.
-    StoredFile addFound(StoredFile file);
+    StoredFile addFound(StoredFile file, Source source = Source::Found);
     StoredFile saveSnapshot(const CameraId& camera, FileKind kind, WallTime taken, const QByteArray& jpeg);
 
 private:
-    StoredFile enter(StoredFile file, bool found);
+    StoredFile enter(StoredFile file, Source source);
 
     QString path_;
     mutable std::mutex mutex_; // Never held across a disk call.
     std::vector<Route> routes_;
     std::map<QString, StoredFile> claimed_;
+    std::atomic<qint64> finishedBytes_ = 0;
 };
 
 } // namespace watchpost

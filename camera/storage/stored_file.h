@@ -15,6 +15,9 @@ namespace watchpost {
 /// In the order of uploading. The values are stored.
 enum class FileKind : std::uint8_t { MotionSnapshot, Snapshot, Clip };
 
+/// A clip ends at the first keyframe after an hour at most, and the slowest camera sends one an hour.
+inline constexpr qint64 longestClip = toMilliseconds(3h);
+
 struct CameraId {
     QString id;
     bool demo = false;
@@ -42,7 +45,9 @@ struct StoredFile {
     WallTime start = 0;
     WallTime end = 0;
     qint64 bytes = 0;
-    qint64 made = 0;         ///< When it was finished, by the archive's clock. It gives the true order of files.
+    qint64 made = 0; ///< When it was finished, by the archive's clock. It gives the true order of files.
+    /// When it was found on the disk, or lost the uplink that it waited for, by the same clock. Otherwise 0.
+    qint64 found = 0;
     std::vector<Hole> holes; ///< Known only while it is written; afterwards the ledger has them.
 };
 

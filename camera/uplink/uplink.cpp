@@ -13,6 +13,8 @@ namespace watchpost {
 namespace {
 
 constexpr Duration delayAfterDiskTrouble = 5s;
+constexpr Duration firstRetryOfParked = 15s;
+constexpr Duration rarestRetryOfParked = 1h;
 
 } // namespace
 
@@ -49,13 +51,20 @@ UplinkStatus Uplink::status() const {
 void Uplink::reviewProblem() {
     changed_.notifyAll();
     const std::optional<QString> connection = target_->problem();
-    const auto problem = !connection.value_or("").isEmpty() || !pacing_.problem ? connection : pacing_.problem;
-    if (!problem || std::exchange(announcedProblem_, *problem) == *problem)
+    const bool ofConnection = !connection.value_or("").isEmpty() || !pacing_.problem;
+    std::optional<QString> problem = ofConnection ? connection : pacing_.problem;
+    const bool failing = !problem.value_or("").isEmpty();
+    if (!failing && status_.parked > 0)
+        problem = status_.problem;
+    if (!problem || announcedProblem_ == *problem)
         return;
+    announcedProblem_ = *problem;
+    const bool onlyRefused = !failing || (!ofConnection && pacing_.refused);
     if (problem->isEmpty())
         events_.publish(event::UplinkUp{settings_.name});
     else
-        events_.publish(event::UplinkDown{settings_.name, *problem});
+        events_.publish(
+            event::UplinkDown{settings_.name, *problem, onlyRefused ? Severity::Warning : Severity::Failure});
 }
 
 void Uplink::noteOutboxChanged() {
@@ -68,12 +77,16 @@ Async<> Uplink::run() {
         .checked(); // A launch that is refused the folder must not speak for the station that holds it.
     next_.clear();
     announced_.reset();
-    pacing_ = {.onProblemChanged = [this] { reviewProblem(); }};
+    pacing_ = {.onProblemChanged = [this] {
+        serverRecovered_ = pacing_.problem->isEmpty();
+        reviewProblem();
+    }};
     target_ = Target::of(settings_, station_, archive_.store()->folder());
-    target_->onProblemChanged = pacing_.onProblemChanged;
+    target_->onProblemChanged = [this] { reviewProblem(); };
     co_await taskGroup("uplink", [this](TaskGroup& group) {
         group.spawn("connection", target_->stayConnected());
         group.spawn("outbox", readOutboxForever());
+        group.spawn("refused files", retryParkedForever());
         for (int sender = 2; sender <= mostAtOnce && !settings_.isBroker(); ++sender)
             group.spawn(QString("sender %1").arg(sender), sendForever(false));
         return sendForever(true);
@@ -104,7 +117,7 @@ Async<> Uplink::readOutbox() {
         status_ = {name, summary.waiting, summary.parked, status_.sent, summary.parkedReason};
         next_.assign(summary.next.begin(), summary.next.end());
         std::erase_if(next_, [this](const StoredFile& file) { return takenSinceReading_.contains(file.path); });
-        changed_.notifyAll();
+        reviewProblem();
         while (!outboxChanged_)
             co_await changed_.wait("a change");
     }
@@ -133,18 +146,50 @@ Async<> Uplink::sendForever(bool first) {
             co_await changed_.wait("a file to send");
         if (now() < pacing_.notBefore) {
             co_await sleepUntil(pacing_.notBefore, "the next try");
-        } else if (!(co_await attempt(deliver(next_.front()))).ok()) {
-            co_await sleep(delayAfterDiskTrouble, "the disk");
+            continue;
         }
+        const StoredFile file = next_.front();
+        next_.pop_front();
+        const Result<bool> delivered = co_await attempt(deliver(file, pacing_));
+        if (!delivered.ok())
+            co_await sleep(delayAfterDiskTrouble, "the disk");
     }
 }
 
-Async<> Uplink::deliver(StoredFile file) {
+/// One file at a time, so that a wrong login is not tried thousands of times.
+Async<> Uplink::retryParkedForever() {
+    for (Backoff backoff(firstRetryOfParked, rarestRetryOfParked); true;) {
+        while (status_.parked == 0) {
+            backoff.reset();
+            co_await changed_.wait("a refused file");
+        }
+        co_await awaitNextRetry(now() + backoff.next());
+        static_cast<void>(co_await attempt(retryParked())); // Only the disk fails here, and it has its own alarm.
+    }
+}
+
+Async<> Uplink::awaitNextRetry(TimePoint due) {
+    while (now() < due && !serverRecovered_ && status_.parked > 0)
+        co_await sleepUntil(std::min<TimePoint>(due, now() + 1s), "the next try at a refused file");
+    serverRecovered_ = false;
+}
+
+Async<> Uplink::retryParked() {
+    Pacing pacing; // A file that the server will never take must not slow down the others.
+    const auto readNext = [name = settings_.name](Store& store) { return outbox::nextParked(store, name); };
+    while (const std::optional<StoredFile> file = co_await archive_.use(readNext)) {
+        if (!co_await deliver(*file, pacing))
+            co_return;
+        if (pacing_.refused && pacing.problem)
+            pacing_.problem = pacing.problem; // The server takes files again, though no new one has shown it.
+    }
+}
+
+Async<bool> Uplink::deliver(StoredFile file, Pacing& pacing) {
     const QString name = settings_.name;
     const QString path = archive_.store()->pathOf(file);
     const int clips = file.kind == FileKind::Clip ? 1 : 0;
-    Upload upload(*target_, pacing_, station_.limitsFor(file.camera));
-    next_.pop_front();
+    Upload upload(*target_, pacing, station_.limitsFor(file.camera));
     uploads_[file.path] = &upload;
     takenSinceReading_ << file.path;
     clipsUnderWay_ += clips;
@@ -159,13 +204,19 @@ Async<> Uplink::deliver(StoredFile file) {
         status_.sent += ending.ok() ? 1 : 0;
         events_.publish(ending.ok() ? Event(event::UploadDone{name, path}) : event::UploadSkipped{name, path});
         co_await archive_.use([name, file](Store& store) { outbox::markSent(store, name, file); });
-    } else if (ending.errorAs<Refusal>()) {
+        co_return true;
+    }
+    if (ending.errorAs<Refusal>()) {
         const QString reason = explain(ending.error());
+        // Until the outbox is read again, so that another file's success does not pass for the end of the trouble.
+        status_.parked = std::max<qint64>(status_.parked, 1);
+        status_.problem = reason;
         co_await archive_.use([name, file, reason](Store& store) { outbox::park(store, name, file, reason); });
         events_.publish(event::UploadParked{name, path, reason});
     } else {
         co_await archive_.use([name, file](Store& store) { outbox::defer(store, name, file); });
     }
+    co_return false;
 }
 
 } // namespace watchpost

@@ -21,7 +21,7 @@ public:
 
     /// Returns whether the change needs `run` to start again. Running deadlines move at once.
     bool configure(const UplinkSettings& uplink, const Settings& station);
-    /// Until cancelled. Starting again retries parked files.
+    /// Until cancelled. Starting again retries all parked files at once.
     Async<> run();
 
     [[nodiscard]] const UplinkSettings& settings() const { return settings_; }
@@ -33,7 +33,12 @@ private:
     Async<> withdrawGoneCameras();
     Async<> sendForever(bool first);
     [[nodiscard]] bool mayTakeNext(bool first) const;
-    Async<> deliver(StoredFile file);
+    Async<> retryParkedForever();
+    Async<> awaitNextRetry(TimePoint due);
+    /// Until one is refused again, or none is left.
+    Async<> retryParked();
+    /// Returns whether the file has left the outbox.
+    Async<bool> deliver(StoredFile file, Pacing& pacing);
     void noteOutboxChanged();
     void reviewProblem();
 
@@ -45,6 +50,7 @@ private:
     Pacing pacing_;
     UplinkStatus status_;
     QString announcedProblem_;
+    bool serverRecovered_ = false; ///< It has taken a file since it last refused a new one.
     std::deque<StoredFile> next_;
     std::map<QString, Upload*> uploads_; ///< By path.
     QSet<QString> takenSinceReading_;

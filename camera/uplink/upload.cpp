@@ -26,6 +26,7 @@ Async<> Upload::tryUntilSent() {
         if (now() >= pacing_.notBefore)
             pacing_.notBefore = now() + pacing_.backoff.next();
         pacing_.notBefore = std::max(pacing_.notBefore, now() + (refusal ? refusal->retryAfter : 0s));
+        pacing_.refused = refusal && refusal->permanent;
         noteProblem(ending.errorAs<TimeoutError>()
                         ? "no progress for " + spoken(limits_[Limit::Attempt]) + " (attempt deadline)"
                         : explain(ending.error()));

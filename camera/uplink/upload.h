@@ -14,6 +14,7 @@ struct Pacing {
     TimePoint notBefore;
     /// Of the latest attempt: empty if it worked, and no value until there has been one.
     std::optional<QString> problem;
+    bool refused = false; ///< That problem is a refusal of one file, which is then parked.
     std::function<void()> onProblemChanged = [] {};
 };
 

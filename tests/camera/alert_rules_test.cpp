@@ -63,6 +63,25 @@ TEST_F(AlertRule, TroubleThatEndsInTimeSendsNothing) {
     EXPECT_FALSE(rules->waiting());
 }
 
+TEST_F(AlertRule, AStandingWarningDoesNotHideAFailureAndAShortFailureDoesNotRepeatIt) {
+    const event::DiskAlarm warning{"few days fit", Severity::Warning};
+    bus.publish(warning);
+    EXPECT_EQ(pass(1min), "disk.alarm");
+    bus.publish(event::DiskAlarm{"a hiccup"});
+    EXPECT_EQ(pass(10s), "");
+    bus.publish(warning);
+    EXPECT_EQ(pass(1min), "");
+    bus.publish(event::DiskAlarm{"the disk does not answer"});
+    EXPECT_EQ(pass(1min), "disk.alarm");
+    EXPECT_CONTAINS(said.back().text, "does not answer");
+}
+
+TEST_F(AlertRule, AHeldDeletionIsADefaultAlert) {
+    bus.publish(event::RetentionPaused{"2.0 hours of footage will be deleted"});
+    EXPECT_EQ(pass(1min), "retention.paused");
+    EXPECT_CONTAINS(said.back().text, "2.0 hours");
+}
+
 TEST_F(AlertRule, LongerTroubleIsSentOnceAndSoIsItsEnd) {
     lose(0);
     EXPECT_EQ(pass(29s), "");

@@ -162,7 +162,8 @@ TEST_F(Api, BadRequestsGetTheirCause) {
                     "400 a file or device");
     EXPECT_CONTAINS(refusal(post("/test/model", {{"path", "/etc/passwd"}})), "400 a model's file");
     const QJsonObject zero{{"timeouts", QJsonObject{{"grab_ms", 0}}}};
-    EXPECT_CONTAINS(refusal(post("/settings", {{"after", zero}})), "400 after: timeouts: expected grab_ms from");
+    EXPECT_CONTAINS(refusal(post("/settings", {{"before", QJsonObject()}, {"after", zero}})),
+                    "400 after: timeouts: expected grab_ms from");
 }
 
 TEST_F(Api, FfmpegPlaysLiveVideoOfEachKindOverTheCamerasOneConnection) {
@@ -246,9 +247,39 @@ TEST_F(Api, AnExportBorrowsFromTheSpaceThatIsKeptFreeButNotAllOfIt) {
            .cameras = {{.name = "Porch", .url = "rtsp://127.0.0.1:1/", .paused = true}}});
     record(station->archive().store(), "Porch", Film{.seconds = 2}.packets(folder), now() - 1min);
     EXPECT_EQ(get("/cameras/Porch/export").status, 200);
-    ASSERT_EVENTUALLY(station->archive().store()->borrowedBytes == 0);
+    ASSERT_EVENTUALLY(station->archive().store()->stagedBytes == 0);
     change([](Settings& settings) { settings.storage.freeGigabytes *= 3; });
     EXPECT_EQ(get("/cameras/Porch/export").status, 507);
+}
+
+TEST_F(Api, ARequestThatWouldChangeNothingOrTheWrongThingIsRefused) {
+    serve({.cameras = {{.name = "Porch", .url = "rtsp://127.0.0.1:1/", .paused = true}}});
+    record(station->archive().store(), "Porch", Film{.seconds = 2}.packets(folder), now() - 1min);
+    const auto protecting = [](const char* camera, qint64 from, qint64 to) {
+        return QString(R"({"range": {"camera": "%1", "range": {"from": %2, "to": %3}}})").arg(camera).arg(from).arg(to);
+    };
+    const WallTime present = wallTimeNow();
+    const std::vector<std::tuple<QString, QString, int>> requests{
+        {"/protection", protecting("porch", present - 90'000, present), 404},
+        {"/protection", protecting("Porch", (present / 1000) - 90, present / 1000), 404},
+        {"/protection", protecting("Porch", (present / 1000) - 90, present), 400},
+        {"/protection", R"({"range": {"camera": "Porch"}})", 400},
+        {"/protection", R"({"range": {"camera": "Porch", "from": 1, "to": 2}})", 400},
+        {"/protection", "{}", 400},
+        {"/settings", R"({"after": {}})", 400},
+        {"/settings", R"({"before": {}, "after": {"storage": {"keepdays": 9}}})", 400},
+        {"/snapshots", R"({"camera": "Porch"})", 400},
+        {"/snapshots", R"({"cameras": ["porch"]})", 404},
+        {"/retry-uplink", R"({"uplink": "NAS"})", 404},
+        {"/cancel-wait", R"({"span": 123456789})", 404},
+        {"/cameras/Porch/reconnect", "{}", 409},
+        {"/cameras/Porch/keep-moving", "{}", 409},
+        {"/cameras/Porch/move", "{}", 400},
+        {"/cameras/Porch/preset", "{}", 400},
+        {"/start-afresh", "{}", 404},
+        {"/protection", protecting("Porch", present - 90'000, present), 200}};
+    for (const auto& [route, body, status] : requests)
+        EXPECT_EQ(post(route, wire::fromText(body.toUtf8()).toObject()).status, status) << qPrintable(route + body);
 }
 
 TEST_F(Api, ANewPasswordEndsTheStreamsOfTheOldOne) {

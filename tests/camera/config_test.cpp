@@ -111,6 +111,24 @@ TEST(Config, SavingNeverOverwritesABadFileAndKeepsACopyOfComments) {
     EXPECT_EQ(readWhole(path + ".bak"), "# mine\n");
 }
 
+TEST(Config, TheCommentedCopyHoldsNoSecretAndAnOlderCopyLosesThoseThatAreRemoved) {
+    const QTemporaryDir folder;
+    const QString path = folder.filePath("config.toml");
+    const QByteArray typed = "# The shed's camera\n[[camera]]\nurl = 'rtsp://admin:hidden1@shed/live?key=hidden2'\n"
+                             "password = \"hid\\\"den3\" # or hidden1\n# url = rtsp://a:hidden4@old/\n"
+                             "# password = 'hidden5'\n[heartbeat]\nurl = '''https://ping.example/hidden6'''\n";
+    writeAtomically(path, typed);
+    saveConfig({}, path);
+    EXPECT_FALSE(QString(readWhole(path + ".bak")).contains(QRegularExpression("den[0-9]")))
+        << readWhole(path + ".bak").data();
+    EXPECT_CONTAINS(readWhole(path + ".bak"), "# The shed's camera");
+
+    writeAtomically(path + ".bak", typed);
+    saveConfig({.heartbeat = {"https://ping.example/hidden6"}}, path);
+    EXPECT_FALSE(QString(readWhole(path + ".bak")).contains(QRegularExpression("den[2-5]")));
+    EXPECT_CONTAINS(readWhole(path + ".bak"), "hidden6");
+}
+
 TEST(Config, TwoEditsOfTheSameSettingsBothSurvive) {
     const Settings before{.limits = {{{Limit::Grab, 3s}}}, .cameras = {{.name = "a"}, {.name = "b"}, {.name = "c"}}};
     Settings one = before;

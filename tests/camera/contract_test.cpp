@@ -13,6 +13,7 @@
 
 #include <QCryptographicHash>
 #include <QDir>
+#include <QDirIterator>
 #include <QPainter>
 
 namespace watchpost::test {
@@ -48,6 +49,20 @@ protected:
     EventRecord heard;
     WallTime begun = 0;
 };
+
+TEST_P(Contract, ADeletionIsMeasuredBeforeTheChangeAndGoesOnceItIsAgreedTo) {
+    openWithFootage();
+    const auto tighten = [](Settings& settings) { settings.storage.mostGigabytes = 1e-9; };
+    Settings tight = subject().settings();
+    tighten(tight);
+    ASSERT_EVENTUALLY(QFile::exists(folder.filePath("data/retention.json")));
+    const Deletion foreseen = runOnLoop(subject().previewDeletion(RetentionRules::of(tight)));
+    EXPECT_EQ(foreseen.files, 3);
+    EXPECT_NEAR(foreseen.footageMs, 12'000, 100);
+    ASSERT_EQ(subject().change(tighten), "");
+    runOnLoop(subject().deleteNow());
+    EXPECT_FALSE(QDirIterator(folder.filePath("data/cameras"), QDir::Files, QDirIterator::Subdirectories).hasNext());
+}
 
 INSTANTIATE_TEST_SUITE_P(Both, Contract, testing::Values(Reached::Locally, Reached::OverTheNetwork),
                          [](const auto& one) { return one.param == Reached::Locally ? "Local" : "Remote"; });

@@ -6,8 +6,7 @@
 #include "camera/storage/ledger_reader.h"
 #include "camera/storage/outbox.h"
 #include "camera/storage/reconcile.h"
-#include "camera/storage/retention.h"
-#include "tests/support/shifted_clocks.h"
+#include "tests/support/swept_store.h"
 #include "tests/support/waiting.h"
 
 #include <QJsonDocument>
@@ -18,10 +17,10 @@
 namespace watchpost::test {
 namespace {
 
-class ReleasedIndex1 : public testing::Test {
+class ReleasedIndex : public SweptStore {
 protected:
-    void SetUp() override {
-        QFile dump(WATCHPOST_SOURCE_DIR "/tests/released/index-1.sql");
+    void load(const char* name) {
+        QFile dump(WATCHPOST_SOURCE_DIR "/tests/released/" + QString(name));
         ASSERT_TRUE(dump.open(QIODevice::ReadOnly));
         Database index(folder.filePath("index.sqlite"));
         dump.readLine(); // Its comment.
@@ -29,18 +28,33 @@ protected:
             index.run(dump.readLine().constData());
         for (const auto& row : index.run("SELECT path FROM files"))
             writeAtomically(folder.filePath(row[0].toString()), "content");
+        newestFile = index.number("SELECT max(end_ms) FROM files");
+        store.emplace(folder.path());
+        sweeper.emplace(measure);
+        settings.cameras = {{.name = "Tür"}};
     }
+    [[nodiscard]] qint64 filesLeft() { return store->index.query("SELECT count(*) FROM files")[0][0].toLongLong(); }
 
-    QTemporaryDir folder;
-    Store store{folder.path()};
+    WallTime newestFile = 0;
+};
+
+class ReleasedIndex1 : public ReleasedIndex {
+    void SetUp() override { load("index-1.sql"); }
+};
+
+class ReleasedIndex2 : public ReleasedIndex {
+    void SetUp() override {
+        load("index-2.sql");
+        clocks.step(Milliseconds(newestFile - wallTimeNow()) + 1h);
+    }
 };
 
 TEST_F(ReleasedIndex1, KeepsItsFilesAndEvents) {
-    const Reconciled reconciled = reconcile(store, {"Tür"}, {});
+    const Reconciled reconciled = reconcile(*store, {"Tür"}, {});
     EXPECT_TRUE(reconciled.recovered.empty());
     EXPECT_EQ(reconciled.vanished, 0);
 
-    const Catalogue::Timeline timeline = readCatalogue(store.folder(), {}).cameras.at("Tür");
+    const Catalogue::Timeline timeline = readCatalogue(store->folder(), {}).cameras.at("Tür");
     ASSERT_EQ(timeline.clips.size(), 2U);
     EXPECT_EQ(timeline.clips[0].end - timeline.clips[0].start, 4652);
     EXPECT_EQ(timeline.motions.size(), 2U);
@@ -54,7 +68,7 @@ TEST_F(ReleasedIndex1, GivesTheSameLedgerBeforeAndAfterItIsMigrated) {
         return std::ranges::count(spans, state, &CoverageSpan::state);
     };
     const CoverageSpans before = read();
-    store.index.check();
+    store->index.check();
     for (const CoverageSpans& spans : {before, read()}) {
         EXPECT_EQ(count(spans, Coverage::Recorded), 2);
         EXPECT_GE(count(spans, Coverage::Lost), 1);
@@ -62,7 +76,7 @@ TEST_F(ReleasedIndex1, GivesTheSameLedgerBeforeAndAfterItIsMigrated) {
 }
 
 TEST_F(ReleasedIndex1, ItsFilesAreStillKnownByName) {
-    const auto rows = store.index.query("SELECT " WATCHPOST_FILE_COLUMNS " FROM files");
+    const auto rows = store->index.query("SELECT " WATCHPOST_FILE_COLUMNS " FROM files");
     ASSERT_EQ(rows.size(), 4U);
     for (const auto& row : rows) {
         const StoredFile indexed = fileOf(row);
@@ -75,38 +89,64 @@ TEST_F(ReleasedIndex1, ItsFilesAreStillKnownByName) {
 }
 
 TEST_F(ReleasedIndex1, KeepsItsOutbox) {
-    const outbox::Summary summary = outbox::summary(store, "NAS");
+    const outbox::Summary summary = outbox::summary(*store, "NAS");
     EXPECT_EQ(summary.waiting, 4);
     EXPECT_EQ(summary.next.at(0).id, 1);
 }
 
 TEST_F(ReleasedIndex1, GetsItsTotalsAndLosesItsOldestFileFirst) {
-    store.setRoutes({{"NAS"}});
-    const Swept swept = sweep(store, {.mostGigabytes = 450e-6}, 1'000'000'000'000);
+    store->setRoutes({{"NAS"}});
+    settings.storage.mostGigabytes = 450e-6;
+    const Swept swept = round(Answer::DeleteNow);
     ASSERT_EQ(swept.unsent.size(), 1U);
     EXPECT_EQ(swept.unsent[0].id, 1);
-    EXPECT_EQ(swept.use.ours, 303326 + 51778 + 64711);
+    EXPECT_EQ(use.ours, 303326 + 51778 + 64711);
 }
 
 TEST_F(ReleasedIndex1, AFileThatIsDatedAYearAheadAgesNoOther) {
-    ShiftedClocks clocks;
     {
         Database index(folder.filePath("index.sqlite"));
         clocks.step(Milliseconds(index.number("SELECT max(end_ms) FROM files") - wallTimeNow()) + 1h);
         index.run("UPDATE files SET end_ms = end_ms + ? WHERE id = 1", {qint64{year.count()}});
     }
-    sweep(store, {}, 1'000'000'000'000);
-    clocks.pass(2 * day);
-    sweep(store, {}, 1'000'000'000'000);
-    EXPECT_EQ(store.index.query("SELECT 1 FROM files").size(), 4U);
+    round();
+    run(2 * day);
+    EXPECT_EQ(store->index.query("SELECT 1 FROM files").size(), 4U);
 }
 
 TEST_F(ReleasedIndex1, KeepsItsCancellationLog) {
-    const auto rows = store.index.query("SELECT entry FROM cancellations ORDER BY id");
+    const auto rows = store->index.query("SELECT entry FROM cancellations ORDER BY id");
     ASSERT_EQ(rows.size(), 4U);
     EXPECT_EQ(LogEntry::fromJson(QJsonDocument::fromJson(rows[0][0].toString().toUtf8()).object()).sentence(),
               "Tür sent no video for 2.0 s. The grab deadline cancelled the read; closing took 140 ms; "
               "retrying in 480 ms.");
+}
+
+TEST_F(ReleasedIndex2, KeepsItsFilesOutboxAndLedger) {
+    const auto read = [this] { return LedgerReader(folder.path()).coverage("Tür", newestFile - 60'000, newestFile); };
+    const CoverageSpans before = read();
+    EXPECT_GT(std::ranges::count(before, Coverage::Recorded, &CoverageSpan::state), 0);
+    const qint64 files = filesLeft();
+    EXPECT_EQ(read(), before);
+    EXPECT_EQ(files, 9);
+    EXPECT_EQ(outbox::summary(*store, "NAS").waiting, files);
+    EXPECT_FALSE(round().notice);
+    EXPECT_EQ(filesLeft(), files);
+}
+
+TEST_F(ReleasedIndex2, ARemovedCameraKeepsItsOwnTermAndItsFirstStartWithAnotherFileIsSafe) {
+    settings = {.storage = {.keepDays = 0.00001}, .cameras = {{.name = "Tür"}}};
+    const qint64 files = filesLeft();
+    const Swept swept = round();
+    EXPECT_GT(swept.held.files, 0);
+    EXPECT_EQ(filesLeft(), files);
+    run(day);
+    EXPECT_EQ(filesLeft(), files - swept.held.files);
+    EXPECT_EQ(store->index.query("SELECT DISTINCT camera FROM files"), Database::Rows{{"Gate"}});
+    run(300 * day);
+    EXPECT_GT(filesLeft(), 0);
+    run(70 * day);
+    EXPECT_EQ(filesLeft(), 0) << "Gate had keep_days = 365";
 }
 
 TEST(ReleasedConfig1, KeepsEveryValue) {

@@ -67,5 +67,21 @@ TEST_F(Uplinks, AHungServerLosesEachAttemptOnTheWireAndThenTheUpload) {
     ASSERT_EVENTUALLY(nas.files().size() == 1);
 }
 
+TEST_F(Uplinks, RefusedFilesAreTroubleUntilTheyHaveBeenTriedAgainAndHaveArrived) {
+    std::atomic<bool> refuses = true;
+    const UploadServer nas(
+        [&](Connection& client, const Request&) { return !refuses || !client.reply("403 Forbidden"); });
+    startWith(nas.server.url());
+    station->requestSnapshots({});
+    ASSERT_EVENTUALLY(events.count("upload.parked") == 2);
+    std::size_t arrivedWhenUp = 0;
+    station->events.on<event::UplinkUp>(&*station, [&](const auto&) { arrivedWhenUp = nas.files().size(); });
+    refuses = false;
+    station->requestSnapshots({});
+    ASSERT_EVENTUALLY(events.count("uplink.up") == 1);
+    EXPECT_EQ(arrivedWhenUp, 3U);
+    EXPECT_EQ(events.count("uplink.down"), 1);
+}
+
 } // namespace
 } // namespace watchpost::test

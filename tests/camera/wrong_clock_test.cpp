@@ -2,8 +2,7 @@
 #include "camera/base/files.h"
 #include "camera/storage/outbox.h"
 #include "camera/storage/reconcile.h"
-#include "camera/storage/retention.h"
-#include "tests/support/shifted_clocks.h"
+#include "tests/support/swept_store.h"
 
 #include <QTemporaryDir>
 
@@ -12,35 +11,23 @@
 namespace watchpost::test {
 namespace {
 
-class WrongClock : public testing::Test {
+class WrongClock : public SweptStore {
 protected:
-    WrongClock() { restart(); }
+    WrongClock() {
+        settings.cameras = {{.name = "Porch"}};
+        restart();
+    }
 
-    void restart() {
-        store.emplace(folder.path());
-        reconcile(*store, {}, {});
-        round();
-    }
-    Swept round(const StorageSettings& limits = {}) { return sweep(*store, limits, 1'000'000'000'000); }
-    void run(Milliseconds span) {
-        clocks.pass(span);
-        round();
-    }
     QString save() {
         return store->pathOf(store->saveSnapshot({"Porch"}, FileKind::Snapshot, wallTimeNow(), QByteArray(1000, 'x')));
     }
-
-    ShiftedClocks clocks;
-    QTemporaryDir folder;
-    std::optional<Store> store;
 };
 
 TEST_F(WrongClock, AfterAStepAheadFilesKeepTheirTrueAgeEvenAcrossARestart) {
     const QString file = save();
     clocks.step(year);
-    EXPECT_EQ(round().ageRuleWaits, day);
+    EXPECT_FALSE(round().notice) << "nothing is at stake";
     run(day + 1min);
-    EXPECT_EQ(round().ageRuleWaits, 0ms);
     restart();
     run(28 * day);
     EXPECT_TRUE(QFile::exists(file));
@@ -59,7 +46,8 @@ TEST_F(WrongClock, ABootAYearBehindThatIsPutRightCostsNothing) {
     run(day + 1min);
     run(18 * day);
     EXPECT_TRUE(QFile::exists(earlier) && QFile::exists(misdated));
-    run(2 * day);
+    EXPECT_EQ(run(2 * day).held.files, 1);
+    run(day);
     EXPECT_FALSE(QFile::exists(earlier)) << "the ten days that it was off count";
     EXPECT_TRUE(QFile::exists(misdated));
 }
@@ -72,7 +60,7 @@ TEST_F(WrongClock, ALongAbsenceIsBelievedAfterADayOfRunningHoweverItIsSplit) {
     run(20h);
     clocks.step(12h);
     restart();
-    EXPECT_NEAR(toSeconds(round().ageRuleWaits), toSeconds(4h), 60);
+    EXPECT_NEAR(toSeconds(round().noticeLeft), toSeconds(4h), 60);
     EXPECT_TRUE(QFile::exists(earlier));
     run(5h);
     EXPECT_FALSE(QFile::exists(earlier));
@@ -89,15 +77,17 @@ TEST_F(WrongClock, AStartAYearAheadThatIsPutRightCostsNothing) {
     EXPECT_TRUE(QFile::exists(earlier));
 }
 
-TEST_F(WrongClock, FilesOfThisRunStillAgeWhileEarlierOnesAreSpared) {
+TEST_F(WrongClock, TimeThatIsKnownToHavePassedStillDeletesWhileAnAbsenceIsInDoubt) {
+    settings.storage.keepDays = 0.5;
+    round();
     const QString earlier = save();
     clocks.step(year);
     restart();
     const QString later = save();
-    clocks.pass(13h);
-    round({.keepDays = 0.5});
+    EXPECT_TRUE(run(11h).notice);
     EXPECT_TRUE(QFile::exists(earlier));
-    EXPECT_FALSE(QFile::exists(later));
+    run(2h);
+    EXPECT_FALSE(QFile::exists(earlier) || QFile::exists(later));
 }
 
 TEST_F(WrongClock, AStepBackThatIsPutRightBetweenTwoRunsCostsNothing) {
@@ -113,12 +103,26 @@ TEST_F(WrongClock, AStepBackThatIsPutRightBetweenTwoRunsCostsNothing) {
     EXPECT_FALSE(QFile::exists(earlier));
 }
 
+TEST_F(WrongClock, AClockThatIsHoursAheadAtEachStartAndThenPutRightDoesNotAddUp) {
+    const QString file = save();
+    for (int days = 0; days < 29; ++days) {
+        clocks.step(12h + 5h);
+        restart();
+        clocks.step(-5h);
+        run(12h);
+    }
+    EXPECT_TRUE(QFile::exists(file));
+    run(day);
+    EXPECT_FALSE(QFile::exists(file));
+}
+
 TEST_F(WrongClock, AnIndexThatIsRebuiltBesideAnOpenClipLosesNothingOnceTheClockIsPutRight) {
     const QString earlier = save();
     store.reset();
     ASSERT_TRUE(QFile::remove(folder.filePath("index.sqlite")));
     clocks.step(year);
     store.emplace(folder.path());
+    sweeper.emplace(measure);
     writeAtomically(store->pathOf(store->claim({"Porch"}, FileKind::Clip, wallTimeNow(), "mp4")), "growing");
     reconcile(*store, {}, {});
     round();
@@ -136,7 +140,7 @@ TEST_F(WrongClock, AnIndexThatIsRebuiltAYearAheadDeletesNothingAtOnce) {
     ASSERT_TRUE(QFile::remove(folder.filePath("index.sqlite")));
     clocks.step(year);
     restart();
-    EXPECT_GT(round().ageRuleWaits, 23h);
+    EXPECT_GT(round().noticeLeft, 23h);
     EXPECT_TRUE(QFile::exists(earlier));
     run(day + 1min);
     EXPECT_FALSE(QFile::exists(earlier));
@@ -158,7 +162,8 @@ TEST_F(WrongClock, SpaceIsTakenFromTheFileThatWasMadeFirst) {
     const QString first = save();
     clocks.step(-1h);
     const QString second = save();
-    round({.mostGigabytes = 1500e-9});
+    settings.storage.mostGigabytes = 1500e-9;
+    round();
     EXPECT_FALSE(QFile::exists(first));
     EXPECT_TRUE(QFile::exists(second));
 }
@@ -166,7 +171,8 @@ TEST_F(WrongClock, SpaceIsTakenFromTheFileThatWasMadeFirst) {
 TEST_F(WrongClock, LackOfRoomSparesTheLastTenMinutesByTheirTrueAge) {
     const QString file = save();
     clocks.step(year);
-    sweep(*store, {}, 0);
+    freeBytes = 0;
+    round();
     EXPECT_TRUE(QFile::exists(file));
 }
 

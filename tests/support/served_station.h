@@ -37,7 +37,7 @@ protected:
         settings.station = "Shed";
         settings.api = api;
         start(std::move(settings), std::move(configuration));
-        spawn(ApiServer::taskName(), server.emplace(*station, ApiServer::LocalSocket::On).run());
+        spawn(ApiServer::taskName(), server.emplace(*station).run());
         ASSERT_EVENTUALLY(events.count("api.listening") + events.count("api.failed") > 0);
     }
     void TearDown() override {

@@ -106,7 +106,7 @@ TEST_F(Review, AnUplinkIsTestedAddedAndItsRefusedFileRetried) {
 TEST_F(Review, TheDisksAlarmIsShownEvenInAKiosk) {
     open({.storage = {.freeGigabytes = 1e6}}, true);
     ASSERT_EVENTUALLY(find("alarm")->isVisible());
-    EXPECT_CONTAINS(textOf("alarm"), "the disk is full");
+    EXPECT_CONTAINS(textOf("alarm"), "is free on the disk");
 }
 
 class NotificationService final : public QDBusVirtualObject {

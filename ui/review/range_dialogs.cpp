@@ -108,9 +108,14 @@ ProtectDialog::ProtectDialog(Footage& footage, const RangeChoice& choice, QWidge
 }
 
 Async<> ProtectDialog::act(TimeRange range, QStringList cameras) {
-    for (const QString& camera : cameras)
-        co_await footage_.setProtected({camera, range, note_->text()}, true);
-    QMetaObject::invokeMethod(this, &QDialog::accept, Qt::QueuedConnection);
+    bool allProtected = true;
+    for (const QString& camera : cameras) { // One with no footage here must not leave the others unprotected.
+        const Result<> done = co_await attempt(footage_.setProtected({camera, range, note_->text()}, true));
+        report_->appendPlainText(camera + ": " + (done.ok() ? tr("protected") : explain(done.error())));
+        allProtected &= done.ok();
+    }
+    if (allProtected)
+        QMetaObject::invokeMethod(this, &QDialog::accept, Qt::QueuedConnection);
 }
 
 } // namespace watchpost

@@ -14,7 +14,6 @@
 #include "ui/theme.h"
 
 #include <QComboBox>
-#include <QMessageBox>
 #include <QSplitter>
 
 namespace watchpost {
@@ -324,14 +323,11 @@ Async<> ReviewWindow::savePicture(Playback::Request request, QString path) {
 }
 
 void ReviewWindow::askToRelease(const ProtectedRange& range) {
-    auto* question =
-        new QMessageBox(QMessageBox::NoIcon, tr("Stop protecting"),
-                        tr("If this footage is past its time, it is deleted at once, and cannot be brought back."),
-                        QMessageBox::Cancel, this);
-    connect(named(question->addButton(tr("&Stop protecting"), QMessageBox::DestructiveRole), "confirm"),
-            &QPushButton::clicked, this, [this, range] { saving_.start("releasing a range", release(range)); });
-    question->setDefaultButton(QMessageBox::Cancel);
-    openOwned(question);
+    askToConfirm(this,
+                 {.title = tr("Stop protecting"),
+                  .text = tr("If this footage is past its time, it is deleted at once, and cannot be brought back."),
+                  .verb = tr("&Stop protecting")},
+                 [this, range] { saving_.start("releasing a range", release(range)); });
 }
 
 Async<> ReviewWindow::release(ProtectedRange range) {

@@ -71,7 +71,7 @@ CameraDialog::CameraDialog(Context& context, const QString& name, QWidget* paren
 
     auto* layout = new QVBoxLayout(this);
     layout->addWidget(tabs, 1);
-    layout->addLayout(makeSaveRow(this, [this] { return save(); }));
+    layout->addLayout(makeSaveRowThatWaits(this, [this](const SaveOutcome& done) { save(done); }));
     resize(740, 660);
     url_->setFocus();
 }
@@ -233,15 +233,15 @@ CameraSettings CameraDialog::edited() {
     return camera;
 }
 
-QString CameraDialog::save() {
+void CameraDialog::save(const SaveOutcome& done) {
     if (url_->isModified())
         login_->takeLoginFrom(url_);
     CameraSettings camera = edited();
     if (camera.name != original_.name && context_.station.camera(camera.name))
-        return tr("another camera is called %1").arg(camera.name);
-
-    return context_.station.change(
-        [&](Settings& settings) { mergeOrAdd(original_, camera, settings.cameras, &CameraSettings::id); });
+        throw Fault(Fault::Step::Address, tr("another camera is called %1").arg(camera.name));
+    change_.make(
+        [this, camera](Settings& settings) { mergeOrAdd(original_, camera, settings.cameras, &CameraSettings::id); },
+        done);
 }
 
 } // namespace watchpost

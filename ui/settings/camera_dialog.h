@@ -3,6 +3,7 @@
 
 #include "ui/context.h"
 #include "ui/settings/login_fields.h"
+#include "ui/settings/settings_change.h"
 
 #include <QDialog>
 
@@ -31,7 +32,7 @@ private:
     void buildOrientationRow(QFormLayout* form);
     /// Throws a `Fault` for an address that cannot be one.
     CameraSettings edited();
-    QString save();
+    void save(const SaveOutcome& done);
 
     Context& context_;
     CameraSettings original_;
@@ -50,6 +51,7 @@ private:
     QDoubleSpinBox* keepDays_;
     ScheduleGrid* schedule_;
     ZoneEditor* zones_;
+    SettingsChange change_{context_.station, *this};
 };
 
 } // namespace watchpost

@@ -30,16 +30,13 @@ SettingsDialog::SettingsDialog(Context& context, QWidget* parent)
 
     using Box = QDialogButtonBox;
     auto* buttons = new Box(Box::Ok | Box::Apply | Box::Cancel | Box::RestoreDefaults);
-    connect(named(buttons->button(Box::Apply), "apply"), &QPushButton::clicked, this, &SettingsDialog::apply);
+    connect(named(buttons->button(Box::Apply), "apply"), &QPushButton::clicked, this, [this] { apply(); });
     connect(named(buttons->button(Box::RestoreDefaults), "restore"), &QPushButton::clicked, this,
             [this] { timeouts_->restoreDefaults(); });
     connect(tabs_, &QTabWidget::currentChanged, buttons,
             [buttons](int tab) { buttons->button(Box::RestoreDefaults)->setVisible(tab == 0); });
     connect(buttons, &Box::rejected, this, &QDialog::reject);
-    connect(buttons, &Box::accepted, this, [this] {
-        if (apply())
-            accept();
-    });
+    connect(buttons, &Box::accepted, this, [this] { apply([this] { accept(); }); });
 
     auto* layout = new QVBoxLayout(this);
     layout->addWidget(tabs_);
@@ -74,13 +71,19 @@ Settings SettingsDialog::edited() const {
     return merged;
 }
 
-bool SettingsDialog::apply() {
-    problem_->setText(context_.station.change([this](Settings& settings) { settings = edited(); }));
-    if (!problem_->text().isEmpty())
-        return false;
-    timeouts_->writeTo(before_);
-    storage_->writeTo(before_);
-    return true;
+void SettingsDialog::apply(const std::function<void()>& applied) {
+    // The pages are read now, so that what is applied is what the owner was asked about.
+    Settings onPages = before_;
+    timeouts_->writeTo(onPages);
+    storage_->writeTo(onPages);
+    change_.make([before = before_, onPages](Settings& settings) { mergeChanges(before, onPages, settings); },
+                 [this, onPages, applied](const QString& problem) {
+                     problem_->setText(problem);
+                     if (!problem.isEmpty())
+                         return;
+                     before_ = onPages;
+                     applied();
+                 });
 }
 
 } // namespace watchpost

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ui/context.h"
+#include "ui/settings/settings_change.h"
 
 #include <QCoreApplication>
 #include <QDialog>
@@ -25,7 +26,7 @@ private:
     void buildPages(const Settings& shown);
     /// The settings in use, with the changes that have been made here.
     [[nodiscard]] Settings edited() const;
-    bool apply();
+    void apply(const std::function<void()>& applied = [] {});
 
     Context& context_;
     Settings before_; ///< What the pages are compared with.
@@ -33,6 +34,7 @@ private:
     TimeoutsPage* timeouts_ = nullptr;
     StoragePage* storage_ = nullptr;
     QLabel* problem_;
+    SettingsChange change_{context_.station, *this};
 };
 
 } // namespace watchpost

@@ -54,17 +54,19 @@ StoragePage::StoragePage(const Settings& settings, const QString& folder)
         addBox(label, "s", least, most, toSeconds(field),
                [&field](double value) { field = Milliseconds(std::llround(value * 1000)); });
     };
-    const auto addLimit = [&](const QString& label, const QString& unit, double most, double& field) {
-        addBox(label, unit, 0, most, field, [&field](double value) {
-            field = value;
-        })->setSpecialValueText(tr("No limit"));
+    const auto addLimit = [&](const char* handle, const QString& label, const QString& unit, double most, double shown,
+                              auto& field) {
+        QDoubleSpinBox* box = addBox(label, unit, 0, most, shown, [&field](double value) { field = value; });
+        box->setObjectName(handle);
+        box->setSpecialValueText(tr("No limit"));
     };
     addSpan(tr("Record &before motion"), 0, 60, storage_.preRoll);
     addSpan(tr("Record a&fter motion"), 0, 600, storage_.postRoll);
     addSpan(tr("Start a new file &every"), 1, 3600, storage_.clipLength);
-    addLimit(tr("&Keep files for"), tr("days"), 36500, storage_.keepDays);
-    addLimit(tr("Use at &most"), tr("GB"), 1e6, storage_.mostGigabytes);
-    addLimit(tr("&Leave free"), tr("GB"), 1e6, storage_.freeGigabytes);
+    addLimit("stationKeepDays", tr("&Keep files for"), tr("days"), 36500,
+             storage_.keepDays.value_or(StorageSettings::usualKeepDays), storage_.keepDays);
+    addLimit("mostGigabytes", tr("Use at &most"), tr("GB"), 1e6, storage_.mostGigabytes, storage_.mostGigabytes);
+    addLimit("freeGigabytes", tr("&Leave free"), tr("GB"), 1e6, storage_.freeGigabytes, storage_.freeGigabytes);
     form->addRow(makeLabel(tr("The oldest files go first. Those that wait for an uplink go last, only for lack of "
                               "space, and with an alarm."),
                            "quiet"));

@@ -1,0 +1,39 @@
+#include "app/commands.h"
+
+#include "camera/contract/wire_forms.h"
+#include "camera/remote/api_client.h"
+#include "camera/storage/known_disks.h"
+
+#include <future>
+#include <iostream>
+
+namespace watchpost {
+namespace {
+
+QJsonValue askStation(const QString& dataFolder, const ApiRequest& request) {
+    if (!ApiClient::answersIn(dataFolder))
+        throw Fault(Fault::Step::Connection, "no station that you may speak to is running on " + dataFolder);
+    ApiClient client(dataFolder);
+    std::stop_source stop;
+    auto reply = std::async(std::launch::async, [&] { return client.fetch(request, stop.get_token()); });
+    const Duration patience = infoOf(Limit::Request).standard;
+    if (reply.wait_for(patience) == std::future_status::timeout) {
+        stop.request_stop();
+        throw Fault(Fault::Step::Connection, "the station did not answer within " + spoken(patience));
+    }
+    return reply.get();
+}
+
+} // namespace
+
+void agreeToDeletion(const QString& dataFolder) {
+    const auto going = wire::Decoder().as<Deletion>(askStation(dataFolder, posting("/deletion/delete-now")));
+    std::cout << (going.files > 0 ? "Deleting " + going.inWords() : "No deletion is held").toStdString() << ".\n";
+}
+
+void startAfresh(const QString& dataFolder) {
+    KnownDisks::askToStartAfresh(dataFolder);
+    std::cout << "Watchpost will record into " << dataFolder.toStdString() << " on the disk that is there now.\n";
+}
+
+} // namespace watchpost

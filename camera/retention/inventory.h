@@ -1,0 +1,58 @@
+// The archive as the retention rules see it. The rules know no disk and no database, so they can be tried on made-up
+// histories.
+#pragma once
+
+#include "camera/base/protected_range.h"
+#include "camera/storage/ledger.h"
+#include "camera/storage/room.h"
+
+namespace watchpost {
+
+struct CameraFiles {
+    QString id;
+    QString folder; ///< Its name in the data folder, which is all that a rebuilt index knows of a removed camera.
+    bool demo = false;
+    qint64 bytes = 0;
+    std::size_t disk = 0; ///< Its place in the list of disks.
+};
+
+class Inventory {
+public:
+    virtual ~Inventory() = default;
+
+    /// Up to `count` of a camera's files that were made after that one, oldest first. `waiting` chooses between those
+    /// that an uplink still wants and the others.
+    [[nodiscard]] virtual std::vector<StoredFile> filesAfter(const QString& camera, bool waiting,
+                                                             const StoredFile* last, int count) = 0;
+    /// Returns whether the file is gone.
+    virtual bool erase(const StoredFile& file, ledger::Fate why) = 0;
+    virtual void protect(const std::vector<ProtectedRange>& ranges) = 0;
+
+    std::vector<CameraFiles> cameras;
+    std::vector<Room> disks; ///< The data folder's own comes first.
+    std::vector<ProtectedRange> protectedRanges;
+    qint64 indexBytes = 0;
+    qint64 stagedBytes = 0; ///< Of exports that wait on the first disk to be downloaded.
+};
+
+/// Reads the files of some cameras as one list, oldest first, a page at a time.
+class OldestFiles {
+public:
+    OldestFiles(Inventory& inventory, const QStringList& cameras, bool waiting);
+
+    /// Empty after the last.
+    std::optional<StoredFile> next();
+
+private:
+    struct Page {
+        QString camera;
+        std::vector<StoredFile> files;
+        std::size_t taken = 0;
+    };
+
+    Inventory& inventory_;
+    bool waiting_;
+    std::vector<Page> pages_; ///< Of each camera that has files left.
+};
+
+} // namespace watchpost

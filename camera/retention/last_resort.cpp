@@ -1,0 +1,36 @@
+#include "camera/retention/last_resort.h"
+
+#include "camera/storage/protection.h"
+#include "camera/storage/room.h"
+
+#include <QDirIterator>
+
+namespace watchpost {
+
+void makeRoomForIndex(Store& store) {
+    constexpr std::size_t mostErased = 8;
+    if (!store.index.holdsFolder() || !Room::of(store.folder()).isFull())
+        return;
+    const std::scoped_lock lock(store.deleting);
+    const std::vector<ProtectedRange> ranges = protection::read(store.folder());
+    const dev_t device = Room::of(store.folder()).device;
+    std::map<std::pair<WallTime, QString>, StoredFile> oldest;
+    for (QDirIterator entries(store.folder(), QDir::Files | QDir::NoSymLinks, QDirIterator::Subdirectories);
+         entries.hasNext();) {
+        std::optional<StoredFile> file = StoredFile::recognise(entries.next().mid(store.folder().size() + 1));
+        if (!file || file->start > wallTimeNow() - toMilliseconds(10min))
+            continue;
+        file->end = file->start + longestClip; // Only the index knows its real end.
+        if (!protection::covers(ranges, *file))
+            oldest[{file->start, file->path}] = *file;
+        if (oldest.size() > mostErased)
+            oldest.erase(std::prev(oldest.end()));
+    }
+    for (const auto& [order, file] : oldest) {
+        const Room room = Room::of(store.pathOf(file));
+        if (room.device == device && room.isFull())
+            QFile::remove(store.pathOf(file));
+    }
+}
+
+} // namespace watchpost

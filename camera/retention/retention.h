@@ -1,0 +1,71 @@
+// Decides what is deleted, and when. Time and new footage delete at once. Any other large deletion is held: it is
+// announced, and goes after a day of running, or when the owner agrees. docs/recording.md has the rules in full.
+#pragma once
+
+#include "camera/retention/round.h"
+
+namespace watchpost {
+
+/// What the owner says to a held deletion.
+enum class Answer : std::uint8_t { None, DeleteNow, Keep };
+
+struct Swept {
+    /// How much will go, when, and why. Empty if nothing is held.
+    [[nodiscard]] QString noticeInWords() const;
+
+    Deletion held;
+    std::optional<Notice> notice;
+    Milliseconds noticeLeft{};
+    bool noticeEnded = false;       ///< What it had announced has begun to go, or has been protected.
+    Deletion answered;              ///< What the owner's answer applied to.
+    std::vector<StoredFile> unsent; ///< Deleted though an uplink still wanted them.
+    QString alarm;
+    QString warning;
+    bool more = false; ///< There is more to delete than one round does.
+};
+
+/// Make one for each run of the station.
+class Retention {
+public:
+    static constexpr Milliseconds noticePeriod = 24h;
+
+    struct Input {
+        RetentionRules rules;
+        Milliseconds ran{};       ///< Since the last round, without any time that the computer slept.
+        qint64 recordedBytes = 0; ///< Since the last round.
+        /// While the index may not know every file, only what recording cannot do without is deleted.
+        bool indexIsComplete = true;
+        /// Off while it is not known which files wait for an uplink, or which terms were agreed.
+        bool deletesForAge = true;
+        Answer answer = Answer::None;
+    };
+
+    Swept sweep(Inventory& inventory, const ArchiveClock& clock, const Input& input);
+    /// What would go at once if the owner agreed to these rules. It changes nothing.
+    [[nodiscard]] Deletion preview(Inventory& inventory, const ArchiveClock& clock, const RetentionRules& rules) const;
+
+    AgreedRules agreed;
+    RetentionState state;
+
+private:
+    /// The last round that looked at every rule.
+    struct FullRound {
+        RetentionRules rules;
+        std::vector<ProtectedRange> protectedRanges;
+        qint64 repeatAt = 0;
+        Swept outcome;
+    };
+
+    [[nodiscard]] bool mayRest(const Round& round, const Input& input) const;
+    void takeAnswer(Round& round, const Input& input, Swept& swept);
+    void withdrawWhatIsNoLongerWanted(Round& round);
+    void agreeTo(const Notice& notice);
+    void announce(const Notice& wanted);
+    void reviewCutShort(Round& round);
+
+    std::optional<FullRound> lastFullRound_;
+    /// For how long the notice has run, if this run gave it.
+    std::optional<Milliseconds> noticeAge_;
+};
+
+} // namespace watchpost

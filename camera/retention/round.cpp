@@ -1,0 +1,43 @@
+#include "camera/retention/round.h"
+
+#include "camera/storage/protection.h"
+
+namespace watchpost {
+
+void HeldFiles::add(const StoredFile& file) {
+    ids.insert(file.id);
+    amount = {amount.files + 1, amount.bytes + file.bytes, amount.footageMs + file.end - file.start};
+    // A range must have a length, and a snapshot has none.
+    const TimeRange own{file.start, std::max(file.end, file.start + 1)};
+    TimeRange& range = ranges.try_emplace(file.camera, own).first->second;
+    range = {std::min(range.from, own.from), std::max(range.to, own.to)};
+}
+
+bool Round::isProtected(const StoredFile& file) {
+    ++filesLookedAt;
+    return protection::covers(inventory.protectedRanges, file);
+}
+
+bool Round::erase(const StoredFile& file, ledger::Fate why) {
+    if (!inventory.erase(file, why))
+        return false;
+    erased_.insert(file.id);
+    CameraFiles& camera = *std::ranges::find(inventory.cameras, file.camera, &CameraFiles::id);
+    camera.bytes -= file.bytes;
+    inventory.disks[camera.disk].freeBytes += file.bytes;
+    ++inventory.disks[camera.disk].freeInodes;
+    return true;
+}
+
+const CameraFiles& Round::cameraOf(const StoredFile& file) const {
+    return *std::ranges::find(inventory.cameras, file.camera, &CameraFiles::id);
+}
+
+qint64 Round::archiveBytes() const {
+    qint64 bytes = 0;
+    for (const CameraFiles& camera : inventory.cameras)
+        bytes += camera.bytes;
+    return bytes;
+}
+
+} // namespace watchpost

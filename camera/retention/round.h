@@ -1,0 +1,51 @@
+// One round of retention: what it is given, and what the age rule and the space rules share.
+#pragma once
+
+#include "camera/base/deletion.h"
+#include "camera/retention/inventory.h"
+#include "camera/retention/state.h"
+#include "camera/storage/archive_clock.h"
+
+#include <set>
+
+namespace watchpost {
+
+/// The files that the rules want gone, and that may not go yet.
+struct HeldFiles {
+    void add(const StoredFile& file);
+
+    Deletion amount;
+    Notice notice;
+    std::map<QString, TimeRange> ranges; ///< By camera id: from its first held file to its last.
+    std::set<qint64> ids;
+};
+
+class Round {
+public:
+    /// More than this wait for the next round, which follows at once, so that no call holds the disk for long.
+    static constexpr std::size_t mostErased = 200;
+
+    Round(Inventory& files, const ArchiveClock& archiveClock, const RetentionRules& wanted, AgreedRules& agreedRules,
+          RetentionState& remembered)
+        : inventory(files), clock(archiveClock), rules(wanted), agreed(agreedRules), state(remembered) {}
+
+    [[nodiscard]] bool isProtected(const StoredFile& file);
+    /// Returns whether it is gone, and then counts its room as free.
+    bool erase(const StoredFile& file, ledger::Fate why);
+    [[nodiscard]] bool wasErased(const StoredFile& file) const { return erased_.contains(file.id); }
+    [[nodiscard]] bool isFull() const { return erased_.size() >= mostErased; }
+    [[nodiscard]] const CameraFiles& cameraOf(const StoredFile& file) const;
+    [[nodiscard]] qint64 archiveBytes() const;
+
+    Inventory& inventory;
+    const ArchiveClock& clock;
+    const RetentionRules& rules;
+    AgreedRules& agreed;
+    RetentionState& state;
+    qint64 filesLookedAt = 0;
+
+private:
+    std::set<qint64> erased_;
+};
+
+} // namespace watchpost

@@ -1,0 +1,71 @@
+#include "camera/retention/stored_state.h"
+
+#include "camera/base/fault.h"
+#include "camera/base/files.h"
+#include "camera/contract/wire.h"
+
+#include <QJsonDocument>
+
+namespace watchpost {
+
+// These names are stored.
+namespace wire {
+WATCHPOST_FIELDS(AgreedRules::Space, max_gb, min_free_gb);
+WATCHPOST_FIELDS(Notice, terms, absences, found_files, space, space_bytes);
+WATCHPOST_FIELDS(RetentionState::CutShort, age_ms, term_ms);
+WATCHPOST_FIELDS(RetentionState, notice, notice_left_ms, absences_believed_to, found_files_agreed_to, shrinkage,
+                 shrank_at, cut_short);
+} // namespace wire
+
+namespace {
+
+constexpr const char* rulesFile = "/retention.json";
+constexpr int rulesVersion = 1;
+
+} // namespace
+
+AgreedRules readAgreedRules(const QString& dataFolder) {
+    const std::optional<QJsonObject> json = readJsonIfThere(dataFolder + rulesFile);
+    if (!json)
+        return {};
+    const QJsonObject days = (*json)["keep_days"].toObject();
+    const auto isDays = [](const QJsonValue& value) { return value.toDouble(-1) >= 0 && value.toDouble() < 1e6; };
+    if ((*json)["version"] != rulesVersion || !(*json)["keep_days"].isObject() ||
+        !std::all_of(days.begin(), days.end(), isDays))
+        throw Fault(Fault::Step::Disk, dataFolder + rulesFile +
+                                           " cannot be read, so nothing is deleted for its age until it is mended or "
+                                           "removed");
+    AgreedRules rules;
+    for (const QString& folder : days.keys())
+        rules.terms[folder] = termOfDays(days[folder].toDouble());
+    if (const QJsonValue space = (*json)["space"]; space.isObject())
+        rules.space = {space["max_gb"].toDouble(), space["min_free_gb"].toDouble()};
+    return rules;
+}
+
+void saveAgreedRules(const QString& dataFolder, const AgreedRules& rules) {
+    QJsonObject days;
+    for (const auto& [folder, term] : rules.terms)
+        days[folder] = term == unlimited ? 0 : toSeconds(Milliseconds(term)) / toSeconds(24h);
+    const QJsonObject json{{"version", rulesVersion}, {"keep_days", days}, {"space", wire::encode(rules.space)}};
+    writeAtomically(dataFolder + rulesFile, QJsonDocument(json).toJson());
+}
+
+RetentionState readRetentionState(Database& index) {
+    RetentionState state;
+    for (const QVariantList& row : index.run("SELECT state FROM retention"))
+        state = wire::Decoder().as<RetentionState>(wire::fromText(row[0].toString().toUtf8()));
+    state.noticeLeft = Milliseconds(index.number("SELECT wait_ms FROM clock"));
+    if (state.noticeLeft == 0ms)
+        state.notice.reset();
+    return state;
+}
+
+void saveRetentionState(Database& index, const RetentionState& state) {
+    index.transaction([&] {
+        index.run("INSERT OR REPLACE INTO retention VALUES (1, ?)", {QString(wire::toText(wire::encode(state)))});
+        index.run("UPDATE clock SET wait_ms = ?", {qint64{state.noticeLeft.count()}});
+    });
+}
+
+} // namespace watchpost

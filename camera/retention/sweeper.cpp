@@ -1,0 +1,109 @@
+#include "camera/retention/sweeper.h"
+
+#include "camera/base/fault.h"
+#include "camera/retention/stored_inventory.h"
+#include "camera/retention/stored_state.h"
+#include "camera/storage/outbox.h"
+
+namespace watchpost {
+namespace {
+
+constexpr qint64 eventsKeptWithNoLimit = toMilliseconds(730 * 24h);
+/// So that the ledger can still say what became of footage that is gone.
+constexpr qint64 ledgerOutlivesFiles = toMilliseconds(60 * 24h);
+
+/// Events have only the wall clock's time, so none goes while a file of an earlier time remains.
+void forgetOldEvents(Database& index, const AgreedRules& agreed) {
+    Term longest = 0;
+    for (const auto& [folder, term] : agreed.terms)
+        longest = std::max(longest, term);
+    const WallTime before =
+        index.number("SELECT min(?1, coalesce((SELECT min(start_ms) FROM files), ?1))",
+                     {wallTimeNow() - (longest == 0 || longest == unlimited ? eventsKeptWithNoLimit : longest)});
+    index.run("DELETE FROM events WHERE end_ms < ?", {before});
+    ledger::forgetBefore(index, before - ledgerOutlivesFiles);
+}
+
+} // namespace
+
+QString Sweeper::prepare(Store& store, Retention::Input& input) {
+    QString trouble;
+    store.index.useWithClock([&](ArchiveClock& clock, Database& index) {
+        if (opening_ != store.index.openings()) {
+            retention_ = {};
+            retention_.state = readRetentionState(index);
+            opening_ = store.index.openings();
+            agreedRulesKnown_ = false;
+        }
+        clock.tick(ClockReading::now());
+        clock_ = clock;
+        try {
+            saveClock(index, clock);
+            // After a rename, the index does not know which files wait until the uplink has taken over its queue.
+            input.deletesForAge = !outbox::followRoutes(index, store.routes(), clock.now());
+        } catch (const Fault& fault) {
+            trouble = fault.what();
+            input.deletesForAge = false;
+        }
+    });
+    try {
+        if (!agreedRulesKnown_)
+            retention_.agreed = readAgreedRules(store.folder());
+        agreedRulesKnown_ = true;
+    } catch (const Fault& fault) {
+        trouble = fault.what();
+        input.deletesForAge = false;
+    }
+    const qint64 recordedBytes = store.recordedBytes();
+    input.recordedBytes = std::max<qint64>(recordedBytes - recordedBytes_, 0);
+    recordedBytes_ = recordedBytes;
+    return trouble;
+}
+
+QString Sweeper::save(Store& store, const AgreedRules& agreedBefore, const RetentionState& stateBefore) try {
+    const bool retries = unsaved_;
+    unsaved_ = true;
+    if (agreedRulesKnown_ && (retries || retention_.agreed != agreedBefore))
+        saveAgreedRules(store.folder(), retention_.agreed);
+    if (retries || retention_.state != stateBefore)
+        store.index.use([this](Database& index) { saveRetentionState(index, retention_.state); });
+    unsaved_ = false;
+    return {};
+} catch (const Fault& fault) {
+    return fault.what();
+}
+
+Sweeper::Outcome Sweeper::sweep(Store& store, Retention::Input input) {
+    const std::scoped_lock lock(store.deleting);
+    const QString troubleBefore = prepare(store, input);
+    const AgreedRules agreedBefore = retention_.agreed;
+    const RetentionState stateBefore = retention_.state;
+    StoredInventory inventory(store, measure_);
+    Outcome outcome{retention_.sweep(inventory, clock_, input)};
+    inventory.forgetErased();
+    const QString troubleAfter = save(store, agreedBefore, stateBefore);
+
+    for (const QString& trouble : {inventory.trouble, troubleBefore, troubleAfter}) {
+        if (outcome.swept.alarm.isEmpty())
+            outcome.swept.alarm = trouble;
+    }
+    const bool clockIsBelieved = clock_.lastAbsenceNotedAt() <= retention_.state.absencesBelievedTo;
+    const bool hasRunADay = clock_.now() - clock_.lastAbsenceNotedAt() > Retention::noticePeriod.count();
+    if (input.indexIsComplete && input.deletesForAge && !outcome.swept.notice && (clockIsBelieved || hasRunADay))
+        store.index.use([this](Database& index) { forgetOldEvents(index, retention_.agreed); });
+    outcome.use.free = inventory.disks.front().freeBytes;
+    for (const CameraFiles& camera : inventory.cameras) {
+        outcome.use.ours += camera.bytes;
+        if (camera.disk != 0) // The footage is what matters, if it lies on another disk than the index.
+            outcome.use.free = inventory.disks[camera.disk].freeBytes;
+    }
+    return outcome;
+}
+
+Deletion Sweeper::preview(Store& store, const RetentionRules& rules) {
+    const std::scoped_lock lock(store.deleting);
+    StoredInventory inventory(store, measure_);
+    return retention_.preview(inventory, clock_, rules);
+}
+
+} // namespace watchpost

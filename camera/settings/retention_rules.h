@@ -1,0 +1,41 @@
+// The part of the settings that deletes files.
+#pragma once
+
+#include "camera/settings/settings.h"
+
+#include <map>
+
+namespace watchpost {
+
+/// How long files are kept, in milliseconds.
+using Term = qint64;
+inline constexpr Term unlimited = std::numeric_limits<qint64>::max() / 4;
+
+/// As in the configuration, 0 days is no limit.
+[[nodiscard]] Term termOfDays(double days);
+
+struct RetentionRules {
+    [[nodiscard]] static RetentionRules of(const Settings& settings);
+
+    /// The station's, for a camera that has none of its own or is not named.
+    [[nodiscard]] Term termOf(const QString& cameraId) const;
+    /// Whether the owner has asked for that term, as against leaving the default.
+    [[nodiscard]] bool asksForTermOf(const QString& cameraId) const { return daysOf(cameraId).has_value(); }
+    /// Whether these could delete a file that the others keep.
+    [[nodiscard]] bool stricterThan(const RetentionRules& others) const;
+    [[nodiscard]] bool allowsLessSpaceThan(const RetentionRules& others) const;
+    [[nodiscard]] qint64 mostBytes() const { return std::llround(mostGigabytes * 1e9); }
+    [[nodiscard]] qint64 freeBytes() const { return std::llround(freeGigabytes * 1e9); }
+    bool operator==(const RetentionRules&) const = default;
+
+    /// The id of each camera that the settings name, with its own `keep_days`. The demo's are not among them.
+    std::map<QString, std::optional<double>> cameras;
+    std::optional<double> keepDays;
+    double mostGigabytes = 0; ///< Zero for no limit, as is the next.
+    double freeGigabytes = 0;
+
+private:
+    [[nodiscard]] std::optional<double> daysOf(const QString& cameraId) const;
+};
+
+} // namespace watchpost
