@@ -197,10 +197,13 @@ Async<Deletion> RemoteStation::previewDeletion(RetentionRules rules) {
 /// The agreement is to the settings that this window shows, so it must not overtake them.
 Async<Deletion> RemoteStation::deleteNow() {
     const auto self = shared_from_this();
+    const RetentionRules agreedTo = RetentionRules::of(settings_);
     co_await timeout(patience_[Limit::Request], [this]() -> Async<> {
         while (changesOnTheirWay_ > 0)
             co_await changeArrived_.wait("the change of settings");
     });
+    if (RetentionRules::of(settings_) != agreedTo)
+        throw Fault(Fault::Step::Address, "the station has not taken the new rules, so nothing is deleted");
     co_return co_await ask<Deletion>(posting("/deletion/delete-now"));
 }
 

@@ -31,7 +31,9 @@ public:
     std::vector<CameraFiles> cameras;
     std::vector<Room> disks; ///< The data folder's own comes first.
     std::vector<ProtectedRange> protectedRanges;
+    bool diskIsMissing = false; ///< The cameras on it are not listed.
     qint64 indexBytes = 0;
+    qint64 openBytes = 0;   ///< Of the clips that are being written.
     qint64 stagedBytes = 0; ///< Of exports that wait on the first disk to be downloaded.
 };
 

@@ -79,7 +79,9 @@ qint64 SpaceRules::shortOfMargin(std::size_t disk) const {
 }
 
 qint64 SpaceRules::overSize() const {
-    return round_.rules.mostGigabytes > 0 ? round_.archiveBytes() - round_.rules.mostBytes() : 0;
+    return round_.rules.mostGigabytes > 0
+               ? round_.archiveBytes() + round_.inventory.openBytes - round_.rules.mostBytes()
+               : 0;
 }
 
 bool SpaceRules::lacksRoomToRecord(const Room& disk) const {
@@ -187,8 +189,7 @@ void SpaceRules::eraseForLimits() {
         round_.agreed.space = AgreedRules::Space();
     if (holds)
         return;
-    // Deleting whole files overshoots, and that must not add up to a shrinking that nobody has caused.
-    state.shrinkage = std::clamp<qint64>(state.shrinkage, 0, round_.archiveBytes() / toleratedPart);
+    state.shrinkage = std::max<qint64>(state.shrinkage, 0);
     round_.agreed.space->mostGigabytes = round_.rules.mostGigabytes;
     if (unreachableMargin_.isEmpty())
         round_.agreed.space->freeGigabytes = round_.rules.freeGigabytes;

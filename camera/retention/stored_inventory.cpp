@@ -9,6 +9,8 @@ namespace watchpost {
 StoredInventory::StoredInventory(Store& store, const std::function<Room(const QString&)>& measure) : store_(store) {
     protectedRanges = protection::read(store.folder());
     stagedBytes = store.stagedBytes;
+    openBytes = store.openBytes();
+    diskIsMissing = !store.index.missingDisk().isEmpty();
     for (const char* name : {"/index.sqlite", "/index.sqlite-wal", "/index.sqlite-shm"})
         indexBytes += QFileInfo(store.folder() + name).size();
     disks.push_back(measure(store.folder()));

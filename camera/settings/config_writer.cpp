@@ -232,10 +232,13 @@ QString mistakeIn(const Settings& settings) try {
 void saveConfig(const Settings& settings, const QString& path) {
     const QByteArray text = formatConfig(settings);
     static_cast<void>(parseConfig(text, path)); // Never write what the next start would refuse.
+    static const QRegularExpression typedInAComment(R"((#.*?pass(?:word)?\s*[:=]).*)",
+                                                    QRegularExpression::CaseInsensitiveOption);
     const QString copy = path + ".bak";
     const QByteArray typed = QFile::exists(path) ? readConfigText(path) : QByteArray();
     if (typed.count('#') > formatConfig(parseConfig(typed, path)).count('#')) {
-        writeAtomically(copy, redact(withoutSecrets(typed, {})).toUtf8(), Readers::Owner);
+        writeAtomically(copy, redact(withoutSecrets(typed, {})).replace(typedInAComment, R"(\1 (removed))").toUtf8(),
+                        Readers::Owner);
     } else if (QFile earlier(copy); earlier.open(QIODevice::ReadOnly)) {
         // This copy may be the owner's own, so it loses only the secrets that the configuration no longer has.
         const QByteArray before = earlier.readAll();

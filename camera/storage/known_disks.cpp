@@ -9,6 +9,8 @@
 #include <QJsonDocument>
 #include <QStorageInfo>
 
+#include <sys/statvfs.h>
+
 namespace watchpost {
 namespace {
 
@@ -20,14 +22,22 @@ QString mountPointOf(const QString& path) {
     return disk.device().isEmpty() ? "/" : disk.rootPath(); // A chroot's own root is in no list of mounts.
 }
 
-/// A folder that has been moved to yet another disk is not missing. One that shows the disk beneath its own is.
-bool lacksItsDisk(const QString& path, const QString& knownMountPoint) {
-    const QString mountPoint = mountPointOf(path);
-    const bool beneath = mountPoint == "/" || knownMountPoint.startsWith(mountPoint + '/');
-    return mountPoint != knownMountPoint && (beneath || !QFileInfo::exists(path));
+QString identityOf(const QString& path) {
+    struct statvfs disk{};
+    statvfs(QFile::encodeName(nearestExisting(path)).constData(), &disk);
+    return QString::number(disk.f_fsid, 16);
 }
 
 } // namespace
+
+/// A folder that has been moved to yet another disk is not missing. One that shows the disk beneath its own is.
+bool KnownDisks::isMissing(const QString& path, const Disk& known) {
+    const QString mountPoint = mountPointOf(path);
+    // A service or a container gets its folder as a mount of its own, whichever disk lies behind that.
+    if (mountPoint == known.mountPoint)
+        return identityOf(path) != known.identity && QDir(path).isEmpty();
+    return mountPoint == "/" || known.mountPoint.startsWith(mountPoint + '/') || !QFileInfo::exists(path);
+}
 
 void KnownDisks::askToStartAfresh(const QString& dataFolder) { writeAtomically(dataFolder + afreshFile, {}); }
 
@@ -39,17 +49,17 @@ QString KnownDisks::notePath() const {
 }
 
 void KnownDisks::readNote() {
-    const QJsonObject known = readJsonIfThere(notePath()).value_or(QJsonObject())["mount_points"].toObject();
+    const QJsonObject known = readJsonIfThere(notePath()).value_or(QJsonObject())["disks"].toObject();
     for (const QString& folder : known.keys())
-        mountPoints_[folder] = known[folder].toString();
+        disks_[folder] = {known[folder]["mount_point"].toString(), known[folder]["identity"].toString()};
     noteRead_ = true;
 }
 
 void KnownDisks::writeNote() const {
     QJsonObject known;
-    for (const auto& [folder, mountPoint] : mountPoints_)
-        known[folder] = mountPoint;
-    const QJsonObject note{{"version", 1}, {"data_folder", dataFolder_}, {"mount_points", known}};
+    for (const auto& [folder, disk] : disks_)
+        known[folder] = QJsonObject{{"mount_point", disk.mountPoint}, {"identity", disk.identity}};
+    const QJsonObject note{{"version", 1}, {"data_folder", dataFolder_}, {"disks", known}};
     try {
         writeAtomically(notePath(), QJsonDocument(note).toJson());
     } catch (const Fault& fault) { // A user with no home can still record, and is guarded until the next start.
@@ -60,18 +70,18 @@ void KnownDisks::writeNote() const {
 void KnownDisks::review() {
     if (!noteRead_)
         readNote();
-    const std::map<QString, QString> before = mountPoints_;
+    const std::map<QString, Disk> before = disks_;
     const auto pathOf = [this](const QString& folder) { return QDir::cleanPath(dataFolder_ + '/' + folder); };
     if (QFile::remove(dataFolder_ + afreshFile))
-        mountPoints_.clear();
+        disks_.clear();
 
     missing_.clear();
-    for (const auto& [folder, mountPoint] : mountPoints_) {
-        if (lacksItsDisk(pathOf(folder), mountPoint))
+    for (const auto& [folder, disk] : disks_) {
+        if (isMissing(pathOf(folder), disk))
             missing_[folder] =
                 QString("the disk of %1 is not mounted at %2, and Watchpost waits for it; to record "
                         "without it, press “Start afresh” in the window, or run watchpost --start-afresh")
-                    .arg(pathOf(folder), mountPoint);
+                    .arg(pathOf(folder), disk.mountPoint);
     }
     QStringList folders{"", "cameras"};
     for (const QString& name : QDir(pathOf("cameras")).entryList(QDir::Dirs | QDir::NoDotAndDotDot))
@@ -85,11 +95,11 @@ void KnownDisks::review() {
                                     Room::of(path).device != Room::of(pathOf("cameras")).device;
         const QString mountPoint = mayHaveOwnDisk ? mountPointOf(path) : QString();
         if (mayHaveOwnDisk && mountPoint != (folder.isEmpty() ? "/" : mountPointOf(QFileInfo(path).path())))
-            mountPoints_[folder] = mountPoint;
+            disks_[folder] = {mountPoint, identityOf(path)};
         else
-            mountPoints_.erase(folder);
+            disks_.erase(folder);
     }
-    if (mountPoints_ != before)
+    if (disks_ != before)
         writeNote();
 }
 

@@ -26,13 +26,20 @@ public:
     [[nodiscard]] QString anyMissing() const { return missing_.empty() ? QString() : missing_.begin()->second; }
 
 private:
+    struct Disk {
+        QString mountPoint;
+        QString identity; ///< Of its file system.
+        bool operator==(const Disk&) const = default;
+    };
+
+    [[nodiscard]] static bool isMissing(const QString& path, const Disk& known);
     [[nodiscard]] QString notePath() const;
     void readNote();
     void writeNote() const;
 
     QString dataFolder_;
     bool noteRead_ = false;
-    std::map<QString, QString> mountPoints_; ///< By the folder's path within the data folder, as is the next.
+    std::map<QString, Disk> disks_; ///< By the folder's path within the data folder, as is the next.
     std::map<QString, QString> missing_;
 };
 

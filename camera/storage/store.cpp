@@ -78,8 +78,10 @@ StoredFile Store::add(StoredFile file) {
 
 StoredFile Store::addFound(StoredFile file, Source source) { return enter(std::move(file), source); }
 
-qint64 Store::recordedBytes() const {
-    qint64 bytes = finishedBytes_;
+qint64 Store::recordedBytes() const { return finishedBytes_ + openBytes(); }
+
+qint64 Store::openBytes() const {
+    qint64 bytes = 0;
     for (const StoredFile& file : claimed())
         bytes += inWholeBlocks(QFileInfo(pathOf(file)).size());
     return bytes;

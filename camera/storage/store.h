@@ -40,6 +40,8 @@ public:
     std::atomic<qint64> stagedBytes = 0;
     /// The room that this run's clips and snapshots have taken, those being written too. Deleting does not lower it.
     [[nodiscard]] qint64 recordedBytes() const;
+    /// The part of that which is being written.
+    [[nodiscard]] qint64 openBytes() const;
 
     /// A name that no file has, held until `add` or `release` so that reconciling leaves the file alone.
     StoredFile claim(const CameraId& camera, FileKind kind, WallTime start, const QString& extension);

@@ -69,6 +69,27 @@ TEST_F(RealDisks, ADiskThatIsMissingAtStartIsWaitedForUntilTheOwnerStartsAfresh)
     }
 }
 
+TEST_F(RealDisks, SoIsOneBehindAFolderThatIsAMountEitherWay) {
+    {
+        Program mounted = runAfter("mount -t tmpfs none data");
+        ASSERT_EVENTUALLY(!mounted.clips().isEmpty());
+    }
+    Program program = runAfter("mount --bind disk data");
+    ASSERT_EVENTUALLY(program.events().last("disk.alarm", "reason").contains("is not mounted"));
+    EXPECT_TRUE(QDir(folder.filePath("disk")).isEmpty());
+}
+
+TEST_F(RealDisks, AShorterTermIsNotAgreedToWhileItsFilesAreOnAMissingDisk) {
+    QDir().mkpath(folder.filePath("data/cameras"));
+    for (const bool mounted : {true, false}) {
+        Program program = runAfter(mounted ? "mount --bind disk data/cameras" : "true",
+                                   mounted ? "keep_days = 0\nmin_free_gb = 0" : "keep_days = 1\nmin_free_gb = 0");
+        ASSERT_EVENTUALLY(program.total("received") > 60);
+        ASSERT_EQ(program.stop(), 0);
+        EXPECT_CONTAINS(readWhole(folder.filePath("data/retention.json")), "\"Porch\": 0");
+    }
+}
+
 TEST_F(RealDisks, WithNoInodeLeftAtStartOldFilesMakeRoomForTheIndexAndForRecording) {
     const QString fill = "{ for n in $(seq 100); do touch data/other$n 2>/dev/null; done; true; }";
     Program program = runAfter("mount -t tmpfs -o size=64m,nr_inodes=80 none data && " + plant(60) + " && " + fill,

@@ -117,7 +117,7 @@ TEST(Config, TheCommentedCopyHoldsNoSecretAndAnOlderCopyLosesThoseThatAreRemoved
     const QByteArray typed = "# The shed's camera\n[[camera]]\nurl = 'rtsp://admin:hidden1@shed/live?key=hidden2'\n"
                              "password = \"hid\\\"den3\" # or hidden1\n# url = rtsp://a:hidden4@old/\n"
                              "# password = 'hidden5'\n[heartbeat]\nurl = '''https://ping.example/hidden6'''\n";
-    writeAtomically(path, typed);
+    writeAtomically(path, typed + "# The old password: hidden7\n");
     saveConfig({}, path);
     EXPECT_FALSE(QString(readWhole(path + ".bak")).contains(QRegularExpression("den[0-9]")))
         << readWhole(path + ".bak").data();

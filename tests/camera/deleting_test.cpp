@@ -208,6 +208,29 @@ TEST_F(Deleting, RoomThatSomethingElseTakesIsHeldAndNewFootageStillGetsItsOwn) {
     EXPECT_GE(use.free, 10 * fileBytes);
 }
 
+TEST_F(Deleting, RoomThatIsTakenALittleAtATimeAddsUp) {
+    useDiskOf(120);
+    for (int clip = 0; clip < 100; ++clip)
+        record();
+    for (others = 0; others < 13; ++others)
+        run(1h);
+    EXPECT_TRUE(round().notice);
+    EXPECT_GT(left(), 89);
+}
+
+TEST_F(Deleting, ALargeClipThatWasRecordedOverManyRoundsIsNoSurpriseWhenItCloses) {
+    settings.storage.mostGigabytes = 20e-9 * fileBytes;
+    recordForDays(20);
+    const StoredFile large = store->claim({"Front/door"}, FileKind::Clip, wallTimeNow(), "mp4");
+    for (int files = 1; files <= 8; ++files) {
+        writeAtomically(store->pathOf(large), QByteArray(files * fileBytes, 'x'));
+        ASSERT_FALSE(run(5s).notice);
+    }
+    store->add(large);
+    EXPECT_FALSE(run(5s).notice);
+    EXPECT_EQ(left(), 12);
+}
+
 TEST_F(Deleting, ASmallerSizeLimitIsHeldWhileEachNewFileDisplacesOneOldOne) {
     recordForDays(20);
     settings.storage.mostGigabytes = 5e-9 * fileBytes;
