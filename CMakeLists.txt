@@ -38,8 +38,8 @@ if(WATCHPOST_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
     add_compile_options("$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 endif()
 
-# The sanitizer builds compile each folder as one batch, so that Qt is parsed once for it. The release build compiles
-# file by file, which shows a missing include.
+# Each folder is compiled as one batch, so that Qt is parsed once for it. To find a missing include, build the lint
+# preset, which compiles file by file.
 function(watchpost_batch_by_folder target)
     set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
     get_target_property(sources ${target} SOURCES)

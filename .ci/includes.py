@@ -5,7 +5,7 @@ import sys
 
 ROOT = pathlib.Path(__file__).resolve().parents[1]
 ROWS = [["core"], ["base"], ["media", "net", "settings"], ["source", "video", "motion", "storage", "contract"],
-        ["recording", "retention", "history", "uplink", "alert", "detect", "export", "onvif"], ["station"], ["api", "remote", "demo"], ["ui"], ["app"]]
+        ["recording", "retention", "trigger", "history", "uplink", "alert", "detect", "export", "onvif"], ["station"], ["api", "remote", "demo"], ["ui"], ["app"]]
 ROW_OF = {folder: row for row, folders in enumerate(ROWS) for folder in folders}
 # The contract, and plain values.
 FOR_WINDOWS = re.compile(r"camera/(contract/|base/|media/|settings/(?!config_))")

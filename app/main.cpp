@@ -6,6 +6,7 @@
 #include "app/os_signals.h"
 #include "app/report.h"
 #include "app/second_launch.h"
+#include "app/sleep_guard.h"
 #include "app/windows.h"
 #include "camera/api/api_server.h"
 #include "camera/base/address.h"
@@ -166,6 +167,7 @@ int runStation(const Options& options, std::optional<Settings> settings, int& ar
     LocalStation station(std::move(*settings), options.dataFolder,
                          {options.config, options.headless ? nullptr : &keyring, options.demo});
     ApiServer api(station);
+    SleepGuard sleepGuard(station);
     Lifetime lifetime(station, std::bind_front(&LocalStation::saveAfterShutdown, &station));
     std::optional<Windows> windows;
     if (options.headless)
@@ -174,6 +176,7 @@ int runStation(const Options& options, std::optional<Settings> settings, int& ar
         windows.emplace(options, station, lifetime, demo ? &*demo : nullptr, false);
     lifetime.keepRunning(LocalStation::taskName(), station.run());
     lifetime.keepRunning(ApiServer::taskName(), api.run());
+    lifetime.keepRunning("staying awake", sleepGuard.run());
     return runUntilQuit(options, station, lifetime, console, argc, argv);
 }
 

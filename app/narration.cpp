@@ -9,9 +9,10 @@ void narrate(const EventBus& events, LineWriter& console) {
     const auto say = [&console](const QString& subject, const QString& text) {
         console.write((subject + ": " + text).simplified().toUtf8());
     };
-    events.on<CameraLost, CameraNote, RecordingStopped, FileDropped>(
+    events.on<CameraLost, CameraBlind, CameraNote, RecordingStopped, FileDropped>(
         &events, [say](const auto& one) { say(one.camera.name, one.reason); });
     events.on<CameraLive>(&events, [say](const auto& one) { say(one.camera.name, "live"); });
+    events.on<CameraClear>(&events, [say](const auto& one) { say(one.camera.name, "sees again"); });
     events.on<RecordingResumed>(&events, [say](const auto& one) { say(one.camera.name, "recording again"); });
     events.on<UplinkDown, UploadParked>(&events, [say](const auto& one) { say(one.uplink, one.reason); });
     events.on<UplinkUp>(&events, [say](const auto& one) { say(one.uplink, "up again"); });
@@ -22,7 +23,8 @@ void narrate(const EventBus& events, LineWriter& console) {
     events.on<ApiFailed>(&events, [say](const auto& one) { say("API", one.reason); });
     events.on<AlertFailed>(&events, [say](const auto& one) { say(one.alert, one.reason); });
     events.on<StationInterrupted>(&events, [say](const auto& one) {
-        say("station", "back after a crash or power cut, and was away for " + spoken(one.away));
+        say("station", (one.slept ? "the computer slept for " : "back after a crash or power cut, and was away for ") +
+                           spoken(one.away));
     });
     events.on<ClockStepped>(&events, [say](const auto& step) {
         say("clock", (step.by > 0ms ? "stepped ahead by " : "stepped back by ") + spoken(std::chrono::abs(step.by)));

@@ -9,6 +9,7 @@ install_with_program(FILES watchpost.desktop DESTINATION ${share}/applications)
 install_with_program(FILES icons/watchpost.svg DESTINATION ${share}/icons/hicolor/scalable/apps)
 install_with_program(FILES org.watchpost.Watchpost.metainfo.xml DESTINATION ${share}/metainfo)
 install_with_program(FILES watchpost.service DESTINATION lib/systemd/system)
+install_with_program(FILES 50-watchpost.rules DESTINATION ${share}/polkit-1/rules.d)
 install_with_program(FILES copyright config.example.toml ../README.md ../CHANGELOG.md DESTINATION ${docs})
 install_with_program(DIRECTORY ../docs DESTINATION ${docs})
 

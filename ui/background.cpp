@@ -15,10 +15,7 @@ Background::Background(Context& context, QWidget& window, std::function<void()> 
     : context_(context), window_(window), quit_(std::move(quit)) {}
 
 int Background::camerasThatRecord() const {
-    return static_cast<int>(
-        std::ranges::count_if(context_.station.settings().cameras, [](const CameraSettings& camera) {
-            return camera.origin != Origin::Demo && !camera.paused && camera.record != Recording::Off;
-        }));
+    return static_cast<int>(std::ranges::count_if(context_.station.settings().cameras, &CameraSettings::isRecorded));
 }
 
 void Background::close() {

@@ -16,13 +16,21 @@ Heartbeat::Heartbeat(const Settings& settings, EventBus& events, Budgets& budget
             recording_.insert(change.camera.id);
         changed_.notifyAll();
     });
+    events.on<event::CameraBlind>(this, [this](const auto& blind) { blind_[blind.camera.id] = blind.camera.name; });
+    events.on<event::CameraClear>(this, [this](const auto& clear) {
+        blind_.erase(clear.camera.id);
+        changed_.notifyAll();
+    });
 }
 
 std::optional<QString> Heartbeat::cameraInTrouble() const {
     for (const CameraSettings& camera : settings_.cameras) {
-        if (!camera.paused && camera.record != Recording::Off && camera.origin != Origin::Demo &&
-            !recording_.contains(camera.id()))
-            return camera.name;
+        const auto blind = blind_.find(camera.id());
+        if (camera.isRecorded() && !recording_.contains(camera.id()))
+            return camera.name + " is not being recorded";
+        // A renamed camera has new workers, which tell of any blindness afresh.
+        if (camera.isRecorded() && blind != blind_.end() && blind->second == camera.name)
+            return camera.name + " cannot see";
     }
     return std::nullopt;
 }
@@ -31,7 +39,7 @@ QString Heartbeat::problem() const {
     if (settings_.heartbeat.url.isEmpty())
         return {};
     const auto camera = cameraInTrouble();
-    return camera ? "held back, because " + *camera + " is not being recorded" : failure_;
+    return camera ? "held back, because " + *camera : failure_;
 }
 
 Async<> Heartbeat::call(QString url) {

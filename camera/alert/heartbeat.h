@@ -30,7 +30,8 @@ private:
     const Settings& settings_;
     EventBus& events_;
     Budgets& budgets_;
-    std::set<QString> recording_; ///< Camera ids.
+    std::set<QString> recording_;      ///< Camera ids.
+    std::map<QString, QString> blind_; ///< Their names, by id.
     Condition changed_;
     QString failure_;
 };

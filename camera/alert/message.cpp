@@ -20,6 +20,8 @@ QString titleOf(const QString& event, const QStringList& names) {
     static const std::map<QString, Titles> titles{
         {"camera.lost", {"%1 is lost", "%1 cameras are lost"}},
         {"camera.live", {"%1 is live again", "%1 cameras are live again"}},
+        {"camera.blind", {"%1 cannot see", "%1 cameras cannot see"}},
+        {"camera.clear", {"%1 sees again", "%1 cameras see again"}},
         {"recording.stopped", {"%1 is not being recorded", "%1 cameras are not being recorded"}},
         {"recording.resumed", {"%1 is being recorded again", "%1 cameras are being recorded again"}},
         {"uplink.down", {"Uploads to %1 are failing", "Uploads to %1 uplinks are failing"}},
@@ -116,7 +118,10 @@ Message Message::ofEvent(const QJsonObject& event) {
     if (const QString label = event["label"].toString(); !label.isEmpty())
         message.title = label.left(1).toUpper() + label.mid(1) +
                         (message.about() == "object.end" ? " has left " : " at ") + event["camera"].toString();
-    message.text = message.title + " (" + localTime(wallTimeNow()) + ')';
+    if (event["slept"].toBool())
+        message.title = "Watchpost is back after the computer slept";
+    const QDateTime happened = QDateTime::fromString(event["time"].toString(), Qt::ISODateWithMs);
+    message.text = message.title + " (" + localTime(happened.toMSecsSinceEpoch()) + ')';
     message.text += event.contains("reason") ? ": " + event["reason"].toString() + '.' : ".";
     if (event.contains("away_ms")) {
         message.kind = Kind::Trouble;

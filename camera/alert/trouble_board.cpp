@@ -12,6 +12,7 @@ constexpr Duration timeForAnUplinkToShow = 1min;
 
 const QMap<QString, QString>& endsByBeginning() {
     static const QMap<QString, QString> ends{{"camera.lost", "camera.live"},
+                                             {"camera.blind", "camera.clear"},
                                              {"recording.stopped", "recording.resumed"},
                                              {"disk.alarm", "disk.ok"},
                                              {"uplink.down", "uplink.up"},
@@ -52,8 +53,8 @@ QString TroubleBoard::beginningOf(const QString& event) { return endsByBeginning
 
 TroubleBoard::TroubleBoard(const Settings& settings, const EventBus& events) : settings_(settings) {
     using namespace event;
-    events.on<CameraLost, CameraLive, RecordingStopped, RecordingResumed, DiskAlarm, DiskOk, UplinkDown, UplinkUp,
-              ConfigRejected, ConfigReloaded, RetentionPaused, RetentionResumed>(
+    events.on<CameraLost, CameraLive, CameraBlind, CameraClear, RecordingStopped, RecordingResumed, DiskAlarm, DiskOk,
+              UplinkDown, UplinkUp, ConfigRejected, ConfigReloaded, RetentionPaused, RetentionResumed>(
         this, [this](const auto& one) { hear(one); });
     events.on<UploadDone>(this, [this](const auto& upload) { uplinksThatWorked_.insert(upload.uplink); });
 }
@@ -70,7 +71,9 @@ void TroubleBoard::hear(const Event& event) {
     if (endOf(name).isEmpty()) {
         ongoing_.erase({beginningOf(name), subject.id});
     } else if (applies({name, subject.id})) {
-        const Ongoing told{subject, toJson(event), loss ? loss->since : now(), severityOf(event)};
+        const auto* blind = std::get_if<event::CameraBlind>(&event);
+        const TimePoint since = loss ? loss->since : now() - (blind ? blind->ago : 0s);
+        const Ongoing told{subject, toJson(event), since, severityOf(event)};
         Ongoing& ongoing = ongoing_.try_emplace({name, subject.id}, told).first->second;
         // The first reason stands, unless the trouble has become another, or more is about to be deleted.
         if (ongoing.severity != told.severity || std::holds_alternative<event::RetentionPaused>(event))
@@ -81,8 +84,9 @@ void TroubleBoard::hear(const Event& event) {
 
 void TroubleBoard::followSettings() {
     std::erase_if(ongoing_, [this](const auto& trouble) {
-        // A renamed camera has a new recorder, which tells of any trouble afresh.
-        const bool renamed = trouble.first.first == "recording.stopped" &&
+        // A renamed camera has new workers, which tell of any trouble afresh.
+        const bool renamed = trouble.first.first != "camera.lost" &&
+                             trouble.second.subject.kind == Subject::Kind::Camera &&
                              settings_.nameOf(trouble.first.second) != trouble.second.subject.name;
         return renamed || !applies(trouble.first);
     });
@@ -97,7 +101,7 @@ bool TroubleBoard::applies(const Key& key) const {
     }
     const CameraSettings* camera = settings_.cameraWithId(id);
     return id.isEmpty() || (camera && !camera->paused && camera->origin != Origin::Demo &&
-                            (event == "camera.lost" || camera->record != Recording::Off));
+                            (event != "recording.stopped" || camera->recordsOn() != Recording::Off));
 }
 
 bool TroubleBoard::provenOver(const Key& key) const {

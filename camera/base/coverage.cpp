@@ -9,6 +9,30 @@ namespace {
 
 /// Two clips in a row are dated apart by up to this much.
 constexpr qint64 seam = 500;
+/// The last frames before a loss, and the first after it, may be neither judged nor recorded.
+constexpr qint64 edgeOfLoss = 900;
+
+using Kind = Finding::Kind;
+using TimeRanges = RangeSet<TimeRange>;
+
+TimeRanges rangesOf(const LedgerRows& rows, Kind kind) {
+    TimeRanges ranges;
+    for (const StoredFinding& finding : rows.findings) {
+        if (finding.kind == kind)
+            ranges.add(finding.during);
+    }
+    return ranges;
+}
+
+CoverageSpans spansOf(const TimeRanges& ranges, CoverageSpan like) {
+    CoverageSpans spans;
+    for (const TimeRange& range : ranges) {
+        like.from = range.from;
+        like.to = range.to;
+        spans.push_back(like);
+    }
+    return spans;
+}
 
 void appendPart(CoverageSpans& spans, const CoverageSpan& span, WallTime from, WallTime to) {
     if (from >= to)
@@ -19,10 +43,10 @@ void appendPart(CoverageSpans& spans, const CoverageSpan& span, WallTime from, W
 }
 
 /// The bottom fills a range, and so does the result. Where two of the top overlap, the earlier one counts.
-CoverageSpans layOver(const CoverageSpans& top, const CoverageSpans& bottom) {
+CoverageSpans layOver(const CoverageSpans& top, CoverageSpans bottom) {
+    if (top.empty() || bottom.empty())
+        return bottom;
     CoverageSpans spans;
-    if (bottom.empty())
-        return spans;
     spans.reserve((2 * top.size()) + bottom.size());
     WallTime reached = bottom.front().from;
     auto below = bottom.begin();
@@ -103,8 +127,43 @@ void nameOutages(CoverageSpans& spans) {
     }
 }
 
+/// A silence that was too short for any deadline is the camera's loss all the same.
+CoverageSpans withSilences(const LedgerRows& rows, CoverageSpans conditions) {
+    TimeRanges live;
+    for (const CoverageSpan& span : conditions) {
+        if (span.state == Coverage::Idle)
+            live.add({span.from, span.to});
+    }
+    conditions = layOver(spansOf(rangesOf(rows, Kind::MainStreamSilent).within(live),
+                                 {0, 0, Coverage::Lost, Trouble::MainStream, true, "main stream: it sent no video"}),
+                         std::move(conditions));
+    return layOver(spansOf(rangesOf(rows, Kind::Silent).within(live),
+                           {0, 0, Coverage::Lost, Trouble::Stall, true, "the camera sent no video"}),
+                   std::move(conditions));
+}
+
+/// Blindness takes the place of idle, and marks what is recorded.
+CoverageSpans withBlindness(const CoverageSpans& blindness, CoverageSpans spans) {
+    CoverageSpans marked;
+    auto first = spans.begin();
+    for (const CoverageSpan& blind : blindness) {
+        first = std::find_if(first, spans.end(), [&](const CoverageSpan& span) { return span.to > blind.from; });
+        for (auto span = first; span != spans.end() && span->from < blind.to; ++span) {
+            CoverageSpan part = span->state == Coverage::Idle ? blind : *span;
+            part.blind = span->state == Coverage::Recorded;
+            if (span->state == Coverage::Idle || span->state == Coverage::Recorded)
+                appendPart(marked, part, std::max(span->from, blind.from), std::min(span->to, blind.to));
+        }
+    }
+    return layOver(marked, std::move(spans));
+}
+
 bool hasFootage(const CoverageSpan* span) {
     return span && (span->state == Coverage::Recorded || span->state == Coverage::Deleted);
+}
+
+bool hasEvidence(const CoverageSpan* span) {
+    return hasFootage(span) || (span && span->state == Coverage::Idle && !span->missed);
 }
 
 /// For a time at which the camera was live, and no file holds it.
@@ -114,11 +173,12 @@ CoverageSpan explainIdle(const CoverageSpan& span, const CoverageSpan* before, c
     if (!span.missed)
         return span;
     for (const CoverageSpan* neighbour : {after, before}) {
-        if (neighbour && neighbour->isOutage() && neighbour->missed && span.length() <= coverageMargin)
+        if (neighbour && neighbour->isOutage() && neighbour->missed &&
+            span.length() <= (neighbour->state == Coverage::Lost ? edgeOfLoss : coverageMargin))
             return *neighbour;
     }
-    if (span.length() <= seam && (hasFootage(before) || hasFootage(after)))
-        return hasFootage(before) ? *before : *after;
+    if (span.length() <= seam && (hasEvidence(before) || hasEvidence(after)))
+        return hasEvidence(before) ? *before : *after;
     return {.state = Coverage::Fault,
             .trouble = Trouble::Unexplained,
             .missed = true,
@@ -126,7 +186,7 @@ CoverageSpan explainIdle(const CoverageSpan& span, const CoverageSpan* before, c
 }
 
 bool sameStory(const CoverageSpan& a, const CoverageSpan& b) {
-    return a.state == b.state && a.missed == b.missed && a.reason == b.reason &&
+    return a.state == b.state && a.missed == b.missed && a.reason == b.reason && a.blind == b.blind &&
            (a.state == Coverage::Idle || a.logEntry == b.logEntry);
 }
 
@@ -152,13 +212,29 @@ CoverageSpans conditionsOf(const LedgerRows& rows, WallTime from, WallTime to, W
     CoverageSpans spans = layOver(rows.states, stationHistory(rows.runs, from, to, present));
     markAbsences(spans, rows.states);
     nameOutages(spans);
+    return layOver(
+        spansOf(rangesOf(rows, Kind::StoodStill), {0, 0, Coverage::Fault, Trouble::Computer, true,
+                                                   "this computer stood still, or did not let Watchpost run"}),
+        withSilences(rows, std::move(spans)));
+}
+
+CoverageSpans blindnessOf(const LedgerRows& rows) {
+    CoverageSpans spans;
+    for (const StoredFinding& finding : rows.findings) {
+        const bool isTrouble = finding.kind == Kind::Blind;
+        if (isTrouble || finding.kind == Kind::Dark)
+            spans.push_back({finding.during.from, finding.during.to, Coverage::Blind,
+                             isTrouble ? Trouble::Blind : Trouble::None, isTrouble, finding.reason});
+    }
     return spans;
 }
 
 CoverageSpans coverageOf(const LedgerRows& rows, WallTime from, WallTime to, WallTime present) {
     CoverageSpans conditions = conditionsOf(rows, from - coverageMargin, to + coverageMargin, present);
     joinAlike(conditions, from - coverageMargin, to + coverageMargin);
-    CoverageSpans spans = layOver(rows.recorded, layOver(rows.deleted, conditions));
+    const TimeRanges still = rangesOf(rows, Kind::Judged).without(rangesOf(rows, Kind::Triggered));
+    CoverageSpans spans = layOver(spansOf(still, {.state = Coverage::Idle}), std::move(conditions));
+    spans = layOver(rows.recorded, layOver(rows.deleted, std::move(spans)));
     for (std::size_t i = 0; i < spans.size(); ++i) {
         CoverageSpan& span = spans[i];
         if (span.state != Coverage::Idle || (!span.missed && span.length() > seam))
@@ -169,13 +245,14 @@ CoverageSpans coverageOf(const LedgerRows& rows, WallTime from, WallTime to, Wal
         explained.to = span.to;
         span = std::move(explained);
     }
+    spans = withBlindness(blindnessOf(rows), std::move(spans));
     joinAlike(spans, from, to);
     return spans;
 }
 
 const char* nameOf(Coverage state) {
-    constexpr std::array<const char*, coverageStates> names{"recorded", "idle",        "off",    "lost",
-                                                            "fault",    "not_running", "deleted"};
+    constexpr std::array<const char*, coverageStates> names{"recorded", "idle",        "off",     "lost",
+                                                            "fault",    "not_running", "deleted", "blind"};
     return names.at(static_cast<std::size_t>(state));
 }
 
@@ -189,6 +266,8 @@ QString whyNoFootage(const CoverageSpan& span) {
         return "the camera was paused, or not set to record";
     case Coverage::Lost:
         return "the camera was lost: " + span.reason;
+    case Coverage::Blind:
+        return "the camera could not see: " + span.reason;
     default:
         return span.reason;
     }
@@ -199,6 +278,8 @@ QJsonObject toJson(const CoverageSpan& span, const QString& camera) {
         {"camera", camera}, {"from", isoTime(span.from)}, {"to", isoTime(span.to)}, {"state", nameOf(span.state)}};
     if (span.state >= Coverage::Lost)
         json["reason"] = span.reason;
+    if (span.blind)
+        json["blind"] = true;
     return json;
 }
 

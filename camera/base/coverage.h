@@ -1,6 +1,7 @@
 // What became of each second of a camera: the ledger's rows, and the spans that they add up to.
 #pragma once
 
+#include "camera/base/range_set.h"
 #include "camera/base/wall_clock.h"
 
 #include <QJsonObject>
@@ -10,8 +11,8 @@
 namespace watchpost {
 
 /// The values are stored.
-enum class Coverage : std::uint8_t { Recorded, Idle, Off, Lost, Fault, NotRunning, Deleted };
-inline constexpr std::size_t coverageStates = 7;
+enum class Coverage : std::uint8_t { Recorded, Idle, Off, Lost, Fault, NotRunning, Deleted, Blind };
+inline constexpr std::size_t coverageStates = 8;
 
 /// The kinds that Health counts. The values are stored.
 enum class Trouble : std::uint8_t {
@@ -30,6 +31,8 @@ enum class Trouble : std::uint8_t {
     UncleanStop,
     Sleep,
     Unexplained,
+    Computer, ///< This one was overloaded, stood still, or lacked what a connection needs.
+    Blind,
 };
 
 struct CoverageSpan {
@@ -37,10 +40,12 @@ struct CoverageSpan {
     WallTime to = 0;
     Coverage state = Coverage::Idle;
     Trouble trouble = Trouble::None;
-    /// Footage was wanted, or may have been, and there is none. On an idle row: the camera should record all of it.
+    /// Footage was wanted, or may have been, and there is none.
+    /// On an idle row of `states`: each second needs footage or a finding, or else it is a fault.
     bool missed = false;
     QString reason;
     qint64 logEntry = 0; ///< Of the deadline that fired, if one did.
+    bool blind = false;  ///< It is recorded, but shows nothing.
 
     bool operator==(const CoverageSpan&) const = default;
     [[nodiscard]] qint64 length() const { return to - from; }
@@ -51,12 +56,40 @@ struct CoverageSpan {
 
 using CoverageSpans = std::vector<CoverageSpan>;
 
+/// Something that has been found out about a stretch of one camera's time.
+struct Finding {
+    /// The values are stored.
+    enum class Kind : std::uint8_t {
+        Judged,    ///< The detector has been through it.
+        Triggered, ///< There was a reason to record it.
+        Silent,    ///< No frame of it has arrived.
+        MainStreamSilent,
+        StoodStill, ///< This computer did not run Watchpost.
+        Blind,
+        Dark, ///< Blind, but as the owner expects.
+    };
+
+    Kind kind = Kind::Judged;
+    Interval during;
+    QString reason; ///< For the last two.
+};
+
+struct StoredFinding {
+    /// No row is longer, so that those of a range can be found by their starts.
+    static constexpr qint64 longest = toMilliseconds(1h);
+
+    Finding::Kind kind = Finding::Kind::Judged;
+    TimeRange during;
+    QString reason;
+};
+
 /// What the ledger holds for one camera, each list in order of its starts.
 struct LedgerRows {
     CoverageSpans runs; ///< When the station ran. The trouble says how each run ended.
     CoverageSpans states;
     CoverageSpans deleted;
     CoverageSpans recorded;
+    std::vector<StoredFinding> findings;
 };
 
 /// A gap up to this long that nothing explains belongs to the outage beside it. Read this far beyond a range.
@@ -64,8 +97,12 @@ inline constexpr qint64 coverageMargin = 15'000;
 
 /// What the camera and the station were doing, whatever was recorded. The spans touch, and fill the range.
 [[nodiscard]] CoverageSpans conditionsOf(const LedgerRows& rows, WallTime from, WallTime to, WallTime present);
-/// The same with the footage laid over it. A stall that lost nothing is then no longer seen.
+/// The same with the evidence laid over it: a second is recorded only if a file holds it, and idle only if it was
+/// judged and there was no reason to record it. A stall that lost nothing is then no longer seen.
 [[nodiscard]] CoverageSpans coverageOf(const LedgerRows& rows, WallTime from, WallTime to, WallTime present);
+
+/// When the camera could not see, whether or not it was recorded.
+[[nodiscard]] CoverageSpans blindnessOf(const LedgerRows& rows);
 
 [[nodiscard]] const char* nameOf(Coverage state);
 /// Why a span has no footage, for any state.

@@ -33,6 +33,9 @@ struct PublicForm {
     Json operator()(const event::StallEnded&) { return {}; }
     Json operator()(const event::MotionSpread&) { return {}; }
     Json operator()(const event::ConditionChanged&) { return {}; }
+    Json operator()(const event::Found&) { return {}; }
+    Json operator()(const event::CameraBlind&) { return line("camera.blind"); }
+    Json operator()(const event::CameraClear&) { return line("camera.clear"); }
     Json operator()(const event::MotionStarted&) { return line("motion.start"); }
     Json operator()(const event::MotionEnded&) { return line("motion.end"); }
     Json operator()(const event::ObjectStarted& e) { return line("object.start", {{"label", e.label}, {"score", qRound(e.score * 100) / 100.0}}); }
@@ -63,7 +66,7 @@ struct PublicForm {
     Json operator()(const event::AlertFailed& e) { return line("alert.failed", {{"alert", e.alert}}); }
     Json operator()(const event::ApiListening& e) { return line("api.listening", {{"url", e.url}}); }
     Json operator()(const event::ApiFailed&) { return line("api.failed"); }
-    Json operator()(const event::StationInterrupted& e) { return line("station.interrupted", {{"away_ms", qint64{e.away.count()}}}); }
+    Json operator()(const event::StationInterrupted& e) { return line("station.interrupted", {{"away_ms", qint64{e.away.count()}}, {"slept", e.slept}}); }
     Json operator()(const event::ShutdownDone& e) {
         return line("shutdown.done", {{"elapsed_ms", inMs(e.elapsed)}, {"unfinished", e.unfinished}});
     }
@@ -80,6 +83,8 @@ QJsonObject toJson(const Event& event) {
                 return json;
             if constexpr (requires { one.camera; })
                 json["camera"] = one.camera.name;
+            if constexpr (requires { one.ago; })
+                json["time"] = isoTime(wallTimeNow() - toMilliseconds(one.ago));
             if constexpr (requires { one.uplink; })
                 json["uplink"] = one.uplink;
             if constexpr (requires { one.path; })

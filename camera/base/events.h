@@ -33,17 +33,21 @@ struct CameraStats {
     bool live, motion;
     qint64 received, decoded, analysed, shown, shed, mainReceived, mainDecoded;
 };
-/// These four have no public form.
+/// These five have no public form.
 struct MotionSpread { CameraRef camera; MotionGrid grid; };
 struct ConnectionClosed { std::uint64_t cancellation; Duration took; };
 /// A stalled connection has delivered again, after this long a silence.
 struct StallEnded { CameraRef camera; Duration length; };
-/// The span's times are not used. `caughtUp` says that the outage which ends here lost no video.
-struct ConditionChanged { CameraRef camera; CoverageSpan condition; TimePoint since; std::uint64_t cancellation = 0; bool caughtUp = false; };
+/// The span's times are not used.
+struct ConditionChanged { CameraRef camera; CoverageSpan condition; TimePoint since; std::uint64_t cancellation = 0; };
+struct Found { CameraRef camera; std::vector<Finding> findings; };
 /// Something that the owner should know of a camera that is not lost.
 struct CameraNote { CameraRef camera; QString reason; };
-struct MotionStarted { CameraRef camera; };
-struct MotionEnded { CameraRef camera; };
+/// `ago` is how long before now it happened.
+struct CameraBlind { CameraRef camera; QString reason; Duration ago{}; };
+struct CameraClear { CameraRef camera; };
+struct MotionStarted { CameraRef camera; Duration ago{}; };
+struct MotionEnded { CameraRef camera; Duration ago{}; };
 struct ObjectStarted { CameraRef camera; QString label; double score = 0; };
 struct ObjectEnded { CameraRef camera; QString label; };
 /// The event that is going on counts as plain motion.
@@ -71,8 +75,8 @@ struct AlertSent { QString alert; QString about; };
 struct AlertFailed { QString alert; QString reason; };
 struct ApiListening { QString url; };
 struct ApiFailed { QString reason; };
-/// The run before this one did not shut down.
-struct StationInterrupted { Milliseconds away; };
+/// The run before this one did not shut down, or the computer has slept.
+struct StationInterrupted { Milliseconds away; bool slept = false; };
 struct ShutdownDone { Duration elapsed; qint64 unfinished; };
 // clang-format on
 
@@ -86,7 +90,7 @@ using Event = std::variant<
     event::RetentionPaused, event::RetentionResumed, event::ClockStepped, event::ConfigReloaded, event::ConfigRejected,
     event::ShutdownDone, event::StallEnded, event::ConditionChanged, event::AlertSent, event::AlertFailed,
     event::StationInterrupted, event::ObjectStarted, event::ObjectEnded, event::DetectionFailed, event::MotionSpread,
-    event::ApiListening, event::ApiFailed, event::CameraNote>;
+    event::ApiListening, event::ApiFailed, event::CameraNote, event::Found, event::CameraBlind, event::CameraClear>;
 
 /// Use it from the runtime's thread.
 class EventBus final : public QObject {

@@ -35,8 +35,10 @@ void writeAtomically(const QString& path, const QByteArray& bytes, Readers reade
         throw Fault(Fault::Step::Disk, "cannot write " + path + ": " + file.errorString());
 }
 
+bool isGone(const QString& path) { return access(QFile::encodeName(path).constData(), F_OK) != 0 && errno == ENOENT; }
+
 std::optional<QJsonObject> readJsonIfThere(const QString& path) {
-    if (access(QFile::encodeName(path).constData(), F_OK) != 0 && errno == ENOENT)
+    if (isGone(path))
         return std::nullopt;
     QFile file(path);
     return file.open(QIODevice::ReadOnly) ? QJsonDocument::fromJson(file.readAll()).object() : QJsonObject();

@@ -20,6 +20,8 @@ void writeAtomically(const QString& path, const QByteArray& bytes, Readers reade
 [[nodiscard]] QString unusedPath(const QString& path);
 /// Whether the path still names the file or folder that was opened.
 [[nodiscard]] bool leadsTo(const QString& path, const Descriptor& opened);
+/// Not merely out of reach.
+[[nodiscard]] bool isGone(const QString& path);
 /// Throws for the current `errno`.
 [[noreturn]] void throwDiskFault(const QString& what);
 

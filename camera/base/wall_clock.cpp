@@ -11,6 +11,12 @@ namespace {
 std::atomic<qint64> wallShift = 0;
 std::atomic<qint64> uptimeShift = 0;
 
+Milliseconds readClock(clockid_t clock) {
+    timespec time{};
+    clock_gettime(clock, &time);
+    return Milliseconds((time.tv_sec * 1000) + (time.tv_nsec / 1'000'000));
+}
+
 } // namespace
 
 WallTime wallTimeNow() { return QDateTime::currentMSecsSinceEpoch() + wallShift; }
@@ -19,11 +25,9 @@ WallTime wallTimeOf(TimePoint steadyTime) {
     return wallTimeNow() - toMilliseconds(std::chrono::steady_clock::now() - steadyTime);
 }
 
-Milliseconds uptime() {
-    timespec time{};
-    clock_gettime(CLOCK_BOOTTIME, &time);
-    return Milliseconds((time.tv_sec * 1000) + (time.tv_nsec / 1'000'000) + uptimeShift);
-}
+Milliseconds uptime() { return readClock(CLOCK_BOOTTIME) + Milliseconds(uptimeShift); }
+
+Milliseconds timeAsleep() { return readClock(CLOCK_BOOTTIME) - readClock(CLOCK_MONOTONIC); }
 
 QString isoTime(WallTime time) { return QDateTime::fromMSecsSinceEpoch(time).toUTC().toString(Qt::ISODateWithMs); }
 

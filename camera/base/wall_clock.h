@@ -26,6 +26,8 @@ struct TimeRange {
 [[nodiscard]] WallTime wallTimeOf(TimePoint steadyTime);
 /// Since the machine started. It never steps, and unlike the runtime's clock it counts a suspend.
 [[nodiscard]] Milliseconds uptime();
+/// The part of that for which the machine was suspended.
+[[nodiscard]] Milliseconds timeAsleep();
 /// ISO 8601 in UTC, with milliseconds.
 [[nodiscard]] QString isoTime(WallTime time);
 /// The same in local time, with its offset.

@@ -38,8 +38,9 @@ struct CameraActivity {
     bool recording = false;
     QString recordingProblem; ///< Why it is not recorded as it should be.
     bool hasSound = false;
-    bool soundRefused = false; ///< The camera offers sound, and then does not give it.
-    Duration unchangedFor{};   ///< Zero unless it has long been sending the very same picture.
+    bool soundRefused = false;    ///< The camera offers sound, and then does not give it.
+    QString blindness;            ///< Why it cannot see; empty if it can.
+    bool expectsDarkness = false; ///< That blindness is no trouble.
 };
 
 class Camera : public QObject {

@@ -27,6 +27,8 @@ QString counted(Trouble trouble, qint64 count) {
         {Trouble::UncleanStop, {QT_TRANSLATE_NOOP("Health", "1 crash or power cut"), QT_TRANSLATE_NOOP("Health", "%1 crashes or power cuts")}},
         {Trouble::Sleep, {QT_TRANSLATE_NOOP("Health", "the computer slept once"), QT_TRANSLATE_NOOP("Health", "the computer slept %1 times")}},
         {Trouble::Unexplained, {QT_TRANSLATE_NOOP("Health", "1 gap while live"), QT_TRANSLATE_NOOP("Health", "%1 gaps while live")}},
+        {Trouble::Computer, {QT_TRANSLATE_NOOP("Health", "this computer fell behind once"), QT_TRANSLATE_NOOP("Health", "this computer fell behind %1 times")}},
+        {Trouble::Blind, {QT_TRANSLATE_NOOP("Health", "blind once"), QT_TRANSLATE_NOOP("Health", "blind %1 times")}},
         {Trouble::Other, {QT_TRANSLATE_NOOP("Health", "1 outage"), QT_TRANSLATE_NOOP("Health", "%1 outages")}}};
     // clang-format on
     const auto& [one, many] = words.at(words.contains(trouble) ? trouble : Trouble::Other);
@@ -61,7 +63,7 @@ QString inWords(Coverage state) {
         QT_TRANSLATE_NOOP("Health", "Recorded"),  QT_TRANSLATE_NOOP("Health", "Nothing to record"),
         QT_TRANSLATE_NOOP("Health", "Off"),       QT_TRANSLATE_NOOP("Health", "Camera lost"),
         QT_TRANSLATE_NOOP("Health", "Our fault"), QT_TRANSLATE_NOOP("Health", "Not running"),
-        QT_TRANSLATE_NOOP("Health", "Deleted")};
+        QT_TRANSLATE_NOOP("Health", "Deleted"),   QT_TRANSLATE_NOOP("Health", "Blind")};
     return healthText(words.at(static_cast<std::size_t>(state)));
 }
 

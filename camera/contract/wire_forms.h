@@ -50,7 +50,7 @@ using WindowEvents = std::tuple<event::CameraLive, event::CameraLost, event::Mot
 
 // clang-format off
 WATCHPOST_WORDS(AlertFormat, json, ntfy);
-WATCHPOST_WORDS(Coverage, recorded, idle, off, lost, fault, not_running, deleted);
+WATCHPOST_WORDS(Coverage, recorded, idle, off, lost, fault, not_running, deleted, blind);
 WATCHPOST_WORDS(Direction, back, forward);
 WATCHPOST_WORDS(Fault::Step, address, name, connection, certificate, login, path, codec, stream, disk);
 WATCHPOST_WORDS(FeedStatus::State, stopped, connecting, live, lost);
@@ -61,14 +61,14 @@ WATCHPOST_WORDS(Rights, read, change, own);
 WATCHPOST_WORDS(StreamKind, sub, main);
 WATCHPOST_WORDS(Transport, auto, tcp, udp);
 WATCHPOST_WORDS(Trouble, none, other, stall, no_answer, refusal, login, disconnect, bad_video, main_stream, disk, starting,
-                shutdown, unclean_stop, sleep, unexplained);
+                shutdown, unclean_stop, sleep, unexplained, computer, blind);
 WATCHPOST_WORDS(WorkerKind, other, station, camera, snapshot, uplink, scene, shutdown, alert, api, remote);
 
 WATCHPOST_FIELDS(Access, username, password, password_env, password_keyring, certificate_pin);
 WATCHPOST_FIELDS(Orientation, aspect, rotation);
 WATCHPOST_FIELDS(MotionSettings, sensitivity, zones, masks);
 WATCHPOST_FIELDS(CameraSettings, name, url, sub_url, access, transport, record, snapshot_every_ms, poll_ms, paused, motion,
-                 timeouts, origin, id, objects, keep_days, schedule, orientation, onvif_url, onvif_profile);
+                 timeouts, origin, id, objects, keep_days, schedule, orientation, onvif_url, onvif_profile, may_be_dark);
 WATCHPOST_FIELDS(UplinkSettings, name, url, access, bearer, region, tls, origin);
 WATCHPOST_FIELDS(AlertSettings, name, url, access, bearer, format, on, after_ms, cameras, from, to);
 WATCHPOST_FIELDS(HeartbeatSettings, url, every_ms);
@@ -78,7 +78,7 @@ WATCHPOST_FIELDS(RetentionRules, cameras, keep_days, max_gb, min_free_gb);
 WATCHPOST_FIELDS(Deletion, files, bytes, footage_ms);
 
 WATCHPOST_FIELDS(FeedStatus, state, reason, next_try, lost_at, cancellation, live_since, trouble, last_frame);
-WATCHPOST_FIELDS(CameraActivity, frames_per_second, shedding, recording, recording_problem, has_sound, sound_refused, unchanged_ms);
+WATCHPOST_FIELDS(CameraActivity, frames_per_second, shedding, recording, recording_problem, has_sound, sound_refused, blindness, expects_darkness);
 WATCHPOST_FIELDS(PtzVelocity, pan, tilt, zoom);
 WATCHPOST_FIELDS(PtzPreset, token, name);
 WATCHPOST_FIELDS(Detection, label, score, box);
@@ -99,7 +99,7 @@ WATCHPOST_FIELDS(Lane, key, kind, id, name, camera, order, spans, pulses, wait, 
 WATCHPOST_FIELDS(RecentLanes, now, lanes);
 
 WATCHPOST_FIELDS(TimeRange, from, to);
-WATCHPOST_FIELDS(CoverageSpan, from, to, state, trouble, missed, reason, log_entry);
+WATCHPOST_FIELDS(CoverageSpan, from, to, state, trouble, missed, reason, log_entry, blind);
 WATCHPOST_FIELDS(OutageCause, trouble, count, longest_ms, missed_ms);
 WATCHPOST_FIELDS(CameraHealth, name, strip, state_ms, missed_ms, causes, bytes, bytes_per_day);
 WATCHPOST_FIELDS(UplinkHealth, name, files, oldest);
@@ -121,8 +121,8 @@ WATCHPOST_FIELDS(OnvifChannel, main_url, main_size, sub_url, sub_size, ptz_url, 
 WATCHPOST_FIELDS(CameraRef, id, name);
 WATCHPOST_FIELDS(event::CameraLive, camera, size);
 WATCHPOST_FIELDS(event::CameraLost, camera, reason, retry_in_ms, cancellation, since);
-WATCHPOST_FIELDS(event::MotionStarted, camera);
-WATCHPOST_FIELDS(event::MotionEnded, camera);
+WATCHPOST_FIELDS(event::MotionStarted, camera, ago_ms);
+WATCHPOST_FIELDS(event::MotionEnded, camera, ago_ms);
 WATCHPOST_FIELDS(event::SnapshotsDone, saved, missed);
 // clang-format on
 

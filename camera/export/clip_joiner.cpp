@@ -71,10 +71,8 @@ void ClipJoiner::add(const LedgerReader::ClipPart& clip, const std::stop_token& 
         // Matroska stores no times of decoding, and FFmpeg works them out only once it has probed the video.
         input = clip.path.endsWith(".mkv") ? openVideoFile(clip.path) : openClip(clip.path);
         demuxer.emplace(*input);
-    } catch (const Fault& fault) {
-        changes << localIsoTime(clip.range.from) + " to " + localIsoTime(clip.range.to) +
-                       " is left out: " + fault.what();
-        return;
+    } catch (const Fault&) {
+        return; // The gap that it leaves is found and named.
     }
     if (const qint64 offset = (lastFrame_ ? lastFrameTime_ - datingError : range_.from) - clip.clipStart; offset > 0)
         av_seek_frame(input.get(), -1, offset * 1000, AVSEEK_FLAG_BACKWARD);
@@ -87,8 +85,6 @@ void ClipJoiner::add(const LedgerReader::ClipPart& clip, const std::stop_token& 
         if (stop.stop_requested())
             throw Stopped();
         const std::optional<Packet> packet = next < opening.size() ? opening[next] : demuxer->next();
-        if (!packet)
-            noteEnd(clip);
         if (!packet || (!begun && shownAt(*packet, clip.clipStart) >= range_.to && packet->track->video))
             return;
         if (!begun && !packet->track->video) {
@@ -138,6 +134,7 @@ bool ClipJoiner::takeFormat(const Track& video, const LedgerReader::ClipPart& cl
     if (video.codec->codec_id != format_->codec->codec_id) {
         changes << period + " is left out: it is " + avcodec_get_name(video.codec->codec_id) + ", and the rest is " +
                        avcodec_get_name(format_->codec->codec_id) + "; export it by itself";
+        leftOut.add(clip.range);
         return false;
     }
     const QSize size(video.codec->width, video.codec->height);
@@ -157,14 +154,6 @@ bool ClipJoiner::takeFormat(const Track& video, const LedgerReader::ClipPart& cl
         changes << period + (video.sound ? " has its sound left out, since this file cannot hold its format"
                                          : " has no sound");
     return true;
-}
-
-void ClipJoiner::noteEnd(const LedgerReader::ClipPart& clip) {
-    constexpr qint64 heldByRecorder = 1500;
-    const TimeRange rest{std::max({clip.range.from, range_.from, parts.empty() ? 0 : parts.back().range.to}),
-                         std::min(clip.range.to, range_.to)};
-    if (rest.length() > heldByRecorder)
-        unreadable.push_back(rest);
 }
 
 void ClipJoiner::beginClip(WallTime firstFrame, double stamp) {
@@ -195,6 +184,7 @@ bool ClipJoiner::copy(const Packet& packet, WallTime clipStart) {
     file.write(packet.keyframe() && !parameterSets_.isEmpty() ? withPrefix(packet, parameterSets_) : packet, shift_);
     lastFrame_ = packet;
     lastFrameTime_ = time;
+    frames.push_back(time);
     parts.back().range.to = std::max<WallTime>(parts.back().range.to, time + inMs(packet.data->duration));
     *progress_ =
         0.9 * std::clamp(static_cast<double>(time - range_.from) / static_cast<double>(range_.length()), 0.0, 1.0);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "camera/base/progress.h"
+#include "camera/base/range_set.h"
 #include "camera/export/export_file.h"
 #include "camera/media/demuxer.h"
 #include "camera/storage/ledger_reader.h"
@@ -25,13 +26,13 @@ public:
 
     ExportFile file;
     std::vector<Part> parts;
-    QStringList changes;               ///< Of format, and clips that could not be used.
-    std::vector<TimeRange> unreadable; ///< What the ledger has, and a clip that ended early did not.
+    QStringList changes;          ///< Of format, and clips that could not be used.
+    std::vector<WallTime> frames; ///< The time of each that has been copied.
+    RangeSet<TimeRange> leftOut;  ///< What `changes` explains.
 
 private:
     bool takeFormat(const Track& video, const LedgerReader::ClipPart& clip);
     [[nodiscard]] std::vector<Packet> readOpening(Demuxer& demuxer, WallTime clipStart) const;
-    void noteEnd(const LedgerReader::ClipPart& clip);
     void beginClip(WallTime firstFrame, double stamp);
     /// Returns whether more of this clip is wanted.
     bool copy(const Packet& packet, WallTime clipStart);

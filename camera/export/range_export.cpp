@@ -3,6 +3,7 @@
 #include "camera/base/deletion.h"
 #include "camera/base/files.h"
 #include "camera/export/clip_joiner.h"
+#include "camera/media/frame_rhythm.h"
 #include "camera/net/http.h"
 #include "camera/settings/settings.h"
 #include "camera/storage/room.h"
@@ -10,6 +11,8 @@
 #include <QFile>
 #include <QFileInfo>
 #include <QScopeGuard>
+
+#include <ranges>
 
 extern "C" {
 #include <libavcodec/codec_par.h>
@@ -22,6 +25,9 @@ using Clips = std::vector<LedgerReader::ClipPart>;
 
 /// No camera has a frame in less.
 constexpr qint64 shortestGap = 15;
+constexpr int mostSuspects = 8;
+/// The newest frames may not be in their file yet.
+constexpr qint64 heldByRecorder = 5000;
 
 /// One for each file, without those that another covers.
 Clips clipsOf(const Clips& parts, Clips& inHoles) {
@@ -90,6 +96,33 @@ void requireRoom(const ExportSource& source, const ExportRequest& request) {
 
 QString periodOf(TimeRange range) { return localIsoTime(range.from) + " to " + localIsoTime(range.to); }
 
+/// The gaps are those between the frames that were really copied. The ledger only explains them.
+QStringList describeGaps(const RangeSet<TimeRange>& gaps, const CoverageSpans& coverage, const Clips& clips,
+                         const Clips& inHoles, const ExportSource& source) {
+    const auto whyNotCopied = [&](TimeRange gap, const CoverageSpan& span) -> QString {
+        const auto holdsIt = [middle = gap.from + (gap.length() / 2)](const auto& clip) {
+            return clip.range.holds(middle);
+        };
+        if (std::ranges::any_of(inHoles, holdsIt))
+            return "only another stream has this; export it by itself";
+        const auto clip = std::ranges::find_if(clips, holdsIt);
+        if (clip == clips.end() || gap.from > wallTimeNow() - heldByRecorder)
+            return whyNoFootage(span);
+        source.onDamage(clip->path);
+        return "its clip is damaged, cut short or gone";
+    };
+    QStringList lines;
+    for (const CoverageSpan& span : coverage) {
+        for (const TimeRange& gap : RangeSet<TimeRange>{{span.from, span.to}}.within(gaps)) {
+            if (span.state != Coverage::Recorded && gap.length() >= shortestGap)
+                lines << periodOf(gap) + ": " + whyNoFootage(span);
+            else if (Milliseconds(gap.length()) >= FrameRhythm::shortestHole)
+                lines << periodOf(gap) + ": " + whyNotCopied(gap, span);
+        }
+    }
+    return lines;
+}
+
 QString section(const char* title, const QStringList& lines) {
     return '\n' + QString(title) + (lines.isEmpty() ? ": none\n" : ":\n  " + lines.join("\n  ") + '\n');
 }
@@ -138,11 +171,16 @@ Exported exportRange(const ExportSource& source, const ExportRequest& request, c
     requireRoom(source, request);
 
     Exported exported{.path = request.replaces ? request.path : unusedPath(request.path)};
+    auto suspectAll = qScopeGuard([&] {
+        for (const LedgerReader::ClipPart& clip : clips | std::views::take(stop.stop_requested() ? 0 : mostSuspects))
+            source.onDamage(clip.path);
+    });
     ClipJoiner joiner(exported.path, formatOf(clips, request.range, stop), request.range, progress);
     for (const LedgerReader::ClipPart& clip : clips)
         joiner.add(clip, stop);
     if (joiner.parts.empty())
         throw Fault(Fault::Step::Path, request.camera + " has no frame in this range. " + joiner.changes.join(". "));
+    suspectAll.dismiss(); // Some of them could be read, and the gaps show which could not.
     const QByteArray hash = joiner.file.finish(stop);
 
     QStringList parts;
@@ -152,19 +190,10 @@ Exported exportRange(const ExportSource& source, const ExportRequest& request, c
                                    std::fmod(part.position, 60)) +
                      periodOf(part.range);
     }
-    QStringList gaps;
-    for (const CoverageSpan& span : coverage) {
-        // The ledger counts the last moments of a running camera as recorded before they are in the file.
-        const WallTime from =
-            span.state == Coverage::Recorded ? std::max(span.from, joiner.parts.back().range.to) : span.from;
-        if ((span.state != Coverage::Recorded && span.length() >= shortestGap) ||
-            (span.to - from > 1000 && span.to > clips.back().range.to))
-            gaps << periodOf({from, span.to}) + ": " + whyNoFootage(span);
-    }
-    for (const LedgerReader::ClipPart& clip : inHoles)
-        gaps << periodOf(clip.range) + ": only another stream has this; export it by itself";
-    for (const TimeRange& range : joiner.unreadable)
-        gaps << periodOf(range) + ": its clip is damaged or cut short";
+    RangeSet<TimeRange> held = unbrokenRangesOf(joiner.frames);
+    held.add({held.back().to, joiner.parts.back().range.to}); // The last frame is shown for a while.
+    const QStringList gaps = describeGaps(RangeSet<TimeRange>{request.range}.without(held).without(joiner.leftOut),
+                                          coverage, clips, inHoles, source);
     exported.remarks = gaps + joiner.changes;
     exported.note = "Camera: " + request.camera.simplified() + "\nStation: " + source.station.simplified() +
                     "\nAsked for: " + periodOf(request.range) +

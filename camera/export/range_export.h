@@ -13,6 +13,8 @@ struct ExportSource {
     QString cameraId;
     QString station;
     qint64 marginBytes = 0; ///< `min_free_gb`. An export to a disk that is recorded on may borrow half of it.
+    /// Gets the path of a clip that lacks what the ledger says it holds.
+    std::function<void(const QString&)> onDamage = [](const QString&) {};
 };
 
 class NoRoomForExport final : public Fault {

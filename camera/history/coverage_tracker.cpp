@@ -1,5 +1,7 @@
 #include "camera/history/coverage_tracker.h"
 
+#include <QScopeGuard>
+
 namespace watchpost {
 namespace {
 
@@ -15,6 +17,31 @@ CoverageTracker::CoverageTracker(Archive& archive, EventBus& events, const Cance
       startToTellOf_(run_.from) {
     run_.to = run_.from;
     events.on<event::ConditionChanged>(this, std::bind_front(&CoverageTracker::change, this));
+    events.on<event::Found>(this, [this](const event::Found& found) {
+        const WallTime present = followClock();
+        const auto wallTime = [present, steady = now()](TimePoint time) {
+            return present - toMilliseconds(steady - time);
+        };
+        for (const Finding& finding : found.findings) {
+            const WallTime end = wallTime(finding.during.to);
+            for (WallTime from = wallTime(finding.during.from); from < end; from += StoredFinding::longest)
+                note(found.camera.id,
+                     {finding.kind, {from, std::min(end, from + StoredFinding::longest)}, finding.reason});
+        }
+    });
+}
+
+void CoverageTracker::note(const QString& camera, StoredFinding finding) {
+    constexpr qint64 roundingMs = 20;
+    StoredFinding& latest = latestFindings_[{camera, finding.kind}];
+    const bool follows =
+        finding.during.from >= latest.during.from && finding.during.from <= latest.during.to + roundingMs;
+    if (follows && finding.reason == latest.reason && finding.during.to - latest.during.from <= StoredFinding::longest)
+        latest.during.to = std::max(latest.during.to, finding.during.to);
+    else
+        latest = std::move(finding);
+    if (unsavedFindings_.size() < mostUnsavedStates)
+        unsavedFindings_[{camera, latest.kind, latest.during.from}] = latest;
 }
 
 WallTime CoverageTracker::followClock() {
@@ -47,8 +74,6 @@ void CoverageTracker::change(const event::ConditionChanged& change) {
     if (const auto before = open_.find(change.camera.id); before != open_.end()) {
         CoverageSpan& span = before->second;
         next.from = std::clamp(present - toMilliseconds(now() - change.since), std::min(span.from, present), present);
-        if (change.caughtUp && span.state == Coverage::Lost)
-            span = {span.from, span.to, next.state, span.trouble, next.missed, span.reason, span.logEntry};
         close(change.camera.id, span, next.from);
     }
     open_[change.camera.id] = std::move(next);
@@ -86,11 +111,18 @@ Async<> CoverageTracker::save() {
         states.emplace_back(ledger::CameraState{camera, span}).span.to = present;
     const bool sync = now() - syncLedgerAfter > syncedAt_ && run_.trouble != Trouble::Shutdown;
     syncedAt_ = sync ? now() : syncedAt_;
-    co_await archive_.use([runs, states, sync](Store& store) {
-        ledger::save(store, runs, states);
+    auto saving = std::exchange(unsavedFindings_, {});
+    auto keepUnsaved = qScopeGuard([&] { unsavedFindings_.merge(saving); });
+    std::vector<ledger::CameraFinding> findings;
+    findings.reserve(saving.size());
+    for (const auto& [key, finding] : saving)
+        findings.push_back({std::get<QString>(key), finding});
+    co_await archive_.use([runs, states, findings, sync](Store& store) {
+        ledger::save(store, runs, states, findings);
         if (sync)
             ledger::sync(store);
     });
+    keepUnsaved.dismiss();
     endedRuns_.erase(endedRuns_.begin(), endedRuns_.begin() + runsEnded);
     ended_.erase(ended_.begin(), ended_.begin() + statesEnded);
 }

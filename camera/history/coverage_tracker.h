@@ -20,6 +20,7 @@ public:
 
 private:
     void change(const event::ConditionChanged& change);
+    void note(const QString& camera, StoredFinding finding);
     void close(const QString& camera, CoverageSpan span, WallTime end);
     /// The time now. If the wall clock has jumped, every row ends where it was, and begins anew.
     WallTime followClock();
@@ -33,6 +34,10 @@ private:
     std::map<QString, CoverageSpan> open_; ///< By camera id.
     CoverageSpans endedRuns_;
     std::vector<ledger::CameraState> ended_;
+    /// The newest of each camera and kind, which the next one may continue.
+    std::map<std::pair<QString, Finding::Kind>, StoredFinding> latestFindings_;
+    /// By camera, kind and start.
+    std::map<std::tuple<QString, Finding::Kind, WallTime>, StoredFinding> unsavedFindings_;
     std::optional<WallTime> startToTellOf_;
     TimePoint syncedAt_ = TimePoint::min();
     Semaphore saving_{"an earlier save", 1};

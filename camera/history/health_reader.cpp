@@ -16,7 +16,7 @@ constexpr qint64 enoughForARate = 60'000;
 
 /// Which of the spans within one cell of the strip is shown.
 std::pair<int, qint64> weightOf(const CoverageSpan& span) {
-    if (span.missed)
+    if (span.missed || span.blind)
         return {span.trouble == Trouble::Starting ? 2 : 3, span.length()};
     return {span.state == Coverage::Recorded || span.state == Coverage::Lost ? 1 : 0, span.length()};
 }
@@ -37,13 +37,15 @@ CoverageSpans stripOf(const CoverageSpans& spans, WallTime from, WallTime to) {
     return strip;
 }
 
-std::vector<OutageCause> causesOf(const CoverageSpans& conditions, const CoverageSpans& coverage) {
+std::vector<OutageCause> causesOf(const CoverageSpans& conditions, const CoverageSpans& blindness,
+                                  const CoverageSpans& coverage) {
     std::map<Trouble, OutageCause> byKind;
     const auto countOutages = [&](const CoverageSpans& spans, const auto& counts) {
         WallTime began = 0;
-        Trouble before = Trouble::None;
+        const CoverageSpan* before = nullptr;
         for (const CoverageSpan& span : spans) {
-            const bool isNew = std::exchange(before, span.trouble) != span.trouble;
+            const bool isNew = !before || before->trouble != span.trouble || span.from > before->to + 1000;
+            before = &span;
             if (span.trouble == Trouble::None || !counts(span))
                 continue;
             OutageCause& cause = byKind[span.trouble];
@@ -53,10 +55,13 @@ std::vector<OutageCause> causesOf(const CoverageSpans& conditions, const Coverag
     };
     countOutages(conditions,
                  [](const CoverageSpan& span) { return span.state != Coverage::NotRunning || span.missed; });
+    countOutages(blindness, [](const CoverageSpan&) { return true; });
     countOutages(coverage, [](const CoverageSpan& span) { return span.trouble == Trouble::Unexplained; });
     for (const CoverageSpan& span : coverage) {
         if (span.missed && byKind.contains(span.trouble))
             byKind[span.trouble].missedMs += span.length();
+        else if (span.blind && byKind.contains(Trouble::Blind))
+            byKind[Trouble::Blind].missedMs += span.length();
     }
     std::vector<OutageCause> causes;
     for (const auto& [trouble, cause] : byKind) {
@@ -70,8 +75,10 @@ std::vector<OutageCause> causesOf(const CoverageSpans& conditions, const Coverag
 
 CameraHealth healthOf(const LedgerRows& rows, WallTime from, WallTime to, WallTime present) {
     const CoverageSpans coverage = coverageOf(rows, from, to, present);
+    CoverageSpans blindness = blindnessOf(rows);
+    std::erase_if(blindness, [&](const CoverageSpan& span) { return span.to <= from || span.from >= to; });
     CameraHealth health{.strip = stripOf(coverage, from, to),
-                        .causes = causesOf(conditionsOf(rows, from, to, present), coverage)};
+                        .causes = causesOf(conditionsOf(rows, from, to, present), blindness, coverage)};
     for (const CoverageSpan& span : coverage) {
         health.stateMs.at(static_cast<std::size_t>(span.state)) += span.length();
         health.missedMs += span.missed ? span.length() : 0;

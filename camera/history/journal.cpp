@@ -11,11 +11,12 @@ constexpr std::size_t mostUnsaved = 10'000;
 
 Journal::Journal(Archive& archive, const EventBus& events) : archive_(archive) {
     events.on<event::MotionStarted>(this, [this](const auto& motion) {
-        open_.try_emplace(motion.camera.id, Open{{motion.camera.id, wallTimeNow()}});
+        open_.try_emplace(motion.camera.id,
+                          Open{{motion.camera.id, wallTimeNow() - toMilliseconds(motion.ago)}, now() - motion.ago});
     });
     events.on<event::MotionEnded>(this, [this](const auto& motion) {
         if (const auto ended = open_.extract(motion.camera.id); ended && closed_.size() < mostUnsaved)
-            closed_.push_back(latest_[motion.camera.id] = ended.mapped().untilNow());
+            closed_.push_back(latest_[motion.camera.id] = ended.mapped().until(now() - motion.ago));
     });
     events.on<event::ObjectStarted>(this, [this](const auto& object) { addLabel(object.camera.id, object.label); });
     events.on<event::MotionSpread>(this, [this](const auto& spread) {
@@ -36,9 +37,9 @@ void Journal::addLabel(const QString& cameraId, const QString& label) {
         closed_.push_back(motion);
 }
 
-StoredMotion Journal::Open::untilNow() const {
+StoredMotion Journal::Open::until(TimePoint end) const {
     StoredMotion whole = stored;
-    whole.end = stored.start + toMilliseconds(now() - since);
+    whole.end = stored.start + toMilliseconds(end - since);
     return whole;
 }
 
@@ -47,7 +48,7 @@ Async<> Journal::save() {
     auto keepUnsaved =
         qScopeGuard([this, unsaved = all] { closed_.insert(closed_.begin(), unsaved.begin(), unsaved.end()); });
     for (const auto& [key, going] : open_)
-        all.push_back(going.untilNow());
+        all.push_back(going.until(now()));
     if (all.empty())
         co_return;
     co_await archive_.use([all](Store& store) { records::saveMotions(store.index, all); });

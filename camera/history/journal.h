@@ -16,10 +16,10 @@ public:
 private:
     struct Open {
         /// Its length is measured on the monotonic clock.
-        [[nodiscard]] StoredMotion untilNow() const;
+        [[nodiscard]] StoredMotion until(TimePoint end) const;
 
         StoredMotion stored;
-        TimePoint since = now();
+        TimePoint since;
     };
 
     void addLabel(const QString& cameraId, const QString& label);

@@ -163,7 +163,7 @@ Motion MotionDetector::analyse(const cv::Mat& luma, bool slow) {
         return {};
     }
 
-    Motion motion;
+    Motion motion{.judged = true};
     const bool moved = counts.active > 0 && findBoxes(motion.boxes);
     recentlyMoved_ = (recentlyMoved_ << 1U) | (moved ? 1 : 0);
     motion.confirmed =

@@ -13,6 +13,7 @@ namespace watchpost {
 struct Motion {
     std::vector<QRectF> boxes; ///< In fractions of the picture.
     bool confirmed = false;    ///< It has gone on for long enough to be an event.
+    bool judged = false;       ///< Otherwise the detector is off, or is learning the scene.
 };
 
 class MotionDetector {

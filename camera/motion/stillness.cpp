@@ -16,6 +16,7 @@ constexpr double memory = 0.85;
 constexpr int emptyFramesThatEndProof = 8;
 /// Noise varies a still scene's keyframes by a few percent.
 constexpr qsizetype keyframeJitterPercent = 5;
+constexpr int sameKeyframesDecoded = 2;
 /// The background still has to follow the daylight.
 constexpr Duration longestBlindness = 10s;
 
@@ -56,7 +57,13 @@ bool Stillness::isEmpty(qsizetype bytes, QSize pictureSize) {
 /// A third that is not empty has them both decoded.
 bool Stillness::repeatsLastKeyframe(qsizetype bytes, TimePoint arrival, bool slow) {
     const bool alike = std::abs(bytes - keyframeBytes_) * 100 <= keyframeBytes_ * keyframeJitterPercent;
-    if (!slow && alike && emptyInARow_ == emptyFramesThatEndProof && arrival - keyframeArrival_ < longestBlindness)
+    // Noise never gives two keyframes the same size. They may be the same picture, which only decoding can tell.
+    const bool same = std::abs(bytes - lastKeyframeBytes_) <= headerJitter;
+    lastKeyframeBytes_ = bytes;
+    sameInARow_ = same ? std::min(sameInARow_ + 1, sameKeyframesDecoded + 1) : 0;
+    const bool mayBeFrozen = same && sameInARow_ <= sameKeyframesDecoded;
+    if (!slow && alike && !mayBeFrozen && emptyInARow_ == emptyFramesThatEndProof &&
+        arrival - keyframeArrival_ < longestBlindness)
         return true;
     keyframeBytes_ = bytes;
     keyframeArrival_ = arrival;

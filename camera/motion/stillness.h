@@ -27,6 +27,8 @@ private:
     bool keyframeRepeated_ = false;
     qsizetype keyframeBytes_ = 0; ///< Of the last one that was not still,
     TimePoint keyframeArrival_;   ///< and when it came.
+    qsizetype lastKeyframeBytes_ = 0;
+    int sameInARow_ = 0;
 };
 
 } // namespace watchpost

@@ -3,15 +3,18 @@
 #include "camera/base/fault.h"
 #include "camera/recording/splice.h"
 #include "camera/storage/reconcile.h"
+#include "core/result.h"
 
 namespace watchpost {
 namespace {
 
 constexpr Duration openingSpan = 300ms;
-/// A slow decoder gives a backlog up only at a keyframe, and its motion is passed on once a second.
-constexpr Duration timeToDecide = 5s;
 constexpr Duration restAfterTrouble = 3s;
-constexpr Duration longestWaitForLabel = 20s;
+/// Wanted footage waits this long for a disk that is in trouble.
+constexpr Duration longestWaitForDisk = 20s;
+/// The policy decides much sooner. This only bounds what is held.
+constexpr Duration longestUndecided = 1min;
+constexpr qint64 smallestClockStep = 1000;
 
 } // namespace
 
@@ -55,34 +58,61 @@ void ClipCutter::cut() {
 }
 
 void ClipCutter::endClip() {
-    if (!clip_ && lastFrame_ && lastFrame_->arrival < undecidedUntil_ && !preRoll_.packets().empty())
-        undecided_ = std::move(preRoll_);
+    if (!clip_ && lastFrame_ && lastFrame_->captured() > plan_.wanted.decidedTo && !preRoll_.packets().empty())
+        undecided_ = {preRoll_.packets(), recordedTo_};
     preRoll_ = {};
-    keepingTrouble([this] { closeClip(); });
+    keepingTrouble([this] {
+        if (plan_.wanted.decidedTo < plan_.wanted.until) { // In doubt, the clip gets them.
+            for (const Packet& packet : unwritten_)
+                record(packet);
+        }
+        closeClip();
+    });
+    unwritten_.clear();
 }
 
-void ClipCutter::decide(TimePoint now) {
-    if (undecided_.packets().empty())
+void ClipCutter::settleUndecided(TimePoint now) {
+    if (!undecided_)
         return;
-    if (!clip_ && undecided_.packets().front().captured() <= plan_.until) {
-        const PreRoll wanted = std::exchange(undecided_, {});
-        for (const Packet& held : wanted.packets())
-            record(held);
-        closeClip();
-    } else if (now > undecided_.packets().back().arrival + timeToDecide) {
-        undecided_ = {};
+    const Packet& last = undecided_->packets.back();
+    if (plan_.wanted.until > undecided_->recordedTo && plan_.wanted.until >= undecided_->packets.front().captured()) {
+        ClipCutter own(store_, camera_, plan_, news_); // The next connection may have a clip open by now.
+        own.rhythm_ = rhythm_;
+        own.keepingTrouble([&] {
+            for (const Packet& packet : undecided_->packets)
+                own.record(packet);
+            own.closeClip();
+        });
+        undecided_.reset();
+    } else if (plan_.wanted.decidedTo >= last.captured() || now > last.arrival + longestUndecided) {
+        undecided_.reset();
     }
 }
 
 void ClipCutter::flush(TimePoint now) {
     if (opening_ && !opening_->empty() && now > opening_->back().arrival + openingSpan)
         finishOpening();
-    keepingTrouble([&] { decide(now); });
-    if (clip_)
-        keepingTrouble([&] {
+    settleUndecided(now);
+    if (plan_.asleep) // What is held would be dated after the sleep.
+        endClip();
+    // A clip's name dates all of its frames, so after a step of the clock a new one begins, from the last keyframe.
+    if (clip_ && std::abs(wallTimeOf(clip_->start) - clip_->file.start) >= smallestClockStep) {
+        keepingTrouble([this] { closeClip(); });
+        unwritten_.clear();
+    }
+    keepingTrouble([&] {
+        followPlan(now);
+        if (clip_) {
             clip_->writer->flush(now);
             store_.noteProgress(clip_->file);
-        });
+        }
+    });
+}
+
+std::vector<Packet> ClipCutter::lastGroup() const {
+    const std::deque<Packet>& packets = preRoll_.packets();
+    const auto keyframe = std::find_if(packets.rbegin(), packets.rend(), std::mem_fn(&Packet::keyframe));
+    return {keyframe == packets.rend() ? packets.end() : std::prev(keyframe.base()), packets.end()};
 }
 
 void ClipCutter::keepingTrouble(const std::function<void()>& step) {
@@ -97,34 +127,56 @@ void ClipCutter::keepingTrouble(const std::function<void()>& step) {
             store_.release(clip_->file);
             clip_.reset();
         }
+        unwritten_.clear();
+        const auto fault = Result<>::failure(std::current_exception()).errorAs<Fault>();
         news_.trouble = explain(std::current_exception());
+        news_.ofDisk = fault && fault->step() == Fault::Step::Disk;
     }
 }
 
 void ClipCutter::handle(const Packet& packet) {
-    decide(packet.arrival);
+    if (plan_.asleep)
+        return;
     if (packet.track->video)
         lastFrame_ = packet;
-    // The detector has yet to see a burst. Until it has had the time, no clip ends and no pre-roll is let go.
-    if (packet.late())
-        undecidedUntil_ = std::max<TimePoint>(undecidedUntil_, packet.arrival + timeToDecide + packet.delay / 2);
-    const bool undecided = packet.arrival < undecidedUntil_;
-    const bool wanted = (packet.captured() <= plan_.until || (clip_ && undecided)) && packet.arrival >= restUntil_;
-    if (!wanted)
-        closeClip();
-    // It is kept while recording too: a clip that follows at once needs its keyframe and its pre-roll.
-    const TimePoint eventStart = std::clamp<TimePoint>(plan_.undecidedEvent.value_or(packet.captured()),
-                                                       packet.captured() - longestWaitForLabel, packet.captured());
-    const bool starting = wanted && !clip_;
-    preRoll_.add(packet, undecided || starting ? TimePoint::min() : eventStart - plan_.storage.preRoll - detectionLag);
-    if (clip_) {
-        record(packet);
-    } else if (wanted) {
-        for (const Packet& held : preRoll_.packets())
-            record(held);
+    preRoll_.add(packet, preRollFrom(packet));
+    if (clip_)
+        unwritten_.push_back(packet);
+    followPlan(packet.arrival);
+}
+
+/// A pre-roll is kept while recording too, for a clip that follows at once.
+TimePoint ClipCutter::preRollFrom(const Packet& newest) const {
+    const TimePoint captured = newest.captured();
+    if (clip_ && plan_.wanted.until == TimePoint::max())
+        return captured;
+    const bool aboutToOpen = !clip_ && plan_.wanted.until > recordedTo_ && !preRoll_.packets().empty() &&
+                             plan_.wanted.until >= preRoll_.packets().front().captured();
+    if (aboutToOpen)
+        return captured - (newest.arrival < restUntil_ ? longestWaitForDisk : 2 * longestUndecided);
+    return std::clamp<TimePoint>(plan_.wanted.decidedTo, captured - longestUndecided, captured) -
+           plan_.storage.preRoll - detectionLag;
+}
+
+void ClipCutter::followPlan(TimePoint now) {
+    const RecordingPlan& wanted = plan_.wanted;
+    const std::deque<Packet>& held = preRoll_.packets();
+    if (!clip_) {
+        if (now < restUntil_ || held.empty() || wanted.until <= recordedTo_ || wanted.until < held.front().captured())
+            return;
+        unwritten_ = held;
     }
-    if (clip_ && plan_.until == TimePoint::max())
-        preRoll_ = {};
+    for (; !unwritten_.empty(); unwritten_.pop_front()) {
+        const Packet& next = unwritten_.front();
+        if (next.captured() > wanted.until && next.arrival > now - longestUndecided)
+            break;
+        record(next);
+    }
+    if (!unwritten_.empty() && (!clip_ || wanted.decidedTo >= wanted.until)) {
+        closeClip();
+        unwritten_.clear();
+        recordedTo_ = wanted.until;
+    }
 }
 
 void ClipCutter::record(const Packet& packet) {
@@ -145,8 +197,10 @@ void ClipCutter::record(const Packet& packet) {
     const Duration before = clip_->writer->newestFrame();
     clip_->writer->write(packet);
     const Duration after = clip_->writer->newestFrame();
-    if (after - before > plan_.longestPause)
+    rhythm_.expect(plan_.usualPause);
+    if (rhythm_.isHole(after - before))
         clip_->file.holes.push_back({toMilliseconds(before), toMilliseconds(after)});
+    rhythm_.note(after - before);
     clip_->file.end = clip_->file.start + toMilliseconds(after);
 }
 

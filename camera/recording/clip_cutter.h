@@ -1,6 +1,8 @@
 // Decides where one stream's clips begin and end, and writes them. Calls block; use each object on one thread.
 #pragma once
 
+#include "camera/base/recording_plan.h"
+#include "camera/media/frame_rhythm.h"
 #include "camera/recording/clip_writer.h"
 #include "camera/recording/pre_roll.h"
 #include "camera/settings/settings.h"
@@ -15,16 +17,14 @@ public:
 
     struct Plan {
         StorageSettings storage;
-        /// Packets captured up to this time are wanted, and the pre-roll before them.
-        TimePoint until = TimePoint::min();
-        /// A longer pause between two frames is a hole in the footage.
-        Duration longestPause = infoOf(Limit::Grab).standard;
-        /// The start of an event whose label has yet to come. Its pre-roll is held meanwhile.
-        std::optional<TimePoint> undecidedEvent;
+        RecordingPlan wanted;
+        Duration usualPause{}; ///< See CameraSettings.
+        bool asleep = false;   ///< The computer is going to sleep, so no clip may be open.
     };
     struct News {
         std::vector<StoredFile> saved;
         QString trouble;
+        bool ofDisk = true; ///< Otherwise the video is such that no file will take it.
     };
 
     /// It follows the plan and adds to the news, so both must outlive it.
@@ -38,6 +38,8 @@ public:
     void splice();
     void flush(TimePoint now);
     [[nodiscard]] bool recording() const { return clip_.has_value(); }
+    /// From the newest keyframe on.
+    [[nodiscard]] std::vector<Packet> lastGroup() const;
 
 private:
     struct Clip {
@@ -47,11 +49,20 @@ private:
         std::optional<ClipWriter> writer;
     };
 
+    /// What a connection had delivered when it ended, before the detector had judged it.
+    struct Undecided {
+        std::deque<Packet> packets;
+        TimePoint recordedTo;
+    };
+
     void finishOpening();
     void handle(const Packet& packet);
+    [[nodiscard]] TimePoint preRollFrom(const Packet& newest) const;
+    /// Opens, continues or closes the clip, as the plan says of the packets that are held.
+    void followPlan(TimePoint now);
     void record(const Packet& packet);
     void endClip();
-    void decide(TimePoint now);
+    void settleUndecided(TimePoint now);
     void closeClip();
     void keepingTrouble(const std::function<void()>& step);
 
@@ -64,10 +75,12 @@ private:
     std::optional<Packet> lastFrame_;
     bool ended_ = false; ///< The connection of that frame has ended, and its clip with it.
     PreRoll preRoll_;
-    PreRoll undecided_; ///< The backlog of a connection that ended before its motion was known.
     std::optional<Clip> clip_;
+    std::deque<Packet> unwritten_; ///< They follow the open clip, and it is not yet known whether they are wanted.
+    TimePoint recordedTo_ = TimePoint::min(); ///< A plan that wants no more than this opens no new clip.
+    std::optional<Undecided> undecided_;
+    FrameRhythm rhythm_;
     TimePoint restUntil_ = TimePoint::min();
-    TimePoint undecidedUntil_ = TimePoint::min();
 };
 
 } // namespace watchpost

@@ -120,8 +120,10 @@ int ClipWriter::open(const Track& video, const Track* audio, const VideoFormat& 
 void ClipWriter::check(int code) const {
     if (code >= 0 && output_ && output_->pb)
         code = output_->pb->error;
+    const bool ofVideo = code == AVERROR_INVALIDDATA || code == AVERROR_PATCHWELCOME || code == AVERROR(EINVAL);
     if (code < 0)
-        throw Fault(Fault::Step::Disk, "cannot write " + path_ + ": " + avErrorText(code));
+        throw Fault(ofVideo ? Fault::Step::Codec : Fault::Step::Disk,
+                    "cannot write " + path_ + ": " + avErrorText(code));
 }
 
 qint64 ClipWriter::ticksOf(const Packet& packet, Timeline& timeline) const {

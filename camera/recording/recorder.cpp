@@ -5,6 +5,7 @@ namespace {
 
 constexpr Duration round = 400ms;
 constexpr Duration repeatHangEvery = 1s;
+constexpr Duration longestCountedPause = 1s;
 /// A burst is written before its round is due, or it might fill the inbox.
 constexpr qsizetype bytesThatStartARound = Recorder::mostBytesHeld / 8;
 
@@ -12,23 +13,23 @@ constexpr qsizetype bytesThatStartARound = Recorder::mostBytesHeld / 8;
 
 Recorder::Recorder(std::shared_ptr<Store> store, const CameraId& camera, std::function<void(News)> onNews)
     : store_(std::move(store)), onNews_(std::move(onNews)), main_(*store_, camera, plan_, freshNews_),
-      sub_(*store_, camera, plan_, freshNews_) {}
+      sub_(*store_, camera, plan_, freshNews_), camera_(camera) {}
 
-void Recorder::configure(const StorageSettings& storage, Duration diskLimit) {
+void Recorder::configure(const StorageSettings& storage, Duration diskLimit, Duration usualPause) {
     const std::scoped_lock lock(mutex_);
     newPlan_.storage = storage;
+    newPlan_.usualPause = usualPause;
     diskLimit_ = diskLimit;
 }
 
-void Recorder::recordUntil(TimePoint time, std::optional<TimePoint> undecidedEvent) {
+void Recorder::follow(const RecordingPlan& plan) {
     const std::scoped_lock lock(mutex_);
-    newPlan_.until = time;
-    newPlan_.undecidedEvent = undecidedEvent;
+    newPlan_.wanted = plan;
 }
 
-void Recorder::setLongestPause(Duration pause) {
+void Recorder::setAsleep(bool asleep) {
     const std::scoped_lock lock(mutex_);
-    newPlan_.longestPause = pause;
+    newPlan_.asleep = asleep;
 }
 
 void Recorder::useSubStream(bool use) {
@@ -39,10 +40,10 @@ void Recorder::useSubStream(bool use) {
 void Recorder::post(Item item) {
     const TimePoint now = std::chrono::steady_clock::now();
     const std::scoped_lock lock(mutex_);
-    if (inbox_.empty())
-        inboxSince_ = now;
+    waitedForRound_ = inbox_.empty() ? 0s : waitedForRound_ + std::min<Duration>(now - lastPost_, longestCountedPause);
+    lastPost_ = now;
     const bool full = inboxBytes_ > mostBytesHeld;
-    if ((full || now - inboxSince_ > round + diskLimit_) && (!toldOfHang_ || now - *toldOfHang_ > repeatHangEvery)) {
+    if ((full || waitedForRound_ > round + diskLimit_) && (!toldOfHang_ || now - *toldOfHang_ > repeatHangEvery)) {
         toldOfHang_ = now;
         onNews_({.trouble = "the disk does not answer: " + store_->folder()});
     }
@@ -52,6 +53,7 @@ void Recorder::post(Item item) {
         if (inboxBytes_ > mostBytesHeld) { // What follows is lost, so the clips end here.
             inbox_.push_back({Item::Kind::Cut, Input::Main});
             inbox_.push_back({Item::Kind::Cut, Input::Sub});
+            inbox_.push_back({Item::Kind::Cut, Input::Backlog});
         }
     }
     if (inboxBytes_ > bytesThatStartARound)
@@ -77,6 +79,9 @@ void Recorder::work(TimePoint now) {
     plan_ = newPlan_;
     const bool useSub = wantsSub_;
     lock.unlock();
+    // The plan has moved on from a backlog's time, so a backlog is recorded whatever it shows.
+    backlogPlan_ = plan_;
+    backlogPlan_.wanted = {.until = plan_.wanted.onDuty ? TimePoint::max() : plan_.wanted.until};
 
     if (useSub)
         switchStreams(true);
@@ -85,6 +90,8 @@ void Recorder::work(TimePoint now) {
     switchStreams(useSub);
     main_.flush(now);
     sub_.flush(now);
+    if (backlog_)
+        backlog_->flush(now);
     passNewsOn();
 }
 
@@ -92,7 +99,9 @@ void Recorder::handle(const Item& item) {
     ClipCutter& cutter = item.input == Input::Main ? main_ : sub_;
     if (item.input == Input::Main && item.packet.data && item.packet.track->video)
         lastMainFrame_ = item.packet.captured();
-    if (item.input == Input::Sub && !usingSub_)
+    if (item.input == Input::Backlog)
+        handleBacklog(item);
+    else if (item.input == Input::Sub && !usingSub_)
         standBy(item);
     else if (item.kind == Item::Kind::Packet)
         cutter.take(item.packet);
@@ -100,10 +109,33 @@ void Recorder::handle(const Item& item) {
         cutter.cut();
     else
         cutter.splice();
+    if (item.input == Input::Main && item.kind == Item::Kind::Splice) {
+        handleBacklog({Item::Kind::Cut});
+        backlogLead_ = main_.lastGroup();
+    }
+}
+
+void Recorder::handleBacklog(const Item& item) {
+    if (item.kind != Item::Kind::Packet) {
+        if (backlog_)
+            backlog_->cut();
+        backlog_.reset();
+        backlogLead_.clear();
+        return;
+    }
+    if (!backlog_ && !item.packet.track->video)
+        return;
+    if (!backlog_) {
+        backlog_.emplace(*store_, camera_, backlogPlan_, freshNews_);
+        for (const Packet& packet : backlogLead_)
+            backlog_->take(packet);
+    }
+    backlog_->take(item.packet);
 }
 
 void Recorder::standBy(const Item& item) {
-    const Duration preRoll = plan_.until == TimePoint::max() ? 0s : plan_.storage.preRoll + ClipCutter::detectionLag;
+    const Duration preRoll =
+        plan_.wanted.until == TimePoint::max() ? 0s : plan_.storage.preRoll + ClipCutter::detectionLag;
     if (item.kind == Item::Kind::Packet)
         standby_.add(item.packet, std::max(lastMainFrame_, TimePoint::min() + preRoll) - preRoll);
     else
@@ -122,11 +154,12 @@ void Recorder::switchStreams(bool useSub) {
 void Recorder::finishClip() {
     main_.cut();
     sub_.cut();
+    handleBacklog({Item::Kind::Cut});
     passNewsOn();
 }
 
 void Recorder::passNewsOn() {
-    recording_ = main_.recording() || sub_.recording();
+    recording_ = main_.recording() || sub_.recording() || (backlog_ && backlog_->recording());
     if (!freshNews_.saved.empty() || !freshNews_.trouble.isEmpty())
         onNews_(std::exchange(freshNews_, {}));
 }

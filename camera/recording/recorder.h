@@ -15,17 +15,18 @@ class Recorder {
 public:
     static constexpr qsizetype mostBytesHeld = largestPart;
 
-    /// The sub-stream stands by, and is recorded only in place of the main one.
-    enum class Input : std::uint8_t { Main, Sub };
+    /// The sub-stream stands by, and is recorded only in place of the main one. A backlog is what the main stream's
+    /// last connection delivers after it has been replaced, and gets a clip of its own.
+    enum class Input : std::uint8_t { Main, Sub, Backlog };
     using News = ClipCutter::News;
 
     /// `onNews` is called on any thread, and must not block.
     Recorder(std::shared_ptr<Store> store, const CameraId& camera, std::function<void(News)> onNews);
 
-    void configure(const StorageSettings& storage, Duration diskLimit = infoOf(Limit::Disk).standard);
-    /// Packets captured up to this time are wanted, and the pre-roll before them.
-    void recordUntil(TimePoint time, std::optional<TimePoint> undecidedEvent = {});
-    void setLongestPause(Duration pause);
+    void configure(const StorageSettings& storage, Duration diskLimit = infoOf(Limit::Disk).standard,
+                   Duration usualPause = {});
+    void follow(const RecordingPlan& plan);
+    void setAsleep(bool asleep);
     /// It is recorded from where the main stream broke off.
     void useSubStream(bool use);
 
@@ -52,6 +53,7 @@ private:
     void post(Item item);
     void handle(const Item& item);
     void standBy(const Item& item);
+    void handleBacklog(const Item& item);
     void switchStreams(bool useSub);
     void passNewsOn();
 
@@ -65,7 +67,8 @@ private:
     bool wantsSub_ = false;
     std::vector<Item> inbox_;
     qsizetype inboxBytes_ = 0;
-    TimePoint inboxSince_;
+    TimePoint lastPost_;
+    Duration waitedForRound_{}; ///< By the inbox, without any time for which the whole process stood still.
     Duration diskLimit_ = infoOf(Limit::Disk).standard;
     std::optional<TimePoint> toldOfHang_;
 
@@ -74,6 +77,10 @@ private:
     News freshNews_;
     ClipCutter main_;
     ClipCutter sub_;
+    ClipCutter::Plan backlogPlan_;
+    std::optional<ClipCutter> backlog_;
+    std::vector<Packet> backlogLead_; ///< The frames that a backlog would continue.
+    CameraId camera_;
     bool usingSub_ = false;
     PreRoll standby_;
     TimePoint lastMainFrame_ = TimePoint::min();

@@ -20,7 +20,7 @@ using NewsChannel = ThreadChannel<Recorder::News>;
 void tell(const Recorder::News& news, const CameraRef& camera, Archive& archive) {
     for (const StoredFile& file : news.saved)
         archive.announce(camera, file);
-    if (!news.trouble.isEmpty())
+    if (!news.trouble.isEmpty() && news.ofDisk)
         archive.health.raiseAlarm(news.trouble);
 }
 
@@ -38,10 +38,10 @@ Async<> finishClip(std::unique_ptr<Thread> writer, std::shared_ptr<NewsChannel> 
 void RecordingWorker::configure(const CameraSettings& camera, const Settings& station) {
     camera_ = {camera.id(), camera.name};
     demo_ = camera.origin == Origin::Demo;
-    mode_ = camera.record;
+    usualPause_ = camera.usualPause();
     storage_ = station.storage;
     limits_ = camera.limits.over(station.limits);
-    if (mode_ == Recording::Off || camera.paused)
+    if (camera.recordsOn() == Recording::Off || camera.paused)
         problem_.clear();
     steer();
 }
@@ -51,7 +51,7 @@ Async<> RecordingWorker::run() {
         // It ends by itself only if it gets no thread, because earlier ones are stuck on the disk.
         archive_.health.noteTrouble((co_await attempt(runRecorder())).error());
         attach_(nullptr);
-        noteDiskTrouble(archive_.health.alarm());
+        noteWritingProblem(archive_.health.alarm());
         co_await sleep(5s, "the disk");
     }
 }
@@ -69,7 +69,7 @@ Async<> RecordingWorker::runRecorder() {
         [&]() -> Async<> {
             while (const auto news = co_await channel->receive()) {
                 tell(*news, camera_, archive_);
-                noteDiskTrouble(news->trouble);
+                noteWritingProblem(news->trouble, news->ofDisk ? Trouble::Disk : Trouble::BadVideo);
             }
         },
         [&] {
@@ -80,58 +80,47 @@ Async<> RecordingWorker::runRecorder() {
         });
 }
 
-void RecordingWorker::noteDiskTrouble(const QString& trouble) {
-    if (trouble.isEmpty())
+void RecordingWorker::noteWritingProblem(const QString& problem, Trouble kind) {
+    if (problem.isEmpty())
         return;
-    lastDiskTrouble_ = now();
-    if (diskProblem_.isEmpty()) // The first cause stays, since each later one names another file.
-        diskProblem_ = trouble;
+    lastWritingProblem_ = now();
+    if (writingProblem_.isEmpty()) { // The first cause stays, since each later one names another file.
+        writingProblem_ = problem;
+        writingTrouble_ = kind;
+    }
 }
 
-void RecordingWorker::setScheduled(bool scheduled) {
-    if (scheduled != unscheduledSince_.has_value())
-        return;
-    unscheduledSince_ = scheduled ? std::nullopt : std::optional(recording() ? now() : TimePoint::min());
+void RecordingWorker::follow(const RecordingPlan& plan) {
+    plan_ = plan;
+    if (recorder_)
+        recorder_->follow(plan);
+}
+
+void RecordingWorker::setAsleep(bool asleep) {
+    asleep_ = asleep;
     steer();
-}
-
-void RecordingWorker::noteMotion(TimePoint time) {
-    lastMotion_ = std::max(lastMotion_.value_or(time), time);
-    steer();
-}
-
-void RecordingWorker::keepPreRollOf(std::optional<TimePoint> eventStart) {
-    if (std::exchange(undecidedEvent_, eventStart) != eventStart)
-        steer();
-}
-
-TimePoint RecordingWorker::wantedUntil(Recording mode, std::optional<TimePoint> lastMotion, Duration postRoll) {
-    if (mode == Recording::Always)
-        return TimePoint::max();
-    return lastMotion ? *lastMotion + std::max<Duration>(postRoll, 1s) : TimePoint::min();
 }
 
 void RecordingWorker::steer() {
     if (!recorder_)
         return;
-    recorder_->configure(storage_, limits_[Limit::Disk]);
-    recorder_->recordUntil(
-        std::min(wantedUntil(mode_, lastMotion_, storage_.postRoll), unscheduledSince_.value_or(TimePoint::max())),
-        undecidedEvent_);
+    recorder_->configure(storage_, limits_[Limit::Disk], usualPause_);
+    recorder_->follow(plan_);
+    recorder_->setAsleep(asleep_);
 }
 
 bool RecordingWorker::recording() const { return recorder_ && recorder_->recording(); }
 
-void RecordingWorker::review(const QString& mainProblem, Duration longestPause) {
-    if (archive_.health.alarm().isEmpty() || (recording() && now() - lastDiskTrouble_ > provenAfter))
-        diskProblem_.clear();
-    noteDiskTrouble(archive_.health.outage());
-    if (recorder_) {
+void RecordingWorker::review(const QString& mainProblem) {
+    const bool calm = now() - lastWritingProblem_ > provenAfter;
+    const bool diskIsWell = writingTrouble_ == Trouble::Disk && archive_.health.alarm().isEmpty();
+    if (diskIsWell || (calm && (recording() || writingTrouble_ != Trouble::Disk)))
+        writingProblem_.clear();
+    noteWritingProblem(archive_.health.outage());
+    if (recorder_)
         recorder_->useSubStream(!mainProblem.isEmpty());
-        recorder_->setLongestPause(longestPause);
-    }
 
-    QString problem = diskProblem_;
+    QString problem = writingProblem_;
     if (problem.isEmpty() && !mainProblem.isEmpty())
         problem = "main stream: " + mainProblem + "; the sub-stream is recorded instead";
     if (std::exchange(problem_, problem) == problem)

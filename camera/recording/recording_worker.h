@@ -1,6 +1,7 @@
 // Runs one camera's recorder, announces its clips, and says when it cannot record. Use it from the runtime's thread.
 #pragma once
 
+#include "camera/base/recording_plan.h"
 #include "camera/settings/settings.h"
 #include "camera/storage/archive.h"
 
@@ -20,40 +21,37 @@ public:
     /// Until cancelled; then the clip is finished under a shield, within the cleanup budget.
     Async<> run();
 
-    /// Outside its schedule the recorder keeps only its pre-roll, so that it can begin on time.
-    void setScheduled(bool scheduled);
-    void noteMotion(TimePoint time);
-    /// For an event that may turn out to be wanted.
-    void keepPreRollOf(std::optional<TimePoint> eventStart);
+    void follow(const RecordingPlan& plan);
+    void setAsleep(bool asleep);
     /// Call once a second. `mainProblem` is why the main stream gives nothing though the sub-stream does, if so.
-    void review(const QString& mainProblem, Duration longestPause);
+    void review(const QString& mainProblem);
 
     [[nodiscard]] bool recording() const;
     /// Why the camera is not recorded as it should be; empty if it is.
     [[nodiscard]] const QString& problem() const { return problem_; }
-    [[nodiscard]] const QString& diskProblem() const { return diskProblem_; }
-    /// The last packets that are wanted, for a camera that last saw motion then, if it ever did.
-    [[nodiscard]] static TimePoint wantedUntil(Recording mode, std::optional<TimePoint> lastMotion, Duration postRoll);
+    /// The part of that which is about writing clips, and its kind.
+    [[nodiscard]] const QString& writingProblem() const { return writingProblem_; }
+    [[nodiscard]] Trouble writingTrouble() const { return writingTrouble_; }
 
 private:
     Async<> runRecorder();
     void steer();
-    void noteDiskTrouble(const QString& trouble);
+    void noteWritingProblem(const QString& problem, Trouble kind = Trouble::Disk);
 
     Archive& archive_;
     EventBus& events_;
     Attach attach_;
     CameraRef camera_;
     bool demo_ = false;
-    Recording mode_ = Recording::Off;
+    Duration usualPause_{};
     StorageSettings storage_;
     Limits limits_;
     std::shared_ptr<Recorder> recorder_;
-    std::optional<TimePoint> lastMotion_;
-    std::optional<TimePoint> undecidedEvent_;
-    std::optional<TimePoint> unscheduledSince_;
-    QString diskProblem_;
-    TimePoint lastDiskTrouble_;
+    RecordingPlan plan_;
+    bool asleep_ = false;
+    QString writingProblem_;
+    Trouble writingTrouble_ = Trouble::Disk;
+    TimePoint lastWritingProblem_;
     QString problem_;
 };
 

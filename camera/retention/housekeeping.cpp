@@ -38,21 +38,24 @@ Async<> Housekeeping::doRounds(TaskGroup& group) {
             reconciledAt = now();
             reconciling = group.spawn("reconciling", reconcileThenMakeRoom());
         }
-        if (usable)
+        if (usable) {
             co_await tryStep(makeRoom());
-        else if (settings_.storage.freeGigabytes > 0)
+            co_await tryStep(checkFiles());
+        } else if (settings_.storage.freeGigabytes > 0) {
             co_await tryStep(archive_.use(&makeRoomForIndex));
+        }
         co_await sleep(roundEvery, "its next round");
     }
 }
 
 /// Returns whether the step worked. Trouble is an alarm, unless the folder can never be used.
 Async<bool> Housekeeping::tryStep(Async<> step) {
+    const TimePoint since = now();
     const Result<> ending = co_await attempt(std::move(step));
     if (ending.errorAs<StoreRefused>())
         ending.value();
     if (!ending.ok())
-        archive_.health.noteTrouble(ending.error());
+        archive_.health.noteTrouble(ending.error(), since);
     co_return ending.ok();
 }
 
@@ -75,6 +78,12 @@ Async<> Housekeeping::reconcileFiles() {
         events_.publish(event::FileRecovered{cameraOf(file), archive_.store()->pathOf(file)});
     if (result.vanished > 0)
         events_.publish(event::FilesVanished{result.vanished});
+}
+
+Async<> Housekeeping::checkFiles() {
+    const qint64 lost = co_await archive_.use([check = fileCheck_](Store& store) { return check->nextRound(store); });
+    if (lost > 0)
+        events_.publish(event::FilesVanished{lost});
 }
 
 Async<> Housekeeping::untilIndexIsComplete() {

@@ -4,6 +4,7 @@
 
 #include "camera/retention/sweeper.h"
 #include "camera/storage/archive.h"
+#include "camera/storage/clip_check.h"
 #include "core/semaphore.h"
 
 namespace watchpost {
@@ -32,6 +33,7 @@ private:
     Async<bool> tryStep(Async<> step);
     Async<> reconcileThenMakeRoom();
     Async<> reconcileFiles();
+    Async<> checkFiles();
     Async<> untilIndexIsComplete();
     Async<> makeRoom();
     Async<Swept> sweep(Answer given);
@@ -47,6 +49,7 @@ private:
     EventBus& events_;
     Budgets& budgets_;
     std::shared_ptr<Sweeper> sweeper_ = std::make_shared<Sweeper>();
+    std::shared_ptr<FileCheck> fileCheck_ = std::make_shared<FileCheck>();
     Semaphore sweeping_{"an earlier round of deleting", 1};
     TimePoint sweptAt_ = now();
     std::optional<int> reconciledOpening_;

@@ -103,7 +103,9 @@ Sweeper::Outcome Sweeper::sweep(Store& store, Retention::Input input) {
 Deletion Sweeper::preview(Store& store, const RetentionRules& rules) {
     const std::scoped_lock lock(store.deleting);
     StoredInventory inventory(store, measure_);
-    return retention_.preview(inventory, clock_, rules);
+    ArchiveClock present = clock_;
+    present.tick(ClockReading::now());
+    return retention_.preview(inventory, present, rules);
 }
 
 } // namespace watchpost

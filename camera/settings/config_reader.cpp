@@ -170,6 +170,7 @@ CameraSettings readCamera(ConfigSection& section, QStringList& names, QStringLis
     camera.snapshotEvery = section.span("snapshot_every_s", camera.snapshotEvery, 0s, 24h * 7);
     camera.poll = section.span("poll_ms", camera.poll, 20ms, 1h);
     camera.paused = section.flag("paused", false);
+    camera.mayBeDark = section.flag("may_be_dark", false);
     camera.motion.sensitivity = static_cast<int>(section.number("sensitivity", camera.motion.sensitivity, 0, 100));
     camera.motion.zones = readPolygons(section, "zones");
     camera.motion.masks = readPolygons(section, "masks");

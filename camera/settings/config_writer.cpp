@@ -101,6 +101,7 @@ void writeCamera(Writer& out, const CameraSettings& camera) {
     out.put("snapshot_every_s", camera.snapshotEvery, standard.snapshotEvery);
     out.put("poll_ms", camera.poll, standard.poll);
     out.putIf(camera.paused, "paused", "true");
+    out.putIf(camera.mayBeDark, "may_be_dark", "true");
     out.put("sensitivity", camera.motion.sensitivity, standard.motion.sensitivity);
     out.put("zones", camera.motion.zones);
     out.put("masks", camera.motion.masks);

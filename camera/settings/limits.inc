@@ -76,6 +76,10 @@ WATCHPOST_LIMIT(Preferences, "preferences_ms", "preferences", 1s, Background,
                 QT_TRANSLATE_NOOP("Limits", "Saving the windows' layout"),)
 WATCHPOST_LIMIT(Notify, "notify_ms", "notify", 5s, Background,
                 QT_TRANSLATE_NOOP("Limits", "Handing a notification to the desktop"),)
+WATCHPOST_LIMIT(StayAwake, "stay_awake_ms", "stay awake", 10s, Background,
+                QT_TRANSLATE_NOOP("Limits", "Asking the system not to sleep while cameras record"),)
+WATCHPOST_LIMIT(BeforeSleep, "before_sleep_ms", "before sleep", 4s, Background,
+                QT_TRANSLATE_NOOP("Limits", "Closing the clips when the computer goes to sleep"),)
 WATCHPOST_LIMIT(Trim, "trim_ms", "trim", 10s, Background,
                 QT_TRANSLATE_NOOP("Limits", "Giving freed memory back to the system"),)
 WATCHPOST_LIMIT(LastWords, "last_words_ms", "last words", 500ms, Background,

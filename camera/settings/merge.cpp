@@ -11,11 +11,11 @@ concept Is = std::same_as<std::remove_const_t<T>, Plain>;
 
 auto fieldsOf(Is<CameraSettings> auto& camera) {
     auto& [name, url, subUrl, access, transport, record, snapshotEvery, poll, paused, motion, limits, origin, id,
-           objects, keepDays, schedule, orientation, onvifUrl, onvifProfile] = camera;
+           objects, keepDays, schedule, orientation, onvifUrl, onvifProfile, mayBeDark] = camera;
     auto& [sensitivity, zones, masks] = motion;
     return std::tie(name, url, subUrl, access, transport, record, snapshotEvery, poll, paused, sensitivity, zones,
                     masks, limits, origin, id, objects, keepDays, schedule, orientation.aspect, orientation.rotation,
-                    onvifUrl, onvifProfile);
+                    onvifUrl, onvifProfile, mayBeDark);
 }
 
 auto fieldsOf(Is<UplinkSettings> auto& uplink) {

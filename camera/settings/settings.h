@@ -28,14 +28,16 @@ struct MotionSettings {
 };
 
 struct CameraSettings {
+    static constexpr Milliseconds usualPoll = 500ms;
+
     QString name;
     QString url;
     QString subUrl;
     Access access;
     Transport transport = Transport::Auto;
     Recording record = Recording::Motion;
-    Milliseconds snapshotEvery{}; ///< Zero for never.
-    Milliseconds poll = 500ms;    ///< Between the pictures of a still-image camera.
+    Milliseconds snapshotEvery{};  ///< Zero for never.
+    Milliseconds poll = usualPoll; ///< Between the pictures of a still-image camera.
     bool paused = false;
     MotionSettings motion;
     Limits limits;
@@ -45,13 +47,22 @@ struct CameraSettings {
     std::optional<double> keepDays;      ///< In place of the station's.
     std::optional<Schedule> schedule;    ///< When it records and raises motion alerts; always, with none.
     Orientation orientation;
-    QString onvifUrl;     ///< Of its ONVIF device, if it can be steered.
-    QString onvifProfile; ///< The token of its channel; with none, the first that can be steered.
+    QString onvifUrl;       ///< Of its ONVIF device, if it can be steered.
+    QString onvifProfile;   ///< The token of its channel; with none, the first that can be steered.
+    bool mayBeDark = false; ///< Darkness is written in the ledger, but is no trouble.
     bool operator==(const CameraSettings&) const = default;
 
     /// Names its folder, index rows, uploads and topics.
     [[nodiscard]] const QString& id() const { return ownId.isEmpty() ? name : ownId; }
     [[nodiscard]] bool scheduledNow() const { return !schedule || schedule->covers(wallTimeNow()); }
+    /// `record`, unless that needs a detector that is switched off.
+    [[nodiscard]] Recording recordsOn() const {
+        return record != Recording::Always && motion.sensitivity == 0 ? Recording::Off : record;
+    }
+    /// Whether it is the owner's, and set to record at some time.
+    [[nodiscard]] bool isRecorded() const { return origin != Origin::Demo && !paused && recordsOn() != Recording::Off; }
+    /// Between its frames, if it is known to be slow. Only a still-image camera is given a `poll` of its own.
+    [[nodiscard]] Duration usualPause() const { return poll > usualPoll ? poll : 0ms; }
 };
 
 struct UplinkSettings {
@@ -76,7 +87,7 @@ struct AlertSettings {
     Access access;
     bool bearer = false; ///< The password is a bearer token.
     AlertFormat format = AlertFormat::Json;
-    QStringList on{"camera.lost", "recording.stopped", "disk.alarm", "uplink.down", "retention.paused"};
+    QStringList on{"camera.lost", "camera.blind", "recording.stopped", "disk.alarm", "uplink.down", "retention.paused"};
     Milliseconds after = 30s;
     std::optional<QStringList> cameras; ///< Their ids; all of them if there is no list.
     QString from;

@@ -1,15 +1,9 @@
 #include "camera/station/camera_outlet.h"
 
-#include "camera/motion/detector.h"
-#include "camera/motion/luma.h"
-#include "camera/motion/skimming.h"
-#include "camera/motion/stillness.h"
+#include "camera/station/motion_watcher.h"
 
 namespace watchpost {
 namespace {
-
-constexpr Duration slowFrameGap = 700ms;
-constexpr Duration decodeAfterMotion = 1s;
 
 /// The frames between two keyframes may not have been seen, so each box is taken to have come from the nearest before.
 MotionGrid pathsBetween(const std::vector<QRectF>& before, const std::vector<QRectF>& after) {
@@ -24,62 +18,6 @@ MotionGrid pathsBetween(const std::vector<QRectF>& before, const std::vector<QRe
 
 } // namespace
 
-/// One for each connection, so a reconnect starts from a fresh background and raises no event.
-class CameraOutlet::MotionWatcher final : public FrameWatcher {
-public:
-    explicit MotionWatcher(CameraOutlet& outlet) : outlet_(outlet) {}
-
-private:
-    bool wants(const Packet& packet) override {
-        slow_ = packet.captured() - std::exchange(previous_, packet.captured()) > slowFrameGap;
-        const bool still = stillness_.holdsFor(packet, size_, slow_);
-        const bool seen = outlet_.onShow() || outlet_.framesAskedFor > 0;
-        if (skimming_.skips(packet, !seen && !still && !slow_)) {
-            outlet_.lastMotion = packet.arrival;
-            outlet_.boxesAreOld_ = true;
-            return false;
-        }
-        const bool settled = !size_.isEmpty() && packet.arrival - outlet_.lastMotion.load() > decodeAfterMotion;
-        return !settled || (!still && (packet.keyframe() || !outlet_.motionOff()));
-    }
-
-    void look(const AVFrame& frame, TimePoint arrival) override {
-        std::unique_lock lock(outlet_.mutex_);
-        detector_.configure(outlet_.motionSettings_);
-        lock.unlock();
-        size_ = sizeOf(frame);
-
-        Motion motion;
-        if (arrival < outlet_.steeredUntil.load()) {
-            detector_ = MotionDetector(); // The scene will be another.
-        } else if (!outlet_.motionOff()) {
-            motion = detector_.analyse(reducer_.reduce(frame), slow_);
-            ++outlet_.analysed;
-        }
-        skimming_.note(motion.confirmed, arrival);
-        if (motion.confirmed)
-            outlet_.lastMotion = std::max(outlet_.lastMotion.load(), arrival);
-        const FramePtr exact = outlet_.screen.frame();
-        lock.lock();
-        if (outlet_.keepsMovingFrames && exact.get() == &frame && !motion.boxes.empty())
-            outlet_.movingFrames_ = {MovingFrame{exact, outlet_.screen.frameCaptured(), motion.boxes},
-                                     outlet_.movingFrames_[0]};
-        if (motion.confirmed)
-            outlet_.grid_.add(pathsBetween(outlet_.boxes_, motion.boxes));
-        outlet_.boxes_ = std::move(motion.boxes);
-        outlet_.boxesAreOld_ = false;
-    }
-
-    CameraOutlet& outlet_;
-    LumaReducer reducer_;
-    MotionDetector detector_;
-    Stillness stillness_;
-    Skimming skimming_;
-    QSize size_;
-    TimePoint previous_;
-    bool slow_ = false;
-};
-
 std::unique_ptr<FrameWatcher> CameraOutlet::makeWatcher() {
     return role_ == Role::Watched ? std::make_unique<MotionWatcher>(*this) : nullptr;
 }
@@ -90,18 +28,9 @@ void CameraOutlet::takePacket(const Packet& packet) {
     if (recorder_)
         recorder_->take(packet, input_);
     viewers_.take(packet);
-    frozen_.take(packet);
-    if (packet.track->video) {
-        longestPause_ = std::max(longestPause_, packet.captured() - lastCaptured_.value_or(packet.captured()));
-        longestDelay_ = std::max(longestDelay_, packet.delay);
-        lastCaptured_ = packet.captured();
-    }
-}
-
-bool CameraOutlet::caughtUp(Duration silence, Duration longestPause) {
-    const std::scoped_lock lock(mutex_);
-    const bool unbroken = std::exchange(longestPause_, {}) < longestPause;
-    return std::exchange(longestDelay_, {}) > silence - longestPause && unbroken;
+    keyframeCame_ |= packet.keyframe();
+    if (packet.track->video && keyframeCame_)
+        observed_.arrived.add(arrivals_.advanceTo(packet.captured()));
 }
 
 void CameraOutlet::connectionEnded() {
@@ -109,6 +38,8 @@ void CameraOutlet::connectionEnded() {
     if (recorder_)
         recorder_->cut(input_);
     viewers_.forget();
+    arrivals_.breakOff();
+    keyframeCame_ = false;
 }
 
 void CameraOutlet::connectionReplaced() {
@@ -116,6 +47,23 @@ void CameraOutlet::connectionReplaced() {
     if (recorder_)
         recorder_->splice(input_);
     viewers_.forget();
+    backlog_ = arrivals_;
+    arrivals_.breakOff();
+    keyframeCame_ = false;
+}
+
+void CameraOutlet::takeBacklog(const Packet& packet) {
+    const std::scoped_lock lock(mutex_);
+    if (recorder_ && input_ == Recorder::Input::Main)
+        recorder_->take(packet, Recorder::Input::Backlog);
+    if (packet.track->video)
+        observed_.arrived.add(backlog_.advanceTo(packet.captured()));
+}
+
+void CameraOutlet::backlogEnded() {
+    const std::scoped_lock lock(mutex_);
+    if (recorder_ && input_ == Recorder::Input::Main)
+        recorder_->cut(Recorder::Input::Backlog);
 }
 
 void CameraOutlet::setRecorder(std::shared_ptr<Recorder> recorder, Recorder::Input input) {
@@ -129,9 +77,65 @@ void CameraOutlet::addViewer(const ThreadChannel<Packet>::Sender& viewer) {
     viewers_.add(viewer);
 }
 
-void CameraOutlet::setMotionSettings(const MotionSettings& settings) {
+void CameraOutlet::configure(const CameraSettings& camera) {
     const std::scoped_lock lock(mutex_);
-    motionSettings_ = settings;
+    motionSettings_ = camera.motion;
+    usualPause_ = camera.usualPause();
+    arrivals_.expect(usualPause_);
+}
+
+MotionSettings CameraOutlet::motionSettings() const {
+    const std::scoped_lock lock(mutex_);
+    return motionSettings_;
+}
+
+Duration CameraOutlet::usualPause() const {
+    const std::scoped_lock lock(mutex_);
+    return usualPause_;
+}
+
+void CameraOutlet::noteLook(const FramePtr& frame, const Packet& packet, Motion motion) {
+    if (motion.confirmed)
+        lastMotion = std::max(lastMotion.load(), packet.arrival);
+    const bool isExact = screen.frame() == frame;
+    const std::scoped_lock lock(mutex_);
+    if (keepsMovingFrames && isExact && !motion.boxes.empty())
+        movingFrames_ = {MovingFrame{frame, packet.captured(), motion.boxes}, movingFrames_[0]};
+    if (motion.confirmed && packet.late() && !observed_.lateFrame)
+        observed_.lateFrame = {frame, packet.captured()};
+    if (motion.confirmed)
+        grid_.add(pathsBetween(boxes_, motion.boxes));
+    boxes_ = std::move(motion.boxes);
+    boxesAreOld_ = false;
+}
+
+void CameraOutlet::noteSkimmed(TimePoint arrival) {
+    lastMotion = arrival;
+    const std::scoped_lock lock(mutex_);
+    boxesAreOld_ = true;
+}
+
+void CameraOutlet::noteJudged(Interval judged, Interval moved) {
+    const std::scoped_lock lock(mutex_);
+    observed_.judged.add(judged);
+    observed_.moved.add(moved);
+}
+
+CameraOutlet::Observed CameraOutlet::takeObserved() {
+    const std::scoped_lock lock(mutex_);
+    return std::exchange(observed_, {});
+}
+
+void CameraOutlet::withSight(const std::function<void(Sight&)>& use) {
+    const std::scoped_lock sightLock(sightMutex_);
+    use(sight_);
+    const std::scoped_lock lock(mutex_);
+    blindness_ = sight_.blindness();
+}
+
+std::optional<Blindness> CameraOutlet::blindness() const {
+    const std::scoped_lock lock(mutex_);
+    return blindness_;
 }
 
 bool CameraOutlet::motionOff() const {
@@ -157,11 +161,6 @@ bool CameraOutlet::hasMovingFrame(TimePoint oldest) const {
     const std::scoped_lock lock(mutex_);
     return std::ranges::any_of(movingFrames_,
                                [oldest](const MovingFrame& one) { return one.frame && one.captured >= oldest; });
-}
-
-Duration CameraOutlet::unchangedFor() const {
-    const std::scoped_lock lock(mutex_);
-    return frozen_.unchangedFor();
 }
 
 MotionGrid CameraOutlet::takeGrid() {

@@ -1,6 +1,5 @@
 #include "camera/station/camera_reporter.h"
 
-#include "camera/base/fault.h"
 #include "camera/station/camera_outlet.h"
 
 namespace watchpost {
@@ -70,9 +69,6 @@ void CameraReporter::tellOfNotes(const CameraActivity& activity) {
     const CameraActivity before = std::exchange(noted_, activity);
     if (activity.soundRefused && !before.soundRefused)
         events_.publish(event::CameraNote{camera_, "the camera refused its sound, so there is only video"});
-    if (activity.unchangedFor > 0s && before.unchangedFor == 0s)
-        events_.publish(event::CameraNote{camera_, "the camera has sent the very same picture for " +
-                                                       spoken(activity.unchangedFor)});
 }
 
 } // namespace watchpost

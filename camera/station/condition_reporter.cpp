@@ -11,9 +11,10 @@ event::ConditionChanged ConditionReporter::conditionOf(const Facts& facts) const
             camera_, {.state = state, .trouble = trouble, .missed = records, .reason = reason}, now()};
     };
     const auto loss = [&](const FeedStatus& feed, Trouble trouble, const QString& reason) {
-        event::ConditionChanged lost = condition(Coverage::Lost, trouble, reason);
+        event::ConditionChanged lost =
+            condition(trouble == Trouble::Computer ? Coverage::Fault : Coverage::Lost, trouble, reason);
         // An outage begins at the last frame. A new reason within it begins when it was found.
-        const bool goesOn = told_ && told_->state == Coverage::Lost &&
+        const bool goesOn = told_ && (told_->state == Coverage::Lost || told_->trouble == Trouble::Computer) &&
                             (told_->trouble == Trouble::MainStream) == (trouble == Trouble::MainStream);
         lost.since = goesOn ? feed.lostAt : feed.lastFrame;
         lost.cancellation = feed.cancellation;
@@ -25,14 +26,11 @@ event::ConditionChanged ConditionReporter::conditionOf(const Facts& facts) const
         return condition(Coverage::Off, Trouble::None, {});
     if (!facts.watched.live())
         return condition(Coverage::NotRunning, Trouble::Starting, "Watchpost was connecting to the camera");
-    if (!facts.diskProblem.isEmpty())
-        return condition(Coverage::Fault, Trouble::Disk, facts.diskProblem);
+    if (!facts.writingProblem.isEmpty())
+        return condition(Coverage::Fault, facts.writingTrouble, facts.writingProblem);
     if (!facts.mainProblem.isEmpty())
         return loss(facts.main, Trouble::MainStream, "main stream: " + facts.mainProblem);
-    event::ConditionChanged watching = condition(Coverage::Idle, Trouble::None, {});
-    watching.condition.missed = facts.mode == Recording::Always;
-    watching.caughtUp = facts.caughtUp;
-    return watching;
+    return condition(Coverage::Idle, Trouble::None, {});
 }
 
 void ConditionReporter::review(const Facts& facts) {

@@ -14,8 +14,8 @@ public:
         const FeedStatus& watched;
         const FeedStatus& main;
         QString mainProblem;
-        QString diskProblem;
-        bool caughtUp = false; ///< The outage that has just ended lost no video.
+        QString writingProblem;
+        Trouble writingTrouble = Trouble::Disk;
     };
 
     ConditionReporter(CameraRef camera, EventBus& events) : camera_(std::move(camera)), events_(events) {}

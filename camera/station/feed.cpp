@@ -4,6 +4,7 @@
 #include "camera/source/source.h"
 #include "camera/video/stream.h"
 #include "core/finally.h"
+#include "core/gather.h"
 #include "core/race.h"
 #include "core/sleep.h"
 
@@ -75,11 +76,13 @@ Async<> Feed::dial(Task<> stalled) {
             co_return;
         enter(State::Connecting);
         const bool second = !stalled.done();
+        const TimePoint dialledAt = now();
         const Result<> ending = co_await attempt([this]() -> Async<> {
             candidate_ = std::make_unique<Stream>(readerOf(camera_, url_), outlet_,
                                                   current_ ? Stream::Duty::Standby : Stream::Duty::Active);
             co_await budgets_.startUp(*candidate_);
         });
+        slots_.noteCall(dialledAt, budgets_.answeredAt(), second);
         if (ending.ok())
             logins_->noteAccepted(now());
         if (ending.ok() || live())
@@ -119,15 +122,31 @@ Async<> Feed::recoverFromStall() {
     static_cast<void>(co_await attempt([&]() -> Async<> { co_await scope.run(branches); }));
     if (!live())
         co_await close(current_);
+    if (current_ && candidate_) {
+        const Task<> earlier = draining_;
+        earlier.cancel({Cause::User, stallRace});
+        draining_ = spawn("old connection", drain(std::move(current_), earlier));
+    }
     if (!current_)
         current_ = std::move(candidate_);
+}
+
+/// The network is back, but TCP may wait as long again before it resends what the old connection holds.
+Async<> Feed::drain(std::unique_ptr<Stream> old, Task<> earlier) {
+    co_await finally(
+        [&]() -> Async<> {
+            if (!earlier.done())
+                co_await gatherResults(std::vector{earlier});
+            static_cast<void>(co_await attempt(waitFor(budgets_[Limit::Resume], old->drained())));
+        },
+        close(old));
 }
 
 Async<> Feed::resume() {
     bool won = false;
     co_await finally(
         [&]() -> Async<> {
-            co_await budgets_.resume(*current_);
+            co_await budgets_.resume(*current_, slots_.servesOneClient());
             co_await claimWin();
             won = true;
             if (status_.trouble != Trouble::BadVideo)
@@ -135,11 +154,13 @@ Async<> Feed::resume() {
             goLive();
         },
         [&]() -> Async<> {
-            if (won)
+            if (won || live())
                 co_return;
-            if (candidate_) // It may end before it wins, and is all that there is now.
+            // Record from the new connection at once: the old one is closing, and the new one may fail before it wins.
+            if (candidate_)
                 candidate_->takeOverFrom(current_.get());
             co_await close(current_);
+            slots_.noteOldClosed(now());
         });
 }
 
@@ -147,6 +168,8 @@ Async<> Feed::redial(Task<> stalled) {
     bool won = false;
     co_await finally(
         [&]() -> Async<> {
+            if (slots_.servesOneClient()) // It would leave a second caller unanswered.
+                co_await gatherResults(std::vector{stalled});
             co_await dial(stalled);
             // What the old one delivers is nowhere else to be had, and may come a moment after the new one's.
             if (!live() && !stalled.done())
@@ -172,7 +195,7 @@ Async<> Feed::claimWin() const {
 
 void Feed::goLive() {
     hasBeenLive_ = true;
-
+    slots_.noteLive();
     status_.liveSince = status_.lastFrame = now();
     status_.reason.clear();
     enter(State::Live);
@@ -200,8 +223,11 @@ Async<> Feed::stop() {
         status_.reason.clear();
         enter(State::Stopped);
     });
+    draining_.cancel({Cause::User, "no longer needed"});
     co_await close(current_);
     co_await close(candidate_);
+    if (!draining_.done())
+        co_await gatherResults(std::vector{draining_});
 }
 
 void Feed::lose(const Result<>& ending, Stream* stream) {

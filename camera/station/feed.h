@@ -4,6 +4,7 @@
 
 #include "camera/base/backoff.h"
 #include "camera/contract/camera.h"
+#include "camera/station/client_slots.h"
 #include "camera/station/feed_budgets.h"
 #include "camera/station/login_retries.h"
 #include "camera/video/outlet.h"
@@ -47,6 +48,7 @@ private:
     Async<> recoverFromStall();
     Async<> resume();
     Async<> redial(Task<> stalled);
+    Async<> drain(std::unique_ptr<Stream> old, Task<> earlier);
     Async<> claimWin() const;
     void goLive();
     Async<> close(std::unique_ptr<Stream>& stream);
@@ -65,6 +67,8 @@ private:
     FeedStatus status_;
     std::unique_ptr<Stream> current_;
     std::unique_ptr<Stream> candidate_;
+    Task<> draining_;
+    ClientSlots slots_;
 };
 
 } // namespace watchpost

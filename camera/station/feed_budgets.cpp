@@ -8,13 +8,14 @@ namespace {
 
 constexpr Duration longestKeyframeWait = 60s;
 constexpr Duration ownDelay = 500ms;
+constexpr Duration resumeOfOnlyClient = 1s;
 
 } // namespace
 
 void FeedBudgets::configure(const CameraSettings& camera, const Limits& station) {
     own_ = camera.limits;
     limits_ = own_.over(station);
-    poll_ = camera.poll > CameraSettings().poll ? camera.poll : 0ms;
+    poll_ = camera.usualPause();
     for (const LimitInfo& info : allLimits())
         budgets_[info.limit].set(followed(info.limit));
 }
@@ -34,6 +35,7 @@ void FeedBudgets::update() {
 
 Async<> FeedBudgets::startUp(Stream& stream) {
     keyframeWait_ = 0s;
+    answeredAt_.reset();
     cadence_.connected();
     update();
     co_await timeout(budgets_[Limit::Startup], connectAndSee(stream));
@@ -41,6 +43,7 @@ Async<> FeedBudgets::startUp(Stream& stream) {
 
 Async<> FeedBudgets::connectAndSee(Stream& stream) {
     co_await timeout(budgets_[Limit::Connect], stream.connected());
+    answeredAt_ = now();
     co_await timeout(budgets_[Limit::FirstFrame], firstFrame(stream));
 }
 
@@ -54,8 +57,17 @@ Async<> FeedBudgets::firstFrame(Stream& stream) {
     }
 }
 
-Async<> FeedBudgets::resume(Stream& stream) {
-    co_await timeout(budgets_[Limit::Resume], stream.freshFrame());
+Async<> FeedBudgets::resume(Stream& stream, bool holdsOnlySlot) {
+    Budget& usual = budgets_[Limit::Resume];
+    Budget brief(usual.name(), std::min(usual.limit(), resumeOfOnlyClient));
+    try {
+        co_await timeout(holdsOnlySlot ? brief : usual, stream.freshFrame());
+    } catch (const TimeoutError&) {
+        if (!holdsOnlySlot || !stream.catchingUp())
+            throw;
+    }
+    if (holdsOnlySlot && stream.catchingUp()) // It has begun to deliver in its brief time, and may finish.
+        co_await timeout(usual, stream.freshFrame());
     cadence_.connected(); // The stall is no part of the camera's rhythm.
 }
 
@@ -105,15 +117,17 @@ QString FeedBudgets::reasonFor(const Result<>& ending, const Stream* stream) {
 Trouble FeedBudgets::troubleOf(const Result<>& ending, const Stream* stream) {
     if (const auto expired = ending.errorAs<TimeoutError>(); expired && expired->cause() == Cause::Deadline) {
         const auto limit = limitOfScope(expired->scope());
-        if (limit == Limit::Decode || (stream && stream->sendsUnusableVideo()))
+        if (limit == Limit::Decode)
+            return Trouble::Computer;
+        if (stream && stream->sendsUnusableVideo())
             return Trouble::BadVideo;
         return limit == Limit::Grab ? Trouble::Stall : Trouble::NoAnswer;
     }
     if (ending.errorAs<Unreachable>())
         return Trouble::NoAnswer;
     const auto fault = ending.errorAs<Fault>();
-    if (!fault)
-        return Trouble::Other;
+    if (!fault) // What is neither the camera's fault nor a cancelled wait is a lack of threads or memory here.
+        return ending.errorAs<TimeoutError>() ? Trouble::Other : Trouble::Computer;
     switch (fault->step()) {
     case Fault::Step::Login:
         return Trouble::Login;

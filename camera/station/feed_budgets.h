@@ -16,8 +16,11 @@ public:
     void configure(const CameraSettings& camera, const Limits& station);
     Async<> startUp(Stream& stream);
     Async<> grab(Stream& stream);
-    /// Until a connection that has stalled gives a live picture again.
-    Async<> resume(Stream& stream);
+    /// Until a connection that has stalled gives a live picture again. One that holds the camera's only slot gets
+    /// little time.
+    Async<> resume(Stream& stream, bool holdsOnlySlot);
+    /// When the camera answered the latest `startUp`, if it did.
+    [[nodiscard]] std::optional<TimePoint> answeredAt() const { return answeredAt_; }
     /// What a timeout of these budgets, or any other error, means for this stream.
     [[nodiscard]] static QString reasonFor(const Result<>& ending, const Stream* stream);
     [[nodiscard]] static Trouble troubleOf(const Result<>& ending, const Stream* stream);
@@ -36,6 +39,7 @@ private:
     Limits limits_;
     Duration poll_{};
     Duration keyframeWait_{};
+    std::optional<TimePoint> answeredAt_;
     Cadence cadence_;
     Budgets budgets_;
 };

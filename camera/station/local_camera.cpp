@@ -10,6 +10,7 @@ namespace {
 
 /// Two streams that fail within this time have failed together.
 constexpr Duration sameMoment = 200ms;
+constexpr Duration decideEvery = 250ms;
 
 auto connectionOf(const CameraSettings& camera) {
     return std::tie(camera.url, camera.subUrl, camera.access.username, camera.access.password,
@@ -24,10 +25,13 @@ LocalCamera::LocalCamera(const CameraSettings& camera, const Settings& station, 
       mainOutlet_(std::make_shared<CameraOutlet>(CameraOutlet::Role::Main, services.decodeSlots)),
       feed_(outlet_, logins_), mainFeed_(mainOutlet_, logins_),
       reporter_({camera.id(), camera.name}, feed_, *outlet_, *mainOutlet_, services.events),
-      condition_({camera.id(), camera.name}, services.events), snapshots_(feed_, services.archive),
-      motion_({camera.id(), camera.name}, feed_, snapshots_, services.events),
+      condition_({camera.id(), camera.name}, services.events), sight_({camera.id(), camera.name}, services.events),
+      snapshots_(feed_, services.archive), motion_({camera.id(), camera.name}, feed_, snapshots_, services.events),
       objects_({settings_, *outlet_, motion_, snapshots_, services.models, services.budgets, services.events,
-                [this] { recording_.noteMotion(now()); }}),
+                [this] {
+                    triggers_.push_back({Trigger::Source::Object, {motion_.latest().from, now()}});
+                    decide();
+                }}),
       recording_(services.archive, services.events, std::bind_front(&LocalCamera::attachRecorder, this)),
       steering_(std::make_shared<Steering>(outlet_, services.budgets, services.events)) {
     EventBus& events = services.events;
@@ -45,9 +49,7 @@ LocalCamera::LocalCamera(const CameraSettings& camera, const Settings& station, 
             events.publish(event::StallEnded{{settings_.id(), name()}, silence});
         });
     }
-    connect(&feed_, &Feed::frameArrived, this, &LocalCamera::noteMotion);
-    connect(&feed_, &Feed::resumed, this,
-            [this](Duration silence) { caughtUp_ = outlet_->caughtUp(silence, feed_.grabLimit()); });
+    connect(&feed_, &Feed::frameArrived, this, &LocalCamera::noteFrame);
     connect(&feed_, &Feed::statusChanged, this, &LocalCamera::followStatus);
     connect(this, &Camera::shown, &reporter_, &CameraReporter::noteShown);
     configure(camera, station);
@@ -58,15 +60,18 @@ bool LocalCamera::configure(const CameraSettings& camera, const Settings& statio
     if (camera.url != settings_.url || camera.access != settings_.access)
         *logins_ = {};
     settings_ = camera;
+    postRoll_ = station.storage.postRoll;
     steering_->configure(camera);
     feed_.configure(camera, station.limits);
     mainFeed_.configure(camera, station.limits);
     snapshots_.configure(camera, station.limits);
     recording_.configure(camera, station);
-    outlet_->setMotionSettings(camera.motion);
+    outlet_->configure(camera);
+    mainOutlet_->configure(camera);
     outlet_->keepsMovingFrames = objects_.enabled();
     motion_.takesSnapshots = !keepsOnlyObjects();
     followSchedule();
+    decide();
     reviewCondition();
     changed_.notifyAll();
     return restart;
@@ -100,9 +105,11 @@ void LocalCamera::routeSound() {
 }
 
 void LocalCamera::followSchedule() {
+    const bool begins = settings_.scheduledNow() && !scheduled_;
     scheduled_ = settings_.scheduledNow();
-    recording_.setScheduled(scheduled_);
     snapshots_.keepsMotion = scheduled_ && settings_.record != Recording::Off;
+    if (begins)
+        motion_.beginAnew();
 }
 
 Async<> LocalCamera::run() {
@@ -110,9 +117,13 @@ Async<> LocalCamera::run() {
         co_return;
     currentTask().setTag(name());
     recorderStarted_ = false;
-    const auto tellOfEnd = qScopeGuard([this] { reporter_.tellOfStop(); });
+    const auto tellOfEnd = qScopeGuard([this] {
+        decide();
+        events_.publish(event::Found{{settings_.id(), name()}, std::exchange(findings_, {})});
+        reporter_.tellOfStop();
+    });
     co_await taskGroup("camera", [this](TaskGroup& group) {
-        const auto recorded = [this] { return settings_.record != Recording::Off; };
+        const auto recorded = [this] { return settings_.recordsOn() != Recording::Off; };
         group.spawn("recorder", whileNeeded("recording", recorded, [this] { return recording_.run(); }));
         if (hasSubStream())
             group.spawn("main stream",
@@ -144,7 +155,7 @@ Async<> LocalCamera::whileNeeded(const char* name, std::function<bool()> needed,
 
 Async<> LocalCamera::runFeed(Feed& feed, QString url) {
     // A recorder that came after the first keyframe would lose all up to the second.
-    co_await until("the recorder", [this] { return settings_.record == Recording::Off || recorderStarted_; });
+    co_await until("the recorder", [this] { return settings_.recordsOn() == Recording::Off || recorderStarted_; });
     co_await feed.run(settings_, std::move(url));
 }
 
@@ -157,7 +168,7 @@ void LocalCamera::attachRecorder(const std::shared_ptr<Recorder>& recorder) {
 
 /// A main stream that fails along with the sub-stream is the camera's loss, and is told as that.
 void LocalCamera::reviewRecording() {
-    if (settings_.paused || settings_.record == Recording::Off)
+    if (settings_.paused || settings_.recordsOn() == Recording::Off)
         return;
     const FeedStatus& main = mainFeed_.status();
     const bool subIsWell = feed_.live() && outlet_->lastPacket.load() > main.lostAt + sameMoment;
@@ -166,36 +177,74 @@ void LocalCamera::reviewRecording() {
         mainProblem_.clear();
     else if (!main.reason.isEmpty() && subIsWell && failedSince)
         mainProblem_ = main.reason;
-    recording_.review(mainProblem_, std::max(feed_.grabLimit(), mainFeed_.grabLimit()));
+    recording_.review(mainProblem_);
 }
 
 void LocalCamera::reviewCondition() {
-    condition_.review({scheduled_ ? settings_.record : Recording::Off, settings_.paused, feed_.status(),
-                       mainFeed_.status(), mainProblem_, recording_.diskProblem(), std::exchange(caughtUp_, false)});
+    condition_.review({modeNow(), settings_.paused, feed_.status(), mainFeed_.status(), mainProblem_,
+                       recording_.writingProblem(), recording_.writingTrouble()});
 }
 
 void LocalCamera::followStatus() {
-    if (feed_.status().state == FeedStatus::State::Stopped) // What comes next says why.
-        return;
-    reviewCondition();
-    if (feed_.live())
-        static_cast<void>(outlet_->caughtUp({}, {})); // The next outage is judged by its own video.
+    if (feed_.status().state != FeedStatus::State::Stopped) // Otherwise what comes next says why.
+        reviewCondition();
 }
 
-void LocalCamera::noteMotion() {
-    const TimePoint seen = outlet_->lastMotion;
-    if (motion_.note(seen) && (!keepsOnlyObjects() || objects_.matters()))
-        recording_.noteMotion(seen);
-    if (objects_.since())
+Recording LocalCamera::modeNow() const {
+    if (!scheduled_ || settings_.paused)
+        return Recording::Off;
+    return settings_.recordsOn() == Recording::Objects && !objects_.enabled() ? Recording::Motion
+                                                                              : settings_.recordsOn();
+}
+
+void LocalCamera::noteFrame() {
+    const bool motionBegins = !motion_.moving() && outlet_->lastMotion.load() != motionHeardOf_;
+    if (motionBegins || now() - decidedAt_ >= decideEvery)
+        decide();
+    if (objects_.looking())
         objects_.notice();
-    recording_.keepPreRollOf(keepsOnlyObjects() && !objects_.matters() ? objects_.since() : std::nullopt);
+}
+
+void LocalCamera::decide() {
+    motionHeardOf_ = outlet_->lastMotion;
+    const CameraOutlet::Observed observed = outlet_->takeObserved();
+    Evidence evidence{observed.arrived, mainOutlet_->takeObserved().arrived, observed.judged,
+                      std::exchange(triggers_, {})};
+    motion_.note(observed);
+    for (const Interval& moved : observed.moved)
+        evidence.triggers.push_back({objects_.matters() ? Trigger::Source::Object : Trigger::Source::Motion, moved});
+    if (outlet_->steeredUntil.load() > decidedAt_)
+        evidence.triggers.push_back({Trigger::Source::Steering, {decidedAt_, now()}});
+    if (!observed.arrived.empty())
+        newestFrame_ = std::max(newestFrame_, observed.arrived.back().to);
+
+    std::optional<TimePoint> awaitedLabel;
+    if (keepsOnlyObjects() && !objects_.matters() && (motion_.moving() || objects_.looking()))
+        awaitedLabel = motion_.latest().from;
+    else if (keepsOnlyObjects() && !objects_.matters() && !observed.moved.empty())
+        awaitedLabel = observed.moved.front().from;
+    decidedAt_ = now();
+    const RecordingPolicy::Decision decision =
+        policy_.decide({modeNow(), postRoll_, hasSubStream()}, evidence, decidedAt_, awaitedLabel);
+    recording_.follow(decision.plan);
+    findings_.insert(findings_.end(), decision.findings.begin(), decision.findings.end());
+}
+
+void LocalCamera::noteStoodStill(Interval during) {
+    if (modeNow() != Recording::Off)
+        findings_.push_back({Finding::Kind::StoodStill, during});
 }
 
 void LocalCamera::report() {
     followSchedule();
     routeSound();
     objects_.notice();
-    noteMotion(); // A stalled connection's backlog may bring no live frame.
+    decide(); // A stalled connection's backlog may bring no live frame.
+    if (const auto blind =
+            sight_.review(settings_.paused ? std::nullopt : outlet_->blindness(), settings_.mayBeDark, newestFrame_))
+        findings_.push_back(*blind);
+    if (!findings_.empty())
+        events_.publish(event::Found{{settings_.id(), name()}, std::exchange(findings_, {})});
     if (const MotionGrid grid = motion_.moving() ? outlet_->takeGrid() : MotionGrid(); !grid.empty())
         events_.publish(event::MotionSpread{{settings_.id(), name()}, grid});
     reviewRecording();
@@ -211,7 +260,8 @@ CameraActivity LocalCamera::activity() const {
             recording_.problem(),
             outlet_->hasSound || mainOutlet_->hasSound,
             outlet_->soundRefused || mainOutlet_->soundRefused,
-            outlet_->unchangedFor()};
+            sight_.reason(),
+            !sight_.inTrouble()};
 }
 
 std::vector<QRectF> LocalCamera::motionBoxes() const {

@@ -7,7 +7,9 @@
 #include "camera/station/condition_reporter.h"
 #include "camera/station/motion_events.h"
 #include "camera/station/object_events.h"
+#include "camera/station/sight_reporter.h"
 #include "camera/station/steering.h"
+#include "camera/trigger/policy.h"
 
 namespace watchpost {
 
@@ -30,6 +32,10 @@ public:
     Async<> run();
     /// Call once a second.
     void report();
+    /// This computer did not run Watchpost at that time.
+    void noteStoodStill(Interval during);
+    /// While the computer goes to sleep, no clip is open.
+    void setAsleep(bool asleep) { recording_.setAsleep(asleep); }
     /// Sends the stream's packets there, from its last keyframe. The main stream runs for as long as the result is
     /// kept.
     [[nodiscard]] std::shared_ptr<void> addViewer(StreamKind stream, const ThreadChannel<Packet>::Sender& viewer);
@@ -59,10 +65,15 @@ private:
     Async<> until(std::string_view waitName, std::function<bool()> holds);
     Async<> runFeed(Feed& feed, QString url);
     void attachRecorder(const std::shared_ptr<Recorder>& recorder);
-    void noteMotion();
+    void noteFrame();
+    /// Hands the policy what has been learnt, and the recorder what the policy makes of it.
+    void decide();
+    [[nodiscard]] Recording modeNow() const;
     void followSchedule();
     void routeSound();
-    [[nodiscard]] bool keepsOnlyObjects() const { return settings_.record == Recording::Objects && objects_.enabled(); }
+    [[nodiscard]] bool keepsOnlyObjects() const {
+        return settings_.recordsOn() == Recording::Objects && objects_.enabled();
+    }
     void reviewRecording();
     void reviewCondition();
     void followStatus();
@@ -76,6 +87,7 @@ private:
     Feed mainFeed_;
     CameraReporter reporter_;
     ConditionReporter condition_;
+    SightReporter sight_;
     Snapshots snapshots_;
     MotionEvents motion_;
     ObjectEvents objects_;
@@ -83,7 +95,13 @@ private:
     std::shared_ptr<Steering> steering_;
     Condition changed_;
     QString mainProblem_;
-    bool caughtUp_ = false;
+    RecordingPolicy policy_;
+    Duration postRoll_{};
+    TimePoint decidedAt_;
+    TimePoint motionHeardOf_; ///< The outlet's `lastMotion` at that time.
+    TimePoint newestFrame_;
+    std::vector<Trigger> triggers_; ///< Since that decision.
+    std::vector<Finding> findings_; ///< That the ledger has yet to hear of.
     bool recorderStarted_ = false;
     int mainViewers_ = 0;
     bool enlarged_ = false;

@@ -3,9 +3,13 @@
 #include "camera/history/camera_names.h"
 #include "camera/media/renderer.h"
 #include "camera/storage/ledger_reader.h"
+#include "camera/storage/store.h"
 #include "camera/video/clip_reader.h"
 #include "camera/video/clip_sound.h"
 #include "core/thread_pool.h"
+
+#include <QFileInfo>
+#include <QScopeGuard>
 
 namespace watchpost {
 namespace {
@@ -19,14 +23,17 @@ constexpr qint64 seamBetweenClips = 300;
 template <class Reader>
 struct OpenClip {
     /// Returns whether there is footage at that time.
-    bool moveTo(const QString& folder, const QString& id, WallTime time) {
+    bool moveTo(Store& store, const QString& id, WallTime time) {
         if (reader && id == camera && part.range.holds(time))
             return true;
-        const std::vector<ClipPart> parts = LedgerReader(folder).clipParts(id, {time, time + seamBetweenClips});
+        const std::vector<ClipPart> parts = LedgerReader(store.folder()).clipParts(id, {time, time + seamBetweenClips});
         if (parts.empty())
             return false;
+        auto suspect = qScopeGuard([&] { store.suspect(parts.front().path); });
         if (!reader || parts.front().path != part.path || parts.front().range != part.range) // It may have grown.
             reader.emplace(parts.front().path);
+        if (QFileInfo(parts.front().path).size() == parts.front().bytes)
+            suspect.dismiss();
         camera = id;
         part = parts.front();
         return true;
@@ -47,13 +54,15 @@ Playback::Frame explainAbsence(const QString& folder, const QString& id, WallTim
         .shown = {time, std::min(span.to, next.value_or(span.to))}, .absence = whyNoFootage(span), .nextFootage = next};
 }
 
-Playback::Frame readFrame(OpenClip<ClipReader>& clip, const QString& folder, const Playback::Request& request,
+Playback::Frame readFrame(OpenClip<ClipReader>& clip, Store& store, const Playback::Request& request,
                           const std::stop_token& stop) {
-    if (!clip.moveTo(folder, request.camera, request.time))
-        return explainAbsence(folder, request.camera, request.time);
+    if (!clip.moveTo(store, request.camera, request.time))
+        return explainAbsence(store.folder(), request.camera, request.time);
     const WallTime start = clip.part.clipStart;
     const Milliseconds offset(std::max(request.time, clip.part.range.from) - start);
     const ClipReader::Shot shot = request.keyframe ? clip.reader->keyframeAt(offset) : clip.reader->at(offset, stop);
+    if (!shot.frame && !stop.stop_requested())
+        store.suspect(clip.part.path);
     if (!shot.frame || stop.stop_requested())
         return {.shown = {request.time, clip.part.range.to},
                 .absence = "the recording has no picture here",
@@ -64,9 +73,9 @@ Playback::Frame readFrame(OpenClip<ClipReader>& clip, const QString& folder, con
             .shown = {start + shot.time.count(), request.keyframe ? request.time + 1 : end}};
 }
 
-QByteArray readSound(OpenClip<ClipSound>& clip, const QString& folder, const QString& id, TimeRange range) {
+QByteArray readSound(OpenClip<ClipSound>& clip, Store& store, const QString& id, TimeRange range) {
     QByteArray samples;
-    for (WallTime time = range.from; time < range.to && clip.moveTo(folder, id, time);) {
+    for (WallTime time = range.from; time < range.to && clip.moveTo(store, id, time);) {
         const WallTime end = std::min(range.to, clip.part.range.to);
         samples += clip.reader->read(Milliseconds(time - clip.part.clipStart), Milliseconds(end - time));
         time = end;
@@ -76,19 +85,19 @@ QByteArray readSound(OpenClip<ClipSound>& clip, const QString& folder, const QSt
 
 class LocalPlayback final : public Playback, public std::enable_shared_from_this<LocalPlayback> {
 public:
-    LocalPlayback(QString dataFolder, const Settings& settings, Budget& seek)
-        : folder_(std::move(dataFolder)), settings_(settings), seek_(seek) {}
+    LocalPlayback(std::shared_ptr<Store> store, const Settings& settings, Budget& seek)
+        : store_(std::move(store)), settings_(settings), seek_(seek) {}
 
     Async<Frame> frameAt(Request request) override {
         request.camera = idOfShown(request.camera, settings_);
-        return withClip(video_, [folder = folder_, request](auto& clip, const std::stop_token& stop) {
-            return readFrame(clip, folder, request, stop);
+        return withClip(video_, [store = store_, request](auto& clip, const std::stop_token& stop) {
+            return readFrame(clip, *store, request, stop);
         });
     }
 
     Async<QByteArray> soundOf(QString camera, TimeRange range) override {
-        return withClip(sound_, [folder = folder_, id = idOfShown(camera, settings_), range](
-                                    auto& clip, const std::stop_token&) { return readSound(clip, folder, id, range); });
+        return withClip(sound_, [store = store_, id = idOfShown(camera, settings_), range](
+                                    auto& clip, const std::stop_token&) { return readSound(clip, *store, id, range); });
     }
 
 private:
@@ -106,7 +115,7 @@ private:
         co_return co_await timeout(seek_, thread_.run("the recording", std::move(call)));
     }
 
-    QString folder_;
+    std::shared_ptr<Store> store_;
     const Settings& settings_;
     Budget& seek_;
     ThreadPool thread_{1, 24h};
@@ -116,8 +125,8 @@ private:
 
 } // namespace
 
-std::shared_ptr<Playback> makeLocalPlayback(const QString& dataFolder, const Settings& settings, Budget& seek) {
-    return std::make_shared<LocalPlayback>(dataFolder, settings, seek);
+std::shared_ptr<Playback> makeLocalPlayback(std::shared_ptr<Store> store, const Settings& settings, Budget& seek) {
+    return std::make_shared<LocalPlayback>(std::move(store), settings, seek);
 }
 
 } // namespace watchpost

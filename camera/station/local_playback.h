@@ -6,8 +6,10 @@
 
 namespace watchpost {
 
+class Store;
+
 /// The budget must outlive it.
-[[nodiscard]] std::shared_ptr<Playback> makeLocalPlayback(const QString& dataFolder, const Settings& settings,
+[[nodiscard]] std::shared_ptr<Playback> makeLocalPlayback(std::shared_ptr<Store> store, const Settings& settings,
                                                           Budget& seek);
 
 } // namespace watchpost

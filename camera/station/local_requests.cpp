@@ -56,13 +56,14 @@ Async<QImage> LocalStation::thumbnail(QString snapshot, QSize size) {
 }
 
 std::shared_ptr<Playback> LocalStation::openPlayback() {
-    return makeLocalPlayback(archive_.store()->folder(), settings_, budgets[Limit::Seek]);
+    return makeLocalPlayback(archive_.store(), settings_, budgets[Limit::Seek]);
 }
 
 Async<Exported> LocalStation::exportRange(ExportRequest request, Progress progress) {
     static_cast<void>(co_await attempt(coverage_.save()));
     const ExportSource source{archive_.store()->folder(), idOfShown(request.camera, settings_), settings_.stationName(),
-                              RetentionRules::of(settings_).freeBytes()};
+                              RetentionRules::of(settings_).freeBytes(),
+                              std::bind_front(&Store::suspect, archive_.store())};
     co_return co_await timeout(
         budgets[Limit::Export],
         onThread("the export", std::bind_front(&watchpost::exportRange, source, request, progress)));

@@ -13,6 +13,7 @@ namespace {
 
 constexpr int coresPerModel = 4;
 constexpr int mostModels = 4;
+constexpr Duration longestOwnDelay = 500ms;
 
 Async<> snapshotOf(std::shared_ptr<LocalCamera> camera) {
     currentTask().setTag(camera->name());
@@ -159,20 +160,49 @@ Async<> LocalStation::keepSavingRecords() {
 Async<> LocalStation::reportEachSecond() {
     for (TimePoint due = now() + 1s;; due = std::max<TimePoint>(due + 1s, now() + 500ms)) {
         co_await sleepUntil(due, "the next second");
-        for (const auto& one : localCameras())
+        const bool stoodStill = now() - due > longestOwnDelay;
+        if (stoodStill)
+            archive_.health.noteStoodStill();
+        for (const auto& one : localCameras()) {
+            if (stoodStill)
+                one->noteStoodStill({due - 1s, now()});
             one->report();
+        }
     }
 }
 
 Async<> LocalStation::watchTheClock() {
     constexpr Milliseconds smallestStep = 2s;
     const auto bootTime = [] { return wallTimeNow() - uptime().count(); };
-    for (WallTime before = bootTime(); true;) {
+    while (true) {
+        const WallTime bootedBefore = bootTime();
+        const Milliseconds sleptBefore = timeAsleep();
         co_await sleep(1s, "the next second");
-        const WallTime after = bootTime();
-        if (const qint64 step = after - std::exchange(before, after); std::abs(step) >= smallestStep.count())
-            events.publish(event::ClockStepped{Milliseconds(step)});
+        if (const Milliseconds step(bootTime() - bootedBefore); std::chrono::abs(step) >= smallestStep)
+            events.publish(event::ClockStepped{step});
+        // A sleep that was announced is told of by `wakeUp`.
+        const Milliseconds slept = timeAsleep() - sleptBefore;
+        if (slept >= smallestStep && !asleepSince_ && wokeAt_ < now() - 2s)
+            events.publish(event::StationInterrupted{slept, true});
     }
+}
+
+Async<> LocalStation::prepareForSleep() {
+    asleepSince_ = wallTimeNow();
+    for (const auto& one : localCameras())
+        one->setAsleep(true);
+    while (std::ranges::any_of(localCameras(), [](const auto& one) { return one->activity().recording; }))
+        co_await sleep(50ms, "the clips to close");
+    co_await saveRecords();
+}
+
+void LocalStation::wakeUp() {
+    for (const auto& one : localCameras())
+        one->setAsleep(false);
+    if (asleepSince_)
+        events.publish(event::StationInterrupted{Milliseconds(wallTimeNow() - *asleepSince_), true});
+    asleepSince_.reset();
+    wokeAt_ = now();
 }
 
 Async<> LocalStation::serveCommands() {

@@ -32,6 +32,9 @@ public:
     Async<> saveRecords();
     /// Call once the workers have stopped: it saves all that is left, and that the run has ended as it should.
     Async<> saveAfterShutdown(ShutdownReport report);
+    /// Closes every clip, and saves the ledger. Nothing is recorded until `wakeUp`.
+    Async<> prepareForSleep();
+    void wakeUp();
 
     [[nodiscard]] const std::vector<std::shared_ptr<LocalCamera>>& localCameras() const { return cameras_.units(); }
     [[nodiscard]] Archive& archive() { return archive_; }
@@ -107,6 +110,8 @@ private:
     Workers<Alert> alerts_{WorkerKind::Alert, "alert"};
     Condition changed_;
     QString apiProblem_;
+    std::optional<WallTime> asleepSince_;
+    TimePoint wokeAt_ = TimePoint::min();
     Channel<QStringList> commands_{"a command", 16};
 };
 

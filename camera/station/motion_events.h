@@ -1,8 +1,11 @@
-// Turns the moments at which the detector saw motion into events with a start, a snapshot and an end. Use it from the
-// runtime's thread.
+// Turns the times at which the detector saw motion into events with a start, a snapshot and an end. An event is dated
+// when it happened, which for a backlog is well before it is told of. Use it from the runtime's thread.
 #pragma once
 
+#include "camera/station/camera_outlet.h"
 #include "camera/station/snapshots.h"
+
+#include <deque>
 
 namespace watchpost {
 
@@ -13,22 +16,36 @@ public:
 
     /// Until cancelled.
     Async<> run();
-    /// Returns whether that moment is news.
-    bool note(TimePoint lastMotion);
+    void note(const CameraOutlet::Observed& observed);
+    /// Motion that goes on becomes a new event, as it must when a schedule begins.
+    void beginAnew();
+
     [[nodiscard]] bool moving() const { return moving_; }
     /// Of the events that have begun.
     [[nodiscard]] qint64 count() const { return count_; }
+    /// The times of the event that goes on, or else of the last.
+    [[nodiscard]] Interval latest() const { return latest_; }
 
     /// Off where only objects are kept.
     bool takesSnapshots = true;
 
 private:
+    struct Pending {
+        Interval during;
+        TimePoint heardAt; ///< When its latest motion became known.
+        std::optional<MovingFrame> lateFrame;
+    };
+
+    Async<> tellOfFirst();
+    [[nodiscard]] Duration stillAfter() const;
+
     CameraRef camera_;
     const Feed& feed_;
     Snapshots& snapshots_;
     EventBus& events_;
-    TimePoint lastMotion_;
-    Condition moved_;
+    std::deque<Pending> pending_; ///< The first is the one that goes on.
+    Condition changed_;
+    Interval latest_;
     bool moving_ = false;
     qint64 count_ = 0;
 };

@@ -35,8 +35,7 @@ public:
     [[nodiscard]] bool enabled() const { return parts_.models.hasModel() && !parts_.camera.objects.isEmpty(); }
     /// Whether the event has an object, or has fallen back to plain motion.
     [[nodiscard]] bool matters() const { return fellBack_ || !tracker_.labels().isEmpty(); }
-    /// The start of the event that is being looked at.
-    [[nodiscard]] std::optional<TimePoint> since() const { return since_; }
+    [[nodiscard]] bool looking() const { return since_.has_value(); }
     [[nodiscard]] const std::vector<Detection>& objects() const { return tracker_.objects(); }
 
 private:

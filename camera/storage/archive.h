@@ -18,10 +18,11 @@ public:
     template <class Work>
     Async<std::invoke_result_t<Work&, Store&>> use(Work work) {
         auto call = [store = store_, owned = std::move(work)]() mutable { return owned(*store); };
+        Timeout scope(budgets_[Limit::Disk]);
         try {
-            co_return co_await timeout(budgets_[Limit::Disk], onPool("the disk", std::move(call)));
+            co_return co_await scope.run(onPool("the disk", std::move(call)));
         } catch (const std::exception&) {
-            health.noteTrouble(std::current_exception());
+            health.noteTrouble(std::current_exception(), scope.enteredAt());
             throw;
         }
     }

@@ -16,8 +16,10 @@ void DiskHealth::noteCheck(bool usable) {
     checks_.notifyAll();
 }
 
-void DiskHealth::noteTrouble(const std::exception_ptr& error) {
+void DiskHealth::noteTrouble(const std::exception_ptr& error, TimePoint since) {
     const auto result = Result<>::failure(error);
+    if (result.errorAs<TimeoutError>() && since <= stoodStillUntil_)
+        return;
     if (result.errorAs<TimeoutError>() || result.errorAs<ThreadsStuck>())
         raiseAlarm("the disk does not answer: " + folder_);
     else if (const auto fault = result.errorAs<Fault>(); fault && fault->step() == Fault::Step::Disk)

@@ -3,6 +3,7 @@
 
 #include "camera/base/events.h"
 #include "core/condition.h"
+#include "core/runtime.h"
 
 namespace watchpost {
 
@@ -12,8 +13,10 @@ public:
 
     /// Empty while all is well.
     [[nodiscard]] const QString& alarm() const { return alarm_; }
-    /// Raises it if the error is the disk's.
-    void noteTrouble(const std::exception_ptr& error);
+    /// Raises it if the error is the disk's. `since` is when the call that failed began.
+    void noteTrouble(const std::exception_ptr& error, TimePoint since = now());
+    /// This computer has just stood still, so a call that was under way cannot blame the disk for its deadline.
+    void noteStoodStill() { stoodStillUntil_ = now(); }
     /// The first cause stays on show until the alarm is lowered.
     void raiseAlarm(const QString& cause);
     /// Returns whether it did.
@@ -35,6 +38,7 @@ private:
     QString alarm_;
     QString warning_;
     TimePoint lastTrouble_;
+    TimePoint stoodStillUntil_ = TimePoint::min();
     bool checked_ = false;
     Condition checks_;
     QString outage_;

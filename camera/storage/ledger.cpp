@@ -1,6 +1,7 @@
 #include "camera/storage/ledger.h"
 
 #include "camera/base/descriptor.h"
+#include "camera/media/frame_rhythm.h"
 
 #include <QFile>
 
@@ -14,9 +15,15 @@ QVariant stored(Enum value) {
     return static_cast<int>(value);
 }
 
+void addFootage(Database& index, const StoredFile& clip, TimeRange range, Fate fate) {
+    index.run("INSERT OR REPLACE INTO footage VALUES (?, ?, ?, ?, ?)",
+              {clip.camera, clip.start, range.from, range.to, stored(fate)});
+}
+
 } // namespace
 
-void save(Store& store, const CoverageSpans& runs, const std::vector<CameraState>& states) {
+void save(Store& store, const CoverageSpans& runs, const std::vector<CameraState>& states,
+          const std::vector<CameraFinding>& findings) {
     store.index.transaction([&](Database& index) {
         for (const CoverageSpan& run : runs)
             index.run("INSERT INTO runs (start_ms, end_ms, ending) VALUES (?, ?, ?)"
@@ -26,6 +33,10 @@ void save(Store& store, const CoverageSpans& runs, const std::vector<CameraState
             index.run("INSERT OR REPLACE INTO states VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                       {camera, span.from, span.to, stored(span.state), stored(span.trouble), span.missed, span.reason,
                        span.logEntry});
+        for (const auto& [camera, finding] : findings)
+            index.run("INSERT INTO findings VALUES (?, ?, ?, ?, ?)"
+                      " ON CONFLICT DO UPDATE SET end_ms = max(end_ms, excluded.end_ms)",
+                      {camera, finding.during.from, stored(finding.kind), finding.during.to, finding.reason});
         for (const StoredFile& file : store.claimed()) {
             if (file.end > file.start && index.number("SELECT 1 FROM files WHERE path = ?", {file.path}) == 0)
                 noteClip(index, file, Fate::Growing);
@@ -52,29 +63,51 @@ std::optional<CoverageSpan> runBefore(Index& index, WallTime start) {
 
 void noteClip(Database& index, const StoredFile& clip, Fate fate) {
     WallTime from = clip.start;
-    const auto addUntil = [&](WallTime to) {
-        index.run("INSERT OR REPLACE INTO footage VALUES (?, ?, ?, ?, ?)",
-                  {clip.camera, clip.start, from, to, stored(fate)});
-    };
     for (const Hole& hole : clip.holes) {
-        addUntil(clip.start + hole.from);
+        addFootage(index, clip, {from, clip.start + hole.from}, fate);
         from = clip.start + hole.to;
     }
-    addUntil(clip.end);
+    addFootage(index, clip, {from, clip.end}, fate);
 }
 
 void noteFoundClip(Database& index, const StoredFile& clip) {
-    StoredFile whole = clip;
-    std::optional<WallTime> reached;
-    for (const auto& row :
-         index.run("SELECT start_ms, end_ms FROM footage WHERE camera = ? AND clip_ms = ? AND start_ms < ? ORDER BY 1",
-                   {clip.camera, clip.start, clip.end})) {
-        if (reached)
-            whole.holes.push_back({*reached - clip.start, row[0].toLongLong() - clip.start});
-        reached = row[1].toLongLong();
-    }
     index.run("DELETE FROM footage WHERE camera = ? AND clip_ms = ?", {clip.camera, clip.start});
-    noteClip(index, whole, Fate::Kept);
+    noteClip(index, clip, Fate::Kept);
+}
+
+bool noteChangedFile(Database& index, const StoredFile& file) {
+    const auto known = index.run("SELECT bytes FROM files WHERE path = ?", {file.path});
+    if (known.empty())
+        return false;
+    index.run("UPDATE camera_totals SET bytes = bytes + ? WHERE camera = ?",
+              {file.bytes - known[0][0].toLongLong(), file.camera});
+    index.run("UPDATE files SET bytes = ? WHERE path = ?", {file.bytes, file.path});
+    if (file.kind != FileKind::Clip)
+        return false;
+    RangeSet<TimeRange> claimed;
+    for (const auto& row :
+         index.run("SELECT start_ms, end_ms FROM footage WHERE camera = ? AND clip_ms = ? AND fate = ?",
+                   {file.camera, file.start, stored(Fate::Kept)}))
+        claimed.add({row[0].toLongLong(), row[1].toLongLong()});
+    RangeSet<TimeRange> holes;
+    for (const Hole& hole : file.holes)
+        holes.add({file.start + hole.from, file.start + hole.to});
+    const RangeSet<TimeRange> held = RangeSet<TimeRange>{{file.start, file.end}}.without(holes);
+    RangeSet<TimeRange> lost;
+    for (const TimeRange& range : claimed.without(held)) {
+        // The last frame's own length is not measured.
+        if (held.empty() || Milliseconds(range.length()) >= FrameRhythm::shortestHole)
+            lost.add(range);
+    }
+    if (lost.empty())
+        return false;
+    index.run("DELETE FROM footage WHERE camera = ? AND clip_ms = ? AND fate = ?",
+              {file.camera, file.start, stored(Fate::Kept)});
+    for (const auto& [ranges, fate] : {std::pair{claimed.without(lost), Fate::Kept}, {lost, Fate::Damaged}}) {
+        for (const TimeRange& range : ranges)
+            addFootage(index, file, range, fate);
+    }
+    return true;
 }
 
 bool forgetFile(Database& index, const QString& path, Fate fate) {
@@ -96,8 +129,9 @@ void settleUnfinished(Store& store) {
 }
 
 void forgetBefore(Database& index, WallTime time) {
-    index.run("DELETE FROM footage WHERE fate > 0 AND fate IN (2, 3, 4, 5) AND end_ms < ?", {time});
+    index.run("DELETE FROM footage WHERE fate > 0 AND fate IN (2, 3, 4, 5, 6) AND end_ms < ?", {time});
     index.run("DELETE FROM states WHERE end_ms < ?", {time});
+    index.run("DELETE FROM findings WHERE end_ms < ?", {time});
     // The last run before that time says why the station was off after it.
     index.run("DELETE FROM runs WHERE end_ms < ?1 AND start_ms < (SELECT max(start_ms) FROM runs WHERE start_ms < ?1)",
               {time});

@@ -9,15 +9,21 @@
 namespace watchpost::ledger {
 
 /// What has become of a piece of footage. The values are stored.
-enum class Fate : std::uint8_t { Kept, Growing, TooOld, OverSize, NoRoom, Vanished };
+enum class Fate : std::uint8_t { Kept, Growing, TooOld, OverSize, NoRoom, Vanished, Damaged };
 
 struct CameraState {
     QString camera; ///< Its id.
     CoverageSpan span;
 };
 
+struct CameraFinding {
+    QString camera; ///< Its id.
+    StoredFinding finding;
+};
+
 /// Saves these and the clips that are being written. A row that is there already gets its new end.
-void save(Store& store, const CoverageSpans& runs, const std::vector<CameraState>& states);
+void save(Store& store, const CoverageSpans& runs, const std::vector<CameraState>& states,
+          const std::vector<CameraFinding>& findings);
 /// Makes what has been saved survive a power cut, without holding the index meanwhile.
 void sync(const Store& store);
 /// The run that was saved last, other than the one that began at this time.
@@ -25,8 +31,10 @@ void sync(const Store& store);
 
 /// These belong inside the transaction that changes `files`.
 void noteClip(Database& index, const StoredFile& clip, Fate fate);
-/// For a clip that a crash has left: it keeps the holes that were known.
+/// For a clip that has been measured from its file, whatever was said of it before.
 void noteFoundClip(Database& index, const StoredFile& clip);
+/// For an indexed file that has been measured again. Returns whether it has lost footage.
+bool noteChangedFile(Database& index, const StoredFile& file);
 /// Deletes the file's row, and says in the ledger why. Returns whether there was one.
 bool forgetFile(Database& index, const QString& path, Fate fate);
 

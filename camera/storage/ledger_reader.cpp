@@ -19,7 +19,8 @@ QString whyDeleted(ledger::Fate fate) {
         {ledger::Fate::TooOld, "deleted for its age (keep_days)"},
         {ledger::Fate::OverSize, "deleted to stay within the size limit (max_gb)"},
         {ledger::Fate::NoRoom, "deleted to keep space free on the disk (min_free_gb)"},
-        {ledger::Fate::Vanished, "the file is gone, and Watchpost did not delete it"}};
+        {ledger::Fate::Vanished, "the file is gone, and Watchpost did not delete it"},
+        {ledger::Fate::Damaged, "the file has been damaged or cut short, and Watchpost did not do that"}};
     return reasons.at(fate);
 }
 
@@ -49,6 +50,7 @@ LedgerReader::LedgerReader(const QString& folder) : folder_(folder), present_(wa
     }
     if (version == 1)
         deriveLedger(*index_, "temp");
+    hasFindings_ = version >= 3;
     readRuns(stationRuns);
 }
 
@@ -96,12 +98,46 @@ LedgerRows LedgerReader::rows(const QString& camera, WallTime from, WallTime to)
                                                static_cast<Trouble>(row.number(3)), row.number(4) != 0, row.text(5),
                                                row.number(6)});
                     });
+    if (hasFindings_)
+        index_->forEach(
+            "SELECT kind, start_ms, end_ms, reason FROM findings WHERE camera = ? AND start_ms BETWEEN ? AND ?",
+            {camera, from - StoredFinding::longest, to}, [&](const Database::Row& row) {
+                rows.findings.push_back(
+                    {static_cast<Finding::Kind>(row.number(0)), {row.number(1), row.number(2)}, row.text(3)});
+            });
     readFootage(rows, camera, from, to);
+    if (savedAt_ && !rows.states.empty() && rows.states.back().state == Coverage::Idle &&
+        rows.states.back().to == present_)
+        extendToPresent(rows);
     return rows;
 }
 
+/// The evidence of a running camera's last moments is still on its way. Until it comes, they count as those before.
+void LedgerReader::extendToPresent(LedgerRows& rows) const {
+    const auto latest = [&rows](Finding::Kind kind) {
+        TimeRange range{0, 0};
+        for (const StoredFinding& finding : rows.findings)
+            range = finding.kind == kind && finding.during.to > range.to ? finding.during : range;
+        return range;
+    };
+    const TimeRange judged = latest(Finding::Kind::Judged);
+    const TimeRange triggered = latest(Finding::Kind::Triggered);
+    const WallTime recent = *savedAt_ - writingLag;
+    const WallTime written = rows.recorded.empty() ? 0 : rows.recorded.back().to;
+    const bool isJudged = judged.to > rows.states.back().from;
+    if (written > recent && (!isJudged || std::max(written, triggered.to) > judged.to - 1000))
+        rows.recorded.push_back({.from = written, .to = present_, .state = Coverage::Recorded});
+    else if (triggered.from > std::max(recent, written))
+        rows.recorded.push_back({.from = triggered.from, .to = present_, .state = Coverage::Recorded});
+    else if (isJudged && triggered.to <= judged.to)
+        rows.findings.push_back({Finding::Kind::Judged, {judged.to, present_}});
+    for (StoredFinding& finding : rows.findings) {
+        if (finding.kind >= Finding::Kind::Blind && finding.during.to > recent)
+            finding.during.to = present_;
+    }
+}
+
 void LedgerReader::readFootage(LedgerRows& rows, const QString& camera, WallTime from, WallTime to) {
-    const bool live = !rows.states.empty() && rows.states.back().state == Coverage::Idle;
     index_->forEach("SELECT start_ms, end_ms, fate FROM footage WHERE camera = ? AND clip_ms BETWEEN ? AND ?",
                     {camera, from - longestClip, to}, [&](const Database::Row& row) {
                         const auto fate = static_cast<ledger::Fate>(row.number(2));
@@ -114,12 +150,6 @@ void LedgerReader::readFootage(LedgerRows& rows, const QString& camera, WallTime
                     });
     sortByStart(rows.recorded);
     sortByStart(rows.deleted);
-    // The last moments of a running camera are on their way to the disk.
-    if (savedAt_ && live && rows.states.back().missed && rows.states.back().to == present_) {
-        const WallTime written = std::max(rows.recorded.empty() ? 0 : rows.recorded.back().to, rows.states.back().from);
-        if (written > *savedAt_ - writingLag)
-            rows.recorded.push_back({.from = written, .to = present_, .state = Coverage::Recorded});
-    }
 }
 
 std::vector<LedgerReader::ClipPart> LedgerReader::clipParts(const QString& camera, TimeRange range) {
@@ -138,13 +168,15 @@ std::vector<LedgerReader::ClipPart> LedgerReader::clipParts(const QString& camer
         return path;
     };
     index_->forEach(
-        "SELECT clip_ms, start_ms, end_ms, (SELECT path FROM files INDEXED BY files_by_time"
-        " WHERE files.start_ms = clip_ms AND files.camera = ?1 AND kind = 2) FROM footage"
-        " WHERE camera = ?1 AND clip_ms BETWEEN ?2 AND ?4 AND fate <= 1 AND end_ms > ?3 AND start_ms < ?4 ORDER BY 2",
+        "SELECT clip_ms, part.start_ms, part.end_ms, path, bytes FROM footage AS part"
+        " LEFT JOIN files INDEXED BY files_by_time ON files.start_ms = clip_ms AND files.camera = ?1 AND kind = 2"
+        " WHERE part.camera = ?1 AND clip_ms BETWEEN ?2 AND ?4 AND fate <= 1 AND part.end_ms > ?3"
+        " AND part.start_ms < ?4 ORDER BY 2",
         {camera, range.from - longestClip, range.from, range.to}, [&](const Database::Row& row) {
             parts.push_back({row.text(3).isEmpty() ? growing(row.number(0)) : folder_ + '/' + row.text(3),
                              row.number(0),
-                             {row.number(1), row.number(2)}});
+                             {row.number(1), row.number(2)},
+                             row.number(4)});
         });
     return parts;
 }

@@ -27,6 +27,7 @@ public:
         QString path; ///< Absolute.
         WallTime clipStart = 0;
         TimeRange range;
+        qint64 bytes = 0; ///< Of the file when it was finished; 0 until then.
     };
 
     /// A folder with no index has an empty ledger.
@@ -57,11 +58,13 @@ public:
 
 private:
     void readRuns(bool stationRuns);
+    void extendToPresent(LedgerRows& rows) const;
     void readFootage(LedgerRows& rows, const QString& camera, WallTime from, WallTime to);
 
     QString folder_;
     std::optional<Database> index_;
     WallTime present_ = 0;
+    bool hasFindings_ = false; ///< An index that no station has migrated yet has none.
     CoverageSpans runs_;
     /// While the station runs: the time of its last save, since when nothing is taken to have changed.
     std::optional<WallTime> savedAt_;

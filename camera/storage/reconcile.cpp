@@ -1,17 +1,14 @@
 #include "camera/storage/reconcile.h"
 
-#include "camera/base/fault.h"
-#include "camera/media/demuxer.h"
+#include "camera/base/files.h"
+#include "camera/media/packet.h"
 #include "camera/settings/settings.h"
+#include "camera/storage/clip_check.h"
 #include "camera/storage/ledger.h"
 
 #include <QFileInfo>
 #include <QSet>
 #include <QtEndian>
-
-extern "C" {
-#include <libavformat/avformat.h>
-}
 
 #include <filesystem>
 
@@ -41,36 +38,14 @@ void cutTornFragment(const QString& path) {
         file.resize(whole);
 }
 
-/// Empty if it holds no frame.
-std::optional<Milliseconds> lengthOf(const QString& path) {
-    std::optional<Milliseconds> length;
-    try {
-        const auto input = openVideoFile(path);
-        Demuxer demuxer(*input);
-        while (const auto packet = demuxer.next()) {
-            const double seconds =
-                static_cast<double>(std::max<qint64>(packet->data->pts, 0)) * packet->track->secondsPerTick;
-            length = std::max(length.value_or(1ms), Milliseconds(std::llround(seconds * 1000)));
-        }
-    } catch (const Fault&) {
-        return std::nullopt;
-    }
-    return length;
-}
-
 /// Returns false for a clip that never got a frame, which it removes.
 bool prepare(const Store& store, StoredFile& file) {
     if (file.kind != FileKind::Clip)
         return true;
     const QString path = store.pathOf(file);
     cutTornFragment(path);
-    const auto length = lengthOf(path);
-    file.end = file.start + length.value_or(0ms).count();
-    return length || QFileInfo(path).size() > onlyAHeader || !QFile::remove(path);
+    return measureClip(path, file) || QFileInfo(path).size() > onlyAHeader || !QFile::remove(path);
 }
-
-/// Not merely out of reach.
-bool isGone(const QString& path) { return access(QFile::encodeName(path).constData(), F_OK) != 0 && errno == ENOENT; }
 
 /// Compares one folder at a time, so that neither memory nor the hold on the index grows with the archive.
 class Comparison {

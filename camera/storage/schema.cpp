@@ -80,7 +80,8 @@ void upgradeToVersion2(Database& index) {
     index.run("DELETE FROM events WHERE kind = 1"); // Outages are the ledger's.
 }
 
-/// Held deletions: absences are listed apart from the clock, and the cameras' terms move to retention.json.
+/// The ledger's findings, and held deletions: absences are listed apart from the clock, and the cameras' terms move to
+/// retention.json.
 void upgradeToVersion3(Database& index, const QString& dataFolder) {
     QJsonObject days;
     for (const QVariantList& row : index.run("SELECT camera, kept_ms FROM own_keep"))
@@ -102,6 +103,9 @@ void upgradeToVersion3(Database& index, const QString& dataFolder) {
              "ALTER TABLE clock DROP COLUMN doubt_since_ms",
              "ALTER TABLE clock RENAME COLUMN away_ms TO set_back_ms",
              "CREATE TABLE retention (id INTEGER PRIMARY KEY, state TEXT NOT NULL)",
+             ("CREATE TABLE findings (camera TEXT NOT NULL, start_ms INTEGER NOT NULL, kind INTEGER NOT NULL,"
+              " end_ms INTEGER NOT NULL, reason TEXT NOT NULL, PRIMARY KEY (camera, start_ms, kind)) WITHOUT ROWID"),
+             "CREATE INDEX findings_by_end ON findings (end_ms)",
          })
         index.run(statement);
 }

@@ -34,6 +34,21 @@ std::vector<Route> Store::routes() const {
     return routes_;
 }
 
+void Store::suspect(const QString& path) {
+    constexpr qsizetype mostSuspects = 1000;
+    const QString inFolder = path.mid(path_.size() + 1);
+    const std::scoped_lock lock(mutex_);
+    if (suspects_.size() < mostSuspects && !suspects_.contains(inFolder))
+        suspects_ << inFolder;
+}
+
+QStringList Store::takeSuspects(qsizetype most) {
+    const std::scoped_lock lock(mutex_);
+    QStringList taken = suspects_.mid(0, most);
+    suspects_.remove(0, taken.size());
+    return taken;
+}
+
 StoredFile Store::claim(const CameraId& camera, FileKind kind, WallTime start, const QString& extension) {
     index.check(); // Nothing is written without the lock.
     index.requireDiskOf(StoredFile::named(camera, kind, start, extension).path);

@@ -43,6 +43,11 @@ public:
     /// The part of that which is being written.
     [[nodiscard]] qint64 openBytes() const;
 
+    /// A reader has found fault with the file at this absolute path, so it is checked soon. These two never block.
+    void suspect(const QString& path);
+    /// As paths within the data folder.
+    QStringList takeSuspects(qsizetype most);
+
     /// A name that no file has, held until `add` or `release` so that reconciling leaves the file alone.
     StoredFile claim(const CameraId& camera, FileKind kind, WallTime start, const QString& extension);
     void release(const StoredFile& file);
@@ -63,6 +68,7 @@ private:
     mutable std::mutex mutex_; // Never held across a disk call.
     std::vector<Route> routes_;
     std::map<QString, StoredFile> claimed_;
+    QStringList suspects_;
     std::atomic<qint64> finishedBytes_ = 0;
 };
 

@@ -48,7 +48,7 @@ struct StoredFile {
     qint64 made = 0; ///< When it was finished, by the archive's clock. It gives the true order of files.
     /// When it was found on the disk, or lost the uplink that it waited for, by the same clock. Otherwise 0.
     qint64 found = 0;
-    std::vector<Hole> holes; ///< Known only while it is written; afterwards the ledger has them.
+    std::vector<Hole> holes; ///< Known only while it is written or measured; afterwards the ledger has them.
 };
 
 } // namespace watchpost

@@ -209,6 +209,8 @@ Async<bool> Uplink::deliver(StoredFile file, Pacing& pacing) {
     if (ending.errorAs<Refusal>()) {
         const QString reason = explain(ending.error());
         // Until the outbox is read again, so that another file's success does not pass for the end of the trouble.
+        if (ending.errorAs<Refusal>()->step() == Fault::Step::Disk) // The file could not be read.
+            archive_.store()->suspect(path);
         status_.parked = std::max<qint64>(status_.parked, 1);
         status_.problem = reason;
         co_await archive_.use([name, file, reason](Store& store) { outbox::park(store, name, file, reason); });

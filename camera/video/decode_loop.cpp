@@ -55,7 +55,8 @@ bool DecodeLoop::take(const Packet& packet, bool behind, const std::stop_token& 
     const bool displayed = outlet_.framesAskedFor > 0 || outlet_.screen.watched();
     if (!batching() && !displayed)
         return state_ != State::AwaitingKeyframe;
-    if (!displayed && state_ == State::Flowing && !packet.keyframe() && packet.arrival - lastDecoded_ < batchSpan)
+    if (!displayed && state_ == State::Flowing && !packet.keyframe() &&
+        packet.arrival - lastDecoded_.arrival < batchSpan)
         return true;
     const bool showing = !(behind && packet.late()) && awaitScreen(packet.arrival, behind, stop);
     const DecodeSlots::Slot slot(*outlet_.decodeSlots, stop);
@@ -85,8 +86,7 @@ void DecodeLoop::catchUp(bool displayed, const std::stop_token& stop) {
         const bool rough = !displayed && width_ >= roughFromWidth && !packet.keyframe() && group_.front().keyframe() &&
                            !packet.rollingRefresh;
         const auto frames = decoder_.decode(packet, rough ? Decoder::Quality::Rough : Decoder::Quality::Exact);
-        lastDecoded_ = packet.arrival;
-        lastCaptured_ = packet.captured();
+        lastDecoded_ = packet;
         use(frames, decoded_ >= analysed_);
         analysed_ = std::max(analysed_, decoded_ + 1);
         if (!frames.empty() || state_ == State::Flowing)
@@ -104,10 +104,10 @@ void DecodeLoop::use(const std::vector<FramePtr>& frames, bool firstTime) {
     for (const FramePtr& frame : frames) {
         width_ = sizeOf(*frame).width();
         if (decoder_.quality() == Decoder::Quality::Exact)
-            outlet_.screen.keep(frame, lastCaptured_);
+            outlet_.screen.keep(frame, lastDecoded_.captured());
         outlet_.decoded += firstTime ? 1 : 0;
         if (watcher_ && firstTime)
-            watcher_->look(*frame, lastDecoded_);
+            watcher_->look(frame, lastDecoded_);
     }
 }
 

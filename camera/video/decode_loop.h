@@ -47,8 +47,7 @@ private:
     std::size_t analysed_ = 0; ///< and how many it has seen.
     State state_ = State::AwaitingKeyframe;
     int width_ = 0;
-    TimePoint lastDecoded_;
-    TimePoint lastCaptured_;
+    Packet lastDecoded_;
     TimePoint lastShown_;
     std::optional<TimePoint> lastUsable_;
 };

@@ -17,7 +17,8 @@ public:
     /// Asked once for each packet, in order. Packets that nobody wants are kept until the next keyframe, and decoded
     /// if a later one is wanted.
     virtual bool wants(const Packet& packet) = 0;
-    virtual void look(const AVFrame& frame, TimePoint arrival) = 0;
+    /// The packet is the one whose decoding gave the frame.
+    virtual void look(const FramePtr& frame, const Packet& packet) = 0;
 };
 
 /// Any thread. Left as it is, it decodes only while its screen is watched or a frame is asked for.
@@ -34,6 +35,9 @@ public:
     virtual void connectionEnded() {}
     /// The packets that follow come from a connection that was opened while the last one still was.
     virtual void connectionReplaced() {}
+    /// What the replaced connection still delivers, of the time before its successor began.
+    virtual void takeBacklog(const Packet& /*packet*/) {}
+    virtual void backlogEnded() {}
     /// Called for each connection.
     virtual std::unique_ptr<FrameWatcher> makeWatcher() { return nullptr; }
 

@@ -65,15 +65,21 @@ public:
         passOnAsNewConnection(std::exchange(held_, {}));
     }
 
-    /// Returns whether it was the active one.
-    bool retire() {
+    /// Returns the duty that it had.
+    Duty retire(Duty next = Duty::Retired, TimePoint drainTo = {}) {
         const std::scoped_lock lock(mutex_);
-        if (std::exchange(duty_, Duty::Retired) != Duty::Active)
-            return false;
-        for (const std::deque<Packet>& packets : std::exchange(inherited, {}))
-            passOnAsNewConnection(packets);
-        return true;
+        const Duty before = duty_;
+        if (before == Duty::Active || next == Duty::Retired)
+            duty_ = next;
+        if (before == Duty::Active) {
+            drainTo_ = drainTo;
+            for (const std::deque<Packet>& packets : std::exchange(inherited, {}))
+                passOnAsNewConnection(packets);
+        }
+        return before;
     }
+
+    [[nodiscard]] bool hasBacklogLeft() const { return !caughtUpWithSuccessor_ || !queue_.empty(); }
 
     std::deque<Packet> takeHeld() {
         const std::scoped_lock lock(mutex_);
@@ -83,6 +89,7 @@ public:
     [[nodiscard]] Outlet& outlet() const { return *outlet_; }
 
     std::atomic<bool> keyframeCame = false;
+    std::atomic<TimePoint> firstKeyframe;
     std::atomic<TimePoint> catchingUpUntil;
     /// The packets of each standby that has failed beside this one. Only the runtime's thread uses it.
     std::deque<std::deque<Packet>> inherited;
@@ -96,7 +103,7 @@ private:
     void soundRefused() override { soundRefused_ = true; }
 
     void take(const Packet& packet) override {
-        if (readerStop_.stop_requested())
+        if (readerStop_.stop_requested() || caughtUpWithSuccessor_)
             return;
         passOn(packet);
         if (!packet.track->video) {
@@ -110,7 +117,10 @@ private:
         Packet queued = packet;
         queued.rollingRefresh = rollingRefresh_;
         followDelay(packet);
-        keyframeCame = keyframeCame || packet.keyframe();
+        if (packet.keyframe() && !keyframeCame) {
+            firstKeyframe = packet.captured();
+            keyframeCame = true;
+        }
         ++outlet_->received;
         // The camera is sending, and it is our decoder that has no time. The tile shows the picture's age.
         if (gaveAPicture_ && queue_.lagging(packet.arrival))
@@ -122,6 +132,10 @@ private:
         const std::scoped_lock lock(mutex_);
         if (duty_ == Duty::Active) {
             outlet_->takePacket(packet);
+        } else if (duty_ == Duty::Draining) {
+            caughtUpWithSuccessor_ = packet.track->video && packet.captured() >= drainTo_;
+            if (!caughtUpWithSuccessor_)
+                outlet_->takeBacklog(packet);
         } else if (duty_ == Duty::Standby) {
             heldBytes_ += held_.emplace_back(packet).size() + static_cast<qsizetype>(sizeof packet);
             for (; heldBytes_ > largestPart; held_.pop_front())
@@ -160,6 +174,8 @@ private:
     PacketQueue queue_;
     std::mutex mutex_;
     Duty duty_;
+    TimePoint drainTo_;
+    std::atomic<bool> caughtUpWithSuccessor_ = false;
     std::deque<Packet> held_;
     qsizetype heldBytes_ = 0;
     Duration markedDelay_{};
@@ -212,8 +228,13 @@ bool Stream::catchingUp() const { return now() < shared_->catchingUpUntil.load()
 
 void Stream::takeOverFrom(Stream* other) {
     if (other)
-        other->shared_->retire();
+        other->shared_->retire(Duty::Draining, shared_->firstKeyframe);
     shared_->activate();
+}
+
+Async<> Stream::drained() {
+    while (shared_->hasBacklogLeft())
+        co_await takeProgress("its backlog");
 }
 
 void Stream::leavePacketsTo(Stream& active) {
@@ -226,8 +247,11 @@ void Stream::leavePacketsTo(Stream& active) {
 }
 
 Async<> Stream::close(Budget& cleanup) {
-    if (shared_->retire())
+    const Duty duty = shared_->retire();
+    if (duty == Duty::Active)
         shared_->outlet().connectionEnded();
+    else if (duty == Duty::Draining)
+        shared_->outlet().backlogEnded();
     decoder_.requestStop();
     co_await reader_.stop(cleanup);
     co_await decoder_.stop(cleanup);

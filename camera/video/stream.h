@@ -10,8 +10,9 @@ namespace watchpost {
 
 class Stream {
 public:
-    /// A standby connection decodes, but holds its packets back from the outlet until it takes over.
-    enum class Duty : std::uint8_t { Active, Standby, Retired };
+    /// A standby connection decodes, but holds its packets back from the outlet until it takes over. The one that
+    /// it replaces may then drain: it hands over what it still has of the time between the two.
+    enum class Duty : std::uint8_t { Active, Standby, Draining, Retired };
 
     /// Blocks until it is stopped, or throws a `Fault`.
     using Reader = std::function<void(PacketSink&, const std::stop_token&)>;
@@ -37,9 +38,12 @@ public:
     /// Whether late video is coming in faster than it was made, or is still being decoded.
     [[nodiscard]] bool catchingUp() const;
 
-    /// From here on the outlet gets this connection's packets, those held back first, and none of the other's, if that
-    /// is still open.
+    /// From here on the outlet gets this connection's packets, those held back first. The other one, if it is still
+    /// open, begins to drain.
     void takeOverFrom(Stream* other);
+    /// For one that has been taken over from: until it has delivered and decoded all up to its successor's first
+    /// picture.
+    Async<> drained();
     /// For a standby that has failed. The outlet gets its packets when the other ends, unless a fresh frame shows first
     /// that the other has delivered the same seconds.
     void leavePacketsTo(Stream& active);

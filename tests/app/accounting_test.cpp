@@ -70,6 +70,32 @@ TEST_F(Accounting, AnOutageBeginsAtTheLastFrameAndTheReportWorksWhileItRuns) {
     EXPECT_CONTAINS(report("not_running").back()["reason"].toString(), "shut down");
 }
 
+TEST_F(Accounting, ACoveredCameraIsBlindFromItsFirstFrameAndIsADefaultAlert) {
+    const TcpServer covered([](Connection& client) {
+        client.readRequest();
+        streamMjpeg(client, [](int) { return part(jpeg(Qt::black)); });
+    });
+    Inbox inbox;
+    program.emplace(headlessIn(folder, "[storage]\nmin_free_gb = 0\n" + cameraTable(covered.url()) +
+                                           cameraTable(covered.url(), "may_be_dark = true").replace("Porch", "Cellar") +
+                                           "[[alert]]\nafter_s = 1\nurl = '" + inbox.url() + "'\n"));
+    ASSERT_EVENTUALLY(!inbox.entries().empty());
+    ASSERT_EQ(program->stop(), 0);
+    EXPECT_EQ(inbox.entries().front().json()["event"], "camera.blind");
+    EXPECT_EQ(program->events().count("camera.blind"), 1);
+    const std::vector<QJsonObject> blind = report("blind");
+    ASSERT_FALSE(blind.empty());
+    EXPECT_NEAR(secondsBetween(parseTime(program->events().last("camera.blind", "time")), blind[0]["from"]), 0, 1);
+}
+
+TEST_F(Accounting, ACameraThatRecordsOnMotionWithNoSensitivityIsOff) {
+    program.emplace(headlessIn(folder, cameraTable(relay.url("/cam"), "sensitivity = 0")));
+    ASSERT_TRUE(flows());
+    ASSERT_EQ(program->stop(), 0);
+    EXPECT_EQ(report("off").size(), 1U);
+    EXPECT_THAT(report("idle"), testing::IsEmpty());
+}
+
 TEST_F(Accounting, AKillIsInTheLedgerAndTheNextStartTellsOfIt) {
     const Inbox inbox;
     const QString alert = "[[alert]]\nurl = '" + inbox.url() + "'";

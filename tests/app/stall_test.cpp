@@ -107,6 +107,30 @@ TEST_F(Stalls, ABacklogThatComesJustAfterTheNewConnectionsPictureIsRecorded) {
     EXPECT_TRUE(readWhole(program->clips().at(0)).contains("No.19001"));
 }
 
+TEST_F(Stalls, ABacklogThatComesLongAfterTheNewConnectionIsLiveGetsAClipOfItsOwn) {
+    std::atomic<int> callers = 0;
+    std::atomic<bool> holding = false;
+    const TcpServer web([&](Connection& client) {
+        const bool first = ++callers == 1;
+        client.readRequest();
+        streamMjpeg(client, [&](int frame) {
+            if (!first || !holding)
+                return numberedPicture(first ? frame : 5000 + frame);
+            while (holding && client.pause(5ms)) {
+            }
+            return numberedPicture(9000) + numberedPicture(9001);
+        });
+    });
+    start(web.url());
+    holding = true;
+    ASSERT_EVENTUALLY(program->events().count("camera.live") == 2);
+    ASSERT_TRUE(flows());
+    holding = false;
+    ASSERT_EVENTUALLY(web.ended() == 1 && program->clips().size() == 2);
+    EXPECT_TRUE(readWhole(program->clips().at(1)).contains("No.19001"));
+    EXPECT_EQ(program->events().count("camera.lost"), 1);
+}
+
 class BriefSecondConnection : public Stalls, public testing::WithParamInterface<bool> {};
 
 TEST_P(BriefSecondConnection, IsRecordedThoughItEndsBeforeItCanWin) {
@@ -162,7 +186,7 @@ TEST_F(Stalls, ADeadConnectionLosesToANewOne) {
     Relay relay(server.port());
     start(relay.url("/cam"), "resume_ms = 600000");
     relay.blackHole();
-    ASSERT_EVENTUALLY(program->events().count("camera.live") == 2 && relay.open() == 1);
+    ASSERT_EVENTUALLY(program->events().count("camera.live") == 2);
     ASSERT_TRUE(flows());
     EXPECT_EQ(cancelled("old connection", "race"), 1);
     ASSERT_EQ(program->stop(), 0);
@@ -179,6 +203,32 @@ TEST_F(Stalls, ACameraThatServesOneClientGetsItsSlotBackAtOnce) {
     relay.blackHole();
     ASSERT_EVENTUALLY(program->events().count("camera.live") == 2);
     EXPECT_EQ(cancelled("old connection", "second connection"), 1);
+}
+
+TEST_F(Stalls, ACameraThatLeavesASecondCallerUnansweredIsWaitedForOnlyOnce) {
+    std::atomic<int> served = 0;
+    std::atomic<bool> holding = false;
+    const TcpServer web([&](Connection& client) {
+        if (served++ == 0) {
+            client.readRequest();
+            client.send(mjpegHead);
+            for (int frame = 0; !holding.exchange(false) && client.pause(50ms); ++frame)
+                client.send(numberedPicture(frame));
+            client.hang();
+            --served;
+        } else {
+            --served;
+            client.hang();
+        }
+    });
+    start(web.url(), "resume_ms = 5000\nconnect_ms = 1500");
+    for (int stalls = 1; stalls <= 2; ++stalls) {
+        holding = true;
+        ASSERT_EVENTUALLY(program->events().count("camera.live") == stalls + 1);
+        ASSERT_TRUE(flows());
+    }
+    EXPECT_EQ(program->events().count("cancellation", {{"scope", "resume"}, {"budget_ms", 5000}}), 1);
+    EXPECT_EQ(program->events().count("cancellation", {{"scope", "resume"}, {"budget_ms", 1000}}), 1);
 }
 
 TEST_F(Stalls, TheResumeDeadlineClosesTheOldConnectionAndItsClip) {

@@ -228,14 +228,14 @@ def status_of(pid: int, field: str) -> int:
 
 
 class Watchpost(subprocess.Popen[bytes]):
-    """Each event gets "at", its time in seconds since 1970."""
+    """Each event gets "at", the time at which it was told, in seconds since 1970."""
 
-    def __init__(self, config: str, arguments: Sequence[str] = ("--headless",), folder: str | None = None) -> None:
+    def __init__(self, config: str, arguments: Sequence[str] = ("--headless",), folder: str | None = None, launcher: Sequence[str] = ()) -> None:
         self.scratch = tempfile.TemporaryDirectory()
         self.folder = pathlib.Path(folder or self.scratch.name)
         (self.folder / "config.toml").write_text(config)
         self.events: list[Event] = []
-        super().__init__([str(BUILD / "watchpost"), *arguments, "--events", "-", "--config", self.folder / "config.toml",
+        super().__init__([*launcher, str(BUILD / "watchpost"), *arguments, "--events", "-", "--config", self.folder / "config.toml",
                           "--data-dir", self.folder / "data"], stdout=subprocess.PIPE,
                          stderr=(self.folder / "stderr").open("wb"), env=os.environ | {"XDG_CONFIG_HOME": str(self.folder)})
         self.reader = threading.Thread(target=self.read, daemon=True)
@@ -245,7 +245,8 @@ class Watchpost(subprocess.Popen[bytes]):
         assert self.stdout
         for line in self.stdout:
             event = json.loads(line)
-            self.events.append(event | {"at": datetime.datetime.fromisoformat(event["time"]).timestamp()})
+            dated_back = event["event"] in ("motion.start", "motion.end", "camera.blind")
+            self.events.append(event | {"at": time.time() if dated_back else datetime.datetime.fromisoformat(event["time"]).timestamp()})
 
     def all(self, name: str, **having: object) -> list[Event]:
         return [e for e in self.events if e["event"] == name and all(e.get(key) == value for key, value in having.items())]

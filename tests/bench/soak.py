@@ -1,5 +1,5 @@
 """usage: ./dev soak [SECONDS]. Sixteen cameras that record and upload, and a random fault every second. Half as long
-again follows with kills, to check the ledger."""
+again follows with kills, to check the ledger, and then an audit of it through 500 faults."""
 import os
 import pathlib
 import random
@@ -10,6 +10,7 @@ import time
 
 import frames
 import lab
+import soak_audit
 import soak_ledger
 
 CAMERAS = 16
@@ -82,6 +83,7 @@ def main() -> bool:
         lab.verdict("every deadline fired on time", f"{len(late)} fired, the latest by {max(late)} ms", max(late) <= LATEST_MS),
         *[lab.verdict(f"{name} level", f"{warm[name]:.0f} after warm-up, {end[name]:.0f} at the end", end[name] <= warm[name] * 1.1) for name in warm],
         soak_ledger.run(relays, urls, seconds / 2, rng),
+        soak_audit.run(int(seconds * 5 / 6), rng),
     ])
 
 

@@ -78,6 +78,26 @@ TEST(CoverageOf, AGapThatNothingExplainsIsOurFault) {
     EXPECT_EQ(outline(coverageOf(rows, 0, 60'000, 60'000)), "recorded 20, fault 30, recorded 60");
 }
 
+TEST(CoverageOf, BlindnessTakesThePlaceOfIdleAndMarksFootage) {
+    using Kind = Finding::Kind;
+    const LedgerRows rows{.runs = {{0, 60'000}},
+                          .states = {watching(0, 60'000)},
+                          .recorded = {footage(0, 20'000)},
+                          .findings = {{Kind::Judged, {0, 60'000}}, {Kind::Blind, {10'000, 40'000}, "covered"}}};
+    const CoverageSpans spans = coverageOf(rows, 0, 60'000, 60'000);
+    EXPECT_EQ(outline(spans), "recorded 10, recorded 20, blind 40, idle 60");
+    EXPECT_EQ(toJson(spans.at(1), {})["blind"], true);
+    EXPECT_EQ(toJson(spans.at(2), {})["reason"], "covered");
+}
+
+TEST(CoverageOf, WhatIsMissingWhileThisComputerStoodStillIsNotTheCamerasLoss) {
+    const LedgerRows rows{.runs = {{0, 60'000}},
+                          .states = {watching(0, 20'000), stalled(20'000, 30'000), watching(30'000, 60'000)},
+                          .recorded = {footage(0, 22'000), footage(30'000, 60'000)},
+                          .findings = {{Finding::Kind::StoodStill, {20'000, 30'000}}}};
+    EXPECT_EQ(outline(coverageOf(rows, 0, 60'000, 60'000)), "recorded 22, fault 30, recorded 60");
+}
+
 TEST(OutageCauses, ReadAsPlainWords) {
     EXPECT_EQ((OutageCause{Trouble::Stall, 14, 6000, 0}.sentence()), "14 stalls, all over within 6.0 s, nothing lost");
     EXPECT_EQ((OutageCause{Trouble::UncleanStop, 1, 300'000, 300'000}.sentence()),

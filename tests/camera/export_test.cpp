@@ -76,7 +76,7 @@ TEST_F(Export, TellsOfAClipThatIsCutShortAndTakesTheCodecThatHasTheMost) {
     EXPECT_CONTAINS(exported(0, 8).note, "Gaps: none");
     QFile::resize(first, QFileInfo(first).size() / 2);
     const Exported result = exported(1, 13);
-    EXPECT_CONTAINS(result.note, "its clip is damaged or cut short");
+    EXPECT_CONTAINS(result.note, "its clip is damaged, cut short or gone");
     EXPECT_CONTAINS(result.note, "it is mjpeg, and the rest is h264");
 }
 
@@ -126,7 +126,8 @@ TEST_F(Export, AChangeOfSizePlaysOnAndAnotherCodecOrAMissingFileIsStated) {
     film({}, 8, 10);
     const Exported result = exported(0, 9.95);
     expectFrames(result.path, {{0, 60}, {80, 100}});
-    for (const char* remark : {"from 160x120 to 320x180", "left out: it is mjpeg", "left out: cannot open"})
+    for (const char* remark :
+         {"from 160x120 to 320x180", "left out: it is mjpeg", "its clip is damaged, cut short or gone"})
         EXPECT_CONTAINS(result.note, remark);
 }
 

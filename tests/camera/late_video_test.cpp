@@ -1,6 +1,5 @@
 // Video that the network, the decoder or its reordering has held up.
 #include "camera/media/demuxer.h"
-#include "camera/recording/recording_worker.h"
 #include "camera/source/delay_meter.h"
 #include "camera/station/feed.h"
 #include "camera/video/decode_loop.h"
@@ -66,7 +65,7 @@ private:
                 outlet.released.wait(false);
             return packet.keyframe();
         }
-        void look(const AVFrame& /*frame*/, TimePoint /*arrival*/) override {}
+        void look(const FramePtr& /*frame*/, const Packet& /*packet*/) override {}
         PickyOutlet& outlet;
         int packets = 0;
     };
@@ -209,12 +208,6 @@ TEST(Backlog, PicturesThatABurstLeavesNoTimeToShowAreNotCounted) {
         loop.handle(waited, true);
     EXPECT_EQ(outlet.decoded, 50);
     EXPECT_EQ(outlet.shed, 0);
-}
-
-TEST(AfterBoot, ACameraThatHasSeenNoMotionWantsNoPacket) {
-    const TimePoint justBooted(2s);
-    EXPECT_LT(RecordingWorker::wantedUntil(Recording::Motion, std::nullopt, 10min), justBooted);
-    EXPECT_EQ(RecordingWorker::wantedUntil(Recording::Motion, justBooted, 5s), TimePoint(7s));
 }
 
 } // namespace

@@ -4,7 +4,6 @@
 #include "camera/media/renderer.h"
 #include "camera/onvif/device.h"
 #include "camera/settings/config_file.h"
-#include "camera/source/frozen_picture.h"
 #include "camera/video/clip_reader.h"
 #include "camera/video/packet_queue.h"
 #include "core/finally.h"
@@ -237,21 +236,6 @@ TEST(Orientation, IsReadAsPeopleTypeItAndSavedAgain) {
     EXPECT_EQ(read("transport = 'tcp'").transport, Transport::Tcp);
     for (const char* bad : {"aspect = 1.78", "aspect = '16:0'", "aspect = '100:1'", "rotation = 45"})
         EXPECT_THROW(read(bad), ConfigError) << bad;
-}
-
-TEST(FrozenPicture, IsToldAfterTenSecondsThoughItsNotesChange) {
-    FrozenPicture frozen;
-    const auto takeAt = [&, track = Track::of(Track::Picture::Jpeg)](Duration time, QByteArray picture) {
-        Packet packet =
-            Packet::ofPicture(track, picture.insert(2, QByteArray("\xFF\xFE\0\3", 4) + static_cast<char>(time / 1s)));
-        packet.arrival = TimePoint(time);
-        frozen.take(packet);
-        return frozen.unchangedFor();
-    };
-    EXPECT_EQ(takeAt(100s, jpeg()), 0s);
-    EXPECT_EQ(takeAt(109s, jpeg()), 0s);
-    EXPECT_EQ(takeAt(125s, jpeg()), 25s);
-    EXPECT_EQ(takeAt(126s, jpeg(Qt::red)), 0s);
 }
 
 TEST_F(OddCameras, AHangUpAndAPathThatIsTooLongAreNamed) {

@@ -1,8 +1,11 @@
 // The recorder, fed from files on a clock of the test's own, with ffprobe as the judge.
 #include "camera/recording/recorder.h"
+#include "camera/storage/clip_check.h"
+#include "camera/storage/ledger_reader.h"
 #include "camera/storage/reconcile.h"
 #include "camera/video/clip_reader.h"
 #include "tests/support/cameras.h"
+#include "tests/support/shifted_clocks.h"
 #include "tests/support/waiting.h"
 
 #include <QDir>
@@ -22,7 +25,7 @@ const QString usual = " -c:v libx264 -pix_fmt yuv420p -g 10 -sc_threshold 0 ";
 
 class Recordings : public testing::Test {
 protected:
-    Recordings() { recorder.recordUntil(TimePoint::max()); }
+    Recordings() { recorder.follow({.until = TimePoint::max()}); }
 
     std::vector<Packet> encode(const QString& ffmpeg, const QString& ending = "ts") {
         const QString source = folder.filePath("source." + ending);
@@ -71,10 +74,10 @@ protected:
 };
 
 TEST_F(Recordings, MotionGetsItsPreRollFromAKeyframeAndEndsWithThePostRoll) {
-    recorder.recordUntil({});
+    recorder.follow({});
     feed("testsrc=s=160x120:r=10:d=20 -bf 0" + usual, "ts", [&](AVPacket&, int frame) {
         if (frame == 123)
-            recorder.recordUntil(start + 15s);
+            recorder.follow({.until = start + 15s});
     });
     const auto clips = finish();
     ASSERT_EQ(clips.size(), 1U);
@@ -180,7 +183,7 @@ TEST_F(Recordings, ASecondConnectionThatEndsWithNothingNewDoublesNothing) {
 }
 
 TEST_F(Recordings, ABacklogIsKeptIfItsMotionIsKnownOnlyAfterItsConnectionHasEnded) {
-    recorder.recordUntil({});
+    recorder.follow({.decidedTo = start + 2s});
     int frame = 0;
     for (Packet& packet : encode("testsrc=s=160x120:r=10:d=6 -bf 0" + usual)) {
         const TimePoint captured = start + frame * 100ms;
@@ -191,26 +194,100 @@ TEST_F(Recordings, ABacklogIsKeptIfItsMotionIsKnownOnlyAfterItsConnectionHasEnde
     recorder.cut();
     recorder.work(start + 8s);
     EXPECT_TRUE(saved.empty());
-    recorder.recordUntil(start + 13s);
+    recorder.follow({.until = start + 13s});
     recorder.work(start + 9s);
     EXPECT_EQ(probe(finish().at(0), "nb_read_frames"), "60");
 }
 
 TEST_F(Recordings, AStallSplitsNoClipThoughABusyDetectorNeedsSecondsForTheBacklog) {
-    recorder.recordUntil(start + 5s);
+    recorder.follow({.until = start + 5s, .decidedTo = start + 2s});
     int frame = 0;
     for (Packet& packet : encode("testsrc=s=160x120:r=10:d=20 -bf 0" + usual)) {
         const TimePoint captured = start + frame * 100ms;
         packet.arrival = frame >= 20 ? std::max<TimePoint>(captured, start + 6s) : captured;
         packet.delay = packet.arrival - captured;
         if (++frame == 110)
-            recorder.recordUntil(start + 15s);
+            recorder.follow({.until = start + 15s});
         recorder.take(packet);
         recorder.work(packet.arrival);
     }
     const auto clips = finish();
     ASSERT_EQ(clips.size(), 1U);
     EXPECT_EQ(probe(clips[0], "nb_read_frames"), "151");
+}
+
+TEST_F(Recordings, MotionThatIsKnownOnlyAfterItsPostRollIsRecordedAndNoMore) {
+    recorder.follow({.decidedTo = start + 7s});
+    feed("testsrc=s=160x120:r=10:d=20 -bf 0" + usual, "ts", [&](AVPacket&, int frame) {
+        if (frame == 180)
+            recorder.follow({.until = start + 12s, .decidedTo = start + 18s});
+    });
+    const auto clips = finish();
+    ASSERT_EQ(clips.size(), 1U);
+    EXPECT_EQ(probe(clips[0], "nb_read_frames"), "111") << "from the keyframe at 1 s";
+}
+
+TEST_F(Recordings, AStepOfTheClockBeginsAClipThatHasTheNewTime) {
+    ShiftedClocks clocks;
+    feed("testsrc=s=160x120:r=10:d=10 -bf 0" + usual, "ts", [&](AVPacket&, int frame) {
+        if (frame == 45)
+            clocks.step(1h);
+    });
+    const auto clips = finish();
+    ASSERT_EQ(clips.size(), 2U);
+    EXPECT_NEAR(clips[1].start - clips[0].start, toMilliseconds(1h + 4s), 500);
+    EXPECT_EQ(probe(clips[1], "nb_read_frames"), "60");
+}
+
+class StoredClips : public Recordings {
+protected:
+    /// Ten seconds, of which the camera sent nothing from the fourth to the sixth.
+    StoredFile recordWithAHole() {
+        for (Packet& packet : encode("testsrc=s=160x120:r=10:d=10 -bf 0" + usual)) {
+            packet.arrival = start + frames * 100ms;
+            if (frames < 40 || frames >= 60)
+                recorder.take(packet);
+            recorder.work(packet.arrival);
+            ++frames;
+        }
+        return finish().at(0);
+    }
+    [[nodiscard]] double secondsThatAre(Coverage state, const StoredFile& clip) const {
+        qint64 total = 0;
+        for (const CoverageSpan& span :
+             LedgerReader(store->folder()).coverage("Porch", clip.start, clip.start + 10'000))
+            total += span.state == state ? span.length() : 0;
+        return toSeconds(Milliseconds(total));
+    }
+};
+
+TEST_F(StoredClips, HaveTheirHolesInTheLedgerEvenAfterItIsRebuilt) {
+    const StoredFile clip = recordWithAHole();
+    EXPECT_NEAR(secondsThatAre(Coverage::Recorded, clip), 7.9, 0.25);
+    ASSERT_TRUE(QFile::remove(folder.filePath("data/index.sqlite")));
+    EXPECT_ANY_THROW(store->index.check());
+    ASSERT_EQ(reconcile(*store, {"Porch"}, {}).recovered.size(), 1U);
+    EXPECT_NEAR(secondsThatAre(Coverage::Recorded, clip), 7.9, 0.25);
+}
+
+TEST_F(StoredClips, ThatAreCutShortEmptiedOrRemovedStopCountingAsRecorded) {
+    const StoredFile clip = recordWithAHole();
+    FileCheck check;
+    EXPECT_EQ(check.nextRound(*store), 0);
+    ASSERT_TRUE(QFile::resize(store->pathOf(clip), clip.bytes / 3));
+    EXPECT_EQ(check.nextRound(*store), 1);
+    EXPECT_NEAR(secondsThatAre(Coverage::Recorded, clip), frameTimes(store->pathOf(clip)).back(), 0.3);
+    EXPECT_EQ(check.nextRound(*store), 0);
+
+    QFile damaged(store->pathOf(clip));
+    ASSERT_TRUE(damaged.open(QIODevice::ReadWrite));
+    damaged.write(QByteArray(damaged.size(), '\0'));
+    damaged.close();
+    store->suspect(store->pathOf(clip));
+    EXPECT_EQ(check.nextRound(*store), 1);
+    EXPECT_EQ(secondsThatAre(Coverage::Recorded, clip), 0);
+    ASSERT_TRUE(damaged.remove());
+    EXPECT_EQ(check.nextRound(*store), 1);
 }
 
 TEST_F(Recordings, AClipThatWasNeverFinishedIsRecoveredAndPlays) {

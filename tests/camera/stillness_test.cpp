@@ -78,10 +78,10 @@ TEST(StillKeyframes, AreLeftUndecodedAndHideNoEventThatStartsAroundOne) {
                   "");
         return file;
     };
-    // The first second, in which the watcher settles, and the keyframe at ten seconds with its batch.
+    // The first second, in which the watcher settles, and the two keyframes that tell whether the picture is frozen.
     const Watch still = watch(sceneWithFigure(0, 0), false);
     EXPECT_GT(still.analysed, 20);
-    EXPECT_LT(still.analysed, 25);
+    EXPECT_LT(still.analysed, 30);
 
     constexpr int keyframe = 90;
     for (int first = keyframe - 3; first <= keyframe + 2; ++first) {

@@ -3,8 +3,10 @@
 #include "camera/media/renderer.h"
 #include "tests/support/waiting.h"
 
+#include <QPainter>
 #include <QStandardPaths>
 #include <QTcpSocket>
+#include <random>
 
 namespace watchpost::test {
 
@@ -61,6 +63,13 @@ QByteArray jpeg(QColor colour, QSize size) {
     return toJpeg(image);
 }
 
+QByteArray scene(int flicker) {
+    QImage image(usualSize, QImage::Format_RGB32);
+    image.fill(QColor(160 + flicker, 160 + flicker, 164 + flicker));
+    QPainter(&image).fillRect(0, 0, usualSize.width(), usualSize.height() / 5, QColor(60, 60, 60));
+    return toJpeg(image);
+}
+
 QByteArray part(const QByteArray& picture) {
     return "--frame\r\nContent-Type: image/jpeg\r\nContent-Length: " + QByteArray::number(picture.size()) + "\r\n\r\n" +
            picture + "\r\n";
@@ -74,9 +83,10 @@ void streamMjpeg(Connection& client, const std::function<QByteArray(int)>& next,
 
 void healthyMjpeg(Connection& client) {
     client.readRequest();
-    // One that repeats itself counts as frozen, so every other picture has a fill byte, which changes no pixel.
-    const std::array pictures{part(jpeg()), part(jpeg().insert(jpeg().size() - 2, '\xFF'))};
-    streamMjpeg(client, [&](int frame) { return pictures[frame % 2]; });
+    // A real sensor never repeats itself. The dice keep any steady sample of the frames from seeming to.
+    const std::array pictures{part(scene(0)), part(scene(1)), part(scene(2))};
+    std::minstd_rand dice;
+    streamMjpeg(client, [&](int) { return pictures.at(dice() % pictures.size()); });
 }
 
 std::vector<double> frameTimes(const QString& file) {

@@ -50,6 +50,8 @@ private:
 };
 
 [[nodiscard]] QByteArray jpeg(QColor colour = Qt::gray, QSize size = usualSize);
+/// Grey with a dark band, so that it does not look like a covered lens.
+[[nodiscard]] QByteArray scene(int flicker = 0);
 [[nodiscard]] QByteArray part(const QByteArray& picture);
 inline const QByteArray mjpegHead =
     "HTTP/1.0 200 OK\r\nContent-Type: multipart/x-mixed-replace; boundary=frame\r\n\r\n";

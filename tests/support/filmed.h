@@ -48,7 +48,7 @@ inline void record(const std::shared_ptr<Store>& store, const QString& camera, c
                    TimePoint start, double from = 0, double to = 1e9) {
     Recorder recorder(store, {camera}, [](const Recorder::News& news) { EXPECT_EQ(news.trouble, ""); });
     recorder.configure({.clipLength = 4s});
-    recorder.recordUntil(TimePoint::max());
+    recorder.follow({.until = TimePoint::max()});
     double reached = 0;
     for (Packet packet : packets) {
         const double stamp = packet.stamp().value_or(0);

@@ -15,6 +15,7 @@ int main(int argc, char** argv) {
         qputenv(variable, home.path().toUtf8());
     qputenv("DBUS_SESSION_BUS_ADDRESS",
             qgetenv("WATCHPOST_TEST_BUS").isEmpty() ? "disabled:" : qgetenv("WATCHPOST_TEST_BUS"));
+    qputenv("DBUS_SYSTEM_BUS_ADDRESS", "disabled:");
     qputenv("QT_QPA_PLATFORM", "offscreen");
     qputenv("no_proxy", "*");
     std::signal(SIGPIPE, SIG_IGN);

@@ -92,10 +92,10 @@ TEST_F(SteeredTile, ARecordersChannelsAreAddedInOneStep) {
 TEST_F(SteeredTile, OneThatRepeatsItsPictureIsNotCalledLive) {
     const TcpServer frozen([](Connection& client) {
         client.readRequest();
-        streamMjpeg(client, [picture = part(jpeg())](int) { return picture; });
+        streamMjpeg(client, [picture = part(scene())](int) { return picture; });
     });
     open({.cameras = {cameraAt(frozen.url()), cameraAt(web.url(), "Gate")}});
-    ASSERT_EVENTUALLY(tileSays("Porch").contains("Unchanged for 1") && events.count("camera.note") == 1);
+    ASSERT_EVENTUALLY(tileSays("Porch").contains("Blind: the picture is frozen") && events.count("camera.note") == 1);
     EXPECT_FALSE(tileSays("Porch").contains("Live"));
     EXPECT_CONTAINS(tileSays("Gate"), "Live");
 }

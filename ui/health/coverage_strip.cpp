@@ -10,7 +10,7 @@ namespace {
 
 constexpr int narrowestGap = 3;
 
-bool isGap(const CoverageSpan& span) { return span.isOutage() && span.missed && span.trouble != Trouble::Starting; }
+bool isGap(const CoverageSpan& span) { return span.blind || (span.missed && span.trouble != Trouble::Starting); }
 
 } // namespace
 
@@ -26,6 +26,8 @@ QBrush brushOf(Coverage state) {
         return theme().warning;
     case Coverage::NotRunning:
         return faded(theme().quiet, 0.55);
+    case Coverage::Blind:
+        return {theme().danger, Qt::Dense4Pattern};
     case Coverage::Deleted:
         return {theme().quiet, Qt::BDiagPattern};
     default:
@@ -44,13 +46,14 @@ void CoverageStrip::paint(QPainter& painter, const CoverageSpans& spans) const {
     int reached = box.x();
     for (const CoverageSpan& span : spans) {
         if (const int end = xOf(span.to); end > reached)
-            painter.fillRect(reached, box.y(), end - reached, box.height(), brushOf(span.state));
+            painter.fillRect(reached, box.y(), end - reached, box.height(),
+                             brushOf(span.blind ? Coverage::Blind : span.state));
         reached = std::max(reached, xOf(span.to));
     }
     for (const CoverageSpan& span : spans) {
         if (isGap(span) && xOf(span.to) - xOf(span.from) < narrowestGap)
             painter.fillRect(std::min(xOf(span.from), xOf(to) - narrowestGap), box.y(), narrowestGap, box.height(),
-                             brushOf(span.state));
+                             brushOf(span.blind ? Coverage::Blind : span.state));
     }
 }
 

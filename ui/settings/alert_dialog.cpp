@@ -67,6 +67,7 @@ AlertDialog::AlertDialog(Context& context, AlertSettings original, QWidget* pare
 QLayout* AlertDialog::buildChoices() {
     QStringList others = original_.on;
     for (const auto& [event, text] : {std::pair{"camera.lost", tr("A camera is lost")},
+                                      {"camera.blind", tr("A camera cannot see")},
                                       {"recording.stopped", tr("A camera is not being recorded")},
                                       {"disk.alarm", tr("The disk is in trouble")},
                                       {"uplink.down", tr("Uploads are failing")},

@@ -8,6 +8,7 @@
 #include "ui/settings/test_panel.h"
 #include "ui/settings/zone_editor.h"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QDir>
 #include <QFormLayout>
@@ -71,9 +72,26 @@ CameraDialog::CameraDialog(Context& context, const QString& name, QWidget* paren
 
     auto* layout = new QVBoxLayout(this);
     layout->addWidget(tabs, 1);
+    layout->addWidget(buildDetectorWarning());
     layout->addLayout(makeSaveRowThatWaits(this, [this](const SaveOutcome& done) { save(done); }));
     resize(740, 660);
     url_->setFocus();
+}
+
+QWidget* CameraDialog::buildDetectorWarning() {
+    QLabel* warning = named(makeParagraph("▲ " + tr("The sensitivity is off, so this camera will record nothing. Raise "
+                                                    "it, or set the camera to record always."),
+                                          "warning"),
+                            "detectorWarning");
+    zones_->onSensitivityChanged = [this, warning] {
+        const CameraSettings chosen{.record = static_cast<Recording>(record_->currentIndex()),
+                                    .motion = zones_->settings()};
+        warning->setHidden(chosen.recordsOn() == chosen.record);
+    };
+    connect(record_, &QComboBox::currentIndexChanged, this, zones_->onSensitivityChanged);
+    warning->setParent(this); // Or showing it would open a window.
+    zones_->onSensitivityChanged();
+    return warning;
 }
 
 QWidget* CameraDialog::buildConnectionPage() {
@@ -191,6 +209,9 @@ QWidget* CameraDialog::buildRecordingPage() {
     keepDays_->setSpecialValueText(tr("As long as the station does"));
     keepDays_->setValue(original_.keepDays.value_or(-1));
     form->addRow(tr("&Keep files for"), keepDays_);
+    mayBeDark_ = named(new QCheckBox(tr("It may go dark, as in a room whose &light is switched off")), "mayBeDark");
+    mayBeDark_->setChecked(original_.mayBeDark);
+    form->addRow(QString(), mayBeDark_);
     form->addRow(makeRow({makeLabel(tr("Record and alert at these times")), nullptr,
                           makeButton(tr("Always"), this, [this] { schedule_->fill(true); }),
                           named(makeButton(tr("Clear"), this, [this] { schedule_->fill(false); }), "clearSchedule")}));
@@ -220,6 +241,7 @@ CameraSettings CameraDialog::edited() {
     if (keepDays_->value() != original_.keepDays.value_or(-1))
         camera.keepDays = keepDays_->value() < 0 ? std::nullopt : std::optional(keepDays_->value());
     camera.objects = objects_->ticked();
+    camera.mayBeDark = mayBeDark_->isChecked();
     camera.motion = zones_->settings();
     camera.transport = static_cast<Transport>(transport_->currentIndex());
     camera.orientation = {aspect_->currentData().toSize(), rotation_->currentIndex() * 90};

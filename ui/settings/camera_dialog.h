@@ -7,6 +7,7 @@
 
 #include <QDialog>
 
+class QCheckBox;
 class QComboBox;
 class QDoubleSpinBox;
 class QLabel;
@@ -26,6 +27,7 @@ public:
 private:
     QWidget* buildConnectionPage();
     QWidget* buildRecordingPage();
+    QWidget* buildDetectorWarning();
     void findCameras();
     void fillIn(const OnvifChannel& channel);
     void addChannels(const std::vector<OnvifChannel>& channels);
@@ -43,6 +45,7 @@ private:
     QComboBox* transport_;
     QComboBox* aspect_ = nullptr;
     QComboBox* rotation_ = nullptr;
+    QCheckBox* mayBeDark_ = nullptr;
     QLineEdit* onvifUrl_ = nullptr;
     QString onvifProfile_ = original_.onvifProfile;
     QComboBox* record_;

@@ -14,6 +14,7 @@ ZoneEditor::ZoneEditor(const MotionSettings& settings, const Camera* camera, Bud
       canvas_(named(new ZoneCanvas(settings), "zones", tr("Motion zones"))) {
     sensitivity_->setRange(0, 100);
     sensitivity_->setValue(settings.sensitivity);
+    connect(sensitivity_, &QSlider::valueChanged, this, [this] { onSensitivityChanged(); });
 
     auto* tool = named(new QComboBox, "zoneTool", tr("What a new shape is"));
     tool->addItems({tr("Watch only here"), tr("Ignore here (a clock, a road)")});

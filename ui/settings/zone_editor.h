@@ -21,6 +21,8 @@ public:
     void setPicture(const QImage& picture);
     [[nodiscard]] MotionSettings settings() const;
 
+    std::function<void()> onSensitivityChanged = [] {};
+
 private:
     Async<> fetchPicture(FramePtr frame, Budget& budget);
 

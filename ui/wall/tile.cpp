@@ -117,14 +117,13 @@ Tile::Caption Tile::caption() const {
     }
     const CameraActivity activity = camera_->activity();
     const double rate = activity.framesPerSecond;
-    if (activity.unchangedFor > 0s) {
-        const QString span = wholeSeconds(activity.unchangedFor);
-        return {"▲ " + tr("Unchanged for %1").arg(span), colours().warning, width(),
-                "▲ " + tr("Same for %1").arg(span)};
-    }
+    if (!activity.blindness.isEmpty() && !activity.expectsDarkness)
+        return {"▲ " + tr("Blind: %1").arg(activity.blindness), colours().danger, width(), "▲ " + tr("Blind")};
     QStringList parts{"● " + tr("Live")};
     if (activity.recording)
         parts << tr("REC");
+    if (!activity.blindness.isEmpty())
+        parts << tr("too dark to see");
     const bool recordsAsAsked = activity.recordingProblem.isEmpty();
     if (activity.shedding)
         parts << tr("this computer is dropping frames");

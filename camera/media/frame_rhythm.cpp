@@ -1,0 +1,39 @@
+#include "camera/media/frame_rhythm.h"
+
+namespace watchpost {
+
+bool FrameRhythm::isHole(Duration pause) const {
+    const auto aboutAsLong = [pause](Duration earlier) { return earlier * 5 >= pause * 2; };
+    return pause >= shortestHole && !aboutAsLong(expected_) && std::ranges::count_if(pauses_, aboutAsLong) < 2;
+}
+
+void FrameRhythm::note(Duration pause) {
+    if (pause > 0s) // Frames that are reordered tell nothing.
+        pauses_.at(count_++ % pauses_.size()) = pause;
+}
+
+Interval FrameTrail::advanceTo(TimePoint captured) {
+    const Interval since{std::min(last_.value_or(captured), captured), captured};
+    const bool isHole = rhythm_.isHole(since.length());
+    rhythm_.note(since.length());
+    last_ = captured;
+    return isHole ? Interval{captured, captured} : since;
+}
+
+RangeSet<TimeRange> unbrokenRangesOf(std::vector<WallTime> frames) {
+    constexpr std::size_t framesToLearnFrom = 4;
+    std::ranges::sort(frames);
+    FrameRhythm rhythm;
+    RangeSet<TimeRange> ranges;
+    for (std::size_t i = 1; i < std::min(frames.size(), framesToLearnFrom); ++i)
+        rhythm.note(Milliseconds(frames[i] - frames[i - 1]));
+    for (std::size_t i = 0; i < frames.size(); ++i) {
+        const Milliseconds pause(i > 0 ? frames[i] - frames[i - 1] : 0);
+        ranges.add({rhythm.isHole(pause) ? frames[i] : frames[i] - pause.count(), frames[i] + 1});
+        if (i >= framesToLearnFrom)
+            rhythm.note(pause);
+    }
+    return ranges;
+}
+
+} // namespace watchpost

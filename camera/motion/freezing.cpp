@@ -1,0 +1,44 @@
+#include "camera/motion/freezing.h"
+
+#include <opencv2/core.hpp>
+
+namespace watchpost {
+namespace {
+
+// Levels of brightness, from 0 to 255.
+constexpr double noNoise = 0.1;
+constexpr double changeOfKeyframe = 5;
+/// The frames between keyframes may be decoded roughly.
+constexpr double changeOfOtherFrame = 24;
+
+} // namespace
+
+void Freezing::look(const cv::Mat& luma, TimePoint captured, const cv::Mat& grain) {
+    const bool comparable = luma.size() == luma_.size() && !grain_.empty();
+    bool same =
+        comparable && cv::norm(luma, luma_, cv::NORM_INF) <= (grain.empty() ? changeOfOtherFrame : changeOfKeyframe);
+    if (same && !grain.empty()) {
+        noise_ = cv::norm(grain, grain_, cv::NORM_L1) / static_cast<double>(grain.total());
+        same = noise_ < noNoise || !firstNoise_ || noise_ < 0.9 * *firstNoise_;
+        firstNoise_ = firstNoise_.value_or(noise_);
+        unchanged_.to = captured;
+    }
+    if (!same) {
+        changes_.note(unchanged_.from == TimePoint() ? 0s : captured - unchanged_.from);
+        unchanged_ = {captured, captured};
+        firstNoise_.reset();
+    }
+    if (!same || !grain.empty()) {
+        luma.copyTo(luma_);
+        grain.copyTo(grain_);
+    }
+}
+
+std::optional<Interval> Freezing::frozen() const {
+    const bool diedAway = firstNoise_ && noise_ < std::max(noNoise, *firstNoise_ / 3);
+    if (diedAway && unchanged_.length() >= frozenAfter && changes_.isHole(unchanged_.length()))
+        return unchanged_;
+    return std::nullopt;
+}
+
+} // namespace watchpost

@@ -1,0 +1,31 @@
+// Notices a camera that sends the same picture again and again.
+//
+// An encoder that is given one picture for ever does not repeat its bytes at once: it improves the picture with each
+// keyframe, so that the differences between them die away. A real sensor's noise keeps them steady.
+#pragma once
+
+#include "camera/media/frame_rhythm.h"
+
+#include <opencv2/core/mat.hpp>
+
+namespace watchpost {
+
+class Freezing {
+public:
+    static constexpr Duration frozenAfter = 10s;
+
+    /// See Sight::look.
+    void look(const cv::Mat& luma, TimePoint captured, const cv::Mat& grain);
+    [[nodiscard]] std::optional<Interval> frozen() const;
+
+private:
+    cv::Mat luma_; ///< Of the last keyframe, as is the next.
+    cv::Mat grain_;
+    Interval unchanged_;
+    /// The mean difference between two keyframes: the first of that time, and the latest.
+    std::optional<double> firstNoise_;
+    double noise_ = 0;
+    FrameRhythm changes_; ///< A camera may renew its picture only every minute, and that is no fault.
+};
+
+} // namespace watchpost

@@ -1,0 +1,28 @@
+// Tells when one camera goes blind and when it sees again, and gives the ledger those times. Use it from the runtime's
+// thread.
+#pragma once
+
+#include "camera/base/events.h"
+#include "camera/motion/sight.h"
+
+namespace watchpost {
+
+class SightReporter {
+public:
+    SightReporter(CameraRef camera, EventBus& events) : camera_(std::move(camera)), events_(events) {}
+
+    /// Call once a second. `seenTo` is the time of the newest frame. Returns what the ledger does not yet know.
+    std::optional<Finding> review(const std::optional<Blindness>& blindness, bool mayBeDark, TimePoint seenTo);
+    /// Empty while it sees.
+    [[nodiscard]] const QString& reason() const { return reason_; }
+    [[nodiscard]] bool inTrouble() const { return inTrouble_; }
+
+private:
+    CameraRef camera_;
+    EventBus& events_;
+    QString reason_;
+    bool inTrouble_ = false;
+    TimePoint toldTo_;
+};
+
+} // namespace watchpost

@@ -1,0 +1,101 @@
+#include "camera/storage/clip_check.h"
+
+#include "camera/base/fault.h"
+#include "camera/base/files.h"
+#include "camera/media/demuxer.h"
+#include "camera/media/frame_rhythm.h"
+#include "camera/storage/ledger.h"
+
+#include <QFileInfo>
+#include <QRandomGenerator>
+
+extern "C" {
+#include <libavformat/avformat.h>
+}
+
+namespace watchpost {
+namespace {
+
+constexpr int newestPerRound = 16;
+constexpr int othersPerRound = 64;
+/// Each has to be read whole.
+constexpr int mostMeasuredPerRound = 4;
+
+/// Returns whether footage has been lost.
+bool measureAgain(Store& store, StoredFile file) {
+    const std::scoped_lock lock(store.deleting);
+    if (isGone(store.pathOf(file))) {
+        bool wasIndexed = false;
+        store.index.transaction(
+            [&](Database& index) { wasIndexed = ledger::forgetFile(index, file.path, ledger::Fate::Vanished); });
+        return wasIndexed;
+    }
+    if (access(QFile::encodeName(store.pathOf(file)).constData(), R_OK) != 0)
+        return false; // It is out of reach, which says nothing of what it holds.
+    file.bytes = QFileInfo(store.pathOf(file)).size();
+    if (file.kind == FileKind::Clip)
+        measureClip(store.pathOf(file), file);
+    bool lostFootage = false;
+    store.index.transaction([&](Database& index) { lostFootage = ledger::noteChangedFile(index, file); });
+    return lostFootage;
+}
+
+} // namespace
+
+bool measureClip(const QString& path, StoredFile& clip) {
+    std::vector<WallTime> frames;
+    try {
+        const auto input = openVideoFile(path);
+        Demuxer demuxer(*input);
+        while (const auto packet = demuxer.next()) {
+            if (packet->track->video && (packet->data->flags & AV_PKT_FLAG_CORRUPT) == 0)
+                frames.push_back(std::llround(std::max(packet->stamp().value_or(0), 0.0) * 1000));
+        }
+    } catch (const Fault&) { // NOLINT(bugprone-empty-catch): the frames before the damage still count.
+    }
+    clip.holes.clear();
+    qint64 reached = 0;
+    for (const TimeRange& range : unbrokenRangesOf(frames)) {
+        if (Milliseconds(range.from - reached) >= FrameRhythm::shortestHole)
+            clip.holes.push_back({reached, range.from});
+        reached = range.to;
+    }
+    clip.end = clip.start + reached;
+    return !frames.empty();
+}
+
+qint64 FileCheck::nextRound(Store& store) {
+    const auto filesWhere = [&](const char* condition, const QVariantList& values) {
+        const QByteArray sql = "SELECT " WATCHPOST_FILE_COLUMNS " FROM files " + QByteArray(condition);
+        std::vector<StoredFile> files;
+        for (const QVariantList& row : store.index.query(sql.constData(), values))
+            files.push_back(fileOf(row));
+        return files;
+    };
+    std::vector<StoredFile> doubtful;
+    for (const QString& path : store.takeSuspects(mostMeasuredPerRound))
+        std::ranges::copy(filesWhere("WHERE path = ?", {path}), std::back_inserter(doubtful));
+
+    std::vector<StoredFile> sample = filesWhere("ORDER BY id DESC LIMIT ?", {newestPerRound});
+    if (lastId_ < 0) // A station that is often restarted must not look at the same files each time.
+        lastId_ = sample.empty() ? 0 : QRandomGenerator::global()->bounded(sample.front().id);
+    const std::vector<StoredFile> others =
+        filesWhere("WHERE id > ? ORDER BY id LIMIT ?", {lastId_.load(), othersPerRound});
+    lastId_ = std::ssize(others) < othersPerRound ? 0 : others.back().id;
+    sample.insert(sample.end(), others.begin(), others.end());
+    for (const StoredFile& file : sample) {
+        const QFileInfo onDisk(store.pathOf(file));
+        if (std::ranges::count(doubtful, file.id, &StoredFile::id) > 0 ||
+            (onDisk.exists() && onDisk.size() == file.bytes))
+            continue;
+        if (!onDisk.exists() || doubtful.size() < mostMeasuredPerRound)
+            doubtful.push_back(file);
+        else
+            store.suspect(store.pathOf(file));
+    }
+    return std::ranges::count_if(doubtful, [&](const StoredFile& file) {
+        return !store.index.diskIsMissing(file.path) && measureAgain(store, file);
+    });
+}
+
+} // namespace watchpost

@@ -1,0 +1,57 @@
+// Decides what one camera records, and what the ledger may say of the rest. It knows no thread, disk or clock, so it is
+// tested on made-up histories.
+#pragma once
+
+#include "camera/base/coverage.h"
+#include "camera/base/recording_plan.h"
+#include "camera/settings/settings.h"
+#include "camera/trigger/trigger.h"
+
+#include <deque>
+
+namespace watchpost {
+
+class RecordingPolicy {
+public:
+    /// Video that the detector has not judged this long after it arrived is recorded. A backlog gets longer.
+    static constexpr Duration timeToJudge = 3s;
+
+    struct Rules {
+        /// `Off` outside the schedule. `Objects` only if there is a model to find them.
+        Recording mode = Recording::Off;
+        Duration postRoll{};
+        bool hasSubStream = false;
+    };
+    struct Decision {
+        RecordingPlan plan;
+        std::vector<Finding> findings; ///< For the ledger: what has been found out since the last decision.
+    };
+
+    /// `awaitedLabel` is the start of a motion event that the model may yet find an object in.
+    [[nodiscard]] Decision decide(const Rules& rules, const Evidence& evidence, TimePoint now,
+                                  std::optional<TimePoint> awaitedLabel = {});
+
+private:
+    /// Video that has arrived, and that the detector has yet to get to.
+    struct Awaited {
+        Intervals video;
+        TimePoint due;
+    };
+
+    void followMode(Recording mode, TimePoint now);
+    void findSilences(const Rules& rules, const Evidence& evidence, std::vector<Finding>& findings);
+    [[nodiscard]] std::vector<Trigger> findDoubts(const Evidence& evidence, TimePoint now);
+    [[nodiscard]] TimePoint decidedTo() const;
+
+    Recording mode_ = Recording::Off;
+    TimePoint modeSince_ = TimePoint::min();
+    TimePoint until_ = TimePoint::min();
+    // These reach back a few minutes.
+    Intervals watched_;
+    Intervals main_;
+    Intervals judged_;
+    Intervals unjudged_;
+    std::deque<Awaited> awaited_;
+};
+
+} // namespace watchpost

@@ -1,0 +1,99 @@
+// Blindness, on made-up pictures and times.
+#include "camera/motion/sight.h"
+
+#include <gtest/gtest.h>
+#include <opencv2/imgproc.hpp>
+
+namespace watchpost::test {
+namespace {
+
+cv::Mat yardOf(int seed) {
+    cv::RNG random(seed);
+    cv::Mat yard(120, 160, CV_8U, 110);
+    for (int thing = 0; thing < 25; ++thing)
+        cv::rectangle(
+            yard,
+            cv::Rect(random.uniform(0, 150), random.uniform(0, 110), random.uniform(5, 45), random.uniform(5, 45)),
+            random.uniform(20, 230), cv::FILLED);
+    return yard;
+}
+
+class Seeing : public testing::Test {
+protected:
+    using Kind = Blindness::Kind;
+
+    Seeing() { show(yard, 20); }
+
+    /// A keyframe each second, with a sensor's noise unless it is frozen.
+    std::optional<Kind> show(const cv::Mat& picture, int seconds, bool frozen = false) {
+        for (; seconds > 0; --seconds) {
+            cv::Mat noise(picture.size(), CV_8U);
+            random.fill(noise, cv::RNG::UNIFORM, 0, frozen ? 1 : 4);
+            time += 1s;
+            const cv::Mat frame = picture + noise;
+            sight.look(frame, time, frame);
+        }
+        return sight.blindness() ? std::optional(sight.blindness()->kind) : std::nullopt;
+    }
+
+    const cv::Mat yard = yardOf(1);
+    const cv::Mat black = yard * 0;
+    cv::RNG random{7};
+    TimePoint time{1h};
+    Sight sight;
+};
+
+TEST_F(Seeing, ACoverIsDatedFromWhenItBeganAndEndsWhenItIsTakenOff) {
+    const TimePoint covered = time + 1s;
+    EXPECT_EQ(show(black, 10), Kind::Dark);
+    EXPECT_EQ(sight.blindness()->during.from, covered);
+    EXPECT_EQ(show(black, 300), Kind::Dark) << "it never becomes the usual view";
+    EXPECT_EQ(show(yard, 5), std::nullopt);
+    EXPECT_EQ(show(black + 200, 10), Kind::Covered);
+}
+
+TEST_F(Seeing, ACamerasOwnClockInACoveredPictureIsNoSight) {
+    cv::Mat withClock = black.clone();
+    cv::putText(withClock, "12:00:00", {2, 10}, cv::FONT_HERSHEY_PLAIN, 0.7, 255);
+    EXPECT_EQ(show(withClock, 10), Kind::Dark);
+}
+
+TEST_F(Seeing, BlurIsBlindness) {
+    cv::Mat blurred;
+    cv::GaussianBlur(yard, blurred, {}, 4);
+    EXPECT_EQ(show(blurred, 10), Kind::Blurred);
+}
+
+TEST_F(Seeing, ACameraThatIsTurnedIsToldOfOnceUnlessWeHaveSteeredIt) {
+    EXPECT_EQ(show(yardOf(2), 10), Kind::Turned);
+    EXPECT_EQ(show(yardOf(2), 40), std::nullopt);
+    EXPECT_EQ(show(yardOf(2), 60), std::nullopt);
+    sight.forgetView();
+    EXPECT_EQ(show(yardOf(3), 15), std::nullopt);
+}
+
+TEST_F(Seeing, ALampInfraredAndAPasserByAreNoBlindness) {
+    EXPECT_EQ(show(yard * 0.25, 15), std::nullopt);
+    EXPECT_EQ(show(255 - yard, 15), std::nullopt);
+    EXPECT_EQ(show(black + 60, 6), std::nullopt);
+    EXPECT_EQ(show(yard, 10), std::nullopt);
+}
+
+TEST_F(Seeing, ASlowDuskIsDarknessOfAnotherKind) {
+    for (int step = 100; step >= 0; --step)
+        ASSERT_EQ(show(yard * (step / 100.0), 3).value_or(Kind::Dusk), Kind::Dusk) << step;
+    EXPECT_EQ(show(black, 20), Kind::Dusk);
+}
+
+TEST_F(Seeing, ARepeatedPictureIsFrozenAfterTenSecondsUnlessThatIsTheCamerasRhythm) {
+    EXPECT_EQ(show(yard, 10, true), std::nullopt);
+    EXPECT_EQ(show(yard, 1, true), Kind::Frozen);
+    EXPECT_EQ(show(yard + 10, 1, true), std::nullopt);
+    for (int minute = 2; minute < 5; ++minute)
+        show(yard + (10 * minute), 60, true);
+    EXPECT_EQ(show(yard, 60, true), std::nullopt);
+    EXPECT_EQ(show(yard, 120, true), Kind::Frozen);
+}
+
+} // namespace
+} // namespace watchpost::test
