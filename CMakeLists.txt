@@ -46,6 +46,8 @@ function(watchpost_batch_by_folder target)
     foreach(source ${sources})
         cmake_path(ABSOLUTE_PATH source NORMALIZE)
         cmake_path(GET source PARENT_PATH folder)
+        # The tests' folders are small, so all below tests/camera, for example, are one batch.
+        string(REGEX REPLACE "^(.*/tests/[a-z]+)/[a-z]+$" "\\1" folder ${folder})
         cmake_path(GET folder FILENAME group)
         set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
     endforeach()

@@ -5,7 +5,8 @@ import sys
 
 ROOT = pathlib.Path(__file__).resolve().parents[1]
 ROWS = [["core"], ["base"], ["media", "net", "settings"], ["source", "video", "motion", "storage", "contract"],
-        ["recording", "retention", "trigger", "history", "uplink", "alert", "detect", "export", "onvif"], ["station"], ["api", "remote", "demo"], ["ui"], ["app"]]
+        ["recording", "retention", "history", "uplink", "alert", "detect", "track", "export", "onvif", "configuration"],
+        ["feed"], ["trigger"], ["station", "api", "remote", "demo"], ["ui"], ["app"]]
 ROW_OF = {folder: row for row, folders in enumerate(ROWS) for folder in folders}
 # The contract, and plain values.
 FOR_WINDOWS = re.compile(r"camera/(contract/|base/|media/|settings/(?!config_))")
@@ -30,7 +31,7 @@ def complaints(root: pathlib.Path) -> list[str]:
     found = []
     for file in sorted(file for top in ("core", "camera", "ui", "app") for file in (root / top).rglob("*") if file.suffix in (".h", ".cpp")):
         path = file.relative_to(root).as_posix()
-        if folder_of(path) not in ROW_OF:
+        if folder_of(path) not in ROW_OF or file.parent.name == "ui":
             found.append(f"{path}: lies in no row's folder")
             continue
         for number, line in enumerate(file.read_text().splitlines(), 1):

@@ -15,6 +15,11 @@ WORK = ROOT / "build/lint/tidy"
 TIDY = "clang-tidy-19"
 
 
+def batch_folder(file: pathlib.Path) -> pathlib.Path:
+    parts = file.parent.relative_to(ROOT).parts
+    return ROOT.joinpath(*(parts[:2] if parts[0] == "tests" else parts))
+
+
 def batches() -> dict[tuple[pathlib.Path, tuple[str, ...]], list[pathlib.Path]]:
     """By folder and compiler flags."""
     tracked = {ROOT / name for name in subprocess.check_output(["git", "ls-files", "*.cpp"], cwd=ROOT, text=True).splitlines()}
@@ -25,7 +30,7 @@ def batches() -> dict[tuple[pathlib.Path, tuple[str, ...]], list[pathlib.Path]]:
             tracked.remove(file)
             words = shlex.split(entry["command"])
             is_program = "int main(" in file.read_text()
-            found[file if is_program else file.parent, tuple(words[:words.index("-o")])].append(file)
+            found[file if is_program else batch_folder(file), tuple(words[:words.index("-o")])].append(file)
     if tracked:
         sys.exit(f"No target builds {', '.join(map(str, tracked))}")
     return found

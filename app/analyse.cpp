@@ -3,10 +3,10 @@
 #include "app/options.h"
 #include "camera/base/fault.h"
 #include "camera/detect/model_process.h"
-#include "camera/detect/object_rules.h"
 #include "camera/media/demuxer.h"
 #include "camera/motion/detector.h"
 #include "camera/motion/luma.h"
+#include "camera/track/object_rules.h"
 #include "camera/video/decoder.h"
 
 #include <QJsonArray>

@@ -1,6 +1,6 @@
 #include "app/commands.h"
 
-#include "camera/contract/wire_forms.h"
+#include "camera/contract/calls.h"
 #include "camera/remote/api_client.h"
 #include "camera/storage/known_disks.h"
 
@@ -19,7 +19,7 @@ QJsonValue askStation(const QString& dataFolder, const ApiRequest& request) {
     const Duration patience = infoOf(Limit::Request).standard;
     if (reply.wait_for(patience) == std::future_status::timeout) {
         stop.request_stop();
-        throw Fault(Fault::Step::Connection, "the station did not answer within " + spoken(patience));
+        throw Fault(Fault::Step::Connection, "the station did not answer within " + formatDuration(patience));
     }
     return reply.get();
 }
@@ -27,7 +27,7 @@ QJsonValue askStation(const QString& dataFolder, const ApiRequest& request) {
 } // namespace
 
 void agreeToDeletion(const QString& dataFolder) {
-    const auto going = wire::Decoder().as<Deletion>(askStation(dataFolder, posting("/deletion/delete-now")));
+    const auto going = wire::Decoder().as<Deletion>(askStation(dataFolder, posting(calls::deleteNow().info.route)));
     std::cout << (going.files > 0 ? "Deleting " + going.inWords() : "No deletion is held").toStdString() << ".\n";
 }
 

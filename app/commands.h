@@ -6,7 +6,7 @@
 namespace watchpost {
 
 void agreeToDeletion(const QString& dataFolder);
-/// It needs no running station, since a folder whose disk is missing has no socket.
+/// Needs no running station, since a folder whose disk is missing has no socket.
 void startAfresh(const QString& dataFolder);
 
 } // namespace watchpost

@@ -23,8 +23,9 @@ Async<> Lifetime::guard(Async<> worker) {
 void Lifetime::quit(const QString& failure) {
     if (!failure.isEmpty())
         complaints_ << (quitting_ ? "while shutting down: " + failure : failure);
-    if (std::exchange(quitting_, true))
+    if (quitting_)
         return;
+    quitting_ = true;
     if (!failure.isEmpty())
         status_ = ExitStatus::Failed;
     shutdown_ = spawn(workerName("shutdown", WorkerKind::Shutdown), shutDown());

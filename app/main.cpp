@@ -19,8 +19,8 @@
 #include "core/finally.h"
 #include "core/sleep.h"
 #include "core/thread_pool.h"
-#include "ui/desktop.h"
-#include "ui/keyring.h"
+#include "ui/desktop/desktop.h"
+#include "ui/desktop/keyring.h"
 
 #include <QFileInfo>
 
@@ -166,7 +166,7 @@ int runStation(const Options& options, std::optional<Settings> settings, int& ar
     DesktopKeyring keyring;
     LocalStation station(std::move(*settings), options.dataFolder,
                          {options.config, options.headless ? nullptr : &keyring, options.demo});
-    ApiServer api(station);
+    ApiServer api(station, station.archive());
     SleepGuard sleepGuard(station);
     Lifetime lifetime(station, std::bind_front(&LocalStation::saveAfterShutdown, &station));
     std::optional<Windows> windows;

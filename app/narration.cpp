@@ -24,10 +24,11 @@ void narrate(const EventBus& events, LineWriter& console) {
     events.on<AlertFailed>(&events, [say](const auto& one) { say(one.alert, one.reason); });
     events.on<StationInterrupted>(&events, [say](const auto& one) {
         say("station", (one.slept ? "the computer slept for " : "back after a crash or power cut, and was away for ") +
-                           spoken(one.away));
+                           formatDuration(one.away));
     });
     events.on<ClockStepped>(&events, [say](const auto& step) {
-        say("clock", (step.by > 0ms ? "stepped ahead by " : "stepped back by ") + spoken(std::chrono::abs(step.by)));
+        say("clock",
+            (step.by > 0ms ? "stepped ahead by " : "stepped back by ") + formatDuration(std::chrono::abs(step.by)));
     });
 }
 

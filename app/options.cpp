@@ -2,6 +2,7 @@
 
 #include "camera/base/fault.h"
 #include "camera/base/typed_time.h"
+#include "camera/base/version.h"
 
 #include <QCommandLineParser>
 #include <QCoreApplication>
@@ -104,7 +105,7 @@ Options Options::parse(const QStringList& arguments) {
         options.quitAfter = std::chrono::duration_cast<Duration>(std::chrono::duration<double>(seconds));
     }
     if (parser.isSet("version"))
-        options.justPrint = "watchpost " WATCHPOST_VERSION "\n";
+        options.justPrint = "watchpost " + productVersion() + '\n';
     if (parser.isSet("help"))
         options.justPrint = help;
     return options;

@@ -6,7 +6,6 @@
 #include "camera/storage/ledger_reader.h"
 
 #include <QFileInfo>
-#include <QJsonDocument>
 
 #include <iostream>
 
@@ -14,7 +13,7 @@ namespace watchpost {
 
 namespace {
 
-/// By its name, or else its id.
+/// Finds a camera by its name, or else by its id.
 QString findCamera(const QString& wanted, const QStringList& ids,
                    const std::function<QString(const QString&)>& nameOf) {
     QStringList names;
@@ -24,6 +23,19 @@ QString findCamera(const QString& wanted, const QStringList& ids,
         throw UsageError("there is no camera called \"" + wanted +
                          (names.isEmpty() ? "\"" : "\"; there are " + names.join(", ")));
     return names.contains(wanted) ? ids[names.indexOf(wanted)] : wanted;
+}
+
+bool wasThere(LedgerReader& ledger, const QString& id, TimeRange range) {
+    const auto isAbsent = [](const CoverageSpan& span) {
+        return span.state == Coverage::Off || span.state == Coverage::NotRunning;
+    };
+    while (range.length() > 0) {
+        const CoverageSpans spans = ledger.coveragePage(id, range);
+        if (!std::ranges::all_of(spans, isAbsent))
+            return true;
+        range.from = spans.back().to;
+    }
+    return false;
 }
 
 } // namespace
@@ -45,14 +57,14 @@ void printReport(const Options& options, const Settings& settings) {
     if (!options.camera.isEmpty())
         ids = {findCamera(options.camera, ids, nameOf)};
     for (const QString& id : std::as_const(ids)) {
-        const CoverageSpans spans = ledger.coverage(id, from, to);
-        const auto wasThere = [](const CoverageSpan& span) {
-            return span.state != Coverage::Off && span.state != Coverage::NotRunning;
-        };
-        if (options.camera.isEmpty() && !settings.cameraWithId(id) && std::ranges::none_of(spans, wasThere))
+        if (options.camera.isEmpty() && !settings.cameraWithId(id) && !wasThere(ledger, id, {from, to}))
             continue;
-        for (const CoverageSpan& span : spans)
-            std::cout << QJsonDocument(toJson(span, nameOf(id))).toJson(QJsonDocument::Compact).constData() << '\n';
+        const CoverageLines lines(nameOf(id));
+        for (WallTime reached = from; reached < to && std::cout;) {
+            const CoverageSpans spans = ledger.coveragePage(id, {reached, to});
+            std::cout << lines.of(spans, '\n').constData();
+            reached = spans.back().to;
+        }
     }
     if (!std::cout.flush())
         throw std::runtime_error("cannot write to standard output");

@@ -13,7 +13,7 @@ namespace {
 
 constexpr int answerWithinMs = 3000;
 
-/// It is an abstract socket, so a crash leaves nothing behind. The folder itself may not be there yet.
+/// The socket is abstract, so a crash leaves nothing behind. The folder itself may not be there yet.
 QString windowSocketOf(const QString& dataFolder) {
     QFileInfo folder(dataFolder);
     QString rest;

@@ -11,7 +11,7 @@ class SleepGuard final : public QObject {
 public:
     explicit SleepGuard(LocalStation& station);
 
-    /// Until cancelled. A machine with no logind has nothing to do.
+    /// Runs until cancelled. A machine with no logind has nothing to do.
     Async<> run();
 
 private slots:

@@ -5,7 +5,7 @@
 #include "app/options.h"
 #include "app/second_launch.h"
 #include "camera/remote/remote_site.h"
-#include "ui/desktop.h"
+#include "ui/desktop/desktop.h"
 
 namespace watchpost {
 

@@ -29,7 +29,8 @@ target_link_libraries(watchpost_contract
     PUBLIC Watchpost::core Qt6::Gui Qt6::Network OpenCV::core PkgConfig::FFmpeg PkgConfig::Storage
     PRIVATE ${YUV_LIBRARY})
 
-watchpost_add_folders(watchpost_camera alert api demo detect export history motion net onvif recording remote retention source station storage trigger uplink video)
+watchpost_add_folders(watchpost_camera alert api configuration demo detect export feed history motion net onvif
+    recording remote retention source station storage storage/migrations track trigger uplink video)
 target_link_libraries(watchpost_camera PUBLIC watchpost_contract OpenCV::imgproc PkgConfig::Network)
 
 foreach(target watchpost_contract watchpost_camera)
@@ -40,7 +41,8 @@ endforeach()
 
 set(helper_dir ${CMAKE_INSTALL_LIBEXECDIR}/watchpost)
 file(RELATIVE_PATH helpers_from_binary ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBEXECDIR}/watchpost)
-target_compile_definitions(watchpost_contract PRIVATE WATCHPOST_HELPERS_FROM_BINARY="${helpers_from_binary}")
+target_compile_definitions(watchpost_contract PRIVATE
+    WATCHPOST_HELPERS_FROM_BINARY="${helpers_from_binary}" WATCHPOST_VERSION="${PROJECT_VERSION}")
 
 add_executable(watchpost-usb source/usb_helper_main.cpp)
 target_link_libraries(watchpost-usb PRIVATE OpenCV::videoio OpenCV::imgcodecs OpenCV::core)

@@ -40,7 +40,9 @@ Alert::Alert(AlertSettings alert, Settings station, const AlertServices& service
 
 bool Alert::configure(const AlertSettings& alert, const Settings& station) {
     station_ = station;
-    return std::exchange(settings_, alert) != alert;
+    const bool restart = settings_ != alert;
+    settings_ = alert;
+    return restart;
 }
 
 void Alert::cancellationEnded(const Cancellation& request) {
@@ -128,8 +130,9 @@ Async<> Alert::save() {
 
 Async<> Alert::saveForever() {
     while (true) {
-        while (!std::exchange(maybeUnsaved_, false))
+        while (!maybeUnsaved_)
             co_await changed_.wait("a change");
+        maybeUnsaved_ = false;
         if (!(co_await attempt(save())).ok()) {
             maybeUnsaved_ = true;
             co_await sleep(5s, "the disk");
@@ -151,7 +154,8 @@ Async<> Alert::sendForever() {
             continue;
         }
         noteProblem(sent.errorAs<TimeoutError>()
-                        ? "no answer for " + spoken(services_.budgets[Limit::Alert].limit()) + " (alert deadline)"
+                        ? "no answer for " + formatDuration(services_.budgets[Limit::Alert].limit()) +
+                              " (alert deadline)"
                         : explain(sent.error()));
         const auto fault = sent.errorAs<Fault>();
         co_await sleep(fault && fault->step() == Fault::Step::Login ? delayAfterRejectedLogin : backoff.next(),
@@ -172,7 +176,7 @@ Async<> Alert::sendFirst() {
         message.text += QString(" Other alerts that could not be sent: %1.").arg(dropped - droppedAndTold_);
     }
     const Result<> sent = co_await attempt(sendAlert(settings_, station_.stationName(), message, services_.budgets));
-    if (sent.errorAs<MessageRefused>()) // It would hold up all the others.
+    if (sent.errorAs<MessageRefused>()) // A refused message would hold up all the others.
         dropped_ += static_cast<qint64>(std::erase(queue_, first));
     if (sent.errorAs<TimeoutError>()) // The line may be too slow for it.
         first->picture.clear();
@@ -184,8 +188,10 @@ Async<> Alert::sendFirst() {
 }
 
 void Alert::noteProblem(const QString& problem) {
-    if (std::exchange(problem_, problem) != problem)
+    if (problem_ != problem) {
+        problem_ = problem;
         services_.events.publish(event::AlertFailed{settings_.name, problem});
+    }
 }
 
 } // namespace watchpost

@@ -31,7 +31,7 @@ public:
 
     /// Returns whether the change needs `run` to start again.
     bool configure(const AlertSettings& alert, const Settings& station);
-    /// Until cancelled.
+    /// Runs until cancelled.
     Async<> run();
     /// Happens by itself while it runs. The first call that works reads what an earlier run has left.
     Async<> save();

@@ -61,8 +61,9 @@ Async<> Heartbeat::run() {
         last = now();
         const Result<> called = co_await attempt(call(settings_.heartbeat.url));
         const QString failure = called.ok() ? QString() : explain(called.error());
-        if (std::exchange(failure_, failure) != failure && !called.ok())
+        if (failure_ != failure && !called.ok())
             events_.publish(event::AlertFailed{"heartbeat", failure});
+        failure_ = failure;
     }
 }
 

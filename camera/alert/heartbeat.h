@@ -16,8 +16,8 @@ public:
     /// The settings must outlive it.
     Heartbeat(const Settings& settings, EventBus& events, Budgets& budgets);
 
-    void followSettings() { changed_.notifyAll(); }
-    /// Until cancelled.
+    void updateFromSettings() { changed_.notifyAll(); }
+    /// Runs until cancelled.
     Async<> run();
     Async<> call(QString url);
     /// Why it is not calling, or why the last call failed; empty if all is well.

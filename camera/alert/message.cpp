@@ -100,7 +100,7 @@ Message Message::ofEnd(const std::vector<TroubleReport>& reports) {
     nameSubjects(message.event, reports);
     message.title = withdrawn ? "Switched off or removed: " + listed(names) : titleOf(message.about(), names);
     message.text = message.title + (names.size() > 1 && !withdrawn ? " (" + listed(names) + ')' : QString()) +
-                   ". The trouble began at " + localTime(since) + " and lasted " + spoken(lasted) + '.';
+                   ". The trouble began at " + localTime(since) + " and lasted " + formatDuration(lasted) + '.';
     if (ofCameras || trouble == "disk.alarm") {
         FootageQuestion& question = message.question.emplace(FootageQuestion{.from = since});
         for (const TroubleReport& report : reports) {
@@ -125,7 +125,7 @@ Message Message::ofEvent(const QJsonObject& event) {
     message.text += event.contains("reason") ? ": " + event["reason"].toString() + '.' : ".";
     if (event.contains("away_ms")) {
         message.kind = Kind::Trouble;
-        message.text += " It was away for " + spoken(Milliseconds(event["away_ms"].toInteger())) +
+        message.text += " It was away for " + formatDuration(Milliseconds(event["away_ms"].toInteger())) +
                         ", and recorded nothing meanwhile.";
     }
     return message;
@@ -144,8 +144,8 @@ void Message::answerFootageQuestion(Milliseconds missed) {
     if (missed == 0ms)
         text += " No footage was lost.";
     else
-        text +=
-            " Footage was lost: " + (several ? "up to " + spoken(missed) + " for each camera." : spoken(missed) + '.');
+        text += " Footage was lost: " +
+                (several ? "up to " + formatDuration(missed) + " for each camera." : formatDuration(missed) + '.');
 }
 
 QJsonObject Message::toJson() const {

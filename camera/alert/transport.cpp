@@ -76,10 +76,10 @@ QByteArray prepareJson(HttpRequest& request, const Letter& letter) {
 void post(const Letter& letter, const std::stop_token& stop) {
     const AlertSettings& alert = letter.alert;
     Address address = Address::ofAlert(alert.url).loggedInWith(alert.access);
-    if (alert.bearer)
+    if (alert.auth == Auth::Bearer)
         address.username.clear();
     HttpRequest request(address, alert.access.certificatePin);
-    if (alert.bearer)
+    if (alert.auth == Auth::Bearer)
         request.addHeader("Authorization: Bearer " + address.password.toUtf8());
     request.addHeader("Expect:");
     const QByteArray body =

@@ -82,7 +82,7 @@ void TroubleBoard::hear(const Event& event) {
     emit changed();
 }
 
-void TroubleBoard::followSettings() {
+void TroubleBoard::updateFromSettings() {
     std::erase_if(ongoing_, [this](const auto& trouble) {
         // A renamed camera has new workers, which tell of any trouble afresh.
         const bool renamed = trouble.first.first != "camera.lost" &&

@@ -44,7 +44,7 @@ public:
     TroubleBoard(const Settings& settings, const EventBus& events);
 
     /// Ends the troubles of what has been removed or switched off.
-    void followSettings();
+    void updateFromSettings();
     [[nodiscard]] const std::map<Key, Ongoing>& ongoing() const { return ongoing_; }
     /// Whether its subject is still there and at work. The demo's never is.
     [[nodiscard]] bool applies(const Key& key) const;

@@ -5,6 +5,7 @@
 #include "camera/api/listeners.h"
 #include "camera/api/staged_export.h"
 #include "camera/base/address.h"
+#include "core/channel.h"
 #include "core/finally.h"
 #include "core/gather.h"
 #include "core/sleep.h"
@@ -41,7 +42,8 @@ struct ApiServer::Listener {
     std::optional<ApiSettings> api; ///< None for the owner's socket.
 };
 
-ApiServer::ApiServer(LocalStation& station) : station_(station), services_(std::make_unique<ApiServices>(station)) {
+ApiServer::ApiServer(ServedStation& station, Archive& archive)
+    : station_(station), archive_(archive), services_(std::make_unique<ApiServices>(station, archive)) {
     connect(&station, &Station::settingsChanged, this, [this] {
         ++services_->settingsRevision;
         changed_.notifyAll();
@@ -53,19 +55,19 @@ ApiServer::~ApiServer() = default;
 void ApiServer::timerEvent(QTimerEvent* /*event*/) { services_->forgetIdlePlayers(); }
 
 Async<> ApiServer::run() {
-    co_await station_.archive().health.checked(); // A second station on this folder goes no further.
-    if (station_.archive().health.outage().isEmpty())
+    co_await archive_.health.checked(); // A second station on this folder goes no further.
+    if (archive_.health.outage().isEmpty())
         static_cast<void>(
-            co_await attempt(station_.archive().use([](const Store& store) { removeStagedExports(store.folder()); })));
+            co_await attempt(archive_.use([](const Store& store) { removeStagedExports(store.folder()); })));
     startTimer(Milliseconds(toMilliseconds(ApiServices::playerKeptFor)));
     co_await taskGroup("servers", [this](TaskGroup& group) {
         group.spawn("local socket", keepServingOwner());
-        return followSettings(group);
+        return updateFromSettings(group);
     });
 }
 
 /// Any change ends all requests, since it may have taken their password away.
-Async<> ApiServer::followSettings(TaskGroup& group) {
+Async<> ApiServer::updateFromSettings(TaskGroup& group) {
     while (true) {
         const std::optional<ApiSettings> api = station_.settings().api;
         const Task<> server = api ? group.spawn(workerName("API", WorkerKind::Api), keepServing(*api)) : Task<>();
@@ -90,8 +92,10 @@ Async<> ApiServer::keepServing(ApiSettings api) {
                                co_await sleepForever("a request");
                            });
         });
-        if (const QString reason = explain(ending.error()); std::exchange(told, reason) != reason)
+        if (const QString reason = explain(ending.error()); told != reason) {
+            told = reason;
             station_.events.publish(event::ApiFailed{reason});
+        }
         co_await sleep(listenAgainAfter, "the next try");
     }
 }
@@ -101,8 +105,8 @@ Async<> ApiServer::keepServing(ApiSettings api) {
 Async<> ApiServer::keepServingOwner() {
     while (true) {
         static_cast<void>(co_await attempt([this]() -> Async<> {
-            auto open = [store = station_.archive().store()] {
-                store->index.check(); // It throws unless the folder is ours.
+            auto open = [store = archive_.store()] {
+                store->index.check(); // This throws unless the folder is ours.
                 return std::make_shared<Listener>(listenInFolder(store->folder()));
             };
             co_await serve(co_await timeout(station_.budgets[Limit::Disk], onPool("its socket", std::move(open))),
@@ -113,7 +117,7 @@ Async<> ApiServer::keepServingOwner() {
 }
 
 Async<> ApiServer::untilSocketIsGone() {
-    const auto exists = [path = station_.archive().store()->folder() + '/' + wire::localSocket] {
+    const auto exists = [path = archive_.store()->folder() + '/' + wire::localSocket] {
         return QFileInfo::exists(path);
     };
     for (Result<bool> there(true); !there.ok() || there.value();) { // A window can tell of a disk that hangs.
@@ -136,7 +140,7 @@ Async<> ApiServer::serve(std::shared_ptr<Listener> listener, std::function<Async
                              .take =
                                  [&](const std::shared_ptr<Exchange>& exchange) {
                                      if (!waiting.trySend(exchange))
-                                         exchange->breakOff();
+                                         exchange->abortIfUnfinished();
                                  }});
     co_await taskGroup("server", [&](TaskGroup& group) -> Async<> {
         const Task<> requests = group.spawn("requests", taskGroup("requests", [&](TaskGroup& all) {

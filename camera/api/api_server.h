@@ -11,16 +11,18 @@
 
 namespace watchpost {
 
-class LocalStation;
+class Archive;
+class ServedStation;
 class TaskGroup;
 struct ApiServices;
 
 class ApiServer final : public QObject {
 public:
-    explicit ApiServer(LocalStation& station);
+    ApiServer(ServedStation& station, Archive& archive);
     ~ApiServer() override;
 
-    /// Spawn it under `taskName`. Until cancelled; an address that cannot be had is an alarm, and is tried again.
+    /// Spawn it under `taskName`. It runs until cancelled; an address that cannot be had is an alarm, and is tried
+    /// again.
     Async<> run();
     [[nodiscard]] static Name taskName() { return workerName("servers", WorkerKind::Station); }
 
@@ -28,14 +30,15 @@ private:
     struct Listener;
 
     void timerEvent(QTimerEvent* event) override;
-    Async<> followSettings(TaskGroup& group);
+    Async<> updateFromSettings(TaskGroup& group);
     Async<> keepServing(ApiSettings api);
     Async<> keepServingOwner();
     Async<> untilSocketIsGone();
-    /// Until cancelled, or until `work` has ended.
+    /// Runs until cancelled, or until `work` has ended.
     Async<> serve(std::shared_ptr<Listener> listener, std::function<Async<>()> work);
 
-    LocalStation& station_;
+    ServedStation& station_;
+    Archive& archive_;
     std::unique_ptr<ApiServices> services_;
     Condition changed_;
 };

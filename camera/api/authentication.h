@@ -5,7 +5,7 @@
 
 namespace watchpost {
 
-/// By an Authorization header, Bearer or Basic. The time that it takes tells nothing of the passwords.
+/// Checks an Authorization header, Bearer or Basic. The time that this takes tells nothing of the passwords.
 [[nodiscard]] std::optional<Rights> rightsOf(const QByteArray& authorization, const ApiSettings& api);
 
 /// Each wrong password puts off all of that peer's next answers, so guessing in parallel is no faster.

@@ -1,12 +1,13 @@
 #include "camera/api/call.h"
 
 #include "camera/base/typed_time.h"
+#include "camera/base/version.h"
 #include "camera/history/camera_names.h"
 #include "camera/storage/ledger_reader.h"
 
 namespace watchpost {
 
-void Call::readArguments(const QStringList& declared) {
+void Call::readArguments(const std::vector<Parameter>& declared) {
     if (exchange.method == "GET")
         return;
     // A page in a browser cannot send this type to another site, so it cannot use a login that the browser remembers.
@@ -17,10 +18,10 @@ void Call::readArguments(const QStringList& declared) {
         throw HttpError(400, "the body must be a JSON object");
     body_ = json.toObject();
     QStringList names;
-    for (const QString& name : declared) {
-        names << QString(name).remove('?');
-        if (!name.endsWith('?') && !body_.contains(name))
-            throw HttpError(400, name + " is required");
+    for (const Parameter& parameter : declared) {
+        names << parameter.name;
+        if (parameter.required && !body_.contains(parameter.name))
+            throw HttpError(400, parameter.name + " is required");
     }
     wire::Decoder::refuseOtherFields(body_, names);
 }
@@ -28,6 +29,14 @@ void Call::readArguments(const QStringList& declared) {
 QJsonValue Call::jsonOrText(const QString& text) {
     const QJsonValue json = wire::fromText(text.toUtf8());
     return json.isUndefined() ? text : json;
+}
+
+std::vector<Parameter> rangeParameters(std::vector<Parameter> others) {
+    const Describe time = [](JsonSchemas&) {
+        return QJsonObject{{"type", "string"}, {"description", "ISO 8601. By default the range is the last 24 hours."}};
+    };
+    others.insert(others.begin(), {{"from", time}, {"to", time}});
+    return others;
 }
 
 TimeRange Call::range() const {
@@ -50,8 +59,8 @@ TimeRange Call::range() const {
     return range;
 }
 
-std::shared_ptr<LocalCamera> Call::camera() const {
-    for (const auto& one : station.localCameras()) {
+std::shared_ptr<ServedCamera> Call::camera() const {
+    for (const auto& one : station.servedCameras()) {
         if (one->settings().id() == cameraInPath)
             return one;
     }
@@ -61,16 +70,23 @@ std::shared_ptr<LocalCamera> Call::camera() const {
 Async<QString> Call::recordedCameraId() const {
     if (station.settings().cameraWithId(cameraInPath))
         co_return cameraInPath;
-    const QStringList known = co_await timeout(station.budgets[Limit::Disk],
-                                               onPool("the ledger", [folder = station.archive().store()->folder()] {
-                                                   return LedgerReader(folder).cameras();
-                                               }));
+    const QStringList known =
+        co_await timeout(station.budgets[Limit::Disk],
+                         onPool("the ledger", [folder = dataFolder()] { return LedgerReader(folder).cameras(); }));
     const QString id = idOfShown(cameraInPath, station.settings());
     co_return known.contains(id) ? id : camera()->settings().id();
 }
 
 wire::SharedSettings Call::sharedSettings() const {
-    return {services.settingsRevision, rights, masked(station.settings(), rights)};
+    return {productVersion(), services.settingsRevision, rights, masked(station.settings(), rights)};
+}
+
+Caller Call::caller() const { return {station.settings(), rights, ModelOffer().pathIn(dataFolder())}; }
+
+QString Call::withoutPaths(const QString& message) const {
+    static const QRegularExpression folders(R"((?<![^\s"])/([^\s/]+/)+)");
+    return rights == Rights::Own ? message
+                                 : encoder().of(message).toString().replace(folders, hiddenMark + QString('/'));
 }
 
 Async<> Call::reply(QByteArray type, QByteArray bytes, unsigned status) const {

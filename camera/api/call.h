@@ -3,8 +3,9 @@
 
 #include "camera/api/exchange.h"
 #include "camera/api/metrics.h"
-#include "camera/contract/wire_forms.h"
-#include "camera/station/local_station.h"
+#include "camera/api/routes.h"
+#include "camera/contract/served.h"
+#include "camera/storage/archive.h"
 #include "core/semaphore.h"
 #include "core/thread_pool.h"
 
@@ -26,12 +27,13 @@ struct ApiServices {
         TimePoint lastUsed;
     };
 
-    explicit ApiServices(LocalStation& served) : station(served), metrics(served) {}
+    ApiServices(ServedStation& served, Archive& itsArchive) : station(served), archive(itsArchive), metrics(served) {}
 
     static constexpr Duration playerKeptFor = 30s;
     void forgetIdlePlayers();
 
-    LocalStation& station;
+    ServedStation& station;
+    Archive& archive;
     Metrics metrics;
     qint64 settingsRevision = 0;
     Semaphore exports{"an earlier export", 1};
@@ -47,32 +49,38 @@ public:
     Call(Exchange& request, ApiServices& shared) : exchange(request), services(shared), station(shared.station) {}
 
     /// Takes the arguments from the query of a GET, or from the JSON object of a POST. These all throw for bad input.
-    void readArguments(const QStringList& declared);
+    void readArguments(const std::vector<Parameter>& declared);
     template <class T>
     [[nodiscard]] T argument(const QString& name, T otherwise = {}) const {
         const auto text = exchange.query.find(name);
         if (exchange.method != "GET")
-            wire::Decoder::refusingUnknownFields().readField(body_, name, otherwise);
+            wire::Decoder::refusingUnknownFields().readField(body_, {name}, otherwise);
         else if (text != exchange.query.end())
             wire::Decoder().readField({{name, std::same_as<T, QString> ? text->second : jsonOrText(text->second)}},
-                                      name, otherwise);
+                                      {name}, otherwise);
         return otherwise;
     }
     /// `from` and `to`, in ISO 8601. With no `from`, the day before `to`, which is now unless it is given.
     [[nodiscard]] TimeRange range() const;
     /// The one that the path names.
-    [[nodiscard]] std::shared_ptr<LocalCamera> camera() const;
+    [[nodiscard]] std::shared_ptr<ServedCamera> camera() const;
     /// The same, or the id of a camera that has been removed but is in the ledger.
     Async<QString> recordedCameraId() const;
     [[nodiscard]] wire::SharedSettings sharedSettings() const;
+    [[nodiscard]] Caller caller() const;
+    [[nodiscard]] const QString& dataFolder() const { return services.archive.store()->folder(); }
+    /// Only the station's own user gets to see where its data folder is.
+    [[nodiscard]] wire::Encoder encoder() const { return {{}, rights == Rights::Own ? QString() : dataFolder()}; }
+    /// A message, with only the last part of any path in it.
+    [[nodiscard]] QString withoutPaths(const QString& message) const;
 
     /// The whole reply.
     Async<> reply(QByteArray type, QByteArray bytes, unsigned status = 200) const;
-    /// It may be large or hold a picture, so it is encoded on the pool.
+    /// The value may be large or hold a picture, so it is encoded on the pool.
     template <class T>
     Async<> replyWith(T value) const {
         const QByteArray text = co_await read(
-            onPool("the reply", [owned = std::move(value)] { return wire::toText(wire::encode(owned)); }));
+            onPool("the reply", [owned = std::move(value), json = encoder()] { return wire::toText(json.of(owned)); }));
         co_await reply("application/json", text + '\n');
     }
     Async<> replyDone() const { return reply("application/json", "{}\n"); }
@@ -90,7 +98,7 @@ public:
 
     Exchange& exchange;
     ApiServices& services;
-    LocalStation& station;
+    ServedStation& station;
     Rights rights = Rights::Read;
     QString cameraInPath;
 

@@ -1,9 +1,7 @@
 // The cameras as they are now: their list, a picture, and live video.
 #include "camera/api/call.h"
-#include "camera/api/routes.h"
 #include "camera/media/packet_framing.h"
 #include "camera/recording/clip_writer.h"
-#include "camera/station/camera_outlet.h"
 #include "core/finally.h"
 
 #include <QScopeGuard>
@@ -14,9 +12,9 @@ namespace {
 /// One client's share of a camera's packets.
 class Viewer {
 public:
-    Viewer(const Call& call, StreamKind stream)
+    Viewer(const Call& call, ServedCamera::Viewer kind, StreamKind stream)
         : camera_(call.camera()), stream_(stream), patience_(call.station.budgets[Limit::Viewer]),
-          longestLag_(call.station.budgets[Limit::Send]), claim_(camera_->addViewer(stream, packets_.sender())) {}
+          longestLag_(call.station.budgets[Limit::Send]), claim_(camera_->addViewer(kind, stream, packets_.sender())) {}
 
     /// At least one, and a bounded part of all that are waiting.
     Async<std::vector<Packet>> next() {
@@ -35,12 +33,15 @@ public:
     }
 
 private:
-    std::shared_ptr<LocalCamera> camera_;
+    /// Twice the longest group of pictures that a new viewer is given at once.
+    static constexpr std::size_t mostWaiting = 2 * 2000;
+
+    std::shared_ptr<ServedCamera> camera_;
     StreamKind stream_;
     const Budget& patience_;
     const Budget& longestLag_;
     TimePoint joined_ = now();
-    ThreadChannel<Packet> packets_{"video", 2 * PacketFanout::mostKept};
+    ThreadChannel<Packet> packets_{"video", mostWaiting};
     std::shared_ptr<void> claim_;
 };
 
@@ -54,7 +55,7 @@ void requireLive(const Camera& camera) {
 
 Async<> listCameras(Call& call) {
     QJsonArray list;
-    for (const auto& camera : call.station.localCameras())
+    for (const auto& camera : call.station.servedCameras())
         list.append(QJsonObject{{"id", camera->settings().id()},
                                 {"name", camera->name()},
                                 {"live", camera->status(StreamKind::Watched).live()},
@@ -66,7 +67,7 @@ Async<> listCameras(Call& call) {
 Async<> serveSnapshot(Call& call) {
     const auto camera = call.camera();
     requireLive(*camera);
-    const Result<QByteArray> jpeg = co_await attempt(camera->snapshots().liveJpeg());
+    const Result<QByteArray> jpeg = co_await attempt(camera->liveJpeg());
     if (!jpeg.ok()) {
         requireLive(*camera);
         throw HttpError(503, explain(jpeg.error()));
@@ -74,11 +75,12 @@ Async<> serveSnapshot(Call& call) {
     co_await call.reply("image/jpeg", jpeg.value());
 }
 
-/// It ends when the picture's format changes, since its header is then no longer true.
+/// The stream ends when the picture's format changes, since its header is then no longer true.
 Async<> serveLiveMp4(Call& call) {
     requireLive(*call.camera());
-    Viewer viewer(call,
-                  call.argument("stream", call.camera()->mainFeed().live() ? StreamKind::Main : StreamKind::Watched));
+    Viewer viewer(call, ServedCamera::Viewer::Player,
+                  call.argument("stream", call.camera()->status(StreamKind::Main).live() ? StreamKind::Main
+                                                                                         : StreamKind::Watched));
     QByteArray bytes;
     VideoFormat format;
     std::optional<ClipWriter> writer;
@@ -101,10 +103,7 @@ Async<> serveLiveMp4(Call& call) {
 }
 
 Async<> servePackets(Call& call) {
-    Viewer viewer(call, call.argument<StreamKind>("stream"));
-    const auto camera = call.camera();
-    ++camera->outlet().remoteWindows;
-    const auto leave = qScopeGuard([&] { --camera->outlet().remoteWindows; });
+    Viewer viewer(call, ServedCamera::Viewer::Window, call.argument<StreamKind>("stream"));
     call.exchange.beginReply({.type = "application/octet-stream"});
     for (PacketEncoder encoder; true;) {
         QByteArray bytes;
@@ -112,13 +111,6 @@ Async<> servePackets(Call& call) {
             bytes += encoder.encode(packet);
         co_await call.send(bytes);
     }
-}
-
-Async<> reconnectCamera(Call& call) {
-    if (call.camera()->settings().paused)
-        throw HttpError(409, "the camera is paused");
-    call.station.reconnect(call.camera()->name());
-    return call.replyDone();
 }
 
 /// A client that has vanished without hanging up would leave the camera turning, so it must keep saying that it is
@@ -143,39 +135,49 @@ Async<> keepCameraMoving(Call& call) {
     return call.replyDone();
 }
 
-Async<> listPresets(Call& call) {
-    const auto camera = call.camera();
-    co_await call.replyWith(co_await camera->presets());
-}
-
-Async<> recallPreset(Call& call) {
-    const auto camera = call.camera();
-    co_await camera->goToPreset(call.argument<QString>("token"));
-    co_await call.replyDone();
-}
-
-Async<> takeSnapshots(Call& call) {
-    const auto names = call.argument<QStringList>("cameras");
-    if (std::ranges::any_of(names, [&](const QString& name) { return !call.station.camera(name); }))
-        throw HttpError(404, "there is no camera with one of these names");
-    if (!call.station.requestSnapshots(names))
-        throw HttpError(429, "too many snapshots are waiting");
-    return call.replyDone();
+QJsonObject cameraListSchema(JsonSchemas& schemas) {
+    const QJsonObject text = schemas.of<QString>();
+    const QJsonObject flag = schemas.of<bool>();
+    return JsonSchemas::listOf(
+        JsonSchemas::objectOf({{"id", text}, {"name", text}, {"live", flag}, {"motion", flag}, {"recording", flag}}));
 }
 
 } // namespace
 
 std::vector<ApiRoute> cameraRoutes() {
-    return {{"GET", "/api/v1/cameras", listCameras},
-            {"GET", "/api/v1/cameras/{id}/snapshot.jpg", serveSnapshot},
-            {"GET", "/api/v1/cameras/{id}/live.mp4", serveLiveMp4, {}, std::nullopt},
-            {"GET", "/api/v1/cameras/{id}/packets", servePackets, {}, std::nullopt},
-            {"POST", "/api/v1/cameras/{id}/reconnect", reconnectCamera},
-            {"POST", "/api/v1/cameras/{id}/move", moveCamera, {"velocity"}, std::nullopt},
-            {"POST", "/api/v1/cameras/{id}/keep-moving", keepCameraMoving},
-            {"GET", "/api/v1/cameras/{id}/presets", listPresets},
-            {"POST", "/api/v1/cameras/{id}/preset", recallPreset, {"token"}},
-            {"POST", "/api/v1/snapshots", takeSnapshots, {"cameras?"}}};
+    return {{.path = "/api/v1/cameras",
+             .handle = listCameras,
+             .summary = "The cameras as they are now.",
+             .reply = cameraListSchema},
+            {.path = "/api/v1/cameras/{id}/snapshot.jpg",
+             .handle = serveSnapshot,
+             .summary = "The live picture, or 503 with the reason.",
+             .replyType = "image/jpeg"},
+            {.path = "/api/v1/cameras/{id}/live.mp4",
+             .handle = serveLiveMp4,
+             .summary = "The camera's own packets in fragmented MP4, by default of the main stream if that is running. "
+                        "It ends when the picture changes its format.",
+             .parameters = {{"stream", schemaOf<StreamKind>}},
+             .replyType = "video/mp4",
+             .deadline = std::nullopt},
+            {.path = "/api/v1/cameras/{id}/packets",
+             .handle = servePackets,
+             .summary = "The camera's packets with their capture times, for a window.",
+             .parameters = {{"stream", schemaOf<StreamKind>}},
+             .replyType = "application/octet-stream",
+             .deadline = std::nullopt},
+            {.path = "/api/v1/cameras/{id}/move",
+             .handle = moveCamera,
+             .summary = "Turns the camera until the client hangs up, or stops calling keep-moving.",
+             .rights = Rights::Change,
+             .parameters = {{"velocity", schemaOf<PtzVelocity>, true}},
+             .reply = schemaOf<void>,
+             .deadline = std::nullopt},
+            {.path = "/api/v1/cameras/{id}/keep-moving",
+             .handle = keepCameraMoving,
+             .summary = "Lets a move go on for another remote_ms.",
+             .rights = Rights::Change,
+             .reply = schemaOf<void>}};
 }
 
 } // namespace watchpost

@@ -1,6 +1,7 @@
 #include "camera/api/dispatch.h"
 
 #include "camera/api/routes.h"
+#include "camera/base/version.h"
 #include "camera/export/range_export.h"
 #include "core/finally.h"
 #include "core/sleep.h"
@@ -10,7 +11,7 @@
 namespace watchpost {
 namespace {
 
-QStringList partsOf(const ApiRoute& route) { return QString(route.path).split('/').sliced(1); }
+QStringList partsOf(const ApiRoute& route) { return route.path.split('/').sliced(1); }
 
 bool leadsTo(const Exchange& exchange, const ApiRoute& route) {
     return std::ranges::equal(partsOf(route), exchange.path, [](const QString& wanted, const QString& given) {
@@ -20,7 +21,7 @@ bool leadsTo(const Exchange& exchange, const ApiRoute& route) {
 
 const ApiRoute* routeOf(const Exchange& exchange) {
     const auto found = std::ranges::find_if(allRoutes(), [&](const ApiRoute& route) {
-        return exchange.method == route.method && leadsTo(exchange, route);
+        return exchange.method == route.method() && leadsTo(exchange, route);
     });
     return found != allRoutes().end() ? &*found : nullptr;
 }
@@ -38,18 +39,27 @@ Async<Rights> admit(const Exchange& exchange, std::optional<Rights> rights, Gues
     co_return *rights;
 }
 
+/// What a window and a station exchange differs from one version to the next. Other programs are not concerned.
+void requireSameVersion(const Exchange& exchange) {
+    const QString program = exchange.header("User-Agent");
+    if (program.section('/', 0, 0) == "Watchpost" && program.section('/', 1) != productVersion())
+        throw HttpError(409, "this station runs Watchpost " + productVersion() +
+                                 ", and the window another version; install the same on both");
+}
+
 Async<> serveRoute(Call& call) {
+    requireSameVersion(call.exchange);
     const ApiRoute* route = routeOf(call.exchange);
     if (!route && std::ranges::any_of(allRoutes(), std::bind_front(leadsTo, std::cref(call.exchange))))
         throw HttpError(405, "this route takes another method");
     if (!route)
         throw HttpError(404, "there is no such route");
-    if (call.exchange.method != "GET" && call.rights == Rights::Read)
+    if (call.rights < route->rights)
         throw HttpError(403, "this password only allows looking");
     call.cameraInPath = call.exchange.path.value(partsOf(*route).indexOf("{id}"));
-    call.readArguments(route->arguments);
-    if (route->limit)
-        co_await timeout(call.station.budgets[*route->limit], route->handle(call));
+    call.readArguments(route->parameters);
+    if (route->deadline)
+        co_await timeout(call.station.budgets[*route->deadline], route->handle(call));
     else
         co_await route->handle(call);
 }
@@ -70,7 +80,7 @@ unsigned statusOf(const Result<>& ending) {
 }
 
 Async<> replyWithFailure(const Call& call, Result<> ending) {
-    wire::Failure failure{explain(ending.error())};
+    wire::Failure failure{call.withoutPaths(explain(ending.error()))};
     if (const auto fault = ending.errorAs<Fault>())
         failure.step = fault->step();
     if (const auto untrusted = ending.errorAs<UntrustedCertificate>())
@@ -83,7 +93,7 @@ Async<> replyWithFailure(const Call& call, Result<> ending) {
 const std::vector<ApiRoute>& allRoutes() {
     static const std::vector<ApiRoute> routes = [] {
         std::vector<ApiRoute> all;
-        for (const auto part : {cameraRoutes, footageRoutes, stationRoutes, streamRoutes})
+        for (const auto part : {callRoutes, cameraRoutes, footageRoutes, stationRoutes, streamRoutes})
             std::ranges::copy(part(), std::back_inserter(all));
         return all;
     }();
@@ -92,15 +102,16 @@ const std::vector<ApiRoute>& allRoutes() {
 
 QString taskNameOf(const Exchange& exchange) {
     const ApiRoute* route = routeOf(exchange);
-    return route ? QString("%1 %2").arg(route->method, QString(route->path).remove("/api/v1/").remove("cameras/{id}/"))
-                 : "a request for no route";
+    return route
+               ? QString("%1 %2").arg(route->method(), QString(route->path).remove("/api/v1/").remove("cameras/{id}/"))
+               : "a request for no route";
 }
 
 Async<> answer(std::shared_ptr<Exchange> exchange, std::optional<Rights> rights, ApiServices& services,
                GuessThrottle& throttle) {
     const auto letGo = qScopeGuard([&] {
         exchange->onClientLeft = nullptr;
-        exchange->breakOff();
+        exchange->abortIfUnfinished();
     });
     Call call(*exchange, services);
     Result<> ending = co_await attempt([&]() -> Async<> {

@@ -6,7 +6,7 @@
 
 namespace watchpost {
 
-/// Its method and its route, which names no camera or time, so that the log can fold its repeats.
+/// The request's method and route. That names no camera or time, so that the log can fold its repeats.
 [[nodiscard]] QString taskNameOf(const Exchange& exchange);
 
 /// With no rights, it is a stranger's. Whatever goes wrong becomes the reply, or breaks it off.

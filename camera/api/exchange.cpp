@@ -48,13 +48,13 @@ void Exchange::finishReply() {
     resume();
 }
 
-void Exchange::breakOff() {
+void Exchange::abortIfUnfinished() {
     if (!finished_)
-        hangUp();
+        shutDownSocket();
 }
 
 /// With a full socket the library would never ask for more, so the socket itself is shut.
-void Exchange::hangUp() {
+void Exchange::shutDownSocket() {
     broken_ = true;
     if (connection_)
         shutdown(socket_, SHUT_RDWR);
@@ -64,7 +64,7 @@ void Exchange::hangUp() {
 void Exchange::noteClientLeft() {
     if (!broken_ && onClientLeft)
         onClientLeft();
-    hangUp();
+    shutDownSocket();
     drained_.notifyAll();
 }
 
@@ -74,7 +74,8 @@ void Exchange::suspend() {
 }
 
 void Exchange::resume() {
-    if (connection_ && std::exchange(suspended_, false)) {
+    if (connection_ && suspended_) {
+        suspended_ = false;
         MHD_resume_connection(connection_);
         workSoon_();
     }

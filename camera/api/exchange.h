@@ -1,4 +1,4 @@
-// One request and its reply. It stays valid when the client has gone, and then takes nothing more. Use it from the
+// One request and its reply. It stays valid when the client has gone, and `send` then throws. Use it from the
 // runtime's thread.
 #pragma once
 
@@ -24,7 +24,7 @@ public:
         std::map<QByteArray, QByteArray> headers;
     };
 
-    /// `workSoon` has the server look at its connections.
+    /// `workSoon` makes the server poll its connections.
     Exchange(MHD_Connection* connection, const char* rawPath, const char* rawMethod, std::function<void()> workSoon);
 
     /// Empty if there is none.
@@ -32,12 +32,12 @@ public:
 
     void beginReply(Head head);
     [[nodiscard]] bool replyBegun() const { return head_.has_value(); }
-    /// Until the socket has taken nearly all of it.
+    /// Returns when libmicrohttpd has copied the bytes. Throws if the client has gone.
     Async<> send(QByteArray bytes);
-    /// If it is never called, the client sees that the reply broke off.
+    /// Marks the reply as whole. Without this, the client sees that it broke off.
     void finishReply();
     /// Does nothing after `finishReply`.
-    void breakOff();
+    void abortIfUnfinished();
 
     const QByteArray method;
     QStringList path; ///< Its parts, decoded.
@@ -53,7 +53,7 @@ private:
     qint64 fill(char* buffer, std::size_t room);
     void suspend();
     void resume();
-    void hangUp();
+    void shutDownSocket();
     void noteClientLeft();
 
     MHD_Connection* connection_; ///< Null once the library is done with it.

@@ -12,7 +12,7 @@
 namespace watchpost {
 namespace {
 
-/// It holds a request's headers, and each piece of a reply.
+/// This buffer holds a request's headers, and each piece of a reply.
 constexpr std::size_t memoryPerConnection = 128 * 1024;
 
 void watch(QSocketNotifier& notifier, int descriptor, std::function<void()> ready) {
@@ -32,7 +32,7 @@ bool refuseLargeBody(MHD_Connection* connection) {
 
 } // namespace
 
-HttpServer::HttpServer(Setup setup) : setup_(std::move(setup)), hangUps_(epoll_create1(EPOLL_CLOEXEC)) {
+HttpServer::HttpServer(Setup setup) : setup_(std::move(setup)), shutDownSockets_(epoll_create1(EPOLL_CLOEXEC)) {
     const MHD_AccessHandlerCallback onRequest = [](void* self, MHD_Connection* connection, const char* path,
                                                    const char* method, const char*, const char* body, std::size_t* size,
                                                    void**) {
@@ -69,7 +69,7 @@ HttpServer::HttpServer(Setup setup) : setup_(std::move(setup)), hangUps_(epoll_c
                         : "the HTTP server did not start");
     watch(callers_, setup_.listener.get(), [this] { acceptCallers(); });
     watch(traffic_, MHD_get_daemon_info(daemon_, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd, [this] { work(); });
-    watch(leavers_, hangUps_.get(), [this] { noteHangUps(); });
+    watch(leavers_, shutDownSockets_.get(), [this] { noteHangUps(); });
     timer_.setSingleShot(true);
     timer_.callOnTimeout([this] { work(); });
 }
@@ -77,7 +77,7 @@ HttpServer::HttpServer(Setup setup) : setup_(std::move(setup)), hangUps_(epoll_c
 HttpServer::~HttpServer() {
     traffic_.setEnabled(false);
     for (const auto& [connection, exchange] : exchanges_)
-        exchange->hangUp(); // The library aborts the program if it stops with a connection suspended.
+        exchange->shutDownSocket(); // The library aborts the program if it stops with a connection suspended.
     MHD_stop_daemon(daemon_);
 }
 
@@ -96,7 +96,7 @@ void HttpServer::acceptCallers() {
     socklen_t size = sizeof storage;
     const int socket = accept4(setup_.listener.get(), peer, &size, SOCK_CLOEXEC | SOCK_NONBLOCK);
     if (socket >= 0) {
-        MHD_add_connection(daemon_, socket, peer, size); // It closes one that is past a limit.
+        MHD_add_connection(daemon_, socket, peer, size); // The library closes one that is past a limit.
         work();
     } else if (errno != EAGAIN &&
                errno != ECONNABORTED) { // With no descriptor left, the caller stays, and this would spin.
@@ -118,7 +118,7 @@ void HttpServer::work() {
 }
 
 void HttpServer::noteHangUps() {
-    for (epoll_event event{}; epoll_wait(hangUps_.get(), &event, 1, 0) == 1;) {
+    for (epoll_event event{}; epoll_wait(shutDownSockets_.get(), &event, 1, 0) == 1;) {
         if (const auto found = exchanges_.find(static_cast<MHD_Connection*>(event.data.ptr)); found != exchanges_.end())
             found->second->noteClientLeft();
     }
@@ -146,10 +146,11 @@ bool HttpServer::handle(MHD_Connection* connection, const char* path, const char
         exchange.bodyBytes_ += body.size();
         return exchange.bodyBytes_ <= largestBody;
     }
-    if (!std::exchange(exchange.handedOver_, true)) {
+    if (!exchange.handedOver_) {
+        exchange.handedOver_ = true;
         askingSince_.erase(connection);
         epoll_event event{EPOLLRDHUP | EPOLLONESHOT, {.ptr = connection}};
-        epoll_ctl(hangUps_.get(), EPOLL_CTL_ADD, exchange.socket_, &event);
+        epoll_ctl(shutDownSockets_.get(), EPOLL_CTL_ADD, exchange.socket_, &event);
         setup_.take(found->second);
     }
     return exchange.queueReply();
@@ -161,7 +162,7 @@ void HttpServer::end(MHD_Connection* connection, bool completed) {
     if (!ended)
         return;
     Exchange& exchange = *ended.mapped();
-    epoll_ctl(hangUps_.get(), EPOLL_CTL_DEL, exchange.socket_, nullptr);
+    epoll_ctl(shutDownSockets_.get(), EPOLL_CTL_DEL, exchange.socket_, nullptr);
     exchange.connection_ = nullptr;
     if (!completed)
         exchange.noteClientLeft();

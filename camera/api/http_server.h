@@ -46,7 +46,7 @@ private:
 
     Setup setup_;
     /// The library does not watch a connection whose reply is being worked on, so this does.
-    Descriptor hangUps_;
+    Descriptor shutDownSockets_;
     MHD_Daemon* daemon_ = nullptr;
     std::map<MHD_Connection*, std::shared_ptr<Exchange>> exchanges_;
     std::map<MHD_Connection*, TimePoint> askingSince_; ///< Those that have no whole request.

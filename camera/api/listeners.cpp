@@ -13,12 +13,13 @@
 namespace watchpost {
 
 Descriptor listenOnNetwork(const ApiSettings& api) {
-    constexpr int unsentBytes = 128 * 1024; // So that a client that does not read holds little of the kernel's memory.
+    constexpr int unsentBytes = 128 * 1024; // A client that does not read then holds little kernel memory.
     const addrinfo hints{.ai_flags = AI_NUMERICHOST, .ai_socktype = SOCK_STREAM};
     addrinfo* found = nullptr;
-    if (const int code = getaddrinfo(qPrintable(api.host), QByteArray::number(api.port).constData(), &hints, &found);
+    if (const int code =
+            getaddrinfo(qPrintable(api.host()), QByteArray::number(api.port()).constData(), &hints, &found);
         code != 0)
-        throw Fault(Fault::Step::Address, "cannot listen on " + api.listen() + ": " + gai_strerror(code));
+        throw Fault(Fault::Step::Address, "cannot listen on " + api.listen + ": " + gai_strerror(code));
     const std::unique_ptr<addrinfo, void (*)(addrinfo*)> address(found, freeaddrinfo);
     Descriptor listener(socket(address->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
     for (const auto [level, option, value] : {std::array<int, 3>{SOL_SOCKET, SO_REUSEADDR, 1},
@@ -26,7 +27,7 @@ Descriptor listenOnNetwork(const ApiSettings& api) {
                                               {IPPROTO_TCP, TCP_NOTSENT_LOWAT, unsentBytes}})
         setsockopt(listener.get(), level, option, &value, sizeof value);
     if (bind(listener.get(), address->ai_addr, address->ai_addrlen) != 0 || listen(listener.get(), SOMAXCONN) != 0)
-        throw Fault(Fault::Step::Connection, "cannot listen on " + api.listen() + ": " + qt_error_string().toLower());
+        throw Fault(Fault::Step::Connection, "cannot listen on " + api.listen + ": " + qt_error_string().toLower());
     return listener;
 }
 
@@ -49,7 +50,7 @@ QByteArray readPem(const QString& path) {
     if (!file.open(QIODevice::ReadOnly))
         throw Fault(Fault::Step::Certificate, "cannot read " + path + ": " + file.errorString());
     QByteArray text = file.read(largest);
-    if (text.isEmpty()) // Otherwise it would mean no TLS.
+    if (text.isEmpty()) // An empty certificate would switch TLS off.
         throw Fault(Fault::Step::Certificate, path + " is empty");
     return text;
 }

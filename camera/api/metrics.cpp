@@ -84,7 +84,7 @@ void Metrics::cancellationEnded(const Cancellation& request) {
 Async<QByteArray> Metrics::text() {
     Exposition out;
     const WallTime time = wallTimeNow();
-    if (const Result<Health> health = co_await attempt(station_.readHealth(time - toMilliseconds(24h), time));
+    if (const Result<Health> health = co_await attempt(station_.readHealth({time - toMilliseconds(24h), time}));
         health.ok())
         addHealth(out, health.value());
     addStatus(out, station_.status());

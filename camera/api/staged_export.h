@@ -18,7 +18,7 @@ struct StagedExport {
     std::shared_ptr<QFile> file; ///< It has no name, so it is gone once it is closed.
 };
 
-/// It may borrow half of the space that is kept free, and is refused if it needs more.
+/// The export may borrow half of the space that is kept free, and is refused if it needs more.
 StagedExport stageExport(const std::shared_ptr<Store>& store, const QString& cameraId, const Settings& settings,
                          ExportRequest request, const std::stop_token& stop);
 

@@ -1,6 +1,5 @@
 // Replies that go on for as long as the client listens: the public events, and the state that a window follows.
 #include "camera/api/call.h"
-#include "camera/api/routes.h"
 #include "camera/base/event_json.h"
 #include "core/channel.h"
 #include "core/sleep.h"
@@ -17,7 +16,7 @@ public:
             lines_.close();
     }
 
-    /// Until cancelled or overrun. `beat` adds a sign of life.
+    /// Sends lines until it is cancelled or the queue overflows. Calls `beat` in each period that has no line.
     Async<> serve(const Call& call, Duration period, std::function<void()> beat) {
         co_await taskGroup("stream", [&](TaskGroup& group) -> Async<> {
             const Task<> beats = group.spawn("signs of life", keepBeating(period, beat));
@@ -30,13 +29,13 @@ public:
 private:
     Async<> keepBeating(Duration period, std::function<void()> beat) const {
         while (true) {
-            co_await sleep(period, "the next one");
+            co_await sleep(period, "the next sign of life");
             if (lines_.size() == 0)
                 beat();
         }
     }
 
-    Channel<QByteArray> lines_{"news", 4096};
+    Channel<QByteArray> lines_{"a line to send", 4096};
 };
 
 class ServerSentEvents final : public LineQueue, private ScopedObserver {
@@ -60,23 +59,26 @@ Async<> serveEvents(Call& call) {
     co_await events.serve(call, 15s, [&] { events.add(":\n\n"); });
 }
 
-QJsonValue stateOf(const Station& station) {
-    wire::StationState state{now(), wallTimeNow(), station.status()};
-    for (const auto& camera : station.cameras())
+QJsonValue stateOf(const Call& call) {
+    wire::StationState state{now(), wallTimeNow(), call.station.status()};
+    for (QString* message :
+         {&state.status.configMistake, &state.status.saveProblem, &state.status.modelProblem, &state.status.apiProblem})
+        *message = call.withoutPaths(*message);
+    for (const auto& camera : call.station.cameras())
         state.cameras.push_back({camera->settings().id(),
                                  {camera->status(StreamKind::Watched), camera->status(StreamKind::Main)},
                                  {camera->staleAfter(StreamKind::Watched), camera->staleAfter(StreamKind::Main)},
                                  camera->activity(),
                                  camera->motionBoxes(),
                                  camera->objects()});
-    return wire::encode(state);
+    return call.encoder().of(state);
 }
 
 template <class... Types>
-void passOn(const EventBus& events, LineQueue& lines, const std::tuple<Types...>& /*types*/) {
+void forwardEvents(const EventBus& events, LineQueue& lines, const std::tuple<Types...>& /*types*/) {
     events.on<Types...>(&lines, [&lines]<class Type>(const Type& event) {
         QJsonObject line{{"event", eventName(event)}};
-        if constexpr (wire::Record<Type>)
+        if constexpr (Record<Type>)
             line["fields"] = wire::encode(event);
         lines.add(wire::toText(line) + '\n');
     });
@@ -86,22 +88,30 @@ Async<> serveState(Call& call) {
     LineQueue lines;
     const auto add = [&](const QJsonObject& line) { lines.add(wire::toText(line) + '\n'); };
     const auto addSettings = [&] {
-        add({{"settings", wire::encode(call.sharedSettings())}, {"state", stateOf(call.station)}});
+        add({{"settings", wire::encode(call.sharedSettings())}, {"state", stateOf(call)}});
     };
     QObject::connect(&call.station, &Station::settingsChanged, &lines, addSettings);
     QObject::connect(&call.station, &Station::logged, &lines,
-                     [&](const LogEntry& entry) { add({{"logged", wire::encode(entry)}}); });
-    passOn(call.station.events, lines, wire::WindowEvents());
+                     [&](const LogEntry& entry) { add({{"logged", call.encoder().of(entry)}}); });
+    forwardEvents(call.station.events, lines, wire::WindowEvents());
     call.exchange.beginReply({.type = "application/x-ndjson"});
     addSettings();
-    co_await lines.serve(call, 250ms, [&] { add({{"state", stateOf(call.station)}}); });
+    co_await lines.serve(call, 250ms, [&] { add({{"state", stateOf(call)}}); });
 }
 
 } // namespace
 
 std::vector<ApiRoute> streamRoutes() {
-    return {{"GET", "/api/v1/events", serveEvents, {}, std::nullopt},
-            {"GET", "/api/v1/state", serveState, {}, std::nullopt}};
+    return {{.path = "/api/v1/events",
+             .handle = serveEvents,
+             .summary = "The events of --events, as server-sent events.",
+             .replyType = "text/event-stream",
+             .deadline = std::nullopt},
+            {.path = "/api/v1/state",
+             .handle = serveState,
+             .summary = "What a window follows: a line of JSON for each change, and the state four times a second.",
+             .replyType = "application/x-ndjson",
+             .deadline = std::nullopt}};
 }
 
 } // namespace watchpost

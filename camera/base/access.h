@@ -1,16 +1,21 @@
 // How to be let in, and whom to trust.
 #pragma once
 
-#include <QString>
+#include "camera/base/fields.h"
 
 namespace watchpost {
 
 struct Access {
-    QString username;
-    QString password;
-    QString passwordEnv; ///< Names the variable that `password` was read from.
-    QString keyringId;   ///< Names the keyring entry that `password` is read from.
-    QString certificatePin;
+    // clang-format off
+    WATCHPOST_KEYS(
+        (QString, username, {}, "username", .text = Key::Text::Verbatim, .secret = true, .restarts = true),
+        (QString, password, {}, "password", .text = Key::Text::Verbatim, .secret = true, .restarts = true),
+        // These two name the variable or the keyring entry that the password is read from.
+        (QString, passwordEnv, {}, "password_env"),
+        (QString, keyringId, {}, "password_keyring"),
+        (QString, certificatePin, {}, "certificate_pin", .restarts = true))
+    // clang-format on
+
     bool operator==(const Access&) const = default;
 
     [[nodiscard]] bool awaitsKeyring() const { return !keyringId.isEmpty() && password.isEmpty(); }

@@ -1,5 +1,8 @@
 #include "camera/base/coverage.h"
 
+#include <QJsonArray>
+#include <QJsonDocument>
+
 #include <algorithm>
 #include <array>
 #include <map>
@@ -185,6 +188,10 @@ CoverageSpan explainIdle(const CoverageSpan& span, const CoverageSpan* before, c
             .reason = "the camera was live, but nothing of it reached a file"};
 }
 
+QByteArray quotedForJson(const QString& text) {
+    return QJsonDocument(QJsonArray{text}).toJson(QJsonDocument::Compact).sliced(1).chopped(1);
+}
+
 bool sameStory(const CoverageSpan& a, const CoverageSpan& b) {
     return a.state == b.state && a.missed == b.missed && a.reason == b.reason && a.blind == b.blind &&
            (a.state == Coverage::Idle || a.logEntry == b.logEntry);
@@ -273,14 +280,19 @@ QString whyNoFootage(const CoverageSpan& span) {
     }
 }
 
-QJsonObject toJson(const CoverageSpan& span, const QString& camera) {
-    QJsonObject json{
-        {"camera", camera}, {"from", isoTime(span.from)}, {"to", isoTime(span.to)}, {"state", nameOf(span.state)}};
-    if (span.state >= Coverage::Lost)
-        json["reason"] = span.reason;
-    if (span.blind)
-        json["blind"] = true;
-    return json;
+CoverageLines::CoverageLines(const QString& camera) : quotedCamera_(quotedForJson(camera)) {}
+
+QByteArray CoverageLines::of(const CoverageSpans& spans, char separator) const {
+    QByteArray text;
+    for (const CoverageSpan& span : spans) {
+        text.append(span.blind ? R"({"blind":true,"camera":)" : R"({"camera":)").append(quotedCamera_);
+        text.append(R"(,"from":")").append(isoTime(span.from).toLatin1()).append('"');
+        if (span.state >= Coverage::Lost)
+            text.append(R"(,"reason":)").append(quotedForJson(span.reason));
+        text.append(R"(,"state":")").append(nameOf(span.state));
+        text.append(R"(","to":")").append(isoTime(span.to).toLatin1()).append(R"("})").append(separator);
+    }
+    return text;
 }
 
 } // namespace watchpost

@@ -4,8 +4,6 @@
 #include "camera/base/range_set.h"
 #include "camera/base/wall_clock.h"
 
-#include <QJsonObject>
-
 #include <vector>
 
 namespace watchpost {
@@ -107,7 +105,16 @@ inline constexpr qint64 coverageMargin = 15'000;
 [[nodiscard]] const char* nameOf(Coverage state);
 /// Why a span has no footage, for any state.
 [[nodiscard]] QString whyNoFootage(const CoverageSpan& span);
-/// A line of `--report`.
-[[nodiscard]] QJsonObject toJson(const CoverageSpan& span, const QString& camera);
+
+/// Writes one camera's spans as the JSON objects of `--report`. A year has millions, so no JSON library builds them.
+class CoverageLines {
+public:
+    explicit CoverageLines(const QString& camera);
+    /// The separator follows each.
+    [[nodiscard]] QByteArray of(const CoverageSpans& spans, char separator) const;
+
+private:
+    QByteArray quotedCamera_;
+};
 
 } // namespace watchpost

@@ -16,6 +16,6 @@ struct Deletion {
 };
 
 /// "4.2 GB", the same in every locale.
-[[nodiscard]] QString spokenSize(qint64 bytes);
+[[nodiscard]] QString formatSize(qint64 bytes);
 
 } // namespace watchpost

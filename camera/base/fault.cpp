@@ -9,7 +9,7 @@ Fault::Fault(Step step, const QString& message) : std::runtime_error(redact(mess
 
 QString explain(const std::exception_ptr& error) { return redact(QString::fromStdString(describe(error))); }
 
-QString spoken(Duration span) {
+QString formatDuration(Duration span) {
     const double seconds = toSeconds(span);
     if (span < 1s)
         return QString("%1 ms").arg(toMilliseconds(span));

@@ -40,6 +40,6 @@ public:
 [[nodiscard]] QString explain(const std::exception_ptr& error);
 
 /// "12 ms", "2.0 s", "5 min", "3 h".
-[[nodiscard]] QString spoken(Duration span);
+[[nodiscard]] QString formatDuration(Duration span);
 
 } // namespace watchpost

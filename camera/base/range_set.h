@@ -17,7 +17,7 @@ struct Interval {
     bool operator==(const Interval&) const = default;
 };
 
-/// Its ranges are in order, and neither overlap nor touch.
+/// The ranges are in order, and neither overlap nor touch.
 template <class Range>
 class RangeSet {
 public:

@@ -29,7 +29,18 @@ Milliseconds uptime() { return readClock(CLOCK_BOOTTIME) + Milliseconds(uptimeSh
 
 Milliseconds timeAsleep() { return readClock(CLOCK_BOOTTIME) - readClock(CLOCK_MONOTONIC); }
 
-QString isoTime(WallTime time) { return QDateTime::fromMSecsSinceEpoch(time).toUTC().toString(Qt::ISODateWithMs); }
+/// QDateTime takes ten times as long, which a long report would feel.
+QString isoTime(WallTime time) {
+    const auto second = std::chrono::floor<std::chrono::seconds>(Milliseconds(time));
+    const std::time_t sinceEpoch = second.count();
+    std::tm parts{};
+    gmtime_r(&sinceEpoch, &parts);
+    std::array<char, 80> text{};
+    std::snprintf(text.data(), text.size(), "%04d-%02d-%02dT%02d:%02d:%02d.%03dZ", parts.tm_year + 1900,
+                  parts.tm_mon + 1, parts.tm_mday, parts.tm_hour, parts.tm_min, parts.tm_sec,
+                  static_cast<int>((Milliseconds(time) - second).count()));
+    return QString::fromLatin1(text.data());
+}
 
 void shiftClocks(Milliseconds wallBy, Milliseconds uptimeBy) {
     wallShift += wallBy.count();

@@ -21,7 +21,7 @@ struct TimeRange {
     [[nodiscard]] bool holds(WallTime time) const { return time >= from && time < to; }
 };
 
-/// Any thread, as are the rest.
+/// All of these may be called on any thread.
 [[nodiscard]] WallTime wallTimeNow();
 [[nodiscard]] WallTime wallTimeOf(TimePoint steadyTime);
 /// Since the machine started. It never steps, and unlike the runtime's clock it counts a suspend.

@@ -3,9 +3,9 @@
 
 #include "camera/base/coverage.h"
 #include "camera/base/ptz.h"
+#include "camera/contract/call_rows.h"
 #include "camera/media/screen.h"
 #include "camera/settings/settings.h"
-#include "core/async.h"
 
 #include <QObject>
 
@@ -25,8 +25,8 @@ struct FeedStatus {
     State state = State::Stopped;
     QString reason; ///< Why it was lost, until it is live again.
     TimePoint nextTry;
-    TimePoint lostAt;               ///< The latest failure,
-    std::uint64_t cancellation = 0; ///< and its request, if it was a deadline.
+    TimePoint lostAt;               ///< When it last failed.
+    std::uint64_t cancellation = 0; ///< The request of the deadline behind that failure, if there was one.
     TimePoint liveSince;
     Trouble trouble = Trouble::None; ///< The kind of the reason.
     TimePoint lastFrame;             ///< Or the start, until there is one.
@@ -55,19 +55,20 @@ public:
     [[nodiscard]] virtual Duration staleAfter(StreamKind stream) const = 0;
     [[nodiscard]] virtual Screen& screen(StreamKind stream) const = 0;
     [[nodiscard]] virtual CameraActivity activity() const = 0;
-    /// Of the newest frame, while there is an event; in fractions of the picture.
+    /// What moved in the newest frame during an event, in fractions of the picture.
     [[nodiscard]] virtual std::vector<QRectF> motionBoxes() const = 0;
     [[nodiscard]] virtual std::vector<Detection> objects() const = 0;
     virtual void setEnlarged(bool enlarged) = 0;
-    /// Its sound goes there, if it has any. Null for nobody.
+    /// The camera's sound goes to this queue, if it has any. Null for nobody.
     virtual void setListener(std::shared_ptr<SoundQueue> listener) = 0;
 
     [[nodiscard]] bool canBeSteered() const { return !settings().onvifUrl.isEmpty(); }
     /// Turns the camera until it is cancelled, fails, meets the move deadline, or gives way to a newer command, when it
-    /// returns. However it ends, the camera is told to stop. The caller keeps the camera alive, as for the next two.
+    /// returns. However it ends, the camera is told to stop. The caller keeps the camera alive, as for any call.
     virtual Async<> move(PtzVelocity velocity) = 0;
-    virtual Async<std::vector<PtzPreset>> presets() = 0;
-    virtual Async<> goToPreset(QString token) = 0;
+
+#include "camera/contract/calls/as_methods.inc"
+#include "camera/contract/calls/camera.inc"
 
 signals:
     void statusChanged();

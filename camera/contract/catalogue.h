@@ -12,13 +12,14 @@
 namespace watchpost {
 
 struct Catalogue {
-    /// Of each camera; the newest are given.
-    static constexpr int mostEvents = 20'000;
+    /// One camera has at most this many of each kind of segment: the newest motions and outages, and clips that are
+    /// joined until they fit. A page ends with the camera that takes its own total past this.
+    static constexpr std::size_t mostSegments = 20'000;
 
     struct Segment {
         WallTime start = 0;
         WallTime end = 0;
-        QString text; ///< The snapshot of a motion, or the reason for an outage.
+        QString text; ///< The snapshot of a motion, from the data folder, or the reason for an outage.
         QStringList labels;
         MotionGrid grid;
     };
@@ -44,6 +45,7 @@ struct Catalogue {
     std::vector<Event> events;           ///< Newest first.
     QStringList labels;
     std::vector<ProtectedRange> protectedRanges; ///< All of them, whatever the range.
+    std::optional<int> nextPage;                 ///< If more cameras follow.
 };
 
 enum class Direction : std::uint8_t { Back, Forward };

@@ -3,7 +3,6 @@
 
 #include "camera/base/fault.h"
 
-#include <QHostAddress>
 #include <QImage>
 
 #include <optional>
@@ -17,12 +16,6 @@ struct Probe {
     std::optional<Fault::Step> failedStep;
     QString reason;
     QString untrustedPin;
-};
-
-/// Where a search is sent.
-struct ProbeTarget {
-    QHostAddress address{"239.255.255.250"};
-    quint16 port = 3702;
 };
 
 struct FoundDevice {

@@ -2,9 +2,11 @@
 // wrong. Use it from the runtime's thread.
 #pragma once
 
+#include "camera/base/deletion.h"
 #include "camera/base/progress.h"
+#include "camera/contract/call_rows.h"
 #include "camera/contract/catalogue.h"
-#include "core/async.h"
+#include "camera/settings/retention_rules.h"
 
 #include <QImage>
 
@@ -32,9 +34,9 @@ public:
     };
 
     virtual ~Playback() = default;
-    virtual Async<Frame> frameAt(Request request) = 0;
-    /// In the form of media/sound.h, with silence where there is none.
-    virtual Async<QByteArray> soundOf(QString camera, TimeRange range) = 0;
+
+#include "camera/contract/calls/as_methods.inc"
+#include "camera/contract/calls/playback.inc"
 };
 
 struct ExportRequest {
@@ -54,14 +56,12 @@ class Footage {
 public:
     virtual ~Footage() = default;
 
-    /// Clips that are less than `resolution` milliseconds apart come as one.
-    virtual Async<std::shared_ptr<const Catalogue>> readCatalogue(TimeRange range, qint64 resolution) = 0;
-    /// Of a snapshot that the catalogue names.
-    virtual Async<QImage> thumbnail(QString snapshot, QSize size) = 0;
     [[nodiscard]] virtual std::shared_ptr<Playback> openPlayback() = 0;
     /// If it fails or is cancelled, it leaves no file.
     virtual Async<Exported> exportRange(ExportRequest request, Progress progress) = 0;
-    virtual Async<> setProtected(ProtectedRange range, bool isProtected) = 0;
+
+#include "camera/contract/calls/as_methods.inc"
+#include "camera/contract/calls/footage.inc"
 };
 
 } // namespace watchpost

@@ -42,11 +42,11 @@ QString OutageCause::sentence() const {
     if (count > 1)
         length = longestMs < toMilliseconds(1min) ? QT_TRANSLATE_NOOP("Health", "all over within %1")
                                                   : QT_TRANSLATE_NOOP("Health", "the longest for %1");
-    const QString loss = missedMs > 0
-                             ? healthText(QT_TRANSLATE_NOOP("Health", "%1 lost")).arg(spoken(Milliseconds(missedMs)))
-                             : healthText(QT_TRANSLATE_NOOP("Health", "nothing lost"));
-    return QStringList{counted(trouble, count), healthText(length).arg(spoken(Milliseconds(longestMs))), loss}.join(
-        ", ");
+    const QString loss =
+        missedMs > 0 ? healthText(QT_TRANSLATE_NOOP("Health", "%1 lost")).arg(formatDuration(Milliseconds(missedMs)))
+                     : healthText(QT_TRANSLATE_NOOP("Health", "nothing lost"));
+    return QStringList{counted(trouble, count), healthText(length).arg(formatDuration(Milliseconds(longestMs))), loss}
+        .join(", ");
 }
 
 std::optional<double> CameraHealth::uptime() const {

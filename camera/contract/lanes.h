@@ -64,4 +64,9 @@ struct Lane {
 
 using Lanes = std::map<QString, Lane>;
 
+struct RecentLanes {
+    TimePoint now;
+    Lanes lanes;
+};
+
 } // namespace watchpost

@@ -40,7 +40,7 @@ QString whatHappened(const LogEntry& entry) {
     if (entry.cause == nameOf(Cause::Failure))
         return Words::tr("A failure in %1 cancelled %2").arg(entry.scope, entry.subject());
 
-    const QString budget = spoken(Milliseconds(entry.budgetMs));
+    const QString budget = formatDuration(Milliseconds(entry.budgetMs));
     const auto limit = limitOfScope(entry.scope.toStdString());
     if (limit == Limit::Grab)
         return Words::tr("%1 sent no video for %2. The grab deadline cancelled the read").arg(entry.subject(), budget);
@@ -88,13 +88,13 @@ QString LogEntry::sentence() const {
                                   : Words::tr("%1 could not look for objects: %2").arg(subject(), reason));
     if (!reason.isEmpty())
         return Words::tr("%1 could not be recorded: %2.").arg(subject(), reason);
-    QStringList parts{whatHappened(*this), Words::tr("closing took %1").arg(spoken(Milliseconds(cleanupMs)))};
+    QStringList parts{whatHappened(*this), Words::tr("closing took %1").arg(formatDuration(Milliseconds(cleanupMs)))};
     if (outcome == nameOf(Outcome::Shielded))
         parts << Words::tr("the shielded work went on");
     else if (outcome != nameOf(Outcome::TimedOut) && outcome != nameOf(Outcome::Cancelled))
         parts << Words::tr("outcome: %1").arg(outcomeInWords(outcome));
     if (retryMs >= 0)
-        parts << Words::tr("retrying in %1").arg(spoken(Milliseconds(retryMs)));
+        parts << Words::tr("retrying in %1").arg(formatDuration(Milliseconds(retryMs)));
     return parts.join("; ") + '.';
 }
 
@@ -102,8 +102,8 @@ QString LogEntry::outagesInWords() const {
     if (outagesMs.isEmpty())
         return {};
     const auto [least, most] = std::ranges::minmax(outagesMs);
-    const QString shortest = spoken(Milliseconds(least));
-    const QString longest = spoken(Milliseconds(most));
+    const QString shortest = formatDuration(Milliseconds(least));
+    const QString longest = formatDuration(Milliseconds(most));
     return shortest == longest ? longest : Words::tr("%1 to %2").arg(shortest, longest);
 }
 

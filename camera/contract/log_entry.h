@@ -11,6 +11,7 @@ namespace watchpost {
 
 struct LogEntry {
     static constexpr int mostKept = 100'000;
+    static constexpr int perPage = 5000;
     static constexpr qsizetype mostOutages = 50;
 
     static LogEntry of(const Cancellation& request);
@@ -43,6 +44,8 @@ struct LogEntry {
     QList<qint64> outagesMs; ///< From the last frame to the next, for the latest of the outages that began with it.
     bool fellBack = false;   ///< A look for objects failed, and its event went on as plain motion.
 };
+
+using LogEntries = std::map<qint64, LogEntry>; ///< By id.
 
 /// "timed out here" for "timed_out", and so on.
 [[nodiscard]] QString outcomeInWords(const QString& outcome);

@@ -1,6 +1,7 @@
 // How long one kind of wait has taken, as a histogram whose buckets are a tenth apart.
 #pragma once
 
+#include "camera/base/fields.h"
 #include "camera/settings/limits.h"
 
 #include <QJsonObject>
@@ -30,10 +31,10 @@ public:
     [[nodiscard]] const Histogram& overran() const { return overran_; }
     /// and otherwise at their budget.
     [[nodiscard]] const Histogram& cutOff() const { return cutOff_; }
-    /// Of those that ended in time.
+    /// How many ended in time.
     [[nodiscard]] qint64 count() const;
     [[nodiscard]] qint64 fired() const;
-    /// Of all whose length is known. A percentile is to within a tenth, rounded up.
+    /// These two cover every wait whose length is known. A percentile is to within a tenth, rounded up.
     [[nodiscard]] Duration worst() const { return std::max(worstInTime_, worstOverrun_); }
     [[nodiscard]] Duration percentile(double share) const;
 
@@ -44,6 +45,8 @@ public:
     [[nodiscard]] std::optional<Milliseconds> suggestion(Limit limit) const;
 
 private:
+    friend struct FieldsOf<WaitRecord>;
+
     Histogram inTime_;
     Histogram overran_;
     Histogram cutOff_;
@@ -51,5 +54,7 @@ private:
     Duration worstOverrun_{};
     Duration longestFiredBudget_{};
 };
+
+using WaitRecords = std::map<QString, WaitRecord>; ///< By the deadline's key.
 
 } // namespace watchpost

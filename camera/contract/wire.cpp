@@ -1,10 +1,33 @@
 #include "camera/contract/wire.h"
 
 #include "camera/media/renderer.h"
+#include "camera/settings/masking.h"
 
 #include <QJsonDocument>
 
 namespace watchpost::wire {
+
+QString nameOf(const Key& key, bool isDuration, bool isTable) {
+    static const QRegularExpression capital("([A-Z])");
+    static const QRegularExpression ending("_(m?s)?$");
+    QString name = key.name && !isTable ? QString(key.name).section('.', -1)
+                                        : QString(key.member).replace(capital, "_\\1").toLower();
+    if (isDuration)
+        return name.remove(ending) + "_ms";
+    return name.endsWith('_') ? name.chopped(1) : name;
+}
+
+QJsonValue Encoder::of(QString text) const {
+    if (!hiddenFolder.isEmpty() && text.contains(hiddenFolder))
+        text.replace(QRegularExpression(R"((?<![\w/]))" + QRegularExpression::escape(hiddenFolder) + R"((?![\w-]))"),
+                     hiddenMark);
+    return text;
+}
+
+/// The clock's zero stands for "never", on every machine.
+QJsonValue Encoder::of(TimePoint time) const {
+    return of(time == TimePoint() ? Duration() : (time - shift.steady).time_since_epoch());
+}
 
 QJsonValue Encoder::of(const QByteArray& bytes) { return QString::fromLatin1(bytes.toBase64()); }
 
@@ -88,12 +111,12 @@ void Decoder::read(const QJsonValue& json, QRectF& box) {
     box = {x, y, width, height};
 }
 
-/// A newer station has deadlines that this one does not know.
-void Decoder::read(const QJsonValue& json, std::optional<Limit>& limit) {
+void Decoder::read(const QJsonValue& json, Limit& limit) {
     const QString key = json.toString();
     const auto found =
         std::ranges::find_if(allLimits(), [&](const LimitInfo& info) { return key == QLatin1String(info.key); });
-    limit = found != allLimits().end() ? std::optional(found->limit) : std::nullopt;
+    expect(found != allLimits().end(), "the key of a deadline");
+    limit = found->limit;
 }
 
 void Decoder::read(const QJsonValue& json, Limits& limits) {
@@ -113,8 +136,8 @@ void Decoder::read(const QJsonValue& json, std::optional<Schedule>& schedule) {
 
 void Decoder::read(const QJsonValue& json, TimePoint& time) const {
     time = TimePoint(as<Duration>(json));
-    if (time != TimePoint()) // That stands for "never".
-        time += shift_;
+    if (time != TimePoint())
+        time += shift_.steady;
 }
 
 // A document must be a list or an object.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "camera/base/fault.h"
+#include "camera/base/fields.h"
 #include "camera/base/motion_grid.h"
 #include "camera/settings/limits.h"
 #include "camera/settings/schedule.h"
@@ -10,48 +11,82 @@
 #include <QJsonArray>
 #include <QJsonObject>
 
+#include <QRegularExpression>
 #include <algorithm>
 #include <utility>
 
+namespace watchpost {
+
+/// Names the members of a record that are times of day, which a `WallTime` cannot say of itself.
+template <class T>
+inline constexpr const char* wallTimesOf = "";
+#define WATCHPOST_WALL_TIMES(Type, ...)                                                                                \
+    template <>                                                                                                        \
+    inline constexpr const char* wallTimesOf<Type> = #__VA_ARGS__
+
+} // namespace watchpost
+
 namespace watchpost::wire {
 
-template <class T>
-struct Fields;
-template <class T>
-struct Words;
-
-/// The names are the JSON's keys. They bind every field in order, so one that is added cannot be forgotten.
-#define WATCHPOST_FIELDS(Type, ...)                                                                                    \
-    template <>                                                                                                        \
-    struct Fields<Type> {                                                                                              \
-        static constexpr const char* spelling = #__VA_ARGS__;                                                          \
-        static auto of(auto& whole) {                                                                                  \
-            auto& [__VA_ARGS__] = whole;                                                                               \
-            return std::tie(__VA_ARGS__);                                                                              \
-        }                                                                                                              \
-    }
-/// One for each value of an enumeration, in order.
-#define WATCHPOST_WORDS(Type, ...)                                                                                     \
-    template <>                                                                                                        \
-    struct Words<Type> {                                                                                               \
-        static constexpr const char* spelling = #__VA_ARGS__;                                                          \
-    }
+/// What to add to another station's times to get ours.
+struct Shift {
+    Duration steady{};
+    qint64 wall = 0;
+};
 
 template <class T>
-concept Record = requires { Fields<T>::spelling; };
-template <class T>
-concept Choice = requires { Words<T>::spelling; };
-template <class T>
-concept HasOwnJson = requires { T::fromJson(QJsonObject()); };
+concept Optional = std::same_as<T, std::optional<typename T::value_type>>;
 template <class T>
 concept Map = requires { typename T::mapped_type; };
 template <class T>
 concept List = !Map<T> && requires(T list, T::value_type element) { list.push_back(element); };
 
-template <class Form>
-const QStringList& namesOf() {
-    static const QStringList names = QString(Form::spelling).remove(' ').split(',');
-    return names;
+template <class T>
+concept IsDuration = std::convertible_to<T, Duration> || std::convertible_to<typename T::value_type, Duration>;
+
+/// A key of the configuration keeps its name there, and any other member goes by its own in snake case.
+[[nodiscard]] QString nameOf(const Key& key, bool isDuration, bool isTable);
+template <class T>
+[[nodiscard]] QString nameOf(const Key& key) {
+    return nameOf(key, IsDuration<T>, HasKeys<T> || requires { T::value_type::hasKeys; });
+}
+
+struct Field {
+    QString name; ///< Empty if it never travels.
+    bool isWallTime = false;
+};
+
+/// In the order of `forEachField`.
+template <Record T>
+const std::vector<Field>& fieldsOf() {
+    static const std::vector<Field> fields = [] {
+        const QStringList times = QString(wallTimesOf<T>).remove(' ').split(',');
+        std::vector<Field> all;
+        const T record{};
+        const auto add = [&]<class Member>(const Key& key, const Member&) {
+            all.push_back(
+                {key.secret && Optional<Member> ? QString() : nameOf<Member>(key), times.contains(key.member)});
+        };
+        forEachField(add, record);
+        return all;
+    }();
+    return fields;
+}
+
+/// Calls `visit` with the `Field` and the value of each member that travels.
+template <class T>
+void forEachOnWire(T& record, auto&& visit) {
+    auto field = fieldsOf<std::remove_const_t<T>>().begin();
+    const auto visitNext = [&](const Key&, auto& value) {
+        if (!field->name.isEmpty())
+            visit(*field, value);
+        ++field;
+    };
+    forEachField(visitNext, record);
+}
+
+[[nodiscard]] inline QJsonValue shifted(const QJsonValue& time, qint64 by) {
+    return time.isDouble() && by != 0 ? time.toDouble() + static_cast<double>(by) : time;
 }
 
 /// Durations and monotonic times are in milliseconds, bytes in base64, and pictures in JPEG.
@@ -59,9 +94,10 @@ struct Encoder {
     static QJsonValue of(bool flag) { return flag; }
     static QJsonValue of(double number) { return number; }
     static QJsonValue of(std::integral auto number) { return static_cast<qint64>(number); }
-    static QJsonValue of(const QString& text) { return text; }
+    [[nodiscard]] QJsonValue of(QString text) const;
+    [[nodiscard]] QJsonValue of(const std::string& text) const { return of(QString::fromStdString(text)); }
     static QJsonValue of(Duration span) { return qint64{toMilliseconds(span)}; }
-    static QJsonValue of(TimePoint time) { return of(time.time_since_epoch()); }
+    [[nodiscard]] QJsonValue of(TimePoint time) const;
     static QJsonValue of(const QByteArray& bytes);
     static QJsonValue of(const QImage& picture);
     static QJsonValue of(QSize size);
@@ -69,42 +105,44 @@ struct Encoder {
     static QJsonValue of(const QRectF& box);
     static QJsonValue of(Limit limit) { return infoOf(limit).key; }
     static QJsonValue of(const Limits& limits);
-    static QJsonValue of(const Schedule& schedule) { return of(schedule.lines()); }
+    static QJsonValue of(const Schedule& schedule) { return QJsonArray::fromStringList(schedule.lines()); }
     static QJsonValue of(const MotionGrid& grid) { return grid.toText(); }
-    static QJsonValue of(const HasOwnJson auto& value) { return value.toJson(); }
 
     template <Choice T>
     static QJsonValue of(T choice) {
-        return namesOf<Words<T>>().value(static_cast<int>(choice));
+        return wordsOf<T>().value(static_cast<int>(choice));
     }
     template <class T>
-    static QJsonValue of(const std::optional<T>& value) {
+    [[nodiscard]] QJsonValue of(const std::optional<T>& value) const {
         return value ? of(*value) : QJsonValue();
     }
     template <class T, std::size_t size>
-    static QJsonValue of(const std::array<T, size>& array) {
+    [[nodiscard]] QJsonValue of(const std::array<T, size>& array) const {
         return of(std::vector(array.begin(), array.end()));
     }
-
-    static QJsonValue of(const List auto& list) {
+    [[nodiscard]] QJsonValue of(const List auto& list) const {
         QJsonArray json;
         for (const auto& element : list)
             json.append(of(element));
         return json;
     }
-    static QJsonValue of(const Map auto& map) {
+    [[nodiscard]] QJsonValue of(const Map auto& map) const {
         QJsonArray json;
         for (const auto& [key, value] : map)
             json.append(QJsonArray{of(key), of(value)});
         return json;
     }
-    template <Record T>
-    static QJsonValue of(const T& record) {
+    [[nodiscard]] QJsonValue of(const Record auto& record) const {
         QJsonObject json;
-        auto name = namesOf<Fields<T>>().begin();
-        std::apply([&](const auto&... field) { (json.insert(*name++, of(field)), ...); }, Fields<T>::of(record));
+        forEachOnWire(record, [&](const Field& field, const auto& value) { this->put(json, field, value); });
         return json;
     }
+    void put(QJsonObject& object, const Field& field, const auto& value) const {
+        object.insert(field.name, shifted(of(value), field.isWallTime ? -shift.wall : 0));
+    }
+
+    Shift shift;
+    QString hiddenFolder; ///< A text shows a mark in its place.
 };
 
 /// Throws a `Fault` that names the field. One that is missing keeps its default.
@@ -118,8 +156,7 @@ public:
     }
     static void refuseOtherFields(const QJsonObject& object, const QStringList& names);
 
-    /// The shift takes the sender's monotonic times to ours.
-    explicit Decoder(Duration shift = {}) : shift_(shift) {}
+    explicit Decoder(Shift shift = {}) : shift_(shift) {}
 
     template <class T>
     [[nodiscard]] T as(const QJsonValue& json) const {
@@ -130,11 +167,11 @@ public:
 
     /// Does nothing if the object has no such field.
     template <class T>
-    void readField(const QJsonObject& object, const QString& name, T& value) const try {
-        if (const QJsonValue json = object[name]; !json.isUndefined())
-            read(json, value);
+    void readField(const QJsonObject& object, const Field& field, T& value) const try {
+        if (const QJsonValue json = object[field.name]; !json.isUndefined())
+            read(shifted(json, field.isWallTime ? shift_.wall : 0), value);
     } catch (const Fault& fault) {
-        throw Fault(fault.step(), name + ": " + fault.what());
+        throw Fault(fault.step(), field.name + ": " + fault.what());
     }
 
 private:
@@ -150,12 +187,13 @@ private:
     static void read(const QJsonValue& json, bool& flag);
     static void read(const QJsonValue& json, double& number);
     static void read(const QJsonValue& json, QString& text);
+    static void read(const QJsonValue& json, std::string& text) { text = json.toString().toStdString(); }
     static void read(const QJsonValue& json, QByteArray& bytes);
     static void read(const QJsonValue& json, QImage& picture);
     static void read(const QJsonValue& json, QSize& size);
     static void read(const QJsonValue& json, QPointF& point);
     static void read(const QJsonValue& json, QRectF& box);
-    static void read(const QJsonValue& json, std::optional<Limit>& limit);
+    static void read(const QJsonValue& json, Limit& limit);
     static void read(const QJsonValue& json, Limits& limits);
     static void read(const QJsonValue& json, std::optional<Schedule>& schedule);
     static void read(const QJsonValue& json, MotionGrid& grid) { grid = MotionGrid::fromText(json.toString()); }
@@ -173,13 +211,9 @@ private:
     }
     template <Choice T>
     static void read(const QJsonValue& json, T& choice) {
-        const qsizetype index = namesOf<Words<T>>().indexOf(json.toString());
-        expect(index >= 0, QString("one of ") + Words<T>::spelling);
+        const qsizetype index = wordsOf<T>().indexOf(json.toString());
+        expect(index >= 0, QString("one of ") + WordsOf<T>::spelling);
         choice = static_cast<T>(index);
-    }
-    template <HasOwnJson T>
-    static void read(const QJsonValue& json, T& value) {
-        value = T::fromJson(objectOf(json));
     }
     template <class T>
     void read(const QJsonValue& json, std::optional<T>& value) const {
@@ -203,19 +237,21 @@ private:
     template <Record T>
     void read(const QJsonValue& json, T& record) const {
         const QJsonObject object = objectOf(json);
-        if (strict_)
-            refuseOtherFields(object, namesOf<Fields<T>>());
-        auto name = namesOf<Fields<T>>().begin();
-        std::apply([&](auto&... field) { (this->readField(object, *name++, field), ...); }, Fields<T>::of(record));
+        if (strict_) {
+            QStringList names;
+            forEachOnWire(record, [&](const Field& field, const auto&) { names << field.name; });
+            refuseOtherFields(object, names);
+        }
+        forEachOnWire(record, [&](const Field& field, auto& value) { this->readField(object, field, value); });
     }
 
-    Duration shift_;
+    Shift shift_;
     bool strict_ = false;
 };
 
 template <class T>
 [[nodiscard]] QJsonValue encode(const T& value) {
-    return Encoder::of(value);
+    return Encoder().of(value);
 }
 
 /// Any value, on one line. Text that is no JSON gives an undefined value.

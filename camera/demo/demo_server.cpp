@@ -82,8 +82,10 @@ private:
     }
 
     void sendPicture() {
-        if (!std::exchange(answered_, true))
+        if (!answered_) {
+            answered_ = true;
             socket_.write("HTTP/1.0 200 OK\r\nContent-Type: multipart/x-mixed-replace; boundary=frame\r\n\r\n");
+        }
         if (socket_.bytesToWrite() > bufferBytes)
             return;
         const QByteArray jpeg =

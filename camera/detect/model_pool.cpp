@@ -39,15 +39,17 @@ Async<std::vector<Detection>> ModelPool::Turn::detect(FramePtr frame) {
     } else {
         copy_->hasFailed = true;
         pool_.problem_ = found.errorAs<TimeoutError>()
-                             ? "the model took longer than " + spoken(budget.limit()) + " (detect deadline)"
+                             ? "the model took longer than " + formatDuration(budget.limit()) + " (detect deadline)"
                              : explain(found.error());
     }
     co_return found.value();
 }
 
 void ModelPool::setModel(const QString& path) {
-    if (std::exchange(model_, path) != path)
+    if (model_ != path) {
+        model_ = path;
         modelChanged_.notifyAll();
+    }
 }
 
 Async<> ModelPool::run() {

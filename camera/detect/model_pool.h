@@ -43,7 +43,7 @@ public:
     /// Empty for none.
     void setModel(const QString& path);
     [[nodiscard]] bool hasModel() const { return !model_.isEmpty(); }
-    /// Until cancelled.
+    /// Runs until cancelled.
     Async<> run();
     /// New events go first, and otherwise those who came first. Throws at once if no copy can be expected to work.
     Async<std::unique_ptr<Turn>> takeTurn(Priority priority);

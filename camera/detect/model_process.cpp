@@ -20,9 +20,10 @@
 namespace watchpost {
 
 void ModelProcess::Child::end() {
-    if (const int running = std::exchange(pid, 0); running > 0) {
+    if (const int running = pid; running > 0) {
+        pid = 0;
         kill(running, SIGKILL);
-        // It has the lowest priority, so on a busy machine even dying can take it a while.
+        // The helper has the lowest priority, so on a busy machine even dying can take it a while.
         std::thread([running] { waitpid(running, nullptr, 0); }).detach();
     }
 }

@@ -91,12 +91,15 @@ void ClipJoiner::add(const LedgerReader::ClipPart& clip, const std::stop_token& 
             waiting.push_back(*packet);
             continue;
         }
-        if (!std::exchange(begun, true))
+        if (!begun) {
+            begun = true;
             beginClip(shownAt(*packet, clip.clipStart), packet->stamp().value_or(0));
+        }
         if (!copy(*packet, clip.clipStart))
             return;
-        for (const Packet& sound : std::exchange(waiting, {}))
+        for (const Packet& sound : waiting)
             copy(sound, clip.clipStart);
+        waiting.clear();
     }
 }
 
@@ -138,13 +141,14 @@ bool ClipJoiner::takeFormat(const Track& video, const LedgerReader::ClipPart& cl
         return false;
     }
     const QSize size(video.codec->width, video.codec->height);
-    if (const QSize before = std::exchange(size_, size); before.isValid() && before != size)
+    if (const QSize before = size_; before.isValid() && before != size)
         changes << QString("At %1 the picture changes from %2x%3 to %4x%5")
                        .arg(when)
                        .arg(before.width())
                        .arg(before.height())
                        .arg(size.width())
                        .arg(size.height());
+    size_ = size;
     if (video.orientation.rotation != format_->orientation.rotation)
         changes << period + " was recorded with another rotation, and is shown with that of the rest";
     formatChanged_ |= headerOf(video) != headerOf(*format_);
@@ -177,7 +181,7 @@ bool ClipJoiner::copy(const Packet& packet, WallTime clipStart) {
             file.write(packet, shift_);
         return true;
     }
-    // By the order of decoding, since a frame of the range may need one that is shown after it.
+    // Frames are compared in the order of decoding, since a frame of the range may need one that is shown after it.
     const WallTime decoded = packet.data->dts != AV_NOPTS_VALUE ? clipStart + inMs(packet.data->dts) : time;
     if (decoded >= range_.to)
         return takesSound_ && decoded < range_.to + interleaving;

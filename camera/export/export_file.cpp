@@ -41,7 +41,7 @@ int writeTo(void* device, Byte* bytes, int count) {
     auto* file = static_cast<QSaveFile*>(device);
     if (file->write(reinterpret_cast<const char*>(bytes), count) != count)
         return AVERROR(errno);
-    sync_file_range(file->handle(), 0, 0, SYNC_FILE_RANGE_WRITE); // So that little is left to wait for at the end.
+    sync_file_range(file->handle(), 0, 0, SYNC_FILE_RANGE_WRITE); // Writing now shortens the final flush.
     return count;
 }
 

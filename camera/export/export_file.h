@@ -17,7 +17,7 @@ public:
     ExportFile(const QString& path, const Track& video);
 
     [[nodiscard]] bool hasSound() const;
-    /// Its own stamps are moved by this many seconds.
+    /// The packet's stamps are moved by this many seconds.
     void write(const Packet& packet, double shift);
     /// Where the video so far ends, in seconds.
     [[nodiscard]] double length() const { return length_; }

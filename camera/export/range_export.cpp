@@ -44,7 +44,7 @@ Clips clipsOf(const Clips& parts, Clips& inHoles) {
     return clips;
 }
 
-/// Of the codec that has the most of the range, and with sound if any of its clips has.
+/// Picks the codec that covers most of the range, with sound if any of its clips has some.
 std::shared_ptr<const Track> formatOf(const Clips& clips, TimeRange range, const std::stop_token& stop) {
     struct Share {
         qint64 total = 0;
@@ -90,7 +90,7 @@ void requireRoom(const ExportSource& source, const ExportRequest& request) {
         throw NoRoomForExport(
             QString("this export needs about %1, and the disk can spare %2%3; choose a shorter range, "
                     "or export to another disk")
-                .arg(spokenSize(bytes), spokenSize(spare),
+                .arg(formatSize(bytes), formatSize(spare),
                      isRecordedOn ? " beside the room that recording needs" : ""));
 }
 

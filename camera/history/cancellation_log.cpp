@@ -57,7 +57,8 @@ void CancellationLog::cancellationEnded(const Cancellation& request) {
         entryByRequest_[request.id] = add(std::move(entry));
         dropOldest(entryByRequest_);
     } else if (QStringList& reached = reachedByOrigin_[request.originId]; reached.size() < mostReached) {
-        reached << QString("%1: %2 in %3").arg(entry.task, outcomeInWords(entry.outcome), spoken(request.cleanup));
+        reached
+            << QString("%1: %2 in %3").arg(entry.task, outcomeInWords(entry.outcome), formatDuration(request.cleanup));
         dropOldest(reachedByOrigin_);
     }
 }
@@ -155,12 +156,13 @@ Async<> CancellationLog::save() {
     });
 }
 
-Async<std::map<qint64, LogEntry>> CancellationLog::load(Settings settings) {
+Async<LogEntries> CancellationLog::load(Settings settings, std::optional<qint64> before) {
     static_cast<void>(co_await attempt(save()));
-    co_return co_await archive_.use([settings](Store& store) {
+    co_return co_await archive_.use([settings,
+                                     below = before.value_or(std::numeric_limits<qint64>::max())](Store& store) {
         std::map<qint64, LogEntry> entries;
         QSet<QString> words; // Few differ, and a search reads them all, so each is in memory once.
-        for (const auto& [id, text] : records::log(store.index)) {
+        for (const auto& [id, text] : records::log(store.index, below, LogEntry::perPage)) {
             LogEntry& entry = entries[id] = LogEntry::fromJson(QJsonDocument::fromJson(text.toUtf8()).object());
             if (const CameraSettings* camera =
                     settings.cameraWithId(entry.cameraId.isEmpty() ? entry.camera : entry.cameraId))

@@ -14,8 +14,8 @@ public:
     CancellationLog(Archive& archive, const EventBus& events);
 
     Async<> save();
-    /// By id, with the names that the cameras have in these settings.
-    Async<std::map<qint64, LogEntry>> load(Settings settings);
+    /// The newest page below that id, with the names that the cameras have in these settings.
+    Async<LogEntries> load(Settings settings, std::optional<qint64> before);
     /// The id of a recent request's entry, or 0.
     [[nodiscard]] qint64 entryOf(std::uint64_t request) const;
     /// A shutdown that overran leaves cancellations with no outcome; this gives them their entry.

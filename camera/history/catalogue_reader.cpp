@@ -6,6 +6,9 @@
 #include "camera/storage/protection.h"
 #include "camera/storage/records.h"
 
+#include <QDir>
+#include <QImageReader>
+
 namespace watchpost {
 namespace {
 
@@ -36,19 +39,19 @@ std::vector<StoredMotion> motionsIn(LedgerReader& ledger, const QString& id, Tim
     ledger.forEachMotion(id, {0, range.to}, true, [&](const StoredMotion& motion) {
         if (motion.end >= range.from)
             motions.push_back(motion);
-        return motion.start > range.from && motions.size() < Catalogue::mostEvents;
+        return motion.start > range.from && motions.size() < Catalogue::mostSegments;
     });
     std::ranges::reverse(motions);
     return motions;
 }
 
-/// An event with labels saves its best frame after the first.
-QString snapshotOf(const StoredMotion& motion, const std::vector<Catalogue::Segment>& taken) {
-    const auto first = std::ranges::lower_bound(taken, motion.start - snapshotLead, {}, &Catalogue::Segment::start);
-    const auto after = std::ranges::upper_bound(taken, motion.end, {}, &Catalogue::Segment::start);
-    if (first >= after)
-        return {};
-    return (motion.labels.isEmpty() ? first : std::prev(after))->text;
+/// A motion gets its first snapshot. One with labels gets its last, since it saves its best frame after the first.
+void offerSnapshot(std::vector<Catalogue::Segment>& motions, const StoredFile& snapshot) {
+    auto motion = std::ranges::lower_bound(motions, snapshot.start, {}, &Catalogue::Segment::end);
+    for (; motion != motions.end() && motion->start - snapshotLead <= snapshot.start; ++motion) {
+        if (motion->text.isEmpty() || !motion->labels.isEmpty())
+            motion->text = snapshot.path;
+    }
 }
 
 /// One outage is one segment, under its first reason, however often that changed.
@@ -62,30 +65,60 @@ std::vector<Catalogue::Segment> outagesOf(const CoverageSpans& states) {
         else
             outages.push_back({span.from, span.to, span.reason});
     }
+    if (outages.size() > Catalogue::mostSegments)
+        outages.erase(outages.begin(), outages.end() - Catalogue::mostSegments);
     return outages;
+}
+
+Catalogue::Timeline timelineOf(LedgerReader& ledger, const QString& id, TimeRange range, qint64 resolution) {
+    const LedgerRows rows = ledger.rows(id, range.from, range.to);
+    Catalogue::Timeline timeline{.clips = joined(rows.recorded, range, resolution), .outages = outagesOf(rows.states)};
+    while (timeline.clips.size() > Catalogue::mostSegments) {
+        resolution = std::max<qint64>(2 * resolution, 1000);
+        timeline.clips = joined(rows.recorded, range, resolution);
+    }
+    for (const StoredMotion& motion : motionsIn(ledger, id, range))
+        timeline.motions.push_back(segmentOf(motion));
+    return timeline;
 }
 
 } // namespace
 
-Catalogue readCatalogue(const QString& dataFolder, const Settings& settings, TimeRange range, qint64 resolution) {
+QImage readThumbnail(const QString& dataFolder, const QString& snapshot, QSize size) {
+    const QString path = QFileInfo(QDir(dataFolder), snapshot).canonicalFilePath();
+    const QString inside = QFileInfo(dataFolder).canonicalFilePath() + '/';
+    if (inside.size() == 1 || !path.startsWith(inside) || !path.endsWith(".jpg"))
+        throw Fault(Fault::Step::Path, "the data folder has no such snapshot");
+    size = size.expandedTo({1, 1}).boundedTo({1024, 1024});
+    QImageReader reader(path);
+    reader.setScaledSize(reader.size().scaled(size, Qt::KeepAspectRatioByExpanding));
+    return reader.read().copy(QRect({}, size));
+}
+
+/// A page's number is the place of its first camera.
+Catalogue readCatalogue(const QString& dataFolder, const Settings& settings, TimeRange range, qint64 resolution,
+                        int page) {
     LedgerReader ledger(dataFolder);
-    std::map<QString, std::vector<Catalogue::Segment>> snapshots;
-    for (const StoredFile& file : ledger.motionSnapshots({range.from - coverageMargin, range.to + coverageMargin}))
-        snapshots[file.camera].push_back({file.start, file.start, dataFolder + '/' + file.path});
+    const QStringList ids = shownIds(ledger.cameras(), settings);
     Catalogue catalogue;
-    for (const QString& id : shownIds(ledger.cameras(), settings)) {
-        const LedgerRows rows = ledger.rows(id, range.from, range.to);
-        Catalogue::Timeline timeline{.clips = joined(rows.recorded, range, resolution),
-                                     .outages = outagesOf(rows.states)};
-        for (const StoredMotion& motion : motionsIn(ledger, id, range))
-            timeline.motions.emplace_back(segmentOf(motion)).text = snapshotOf(motion, snapshots[id]);
-        const bool hasAny = !timeline.clips.empty() || !timeline.motions.empty() || !timeline.outages.empty();
-        if (hasAny)
-            catalogue.cameras[shownName(id, settings)] = std::move(timeline);
-        if (hasAny || settings.cameraWithId(id) || ledger.diskShare(id).bytes > 0)
+    std::map<QString, Catalogue::Timeline*> byId;
+    std::size_t segmentsOnPage = 0;
+    for (int place = std::max(page, 0); place < ids.size() && !catalogue.nextPage; ++place) {
+        const QString& id = ids[place];
+        Catalogue::Timeline timeline = timelineOf(ledger, id, range, resolution);
+        const std::size_t segments = timeline.clips.size() + timeline.motions.size() + timeline.outages.size();
+        if (segments > 0)
+            byId[id] = &catalogue.cameras.emplace(shownName(id, settings), std::move(timeline)).first->second;
+        if (segments > 0 || settings.cameraWithId(id) || ledger.diskShare(id).bytes > 0)
             catalogue.names << shownName(id, settings);
+        segmentsOnPage += segments;
+        if (segmentsOnPage >= Catalogue::mostSegments && place + 1 < ids.size())
+            catalogue.nextPage = place + 1;
     }
-    catalogue.listEvents();
+    ledger.forEachMotionSnapshot({range.from - coverageMargin, range.to + coverageMargin}, [&](const StoredFile& file) {
+        if (const auto found = byId.find(file.camera); found != byId.end())
+            offerSnapshot(found->second->motions, file);
+    });
     try {
         catalogue.protectedRanges = protection::read(dataFolder);
     } catch (const Fault&) {

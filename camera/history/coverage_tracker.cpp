@@ -18,7 +18,7 @@ CoverageTracker::CoverageTracker(Archive& archive, EventBus& events, const Cance
     run_.to = run_.from;
     events.on<event::ConditionChanged>(this, std::bind_front(&CoverageTracker::change, this));
     events.on<event::Found>(this, [this](const event::Found& found) {
-        const WallTime present = followClock();
+        const WallTime present = updateFromClock();
         const auto wallTime = [present, steady = now()](TimePoint time) {
             return present - toMilliseconds(steady - time);
         };
@@ -44,7 +44,7 @@ void CoverageTracker::note(const QString& camera, StoredFinding finding) {
         unsavedFindings_[{camera, latest.kind, latest.during.from}] = latest;
 }
 
-WallTime CoverageTracker::followClock() {
+WallTime CoverageTracker::updateFromClock() {
     const WallTime present = wallTimeNow();
     const WallTime expected = run_.to + toMilliseconds(now() - std::exchange(runCheckedAt_, now()));
     if (std::abs(present - expected) >= smallestJump) {
@@ -66,7 +66,7 @@ void CoverageTracker::close(const QString& camera, CoverageSpan span, WallTime e
 }
 
 void CoverageTracker::change(const event::ConditionChanged& change) {
-    const WallTime present = followClock();
+    const WallTime present = updateFromClock();
     CoverageSpan next = change.condition;
     next.logEntry = log_.entryOf(change.cancellation);
     // A camera that is there from the start has no time before it in which it was off.
@@ -80,7 +80,7 @@ void CoverageTracker::change(const event::ConditionChanged& change) {
 }
 
 void CoverageTracker::follow(const Settings& settings) {
-    const WallTime present = followClock();
+    const WallTime present = updateFromClock();
     std::erase_if(open_, [&](const auto& entry) {
         const bool gone = !settings.cameraWithId(entry.first);
         if (gone)
@@ -101,7 +101,7 @@ Async<> CoverageTracker::save() {
     const Semaphore::Permit permit = co_await saving_.acquire();
     if (startToTellOf_)
         co_await tellOfLastRun();
-    const WallTime present = followClock();
+    const WallTime present = updateFromClock();
     const std::ptrdiff_t runsEnded = std::ssize(endedRuns_);
     const std::ptrdiff_t statesEnded = std::ssize(ended_);
     CoverageSpans runs = endedRuns_;

@@ -23,7 +23,7 @@ private:
     void note(const QString& camera, StoredFinding finding);
     void close(const QString& camera, CoverageSpan span, WallTime end);
     /// The time now. If the wall clock has jumped, every row ends where it was, and begins anew.
-    WallTime followClock();
+    WallTime updateFromClock();
     Async<> tellOfLastRun();
 
     Archive& archive_;
@@ -36,7 +36,7 @@ private:
     std::vector<ledger::CameraState> ended_;
     /// The newest of each camera and kind, which the next one may continue.
     std::map<std::pair<QString, Finding::Kind>, StoredFinding> latestFindings_;
-    /// By camera, kind and start.
+    /// The key is the camera, the kind and the start.
     std::map<std::tuple<QString, Finding::Kind, WallTime>, StoredFinding> unsavedFindings_;
     std::optional<WallTime> startToTellOf_;
     TimePoint syncedAt_ = TimePoint::min();

@@ -15,7 +15,7 @@ public:
 
 private:
     struct Open {
-        /// Its length is measured on the monotonic clock.
+        /// An event's length is measured on the monotonic clock.
         [[nodiscard]] StoredMotion until(TimePoint end) const;
 
         StoredMotion stored;

@@ -40,10 +40,6 @@ Span& addBelow(Lane& lane, std::uint64_t id, std::uint64_t parentId, const std::
                              .start = start};
 }
 
-TaskNode* findTask(std::uint64_t id) {
-    return findIn(Runtime::current().tasks(), [id](const TaskNode& task) { return task.id() == id; });
-}
-
 Timeout* findScope(std::uint64_t id) {
     Timeout* found = nullptr;
     findIn(Runtime::current().tasks(), [&](const TaskNode& task) {
@@ -59,6 +55,13 @@ QString keyOf(const TaskNode& worker) {
 }
 
 } // namespace
+
+/// Only a task that is older than this history has to be searched for.
+const TaskNode* TaskHistory::findTask(std::uint64_t id) const {
+    if (const auto known = runningTasks_.find(id); known != runningTasks_.end())
+        return known->second;
+    return findIn(Runtime::current().tasks(), [id](const TaskNode& task) { return task.id() == id; });
+}
 
 Timeout* TaskHistory::scopeOf(std::uint64_t id) {
     const Span* span = find(id);
@@ -82,12 +85,8 @@ Lane& TaskHistory::laneOf(const TaskNode& task) {
     }
     // A task that has outlived its parent stays where it was drawn.
     const QString key = keyOf(*worker);
-    if (worker->shielded() || !lanes_.contains(key)) {
-        for (auto& [name, lane] : lanes_) {
-            if (lane.spans.contains(worker->id()))
-                return lane;
-        }
-    }
+    if ((worker->shielded() || !lanes_.contains(key)) && laneKeyBySpan_.contains(worker->id()))
+        return lanes_.at(laneKeyBySpan_.at(worker->id()));
     Lane& lane = lanes_[key];
     if (lane.order == 0)
         lane = {.key = key, .kind = kindOf(*worker), .id = worker->role().id, .order = worker->id()};
@@ -100,15 +99,13 @@ Lane& TaskHistory::laneOf(const TaskNode& task) {
 }
 
 Span* TaskHistory::find(std::uint64_t id) {
-    for (auto& [name, lane] : lanes_) {
-        if (const auto found = lane.spans.find(id); found != lane.spans.end())
-            return &found->second;
-    }
-    return nullptr;
+    const auto key = laneKeyBySpan_.find(id);
+    return key != laneKeyBySpan_.end() ? &lanes_.at(key->second).spans.at(id) : nullptr;
 }
 
 Span& TaskHistory::record(Lane& lane, const TaskNode& task) {
     if (!lane.spans.contains(task.id())) {
+        laneKeyBySpan_[task.id()] = lane.key;
         if (isWorker(task)) {
             lane.spans[task.id()] = {.name = lane.name, .start = task.startedAt()};
         } else {
@@ -129,6 +126,7 @@ Span& TaskHistory::record(Lane& lane, const TaskNode& task) {
 
 Span& TaskHistory::record(Lane& lane, const Timeout& scope) {
     if (!lane.spans.contains(scope.id())) {
+        laneKeyBySpan_[scope.id()] = lane.key;
         scope.outer() ? record(lane, *scope.outer()) : record(lane, *scope.task());
         Span& added = addBelow(lane, scope.id(), scope.outer() ? scope.outer()->id() : scope.task()->id(), scope.name(),
                                scope.enteredAt());
@@ -199,6 +197,7 @@ void TaskHistory::scopeLeft(const Timeout& scope) {
 }
 
 void TaskHistory::taskEnded(const TaskNode& task) {
+    runningTasks_.erase(task.id());
     if (Span* span = find(task.id()))
         span->end = now();
     forgetOld(now());
@@ -209,6 +208,7 @@ void TaskHistory::cancellationRequested(const Cancellation& request) {
     if (!task)
         return;
     Lane& lane = laneOf(*task);
+    laneKeyByRequest_[request.id] = lane.key;
     const Span::Cut cut{.at = request.requestedAt, .request = request.id, .origin = request.originId};
     Span* outermost = nullptr;
     bool ownedByScope = false;
@@ -229,13 +229,14 @@ void TaskHistory::cancellationRequested(const Cancellation& request) {
 }
 
 void TaskHistory::cancellationEnded(const Cancellation& request) {
-    for (auto& [name, lane] : lanes_) {
-        for (auto& [id, span] : lane.spans) {
-            if (!span.cut || span.cut->request != request.id)
-                continue;
-            span.cut->outcome = span.cut->owner || span.isTask ? request.outcome : Outcome::PassedUp;
-            span.cut->settled = std::min(now(), span.end.value_or(TimePoint::max()));
-        }
+    const auto key = laneKeyByRequest_.extract(request.id);
+    if (!key || !lanes_.contains(key.mapped()))
+        return;
+    for (auto& [id, span] : lanes_.at(key.mapped()).spans) {
+        if (!span.cut || span.cut->request != request.id)
+            continue;
+        span.cut->outcome = span.cut->owner || span.isTask ? request.outcome : Outcome::PassedUp;
+        span.cut->settled = std::min(now(), span.end.value_or(TimePoint::max()));
     }
 }
 
@@ -248,6 +249,8 @@ void TaskHistory::forgetOld(TimePoint time) {
         std::erase_if(lane.spans, [&](const auto& entry) {
             const bool old = entry.second.end && (excess > 0 || time - *entry.second.end > Lane::kept);
             excess -= old && excess > 0 ? 1 : 0;
+            if (old)
+                laneKeyBySpan_.erase(entry.first);
             return old;
         });
         while (!lane.pulses.empty() && time - lane.pulses.front().to > Lane::kept)

@@ -4,6 +4,8 @@
 #include "camera/contract/lanes.h"
 #include "core/runtime.h"
 
+#include <unordered_map>
+
 namespace watchpost {
 
 class TaskHistory final : private ScopedObserver {
@@ -16,18 +18,24 @@ public:
 
 private:
     void scopeLeft(const Timeout& scope) override;
+    void taskStarted(const TaskNode& task) override { runningTasks_[task.id()] = &task; }
     void taskEnded(const TaskNode& task) override;
     void cancellationRequested(const Cancellation& request) override;
     void cancellationEnded(const Cancellation& request) override;
 
     Lane& laneOf(const TaskNode& task);
     Span* find(std::uint64_t id);
+    [[nodiscard]] const TaskNode* findTask(std::uint64_t id) const;
     Span& record(Lane& lane, const TaskNode& task);
     Span& record(Lane& lane, const Timeout& scope);
     void sample(const TaskNode& task, TimePoint time);
     void forgetOld(TimePoint time);
 
     Lanes lanes_;
+    // A shutdown cancels thousands of tasks at once, so none of them may cost a search of all lanes.
+    std::unordered_map<std::uint64_t, const TaskNode*> runningTasks_;
+    std::unordered_map<std::uint64_t, QString> laneKeyBySpan_;
+    std::unordered_map<std::uint64_t, QString> laneKeyByRequest_;
     TimePoint lastForgetting_;
 };
 

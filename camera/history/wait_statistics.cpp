@@ -112,8 +112,9 @@ Async<> WaitStatistics::save(bool all) {
     std::vector<std::pair<StoredWaits, WaitRecord>> changed;
     for (auto& [key, owner] : owners_) {
         for (auto& [when, day] : owner.days) {
-            if (std::exchange(day.unsaved, false) && !owner.ofDemo)
+            if (day.unsaved && !owner.ofDemo)
                 changed.push_back({{when.second, key, infoOf(when.first).key}, day.record});
+            day.unsaved = false;
         }
         std::erase_if(owner.days,
                       [oldest = today() - daysStored](const auto& day) { return day.first.second < oldest; });

@@ -16,7 +16,7 @@ public:
 
     /// Cameras and uplinks that are gone no longer count, and nothing of a demo does once that ends.
     void follow(const Settings& settings);
-    /// Of the last week; for all together, if the id is empty.
+    /// The waits of the last week. They are those of all owners together if the id is empty.
     [[nodiscard]] WaitRecord of(Limit limit, const QString& cameraId) const;
     /// The first call reads what earlier runs have saved. Unless a deadline has fired or `all` is set, later ones write
     /// only once a minute.

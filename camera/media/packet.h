@@ -51,7 +51,7 @@ struct Packet {
     TimePoint arrival;
     Duration delay{};
     bool followsSkip = false; ///< Those before it were kept from the decoder.
-    /// Its stream has no whole keyframes. Each only begins a refresh that takes many frames, so none can be left out.
+    /// This stream has no whole keyframes. Each only begins a refresh that takes many frames, so none can be left out.
     bool rollingRefresh = false;
 };
 

@@ -82,8 +82,10 @@ TimePoint fromMicroseconds(qint64 count) {
 
 QByteArray PacketEncoder::encode(const Packet& packet) {
     QByteArray bytes;
-    if (packet.track->video && std::exchange(video_, packet.track) != packet.track)
+    if (packet.track->video && video_ != packet.track) {
+        video_ = packet.track;
         bytes = recordOf(RecordKind::Tracks, describeTrack(video_.get()), describeTrack(video_->sound.get()));
+    }
     return bytes + recordOf(packet.track->video ? RecordKind::Video : RecordKind::Sound,
                             inMicroseconds(packet.captured()), qint64{packet.data->pts}, packet.keyframe(),
                             borrowed(packet.data->data, packet.data->size));

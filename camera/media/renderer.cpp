@@ -47,7 +47,7 @@ AvPtr<AVFrame> cropped(const AVFrame& frame, const QRectF& part) {
     return copy;
 }
 
-/// Of a 4:2:0 frame. It shares the frame's pixels.
+/// The frame must be 4:2:0, and the result shares its pixels.
 cv::Mat planeOf(const AVFrame& frame, int index) {
     const cv::Size size =
         index == 0 ? cv::Size(frame.width, frame.height) : cv::Size(frame.width + 1, frame.height + 1) / 2;

@@ -11,10 +11,10 @@ namespace watchpost {
 inline constexpr QRectF wholePicture(0, 0, 1, 1);
 
 [[nodiscard]] QSize sizeOf(const AVFrame& frame);
-/// Its size once its pixels are square.
+/// The frame's size once its pixels are square.
 [[nodiscard]] QSize shownSizeOf(const AVFrame& frame);
 
-/// Of what Renderer::fit gives; null for null.
+/// Converts what Renderer::fit gives. A null frame gives a null image.
 [[nodiscard]] QImage toImage(const FramePtr& fitted);
 
 class Renderer {

@@ -28,7 +28,7 @@ public:
     /// Fits the newest frame to the view, on the calling thread.
     void render(Renderer& renderer);
 
-    /// Until the picture has been taken for painting, or the time has come. If the one before it was not taken
+    /// Waits until the picture has been taken for painting, or the time has come. If the one before it was not taken
     /// either, nobody is painting, and there is no wait.
     void waitUntilTaken(TimePoint latest, const std::stop_token& stop);
 

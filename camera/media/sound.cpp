@@ -46,7 +46,7 @@ QByteArray SoundDecoder::decode(const Packet& packet) {
         plain->sample_rate = soundRate;
         if (swr_convert_frame(resampler_.get(), plain.get(), frame.get()) >= 0)
             samples.append(reinterpret_cast<const char*>(plain->data[0]), qsizetype{2} * plain->nb_samples);
-        else // Its format has changed, and the next frame sets the resampler up anew.
+        else // The sound's format has changed, and the next frame sets the resampler up anew.
             swr_close(resampler_.get());
     }
     return samples;

@@ -157,8 +157,9 @@ Motion MotionDetector::analyse(const cv::Mat& luma, bool slow) {
 
     const Counts counts = compare(luma, measureLight(luma));
     // Nothing that walks covers a quarter of the picture from one frame to the next; an infrared filter does.
-    if (counts.changed - std::exchange(changedBefore_, counts.changed) >
-        suddenShare * static_cast<double>(luma.total())) {
+    const auto newlyChanged = counts.changed - changedBefore_;
+    changedBefore_ = counts.changed;
+    if (newlyChanged > suddenShare * static_cast<double>(luma.total())) {
         framesToSettle_ = slow ? 1 : settlingFrames;
         return {};
     }

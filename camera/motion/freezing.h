@@ -19,7 +19,7 @@ public:
     [[nodiscard]] std::optional<Interval> frozen() const;
 
 private:
-    cv::Mat luma_; ///< Of the last keyframe, as is the next.
+    cv::Mat luma_; ///< Of the last keyframe, and so for the next member.
     cv::Mat grain_;
     Interval unchanged_;
     /// The mean difference between two keyframes: the first of that time, and the latest.

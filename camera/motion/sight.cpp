@@ -25,6 +25,7 @@ constexpr Duration aMoment = 4s;
 
 // Shares of the usual view's values, and correlations with it.
 constexpr double lostDetail = 0.55;
+constexpr double keptDetail = 0.8;
 constexpr double dimContrast = 0.4;
 constexpr double noEdges = 0.2;
 constexpr double unlikeEdges = 0.35;
@@ -90,6 +91,8 @@ void Sight::look(const cv::Mat& luma, TimePoint captured, const cv::Mat& grain) 
     if (sinceView < betweenViews)
         return;
     const View view = viewOf(luma, captured);
+    if (suspicion_ && !suspicion_->confirmed && isPlainlyUsual(view))
+        suspicion_.reset();
     follow(faultOf(view), captured);
     if (suspicion_ && suspicion_->blindness.kind == Kind::Turned && suspicion_->blindness.during.length() > turnedFor)
         forgetView();
@@ -98,6 +101,11 @@ void Sight::look(const cv::Mat& luma, TimePoint captured, const cv::Mat& grain) 
     recent_.push_back(view);
     while (recent_.front().captured < captured - aMoment)
         recent_.pop_front();
+}
+
+bool Sight::isPlainlyUsual(const View& view) const {
+    return viewsLearnt_ >= viewsBeforeComparing && view.detail >= keptDetail * usual_.detail &&
+           correlation(view.edges, usual_.edges) >= sameView;
 }
 
 Kind Sight::darknessOf(const View& view) const {

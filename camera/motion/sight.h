@@ -21,7 +21,7 @@ struct Blindness {
 
 class Sight {
 public:
-    /// So that a person who passes close by, or an exposure that hunts, is no blindness.
+    /// A shorter fault is no blindness: it may be a person who passes close by, or an exposure that hunts.
     static constexpr Duration confirmAfter = 8s;
     /// Long enough for an alert to be sent. The new view is then the usual one.
     static constexpr Duration turnedFor = 45s;
@@ -37,7 +37,7 @@ public:
 private:
     struct View {
         TimePoint captured;
-        cv::Mat brightness; ///< Of each cell of a coarse grid, as is the next.
+        cv::Mat brightness; ///< Of each cell of a coarse grid, and so for the next member.
         cv::Mat edges;
         double mean = 0;
         double contrast = 0;
@@ -52,6 +52,7 @@ private:
 
     [[nodiscard]] static View viewOf(const cv::Mat& luma, TimePoint captured);
     [[nodiscard]] std::optional<Blindness::Kind> faultOf(const View& view) const;
+    [[nodiscard]] bool isPlainlyUsual(const View& view) const;
     [[nodiscard]] Blindness::Kind darknessOf(const View& view) const;
     void follow(std::optional<Blindness::Kind> fault, TimePoint captured);
     void learn(const View& view);

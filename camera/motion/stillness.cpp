@@ -35,7 +35,9 @@ bool Stillness::holdsFor(const Packet& packet, QSize pictureSize, bool slow) {
     if (packet.keyframe())
         keyframeRepeated_ = repeatsLastKeyframe(bytes, packet.arrival, slow);
     // The frame after a keyframe touches it up, so its size says nothing of what follows.
-    if (std::exchange(afterKeyframe_, packet.keyframe()) || packet.keyframe()) {
+    const bool touchesUp = afterKeyframe_;
+    afterKeyframe_ = packet.keyframe();
+    if (touchesUp || packet.keyframe()) {
         emptyInARow_ = 0;
         return keyframeRepeated_;
     }

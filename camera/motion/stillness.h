@@ -25,8 +25,8 @@ private:
     int emptyInARow_ = 0;
     bool afterKeyframe_ = false;
     bool keyframeRepeated_ = false;
-    qsizetype keyframeBytes_ = 0; ///< Of the last one that was not still,
-    TimePoint keyframeArrival_;   ///< and when it came.
+    qsizetype keyframeBytes_ = 0; ///< The size of the last keyframe that was decoded.
+    TimePoint keyframeArrival_;   ///< When that keyframe came.
     qsizetype lastKeyframeBytes_ = 0;
     int sameInARow_ = 0;
 };

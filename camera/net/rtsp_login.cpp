@@ -124,7 +124,10 @@ RtspLogin::Output RtspLogin::takeFromCamera(QByteArrayView bytes) {
 
 QByteArray RtspLogin::requestAfterHangUp() {
     fromCamera_.clear();
-    return repeated_ && !request_.isEmpty() && !std::exchange(redialled_, true) ? authorized() : QByteArray();
+    if (!repeated_ || request_.isEmpty() || redialled_)
+        return {};
+    redialled_ = true;
+    return authorized();
 }
 
 bool RtspLogin::takeChallenge(const QByteArray& reply) {
@@ -140,7 +143,7 @@ bool RtspLogin::takeChallenge(const QByteArray& reply) {
             }
         }
     }
-    // It shows the password, so it does not stand in for a Digest that we cannot answer.
+    // Basic shows the password, so it does not stand in for a Digest that we cannot answer.
     const bool basic = !offers.isEmpty() && std::ranges::all_of(offers, [](const QByteArray& offer) {
         return offer.toLower().startsWith("basic");
     });

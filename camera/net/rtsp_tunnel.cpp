@@ -113,8 +113,10 @@ bool RtspTunnel::readCamera(const std::stop_token& stop) {
 
 /// A connection that has failed shows when it is next read.
 void RtspTunnel::sendToCamera(QByteArrayView bytes, const std::stop_token& stop) {
-    for (std::size_t sent = 0; !bytes.isEmpty(); bytes = bytes.sliced(static_cast<qsizetype>(std::exchange(sent, 0)))) {
+    while (!bytes.isEmpty()) {
+        std::size_t sent = 0;
         const CURLcode code = curl_easy_send(connection_->handle(), bytes.data(), bytes.size(), &sent);
+        bytes = bytes.sliced(static_cast<qsizetype>(sent));
         if (code != CURLE_OK && (code != CURLE_AGAIN || !waitUntilReady(remote_, POLLOUT, stop)))
             return;
     }

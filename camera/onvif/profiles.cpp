@@ -5,7 +5,7 @@
 namespace watchpost {
 namespace {
 
-/// So that "10" sorts after "9".
+/// Sorts "10" after "9".
 QString withPaddedNumbers(const QString& token) {
     static const QRegularExpression part(R"(\d+|\D+)");
     QString padded;

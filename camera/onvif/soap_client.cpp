@@ -10,7 +10,7 @@
 namespace watchpost {
 namespace {
 
-/// By `Service`.
+/// In the order of `Service`.
 constexpr std::array namespaces{"http://www.onvif.org/ver10/device/wsdl", "http://www.onvif.org/ver10/media/wsdl",
                                 "http://www.onvif.org/ver20/media/wsdl", "http://www.onvif.org/ver20/ptz/wsdl"};
 

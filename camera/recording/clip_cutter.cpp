@@ -34,7 +34,8 @@ void ClipCutter::finishOpening() {
     if (packets.empty())
         return;
     backdate(packets);
-    if (std::exchange(ended_, false)) {
+    if (joint_ == Joint::Cut) {
+        joint_ = Joint::Spliced;
         if (lastFrame_ && packets.front().arrival < lastFrame_->arrival + openingSpan)
             removeRepeatedGroups(packets, *lastFrame_);
     } else if (lastFrame_ && !removeOverlap(packets, *lastFrame_)) {
@@ -45,7 +46,7 @@ void ClipCutter::finishOpening() {
 }
 
 void ClipCutter::splice() {
-    if (opening_ && lastFrame_ && !ended_ && endsBy(*opening_, *lastFrame_, openingSpan))
+    if (opening_ && lastFrame_ && joint_ == Joint::Spliced && endsBy(*opening_, *lastFrame_, openingSpan))
         opening_->clear();
     finishOpening();
     opening_.emplace();
@@ -54,7 +55,7 @@ void ClipCutter::splice() {
 void ClipCutter::cut() {
     splice();
     endClip();
-    ended_ = true;
+    joint_ = Joint::Cut;
 }
 
 void ClipCutter::endClip() {

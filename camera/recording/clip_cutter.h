@@ -27,7 +27,7 @@ public:
         bool ofDisk = true; ///< Otherwise the video is such that no file will take it.
     };
 
-    /// It follows the plan and adds to the news, so both must outlive it.
+    /// The cutter reads the plan and adds to the news, so both must outlive it.
     ClipCutter(Store& store, CameraId camera, const Plan& plan, News& news)
         : store_(store), camera_(std::move(camera)), plan_(plan), news_(news) {}
 
@@ -42,6 +42,12 @@ public:
     [[nodiscard]] std::vector<Packet> lastGroup() const;
 
 private:
+    /// How a new connection's packets follow `lastFrame_`.
+    enum class Joint : std::uint8_t {
+        Spliced, ///< They go on in the same clip, if they fit.
+        Cut,     ///< The old connection has ended, and its clip with it.
+    };
+
     struct Clip {
         StoredFile file;
         VideoFormat format;
@@ -73,7 +79,7 @@ private:
     /// A connection's first packets, held until it is known how they fit.
     std::optional<std::vector<Packet>> opening_{std::in_place};
     std::optional<Packet> lastFrame_;
-    bool ended_ = false; ///< The connection of that frame has ended, and its clip with it.
+    Joint joint_ = Joint::Spliced;
     PreRoll preRoll_;
     std::optional<Clip> clip_;
     std::deque<Packet> unwritten_; ///< They follow the open clip, and it is not yet known whether they are wanted.

@@ -143,9 +143,11 @@ void Recorder::standBy(const Item& item) {
 }
 
 void Recorder::switchStreams(bool useSub) {
-    if (std::exchange(usingSub_, useSub) == useSub)
+    if (usingSub_ == useSub)
         return;
-    for (const PreRoll waiting = std::exchange(standby_, {}); const Packet& packet : waiting.packets())
+    usingSub_ = useSub;
+    const PreRoll waiting = std::exchange(standby_, {});
+    for (const Packet& packet : waiting.packets())
         sub_.take(packet);
     if (!useSub)
         sub_.cut();

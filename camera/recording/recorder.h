@@ -27,7 +27,7 @@ public:
                    Duration usualPause = {});
     void follow(const RecordingPlan& plan);
     void setAsleep(bool asleep);
-    /// It is recorded from where the main stream broke off.
+    /// The sub-stream is then recorded from where the main stream broke off.
     void useSubStream(bool use);
 
     void take(const Packet& packet, Input input = Input::Main) { post({Item::Kind::Packet, input, packet}); }

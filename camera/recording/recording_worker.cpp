@@ -24,7 +24,7 @@ void tell(const Recorder::News& news, const CameraRef& camera, Archive& archive)
         archive.health.raiseAlarm(news.trouble);
 }
 
-/// It may outlive the worker.
+/// This task is shielded, and may outlive the worker.
 Async<> finishClip(std::unique_ptr<Thread> writer, std::shared_ptr<NewsChannel> channel, CameraRef camera,
                    Archive& archive, Duration limit) {
     Budget cleanup(infoOf(Limit::Cleanup).scope, limit);
@@ -48,7 +48,7 @@ void RecordingWorker::configure(const CameraSettings& camera, const Settings& st
 
 Async<> RecordingWorker::run() {
     while (true) {
-        // It ends by itself only if it gets no thread, because earlier ones are stuck on the disk.
+        // The recorder ends by itself only if it gets no thread, because earlier ones are stuck on the disk.
         archive_.health.noteTrouble((co_await attempt(runRecorder())).error());
         attach_(nullptr);
         noteWritingProblem(archive_.health.alarm());
@@ -123,8 +123,9 @@ void RecordingWorker::review(const QString& mainProblem) {
     QString problem = writingProblem_;
     if (problem.isEmpty() && !mainProblem.isEmpty())
         problem = "main stream: " + mainProblem + "; the sub-stream is recorded instead";
-    if (std::exchange(problem_, problem) == problem)
+    if (problem_ == problem)
         return;
+    problem_ = problem;
     if (problem.isEmpty())
         events_.publish(event::RecordingResumed{camera_});
     else

@@ -18,7 +18,7 @@ public:
         : archive_(archive), events_(events), attach_(std::move(attach)) {}
 
     void configure(const CameraSettings& camera, const Settings& station);
-    /// Until cancelled; then the clip is finished under a shield, within the cleanup budget.
+    /// Runs until cancelled; then the clip is finished under a shield, within the cleanup budget.
     Async<> run();
 
     void follow(const RecordingPlan& plan);

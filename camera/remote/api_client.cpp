@@ -1,7 +1,7 @@
 #include "camera/remote/api_client.h"
 
 #include "camera/base/socket_address.h"
-#include "camera/contract/wire_forms.h"
+#include "camera/base/version.h"
 #include "camera/net/http.h"
 
 #include <QUrl>
@@ -22,8 +22,14 @@ namespace {
 
 } // namespace
 
-QString cameraRoute(const QString& id, const char* leaf) {
-    return "/cameras/" + QUrl::toPercentEncoding(id) + '/' + leaf;
+QString cameraRoute(QString route, const QString& id) { return route.replace("{id}", QUrl::toPercentEncoding(id)); }
+
+wire::SharedSettings readSharedSettings(const QJsonValue& json) {
+    if (const QString theirs = json["version"].toString(); theirs != productVersion())
+        throw Fault(Fault::Step::Path,
+                    QString("the station runs %1, and this window %2; install the same on both")
+                        .arg(theirs.isEmpty() ? "an older Watchpost" : "Watchpost " + theirs, productVersion()));
+    return wire::Decoder().as<wire::SharedSettings>(json);
 }
 
 bool ApiClient::answersIn(const QString& dataFolder) {
@@ -39,7 +45,7 @@ Address ApiClient::addressOf(const ApiRequest& request) const {
     Address address =
         Address::ofWeb(dataFolder_.isEmpty() ? remote_.url : "http://localhost").loggedInWith(remote_.access);
     address.username = address.password.isEmpty() ? QString() : "watchpost";
-    address.path = address.path.section('?', 0, 0).remove(closingSlashes) + "/api/v1" + request.route;
+    address.path = address.path.section('?', 0, 0).remove(closingSlashes) + "/api/v1/" + request.route;
     if (request.method == ApiRequest::Method::Post)
         return address;
     QStringList query;
@@ -67,6 +73,7 @@ void ApiClient::receive(const ApiRequest& request, const Receiver& take, const s
         std::optional<SocketAddress> local;
         HttpRequest http(addressOf(request), remote_.access.certificatePin, connection);
         http.set(CURLOPT_PROXY, "");
+        http.set(CURLOPT_USERAGENT, qPrintable("Watchpost/" + productVersion()));
         http.set(CURLOPT_PATH_AS_IS, 1L); // A camera whose id is ".." is no step up.
         http.set(CURLOPT_BUFFERSIZE, 128L * 1024);
         if (!dataFolder_.isEmpty())

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "camera/base/address.h"
-#include "camera/settings/settings.h"
+#include "camera/contract/wire_forms.h"
 
 #include <QJsonObject>
 
@@ -17,7 +17,7 @@ struct ApiRequest {
     enum class Method : std::uint8_t { Get, Post };
 
     Method method;
-    QString route; ///< Below /api/v1.
+    QString route; ///< Below /api/v1/.
     QJsonObject arguments;
 };
 
@@ -29,8 +29,10 @@ struct ApiRequest {
     return {ApiRequest::Method::Post, std::move(route), std::move(arguments)};
 }
 
-/// "/cameras/ID/" and the leaf.
-[[nodiscard]] QString cameraRoute(const QString& id, const char* leaf);
+/// Puts the camera's id in the place of "{id}".
+[[nodiscard]] QString cameraRoute(QString route, const QString& id);
+/// Throws a `Fault` that says so if the station that has sent these settings runs another version.
+[[nodiscard]] wire::SharedSettings readSharedSettings(const QJsonValue& json);
 
 class ApiClient {
 public:
@@ -38,7 +40,7 @@ public:
     using Receiver = std::function<void(QByteArrayView bytes, qint64 size)>;
 
     explicit ApiClient(RemoteSettings remote) : remote_(std::move(remote)) {}
-    /// Of the station that holds this folder.
+    /// Speaks to the station that holds this folder, through its socket.
     explicit ApiClient(QString dataFolder) : dataFolder_(std::move(dataFolder)) {}
 
     /// Whether one listens there, and lets this user in.

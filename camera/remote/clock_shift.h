@@ -1,7 +1,7 @@
 // How far another machine's clocks are from ours, learnt from the times in its signs of life.
 #pragma once
 
-#include "camera/base/wall_clock.h"
+#include "camera/contract/wire.h"
 
 #include <optional>
 
@@ -18,12 +18,10 @@ public:
         if (const qint64 wall = wallTimeOf(theirs + *steady_) - theirWallTime; std::abs(wall - wall_) > noiseMs)
             wall_ = std::abs(wall) > noiseMs ? wall : 0;
     }
-    /// Its machine may have been started again.
+    /// Call at each new connection, since the other machine may have been started again.
     void forgetSteady() { steady_.reset(); }
 
-    /// Add these to its times to get ours.
-    [[nodiscard]] Duration steady() const { return steady_.value_or(Duration()); }
-    [[nodiscard]] qint64 wall() const { return wall_; }
+    [[nodiscard]] wire::Shift get() const { return {steady_.value_or(Duration()), wall_}; }
 
 private:
     std::optional<Duration> steady_;

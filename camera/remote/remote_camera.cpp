@@ -10,13 +10,13 @@
 namespace watchpost {
 namespace {
 
-Async<QJsonValue> keepMoving(std::function<Async<QJsonValue>()> renew, Task<QJsonValue> move) {
+Async<> keepMoving(std::shared_ptr<StationLink> link, ApiRequest renewal, Task<> move) {
     constexpr Duration renewEvery = 400ms;
     while (!move.done()) {
         co_await sleep(renewEvery, "the next sign of life");
-        static_cast<void>(co_await attempt(renew)); // Without it the move ends, and says why.
+        // If this fails, the move ends and says why.
+        static_cast<void>(co_await attempt(link->fetch<void>(renewal, Limit::Remote)));
     }
-    co_return {};
 }
 
 void readPackets(const std::shared_ptr<ApiClient>& client, const std::shared_ptr<std::atomic<Duration>>& clockShift,
@@ -33,8 +33,8 @@ void readPackets(const std::shared_ptr<ApiClient>& client, const std::shared_ptr
 
 } // namespace
 
-RemoteCamera::RemoteCamera(CameraSettings settings, Services services)
-    : settings_(std::move(settings)), services_(std::move(services)),
+RemoteCamera::RemoteCamera(CameraSettings settings, std::shared_ptr<StationLink> link, Services services)
+    : settings_(std::move(settings)), link_(std::move(link)), target_{settings_.id()}, services_(std::move(services)),
       outlets_{std::make_shared<Outlet>(services_.decodeSlots), std::make_shared<Outlet>(services_.decodeSlots)} {}
 
 void RemoteCamera::takeState(wire::CameraState state) {
@@ -79,56 +79,47 @@ bool RemoteCamera::wants(StreamKind stream) const {
            (stream == StreamKind::Watched || (enlarged_ && hasSubStream()));
 }
 
-void RemoteCamera::startStreams(TaskGroup& group, Budgets& budgets) {
+void RemoteCamera::startStreams(TaskGroup& group) {
     for (const StreamKind kind : {StreamKind::Watched, StreamKind::Main}) {
         if (Task<>& task = streams_[indexOf(kind)]; task.done() && wants(kind))
             task = group.spawn((kind == StreamKind::Main ? "main stream of \"" : "video of \"") + name() + '"',
-                               watch(shared_from_this(), kind, budgets));
+                               watch(shared_from_this(), kind));
     }
 }
 
 /// A picture that stops coming turns its tile stale by its age alone. This deadline only decides when to ask again.
-Async<> RemoteCamera::watch(std::shared_ptr<RemoteCamera> /*self*/, StreamKind kind, Budgets& budgets) {
+Async<> RemoteCamera::watch(std::shared_ptr<RemoteCamera> /*self*/, StreamKind kind) {
     QString& problem = streamProblems_[indexOf(kind)];
     const Result<> ending = co_await attempt([&]() -> Async<> {
-        const ApiRequest request = getting(cameraRoute(settings_.id(), "packets"), {{"stream", wire::encode(kind)}});
-        Stream stream(std::bind_front(&readPackets, services_.client, services_.clockShift, request),
+        const ApiRequest request =
+            getting(cameraRoute("cameras/{id}/packets", settings_.id()), {{"stream", wire::encode(kind)}});
+        Stream stream(std::bind_front(&readPackets, link_->client, services_.clockShift, request),
                       outlets_[indexOf(kind)]);
         co_await finally(
             [&]() -> Async<> {
-                const Budget& patience = budgets[Limit::RemoteVideo];
+                const Budget& patience = link_->patience[Limit::RemoteVideo];
                 while (wants(kind)) {
                     co_await timeout(patience.name(), patience.limit() + staleAfter(kind), stream.nextVideo());
                     problem.clear();
                     emit frameArrived(kind);
                 }
             },
-            stream.close(budgets[Limit::Cleanup]));
+            stream.close(link_->patience[Limit::Cleanup]));
     });
     if (ending.ok())
         co_return;
-    const bool again =
-        !std::exchange(problem, "its video does not reach this computer: " + explain(ending.error())).isEmpty();
+    const bool again = !problem.isEmpty();
+    problem = "its video does not reach this computer: " + explain(ending.error());
     co_await sleep(again ? 3s : 500ms, "the next try");
 }
 
 /// Cancelling hangs up on the station, which then stops the camera.
 Async<> RemoteCamera::move(PtzVelocity velocity) {
-    const ApiRequest start = posting(cameraRoute(settings_.id(), "move"), {{"velocity", wire::encode(velocity)}});
-    const ApiRequest renewal = posting(cameraRoute(settings_.id(), "keep-moving"));
-    const Task<QJsonValue> moving = spawn("move", services_.request(start, Limit::Move));
-    co_await gather(
-        std::vector{moving, spawn("signs of life",
-                                  keepMoving(std::bind_front(services_.request, renewal, Limit::Remote), moving))});
-}
-
-Async<std::vector<PtzPreset>> RemoteCamera::presets() {
-    co_return wire::Decoder().as<std::vector<PtzPreset>>(
-        co_await services_.request(getting(cameraRoute(settings_.id(), "presets")), Limit::Request));
-}
-
-Async<> RemoteCamera::goToPreset(QString token) {
-    co_await services_.request(posting(cameraRoute(settings_.id(), "preset"), {{"token", token}}), Limit::Request);
+    const ApiRequest start =
+        posting(cameraRoute("cameras/{id}/move", settings_.id()), {{"velocity", wire::encode(velocity)}});
+    const ApiRequest renewal = posting(cameraRoute("cameras/{id}/keep-moving", settings_.id()));
+    const Task<> moving = spawn("move", link_->fetch<void>(start, Limit::Move));
+    co_await gather(std::vector{moving, spawn("signs of life", keepMoving(link_, renewal, moving))});
 }
 
 } // namespace watchpost

@@ -2,8 +2,7 @@
 // decoded here, but only while somebody looks. Use it from the runtime's thread.
 #pragma once
 
-#include "camera/contract/wire_forms.h"
-#include "camera/remote/api_client.h"
+#include "camera/remote/station_link.h"
 #include "camera/video/outlet.h"
 #include "core/condition.h"
 #include "core/task.h"
@@ -16,23 +15,21 @@ class RemoteCamera final : public Camera, public std::enable_shared_from_this<Re
 public:
     /// What a station's cameras share.
     struct Services {
-        std::shared_ptr<ApiClient> client;
         std::shared_ptr<DecodeSlots> decodeSlots;
         std::shared_ptr<Condition> viewsChanged;
         /// From the station's clock to ours. A large picture on a thin link would hide its own delay, so this is learnt
         /// elsewhere.
         std::shared_ptr<std::atomic<Duration>> clockShift;
-        std::function<Async<QJsonValue>(ApiRequest, Limit)> request;
     };
 
-    RemoteCamera(CameraSettings settings, Services services);
+    RemoteCamera(CameraSettings settings, std::shared_ptr<StationLink> link, Services services);
 
     void configure(const CameraSettings& settings) { settings_ = settings; }
     void takeState(wire::CameraState state);
     /// Nothing is known of it, so it counts as lost.
     void noteLinkLost(const QString& reason, TimePoint nextTry);
-    /// Starts each stream that is wanted. It ends by itself when it no longer is. The budgets must outlive the group.
-    void startStreams(TaskGroup& group, Budgets& budgets);
+    /// Starts each stream that is wanted. It ends by itself when it no longer is.
+    void startStreams(TaskGroup& group);
 
     [[nodiscard]] const CameraSettings& settings() const override { return settings_; }
     [[nodiscard]] const FeedStatus& status(StreamKind stream) const override { return state_.streams[indexOf(stream)]; }
@@ -44,16 +41,20 @@ public:
     void setEnlarged(bool enlarged) override;
     void setListener(std::shared_ptr<SoundQueue> listener) override;
     Async<> move(PtzVelocity velocity) override;
-    Async<std::vector<PtzPreset>> presets() override;
-    Async<> goToPreset(QString token) override;
+
+#include "camera/remote/as_requests.inc"
+
+#include "camera/contract/calls/camera.inc"
 
 private:
     static std::size_t indexOf(StreamKind stream) { return static_cast<std::size_t>(stream); }
     [[nodiscard]] bool wants(StreamKind stream) const;
-    Async<> watch(std::shared_ptr<RemoteCamera> self, StreamKind kind, Budgets& budgets);
+    Async<> watch(std::shared_ptr<RemoteCamera> self, StreamKind kind);
     void routeSound();
 
     CameraSettings settings_;
+    std::shared_ptr<StationLink> link_;
+    StationLink::Target target_;
     Services services_;
     wire::CameraState state_;
     std::array<std::shared_ptr<Outlet>, 2> outlets_;

@@ -26,12 +26,13 @@ void RemoteStation::sampleLanes() {
 Async<> RemoteStation::keepFetchingLanes() {
     constexpr Duration overlap = 2s; // A span's outcome may be known only after its end.
     while (true) {
-        while (!std::exchange(lanesWanted_, false))
+        while (!lanesWanted_)
             co_await wanted_.wait("the panel");
-        const TimePoint since = lanesFetched_ == TimePoint() ? TimePoint() : lanesFetched_ - shift_.steady() - overlap;
-        auto reply = co_await attempt(ask<wire::RecentLanes>(getting("/lanes", {{"since", wire::encode(since)}})));
-        if (reply.ok() && linked_) {
-            wire::RecentLanes recent = std::move(reply).value();
+        lanesWanted_ = false;
+        const TimePoint since = lanesFetched_ == TimePoint() ? TimePoint() : lanesFetched_ - overlap;
+        auto reply = co_await attempt(readLanes(since));
+        if (reply.ok() && link_->isUp()) {
+            RecentLanes recent = std::move(reply).value();
             for (auto& [key, lane] : recent.lanes)
                 addEarlier(lane, lanes_[key], recent.now - Lane::kept);
             lanes_ = std::move(recent.lanes);
@@ -51,8 +52,6 @@ bool RemoteStation::canCancelWait(std::uint64_t span) {
            });
 }
 
-void RemoteStation::cancelWait(std::uint64_t span) { command("/cancel-wait", {{"span", wire::encode(span)}}); }
-
 WaitRecord RemoteStation::waits(Limit limit, const QString& cameraId) const {
     const auto known = waits_.find(cameraId);
     if (known == waits_.end() || now() - known->second.fetched > 1s) {
@@ -68,8 +67,7 @@ Async<> RemoteStation::keepFetchingWaits() {
         while (waitsWanted_.empty())
             co_await wanted_.wait("the settings dialog");
         const QString camera = *waitsWanted_.begin();
-        const auto reply =
-            co_await attempt(ask<std::map<QString, WaitRecord>>(getting("/waits", {{"camera", camera}})));
+        const auto reply = co_await attempt(readWaits(camera));
         waitsWanted_.erase(camera);
         std::erase_if(waits_, [](const auto& entry) { return now() - entry.second.fetched > 10min; });
         if (reply.ok())

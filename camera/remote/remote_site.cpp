@@ -17,11 +17,11 @@ Async<> follow(std::shared_ptr<RemoteStation> station) { co_await station->run()
 } // namespace
 
 RemoteSite::RemoteSite(Station& home) : home_(home), decodeSlots_(DecodeSlots::forThisMachine()) {
-    connect(&home, &Station::settingsChanged, this, &RemoteSite::followSettings);
-    followSettings();
+    connect(&home, &Station::settingsChanged, this, &RemoteSite::updateFromSettings);
+    updateFromSettings();
 }
 
-void RemoteSite::followSettings() {
+void RemoteSite::updateFromSettings() {
     const std::vector<RemoteSettings>& wanted = home_.settings().remotes;
     if (std::ranges::equal(wanted, entries_, sameLink, {}, &Entry::settings))
         return;
@@ -74,8 +74,7 @@ std::vector<Site::Member> RemoteSite::members() const {
 
 Async<Settings> RemoteSite::test(RemoteSettings remote) {
     return waitFor(home_.budgets[Limit::Link], onThread("the station", [remote](const std::stop_token& stop) {
-                       return wire::Decoder().as<Settings>(
-                           ApiClient(remote).fetch(getting("/settings"), stop)["settings"]);
+                       return readSharedSettings(ApiClient(remote).fetch(getting("settings"), stop)).settings;
                    }));
 }
 

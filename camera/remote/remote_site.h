@@ -15,10 +15,10 @@ class TaskGroup;
 
 class RemoteSite final : public Site {
 public:
-    /// It follows the settings of the window's own station.
+    /// The list of stations follows the settings of the window's own.
     explicit RemoteSite(Station& home);
 
-    /// Spawn it under `taskName`. Until cancelled.
+    /// Spawn it under `taskName`. It runs until cancelled.
     Async<> run();
     [[nodiscard]] static Name taskName() { return workerName("other stations", WorkerKind::Station); }
 
@@ -32,7 +32,7 @@ private:
         std::optional<Task<>> task;
     };
 
-    void followSettings();
+    void updateFromSettings();
     Async<> supervise(TaskGroup& group);
 
     Station& home_;

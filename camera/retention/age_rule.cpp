@@ -36,7 +36,7 @@ void AgeRule::adoptHarmlessTerms() {
         const Term wanted = round_.rules.termOf(id);
         const auto camera = std::ranges::find(cameras, id, &CameraFiles::id);
         if (camera == cameras.end() && round_.inventory.diskIsMissing)
-            continue; // Its files may be on that disk.
+            continue; // The camera's files may be on that disk.
         const auto [stored, isFirst] = round_.agreed.terms.try_emplace(safeName(id), unlimited);
         const bool hasFiles = std::ranges::any_of(
             cameras, [folder = safeName(id)](const CameraFiles& one) { return one.folder == folder && one.bytes > 0; });

@@ -17,7 +17,7 @@ public:
     Housekeeping(Archive& archive, const Settings& settings, EventBus& events, Budgets& budgets)
         : archive_(archive), settings_(settings), events_(events), budgets_(budgets) {}
 
-    /// Until cancelled. Throws `StoreRefused`; any other trouble is an alarm.
+    /// Runs until cancelled. Throws `StoreRefused`; any other trouble is an alarm.
     Async<> run();
     /// Returns the files that were held, which are then deleted or protected.
     Async<Deletion> answer(Answer given);

@@ -47,7 +47,7 @@ QString Swept::noticeInWords() const {
     if (notice->space)
         causes << "max_gb or min_free_gb asks for more room than new footage has taken";
     return QString("%1 will be deleted after %2 more of running, because %3")
-        .arg(held.inWords(), spoken(noticeLeft), causes.join(", and "));
+        .arg(held.inWords(), formatDuration(noticeLeft), causes.join(", and "));
 }
 
 Swept Retention::sweep(Inventory& inventory, const ArchiveClock& clock, const Input& input) {

@@ -16,7 +16,7 @@ constexpr qint64 shrinkingToldFor = toMilliseconds(1h);
 constexpr double nearlyItsTerm = 0.9;
 
 QString protectionLeavesNoRoom(qint64 protectedBytes) {
-    return "protected ranges take " + spokenSize(protectedBytes) +
+    return "protected ranges take " + formatSize(protectedBytes) +
            " and leave no room for new recordings; release some in Review, or allow more space";
 }
 
@@ -119,7 +119,7 @@ bool SpaceRules::canReachMargin(std::size_t disk) {
     if (missing > protectedBytes)
         unreachableMargin_ = QString("only %1 is free on the disk of %2, and deleting old recordings would not free "
                                      "the %3 of min_free_gb, so none is deleted for that; lower it, or make room")
-                                 .arg(spokenSize(room.freeBytes), room.path, spokenSize(round_.rules.freeBytes()));
+                                 .arg(formatSize(room.freeBytes), room.path, formatSize(round_.rules.freeBytes()));
     else if (missing > 0)
         blockedByProtection_ = protectionLeavesNoRoom(protectedBytes);
     return missing <= 0;
@@ -138,7 +138,7 @@ std::vector<SpaceRules::Excess> SpaceRules::excesses() {
     return all;
 }
 
-/// By how much the archive would have shrunk, once the limits had all that they ask for.
+/// Returns by how much the archive would have shrunk, once the limits had all that they ask for.
 qint64 SpaceRules::unexplained(const std::vector<Excess>& all) const {
     qint64 bytes = round_.state.shrinkage;
     for (const Excess& excess : all)
@@ -181,7 +181,7 @@ void SpaceRules::eraseForLimits() {
         if (holds && excess.disk && !limitsAreStricter())
             marginTaken_ = QString("something else has taken room on the disk of %1, which has only %2 free")
                                .arg(round_.inventory.disks[*excess.disk].path,
-                                    spokenSize(round_.inventory.disks[*excess.disk].freeBytes));
+                                    formatSize(round_.inventory.disks[*excess.disk].freeBytes));
     }
     if (round_.isFull())
         return;
@@ -238,7 +238,7 @@ QString SpaceRules::warning() const {
         return unreachableMargin_;
     if (state.cutShort)
         return QString("there is room for only %1 of footage, and keep_days asks for %2; allow more space, or lower it")
-            .arg(spoken(Milliseconds(state.cutShort->age)), spoken(Milliseconds(state.cutShort->term)));
+            .arg(formatDuration(Milliseconds(state.cutShort->age)), formatDuration(Milliseconds(state.cutShort->term)));
     return {};
 }
 

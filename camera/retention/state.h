@@ -24,13 +24,13 @@ struct Notice {
     std::map<QString, Term> terms;           ///< Shorter terms, by the camera's folder.
     std::optional<qint64> absences;          ///< The absences that were noted up to this time are real.
     std::optional<qint64> foundFiles;        ///< Files that were found up to this time may go, overdue as they are.
-    std::optional<AgreedRules::Space> space; ///< These limits may take
-    qint64 spaceBytes = 0;                   ///< this much more than new footage needs.
+    std::optional<AgreedRules::Space> space; ///< The limits that the notice is about.
+    qint64 spaceBytes = 0;                   ///< How much more they may take than new footage needs.
 
     bool operator==(const Notice&) const = default;
 };
 
-/// It is kept in the index, because its times mean nothing without the index's clock.
+/// This state is kept in the index, because its times mean nothing without the index's clock.
 struct RetentionState {
     /// The last file that a space rule took well before the term that the owner had asked for.
     struct CutShort {

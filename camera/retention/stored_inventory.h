@@ -8,7 +8,7 @@ namespace watchpost {
 
 class StoredInventory final : public Inventory {
 public:
-    /// It measures the disk of each camera's folder, since any of them may be a mount or a link.
+    /// Measures the disk of each camera's folder, since any of them may be a mount or a link.
     StoredInventory(Store& store, const std::function<Room(const QString&)>& measure);
 
     std::vector<StoredFile> filesAfter(const QString& camera, bool waiting, const StoredFile* last, int count) override;

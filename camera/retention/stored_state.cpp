@@ -9,13 +9,13 @@
 namespace watchpost {
 
 // These names are stored.
-namespace wire {
-WATCHPOST_FIELDS(AgreedRules::Space, max_gb, min_free_gb);
-WATCHPOST_FIELDS(Notice, terms, absences, found_files, space, space_bytes);
-WATCHPOST_FIELDS(RetentionState::CutShort, age_ms, term_ms);
-WATCHPOST_FIELDS(RetentionState, notice, notice_left_ms, absences_believed_to, found_files_agreed_to, shrinkage,
-                 shrank_at, cut_short);
-} // namespace wire
+WATCHPOST_NAMED_FIELDS(AgreedRules::Space, (mostGigabytes, "max_gb"), (freeGigabytes, "min_free_gb"));
+WATCHPOST_NAMED_FIELDS(Notice, (terms, "terms"), (absences, "absences"), (foundFiles, "found_files"), (space, "space"),
+                       (spaceBytes, "space_bytes"));
+WATCHPOST_NAMED_FIELDS(RetentionState::CutShort, (age, "age_ms"), (term, "term_ms"));
+WATCHPOST_NAMED_FIELDS(RetentionState, (notice, "notice"), (noticeLeft, "notice_left_ms"),
+                       (absencesBelievedTo, "absences_believed_to"), (foundFilesAgreedTo, "found_files_agreed_to"),
+                       (shrinkage, "shrinkage"), (shrankAt, "shrank_at"), (cutShort, "cut_short"));
 
 namespace {
 

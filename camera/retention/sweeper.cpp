@@ -9,7 +9,7 @@ namespace watchpost {
 namespace {
 
 constexpr qint64 eventsKeptWithNoLimit = toMilliseconds(730 * 24h);
-/// So that the ledger can still say what became of footage that is gone.
+/// The ledger outlives the files by this much, so that it can say what became of footage that is gone.
 constexpr qint64 ledgerOutlivesFiles = toMilliseconds(60 * 24h);
 
 /// Events have only the wall clock's time, so none goes while a file of an earlier time remains.

@@ -22,7 +22,7 @@ public:
 
     explicit Sweeper(Measure measure = &Room::of) : measure_(std::move(measure)) {}
 
-    /// It measures the bytes that have been recorded itself, and knows whether it may delete for age.
+    /// Fills in the input's recorded bytes, and whether to delete for age, by itself.
     Outcome sweep(Store& store, Retention::Input input);
     [[nodiscard]] Deletion preview(Store& store, const RetentionRules& rules);
 

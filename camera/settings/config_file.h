@@ -1,7 +1,7 @@
 // Settings to and from the TOML file. These calls block.
 #pragma once
 
-#include "camera/settings/settings.h"
+#include "camera/settings/validation.h"
 
 #include <stdexcept>
 
@@ -23,8 +23,6 @@ enum class Secrets : std::uint8_t { Needed, NotNeeded };
 [[nodiscard]] Settings loadConfig(const QString& path);
 
 [[nodiscard]] QByteArray formatConfig(const Settings& settings);
-/// Why a file with these settings would be refused; empty if it would not. It does not block.
-[[nodiscard]] QString mistakeIn(const Settings& settings);
 /// Replaces the file atomically, with mode 0600. A file that does not parse is left alone, and one with comments is
 /// first copied to `<path>.bak`, without its secrets.
 void saveConfig(const Settings& settings, const QString& path);

@@ -60,8 +60,8 @@ QStringList Limits::warnings() const {
                                     "While quitting, the %1 deadline (%2) can never fire: %3 (%4) ends first.")
                 : QT_TRANSLATE_NOOP("Limits", "The %1 deadline (%2) can never fire: %3 (%4) ends first.");
         sentences << QCoreApplication::translate("Limits", sentence)
-                         .arg(info.scope, spoken((*this)[info.limit]), infoOf(*info.inside).scope,
-                              spoken((*this)[*info.inside]));
+                         .arg(info.scope, formatDuration((*this)[info.limit]), infoOf(*info.inside).scope,
+                              formatDuration((*this)[*info.inside]));
     }
     return sentences;
 }

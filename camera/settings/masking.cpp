@@ -3,22 +3,34 @@
 #include "camera/base/address.h"
 #include "camera/base/fault.h"
 #include "camera/base/secrets.h"
+#include "camera/settings/validation.h"
 
 #include <algorithm>
 
 namespace watchpost {
 namespace {
 
-constexpr const char* hiddenMark = "(hidden)";
-
 [[noreturn]] void refuseEdit(const QString& why) { throw Fault(Fault::Step::Address, why); }
 
-template <class Entry>
-auto urlsOf(Entry& entry) {
-    if constexpr (requires { entry.subUrl; })
-        return std::array{&entry.url, &entry.subUrl, &entry.onvifUrl};
-    else
-        return std::array{&entry.url};
+/// Calls `visit` for each text whose key is secret, with its value in each of the records.
+template <class... Records>
+void forEachSecret(auto&& visit, Records&... records) {
+    const auto visitIfSecret = [&]<class First, class... Others>(const Key& key, First& first, Others&... others) {
+        if constexpr (HasKeys<std::remove_const_t<First>>) {
+            forEachSecret(visit, first, others...);
+        } else if constexpr (std::same_as<First, QString>) {
+            if (key.secret)
+                visit(key, first, others...);
+        }
+    };
+    forEachField(visitIfSecret, records...);
+}
+
+QString maskedPath(const QString& path) { return path.isEmpty() ? path : hiddenMark + ('/' + path.section('/', -1)); }
+
+void requireValid(const Settings& settings) {
+    if (const std::optional<Mistake> mistake = findMistake(settings))
+        refuseEdit(mistake->cause);
 }
 
 bool holdsLogin(const QString& url) {
@@ -26,12 +38,11 @@ bool holdsLogin(const QString& url) {
     return !address.username.isEmpty() || !address.password.isEmpty();
 }
 
-/// A camera's two streams get different marks, so that a test can tell which is meant.
-QString maskedUrl(const QString& url, std::size_t index = 0) {
+QString maskedUrl(const QString& url) {
     if (url.isEmpty())
         return url;
     const Address address = Address::parse(url);
-    QString mark = index == 1 ? "/(hidden)-sub" : "/(hidden)";
+    QString mark = "/(hidden)";
     if (address.host.isEmpty())
         return mark;
     return address.path.size() <= 1 && !holdsLogin(url) ? url : address.scheme + "://" + address.authority() + mark;
@@ -48,13 +59,15 @@ void requireTypedInFull(const QString& url, Rights rights) {
 template <class Entry>
 void maskEntries(std::vector<Entry>& entries) {
     for (Entry& entry : entries) {
-        for (std::size_t index = 0; QString * url : urlsOf(entry))
-            *url = maskedUrl(*url, index++);
-        const Access& stored = entry.access;
-        const bool hasPassword = !(stored.password + stored.passwordEnv + stored.keyringId).isEmpty();
-        entry.access = {.username = stored.username.isEmpty() ? "" : hiddenMark,
-                        .password = hasPassword ? hiddenMark : "",
-                        .certificatePin = stored.certificatePin};
+        Access& access = entry.access;
+        access.password += access.passwordEnv + access.keyringId; // The mark must show that there is a password.
+        access.passwordEnv.clear();
+        access.keyringId.clear();
+        const auto mask = [](const Key& key, QString& secret) {
+            if (!secret.isEmpty())
+                secret = key.address ? maskedUrl(secret) : hiddenMark;
+        };
+        forEachSecret(mask, entry);
     }
 }
 
@@ -69,20 +82,25 @@ Entry storedFormOf(const Entry& edited, const std::vector<Entry>& stored, const 
     return found != stored.end() ? *found : Entry();
 }
 
-void unmaskAccess(Access& access, const Access& stored, bool newAddress) {
-    if (!access.passwordEnv.isEmpty() || !access.keyringId.isEmpty())
+/// For the secrets that are no addresses.
+template <class Entry>
+void unmaskLogin(Entry& entry, const Entry& stored, bool goesElsewhere) {
+    if (!entry.access.passwordEnv.isEmpty() || !entry.access.keyringId.isEmpty())
         refuseEdit("a variable or a keyring entry can be named only in the station's own file");
-    if (newAddress && (access.username == hiddenMark || access.password == hiddenMark))
-        refuseEdit("the stored login is not sent to a new address or certificate; enter it again");
-    if (access.username == hiddenMark)
-        access.username = stored.username;
-    if (access.password != hiddenMark) {
-        rememberSecret(access.password);
-        return;
+    if (entry.access.password == hiddenMark) {
+        entry.access.passwordEnv = stored.access.passwordEnv;
+        entry.access.keyringId = stored.access.keyringId;
+    } else {
+        rememberSecret(entry.access.password);
     }
-    access.password = stored.password;
-    access.passwordEnv = stored.passwordEnv;
-    access.keyringId = stored.keyringId;
+    const auto restore = [&](const Key& key, QString& secret, const QString& storedSecret) {
+        if (key.address || secret != hiddenMark)
+            return;
+        if (goesElsewhere)
+            refuseEdit("the stored login is not sent to a new address or certificate; enter it again");
+        secret = storedSecret;
+    };
+    forEachSecret(restore, entry, stored);
 }
 
 template <class Entry>
@@ -93,12 +111,10 @@ void unmaskEntry(Entry& entry, const Entry& stored, Rights rights) {
     bool newAddress = false;
     bool keepsLogin = false;
     bool keepsHidden = false;
-    for (std::size_t index = 0; index < urlsOf(entry).size(); ++index) {
-        QString& url = *urlsOf(entry)[index];
-        const QString& storedUrl = *urlsOf(stored)[index];
-        if (url.isEmpty())
-            continue;
-        if (url == maskedUrl(storedUrl, index)) {
+    const auto restoreUrl = [&](const Key& key, QString& url, const QString& storedUrl) {
+        if (!key.address || url.isEmpty())
+            return;
+        if (url == maskedUrl(storedUrl)) {
             keepsHidden |= url.contains(hiddenMark);
             keepsLogin |= holdsLogin(storedUrl);
             url = storedUrl;
@@ -106,12 +122,13 @@ void unmaskEntry(Entry& entry, const Entry& stored, Rights rights) {
             requireTypedInFull(url, rights);
             newAddress = true;
         }
-    }
+    };
+    forEachSecret(restoreUrl, entry, stored);
     // The sub-stream and ONVIF borrow the login in the main stream's address.
     if ((newAddress && keepsLogin) || (newTrust && keepsHidden))
         refuseEdit(
             "the stored address may hold a password, which is not sent anywhere new; enter the whole address again");
-    unmaskAccess(entry.access, stored.access, newAddress || newTrust);
+    unmaskLogin(entry, stored, newAddress || newTrust);
     if constexpr (requires { entry.origin; })
         entry.origin = entry.origin == stored.origin && !newAddress ? stored.origin : Origin::File;
 }
@@ -135,54 +152,68 @@ Settings masked(Settings settings, Rights rights) {
     maskEntries(settings.alerts);
     settings.heartbeat.url = maskedUrl(settings.heartbeat.url);
     settings.api.reset();
-    if (rights != Rights::Own) // The owner's window dials them itself.
-        settings.remotes.clear();
+    if (rights != Rights::Own) {
+        settings.remotes.clear(); // Only the owner's window dials them.
+        settings.model = maskedPath(settings.model);
+        settings.storage.folder = maskedPath(settings.storage.folder);
+    }
     return settings;
 }
 
-Settings unmasked(Settings edited, const Settings& stored, Rights rights, const QString& allowedModel) {
+Settings unmasked(Settings edited, const Caller& caller) {
+    const Settings& stored = caller.stored;
     if (edited.station == stored.stationName())
         edited.station = stored.station;
-    unmaskEntries(edited.cameras, stored.cameras, rights);
-    unmaskEntries(edited.uplinks, stored.uplinks, rights);
-    unmaskEntries(edited.alerts, stored.alerts, rights);
-    edited.heartbeat.url = unmaskedHeartbeat(edited.heartbeat.url, stored);
-    requireAllowedModel(edited.model, stored, rights, allowedModel);
+    unmaskEntries(edited.cameras, stored.cameras, caller.rights);
+    unmaskEntries(edited.uplinks, stored.uplinks, caller.rights);
+    unmaskEntries(edited.alerts, stored.alerts, caller.rights);
+    edited.heartbeat.url = unmaskedHeartbeat(edited.heartbeat.url, caller);
+    edited.model = unmaskedModel(edited.model, caller);
     edited.api = stored.api;
-    if (rights != Rights::Own) {
-        if (edited.storage.folder != stored.storage.folder || !edited.remotes.empty())
+    if (caller.rights != Rights::Own) {
+        if (edited.storage.folder != maskedPath(stored.storage.folder) || !edited.remotes.empty())
             refuseEdit("the data folder and the list of stations can be changed only on the station's own machine");
+        edited.storage.folder = stored.storage.folder;
         edited.remotes = stored.remotes;
     }
+    requireValid(edited);
     return edited;
 }
 
-CameraSettings unmasked(CameraSettings edited, const Settings& stored, Rights rights) {
-    unmaskEntry(edited, storedFormOf(edited, stored.cameras, {}), rights);
+CameraSettings unmasked(CameraSettings edited, const Caller& caller) {
+    unmaskEntry(edited, storedFormOf(edited, caller.stored.cameras, {}), caller.rights);
+    requireValid({.cameras = {edited}});
     return edited;
 }
 
-UplinkSettings unmasked(UplinkSettings edited, const Settings& stored, Rights rights) {
-    unmaskEntry(edited, storedFormOf(edited, stored.uplinks, {}), rights);
+UplinkSettings unmasked(UplinkSettings edited, const Caller& caller) {
+    unmaskEntry(edited, storedFormOf(edited, caller.stored.uplinks, {}), caller.rights);
+    requireValid({.uplinks = {edited}});
     return edited;
 }
 
-AlertSettings unmasked(AlertSettings edited, const Settings& stored, Rights rights) {
-    unmaskEntry(edited, storedFormOf(edited, stored.alerts, {}), rights);
+AlertSettings unmasked(AlertSettings edited, const Caller& caller) {
+    unmaskEntry(edited, storedFormOf(edited, caller.stored.alerts, {}), caller.rights);
+    requireValid({.alerts = {edited}});
     return edited;
 }
 
-QString unmaskedHeartbeat(const QString& url, const Settings& stored) {
-    if (url == maskedUrl(stored.heartbeat.url))
-        return stored.heartbeat.url;
+QString unmaskedHeartbeat(QString url, const Caller& caller) {
+    if (url == maskedUrl(caller.stored.heartbeat.url))
+        return caller.stored.heartbeat.url;
     if (!url.isEmpty())
         requireTypedInFull(url, Rights::Change);
     return url;
 }
 
-void requireAllowedModel(const QString& path, const Settings& stored, Rights rights, const QString& allowedModel) {
-    if (rights != Rights::Own && !path.isEmpty() && path != stored.model && path != allowedModel)
+QString unmaskedModel(QString path, const Caller& caller) {
+    if (caller.rights == Rights::Own || path.isEmpty() || path == caller.downloadedModel)
+        return path;
+    if (path == maskedPath(caller.stored.model))
+        return caller.stored.model;
+    if (!path.startsWith(hiddenMark) || maskedPath(path) != maskedPath(caller.downloadedModel))
         refuseEdit("a model's file can be chosen only on the station's own machine; it can be downloaded from here");
+    return caller.downloadedModel;
 }
 
 } // namespace watchpost

@@ -12,17 +12,26 @@ enum class Rights : std::uint8_t {
     Own, ///< Of the user who runs the station, on its machine. They may name its files.
 };
 
+WATCHPOST_WORDS(Rights, read, change, own);
+
+inline constexpr const char* hiddenMark = "(hidden)";
+
+/// Who has sent an edit, and to which station.
+struct Caller {
+    const Settings& stored;
+    Rights rights = Rights::Read;
+    QString downloadedModel; ///< The one file that any caller may name.
+};
+
 [[nodiscard]] Settings masked(Settings settings, Rights rights);
 
-/// These put back what the marks stand for. They throw a `Fault` for what would name a file, a device or a variable of
-/// the station's machine, or send a stored password to a new address. `allowedModel` is the one file that may be named.
-[[nodiscard]] Settings unmasked(Settings edited, const Settings& stored, Rights rights, const QString& allowedModel);
-[[nodiscard]] CameraSettings unmasked(CameraSettings edited, const Settings& stored, Rights rights);
-[[nodiscard]] UplinkSettings unmasked(UplinkSettings edited, const Settings& stored, Rights rights);
-[[nodiscard]] AlertSettings unmasked(AlertSettings edited, const Settings& stored, Rights rights);
-[[nodiscard]] QString unmaskedHeartbeat(const QString& url, const Settings& stored);
-
-/// Throws a `Fault` unless those rights allow naming that model.
-void requireAllowedModel(const QString& path, const Settings& stored, Rights rights, const QString& allowedModel);
+/// These put back what the marks stand for. They throw a `Fault` for what is not valid, for what would name a file, a
+/// device or a variable of the station's machine, and for what would send a stored password to a new address.
+[[nodiscard]] Settings unmasked(Settings edited, const Caller& caller);
+[[nodiscard]] CameraSettings unmasked(CameraSettings edited, const Caller& caller);
+[[nodiscard]] UplinkSettings unmasked(UplinkSettings edited, const Caller& caller);
+[[nodiscard]] AlertSettings unmasked(AlertSettings edited, const Caller& caller);
+[[nodiscard]] QString unmaskedHeartbeat(QString url, const Caller& caller);
+[[nodiscard]] QString unmaskedModel(QString path, const Caller& caller);
 
 } // namespace watchpost

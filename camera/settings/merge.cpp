@@ -5,34 +5,6 @@
 namespace watchpost {
 namespace {
 
-// Each binds every field, so one that is added cannot be forgotten here.
-template <class T, class Plain>
-concept Is = std::same_as<std::remove_const_t<T>, Plain>;
-
-auto fieldsOf(Is<CameraSettings> auto& camera) {
-    auto& [name, url, subUrl, access, transport, record, snapshotEvery, poll, paused, motion, limits, origin, id,
-           objects, keepDays, schedule, orientation, onvifUrl, onvifProfile, mayBeDark] = camera;
-    auto& [sensitivity, zones, masks] = motion;
-    return std::tie(name, url, subUrl, access, transport, record, snapshotEvery, poll, paused, sensitivity, zones,
-                    masks, limits, origin, id, objects, keepDays, schedule, orientation.aspect, orientation.rotation,
-                    onvifUrl, onvifProfile, mayBeDark);
-}
-
-auto fieldsOf(Is<UplinkSettings> auto& uplink) {
-    auto& [name, url, access, bearer, region, tls, origin] = uplink;
-    return std::tie(name, url, access, bearer, region, tls, origin);
-}
-
-auto fieldsOf(Is<AlertSettings> auto& alert) {
-    auto& [name, url, access, bearer, format, on, after, cameras, from, to] = alert;
-    return std::tie(name, url, access, bearer, format, on, after, cameras, from, to);
-}
-
-auto fieldsOf(Is<RemoteSettings> auto& remote) {
-    auto& [url, access] = remote;
-    return std::tie(url, access);
-}
-
 template <class Entry>
 const QString& labelOf(const Entry& entry) {
     if constexpr (std::same_as<Entry, RemoteSettings>)
@@ -41,22 +13,20 @@ const QString& labelOf(const Entry& entry) {
         return entry.name;
 }
 
-auto fieldsOf(Is<Settings> auto& settings) {
-    auto& [station, limits, storage, cameras, uplinks, alerts, heartbeat, model, api, remotes] = settings;
-    auto& [preRoll, postRoll, clipLength, keepDays, mostGigabytes, freeGigabytes, folder] = storage;
-    return std::tie(station, limits, preRoll, postRoll, clipLength, keepDays, mostGigabytes, freeGigabytes, folder,
-                    cameras, uplinks, alerts, heartbeat.url, heartbeat.every, model, api, remotes);
-}
+template <class T>
+void mergeFields(const T& before, const T& after, T& target);
 
 template <class T>
 void mergeField(const T& before, const T& after, T& target) {
-    if (before != after)
+    if constexpr (HasKeys<T>)
+        mergeFields(before, after, target);
+    else if (before != after)
         target = after;
 }
 
+/// A password and the place that it comes from change together.
 void mergeField(const Access& before, const Access& after, Access& target) {
-    mergeField(before.username, after.username, target.username);
-    mergeField(before.certificatePin, after.certificatePin, target.certificatePin);
+    mergeFields(before, after, target);
     const auto secretOf = [](auto& login) { return std::tie(login.password, login.passwordEnv, login.keyringId); };
     if (secretOf(before) != secretOf(after))
         secretOf(target) = secretOf(after);
@@ -96,11 +66,8 @@ void mergeField(const std::vector<Entry>& before, const std::vector<Entry>& afte
 
 template <class T>
 void mergeFields(const T& before, const T& after, T& target) {
-    [&]<std::size_t... field>(std::index_sequence<field...>) {
-        (mergeField(std::get<field>(fieldsOf(before)), std::get<field>(fieldsOf(after)),
-                    std::get<field>(fieldsOf(target))),
-         ...);
-    }(std::make_index_sequence<std::tuple_size_v<decltype(fieldsOf(target))>>());
+    forEachField([](const Key&, const auto& old, const auto& edited, auto& field) { mergeField(old, edited, field); },
+                 before, after, target);
 }
 
 } // namespace

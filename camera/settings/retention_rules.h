@@ -31,7 +31,7 @@ struct RetentionRules {
     /// The id of each camera that the settings name, with its own `keep_days`. The demo's are not among them.
     std::map<QString, std::optional<double>> cameras;
     std::optional<double> keepDays;
-    double mostGigabytes = 0; ///< Zero for no limit, as is the next.
+    double mostGigabytes = 0; ///< Zero for no limit, and so for the next member.
     double freeGigabytes = 0;
 
 private:

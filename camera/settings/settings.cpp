@@ -9,17 +9,40 @@
 #include <algorithm>
 
 namespace watchpost {
+namespace {
 
-QString ApiSettings::listen() const {
-    return (host.contains(':') ? '[' + host + ']' : host) + ':' + QString::number(port);
+template <class T>
+bool differsInRestartingKey(const T& before, const T& after) {
+    bool differs = false;
+    if constexpr (HasKeys<T>) {
+        const auto compare = [&](const Key& key, const auto& old, const auto& present) {
+            differs |= key.restarts ? old != present : differsInRestartingKey(old, present);
+        };
+        forEachField(compare, before, after);
+    }
+    return differs;
+}
+
+} // namespace
+
+bool needsNewConnection(const CameraSettings& before, const CameraSettings& after) {
+    return differsInRestartingKey(before, after);
+}
+
+QString ApiSettings::host() const {
+    const QString typed = listen.section(':', 0, -2);
+    if (typed.contains(':') && !typed.startsWith('['))
+        return {};
+    const bool isLocalhost = typed.compare("localhost", Qt::CaseInsensitive) == 0;
+    return QHostAddress(isLocalhost ? "127.0.0.1" : QString(typed).remove('[').remove(']')).toString();
 }
 
 QString ApiSettings::url() const {
     if (!announce.isEmpty())
         return announce;
-    const bool everywhere = QHostAddress(host).isEqual(QHostAddress::Any, QHostAddress::ConvertUnspecifiedAddress);
+    const bool everywhere = QHostAddress(host()).isEqual(QHostAddress::Any, QHostAddress::ConvertUnspecifiedAddress);
     return (certificate.isEmpty() ? "http://" : "https://") +
-           (everywhere ? QSysInfo::machineHostName() + ':' + QString::number(port) : listen());
+           (everywhere ? QSysInfo::machineHostName() + ':' + QString::number(port()) : listen);
 }
 
 QString Settings::stationName() const { return station.isEmpty() ? QSysInfo::machineHostName() : station; }

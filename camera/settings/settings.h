@@ -1,7 +1,8 @@
-// All that a user can set, as plain values.
+// All that a user can set, as plain values. Each key has one row here, from which its reading, writing, checking,
+// merging and masking follow. base/fields.h explains the rows.
 #pragma once
 
-#include "camera/base/access.h"
+#include "camera/base/address.h"
 #include "camera/base/objects.h"
 #include "camera/base/orientation.h"
 #include "camera/settings/limits.h"
@@ -19,37 +20,58 @@ namespace watchpost {
 enum class Origin : std::uint8_t { File, CommandLine, Demo };
 enum class Transport : std::uint8_t { Auto, Tcp, Udp };
 enum class Recording : std::uint8_t { Motion, Always, Off, Objects };
+enum class Auth : std::uint8_t { Basic, Bearer }; ///< With the second, the password is a bearer token.
+enum class AlertFormat : std::uint8_t { Json, Ntfy };
+
+WATCHPOST_WORDS(Origin, file, command_line, demo);
+WATCHPOST_WORDS(Transport, auto, tcp, udp);
+WATCHPOST_WORDS(Recording, motion, always, off, objects);
+WATCHPOST_WORDS(Auth, basic, bearer);
+WATCHPOST_WORDS(AlertFormat, json, ntfy);
+
+inline constexpr int longestName = 100;
 
 struct MotionSettings {
-    int sensitivity = 50;         ///< 0 is off; 100 finds the faintest change.
-    std::vector<QPolygonF> zones; ///< Where to look, in fractions of the picture; everywhere if there are none.
-    std::vector<QPolygonF> masks; ///< Where not to.
+    // clang-format off
+    WATCHPOST_KEYS(
+        (int, sensitivity, 50, "sensitivity", .range = {0, 100}), // 0 is off; 100 finds the faintest change.
+        // Where to look, and where not to, in fractions of the picture. With no zones, it looks everywhere.
+        (std::vector<QPolygonF>, zones, {}, "zones"),
+        (std::vector<QPolygonF>, masks, {}, "masks"))
+    // clang-format on
+
     bool operator==(const MotionSettings&) const = default;
 };
 
 struct CameraSettings {
     static constexpr Milliseconds usualPoll = 500ms;
 
-    QString name;
-    QString url;
-    QString subUrl;
-    Access access;
-    Transport transport = Transport::Auto;
-    Recording record = Recording::Motion;
-    Milliseconds snapshotEvery{};  ///< Zero for never.
-    Milliseconds poll = usualPoll; ///< Between the pictures of a still-image camera.
-    bool paused = false;
-    MotionSettings motion;
-    Limits limits;
-    Origin origin = Origin::File;
-    QString ownId;                       ///< Empty while the name serves as the id.
-    QStringList objects = usualLabels(); ///< The labels that count.
-    std::optional<double> keepDays;      ///< In place of the station's.
-    std::optional<Schedule> schedule;    ///< When it records and raises motion alerts; always, with none.
-    Orientation orientation;
-    QString onvifUrl;       ///< Of its ONVIF device, if it can be steered.
-    QString onvifProfile;   ///< The token of its channel; with none, the first that can be steered.
-    bool mayBeDark = false; ///< Darkness is written in the ledger, but is no trouble.
+    // clang-format off
+    WATCHPOST_KEYS(
+        (QString, name, {}, "name", .range = {0, longestName}),
+        (QString, url, {}, "url", .address = Address::ofCamera, .required = true, .secret = true, .restarts = true),
+        (QString, subUrl, {}, "sub_url", .address = Address::ofCamera, .secret = true, .restarts = true),
+        (Access, access, {}, Key::sameTable),
+        (Transport, transport, Transport::Auto, "transport", .restarts = true),
+        (Recording, record, Recording::Motion, "record"),
+        (Milliseconds, snapshotEvery, {}, "snapshot_every_s", .range = {0, 604'800}), // Zero for never.
+        // Between the pictures of a still-image camera.
+        (Milliseconds, poll, usualPoll, "poll_ms", .range = {20, 3'600'000}, .restarts = true),
+        (bool, paused, false, "paused", .restarts = true),
+        (MotionSettings, motion, {}, Key::sameTable),
+        (Limits, limits, {}, "timeouts"),
+        (Origin, origin, Origin::File, Key::notStored),
+        (QString, ownId, {}, "id", .range = {0, longestName}), // Empty while the name serves as the id.
+        (QStringList, objects, usualLabels(), "objects"), // The labels that count.
+        (std::optional<double>, keepDays, {}, "keep_days", .range = {0, 36'500}), // In place of the station's.
+        (std::optional<Schedule>, schedule, {}, "schedule"), // With none, it may record and alert at any time.
+        (Orientation, orientation, {}, Key::sameTable, .restarts = true),
+        // The ONVIF device that steers it, and its channel there. With none, it is the first that can be steered.
+        (QString, onvifUrl, {}, "onvif_url", .address = Address::ofWeb, .secret = true),
+        (QString, onvifProfile, {}, "onvif_profile"),
+        (bool, mayBeDark, false, "may_be_dark")) // Darkness is written in the ledger, but is no trouble.
+    // clang-format on
+
     bool operator==(const CameraSettings&) const = default;
 
     /// Names its folder, index rows, uploads and topics.
@@ -66,32 +88,41 @@ struct CameraSettings {
 };
 
 struct UplinkSettings {
-    QString name;
-    QString url;
-    Access access;
-    bool bearer = false; ///< The password is a bearer token.
-    QString region = "us-east-1";
-    bool tls = true; ///< For `s3`, whose scheme does not say.
-    Origin origin = Origin::File;
+    // clang-format off
+    WATCHPOST_KEYS(
+        (QString, name, {}, "name", .range = {0, longestName}),
+        (QString, url, {}, "url", .address = Address::ofUplink, .required = true, .secret = true),
+        (Access, access, {}, Key::sameTable),
+        (Auth, auth, Auth::Basic, "auth"),
+        (QString, region, "us-east-1", "region"),
+        (bool, tls, true, "tls"), // For `s3`, whose scheme does not say.
+        (Origin, origin, Origin::File, Key::notStored))
+    // clang-format on
+
     bool operator==(const UplinkSettings&) const = default;
 
     [[nodiscard]] const QString& id() const { return name; }
     [[nodiscard]] bool isBroker() const { return url.startsWith("mqtt", Qt::CaseInsensitive); }
 };
 
-enum class AlertFormat : std::uint8_t { Json, Ntfy };
-
 struct AlertSettings {
-    QString name;
-    QString url;
-    Access access;
-    bool bearer = false; ///< The password is a bearer token.
-    AlertFormat format = AlertFormat::Json;
-    QStringList on{"camera.lost", "camera.blind", "recording.stopped", "disk.alarm", "uplink.down", "retention.paused"};
-    Milliseconds after = 30s;
-    std::optional<QStringList> cameras; ///< Their ids; all of them if there is no list.
-    QString from;
-    QStringList to;
+    static QStringList usualEvents() {
+        return {"camera.lost", "camera.blind", "recording.stopped", "disk.alarm", "uplink.down", "retention.paused"};
+    }
+
+    // clang-format off
+    WATCHPOST_KEYS(
+        (QString, name, {}, "name", .range = {0, longestName}),
+        (QString, url, {}, "url", .address = Address::ofAlert, .required = true, .secret = true),
+        (Access, access, {}, Key::sameTable),
+        (Auth, auth, Auth::Basic, "auth"),
+        (AlertFormat, format, AlertFormat::Json, "format"),
+        (QStringList, on, usualEvents(), "on"),
+        (Milliseconds, after, 30s, "after_s", .range = {0, 86'400}),
+        (std::optional<QStringList>, cameras, {}, "cameras"), // Their ids; all of them if there is no list.
+        (QString, from, {}, "from"),
+        (QStringList, to, {}, "to"))
+    // clang-format on
 
     bool operator==(const AlertSettings&) const = default;
     [[nodiscard]] const QString& id() const { return name; }
@@ -100,8 +131,11 @@ struct AlertSettings {
 };
 
 struct HeartbeatSettings {
-    QString url; ///< Empty for none.
-    Milliseconds every = 1min;
+    // clang-format off
+    WATCHPOST_KEYS(
+        (QString, url, {}, "url", .address = Address::ofWeb, .secret = true), // Empty for none.
+        (Milliseconds, every, 1min, "every_s", .range = {0.1, 86'400}))
+    // clang-format on
 
     bool operator==(const HeartbeatSettings&) const = default;
 };
@@ -109,39 +143,51 @@ struct HeartbeatSettings {
 struct StorageSettings {
     static constexpr double usualKeepDays = 30;
 
-    Milliseconds preRoll = 5s;
-    Milliseconds postRoll = 5s;
-    Milliseconds clipLength = 5min;
-    std::optional<double> keepDays; ///< Empty unless the owner has asked for a term.
-    double mostGigabytes = 0;       ///< Zero for no limit.
-    double freeGigabytes = 1;
-    QString folder; ///< The data folder of the next start, unless --data-dir names one.
+    // clang-format off
+    WATCHPOST_KEYS(
+        (Milliseconds, preRoll, 5s, "pre_roll_s", .range = {0, 60}),
+        (Milliseconds, postRoll, 5s, "post_roll_s", .range = {0, 600}),
+        (Milliseconds, clipLength, 5min, "clip_length_s", .range = {1, 3600}),
+        (std::optional<double>, keepDays, {}, "keep_days", .range = {0, 36'500}), // Empty unless the owner has set it.
+        (double, mostGigabytes, 0, "max_gb", .range = {0, 1e6}), // Zero for no limit.
+        (double, freeGigabytes, 1, "min_free_gb", .range = {0, 1e6}),
+        // The data folder of the next start, unless --data-dir names one.
+        (QString, folder, {}, "folder", .text = Key::Text::Path))
+    // clang-format on
+
     bool operator==(const StorageSettings&) const = default;
 };
 
 struct ApiSettings {
-    QString host = "127.0.0.1"; ///< A numeric address.
-    quint16 port = 8765;
-    QString password;
-    QString passwordEnv;
-    QString readOnlyPassword; ///< Empty for none.
-    QString readOnlyPasswordEnv;
-    QString certificate;
-    QString key;
-    bool allowPlainHttp = false;
-    QString announce; ///< The URL that brokers are told, in place of the one that it listens at.
+    // clang-format off
+    WATCHPOST_KEYS(
+        (QString, listen, "127.0.0.1:8765", "listen"),
+        (QString, password, {}, "password", .text = Key::Text::Verbatim),
+        (QString, passwordEnv, {}, "password_env"),
+        (QString, readOnlyPassword, {}, "read_only_password", .text = Key::Text::Verbatim), // Empty for none.
+        (QString, readOnlyPasswordEnv, {}, "read_only_password_env"),
+        (QString, certificate, {}, "certificate", .text = Key::Text::Path),
+        (QString, key, {}, "key", .text = Key::Text::Path),
+        (bool, allowPlainHttp, false, "allow_plain_http"),
+        // The URL that brokers are told, in place of the one that it listens at.
+        (QString, announce, {}, "announce", .address = Address::ofWeb))
+    // clang-format on
 
     bool operator==(const ApiSettings&) const = default;
-    /// As in the file.
-    [[nodiscard]] QString listen() const;
+    /// The parts of `listen`. The host is a numeric address, or empty if `listen` has none.
+    [[nodiscard]] QString host() const;
+    [[nodiscard]] quint16 port() const { return listen.section(':', -1).toUShort(); }
     /// Where others find it.
     [[nodiscard]] QString url() const;
 };
 
 /// Another station that the window shows.
 struct RemoteSettings {
-    QString url;
-    Access access;
+    // clang-format off
+    WATCHPOST_KEYS(
+        (QString, url, {}, "url", .address = Address::ofWeb, .required = true),
+        (Access, access, {}, Key::sameTable))
+    // clang-format on
 
     bool operator==(const RemoteSettings&) const = default;
     [[nodiscard]] const QString& id() const { return url; }
@@ -149,21 +195,21 @@ struct RemoteSettings {
 
 struct Settings {
     static constexpr std::size_t mostCameras = 256;
-    static constexpr std::size_t mostUplinks = 16;
-    static constexpr std::size_t mostAlerts = 16;
-    static constexpr std::size_t mostRemotes = 32;
-    static constexpr int longestName = 100;
 
-    QString station; ///< The host's name, if empty.
-    Limits limits;
-    StorageSettings storage;
-    std::vector<CameraSettings> cameras;
-    std::vector<UplinkSettings> uplinks;
-    std::vector<AlertSettings> alerts;
-    HeartbeatSettings heartbeat;
-    QString model; ///< That finds objects. With none, motion alone decides.
-    std::optional<ApiSettings> api;
-    std::vector<RemoteSettings> remotes;
+    // clang-format off
+    WATCHPOST_KEYS(
+        (QString, station, {}, "station", .range = {0, longestName}), // The host's name, if empty.
+        (Limits, limits, {}, "timeouts"),
+        (StorageSettings, storage, {}, "storage"),
+        (std::vector<CameraSettings>, cameras, {}, "camera", .range = {0, mostCameras}),
+        (std::vector<UplinkSettings>, uplinks, {}, "uplink", .range = {0, 16}),
+        (std::vector<AlertSettings>, alerts, {}, "alert", .range = {0, 16}),
+        (HeartbeatSettings, heartbeat, {}, "heartbeat"),
+        (QString, model, {}, "detection.model", .text = Key::Text::Path), // With none, motion alone decides.
+        (std::optional<ApiSettings>, api, {}, "api", .secret = true),
+        (std::vector<RemoteSettings>, remotes, {}, "remote", .range = {0, 32}))
+    // clang-format on
+
     bool operator==(const Settings&) const = default;
 
     [[nodiscard]] QString stationName() const;
@@ -174,7 +220,7 @@ struct Settings {
     [[nodiscard]] bool hasDemo() const;
     [[nodiscard]] const CameraSettings* camera(const QString& name) const;
     [[nodiscard]] CameraSettings* camera(const QString& name);
-    /// Of every camera, uplink, alert and remote station.
+    /// The login of every camera, uplink, alert and remote station.
     [[nodiscard]] std::vector<Access*> logins();
     /// The station's limits, with that camera's own on top.
     [[nodiscard]] Limits limitsFor(const QString& cameraId) const;
@@ -183,6 +229,9 @@ struct Settings {
     /// This word, or it with a number, whichever is first to be no name and no id.
     [[nodiscard]] QString unused(const QString& word) const;
 };
+
+/// Whether they differ in a key that `restarts`.
+[[nodiscard]] bool needsNewConnection(const CameraSettings& before, const CameraSettings& after);
 
 /// A name as one part of a path or topic. Different names give different parts.
 [[nodiscard]] QString safeName(const QString& name);

@@ -39,7 +39,10 @@ Duration DelayMeter::measure(std::optional<double> stamp, TimePoint arrival) {
     const Duration lost = gap - step.value_or(usualGap_);
     const bool silence = gapsSeen_ >= fewestGaps && lost > shortestSilence && gap > 3 * usualGap_;
 
-    if (std::exchange(afterSilence_, silence) && silence && !step) { // Twice in a row is a new, slower rhythm.
+    // Two silences in a row mean that the camera has slowed down.
+    const bool slowedDown = afterSilence_ && silence && !step;
+    afterSilence_ = silence;
+    if (slowedDown) {
         gapsSeen_ = 0;
         delay_ = {};
     } else if (silence) {

@@ -42,12 +42,15 @@ private:
     [[nodiscard]] bool streaming() const { return type().startsWith("multipart/") || pictures_ > 1; }
 
     void noteAnswer() {
-        if (request_.status() / 100 == 2 && !std::exchange(answered_, true))
+        if (request_.status() / 100 == 2 && !answered_) {
+            answered_ = true;
             sink_.connected();
+        }
     }
 
     void take(QByteArrayView bytes) {
-        if (!std::exchange(begun_, true)) {
+        if (!begun_) {
+            begun_ = true;
             sink_.connected();
             isPng_ = type().startsWith("image/png") && bytes.startsWith('\x89');
         }

@@ -14,7 +14,7 @@ namespace watchpost {
 namespace {
 
 QByteArray urlWithLogin(const Address& address) {
-    // FFmpeg's buffers, which it would cut silently.
+    // FFmpeg silently truncates what is longer.
     constexpr qsizetype longestLogin = 127;
     constexpr qsizetype longestPath = 1023;
     if (address.path.toUtf8().size() > longestPath)
@@ -22,9 +22,9 @@ QByteArray urlWithLogin(const Address& address) {
                     QString("the path is too long for RTSP (%1 bytes, with its query)").arg(longestPath));
     if (address.username.isEmpty())
         return address.url().toUtf8();
-    const QByteArray harmless = "!$&'()*,;=\"<>\\^`{|}";
-    const QByteArray login = QUrl::toPercentEncoding(address.username, harmless) + ':' +
-                             QUrl::toPercentEncoding(address.password, harmless + ':');
+    const QByteArray leftUnescaped = "!$&'()*,;=\"<>\\^`{|}";
+    const QByteArray login = QUrl::toPercentEncoding(address.username, leftUnescaped) + ':' +
+                             QUrl::toPercentEncoding(address.password, leftUnescaped + ':');
     if (login.size() > longestLogin)
         throw Fault(Fault::Step::Login,
                     QString("the login is too long for RTSP (%1 bytes once encoded)").arg(longestLogin));
@@ -33,24 +33,25 @@ QByteArray urlWithLogin(const Address& address) {
 
 } // namespace
 
-/// A stop request would also stop TEARDOWN, and cameras have few session slots, so closing gets a moment.
+/// A stop request would also stop TEARDOWN, and cameras have few session slots, so closing ignores it briefly.
 RtspSession::~RtspSession() {
     constexpr Duration timeForTeardown = 150ms;
     closeBy_ = std::chrono::steady_clock::now() + timeForTeardown;
     input_.reset();
 }
 
-int RtspSession::open(const Address& address, Way way) {
+int RtspSession::open(const Address& address, Options way) {
     const QByteArray url = urlWithLogin(address);
     AVFormatContext* context = avformat_alloc_context();
-    context->interrupt_callback = {[](void* self) -> int { return static_cast<RtspSession*>(self)->givesUp(); }, this};
+    context->interrupt_callback = {
+        [](void* self) -> int { return static_cast<RtspSession*>(self)->onInterruptCheck(); }, this};
     AVDictionary* options = nullptr;
     av_dict_set(&options, "rtsp_transport", way.udp ? "udp" : "tcp", 0);
     av_dict_set(&options, "protocol_whitelist", "tcp,udp,rtp", 0);
     av_dict_set(&options, "allowed_media_types", way.sound ? "video+audio" : "video", 0);
     av_dict_set(&options, "user_agent", "Watchpost", 0);
-    av_dict_set(&options, "buffer_size", "2097152", 0);
-    av_dict_set(&options, "analyzeduration", "1000000", 0);
+    av_dict_set(&options, "buffer_size", "2097152", 0);     // Bytes.
+    av_dict_set(&options, "analyzeduration", "1000000", 0); // Microseconds.
     opening_ = context;
     const int code = avformat_open_input(&context, url.constData(), av_find_input_format("rtsp"), &options);
     opening_ = nullptr;
@@ -59,21 +60,21 @@ int RtspSession::open(const Address& address, Way way) {
     return code;
 }
 
-/// FFmpeg frees all that it has learnt when it fails, but asks `givesUp` before each read and write.
-void RtspSession::followOpening() {
+/// A failed open frees the context, so its details are copied here, whenever FFmpeg checks for an interrupt.
+void RtspSession::copyOpeningDetails() {
     for (const AVStream* stream : std::span(opening_->streams, opening_->nb_streams))
         offersSound_ |= stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO;
     described_ |= opening_->nb_streams > 0 || (opening_->ctx_flags & AVFMTCTX_NOHEADER) != 0;
-    // It follows redirects without end, and takes the login along. It puts the new URL in place of the old one before
+    // FFmpeg follows any number of redirects, and sends the login to each. It replaces the context's URL before
     // it sends a byte, so this is where to stop it.
     firstUrl_ = firstUrl_ ? firstUrl_ : opening_->url;
-    if (opening_->url != firstUrl_) // By address, since a camera may redirect to the very same URL.
+    if (opening_->url != firstUrl_) // Pointers, since a camera may redirect to the very same URL.
         redirect_ = QString::fromUtf8(opening_->url);
 }
 
-bool RtspSession::givesUp() {
+bool RtspSession::onInterruptCheck() {
     if (opening_)
-        followOpening();
+        copyOpeningDetails();
     return redirect_ || (closeBy_ ? std::chrono::steady_clock::now() > *closeBy_ : stop_.stop_requested());
 }
 

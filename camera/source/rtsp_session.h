@@ -1,4 +1,4 @@
-// One RTSP session of libavformat's. Calls block until they are done or stopped.
+// Wraps one RTSP session of libavformat. Calls block until they are done or stopped.
 #pragma once
 
 #include "camera/base/address.h"
@@ -12,7 +12,7 @@ namespace watchpost {
 
 class RtspSession {
 public:
-    struct Way {
+    struct Options {
         bool udp = false;
         bool sound = true;
     };
@@ -23,17 +23,17 @@ public:
     ~RtspSession();
 
     /// Returns FFmpeg's code. Throws a `Fault` for an address that FFmpeg would cut short.
-    int open(const Address& address, Way way);
+    int open(const Address& address, Options way);
     [[nodiscard]] AVFormatContext& input() const { return *input_; }
 
-    /// How far `open` came: whether the camera described its tracks, whether one is sound, and where it sent us.
+    /// How far `open` came: whether the camera described its tracks, whether one is audio, and any redirect.
     [[nodiscard]] bool described() const { return described_; }
     [[nodiscard]] bool offersSound() const { return offersSound_; }
     [[nodiscard]] const std::optional<QString>& redirect() const { return redirect_; }
 
 private:
-    void followOpening();
-    bool givesUp();
+    void copyOpeningDetails();
+    bool onInterruptCheck();
 
     std::stop_token stop_;
     std::optional<TimePoint> closeBy_;

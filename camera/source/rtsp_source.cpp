@@ -223,7 +223,7 @@ private:
     const SourceRequest& request_;
     const std::stop_token& stop_;
     Address address_;
-    RtspSession::Way way_;
+    RtspSession::Options way_;
     RtspTunnel::Login login_ = RtspTunnel::Login::ByCaller;
     int redirects_ = 0;
     std::optional<std::pair<int, QString>> firstRefusal_;

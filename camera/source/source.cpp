@@ -21,7 +21,8 @@ public:
             sink_.take(packet);
             return;
         }
-        if (std::exchange(original_, packet.track) != packet.track) {
+        if (original_ != packet.track) {
+            original_ = packet.track;
             oriented_ = original_->copy();
             oriented_->orientation = orientation_;
         }

@@ -30,7 +30,7 @@ double StampCorrector::correct(double stamp, TimePoint arrivalTime) {
     } else if (step < 0) {
         return stamp + (highest_->corrected - highest_->stamp) + (realStep - step);
     } else if (arrival - begun_ < openingSeconds && isRacing(realStep, gap)) {
-        realStep = gap; // It would be many seconds ahead before its rate is known.
+        realStep = gap; // Otherwise a fast camera would be seconds ahead before its rate is learnt.
     } else {
         realStep *= 1 + makingGood_;
     }

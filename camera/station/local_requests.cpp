@@ -2,27 +2,43 @@
 #include "camera/base/files.h"
 #include "camera/detect/model_download.h"
 #include "camera/export/range_export.h"
+#include "camera/feed/probe.h"
 #include "camera/history/camera_names.h"
 #include "camera/history/catalogue_reader.h"
 #include "camera/history/health_reader.h"
+#include "camera/history/local_playback.h"
 #include "camera/onvif/device.h"
 #include "camera/onvif/discovery.h"
-#include "camera/station/local_playback.h"
 #include "camera/station/local_station.h"
-#include "camera/station/probe.h"
 #include "camera/storage/protection.h"
 #include "camera/uplink/announcements.h"
 #include "core/finally.h"
 
-#include <QImageReader>
-
 namespace watchpost {
 
-Async<Health> LocalStation::readHealth(WallTime from, WallTime to) {
+Async<RecentLanes> LocalStation::readLanes(TimePoint since) {
+    sampleLanes();
+    RecentLanes recent{now(), lanes()};
+    for (auto& [key, lane] : recent.lanes) {
+        std::erase_if(lane.spans, [since](const auto& entry) { return entry.second.end.value_or(since) < since; });
+        std::erase_if(lane.pulses, [since](const Lane::Pulse& pulse) { return pulse.to < since; });
+    }
+    co_return recent;
+}
+
+Async<WaitRecords> LocalStation::readWaits(QString camera) {
+    WaitRecords records;
+    for (const LimitInfo& info : allLimits())
+        records[info.key] = waits(info.limit, camera);
+    co_return records;
+}
+
+Async<Health> LocalStation::readHealth(TimeRange range) {
     static_cast<void>(co_await attempt(coverage_.save()));
-    co_return co_await timeout(budgets[Limit::Disk],
-                               onPool("the ledger", std::bind_front(&watchpost::readHealth, archive_.store()->folder(),
-                                                                    settings_, housekeeping_.use().free, from, to)));
+    co_return co_await timeout(
+        budgets[Limit::Disk],
+        onPool("the ledger", std::bind_front(&watchpost::readHealth, archive_.store()->folder(), settings_,
+                                             housekeeping_.use().free, range.from, range.to)));
 }
 
 Async<Milliseconds> LocalStation::missedFootage(Message::FootageQuestion question) {
@@ -33,12 +49,11 @@ Async<Milliseconds> LocalStation::missedFootage(Message::FootageQuestion questio
                                                                     question.from, question.to)));
 }
 
-Async<std::shared_ptr<const Catalogue>> LocalStation::readCatalogue(TimeRange range, qint64 resolution) {
+Async<Catalogue> LocalStation::readCataloguePage(TimeRange range, qint64 resolutionMs, int page) {
     static_cast<void>(co_await attempt(saveRecords()));
-    auto read = [folder = archive_.store()->folder(), settings = settings_, range, resolution] {
-        return std::make_shared<const Catalogue>(watchpost::readCatalogue(folder, settings, range, resolution));
-    };
-    co_return co_await timeout(budgets[Limit::Disk], onPool("the index", std::move(read)));
+    co_return co_await timeout(
+        budgets[Limit::Disk], onPool("the index", std::bind_front(&watchpost::readCatalogue, archive_.store()->folder(),
+                                                                  settings_, range, resolutionMs, page)));
 }
 
 Async<std::optional<Catalogue::Event>> LocalStation::findEvent(WallTime from, Direction direction, EventFilter filter) {
@@ -48,11 +63,8 @@ Async<std::optional<Catalogue::Event>> LocalStation::findEvent(WallTime from, Di
 }
 
 Async<QImage> LocalStation::thumbnail(QString snapshot, QSize size) {
-    co_return co_await timeout(budgets[Limit::Disk], onPool("a thumbnail", [snapshot, size] {
-                                   QImageReader reader(snapshot);
-                                   reader.setScaledSize(reader.size().scaled(size, Qt::KeepAspectRatioByExpanding));
-                                   return reader.read().copy(QRect({}, size));
-                               }));
+    return waitFor(budgets[Limit::Disk],
+                   onPool("a thumbnail", std::bind_front(&readThumbnail, archive_.store()->folder(), snapshot, size)));
 }
 
 std::shared_ptr<Playback> LocalStation::openPlayback() {
@@ -70,13 +82,18 @@ Async<Exported> LocalStation::exportRange(ExportRequest request, Progress progre
 }
 
 Async<> LocalStation::setProtected(ProtectedRange range, bool isProtected) {
+    constexpr WallTime firstInMilliseconds = 100'000'000'000; // In 1973, and in seconds in the year 5138.
+    const bool beginsInSeconds = range.range.from < firstInMilliseconds && range.range.to >= firstInMilliseconds;
+    if (isProtected && (beginsInSeconds || range.range.to == TimeRange().to))
+        throw Fault(Fault::Step::Address, "a range needs both from and to, in milliseconds since 1970");
     range.camera = idOfShown(range.camera, settings_);
-    return archive_.use([range, isProtected, isKnown = settings_.cameraWithId(range.camera) != nullptr](Store& store) {
-        if (isProtected && !isKnown &&
-            store.index.query("SELECT 1 FROM files WHERE camera = ? LIMIT 1", {range.camera}).empty())
-            throw Fault(Fault::Step::Path, "there is no camera with this name");
-        protection::set(store, range, isProtected);
-    });
+    co_await archive_.use(
+        [range, isProtected, isKnown = settings_.cameraWithId(range.camera) != nullptr](Store& store) {
+            if (isProtected && !isKnown &&
+                store.index.query("SELECT 1 FROM files WHERE camera = ? LIMIT 1", {range.camera}).empty())
+                throw Fault(Fault::Step::Path, "there is no camera with this name");
+            protection::set(store, range, isProtected);
+        });
 }
 
 Async<> LocalStation::startAfresh() {
@@ -88,8 +105,10 @@ Async<> LocalStation::startAfresh() {
     });
 }
 
-Async<Probe> LocalStation::testCamera(CameraSettings camera, QString url, QSize previewSize) {
-    return probeCamera(std::move(camera), std::move(url), settings_.limits, previewSize);
+Async<Probe> LocalStation::testCamera(CameraSettings camera, bool subStream, QSize size) {
+    constexpr QSize largest(1920, 1920);
+    return probeCamera(camera, subStream ? camera.subUrl : camera.url, settings_.limits,
+                       size.expandedTo({2, 2}).boundedTo(largest));
 }
 
 Async<> LocalStation::testUplink(UplinkSettings uplink) {
@@ -110,9 +129,9 @@ Async<QString> LocalStation::downloadModel(ModelOffer offer, Progress progress) 
     co_return path;
 }
 
-Async<std::vector<FoundDevice>> LocalStation::findDevices(ProbeTarget target) {
+Async<std::vector<FoundDevice>> LocalStation::findDevices() {
     constexpr Duration listenFor = 2500ms;
-    return discoverDevices(std::move(target), listenFor);
+    return discoverDevices(searchAt, listenFor);
 }
 
 Async<std::vector<OnvifChannel>> LocalStation::askForStreams(QString address, Access access) {

@@ -27,7 +27,12 @@ LocalStation::LocalStation(Settings settings, const QString& dataFolder, Configu
       configuration_(std::move(configuration), settings_, std::bind_front(&LocalStation::apply, this), events, budgets),
       archive_(dataFolder, events, budgets),
       models_(std::clamp(QThread::idealThreadCount() / coresPerModel, 1, mostModels), budgets),
-      cameraServices_{archive_, events, budgets, models_, DecodeSlots::forThisMachine()} {
+      cameraServices_{archive_,
+                      events,
+                      budgets,
+                      models_,
+                      DecodeSlots::forThisMachine(),
+                      std::bind_front(&LocalStation::restartCamera, this)} {
     connect(&log_, &CancellationLog::logged, this, &Station::logged);
     events.on<event::ApiFailed>(this, [this](const auto& failure) { apiProblem_ = failure.reason; });
     events.on<event::ApiListening>(this, [this](const auto&) { apiProblem_.clear(); });
@@ -48,8 +53,8 @@ void LocalStation::apply(Settings settings) {
     waits_.follow(settings_);
     coverage_.follow(settings_);
     alerts_.follow(settings_.alerts, settings_, alertServices_);
-    troubles_.followSettings();
-    heartbeat_.followSettings();
+    troubles_.updateFromSettings();
+    heartbeat_.updateFromSettings();
     models_.setModel(settings_.model);
     cameras_.follow(settings_.cameras, settings_, cameraServices_);
     uplinks_.follow(settings_.uplinks, settings_, archive_, events);
@@ -57,29 +62,41 @@ void LocalStation::apply(Settings settings) {
     emit settingsChanged();
 }
 
-void LocalStation::reconnect(const QString& camera) {
-    if (const CameraSettings* found = settings_.camera(camera))
-        cameras_.restart(found->id(), "reconnect");
+void LocalStation::restartCamera(const QString& id) {
+    cameras_.restart(id, "reconnect");
     changed_.notifyAll();
 }
 
-void LocalStation::retryUplink(const QString& uplink) {
+CommandResult LocalStation::requestSnapshots(QStringList cameras) {
+    if (std::ranges::any_of(cameras, [this](const QString& name) { return !settings_.camera(name); }))
+        return {CommandResult::Kind::NotFound, "there is no camera with one of these names"};
+    if (!commands_.trySend(cameras))
+        return {CommandResult::Kind::Busy, "too many snapshots are waiting"};
+    return {};
+}
+
+CommandResult LocalStation::retryUplink(QString uplink) {
+    if (std::ranges::count(settings_.uplinks, uplink, &UplinkSettings::name) == 0)
+        return {CommandResult::Kind::NotFound, "there is no uplink with this name"};
     uplinks_.restart(uplink, "retry");
     changed_.notifyAll();
+    return {};
 }
 
-void LocalStation::cancelWait(std::uint64_t span) {
-    if (Timeout* scope = history_.scopeOf(span))
-        scope->expireNow(Cause::User);
+CommandResult LocalStation::cancelWait(std::uint64_t span) {
+    Timeout* scope = history_.scopeOf(span);
+    if (!scope)
+        return {CommandResult::Kind::NotFound, "this wait has ended, or never was"};
+    scope->expireNow(Cause::User);
+    return {};
 }
 
 std::vector<std::shared_ptr<Camera>> LocalStation::cameras() const {
     return {localCameras().begin(), localCameras().end()};
 }
 
-std::shared_ptr<Camera> LocalStation::camera(const QString& name) const {
-    const auto found = std::ranges::find(localCameras(), name, &Camera::name);
-    return found != localCameras().end() ? *found : nullptr;
+std::vector<std::shared_ptr<ServedCamera>> LocalStation::servedCameras() const {
+    return {localCameras().begin(), localCameras().end()};
 }
 
 StationStatus LocalStation::status() const {
@@ -152,7 +169,7 @@ Async<> LocalStation::saveAfterShutdown(ShutdownReport report) {
 Async<> LocalStation::keepSavingRecords() {
     co_await archive_.health.checked();
     while (true) {
-        static_cast<void>(co_await attempt(saveRecords())); // They stay in memory, and the disk has its own alarm.
+        static_cast<void>(co_await attempt(saveRecords())); // Unsaved records wait, and the disk has its own alarm.
         co_await sleep(2s, "its next round");
     }
 }
@@ -163,10 +180,11 @@ Async<> LocalStation::reportEachSecond() {
         const bool stoodStill = now() - due > longestOwnDelay;
         if (stoodStill)
             archive_.health.noteStoodStill();
-        for (const auto& one : localCameras()) {
+        for (const auto& one : std::vector(localCameras())) {
             if (stoodStill)
                 one->noteStoodStill({due - 1s, now()});
             one->report();
+            co_await yield(); // Hundreds of cameras in one turn would hold up their frames.
         }
     }
 }

@@ -4,13 +4,14 @@
 
 #include "camera/alert/alert.h"
 #include "camera/alert/heartbeat.h"
+#include "camera/configuration/configuration.h"
 #include "camera/history/cancellation_log.h"
 #include "camera/history/coverage_tracker.h"
 #include "camera/history/journal.h"
 #include "camera/history/task_history.h"
 #include "camera/history/wait_statistics.h"
+#include "camera/onvif/discovery.h"
 #include "camera/retention/housekeeping.h"
-#include "camera/station/configuration.h"
 #include "camera/station/local_camera.h"
 #include "camera/station/workers.h"
 #include "camera/uplink/uplink.h"
@@ -18,18 +19,16 @@
 
 namespace watchpost {
 
-class LocalStation final : public Station {
+class LocalStation final : public ServedStation {
 public:
     LocalStation(Settings settings, const QString& dataFolder, Configuration::Setup configuration = {});
 
-    /// Spawn it under `taskName`. Until cancelled; throws only what is fatal to the whole station.
+    /// Spawn it under `taskName`. It runs until cancelled; throws only what is fatal to the whole station.
     Async<> run();
     [[nodiscard]] static Name taskName() { return workerName("station", WorkerKind::Station); }
 
     /// Puts settings to work without saving them.
     void apply(Settings settings);
-    /// Puts the newest of the ledger, the log and the rest on the disk, as happens by itself every two seconds.
-    Async<> saveRecords();
     /// Call once the workers have stopped: it saves all that is left, and that the run has ended as it should.
     Async<> saveAfterShutdown(ShutdownReport report);
     /// Closes every clip, and saves the ledger. Nothing is recorded until `wakeUp`.
@@ -38,16 +37,15 @@ public:
 
     [[nodiscard]] const std::vector<std::shared_ptr<LocalCamera>>& localCameras() const { return cameras_.units(); }
     [[nodiscard]] Archive& archive() { return archive_; }
-    [[nodiscard]] CancellationLog& log() { return log_; }
 
     [[nodiscard]] const Settings& settings() const override { return settings_; }
     QString change(const std::function<void(Settings&)>& edit) override { return configuration_.change(edit); }
     [[nodiscard]] StationStatus status() const override;
     [[nodiscard]] std::vector<std::shared_ptr<Camera>> cameras() const override;
-    [[nodiscard]] std::shared_ptr<Camera> camera(const QString& name) const override;
-    bool requestSnapshots(const QStringList& cameras) override { return commands_.trySend(cameras); }
-    void reconnect(const QString& camera) override;
-    void retryUplink(const QString& uplink) override;
+    [[nodiscard]] std::vector<std::shared_ptr<ServedCamera>> servedCameras() const override;
+    Async<> saveRecords() override;
+    CommandResult requestSnapshots(QStringList cameras) override;
+    CommandResult retryUplink(QString uplink) override;
 
     Async<Deletion> previewDeletion(RetentionRules rules) override { return housekeeping_.preview(std::move(rules)); }
     Async<Deletion> deleteNow() override { return housekeeping_.answer(Answer::DeleteNow); }
@@ -57,31 +55,36 @@ public:
     [[nodiscard]] const Lanes& lanes() const override { return history_.lanes(); }
     void sampleLanes() override { history_.sample(); }
     [[nodiscard]] bool canCancelWait(std::uint64_t span) override { return history_.scopeOf(span) != nullptr; }
-    void cancelWait(std::uint64_t span) override;
+    CommandResult cancelWait(std::uint64_t span) override;
     [[nodiscard]] WaitRecord waits(Limit limit, const QString& cameraId) const override {
         return waits_.of(limit, cameraId);
     }
-    Async<std::map<qint64, LogEntry>> readLog() override { return log_.load(settings_); }
+    Async<LogEntries> readLogPage(std::optional<qint64> before) override { return log_.load(settings_, before); }
 
     // These are in local_requests.cpp.
-    Async<Health> readHealth(WallTime from, WallTime to) override;
-    Async<std::shared_ptr<const Catalogue>> readCatalogue(TimeRange range, qint64 resolution) override;
+    Async<RecentLanes> readLanes(TimePoint since) override;
+    Async<WaitRecords> readWaits(QString camera) override;
+    Async<Health> readHealth(TimeRange range) override;
+    Async<Catalogue> readCataloguePage(TimeRange range, qint64 resolutionMs, int page) override;
     Async<std::optional<Catalogue::Event>> findEvent(WallTime from, Direction direction, EventFilter filter) override;
     Async<QImage> thumbnail(QString snapshot, QSize size) override;
     [[nodiscard]] std::shared_ptr<Playback> openPlayback() override;
     Async<Exported> exportRange(ExportRequest request, Progress progress) override;
     Async<> setProtected(ProtectedRange range, bool isProtected) override;
-    Async<Probe> testCamera(CameraSettings camera, QString url, QSize previewSize) override;
+    Async<Probe> testCamera(CameraSettings camera, bool subStream, QSize size) override;
     Async<> testUplink(UplinkSettings uplink) override;
     Async<> testAlert(AlertSettings alert) override;
     Async<> testHeartbeat(QString url) override { return heartbeat_.call(std::move(url)); }
     Async<> testModel(QString path) override;
     Async<QString> downloadModel(ModelOffer offer, Progress progress) override;
-    Async<std::vector<FoundDevice>> findDevices(ProbeTarget target) override;
+    Async<std::vector<FoundDevice>> findDevices() override;
     Async<std::vector<FoundStation>> findStations() override;
     Async<std::vector<OnvifChannel>> askForStreams(QString address, Access access) override;
 
+    ProbeTarget searchAt; ///< For cameras.
+
 private:
+    void restartCamera(const QString& id);
     Async<> supervise(TaskGroup& group);
     Async<> serveCommands();
     Async<> snapshot(QStringList names);

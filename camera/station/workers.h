@@ -39,17 +39,21 @@ public:
 
     void restart(const QString& id, const char* owner) {
         const auto found = workers_.find(id);
-        if (found != workers_.end() && !std::exchange(found->second.due, true))
+        if (found != workers_.end() && !found->second.due) {
+            found->second.due = true;
             found->second.cancel(owner);
+        }
     }
 
     void startDue(TaskGroup& group) {
         for (auto& [id, worker] : workers_) {
             std::erase_if(worker.runs, [](const Task<>& run) { return run.done(); });
-            if (std::exchange(worker.due, false))
+            if (worker.due) {
+                worker.due = false;
                 worker.runs.push_back(
                     group.spawn(workerName(noun_ + (" \"" + worker.unit->settings().name + '"'), kind_, id),
                                 runAfter(worker.runs, worker.unit)));
+            }
         }
     }
 

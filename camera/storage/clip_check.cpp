@@ -31,7 +31,7 @@ bool measureAgain(Store& store, StoredFile file) {
         return wasIndexed;
     }
     if (access(QFile::encodeName(store.pathOf(file)).constData(), R_OK) != 0)
-        return false; // It is out of reach, which says nothing of what it holds.
+        return false; // The file is out of reach, which says nothing of what it holds.
     file.bytes = QFileInfo(store.pathOf(file)).size();
     if (file.kind == FileKind::Clip)
         measureClip(store.pathOf(file), file);

@@ -65,9 +65,22 @@ Database::Rows Database::run(const char* sql, const QVariantList& values) {
     return rows;
 }
 
+void Database::runScript(const char* sql) { check(sqlite3_exec(connection_.get(), sql, nullptr, nullptr, nullptr)); }
+
 qint64 Database::number(const char* sql, const QVariantList& values) {
     const Rows rows = run(sql, values);
     return rows.empty() ? 0 : rows[0][0].toLongLong();
+}
+
+Database Database::temporaryCopy() const {
+    Database copy("");
+    copy.path_ = "a temporary copy of " + path_;
+    if (sqlite3_backup* backup = sqlite3_backup_init(copy.connection_.get(), "main", connection_.get(), "main")) {
+        sqlite3_backup_step(backup, -1);
+        sqlite3_backup_finish(backup);
+    }
+    copy.check(sqlite3_errcode(copy.connection_.get()));
+    return copy;
 }
 
 bool Database::moved() const {

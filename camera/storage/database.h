@@ -42,9 +42,13 @@ public:
     Rows run(const char* sql, const QVariantList& values = {});
     /// The same for many rows, none of which is kept.
     void forEach(const char* sql, const QVariantList& values, const std::function<void(const Row&)>& take);
+    /// Several statements, with no values.
+    void runScript(const char* sql);
     /// The first column of the first row; 0 if there is none.
     qint64 number(const char* sql, const QVariantList& values = {});
     void transaction(const std::function<void()>& work);
+    /// The copy may be written to, and is deleted when it is closed.
+    [[nodiscard]] Database temporaryCopy() const;
     /// Whether its file has been deleted, renamed or replaced.
     [[nodiscard]] bool moved() const;
 

@@ -26,7 +26,7 @@ public:
     void setWarning(const QString& warning);
     [[nodiscard]] const QString& warning() const { return warning_; }
 
-    /// Until the first try at the folder has shown that no other Watchpost holds it.
+    /// Waits until the first try at the folder has shown that no other Watchpost holds it.
     Async<> checked();
     void noteCheck(bool usable);
     /// Why the folder cannot be used at all; empty if it can.

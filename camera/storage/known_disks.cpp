@@ -16,7 +16,7 @@ namespace {
 
 constexpr const char* afreshFile = "/start-afresh";
 
-/// Of the disk that the path is on, or would be made on.
+/// Identifies the disk that the path is on, or would be made on.
 QString mountPointOf(const QString& path) {
     const QStorageInfo disk(nearestExisting(path));
     return disk.device().isEmpty() ? "/" : disk.rootPath(); // A chroot's own root is in no list of mounts.

@@ -39,7 +39,7 @@ private:
 
     QString dataFolder_;
     bool noteRead_ = false;
-    std::map<QString, Disk> disks_; ///< By the folder's path within the data folder, as is the next.
+    std::map<QString, Disk> disks_; ///< By the folder's path within the data folder, and so for the next member.
     std::map<QString, QString> missing_;
 };
 

@@ -39,7 +39,6 @@ LedgerReader::LedgerReader(const QString& folder) : folder_(folder), present_(wa
     }
     const bool stationRuns = DataFolder::inUse(folder);
     index_.emplace(folder + "/index.sqlite", Database::Mode::ReadOnly);
-    index_->run("PRAGMA temp_store = MEMORY");
     index_->run("BEGIN");
     const qint64 version = index_->number("PRAGMA user_version");
     if (version > schemaVersion)
@@ -48,9 +47,10 @@ LedgerReader::LedgerReader(const QString& folder) : folder_(folder), present_(wa
         index_.reset();
         return;
     }
-    if (version == 1)
-        deriveLedger(*index_, "temp");
-    hasFindings_ = version >= 3;
+    if (version < schemaVersion) { // A reader must leave the folder as it is.
+        index_ = index_->temporaryCopy();
+        migrate(*index_, version, std::nullopt);
+    }
     readRuns(stationRuns);
 }
 
@@ -98,18 +98,27 @@ LedgerRows LedgerReader::rows(const QString& camera, WallTime from, WallTime to)
                                                static_cast<Trouble>(row.number(3)), row.number(4) != 0, row.text(5),
                                                row.number(6)});
                     });
-    if (hasFindings_)
-        index_->forEach(
-            "SELECT kind, start_ms, end_ms, reason FROM findings WHERE camera = ? AND start_ms BETWEEN ? AND ?",
-            {camera, from - StoredFinding::longest, to}, [&](const Database::Row& row) {
-                rows.findings.push_back(
-                    {static_cast<Finding::Kind>(row.number(0)), {row.number(1), row.number(2)}, row.text(3)});
-            });
+    index_->forEach("SELECT kind, start_ms, end_ms, reason FROM findings WHERE camera = ? AND start_ms BETWEEN ? AND ?",
+                    {camera, from - StoredFinding::longest, to}, [&](const Database::Row& row) {
+                        rows.findings.push_back(
+                            {static_cast<Finding::Kind>(row.number(0)), {row.number(1), row.number(2)}, row.text(3)});
+                    });
     readFootage(rows, camera, from, to);
     if (savedAt_ && !rows.states.empty() && rows.states.back().state == Coverage::Idle &&
         rows.states.back().to == present_)
         extendToPresent(rows);
     return rows;
+}
+
+CoverageSpans LedgerReader::coveragePage(const QString& camera, TimeRange range) {
+    constexpr qint64 month = toMilliseconds(30 * 24h);
+    for (WallTime end = range.from + month; end < std::min(range.to, present_); end += month) {
+        CoverageSpans spans = coverage(camera, range.from, end);
+        spans.pop_back(); // The last span may go on past this end.
+        if (!spans.empty())
+            return spans;
+    }
+    return coverage(camera, range.from, range.to);
 }
 
 /// The evidence of a running camera's last moments is still on its way. Until it comes, they count as those before.
@@ -210,15 +219,13 @@ void LedgerReader::forEachMotion(const QString& camera, TimeRange range, bool ne
     }
 }
 
-std::vector<StoredFile> LedgerReader::motionSnapshots(TimeRange range) {
-    std::vector<StoredFile> files;
+void LedgerReader::forEachMotionSnapshot(TimeRange range, const std::function<void(const StoredFile&)>& take) {
     if (index_)
         index_->forEach(
             "SELECT path, camera, start_ms FROM files WHERE start_ms BETWEEN ? AND ? AND kind = 0 ORDER BY start_ms",
             {range.from, range.to}, [&](const Database::Row& row) {
-                files.push_back({.path = row.text(0), .camera = row.text(1), .start = row.number(2)});
+                take({.path = row.text(0), .camera = row.text(1), .start = row.number(2)});
             });
-    return files;
 }
 
 LedgerReader::DiskShare LedgerReader::diskShare(const QString& camera) {

@@ -1,5 +1,5 @@
 // Reads the ledger through a connection of its own, so that it holds up no recorder and works from another process.
-// It sees the index as it was at one moment. Calls block and throw a `Fault`; use each object on one thread.
+// A reader sees the index as it was at one moment. Calls block and throw a `Fault`; use each object on one thread.
 #pragma once
 
 #include "camera/base/coverage.h"
@@ -39,6 +39,8 @@ public:
     [[nodiscard]] CoverageSpans coverage(const QString& camera, WallTime from, WallTime to) {
         return coverageOf(rows(camera, from, to), from, to, present_);
     }
+    /// The first whole spans of the range, about a month of them. Go on from the end of the last.
+    [[nodiscard]] CoverageSpans coveragePage(const QString& camera, TimeRange range);
     /// When it was opened.
     [[nodiscard]] WallTime present() const { return present_; }
 
@@ -49,10 +51,9 @@ public:
     /// Hands over those that begin in the range, until `take` returns false.
     void forEachMotion(const QString& camera, TimeRange range, bool newestFirst,
                        const std::function<bool(const StoredMotion&)>& take);
-    /// Of all cameras, oldest first.
-    [[nodiscard]] std::vector<StoredFile> motionSnapshots(TimeRange range);
+    /// Hands over the snapshots of all cameras, oldest first.
+    void forEachMotionSnapshot(TimeRange range, const std::function<void(const StoredFile&)>& take);
 
-    /// These, and the two above, need an index that a station has opened.
     [[nodiscard]] DiskShare diskShare(const QString& camera);
     [[nodiscard]] Backlog backlog(const QString& uplink);
 
@@ -64,7 +65,6 @@ private:
     QString folder_;
     std::optional<Database> index_;
     WallTime present_ = 0;
-    bool hasFindings_ = false; ///< An index that no station has migrated yet has none.
     CoverageSpans runs_;
     /// While the station runs: the time of its last save, since when nothing is taken to have changed.
     std::optional<WallTime> savedAt_;

@@ -44,7 +44,7 @@ bool followRoutes(Database& index, const std::vector<Route>& routes, qint64 arch
     for (const auto& row : before) {
         if (missing.removeOne(row[0].toString()))
             continue;
-        // Its files may be long overdue. Retention treats them as found now, and so gives notice.
+        // The removed uplink's files may be long overdue. Retention treats them as found now, and so gives notice.
         index.run("UPDATE files SET found_ms = ? WHERE id IN (SELECT file FROM outbox WHERE uplink = ?)",
                   {archiveTime, row[0]});
         index.run("DELETE FROM routes WHERE uplink = ?", {row[0]});
@@ -77,7 +77,7 @@ std::optional<StoredFile> nextParked(Store& store, const QString& uplink) {
     return rows.empty() ? std::nullopt : std::optional(fileOf(rows.front()));
 }
 
-// By path, because an index that has been made anew gives the same ids to other files.
+// Files are matched by path, because an index that has been made anew gives the same ids to other files.
 #define WATCHPOST_THAT_ROW " WHERE file = (SELECT id FROM files WHERE path = ?) AND uplink = ?"
 
 void markSent(Store& store, const QString& uplink, const StoredFile& file) {

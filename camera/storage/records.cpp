@@ -68,9 +68,10 @@ void saveLog(Index& index, const std::map<qint64, QString>& entries, int most) {
     });
 }
 
-std::map<qint64, QString> log(Index& index) {
+std::map<qint64, QString> log(Index& index, qint64 belowId, int most) {
     std::map<qint64, QString> entries;
-    for (const auto& row : index.query("SELECT id, entry FROM cancellations"))
+    for (const auto& row :
+         index.query("SELECT id, entry FROM cancellations WHERE id < ? ORDER BY id DESC LIMIT ?", {belowId, most}))
         entries[row[0].toLongLong()] = row[1].toString();
     return entries;
 }

@@ -40,7 +40,7 @@ void saveAlertState(Index& index, const QString& name, const QString& url, const
 
 /// Entries are text by their id, and only the newest `most` stay.
 void saveLog(Index& index, const std::map<qint64, QString>& entries, int most);
-[[nodiscard]] std::map<qint64, QString> log(Index& index);
+[[nodiscard]] std::map<qint64, QString> log(Index& index, qint64 belowId, int most);
 
 /// Notes that these cameras have topics on a broker, and returns the latest others that have had.
 QStringList noteAnnounced(Index& index, const QStringList& cameraIds);

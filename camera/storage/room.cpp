@@ -44,7 +44,7 @@ qint64 Room::inodesForRecording() const { return std::min<qint64>(inodes / 4, 10
 bool Room::isFull() const { return freeBytes < asGoodAsNoBytes || (inodes > 0 && freeInodes < asGoodAsNoInodes); }
 
 QString Room::whyFull() const {
-    return freeBytes < asGoodAsNoBytes ? "the disk is full, or nearly: " + spokenSize(freeBytes) + " free"
+    return freeBytes < asGoodAsNoBytes ? "the disk is full, or nearly: " + formatSize(freeBytes) + " free"
                                        : "the disk has room left, but no inodes for new files";
 }
 

@@ -8,7 +8,7 @@
 namespace watchpost {
 
 struct Room {
-    /// Of the disk that the path is on, or would be made on. Blocks, and throws a `Fault`.
+    /// Measures the disk that the path is on, or would be made on. Blocks, and throws a `Fault`.
     [[nodiscard]] static Room of(const QString& path);
 
     /// What should be free at all times, so that a burst of recording between two rounds of deleting fits.

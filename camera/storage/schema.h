@@ -1,16 +1,18 @@
-// The tables of the index, as the steps that lead from each version to the next. A released step is never edited.
+// The tables of the index.
 #pragma once
 
 #include "camera/storage/database.h"
+
+#include <optional>
 
 namespace watchpost {
 
 inline constexpr int schemaVersion = 3;
 
-/// Makes the ledger's tables in "main" or "temp", and fills in what the files and events of version 1 show.
-void deriveLedger(Database& index, const QString& schema);
+/// Where a migration may move things to. None for a copy of the index, which must leave the folder alone.
+using DataFolderPath = std::optional<QString>;
 
 /// Brings an empty or older index to `schemaVersion`, whole or not at all.
-void migrate(Database& index, qint64 fromVersion, const QString& dataFolder);
+void migrate(Database& index, qint64 fromVersion, const DataFolderPath& folder);
 
 } // namespace watchpost

@@ -20,8 +20,8 @@ struct Trigger {
 
 /// What has been learnt since it was last handed over.
 struct Evidence {
-    Intervals watched; ///< The video that has arrived on the stream that the detector watches,
-    Intervals main;    ///< and on the main stream, if that is another.
+    Intervals watched; ///< The video that has arrived on the stream that the detector watches.
+    Intervals main;    ///< The video that has arrived on the main stream, if that is another.
     Intervals judged;  ///< What the detector has been through, whatever it found.
     std::vector<Trigger> triggers;
 };

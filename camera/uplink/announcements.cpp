@@ -38,7 +38,7 @@ std::vector<FoundStation> announcedStations(const UplinkSettings& broker, const 
         const QUrl url(json["url"].toString());
         if (found.size() < mostFound && (url.scheme() == "http" || url.scheme() == "https"))
             found.push_back(
-                {json["name"].toString().simplified().left(Settings::longestName), url.toString(QUrl::RemoveUserInfo)});
+                {json["name"].toString().simplified().left(longestName), url.toString(QUrl::RemoveUserInfo)});
     });
     for (const TimePoint end = std::chrono::steady_clock::now() + listenFor;
          std::chrono::steady_clock::now() < end && !stop.stop_requested();)

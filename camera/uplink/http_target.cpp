@@ -60,7 +60,7 @@ private:
         address.path.insert(query, slash + QUrl::toPercentEncoding(remotePath, "/"));
         if (s3())
             address.scheme = uplink_.tls ? "https" : "http";
-        if (uplink_.bearer)
+        if (uplink_.auth == Auth::Bearer)
             address.username.clear();
 
         auto request = std::make_unique<HttpRequest>(address, uplink_.access.certificatePin, connection_);
@@ -69,7 +69,7 @@ private:
         if (s3()) {
             request->set(CURLOPT_AWS_SIGV4, ("aws:amz:" + uplink_.region + ":s3").toUtf8().constData());
             request->addHeader("x-amz-content-sha256: UNSIGNED-PAYLOAD");
-        } else if (uplink_.bearer) {
+        } else if (uplink_.auth == Auth::Bearer) {
             request->addHeader("Authorization: Bearer " + address.password.toUtf8());
         }
         return request;

@@ -102,7 +102,8 @@ void MqttClient::turn(int wakeDescriptor) {
     const bool tooNew =
         answer_ == MQTT_RC_UNSUPPORTED_PROTOCOL_VERSION || answer_ == CONNACK_REFUSED_PROTOCOL_VERSION ||
         (answer_ < 0 && (code == MOSQ_ERR_CONN_LOST || code == MOSQ_ERR_PROTOCOL || code == MOSQ_ERR_MALFORMED_PACKET));
-    if (tooNew && std::exchange(version5_, false)) {
+    if (tooNew && version5_) {
+        version5_ = false;
         dial();
         return;
     }

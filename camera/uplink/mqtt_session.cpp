@@ -52,8 +52,10 @@ private:
             client.turn(wake_.get());
             eventfd_t rings = 0;
             eventfd_read(wake_.get(), &rings);
-            if (client.connected() && !std::exchange(connected, true))
+            if (client.connected() && !connected) {
+                connected = true;
                 answers_.trySend({});
+            }
         }
         // Closing with an answer unread would reset the connection, and the broker might drop the last message.
         sendQueued(client);

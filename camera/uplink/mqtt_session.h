@@ -14,9 +14,9 @@ public:
 
     /// These throw what ended the connection. One of the first two must be running for `send` to hear anything.
     Async<> connected();
-    /// Until the broker refuses a state, with the reason, or takes every one that it had refused, with none.
+    /// Waits until the broker refuses a state, with the reason, or takes every one that it had refused, with none.
     Async<QString> nextVerdictOnStates(QString known);
-    /// Until the broker has it. Throws a `Refusal` if it will not.
+    /// Waits until the broker has it. Throws a `Refusal` if it will not.
     Async<> send(QString topic, QByteArray payload);
 
     /// Does not wait. Throws a `Fault` if too many are waiting.

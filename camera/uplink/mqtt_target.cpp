@@ -78,7 +78,8 @@ void MqttTarget::announce(const CameraSettings& camera, const QStringList& label
     };
     entity("binary_sensor", "Motion", {{"device_class", "motion"}, {"state_topic", topicOf(id, "motion")}});
     entity("camera", "Snapshot", {{"topic", topicOf(id, "snapshot")}});
-    for (const QString& label : std::exchange(labels_[id], labels)) {
+    const QStringList before = std::exchange(labels_[id], labels);
+    for (const QString& label : before) {
         if (!labels.contains(label))
             withdrawLabel(id, label);
     }
@@ -115,7 +116,7 @@ void MqttTarget::hear(const Event& event) {
     std::visit(
         [this]<class Type>(const Type& one) {
             if constexpr (std::same_as<Type, event::CameraStats>) {
-                // They repeat the state, which tells a target that started late.
+                // The statistics repeat the state, which tells a target that started late.
                 setSwitch(one.camera, "status", one.live ? "online" : "offline");
                 setSwitch(one.camera, "motion", one.motion ? "ON" : "OFF");
             } else if constexpr (std::same_as<Type, event::CameraLive>) {
@@ -168,7 +169,7 @@ Async<> MqttTarget::stayConnected() {
             co_await finally(serve(session), session->close());
         });
         setProblem(ending.errorAs<TimeoutError>()
-                       ? "the broker gave no answer within " + spoken(budgets_[Limit::Broker].limit())
+                       ? "the broker gave no answer within " + formatDuration(budgets_[Limit::Broker].limit())
                        : explain(ending.error()));
         if (now() - start > 1min)
             backoff.reset();
@@ -186,7 +187,7 @@ Async<> MqttTarget::serve(std::shared_ptr<MqttSession> session) {
         for (setProblem({}); true;)
             setProblem(co_await session->nextVerdictOnStates(*problem_));
     } catch (const Cancelled& cancelled) {
-        if (cancelled.request().reason.cause != Cause::User) // It is no edit, so the will need not be waited for.
+        if (cancelled.request().reason.cause != Cause::User) // Only after an edit is the broker's will waited for.
             setState(base_ + "/status", "offline");
         throw;
     }

@@ -46,7 +46,7 @@ private:
     Budgets budgets_;
     QStringList cameras_;                   ///< Their ids.
     std::map<QString, QStringList> labels_; ///< By camera id.
-    /// By topic: all that a new connection must say. A camera's are missing until it has been heard from.
+    /// For each topic: all that a new connection must say. A camera's are missing until it has been heard from.
     std::map<QString, QByteArray> states_;
     std::shared_ptr<MqttSession> session_; ///< While connected.
     std::map<QString, qint64> newestSent_; ///< By camera, on the archive's clock.

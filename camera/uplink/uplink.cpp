@@ -105,8 +105,10 @@ Async<> Uplink::readOutbox() {
     const QString name = settings_.name;
     const QString url = Address::ofUplink(settings_.url).url();
     for (std::optional<int> opening; true;) {
-        if (std::exchange(opening, archive_.store()->index.openings()) != opening)
+        if (opening != archive_.store()->index.openings()) {
+            opening = archive_.store()->index.openings();
             co_await archive_.use([name, url](Store& store) { outbox::open(store, name, url); });
+        }
         outboxChanged_ = false;
         co_await withdrawGoneCameras();
         takenSinceReading_.clear();
@@ -208,7 +210,8 @@ Async<bool> Uplink::deliver(StoredFile file, Pacing& pacing) {
     }
     if (ending.errorAs<Refusal>()) {
         const QString reason = explain(ending.error());
-        // Until the outbox is read again, so that another file's success does not pass for the end of the trouble.
+        // This holds until the outbox is read again, so that another file's success does not pass for the end of the
+        // trouble.
         if (ending.errorAs<Refusal>()->step() == Fault::Step::Disk) // The file could not be read.
             archive_.store()->suspect(path);
         status_.parked = std::max<qint64>(status_.parked, 1);

@@ -21,7 +21,7 @@ public:
 
     /// Returns whether the change needs `run` to start again. Running deadlines move at once.
     bool configure(const UplinkSettings& uplink, const Settings& station);
-    /// Until cancelled. Starting again retries all parked files at once.
+    /// Runs until cancelled. Starting again retries all parked files at once.
     Async<> run();
 
     [[nodiscard]] const UplinkSettings& settings() const { return settings_; }
@@ -35,7 +35,7 @@ private:
     [[nodiscard]] bool mayTakeNext(bool first) const;
     Async<> retryParkedForever();
     Async<> awaitNextRetry(TimePoint due);
-    /// Until one is refused again, or none is left.
+    /// Retries parked files until one is refused again, or none is left.
     Async<> retryParked();
     /// Returns whether the file has left the outbox.
     Async<bool> deliver(StoredFile file, Pacing& pacing);

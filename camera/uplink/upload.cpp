@@ -28,7 +28,7 @@ Async<> Upload::tryUntilSent() {
         pacing_.notBefore = std::max(pacing_.notBefore, now() + (refusal ? refusal->retryAfter : 0s));
         pacing_.refused = refusal && refusal->permanent;
         noteProblem(ending.errorAs<TimeoutError>()
-                        ? "no progress for " + spoken(limits_[Limit::Attempt]) + " (attempt deadline)"
+                        ? "no progress for " + formatDuration(limits_[Limit::Attempt]) + " (attempt deadline)"
                         : explain(ending.error()));
         if (refusal && refusal->permanent)
             ending.value();
@@ -49,12 +49,16 @@ void Upload::setLimits(const Limits& limits) {
 }
 
 void Upload::noteProblem(const QString& problem) {
-    if (std::exchange(pacing_.problem, problem) != problem)
+    if (pacing_.problem != problem) {
+        pacing_.problem = problem;
         pacing_.onProblemChanged();
+    }
 }
 
 void Upload::noteProgress(qint64 bytes) {
-    if (std::exchange(attemptBytes_, bytes) >= bytes)
+    const bool advanced = bytes > attemptBytes_;
+    attemptBytes_ = bytes;
+    if (!advanced)
         return;
     lastProgress_ = now();
     // Sending the same bytes again buys no time, or a server that reads and never answers would hold us for ever.

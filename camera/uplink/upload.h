@@ -12,7 +12,7 @@ namespace watchpost {
 struct Pacing {
     Backoff backoff{500ms, 15s};
     TimePoint notBefore;
-    /// Of the latest attempt: empty if it worked, and no value until there has been one.
+    /// The problem of the latest attempt: empty if it worked, and no value until there has been one.
     std::optional<QString> problem;
     bool refused = false; ///< That problem is a refusal of one file, which is then parked.
     std::function<void()> onProblemChanged = [] {};

@@ -9,7 +9,9 @@ namespace watchpost {
 QByteArray ClipSound::read(Milliseconds from, Milliseconds length) {
     constexpr Milliseconds apartInFile = 1s; // Sound and video of one moment may lie this far apart.
     constexpr qint64 jitter = 40 * soundBytesPerMs;
-    if (std::exchange(position_, from + length) != from) {
+    const bool continues = position_ == from;
+    position_ = from + length;
+    if (!continues) {
         av_seek_frame(input_.get(), -1, std::chrono::microseconds(std::max(from - apartInFile, 0ms)).count(),
                       AVSEEK_FLAG_BACKWARD);
         samples_.clear();

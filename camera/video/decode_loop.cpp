@@ -36,7 +36,7 @@ void DecodeLoop::endGroupBefore(const Packet& packet, const std::stop_token& sto
     if (packet.keyframe() && (packet.followsSkip || decoded_ < group_.size())) {
         takeHeldFrames();
         if (packet.rollingRefresh)
-            decoder_.drain(); // It then gives no picture until the refresh is whole.
+            decoder_.drain(); // The decoder then gives no picture until the refresh is whole.
     }
     group_.clear();
     groupBytes_ = 0;

@@ -42,9 +42,9 @@ private:
     Renderer renderer_;
     std::vector<Packet> group_; ///< Since the last keyframe.
     qsizetype groupBytes_ = 0;
-    std::size_t decoded_ = 0;  ///< How many of those the decoder has had,
-    std::size_t wanted_ = 0;   ///< how many the watcher has asked for,
-    std::size_t analysed_ = 0; ///< and how many it has seen.
+    std::size_t decoded_ = 0;  ///< How many packets of the group the decoder has had.
+    std::size_t wanted_ = 0;   ///< How many the watcher has asked for.
+    std::size_t analysed_ = 0; ///< How many it has seen.
     State state_ = State::AwaitingKeyframe;
     int width_ = 0;
     Packet lastDecoded_;

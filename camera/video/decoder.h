@@ -21,7 +21,7 @@ public:
     /// The frames still held back for reordering. The next packet must be a keyframe.
     std::vector<FramePtr> drain();
     [[nodiscard]] bool reorders() const;
-    /// Of the frames that it gives now: rough from the first rough packet until the next keyframe.
+    /// The quality of the frames that come now: rough from the first rough packet until the next keyframe.
     [[nodiscard]] Quality quality() const { return quality_; }
 
 private:

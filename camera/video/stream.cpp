@@ -60,8 +60,9 @@ public:
 
     void activate() {
         const std::scoped_lock lock(mutex_);
-        if (std::exchange(duty_, Duty::Active) == Duty::Active)
+        if (duty_ == Duty::Active)
             return;
+        duty_ = Duty::Active;
         passOnAsNewConnection(std::exchange(held_, {}));
     }
 
@@ -73,8 +74,9 @@ public:
             duty_ = next;
         if (before == Duty::Active) {
             drainTo_ = drainTo;
-            for (const std::deque<Packet>& packets : std::exchange(inherited, {}))
+            for (const std::deque<Packet>& packets : inherited)
                 passOnAsNewConnection(packets);
+            inherited.clear();
         }
         return before;
     }
@@ -96,8 +98,10 @@ public:
 
 private:
     void connected() override {
-        if (!std::exchange(connected_, true))
+        if (!connected_) {
+            connected_ = true;
             progress_.trySend(Progress::Connected);
+        }
     }
 
     void soundRefused() override { soundRefused_ = true; }

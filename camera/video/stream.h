@@ -21,12 +21,12 @@ public:
 
     /// These throw what ended the stream.
     Async<> connected();
-    /// Until video has come that is usable: decoded, or left undecoded on purpose. Audio and damage do not count.
+    /// Waits until video has come that is usable: decoded, or left undecoded on purpose. Audio and damage do not count.
     /// Video that waits for a busy decoder does.
     Async<> nextFrame();
-    /// Until the decoder has had usable video since the last `nextFrame`, and the network has not held it up.
+    /// Waits until the decoder has had usable video since the last `nextFrame`, and the network has not held it up.
     Async<> freshFrame();
-    /// Until any video has come, usable or not. Returns whether it was usable.
+    /// Waits until any video has come, usable or not. Returns whether it was usable.
     Async<bool> nextVideo();
 
     /// Whether the video so far consists only of frames that depend on a keyframe that has not come.

@@ -21,8 +21,8 @@ watchpost_add_benchmark(window-bench window_bench.cpp watchpost_ui watchpost_cam
 watchpost_add_benchmark(decode-bench decode_bench.cpp watchpost_camera)
 
 # The parsers are compiled again with coverage; the linker takes these objects before the library's.
-set(parsers base/address.cpp onvif/discovery.cpp onvif/xml.cpp settings/config_reader.cpp settings/config_writer.cpp
-    source/jpeg_splitter.cpp)
+set(parsers base/address.cpp onvif/discovery.cpp onvif/xml.cpp settings/config_reader.cpp settings/config_section.cpp
+    settings/config_writer.cpp settings/validation.cpp source/jpeg_splitter.cpp)
 list(TRANSFORM parsers PREPEND ${PROJECT_SOURCE_DIR}/camera/)
 add_executable(watchpost-fuzz EXCLUDE_FROM_ALL fuzz.cpp ${parsers})
 target_link_libraries(watchpost-fuzz PRIVATE watchpost_camera)

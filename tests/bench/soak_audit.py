@@ -24,6 +24,7 @@ OF_NETWORK = ["stall", "drop", "trickle", "corrupt"]
 OF_CAMERA = [*OF_NETWORK, "black hole", "silence", "silence", "silence", "covered lens"]
 OF_COMPUTER = ["overload", "stopped process", "slow disk", "clock step"]
 Span = tuple[float, float, str]
+HISTORY: list[tuple[object, str, float, int]] = []  # The victim, the fault, when it began, and its seconds.
 
 
 class Computer:
@@ -82,7 +83,9 @@ def inject(cameras: list[AuditedCamera], computer: Computer, count: int, rng: ra
         victim = computer if rng.random() < 0.05 else rng.choice([camera for camera in cameras if camera not in busy] or cameras)
         if victim not in busy:
             kind = OF_COMPUTER[sum(done[one] for one in OF_COMPUTER) % 4] if victim is computer else rng.choice(OF_CAMERA)
-            busy[victim] = threading.Thread(target=Computer.suffer if victim is computer else suffer, args=(victim, kind, rng.randint(1, 15)))
+            seconds = rng.randint(1, 15)
+            HISTORY.append((victim, kind, time.time(), seconds))
+            busy[victim] = threading.Thread(target=Computer.suffer if victim is computer else suffer, args=(victim, kind, seconds))
             busy[victim].start()
             done[kind] += 1
     for thread in busy.values():
@@ -117,7 +120,8 @@ def audit(name: str, camera: AuditedCamera, always: bool, spans: list[Span], com
                  "idle wrongly": moved and share("idle", second, second + 1) > 0.5, "owed": len(owed), "missing": len(missing)}
         counts.update(found)
         if found["recorded wrongly"] or found["idle wrongly"] or missing:
-            print(f"       {name} ({camera.codec}) at {second}: {found}")
+            faults = [(kind, round(at - second, 1), length) for victim, kind, at, length in HISTORY if victim in (camera, computer) and -30 < at - second < 5]
+            print(f"       {name} ({camera.codec}): {found}, frames {sorted(number % RATE for number in missing)}, near {faults}")
     return counts
 
 

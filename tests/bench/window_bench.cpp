@@ -11,7 +11,7 @@
 #include "camera/station/local_station.h"
 #include "camera/storage/ledger.h"
 #include "core/sleep.h"
-#include "ui/desktop.h"
+#include "ui/desktop/desktop.h"
 #include "ui/review/player_grid.h"
 #include "ui/review/review_timeline.h"
 #include "ui/wall/tile.h"
@@ -43,7 +43,8 @@ double percentile99(std::vector<Duration> spans) {
 }
 
 Async<> untilAllLive(LocalStation& station) {
-    while (!std::ranges::all_of(station.localCameras(), [](const auto& camera) { return camera->feed().live(); }))
+    while (!std::ranges::all_of(station.localCameras(),
+                                [](const auto& camera) { return camera->status(StreamKind::Watched).live(); }))
         co_await sleep(100ms);
     co_await sleep(3s);
 }
@@ -65,7 +66,7 @@ Async<QJsonObject> measureWall(LocalStation& station, QWidget& window, Duration 
     const auto received = [&] {
         qint64 total = 0;
         for (const auto& camera : station.localCameras())
-            total += camera->feed().outlet().received;
+            total += camera->outlet().received;
         return total;
     };
     QObject listener;

@@ -14,7 +14,9 @@ std::vector<TraceLine> traceOf(const QJsonObject& scenario) {
     Simulation simulation;
     const Task<> root = interpreter.start(scenario["program"].toArray());
     for (const QJsonValue time : scenario["cancel_at"].toArray()) {
-        simulation.advance(Milliseconds(time.toInteger()) - simulation.elapsed());
+        // In asyncio the cancel is a timer, so it comes before any task that another timer of that moment wakes.
+        simulation.advance(Milliseconds(time.toInteger()) - simulation.elapsed() - Duration(1));
+        simulation.clock().advance(Duration(1));
         root.cancel();
     }
     simulation.finish();

@@ -37,7 +37,7 @@ protected:
         settings.station = "Shed";
         settings.api = api;
         start(std::move(settings), std::move(configuration));
-        spawn(ApiServer::taskName(), server.emplace(*station).run());
+        spawn(ApiServer::taskName(), server.emplace(*station, station->archive()).run());
         ASSERT_EVENTUALLY(events.count("api.listening") + events.count("api.failed") > 0);
     }
     void TearDown() override {
@@ -54,8 +54,9 @@ protected:
         return curl(urlOf("/api/v1" + route), {"--oauth2-bearer", api.password, "--json", wire::toText(body)});
     }
 
-    ApiSettings api{
-        .port = static_cast<quint16>(freePort()), .password = "all:rights", .readOnlyPassword = "just-looking"};
+    ApiSettings api{.listen = "127.0.0.1:" + QString::number(freePort()),
+                    .password = "all:rights",
+                    .readOnlyPassword = "just-looking"};
     std::optional<ApiServer> server;
 };
 

@@ -32,8 +32,10 @@ protected:
     [[nodiscard]] LocalCamera& camera(const QString& name = "Porch") const {
         return dynamic_cast<LocalCamera&>(*station->camera(name));
     }
-    [[nodiscard]] bool live(const QString& name = "Porch") const { return camera(name).feed().live(); }
-    [[nodiscard]] qint64 received(const QString& name = "Porch") const { return camera(name).feed().outlet().received; }
+    [[nodiscard]] bool live(const QString& name = "Porch") const {
+        return camera(name).status(StreamKind::Watched).live();
+    }
+    [[nodiscard]] qint64 received(const QString& name = "Porch") const { return camera(name).outlet().received; }
     /// Waits for this many more frames.
     [[nodiscard]] bool flows(int frames = 10, const QString& name = "Porch") const;
     /// Waits for the first loss, and returns its reason.

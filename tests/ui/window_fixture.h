@@ -6,8 +6,8 @@
 #include "camera/settings/config_file.h"
 #include "tests/support/station_fixture.h"
 #include "ui/deadlines/timeline_view.h"
-#include "ui/desktop.h"
-#include "ui/keyring.h"
+#include "ui/desktop/desktop.h"
+#include "ui/desktop/keyring.h"
 #include "ui/wall/tile.h"
 
 #include <QAbstractButton>

@@ -1,8 +1,8 @@
 #include "ui/deadlines/deadline_panel.h"
 
+#include "ui/common/theme.h"
+#include "ui/common/widgets.h"
 #include "ui/deadlines/timeline_view.h"
-#include "ui/theme.h"
-#include "ui/widgets.h"
 
 #include <QSlider>
 #include <QToolBar>

@@ -1,7 +1,7 @@
 // The timeline and its controls: pause, scrub, cancel, and the way to a setting.
 #pragma once
 
-#include "ui/context.h"
+#include "ui/common/context.h"
 
 #include <QCoreApplication>
 #include <QWidget>

@@ -2,7 +2,7 @@
 
 #include "camera/base/fault.h"
 #include "camera/contract/log_entry.h"
-#include "ui/theme.h"
+#include "ui/common/theme.h"
 
 namespace watchpost {
 namespace {
@@ -38,7 +38,7 @@ void TimelinePainter::paintAxis() {
         const double x = xOf(time_ + offset);
         QString text = QString::asprintf("%+d s", static_cast<int>(offset.count()));
         if (offset == 0s)
-            text = live_ ? tr("now") : tr("%1 ago").arg(spoken(now() - time_));
+            text = live_ ? tr("now") : tr("%1 ago").arg(formatDuration(now() - time_));
         painter_.setPen(offset == 0s ? theme().text : theme().quiet);
         painter_.drawText(QRectF(x - 60, 0, 120, rowHeight_), Qt::AlignCenter, text);
     }
@@ -159,7 +159,7 @@ void TimelinePainter::paintSpan(const Row& row, const Span& span, const QRectF& 
     } else if (span.shielded) {
         note = "◆ " + tr("finished under its shield");
     } else if (span.limit == Limit::Cleanup) {
-        note = tr("closed in %1").arg(spoken(until - span.start));
+        note = tr("closed in %1").arg(formatDuration(until - span.start));
         colour = theme().quiet;
     }
 
@@ -195,7 +195,7 @@ QString TimelinePainter::paintRunning(const Row& row, const Span& span, const QR
     if (first)
         painter_.fillRect(QRectF(left.right() - 1, line.top() + 2, 4, line.height() - 4), colour);
 
-    const QString remaining = spoken(std::max(*span.deadline - time_, Duration::zero()));
+    const QString remaining = formatDuration(std::max(*span.deadline - time_, Duration::zero()));
     if (cutShort)
         words.prepend("✂ " + tr("its parent ends first"));
     else

@@ -17,7 +17,7 @@ TimelineView::TimelineView(Context& context) : context_(context) {
     setAccessibleName(tr("Tasks and their deadlines"));
     setFrameShape(QFrame::NoFrame);
     viewport()->setAttribute(Qt::WA_OpaquePaintEvent);
-    connect(&context.selection, &Selection::changed, this, [this] { followSelection(); });
+    connect(&context.selection, &Selection::changed, this, [this] { updateFromSelection(); });
     context.station.sampleLanes();
     startTimer(samplePeriod);
 }
@@ -84,10 +84,10 @@ QString TimelineView::summary(const Row& row) const {
     const bool flowing = feed.live() && lane.deadline && *lane.deadline - now() > lane.budget * 0.4;
     if (flowing && lane.limit == Limit::Grab)
         present = tr("live · %1 headroom")
-                      .arg(spoken(std::chrono::floor<std::chrono::duration<int, std::deci>>(
+                      .arg(formatDuration(std::chrono::floor<std::chrono::duration<int, std::deci>>(
                           std::max(lane.budget - lane.longestRecentWait, Duration::zero()))));
     else if (feed.state == FeedStatus::State::Lost)
-        present = tr("next try in %1").arg(spoken(std::max<Duration>(feed.nextTry - now(), 0s)));
+        present = tr("next try in %1").arg(formatDuration(std::max<Duration>(feed.nextTry - now(), 0s)));
     else if (lane.deadline && lane.limit)
         present += " · " + tr("the “%1” timeout decides how long").arg(infoOf(*lane.limit).scope);
     return past + '\t' + present;
@@ -129,7 +129,7 @@ void TimelineView::select(const Row& row) {
     emit sampled();
 }
 
-void TimelineView::followSelection() {
+void TimelineView::updateFromSelection() {
     const QString& camera = context_.selection.camera();
     if (const auto row = selectedRow(); row && row->lane->camera == camera)
         return;

@@ -1,7 +1,7 @@
 // The scrolling list of rows, with its selection and what can be done from a row.
 #pragma once
 
-#include "ui/context.h"
+#include "ui/common/context.h"
 #include "ui/deadlines/rows.h"
 
 #include <QAbstractScrollArea>
@@ -43,7 +43,7 @@ private:
     [[nodiscard]] std::uint64_t selectedSpan();
     /// What has happened, a tab, and what is happening.
     [[nodiscard]] QString summary(const Row& row) const;
-    void followSelection();
+    void updateFromSelection();
     void scrollToSelected();
 
     Context& context_;

@@ -1,6 +1,6 @@
 #include "ui/health/coverage_strip.h"
 
-#include "ui/theme.h"
+#include "ui/common/theme.h"
 
 #include <QDateTime>
 #include <QPainter>

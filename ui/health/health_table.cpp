@@ -1,8 +1,8 @@
 #include "ui/health/health_table.h"
 
 #include "camera/base/fault.h"
-#include "ui/theme.h"
-#include "ui/widgets.h"
+#include "ui/common/theme.h"
+#include "ui/common/widgets.h"
 
 #include <QDateTime>
 #include <QHeaderView>
@@ -25,7 +25,8 @@ QString percent(double share) {
 
 QString describeSpan(const CoverageSpan& span) {
     const QString start = QDateTime::fromMSecsSinceEpoch(span.from).toString("ddd MMM d HH:mm:ss");
-    return HealthTable::tr("%1 from %2, for %3").arg(inWords(span.state), start, spoken(Milliseconds(span.length()))) +
+    return HealthTable::tr("%1 from %2, for %3")
+               .arg(inWords(span.state), start, formatDuration(Milliseconds(span.length()))) +
            (span.reason.isEmpty() ? QString() : ": " + span.reason);
 }
 
@@ -74,7 +75,7 @@ HealthTable::HealthTable() : QTableWidget(0, ColumnCount) {
     setVerticalScrollMode(ScrollPerPixel);
 }
 
-void HealthTable::show(Health health) {
+void HealthTable::setHealth(Health health) {
     health_ = std::move(health);
     setRowCount(static_cast<int>(health_.cameras.size()));
     for (int row = 0; const CameraHealth& camera : health_.cameras) {
@@ -82,7 +83,7 @@ void HealthTable::show(Health health) {
         const QStringList texts{camera.name,
                                 {},
                                 uptime ? percent(*uptime) : "–",
-                                camera.missedMs > 0 ? spoken(Milliseconds(camera.missedMs)) : "–",
+                                camera.missedMs > 0 ? formatDuration(Milliseconds(camera.missedMs)) : "–",
                                 dataSize(camera.bytes)};
         for (int column = 0; column < ColumnCount; ++column) {
             setItem(row, column, new QTableWidgetItem(texts[column]));

@@ -16,7 +16,7 @@ public:
 
     HealthTable();
 
-    void show(Health health);
+    void setHealth(Health health);
     [[nodiscard]] const Health& health() const { return health_; }
     /// Where that row's is, in the viewport.
     [[nodiscard]] CoverageStrip stripOf(int row) const;
@@ -36,7 +36,7 @@ private:
     Health health_{.to = 1};
 };
 
-/// Its state, times and reason in one line.
+/// A span's state, times and reason in one line.
 [[nodiscard]] QString describeSpan(const CoverageSpan& span);
 /// Each sentence begins with a capital.
 [[nodiscard]] QStringList causesOf(const CameraHealth& camera);

@@ -4,7 +4,7 @@
 #include "camera/base/files.h"
 #include "core/finally.h"
 #include "core/thread.h"
-#include "ui/csv.h"
+#include "ui/common/csv.h"
 #include "ui/health/health_table.h"
 
 #include <QBoxLayout>
@@ -84,7 +84,7 @@ HealthWindow::HealthWindow(Context& context, QWidget* parent)
     placeWindow(this, {1160, 640});
 
     addAction({}, QKeySequence::Close, this, &QWidget::close);
-    connect(table_, &HealthTable::chosen, this, &HealthWindow::open);
+    connect(table_, &HealthTable::chosen, this, &HealthWindow::openSpan);
     connect(period_, &QComboBox::currentIndexChanged, this, [this] {
         context_.preferences.set("health_days", period_->currentData());
         refresh();
@@ -94,37 +94,41 @@ HealthWindow::HealthWindow(Context& context, QWidget* parent)
 }
 
 void HealthWindow::timerEvent(QTimerEvent* /*event*/) {
-    if (!lastDay_ && !loading_.running() && !isMinimized())
+    if (!periodEnd_ && !loading_.running() && !isMinimized())
         refresh();
 }
 
 void HealthWindow::step(int periods) {
     const QDate today = QDateTime::fromMSecsSinceEpoch(wallTimeNow()).date();
-    const QDate last = lastDay_.value_or(today).addDays(periods * period_->currentData().toLongLong());
-    lastDay_ = last < today ? std::optional(last) : std::nullopt;
+    const QDate last = periodEnd_.value_or(today).addDays(periods * period_->currentData().toLongLong());
+    periodEnd_ = last < today ? std::optional(last) : std::nullopt;
     refresh();
 }
 
 void HealthWindow::refresh() {
-    const QDateTime to = lastDay_ ? lastDay_->addDays(1).startOfDay() : QDateTime::fromMSecsSinceEpoch(wallTimeNow());
+    const QDateTime to =
+        periodEnd_ ? periodEnd_->addDays(1).startOfDay() : QDateTime::fromMSecsSinceEpoch(wallTimeNow());
     const QDateTime from = to.addDays(-period_->currentData().toLongLong());
     const QString first = from.toString("ddd MMM d");
-    if (!lastDay_)
+    if (!periodEnd_)
         range_->setText(tr("%1, %2 until now").arg(first, from.toString("HH:mm")));
     else
-        range_->setText(from.date() == *lastDay_ ? first : tr("%1 to %2").arg(first, lastDay_->toString("ddd MMM d")));
-    later_->setEnabled(lastDay_.has_value());
+        range_->setText(from.date() == *periodEnd_ ? first
+                                                   : tr("%1 to %2").arg(first, periodEnd_->toString("ddd MMM d")));
+    later_->setEnabled(periodEnd_.has_value());
     loading_.start("reading the ledger", load(from.toMSecsSinceEpoch(), to.toMSecsSinceEpoch()));
 }
 
 Async<> HealthWindow::load(WallTime from, WallTime to) {
-    auto health = co_await attempt(context_.station.readHealth(from, to));
+    auto health = co_await attempt(context_.station.readHealth({from, to}));
     if (!health.ok()) {
-        table_->show({.from = from, .to = to});
+        table_->setHealth({.from = from, .to = to});
         note_->setText(tr("The ledger could not be read: %1").arg(explain(health.error())));
         co_return;
     }
-    table_->show(std::move(health).value());
+    if (table_->health().cameras.empty()) // The note may still tell of a read that failed.
+        note_->setText(tr("Click a gap to see why, or footage to play it."));
+    table_->setHealth(std::move(health).value());
     showTotals(table_->health());
 }
 
@@ -143,13 +147,14 @@ void HealthWindow::showTotals(const Health& health) {
     for (const UplinkHealth& uplink : health.uplinks) {
         const Milliseconds age(std::max<qint64>(wallTimeNow() - uplink.oldest.value_or(0), 0));
         lines << (uplink.oldest ? tr("%1: %2 waiting, the oldest for %3.")
-                                      .arg(uplink.name, QLocale().toString(uplink.files), spoken(age))
+                                      .arg(uplink.name, QLocale().toString(uplink.files), formatDuration(age))
                                 : tr("%1: nothing is waiting.").arg(uplink.name));
     }
-    uplinks_->setText(lines.isEmpty() ? tr("There is none, so the files are only on this disk.") : lines.join('\n'));
+    uplinks_->setText(lines.isEmpty() ? tr("No uplink is set up, so the files are only on this disk.")
+                                      : lines.join('\n'));
 }
 
-void HealthWindow::open(const QString& camera, const CoverageSpan& span, WallTime time) {
+void HealthWindow::openSpan(const QString& camera, const CoverageSpan& span, WallTime time) {
     note_->setText(camera + ": " + describeSpan(span));
     if (span.state == Coverage::Recorded)
         context_.openReview(camera, time);

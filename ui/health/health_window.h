@@ -1,8 +1,8 @@
-// Was it recording, and if not, why not: each camera's coverage for a day, a week or a month.
+// Shows when each camera recorded and why it did not, for a day, a week or a month.
 #pragma once
 
-#include "ui/context.h"
-#include "ui/widgets.h"
+#include "ui/common/context.h"
+#include "ui/common/widgets.h"
 
 #include <QDate>
 
@@ -24,11 +24,11 @@ private:
     void refresh();
     Async<> load(WallTime from, WallTime to);
     void showTotals(const Health& health);
-    void open(const QString& camera, const CoverageSpan& span, WallTime time);
+    void openSpan(const QString& camera, const CoverageSpan& span, WallTime time);
     Async<> exportTo(QString path);
 
     Context& context_;
-    std::optional<QDate> lastDay_; ///< Empty for the period that ends now.
+    std::optional<QDate> periodEnd_; ///< Empty for the period that ends now.
     QComboBox* period_;
     QPushButton* later_;
     QLabel* range_;

@@ -1,6 +1,6 @@
 #include "ui/log/log_export.h"
 
-#include "ui/csv.h"
+#include "ui/common/csv.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>

@@ -1,7 +1,7 @@
 #include "ui/log/log_model.h"
 
 #include "camera/base/fault.h"
-#include "ui/widgets.h"
+#include "ui/common/widgets.h"
 
 #include <QDateTime>
 
@@ -109,9 +109,9 @@ QVariant LogModel::data(const QModelIndex& index, int role) const {
     case CauseName:
         return entry.cause;
     case BudgetSize:
-        return entry.budgetMs < 0 ? QString() : spoken(Milliseconds(entry.budgetMs));
+        return entry.budgetMs < 0 ? QString() : formatDuration(Milliseconds(entry.budgetMs));
     case Cleanup:
-        return spoken(Milliseconds(entry.cleanupMs));
+        return formatDuration(Milliseconds(entry.cleanupMs));
     case OutcomeName:
         return outcomeInWords(entry.outcome);
     default:

@@ -46,7 +46,7 @@ LogWindow::LogWindow(Context& context, QWidget* parent)
         model_->put(entry);
         showCount();
     });
-    connect(&context.selection, &Selection::changed, this, [this] { followSelection(); });
+    connect(&context.selection, &Selection::changed, this, [this] { updateFromSelection(); });
     loading_.start("reading the log", loadStored());
 }
 
@@ -123,7 +123,7 @@ QLayout* LogWindow::buildButtons() {
                              table_->selectRow(0);
                          }),
               "lastShutdown");
-    return makeRow({note_, nullptr, shutdown, copy, exportButton});
+    return makeRow({note_, stretch, shutdown, copy, exportButton});
 }
 
 Async<> LogWindow::loadStored() {
@@ -135,7 +135,7 @@ Async<> LogWindow::loadStored() {
     model_->addStored(std::move(stored).value());
     loaded_ = true;
     showCount();
-    followSelection();
+    updateFromSelection();
     if (wanted_ != 0)
         showEntry(wanted_);
 }
@@ -193,7 +193,8 @@ void LogWindow::showCurrent() {
         const QString name = QString::fromStdString(scope.name);
         const QString left =
             scope.left && scope.budget
-                ? tr("%1 left of %2").arg(spoken(std::max(*scope.left, Duration::zero())), spoken(*scope.budget))
+                ? tr("%1 left of %2")
+                      .arg(formatDuration(std::max(*scope.left, Duration::zero())), formatDuration(*scope.budget))
                 : tr("no deadline");
         lines << indent + "└ " + name + ": " + left + (name == entry.scope ? "  ← " + tr("owner") : QString());
         indent += "    ";
@@ -207,7 +208,7 @@ void LogWindow::showCurrent() {
         context_.selection.select(entry.camera);
 }
 
-void LogWindow::followSelection() {
+void LogWindow::updateFromSelection() {
     const QString& camera = context_.selection.camera();
     const QModelIndex current = table_->currentIndex();
     if (camera.isEmpty() || (current.isValid() && model_->entryAt(current.row()).camera == camera))

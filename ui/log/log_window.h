@@ -1,9 +1,9 @@
 // The cancellation log: what was cancelled, by which scope, and how it ended.
 #pragma once
 
-#include "ui/context.h"
+#include "ui/common/context.h"
+#include "ui/common/widgets.h"
 #include "ui/log/log_model.h"
-#include "ui/widgets.h"
 
 class QComboBox;
 class QLineEdit;
@@ -31,7 +31,7 @@ private:
     void clearFilters();
     void showCurrent();
     void showCount();
-    void followSelection();
+    void updateFromSelection();
     void copySelected();
 
     Context& context_;

@@ -13,7 +13,7 @@ constexpr std::size_t mostWanted = 48;
 
 } // namespace
 
-EventList::EventList(Footage& footage, QObject* parent) : QAbstractListModel(parent), footage_(footage) {
+EventList::EventList(SiteFootage& footage, QObject* parent) : QAbstractListModel(parent), footage_(footage) {
     blank_.fill(QColor(128, 128, 128, 50));
 }
 
@@ -46,7 +46,7 @@ QVariant EventList::data(const QModelIndex& index, int role) const {
     const Catalogue::Event& event = at(index.row());
     const bool motion = event.motion;
     if (role == Qt::DecorationRole)
-        return const_cast<EventList*>(this)->thumbnail(motion ? event.segment.text : QString());
+        return const_cast<EventList*>(this)->thumbnail({event.camera, motion ? event.segment.text : QString()});
     if (role == Qt::ToolTipRole && !motion)
         return plainToolTip(event.segment.text);
     if (role != Qt::DisplayRole)
@@ -54,14 +54,14 @@ QVariant EventList::data(const QModelIndex& index, int role) const {
     const QString labels = event.segment.labels.join(", ");
     return event.camera + '\n' + QDateTime::fromMSecsSinceEpoch(event.segment.start).toString("MMM d HH:mm:ss") + '\n' +
            (motion ? (labels.isEmpty() ? tr("Motion") : capitalised(labels)) + ", %1" : "▲ " + tr("Lost for %1"))
-               .arg(spoken(Milliseconds(event.segment.end - event.segment.start)));
+               .arg(formatDuration(Milliseconds(event.segment.end - event.segment.start)));
 }
 
-QPixmap EventList::thumbnail(const QString& path) {
-    if (const QPixmap* known = path.isEmpty() ? &blank_ : thumbnails_.object(path))
+QPixmap EventList::thumbnail(const Snapshot& snapshot) {
+    if (const QPixmap* known = snapshot.second.isEmpty() ? &blank_ : thumbnails_.object(snapshot))
         return *known;
-    if (std::ranges::count(wanted_, path) == 0)
-        wanted_.push_back(path);
+    if (std::ranges::count(wanted_, snapshot) == 0)
+        wanted_.push_back(snapshot);
     if (wanted_.size() > mostWanted)
         wanted_.pop_front();
     if (!job_.running())
@@ -71,11 +71,11 @@ QPixmap EventList::thumbnail(const QString& path) {
 
 Async<> EventList::loadThumbnails() {
     while (!wanted_.empty()) {
-        const QString path = wanted_.back();
-        const auto image = co_await attempt(footage_.thumbnail(path, thumbnailSize));
-        std::erase(wanted_, path);
+        const Snapshot snapshot = wanted_.back();
+        const auto image = co_await attempt(footage_.thumbnail(snapshot.first, snapshot.second, thumbnailSize));
+        std::erase(wanted_, snapshot);
         thumbnails_.insert(
-            path, new QPixmap(image.ok() && !image.value().isNull() ? QPixmap::fromImage(image.value()) : blank_));
+            snapshot, new QPixmap(image.ok() && !image.value().isNull() ? QPixmap::fromImage(image.value()) : blank_));
         if (!rows_.empty())
             emit dataChanged(index(0), index(rowCount() - 1), {Qt::DecorationRole});
     }

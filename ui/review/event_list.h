@@ -2,7 +2,8 @@
 #pragma once
 
 #include "camera/contract/station.h"
-#include "ui/widgets.h"
+#include "ui/common/widgets.h"
+#include "ui/review/site_footage.h"
 
 #include <QAbstractListModel>
 #include <QCache>
@@ -16,7 +17,7 @@ class EventList final : public QAbstractListModel {
 public:
     static constexpr QSize thumbnailSize{96, 54};
 
-    EventList(Footage& footage, QObject* parent);
+    EventList(SiteFootage& footage, QObject* parent);
 
     /// The rows that are there already stay, with their selection, if only newer ones have come.
     void show(std::shared_ptr<const Catalogue> catalogue, const EventFilter& filter);
@@ -28,15 +29,17 @@ public:
     [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
 
 private:
-    QPixmap thumbnail(const QString& path);
+    using Snapshot = std::pair<QString, QString>; ///< Its camera's row, and its path.
+
+    QPixmap thumbnail(const Snapshot& snapshot);
     Async<> loadThumbnails();
 
-    Footage& footage_;
+    SiteFootage& footage_;
     std::shared_ptr<const Catalogue> catalogue_;
     std::vector<const Catalogue::Event*> rows_;
-    QCache<QString, QPixmap> thumbnails_{500};
+    QCache<Snapshot, QPixmap> thumbnails_{500};
     QPixmap blank_{thumbnailSize};
-    std::deque<QString> wanted_;
+    std::deque<Snapshot> wanted_;
     Job job_;
 };
 

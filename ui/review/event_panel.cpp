@@ -12,7 +12,7 @@
 
 namespace watchpost {
 
-EventPanel::EventPanel(Footage& footage)
+EventPanel::EventPanel(SiteFootage& footage)
     : events_(new EventList(footage, this)), camera_(named(new QComboBox, "eventsOf", tr("Events of"))),
       label_(named(new QComboBox, "eventsWith", tr("Events with"))),
       byPlace_(named(new QPushButton(tr("Search &by place")), "byPlace")),
@@ -88,7 +88,7 @@ void EventPanel::show(std::shared_ptr<const Catalogue> catalogue) {
         for (const ProtectedRange& one : catalogue->protectedRanges)
             protected_->addItem(QString(one.camera + '\n' +
                                         QDateTime::fromMSecsSinceEpoch(one.range.from).toString("MMM d yyyy HH:mm:ss") +
-                                        ", " + spoken(Milliseconds(one.range.length())) + '\n' + one.note)
+                                        ", " + formatDuration(Milliseconds(one.range.length())) + '\n' + one.note)
                                     .trimmed());
     }
     catalogue_ = std::move(catalogue);

@@ -1,8 +1,8 @@
 // The side of Review: the events in view with their filters, and the protected ranges.
 #pragma once
 
-#include "camera/contract/footage.h"
-#include "ui/widgets.h"
+#include "ui/common/widgets.h"
+#include "ui/review/site_footage.h"
 
 #include <QTabWidget>
 
@@ -18,7 +18,7 @@ class EventPanel final : public QTabWidget {
     Q_OBJECT
 
 public:
-    explicit EventPanel(Footage& footage);
+    explicit EventPanel(SiteFootage& footage);
 
     void show(std::shared_ptr<const Catalogue> catalogue);
     /// Keeps only that camera's events in which something moved there.

@@ -1,7 +1,7 @@
 #include "ui/review/hover_preview.h"
 
 #include "core/finally.h"
-#include "ui/theme.h"
+#include "ui/common/theme.h"
 
 #include <QDateTime>
 #include <QPainter>
@@ -13,7 +13,7 @@ constexpr QSize hoverSize(224, 126);
 
 } // namespace
 
-HoverPreview::HoverPreview(Footage& footage, QWidget* window) : QWidget(window), playback_(footage.openPlayback()) {
+HoverPreview::HoverPreview(SiteFootage& footage, QWidget* window) : QWidget(window), playback_(footage.openPlayback()) {
     setObjectName("hoverPreview");
     setAttribute(Qt::WA_TransparentForMouseEvents);
     resize(hoverSize + QSize(2, fontMetrics().height() + 8));

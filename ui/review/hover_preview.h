@@ -1,14 +1,14 @@
 // The small picture that follows the pointer over the timeline.
 #pragma once
 
-#include "camera/contract/footage.h"
-#include "ui/widgets.h"
+#include "ui/common/widgets.h"
+#include "ui/review/site_footage.h"
 
 namespace watchpost {
 
 class HoverPreview final : public QWidget {
 public:
-    HoverPreview(Footage& footage, QWidget* window);
+    HoverPreview(SiteFootage& footage, QWidget* window);
 
     /// Above that point of the window. With no camera, it hides.
     void showAt(const QString& camera, WallTime time, QPoint point);

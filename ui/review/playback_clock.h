@@ -2,7 +2,7 @@
 #pragma once
 
 #include "camera/base/wall_clock.h"
-#include "ui/widgets.h"
+#include "ui/common/widgets.h"
 
 namespace watchpost {
 

@@ -3,7 +3,7 @@
 #include "camera/base/fault.h"
 #include "camera/settings/limits.h"
 #include "core/gather.h"
-#include "ui/theme.h"
+#include "ui/common/theme.h"
 
 #include <QMouseEvent>
 #include <QPainter>
@@ -14,7 +14,7 @@ Player::Player(QString camera, std::shared_ptr<Playback> playback, PlaybackClock
     : QWidget(parent), camera_(std::move(camera)), playback_(std::move(playback)), clock_(clock) {
     setObjectName("player");
     setAccessibleName(tr("Recording of %1").arg(camera_));
-    connect(&clock, &PlaybackClock::changed, this, &Player::followClock);
+    connect(&clock, &PlaybackClock::changed, this, &Player::updateFromClock);
     connect(&clock, &PlaybackClock::sought, this, [this] {
         if (!asked_.keyframe) // A keyframe is quick, and a drag that cancelled each would show nothing.
             seek_.cancel({Cause::User, newerSeek});
@@ -24,7 +24,7 @@ Player::Player(QString camera, std::shared_ptr<Playback> playback, PlaybackClock
 
 Player::~Player() { clock_.busyPlayers -= busy_ ? 1 : 0; }
 
-void Player::followClock() {
+void Player::updateFromClock() {
     const bool roughWillDo = clock_.precision() == PlaybackClock::Precision::Keyframes;
     if (busy_ || (asked_.keyframe && !roughWillDo) ||
         (clock_.time() != asked_.time && !frame_.shown.holds(clock_.time())))
@@ -67,15 +67,17 @@ void Player::setPlace(const QRectF& place, bool drawing) {
 
 void Player::fetchSoon() {
     stale_ = true;
-    if (std::exchange(busy_, true))
+    if (busy_)
         return;
+    busy_ = true;
     ++clock_.busyPlayers;
     job_.start("player", keepFetching());
 }
 
 Async<> Player::keepFetching() {
     const std::shared_ptr<Playback> playback = playback_;
-    while (std::exchange(stale_, false)) {
+    while (stale_) {
+        stale_ = false;
         asked_ = {camera_, clock_.time(), size() * devicePixelRatioF(), zoom_.part(),
                   clock_.precision() == PlaybackClock::Precision::Keyframes};
         seek_ = spawn("seek", playback->frameAt(asked_));

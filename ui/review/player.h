@@ -2,8 +2,8 @@
 #pragma once
 
 #include "camera/contract/footage.h"
+#include "ui/common/zoom.h"
 #include "ui/review/playback_clock.h"
-#include "ui/zoom.h"
 
 namespace watchpost {
 
@@ -43,7 +43,7 @@ private:
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
-    void followClock();
+    void updateFromClock();
     void fetchSoon();
     Async<> keepFetching();
     [[nodiscard]] QRect pictureRect() const;

@@ -4,7 +4,8 @@
 
 namespace watchpost {
 
-PlayerGrid::PlayerGrid(Footage& footage) : clock(std::bind_front(&PlayerGrid::nextFootage, this)), footage_(footage) {
+PlayerGrid::PlayerGrid(SiteFootage& footage)
+    : clock(std::bind_front(&PlayerGrid::nextFootage, this)), footage_(footage) {
     setObjectName("players");
     setMinimumSize(320, 180);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ui/review/player.h"
+#include "ui/review/site_footage.h"
 
 namespace watchpost {
 
@@ -11,7 +12,7 @@ class PlayerGrid final : public QWidget {
 public:
     static constexpr int mostPlayers = 9;
 
-    explicit PlayerGrid(Footage& footage);
+    explicit PlayerGrid(SiteFootage& footage);
     ~PlayerGrid() override;
 
     /// One that is not on show takes the place of the current one.
@@ -40,7 +41,7 @@ private:
     void arrange();
     [[nodiscard]] std::optional<WallTime> nextFootage(WallTime from) const;
 
-    Footage& footage_;
+    SiteFootage& footage_;
     QList<Player*> players_;
     Player* current_ = nullptr;
 };

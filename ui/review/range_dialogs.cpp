@@ -2,7 +2,7 @@
 
 #include "camera/base/fault.h"
 #include "core/finally.h"
-#include "ui/progress_bar.h"
+#include "ui/common/progress_bar.h"
 #include "ui/review/time_field.h"
 #include "ui/settings/check_list.h"
 
@@ -14,7 +14,7 @@
 
 namespace watchpost {
 
-RangeDialog::RangeDialog(Footage& footage, const RangeChoice& choice, const QString& verb, QWidget* parent)
+RangeDialog::RangeDialog(SiteFootage& footage, const RangeChoice& choice, const QString& verb, QWidget* parent)
     : QDialog(parent), footage_(footage), form_(new QFormLayout),
       progress_(named(new ProgressBar, "rangeProgress", tr("Progress"))),
       report_(named(new QPlainTextEdit, "rangeReport", tr("Result"))), from_(named(new TimeField, "rangeFrom")),
@@ -34,7 +34,7 @@ RangeDialog::RangeDialog(Footage& footage, const RangeChoice& choice, const QStr
     layout->addLayout(form_);
     layout->addWidget(report_, 1);
     layout->addWidget(progress_);
-    layout->addLayout(makeRow({nullptr, close_, go_}));
+    layout->addLayout(makeRow({stretch, close_, go_}));
     go_->setDefault(true);
     resize(640, 420);
 }
@@ -70,7 +70,7 @@ Async<> RangeDialog::run() {
     setRunning(false);
 }
 
-ExportDialog::ExportDialog(Footage& footage, Preferences& preferences, const RangeChoice& choice, QWidget* parent)
+ExportDialog::ExportDialog(SiteFootage& footage, Preferences& preferences, const RangeChoice& choice, QWidget* parent)
     : RangeDialog(footage, choice, tr("&Export"), parent), preferences_(preferences),
       folder_(named(new QLineEdit(preferences.value("export_folder", QDir::homePath()).toString()), "exportFolder",
                     tr("Folder"))) {
@@ -98,7 +98,7 @@ Async<> ExportDialog::act(TimeRange range, QStringList cameras) {
     }
 }
 
-ProtectDialog::ProtectDialog(Footage& footage, const RangeChoice& choice, QWidget* parent)
+ProtectDialog::ProtectDialog(SiteFootage& footage, const RangeChoice& choice, QWidget* parent)
     : RangeDialog(footage, choice, tr("&Protect"), parent), note_(named(new QLineEdit, "protectNote")) {
     setWindowTitle(tr("Protect from deletion"));
     note_->setMaxLength(ProtectedRange::longestNote);

@@ -1,7 +1,8 @@
 // What is done with a range of some cameras: exporting it, or protecting it.
 #pragma once
 
-#include "ui/context.h"
+#include "ui/common/context.h"
+#include "ui/review/site_footage.h"
 
 #include <QDialog>
 
@@ -24,14 +25,14 @@ class RangeDialog : public QDialog {
     Q_DECLARE_TR_FUNCTIONS(RangeDialog)
 
 protected:
-    RangeDialog(Footage& footage, const RangeChoice& choice, const QString& verb, QWidget* parent);
+    RangeDialog(SiteFootage& footage, const RangeChoice& choice, const QString& verb, QWidget* parent);
 
     /// What it throws is shown.
     virtual Async<> act(TimeRange range, QStringList cameras) = 0;
     /// While the work runs, this only stops it.
     void reject() override;
 
-    Footage& footage_;
+    SiteFootage& footage_;
     QFormLayout* form_;
     ProgressBar* progress_;
     QPlainTextEdit* report_;
@@ -50,7 +51,7 @@ private:
 
 class ExportDialog final : public RangeDialog {
 public:
-    ExportDialog(Footage& footage, Preferences& preferences, const RangeChoice& choice, QWidget* parent);
+    ExportDialog(SiteFootage& footage, Preferences& preferences, const RangeChoice& choice, QWidget* parent);
 
 private:
     Async<> act(TimeRange range, QStringList cameras) override;
@@ -61,7 +62,7 @@ private:
 
 class ProtectDialog final : public RangeDialog {
 public:
-    ProtectDialog(Footage& footage, const RangeChoice& choice, QWidget* parent);
+    ProtectDialog(SiteFootage& footage, const RangeChoice& choice, QWidget* parent);
 
 private:
     Async<> act(TimeRange range, QStringList cameras) override;

@@ -1,7 +1,7 @@
 #include "ui/review/review_timeline.h"
 
 #include "camera/base/fault.h"
-#include "ui/theme.h"
+#include "ui/common/theme.h"
 
 #include <QDateTime>
 #include <QKeyEvent>
@@ -64,7 +64,9 @@ void ReviewTimeline::zoom(double factor, WallTime around) {
 }
 
 void ReviewTimeline::setPlayhead(WallTime time) {
-    if (std::exchange(playhead_, time) != time && (time < from_ || time > from_ + span_))
+    const bool moved = playhead_ != time;
+    playhead_ = time;
+    if (moved && (time < from_ || time > from_ + span_))
         showRange(time - (span_ / 4), time + (span_ * 3 / 4));
     viewport()->update();
 }
@@ -170,7 +172,7 @@ void ReviewTimeline::paintRange(QPainter& painter) const {
     painter.fillRect(row, theme().window);
     painter.setPen(theme().quiet);
     painter.drawText(row.adjusted(8, 0, 0, 0), Qt::AlignVCenter,
-                     chosen_ ? tr("Range: %1").arg(spoken(Milliseconds(chosen_->length()))) : tr("Range"));
+                     chosen_ ? tr("Range: %1").arg(formatDuration(Milliseconds(chosen_->length()))) : tr("Range"));
     if (!chosen_) {
         painter.drawText(row.adjusted(left(), 0, 0, 0), Qt::AlignCenter,
                          tr("Drag here to choose a range to export or protect"));

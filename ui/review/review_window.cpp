@@ -6,12 +6,12 @@
 #include "core/finally.h"
 #include "core/sleep.h"
 #include "core/thread_pool.h"
+#include "ui/common/theme.h"
 #include "ui/review/event_panel.h"
 #include "ui/review/hover_preview.h"
 #include "ui/review/review_timeline.h"
 #include "ui/review/sound_button.h"
 #include "ui/review/time_field.h"
-#include "ui/theme.h"
 
 #include <QComboBox>
 #include <QSplitter>
@@ -92,11 +92,11 @@ QLayout* ReviewWindow::buildTools() {
 }
 
 QLayout* ReviewWindow::buildControls() {
-    const auto add = [this](const char* handle, const QString& text, const QString& spokenName, Qt::Key key,
+    const auto add = [this](const char* handle, const QString& text, const QString& accessibleName, Qt::Key key,
                             std::function<void()> run) {
-        QPushButton* button = named(makeButton(text, this, run), handle, spokenName);
-        button->setToolTip(spokenName + " (" + QKeySequence(key).toString(QKeySequence::NativeText) + ')');
-        addAction({}, key, this, std::move(run)); // Of the window, so that it works wherever the focus is.
+        QPushButton* button = named(makeButton(text, this, run), handle, accessibleName);
+        button->setToolTip(accessibleName + " (" + QKeySequence(key).toString(QKeySequence::NativeText) + ')');
+        addAction({}, key, this, std::move(run)); // The window holds the key, so it works wherever the focus is.
         return button;
     };
     const auto step = [this](int direction) {
@@ -142,15 +142,15 @@ void ReviewWindow::connectParts() {
     });
     connect(timeline_, &ReviewTimeline::hovered, new HoverPreview(footage_, this), &HoverPreview::showAt);
     connect(timeline_, &ReviewTimeline::viewChanged, this, &ReviewWindow::reload);
-    connect(clock, &PlaybackClock::changed, this, &ReviewWindow::followPlayers);
+    connect(clock, &PlaybackClock::changed, this, &ReviewWindow::updateFromPlayers);
     connect(players_, &PlayerGrid::changed, this, [this] {
         timeline_->setCameras(players_->currentCamera(), players_->cameras());
-        followPlayers();
-        followPlace();
+        updateFromPlayers();
+        updateFromPlace();
     });
     connect(players_, &PlayerGrid::placeDrawn, this,
             [this](const QRectF& place) { events_->setPlace(players_->currentCamera(), place); });
-    connect(events_, &EventPanel::filterChanged, this, &ReviewWindow::followPlace);
+    connect(events_, &EventPanel::filterChanged, this, &ReviewWindow::updateFromPlace);
     connect(events_, &EventPanel::eventChosen, this, &ReviewWindow::playEvent);
     connect(events_, &EventPanel::rangeChosen, this, [this](const ProtectedRange& kept) {
         goTo(kept.camera, kept.range.from);
@@ -158,13 +158,13 @@ void ReviewWindow::connectParts() {
     });
     connect(events_, &EventPanel::releaseWanted, this, &ReviewWindow::askToRelease);
     connect(&context_.speaker, &Speaker::failed, note_, &QLabel::setText);
-    followPlayers();
+    updateFromPlayers();
 }
 
-void ReviewWindow::goTo(const QString& camera, WallTime time) {
+void ReviewWindow::goTo(const QString& row, WallTime time) {
     timeline_->showRange(time - toMilliseconds(10min), time + toMilliseconds(10min));
     players_->clock.seek(time);
-    players_->choose(camera);
+    players_->choose(row);
 }
 
 void ReviewWindow::play() { players_->clock.setPlaying(true); }
@@ -183,8 +183,10 @@ void ReviewWindow::goToTypedTime() try {
 
 void ReviewWindow::timerEvent(QTimerEvent* /*event*/) {
     // A view that holds the present goes on holding it.
-    if (const TimeRange view = timeline_->inView();
-        view.holds(std::exchange(lastTick_, wallTimeNow())) && !view.holds(lastTick_))
+    const TimeRange view = timeline_->inView();
+    const bool heldPresent = view.holds(lastTick_);
+    lastTick_ = wallTimeNow();
+    if (heldPresent && !view.holds(lastTick_))
         timeline_->showRange(std::max(view.from, lastTick_ - std::max<WallTime>(view.length(), toMilliseconds(24h))),
                              lastTick_ + std::max<WallTime>(view.length() / 20, 60'000));
     if (loaded_.to < wallTimeNow() - toMilliseconds(1min) && loaded_.length() > 0)
@@ -201,8 +203,9 @@ void ReviewWindow::reload() {
 }
 
 Async<> ReviewWindow::keepLoading() {
-    constexpr qint64 finestDetail = 4000; // Of the range: about half a pixel.
-    while (std::exchange(stale_, false)) {
+    constexpr qint64 finestDetail = 4000; // Parts of the range; one is about half a pixel.
+    while (stale_) {
+        stale_ = false;
         const TimeRange range = timeline_->inView();
         const TimePoint start = now();
         const auto read = co_await attempt(footage_.readCatalogue(range, range.length() / finestDetail));
@@ -211,19 +214,22 @@ Async<> ReviewWindow::keepLoading() {
             co_return;
         }
         loaded_ = range;
-        const bool otherNames = std::exchange(catalogue_, read.value())->names != read.value()->names;
+        const bool otherNames = catalogue_->names != read.value()->names;
+        catalogue_ = read.value();
         timeline_->show(catalogue_);
         events_->show(catalogue_);
         if (!players_->current())
             showLatest();
         else if (otherNames)
             timeline_->setCameras(players_->currentCamera(), players_->cameras());
-        co_await sleep(now() - start, "its next round"); // So that a wide range leaves time for the players.
+        co_await sleep(now() - start, "its next round"); // A wide range must leave time for the players.
     }
 }
 
 void ReviewWindow::showLatest() {
-    const QString selected = context_.stations.selectedTitle();
+    const Context& current = context_.stations.current();
+    const QString selected =
+        context_.stations.selected() ? footage_.rowOf(current, current.selection.camera()) : QString();
     QString camera = selected;
     std::optional<WallTime> latest;
     WallTime earliest = wallTimeNow() - 30'000;
@@ -288,7 +294,7 @@ RangeChoice ReviewWindow::rangeChoice() const {
             catalogue_->names, players_->cameras()};
 }
 
-void ReviewWindow::followPlayers() {
+void ReviewWindow::updateFromPlayers() {
     const PlaybackClock& clock = players_->clock;
     if (players_->current())
         timeline_->setPlayhead(clock.time());
@@ -303,7 +309,7 @@ void ReviewWindow::followPlayers() {
                        QDateTime::fromMSecsSinceEpoch(clock.time()).toString("ddd MMM d HH:mm:ss"));
 }
 
-void ReviewWindow::followPlace() {
+void ReviewWindow::updateFromPlace() {
     const EventFilter filter = events_->filter();
     timeline_->setFilter(filter);
     for (Player* player : players_->players())

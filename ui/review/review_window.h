@@ -1,7 +1,7 @@
 // Looks back: events, players on one clock, and every camera's timeline.
 #pragma once
 
-#include "ui/context.h"
+#include "ui/common/context.h"
 #include "ui/review/range_dialogs.h"
 #include "ui/review/site_footage.h"
 
@@ -17,10 +17,13 @@ class ReviewWindow final : public QWidget {
 public:
     ReviewWindow(Context& context, QWidget* parent);
 
-    void goTo(const QString& camera, WallTime time);
+    void goTo(const Context& station, const QString& camera, WallTime time) {
+        goTo(footage_.rowOf(station, camera), time);
+    }
     void play();
 
 private:
+    void goTo(const QString& row, WallTime time);
     void timerEvent(QTimerEvent* event) override;
     QLayout* buildControls();
     QLayout* buildTools();
@@ -33,8 +36,8 @@ private:
     void goToTypedTime();
     void markRange(bool start);
     [[nodiscard]] RangeChoice rangeChoice() const;
-    void followPlayers();
-    void followPlace();
+    void updateFromPlayers();
+    void updateFromPlace();
     Async<> savePicture(Playback::Request request, QString path);
     void askToRelease(const ProtectedRange& range);
     Async<> release(ProtectedRange range);

@@ -4,28 +4,25 @@
 #include "core/gather.h"
 #include "core/thread_pool.h"
 
+#include <QPointer>
+
 namespace watchpost {
 namespace {
 
 /// One station's part of a question. The station may leave the window before it has answered.
 struct StationPart {
-    QString prefix; ///< Of its titles.
+    QString url;
     QStringList cameras;
     std::shared_ptr<Station> remote;
     std::shared_ptr<const Catalogue> catalogue;
+    std::map<QString, QString> rows; ///< By the camera's name.
 };
 
 StationPart partOf(const Context& context) {
-    StationPart part{context.prefix(), {}, context.remote};
+    StationPart part{context.url, {}, context.remote};
     for (const CameraSettings& camera : context.station.settings().cameras)
         part.cameras << camera.name;
     return part;
-}
-
-/// A snapshot's path gets the prefix too, so that its thumbnail is asked of the right station.
-void addPrefix(Catalogue::Segment& motion, const QString& prefix) {
-    if (!motion.text.isEmpty())
-        motion.text.prepend(prefix);
 }
 
 /// An empty timeline would say that nothing was recorded.
@@ -41,14 +38,11 @@ std::shared_ptr<const Catalogue> joinCatalogues(const std::vector<StationPart>& 
     const auto all = std::make_shared<Catalogue>();
     for (const StationPart& part : parts) {
         for (const QString& name : part.catalogue->names)
-            all->names << part.prefix + name;
-
-        for (const auto& [name, timeline] : part.catalogue->cameras) {
-            for (Catalogue::Segment& motion : (all->cameras[part.prefix + name] = timeline).motions)
-                addPrefix(motion, part.prefix);
-        }
+            all->names << part.rows.at(name);
+        for (const auto& [name, timeline] : part.catalogue->cameras)
+            all->cameras[part.rows.at(name)] = timeline;
         for (const ProtectedRange& kept : part.catalogue->protectedRanges)
-            all->protectedRanges.emplace_back(kept).camera.prepend(part.prefix);
+            all->protectedRanges.push_back({part.rows.at(kept.camera), kept.range, kept.note});
     }
     all->listEvents();
     return all;
@@ -60,43 +54,57 @@ Async<T> holding(std::shared_ptr<Station> /*station*/, Async<T> call) {
     co_return co_await std::move(call);
 }
 
-class SitePlayback final : public Playback {
+} // namespace
+
+class SiteFootage::RowPlayback final : public Playback {
 public:
-    explicit SitePlayback(Stations& stations) : stations_(stations) {}
+    explicit RowPlayback(const SiteFootage& footage) : footage_(footage) {}
 
     Async<Frame> frameAt(Request request) override {
-        const std::shared_ptr<Playback> playback = playbackOf(request.camera);
+        const auto [context, camera] = footage_.ownerOf(request.camera);
+        const std::shared_ptr<Playback> playback = playbackAt(context.station);
+        request.camera = camera;
         co_return co_await playback->frameAt(request);
     }
 
-    Async<QByteArray> soundOf(QString camera, TimeRange range) override {
-        const std::shared_ptr<Playback> playback = playbackOf(camera);
-        co_return co_await playback->soundOf(camera, range);
+    Async<QByteArray> soundOf(QString row, WallTime time, Milliseconds length) override {
+        const auto [context, camera] = footage_.ownerOf(row);
+        const std::shared_ptr<Playback> playback = playbackAt(context.station);
+        co_return co_await playback->soundOf(camera, time, length);
     }
 
 private:
-    /// It turns the title into the camera's own name.
-    std::shared_ptr<Playback> playbackOf(QString& title) {
-        const auto [context, camera] = stations_.locate(title);
-        title = camera;
-        if (station_ != &context.station) {
-            station_ = &context.station;
-            playback_ = station_->openPlayback();
+    std::shared_ptr<Playback> playbackAt(Station& station) {
+        if (station_ != &station) {
+            station_ = &station;
+            playback_ = station.openPlayback();
         }
         return playback_;
     }
 
-    Stations& stations_;
-    Station* station_ = nullptr;
+    const SiteFootage& footage_;
+    QPointer<Station> station_;
     std::shared_ptr<Playback> playback_;
 };
 
-} // namespace
+QString SiteFootage::rowOf(const Context& station, const QString& camera) {
+    const Owner owner{station.url, camera};
+    QString row = station.titleOf(camera);
+    for (int number = 2; owners_.contains(row) && owners_.at(row) != owner; ++number)
+        row = QString("%1 (%2)").arg(station.titleOf(camera), QString::number(number));
+    owners_[row] = owner;
+    return row;
+}
+
+std::pair<Context&, QString> SiteFootage::ownerOf(const QString& row) const {
+    const auto owner = owners_.find(row);
+    Context* context = owner != owners_.end() ? stations_.withUrl(owner->second.stationUrl) : nullptr;
+    if (!context)
+        throw Fault(Fault::Step::Path, "this camera's station is not in the window");
+    return {*context, owner->second.camera};
+}
 
 Async<std::shared_ptr<const Catalogue>> SiteFootage::readCatalogue(TimeRange range, qint64 resolution) {
-    if (stations_.all().size() == 1)
-        co_return co_await stations_.home().station.readCatalogue(range, resolution);
-    Budget& joining = stations_.home().station.budgets[Limit::Disk];
     std::vector<StationPart> parts;
     std::vector<Task<std::shared_ptr<const Catalogue>>> reads;
     for (const auto& context : stations_.all()) {
@@ -111,56 +119,72 @@ Async<std::shared_ptr<const Catalogue>> SiteFootage::readCatalogue(TimeRange ran
                                  : unknownCatalogue(parts[i].cameras, range, explain(results[i].error()));
         parts[i].remote.reset();
     }
-    co_return co_await timeout(joining, onPool("the timelines", std::bind_front(&joinCatalogues, parts)));
+    std::erase_if(parts, [this](const StationPart& part) { return !stations_.withUrl(part.url); });
+    bool renamed = false;
+    for (StationPart& part : parts) {
+        QStringList names = part.catalogue->names;
+        for (const ProtectedRange& kept : part.catalogue->protectedRanges)
+            names << kept.camera;
+        for (const QString& name : std::as_const(names)) {
+            part.rows[name] = rowOf(*stations_.withUrl(part.url), name);
+            renamed |= part.rows[name] != name;
+        }
+    }
+    if (parts.size() == 1 && !renamed)
+        co_return parts.front().catalogue;
+    co_return co_await timeout(stations_.home().station.budgets[Limit::Disk],
+                               onPool("the timelines", std::bind_front(&joinCatalogues, parts)));
 }
 
 Async<SiteFootage::NearestEvent> SiteFootage::findEvent(WallTime from, Direction direction, EventFilter filter) {
-    const auto [only, camera] = stations_.locate(filter.camera);
-    filter.camera = camera;
-    QStringList prefixes;
-    QStringList names;
+    const std::optional<Owner> only = filter.camera.isEmpty() ? std::nullopt : std::optional(owners_[filter.camera]);
+    filter.camera = only.value_or(Owner()).camera;
+    QStringList urls;
     std::vector<Task<std::optional<Catalogue::Event>>> searches;
     for (const auto& context : stations_.all()) {
-        if (!camera.isEmpty() && context.get() != &only)
+        if (only && context->url != only->stationUrl)
             continue;
-        prefixes << context->prefix();
-        names << (context->isHome() ? Stations::tr("This station") : context->name);
+        urls << context->url;
         searches.push_back(spawn(context->titleOf("the index"),
                                  holding(context->remote, context->station.findEvent(from, direction, filter))));
     }
     const auto results = co_await gatherResults(searches);
     const auto distanceOf = [from](const Catalogue::Event& event) { return std::abs(event.segment.start - from); };
     NearestEvent nearest;
-    for (qsizetype i = 0; i < names.size(); ++i) {
+    for (qsizetype i = 0; i < urls.size(); ++i) {
+        const Context* context = stations_.withUrl(urls[i]);
+        if (!context)
+            continue;
         if (!results[i].ok()) {
-            nearest.failures << Stations::tr("%1 was not searched: %2.").arg(names[i], explain(results[i].error()));
+            nearest.failures << Stations::tr("%1 was not searched: %2.")
+                                    .arg(context->isHome() ? Stations::tr("This station") : context->name,
+                                         explain(results[i].error()));
         } else if (const auto event = results[i].value();
                    event && (!nearest.event || distanceOf(*event) < distanceOf(*nearest.event))) {
             nearest.event = event;
-            nearest.event->camera.prepend(prefixes[i]);
-            addPrefix(nearest.event->segment, prefixes[i]);
+            nearest.event->camera = rowOf(*context, event->camera);
         }
     }
     co_return nearest;
 }
 
-Async<QImage> SiteFootage::thumbnail(QString snapshot, QSize size) {
-    const auto [context, path] = stations_.locate(snapshot);
-    return holding(context.remote, context.station.thumbnail(path, size));
+Async<QImage> SiteFootage::thumbnail(QString row, QString snapshot, QSize size) {
+    const Context& context = ownerOf(row).first;
+    co_return co_await holding(context.remote, context.station.thumbnail(snapshot, size));
 }
 
-std::shared_ptr<Playback> SiteFootage::openPlayback() { return std::make_shared<SitePlayback>(stations_); }
+std::shared_ptr<Playback> SiteFootage::openPlayback() const { return std::make_shared<RowPlayback>(*this); }
 
 Async<Exported> SiteFootage::exportRange(ExportRequest request, Progress progress) {
-    const auto [context, camera] = stations_.locate(request.camera);
+    const auto [context, camera] = ownerOf(request.camera);
     request.camera = camera;
-    return holding(context.remote, context.station.exportRange(std::move(request), std::move(progress)));
+    co_return co_await holding(context.remote, context.station.exportRange(request, progress));
 }
 
 Async<> SiteFootage::setProtected(ProtectedRange range, bool isProtected) {
-    const auto [context, camera] = stations_.locate(range.camera);
+    const auto [context, camera] = ownerOf(range.camera);
     range.camera = camera;
-    return holding(context.remote, context.station.setProtected(std::move(range), isProtected));
+    co_await holding(context.remote, context.station.setProtected(range, isProtected));
 }
 
 } // namespace watchpost

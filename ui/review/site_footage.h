@@ -1,11 +1,12 @@
-// The footage of every station in the window, as one. Cameras go by their titles.
+// The footage of every station in the window, as one. Each camera has a row in Review, whose title is unique
+// there, and a table says whose row it is.
 #pragma once
 
-#include "ui/stations.h"
+#include "ui/common/stations.h"
 
 namespace watchpost {
 
-class SiteFootage final : public Footage {
+class SiteFootage final {
 public:
     struct NearestEvent {
         std::optional<Catalogue::Event> event;
@@ -14,17 +15,31 @@ public:
 
     explicit SiteFootage(Stations& stations) : stations_(stations) {}
 
+    /// The camera is given by its name at that station, which a removed one has too.
+    QString rowOf(const Context& station, const QString& camera);
+
     Async<NearestEvent> findEvent(WallTime from, Direction direction, EventFilter filter);
 
     /// A remote station that does not answer keeps its cameras' rows, which then give the reason.
-    Async<std::shared_ptr<const Catalogue>> readCatalogue(TimeRange range, qint64 resolution) override;
-    Async<QImage> thumbnail(QString snapshot, QSize size) override;
-    [[nodiscard]] std::shared_ptr<Playback> openPlayback() override;
-    Async<Exported> exportRange(ExportRequest request, Progress progress) override;
-    Async<> setProtected(ProtectedRange range, bool isProtected) override;
+    Async<std::shared_ptr<const Catalogue>> readCatalogue(TimeRange range, qint64 resolution);
+    Async<QImage> thumbnail(QString row, QString snapshot, QSize size);
+    [[nodiscard]] std::shared_ptr<Playback> openPlayback() const;
+    Async<Exported> exportRange(ExportRequest request, Progress progress);
+    Async<> setProtected(ProtectedRange range, bool isProtected);
 
 private:
+    class RowPlayback;
+    struct Owner {
+        QString stationUrl;
+        QString camera;
+        bool operator==(const Owner&) const = default;
+    };
+
+    /// Throws a `Fault` if its station has left the window.
+    [[nodiscard]] std::pair<Context&, QString> ownerOf(const QString& row) const;
+
     Stations& stations_;
+    std::map<QString, Owner> owners_; ///< By row.
 };
 
 } // namespace watchpost

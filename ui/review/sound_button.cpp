@@ -5,7 +5,7 @@
 
 namespace watchpost {
 
-SoundButton::SoundButton(Footage& footage, Speaker& speaker, PlayerGrid& players)
+SoundButton::SoundButton(SiteFootage& footage, Speaker& speaker, PlayerGrid& players)
     : QPushButton(tr("Sound")), speaker_(speaker), players_(players), playback_(footage.openPlayback()) {
     setObjectName("sound");
     setCheckable(true);
@@ -34,8 +34,9 @@ void SoundButton::follow(bool afresh) {
     const PlaybackClock& clock = players_.clock;
     const bool wanted =
         isChecked() && clock.playing() && clock.speed() == 1 && clock.precision() == PlaybackClock::Precision::Exact;
-    if (std::exchange(feeding_, wanted) == wanted && !afresh)
+    if (feeding_ == wanted && !afresh)
         return;
+    feeding_ = wanted;
     job_.cancel();
     queue_->take(std::numeric_limits<int>::max());
     if (wanted)
@@ -50,8 +51,8 @@ Async<> SoundButton::feed(QString camera, WallTime from) {
             co_await sleep(20ms, "the picture");
         if (from < players_.clock.time() - pieceMs)
             from = players_.clock.time();
-        const Result<QByteArray> sound = co_await attempt(playback->soundOf(camera, {from, from + pieceMs}));
-        if (sound.ok()) // Otherwise the player says what is wrong with the recording.
+        const Result<QByteArray> sound = co_await attempt(playback->soundOf(camera, from, Milliseconds(pieceMs)));
+        if (sound.ok()) // The player tells of a recording that cannot be read.
             queue_->push(sound.value());
     }
 }

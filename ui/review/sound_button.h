@@ -1,8 +1,9 @@
 // Plays the sound of Review's current camera, while it is pressed in and the clock runs at its own speed.
 #pragma once
 
+#include "ui/common/speaker.h"
 #include "ui/review/player_grid.h"
-#include "ui/speaker.h"
+#include "ui/review/site_footage.h"
 
 #include <QPushButton>
 
@@ -12,7 +13,7 @@ class SoundButton final : public QPushButton {
     Q_DECLARE_TR_FUNCTIONS(SoundButton)
 
 public:
-    SoundButton(Footage& footage, Speaker& speaker, PlayerGrid& players);
+    SoundButton(SiteFootage& footage, Speaker& speaker, PlayerGrid& players);
     ~SoundButton() override;
 
 private:

@@ -19,7 +19,8 @@ public:
         setText(shown());
     }
 
-    /// Until it is edited, the very time that was set. A time of day alone is on that time's date. Throws a `Fault`.
+    /// Returns the very time that was set, until the field is edited. A time of day alone is on that time's date.
+    /// Throws a `Fault`.
     [[nodiscard]] WallTime time() const {
         static const QRegularExpression timeOfDay(R"(^\d\d?:\d\d)");
         const QString typed = text().trimmed();

@@ -36,7 +36,7 @@ AlertDialog::AlertDialog(Context& context, AlertSettings original, QWidget* pare
     setWindowTitle(original_.name.isEmpty() ? tr("Add alert") : tr("Edit alert"));
     kind_->addItems({tr("Webhook (JSON)"), tr("ntfy"), tr("E-mail")});
     kind_->setCurrentIndex(original_.isMail() ? Mail : static_cast<int>(original_.format));
-    bearer_->setChecked(original_.bearer);
+    bearer_->setChecked(original_.auth == Auth::Bearer);
     after_->setRange(0, 86'400);
     after_->setSuffix(" s");
     after_->setValue(static_cast<int>(original_.after / 1s));
@@ -107,7 +107,7 @@ AlertSettings AlertDialog::edited() const {
     AlertSettings alert{.name = name_->text().trimmed(),
                         .url = url_->text().trimmed(),
                         .access = login_->access(),
-                        .bearer = bearer_->isChecked() && !mail,
+                        .auth = bearer_->isChecked() && !mail ? Auth::Bearer : Auth::Basic,
                         .format = kind_->currentIndex() == Ntfy ? AlertFormat::Ntfy : AlertFormat::Json,
                         .on = events_->ticked(),
                         .after = std::chrono::seconds(after_->value()),

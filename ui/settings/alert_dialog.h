@@ -1,7 +1,7 @@
 // Adds an alert, or edits one, with a form for each way of sending.
 #pragma once
 
-#include "ui/context.h"
+#include "ui/common/context.h"
 #include "ui/settings/login_fields.h"
 
 #include <QDialog>

@@ -58,7 +58,7 @@ QWidget* AlertsPage::buildList() {
     };
     auto* list =
         new EntryList({.handle = "Alert",
-                       .spokenName = tr("Alerts"),
+                       .accessibleName = tr("Alerts"),
                        .headings = {tr("Name"), tr("Server"), tr("Sent"), tr("Waiting"), tr("Dropped"), tr("State")},
                        .rows = rows,
                        .add = [this] { openOwned(new AlertDialog(context_, {.format = AlertFormat::Ntfy}, this)); },
@@ -76,8 +76,8 @@ QWidget* AlertsPage::buildList() {
 }
 
 void AlertsPage::timerEvent(QTimerEvent* /*event*/) {
-    if (const QString problem = context_.station.status().heartbeatProblem;
-        std::exchange(shownProblem_, problem) != problem) {
+    if (const QString problem = context_.station.status().heartbeatProblem; shownProblem_ != problem) {
+        shownProblem_ = problem;
         heartbeat_->setText(stateInWords(problem));
         setRole(heartbeat_, problem.isEmpty() ? "good" : "warning");
     }

@@ -1,8 +1,8 @@
 // The alerts, how each is doing, and the heartbeat.
 #pragma once
 
-#include "ui/context.h"
-#include "ui/widgets.h"
+#include "ui/common/context.h"
+#include "ui/common/widgets.h"
 
 class QLineEdit;
 class QSpinBox;

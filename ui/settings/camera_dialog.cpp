@@ -32,7 +32,7 @@ Async<TestPanel::Finding> testStreams(CameraSettings camera, Station& station, Z
     for (const QString& url : {camera.url, camera.subUrl}) {
         if (url.isEmpty())
             continue;
-        const Probe probe = co_await station.testCamera(camera, url, {960, 960});
+        const Probe probe = co_await station.testCamera(camera, url != camera.url, {960, 960});
         const QString stream =
             finding.text.isEmpty() ? CameraDialog::tr("The stream") : CameraDialog::tr("The sub-stream");
         finding.passed = !probe.failedStep;
@@ -100,10 +100,10 @@ QWidget* CameraDialog::buildConnectionPage() {
     url_->setPlaceholderText(tr("rtsp://…, http://…, /dev/video0, or a video file"));
     subUrl_->setPlaceholderText(tr("Optional: a small stream, for the grid and for motion"));
     name_->setPlaceholderText(tr("For example, Porch"));
-    name_->setMaxLength(Settings::longestName);
+    name_->setMaxLength(longestName);
     transport_->addItems({tr("Whichever the camera can do"), tr("TCP (reliable)"), tr("UDP")});
     transport_->setCurrentIndex(static_cast<int>(original_.transport));
-    form->addRow(makeRow({makeLabel(tr("Paste the camera's address, or look for it with ONVIF."), "quiet"), nullptr,
+    form->addRow(makeRow({makeLabel(tr("Paste the camera's address, or look for it with ONVIF."), "quiet"), stretch,
                           named(makeButton(tr("&Find cameras…"), this, [this] { findCameras(); }), "find")}));
     form->addRow(tr("&Address"), url_);
     form->addRow(tr("Su&b-stream"), subUrl_);
@@ -152,7 +152,7 @@ void CameraDialog::addChannels(const std::vector<OnvifChannel>& channels) {
     camera.origin = Origin::File;
     const QString problem = context_.station.change([&](Settings& settings) {
         for (int number = 1; const OnvifChannel& channel : channels) {
-            camera.name = settings.unused(QString("%1 %2").arg(name.left(Settings::longestName - 8)).arg(number++));
+            camera.name = settings.unused(QString("%1 %2").arg(name.left(longestName - 8)).arg(number++));
             std::tie(camera.url, camera.subUrl, camera.onvifUrl, camera.onvifProfile) =
                 std::tie(channel.mainUrl, channel.subUrl, channel.ptzUrl, channel.ptzProfile);
             if (std::ranges::count(settings.cameras, camera.url, &CameraSettings::url) == 0)
@@ -212,7 +212,7 @@ QWidget* CameraDialog::buildRecordingPage() {
     mayBeDark_ = named(new QCheckBox(tr("It may go dark, as in a room whose &light is switched off")), "mayBeDark");
     mayBeDark_->setChecked(original_.mayBeDark);
     form->addRow(QString(), mayBeDark_);
-    form->addRow(makeRow({makeLabel(tr("Record and alert at these times")), nullptr,
+    form->addRow(makeRow({makeLabel(tr("Record and alert at these times")), stretch,
                           makeButton(tr("Always"), this, [this] { schedule_->fill(true); }),
                           named(makeButton(tr("Clear"), this, [this] { schedule_->fill(false); }), "clearSchedule")}));
     form->addRow(schedule_);

@@ -1,7 +1,7 @@
 // Adds a camera, or edits one.
 #pragma once
 
-#include "ui/context.h"
+#include "ui/common/context.h"
 #include "ui/settings/login_fields.h"
 #include "ui/settings/settings_change.h"
 

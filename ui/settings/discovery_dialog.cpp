@@ -16,10 +16,8 @@ QString textOf(QSize size) { return QString("%1×%2").arg(size.width()).arg(size
 
 } // namespace
 
-DiscoveryDialog::DiscoveryDialog(Station& station, const Access& access, Chosen chosen, QWidget* parent,
-                                 ProbeTarget target)
-    : QDialog(parent), station_(station), target_(std::move(target)),
-      devices_(named(new QListWidget, "devices", tr("Devices"))),
+DiscoveryDialog::DiscoveryDialog(Station& station, const Access& access, Chosen chosen, QWidget* parent)
+    : QDialog(parent), station_(station), devices_(named(new QListWidget, "devices", tr("Devices"))),
       channels_(named(new QListWidget, "channels", tr("Streams"))), address_(named(new QLineEdit, "address")),
       note_(named(makeParagraph({}, "quiet"), "discoveryNote")) {
     setWindowTitle(tr("Find cameras"));
@@ -73,7 +71,7 @@ void DiscoveryDialog::say(const QString& text, const char* role) {
 Async<> DiscoveryDialog::search() {
     say(tr("Searching…"));
     devices_->clear();
-    const auto devices = co_await attempt(station_.findDevices(target_));
+    const auto devices = co_await attempt(station_.findDevices());
     if (!devices.ok()) {
         say(explain(devices.error()), "danger");
         co_return;

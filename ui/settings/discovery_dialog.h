@@ -2,8 +2,8 @@
 #pragma once
 
 #include "camera/contract/station.h"
+#include "ui/common/widgets.h"
 #include "ui/settings/login_fields.h"
-#include "ui/widgets.h"
 
 #include <QDialog>
 
@@ -14,11 +14,11 @@ namespace watchpost {
 class DiscoveryDialog final : public QDialog {
     Q_DECLARE_TR_FUNCTIONS(DiscoveryDialog)
 public:
-    /// It gets the selected channel, or all of them.
+    /// Receives the selected channel, or all of them.
     using Chosen = std::function<void(const std::vector<OnvifChannel>&, const Access&)>;
 
-    /// It sends nothing until the user asks.
-    DiscoveryDialog(Station& station, const Access& access, Chosen chosen, QWidget* parent, ProbeTarget target = {});
+    /// The dialog sends nothing until the user asks.
+    DiscoveryDialog(Station& station, const Access& access, Chosen chosen, QWidget* parent);
 
 private:
     Async<> search();
@@ -26,7 +26,6 @@ private:
     void say(const QString& text, const char* role = "quiet");
 
     Station& station_;
-    ProbeTarget target_;
     QListWidget* devices_;
     QListWidget* channels_;
     QLineEdit* address_;

@@ -1,6 +1,6 @@
 #include "ui/settings/entry_list.h"
 
-#include "ui/widgets.h"
+#include "ui/common/widgets.h"
 
 #include <QBoxLayout>
 #include <QHeaderView>
@@ -9,7 +9,7 @@
 namespace watchpost {
 
 EntryList::EntryList(Setup setup)
-    : setup_(std::move(setup)), list_(named(new QTreeWidget, setup_.handle.toLower() + 's', setup_.spokenName)),
+    : setup_(std::move(setup)), list_(named(new QTreeWidget, setup_.handle.toLower() + 's', setup_.accessibleName)),
       buttons_(makeRow({named(makeButton(tr("A&dd…"), this, setup_.add), "add" + setup_.handle)})),
       problem_(named(makeParagraph({}, "danger"), setup_.handle.toLower() + "Problem")) {
     list_->setHeaderLabels(setup_.headings);

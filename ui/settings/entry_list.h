@@ -16,7 +16,7 @@ class EntryList final : public QWidget {
 public:
     struct Setup {
         QString handle; ///< "Uplink" gives the table "uplinks", and the buttons "addUplink" and so on.
-        QString spokenName;
+        QString accessibleName;
         QStringList headings;
         /// Asked twice a second.
         std::function<QList<QStringList>()> rows;

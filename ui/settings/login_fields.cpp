@@ -2,7 +2,7 @@
 
 #include "camera/base/address.h"
 #include "camera/base/fault.h"
-#include "ui/widgets.h"
+#include "ui/common/widgets.h"
 
 #include <QFormLayout>
 #include <QLineEdit>
@@ -35,7 +35,8 @@ void LoginFields::takeLoginFrom(QLineEdit* url) {
 Access LoginFields::access() const {
     Access access = access_;
     access.username = username->text();
-    if (std::exchange(access.password, password->text()) != password->text()) {
+    if (access.password != password->text()) {
+        access.password = password->text();
         access.passwordEnv.clear();
         access.keyringId = access.password.isEmpty() ? QString() : newKeyringId_;
     }

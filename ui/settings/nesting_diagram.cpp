@@ -1,7 +1,7 @@
 #include "ui/settings/nesting_diagram.h"
 
 #include "camera/base/fault.h"
-#include "ui/theme.h"
+#include "ui/common/theme.h"
 
 #include <QPainter>
 
@@ -27,7 +27,7 @@ void NestingDiagram::paintEvent(QPaintEvent* /*event*/) {
             painter.setBrush(faded(colour, 0.18));
             painter.drawRect(box);
             painter.setPen(theme().text);
-            painter.drawText(text, Qt::AlignVCenter, infoOf(limit).scope + (' ' + spoken(limits_[limit])));
+            painter.drawText(text, Qt::AlignVCenter, infoOf(limit).scope + (' ' + formatDuration(limits_[limit])));
         };
         draw(outer, room.adjusted(0, 0, 0, (line * static_cast<double>(inner.size())) + 2), theme().quiet);
         QRectF next = room.adjusted(4, 0, -4, -3);

@@ -2,7 +2,7 @@
 
 #include "camera/base/fault.h"
 #include "core/finally.h"
-#include "ui/progress_bar.h"
+#include "ui/common/progress_bar.h"
 
 #include <QFileDialog>
 #include <QMessageBox>
@@ -15,7 +15,7 @@ ObjectsPage::ObjectsPage(Context& context)
       cancel_(makeButton(tr("S&top"), this,
                          [this] {
                              job_.cancel();
-                             finish(tr("Stopped."), "quiet");
+                             showStatus(tr("Stopped."), "quiet");
                          })),
       progress_(named(new ProgressBar, "modelProgress", tr("Download"))) {
     setObjectName("objectsPage");
@@ -35,11 +35,11 @@ ObjectsPage::ObjectsPage(Context& context)
     layout->addWidget(note_);
     layout->addStretch();
     cancel_->hide();
-    connect(&station_, &Station::settingsChanged, this, &ObjectsPage::followSettings);
-    followSettings();
+    connect(&station_, &Station::settingsChanged, this, &ObjectsPage::updateFromSettings);
+    updateFromSettings();
 }
 
-void ObjectsPage::followSettings() {
+void ObjectsPage::updateFromSettings() {
     const QString& model = station_.settings().model;
     model_->setText(model.isEmpty() ? tr("There is no model, so all motion counts.") : tr("Model: %1").arg(model));
     remove_->setEnabled(!model.isEmpty());
@@ -50,7 +50,7 @@ void ObjectsPage::chooseFile() {
         new QFileDialog(this, tr("Choose a model"), QDir::homePath(), tr("ONNX models (*.onnx);;All files (*)"));
     dialog->setFileMode(QFileDialog::ExistingFile);
     connect(dialog, &QFileDialog::fileSelected, this,
-            [this](const QString& path) { job_.start("trying a model", use(path)); });
+            [this](const QString& path) { job_.start("trying a model", testAndSetModel(path)); });
     openOwned(dialog);
 }
 
@@ -66,33 +66,33 @@ void ObjectsPage::askToDownload() {
 }
 
 Async<> ObjectsPage::download() {
-    finish(tr("Downloading…"), "quiet");
+    showStatus(tr("Downloading…"), "quiet");
     cancel_->show();
     const Result<QString> path = co_await attempt(station_.downloadModel(offer, progress_->begin()));
     if (path.ok())
-        co_await use(path.value());
+        co_await testAndSetModel(path.value());
     else
-        finish("✕ " + explain(path.error()), "danger");
+        showStatus("✕ " + explain(path.error()), "danger");
 }
 
-Async<> ObjectsPage::use(QString path) {
-    finish(tr("Trying the model…"), "quiet");
+Async<> ObjectsPage::testAndSetModel(QString path) {
+    showStatus(tr("Trying the model…"), "quiet");
     const Result<> tried = co_await attempt(station_.testModel(path));
     if (tried.ok())
         setModel(path);
     else
-        finish("✕ " + explain(tried.error()), "danger");
+        showStatus("✕ " + explain(tried.error()), "danger");
 }
 
 void ObjectsPage::setModel(const QString& path) {
     const QString problem = station_.change([&](Settings& settings) { settings.model = path; });
     if (!problem.isEmpty())
-        finish("✕ " + problem, "danger");
+        showStatus("✕ " + problem, "danger");
     else
-        finish(path.isEmpty() ? QString() : "✓ " + tr("The model works, and is in use."), "good");
+        showStatus(path.isEmpty() ? QString() : "✓ " + tr("The model works, and is in use."), "good");
 }
 
-void ObjectsPage::finish(const QString& text, const char* role) {
+void ObjectsPage::showStatus(const QString& text, const char* role) {
     progress_->hide();
     cancel_->hide();
     note_->setText(text);

@@ -1,8 +1,8 @@
-// Chooses or downloads the model that finds objects. A change holds at once.
+// Chooses or downloads the model that finds objects. A change applies at once.
 #pragma once
 
-#include "ui/context.h"
-#include "ui/widgets.h"
+#include "ui/common/context.h"
+#include "ui/common/widgets.h"
 
 namespace watchpost {
 
@@ -20,10 +20,10 @@ private:
     void chooseFile();
     void askToDownload();
     Async<> download();
-    Async<> use(QString path);
+    Async<> testAndSetModel(QString path);
     void setModel(const QString& path);
-    void finish(const QString& text, const char* role);
-    void followSettings();
+    void showStatus(const QString& text, const char* role);
+    void updateFromSettings();
 
     Station& station_;
     QLabel* model_;

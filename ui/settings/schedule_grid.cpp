@@ -1,6 +1,6 @@
 #include "ui/settings/schedule_grid.h"
 
-#include "ui/theme.h"
+#include "ui/common/theme.h"
 
 #include <QDateTime>
 #include <QKeyEvent>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "camera/contract/station.h"
-#include "ui/widgets.h"
+#include "ui/common/widgets.h"
 
 namespace watchpost {
 

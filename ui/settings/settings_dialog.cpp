@@ -1,14 +1,14 @@
 #include "ui/settings/settings_dialog.h"
 
 #include "camera/settings/merge.h"
+#include "ui/common/stations.h"
+#include "ui/common/widgets.h"
 #include "ui/settings/alerts_page.h"
 #include "ui/settings/objects_page.h"
 #include "ui/settings/stations_page.h"
 #include "ui/settings/storage_page.h"
 #include "ui/settings/timeouts_page.h"
 #include "ui/settings/uplinks_page.h"
-#include "ui/stations.h"
-#include "ui/widgets.h"
 
 #include <QDialogButtonBox>
 #include <QTabWidget>

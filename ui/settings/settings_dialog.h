@@ -1,7 +1,7 @@
 // The station's settings. Apply puts them to work at once, with no reconnect.
 #pragma once
 
-#include "ui/context.h"
+#include "ui/common/context.h"
 #include "ui/settings/settings_change.h"
 
 #include <QCoreApplication>

@@ -4,8 +4,8 @@
 #include "camera/base/fault.h"
 #include "camera/settings/merge.h"
 #include "core/finally.h"
+#include "ui/common/stations.h"
 #include "ui/settings/test_panel.h"
-#include "ui/stations.h"
 
 #include <QFormLayout>
 #include <QHostAddress>

@@ -1,7 +1,7 @@
 // Adds another station to the window, or edits how it is reached.
 #pragma once
 
-#include "ui/context.h"
+#include "ui/common/context.h"
 #include "ui/settings/login_fields.h"
 
 #include <QDialog>

@@ -1,9 +1,9 @@
 #include "ui/settings/stations_page.h"
 
 #include "camera/base/address.h"
+#include "ui/common/stations.h"
 #include "ui/settings/entry_list.h"
 #include "ui/settings/station_dialog.h"
-#include "ui/stations.h"
 
 #include <QBoxLayout>
 #include <QLabel>
@@ -21,7 +21,7 @@ StationsPage::StationsPage(Context& home) {
     };
     auto* list = new EntryList(
         {.handle = "Remote",
-         .spokenName = tr("Stations"),
+         .accessibleName = tr("Stations"),
          .headings = {tr("Name"), tr("Address"), tr("Cameras"), tr("State")},
          .rows = rows,
          .add = [this, &home] { openOwned(new StationDialog(home, {}, this)); },

@@ -1,7 +1,7 @@
 // The other stations that this window shows, and how each is doing.
 #pragma once
 
-#include "ui/context.h"
+#include "ui/common/context.h"
 
 #include <QCoreApplication>
 #include <QWidget>

@@ -1,6 +1,6 @@
 #include "ui/settings/storage_page.h"
 
-#include "ui/widgets.h"
+#include "ui/common/widgets.h"
 
 #include <QFormLayout>
 #include <QLineEdit>

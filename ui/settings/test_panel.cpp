@@ -17,7 +17,7 @@ TestPanel::TestPanel(LoginFields& login, Test test)
     text_->setAlignment(Qt::AlignTop);
     text_->setMinimumHeight(4 * fontMetrics().height());
     auto* words = new QVBoxLayout;
-    words->addLayout(makeRow({button_, trust_, nullptr}));
+    words->addLayout(makeRow({button_, trust_, stretch}));
     words->addWidget(text_, 1);
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(0, 6, 0, 0);

@@ -1,8 +1,8 @@
 // A "Test" button that turns into "Stop", what the test found, and the offer to trust a certificate.
 #pragma once
 
+#include "ui/common/widgets.h"
 #include "ui/settings/login_fields.h"
-#include "ui/widgets.h"
 
 namespace watchpost {
 

@@ -1,9 +1,9 @@
 #include "ui/settings/timeouts_page.h"
 
+#include "ui/common/theme.h"
+#include "ui/common/widgets.h"
 #include "ui/settings/nesting_diagram.h"
 #include "ui/settings/wait_histogram.h"
-#include "ui/theme.h"
-#include "ui/widgets.h"
 
 #include <QApplication>
 #include <QCheckBox>
@@ -38,7 +38,7 @@ TimeoutsPage::TimeoutsPage(Context& context, const Settings& settings, std::func
         drafts_[camera.name] = camera.limits;
         camera_->addItem(camera.name, camera.name);
     }
-    QHBoxLayout* top = makeRow({makeLabel(tr("Timeouts for")), camera_, nullptr, makeLabel(tr("Presets"), "quiet")});
+    QHBoxLayout* top = makeRow({makeLabel(tr("Timeouts for")), camera_, stretch, makeLabel(tr("Presets"), "quiet")});
     for (const auto& [text, limits] : {std::pair{tr("&Wired"), preset(3s, 8s, 1500ms, 5s)},
                                        {tr("Wi-&Fi"), preset(8s, 12s, 4s, 15s)},
                                        {tr("&Mobile"), preset(20s, 25s, 10s, 40s)}})
@@ -104,7 +104,7 @@ QLayout* TimeoutsPage::buildEvidence() {
     QHBoxLayout* actions = makeRow({verdict_, applyToOne_, named(applyToAll, "applyToAll")});
     actions->setStretch(0, 1);
     auto* column = new QVBoxLayout;
-    column->addLayout(makeRow({makeLabel(tr("This week's waits for"), "heading"), evidenceOf_, nullptr,
+    column->addLayout(makeRow({makeLabel(tr("This week's waits for"), "heading"), evidenceOf_, stretch,
                                makeLabel("▮ " + tr("in time"), "good"),
                                makeLabel("▮ " + tr("fired, but ended after this long"), "warning"),
                                makeLabel("▮ " + tr("fired, and never ended"), "danger")}));
@@ -231,13 +231,13 @@ void TimeoutsPage::showMeasurements() {
     showEvidence();
     for (const auto& [limit, line] : lines_) {
         const WaitRecord record = waits(limit);
-        const auto figure = [&](Duration span) { return record.count() > 0 ? spoken(span) : QString("–"); };
+        const auto figure = [&](Duration span) { return record.count() > 0 ? formatDuration(span) : QString("–"); };
         const QStringList texts{figure(record.percentile(0.5)), figure(record.percentile(0.99)), figure(record.worst()),
                                 QString::number(record.fired())};
         for (int i = 0; i < texts.size(); ++i)
             line.figures[i]->setText(texts[i]);
         const auto suggestion = record.suggestion(limit);
-        line.suggestion->setText(suggestion ? tr("Use %1").arg(spoken(*suggestion)) : "–");
+        line.suggestion->setText(suggestion ? tr("Use %1").arg(formatDuration(*suggestion)) : "–");
         line.suggestion->setEnabled(suggestion && line.value->isEnabled());
     }
 }

@@ -1,7 +1,7 @@
 // Every timeout, for the station or one camera: what it guards, how long that wait has taken, and how they nest.
 #pragma once
 
-#include "ui/context.h"
+#include "ui/common/context.h"
 
 #include <QCoreApplication>
 #include <QWidget>

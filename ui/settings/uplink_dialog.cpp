@@ -28,7 +28,7 @@ UplinkDialog::UplinkDialog(Context& context, UplinkSettings original, QWidget* p
     setWindowTitle(original_.name.isEmpty() ? tr("Add uplink") : tr("Edit uplink"));
     kind_->addItems({tr("HTTP PUT or WebDAV"), tr("S3-compatible storage"), tr("MQTT broker")});
     tls_->setChecked(original_.tls);
-    bearer_->setChecked(original_.bearer);
+    bearer_->setChecked(original_.auth == Auth::Bearer);
     form_->addRow(tr("&Kind"), kind_);
     form_->addRow(tr("&Address"), url_);
     form_->addRow(tr("&Name"), name_);
@@ -71,7 +71,7 @@ UplinkSettings UplinkDialog::edited() const {
     UplinkSettings uplink{.name = name_->text().trimmed(),
                           .url = url_->text().trimmed(),
                           .access = login_->access(),
-                          .bearer = bearer_->isChecked() && kind_->currentIndex() == Web,
+                          .auth = bearer_->isChecked() && kind_->currentIndex() == Web ? Auth::Bearer : Auth::Basic,
                           .region = region_->text().trimmed(),
                           .tls = tls_->isChecked()};
     static_cast<void>(Address::ofUplink(uplink.url));

@@ -1,7 +1,7 @@
 // Adds an uplink, or edits one, with a form for each kind of server.
 #pragma once
 
-#include "ui/context.h"
+#include "ui/common/context.h"
 #include "ui/settings/login_fields.h"
 
 #include <QDialog>

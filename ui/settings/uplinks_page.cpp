@@ -1,9 +1,9 @@
 #include "ui/settings/uplinks_page.h"
 
 #include "camera/base/address.h"
+#include "ui/common/widgets.h"
 #include "ui/settings/entry_list.h"
 #include "ui/settings/uplink_dialog.h"
-#include "ui/widgets.h"
 
 #include <QBoxLayout>
 
@@ -23,7 +23,7 @@ UplinksPage::UplinksPage(Context& context) {
     };
     auto* list =
         new EntryList({.handle = "Uplink",
-                       .spokenName = tr("Uplinks"),
+                       .accessibleName = tr("Uplinks"),
                        .headings = {tr("Name"), tr("Server"), tr("Sent"), tr("Waiting"), tr("Refused"), tr("State")},
                        .rows = rows,
                        .add = [this, &context] { openOwned(new UplinkDialog(context, {}, this)); },

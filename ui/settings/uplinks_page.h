@@ -1,7 +1,7 @@
 // The uplinks, how each is doing, and the way to retry what one has refused.
 #pragma once
 
-#include "ui/context.h"
+#include "ui/common/context.h"
 
 #include <QCoreApplication>
 #include <QWidget>

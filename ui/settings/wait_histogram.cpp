@@ -1,8 +1,8 @@
 #include "ui/settings/wait_histogram.h"
 
 #include "camera/base/fault.h"
-#include "ui/theme.h"
-#include "ui/widgets.h"
+#include "ui/common/theme.h"
+#include "ui/common/widgets.h"
 
 #include <QMouseEvent>
 #include <QPainter>
@@ -30,13 +30,14 @@ QString whatItWouldDo(const WaitRecord& record, Limit limit, Milliseconds inUse,
     const qint64 would = record.wouldFire(proposed);
     if (proposed == inUse && would == record.fired())
         return tr("It fired %1 this week. Drag the line to see what another value would have done.").arg(times(would));
-    QString text = would == record.fired()
-                       ? tr("%1 would have fired %2 this week, just the same").arg(spoken(proposed), times(would))
-                       : tr("%1 would have fired %2 this week, not %3")
-                             .arg(spoken(proposed), times(would), QLocale().toString(record.fired()));
+    QString text =
+        would == record.fired()
+            ? tr("%1 would have fired %2 this week, just the same").arg(formatDuration(proposed), times(would))
+            : tr("%1 would have fired %2 this week, not %3")
+                  .arg(formatDuration(proposed), times(would), QLocale().toString(record.fired()));
     if (proposed != inUse) {
-        const QString change =
-            (proposed > inUse ? tr("%1 later") : tr("%1 sooner")).arg(spoken(std::chrono::abs(proposed - inUse)));
+        const QString change = (proposed > inUse ? tr("%1 later") : tr("%1 sooner"))
+                                   .arg(formatDuration(std::chrono::abs(proposed - inUse)));
         text += (limit == Limit::Grab ? tr("; a dead camera is noticed %1") : tr("; a wait that hangs is given up %1"))
                     .arg(change);
     }
@@ -95,7 +96,7 @@ void WaitHistogram::paintEvent(QPaintEvent* /*event*/) {
         if (tick >= longest_)
             break;
         painter.fillRect(xOf(tick), plot().y(), 1, plot().height() + 4, theme().line);
-        painter.drawText(xOf(tick) + 3, height() - fontMetrics().descent() - 2, spoken(tick));
+        painter.drawText(xOf(tick) + 3, height() - fontMetrics().descent() - 2, formatDuration(tick));
     }
     paintBars(painter);
     painter.setPen({theme().quiet, 1, Qt::DashLine});
@@ -104,7 +105,7 @@ void WaitHistogram::paintEvent(QPaintEvent* /*event*/) {
     const QColor colour = hasFocus() ? theme().accent : theme().text;
     const int x = xOf(proposed_);
     painter.fillRect(x - 1, plot().y(), 2, plot().height(), colour);
-    const QString label = "◂ " + spoken(proposed_) + " ▸";
+    const QString label = "◂ " + formatDuration(proposed_) + " ▸";
     QRect handle(0, 2, fontMetrics().horizontalAdvance(label) + 10, fontMetrics().height() + 2);
     handle.moveLeft(std::max(std::min(x - (handle.width() / 2), width() - handle.width()), 0));
     painter.fillRect(handle, colour);

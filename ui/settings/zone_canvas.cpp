@@ -1,6 +1,6 @@
 #include "ui/settings/zone_canvas.h"
 
-#include "ui/theme.h"
+#include "ui/common/theme.h"
 
 #include <QKeyEvent>
 #include <QPainter>
@@ -142,7 +142,8 @@ void ZoneCanvas::addShape(const QPolygonF& corners) {
 }
 
 void ZoneCanvas::closeOutline() {
-    if (const QPolygonF corners = std::exchange(outline_, {}); corners.size() >= 3)
+    const QPolygonF corners = std::exchange(outline_, {});
+    if (corners.size() >= 3)
         addShape(corners);
     update();
 }

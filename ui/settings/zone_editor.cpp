@@ -25,7 +25,7 @@ ZoneEditor::ZoneEditor(const MotionSettings& settings, const Camera* camera, Bud
     layout->addLayout(makeRow(
         {makeLabel(tr("Sensitivity")), makeLabel(tr("off"), "quiet"), sensitivity_, makeLabel(tr("high"), "quiet")}));
     layout->addLayout(
-        makeRow({makeLabel(tr("A new shape means")), tool, nullptr,
+        makeRow({makeLabel(tr("A new shape means")), tool, stretch,
                  named(makeButton(tr("Remove shape"), this, [this] { canvas_->removeSelected(); }), "removeShape"),
                  named(makeButton(tr("Undo"), this, [this] { canvas_->undo(); }), "undoShape")}));
     layout->addWidget(canvas_, 1);

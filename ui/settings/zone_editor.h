@@ -3,7 +3,7 @@
 
 #include "camera/contract/camera.h"
 #include "core/timeout.h"
-#include "ui/widgets.h"
+#include "ui/common/widgets.h"
 
 class QComboBox;
 class QSlider;

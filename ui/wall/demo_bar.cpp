@@ -1,6 +1,6 @@
 #include "ui/wall/demo_bar.h"
 
-#include "ui/widgets.h"
+#include "ui/common/widgets.h"
 
 #include <QActionGroup>
 #include <QComboBox>

@@ -1,7 +1,7 @@
 // Says that the demo is running, and lets the user break it.
 #pragma once
 
-#include "ui/context.h"
+#include "ui/common/context.h"
 
 #include <QCoreApplication>
 #include <QToolBar>

@@ -1,7 +1,7 @@
 #include "ui/wall/layout_menu.h"
 
-#include "ui/theme.h"
-#include "ui/widgets.h"
+#include "ui/common/theme.h"
+#include "ui/common/widgets.h"
 
 #include <QInputDialog>
 

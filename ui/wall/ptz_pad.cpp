@@ -134,8 +134,10 @@ void PtzPad::hold(int key, bool held) {
 }
 
 void PtzPad::releaseAll() {
-    if (!std::exchange(held_, {}).empty())
+    if (!held_.empty()) {
+        held_.clear();
         command_.cancel();
+    }
 }
 
 void PtzPad::goTo(std::size_t preset) {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "camera/contract/camera.h"
-#include "ui/widgets.h"
+#include "ui/common/widgets.h"
 
 #include <QCoreApplication>
 #include <QFrame>

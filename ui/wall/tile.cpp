@@ -1,10 +1,10 @@
 #include "ui/wall/tile.h"
 
 #include "camera/base/fault.h"
-#include "ui/theme.h"
+#include "ui/common/theme.h"
+#include "ui/common/widgets.h"
 #include "ui/wall/picture_painter.h"
 #include "ui/wall/ptz_pad.h"
-#include "ui/widgets.h"
 
 #include <QPaintEvent>
 
@@ -17,14 +17,15 @@ constexpr Duration timerSlack = 200ms;
 const Theme& colours() { return themeOf(ThemeKind::Dark); }
 
 QString wholeSeconds(Duration span) {
-    return span < 2min ? QString("%1 s").arg(std::chrono::round<std::chrono::seconds>(span).count()) : spoken(span);
+    return span < 2min ? QString("%1 s").arg(std::chrono::round<std::chrono::seconds>(span).count())
+                       : formatDuration(span);
 }
 
 } // namespace
 
 using State = FeedStatus::State;
 
-Tile::Tile(std::shared_ptr<Camera> camera, QString key, QWidget* parent)
+Tile::Tile(std::shared_ptr<Camera> camera, CameraKey key, QWidget* parent)
     : QWidget(parent), camera_(std::move(camera)), key_(std::move(key)) {
 
     setAttribute(Qt::WA_OpaquePaintEvent);
@@ -60,8 +61,9 @@ void Tile::setTitle(const QString& title) {
 }
 
 void Tile::setEnlarged(bool enlarged) {
-    if (std::exchange(enlarged_, enlarged) && !enlarged)
+    if (enlarged_ && !enlarged)
         zoom_ = {};
+    enlarged_ = enlarged;
     if (!enlarged || !camera_->canBeSteered()) {
         delete std::exchange(pad_, nullptr);
     } else if (!pad_) {
@@ -73,8 +75,10 @@ void Tile::setEnlarged(bool enlarged) {
 }
 
 void Tile::setSelected(bool selected) {
-    if (std::exchange(selected_, selected) != selected)
+    if (selected_ != selected) {
+        selected_ = selected;
         update();
+    }
 }
 
 void Tile::requestPictures() {

@@ -1,8 +1,8 @@
 // One camera on the wall. A picture that is not live is dimmed, and says how old it is and why.
 #pragma once
 
-#include "camera/contract/camera.h"
-#include "ui/zoom.h"
+#include "ui/common/context.h"
+#include "ui/common/zoom.h"
 
 #include <QCoreApplication>
 #include <QWidget>
@@ -14,14 +14,13 @@ class PtzPad;
 class Tile final : public QWidget {
     Q_DECLARE_TR_FUNCTIONS(Tile)
 public:
-    /// The key is what the wall's saved order knows it by.
-    Tile(std::shared_ptr<Camera> camera, QString key, QWidget* parent);
+    Tile(std::shared_ptr<Camera> camera, CameraKey key, QWidget* parent);
     ~Tile() override;
 
     [[nodiscard]] Camera& camera() const { return *camera_; }
     [[nodiscard]] QString title() const { return objectName(); }
     void setTitle(const QString& title);
-    [[nodiscard]] const QString& key() const { return key_; }
+    [[nodiscard]] const CameraKey& key() const { return key_; }
     void setEnlarged(bool enlarged);
     void setSelected(bool selected);
     /// Only for its caption.
@@ -65,7 +64,7 @@ private:
     [[nodiscard]] QRect shownRect() const { return pictureRect_.isEmpty() ? rect() : pictureRect_; }
 
     std::shared_ptr<Camera> camera_;
-    QString key_;
+    CameraKey key_;
     bool enlarged_ = false;
     bool selected_ = false;
     bool onScreen_ = false;

@@ -1,7 +1,7 @@
 #include "ui/wall/wall.h"
 
 #include "camera/base/address.h"
-#include "ui/theme.h"
+#include "ui/common/theme.h"
 #include "ui/wall/tile.h"
 
 #include <QKeyEvent>
@@ -15,6 +15,11 @@ constexpr int gapInWindow = 4;
 constexpr double panStepPixels = 60;
 
 int rowsFor(int count, int columns) { return (count + columns - 1) / columns; }
+
+QString nameInOrder(const Tile* tile) {
+    const CameraKey& key = tile->key();
+    return key.station.isEmpty() ? key.id : Address::ofWeb(key.station).authority() + '/' + key.id;
+}
 
 } // namespace
 
@@ -36,12 +41,12 @@ Wall::Wall(Stations& stations)
     setObjectName("wall");
     setAccessibleName(tr("Camera wall"));
     setMinimumSize(320, 160);
-    connect(&stations, &Stations::changed, this, &Wall::followStations);
-    connect(&stations, &Stations::selectionChanged, this, &Wall::followSelection);
-    followStations();
+    connect(&stations, &Stations::changed, this, &Wall::updateFromStations);
+    connect(&stations, &Stations::selectionChanged, this, &Wall::updateFromSelection);
+    updateFromStations();
 }
 
-void Wall::followStations() {
+void Wall::updateFromStations() {
     QList<Tile*> old = std::exchange(tiles_, {});
     for (const auto& context : stations_.all()) {
         for (const auto& camera : context->station.cameras()) {
@@ -49,8 +54,7 @@ void Wall::followStations() {
             if (kept != old.end()) {
                 tiles_ << old.takeAt(kept - old.begin());
             } else {
-                const QString station = context->isHome() ? QString() : Address::ofWeb(context->url).authority() + '/';
-                tiles_ << new Tile(camera, station + camera->settings().id(), this);
+                tiles_ << new Tile(camera, {context->url, camera->settings().id()}, this);
                 tiles_.last()->installEventFilter(this);
             }
             tiles_.last()->setTitle(context->titleOf(camera->name()));
@@ -66,15 +70,15 @@ void Wall::followStations() {
 
     // Cameras that the saved order does not know go last.
     const QStringList wanted = preferences_.value("order").toStringList() + order();
-    std::ranges::sort(tiles_, {}, [&](const Tile* tile) { return wanted.indexOf(tile->key()); });
-    if (std::ranges::count(tiles_, enlarged_, &Tile::title) == 0)
-        enlarged_.clear();
+    std::ranges::sort(tiles_, {}, [&](const Tile* tile) { return wanted.indexOf(nameInOrder(tile)); });
+    if (enlarged_ && std::ranges::count(tiles_, *enlarged_, &Tile::key) == 0)
+        enlarged_.reset();
     arrange();
 }
 
-void Wall::followSelection() {
+void Wall::updateFromSelection() {
     for (Tile* tile : std::as_const(tiles_))
-        tile->setSelected(tile->title() == stations_.selectedTitle());
+        tile->setSelected(tile->key() == stations_.selected());
 }
 
 int Wall::pageSize() const {
@@ -91,8 +95,8 @@ void Wall::turnTo(int page) {
 }
 
 void Wall::showStation(const Context& context) {
-    const auto first = std::ranges::find_if(
-        tiles_, [&](const Tile* tile) { return &stations_.locate(tile->title()).context == &context; });
+    const auto first =
+        std::ranges::find_if(tiles_, [&](const Tile* tile) { return tile->key().station == context.url; });
     if (first != tiles_.end())
         turnTo(static_cast<int>(first - tiles_.begin()) / pageSize());
 }
@@ -100,13 +104,13 @@ void Wall::showStation(const Context& context) {
 QStringList Wall::order() const {
     QStringList ids;
     for (const Tile* tile : tiles_)
-        ids << tile->key();
+        ids << nameInOrder(tile);
     return ids;
 }
 
 void Wall::setOrder(const QStringList& cameras) {
     preferences_.set("order", cameras);
-    followStations();
+    updateFromStations();
 }
 
 void Wall::setColumns(int columns) {
@@ -115,21 +119,22 @@ void Wall::setColumns(int columns) {
     arrange();
 }
 
-bool Wall::enlarge(const QString& camera) {
-    if (std::exchange(enlarged_, camera) == camera)
+bool Wall::enlarge(const std::optional<CameraKey>& camera) {
+    if (enlarged_ == camera)
         return false;
+    enlarged_ = camera;
     stations_.speaker.release(this);
     arrange();
     return true;
 }
 
-void Wall::toggleSound(const QString& camera) {
+void Wall::toggleSound(const CameraKey& camera) {
     if (stations_.speaker.heldBy(this)) {
         stations_.speaker.release(this);
         return;
     }
     enlarge(camera);
-    const auto tile = std::ranges::find(tiles_, camera, &Tile::objectName);
+    const auto tile = std::ranges::find(tiles_, camera, &Tile::key);
     if (tile == tiles_.end())
         return;
     const auto queue = std::make_shared<SoundQueue>(600ms);
@@ -159,12 +164,12 @@ void Wall::arrange() {
     const QPoint origin((width() - (cell.width() * columns) + gap) / 2, (height() - (cell.height() * rows) + gap) / 2);
     for (int i = 0; i < tiles_.size(); ++i) {
         Tile* tile = tiles_[i];
-        const bool large = tile->title() == enlarged_;
+        const bool large = tile->key() == enlarged_;
         const QPoint corner =
             origin + QPoint(i % perPage % columns * cell.width(), i % perPage / columns * cell.height());
         tile->setGeometry(large ? rect() : QRect(corner, cell - QSize(gap, gap)));
         tile->setEnlarged(large);
-        tile->setVisible(large || (enlarged_.isEmpty() && i / perPage == page_));
+        tile->setVisible(large || (!enlarged_ && i / perPage == page_));
         if (i > 0)
             setTabOrder(tiles_[i - 1], tile);
     }
@@ -213,7 +218,7 @@ bool Wall::press(Tile* tile, const QKeyEvent& event) {
     switch (event.key()) {
     case Qt::Key_Return:
     case Qt::Key_Enter:
-        return enlarge(enlarged_.isEmpty() ? tile->title() : QString());
+        return toggleEnlarged(tile->key());
     case Qt::Key_Plus:
     case Qt::Key_Equal:
     case Qt::Key_Minus:
@@ -230,16 +235,16 @@ bool Wall::eventFilter(QObject* watched, QEvent* event) {
     case QEvent::FocusIn:
         if (const auto reason = static_cast<QFocusEvent*>(event)->reason();
             reason == Qt::TabFocusReason || reason == Qt::BacktabFocusReason)
-            stations_.select(tile->title());
+            stations_.select(tile->key());
         return false;
     case QEvent::MouseButtonPress:
         lastMouse_ = static_cast<QMouseEvent*>(event)->globalPosition();
         [[fallthrough]];
     case QEvent::ContextMenu:
-        stations_.select(tile->title());
+        stations_.select(tile->key());
         return false;
     case QEvent::MouseButtonDblClick:
-        return enlarge(enlarged_.isEmpty() ? tile->title() : QString());
+        return toggleEnlarged(tile->key());
     case QEvent::MouseMove:
         drag(tile, *static_cast<QMouseEvent*>(event));
         return true;

@@ -1,7 +1,7 @@
 // The grid of tiles, and all that the mouse and the keyboard do to it.
 #pragma once
 
-#include "ui/stations.h"
+#include "ui/common/stations.h"
 
 #include <QCoreApplication>
 #include <QWidget>
@@ -16,20 +16,21 @@ class Tile;
 class Wall final : public QWidget {
     Q_OBJECT
 public:
-    /// Cameras go by their titles.
     explicit Wall(Stations& stations);
 
     /// Zero is automatic.
     void setColumns(int columns);
     [[nodiscard]] int columns() const { return columns_; }
-    /// By the tiles' keys.
+    /// Each camera is given by its id, after its station's host and port if that is another.
     void setOrder(const QStringList& cameras);
     [[nodiscard]] QStringList order() const;
     /// Empty for the whole wall. Returns whether anything changed.
-    bool enlarge(const QString& camera);
+    bool enlarge(const std::optional<CameraKey>& camera);
     /// Sound goes with an enlarged tile, so it enlarges this one.
-    void toggleSound(const QString& camera);
-    [[nodiscard]] const QString& enlarged() const { return enlarged_; }
+    void toggleSound(const CameraKey& camera);
+    bool toggleEnlarged(const CameraKey& camera) {
+        return enlarge(enlarged_ == camera ? std::nullopt : std::optional(camera));
+    }
 
     /// Only other stations bring more pages. Their cameras are streamed only while on show.
     [[nodiscard]] int pages() const;
@@ -45,8 +46,8 @@ private:
     void resizeEvent(QResizeEvent* /*event*/) override { arrange(); }
     void paintEvent(QPaintEvent* event) override;
 
-    void followStations();
-    void followSelection();
+    void updateFromStations();
+    void updateFromSelection();
     void arrange();
     [[nodiscard]] int columnsInUse() const;
     [[nodiscard]] int pageSize() const;
@@ -59,7 +60,7 @@ private:
     QList<Tile*> tiles_;
     int columns_ = 0;
     int page_ = 0;
-    QString enlarged_;
+    std::optional<CameraKey> enlarged_;
     QPointF lastMouse_;
 };
 

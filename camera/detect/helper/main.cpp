@@ -41,7 +41,7 @@ int main(int argc, char** argv) try {
     if (argc < 2)
         return 2;
     setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + niceness);
-    cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT); // It would write among the replies.
+    cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT); // OpenCV would log among the replies.
     cv::setNumThreads(0);
     if (argc < 3 || std::string_view(argv[2]) != "--stock")
         registerFastLayers();

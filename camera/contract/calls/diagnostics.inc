@@ -1,0 +1,9 @@
+// The calls of `Diagnostics`. See call_rows.h.
+WATCHPOST_CALL(RecentLanes, readLanes, "lanes", Read, Request,
+    "The tasks and deadlines that have run since a time on the station's monotonic clock.", (TimePoint, since))
+WATCHPOST_COMMAND(cancelWait, "cancel-wait", "Makes a running deadline fire now.", (std::uint64_t, span))
+WATCHPOST_CALL(WaitRecords, readWaits, "waits", Read, Request,
+    "How long each kind of wait has taken, for the camera with this id, or for all.", (QString, camera))
+WATCHPOST_CALL(LogEntries, readLogPage, "log", Read, Request,
+    "The newest 5,000 entries of the cancellation log, or those below an id.", (std::optional<qint64>, before))
+WATCHPOST_CALL(Health, readHealth, "health", Read, Request, "How the station has done over a period.", (TimeRange, range))

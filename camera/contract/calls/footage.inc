@@ -1,0 +1,18 @@
+// The calls of `Footage`. See call_rows.h.
+WATCHPOST_CALL(Catalogue, readCataloguePage, "catalogue", Read, Request,
+    "What there is to review, a few cameras at a time. Clips that are less than the resolution apart come as one.",
+    (TimeRange, range), (qint64, resolutionMs), (int, page))
+WATCHPOST_CALL(std::optional<Catalogue::Event>, findEvent, "next-event", Read, Request,
+    "The nearest motion that begins before or after a time.",
+    (WallTime, time, .otherwise = wallTimeNow()), (Direction, direction), (EventFilter, filter))
+WATCHPOST_CALL(QImage, thumbnail, "thumbnail", Read, Request, "A small copy of a snapshot that the catalogue names.",
+    (QString, snapshot), (QSize, size, .otherwise = QSize(160, 90)))
+WATCHPOST_CALL(void, setProtected, "protection", Change, Request, "Protects a range from deletion, or releases it.",
+    (ProtectedRange, range), (bool, isProtected, .name = "protected", .otherwise = true))
+WATCHPOST_CALL(Deletion, previewDeletion, "deletion/preview", Change, Request,
+    "What would be deleted at once if the owner agreed to these rules.", (RetentionRules, rules))
+WATCHPOST_CALL(Deletion, deleteNow, "deletion/delete-now", Change, Request,
+    "Agrees to the settings in use and to all that is held, and tells what then goes.")
+WATCHPOST_CALL(Deletion, keepHeldFiles, "deletion/keep", Change, Request, "Protects the files of a held deletion.")
+WATCHPOST_CALL(void, startAfresh, "start-afresh", Change, Request,
+    "Stops waiting for a missing disk, and records where the data folder's path now leads.")

@@ -1,0 +1,29 @@
+// What the API needs of the station in its own process, beyond what a window may ask. Use it from the runtime's thread.
+#pragma once
+
+#include "camera/contract/station.h"
+#include "camera/media/packet.h"
+#include "core/thread_channel.h"
+
+namespace watchpost {
+
+class ServedCamera : public Camera {
+public:
+    enum class Viewer : std::uint8_t { Player, Window };
+
+    /// Sends the stream's packets there, from its last keyframe. The main stream runs for as long as the result is
+    /// kept. For a window, the boxes of objects are kept fresh too.
+    [[nodiscard]] virtual std::shared_ptr<void> addViewer(Viewer kind, StreamKind stream,
+                                                          const ThreadChannel<Packet>::Sender& packets) = 0;
+    virtual Async<QByteArray> liveJpeg() = 0;
+    [[nodiscard]] virtual bool moving() const = 0;
+};
+
+class ServedStation : public Station {
+public:
+    [[nodiscard]] virtual std::vector<std::shared_ptr<ServedCamera>> servedCameras() const = 0;
+    /// Puts the newest of the ledger, the log and the rest on the disk, as happens by itself every two seconds.
+    virtual Async<> saveRecords() = 0;
+};
+
+} // namespace watchpost

@@ -1,0 +1,171 @@
+#include "camera/feed/camera_outlet.h"
+
+#include "camera/feed/motion_watcher.h"
+
+namespace watchpost {
+namespace {
+
+/// The frames between two keyframes may not have been seen, so each box is taken to have come from the nearest before.
+MotionGrid pathsBetween(const std::vector<QRectF>& before, const std::vector<QRectF>& after) {
+    MotionGrid grid;
+    for (const QRectF& box : after) {
+        const auto origin = std::ranges::min_element(
+            before, {}, [&](const QRectF& one) { return (one.center() - box.center()).manhattanLength(); });
+        grid.add(MotionGrid::of(origin != before.end() ? box | *origin : box));
+    }
+    return grid;
+}
+
+} // namespace
+
+std::unique_ptr<FrameWatcher> CameraOutlet::makeWatcher() {
+    return role_ == Role::Watched ? std::make_unique<MotionWatcher>(*this) : nullptr;
+}
+
+void CameraOutlet::takePacket(const Packet& packet) {
+    lastPacket = packet.arrival;
+    const std::scoped_lock lock(mutex_);
+    if (recorder_)
+        recorder_->take(packet, input_);
+    viewers_.take(packet);
+    keyframeCame_ |= packet.keyframe();
+    if (packet.track->video && keyframeCame_)
+        observed_.arrived.add(arrivals_.advanceTo(packet.captured()));
+}
+
+void CameraOutlet::connectionEnded() {
+    const std::scoped_lock lock(mutex_);
+    if (recorder_)
+        recorder_->cut(input_);
+    viewers_.forget();
+    arrivals_.breakOff();
+    keyframeCame_ = false;
+}
+
+void CameraOutlet::connectionReplaced() {
+    const std::scoped_lock lock(mutex_);
+    if (recorder_)
+        recorder_->splice(input_);
+    viewers_.forget();
+    backlog_ = arrivals_;
+    arrivals_.breakOff();
+    keyframeCame_ = false;
+}
+
+void CameraOutlet::takeBacklog(const Packet& packet) {
+    const std::scoped_lock lock(mutex_);
+    if (recorder_ && input_ == Recorder::Input::Main)
+        recorder_->take(packet, Recorder::Input::Backlog);
+    if (packet.track->video)
+        observed_.arrived.add(backlog_.advanceTo(packet.captured()));
+}
+
+void CameraOutlet::backlogEnded() {
+    const std::scoped_lock lock(mutex_);
+    if (recorder_ && input_ == Recorder::Input::Main)
+        recorder_->cut(Recorder::Input::Backlog);
+}
+
+void CameraOutlet::setRecorder(std::shared_ptr<Recorder> recorder, Recorder::Input input) {
+    const std::scoped_lock lock(mutex_);
+    recorder_ = std::move(recorder);
+    input_ = input;
+}
+
+void CameraOutlet::addViewer(const ThreadChannel<Packet>::Sender& viewer) {
+    const std::scoped_lock lock(mutex_);
+    viewers_.add(viewer);
+}
+
+void CameraOutlet::configure(const CameraSettings& camera) {
+    const std::scoped_lock lock(mutex_);
+    motionSettings_ = camera.motion;
+    usualPause_ = camera.usualPause();
+    arrivals_.expect(usualPause_);
+}
+
+MotionSettings CameraOutlet::motionSettings() const {
+    const std::scoped_lock lock(mutex_);
+    return motionSettings_;
+}
+
+Duration CameraOutlet::usualPause() const {
+    const std::scoped_lock lock(mutex_);
+    return usualPause_;
+}
+
+void CameraOutlet::noteLook(const FramePtr& frame, const Packet& packet, Motion motion) {
+    if (motion.confirmed)
+        lastMotion = std::max(lastMotion.load(), packet.arrival);
+    const bool isExact = screen.frame() == frame;
+    const std::scoped_lock lock(mutex_);
+    if (keepsMovingFrames && isExact && !motion.boxes.empty())
+        movingFrames_ = {MovingFrame{frame, packet.captured(), motion.boxes}, movingFrames_[0]};
+    if (motion.confirmed && packet.late() && !observed_.lateFrame)
+        observed_.lateFrame = {frame, packet.captured()};
+    if (motion.confirmed)
+        grid_.add(pathsBetween(boxes_, motion.boxes));
+    boxes_ = std::move(motion.boxes);
+    boxesAreOld_ = false;
+}
+
+void CameraOutlet::noteSkimmed(TimePoint arrival) {
+    lastMotion = arrival;
+    const std::scoped_lock lock(mutex_);
+    boxesAreOld_ = true;
+}
+
+void CameraOutlet::noteJudged(Interval judged, Interval moved) {
+    const std::scoped_lock lock(mutex_);
+    observed_.judged.add(judged);
+    observed_.moved.add(moved);
+}
+
+CameraOutlet::Observed CameraOutlet::takeObserved() {
+    const std::scoped_lock lock(mutex_);
+    return std::exchange(observed_, {});
+}
+
+void CameraOutlet::withSight(const std::function<void(Sight&)>& use) {
+    const std::scoped_lock sightLock(sightMutex_);
+    use(sight_);
+    const std::scoped_lock lock(mutex_);
+    blindness_ = sight_.blindness();
+}
+
+std::optional<Blindness> CameraOutlet::blindness() const {
+    const std::scoped_lock lock(mutex_);
+    return blindness_;
+}
+
+bool CameraOutlet::motionOff() const {
+    const std::scoped_lock lock(mutex_);
+    return motionSettings_.sensitivity == 0;
+}
+
+std::vector<QRectF> CameraOutlet::boxes() const {
+    const std::scoped_lock lock(mutex_);
+    return boxesAreOld_ ? std::vector<QRectF>() : boxes_;
+}
+
+std::optional<MovingFrame> CameraOutlet::takeMovingFrame(TimePoint oldest) {
+    const std::scoped_lock lock(mutex_);
+    for (MovingFrame& one : movingFrames_) {
+        if (one.frame && one.captured >= oldest)
+            return std::exchange(one, {});
+    }
+    return std::nullopt;
+}
+
+bool CameraOutlet::hasMovingFrame(TimePoint oldest) const {
+    const std::scoped_lock lock(mutex_);
+    return std::ranges::any_of(movingFrames_,
+                               [oldest](const MovingFrame& one) { return one.frame && one.captured >= oldest; });
+}
+
+MotionGrid CameraOutlet::takeGrid() {
+    const std::scoped_lock lock(mutex_);
+    return std::exchange(grid_, {});
+}
+
+} // namespace watchpost

@@ -1,0 +1,104 @@
+// Where a camera's stream ends up, on the stream's threads: its packets go to the recorder and the viewers, and what
+// the detector has found waits here for the camera.
+#pragma once
+
+#include "camera/base/motion_grid.h"
+#include "camera/feed/packet_fanout.h"
+#include "camera/motion/detector.h"
+#include "camera/motion/sight.h"
+#include "camera/recording/recorder.h"
+#include "camera/video/outlet.h"
+
+#include <array>
+
+namespace watchpost {
+
+/// A frame, with what moved in it.
+struct MovingFrame {
+    FramePtr frame;
+    TimePoint captured;
+    std::vector<QRectF> boxes;
+};
+
+/// Any thread.
+class CameraOutlet final : public Outlet {
+public:
+    enum class Role : std::uint8_t { Watched, Main };
+
+    /// What has been seen, dated by the times at which the frames were captured.
+    struct Observed {
+        Intervals arrived;
+        Intervals judged;
+        Intervals moved;
+        /// The first frame that moved, if it came too late for a live picture to show the same.
+        std::optional<MovingFrame> lateFrame;
+    };
+
+    CameraOutlet(Role role, std::shared_ptr<DecodeSlots> queue) : Outlet(std::move(queue)), role_(role) {}
+
+    void takePacket(const Packet& packet) override;
+    void connectionEnded() override;
+    void connectionReplaced() override;
+    void takeBacklog(const Packet& packet) override;
+    void backlogEnded() override;
+    std::unique_ptr<FrameWatcher> makeWatcher() override;
+
+    void setRecorder(std::shared_ptr<Recorder> recorder, Recorder::Input input);
+    void addViewer(const ThreadChannel<Packet>::Sender& viewer);
+    void configure(const CameraSettings& camera);
+
+    /// Since the last call.
+    Observed takeObserved();
+    /// Where there has been motion since the last call.
+    MotionGrid takeGrid();
+    /// What moved in the newest frame, in fractions of the picture; nothing if that was not looked at.
+    [[nodiscard]] std::vector<QRectF> boxes() const;
+    /// The newest that was decoded in full and that nobody has taken, if it is no older than that.
+    std::optional<MovingFrame> takeMovingFrame(TimePoint oldest);
+    [[nodiscard]] bool hasMovingFrame(TimePoint oldest) const;
+    [[nodiscard]] std::optional<Blindness> blindness() const;
+
+    // For its watchers.
+    [[nodiscard]] MotionSettings motionSettings() const;
+    [[nodiscard]] bool motionOff() const;
+    [[nodiscard]] Duration usualPause() const;
+    void noteLook(const FramePtr& frame, const Packet& packet, Motion motion);
+    void noteSkimmed(TimePoint arrival);
+    void noteJudged(Interval judged, Interval moved);
+    /// The usual view outlives each connection.
+    void withSight(const std::function<void(Sight&)>& use);
+    /// Whether it must follow every frame. For a remote window, only the boxes of objects are worth that.
+    [[nodiscard]] bool onShow() const { return screen.watched() || (remoteWindows > 0 && keepsMovingFrames); }
+
+    std::atomic<int> remoteWindows = 0;
+    std::atomic<bool> keepsMovingFrames = false;
+    std::atomic<qint64> analysed = 0;
+    std::atomic<TimePoint> lastMotion; ///< When its packet arrived, and so for the next member.
+    std::atomic<TimePoint> lastPacket;
+    /// Until then the camera itself may be moving, so nothing counts as motion.
+    std::atomic<TimePoint> steeredUntil;
+
+private:
+    Role role_;
+    mutable std::mutex mutex_;
+    std::shared_ptr<Recorder> recorder_;
+    Recorder::Input input_ = Recorder::Input::Main;
+    PacketFanout viewers_;
+    MotionSettings motionSettings_;
+    Duration usualPause_{};
+    FrameTrail arrivals_;
+    FrameTrail backlog_;
+    bool keyframeCame_ = false; ///< On this connection. The frames before it can be neither judged nor recorded.
+    Observed observed_;
+    std::vector<QRectF> boxes_;
+    bool boxesAreOld_ = false;
+    MotionGrid grid_;
+    /// Newest first. There are two, so that an event that has ended before its turn can still be seen twice.
+    std::array<MovingFrame, 2> movingFrames_;
+    std::optional<Blindness> blindness_;
+
+    std::mutex sightMutex_; // A decoder that has little of a core may hold it for long, so only decoders take it.
+    Sight sight_;
+};
+
+} // namespace watchpost

@@ -1,0 +1,47 @@
+// The deadlines of a connection, and the way through them to its first picture.
+#pragma once
+
+#include "camera/base/coverage.h"
+#include "camera/feed/cadence.h"
+#include "camera/settings/budgets.h"
+#include "camera/settings/settings.h"
+
+namespace watchpost {
+
+class Stream;
+
+class FeedBudgets {
+public:
+    /// A slow camera's deadlines follow it, except those that the user has set for this camera.
+    void configure(const CameraSettings& camera, const Limits& station);
+    Async<> startUp(Stream& stream);
+    Async<> grab(Stream& stream);
+    /// Waits until a connection that has stalled gives a live picture again. One that holds the camera's only slot gets
+    /// little time.
+    Async<> resume(Stream& stream, bool holdsOnlySlot);
+    /// When the camera answered the latest `startUp`, if it did.
+    [[nodiscard]] std::optional<TimePoint> answeredAt() const { return answeredAt_; }
+    /// What a timeout of these budgets, or any other error, means for this stream.
+    [[nodiscard]] static QString reasonFor(const Result<>& ending, const Stream* stream);
+    [[nodiscard]] static Trouble troubleOf(const Result<>& ending, const Stream* stream);
+
+    [[nodiscard]] Duration grabLimit() const { return budgets_[Limit::Grab].limit(); }
+    [[nodiscard]] Budget& operator[](Limit limit) { return budgets_[limit]; }
+
+private:
+    Async<> connectAndSee(Stream& stream);
+    Async<> firstFrame(Stream& stream);
+    Async<> nextFrame(Stream& stream);
+    [[nodiscard]] Duration followed(Limit limit) const;
+    void update();
+
+    Limits own_;
+    Limits limits_;
+    Duration poll_{};
+    Duration keyframeWait_{};
+    std::optional<TimePoint> answeredAt_;
+    Cadence cadence_;
+    Budgets budgets_;
+};
+
+} // namespace watchpost

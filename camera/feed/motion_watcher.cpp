@@ -1,0 +1,104 @@
+#include "camera/feed/motion_watcher.h"
+
+#include "camera/feed/camera_outlet.h"
+
+extern "C" {
+#include <libavutil/frame.h>
+}
+
+namespace watchpost {
+namespace {
+
+constexpr Duration slowFrameGap = 700ms;
+constexpr Duration decodeAfterMotion = 1s;
+/// A shorter pause is part of the same movement.
+constexpr Duration pauseWithinMovement = 1s;
+constexpr Duration betweenGrains = 900ms;
+/// After a light is switched, the detector needs a few frames to learn the scene. If it needs more, it is not judging.
+constexpr int mostUnsettledFrames = 12;
+
+/// Single pixels from all over the picture. Scaling it down would average their noise away.
+cv::Mat grainOf(const AVFrame& frame) {
+    cv::Mat grain(36, 64, CV_8U);
+    const int bytesInRow = std::min(frame.width, std::abs(frame.linesize[0]));
+    for (int y = 0; y < grain.rows; ++y) {
+        const uchar* row = frame.data[0] + (std::ptrdiff_t{y} * frame.height / grain.rows * frame.linesize[0]);
+        for (int x = 0; x < grain.cols; ++x)
+            grain.at<uchar>(y, x) = row[x * bytesInRow / grain.cols];
+    }
+    return grain;
+}
+
+} // namespace
+
+MotionWatcher::MotionWatcher(CameraOutlet& outlet) : outlet_(outlet) { judged_.expect(outlet.usualPause()); }
+
+bool MotionWatcher::wants(const Packet& packet) {
+    slow_ = packet.captured() - previous_ > slowFrameGap;
+    previous_ = packet.captured();
+    if (packet.followsSkip)
+        judged_.breakOff();
+    const bool still = stillness_.holdsFor(packet, size_, slow_);
+    const bool seen = outlet_.onShow() || outlet_.framesAskedFor > 0;
+    if (skimming_.skips(packet, !seen && !still && !slow_)) {
+        outlet_.noteSkimmed(packet.arrival);
+        judge(packet, true);
+        return false;
+    }
+    const bool settled = !size_.isEmpty() && packet.arrival - outlet_.lastMotion.load() > decodeAfterMotion;
+    const bool wanted = !settled || (!still && (packet.keyframe() || !outlet_.motionOff()));
+    if (wanted)
+        wantedTo_ = packet.captured();
+    else if (judgedTo_ >= wantedTo_)
+        judge(packet, false);
+    return wanted;
+}
+
+void MotionWatcher::look(const FramePtr& frame, const Packet& packet) {
+    detector_.configure(outlet_.motionSettings());
+    size_ = sizeOf(*frame);
+    const cv::Mat& luma = reducer_.reduce(*frame);
+    Motion motion;
+    if (packet.captured() < outlet_.steeredUntil.load()) {
+        detector_ = MotionDetector(); // The scene will be another.
+        outlet_.withSight(&Sight::forgetView);
+    } else {
+        motion = detector_.analyse(luma, slow_);
+        outlet_.analysed += outlet_.motionOff() ? 0 : 1;
+        checkSight(*frame, luma, packet.captured());
+    }
+    // Each sudden change starts the learning again, and only one frame is judged in between.
+    unsettledFrames_ =
+        motion.judged ? std::max(unsettledFrames_ - 1, 0) : std::min(unsettledFrames_ + 1, 2 * mostUnsettledFrames);
+    if (unsettledFrames_ > mostUnsettledFrames && !motion.confirmed)
+        judged_.breakOff();
+    skimming_.note(motion.confirmed, packet.arrival);
+    const bool moved = motion.confirmed;
+    outlet_.noteLook(frame, packet, std::move(motion));
+    judge(packet, moved);
+}
+
+void MotionWatcher::judge(const Packet& packet, bool moved) {
+    const TimePoint captured = packet.captured();
+    // A frame that was passed over as empty is decoded after all if a later one moves.
+    const Interval judged = captured > judgedTo_ ? judged_.advanceTo(captured) : Interval();
+    judgedTo_ = std::max(judgedTo_, captured);
+    Interval movement;
+    if (moved) {
+        const bool goesOn = lastMoved_ && captured - *lastMoved_ < pauseWithinMovement;
+        movement = {std::min<TimePoint>(goesOn ? *lastMoved_ : captured, captured - 1ms), captured};
+        lastMoved_ = captured;
+    }
+    outlet_.noteJudged(judged, movement);
+}
+
+void MotionWatcher::checkSight(const AVFrame& frame, const cv::Mat& luma, TimePoint captured) {
+    cv::Mat grain;
+    if (frame.pict_type == AV_PICTURE_TYPE_I && captured - lastGrain_ >= betweenGrains) {
+        grain = grainOf(frame);
+        lastGrain_ = captured;
+    }
+    outlet_.withSight([&](Sight& sight) { sight.look(luma, captured, grain); });
+}
+
+} // namespace watchpost

@@ -1,0 +1,43 @@
+// Judges one connection's frames, on its decoder's thread: what moved, and which seconds have been looked at. Each
+// connection has its own, so a reconnect starts from a fresh background and raises no event.
+#pragma once
+
+#include "camera/media/frame_rhythm.h"
+#include "camera/motion/detector.h"
+#include "camera/motion/luma.h"
+#include "camera/motion/skimming.h"
+#include "camera/motion/stillness.h"
+#include "camera/video/outlet.h"
+
+namespace watchpost {
+
+class CameraOutlet;
+
+class MotionWatcher final : public FrameWatcher {
+public:
+    explicit MotionWatcher(CameraOutlet& outlet);
+
+private:
+    bool wants(const Packet& packet) override;
+    void look(const FramePtr& frame, const Packet& packet) override;
+    /// For a frame that is decoded, or known without decoding.
+    void judge(const Packet& packet, bool moved);
+    void checkSight(const AVFrame& frame, const cv::Mat& luma, TimePoint captured);
+
+    CameraOutlet& outlet_;
+    LumaReducer reducer_;
+    MotionDetector detector_;
+    Stillness stillness_;
+    Skimming skimming_;
+    FrameTrail judged_;
+    QSize size_;
+    TimePoint previous_;
+    bool slow_ = false;
+    TimePoint wantedTo_; ///< The newest frame that has been asked for.
+    TimePoint judgedTo_; ///< The newest that has been judged.
+    std::optional<TimePoint> lastMoved_;
+    TimePoint lastGrain_;
+    int unsettledFrames_ = 0;
+};
+
+} // namespace watchpost

@@ -1,0 +1,86 @@
+#include "camera/feed/snapshots.h"
+
+#include "core/finally.h"
+#include "core/sleep.h"
+
+#include <QScopeGuard>
+
+namespace watchpost {
+namespace {
+
+QByteArray fullSizeJpeg(const AVFrame& frame) { return toJpeg(Renderer().render(frame, shownSizeOf(frame))); }
+
+} // namespace
+
+Snapshots::Snapshots(Feed& feed, Archive& archive) : feed_(feed), archive_(archive) {
+    connect(&feed, &Feed::statusChanged, this, [this] { changed_.notifyAll(); });
+    connect(&feed, &Feed::frameArrived, this, [this] { framed_.notifyAll(); });
+}
+
+void Snapshots::configure(const CameraSettings& camera, const Limits& station) {
+    camera_ = camera;
+    budgets_.set(camera.limits.over(station));
+    changed_.notifyAll();
+}
+
+/// For a slow camera, the picture that it last sent is its live one.
+TimePoint Snapshots::oldestLive() const {
+    const bool slow = feed_.grabLimit() > budgets_[Limit::Grab].limit();
+    return now() - (slow ? feed_.grabLimit() / 2 : 0s);
+}
+
+Async<> Snapshots::take() { co_await saveFrom(oldestLive(), FileKind::Snapshot); }
+
+Async<QByteArray> Snapshots::liveJpeg() {
+    co_await timeout(budgets_[Limit::Snapshot], awaitPictureFrom(oldestLive()));
+    co_return co_await onPool("the picture", [frame = feed_.outlet().screen.frame()] { return fullSizeJpeg(*frame); });
+}
+
+Async<> Snapshots::takeOfMotion(TimePoint since) {
+    if (keepsMotion)
+        static_cast<void>(
+            co_await attempt(waitFor(budgets_[Limit::Snapshot], saveFrom(since, FileKind::MotionSnapshot))));
+}
+
+Async<> Snapshots::keepOfMotion(FramePtr frame, TimePoint captured) {
+    if (keepsMotion)
+        static_cast<void>(
+            co_await attempt(waitFor(budgets_[Limit::Snapshot], save(frame, captured, FileKind::MotionSnapshot))));
+}
+
+Async<> Snapshots::takeTimed() {
+    for (std::optional<TimePoint> last; true;) {
+        while (!feed_.live() || camera_.snapshotEvery <= 0s)
+            co_await changed_.wait("its turn");
+        const TimePoint due = last ? *last + camera_.snapshotEvery : now();
+        if (due > now()) { // In short steps, so that a new interval holds at once.
+            co_await sleepUntil(std::min<TimePoint>(due, now() + 1s), "its turn");
+            continue;
+        }
+        last = now() - due < 1s ? due : now();
+        static_cast<void>(co_await attempt(waitFor(budgets_[Limit::Snapshot], take()))); // The next one may work.
+    }
+}
+
+Async<> Snapshots::awaitPictureFrom(TimePoint oldest) {
+    Outlet& outlet = feed_.outlet();
+    ++outlet.framesAskedFor;
+    const auto done = qScopeGuard([&] { --outlet.framesAskedFor; });
+    while (!feed_.live() || outlet.screen.frameCaptured() < oldest)
+        co_await framed_.wait("a live picture");
+}
+
+Async<> Snapshots::saveFrom(TimePoint oldest, FileKind kind) {
+    co_await awaitPictureFrom(oldest);
+    const Screen& screen = feed_.outlet().screen;
+    co_await save(screen.frame(), screen.frameCaptured(), kind);
+}
+
+Async<> Snapshots::save(FramePtr frame, TimePoint captured, FileKind kind) {
+    auto write = [camera = CameraId{camera_.id(), camera_.origin == Origin::Demo}, kind, taken = wallTimeOf(captured),
+                  frame](Store& store) { return store.saveSnapshot(camera, kind, taken, fullSizeJpeg(*frame)); };
+    const StoredFile saved = co_await archive_.use(std::move(write));
+    archive_.announce({camera_.id(), camera_.name}, saved);
+}
+
+} // namespace watchpost

@@ -1,0 +1,42 @@
+// Saves one camera's live pictures: when asked, on motion, and at its interval. Use it from the runtime's thread.
+#pragma once
+
+#include "camera/feed/feed.h"
+#include "camera/storage/archive.h"
+
+namespace watchpost {
+
+class Snapshots final : public QObject {
+public:
+    Snapshots(Feed& feed, Archive& archive);
+
+    void configure(const CameraSettings& camera, const Limits& station);
+    /// Waits for a picture that is live, and saves it. The caller sets the deadline.
+    Async<> take();
+    /// The same picture as a JPEG, which is not saved.
+    Async<QByteArray> liveJpeg();
+    /// Saves the first live picture from this time on. A miss shows as a cancellation or as the disk's alarm.
+    Async<> takeOfMotion(TimePoint since);
+    /// The same, of this frame.
+    Async<> keepOfMotion(FramePtr frame, TimePoint captured);
+    /// Runs until cancelled.
+    Async<> takeTimed();
+
+    /// Off while the camera is not to record.
+    bool keepsMotion = false;
+
+private:
+    [[nodiscard]] TimePoint oldestLive() const;
+    Async<> awaitPictureFrom(TimePoint oldest);
+    Async<> saveFrom(TimePoint oldest, FileKind kind);
+    Async<> save(FramePtr frame, TimePoint captured, FileKind kind);
+
+    Feed& feed_;
+    Archive& archive_;
+    CameraSettings camera_;
+    Budgets budgets_;
+    Condition changed_;
+    Condition framed_;
+};
+
+} // namespace watchpost

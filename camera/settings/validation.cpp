@@ -1,0 +1,183 @@
+#include "camera/settings/validation.h"
+
+#include "camera/base/event_json.h"
+#include "camera/base/fault.h"
+
+#include <QHostAddress>
+#include <QRegularExpression>
+
+namespace watchpost {
+namespace {
+
+/// Checks the keys of one table, and notes the first mistake.
+class TableCheck {
+public:
+    TableCheck(std::optional<Mistake>& first, QString place) : first_(first), place_(std::move(place)) {}
+
+    template <HasKeys T>
+    void checkRecord(const T& record) {
+        forEachField([this](const Key& key, const auto& value) { this->check(key, value); }, record);
+        checkTogether(record);
+    }
+
+private:
+    void require(bool holds, const QString& key, const QString& cause) {
+        if (!holds && !first_)
+            first_ = Mistake{place_ + key, cause};
+    }
+    [[nodiscard]] TableCheck inner(const QString& name) const {
+        return {first_, name.isEmpty() ? place_ : place_ + name + '.'};
+    }
+
+    // The rules that follow from a key's row.
+
+    template <class T>
+    void check(const Key& key, const T& value) {
+        if constexpr (HasKeys<T>)
+            inner(key.name).checkRecord(value);
+        else if constexpr (std::same_as<T, int> || std::same_as<T, double>)
+            require(value >= key.range.least && value <= key.range.most, key.name, notInRange(key));
+    }
+    template <class T>
+    void check(const Key& key, const std::optional<T>& value) {
+        if (value)
+            check(key, *value);
+    }
+    void check(const Key& key, Milliseconds span) { check(key, static_cast<double>(span.count()) / unitOf(key)); }
+    void check(const Key& key, const Limits& limits) {
+        for (const auto& [limit, value] : limits.set)
+            inner(key.name).check(keyOf(infoOf(limit)), value);
+    }
+    void check(const Key& key, const QString& text) try {
+        require(key.range.most == 0 || static_cast<double>(text.size()) <= key.range.most, key.name,
+                QString("%1 has at most %2 characters").arg(key.name).arg(key.range.most));
+        if (key.address && (key.required || !text.isEmpty()))
+            key.address(text.trimmed());
+    } catch (const Fault& fault) {
+        require(false, key.name, QString("%1: %2").arg(key.name, fault.what()));
+    }
+    void check(const Key& key, const std::vector<QPolygonF>& shapes) {
+        const auto isInside = [](QPointF at) { return at.x() >= 0 && at.x() <= 1 && at.y() >= 0 && at.y() <= 1; };
+        for (const QPolygonF& shape : shapes)
+            require(shape.size() >= 3 && std::ranges::all_of(shape, isInside), key.name, notShapes(key));
+    }
+    template <HasKeys Entry>
+    void check(const Key& key, const std::vector<Entry>& entries) {
+        require(static_cast<double>(entries.size()) <= key.range.most, key.name,
+                QString("more than %1 of [[%2]]").arg(key.range.most).arg(key.name));
+        for (std::size_t index = 0; index < entries.size() && !first_; ++index) {
+            TableCheck entry = inner(QString("%1[%2]").arg(key.name).arg(index));
+            for (const Entry& earlier : std::span(entries).first(index))
+                entry.checkDistinct(entries[index], earlier);
+            entry.checkRecord(entries[index]);
+        }
+    }
+
+    // The rules between the entries of a list.
+
+    void checkDistinct(const RemoteSettings& remote, const RemoteSettings& earlier) {
+        require(remote.url != earlier.url, "url", "this station is listed twice");
+    }
+    template <class Entry>
+    void checkDistinct(const Entry& entry, const Entry& earlier) {
+        if (!entry.name.isEmpty() && entry.name.trimmed() == earlier.name.trimmed())
+            require(false, "name", QString("the name \"%1\" is used twice").arg(entry.name));
+        if (!entry.id().isEmpty() && entry.id().trimmed() == earlier.id().trimmed())
+            require(false, entry.id() == entry.name ? "name" : "id",
+                    QString("the id \"%1\" is used twice; a camera with no id has its name for one").arg(entry.id()));
+    }
+
+    // The rules that no row can state.
+
+    void checkTogether(const auto& /*record*/) {}
+    void checkTogether(const Access& access) {
+        require(access.certificatePin.isEmpty() || access.certificatePin.startsWith("sha256//"), "certificate_pin",
+                "certificate_pin must begin with sha256//");
+    }
+    void checkTogether(const Orientation& orientation) {
+        const auto [width, height] = std::pair(orientation.aspect.width(), orientation.aspect.height());
+        require(!orientation.aspect.isValid() || (width > 0 && width <= 8 * height && height <= 8 * width), "aspect",
+                R"(aspect must be two whole numbers, such as "16:9", neither more than 8 times the other)");
+        require(orientation.rotation % 90 == 0, "rotation", "rotation must be 0, 90, 180 or 270 degrees, clockwise");
+    }
+    void checkTogether(const CameraSettings& camera) {
+        for (const QString& label : camera.objects) {
+            if (!allLabels().contains(label))
+                require(false, "objects",
+                        QString("no model knows \"%1\"; the labels are %2").arg(label, allLabels().join(", ")));
+        }
+        for (const auto& [limit, value] : camera.limits.set) {
+            const LimitInfo& info = infoOf(limit);
+            inner("timeouts")
+                .require(info.reach == LimitInfo::Reach::Camera, info.key,
+                         QString("%1 is for the whole station; move it to [timeouts]").arg(info.key));
+        }
+    }
+    void checkTogether(const UplinkSettings& uplink) {
+        require(!uplink.isBroker() || uplink.access.certificatePin.isEmpty(), "certificate_pin",
+                "a broker's certificate cannot be pinned; add its authority to the system's");
+    }
+    void checkTogether(const AlertSettings& alert) {
+        static const QRegularExpression mailbox(R"(\A[\w.!#$%&'*+/=?^`{|}~-]{1,64}@[\w.-]{1,190}\z)");
+        for (const QString& event : alert.on)
+            require(allEventNames().contains(event), "on",
+                    QString("there is no event \"%1\"; there are %2").arg(event, allEventNames().join(", ")));
+        for (const auto& [key, mailboxes] : {std::pair{"from", QStringList{alert.from}}, {"to", alert.to}}) {
+            const bool given = !mailboxes.join(QString()).isEmpty();
+            require(alert.isMail() || !given, key,
+                    QString("%1 is only for e-mail, whose url begins with smtp:// or smtps://").arg(key));
+            require(!alert.isMail() || (given && mailboxes.filter(mailbox) == mailboxes), key,
+                    QString("e-mail needs a plain address in %1, such as name@example.org").arg(key));
+        }
+    }
+    void checkTogether(const ApiSettings& api) {
+        require(api.certificate.isEmpty() == api.key.isEmpty(), api.key.isEmpty() ? "certificate" : "key",
+                "TLS needs both certificate and key");
+        require(!api.host().isEmpty() && api.port() != 0, "listen",
+                R"(listen must be a numeric address and a port, such as "127.0.0.1:8765" or "0.0.0.0:8765")");
+        require(QHostAddress(api.host()).isLoopback() || !api.certificate.isEmpty() || api.allowPlainHttp, "listen",
+                "passwords and pictures would cross the network unencrypted; give certificate and key, or set "
+                "allow_plain_http = true");
+        require(!api.password.isEmpty() || !api.passwordEnv.isEmpty(), "password",
+                "the API never runs without a password; give password or password_env");
+        require(api.password.isEmpty() || api.readOnlyPassword != api.password, "read_only_password",
+                "read_only_password must differ from password");
+    }
+
+    std::optional<Mistake>& first_;
+    QString place_;
+};
+
+} // namespace
+
+std::optional<Mistake> findMistake(const Settings& settings) {
+    std::optional<Mistake> first;
+    TableCheck(first, {}).checkRecord(settings);
+    return first;
+}
+
+QString mistakeIn(const Settings& settings) { return findMistake(partOfTheFile(settings)).value_or(Mistake()).cause; }
+
+QString notInRange(const Key& key) {
+    return QString("%1 must be a number from %2 to %3, without quotes or a unit")
+        .arg(key.name)
+        .arg(key.range.least, 0, 'g', 10)
+        .arg(key.range.most, 0, 'g', 10);
+}
+
+QString notShapes(const Key& key) {
+    return QString("%1 must be a list of shapes, each of three or more [x, y] from 0 to 1").arg(key.name);
+}
+
+Key keyOf(const LimitInfo& limit) {
+    return {.name = limit.key, .range = {shortestLimit.count(), longestLimit.count()}};
+}
+
+Settings partOfTheFile(Settings settings) {
+    const auto isFromElsewhere = [](const auto& entry) { return entry.origin != Origin::File; };
+    std::erase_if(settings.cameras, isFromElsewhere);
+    std::erase_if(settings.uplinks, isFromElsewhere);
+    return settings;
+}
+
+} // namespace watchpost

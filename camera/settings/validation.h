@@ -1,0 +1,26 @@
+// The rules that settings must keep, whether they come from the file, a dialog or the API.
+#pragma once
+
+#include "camera/settings/settings.h"
+
+namespace watchpost {
+
+struct Mistake {
+    QString place; ///< The key's path in the file, such as "camera[2].url".
+    QString cause;
+};
+
+/// The first one, in the order of the keys.
+[[nodiscard]] std::optional<Mistake> findMistake(const Settings& settings);
+/// Why a file with these settings would be refused; empty if it would not. What the file does not hold is passed over.
+[[nodiscard]] QString mistakeIn(const Settings& settings);
+
+/// How many milliseconds the file's 1 stands for.
+[[nodiscard]] inline double unitOf(const Key& key) { return std::string_view(key.name).ends_with("_ms") ? 1 : 1000; }
+[[nodiscard]] QString notInRange(const Key& key);
+[[nodiscard]] QString notShapes(const Key& key);
+[[nodiscard]] Key keyOf(const LimitInfo& limit);
+/// Without the cameras and uplinks of the demo and the command line.
+[[nodiscard]] Settings partOfTheFile(Settings settings);
+
+} // namespace watchpost

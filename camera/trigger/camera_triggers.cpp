@@ -1,0 +1,93 @@
+#include "camera/trigger/camera_triggers.h"
+
+namespace watchpost {
+
+CameraTriggers::CameraTriggers(Parts parts)
+    : parts_(std::move(parts)),
+      motion({parts_.camera.id(), parts_.camera.name}, parts_.feed, parts_.snapshots, parts_.events),
+      objects({parts_.camera, parts_.watched, motion, parts_.snapshots, parts_.models, parts_.budgets, parts_.events,
+               std::bind_front(&CameraTriggers::noteObject, this)}) {
+    motion.onChange = [this] { objects.notice(); };
+    connect(&parts_.feed, &Feed::frameArrived, this, &CameraTriggers::noteFrame);
+}
+
+void CameraTriggers::configure(const StorageSettings& storage) {
+    postRoll_ = storage.postRoll;
+    parts_.watched.keepsMovingFrames = objects.enabled();
+    motion.takesSnapshots = !keepsOnlyObjects();
+    update();
+}
+
+void CameraTriggers::update() {
+    updateFromSchedule();
+    objects.notice();
+    decide();
+}
+
+void CameraTriggers::updateFromSchedule() {
+    const bool wasScheduled = scheduled_;
+    scheduled_ = parts_.camera.scheduledNow();
+    parts_.snapshots.keepsMotion = scheduled_ && parts_.camera.record != Recording::Off;
+    if (scheduled_ && !wasScheduled)
+        motion.beginAnew();
+}
+
+bool CameraTriggers::keepsOnlyObjects() const {
+    return parts_.camera.recordsOn() == Recording::Objects && objects.enabled();
+}
+
+Recording CameraTriggers::mode() const {
+    if (!scheduled_ || parts_.camera.paused)
+        return Recording::Off;
+    const Recording wanted = parts_.camera.recordsOn();
+    return wanted == Recording::Objects && !objects.enabled() ? Recording::Motion : wanted;
+}
+
+void CameraTriggers::noteFrame() {
+    constexpr Duration decideEvery = 250ms;
+    const bool motionBegins = !motion.moving() && parts_.watched.lastMotion.load() != lastMotionAtDecision_;
+    if (motionBegins || now() - decidedAt_ >= decideEvery)
+        decide();
+    if (objects.looking())
+        objects.notice();
+}
+
+void CameraTriggers::noteObject() {
+    triggersSinceDecision_.push_back({Trigger::Source::Object, {motion.latest().from, now()}});
+    decide();
+}
+
+void CameraTriggers::noteStoodStill(Interval during) {
+    if (mode() != Recording::Off)
+        findings_.push_back({Finding::Kind::StoodStill, during});
+}
+
+std::optional<TimePoint> CameraTriggers::awaitedLabel(const Intervals& moved) const {
+    if (!keepsOnlyObjects() || objects.matters())
+        return std::nullopt;
+    if (motion.moving() || objects.looking())
+        return motion.latest().from;
+    return moved.empty() ? std::nullopt : std::optional(moved.front().from);
+}
+
+void CameraTriggers::decide() {
+    lastMotionAtDecision_ = parts_.watched.lastMotion;
+    const CameraOutlet::Observed observed = parts_.watched.takeObserved();
+    Evidence evidence{observed.arrived, parts_.main.takeObserved().arrived, observed.judged,
+                      std::exchange(triggersSinceDecision_, {})};
+    motion.note(observed);
+    for (const Interval& moved : observed.moved)
+        evidence.triggers.push_back({objects.matters() ? Trigger::Source::Object : Trigger::Source::Motion, moved});
+    if (parts_.watched.steeredUntil.load() > decidedAt_)
+        evidence.triggers.push_back({Trigger::Source::Steering, {decidedAt_, now()}});
+    if (!observed.arrived.empty())
+        newestFrame_ = std::max(newestFrame_, observed.arrived.back().to);
+
+    decidedAt_ = now();
+    const RecordingPolicy::Decision decision = policy_.decide({mode(), postRoll_, !parts_.camera.subUrl.isEmpty()},
+                                                              evidence, decidedAt_, awaitedLabel(observed.moved));
+    parts_.followPlan(decision.plan);
+    findings_.insert(findings_.end(), decision.findings.begin(), decision.findings.end());
+}
+
+} // namespace watchpost

@@ -1,0 +1,71 @@
+#include "camera/trigger/motion_events.h"
+
+#include "core/sleep.h"
+
+#include <QScopeGuard>
+
+namespace watchpost {
+namespace {
+
+/// A shorter pause does not end a motion event.
+constexpr Duration shortestStillness = 2s;
+constexpr std::size_t mostPending = 32;
+
+} // namespace
+
+Duration MotionEvents::stillAfter() const { return std::max(shortestStillness, feed_.grabLimit()); }
+
+void MotionEvents::note(const CameraOutlet::Observed& observed) {
+    std::optional<MovingFrame> lateFrame = observed.lateFrame;
+    for (const Interval& moved : observed.moved) {
+        const auto joins = [&](const Pending& event) {
+            return moved.from < event.during.to + stillAfter() && moved.to > event.during.from - stillAfter();
+        };
+        if (pending_.empty() || (!joins(pending_.back()) && pending_.size() < mostPending))
+            pending_.push_back({moved, now(), std::exchange(lateFrame, std::nullopt)});
+        pending_.back().during.to = std::max(pending_.back().during.to, moved.to);
+        pending_.back().heardAt = now();
+        changed_.notifyAll();
+    }
+    if (moving_)
+        latest_ = pending_.front().during;
+}
+
+void MotionEvents::beginAnew() {
+    if (moving_ && pending_.size() == 1)
+        pending_.push_back({{now(), now()}, now()});
+}
+
+Async<> MotionEvents::run() {
+    const auto forgetUntold = qScopeGuard([this] { pending_.clear(); });
+    while (true) {
+        while (pending_.empty())
+            co_await changed_.wait("motion");
+        co_await tellOfFirst();
+    }
+}
+
+Async<> MotionEvents::tellOfFirst() {
+    constexpr Duration longestNap = 500ms;
+    const Pending& event = pending_.front();
+    moving_ = true;
+    latest_ = event.during;
+    ++count_;
+    events_.publish(event::MotionStarted{camera_, now() - event.during.from});
+    onChange();
+    const auto tellOfEnd = qScopeGuard([&] {
+        const Duration stillFor = now() - (event.during.to + stillAfter());
+        moving_ = false;
+        pending_.pop_front();
+        events_.publish(event::MotionEnded{camera_, std::max<Duration>(stillFor, 0s)});
+        onChange();
+    });
+    if (takesSnapshots && event.lateFrame)
+        co_await snapshots_.keepOfMotion(event.lateFrame->frame, event.lateFrame->captured);
+    else if (takesSnapshots)
+        co_await snapshots_.takeOfMotion(event.during.from);
+    while (pending_.size() == 1 && now() < event.heardAt + stillAfter())
+        co_await sleepUntil(std::min(event.heardAt + stillAfter(), now() + longestNap), "stillness");
+}
+
+} // namespace watchpost

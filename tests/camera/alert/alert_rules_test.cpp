@@ -1,0 +1,202 @@
+// What an alert says and when, on a virtual clock.
+#include "camera/alert/alert_rules.h"
+#include "core/simulation.h"
+#include "tests/support/shifted_clocks.h"
+#include "tests/support/waiting.h"
+
+#include <gmock/gmock.h>
+
+namespace watchpost::test {
+namespace {
+
+class AlertRule : public testing::Test {
+protected:
+    void SetUp() override {
+        for (int number = 0; number < 16; ++number)
+            station.cameras.push_back({.name = QString("c%1").arg(number)});
+        start();
+    }
+    void start() {
+        rules.reset();
+        rules.emplace(alert, station, board.emplace(station, bus));
+        QObject::connect(&*board, &TroubleBoard::changed, [this] { rules->followBoard(); });
+        QObject::connect(&bus, &EventBus::publish, &*board, [this](const Event& event) { rules->hear(event); });
+    }
+    void restart() {
+        const QJsonArray saved = rules->saved();
+        start();
+        rules->restore(saved);
+    }
+    [[nodiscard]] static CameraRef ref(int number) { return {QString("c%1").arg(number), QString("c%1").arg(number)}; }
+    void lose(int number) {
+        bus.publish(event::CameraLost{.camera = ref(number), .reason = "no video", .since = now() - 2s});
+    }
+    void revive(int number) { bus.publish(event::CameraLive{ref(number)}); }
+    /// Returns what the messages of that time were about.
+    QString pass(Milliseconds span) {
+        QStringList about;
+        for (Milliseconds passed{}; passed < span; passed += 200ms) {
+            simulation.advance(200ms);
+            clocks.pass(200ms);
+            for (const Message& message : rules->takeDue())
+                about << said.emplace_back(message).about();
+        }
+        return about.join(' ');
+    }
+
+    Simulation simulation;
+    ShiftedClocks clocks;
+    EventBus bus;
+    Settings station;
+    AlertSettings alert{.name = "Phone"};
+    std::optional<TroubleBoard> board;
+    std::optional<AlertRules> rules;
+    std::vector<Message> said;
+};
+
+TEST_F(AlertRule, TroubleThatEndsInTimeSendsNothing) {
+    alert.on << "camera.live";
+    lose(0);
+    EXPECT_EQ(pass(27s), "");
+    revive(0);
+    EXPECT_EQ(pass(1min), "");
+    EXPECT_FALSE(rules->waiting());
+}
+
+TEST_F(AlertRule, AStandingWarningDoesNotHideAFailureAndAShortFailureDoesNotRepeatIt) {
+    const event::DiskAlarm warning{"few days fit", Severity::Warning};
+    bus.publish(warning);
+    EXPECT_EQ(pass(1min), "disk.alarm");
+    bus.publish(event::DiskAlarm{"a hiccup"});
+    EXPECT_EQ(pass(10s), "");
+    bus.publish(warning);
+    EXPECT_EQ(pass(1min), "");
+    bus.publish(event::DiskAlarm{"the disk does not answer"});
+    EXPECT_EQ(pass(1min), "disk.alarm");
+    EXPECT_CONTAINS(said.back().text, "does not answer");
+}
+
+TEST_F(AlertRule, AHeldDeletionIsADefaultAlert) {
+    bus.publish(event::RetentionPaused{"2.0 hours of footage will be deleted"});
+    EXPECT_EQ(pass(1min), "retention.paused");
+    EXPECT_CONTAINS(said.back().text, "2.0 hours");
+}
+
+TEST_F(AlertRule, LongerTroubleIsSentOnceAndSoIsItsEnd) {
+    lose(0);
+    EXPECT_EQ(pass(29s), "");
+    EXPECT_EQ(pass(1s), "camera.lost");
+    lose(0);
+    EXPECT_EQ(pass(88s), "");
+    revive(0);
+    EXPECT_EQ(pass(1min), "camera.live");
+    EXPECT_CONTAINS(said[0].text, "c0 is lost: no video");
+    EXPECT_EQ(said[1].event["lasted_ms"], 120'000);
+}
+
+TEST_F(AlertRule, TroubleThatJustOutlastsItIsStillSent) {
+    lose(0);
+    EXPECT_EQ(pass(29s), "");
+    revive(0);
+    EXPECT_EQ(pass(5s), "camera.lost camera.live");
+}
+
+TEST_F(AlertRule, SixteenCamerasBehindOneSwitchMakeOneMessage) {
+    for (int number = 0; number < 16; ++number) {
+        lose(number);
+        pass(number % 3 == 0 ? 200ms : 0ms);
+    }
+    EXPECT_EQ(pass(1min), "camera.lost");
+    for (int number = 0; number < 16; ++number) {
+        revive(number);
+        pass(1s);
+    }
+    ASSERT_EQ(said.size(), 2U);
+    EXPECT_EQ(said[0].title, "16 cameras are lost");
+    EXPECT_EQ(said[1].event["cameras"].toArray().size(), 16);
+}
+
+TEST_F(AlertRule, ACameraThatStaysAwayHoldsBackNoOthersEnd) {
+    lose(0);
+    lose(1);
+    pass(1min);
+    revive(0);
+    EXPECT_EQ(pass(21s), "camera.live");
+    EXPECT_EQ(said.back().title, "c0 is live again");
+}
+
+TEST_F(AlertRule, ARestartNeitherRepeatsATroubleNorForgetsItsEnd) {
+    lose(0);
+    bus.publish(event::DiskAlarm{"full"});
+    EXPECT_EQ(pass(1min), "camera.lost disk.alarm");
+    restart();
+    lose(0);
+    EXPECT_EQ(pass(1min), "disk.ok");
+    restart();
+    revive(0);
+    EXPECT_EQ(pass(1s), "camera.live");
+}
+
+TEST_F(AlertRule, PausingALostCameraEndsItsTroubleWithoutCallingItLive) {
+    lose(0);
+    pass(1min);
+    station.cameras[0].paused = true;
+    board->updateFromSettings();
+    EXPECT_EQ(pass(1s), "camera.stopped");
+}
+
+TEST_F(AlertRule, OnlyTheChosenCamerasCountAndTheDemoNever) {
+    alert.cameras = {"c1", "c2"};
+    station.cameras[2].origin = Origin::Demo;
+    lose(0);
+    lose(2);
+    EXPECT_EQ(pass(1min), "");
+}
+
+TEST_F(AlertRule, MotionGoesAtOnceButOnlyOnceAMinuteForEachCamera) {
+    alert.on = QStringList{"motion.start"};
+    for (int second = 0; second < 70; second += 10) {
+        bus.publish(event::MotionStarted{ref(0)});
+        EXPECT_EQ(pass(200ms), second % 60 == 0 ? "motion.start" : "") << second;
+        pass(9800ms);
+    }
+    bus.publish(event::MotionStarted{ref(1)});
+    EXPECT_EQ(pass(200ms), "motion.start");
+}
+
+TEST_F(AlertRule, MotionWaitsForItsSnapshotButNotForEver) {
+    alert = {.format = AlertFormat::Ntfy, .on = {"motion.start"}};
+    bus.publish(event::MotionStarted{ref(0)});
+    bus.publish(event::MotionStarted{ref(1)});
+    EXPECT_EQ(pass(400ms), "");
+    bus.publish(event::FileSaved{ref(1), "/seen.jpg", false, true});
+    EXPECT_EQ(pass(200ms), "motion.start");
+    EXPECT_EQ(said[0].picture, "/seen.jpg");
+    EXPECT_EQ(pass(3s), "motion.start");
+}
+
+TEST_F(AlertRule, APersonWhoFollowsAShadowIsToldOfWhenTheQuietMinuteIsOver) {
+    alert.on = QStringList{"motion.start", "object.start"};
+    station.model = "model.onnx";
+    bus.publish(event::MotionStarted{ref(0)});
+    EXPECT_EQ(pass(20s), "motion.start");
+    bus.publish(event::ObjectStarted{ref(0), "person"});
+    bus.publish(event::ObjectStarted{ref(0), "person"});
+    EXPECT_EQ(pass(39s), "");
+    EXPECT_EQ(pass(5min), "object.start");
+    bus.publish(event::MotionStarted{ref(0)});
+    bus.publish(event::ObjectStarted{ref(0), "car"});
+    EXPECT_EQ(pass(5min), "object.start") << "a label that comes at once takes its motion's place";
+    EXPECT_EQ(said.back().title, "Car at c0");
+}
+
+TEST_F(AlertRule, MotionIsNotSentOutsideTheScheduleButALossIs) {
+    alert.on << "motion.start";
+    station.cameras[0].schedule = Schedule(QStringList());
+    bus.publish(event::MotionStarted{ref(0)});
+    lose(0);
+    EXPECT_EQ(pass(1min), "camera.lost");
+}
+
+} // namespace
+} // namespace watchpost::test

@@ -1,0 +1,255 @@
+// Finding objects: the model's program, the rules, and a station that records and tells by them.
+#include "camera/base/files.h"
+#include "camera/settings/config_file.h"
+#include "camera/track/object_rules.h"
+#include "core/gather.h"
+#include "tests/support/broker.h"
+#include "tests/support/inbox.h"
+#include "tests/support/models.h"
+#include "tests/support/program.h"
+#include "tests/support/run_on_loop.h"
+#include "tests/support/station_fixture.h"
+
+#include <QDirIterator>
+#include <QJsonArray>
+
+namespace watchpost::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+std::vector<QJsonObject> analysed(const QString& video, const QString& model) {
+    Program program({"--analyse", video, "--model", model});
+    EXPECT_EQ(program.status(), 0) << program.complaints().toStdString();
+    std::vector<QJsonObject> lines;
+    for (const QByteArray& line : program.output().trimmed().split('\n'))
+        lines.push_back(QJsonDocument::fromJson(line).object());
+    return lines;
+}
+
+class ModelLayouts : public testing::TestWithParam<const char*> {};
+
+TEST_P(ModelLayouts, GiveThePersonThatMovesAndNotTheParkedCar) {
+    const QTemporaryDir folder;
+    QByteArray video;
+    for (int frame = 0; frame < 12; ++frame)
+        video += toJpeg(Driveway::picture(frame, frame < 4 ? 0 : Driveway::person).scaled(640, 480));
+    writeAtomically(folder.filePath("video.mjpeg"), video);
+    const auto lines = analysed(folder.filePath("video.mjpeg"), tinyModel(folder, GetParam()));
+    ASSERT_EQ(lines.size(), 12U);
+    EXPECT_EQ(lines[2]["objects"], QJsonArray());
+    const QJsonArray objects = lines[4]["objects"].toArray(); // The block is at (192, 64), and 128 wide.
+    ASSERT_FALSE(objects.isEmpty());
+    for (const QJsonValue object : objects) {
+        EXPECT_EQ(object["label"], "person");
+        EXPECT_GT(object["score"].toDouble(), 0.9);
+        EXPECT_NEAR(object["box"][0].toInt(), 192, 33);
+        EXPECT_NEAR(object["box"][1].toInt(), 64, 33);
+        EXPECT_EQ(object["box"][2], 128);
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(Both, ModelLayouts, testing::Values("grids", "columns"));
+
+TEST(Models, AFileThatIsNoUsableModelIsRefusedWithTheReason) {
+    const QTemporaryDir folder;
+    writeAtomically(folder.filePath("page.onnx"), "<html>Not found</html>");
+    for (const auto& [path, reason] : {std::pair{folder.filePath("missing.onnx"), "No such file"},
+                                       {folder.filePath("page.onnx"), "cannot load it as ONNX"},
+                                       {tinyModel(folder, "other"), "neither YOLOX's"}}) {
+        Program program({"--analyse", "video", "--model", path});
+        EXPECT_EQ(program.status(), 2);
+        EXPECT_CONTAINS(program.complaints(), reason);
+    }
+}
+
+TEST(Models, TheRealOneFindsPeople) {
+    const QString video = "/usr/share/doc/opencv-doc/examples/data/vtest.avi";
+    if (!qEnvironmentVariableIsSet("WATCHPOST_MODEL") || !QFile::exists(video))
+        GTEST_SKIP() << "it needs opencv-doc, and WATCHPOST_MODEL to name yolox_nano.onnx";
+    const QTemporaryDir folder;
+    ASSERT_EQ(runTool("ffmpeg", "-i " + video + " -frames:v 8 -c copy FILE", folder.filePath("start.avi")), "");
+    const QJsonArray objects =
+        analysed(folder.filePath("start.avi"), qEnvironmentVariable("WATCHPOST_MODEL")).back()["objects"].toArray();
+    EXPECT_GE(objects.size(), 2);
+    EXPECT_EQ(objects[0]["label"], "person");
+}
+
+TEST(ObjectRules, AnObjectMustHaveALabelThatCountsMoveAndLieInAZone) {
+    const Detection person{"person", 0.9, {0.1, 0.1, 0.2, 0.4}};
+    const std::vector<QRectF> motion{{0.1, 0.1, 0.2, 0.1}};
+    const QPolygonF ground(QRectF(0, 0.45, 1, 0.5));
+    EXPECT_EQ(movingObjects({person}, motion, {"person"}, {}).size(), 1U);
+    EXPECT_EQ(movingObjects({person}, motion, {"person"}, {.zones = {ground}}).size(), 1U);
+    EXPECT_THAT(movingObjects({person}, motion, {"car"}, {}), IsEmpty());
+    EXPECT_THAT(movingObjects({person}, {{0.1, 0.1, 0.2, 0.05}}, {"person"}, {}), IsEmpty());
+    EXPECT_THAT(movingObjects({person}, motion, {"person"}, {.zones = {ground.translated(0, 0.1)}}), IsEmpty());
+    EXPECT_THAT(movingObjects({person}, motion, {"person"}, {.masks = {QPolygonF(wholePicture)}}), IsEmpty());
+}
+
+TEST(ObjectRules, ALabelIsSeenTwiceBeforeItStartsAndIsThenCheckedOnlyNowAndThen) {
+    const Detection person{"person", 0.5, {0.1, 0.1, 0.2, 0.4}};
+    ObjectTracker tracker;
+    EXPECT_THAT(tracker.take({person}).started, IsEmpty());
+    EXPECT_EQ(tracker.pause(), 0s);
+    for (int look = 0; look < 3; ++look)
+        EXPECT_THAT(tracker.take({}).ended, IsEmpty());
+    EXPECT_THAT(tracker.take({person}).started, IsEmpty());
+    EXPECT_EQ(tracker.take({person, person}).started.size(), 1U);
+    EXPECT_EQ(tracker.pause(), 15s);
+    tracker.follow({{0.15, 0.1, 0.2, 0.4}});
+    EXPECT_NEAR(tracker.objects().at(0).box.x(), 0.15, 1e-9);
+    tracker.take({});
+    tracker.take({});
+    EXPECT_THAT(tracker.take({}).ended, ElementsAre("person"));
+}
+
+TEST(ModelPool, NewEventsGoFirstAndOtherwiseThoseWhoCameFirst) {
+    const QTemporaryDir folder;
+    const Runtime runtime;
+    Budgets budgets;
+    ModelPool pool(1, budgets);
+    pool.setModel(tinyModel(folder));
+    QStringList order;
+    const auto use = [&](QString name, ModelPool::Priority priority) -> Async<> {
+        const auto turn = co_await pool.takeTurn(priority);
+        order << name;
+    };
+    runOnLoop([&]() -> Async<> {
+        using enum ModelPool::Priority;
+        const std::vector users{spawn("a", use("old", Recheck)), spawn("b", use("new", NewEvent)),
+                                spawn("c", use("old too", Recheck)), spawn("d", use("new too", NewEvent))};
+        const Task<> running = spawn("pool", pool.run());
+        co_await gather(users);
+        running.cancel();
+        co_await gatherResults(std::vector{running});
+    });
+    EXPECT_THAT(order, ElementsAre("new", "new too", "old", "old too"));
+}
+
+TEST(ObjectKeys, AreReadWrittenAndChecked) {
+    const QByteArray camera = "[[camera]]\nurl = 'rtsp://a/'\nrecord = 'objects'\n";
+    const Settings settings =
+        parseConfig("[detection]\nmodel = 'm.onnx'\n" + camera + "objects = ['Dog']", "/etc/w/c.toml");
+    EXPECT_EQ(settings.model, "/etc/w/m.onnx");
+    EXPECT_THAT(settings.cameras[0].objects, ElementsAre("dog"));
+    EXPECT_EQ(parseConfig(formatConfig(settings), "c.toml"), settings);
+    EXPECT_THAT([&] { return parseConfig(camera + "objects = ['people']", "c.toml"); },
+                testing::ThrowsMessage<ConfigError>(testing::HasSubstr("c.toml:4: no model knows \"people\"")));
+}
+
+class Objects : public StationTest {
+protected:
+    void watch(Settings settings) {
+        settings.station = "Home";
+        settings.storage = {.preRoll = 1s, .postRoll = 1s};
+        settings.cameras = {{.name = "Porch", .url = driveway.server.url(), .record = Recording::Objects}};
+        settings.model = settings.model.isEmpty() ? tinyModel(folder) : settings.model;
+        settings.limits.set.insert({{Limit::Detect, 30s}, {Limit::Identify, 40s}});
+        start(settings);
+        ASSERT_TRUE(flows(25));
+    }
+
+    /// The models' programs that this process has started.
+    static std::vector<int> helpers() {
+        std::vector<int> found;
+        for (QDirIterator tasks("/proc/self/task", QDir::Dirs | QDir::NoDotAndDotDot); tasks.hasNext();) {
+            for (const QByteArray& pid : readWhole(tasks.next() + "/children").split(' ')) {
+                if (!pid.isEmpty() && readWhole("/proc/" + pid + "/cmdline").contains("watchpost-detect"))
+                    found.push_back(pid.toInt());
+            }
+        }
+        return found;
+    }
+
+    void signalModels(int number) {
+        ASSERT_THAT(helpers(), testing::Not(IsEmpty()));
+        for (const int pid : helpers())
+            kill(pid, number);
+    }
+
+    Driveway driveway;
+    Inbox inbox;
+};
+
+TEST_F(Objects, AShadowIsNotKeptAndAPersonIsRecordedLabelledAlertedAndAnnounced) {
+    Broker broker;
+    watch({.uplinks = {{.name = "Broker", .url = broker.url()}},
+           .alerts = {{.name = "Phone", .url = inbox.url(), .format = AlertFormat::Ntfy, .on = {"object.start"}}}});
+    EXPECT_TRUE(broker.hears("/person/config"));
+    driveway.visitor = Driveway::shadow;
+    ASSERT_EVENTUALLY(events.count("motion.start") == 1);
+    ASSERT_TRUE(flows(10));
+    driveway.visitor = 0;
+    ASSERT_EVENTUALLY(events.count("motion.end") == 1);
+    EXPECT_EQ(events.count("object.start") + events.count("snapshot.saved") + events.count("clip.saved"), 0);
+
+    driveway.visitor = Driveway::person;
+    ASSERT_EVENTUALLY(events.count("object.start", {{"label", "person"}}) == 1);
+    EXPECT_EQ(camera().objects().at(0).label, "person");
+    EXPECT_TRUE(broker.hears("watchpost/Home/Porch/objects/person ON"));
+    ASSERT_EVENTUALLY(inbox.size() == 1);
+    EXPECT_TRUE(inbox.entries()[0].body.startsWith("\xff\xd8"));
+    driveway.visitor = 0;
+    ASSERT_EVENTUALLY(events.count("object.end") == 1 && events.count("clip.saved") == 1);
+    EXPECT_EQ(events.count("object.start"), 1) << "the parked car raises nothing";
+    const auto motions = runOnLoop(station->readCatalogue({}, 0))->cameras.at("Porch").motions;
+    ASSERT_EQ(motions.size(), 2U);
+    EXPECT_THAT(motions[0].labels, IsEmpty());
+    EXPECT_THAT(motions[1].labels, ElementsAre("person"));
+    EXPECT_EQ(folder.filePath("data/" + motions[1].text), events.last("snapshot.saved", "path"));
+}
+
+TEST_F(Objects, ALabelThatComesAfterTheEventHasEndedStillKeepsItWithItsPreRoll) {
+    watch({});
+    runOnLoop(station->testModel(station->settings().model));
+    signalModels(SIGSTOP);
+    const WallTime arrived = wallTimeNow();
+    driveway.visitor = Driveway::person;
+    ASSERT_TRUE(flows(12));
+    driveway.visitor = 0;
+    ASSERT_EVENTUALLY(events.count("motion.end") == 1);
+    signalModels(SIGCONT);
+    ASSERT_EVENTUALLY(events.count("clip.saved") == 1);
+    EXPECT_EQ(events.count("object.start"), 1);
+    const Catalogue::Timeline porch = runOnLoop(station->readCatalogue({}, 0))->cameras.at("Porch");
+    EXPECT_LE(porch.clips.at(0).start, arrived - 1000);
+    EXPECT_THAT(porch.motions.at(0).labels, ElementsAre("person"));
+}
+
+TEST_F(Objects, AModelThatHangsFallsBackToMotionWhichIsRecordedAlertedAndLogged) {
+    watch({.limits = {{{Limit::Detect, 300ms}}},
+           .alerts = {{.name = "Phone", .url = inbox.url(), .on = {"object.start"}}}});
+    runOnLoop(station->testModel(station->settings().model));
+    signalModels(SIGSTOP);
+    driveway.visitor = Driveway::shadow;
+    ASSERT_EVENTUALLY(events.count("detection.failed") == 1 && inbox.size() == 1);
+    EXPECT_CONTAINS(events.last("detection.failed", "reason"), "300 ms (detect deadline)");
+    EXPECT_EQ(inbox.entries()[0].json()["event"], "motion.start");
+    EXPECT_CONTAINS(loggedBy("detect").at(0).sentence(), "local fallback");
+    driveway.visitor = 0;
+    ASSERT_EVENTUALLY(events.count("clip.saved") == 1);
+    EXPECT_EQ(events.count("camera.lost"), 0);
+}
+
+TEST_F(Objects, AMissingModelIsShownAndAllMotionIsKept) {
+    watch({.model = folder.filePath("gone.onnx")});
+    ASSERT_EVENTUALLY(station->status().modelProblem.contains("No such file"));
+    driveway.visitor = Driveway::shadow;
+    ASSERT_EVENTUALLY(camera().activity().recording && events.count("snapshot.saved") == 1);
+    EXPECT_CONTAINS(loggedBy("detection").at(0).sentence(), "No such file");
+}
+
+TEST_F(Objects, WithNoModelMotionDecidesAndDnnIsNotLoaded) {
+    start(CameraSettings{.name = "Porch", .url = driveway.server.url(), .record = Recording::Objects});
+    ASSERT_TRUE(flows(5));
+    driveway.visitor = Driveway::shadow;
+    ASSERT_EVENTUALLY(camera().activity().recording);
+    EXPECT_THAT(helpers(), IsEmpty());
+    EXPECT_FALSE(readWhole("/proc/self/maps").contains("libopencv_dnn"));
+    EXPECT_EQ(events.count("detection.failed"), 0);
+}
+
+} // namespace
+} // namespace watchpost::test

@@ -1,0 +1,206 @@
+// Exporting a range, and reading pictures and sound back.
+#include "camera/base/files.h"
+#include "camera/export/range_export.h"
+#include "camera/media/sound.h"
+#include "camera/net/http.h"
+#include "tests/support/filmed.h"
+#include "tests/support/program.h"
+#include "tests/support/run_on_loop.h"
+#include "tests/support/station_fixture.h"
+
+#include <QCryptographicHash>
+#include <QDir>
+
+namespace watchpost::test {
+namespace {
+
+/// The times, in seconds, at which a beep begins.
+std::vector<double> beepsIn(const QByteArray& samples) {
+    std::vector<double> beeps;
+    const auto* values = reinterpret_cast<const qint16*>(samples.constData());
+    for (qsizetype at = 0; at < samples.size() / 2; ++at) {
+        const double time = static_cast<double>(at) / soundRate;
+        if (std::abs(values[at]) > 8000 && (beeps.empty() || time > beeps.back() + 0.5))
+            beeps.push_back(time);
+    }
+    return beeps;
+}
+
+class Export : public StationTest {
+protected:
+    void film(const Film& what, double from = 0, double to = 1e9) {
+        record(store, "Porch", what.packets(folder), start, from, to);
+    }
+
+    Exported exported(double from, double to, const std::stop_token& stop = {}) const {
+        QDir().mkpath(folder.filePath("out"));
+        return exportRange({store->folder(), "Porch", "Home"},
+                           {"Porch", {at(from), at(to)}, folder.filePath("out/porch.mp4")}, makeProgress(), stop);
+    }
+    [[nodiscard]] WallTime at(double seconds) const { return startTime + std::llround(seconds * 1000); }
+
+    /// As another program decodes them.
+    [[nodiscard]] std::vector<int> framesIn(const QString& file) const {
+        const QString raw = folder.filePath("frames.yuv");
+        EXPECT_EQ(
+            runTool("ffmpeg",
+                    "-y -i FILE -vsync passthrough -enc_time_base -1 -vf scale=2:2:out_range=tv -pix_fmt yuv420p " +
+                        raw,
+                    file),
+            "");
+        std::vector<int> numbers;
+        const QByteArray pixels = readWhole(raw);
+        for (qsizetype frame = 0; frame < pixels.size(); frame += 6)
+            numbers.push_back(static_cast<uchar>(pixels[frame]) - 16);
+        return numbers;
+    }
+    void expectFrames(const QString& file, std::initializer_list<std::pair<int, int>> runs) const {
+        std::vector<testing::Matcher<int>> wanted;
+        for (const auto& [first, end] : runs) {
+            for (int number = first; number < end; ++number)
+                wanted.push_back(testing::AllOf(testing::Ge(number - 1), testing::Le(number + 1)));
+        }
+        EXPECT_THAT(framesIn(file), testing::ElementsAreArray(wanted));
+    }
+
+    std::shared_ptr<Store> store = std::make_shared<Store>(folder.filePath("data"));
+    TimePoint start = std::chrono::steady_clock::now() - 1h;
+    WallTime startTime = wallTimeOf(start);
+};
+
+TEST_F(Export, TellsOfAClipThatIsCutShortAndTakesTheCodecThatHasTheMost) {
+    film({}, 0, 8);
+    const QString first =
+        store->folder() + '/' + store->index.query("SELECT path FROM files ORDER BY start_ms").at(0).at(0).toString();
+    film({.video = "mjpeg", .seconds = 14}, 9, 14);
+    EXPECT_CONTAINS(exported(0, 8).note, "Gaps: none");
+    QFile::resize(first, QFileInfo(first).size() / 2);
+    const Exported result = exported(1, 13);
+    EXPECT_CONTAINS(result.note, "its clip is damaged, cut short or gone");
+    EXPECT_CONTAINS(result.note, "it is mjpeg, and the rest is h264");
+}
+
+class ExportOf : public Export, public testing::WithParamInterface<Film> {};
+
+TEST_P(ExportOf, ThreeClipsHasEveryFrameOnceWithItsSoundInStep) {
+    film(GetParam());
+    ASSERT_EQ(store->index.query("SELECT 1 FROM files").size(), 3U);
+    const Exported result = exported(2.55, 9.95);
+    const bool allKeyframes = GetParam().video == "mjpeg";
+    expectFrames(result.path, {{allKeyframes ? 25 : 20, 100}});
+    EXPECT_THAT(result.remarks, testing::IsEmpty());
+    EXPECT_EQ(readWhole(result.path + ".txt"), result.note);
+    EXPECT_CONTAINS(result.note,
+                    "SHA-256: " + QCryptographicHash::hash(readWhole(result.path), QCryptographicHash::Sha256).toHex());
+    if (GetParam().sound.isEmpty())
+        return;
+    const QString raw = folder.filePath("sound.raw");
+    ASSERT_EQ(runTool("ffmpeg", "-i FILE -af aresample=16000:async=1:first_pts=0:min_hard_comp=0.01 -f s16le " + raw,
+                      result.path),
+              "");
+    EXPECT_THAT(beepsIn(readWhole(raw)), testing::Pointwise(testing::DoubleNear(0.06), {1.0, 3.0, 5.0, 7.0}));
+}
+
+INSTANTIATE_TEST_SUITE_P(Codecs, ExportOf,
+                         testing::Values(Film{.sound = "aac"}, Film{.sound = "pcm_mulaw"}, Film{.video = "mjpeg"},
+                                         Film{.video = "libx265 -x265-params log-level=none:bframes=0:open-gop=0"}));
+
+TEST_F(Export, APreRollThatRepeatsTheClipBeforeIsLeftOutAndAGapIsStated) {
+    film({}, 0, 3.5);
+    film({}, 2, 6);
+    film({}, 9, 12);
+    const Exported result = exported(0, 11.95);
+    expectFrames(result.path, {{0, 60}, {90, 120}});
+    ASSERT_EQ(result.remarks.size(), 1);
+    EXPECT_CONTAINS(result.remarks[0], "no record of Watchpost running");
+    EXPECT_CONTAINS(result.note, "0:00:07.000 in the file is " + localIsoTime(at(9)).left(19));
+}
+
+TEST_F(Export, AChangeOfSizePlaysOnAndAnotherCodecOrAMissingFileIsStated) {
+    film({}, 0, 4);
+    film({.size = "320x180"}, 4, 6);
+    film({.video = "mjpeg"}, 6, 7);
+    film({}, 7, 8);
+    QFile::remove(store->folder() + '/' +
+                  store->index.query("SELECT path FROM files ORDER BY id DESC")[0][0].toString());
+    film({}, 8, 10);
+    const Exported result = exported(0, 9.95);
+    expectFrames(result.path, {{0, 60}, {80, 100}});
+    for (const char* remark :
+         {"from 160x120 to 320x180", "left out: it is mjpeg", "its clip is damaged, cut short or gone"})
+        EXPECT_CONTAINS(result.note, remark);
+}
+
+TEST_F(Export, CancellingLeavesNoFileAndASecondExportReplacesNone) {
+    film({});
+    const std::stop_source stop;
+    stop.request_stop();
+    EXPECT_THROW(exported(0, 12, stop.get_token()), Stopped);
+    EXPECT_THAT(QDir(folder.filePath("out")).entryList(QDir::Files | QDir::Hidden), testing::IsEmpty());
+    EXPECT_NE(exported(0, 2).path, exported(0, 2).path);
+}
+
+TEST_F(Export, CancellingAtTheLastMomentLeavesNoTextFileEither) {
+    film({});
+    const std::stop_source stop;
+    stop.request_stop();
+    EXPECT_THROW(writeNoteOf(exported(0, 2), stop.get_token()), Stopped);
+    EXPECT_THAT(QDir(folder.filePath("out")).entryList(QDir::Files | QDir::Hidden), testing::IsEmpty());
+}
+
+TEST_F(Export, FromAShellItWorksBesideTheStationAndExplainsAnEmptyRange) {
+    const RtspServer server;
+    const QStringList arguments =
+        headlessIn(folder, "[storage]\nmin_free_gb = 0\n" + cameraTable(server.url(), "record = 'always'"));
+    Program running(arguments);
+    ASSERT_EVENTUALLY(running.total("received") > 120);
+    const auto exportOf = [&](WallTime from, WallTime to) {
+        return arguments.mid(3) +
+               QStringList{"--export", folder.filePath("a.mkv"), "--camera", "Porch", "--from", isoTime(from), "--to",
+                           isoTime(to)};
+    };
+    Program empty(exportOf(1000, 2000));
+    EXPECT_EQ(empty.status(), 1);
+    EXPECT_CONTAINS(empty.complaints(), "Porch has no footage in this range: the ledger has no record");
+    EXPECT_FALSE(QFile::exists(folder.filePath("a.mkv")));
+    Program whole(exportOf(wallTimeNow() - 600'000, wallTimeNow()));
+    EXPECT_EQ(whole.status(), 0);
+    EXPECT_GT(frameTimes(folder.filePath("a.mkv")).size(), 80U);
+}
+
+class PlaybackOf : public ExportOf {};
+
+TEST_P(PlaybackOf, SoundGoesOnAcrossClipsAndPicturesAreThoseOfTheirTime) {
+    film(GetParam());
+    store.reset();
+    make({});
+    const auto playback = station->openPlayback();
+    QByteArray samples;
+    for (int piece = 8; piece < 40; ++piece)
+        samples += runOnLoop(playback->soundOf("Porch", at(piece / 4.0), 250ms));
+    EXPECT_EQ(samples.size(), 8000 * soundBytesPerMs);
+    EXPECT_THAT(beepsIn(samples), testing::Pointwise(testing::DoubleNear(0.06), {1.0, 3.0, 5.0, 7.0}));
+    for (const int number : {77, 3, 39, 40, 119})
+        EXPECT_NEAR(frameNumberOf(runOnLoop(playback->frameAt({"Porch", at(number / 10.0) + 50})).picture), number, 1);
+    EXPECT_NEAR(
+        frameNumberOf(runOnLoop(playback->frameAt({.camera = "Porch", .time = at(5.75), .keyframe = true})).picture),
+        50, 1);
+    const Playback::Frame before = runOnLoop(playback->frameAt({"Porch", at(-5)}));
+    EXPECT_CONTAINS(before.absence, "no record");
+    EXPECT_NEAR(before.nextFootage.value_or(0), at(0), 5);
+}
+
+INSTANTIATE_TEST_SUITE_P(Codecs, PlaybackOf, testing::Values(Film{.sound = "aac"}, Film{.sound = "pcm_alaw"}));
+
+TEST_F(Export, ALiveCamerasSoundReachesItsListener) {
+    store.reset();
+    const RtspServer server({"/cam=" + h264() + g711()});
+    StationTest::start(cameraAt(server.url()));
+    const auto queue = std::make_shared<SoundQueue>(1s);
+    camera().setListener(queue);
+    ASSERT_EVENTUALLY(!beepsIn(queue->take(100'000)).empty());
+    ASSERT_EVENTUALLY(camera().activity().hasSound);
+}
+
+} // namespace
+} // namespace watchpost::test

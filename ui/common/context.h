@@ -1,0 +1,73 @@
+// What the windows of one station share.
+#pragma once
+
+#include "camera/contract/demo.h"
+#include "camera/contract/station.h"
+#include "ui/common/preferences.h"
+#include "ui/common/speaker.h"
+
+namespace watchpost {
+
+/// The camera that the wall, the panel and the log all point at.
+class Selection final : public QObject {
+    Q_OBJECT
+public:
+    [[nodiscard]] const QString& camera() const { return camera_; }
+    void select(const QString& camera) {
+        if (camera_ != camera) {
+            camera_ = camera;
+            emit changed();
+        }
+    }
+
+signals:
+    void changed();
+
+private:
+    QString camera_;
+};
+
+/// Tells a camera from all others in the window, whatever it and its station are called.
+struct CameraKey {
+    QString station; ///< Its URL, which is empty for the window's own.
+    QString id;
+
+    bool operator==(const CameraKey&) const = default;
+};
+
+class Stations;
+
+struct Context {
+    [[nodiscard]] bool isHome() const { return url.isEmpty(); }
+    /// Only for showing: two cameras may have the same.
+    [[nodiscard]] QString titleOf(const QString& text) const { return isHome() ? text : name + " / " + text; }
+    /// Empty if no camera has that name.
+    [[nodiscard]] std::optional<CameraKey> keyOf(const QString& cameraName) const {
+        const CameraSettings* camera = station.settings().camera(cameraName);
+        return camera ? std::optional(CameraKey{url, camera->id()}) : std::nullopt;
+    }
+    /// The object is deleted when this station leaves the window.
+    template <class Object>
+    Object* own(Object* object) const {
+        QObject::connect(&lifetime, &QObject::destroyed, object, [object] { delete object; });
+        return object;
+    }
+
+    Station& station;
+    Preferences& preferences;
+    Stations& stations;
+    Speaker& speaker;
+    DemoControls* demo = nullptr;
+    /// These three are empty for the window's own station.
+    QString url;
+    QString name;
+    std::shared_ptr<Station> remote;
+    Selection selection;
+    /// The camera may be empty, for the station's own.
+    std::function<void(const QString& camera, std::optional<Limit> limit)> openTimeouts;
+    std::function<void(qint64 entry)> openLogEntry;
+    std::function<void(const QString& camera, WallTime time)> openReview;
+    QObject lifetime{nullptr}; ///< Last, so that it goes first.
+};
+
+} // namespace watchpost

@@ -1,0 +1,33 @@
+// The one loudspeaker. It plays one camera at a time, and nothing until somebody asks.
+#pragma once
+
+#include "camera/media/sound.h"
+#include "ui/common/widgets.h"
+
+namespace watchpost {
+
+class ThreadPool;
+
+class Speaker final : public QObject {
+    Q_OBJECT
+
+public:
+    /// Takes it from whoever has it. `ended` is called when this one has lost it.
+    void play(const QObject* owner, std::shared_ptr<SoundQueue> queue, std::function<void()> ended);
+    /// Does nothing unless that owner has it.
+    void release(const QObject* owner);
+    [[nodiscard]] bool heldBy(const QObject* owner) const { return owner_ == owner; }
+
+signals:
+    void failed(const QString& reason);
+
+private:
+    Async<> run(std::shared_ptr<SoundQueue> queue);
+
+    const QObject* owner_ = nullptr;
+    std::function<void()> ended_;
+    std::shared_ptr<ThreadPool> thread_;
+    Job job_;
+};
+
+} // namespace watchpost

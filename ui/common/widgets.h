@@ -1,0 +1,84 @@
+// Small pieces that every window uses.
+#pragma once
+
+#include "core/task.h"
+
+#include <QBoxLayout>
+#include <QCoreApplication>
+#include <QLabel>
+#include <QPushButton>
+
+#include <functional>
+
+class QDialog;
+class QMessageBox;
+
+namespace watchpost {
+
+/// Plain text, so that a camera's name is never markup. The role picks a look from resources/style.qss.
+QLabel* makeLabel(const QString& text = {}, const char* role = "");
+QLabel* makeParagraph(const QString& text = {}, const char* role = "");
+void setRole(QWidget* widget, const char* role);
+QPushButton* makeButton(const QString& text, QObject* owner, std::function<void()> clicked);
+inline QWidget* const stretch = nullptr; ///< Takes up a row's spare room.
+QHBoxLayout* makeRow(std::initializer_list<QWidget*> widgets);
+
+/// Save and Cancel, below a line for why saving failed. `save` returns or throws that reason, or returns nothing.
+QLayout* makeSaveRow(QDialog* dialog, std::function<QString()> save);
+/// Takes the reason why saving failed, or nothing.
+using SaveOutcome = std::function<void(const QString& reason)>;
+/// The same row, for a `save` that may tell its outcome later, or never.
+QLayout* makeSaveRowThatWaits(QDialog* dialog, std::function<void(const SaveOutcome&)> save);
+
+/// Gives tests a handle on the widget, and screen readers its name.
+template <class Widget>
+Widget* named(Widget* widget, const QString& handle, const QString& accessibleName = {}) {
+    widget->setObjectName(handle);
+    if constexpr (std::derived_from<Widget, QWidget>)
+        widget->setAccessibleName(accessibleName);
+    return widget;
+}
+
+/// For a menu or a button, where "&" would mark a shortcut.
+[[nodiscard]] QString literal(QString text);
+[[nodiscard]] QString plainToolTip(const QString& text);
+[[nodiscard]] QString dataSize(qint64 bytes);
+/// With a capital first letter.
+[[nodiscard]] QString capitalised(const QString& text);
+
+/// Sizes a window to fit its screen, and puts it over the middle of its parent.
+void placeWindow(QWidget* window, QSize wanted);
+/// Opens it without a nested event loop, and deletes it when it closes.
+void openOwned(QDialog* dialog);
+struct Confirmation {
+    QString title;
+    QString text;
+    QString verb; ///< Of the button that goes ahead. Cancel is the default.
+};
+/// For a step that cannot be undone. The result is open, and deletes itself.
+QMessageBox* askToConfirm(QWidget* parent, const Confirmation& words, std::function<void()> confirmed);
+void askWhereToSave(QWidget* parent, const QString& name, const QString& filter,
+                    std::function<void(const QString&)> chosen);
+void askForFolder(QWidget* parent, const QString& start, std::function<void(const QString&)> chosen);
+
+/// The one task that a widget has running for a purpose. Starting another, or going, cancels it. The task must not
+/// touch the widget after `Cancelled`.
+class Job {
+public:
+    Job() = default;
+    Job(const Job&) = delete;
+    Job& operator=(const Job&) = delete;
+    ~Job() { cancel(); }
+
+    void start(Name name, Async<> body) {
+        cancel();
+        task_ = spawn(std::move(name), std::move(body));
+    }
+    void cancel() const noexcept;
+    [[nodiscard]] bool running() const { return !task_.done(); }
+
+private:
+    Task<> task_;
+};
+
+} // namespace watchpost

@@ -1,0 +1,313 @@
+#include "ui/main/main_window.h"
+
+#include "ui/common/theme.h"
+#include "ui/common/widgets.h"
+#include "ui/deadlines/deadline_panel.h"
+#include "ui/desktop/autostart.h"
+#include "ui/desktop/notifier.h"
+#include "ui/health/health_window.h"
+#include "ui/log/log_window.h"
+#include "ui/main/help.h"
+#include "ui/main/station_bar.h"
+#include "ui/main/status_bar.h"
+#include "ui/main/storage_banner.h"
+#include "ui/review/review_window.h"
+#include "ui/settings/camera_dialog.h"
+#include "ui/settings/settings_dialog.h"
+#include "ui/settings/station_dialog.h"
+#include "ui/wall/demo_bar.h"
+#include "ui/wall/layout_menu.h"
+
+#include <QApplication>
+#include <QCloseEvent>
+#include <QDesktopServices>
+#include <QDockWidget>
+#include <QMenuBar>
+#include <QScreen>
+#include <QStackedWidget>
+#include <QToolButton>
+
+namespace watchpost {
+
+MainWindow::MainWindow(Stations& stations, std::function<void()> quit, const QStringList& command)
+    : stations_(stations), home_(stations.home()), quit_(std::move(quit)), wall_(new Wall(stations)),
+      panel_(new QDockWidget(tr("&Deadlines"))), panels_(new QStackedWidget) {
+    QLabel* alarm = named(makeParagraph({}, "alarm"), "alarm");
+    setCentralWidget(new QWidget);
+    auto* column = new QVBoxLayout(centralWidget());
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addWidget(alarm);
+    column->addWidget(
+        new StorageBanner(stations, [this](const QString& text) { statusBar()->showMessage(text, 8000); }));
+    column->addWidget(wall_, 1);
+    setStatusBar(new StatusBar(stations, alarm));
+
+    panel_->setObjectName("deadlines");
+    panel_->setTitleBarWidget(new QWidget);
+    panel_->setWidget(panels_);
+    addDockWidget(Qt::BottomDockWidgetArea, panel_);
+
+    buildStationMenu(command);
+    buildCameraMenu();
+    buildViewMenu();
+    menuBar()
+        ->addMenu(tr("&Help"))
+        ->addActions({makeAction("manual", tr("&Manual"), tr("F1"), [this] { showWindow<ManualWindow>(home_); }),
+                      makeAction("keys", tr("&Keys"), tr("Ctrl+/"), [this] { showWindow<KeysWindow>(home_); })});
+    buildToolBars();
+    stations.forEach(this, std::bind_front(&MainWindow::takeIn, this));
+    connect(&stations, &Stations::changed, this, [this] { updateFromState(); });
+    connect(&stations, &Stations::selectionChanged, this, [this] { updateFromState(); });
+    connect(&stations.speaker, &Speaker::failed, this,
+            [this](const QString& why) { statusBar()->showMessage(why, 8000); });
+}
+
+void MainWindow::takeIn(Context& context) {
+    context.own(new Notifier(context, this));
+    QWidget* panel = context.own(new DeadlinePanel(context));
+    panels_->addWidget(panel);
+    connect(&stations_, &Stations::selectionChanged, panel, [this, panel, &context] {
+        if (&current() == &context)
+            panels_->setCurrentWidget(panel);
+    });
+    context.openTimeouts = [this, &context](const QString& camera, std::optional<Limit> limit) {
+        showWindow<SettingsDialog>(context)->showTimeout(camera, limit);
+    };
+    context.openLogEntry = [this, &context](qint64 entry) { showWindow<LogWindow>(context)->showEntry(entry); };
+    context.openReview = [this, &context](const QString& camera, WallTime time) {
+        showWindow<ReviewWindow>(home_)->goTo(context, camera, time);
+    };
+}
+
+void MainWindow::present(bool kiosk) {
+    constexpr QSize frame(16, 48); // The window manager adds it, and would push the status bar off a small screen.
+    resize(QSize(1280, 820).boundedTo(screen()->availableSize() - frame));
+    resizeDocks({panel_}, {height() * 3 / 8}, Qt::Vertical);
+    restoreGeometry(home_.preferences.value("geometry").toByteArray());
+    restoreState(home_.preferences.value("docks").toByteArray());
+    kiosk_ = kiosk;
+    updateFromState();
+    setBare(kiosk || isFullScreen());
+    show();
+}
+
+void MainWindow::rememberState() {
+    if (kiosk_)
+        return;
+    home_.preferences.set("geometry", saveGeometry());
+    home_.preferences.set("docks", stateBeforeBare_.value_or(saveState()));
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    event->ignore();
+    if (qApp->isSavingSession()) // A question would hold up a logout.
+        quit_();
+    else if (kiosk_)
+        background_.quit();
+    else
+        background_.close();
+}
+
+template <class Window>
+Window* MainWindow::showWindow(Context& context) {
+    Window* window = nullptr;
+    for (QObject* child : children()) {
+        if (!window && child->property("station").toString() == context.url)
+            window = dynamic_cast<Window*>(child);
+    }
+    if (!window || !window->isVisible()) {
+        delete window;
+        window = context.own(new Window(context, this));
+        window->setAttribute(Qt::WA_DeleteOnClose);
+        window->setProperty("station", context.url);
+        window->setWindowTitle(context.titleOf(window->windowTitle()));
+    }
+    window->show();
+    window->raise();
+    window->activateWindow();
+    return window;
+}
+
+QAction* MainWindow::makeAction(const char* handle, const QString& text, const QKeySequence& keys,
+                                std::function<void()> run) {
+    // The window holds it too, so that its keys work while the menus are hidden.
+    QAction* action = addAction(text, keys, this, std::move(run));
+    action->setObjectName(handle);
+    return action;
+}
+
+QAction* MainWindow::addSwitch(QMenu* menu, const char* key, const QString& text, bool standard) {
+    QAction* action = named(menu->addAction(text), key);
+    action->setCheckable(true);
+    const auto follow = [=, this] { action->setChecked(home_.preferences.value(key, standard).toBool()); };
+    follow();
+    connect(menu, &QMenu::aboutToShow, action, follow);
+    connect(action, &QAction::triggered, this, [this, key](bool on) { home_.preferences.set(key, on); });
+    return action;
+}
+
+void MainWindow::buildStationMenu(const QStringList& command) {
+    QMenu* menu = menuBar()->addMenu(tr("&Station"));
+    menu->addAction(makeAction("add", tr("&Add camera…"), QKeySequence::New, [this] { editCamera({}); }));
+    if (stations_.site)
+        menu->addAction(makeAction("addStation", tr("Add s&tation…"), {},
+                                   [this] { openOwned(new StationDialog(home_, {}, this)); }));
+    menu->addAction(makeAction("snapshot", tr("S&napshot all"), tr("Ctrl+Shift+S"), [this] {
+        for (const auto& context : stations_.all())
+            context->station.requestSnapshots({});
+    }));
+    menu->addAction(makeAction("folder", tr("Open the data &folder"), {}, [this] {
+        QDesktopServices::openUrl(QUrl::fromLocalFile(home_.station.status().dataFolder));
+    }));
+    menu->addSeparator();
+    menu->addAction(
+        makeAction("settings", tr("&Settings…"), tr("Ctrl+,"), [this] { showWindow<SettingsDialog>(current()); }));
+    addSwitch(menu, Background::key, tr("&Keep recording when closed"), false)->setVisible(!stations_.attached);
+    addSwitch(menu, Background::askKey, tr("Ask &before quitting"), true)->setVisible(!stations_.attached);
+    menu->addAction(
+        new AutostartAction(home_, command, [this](const QString& why) { statusBar()->showMessage(why); }, this));
+    menu->addSeparator();
+    menu->addAction(makeAction("quit", tr("&Quit"), tr("Ctrl+Q"), [this] { background_.quit(); }));
+    menu->actions().last()->setShortcutContext(Qt::ApplicationShortcut);
+}
+
+void MainWindow::buildCameraMenu() {
+    const auto add = [this](const char* handle, const QString& text, const QKeySequence& keys, auto run) {
+        cameraActions_ << makeAction(handle, text, keys, [this, run] { run(QString(current().selection.camera())); });
+    };
+    add("enlarge", tr("En&large or return"), {},
+        [this](const QString& name) { wall_->toggleEnlarged(current().keyOf(name).value()); });
+    add("snapshotOne", tr("&Snapshot"), tr("Ctrl+S"),
+        [this](const QString& name) { current().station.requestSnapshots({name}); });
+    add("replay", tr("&Back ten seconds"), Qt::Key_Backspace, [this](const QString& name) {
+        ReviewWindow* review = showWindow<ReviewWindow>(home_);
+        review->goTo(current(), name, wallTimeNow() - toMilliseconds(10s));
+        review->play();
+    });
+    add("listen", tr("S&ound on or off"), Qt::Key_M,
+        [this](const QString& name) { wall_->toggleSound(current().keyOf(name).value()); });
+    add("reconnect", tr("Re&connect now"), tr("F5"),
+        [this](const QString& name) { current().station.camera(name)->reconnect(); });
+    add("pauseCamera", tr("&Pause"), tr("Ctrl+P"), [this](const QString& name) {
+        statusBar()->showMessage(
+            current().station.change([&](Settings& settings) { settings.camera(name)->paused ^= true; }), 8000);
+    });
+    add("timeouts", tr("&Timeouts…"), tr("Ctrl+T"), [this](const QString& name) { current().openTimeouts(name, {}); });
+    add("edit", tr("&Edit…"), tr("F2"), [this](const QString& name) { editCamera(name); });
+    add("remove", tr("&Remove…"), {}, [this](const QString& name) { removeCamera(name); });
+    menuBar()->addMenu(tr("&Camera"))->addActions(cameraActions_);
+    wall_->addActions(cameraActions_);
+    wall_->setContextMenuPolicy(Qt::ActionsContextMenu);
+}
+
+void MainWindow::buildViewMenu() {
+    QMenu* menu = menuBar()->addMenu(tr("&View"));
+    QAction* deadlines = panel_->toggleViewAction();
+    deadlines->setObjectName("deadlines");
+    deadlines->setShortcut(tr("Ctrl+D"));
+    addAction(deadlines);
+    menu->addAction(deadlines);
+    menu->addAction(
+        makeAction("log", tr("&Cancellation log"), tr("Ctrl+L"), [this] { showWindow<LogWindow>(current()); }));
+    menu->addAction(makeAction("review", tr("&Review"), tr("Ctrl+R"), [this] { showWindow<ReviewWindow>(home_); }));
+    menu->addAction(makeAction("health", tr("&Health"), tr("Ctrl+H"), [this] { showWindow<HealthWindow>(current()); }));
+    menu->addSeparator();
+    menu->addMenu(new LayoutMenu(*wall_, home_.preferences, this));
+    menu->addAction(
+        makeAction("fullscreen", tr("&Full screen"), tr("F11"), [this] { setBare(kiosk_ || !stateBeforeBare_); }));
+    makeAction("back", {}, Qt::Key_Escape, [this] {
+        if (!wall_->enlarge({}))
+            setBare(kiosk_);
+    });
+
+    connect(addSwitch(menu, "light_theme", tr("Light &theme"), false), &QAction::toggled,
+            [](bool light) { applyTheme(light ? ThemeKind::Light : ThemeKind::Dark); });
+    menu->addSeparator();
+    addSwitch(menu, Notifier::motionKey, tr("Notify of &motion"), true);
+    addSwitch(menu, Notifier::lossKey, tr("&Notify of a lost camera"), true);
+}
+
+void MainWindow::buildToolBars() {
+    toolBar_ = addToolBar(tr("Main"));
+    toolBar_->setObjectName("main");
+    toolBar_->setMovable(false);
+    toolBar_->setIconSize({18, 18});
+    toolBar_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    for (const char* name : {"add", "snapshot", "deadlines", "log", "review", "health", "settings", "fullscreen"}) {
+        auto* action = findChild<QAction*>(name);
+        action->setIcon(icon(name));
+        toolBar_->addAction(action);
+    }
+    QAction* layouts = findChild<QMenu*>("layouts")->menuAction();
+    toolBar_->insertAction(toolBar_->actions().last(), layouts);
+    static_cast<QToolButton*>(toolBar_->widgetForAction(layouts))->setPopupMode(QToolButton::InstantPopup);
+
+    stationBar_ = new StationBar(
+        stations_, *wall_,
+        makeAction("previousPage", "‹ " + tr("Previous page"), Qt::Key_PageUp,
+                   [this] { wall_->turnTo(wall_->page() - 1); }),
+        makeAction("nextPage", tr("Next page") + " ›", Qt::Key_PageDown, [this] { wall_->turnTo(wall_->page() + 1); }));
+    addToolBarBreak();
+    addToolBar(stationBar_);
+    if (home_.demo)
+        demoBars_ = {new DemoBar(home_, [this] { editCamera({}); }), makeSceneBar(*home_.demo)};
+    for (QToolBar* bar : std::as_const(demoBars_)) {
+        addToolBarBreak();
+        addToolBar(bar);
+    }
+}
+
+void MainWindow::updateFromState() {
+    const Settings& settings = home_.station.settings();
+    const CameraSettings* selected = current().station.settings().camera(current().selection.camera());
+    stationBar_->setVisible(stations_.all().size() > 1 && !stateBeforeBare_);
+    for (QAction* action : std::as_const(cameraActions_))
+        action->setEnabled(selected != nullptr);
+    findChild<QAction*>("pauseCamera")->setText(selected && selected->paused ? tr("Resu&me") : tr("&Pause"));
+
+    const bool demo = settings.hasDemo();
+    const QString title = demo ? tr("Demo") : settings.stationName();
+    setWindowTitle(stations_.attached ? tr("%1 (headless station)").arg(title) : title);
+    for (QToolBar* bar : std::as_const(demoBars_))
+        bar->setVisible(demo && !stateBeforeBare_);
+}
+
+void MainWindow::setBare(bool bare) {
+    if (bare == stateBeforeBare_.has_value())
+        return;
+    if (bare) {
+        stateBeforeBare_ = saveState();
+        toolBar_->hide();
+        panel_->hide();
+    } else {
+        restoreState(*std::exchange(stateBeforeBare_, std::nullopt));
+    }
+    menuBar()->setVisible(!bare);
+    statusBar()->setVisible(!bare);
+    setWindowState(windowState().setFlag(Qt::WindowFullScreen, bare));
+    updateFromState();
+}
+
+void MainWindow::editCamera(const QString& name) {
+    auto* dialog = current().own(new CameraDialog(current(), name, this));
+    dialog->setWindowTitle(current().titleOf(dialog->windowTitle()));
+    openOwned(dialog);
+}
+
+void MainWindow::removeCamera(const QString& name) {
+    Context& context = current();
+    const auto remove = [this, &context, name] {
+        const QString problem = context.station.change([&](Settings& settings) {
+            std::erase_if(settings.cameras, [&](const CameraSettings& camera) { return camera.name == name; });
+        });
+        statusBar()->showMessage(problem, 8000);
+    };
+    context.own(askToConfirm(this,
+                             {.title = tr("Remove camera"),
+                              .text = tr("Remove %1 from the wall? Its recordings stay.").arg(context.titleOf(name)),
+                              .verb = tr("&Remove")},
+                             remove));
+}
+
+} // namespace watchpost
