@@ -100,8 +100,8 @@ Async<> quitAfter(Duration span, Lifetime& lifetime) {
 /// Reconnecting threads leave freed memory scattered, and glibc would keep all of it.
 Async<> returnFreedMemory(Budget& budget) {
     while (true) {
-        co_await sleep(10s, "its next round");
-        static_cast<void>(co_await attempt(waitFor(budget, onPool("the allocator", [] { malloc_trim(0); }))));
+        co_await sleep(10s, "its next check");
+        static_cast<void>(co_await attempt(waitFor(budget, onPool("memory to be given back", [] { malloc_trim(0); }))));
     }
 }
 

@@ -87,9 +87,9 @@ Async<> Alert::queueForever() {
         maybeUnsaved_ = true;
         changed_.notifyAll();
         if (rules_.waiting())
-            co_await sleep(200ms, "trouble to last or end");
+            co_await sleep(200ms, "a trouble to last long enough, or to end");
         else
-            co_await heard_.wait("something to tell");
+            co_await heard_.wait("something to report");
     }
 }
 

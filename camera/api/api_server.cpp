@@ -85,7 +85,7 @@ Async<> ApiServer::keepServing(ApiSettings api) {
                 return std::make_shared<Listener>(listenOnNetwork(api), readPem(api.certificate), readPem(api.key),
                                                   api);
             };
-            co_await serve(co_await timeout(station_.budgets[Limit::Disk], onPool("its socket", std::move(open))),
+            co_await serve(co_await timeout(station_.budgets[Limit::Disk], onPool("its port to open", std::move(open))),
                            [&]() -> Async<> {
                                told.clear();
                                station_.events.publish(event::ApiListening{Address::ofWeb(api.url()).url()});
@@ -109,7 +109,7 @@ Async<> ApiServer::keepServingOwner() {
                 store->index.check(); // This throws unless the folder is ours.
                 return std::make_shared<Listener>(listenInFolder(store->folder()));
             };
-            co_await serve(co_await timeout(station_.budgets[Limit::Disk], onPool("its socket", std::move(open))),
+            co_await serve(co_await timeout(station_.budgets[Limit::Disk], onPool("its port to open", std::move(open))),
                            [this] { return untilSocketIsGone(); });
         }));
         co_await sleep(listenAgainAfter, "the next try");
@@ -122,7 +122,7 @@ Async<> ApiServer::untilSocketIsGone() {
     };
     for (Result<bool> there(true); !there.ok() || there.value();) { // A window can tell of a disk that hangs.
         co_await sleep(10s, "a request");
-        there = co_await attempt(waitFor(station_.budgets[Limit::Disk], onPool("its socket", exists)));
+        there = co_await attempt(waitFor(station_.budgets[Limit::Disk], onPool("its port to open", exists)));
     }
 }
 

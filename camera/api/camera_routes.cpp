@@ -47,8 +47,10 @@ private:
 
 void requireLive(const Camera& camera) {
     const FeedStatus& status = camera.status(StreamKind::Watched);
-    if (status.live())
+    if (camera.isFresh())
         return;
+    if (status.live())
+        throw HttpError(503, "the newest picture is " + formatDuration(now() - status.newestCaptured) + " old");
     const char* otherwise = camera.settings().paused ? "the camera is paused" : "the camera is connecting";
     throw HttpError(503, status.reason.isEmpty() ? otherwise : status.reason);
 }
@@ -58,7 +60,7 @@ Async<> listCameras(Call& call) {
     for (const auto& camera : call.station.servedCameras())
         list.append(QJsonObject{{"id", camera->settings().id()},
                                 {"name", camera->name()},
-                                {"live", camera->status(StreamKind::Watched).live()},
+                                {"live", camera->isFresh()},
                                 {"motion", camera->moving()},
                                 {"recording", camera->activity().recording}});
     return call.reply("application/json", wire::toText(list) + '\n');

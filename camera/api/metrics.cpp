@@ -91,7 +91,7 @@ Async<QByteArray> Metrics::text() {
     for (const auto& camera : station_.cameras()) {
         const Exposition::Labels labels{{"camera", camera->name()}};
         const event::CameraStats& stats = frames_[camera->settings().id()];
-        out.add("camera_live", "Whether the camera is live.", labels, camera->status(StreamKind::Watched).live());
+        out.add("camera_live", "Whether the camera is live.", labels, camera->isFresh());
         out.add("camera_recording", "Whether a clip is being written.", labels, camera->activity().recording);
         out.add("frames_received_total", "Frames that the watched stream has delivered.", labels, stats.received);
         out.add("frames_decoded_total", "Frames of the watched stream that were decoded.", labels, stats.decoded);

@@ -30,6 +30,7 @@ struct PublicForm {
                                      {"shed", e.shed}, {"main_received", e.mainReceived}, {"main_decoded", e.mainDecoded}});
     }
     Json operator()(const event::ConnectionClosed&) { return {}; }
+    Json operator()(const event::ProblemChanged&) { return {}; }
     Json operator()(const event::StallEnded&) { return {}; }
     Json operator()(const event::MotionSpread&) { return {}; }
     Json operator()(const event::ConditionChanged&) { return {}; }

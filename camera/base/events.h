@@ -3,6 +3,7 @@
 
 #include "camera/base/coverage.h"
 #include "camera/base/motion_grid.h"
+#include "camera/base/roles.h"
 #include "core/clock.h"
 
 #include <QObject>
@@ -33,9 +34,11 @@ struct CameraStats {
     bool live, motion;
     qint64 received, decoded, analysed, shown, shed, mainReceived, mainDecoded;
 };
-/// These five have no public form.
+/// These six have no public form.
 struct MotionSpread { CameraRef camera; MotionGrid grid; };
 struct ConnectionClosed { std::uint64_t cancellation; Duration took; };
+/// For the deadline panel: what is wrong with a camera or a remote station, or nothing if all is well.
+struct ProblemChanged { WorkerKind kind{}; QString id; QString problem; std::optional<TimePoint> nextTry; };
 /// A stalled connection has delivered again, after this long a silence.
 struct StallEnded { CameraRef camera; Duration length; };
 /// The span's times are not used.
@@ -88,9 +91,10 @@ using Event = std::variant<
     event::FileRecovered, event::FileDropped, event::FilesVanished, event::SnapshotsDone, event::UploadDone,
     event::UploadSkipped, event::UploadParked, event::UplinkDown, event::UplinkUp, event::DiskAlarm, event::DiskOk,
     event::RetentionPaused, event::RetentionResumed, event::ClockStepped, event::ConfigReloaded, event::ConfigRejected,
-    event::ShutdownDone, event::StallEnded, event::ConditionChanged, event::AlertSent, event::AlertFailed,
-    event::StationInterrupted, event::ObjectStarted, event::ObjectEnded, event::DetectionFailed, event::MotionSpread,
-    event::ApiListening, event::ApiFailed, event::CameraNote, event::Found, event::CameraBlind, event::CameraClear>;
+    event::ShutdownDone, event::StallEnded, event::ProblemChanged, event::ConditionChanged, event::AlertSent,
+    event::AlertFailed, event::StationInterrupted, event::ObjectStarted, event::ObjectEnded, event::DetectionFailed,
+    event::MotionSpread, event::ApiListening, event::ApiFailed, event::CameraNote, event::Found, event::CameraBlind,
+    event::CameraClear>;
 
 /// Use it from the runtime's thread.
 class EventBus final : public QObject {

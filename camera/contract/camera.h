@@ -20,7 +20,12 @@ enum class StreamKind : std::uint8_t { Watched, Main };
 struct FeedStatus {
     enum class State : std::uint8_t { Stopped, Connecting, Live, Lost };
 
+    /// The connection is good as far as its deadlines can tell.
     [[nodiscard]] bool live() const { return state == State::Live; }
+    [[nodiscard]] bool isFresh(Duration staleAfter) const {
+        constexpr Duration timeToReport = 400ms; // A remote station tells its state four times a second.
+        return live() && now() - newestCaptured < staleAfter + timeToReport;
+    }
 
     State state = State::Stopped;
     QString reason; ///< Why it was lost, until it is live again.
@@ -30,6 +35,7 @@ struct FeedStatus {
     TimePoint liveSince;
     Trouble trouble = Trouble::None; ///< The kind of the reason.
     TimePoint lastFrame;             ///< Or the start, until there is one.
+    TimePoint newestCaptured;        ///< When the newest frame that has arrived was captured.
 };
 
 struct CameraActivity {
@@ -51,8 +57,10 @@ public:
     [[nodiscard]] bool hasSubStream() const { return !settings().subUrl.isEmpty(); }
 
     [[nodiscard]] virtual const FeedStatus& status(StreamKind stream) const = 0;
-    /// A picture older than this is not live.
+    /// A picture older than this is not live. It follows from the camera's usual rate, and no deadline changes it.
     [[nodiscard]] virtual Duration staleAfter(StreamKind stream) const = 0;
+    /// Whether the camera is connected, and its newest frame is fresh. Only this may be shown as "live".
+    [[nodiscard]] bool isFresh() const { return status(StreamKind::Watched).isFresh(staleAfter(StreamKind::Watched)); }
     [[nodiscard]] virtual Screen& screen(StreamKind stream) const = 0;
     [[nodiscard]] virtual CameraActivity activity() const = 0;
     /// What moved in the newest frame during an event, in fractions of the picture.

@@ -15,6 +15,8 @@ struct Catalogue {
     /// One camera has at most this many of each kind of segment: the newest motions and outages, and clips that are
     /// joined until they fit. A page ends with the camera that takes its own total past this.
     static constexpr std::size_t mostSegments = 20'000;
+    /// The label of an outage in which Watchpost itself was not running.
+    static constexpr const char* notRunning = "not running";
 
     struct Segment {
         WallTime start = 0;

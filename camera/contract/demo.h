@@ -15,7 +15,7 @@ public:
     static constexpr std::array names{"Demo porch", "Demo drive", "Demo garden", "Demo yard", "Demo server"};
     static constexpr std::size_t uploadServer = names.size() - 1;
 
-    /// A short play that shows one rule of cancellation in the deadline panel. The words are not yet translated.
+    /// A short story about a demo camera, which shows one rule of cancellation. The words are not yet translated.
     struct Scene {
         const char* title;
         const char* story;
@@ -27,6 +27,8 @@ public:
     [[nodiscard]] virtual std::vector<Scene> scenes() const = 0;
     /// On the runtime's thread. Does nothing while that scene is playing.
     virtual void play(std::size_t scene) = 0;
+    /// What is happening to that camera at this step of a scene. Empty if none is playing on it.
+    [[nodiscard]] virtual QString captionOf(const QString& camera) const = 0;
 };
 
 } // namespace watchpost

@@ -22,7 +22,7 @@ QString counted(Trouble trouble, qint64 count) {
         {Trouble::BadVideo, {QT_TRANSLATE_NOOP("Health", "unusable video once"), QT_TRANSLATE_NOOP("Health", "unusable video %1 times")}},
         {Trouble::MainStream, {QT_TRANSLATE_NOOP("Health", "1 loss of the main stream"), QT_TRANSLATE_NOOP("Health", "%1 losses of the main stream")}},
         {Trouble::Disk, {QT_TRANSLATE_NOOP("Health", "disk trouble once"), QT_TRANSLATE_NOOP("Health", "disk trouble %1 times")}},
-        {Trouble::Starting, {QT_TRANSLATE_NOOP("Health", "1 start"), QT_TRANSLATE_NOOP("Health", "%1 starts")}},
+        {Trouble::Starting, {QT_TRANSLATE_NOOP("Health", "connecting after a start"), QT_TRANSLATE_NOOP("Health", "connecting after each of %1 starts")}},
         {Trouble::Shutdown, {QT_TRANSLATE_NOOP("Health", "Watchpost shut down once"), QT_TRANSLATE_NOOP("Health", "Watchpost shut down %1 times")}},
         {Trouble::UncleanStop, {QT_TRANSLATE_NOOP("Health", "1 crash or power cut"), QT_TRANSLATE_NOOP("Health", "%1 crashes or power cuts")}},
         {Trouble::Sleep, {QT_TRANSLATE_NOOP("Health", "the computer slept once"), QT_TRANSLATE_NOOP("Health", "the computer slept %1 times")}},
@@ -38,10 +38,8 @@ QString counted(Trouble trouble, qint64 count) {
 } // namespace
 
 QString OutageCause::sentence() const {
-    const char* length = QT_TRANSLATE_NOOP("Health", "for %1");
-    if (count > 1)
-        length = longestMs < toMilliseconds(1min) ? QT_TRANSLATE_NOOP("Health", "all over within %1")
-                                                  : QT_TRANSLATE_NOOP("Health", "the longest for %1");
+    const char* length =
+        count > 1 ? QT_TRANSLATE_NOOP("Health", "the longest for %1") : QT_TRANSLATE_NOOP("Health", "for %1");
     const QString loss =
         missedMs > 0 ? healthText(QT_TRANSLATE_NOOP("Health", "%1 lost")).arg(formatDuration(Milliseconds(missedMs)))
                      : healthText(QT_TRANSLATE_NOOP("Health", "nothing lost"));

@@ -10,7 +10,7 @@ namespace watchpost {
 
 /// The outages of one kind.
 struct OutageCause {
-    /// "14 stalls, all over within 6.0 s, nothing lost".
+    /// "14 stalls, the longest for 6.0 s, nothing lost".
     [[nodiscard]] QString sentence() const;
 
     Trouble trouble = Trouble::None;

@@ -1,65 +1,83 @@
-// A station's tasks and scopes over time, with a lane for each worker. A scope that comes and goes with each frame is
-// kept only as part of a pulse; one that lasts, or is touched by a cancellation, becomes a span.
+// A station's tasks and deadlines over the last minutes, with a lane for each worker. Whatever can change is kept with
+// the time of each change, so that any past moment can be shown as it was.
 #pragma once
 
 #include "camera/base/roles.h"
 #include "camera/settings/limits.h"
 
-#include <deque>
-
 namespace watchpost {
 
+/// Each value holds from its time until the next one's.
+template <class T>
+using Changes = std::map<TimePoint, T>;
+
+template <class T>
+[[nodiscard]] T valueAt(const Changes<T>& changes, TimePoint time) {
+    const auto next = changes.upper_bound(time);
+    return next == changes.begin() ? T() : std::prev(next)->second;
+}
+
+/// One task or scope. One that is brief, like the scope of each frame, is kept only if a cancellation touches it.
 struct Span {
+    static constexpr Duration brief = 300ms;
+
+    /// The first cancellation that reached it.
     struct Cut {
         TimePoint at;
-        Outcome outcome = Outcome::Pending;
+        Cause cause = Cause::Deadline;
+        QString by; ///< The scope or the party that asked.
         std::uint64_t request = 0;
         std::uint64_t origin = 0;
-        bool owner = false; ///< The request began here, and did not merely pass through.
-        std::optional<TimePoint> settled;
+        bool owner = false;               ///< The request began here, and did not merely pass through.
+        std::optional<TimePoint> settled; ///< When the outcome became known.
+        Outcome outcome = Outcome::Pending;
     };
 
     [[nodiscard]] bool runsAt(TimePoint time) const { return start <= time && end.value_or(TimePoint::max()) > time; }
+    [[nodiscard]] bool isCutAt(TimePoint time) const { return cut && cut->at <= time; }
 
-    std::uint64_t parent = 0;
-    QString path; ///< Its own name and those above it, below the worker. Spans with one path share a row.
+    std::uint64_t parent = 0; ///< Zero for the worker's own task.
+    QString path;             ///< Its own name and those above it. Each try at the same thing has the same path.
     QString name;
     std::optional<Limit> limit; ///< If it is a scope from the table of deadlines.
-    int depth = 0;
     bool isTask = false;
     bool shielded = false;
     TimePoint start;
     std::optional<TimePoint> end;
-    std::optional<TimePoint> deadline;
-    std::optional<TimePoint> formerDeadline;
-    TimePoint movedAt;
-    QString wait; ///< If it is the innermost.
+    Changes<std::optional<TimePoint>> deadlines;
+    Changes<QString> waits;
     std::optional<Cut> cut;
 };
 
 struct Lane {
     static constexpr Duration kept = 5min;
 
-    struct Pulse {
-        TimePoint from;
-        TimePoint to;
+    struct Problem {
+        QString text; ///< Empty while all is well.
+        std::optional<TimePoint> nextTry;
+        bool operator==(const Problem&) const = default;
     };
+    /// The slowest of the last seconds' routine waits, such as those for a frame.
+    struct Slowest {
+        std::optional<Limit> limit;
+        Duration took{};
+        Duration budget{};
+    };
+
+    /// Drops what has no bearing on that time or later.
+    void forgetBefore(TimePoint time);
+    /// Takes in what only an earlier copy of this lane still has.
+    void addEarlier(Lane& earlier);
 
     QString key; ///< In `Lanes`.
     WorkerKind kind = WorkerKind::Other;
     QString id; ///< Of its role.
     QString name;
-    QString camera; ///< The name of the camera that it is.
+    QString camera; ///< The name of the camera that it is, or that a scene plays on.
     std::uint64_t order = 0;
     std::map<std::uint64_t, Span> spans; ///< By the id of the task or scope, so oldest first.
-    std::deque<Pulse> pulses;
-    /// As last sampled: what the worker waits for, and the first of its deadlines to come.
-    QString wait;
-    std::optional<Limit> limit;
-    std::optional<TimePoint> deadline;
-    Duration budget{};
-    Duration longestRecentWait{};
-    TimePoint longestWaitAt;
+    Changes<Problem> problems;
+    Changes<Slowest> slowest;
 };
 
 using Lanes = std::map<QString, Lane>;
@@ -67,6 +85,18 @@ using Lanes = std::map<QString, Lane>;
 struct RecentLanes {
     TimePoint now;
     Lanes lanes;
+};
+
+/// A worker's lane in the seconds around one entry of the log.
+struct LogPicture {
+    static constexpr Duration before = 10s;
+    static constexpr Duration after = 5s;
+    static constexpr int mostKept = 20'000;
+    static constexpr std::size_t mostSpans = 60;
+
+    TimePoint moment; ///< Of the cancellation. After a restart, only the differences between these times mean anything.
+    TimePoint takenAt;
+    Lane lane;
 };
 
 } // namespace watchpost

@@ -28,13 +28,17 @@ WallTime timeOf(const QJsonValue& value) {
 
 QString whatHappened(const LogEntry& entry) {
     if (entry.scope == stallRace && entry.cause == nameOf(Cause::User))
-        return Words::tr("%1 is back, and its %2 lost the race").arg(entry.subject(), entry.task);
+        return Words::tr("%1 is back, so its %2 is no longer needed").arg(entry.subject(), entry.task);
     if (entry.scope == clientLeft)
         return Words::tr("A client of the API hung up, which cancelled %1").arg(entry.subject());
     if (entry.scope == secondConnection)
         return Words::tr("%1 refused a second connection, so the stalled one was let go").arg(entry.subject());
     if (entry.cause == nameOf(Cause::Shutdown))
-        return Words::tr("Watchpost quit, and shutdown cancelled %1").arg(entry.subject());
+        return Words::tr("Watchpost quit, and stopped %1").arg(entry.subject());
+    if (entry.shownCause() == "unneeded")
+        return Words::tr("The task “%1” was no longer needed").arg(entry.task);
+    if (entry.scope == "settings")
+        return Words::tr("Your change of settings stopped or restarted %1").arg(entry.subject());
     if (entry.cause == nameOf(Cause::User))
         return Words::tr("You cancelled %1 (%2)").arg(entry.subject(), entry.scope);
     if (entry.cause == nameOf(Cause::Failure))
@@ -57,7 +61,7 @@ QString outcomeInWords(const QString& outcome) {
     static const std::map<QString, const char*> words{{"pending", QT_TRANSLATE_NOOP("LogEntry", "cleaning up")},
                                                       {"timed_out", QT_TRANSLATE_NOOP("LogEntry", "timed out here")},
                                                       {"cancelled", QT_TRANSLATE_NOOP("LogEntry", "cancelled")},
-                                                      {"passed_up", QT_TRANSLATE_NOOP("LogEntry", "passed upward")},
+                                                      {"passed_up", QT_TRANSLATE_NOOP("LogEntry", "passed outward")},
                                                       {"swallowed", QT_TRANSLATE_NOOP("LogEntry", "swallowed")},
                                                       {"failed", QT_TRANSLATE_NOOP("LogEntry", "ended in an error")},
                                                       {"shielded", QT_TRANSLATE_NOOP("LogEntry", "shielded")},
@@ -80,7 +84,19 @@ LogEntry LogEntry::of(const Cancellation& request) {
             .scopes = request.scopes};
 }
 
+bool wasUnneeded(Cause cause, const QString& askedBy) {
+    const bool byOwner = askedBy == "settings" || askedBy == "reconnect" || askedBy == "retry" ||
+                         limitOfScope(askedBy.toStdString()).has_value();
+    return cause == Cause::User && !byOwner;
+}
+
+QString LogEntry::shownCause() const {
+    return cause == nameOf(Cause::User) && wasUnneeded(Cause::User, scope) ? "unneeded" : cause;
+}
+
 QString LogEntry::sentence() const {
+    if (scope == crash)
+        return Words::tr("Watchpost stopped without shutting down: a crash, a kill or a power cut.");
     if (fellBack)
         return Words::tr(
                    "%1. This is a local fallback: the event went on as plain motion, and nothing else was cancelled.")
@@ -132,6 +148,8 @@ QJsonObject LogEntry::toJson() const {
         json["reason"] = reason;
     if (!cameraId.isEmpty())
         json["camera_id"] = cameraId;
+    if (partOf != 0)
+        json["part_of"] = partOf;
     if (fellBack)
         json["fell_back"] = true;
     QJsonArray outages;
@@ -154,6 +172,7 @@ LogEntry LogEntry::fromJson(const QJsonObject& json) {
     entry.reached = json["reached"].toVariant().toStringList();
     entry.cameraId = json["camera_id"].toString();
     entry.reason = json["reason"].toString();
+    entry.partOf = json["part_of"].toInteger();
     entry.fellBack = json["fell_back"].toBool();
     for (const QJsonValue length : json["outages_ms"].toArray())
         entry.outagesMs << length.toInteger();

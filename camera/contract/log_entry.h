@@ -13,12 +13,17 @@ struct LogEntry {
     static constexpr int mostKept = 100'000;
     static constexpr int perPage = 5000;
     static constexpr qsizetype mostOutages = 50;
+    /// The scope of the entry that stands for a run that did not shut down.
+    static constexpr const char* crash = "crash";
 
     static LogEntry of(const Cancellation& request);
     static LogEntry fromJson(const QJsonObject& json);
     [[nodiscard]] QJsonObject toJson() const;
 
     [[nodiscard]] QString sentence() const;
+    /// As `cause`, except that "unneeded" takes the place of "user" where Watchpost itself ended work that it no longer
+    /// needed.
+    [[nodiscard]] QString shownCause() const;
     /// How long the camera was gone each time; empty if that is not known.
     [[nodiscard]] QString outagesInWords() const;
     /// The camera's name, or else the task's.
@@ -43,10 +48,13 @@ struct LogEntry {
     QString cameraId;        ///< Where it is not `camera`, the name.
     QList<qint64> outagesMs; ///< From the last frame to the next, for the latest of the outages that began with it.
     bool fellBack = false;   ///< A look for objects failed, and its event went on as plain motion.
+    qint64 partOf = 0;       ///< The first entry of the outage or the quit that this is a step of.
 };
 
 using LogEntries = std::map<qint64, LogEntry>; ///< By id.
 
+/// Whether Watchpost itself asked for this cancellation, because the work was no longer needed.
+[[nodiscard]] bool wasUnneeded(Cause cause, const QString& askedBy);
 /// "timed out here" for "timed_out", and so on.
 [[nodiscard]] QString outcomeInWords(const QString& outcome);
 

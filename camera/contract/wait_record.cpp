@@ -39,6 +39,10 @@ Duration percentileOf(const Histogram& histogram, double share, Duration worst) 
     return worst;
 }
 
+Milliseconds inHalfSeconds(Duration span) {
+    return std::chrono::ceil<std::chrono::duration<qint64, std::ratio<1, 2>>>(span);
+}
+
 QJsonObject histogramToJson(const Histogram& histogram) {
     QJsonObject json;
     for (const auto& [bucket, count] : histogram)
@@ -119,14 +123,40 @@ qint64 WaitRecord::wouldFire(Duration deadline) const {
            countFrom(cutOff_, 0);
 }
 
-std::optional<Milliseconds> WaitRecord::suggestion(Limit limit) const {
-    if (inTime_.empty() && overran_.empty())
+/// Weighs the stalls that a value would ride out against how much later it would notice each real outage.
+std::optional<Milliseconds> WaitRecord::longerForStalls(Milliseconds inUse, Milliseconds longest) const {
+    constexpr qint64 fewestStalls = 5;
+    constexpr Duration costOfFalseAlarm = 5s;
+    constexpr qint64 outagesToCome = 3; // A week with no real outage promises nothing of the next.
+    std::optional<Milliseconds> best;
+    Duration bestGain{};
+    for (const auto& [bucket, stalls] : overran_) {
+        const Milliseconds value = inHalfSeconds(topOf(bucket) * 5 / 4);
+        const qint64 spared = wouldFire(inUse) - wouldFire(value);
+        const Duration gain = (spared * costOfFalseAlarm) - ((wouldFire(value) + outagesToCome) * (value - inUse));
+        if (value <= longest && spared >= fewestStalls && gain > bestGain) {
+            best = value;
+            bestGain = gain;
+        }
+    }
+    return best;
+}
+
+std::optional<Milliseconds> WaitRecord::suggestion(Limit limit, Milliseconds inUse) const {
+    constexpr qint64 fewestWaits = 200;
+    const Milliseconds standard = infoOf(limit).standard;
+    const Milliseconds longest = 5 * standard;
+    if (const auto longer = longerForStalls(inUse, longest))
+        return longer;
+    if (count() < fewestWaits)
         return std::nullopt;
-    // The last is a floor, so that a few lucky waits do not advise a deadline that the first hiccup would trip.
-    const auto wanted = std::max<Duration>({percentileOf(inTime_, 0.99, worstInTime_) * 3, worstInTime_ * 3 / 2,
-                                            percentileOf(overran_, 0.9, worstOverrun_) * 5 / 4, longestFiredBudget_,
-                                            infoOf(limit).standard / 2});
-    return std::chrono::ceil<std::chrono::duration<qint64, std::ratio<1, 2>>>(wanted);
+    // Ordinary waits, not stalls, are near the deadline.
+    const Duration usualWorst = percentileOf(inTime_, 0.99, worstInTime_);
+    if (usualWorst > inUse * 3 / 4 && usualWorst < inUse && inHalfSeconds(usualWorst * 3 / 2) <= longest)
+        return inHalfSeconds(usualWorst * 3 / 2);
+    // A deadline that was raised, and is far from needed, only makes a failure be noticed late.
+    const Milliseconds enough = std::max(standard, inHalfSeconds(worst() * 3));
+    return fired() == 0 && enough <= inUse / 2 ? std::optional(enough) : std::nullopt;
 }
 
 } // namespace watchpost

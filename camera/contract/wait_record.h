@@ -40,12 +40,14 @@ public:
 
     /// A wait whose end was never seen counts for any deadline.
     [[nodiscard]] qint64 wouldFire(Duration deadline) const;
-    /// Well clear of healthy waits and of the usual stall, and never under a deadline that has fired. Empty until a
-    /// length is known.
-    [[nodiscard]] std::optional<Milliseconds> suggestion(Limit limit) const;
+    /// Another value for the deadline, if the record has enough evidence that it would serve better than the one in
+    /// use.
+    [[nodiscard]] std::optional<Milliseconds> suggestion(Limit limit, Milliseconds inUse) const;
 
 private:
     friend struct FieldsOf<WaitRecord>;
+
+    [[nodiscard]] std::optional<Milliseconds> longerForStalls(Milliseconds inUse, Milliseconds longest) const;
 
     Histogram inTime_;
     Histogram overran_;

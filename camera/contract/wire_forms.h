@@ -49,6 +49,7 @@ using WindowEvents = std::tuple<event::CameraLive, event::CameraLost, event::Mot
 namespace watchpost {
 
 // clang-format off
+WATCHPOST_WORDS(Cause, deadline, user, shutdown, failure);
 WATCHPOST_WORDS(Coverage, recorded, idle, off, lost, fault, not_running, deleted, blind);
 WATCHPOST_WORDS(Direction, back, forward);
 WATCHPOST_WORDS(Fault::Step, address, name, connection, certificate, login, path, codec, stream, disk);
@@ -63,7 +64,7 @@ WATCHPOST_NAMED_FIELDS(RetentionRules, (cameras, "cameras"), (keepDays, "keep_da
                        (freeGigabytes, "min_free_gb"));
 WATCHPOST_FIELDS(Deletion, files, bytes, footageMs);
 
-WATCHPOST_FIELDS(FeedStatus, state, reason, nextTry, lostAt, cancellation, liveSince, trouble, lastFrame);
+WATCHPOST_FIELDS(FeedStatus, state, reason, nextTry, lostAt, cancellation, liveSince, trouble, lastFrame, newestCaptured);
 WATCHPOST_FIELDS(CameraActivity, framesPerSecond, shedding, recording, recordingProblem, hasSound, soundRefused, blindness, expectsDarkness);
 WATCHPOST_FIELDS(PtzVelocity, pan, tilt, zoom);
 WATCHPOST_FIELDS(PtzPreset, token, name);
@@ -77,16 +78,22 @@ WATCHPOST_FIELDS(wire::StationState, now, wallTime, status, cameras);
 WATCHPOST_FIELDS(wire::SharedSettings, version, revision, rights, settings);
 WATCHPOST_FIELDS(wire::Failure, error, step, untrustedPin);
 
-WATCHPOST_FIELDS(Span::Cut, at, outcome, request, origin, owner, settled);
-WATCHPOST_FIELDS(Span, parent, path, name, limit, depth, isTask, shielded, start, end, deadline, formerDeadline, movedAt, wait, cut);
-WATCHPOST_FIELDS(Lane::Pulse, from, to);
-WATCHPOST_FIELDS(Lane, key, kind, id, name, camera, order, spans, pulses, wait, limit, deadline, budget, longestRecentWait,
-                 longestWaitAt);
+// The log's pictures are stored under these names.
+WATCHPOST_NAMED_FIELDS(Span::Cut, (at, "at"), (cause, "cause"), (by, "by"), (request, "request"), (origin, "origin"),
+                       (owner, "owner"), (settled, "settled"), (outcome, "outcome"));
+WATCHPOST_NAMED_FIELDS(Span, (parent, "parent"), (path, "path"), (name, "name"), (limit, "limit"), (isTask, "is_task"),
+                       (shielded, "shielded"), (start, "start"), (end, "end"), (deadlines, "deadlines"), (waits, "waits"), (cut, "cut"));
+WATCHPOST_NAMED_FIELDS(Lane::Problem, (text, "text"), (nextTry, "next_try"));
+WATCHPOST_NAMED_FIELDS(Lane::Slowest, (limit, "limit"), (took, "took_ms"), (budget, "budget_ms"));
+WATCHPOST_NAMED_FIELDS(Lane, (key, "key"), (kind, "kind"), (id, "id"), (name, "name"), (camera, "camera"), (order, "order"),
+                       (spans, "spans"), (problems, "problems"), (slowest, "slowest"));
+WATCHPOST_NAMED_FIELDS(LogPicture, (moment, "moment"), (takenAt, "taken_at"), (lane, "lane"));
+
 WATCHPOST_FIELDS(RecentLanes, now, lanes);
 WATCHPOST_FIELDS(WaitRecord, inTime_, overran_, cutOff_, worstInTime_, worstOverrun_, longestFiredBudget_);
 WATCHPOST_FIELDS(CrossedScope, name, budget, left);
 WATCHPOST_FIELDS(LogEntry, id, time, firstTime, repeats, task, camera, scope, cause, outcome, wait, budgetMs, cleanupMs, retryMs,
-                 scopes, reached, reason, cameraId, outagesMs, fellBack);
+                 scopes, reached, reason, cameraId, outagesMs, fellBack, partOf);
 
 WATCHPOST_FIELDS(TimeRange, from, to);
 WATCHPOST_FIELDS(CoverageSpan, from, to, state, trouble, missed, reason, logEntry, blind);

@@ -152,7 +152,7 @@ std::vector<DemoControls::Scene> DemoServer::scenes() const {
 
 void DemoServer::play(std::size_t scene) {
     if (playing_[scene].done())
-        playing_[scene] = startPlay(allPlays()[scene]);
+        playing_[scene] = startPlay(allPlays()[scene], *this, captions_);
 }
 
 Behaviour DemoServer::behaviourOf(const QString& name) const {

@@ -29,6 +29,9 @@ public:
     [[nodiscard]] Behaviour behaviourOf(const QString& name) const override;
     [[nodiscard]] std::vector<Scene> scenes() const override;
     void play(std::size_t scene) override;
+    [[nodiscard]] QString captionOf(const QString& camera) const override {
+        return captions_.contains(camera) ? captions_.at(camera) : QString();
+    }
 
 private:
     class Client;
@@ -38,6 +41,7 @@ private:
     quint16 port_ = 0;
     QThread thread_;
     std::map<std::size_t, Task<>> playing_;
+    std::map<QString, QString> captions_;
 };
 
 } // namespace watchpost

@@ -1,4 +1,5 @@
-// Short plays on the real runtime, each of which shows one rule of cancellation in the deadline panel.
+// Short stories on the real runtime, each of which shows one rule of cancellation. A story stalls a demo camera when it
+// says so, and puts a caption on that camera's tile.
 #pragma once
 
 #include "camera/contract/demo.h"
@@ -8,12 +9,26 @@
 
 namespace watchpost {
 
+/// What a scene may do to the wall.
+struct Stage {
+    /// The words are not yet translated.
+    void say(const char* caption) const;
+    void stall() const { demo.setBehaviour(camera, Behaviour::Stalled); }
+    void mend() const { demo.setBehaviour(camera, Behaviour::Healthy); }
+
+    DemoControls& demo;
+    QString camera;
+    std::map<QString, QString>& captions; ///< By camera.
+};
+
 struct Play {
     DemoControls::Scene scene;
-    Async<> (*body)();
+    std::size_t camera; ///< In `DemoControls::names`.
+    Async<> (*body)(const Stage& stage);
+    const char* moral; ///< The last caption.
 };
 
 [[nodiscard]] std::span<const Play> allPlays();
-Task<> startPlay(const Play& play);
+Task<> startPlay(const Play& play, DemoControls& demo, std::map<QString, QString>& captions);
 
 } // namespace watchpost

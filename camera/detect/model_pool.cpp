@@ -62,7 +62,7 @@ Async<> ModelPool::run() {
             for (int copy = 0; copy < size_ && !model.isEmpty(); ++copy)
                 keepers.push_back(group.spawn("model", keepLoaded(model)));
             while (model_ == model)
-                co_await modelChanged_.wait("another model");
+                co_await modelChanged_.wait("a change of model");
             for (const Task<>& keeper : keepers)
                 keeper.cancel({Cause::User, "settings"});
         });

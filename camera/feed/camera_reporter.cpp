@@ -59,7 +59,7 @@ void CameraReporter::tellStatistics(bool moving) {
             receivedSamples_.pop_front();
     }
     events_.publish(event::CameraStats{.camera = camera_,
-                                       .live = feed_.live(),
+                                       .live = feed_.isFresh(),
                                        .motion = moving,
                                        .received = received,
                                        .decoded = watched_.decoded,

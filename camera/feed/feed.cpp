@@ -64,6 +64,7 @@ Async<> Feed::watch() {
     while (true) {
         co_await budgets_.grab(*current_);
         status_.lastFrame = now();
+        status_.newestCaptured = outlet_->newestCaptured;
         emit frameArrived();
     }
 }
@@ -190,13 +191,14 @@ Async<> Feed::redial(Task<> stalled) {
 /// Both branches may get this far in one tick. The second waits to be cancelled.
 Async<> Feed::claimWin() const {
     if (live())
-        co_await sleepForever("the end of the race");
+        co_await sleepForever("the other connection to close");
 }
 
 void Feed::goLive() {
     hasBeenLive_ = true;
     slots_.noteLive();
     status_.liveSince = status_.lastFrame = now();
+    status_.newestCaptured = outlet_->newestCaptured;
     status_.reason.clear();
     enter(State::Live);
     emit frameArrived();

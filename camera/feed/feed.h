@@ -26,7 +26,9 @@ public:
 
     [[nodiscard]] const FeedStatus& status() const { return status_; }
     [[nodiscard]] bool live() const { return status_.live(); }
-    [[nodiscard]] Duration grabLimit() const { return budgets_.grabLimit(); }
+    /// See Camera::staleAfter.
+    [[nodiscard]] Duration staleAfter() const { return budgets_.staleAfter(); }
+    [[nodiscard]] bool isFresh() const { return status_.isFresh(staleAfter()); }
     [[nodiscard]] Outlet& outlet() const { return *outlet_; }
 
 signals:

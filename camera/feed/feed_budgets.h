@@ -12,6 +12,8 @@ class Stream;
 
 class FeedBudgets {
 public:
+    static constexpr Duration usualFreshness = 2s;
+
     /// A slow camera's deadlines follow it, except those that the user has set for this camera.
     void configure(const CameraSettings& camera, const Limits& station);
     Async<> startUp(Stream& stream);
@@ -25,6 +27,8 @@ public:
     [[nodiscard]] static QString reasonFor(const Result<>& ending, const Stream* stream);
     [[nodiscard]] static Trouble troubleOf(const Result<>& ending, const Stream* stream);
 
+    /// Twice the usual gap between frames, and at least `usualFreshness`.
+    [[nodiscard]] Duration staleAfter() const { return cadence_.patience(std::max(usualFreshness, 2 * poll_), {}); }
     [[nodiscard]] Duration grabLimit() const { return budgets_[Limit::Grab].limit(); }
     [[nodiscard]] Budget& operator[](Limit limit) { return budgets_[limit]; }
 

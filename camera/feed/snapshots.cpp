@@ -25,8 +25,8 @@ void Snapshots::configure(const CameraSettings& camera, const Limits& station) {
 
 /// For a slow camera, the picture that it last sent is its live one.
 TimePoint Snapshots::oldestLive() const {
-    const bool slow = feed_.grabLimit() > budgets_[Limit::Grab].limit();
-    return now() - (slow ? feed_.grabLimit() / 2 : 0s);
+    const bool slow = feed_.staleAfter() > FeedBudgets::usualFreshness;
+    return now() - (slow ? feed_.staleAfter() / 2 : 0s);
 }
 
 Async<> Snapshots::take() { co_await saveFrom(oldestLive(), FileKind::Snapshot); }

@@ -22,12 +22,17 @@ void dropOldest(Map& map) {
 }
 
 auto likenessOf(const LogEntry& entry) {
-    return std::tie(entry.task, entry.camera, entry.scope, entry.cause, entry.outcome, entry.budgetMs);
+    return std::tie(entry.task, entry.camera, entry.scope, entry.cause, entry.outcome, entry.budgetMs, entry.partOf);
 }
 
 } // namespace
 
-CancellationLog::CancellationLog(Archive& archive, const EventBus& events) : archive_(archive) {
+CancellationLog::CancellationLog(Archive& archive, const EventBus& events, TaskHistory& history)
+    : pictures(archive, history), archive_(archive), history_(history) {
+    events.on<event::StationInterrupted>(this, [this](const auto& interruption) {
+        if (!interruption.slept)
+            noteCrash(interruption.away);
+    });
     events.on<event::RecordingStopped>(
         this, [this](const auto& stop) { noteFailure(stop.camera, "recorder", "recording", stop.reason); });
     events.on<event::DetectionFailed>(this, [this](const auto& failure) {
@@ -55,6 +60,7 @@ void CancellationLog::cancellationEnded(const Cancellation& request) {
             task && ownerOf(*task, WorkerKind::Camera) != entry.camera)
             entry.cameraId = ownerOf(*task, WorkerKind::Camera);
         entryByRequest_[request.id] = add(std::move(entry));
+        pictures.plan(entryByRequest_[request.id], history_.laneKeyOf(request.id), request.requestedAt);
         dropOldest(entryByRequest_);
     } else if (QStringList& reached = reachedByOrigin_[request.originId]; reached.size() < mostReached) {
         reached
@@ -72,7 +78,29 @@ void CancellationLog::noteFailure(const CameraRef& camera, const char* task, con
     entry.reason = reason;
     entry.fellBack = entry.scope == "detection";
     entry.cameraId = camera.id == camera.name ? QString() : camera.id;
-    add(std::move(entry));
+    pictures.plan(add(std::move(entry)), TaskHistory::laneKeyOf(WorkerKind::Camera, camera.id), now());
+}
+
+void CancellationLog::noteCrash(Milliseconds away) {
+    add(LogEntry::of({.reason = {Cause::Shutdown, LogEntry::crash},
+                      .task = "station",
+                      .requestedAt = now() - away,
+                      .outcome = Outcome::Abandoned}));
+}
+
+qint64 CancellationLog::headOf(const LogEntry& entry) const {
+    if (entry.cause == nameOf(Cause::Shutdown))
+        return quit_;
+    const QString camera = entry.cameraId.isEmpty() ? entry.camera : entry.cameraId;
+    if (const auto outage = outages_.find(camera); outage != outages_.end()) {
+        // While a camera fails in the way that it first did, those are repeats of the first entry.
+        const auto first = recent_.find(outage->second.entry);
+        const bool repeatsFirst = first != recent_.end() && likenessOf(first->second) == likenessOf(entry);
+        return repeatsFirst ? 0 : outage->second.entry;
+    }
+    // The loser of a race is cancelled, and an old connection drained, after the camera is back.
+    const bool isAftermath = entry.scope == stallRace || entry.scope == infoOf(Limit::Resume).scope;
+    return isAftermath && lastOutages_.contains(camera) ? lastOutages_.at(camera) : 0;
 }
 
 qint64 CancellationLog::entryOf(std::uint64_t request) const {
@@ -81,6 +109,8 @@ qint64 CancellationLog::entryOf(std::uint64_t request) const {
 
 void CancellationLog::noteOutageEnded(const CameraRef& camera) {
     const auto outage = outages_.extract(camera.id);
+    if (outage)
+        lastOutages_[camera.id] = outage.mapped().entry;
     if (!outage || !recent_.contains(outage.mapped().entry))
         return;
     LogEntry& entry = recent_[outage.mapped().entry];
@@ -112,6 +142,7 @@ void CancellationLog::amend(std::uint64_t request, const std::function<void(LogE
 }
 
 qint64 CancellationLog::add(LogEntry entry) {
+    entry.partOf = headOf(entry);
     const auto isOld = [&](const LogEntry& old) { return std::abs(entry.time - old.time) > foldWithinMs; };
     std::erase_if(recent_, [&](const auto& old) {
         return isOld(old.second) &&
@@ -129,6 +160,8 @@ qint64 CancellationLog::add(LogEntry entry) {
         // From the clock, so that ids go on rising after a restart without asking the disk.
         entry.id = lastId_ = std::max(lastId_ + 1, wallTimeNow() * 1000);
     }
+    if (entry.cause == nameOf(Cause::Shutdown) && entry.scope != LogEntry::crash && quit_ == 0)
+        quit_ = entry.id;
     recent_[entry.id] = entry;
     dropOldest(recent_);
     publish(entry);

@@ -54,13 +54,29 @@ void offerSnapshot(std::vector<Catalogue::Segment>& motions, const StoredFile& s
     }
 }
 
+/// The camera's states, and the times at which it would have been recorded had Watchpost been running.
+CoverageSpans withAbsences(const LedgerRows& rows, TimeRange range, WallTime present) {
+    CoverageSpans spans = rows.states;
+    std::ranges::copy_if(conditionsOf(rows, range.from, std::min(range.to, present), present),
+                         std::back_inserter(spans), [](const CoverageSpan& span) {
+                             return span.state == Coverage::NotRunning && span.missed &&
+                                    span.trouble >= Trouble::Shutdown;
+                         });
+    std::ranges::sort(spans, {}, [](const CoverageSpan& span) { return std::pair(span.from, span.to); });
+    return spans;
+}
+
 /// One outage is one segment, under its first reason, however often that changed.
 std::vector<Catalogue::Segment> outagesOf(const CoverageSpans& states) {
     std::vector<Catalogue::Segment> outages;
     for (const CoverageSpan& span : states) {
-        if (span.trouble == Trouble::None || span.trouble >= Trouble::MainStream || span.length() == 0)
+        const bool absent = span.state == Coverage::NotRunning && span.trouble >= Trouble::Shutdown;
+        const bool lost = span.trouble != Trouble::None && span.trouble < Trouble::MainStream;
+        if ((!absent && !lost) || span.length() == 0)
             continue;
-        if (!outages.empty() && outages.back().end == span.from)
+        if (absent)
+            outages.push_back({span.from, span.to, span.reason, {Catalogue::notRunning}});
+        else if (!outages.empty() && outages.back().end == span.from && outages.back().labels.isEmpty())
             outages.back().end = span.to;
         else
             outages.push_back({span.from, span.to, span.reason});
@@ -72,7 +88,8 @@ std::vector<Catalogue::Segment> outagesOf(const CoverageSpans& states) {
 
 Catalogue::Timeline timelineOf(LedgerReader& ledger, const QString& id, TimeRange range, qint64 resolution) {
     const LedgerRows rows = ledger.rows(id, range.from, range.to);
-    Catalogue::Timeline timeline{.clips = joined(rows.recorded, range, resolution), .outages = outagesOf(rows.states)};
+    Catalogue::Timeline timeline{.clips = joined(rows.recorded, range, resolution),
+                                 .outages = outagesOf(withAbsences(rows, range, ledger.present()))};
     while (timeline.clips.size() > Catalogue::mostSegments) {
         resolution = std::max<qint64>(2 * resolution, 1000);
         timeline.clips = joined(rows.recorded, range, resolution);

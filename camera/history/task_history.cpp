@@ -6,10 +6,10 @@
 namespace watchpost {
 namespace {
 
-constexpr Duration shortestSpan = 300ms;
 constexpr Duration smallestMove = 150ms;
-constexpr Duration headroomWindow = 10s;
+constexpr Duration slowestKeptFor = 10s;
 constexpr std::size_t mostSpansPerLane = 1000;
+constexpr std::size_t mostRequests = 8192;
 
 bool isWorker(const TaskNode& task) { return !task.parent() || kindOf(*task.parent()) == WorkerKind::Station; }
 
@@ -33,11 +33,7 @@ Timeout* scopeIn(const TaskNode& task, const std::function<bool(const Timeout&)>
 Span& addBelow(Lane& lane, std::uint64_t id, std::uint64_t parentId, const std::string& name, TimePoint start) {
     const Span& parent = lane.spans.at(parentId);
     const QString text = textOf(name);
-    return lane.spans[id] = {.parent = parentId,
-                             .path = parent.path + '\n' + text,
-                             .name = text,
-                             .depth = parent.depth + 1,
-                             .start = start};
+    return lane.spans[id] = {.parent = parentId, .path = parent.path + '\n' + text, .name = text, .start = start};
 }
 
 Timeout* findScope(std::uint64_t id) {
@@ -51,10 +47,58 @@ Timeout* findScope(std::uint64_t id) {
 
 /// A worker that starts again goes on in its lane.
 QString keyOf(const TaskNode& worker) {
-    return worker.role().id.isEmpty() ? textOf(worker.name()) : QChar(worker.role().kind) + worker.role().id;
+    return worker.role().id.isEmpty() ? textOf(worker.name())
+                                      : TaskHistory::laneKeyOf(kindOf(worker), worker.role().id);
+}
+
+void noteWait(Span& span, std::string_view wait, TimePoint time) {
+    const bool isNew = span.waits.empty()
+                           ? !wait.empty()
+                           : QAnyStringView::compare(span.waits.rbegin()->second, QUtf8StringView(wait)) != 0;
+    if (isNew)
+        span.waits[time] = textOf(wait);
+}
+
+/// An upload's deadline moves with each packet, so a move counts only if it is a noticeable part of the time left.
+bool hasMoved(std::optional<TimePoint> from, std::optional<TimePoint> to) {
+    if (!from || !to)
+        return from != to;
+    return std::chrono::abs(*to - *from) > std::max<Duration>(smallestMove, (*from - now()) / 20);
+}
+
+void noteRoutineWait(Lane& lane, const Lane::Slowest& wait) {
+    const auto latest = lane.slowest.rbegin();
+    if (latest == lane.slowest.rend() || now() - latest->first > slowestKeptFor ||
+        wait.took > latest->second.took * 6 / 5 ||
+        std::chrono::abs(wait.budget - latest->second.budget) > wait.budget / 10)
+        lane.slowest[now()] = wait;
 }
 
 } // namespace
+
+TaskHistory::TaskHistory(const EventBus& events) {
+    using Kind = WorkerKind;
+    events.on<event::ProblemChanged>(this,
+                                     [this](const auto& e) { noteProblem(e.kind, e.id, {e.problem, e.nextTry}); });
+    events.on<event::UplinkDown>(this, [this](const auto& e) { noteProblem(Kind::Uplink, e.uplink, {e.reason}); });
+    events.on<event::UplinkUp>(this, [this](const auto& e) { noteProblem(Kind::Uplink, e.uplink, {}); });
+    events.on<event::AlertFailed>(this, [this](const auto& e) { noteProblem(Kind::Alert, e.alert, {e.reason}); });
+    events.on<event::AlertSent>(this, [this](const auto& e) { noteProblem(Kind::Alert, e.alert, {}); });
+}
+
+QString TaskHistory::laneKeyOf(WorkerKind kind, const QString& id) {
+    return QString::number(static_cast<int>(kind)) + ' ' + id;
+}
+
+QString TaskHistory::laneKeyOf(std::uint64_t request) const {
+    return laneKeyByRequest_.contains(request) ? laneKeyByRequest_.at(request) : QString();
+}
+
+void TaskHistory::noteProblem(WorkerKind kind, const QString& id, const Lane::Problem& problem) {
+    Changes<Lane::Problem>& problems = lanes_[laneKeyOf(kind, id)].problems;
+    if (valueAt(problems, now()) != problem)
+        problems[now()] = problem;
+}
 
 /// Only a task that is older than this history has to be searched for.
 const TaskNode* TaskHistory::findTask(std::uint64_t id) const {
@@ -88,12 +132,16 @@ Lane& TaskHistory::laneOf(const TaskNode& task) {
     if ((worker->shielded() || !lanes_.contains(key)) && laneKeyBySpan_.contains(worker->id()))
         return lanes_.at(laneKeyBySpan_.at(worker->id()));
     Lane& lane = lanes_[key];
-    if (lane.order == 0)
-        lane = {.key = key, .kind = kindOf(*worker), .id = worker->role().id, .order = worker->id()};
-    if (lane.name.isEmpty() ||
-        (lane.kind == WorkerKind::Camera && lane.camera != worker->tag() && !worker->tag().isEmpty())) {
+    if (lane.order == 0) {
+        lane.key = key;
+        lane.kind = kindOf(*worker);
+        lane.id = worker->role().id;
+        lane.order = worker->id();
+    }
+    const bool hasCamera = lane.kind == WorkerKind::Camera || lane.kind == WorkerKind::Scene;
+    if (lane.name.isEmpty() || (hasCamera && lane.camera != worker->tag() && !worker->tag().isEmpty())) {
         lane.name = textOf(worker->name());
-        lane.camera = lane.kind == WorkerKind::Camera ? worker->tag() : QString();
+        lane.camera = hasCamera ? worker->tag() : QString();
     }
     return lane;
 }
@@ -104,19 +152,18 @@ Span* TaskHistory::find(std::uint64_t id) {
 }
 
 Span& TaskHistory::record(Lane& lane, const TaskNode& task) {
-    if (!lane.spans.contains(task.id())) {
-        laneKeyBySpan_[task.id()] = lane.key;
-        if (isWorker(task)) {
-            lane.spans[task.id()] = {.name = lane.name, .start = task.startedAt()};
-        } else {
-            // Below the scope in which its parent waits for it, if it does.
-            const TaskNode& parent = *task.parent();
-            const Timeout* scope = parent.waitName() == gatherWaitName || parent.waitName() == task.name()
-                                       ? parent.innermostScope()
-                                       : nullptr;
-            scope ? record(lane, *scope) : record(lane, parent);
-            addBelow(lane, task.id(), scope ? scope->id() : parent.id(), task.name(), task.startedAt());
-        }
+    if (const auto known = lane.spans.find(task.id()); known != lane.spans.end())
+        return known->second;
+    laneKeyBySpan_[task.id()] = lane.key;
+    if (isWorker(task)) {
+        lane.spans[task.id()] = {.name = lane.name, .start = task.startedAt()};
+    } else {
+        // A task lies inside the scope in which its parent waits for it, if the parent does.
+        const TaskNode& parent = *task.parent();
+        const bool awaited = parent.waitName() == gatherWaitName || parent.waitName() == task.name();
+        const Timeout* scope = awaited ? parent.innermostScope() : nullptr;
+        scope ? record(lane, *scope) : record(lane, parent);
+        addBelow(lane, task.id(), scope ? scope->id() : parent.id(), task.name(), task.startedAt());
     }
     Span& span = lane.spans.at(task.id());
     span.isTask = true;
@@ -130,69 +177,42 @@ Span& TaskHistory::record(Lane& lane, const Timeout& scope) {
         scope.outer() ? record(lane, *scope.outer()) : record(lane, *scope.task());
         Span& added = addBelow(lane, scope.id(), scope.outer() ? scope.outer()->id() : scope.task()->id(), scope.name(),
                                scope.enteredAt());
-        added.deadline = scope.deadline();
+        added.deadlines[added.start] = scope.deadline();
         added.limit = limitOfScope(scope.name());
     }
     Span& span = lane.spans.at(scope.id());
-    if (span.deadline != scope.deadline()) {
-        const TimePoint former = span.deadline.value_or(now());
-        if (std::chrono::abs(scope.deadline().value_or(former) - former) > smallestMove) {
-            span.formerDeadline = former;
-            span.movedAt = now();
-        }
-        span.deadline = scope.deadline();
-    }
+    if (hasMoved(span.deadlines.rbegin()->second, scope.deadline()))
+        span.deadlines[now()] = scope.deadline();
     return span;
 }
 
 void TaskHistory::sample() {
     const TimePoint time = now();
-    for (auto& [name, lane] : lanes_)
-        lane.deadline.reset();
     for (const TaskNode& task : Runtime::current().tasks())
-        sample(task, time);
+        sample(task, laneOf(task), time);
     forgetOld(time);
 }
 
-void TaskHistory::sample(const TaskNode& task, TimePoint time) {
-    Lane& lane = laneOf(task);
-    const QString wait = textOf(task.waitName());
-    if (isWorker(task))
-        lane.wait = wait;
-    if (isWorker(task) || time - task.startedAt() > shortestSpan)
-        record(lane, task).wait = task.innermostScope() ? QString() : wait;
+void TaskHistory::sample(const TaskNode& task, Lane& lane, TimePoint time) {
+    if (isWorker(task) || time - task.startedAt() > Span::brief)
+        noteWait(record(lane, task), task.innermostScope() ? "" : task.waitName(), time);
     for (const Timeout* scope = task.innermostScope(); scope; scope = scope->outer()) {
-        if (time - scope->enteredAt() > shortestSpan)
-            record(lane, *scope).wait = scope == task.innermostScope() ? wait : QString();
-        if (scope->active() &&
-            scope->deadline().value_or(TimePoint::max()) < lane.deadline.value_or(TimePoint::max())) {
-            lane.deadline = scope->deadline();
-            lane.budget = *scope->budget();
-            lane.limit = limitOfScope(scope->name());
-            lane.wait = wait;
-        }
+        if (time - scope->enteredAt() > Span::brief)
+            noteWait(record(lane, *scope), scope == task.innermostScope() ? task.waitName() : "", time);
     }
     for (const TaskNode& child : task.children())
-        sample(child, time);
+        sample(child, isWorker(child) ? laneOf(child) : lane, time);
 }
 
 void TaskHistory::scopeLeft(const Timeout& scope) {
     const TimePoint time = now();
     const Duration took = time - scope.enteredAt();
     Lane& lane = laneOf(*scope.task());
-    const auto limit = limitOfScope(scope.name());
-    // The closing that follows a cancellation is part of its story, however quick.
-    if (took > shortestSpan || limit == Limit::Cleanup || lane.spans.contains(scope.id()))
+    if (took > Span::brief || lane.spans.contains(scope.id()))
         record(lane, scope).end = time;
-    if (scope.succeeded() && (limit == Limit::Grab || limit == Limit::Upload)) {
-        if (lane.pulses.empty() || scope.enteredAt() - lane.pulses.back().to > shortestSpan)
-            lane.pulses.push_back({scope.enteredAt(), time});
-        lane.pulses.back().to = time;
-    }
-    if (limit == Limit::Grab && (took > lane.longestRecentWait || time - lane.longestWaitAt > headroomWindow)) {
-        lane.longestRecentWait = took;
-        lane.longestWaitAt = time;
-    }
+    const auto limit = limitOfScope(scope.name());
+    if (scope.succeeded() && (limit == Limit::Grab || limit == Limit::Alert || limit == Limit::Remote))
+        noteRoutineWait(lane, {limit, took, scope.budget().value_or(took)});
     forgetOld(time);
 }
 
@@ -209,34 +229,34 @@ void TaskHistory::cancellationRequested(const Cancellation& request) {
         return;
     Lane& lane = laneOf(*task);
     laneKeyByRequest_[request.id] = lane.key;
-    const Span::Cut cut{.at = request.requestedAt, .request = request.id, .origin = request.originId};
-    Span* outermost = nullptr;
-    bool ownedByScope = false;
-    for (const Timeout* scope = task->innermostScope(); scope && !ownedByScope; scope = scope->outer()) {
+    if (laneKeyByRequest_.size() > mostRequests)
+        laneKeyByRequest_.erase(laneKeyByRequest_.begin());
+    const auto mark = [&](Span& span, bool isOutermost) {
+        if (!span.cut)
+            span.cut = {request.requestedAt, request.reason.cause, textOf(request.reason.owner),
+                        request.id,          request.originId,     isOutermost && request.originId == request.id};
+    };
+    for (const Timeout* scope = task->innermostScope(); scope; scope = scope->outer()) {
         // The owner is expiring, and has not yet been handed its request.
-        ownedByScope = !scope->active() && !scope->cancellation();
-        outermost = &record(lane, *scope);
-        if (!outermost->cut)
-            outermost->cut = cut;
-        if (scope == task->innermostScope())
-            outermost->wait = textOf(request.wait);
+        const bool isOwner = !scope->active() && !scope->cancellation();
+        Span& span = record(lane, *scope);
+        mark(span, isOwner);
+        noteWait(span, scope == task->innermostScope() ? request.wait : "", now());
+        if (isOwner)
+            return;
     }
-    if (!ownedByScope) {
-        outermost = &record(lane, *task);
-        outermost->cut = cut;
-    }
-    outermost->cut->owner = request.originId == request.id;
+    mark(record(lane, *task), true);
 }
 
 void TaskHistory::cancellationEnded(const Cancellation& request) {
-    const auto key = laneKeyByRequest_.extract(request.id);
-    if (!key || !lanes_.contains(key.mapped()))
+    const auto lane = lanes_.find(laneKeyOf(request.id));
+    if (lane == lanes_.end())
         return;
-    for (auto& [id, span] : lanes_.at(key.mapped()).spans) {
+    for (auto& [id, span] : lane->second.spans) {
         if (!span.cut || span.cut->request != request.id)
             continue;
         span.cut->outcome = span.cut->owner || span.isTask ? request.outcome : Outcome::PassedUp;
-        span.cut->settled = std::min(now(), span.end.value_or(TimePoint::max()));
+        span.cut->settled = now();
     }
 }
 
@@ -244,19 +264,22 @@ void TaskHistory::forgetOld(TimePoint time) {
     if (time - lastForgetting_ < 1s)
         return;
     lastForgetting_ = time;
-    for (auto& [name, lane] : lanes_) {
-        std::size_t excess = lane.spans.size() - std::min(lane.spans.size(), mostSpansPerLane);
-        std::erase_if(lane.spans, [&](const auto& entry) {
-            const bool old = entry.second.end && (excess > 0 || time - *entry.second.end > Lane::kept);
-            excess -= old && excess > 0 ? 1 : 0;
-            if (old)
-                laneKeyBySpan_.erase(entry.first);
-            return old;
-        });
-        while (!lane.pulses.empty() && time - lane.pulses.front().to > Lane::kept)
-            lane.pulses.pop_front();
+    for (auto& [key, lane] : lanes_) {
+        for (auto span = lane.spans.begin(); span != lane.spans.end();) {
+            const std::optional<TimePoint> end = span->second.end;
+            const bool goes = end && (lane.spans.size() > mostSpansPerLane || *end < time - Lane::kept);
+            if (goes)
+                laneKeyBySpan_.erase(span->first);
+            span = goes ? lane.spans.erase(span) : std::next(span);
+        }
+        lane.forgetBefore(time - Lane::kept);
     }
-    std::erase_if(lanes_, [](const auto& entry) { return entry.second.spans.empty() && entry.second.pulses.empty(); });
+    // A lane has no span until it is sampled, so one that still tells of something stays.
+    std::erase_if(lanes_, [time](const auto& entry) {
+        const Lane& lane = entry.second;
+        const bool hasWaits = !lane.slowest.empty() && lane.slowest.rbegin()->first > time - Lane::kept;
+        return lane.spans.empty() && !hasWaits && valueAt(lane.problems, time).text.isEmpty();
+    });
 }
 
 } // namespace watchpost

@@ -4,19 +4,6 @@
 #include "core/sleep.h"
 
 namespace watchpost {
-namespace {
-
-/// The newer has every span that runs, or has ended lately, and every lane that there still is.
-void addEarlier(Lane& newer, Lane& earlier, TimePoint oldest) {
-    std::erase_if(earlier.spans,
-                  [oldest](const auto& entry) { return entry.second.end.value_or(TimePoint::min()) < oldest; });
-    newer.spans.merge(earlier.spans);
-    const TimePoint firstNew = newer.pulses.empty() ? TimePoint::max() : newer.pulses.front().from;
-    std::erase_if(earlier.pulses, [&](const Lane::Pulse& pulse) { return pulse.to < oldest || pulse.to > firstNew; });
-    newer.pulses.insert(newer.pulses.begin(), earlier.pulses.begin(), earlier.pulses.end());
-}
-
-} // namespace
 
 void RemoteStation::sampleLanes() {
     lanesWanted_ = true;
@@ -33,23 +20,23 @@ Async<> RemoteStation::keepFetchingLanes() {
         auto reply = co_await attempt(readLanes(since));
         if (reply.ok() && link_->isUp()) {
             RecentLanes recent = std::move(reply).value();
-            for (auto& [key, lane] : recent.lanes)
-                addEarlier(lane, lanes_[key], recent.now - Lane::kept);
+            for (auto& [key, lane] : recent.lanes) {
+                lane.addEarlier(lanes_[key]);
+                lane.forgetBefore(recent.now - Lane::kept);
+            }
             lanes_ = std::move(recent.lanes);
             lanesFetched_ = recent.now;
         }
-        co_await sleep(200ms, "its next round");
+        co_await sleep(200ms, "its next check");
     }
 }
 
-/// A grab is renewed with each frame, so its span stands for the one that runs now.
 bool RemoteStation::canCancelWait(std::uint64_t span) {
-    return confirmed_.rights != Rights::Read && std::ranges::any_of(lanes_, [span](const auto& entry) {
-               const Lane& lane = entry.second;
-               const auto found = lane.spans.find(span);
-               return found != lane.spans.end() && lane.deadline &&
-                      (!found->second.end || found->second.limit == lane.limit);
-           });
+    const auto runsThere = [span](const auto& entry) {
+        const auto found = entry.second.spans.find(span);
+        return found != entry.second.spans.end() && !found->second.end;
+    };
+    return confirmed_.rights != Rights::Read && std::ranges::any_of(lanes_, runsThere);
 }
 
 WaitRecord RemoteStation::waits(Limit limit, const QString& cameraId) const {

@@ -51,9 +51,13 @@ Async<> RemoteSite::supervise(TaskGroup& group) {
     while (true) {
         for (Entry& entry : entries_) {
             const QString address = Address::ofWeb(entry.settings.url).authority();
-            if (!entry.task)
-                entry.task =
-                    group.spawn(workerName("station " + address, WorkerKind::Remote, address), follow(entry.station));
+            if (entry.task)
+                continue;
+            entry.station->onLinkChanged = [&events = home_.events, address](const QString& problem, auto nextTry) {
+                events.publish(event::ProblemChanged{WorkerKind::Remote, address, problem, nextTry});
+            };
+            entry.task =
+                group.spawn(workerName("station " + address, WorkerKind::Remote, address), follow(entry.station));
         }
         co_await changed_.wait("a change of settings");
     }

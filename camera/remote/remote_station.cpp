@@ -70,6 +70,7 @@ Async<> RemoteStation::keepLinked() {
                                .arg(formatDuration(expired->budget()), expired->scope().c_str())
                          : explain(ending.error()),
                  nextTry);
+        onLinkChanged(link_->problem(), nextTry);
         co_await sleepUntil(nextTry, "the next try");
     }
 }
@@ -111,6 +112,7 @@ void RemoteStation::takeLine(const Line& line) {
     if (line.json.contains("settings")) {
         wire::SharedSettings shared = readSharedSettings(line.json["settings"]);
         link_->noteUp();
+        onLinkChanged({}, std::nullopt);
         takeSettings(std::move(shared));
     }
     if (!link_->isUp())

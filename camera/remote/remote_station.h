@@ -14,6 +14,8 @@ public:
 
     /// Runs until cancelled. It connects again by itself.
     Async<> run();
+    /// Gets the reason when the link is lost, with the time of the next try, and no reason when it is back.
+    std::function<void(const QString&, std::optional<TimePoint>)> onLinkChanged = [](const auto&, auto) {};
     [[nodiscard]] bool linked() const { return link_->isUp(); }
 
     [[nodiscard]] const Settings& settings() const override { return settings_; }

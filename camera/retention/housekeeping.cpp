@@ -44,7 +44,7 @@ Async<> Housekeeping::doRounds(TaskGroup& group) {
         } else if (settings_.storage.freeGigabytes > 0) {
             co_await tryStep(archive_.use(&makeRoomForIndex));
         }
-        co_await sleep(roundEvery, "its next round");
+        co_await sleep(roundEvery, "its next check");
     }
 }
 

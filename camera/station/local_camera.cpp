@@ -128,7 +128,7 @@ Async<> LocalCamera::until(std::string_view waitName, std::function<bool()> hold
 
 Async<> LocalCamera::whileNeeded(const char* name, std::function<bool()> needed, std::function<Async<>()> work) {
     while (true) {
-        co_await until("its turn to run", needed);
+        co_await until("a reason to run", needed);
         co_await taskGroup(name, [&](TaskGroup& group) -> Async<> {
             const auto worker = group.spawn(name, work());
             co_await until("a change of settings or view", std::not_fn(needed));
@@ -169,7 +169,25 @@ void LocalCamera::reviewCondition() {
                        recording_.writingProblem(), recording_.writingTrouble()});
 }
 
+void LocalCamera::tellOfProblem() {
+    const FeedStatus& status = feed_.status();
+    QString problem = status.reason;
+    if (status.live() && !feed_.isFresh())
+        problem = "no fresh picture is coming";
+    else if (status.live() && sight_.inTrouble())
+        problem = sight_.reason();
+    else if (status.live() && !recording_.problem().isEmpty())
+        problem = "it is not recorded as it should be: " + recording_.problem();
+    const bool waits = status.state == FeedStatus::State::Lost;
+    const Lane::Problem told{problem, waits ? std::optional(status.nextTry) : std::nullopt};
+    if (told != toldProblem_) {
+        toldProblem_ = told;
+        events_.publish(event::ProblemChanged{WorkerKind::Camera, settings_.id(), told.text, told.nextTry});
+    }
+}
+
 void LocalCamera::updateFromStatus() {
+    tellOfProblem();
     if (feed_.status().state != FeedStatus::State::Stopped) // After a stop, the next state gives the reason.
         reviewCondition();
 }
@@ -187,6 +205,7 @@ void LocalCamera::report() {
         events_.publish(event::MotionSpread{{settings_.id(), name()}, grid});
     reviewRecording();
     reviewCondition();
+    tellOfProblem();
     reporter_.tellStatistics(moving());
     reporter_.tellOfNotes(activity());
 }

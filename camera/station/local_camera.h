@@ -41,7 +41,7 @@ public:
 
     [[nodiscard]] const CameraSettings& settings() const override { return settings_; }
     [[nodiscard]] const FeedStatus& status(StreamKind stream) const override { return feedOf(stream).status(); }
-    [[nodiscard]] Duration staleAfter(StreamKind stream) const override { return feedOf(stream).grabLimit(); }
+    [[nodiscard]] Duration staleAfter(StreamKind stream) const override { return feedOf(stream).staleAfter(); }
     [[nodiscard]] Screen& screen(StreamKind stream) const override { return feedOf(stream).outlet().screen; }
     [[nodiscard]] CameraActivity activity() const override;
     [[nodiscard]] std::vector<QRectF> motionBoxes() const override;
@@ -65,6 +65,7 @@ private:
     Async<> runFeed(Feed& feed, QString url);
     void attachRecorder(const std::shared_ptr<Recorder>& recorder);
     void routeSound();
+    void tellOfProblem();
     void reviewRecording();
     void reviewCondition();
     void updateFromStatus();
@@ -86,6 +87,7 @@ private:
     std::shared_ptr<Steering> steering_;
     Condition changed_;
     QString mainProblem_;
+    std::optional<Lane::Problem> toldProblem_;
     bool recorderStarted_ = false;
     int mainViewers_ = 0;
     bool enlarged_ = false;

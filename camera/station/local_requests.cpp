@@ -19,10 +19,8 @@ namespace watchpost {
 Async<RecentLanes> LocalStation::readLanes(TimePoint since) {
     sampleLanes();
     RecentLanes recent{now(), lanes()};
-    for (auto& [key, lane] : recent.lanes) {
-        std::erase_if(lane.spans, [since](const auto& entry) { return entry.second.end.value_or(since) < since; });
-        std::erase_if(lane.pulses, [since](const Lane::Pulse& pulse) { return pulse.to < since; });
-    }
+    for (auto& [key, lane] : recent.lanes)
+        lane.forgetBefore(since);
     co_return recent;
 }
 

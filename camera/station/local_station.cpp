@@ -155,6 +155,7 @@ Async<> LocalStation::saveRecords() {
     co_await log_.save();
     co_await journal_.save();
     co_await waits_.save(false);
+    co_await log_.pictures.save(false);
 }
 
 Async<> LocalStation::saveAfterShutdown(ShutdownReport report) {
@@ -164,13 +165,14 @@ Async<> LocalStation::saveAfterShutdown(ShutdownReport report) {
     for (const auto& alert : std::vector(alerts_.units()))
         co_await alert->save();
     co_await waits_.save(true);
+    co_await log_.pictures.save(true);
 }
 
 Async<> LocalStation::keepSavingRecords() {
     co_await archive_.health.checked();
     while (true) {
         static_cast<void>(co_await attempt(saveRecords())); // Unsaved records wait, and the disk has its own alarm.
-        co_await sleep(2s, "its next round");
+        co_await sleep(2s, "its next check");
     }
 }
 

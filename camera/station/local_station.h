@@ -60,6 +60,7 @@ public:
         return waits_.of(limit, cameraId);
     }
     Async<LogEntries> readLogPage(std::optional<qint64> before) override { return log_.load(settings_, before); }
+    Async<std::optional<LogPicture>> readLogPicture(qint64 entry) override { return log_.pictures.read(entry); }
 
     // These are in local_requests.cpp.
     Async<RecentLanes> readLanes(TimePoint since) override;
@@ -97,9 +98,9 @@ private:
     Configuration configuration_;
     Archive archive_;
     Housekeeping housekeeping_{archive_, settings_, events, budgets};
-    CancellationLog log_{archive_, events};
+    TaskHistory history_{events};
+    CancellationLog log_{archive_, events, history_};
     Journal journal_{archive_, events};
-    TaskHistory history_;
     WaitStatistics waits_{archive_, events};
     CoverageTracker coverage_{archive_, events, log_};
     TroubleBoard troubles_{settings_, events};

@@ -76,6 +76,22 @@ std::map<qint64, QString> log(Index& index, qint64 belowId, int most) {
     return entries;
 }
 
+void savePictures(Index& index, const std::map<qint64, QString>& pictures, int most) {
+    index.transaction([&](Database& database) {
+        for (const auto& [entry, text] : pictures) {
+            database.run("DELETE FROM pictures WHERE entry = ?", {entry});
+            database.run("INSERT INTO pictures (entry, picture) VALUES (?, ?)", {entry, text});
+        }
+        if (const qint64 excess = database.number("SELECT count(*) FROM pictures") - most; excess > 0)
+            database.run("DELETE FROM pictures WHERE id IN (SELECT id FROM pictures ORDER BY id LIMIT ?)", {excess});
+    });
+}
+
+QString picture(Index& index, qint64 entry) {
+    const Database::Rows rows = index.query("SELECT picture FROM pictures WHERE entry = ?", {entry});
+    return rows.empty() ? QString() : rows[0][0].toString();
+}
+
 QStringList noteAnnounced(Index& index, const QStringList& cameraIds) {
     constexpr int mostKept = 400;
     QStringList others;

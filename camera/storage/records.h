@@ -42,6 +42,10 @@ void saveAlertState(Index& index, const QString& name, const QString& url, const
 void saveLog(Index& index, const std::map<qint64, QString>& entries, int most);
 [[nodiscard]] std::map<qint64, QString> log(Index& index, qint64 belowId, int most);
 
+/// The same for the entries' pictures. One that is not there is empty.
+void savePictures(Index& index, const std::map<qint64, QString>& pictures, int most);
+[[nodiscard]] QString picture(Index& index, qint64 entry);
+
 /// Notes that these cameras have topics on a broker, and returns the latest others that have had.
 QStringList noteAnnounced(Index& index, const QStringList& cameraIds);
 

@@ -53,6 +53,9 @@ CREATE TABLE waits (day INTEGER NOT NULL, owner TEXT NOT NULL, deadline TEXT NOT
 CREATE TABLE alerts (name TEXT PRIMARY KEY, url_hash TEXT NOT NULL, state TEXT NOT NULL);
 CREATE TABLE retention (id INTEGER PRIMARY KEY, state TEXT NOT NULL);
 
+-- The LogPicture of an entry of the log, as JSON that qCompress has packed, in base64.
+CREATE TABLE pictures (id INTEGER PRIMARY KEY, entry INTEGER NOT NULL UNIQUE, picture TEXT NOT NULL);
+
 -- The ArchiveClock.
 CREATE TABLE clock (id INTEGER PRIMARY KEY, wall_ms INTEGER NOT NULL, archive_ms INTEGER NOT NULL,
     wait_ms INTEGER NOT NULL, set_back_ms INTEGER NOT NULL);

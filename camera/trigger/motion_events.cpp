@@ -13,7 +13,7 @@ constexpr std::size_t mostPending = 32;
 
 } // namespace
 
-Duration MotionEvents::stillAfter() const { return std::max(shortestStillness, feed_.grabLimit()); }
+Duration MotionEvents::stillAfter() const { return std::max(shortestStillness, feed_.staleAfter()); }
 
 void MotionEvents::note(const CameraOutlet::Observed& observed) {
     std::optional<MovingFrame> lateFrame = observed.lateFrame;
@@ -65,7 +65,7 @@ Async<> MotionEvents::tellOfFirst() {
     else if (takesSnapshots)
         co_await snapshots_.takeOfMotion(event.during.from);
     while (pending_.size() == 1 && now() < event.heardAt + stillAfter())
-        co_await sleepUntil(std::min(event.heardAt + stillAfter(), now() + longestNap), "stillness");
+        co_await sleepUntil(std::min(event.heardAt + stillAfter(), now() + longestNap), "the motion to end");
 }
 
 } // namespace watchpost

@@ -87,8 +87,9 @@ Async<> Uplink::run() {
         group.spawn("connection", target_->stayConnected());
         group.spawn("outbox", readOutboxForever());
         group.spawn("refused files", retryParkedForever());
+        // The senders share the uplink's name, so that the log counts their like failures in one entry.
         for (int sender = 2; sender <= mostAtOnce && !settings_.isBroker(); ++sender)
-            group.spawn(QString("sender %1").arg(sender), sendForever(false));
+            group.spawn(currentTask().name(), sendForever(false));
         return sendForever(true);
     });
 }

@@ -60,6 +60,7 @@ public:
     const std::shared_ptr<DecodeSlots> decodeSlots;
     Screen screen;
     std::atomic<int> framesAskedFor = 0;
+    std::atomic<TimePoint> newestCaptured;
     std::atomic<qint64> received = 0;
     std::atomic<qint64> decoded = 0;
     /// Frames that this computer had no time to decode, or to show.

@@ -126,6 +126,7 @@ private:
             keyframeCame = true;
         }
         ++outlet_->received;
+        outlet_->newestCaptured = std::max(outlet_->newestCaptured.load(), packet.captured());
         // The camera is sending, and it is our decoder that has no time. The tile shows the picture's age.
         if (gaveAPicture_ && queue_.lagging(packet.arrival))
             progress_.trySend(Progress::Backlogged);

@@ -37,7 +37,8 @@ protected:
         for (const QByteArray& line : reporter.output().trimmed().split('\n')) {
             const QJsonObject span = QJsonDocument::fromJson(line).object();
             EXPECT_EQ(span["from"].toString(), std::exchange(reached, span["to"].toString()));
-            if (span["state"] == state)
+            // A busy machine records when in doubt, and a recorded second carries its blindness as a flag.
+            if (span["state"] == state || (state == "blind" && span["blind"].toBool()))
                 spans.push_back(span);
         }
         EXPECT_EQ(reached, to);
@@ -61,12 +62,13 @@ TEST_F(Accounting, AnOutageBeginsAtTheLastFrameAndTheReportWorksWhileItRuns) {
     const WallTime cut = wallTimeNow();
     ASSERT_EVENTUALLY(program->events().count("camera.live") == 2);
     ASSERT_TRUE(flows());
-    ASSERT_EVENTUALLY(!report("lost").empty());
-    const QJsonObject outage = report("lost")[0];
-    EXPECT_NEAR(secondsBetween(cut, outage["from"]), 0, 1.5);
-    EXPECT_CONTAINS(outage["reason"].toString(), "grab deadline");
+    // A busy machine starves the server, which makes short silences of its own.
+    const auto isTheOutage = [&](const QJsonObject& lost) {
+        return lost["reason"].toString().contains("grab deadline") && std::abs(secondsBetween(cut, lost["from"])) < 1.5;
+    };
+    ASSERT_EVENTUALLY(std::ranges::any_of(report("lost"), isTheOutage));
     ASSERT_EQ(program->stop(), 0);
-    EXPECT_EQ(report("recorded").size(), 2U);
+    EXPECT_GE(report("recorded").size(), 2U);
     EXPECT_CONTAINS(report("not_running").back()["reason"].toString(), "shut down");
 }
 

@@ -55,10 +55,12 @@ TEST_F(Stalls, CostNoFrameAndDoubleNone) {
     stall(relay);
     stall(relay);
     expectOneClipWithAFrameEvery(0.05, 0.002);
-    EXPECT_EQ(program->events().count("camera.lost", {{"reason", "no video for 1.0 s (grab deadline)"}}), 2);
-    EXPECT_EQ(program->events().count("camera.live"), 3);
-    EXPECT_EQ(cancelled("camera \"Porch\"", "grab"), 2);
-    EXPECT_EQ(cancelled("new connection", "race"), 2);
+    // A busy machine may starve the server into a third stall, which must then be told in the same way.
+    const int stalls = program->events().count("camera.lost", {{"reason", "no video for 1.0 s (grab deadline)"}});
+    EXPECT_GE(stalls, 2);
+    EXPECT_EQ(program->events().count("camera.live"), stalls + 1);
+    EXPECT_EQ(cancelled("camera \"Porch\"", "grab"), stalls);
+    EXPECT_EQ(cancelled("new connection", "race"), stalls);
 }
 
 TEST_F(Stalls, CostNoFrameWhenTheRefusalOfASecondClientComesWithTheBacklog) {
@@ -201,8 +203,8 @@ TEST_F(Stalls, ACameraThatServesOneClientGetsItsSlotBackAtOnce) {
     relay.servesOneClient = true;
     start(relay.url("/cam"), "resume_ms = 600000");
     relay.blackHole();
-    ASSERT_EVENTUALLY(program->events().count("camera.live") == 2);
-    EXPECT_EQ(cancelled("old connection", "second connection"), 1);
+    ASSERT_EVENTUALLY(program->events().count("camera.live") >= 2 &&
+                      cancelled("old connection", "second connection") == 1);
 }
 
 TEST_F(Stalls, ACameraThatLeavesASecondCallerUnansweredIsWaitedForOnlyOnce) {

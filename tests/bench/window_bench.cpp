@@ -150,7 +150,7 @@ Async<QJsonObject> measurePanel(LocalStation& station, QWidget& window, Duration
     window.findChild<QWidget*>("wall")->hide(); // Its painting would drown what is being measured.
     QJsonObject percent;
     for (const bool open : {true, false}) {
-        window.findChild<QWidget*>("timeline")->setVisible(open);
+        window.findChild<QWidget*>("deadlineList")->setVisible(open);
         const double before = threadSeconds();
         co_await sleep(span);
         percent[open ? "open" : "closed"] = (threadSeconds() - before) / toSeconds(span) * 100;

@@ -5,7 +5,7 @@
 #include "camera/remote/remote_site.h"
 #include "camera/settings/config_file.h"
 #include "tests/support/station_fixture.h"
-#include "ui/deadlines/timeline_view.h"
+#include "ui/deadlines/deadline_list.h"
 #include "ui/desktop/desktop.h"
 #include "ui/desktop/keyring.h"
 #include "ui/wall/tile.h"
@@ -87,14 +87,31 @@ protected:
     [[nodiscard]] QString textOf(const QString& label) const { return find<QLabel>(label)->text(); }
     /// What a screen reader would say of a tile.
     [[nodiscard]] QString tileSays(const QString& camera) const { return find<Tile>(camera)->accessibleDescription(); }
-    [[nodiscard]] TimelineView& timeline() const { return *find<TimelineView>("timeline"); }
-    /// The newest span of the panel's row with this name, in a worker's lane.
-    [[nodiscard]] std::optional<Span> spanOf(const QString& worker, const QString& name) const {
-        for (const Row& row : timeline().rows()) {
-            if (row.lane->name.contains(worker) && row.name == name && !row.spans.empty())
-                return *row.spans.back().second;
+    [[nodiscard]] DeadlineList& panel() const { return *find<DeadlineList>("deadlineList"); }
+    /// What the panel has in this worker's row under this name, if it shows that.
+    [[nodiscard]] std::optional<DeadlineBox> boxOf(const QString& worker, const QString& name) const {
+        for (const Row& row : panel().rows()) {
+            const auto box = std::ranges::find(row.boxes, name, &DeadlineBox::name);
+            if (row.name.contains(worker) && box != row.boxes.end())
+                return *box;
         }
         return std::nullopt;
+    }
+    /// The newest span with this name in a worker's lane, and its id.
+    [[nodiscard]] std::optional<std::pair<std::uint64_t, Span>> newestSpan(const QString& worker,
+                                                                           const QString& name) const {
+        std::optional<std::pair<std::uint64_t, Span>> newest;
+        for (const auto& [key, lane] : station->lanes()) {
+            for (const auto& entry : lane.spans) {
+                if (lane.name.contains(worker) && entry.second.name == name)
+                    newest = entry;
+            }
+        }
+        return newest;
+    }
+    [[nodiscard]] std::optional<Span> spanOf(const QString& worker, const QString& name) const {
+        const auto newest = newestSpan(worker, name);
+        return newest ? std::optional(newest->second) : std::nullopt;
     }
 
     DemoServer demo;

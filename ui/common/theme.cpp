@@ -1,5 +1,7 @@
 #include "ui/common/theme.h"
 
+#include "ui/common/style.h"
+
 #include <QApplication>
 #include <QFile>
 #include <QIconEngine>
@@ -83,7 +85,7 @@ void applyTheme(ThemeKind kind) {
                                        {"@danger", colours.danger}})
         sheet.replace(name, colour.name());
     qApp->setStyleSheet({});
-    QApplication::setStyle("Fusion");
+    QApplication::setStyle(new Style);
     QApplication::setPalette(paletteOf(colours));
     qApp->setStyleSheet(sheet);
 }

@@ -6,6 +6,7 @@
 #include <QFileDialog>
 #include <QMessageBox>
 #include <QScreen>
+#include <QScrollArea>
 #include <QStyle>
 
 namespace watchpost {
@@ -50,6 +51,24 @@ QHBoxLayout* makeRow(std::initializer_list<QWidget*> widgets) {
     return row;
 }
 
+QWidget* makeScrolling(QWidget* content) {
+    auto* area = new QScrollArea;
+    area->setWidget(content);
+    area->setWidgetResizable(true);
+    area->setFrameShape(QFrame::NoFrame);
+    area->setFocusPolicy(Qt::NoFocus);
+    return area;
+}
+
+void layOutDialog(QDialog* dialog, QLayout* content, QLayout* buttons) {
+    auto* page = new QWidget;
+    page->setLayout(content);
+    content->setContentsMargins({});
+    auto* column = new QVBoxLayout(dialog);
+    column->addWidget(makeScrolling(page), 1);
+    column->addLayout(buttons);
+}
+
 QLayout* makeSaveRow(QDialog* dialog, std::function<QString()> save) {
     return makeSaveRowThatWaits(dialog, [save = std::move(save)](const SaveOutcome& done) { done(save()); });
 }
@@ -88,11 +107,11 @@ QString plainToolTip(const QString& text) {
 
 QString dataSize(qint64 bytes) { return QLocale().formattedDataSize(bytes, 1, QLocale::DataSizeSIFormat); }
 
-void placeWindow(QWidget* window, QSize wanted) {
+void placeWindow(QWidget* window, QSize wanted, const QWidget* over) {
     const QWidget* parent = window->parentWidget();
     const QRect room = parent->screen()->availableGeometry().adjusted(8, 8, -8, -40); // For the window's frame.
     QRect place({}, wanted.boundedTo(room.size()));
-    place.moveCenter(parent->window()->geometry().center());
+    place.moveCenter(over ? over->mapToGlobal(over->rect().center()) : parent->window()->geometry().center());
     window->resize(place.size());
     window->move(std::clamp(place.x(), room.x(), room.x() + room.width() - place.width()),
                  std::clamp(place.y(), room.y(), room.y() + room.height() - place.height()));

@@ -22,6 +22,10 @@ void setRole(QWidget* widget, const char* role);
 QPushButton* makeButton(const QString& text, QObject* owner, std::function<void()> clicked);
 inline QWidget* const stretch = nullptr; ///< Takes up a row's spare room.
 QHBoxLayout* makeRow(std::initializer_list<QWidget*> widgets);
+/// Scrolls where the screen is too small for the content.
+QWidget* makeScrolling(QWidget* content);
+/// Lays a dialog out so that its buttons stay in view while the rest scrolls.
+void layOutDialog(QDialog* dialog, QLayout* content, QLayout* buttons);
 
 /// Save and Cancel, below a line for why saving failed. `save` returns or throws that reason, or returns nothing.
 QLayout* makeSaveRow(QDialog* dialog, std::function<QString()> save);
@@ -46,8 +50,8 @@ Widget* named(Widget* widget, const QString& handle, const QString& accessibleNa
 /// With a capital first letter.
 [[nodiscard]] QString capitalised(const QString& text);
 
-/// Sizes a window to fit its screen, and puts it over the middle of its parent.
-void placeWindow(QWidget* window, QSize wanted);
+/// Sizes a window to fit its screen, and puts it over the middle of its parent, or of the part that is given.
+void placeWindow(QWidget* window, QSize wanted, const QWidget* over = nullptr);
 /// Opens it without a nested event loop, and deletes it when it closes.
 void openOwned(QDialog* dialog);
 struct Confirmation {

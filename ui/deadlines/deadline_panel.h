@@ -1,4 +1,4 @@
-// The timeline and its controls: pause, scrub, cancel, and the way to a setting.
+// The list of deadlines and its controls: pause, scrub, cancel, and the way to a setting.
 #pragma once
 
 #include "ui/common/context.h"
@@ -6,11 +6,12 @@
 #include <QCoreApplication>
 #include <QWidget>
 
+class QLabel;
 class QSlider;
 
 namespace watchpost {
 
-class TimelineView;
+class DeadlineList;
 
 class DeadlinePanel final : public QWidget {
     Q_DECLARE_TR_FUNCTIONS(DeadlinePanel)
@@ -20,9 +21,10 @@ public:
 private:
     void setPaused(bool paused);
 
-    TimelineView* view_;
+    DeadlineList* view_;
     QAction* pause_;
     QSlider* scrub_;
+    QLabel* ago_;
     TimePoint pausedAt_;
 };
 

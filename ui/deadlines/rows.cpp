@@ -1,105 +1,271 @@
 #include "ui/deadlines/rows.h"
 
-#include <algorithm>
+#include "camera/base/fault.h"
+#include "camera/contract/log_entry.h"
+#include "ui/common/widgets.h"
+#include "ui/deadlines/boxes.h"
+
+#include <set>
 
 namespace watchpost {
 namespace {
 
-/// A slow camera's deadline is twice its usual wait, so half must still count as calm.
-constexpr double worryingShare = 0.6;
+/// A worker's routine waits are noted every 10 s, for as long as they go on.
+constexpr Duration routineLapsesAfter = 25s;
 
-bool inView(const Span& span, TimePoint time) {
-    return span.start <= time && span.end.value_or(time) >= time - RowChoice::past;
-}
+struct RowWords {
+    Q_DECLARE_TR_FUNCTIONS(DeadlinePanel)
+};
 
-bool worrying(const Span& span, TimePoint time) {
-    if (span.cut && span.cut->at <= time)
-        return span.cut->settled.value_or(time) > time - RowChoice::past;
-    const TimePoint until = std::min(span.end.value_or(time), time);
-    return span.deadline && until > time - 4s && until - span.start > (*span.deadline - span.start) * worryingShare;
-}
+/// What one pass over a lane's spans finds at a moment.
+struct Survey {
+    const Span* worker = nullptr; ///< The newest that has begun.
+    std::uint64_t workerId = 0;
+    const Span* lastOwner = nullptr;
+    bool hadMishap = false;
+    bool isNearDeadline = false;
+};
 
-/// Appends a row for each path among the children of these spans, each followed by its own.
-void appendInside(std::vector<Row>& rows, std::size_t parentRow, const RowChoice& choice) {
-    const Lane& lane = *rows[parentRow].lane;
-    std::vector<Row> children;
+Survey survey(const Lane& lane, TimePoint time) {
+    Survey found;
     for (const auto& [id, span] : lane.spans) {
-        if (span.depth != rows[parentRow].depth + 1 || !span.path.startsWith(rows[parentRow].path + '\n') ||
-            !inView(span, choice.time))
+        if (span.start > time)
             continue;
-        auto row = std::ranges::find(children, span.path, &Row::path);
-        if (row == children.end())
-            row = children.insert(row, {&lane, span.path, span.name, span.depth});
-        row->spans.emplace_back(id, &span);
+        if (span.parent == 0) {
+            found.worker = &span;
+            found.workerId = id;
+        }
+        if (!span.isCutAt(time)) {
+            found.isNearDeadline |=
+                span.runsAt(time) && time - span.start > Span::brief && shareUsed(span, time) > worryingShare;
+            continue;
+        }
+        const Span::Cut& cut = *span.cut;
+        found.hadMishap |= isMishap(cut) && cut.settled.value_or(time) > time - RowChoice::linger;
+        const bool counts = cut.owner && cut.at > time - RowChoice::lookBack && !wasUnneeded(cut.cause, cut.by);
+        if (counts && (!found.lastOwner || cut.at > found.lastOwner->cut->at))
+            found.lastOwner = &span;
     }
-    // Deadlines as in their table and the rest as they began, so that rows keep their places as spans come and go.
-    std::ranges::sort(children, {}, [](const Row& row) {
-        const auto [id, span] = row.spans.front();
-        return std::pair(!span->limit, span->limit ? static_cast<std::uint64_t>(*span->limit) : id);
-    });
+    return found;
+}
 
-    for (Row& child : children) {
-        const Span& newest = *child.spans.back().second;
-        const bool idleTask = newest.isTask && !newest.cut && !newest.shielded;
-        rows.push_back(std::move(child));
-        const std::size_t index = rows.size() - 1;
-        appendInside(rows, index, choice);
-        if (idleTask && rows[index].rowsBelow == 0 && !choice.everyTask)
-            rows.pop_back();
+std::optional<Lane::Slowest> slowestAt(const Lane& lane, TimePoint time) {
+    const auto next = lane.slowest.upper_bound(time);
+    if (next == lane.slowest.begin() || std::prev(next)->first < time - routineLapsesAfter)
+        return std::nullopt;
+    return std::prev(next)->second;
+}
+
+QString cancellationInWords(const Span& owner, TimePoint time) {
+    const Span::Cut& cut = *owner.cut;
+    const QString ago = formatDuration(std::chrono::floor<std::chrono::seconds>(time - cut.at)).replace(".0 ", " ");
+    const QString lead = time - cut.at < 1s ? RowWords::tr("Last cancellation, just now")
+                                            : RowWords::tr("Last cancellation, %1 ago").arg(ago);
+    switch (cut.cause) {
+    case Cause::Deadline:
+        return RowWords::tr("%1: “%2” fired, and owned it.").arg(lead, owner.name);
+    case Cause::Shutdown:
+        return RowWords::tr("%1: Watchpost quit.").arg(lead);
+    case Cause::Failure:
+        return RowWords::tr("%1: a failure in %2.").arg(lead, cut.by);
+    default:
+        return RowWords::tr("%1: you asked for it (%2).").arg(lead, cut.by);
     }
-    rows[parentRow].rowsBelow = static_cast<int>(rows.size() - 1 - parentRow);
+}
+
+/// The innermost wait in the box, or in those inside it.
+QString waitWithin(const std::vector<DeadlineBox>& boxes, std::vector<DeadlineBox>::const_iterator box) {
+    QString wait = box->wait;
+    for (auto inner = box + 1; inner != boxes.end() && inner->depth > box->depth; ++inner)
+        wait = inner->wait.isEmpty() ? wait : inner->wait;
+    return wait;
+}
+
+QString tryInWords(const std::vector<DeadlineBox>& boxes, const QString& wait) {
+    const auto runs = [&](Limit limit) {
+        return std::ranges::any_of(boxes, [limit](const DeadlineBox& box) { return box.limit == limit && box.used; });
+    };
+    if (runs(Limit::Connect) || runs(Limit::Link))
+        return RowWords::tr("trying a new connection");
+    if (runs(Limit::FirstFrame))
+        return RowWords::tr("connected, and waiting for the first picture");
+    if (runs(Limit::Resume))
+        return RowWords::tr("the old connection may still resume");
+    return wait.isEmpty() ? wait : RowWords::tr("waiting for %1").arg(wait);
+}
+
+/// What is wrong, what is being tried, and what happens next and when.
+QString sentenceOf(const Lane& lane, const std::vector<DeadlineBox>& boxes, TimePoint time) {
+    const Lane::Problem problem = valueAt(lane.problems, time);
+    const auto next = std::ranges::find(boxes, DeadlineBox::Mark::FiresNext, &DeadlineBox::mark);
+    QStringList parts{problem.text, tryInWords(boxes, next == boxes.end() ? QString() : waitWithin(boxes, next))};
+    if (problem.nextTry > time)
+        parts << RowWords::tr("the next try is in %1").arg(formatDuration(*problem.nextTry - time));
+    if (next != boxes.end()) {
+        const TimePoint deadline = valueAt(lane.spans.at(next->span).deadlines, time).value_or(time);
+        parts << RowWords::tr("“%1” fires in %2")
+                     .arg(next->name, formatDuration(std::max<Duration>(deadline - time, 0s)));
+    }
+    parts.removeAll(QString());
+    return parts.isEmpty() ? QString() : capitalised(parts.join("; ")) + '.';
+}
+
+/// Only the last cancellation keeps its marks, so that there is no doubt which box owned it.
+void unmarkEarlierCancellations(std::vector<DeadlineBox>& boxes, const Span* lastOwner) {
+    for (DeadlineBox& box : boxes) {
+        if (box.cancellation != 0 && (!lastOwner || box.cancellation != lastOwner->cut->origin))
+            box.mark = DeadlineBox::Mark::None;
+    }
+}
+
+/// Of several like pieces of work, such as uploads, those that have a mark stand for all, or else the first does.
+void foldLikeWork(std::vector<DeadlineBox>& boxes) {
+    struct Work {
+        std::vector<DeadlineBox> boxes;
+        bool isMarked = false;
+    };
+    std::vector<Work> all;
+    for (DeadlineBox& box : boxes) {
+        if (box.depth == 0)
+            all.emplace_back();
+        all.back().isMarked |= box.mark != DeadlineBox::Mark::None;
+        all.back().boxes.push_back(std::move(box));
+    }
+    std::map<QString, int> unshown;
+    std::set<QString> shown;
+    for (const Work& work : all) {
+        if (work.isMarked)
+            shown.insert(work.boxes.front().name);
+    }
+    boxes.clear();
+    for (const Work& work : all) {
+        const QString& name = work.boxes.front().name;
+        if (work.isMarked || !shown.contains(name))
+            boxes.insert(boxes.end(), work.boxes.begin(), work.boxes.end());
+        else
+            ++unshown[name];
+        shown.insert(name);
+    }
+    for (const auto& [name, count] : unshown)
+        std::ranges::find(boxes, name, &DeadlineBox::name)->moreLikeIt = count;
+}
+
+void judge(Row& row, const Lane& lane, const Survey& found, TimePoint time) {
+    const std::optional<Lane::Slowest> slowest = slowestAt(lane, time);
+    const QString wait = found.worker ? valueAt(found.worker->waits, time) : QString();
+    row.limit = slowest ? slowest->limit : std::nullopt;
+    if (!found.worker || !found.worker->runsAt(time)) {
+        row.tone = found.hadMishap ? Tone::Warning : Tone::Neutral;
+        row.status = RowWords::tr("stopped");
+    } else if (found.worker->isCutAt(time)) {
+        row.status = RowWords::tr("stopping");
+    } else if (!valueAt(lane.problems, time).text.isEmpty()) {
+        row.tone = Tone::Trouble;
+        row.status = RowWords::tr("in trouble");
+    } else if (found.isNearDeadline) {
+        row.tone = Tone::Warning;
+        row.status = RowWords::tr("near a deadline");
+    } else if (found.hadMishap) {
+        row.tone = Tone::Warning;
+        row.status = slowest ? RowWords::tr("back after a timeout") : RowWords::tr("a deadline has fired");
+    } else if (slowest && slowest->budget > 0s) {
+        row.nearness = std::min(toSeconds(slowest->took) / toSeconds(slowest->budget), 1.0);
+        row.tone = row.nearness > worryingShare ? Tone::Warning : Tone::Good;
+        row.status =
+            RowWords::tr("slowest wait %1 of %2").arg(formatDuration(slowest->took), formatDuration(slowest->budget));
+    } else if (lane.kind == WorkerKind::Camera || lane.kind == WorkerKind::Scene || wait.isEmpty()) {
+        row.status = RowWords::tr("running");
+    } else {
+        row.status = RowWords::tr("waiting for %1").arg(wait);
+    }
+}
+
+Row rowOf(const Lane& lane, const Survey& found, TimePoint time, const RowChoice& choice) {
+    Row row{.key = lane.key,
+            .name = lane.camera.isEmpty() ? capitalised(lane.name) : lane.camera,
+            .camera = lane.camera,
+            .span = found.workerId};
+    if (lane.kind == WorkerKind::Scene)
+        row.name = RowWords::tr("%1, in the scene “%2”").arg(lane.camera, lane.id);
+    judge(row, lane, found, time);
+    const bool unfoldsByItself =
+        (row.tone >= Tone::Warning && !row.nearness) || choice.everyTask || lane.kind == WorkerKind::Scene;
+    row.unfolded = choice.unfolded.contains(lane.key) ? choice.unfolded.at(lane.key) : unfoldsByItself;
+    if (!row.unfolded)
+        return row;
+
+    row.boxes = boxesOf(lane, time, choice.everyTask, row.tone == Tone::Good ? Tone::Good : Tone::Neutral);
+    unmarkEarlierCancellations(row.boxes, found.lastOwner);
+    if (!choice.everyTask)
+        foldLikeWork(row.boxes);
+    row.sentence = sentenceOf(lane, row.boxes, time);
+    if (row.sentence.isEmpty() && row.nearness && row.limit)
+        row.sentence =
+            RowWords::tr("Each wait is ending in time, under the “%1” deadline.").arg(infoOf(*row.limit).scope);
+    if (found.lastOwner)
+        row.lastCancellation = cancellationInWords(*found.lastOwner, time);
+    if (const auto next = std::ranges::find(row.boxes, DeadlineBox::Mark::FiresNext, &DeadlineBox::mark);
+        next != row.boxes.end()) {
+        row.span = next->span;
+        row.limit = next->limit;
+    }
+    return row;
+}
+
+bool isAlwaysShown(WorkerKind kind) {
+    return kind == WorkerKind::Camera || kind == WorkerKind::Uplink || kind == WorkerKind::Alert ||
+           kind == WorkerKind::Scene || kind == WorkerKind::Api || kind == WorkerKind::Remote;
 }
 
 } // namespace
 
-std::vector<Row> rowsOf(const Lanes& lanes, const RowChoice& choice) {
-    std::vector<Row> workers;
-    for (const auto& [key, lane] : lanes) {
-        Row row{.lane = &lane,
-                .name = lane.camera.isEmpty() ? lane.name : lane.camera,
-                .trouble = choice.lostCameras.contains(lane.camera)};
-        bool running = false;
-        for (const auto& [id, span] : lane.spans) {
-            if (!inView(span, choice.time))
-                continue;
-            // Clients of the API come and go.
-            const bool routine = lane.kind == WorkerKind::Api && span.cut && span.cut->outcome != Outcome::TimedOut;
-            row.trouble |= !routine && worrying(span, choice.time);
-            if (span.depth == 0) {
-                row.spans.emplace_back(id, &span);
-                running |= span.runsAt(choice.time);
-            }
-        }
-        const bool alwaysShown = !lane.camera.isEmpty() || lane.kind == WorkerKind::Uplink ||
-                                 lane.kind == WorkerKind::Alert || lane.kind == WorkerKind::Scene ||
-                                 lane.kind == WorkerKind::Api || lane.kind == WorkerKind::Remote;
-        if (row.trouble || (running && (alwaysShown || choice.everyTask)))
-            workers.push_back(std::move(row));
-    }
-    std::ranges::sort(workers, {}, [](const Row& row) {
-        return std::tuple(row.lane->kind != WorkerKind::Scene, !row.trouble, row.lane->order);
-    });
-
-    std::vector<Row> rows;
-    for (Row& worker : workers) {
-        const auto chosen = choice.unfolded.find(worker.lane->key);
-        const bool usually = worker.trouble || choice.everyTask || worker.lane->kind == WorkerKind::Scene;
-        worker.unfolded = chosen != choice.unfolded.end() ? chosen->second : usually;
-        rows.push_back(std::move(worker));
-        if (rows.back().unfolded)
-            appendInside(rows, rows.size() - 1, choice);
-    }
-    return rows;
+QString DeadlineBox::inWords() const {
+    QStringList parts{name, state};
+    if (!wait.isEmpty())
+        parts << RowWords::tr("waiting for %1").arg(wait);
+    if (mark == Mark::FiresNext)
+        parts << RowWords::tr("of this worker's deadlines, it fires next");
+    else if (mark == Mark::Owner)
+        parts << RowWords::tr("it owns the cancellation, which goes no further");
+    else if (mark == Mark::Passed)
+        parts << RowWords::tr("the cancellation passed through it, outward to its owner");
+    parts.removeAll(QString());
+    return parts.join(", ") + '.';
 }
 
-std::optional<TimePoint> outerDeadline(const Lane& lane, const Span& span) {
-    std::optional<TimePoint> earliest;
-    for (const Span* inner = &span; !inner->shielded && lane.spans.contains(inner->parent);) {
-        inner = &lane.spans.at(inner->parent);
-        if (inner->deadline && *inner->deadline < earliest.value_or(TimePoint::max()))
-            earliest = inner->deadline;
+QString Row::inWords() const {
+    return QStringList{capitalised(status) + '.', sentence, lastCancellation}.join(' ').simplified();
+}
+
+Row rowOf(const Lane& lane, TimePoint time, const RowChoice& choice) {
+    return rowOf(lane, survey(lane, time), time, choice);
+}
+
+std::vector<Row> rowsOf(const Lanes& lanes, TimePoint time, const RowChoice& choice) {
+    std::multimap<std::tuple<bool, int, std::uint64_t>, Row> ranked;
+    std::set<QString> camerasInScenes;
+    for (const auto& [key, lane] : lanes) {
+        const Survey found = survey(lane, time);
+        const bool runs = found.worker && found.worker->runsAt(time);
+        const bool isScene = lane.kind == WorkerKind::Scene;
+        const bool isWorrying = !isScene && (found.hadMishap || found.isNearDeadline);
+        if (!isWorrying && (!runs || (!isAlwaysShown(lane.kind) && !choice.everyTask)))
+            continue;
+        Row row = rowOf(lane, found, time, choice);
+        if (isScene)
+            camerasInScenes.insert(lane.camera);
+        const int badness = row.tone >= Tone::Warning ? static_cast<int>(row.tone) : 0;
+        ranked.emplace(std::tuple(!isScene, -badness, lane.order), std::move(row));
     }
-    return earliest;
+
+    // A scene tells its camera's story, so the camera's own row would tell it twice.
+    std::vector<Row> rows;
+    for (auto& [rank, row] : ranked) {
+        const bool isScene = !std::get<0>(rank);
+        if (isScene || !camerasInScenes.contains(row.camera))
+            rows.push_back(std::move(row));
+    }
+    return rows;
 }
 
 } // namespace watchpost

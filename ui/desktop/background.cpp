@@ -100,8 +100,7 @@ void Background::hideWindows() {
 
 void Background::timerEvent(QTimerEvent* /*event*/) {
     const auto cameras = context_.station.cameras();
-    const auto live =
-        std::ranges::count_if(cameras, [](const auto& one) { return one->status(StreamKind::Watched).live(); });
+    const auto live = std::ranges::count_if(cameras, [](const auto& one) { return one->isFresh(); });
     tray_->setToolTip(tr("Watchpost: %1 of %2 cameras live").arg(live).arg(cameras.size()));
 }
 

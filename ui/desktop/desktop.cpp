@@ -26,6 +26,7 @@ public:
 
     void showShutdown() override {
         window_->rememberState();
+        window_->showStopping();
         new ShutdownDialog(setup_.station.settings().limits[Limit::Shutdown], setup_.quitNow, &*window_);
     }
 

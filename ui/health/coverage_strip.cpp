@@ -60,9 +60,13 @@ void CoverageStrip::paint(QPainter& painter, const CoverageSpans& spans) const {
 void CoverageStrip::paintAxis(QPainter& painter) const {
     const bool byHours = to - from < toMilliseconds(48h);
     const int room = painter.fontMetrics().horizontalAdvance(byHours ? "00:00     " : "Mmm 00     ");
+    const Duration length = Milliseconds(to - from);
+    const Milliseconds shortStep = length <= 15min ? 1min : 5min;
+    const Milliseconds step = length <= 2h ? shortStep : 1h;
     QDateTime tick = QDateTime::fromMSecsSinceEpoch(from).date().startOfDay();
     painter.setPen(theme().quiet);
-    for (int free = box.x(); tick.toMSecsSinceEpoch() < to; tick = byHours ? tick.addSecs(3600) : tick.addDays(1)) {
+    for (int free = box.x(); tick.toMSecsSinceEpoch() < to;
+         tick = byHours ? tick.addMSecs(step.count()) : tick.addDays(1)) {
         const int x = xOf(tick.toMSecsSinceEpoch());
         if (tick.toMSecsSinceEpoch() < from || x < free || x + room > box.right() + 12)
             continue;

@@ -14,7 +14,7 @@ namespace watchpost {
 
 struct CoverageStrip {
     void paint(QPainter& painter, const CoverageSpans& spans) const;
-    /// Labels local hours or days.
+    /// Labels local minutes, hours or days.
     void paintAxis(QPainter& painter) const;
     /// A gap that is drawn within reach goes before footage. Null if there is nothing.
     [[nodiscard]] const CoverageSpan* spanAt(const CoverageSpans& spans, int x) const;

@@ -89,7 +89,7 @@ void HealthTable::setHealth(Health health) {
             setItem(row, column, new QTableWidgetItem(texts[column]));
             item(row, column)->setTextAlignment(Qt::AlignVCenter | (column > Strip ? Qt::AlignRight : Qt::AlignLeft));
         }
-        if (camera.missedMs > 0)
+        if (camera.missedMs >= toMilliseconds(1s))
             item(row, Missed)->setForeground(theme().danger);
         item(row, Strip)->setData(Qt::AccessibleTextRole, causesOf(camera).join(' '));
         item(row, Strip)->setToolTip(plainToolTip(causesOf(camera).join('\n')));
@@ -134,6 +134,14 @@ void HealthTable::mouseReleaseEvent(QMouseEvent* event) {
         const WallTime time = stripOf(row).timeAt(event->pos().x());
         emit chosen(health_.cameras[row].name, *span, time >= span->from && time < span->to ? time : span->from);
     }
+}
+
+void HealthTable::wheelEvent(QWheelEvent* event) {
+    const QPoint point = event->position().toPoint();
+    if (event->modifiers().testFlag(Qt::ControlModifier) && columnAt(point.x()) == Strip && rowCount() > 0)
+        emit zoomed(stripOf(0).timeAt(point.x()), event->angleDelta().y() > 0);
+    else
+        QTableWidget::wheelEvent(event);
 }
 
 /// Enter chooses the row's longest gap.

@@ -22,6 +22,7 @@ public:
     [[nodiscard]] CoverageStrip stripOf(int row) const;
 
 signals:
+    void zoomed(watchpost::WallTime around, bool closer);
     void chosen(const QString& camera, const watchpost::CoverageSpan& span, watchpost::WallTime time);
 
 private:
@@ -29,6 +30,7 @@ private:
 
     void paintEvent(QPaintEvent* event) override;
     void mouseReleaseEvent(QMouseEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
     bool viewportEvent(QEvent* event) override;
     [[nodiscard]] const CoverageSpan* spanAt(QPoint point) const;

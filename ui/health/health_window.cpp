@@ -56,12 +56,19 @@ HealthWindow::HealthWindow(Context& context, QWidget* parent)
       later_(named(makeButton("›", this, [this] { step(1); }), "later", tr("Later"))),
       range_(named(makeLabel({}, "heading"), "range")), table_(new HealthTable),
       disk_(named(makeParagraph(), "diskHealth")), uplinks_(named(makeParagraph(), "uplinkHealth")),
-      note_(named(makeParagraph(tr("Click a gap to see why, or footage to play it."), "quiet"), "healthNote")) {
+      note_(named(makeParagraph(tr("Click a gap to see why, or footage to play it. Ctrl and the wheel zoom."), "quiet"),
+                  "healthNote")) {
     setObjectName("healthWindow");
     setWindowTitle(tr("Health"));
-    for (const auto& [days, text] : {std::pair{1, tr("Day")}, {7, tr("Week")}, {30, tr("Month")}})
+    for (const auto& [days, text] : {std::pair{1.0 / 144, tr("10 minutes")},
+                                     {1.0 / 24, tr("Hour")},
+                                     {1, tr("Day")},
+                                     {7, tr("Week")},
+                                     {30, tr("Month")}})
         period_->addItem(text, days);
-    period_->setCurrentIndex(std::max(period_->findData(context.preferences.value("health_days").toInt()), 0));
+    period_->setCurrentIndex(period_->findData(1.0));
+    if (const int saved = period_->findData(context.preferences.value("health_days").toDouble()); saved >= 0)
+        period_->setCurrentIndex(saved);
     QPushButton* save = makeButton(tr("&Export as CSV…"), this, [this] {
         askWhereToSave(this, "health.csv", tr("CSV (*.csv)"),
                        [this](const QString& path) { exporting_.start("exporting health", exportTo(path)); });
@@ -85,6 +92,7 @@ HealthWindow::HealthWindow(Context& context, QWidget* parent)
 
     addAction({}, QKeySequence::Close, this, &QWidget::close);
     connect(table_, &HealthTable::chosen, this, &HealthWindow::openSpan);
+    connect(table_, &HealthTable::zoomed, this, &HealthWindow::zoom);
     connect(period_, &QComboBox::currentIndexChanged, this, [this] {
         context_.preferences.set("health_days", period_->currentData());
         refresh();
@@ -98,23 +106,41 @@ void HealthWindow::timerEvent(QTimerEvent* /*event*/) {
         refresh();
 }
 
+bool HealthWindow::showsWholeDays() const { return period_->currentData().toDouble() >= 1; }
+
+QDateTime HealthWindow::shifted(const QDateTime& time, int periods) const {
+    const double days = periods * period_->currentData().toDouble();
+    return showsWholeDays() ? time.addDays(std::llround(days)) : time.addSecs(std::llround(days * toSeconds(24h)));
+}
+
 void HealthWindow::step(int periods) {
-    const QDate today = QDateTime::fromMSecsSinceEpoch(wallTimeNow()).date();
-    const QDate last = periodEnd_.value_or(today).addDays(periods * period_->currentData().toLongLong());
-    periodEnd_ = last < today ? std::optional(last) : std::nullopt;
+    const QDateTime present = QDateTime::fromMSecsSinceEpoch(wallTimeNow());
+    const QDateTime end =
+        shifted(periodEnd_.value_or(showsWholeDays() ? present.date().addDays(1).startOfDay() : present), periods);
+    periodEnd_ = end < present ? std::optional(end) : std::nullopt;
     refresh();
 }
 
+void HealthWindow::zoom(WallTime around, bool closer) {
+    period_->setCurrentIndex(std::clamp(period_->currentIndex() + (closer ? -1 : 1), 0, period_->count() - 1));
+    const QDateTime middle = QDateTime::fromMSecsSinceEpoch(around);
+    periodEnd_ = middle.addMSecs(middle.msecsTo(shifted(middle, 1)) / 2);
+    step(0);
+}
+
 void HealthWindow::refresh() {
-    const QDateTime to =
-        periodEnd_ ? periodEnd_->addDays(1).startOfDay() : QDateTime::fromMSecsSinceEpoch(wallTimeNow());
-    const QDateTime from = to.addDays(-period_->currentData().toLongLong());
+    const QDateTime to = periodEnd_.value_or(QDateTime::fromMSecsSinceEpoch(wallTimeNow()));
+    const QDateTime from = shifted(to, -1);
     const QString first = from.toString("ddd MMM d");
+    const QDate lastDay = to.date().addDays(-1);
     if (!periodEnd_)
         range_->setText(tr("%1, %2 until now").arg(first, from.toString("HH:mm")));
+    else if (!showsWholeDays() || to != to.date().startOfDay())
+        range_->setText(
+            tr("%1 to %2")
+                .arg(from.toString("ddd MMM d, HH:mm"), to.toString(showsWholeDays() ? "ddd MMM d, HH:mm" : "HH:mm")));
     else
-        range_->setText(from.date() == *periodEnd_ ? first
-                                                   : tr("%1 to %2").arg(first, periodEnd_->toString("ddd MMM d")));
+        range_->setText(from.date() == lastDay ? first : tr("%1 to %2").arg(first, lastDay.toString("ddd MMM d")));
     later_->setEnabled(periodEnd_.has_value());
     loading_.start("reading the ledger", load(from.toMSecsSinceEpoch(), to.toMSecsSinceEpoch()));
 }
@@ -127,7 +153,7 @@ Async<> HealthWindow::load(WallTime from, WallTime to) {
         co_return;
     }
     if (table_->health().cameras.empty()) // The note may still tell of a read that failed.
-        note_->setText(tr("Click a gap to see why, or footage to play it."));
+        note_->setText(tr("Click a gap to see why, or footage to play it. Ctrl and the wheel zoom."));
     table_->setHealth(std::move(health).value());
     showTotals(table_->health());
 }

@@ -1,10 +1,10 @@
-// Shows when each camera recorded and why it did not, for a day, a week or a month.
+// Shows when each camera recorded and why it did not, for ten minutes up to a month.
 #pragma once
 
 #include "ui/common/context.h"
 #include "ui/common/widgets.h"
 
-#include <QDate>
+#include <QDateTime>
 
 class QComboBox;
 
@@ -21,6 +21,10 @@ public:
 private:
     void timerEvent(QTimerEvent* event) override;
     void step(int periods);
+    void zoom(WallTime around, bool closer);
+    /// Whole days stay whole across a change of summer time.
+    [[nodiscard]] QDateTime shifted(const QDateTime& time, int periods) const;
+    [[nodiscard]] bool showsWholeDays() const;
     void refresh();
     Async<> load(WallTime from, WallTime to);
     void showTotals(const Health& health);
@@ -28,7 +32,7 @@ private:
     Async<> exportTo(QString path);
 
     Context& context_;
-    std::optional<QDate> periodEnd_; ///< Empty for the period that ends now.
+    std::optional<QDateTime> periodEnd_; ///< Empty for the period that ends now.
     QComboBox* period_;
     QPushButton* later_;
     QLabel* range_;

@@ -8,6 +8,8 @@
 namespace watchpost {
 namespace {
 
+QString timeInWords(WallTime time) { return QDateTime::fromMSecsSinceEpoch(time).toString("MMM d HH:mm:ss"); }
+
 /// Wording a sentence for each of 100,000 entries would stall the window, so entries of one kind share an answer.
 class Search {
 public:
@@ -15,7 +17,7 @@ public:
 
     bool passes(const LogEntry& entry) {
         if (entry.time < filter_.since || (!filter_.camera.isEmpty() && entry.camera != filter_.camera) ||
-            (!filter_.cause.isEmpty() && entry.cause != filter_.cause))
+            (!filter_.cause.isEmpty() && entry.shownCause() != filter_.cause))
             return false;
         if (filter_.search.isEmpty())
             return true;
@@ -30,6 +32,9 @@ public:
         return answer->second;
     }
 
+    /// A step has a row of its own only where the filter hides the entry that it is part of.
+    bool givesRow(const LogEntry& entry, const LogEntry* head) { return passes(entry) && (!head || !passes(*head)); }
+
 private:
     const LogFilter& filter_;
     std::unordered_map<std::size_t, bool> answers_;
@@ -41,28 +46,73 @@ void LogModel::addStored(std::map<qint64, LogEntry> stored) {
     for (const auto& [id, entry] : entries_)
         stored[id] = entry;
     entries_ = std::move(stored);
+    for (const auto& [id, entry] : entries_) {
+        if (entries_.contains(entry.partOf))
+            steps_[entry.partOf].insert(id);
+    }
     setFilter(filter_);
 }
 
 void LogModel::put(const LogEntry& entry) {
+    const LogEntry* known = find(entry.id);
+    if (!known)
+        add(entry);
+    else if (known->time != entry.time && placeOf({known->time, entry.id}) >= 0)
+        moveToItsTime(entry);
+    else
+        entries_[entry.id] = entry;
+    for (const qint64 changed : {entry.id, entry.partOf}) {
+        if (const int row = rowOf(changed); row >= 0)
+            emit dataChanged(index(row, 0), index(row, ColumnCount - 1));
+    }
+    if (entries_.size() > LogEntry::mostKept)
+        dropOldest();
+}
+
+void LogModel::add(const LogEntry& entry) {
     entries_[entry.id] = entry;
-    const auto place = std::ranges::lower_bound(shown_, entry.id);
-    const int newer = static_cast<int>(shown_.end() - place);
-    if (place != shown_.end() && *place == entry.id) {
-        emit dataChanged(index(newer - 1, 0), index(newer - 1, ColumnCount - 1));
-    } else if (Search(filter_).passes(entry)) {
-        beginInsertRows({}, newer, newer);
-        shown_.insert(place, entry.id);
+    const LogEntry* head = find(entry.partOf);
+    if (head)
+        steps_[head->id].insert(entry.id);
+    if (Search(filter_).givesRow(entry, head)) {
+        const auto place = std::ranges::lower_bound(shown_, Key{entry.time, entry.id});
+        const int row = rowOfPlace(static_cast<int>(shown_.end() - place));
+        beginInsertRows({}, row, row);
+        shown_.insert(place, {entry.time, entry.id});
+        endInsertRows();
+    } else if (head && head->id == opened_) {
+        const int row = rowOf(opened_) + 1 + static_cast<int>(openSteps_.size());
+        beginInsertRows({}, row, row);
+        openSteps_.push_back(entry.id);
         endInsertRows();
     }
+}
 
-    if (entries_.size() <= LogEntry::mostKept)
-        return;
-    if (!shown_.empty() && shown_.front() == entries_.begin()->first) {
-        beginRemoveRows({}, rowCount() - 1, rowCount() - 1);
-        shown_.pop_front();
+/// An entry that has been repeated stands at its latest time, and the selection goes with it.
+void LogModel::moveToItsTime(const LogEntry& entry) {
+    emit layoutAboutToBeChanged();
+    const QModelIndexList held = persistentIndexList();
+    QList<qint64> heldIds;
+    for (const QModelIndex& place : held)
+        heldIds << entryAt(place.row()).id;
+    shown_.erase(std::ranges::lower_bound(shown_, Key{entries_.at(entry.id).time, entry.id}));
+    entries_[entry.id] = entry;
+    shown_.insert(std::ranges::lower_bound(shown_, Key{entry.time, entry.id}), {entry.time, entry.id});
+    for (qsizetype i = 0; i < held.size(); ++i)
+        changePersistentIndex(held[i], index(rowOf(heldIds[i]), held[i].column()));
+    emit layoutChanged();
+}
+
+void LogModel::dropOldest() {
+    const Key oldest{entries_.begin()->second.time, entries_.begin()->first};
+    if (oldest.second == opened_)
+        open(0);
+    if (const int row = rowOf(oldest.second); row >= 0) {
+        beginRemoveRows({}, row, row);
+        shown_.erase(std::ranges::lower_bound(shown_, oldest));
         endRemoveRows();
     }
+    steps_.erase(oldest.second);
     entries_.erase(entries_.begin());
 }
 
@@ -70,25 +120,107 @@ void LogModel::setFilter(LogFilter filter) {
     beginResetModel();
     filter_ = std::move(filter);
     shown_.clear();
+    openSteps_.clear();
+    opened_ = 0;
     Search search(filter_);
     for (const auto& [id, entry] : entries_) {
-        if (search.passes(entry))
-            shown_.push_back(id);
+        if (search.givesRow(entry, entry.partOf == 0 ? nullptr : find(entry.partOf)))
+            shown_.emplace_back(entry.time, id);
     }
+    std::ranges::sort(shown_);
     endResetModel();
 }
 
+void LogModel::open(qint64 id) {
+    if (const int row = rowOf(opened_); row >= 0) {
+        beginRemoveRows({}, row + 1, row + static_cast<int>(openSteps_.size()));
+        openSteps_.clear();
+        endRemoveRows();
+        opened_ = 0;
+        emit dataChanged(index(row, 0), index(row, 0));
+    }
+    if (const int row = rowOf(id); row >= 0 && steps_.contains(id)) {
+        const std::set<qint64>& steps = steps_.at(id);
+        opened_ = id;
+        beginInsertRows({}, row + 1, row + static_cast<int>(steps.size()));
+        openSteps_.assign(steps.begin(), steps.end());
+        endInsertRows();
+        emit dataChanged(index(row, 0), index(row, 0));
+    }
+}
+
+const LogEntry* LogModel::find(qint64 id) const {
+    const auto entry = entries_.find(id);
+    return entry != entries_.end() ? &entry->second : nullptr;
+}
+
+int LogModel::placeOf(Key key) const {
+    const auto place = std::ranges::lower_bound(shown_, key);
+    return place != shown_.end() && *place == key ? static_cast<int>(shown_.end() - place) - 1 : -1;
+}
+
+int LogModel::rowOfPlace(int place) const {
+    const bool isBelowSteps = opened_ != 0 && place > placeOf({entries_.at(opened_).time, opened_});
+    return place + (isBelowSteps ? static_cast<int>(openSteps_.size()) : 0);
+}
+
 int LogModel::rowOf(qint64 id) const {
-    const auto place = std::ranges::lower_bound(shown_, id);
-    return place != shown_.end() && *place == id ? static_cast<int>(shown_.end() - place) - 1 : -1;
+    if (const auto step = std::ranges::find(openSteps_, id); step != openSteps_.end())
+        return rowOf(opened_) + 1 + static_cast<int>(step - openSteps_.begin());
+    const LogEntry* entry = find(id);
+    return entry ? rowOfPlace(placeOf({entry->time, id})) : -1;
+}
+
+const LogEntry& LogModel::entryAt(int row) const {
+    if (const int head = rowOf(opened_); head >= 0 && row > head) {
+        if (row - head <= std::ssize(openSteps_))
+            return entries_.at(openSteps_.at(row - head - 1));
+        row -= static_cast<int>(openSteps_.size());
+    }
+    return entries_.at(shown_.at(shown_.size() - 1 - row).second);
 }
 
 std::vector<LogEntry> LogModel::shownEntries() const {
     std::vector<LogEntry> list;
-    list.reserve(shown_.size());
-    for (const qint64 id : shown_)
-        list.push_back(entries_.at(id));
+    Search search(filter_);
+    for (const auto& [id, entry] : entries_) {
+        if (search.passes(entry))
+            list.push_back(entry);
+    }
     return list;
+}
+
+std::vector<LogEntry> LogModel::stepsOf(qint64 id) const {
+    std::vector<LogEntry> list;
+    if (const auto steps = steps_.find(id); steps != steps_.end()) {
+        for (const qint64 step : steps->second)
+            list.push_back(entries_.at(step));
+    }
+    return list;
+}
+
+QString LogModel::causeInWords(const QString& cause) {
+    static const std::map<QString, const char*> words{{"deadline", QT_TR_NOOP("A deadline")},
+                                                      {"user", QT_TR_NOOP("You")},
+                                                      {"unneeded", QT_TR_NOOP("Not needed")},
+                                                      {"shutdown", QT_TR_NOOP("Shutdown")},
+                                                      {"failure", QT_TR_NOOP("A failure")}};
+    return words.contains(cause) ? tr(words.at(cause)) : cause;
+}
+
+QString LogModel::sentenceOf(const LogEntry& entry) const {
+    if (entry.cause == nameOf(Cause::Shutdown) && steps_.contains(entry.id)) {
+        const auto isClean = [](const LogEntry& step) { return step.outcome == nameOf(Outcome::Cancelled); };
+        return isClean(entry) && std::ranges::all_of(stepsOf(entry.id), isClean)
+                   ? tr("Watchpost quit, and every worker stopped.")
+                   : tr("Watchpost quit, but not every worker stopped cleanly.");
+    }
+    QStringList parts{entry.sentence()};
+    if (!entry.outagesMs.isEmpty())
+        parts << tr("Gone for %1.").arg(entry.outagesInWords());
+    if (entry.repeats > 1)
+        parts << tr("%L1 times since %2.").arg(entry.repeats).arg(timeInWords(entry.firstTime));
+    return parts.join(' ');
 }
 
 QVariant LogModel::data(const QModelIndex& index, int role) const {
@@ -97,34 +229,27 @@ QVariant LogModel::data(const QModelIndex& index, int role) const {
     if (role != Qt::DisplayRole)
         return {};
     const LogEntry& entry = entryAt(index.row());
+    const bool isStep = opened_ != 0 && entry.partOf == opened_;
     switch (index.column()) {
     case Time:
-        return QDateTime::fromMSecsSinceEpoch(entry.time).toString("MMM d HH:mm:ss");
-    case Outages:
-        return entry.outagesInWords();
-    case TaskName:
-        return entry.task;
+        if (isStep)
+            return "      └ " + QDateTime::fromMSecsSinceEpoch(entry.time).toString("HH:mm:ss");
+        return timeInWords(entry.time) + (steps_.contains(entry.id)
+                                              ? '\n' + QString(entry.id == opened_ ? "▾ " : "▸ ") + tr("its steps")
+                                              : QString());
     case Scope:
         return entry.scope;
     case CauseName:
-        return entry.cause;
-    case BudgetSize:
-        return entry.budgetMs < 0 ? QString() : formatDuration(Milliseconds(entry.budgetMs));
-    case Cleanup:
-        return formatDuration(Milliseconds(entry.cleanupMs));
-    case OutcomeName:
-        return outcomeInWords(entry.outcome);
+        return causeInWords(entry.shownCause());
     default:
-        return (entry.repeats > 1 ? QString("%1× ").arg(entry.repeats) : QString()) + entry.sentence();
+        return sentenceOf(entry);
     }
 }
 
 QVariant LogModel::headerData(int section, Qt::Orientation orientation, int role) const {
     if (role != Qt::DisplayRole || orientation != Qt::Horizontal)
         return {};
-    return QStringList{tr("Time"),  tr("What happened"), tr("Gone for"), tr("Task"),   tr("Owner"),
-                       tr("Cause"), tr("Budget"),        tr("Cleanup"),  tr("Outcome")}
-        .value(section);
+    return QStringList{tr("Time"), tr("What happened"), tr("Owner"), tr("Cause")}.value(section);
 }
 
 } // namespace watchpost

@@ -1,4 +1,4 @@
-// The entries that pass a filter, newest first.
+// The entries that pass a filter, newest first. An outage or a quit is one row, which opens into its steps.
 #pragma once
 
 #include "camera/contract/log_entry.h"
@@ -7,13 +7,13 @@
 #include <QCoreApplication>
 
 #include <deque>
+#include <set>
 
 namespace watchpost {
 
 struct LogFilter {
-
     QString camera;
-    QString cause;
+    QString cause; ///< As LogEntry::shownCause has it.
     WallTime since = 0;
     QString search;
 };
@@ -21,18 +21,7 @@ struct LogFilter {
 class LogModel final : public QAbstractTableModel {
     Q_DECLARE_TR_FUNCTIONS(LogModel)
 public:
-    enum Column : std::uint8_t {
-        Time,
-        Sentence,
-        Outages,
-        TaskName,
-        Scope,
-        CauseName,
-        BudgetSize,
-        Cleanup,
-        OutcomeName,
-        ColumnCount
-    };
+    enum Column : std::uint8_t { Time, Sentence, Scope, CauseName, ColumnCount };
 
     using QAbstractTableModel::QAbstractTableModel;
 
@@ -41,22 +30,44 @@ public:
     void put(const LogEntry& entry);
     void setFilter(LogFilter filter);
 
-    [[nodiscard]] const LogEntry& entryAt(int row) const { return entries_.at(shown_.at(shown_.size() - 1 - row)); }
+    /// Shows the steps of this entry below it, and hides those of any other. Zero hides all.
+    void open(qint64 id);
+    [[nodiscard]] qint64 opened() const { return opened_; }
+
+    [[nodiscard]] const LogEntry& entryAt(int row) const;
+    /// Null if the log no longer has it.
+    [[nodiscard]] const LogEntry* find(qint64 id) const;
     /// -1 if it is not shown.
     [[nodiscard]] int rowOf(qint64 id) const;
-    /// Oldest first.
+    /// Those that pass the filter, with the steps, oldest first.
     [[nodiscard]] std::vector<LogEntry> shownEntries() const;
+    [[nodiscard]] std::vector<LogEntry> stepsOf(qint64 id) const;
+    [[nodiscard]] static QString causeInWords(const QString& cause);
 
     [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override {
-        return parent.isValid() ? 0 : static_cast<int>(shown_.size());
+        return parent.isValid() ? 0 : static_cast<int>(shown_.size() + openSteps_.size());
     }
     [[nodiscard]] int columnCount(const QModelIndex& /*parent*/ = {}) const override { return ColumnCount; }
     [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
     [[nodiscard]] QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
 private:
+    /// An entry's time and its id.
+    using Key = std::pair<WallTime, qint64>;
+
+    /// As if no entry were open.
+    [[nodiscard]] int placeOf(Key key) const;
+    [[nodiscard]] int rowOfPlace(int place) const;
+    [[nodiscard]] QString sentenceOf(const LogEntry& entry) const;
+    void add(const LogEntry& entry);
+    void moveToItsTime(const LogEntry& entry);
+    void dropOldest();
+
     std::map<qint64, LogEntry> entries_;
-    std::deque<qint64> shown_; ///< Ids, rising.
+    std::map<qint64, std::set<qint64>> steps_; ///< By the entry that they are part of.
+    std::deque<Key> shown_;                    ///< Rising, without the steps.
+    qint64 opened_ = 0;
+    std::vector<qint64> openSteps_;
     LogFilter filter_;
 };
 

@@ -3,6 +3,7 @@
 #include "camera/base/files.h"
 #include "core/finally.h"
 #include "core/thread.h"
+#include "ui/log/entry_picture.h"
 #include "ui/log/log_export.h"
 
 #include <QApplication>
@@ -17,11 +18,42 @@
 #include <QTableView>
 
 namespace watchpost {
+namespace {
+
+QStringList detailsOf(const LogEntry& entry) {
+    QStringList lines{entry.sentence()};
+    if (entry.repeats > 1)
+        lines << LogWindow::tr("%1 times since %2.")
+                     .arg(entry.repeats)
+                     .arg(QDateTime::fromMSecsSinceEpoch(entry.firstTime).toString("MMM d HH:mm:ss"));
+    if (!entry.outagesMs.isEmpty())
+        lines << LogWindow::tr("Gone for: %1").arg(entry.outagesInWords());
+    lines << entry.task;
+    QString indent = "    ";
+    for (const CrossedScope& scope : entry.scopes) {
+        const QString name = QString::fromStdString(scope.name);
+        const QString left =
+            scope.left && scope.budget
+                ? LogWindow::tr("%1 left of %2")
+                      .arg(formatDuration(std::max(*scope.left, Duration::zero())), formatDuration(*scope.budget))
+                : LogWindow::tr("no deadline");
+        lines << indent + "└ " + name + ": " + left +
+                     (name == entry.scope ? "  ← " + LogWindow::tr("owner") : QString());
+        indent += "    ";
+    }
+    if (!entry.wait.isEmpty())
+        lines << indent + "└ " + LogWindow::tr("waiting for %1").arg(entry.wait);
+    for (const QString& reached : entry.reached)
+        lines << indent + "    → " + reached;
+    return lines;
+}
+
+} // namespace
 
 LogWindow::LogWindow(Context& context, QWidget* parent)
     : QWidget(parent, Qt::Window), context_(context), model_(new LogModel(this)),
       table_(named(new QTableView, "entries", tr("Cancellations"))),
-      details_(named(new QPlainTextEdit, "details", tr("Details"))),
+      details_(named(new QPlainTextEdit, "details", tr("Details"))), picture_(new EntryPicture(context.station)),
       search_(named(new QLineEdit, "search", tr("Search"))), camera_(named(new QComboBox, "camera", tr("Camera"))),
       cause_(named(new QComboBox, "cause", tr("Cause"))), period_(named(new QComboBox, "period", tr("Time"))),
       note_(named(makeLabel({}, "quiet"), "note")) {
@@ -29,17 +61,21 @@ LogWindow::LogWindow(Context& context, QWidget* parent)
     setWindowTitle(tr("Cancellation log"));
     buildTable();
     details_->setReadOnly(true);
-    details_->setPlaceholderText(tr("Select an entry to see the scopes that it crossed, and what each had left."));
+    details_->setPlaceholderText(tr("Select an entry to see its deadlines, and how much time each had left."));
     auto* split = new QSplitter(Qt::Vertical);
     split->addWidget(table_);
-    split->addWidget(details_);
-    split->setSizes({380, 140});
+    auto* below = new QSplitter;
+    below->addWidget(picture_);
+    below->addWidget(details_);
+    below->setSizes({600, 600});
+    split->addWidget(below);
+    split->setSizes({340, 260});
 
     auto* column = new QVBoxLayout(this);
     column->addLayout(buildFilters());
     column->addWidget(split, 1);
     column->addLayout(buildButtons());
-    placeWindow(this, {1220, 640});
+    placeWindow(this, {1220, 720});
 
     addAction({}, QKeySequence::Close, this, &QWidget::close);
     connect(&context.station, &Station::logged, this, [this](const LogEntry& entry) {
@@ -65,14 +101,16 @@ void LogWindow::buildTable() {
     header->setHighlightSections(false);
     header->setDefaultAlignment(Qt::AlignLeft);
     for (const auto& [column, sample] : {std::pair{LogModel::Time, "Dec 28 00:00:00"},
-                                         {LogModel::Outages, "00.0 s to 00 min"},
                                          {LogModel::Scope, "snapshot all"},
-                                         {LogModel::CauseName, "shutdown"},
-                                         {LogModel::BudgetSize, "Budget"},
-                                         {LogModel::Cleanup, "Cleanup"},
-                                         {LogModel::OutcomeName, "passed upward"}})
+                                         {LogModel::CauseName, "Not needed"}})
         header->resizeSection(column, fontMetrics().horizontalAdvance(sample) + 16);
-    header->hideSection(LogModel::TaskName); // The sentence names it, and the details have it in full.
+    connect(table_, &QTableView::clicked, this, [this](const QModelIndex& index) {
+        if (index.column() == LogModel::Time)
+            toggleSteps(index);
+    });
+    for (const Qt::Key key : {Qt::Key_Return, Qt::Key_Space})
+        table_->addAction({}, key, this, [this] { toggleSteps(table_->currentIndex()); })
+            ->setShortcutContext(Qt::WidgetShortcut);
     connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &LogWindow::showCurrent);
 }
 
@@ -83,11 +121,8 @@ QLayout* LogWindow::buildFilters() {
     for (const CameraSettings& camera : context_.station.settings().cameras)
         camera_->addItem(camera.name, camera.name);
     cause_->addItem(tr("All causes"), QString());
-    for (const auto& [cause, text] : {std::pair{Cause::Deadline, tr("Deadline")},
-                                      {Cause::User, tr("User")},
-                                      {Cause::Shutdown, tr("Shutdown")},
-                                      {Cause::Failure, tr("Failure")}})
-        cause_->addItem(text, QString(nameOf(cause)));
+    for (const QString cause : {"deadline", "failure", "user", "unneeded", "shutdown"})
+        cause_->addItem(LogModel::causeInWords(cause), cause);
     for (const auto& [minutes, text] : {std::pair{0, tr("Any time")},
                                         {10, tr("Last 10 minutes")},
                                         {60, tr("Last hour")},
@@ -145,6 +180,8 @@ void LogWindow::showEntry(qint64 id) {
     if (!loaded_)
         return;
     clearFilters();
+    if (const LogEntry* entry = model_->find(id))
+        model_->open(entry->partOf != 0 ? entry->partOf : id);
     if (const int row = model_->rowOf(id); row >= 0) {
         table_->setCurrentIndex(model_->index(row, 0));
         table_->scrollTo(table_->currentIndex(), QAbstractItemView::PositionAtCenter);
@@ -171,6 +208,7 @@ void LogWindow::applyFilter() {
     model_->setFilter({camera_->currentData().toString(), cause_->currentData().toString(),
                        minutes > 0 ? wallTimeNow() - (minutes * 60'000) : 0, search_->text().trimmed()});
     details_->clear();
+    picture_->showEntry(0);
     showCount();
 }
 
@@ -180,32 +218,20 @@ void LogWindow::showCurrent() {
     if (!table_->currentIndex().isValid())
         return;
     const LogEntry entry = model_->entryAt(table_->currentIndex().row());
-    QStringList lines{entry.sentence()};
-    if (entry.repeats > 1)
-        lines << tr("%1 times since %2.")
-                     .arg(entry.repeats)
-                     .arg(QDateTime::fromMSecsSinceEpoch(entry.firstTime).toString("MMM d HH:mm:ss"));
-    if (!entry.outagesMs.isEmpty())
-        lines << tr("Gone for: %1").arg(entry.outagesInWords());
-    lines << entry.task;
-    QString indent = "    ";
-    for (const CrossedScope& scope : entry.scopes) {
-        const QString name = QString::fromStdString(scope.name);
-        const QString left =
-            scope.left && scope.budget
-                ? tr("%1 left of %2")
-                      .arg(formatDuration(std::max(*scope.left, Duration::zero())), formatDuration(*scope.budget))
-                : tr("no deadline");
-        lines << indent + "└ " + name + ": " + left + (name == entry.scope ? "  ← " + tr("owner") : QString());
-        indent += "    ";
-    }
-    if (!entry.wait.isEmpty())
-        lines << indent + "└ " + tr("waiting for %1").arg(entry.wait);
-    for (const QString& reached : entry.reached)
-        lines << indent + "    → " + reached;
+    QStringList lines = detailsOf(entry);
+    for (const LogEntry& step : model_->stepsOf(entry.id))
+        lines << QString() << detailsOf(step);
+    picture_->showEntry(entry.id);
     details_->setPlainText(lines.join('\n'));
     if (context_.station.camera(entry.camera))
         context_.selection.select(entry.camera);
+}
+
+void LogWindow::toggleSteps(const QModelIndex& index) {
+    if (!index.isValid())
+        return;
+    if (const qint64 id = model_->entryAt(index.row()).id; !model_->stepsOf(id).empty())
+        model_->open(id == model_->opened() ? 0 : id);
 }
 
 void LogWindow::updateFromSelection() {
@@ -225,7 +251,8 @@ void LogWindow::copySelected() {
     QStringList lines;
     for (const QItemSelectionRange& range : table_->selectionModel()->selection()) {
         for (int row = range.top(); row <= range.bottom(); ++row)
-            lines << model_->index(row, LogModel::Time).data().toString() + "  " + model_->entryAt(row).sentence();
+            lines << model_->index(row, LogModel::Time).data().toString().section('\n', 0, 0) + "  " +
+                         model_->entryAt(row).sentence();
     }
     QApplication::clipboard()->setText(lines.join('\n'));
 }

@@ -12,6 +12,8 @@ class QTableView;
 
 namespace watchpost {
 
+class EntryPicture;
+
 class LogWindow final : public QWidget {
     Q_DECLARE_TR_FUNCTIONS(LogWindow)
 public:
@@ -30,6 +32,7 @@ private:
     void applyFilter();
     void clearFilters();
     void showCurrent();
+    void toggleSteps(const QModelIndex& index);
     void showCount();
     void updateFromSelection();
     void copySelected();
@@ -38,6 +41,7 @@ private:
     LogModel* model_;
     QTableView* table_;
     QPlainTextEdit* details_;
+    EntryPicture* picture_;
     QLineEdit* search_;
     QComboBox* camera_;
     QComboBox* cause_;

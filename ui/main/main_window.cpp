@@ -28,6 +28,12 @@
 #include <QToolButton>
 
 namespace watchpost {
+namespace {
+
+/// A saved arrangement of another version is not used.
+constexpr int docksVersion = 1;
+
+} // namespace
 
 MainWindow::MainWindow(Stations& stations, std::function<void()> quit, const QStringList& command)
     : stations_(stations), home_(stations.home()), quit_(std::move(quit)), wall_(new Wall(stations)),
@@ -46,7 +52,7 @@ MainWindow::MainWindow(Stations& stations, std::function<void()> quit, const QSt
     panel_->setObjectName("deadlines");
     panel_->setTitleBarWidget(new QWidget);
     panel_->setWidget(panels_);
-    addDockWidget(Qt::BottomDockWidgetArea, panel_);
+    addDockWidget(Qt::RightDockWidgetArea, panel_);
 
     buildStationMenu(command);
     buildCameraMenu();
@@ -82,21 +88,23 @@ void MainWindow::takeIn(Context& context) {
 
 void MainWindow::present(bool kiosk) {
     constexpr QSize frame(16, 48); // The window manager adds it, and would push the status bar off a small screen.
-    resize(QSize(1280, 820).boundedTo(screen()->availableSize() - frame));
-    resizeDocks({panel_}, {height() * 3 / 8}, Qt::Vertical);
+    resize(QSize(1440, 780).boundedTo(screen()->availableSize() - frame));
+    resizeDocks({panel_}, {width() * 3 / 8}, Qt::Horizontal);
     restoreGeometry(home_.preferences.value("geometry").toByteArray());
-    restoreState(home_.preferences.value("docks").toByteArray());
+    restoreState(home_.preferences.value("docks").toByteArray(), docksVersion);
     kiosk_ = kiosk;
     updateFromState();
     setBare(kiosk || isFullScreen());
     show();
 }
 
+void MainWindow::showStopping() { wall_->showStopping(); }
+
 void MainWindow::rememberState() {
     if (kiosk_)
         return;
     home_.preferences.set("geometry", saveGeometry());
-    home_.preferences.set("docks", stateBeforeBare_.value_or(saveState()));
+    home_.preferences.set("docks", stateBeforeBare_.value_or(saveState(docksVersion)));
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
@@ -277,11 +285,11 @@ void MainWindow::setBare(bool bare) {
     if (bare == stateBeforeBare_.has_value())
         return;
     if (bare) {
-        stateBeforeBare_ = saveState();
+        stateBeforeBare_ = saveState(docksVersion);
         toolBar_->hide();
         panel_->hide();
     } else {
-        restoreState(*std::exchange(stateBeforeBare_, std::nullopt));
+        restoreState(*std::exchange(stateBeforeBare_, std::nullopt), docksVersion);
     }
     menuBar()->setVisible(!bare);
     statusBar()->setVisible(!bare);

@@ -23,6 +23,8 @@ public:
     void bringBack() { background_.bringBack(); }
     void present(bool kiosk);
     void rememberState();
+    /// Watchpost is quitting.
+    void showStopping();
 
 private:
     void closeEvent(QCloseEvent* event) override;

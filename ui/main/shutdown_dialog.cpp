@@ -30,7 +30,7 @@ ShutdownDialog::ShutdownDialog(Duration budget, std::function<void()> quitNow, Q
     layout->addWidget(workers_);
     layout->addWidget(timeLeft_);
     layout->addLayout(makeRow({stretch, named(makeButton(tr("&Quit now"), this, std::move(quitNow)), "quitNow")}));
-    resize(620, 400);
+    placeWindow(this, {620, 400});
     sample();
     startTimer(50ms);
 }
@@ -54,20 +54,20 @@ void ShutdownDialog::sample() {
 
     const auto stateOf = [](const TaskNode& task) {
         if (task.shielded())
-            return "◆ " + tr("finishing under its shield");
+            return "◆ " + tr("being allowed to finish");
         if (task.cancellations().empty())
-            return "○ " + tr("being cancelled");
+            return "○ " + tr("about to stop");
         return "◐ " + tr("cleaning up: waiting for %1").arg(QString::fromStdString(std::string(task.waitName())));
     };
     for (int row = 0; row < workers_->topLevelItemCount(); ++row) {
         QTreeWidgetItem* item = workers_->topLevelItem(row);
         const auto task = running.extract(item->data(0, Qt::UserRole).toULongLong());
-        item->setText(1, task ? stateOf(*task.mapped()) : "✓ " + tr("gathered"));
+        item->setText(1, task ? stateOf(*task.mapped()) : "✓ " + tr("stopped"));
     }
     for (const auto& [id, task] : running)
         (new QTreeWidgetItem(workers_, {QString::fromStdString(task->name()), stateOf(*task)}))
             ->setData(0, Qt::UserRole, id);
-    workers_->sortItems(1, Qt::AscendingOrder); // Sorting by symbol puts the gathered last.
+    workers_->sortItems(1, Qt::AscendingOrder); // Sorting by symbol puts the stopped ones last.
 
     const Duration left = std::max(budget_ - (now() - start_), Duration::zero());
     timeLeft_->setValue(static_cast<int>(toMilliseconds(left)));

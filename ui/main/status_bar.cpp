@@ -40,7 +40,7 @@ void StatusBar::showCameras(const StationStatus& station) {
     for (const auto& context : stations_.all()) {
         for (const auto& camera : context->station.cameras()) {
             wanted += camera->settings().paused ? 0 : 1;
-            live += camera->status(StreamKind::Watched).live() ? 1 : 0;
+            live += camera->isFresh() ? 1 : 0;
             shedding |= context->isHome() && camera->activity().shedding;
         }
     }

@@ -52,9 +52,11 @@ QVariant EventList::data(const QModelIndex& index, int role) const {
     if (role != Qt::DisplayRole)
         return {};
     const QString labels = event.segment.labels.join(", ");
+    QString what = (labels.isEmpty() ? tr("Motion") : capitalised(labels)) + ", %1";
+    if (!motion)
+        what = "▲ " + (labels == Catalogue::notRunning ? tr("Not running for %1") : tr("Lost for %1"));
     return event.camera + '\n' + QDateTime::fromMSecsSinceEpoch(event.segment.start).toString("MMM d HH:mm:ss") + '\n' +
-           (motion ? (labels.isEmpty() ? tr("Motion") : capitalised(labels)) + ", %1" : "▲ " + tr("Lost for %1"))
-               .arg(formatDuration(Milliseconds(event.segment.end - event.segment.start)));
+           what.arg(formatDuration(Milliseconds(event.segment.end - event.segment.start)));
 }
 
 QPixmap EventList::thumbnail(const Snapshot& snapshot) {

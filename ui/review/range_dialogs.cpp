@@ -36,7 +36,7 @@ RangeDialog::RangeDialog(SiteFootage& footage, const RangeChoice& choice, const 
     layout->addWidget(progress_);
     layout->addLayout(makeRow({stretch, close_, go_}));
     go_->setDefault(true);
-    resize(640, 420);
+    placeWindow(this, {640, 420});
 }
 
 void RangeDialog::setRunning(bool running) {
@@ -84,18 +84,22 @@ ExportDialog::ExportDialog(SiteFootage& footage, Preferences& preferences, const
 Async<> ExportDialog::act(TimeRange range, QStringList cameras) {
     const QDir folder(QDir::home().absoluteFilePath(folder_->text().remove(QRegularExpression("^~/"))));
     preferences_.set("export_folder", folder.path());
+    int done = 0;
     for (const QString& camera : cameras) {
         const QString path = folder.filePath(fileNameOf(camera, range.from) + ".mp4");
         const Result<Exported> exported =
             co_await attempt(footage_.exportRange({camera, range, path}, progress_->begin()));
         if (!exported.ok()) {
-            report_->appendPlainText("✕ " + explain(exported.error()));
+            report_->appendPlainText("✕ " + camera + ": " + explain(exported.error()));
             continue;
         }
+        ++done;
         report_->appendPlainText("✓ " + exported.value().path);
         for (const QString& remark : exported.value().remarks)
             report_->appendPlainText("    " + remark);
     }
+    if (cameras.size() > 1)
+        report_->setPlainText(tr("%1 of %2 exported.").arg(done).arg(cameras.size()) + '\n' + report_->toPlainText());
 }
 
 ProtectDialog::ProtectDialog(SiteFootage& footage, const RangeChoice& choice, QWidget* parent)

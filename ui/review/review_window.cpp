@@ -51,9 +51,10 @@ ReviewWindow::ReviewWindow(Context& context, QWidget* parent)
     layout->addWidget(split, 1);
     QHBoxLayout* legend =
         makeRow({note_, makeLabel("▮ " + tr("motion"), "warning"), makeLabel("▬ " + tr("recorded"), "good"),
-                 makeLabel("▨ " + tr("lost"), "danger"), makeLabel("▭ " + tr("protected")),
-                 makeLabel(tr("Tick cameras to see them together. Scroll to zoom."), "quiet")});
-    legend->setStretch(0, 1);
+                 makeLabel("▨ " + tr("lost or not running"), "danger"), makeLabel("▭ " + tr("protected")),
+                 makeParagraph(tr("Tick cameras to see them together. Scroll to zoom."), "quiet")});
+    legend->setStretch(0, 2);
+    legend->setStretch(legend->count() - 1, 1);
     layout->addLayout(legend);
     placeWindow(this, {1320, 820});
     connectParts();
@@ -222,7 +223,7 @@ Async<> ReviewWindow::keepLoading() {
             showLatest();
         else if (otherNames)
             timeline_->setCameras(players_->currentCamera(), players_->cameras());
-        co_await sleep(now() - start, "its next round"); // A wide range must leave time for the players.
+        co_await sleep(now() - start, "its next check"); // A wide range must leave time for the players.
     }
 }
 

@@ -24,7 +24,7 @@ Async<TestPanel::Finding> sendTestAlert(Station& station, AlertSettings alert) {
 } // namespace
 
 AlertDialog::AlertDialog(Context& context, AlertSettings original, QWidget* parent)
-    : QDialog(parent), context_(context), original_(std::move(original)), form_(new QFormLayout(this)),
+    : QDialog(parent), context_(context), original_(std::move(original)), form_(new QFormLayout),
       kind_(named(new QComboBox, "kind")), name_(named(new QLineEdit(original_.name), "name")),
       url_(named(new QLineEdit(original_.url), "url")), from_(named(new QLineEdit(original_.from), "from")),
       to_(named(new QLineEdit(original_.to.join(", ")), "to")),
@@ -51,7 +51,7 @@ AlertDialog::AlertDialog(Context& context, AlertSettings original, QWidget* pare
     form_->addRow(buildChoices());
     form_->addRow(tr("Trouble must &last"), after_);
     form_->addRow(new TestPanel(*login_, [this] { return sendTestAlert(context_.station, edited()); }));
-    form_->addRow(makeSaveRow(this, [this] { return save(); }));
+    layOutDialog(this, form_, makeSaveRow(this, [this] { return save(); }));
 
     connect(url_, &QLineEdit::textChanged, this, [this](const QString& url) {
         if (url.startsWith("smtp", Qt::CaseInsensitive))
@@ -61,7 +61,7 @@ AlertDialog::AlertDialog(Context& context, AlertSettings original, QWidget* pare
     connect(kind_, &QComboBox::currentIndexChanged, this, &AlertDialog::showKind);
     login_->takeLoginFrom(url_);
     showKind();
-    resize(640, 640);
+    placeWindow(this, {640, 640});
 }
 
 QLayout* AlertDialog::buildChoices() {

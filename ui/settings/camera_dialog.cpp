@@ -66,15 +66,15 @@ CameraDialog::CameraDialog(Context& context, const QString& name, QWidget* paren
     setObjectName("cameraDialog");
     setWindowTitle(name.isEmpty() ? tr("Add camera") : tr("Edit camera"));
     auto* tabs = named(new QTabWidget, "tabs", windowTitle());
-    tabs->addTab(buildConnectionPage(), tr("&Connection"));
-    tabs->addTab(zones_, tr("&Motion zones"));
-    tabs->addTab(buildRecordingPage(), tr("&Recording"));
+    tabs->addTab(makeScrolling(buildConnectionPage()), tr("&Connection"));
+    tabs->addTab(makeScrolling(zones_), tr("&Motion zones"));
+    tabs->addTab(makeScrolling(buildRecordingPage()), tr("&Recording"));
 
     auto* layout = new QVBoxLayout(this);
     layout->addWidget(tabs, 1);
     layout->addWidget(buildDetectorWarning());
     layout->addLayout(makeSaveRowThatWaits(this, [this](const SaveOutcome& done) { save(done); }));
-    resize(740, 660);
+    placeWindow(this, {740, 660});
     url_->setFocus();
 }
 

@@ -23,7 +23,7 @@ DiscoveryDialog::DiscoveryDialog(Station& station, const Access& access, Chosen 
     setWindowTitle(tr("Find cameras"));
     setObjectName("discoveryDialog");
     address_->setPlaceholderText(tr("Pick a device above, or type its host and port"));
-    auto* form = new QFormLayout(this);
+    auto* form = new QFormLayout;
     form->addRow(
         makeRow({named(makeButton(tr("&Search the network"), this, [this] { job_.start("finding cameras", search()); }),
                        "searchNetwork"),
@@ -45,7 +45,7 @@ DiscoveryDialog::DiscoveryDialog(Station& station, const Access& access, Chosen 
         named(buttons->addButton(tr("Add all channels"), QDialogButtonBox::AcceptRole), "addAllChannels");
     all->setEnabled(false);
     use->setDefault(true);
-    form->addRow(buttons);
+    layOutDialog(this, form, makeRow({buttons}));
     connect(channels_, &QListWidget::currentRowChanged, use, [this, use, all](int row) {
         use->setEnabled(row >= 0);
         all->setEnabled(row >= 0 && found_.size() > 1);
@@ -60,7 +60,7 @@ DiscoveryDialog::DiscoveryDialog(Station& station, const Access& access, Chosen 
             accept();
             chosen(takesAll ? found_ : std::vector{found_.at(channels_->currentRow())}, login_->access());
         });
-    resize(540, 520);
+    placeWindow(this, {540, 520});
 }
 
 void DiscoveryDialog::say(const QString& text, const char* role) {

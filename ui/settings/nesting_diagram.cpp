@@ -21,13 +21,15 @@ void NestingDiagram::paintEvent(QPaintEvent* /*event*/) {
             }
         }
         const auto draw = [&](Limit limit, QRectF box, const QColor& colour) {
-            const QRectF text(box.x() + 6, box.y(), room.width(), line - 3);
+            const QString words = infoOf(limit).scope + (' ' + formatDuration(limits_[limit]));
             box.setWidth(std::max(box.width() * toSeconds(limits_[limit]) / toSeconds(longest), 2.0));
             painter.setPen(colour);
             painter.setBrush(faded(colour, 0.18));
             painter.drawRect(box);
             painter.setPen(theme().text);
-            painter.drawText(text, Qt::AlignVCenter, infoOf(limit).scope + (' ' + formatDuration(limits_[limit])));
+            const bool fitsInside = fontMetrics().horizontalAdvance(words) + 10 < box.width();
+            painter.drawText(QRectF((fitsInside ? box.left() : box.right()) + 6, box.y(), room.width(), line - 3),
+                             Qt::AlignVCenter, words);
         };
         draw(outer, room.adjusted(0, 0, 0, (line * static_cast<double>(inner.size())) + 2), theme().quiet);
         QRectF next = room.adjusted(4, 0, -4, -3);

@@ -17,16 +17,16 @@ namespace watchpost {
 
 SettingsDialog::SettingsDialog(Context& context, QWidget* parent)
     : QDialog(parent), context_(context), tabs_(named(new QTabWidget, "tabs", tr("Settings"))),
-      problem_(makeLabel({}, "danger")) {
+      problem_(named(makeParagraph({}, "danger"), "settingsProblem")) {
     setObjectName("settingsDialog");
     setWindowTitle(tr("Settings"));
     buildPages(context.station.settings());
     context.station.events.on<event::ConfigReloaded>(this, [this](const auto&) { buildPages(edited()); });
-    tabs_->addTab(new UplinksPage(context), tr("&Uplinks"));
-    tabs_->addTab(new AlertsPage(context), tr("A&lerts"));
-    tabs_->addTab(new ObjectsPage(context), tr("O&bjects"));
+    tabs_->addTab(makeScrolling(new UplinksPage(context)), tr("&Uplinks"));
+    tabs_->addTab(makeScrolling(new AlertsPage(context)), tr("A&lerts"));
+    tabs_->addTab(makeScrolling(new ObjectsPage(context)), tr("O&bjects"));
     if (context.isHome() && context.stations.site)
-        tabs_->addTab(new StationsPage(context), tr("Statio&ns"));
+        tabs_->addTab(makeScrolling(new StationsPage(context)), tr("Statio&ns"));
 
     using Box = QDialogButtonBox;
     auto* buttons = new Box(Box::Ok | Box::Apply | Box::Cancel | Box::RestoreDefaults);
@@ -42,7 +42,8 @@ SettingsDialog::SettingsDialog(Context& context, QWidget* parent)
     layout->addWidget(tabs_);
     layout->addWidget(problem_);
     layout->addWidget(buttons);
-    placeWindow(this, {1060, 860});
+    // Over the wall, so that the panel beside it shows what a change does.
+    placeWindow(this, {860, 740}, parent->findChild<QWidget*>("wall"));
 }
 
 void SettingsDialog::showTimeout(const QString& camera, std::optional<Limit> limit) {
@@ -55,9 +56,10 @@ void SettingsDialog::buildPages(const Settings& shown) {
     const QString camera = timeouts_ ? timeouts_->camera() : QString();
     before_ = context_.station.settings();
     delete std::exchange(timeouts_, new TimeoutsPage(context_, shown, [this] { apply(); }));
-    delete std::exchange(storage_, new StoragePage(shown, context_.station.status().dataFolder));
+    storage_ = new StoragePage(shown, context_.station.status().dataFolder);
+    delete std::exchange(storageTab_, makeScrolling(storage_));
     tabs_->insertTab(0, timeouts_, tr("&Timeouts"));
-    tabs_->insertTab(1, storage_, tr("&Storage"));
+    tabs_->insertTab(1, storageTab_, tr("&Storage"));
     tabs_->setCurrentIndex(tab);
     timeouts_->show(camera, {});
 }
@@ -72,6 +74,18 @@ Settings SettingsDialog::edited() const {
 }
 
 void SettingsDialog::apply(const std::function<void()>& applied) {
+    if (const QString problem = timeouts_->problem(); !problem.isEmpty()) {
+        tabs_->setCurrentWidget(timeouts_);
+        problem_->setText(tr("Nothing was changed, because a timeout cannot be understood."));
+    } else if (const QStringList slips = timeouts_->slips(); !slips.isEmpty()) {
+        askToConfirm(this, {.title = tr("An unusual timeout"), .text = slips.join('\n'), .verb = tr("&Use it")},
+                     [this, applied] { applyChecked(applied); });
+    } else {
+        applyChecked(applied);
+    }
+}
+
+void SettingsDialog::applyChecked(const std::function<void()>& applied) {
     // The pages are read now, so that what is applied is what the owner was asked about.
     Settings onPages = before_;
     timeouts_->writeTo(onPages);

@@ -27,12 +27,14 @@ private:
     /// The settings in use, with the changes that have been made here.
     [[nodiscard]] Settings edited() const;
     void apply(const std::function<void()>& applied = [] {});
+    void applyChecked(const std::function<void()>& applied);
 
     Context& context_;
     Settings before_; ///< What the pages are compared with.
     QTabWidget* tabs_;
     TimeoutsPage* timeouts_ = nullptr;
     StoragePage* storage_ = nullptr;
+    QWidget* storageTab_ = nullptr;
     QLabel* problem_;
     SettingsChange change_{context_.station, *this};
 };

@@ -34,14 +34,14 @@ StationDialog::StationDialog(Context& home, RemoteSettings original, QWidget* pa
     note_->setText(
         tr("The other station needs an [api] table in its configuration, which sets its address and password."));
     url_->setPlaceholderText("https://shed.example:8765");
-    auto* form = new QFormLayout(this);
+    auto* form = new QFormLayout;
     form->addRow(note_);
     form->addRow(found_);
     form->addRow(tr("&Address"), url_);
     login_.emplace(form, original_.access);
     form->setRowVisible(login_->username, false);
     form->addRow(new TestPanel(*login_, [this] { return testStation(*home_.stations.site, edited()); }));
-    form->addRow(makeSaveRow(this, [this] { return save(); }));
+    layOutDialog(this, form, makeSaveRow(this, [this] { return save(); }));
     found_->hide();
     connect(found_, &QListWidget::currentItemChanged, this, [this](const QListWidgetItem* item) {
         if (item)
@@ -50,7 +50,7 @@ StationDialog::StationDialog(Context& home, RemoteSettings original, QWidget* pa
     if (original_.url.isEmpty())
         search_.start("finding stations", offerStations());
     url_->setFocus();
-    resize(560, sizeHint().height());
+    placeWindow(this, {560, 380});
 }
 
 Async<> StationDialog::offerStations() {

@@ -8,14 +8,13 @@
 
 class QCheckBox;
 class QComboBox;
-class QGridLayout;
 class QLabel;
 class QPushButton;
-class QScrollArea;
-class QSpinBox;
+class QTableWidget;
 
 namespace watchpost {
 
+class DurationEdit;
 class NestingDiagram;
 class WaitHistogram;
 
@@ -30,25 +29,32 @@ public:
     [[nodiscard]] QString camera() const;
     void restoreDefaults();
     void writeTo(Settings& settings) const;
+    /// Why what has been typed cannot be used. Empty if it can.
+    [[nodiscard]] QString problem() const;
+    /// A sentence for each changed value that is so far from the usual one that it may be a slip.
+    [[nodiscard]] QStringList slips() const;
 
 private:
+    enum Column : std::uint8_t { Name, Own, Value, Guards, Usually, Slowest, Fired, ColumnCount };
     struct Line {
-        QList<QWidget*> widgets;
+        int row;
         QCheckBox* own;
-        QSpinBox* value;
-        QList<QLabel*> figures;
-        QPushButton* suggestion;
+        DurationEdit* value;
     };
 
     void timerEvent(QTimerEvent* /*event*/) override { showMeasurements(); }
-    void addLine(QGridLayout* grid, const LimitInfo& info);
+    void buildTable();
+    void addLine(const LimitInfo& info);
     [[nodiscard]] WaitRecord waits(Limit limit) const;
     void set(Limit limit, std::optional<Milliseconds> value);
     void usePreset(const Limits& preset);
     void showLimits();
-    QLayout* buildEvidence();
+    void showWarnings();
+    QWidget* buildEvidence();
     [[nodiscard]] Limit examined() const;
     void showEvidence();
+    [[nodiscard]] Milliseconds inUse(const QString& camera, Limit limit) const;
+    [[nodiscard]] std::optional<Milliseconds> advice() const;
     void showMeasurements();
 
     Context& context_;
@@ -57,13 +63,14 @@ private:
     std::map<Limit, Line> lines_;
     QComboBox* camera_;
     QCheckBox* showAll_;
-    QScrollArea* scroller_;
+    QTableWidget* table_;
     NestingDiagram* diagram_;
     QLabel* warnings_;
     QComboBox* evidenceOf_ = nullptr;
     WaitHistogram* histogram_ = nullptr;
     QLabel* verdict_ = nullptr;
     QPushButton* applyToOne_ = nullptr;
+    QPushButton* advice_ = nullptr;
 };
 
 } // namespace watchpost

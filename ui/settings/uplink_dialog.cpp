@@ -20,7 +20,7 @@ Async<TestPanel::Finding> testTarget(Station& station, UplinkSettings uplink) {
 } // namespace
 
 UplinkDialog::UplinkDialog(Context& context, UplinkSettings original, QWidget* parent)
-    : QDialog(parent), context_(context), original_(std::move(original)), form_(new QFormLayout(this)),
+    : QDialog(parent), context_(context), original_(std::move(original)), form_(new QFormLayout),
       kind_(named(new QComboBox, "kind")), name_(named(new QLineEdit(original_.name), "name")),
       url_(named(new QLineEdit(original_.url), "url")), region_(new QLineEdit(original_.region)),
       tls_(new QCheckBox(tr("Use T&LS"))), bearer_(new QCheckBox(tr("The password is a &bearer token"))) {
@@ -37,7 +37,7 @@ UplinkDialog::UplinkDialog(Context& context, UplinkSettings original, QWidget* p
     form_->addRow({}, tls_);
     form_->addRow({}, bearer_);
     form_->addRow(new TestPanel(*login_, [this] { return testTarget(context_.station, edited()); }));
-    form_->addRow(makeSaveRow(this, [this] { return save(); }));
+    layOutDialog(this, form_, makeSaveRow(this, [this] { return save(); }));
 
     const auto followUrl = [this](const QString& url) {
         for (const auto& [scheme, kind] : {std::pair{"http", Web}, {"s3:", S3}, {"mqtt", Mqtt}}) {
@@ -51,7 +51,7 @@ UplinkDialog::UplinkDialog(Context& context, UplinkSettings original, QWidget* p
     followUrl(original_.url);
     login_->takeLoginFrom(url_);
     showKind();
-    resize(560, 400);
+    placeWindow(this, {560, 440});
 }
 
 void UplinkDialog::showKind() {

@@ -28,6 +28,7 @@ DemoBar::DemoBar(Context& context, std::function<void()> addCamera)
                 context_.station.requestSnapshots({}); // A server shows nothing until it is given something to take.
         });
         group->addAction(behaviours_.last())->setCheckable(true);
+        behaviours_.last()->setShortcut(tr("Ctrl+%1").arg(behaviours_.size()));
     }
 
     auto* space = new QWidget;
@@ -51,21 +52,16 @@ QToolBar* makeSceneBar(DemoControls& demo) {
     auto* bar = named(new QToolBar(DemoBar::tr("Scenes")), "scenes");
     bar->setMovable(false);
     bar->addWidget(makeLabel(' ' + DemoBar::tr("Or play a scene:") + ' ', "quiet"));
-    QLabel* story = makeLabel({}, "quiet");
-    story->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
-    story->setMinimumWidth(1);
-    story->setIndent(10);
     for (std::size_t count = 0; const DemoControls::Scene& scene : demo.scenes()) {
-        const auto play = [&demo, scene, story, bar, number = count++] {
+        const auto play = [&demo, bar, number = count++] {
             bar->window()->findChild<QDockWidget*>()->show();
-            story->setText(QCoreApplication::translate("Scenes", scene.story));
             demo.play(number);
         };
         QAction* action =
             named(bar->addAction(QCoreApplication::translate("Scenes", scene.title), bar, play), scene.title);
+        action->setShortcut(DemoBar::tr("Alt+%1").arg(count));
         action->setToolTip(QCoreApplication::translate("Scenes", scene.story));
     }
-    bar->addWidget(story);
     return bar;
 }
 

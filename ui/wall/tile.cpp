@@ -115,8 +115,10 @@ Tile::Caption Tile::caption() const {
     if (camera_->settings().paused)
         return {tr("Paused"), colours().quiet, width()};
     if (!isLive(shownStream())) {
+        if (stopping_)
+            return {tr("Stopped"), colours().quiet, width()};
         const bool lost = !status.reason.isEmpty();
-        const QString waiting = status.live() ? tr("Delayed") : tr("Connecting");
+        const QString waiting = status.live() ? tr("Not live") : tr("Connecting");
         return {"▲ " + (lost ? tr("Lost") : waiting), lost ? colours().danger : colours().warning, width()};
     }
     const CameraActivity activity = camera_->activity();
@@ -156,6 +158,8 @@ QString Tile::streamInWords() const {
 QStringList Tile::explanation() const {
     if (const QString problem = camera_->activity().recordingProblem; isLive(shownStream()))
         return problem.isEmpty() ? QStringList() : QStringList("▲ " + tr("Recording: %1").arg(problem));
+    if (stopping_)
+        return {tr("Watchpost is quitting")};
     const FeedStatus& status = camera_->status(StreamKind::Watched);
     const Picture picture = camera_->screen(StreamKind::Watched).picture();
     QStringList lines{picture.fitted ? tr("Picture is %1 old").arg(wholeSeconds(now() - picture.captured))
@@ -170,12 +174,16 @@ QStringList Tile::explanation() const {
         lines << tr("Paused");
     else if (camera_->activity().shedding)
         lines << tr("The camera is sending, but this computer is too busy to show it");
+    else if (status.live())
+        lines << tr("Still connected, and waiting for the next one");
     return lines;
 }
 
 void Tile::refresh() {
     const Caption current = caption();
-    const QStringList lines = explanation();
+    QStringList lines = explanation();
+    if (!story().isEmpty())
+        lines << story();
     const QString description = (QStringList(current.state) + lines).join(". ");
     if (description != accessibleDescription()) {
         setAccessibleDescription(description);
@@ -203,9 +211,12 @@ void Tile::paintEvent(QPaintEvent* event) {
 
     if (isLive(shownStream())) {
         paintMotion(painter, picture);
-        paintWarning(painter);
+        const bool tellsStory = !story().isEmpty();
+        paintFootnote(painter, tellsStory ? story() : explanation().value(0),
+                      tellsStory ? colours().text : colours().warning);
     } else {
-        paintExplanation(painter);
+        painter.fillRect(rect(), faded(colours().panel, 0.76));
+        paintExplanation(painter, paintFootnote(painter, story(), colours().text));
     }
     paintCaption(painter);
     if (selected_ && !enlarged_) {
@@ -234,29 +245,30 @@ void Tile::paintMotion(QPainter& painter, const Picture& picture) const {
     }
 }
 
-void Tile::paintWarning(QPainter& painter) const {
-    if (camera_->activity().recordingProblem.isEmpty())
-        return;
+QString Tile::story() const { return demo_ ? demo_->captionOf(camera_->name()) : QString(); }
+
+int Tile::paintFootnote(QPainter& painter, const QString& text, const QColor& colour) const {
+    if (text.isEmpty())
+        return height();
     const int flags = Qt::AlignBottom | Qt::TextWordWrap;
     const QRect room = rect().adjusted(8, height() / 2, -8, -4);
-    const QString text = explanation().value(0);
     const int top = std::max(fontMetrics().boundingRect(room, flags, text).top(), room.top()) - 4;
-    painter.fillRect(0, top, width(), height() - top, faded(colours().panel, 0.85));
-    painter.setPen(colours().warning);
+    painter.fillRect(0, top, width(), height() - top, faded(colours().raised, 0.92));
+    painter.setPen(colour);
     painter.drawText(room, flags, text);
+    return top;
 }
 
-void Tile::paintExplanation(QPainter& painter) const {
-    painter.fillRect(rect(), faded(colours().panel, 0.76));
+void Tile::paintExplanation(QPainter& painter, int bottom) const {
     QStringList lines = explanation();
-    if (lines.isEmpty())
+    if (lines.isEmpty() || (bottom < height() && bottom < 4 * fontMetrics().height()))
         return;
     const QString headline = lines.takeFirst();
     QFont large = font();
     large.setPointSizeF(font().pointSizeF() * (height() > 180 ? 1.5 : 1));
     large.setWeight(QFont::DemiBold);
     const int flags = Qt::AlignHCenter | Qt::TextWordWrap;
-    const QRect room = rect().adjusted(8, fontMetrics().height() + 10, -8, 0);
+    const QRect room = rect().adjusted(8, fontMetrics().height() + 10, -8, bottom - height());
     const int headlineHeight = QFontMetrics(large).height() + 3;
     const int textHeight = fontMetrics().boundingRect(room, flags, lines.join('\n')).height();
     const int top = std::max((room.height() - headlineHeight - textHeight) / 2, 0);

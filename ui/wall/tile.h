@@ -25,6 +25,10 @@ public:
     void setSelected(bool selected);
     /// Only for its caption.
     void setHeard(bool heard) { heard_ = heard; }
+    /// A scene of this demo may put its captions on the tile.
+    void setDemo(const DemoControls* demo) { demo_ = demo; }
+    /// Watchpost is quitting, so a camera that has no picture is not in trouble.
+    void showStopping() { stopping_ = true; }
 
     [[nodiscard]] bool zoomed() const { return zoom_.zoomed(); }
     /// The anchor, in the tile's pixels, stays where it is.
@@ -57,8 +61,10 @@ private:
     [[nodiscard]] QString streamInWords() const;
     [[nodiscard]] QStringList explanation() const;
     void paintCaption(QPainter& painter);
-    void paintExplanation(QPainter& painter) const;
-    void paintWarning(QPainter& painter) const;
+    void paintExplanation(QPainter& painter, int bottom) const;
+    [[nodiscard]] QString story() const;
+    /// Returns its top.
+    int paintFootnote(QPainter& painter, const QString& text, const QColor& colour) const;
     void paintMotion(QPainter& painter, const Picture& picture) const;
 
     [[nodiscard]] QRect shownRect() const { return pictureRect_.isEmpty() ? rect() : pictureRect_; }
@@ -71,6 +77,8 @@ private:
     Zoom zoom_;
     PtzPad* pad_ = nullptr;
     bool heard_ = false;
+    bool stopping_ = false;
+    const DemoControls* demo_ = nullptr;
     QRect pictureRect_;
     Caption paintedCaption_;
     QPixmap captionPixmap_;

@@ -56,6 +56,7 @@ void Wall::updateFromStations() {
             } else {
                 tiles_ << new Tile(camera, {context->url, camera->settings().id()}, this);
                 tiles_.last()->installEventFilter(this);
+                tiles_.last()->setDemo(context->demo);
             }
             tiles_.last()->setTitle(context->titleOf(camera->name()));
         }
@@ -74,6 +75,11 @@ void Wall::updateFromStations() {
     if (enlarged_ && std::ranges::count(tiles_, *enlarged_, &Tile::key) == 0)
         enlarged_.reset();
     arrange();
+}
+
+void Wall::showStopping() {
+    for (Tile* tile : std::as_const(tiles_))
+        tile->showStopping();
 }
 
 void Wall::updateFromSelection() {

@@ -19,6 +19,7 @@ public:
     explicit Wall(Stations& stations);
 
     /// Zero is automatic.
+    void showStopping();
     void setColumns(int columns);
     [[nodiscard]] int columns() const { return columns_; }
     /// Each camera is given by its id, after its station's host and port if that is another.

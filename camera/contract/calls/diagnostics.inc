@@ -6,4 +6,6 @@ WATCHPOST_CALL(WaitRecords, readWaits, "waits", Read, Request,
     "How long each kind of wait has taken, for the camera with this id, or for all.", (QString, camera))
 WATCHPOST_CALL(LogEntries, readLogPage, "log", Read, Request,
     "The newest 5,000 entries of the cancellation log, or those below an id.", (std::optional<qint64>, before))
+WATCHPOST_CALL(std::optional<LogPicture>, readLogPicture, "log-picture", Read, Request,
+    "A worker's deadlines in the seconds around an entry of the log, if they have been kept.", (qint64, entry))
 WATCHPOST_CALL(Health, readHealth, "health", Read, Request, "How the station has done over a period.", (TimeRange, range))

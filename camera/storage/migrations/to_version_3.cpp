@@ -1,5 +1,5 @@
-// Adds the ledger's findings and held deletions. Absences are listed apart from the clock, and the cameras' terms move
-// to retention.json.
+// Adds the ledger's findings, the log's pictures and held deletions. Absences are listed apart from the clock, and the
+// cameras' terms move to retention.json.
 #include "camera/storage/migrations/steps.h"
 
 #include "camera/base/files.h"
@@ -36,6 +36,7 @@ void toVersion3(Database& index, const DataFolderPath& folder) {
              ("CREATE TABLE findings (camera TEXT NOT NULL, start_ms INTEGER NOT NULL, kind INTEGER NOT NULL,"
               " end_ms INTEGER NOT NULL, reason TEXT NOT NULL, PRIMARY KEY (camera, start_ms, kind)) WITHOUT ROWID"),
              "CREATE INDEX findings_by_end ON findings (end_ms)",
+             "CREATE TABLE pictures (id INTEGER PRIMARY KEY, entry INTEGER NOT NULL UNIQUE, picture TEXT NOT NULL)",
          })
         index.run(statement);
 }

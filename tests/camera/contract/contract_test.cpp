@@ -141,7 +141,7 @@ TEST_P(Contract, AChangeShowsAtOnceIsPutToWorkAndSavedWithItsPasswordsWhole) {
     EXPECT_TRUE(subject().camera("Gate"));
 
     ASSERT_EVENTUALLY(subject().camera("Gate")->status(StreamKind::Watched).live());
-    ASSERT_EVENTUALLY(subject().camera("Porch")->staleAfter(StreamKind::Watched) == 7s);
+    ASSERT_EVENTUALLY(station->settings().limitsFor("Porch")[Limit::Grab] == 7s);
     ASSERT_EVENTUALLY(readWhole(folder.filePath("config.toml")).contains("Gate"));
     porch.limits.set[Limit::Grab] = 7s;
     EXPECT_TRUE(loadConfig(folder.filePath("config.toml")).cameras[0] == porch);

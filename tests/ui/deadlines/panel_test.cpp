@@ -3,6 +3,7 @@
 #include "core/sleep.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/common/theme.h"
+#include "ui/deadlines/row_view.h"
 #include "ui/log/log_export.h"
 #include "ui/log/log_model.h"
 #include "ui/wall/wall.h"
@@ -17,6 +18,7 @@
 #include <QSlider>
 #include <QTreeWidget>
 
+#include <QAbstractItemModelTester>
 #include <ranges>
 
 namespace watchpost::test {
@@ -41,42 +43,41 @@ TEST_F(Panel, EachSceneShowsItsOutcome) {
     for (const char* scene :
          {"Fallback", "Outer wins", "Group", "Late deadline", "Slow cleanup", "Shielded clip", "Swallowed"})
         trigger(scene);
-    ASSERT_EVENTUALLY(outcomeOf("Late deadline", "transfer") == Outcome::TimedOut &&
-                      outcomeOf("Slow cleanup", "read") == Outcome::TimedOut);
-    EXPECT_TRUE(spanOf("Late deadline", "transfer")->formerDeadline);
-    EXPECT_EQ(outcomeOf("Fallback", "main stream"), Outcome::TimedOut);
+    ASSERT_EVENTUALLY(tileSays("Demo yard").contains("the disk is slow to finish the file"));
+    ASSERT_EVENTUALLY(outcomeOf("Late deadline", "upload") == Outcome::TimedOut &&
+                      outcomeOf("Slow cleanup", "grab") == Outcome::TimedOut);
+    EXPECT_EQ(spanOf("Late deadline", "upload")->deadlines.size(), 2U) << "first none, and then one";
+    EXPECT_EQ(outcomeOf("Fallback", "grab"), Outcome::TimedOut);
     EXPECT_FALSE(spanOf("Fallback", "any picture")->cut);
-    EXPECT_EQ(outcomeOf("Outer wins", "one step"), Outcome::PassedUp);
-    EXPECT_EQ(outcomeOf("Outer wins", "whole job"), Outcome::TimedOut);
-    EXPECT_EQ(outcomeOf("Group", "slow to close"), Outcome::Cancelled);
-    EXPECT_EQ(spanOf("Group", "slow to close")->cut->origin, spanOf("Group", "all cameras")->cut->request);
+    EXPECT_EQ(outcomeOf("Outer wins", "connect"), Outcome::PassedUp);
+    EXPECT_EQ(outcomeOf("Outer wins", "start-up"), Outcome::TimedOut);
+    EXPECT_EQ(outcomeOf("Group", "yard"), Outcome::Cancelled);
+    EXPECT_EQ(spanOf("Group", "yard")->cut->origin, spanOf("Group", "snapshot all")->cut->request);
     EXPECT_EQ(outcomeOf("Shielded clip", "record"), Outcome::Shielded);
     EXPECT_TRUE(spanOf("Shielded clip", "finish clip")->shielded);
-    EXPECT_EQ(outcomeOf("Swallowed", "read"), Outcome::Swallowed);
-    EXPECT_EQ(loggedBy("all cameras").size(), 1U) << "one cancellation is one entry";
+    EXPECT_EQ(outcomeOf("Swallowed", "grab"), Outcome::Swallowed);
+    EXPECT_EQ(loggedBy("snapshot all").size(), 1U) << "one cancellation is one entry";
 }
 
 TEST_F(Panel, TroubleUnfoldsAtTheTopAndItsRowCancelsAndOpensItsSetting) {
     openDemo({{{Limit::Grab, 1500ms}, {Limit::Connect, 300s}, {Limit::Startup, 200s}}});
-    ASSERT_EVENTUALLY(live("Demo yard") && timeline().rows().size() == 5);
+    ASSERT_EVENTUALLY(live("Demo yard") && panel().rows().size() == 5);
     demo.setBehaviour("Demo yard", Behaviour::Stalled);
-    // On a slow machine the first connection has a row of this name too.
-    const auto connecting = [](const Row& row) {
-        return row.name == "connect" && !row.spans.empty() && !row.spans.back().second->end;
-    };
-    ASSERT_EVENTUALLY(!live("Demo yard") && spanOf("Demo yard", "race") &&
-                      std::ranges::any_of(timeline().rows(), connecting));
-    EXPECT_EQ(timeline().rows()[0].name, "Demo yard");
-    EXPECT_EQ(outcomeOf("Demo yard", "grab"), Outcome::TimedOut);
-    EXPECT_LT(outerDeadline(*timeline().rows()[0].lane, *spanOf("Demo yard", "connect")),
-              spanOf("Demo yard", "connect")->deadline);
+    ASSERT_EVENTUALLY(!live("Demo yard") && boxOf("Demo yard", "resume") && boxOf("Demo yard", "connect"));
+    const Row row = panel().rows()[0];
+    EXPECT_EQ(row.name, "Demo yard");
+    EXPECT_EQ(row.tone, Tone::Trouble);
+    EXPECT_CONTAINS(row.sentence, "(grab deadline); trying a new connection; “resume” fires in");
+    EXPECT_CONTAINS(row.lastCancellation, "“grab” fired, and owned it");
+    EXPECT_EQ(std::ranges::count(row.boxes, Tone::Good, &DeadlineBox::tone), 0);
+    EXPECT_EQ(boxOf("Demo yard", "connect")->state, "“start-up” ends first");
+    EXPECT_EQ(boxOf("Demo yard", "connect")->depth, boxOf("Demo yard", "start-up")->depth + 1);
+    EXPECT_FALSE(boxOf("Demo yard", "race"));
 
-    EXPECT_TRUE(spanOf("Demo yard", "resume")) << "both branches of the race are shown";
-
-    const auto rows = timeline().rows();
-    const auto above = std::ranges::find_if(rows, connecting) - rows.begin();
-    for (int row = 0; row <= above; ++row)
-        QTest::keyClick(&timeline(), Qt::Key_Down);
+    const auto rowViews = panel().findChildren<RowView*>();
+    const RowView* view = *std::ranges::find(rowViews, "Demo yard", &QWidget::accessibleName);
+    for (int press = 0; press < 10 && !view->accessibleDescription().startsWith("connect,"); ++press)
+        QTest::keyClick(&panel(), Qt::Key_Down);
     EXPECT_TRUE(find<QAction>("edit")->isEnabled()) << "the row selects the camera";
     trigger("openSetting");
     EXPECT_EQ(find<QComboBox>("timeoutsFor")->currentText(), "Demo yard");
@@ -89,9 +90,9 @@ TEST_F(Panel, TroubleUnfoldsAtTheTopAndItsRowCancelsAndOpensItsSetting) {
 
     find<QSlider>("scrub")->setValue(-120'000);
     EXPECT_TRUE(find<QAction>("pausePanel")->isChecked());
-    EXPECT_TRUE(timeline().rows().empty()) << "nothing ran two minutes ago";
+    EXPECT_TRUE(panel().rows().empty()) << "nothing ran two minutes ago";
     trigger("pausePanel");
-    EXPECT_FALSE(timeline().rows().empty());
+    EXPECT_FALSE(panel().rows().empty());
 }
 
 TEST_F(Panel, CancellingAnyWaitOfAStalledCameraEndsNoWorker) {
@@ -99,13 +100,13 @@ TEST_F(Panel, CancellingAnyWaitOfAStalledCameraEndsNoWorker) {
     for (const char* name : {"race", "old connection", "new connection", "resume", "start-up"}) {
         ASSERT_TRUE(flows(3, "Demo yard")) << name;
         demo.setBehaviour("Demo yard", Behaviour::Stalled);
-        ASSERT_EVENTUALLY(std::ranges::any_of(timeline().rows(), [&](const Row& row) {
-            if (row.lane->camera != "Demo yard" || row.name != name || row.spans.empty() ||
-                !station->canCancelWait(row.spans.back().first))
-                return false;
-            station->cancelWait(row.spans.back().first);
-            return true;
+        std::uint64_t running = 0;
+        ASSERT_TRUE(eventually([&] {
+            const auto newest = newestSpan("Demo yard", name);
+            running = newest && station->canCancelWait(newest->first) ? newest->first : 0;
+            return running != 0;
         })) << name;
+        station->cancelWait(running);
         ASSERT_EVENTUALLY(std::ranges::count(logged | std::views::values, "user", &LogEntry::cause) > 0);
         logged.clear();
         demo.setBehaviour("Demo yard", Behaviour::Healthy);
@@ -126,8 +127,17 @@ TEST_F(Panel, TheLogSurvivesARestartShowsTheLastShutdownCopiesAndExports) {
     trigger("log");
     auto* table = find<QTableView>("entries");
     ASSERT_EVENTUALLY(table->model()->rowCount() >= 2);
+    EXPECT_EQ(table->model()->index(0, LogModel::Sentence).data().toString(),
+              "Watchpost quit, and every worker stopped.");
     QTest::mouseClick(find<Tile>("Demo drive"), Qt::LeftButton);
     EXPECT_CONTAINS(find<QPlainTextEdit>("details")->toPlainText(), "grab: 0 ms left of 900 ms");
+    const auto* picture = find<RowView>("entryRow");
+    ASSERT_EVENTUALLY(picture->isVisible());
+    const auto owner = std::ranges::find(picture->row().boxes, DeadlineBox::Mark::Owner, &DeadlineBox::mark);
+    ASSERT_NE(owner, picture->row().boxes.end());
+    EXPECT_EQ(owner->name, "grab");
+    find<QSlider>("entryOffset")->setValue(-300);
+    EXPECT_CONTAINS(picture->row().sentence, "“grab” fires in");
     click("copy");
     EXPECT_TRUE(QApplication::clipboard()->text().contains(QRegularExpression(
         R"(Demo drive sent no video for 900 ms\. The grab deadline cancelled the read; closing took \d+ ms; retrying in \d+ ms\.)")));
@@ -174,24 +184,54 @@ TEST(LogEntries, StayWithinTheirBoundAndAreFilteredByTime) {
     EXPECT_EQ(model.rowCount(), 6);
 }
 
-TEST(Advice, FollowsWhatWaitsHaveTaken) {
+TEST(LogEntries, StandInTheOrderOfTimeAndOpenIntoTheirSteps) {
+    LogModel model;
+    const QAbstractItemModelTester tester(&model, QAbstractItemModelTester::FailureReportingMode::Fatal);
+    const auto ids = [&] {
+        std::vector<qint64> shown;
+        shown.reserve(model.rowCount());
+        for (int row = 0; row < model.rowCount(); ++row)
+            shown.push_back(model.entryAt(row).id);
+        return shown;
+    };
+    model.put({.id = 1, .time = 10, .scope = "grab"});
+    model.put({.id = 2, .time = 20, .scope = "connect", .partOf = 1});
+    model.put({.id = 3, .time = 30, .scope = "upload"});
+    EXPECT_EQ(ids(), (std::vector<qint64>{3, 1}));
+    model.open(1);
+    model.put({.id = 4, .time = 40, .scope = "resume", .partOf = 1});
+    EXPECT_EQ(ids(), (std::vector<qint64>{3, 1, 2, 4}));
+    model.put({.id = 1, .time = 50, .repeats = 2, .scope = "grab"});
+    EXPECT_EQ(ids(), (std::vector<qint64>{1, 2, 4, 3}));
+    model.setFilter({.search = "resume"});
+    EXPECT_EQ(ids(), (std::vector<qint64>{4})) << "a step is found although its outage does not match";
+}
+
+TEST(Advice, NeedsEvidenceAndWeighsTheCostOfNoticingLater) {
     WaitRecord record;
-    EXPECT_FALSE(record.suggestion(Limit::Grab));
+    EXPECT_FALSE(record.suggestion(Limit::Grab, 2s));
     for (int i = 1; i <= 1000; ++i)
         record.add(Milliseconds(i));
     EXPECT_NEAR(toSeconds(record.percentile(0.5)), 0.525, 0.026);
     EXPECT_EQ(record.worst(), 1s);
-    EXPECT_EQ(record.suggestion(Limit::Grab), 3s);
+    EXPECT_FALSE(record.suggestion(Limit::Grab, 2s));
+    EXPECT_EQ(record.suggestion(Limit::Grab, 1100ms), 1500ms) << "ordinary waits are near the deadline";
+    EXPECT_EQ(record.suggestion(Limit::Grab, 1min), 3s) << "a failure would be noticed needlessly late";
+    for (int outage = 0; outage < 6; ++outage) {
+        record.addFiring(2s);
+        record.learnLength(29s);
+        EXPECT_FALSE(record.suggestion(Limit::Grab, 2s)) << "outages are no reason to wait longer";
+    }
 }
 
-TEST_F(Panel, SettingsSuggestAValueAndOfferPresetsWithoutWarnings) {
-    openDemo();
-    ASSERT_TRUE(flows(10, "Demo yard"));
+TEST_F(Panel, SettingsGiveNoAdviceFromTheDemoAndOfferPresetsWithoutWarnings) {
+    openDemo({{{Limit::Grab, 1min}}});
+    ASSERT_EVENTUALLY(station->waits(Limit::Grab, "Demo yard").suggestion(Limit::Grab, 1min).has_value());
     trigger("settings");
-    click("suggest_grab_ms");
-    click("apply");
-    EXPECT_TRUE(station->settings().limits.set.contains(Limit::Grab));
-    type("shutdown_ms", "4500");
+    find<QComboBox>("timeoutsFor")->setCurrentText("Demo yard");
+    EXPECT_FALSE(find("advice")->isVisible());
+    find<QComboBox>("timeoutsFor")->setCurrentIndex(0);
+    type("shutdown_ms", "4.5 s");
     for (const char* preset : {"&Wired", "Wi-&Fi", "&Mobile"}) {
         click(preset);
         EXPECT_EQ(textOf("warnings"), "");
@@ -233,7 +273,7 @@ TEST_F(Panel, TheWallIsReorderedZoomedAndRememberedWithItsTheme) {
     EXPECT_EQ(find<Wall>("wall")->columns(), 3);
     EXPECT_EQ(find<Wall>("wall")->order(), order);
     EXPECT_EQ(&theme(), &themeOf(ThemeKind::Light));
-    EXPECT_FALSE(timeline().isVisible());
+    EXPECT_FALSE(panel().isVisible());
 }
 
 TEST_F(Panel, ASlowShutdownShowsEachWorkerAndOffersToQuitNow) {
@@ -246,8 +286,9 @@ TEST_F(Panel, ASlowShutdownShowsEachWorkerAndOffersToQuitNow) {
     const auto quitting = spawn("shutdown", shutdown(1min));
     auto* workers = find<QTreeWidget>("workers");
     const auto stateOf = [&](const QString& name) { return workers->findItems(name, Qt::MatchExactly).at(0)->text(1); };
-    ASSERT_EVENTUALLY(workers->isVisible() && stateOf("camera \"Demo yard\"").contains("gathered"));
+    ASSERT_EVENTUALLY(workers->isVisible() && stateOf("camera \"Demo yard\"").contains("stopped"));
     EXPECT_CONTAINS(stateOf("stubborn"), "cleaning up: waiting for the disk");
+    ASSERT_EVENTUALLY(tileSays("Demo yard").startsWith("Stopped"));
     click("quitNow");
     EXPECT_EQ(quitsNow, 1);
     released.notifyAll();

@@ -34,6 +34,8 @@ TEST_F(Away, HealthLeadsFromAGapToItsLogEntryAndFromFootageToReview) {
     EXPECT_CONTAINS(causesOf(table->health().cameras[0]).join(' '), "stall");
     EXPECT_LT(table->health().cameras[0].uptime(), 1.0);
 
+    ASSERT_EVENTUALLY(std::ranges::any_of(table->health().cameras[0].strip,
+                                          [](const CoverageSpan& span) { return span.logEntry != 0; }));
     QTest::mouseClick(table->viewport(), Qt::LeftButton, {}, table->stripOf(0).box.bottomRight());
     ASSERT_EVENTUALLY(find<QPlainTextEdit>("details")->toPlainText().contains("The grab deadline"));
     EXPECT_CONTAINS(find<QPlainTextEdit>("details")->toPlainText(), "Gone for");
@@ -56,10 +58,10 @@ TEST_F(Away, AdviceCountsStallsAtTheirRealLengthAndSurvivesARestart) {
         relay.mode = Relay::Mode::Pass;
         ASSERT_TRUE(flows(50));
     }
-    EXPECT_GT(station->waits(Limit::Grab, "Porch").suggestion(Limit::Grab), 2s);
+    EXPECT_GT(station->waits(Limit::Grab, "Porch").worst(), 1500ms);
     relay.holdsNewCallers = false;
     reopen();
-    ASSERT_EVENTUALLY(station->waits(Limit::Grab, "Porch").suggestion(Limit::Grab) > 2s);
+    ASSERT_EVENTUALLY(station->waits(Limit::Grab, "Porch").worst() > 1500ms);
 
     find<QAction>("settings")->trigger();
     find<QComboBox>("timeoutsFor")->setCurrentText("Porch");
@@ -84,7 +86,7 @@ TEST(Advice, TenStallsOfThreeSecondsAskForMoreThanThree) {
         record.learnLength(3s);
     }
     record.addFiring(2s);
-    EXPECT_GT(WaitRecord::fromJson(record.toJson()).suggestion(Limit::Grab), 3s);
+    EXPECT_GT(WaitRecord::fromJson(record.toJson()).suggestion(Limit::Grab, 2s), 3s);
     EXPECT_EQ(whatItWouldDo(record, Limit::Grab, 2s, 6s),
               "6.0 s would have fired once this week, not 11; a dead camera is noticed 4.0 s later.");
 }

@@ -1,6 +1,9 @@
 #include "camera/settings/config_file.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/log/log_model.h"
+#include "ui/settings/duration_edit.h"
+
+#include <QMessageBox>
 
 namespace watchpost::test {
 namespace {
@@ -16,28 +19,30 @@ TEST_F(Windows, ShorteningATimeoutMovesTheRunningScopeAndTheLogShowsItsCancellat
     QObject::connect(&camera(), &Camera::frameArrived, &listener, [&] { ++frames; });
     ASSERT_EVENTUALLY(frames > 20);
     relay.mode = Relay::Mode::Stall;
-    timeline().showEveryTask(true);
+    panel().showEveryTask(true);
     ASSERT_EVENTUALLY(spanOf("Porch", "grab") && !spanOf("Porch", "grab")->end);
     const Span before = *spanOf("Porch", "grab");
-    EXPECT_EQ(before.deadline, before.start + 600s);
+    EXPECT_EQ(valueAt(before.deadlines, now()), before.start + 600s);
 
     trigger("settings");
-    type("grab_ms", "300000");
+    type("grab_ms", "5 min");
     click("apply");
-    ASSERT_EVENTUALLY(spanOf("Porch", "grab")->deadline == before.start + 300s);
-    EXPECT_EQ(spanOf("Porch", "grab")->formerDeadline, before.deadline);
+    click("confirm");
+    ASSERT_EVENTUALLY(boxOf("Porch", "grab") && boxOf("Porch", "grab")->state.endsWith("left of 5 min"));
+    EXPECT_EQ(valueAt(spanOf("Porch", "grab")->deadlines, now()), before.start + 300s);
+    EXPECT_EQ(valueAt(spanOf("Porch", "grab")->deadlines, before.start), before.start + 600s);
     EXPECT_EQ(relay.connections(), 1);
 
-    type("grab_ms", "2900");
+    type("grab_ms", "2.9 s");
     click("apply");
     trigger("log");
-    const QAbstractItemModel* log = find<QTableView>("entries")->model();
+    const auto* log = static_cast<const LogModel*>(find<QTableView>("entries")->model());
     type("search", "grab");
     ASSERT_EVENTUALLY(log->rowCount() == 1);
-    EXPECT_EQ(log->index(0, LogModel::TaskName).data().toString(), "camera \"Porch\"");
+    EXPECT_EQ(log->entryAt(0).task, "camera \"Porch\"");
     EXPECT_EQ(log->index(0, LogModel::Scope).data().toString(), "grab");
-    EXPECT_EQ(log->index(0, LogModel::BudgetSize).data().toString(), "2.9 s");
-    EXPECT_EQ(log->index(0, LogModel::OutcomeName).data().toString(), "timed out here");
+    EXPECT_EQ(log->entryAt(0).budgetMs, 2900);
+    EXPECT_EQ(log->entryAt(0).outcome, "timed_out");
     type("search", "no such thing");
     EXPECT_EQ(log->rowCount(), 0);
     ASSERT_EVENTUALLY(readWhole(configPath).contains("grab_ms = 2900\n"));
@@ -47,11 +52,13 @@ TEST_F(Windows, TheDialogWarnsOfADeadlineThatCannotFireAndSetsOneCamerasOwn) {
     openDemo();
     trigger("settings");
     EXPECT_EQ(textOf("warnings"), "");
-    type("connect_ms", "20000");
+    type("connect_ms", "20 s");
     EXPECT_CONTAINS(textOf("warnings"), "The connect deadline (20 s) can never fire");
+    find<QComboBox>("evidenceOf")->setCurrentText("connect");
+    EXPECT_CONTAINS(textOf("verdict"), "never have fired");
     click("restore");
     find<QComboBox>("timeoutsFor")->setCurrentText("Demo yard");
-    type("grab_ms", "7000");
+    type("grab_ms", "7s");
     click("apply");
     EXPECT_EQ(station->settings().limitsFor("Demo yard")[Limit::Grab], 7s);
     EXPECT_EQ(station->settings().limits, Limits());
@@ -76,6 +83,60 @@ TEST_F(Windows, APictureThatIsNotLiveIsDimmedAndSaysItsAgeWhyAndWhen) {
     EXPECT_LT(brightness(), liveBrightness / 2);
     demo.setBehaviour("Demo drive", Behaviour::Healthy);
     ASSERT_EVENTUALLY(tileSays("Demo drive").contains("Live"));
+}
+
+TEST_F(Windows, AnOldPictureIsNotLiveHoweverLongTheDeadlineIs) {
+    openDemo({{{Limit::Grab, 600s}}});
+    ASSERT_TRUE(flows(40, "Demo drive"));
+    ASSERT_EVENTUALLY(tileSays("Demo drive").contains("● Live") && camera("Demo drive").isFresh());
+    demo.setBehaviour("Demo drive", Behaviour::Stalled);
+    ASSERT_EVENTUALLY(tileSays("Demo drive").contains("Not live. Picture is ") && !camera("Demo drive").isFresh());
+    ASSERT_EVENTUALLY(panel().rows().at(0).name == "Demo drive" && panel().rows().at(0).tone == Tone::Trouble);
+    EXPECT_EQ(events.count("camera.lost", {{"camera", "Demo drive"}}), 0);
+    demo.setBehaviour("Demo drive", Behaviour::Healthy);
+    ASSERT_EVENTUALLY(tileSays("Demo drive").contains("● Live") && camera("Demo drive").isFresh());
+}
+
+TEST_F(Windows, ATimeoutWithNoUnitIsRefusedAndOneThatLooksLikeASlipIsQuestioned) {
+    openDemo();
+    trigger("settings");
+    EXPECT_EQ(find<QLineEdit>("reconcile_ms")->text(), "1 h");
+    type("grab_ms", "5");
+    click("apply");
+    EXPECT_CONTAINS(textOf("warnings"), "Type a number and its unit");
+    type("grab_ms", "5 ms");
+    click("apply");
+    EXPECT_CONTAINS(find<QMessageBox>("question")->text(), "usually about 2 s. Did you mean 5 ms?");
+    find<QMessageBox>("question")->reject();
+    EXPECT_EQ(station->settings().limits, Limits());
+    type("grab_ms", "5 s");
+    click("apply");
+    EXPECT_EQ(station->settings().limits[Limit::Grab], 5s);
+}
+
+TEST_F(Windows, TheWheelLeavesAFieldAloneThatHasNoFocus) {
+    openDemo();
+    trigger("settings");
+    auto* choice = find<QComboBox>("evidenceOf");
+    QWheelEvent turn({4, 4}, choice->mapToGlobal(QPointF(4, 4)), {}, {0, -120}, {}, {}, Qt::NoScrollPhase, false);
+    QApplication::sendEvent(choice, &turn);
+    EXPECT_EQ(choice->currentIndex(), 0);
+}
+
+TEST(Durations, AreReadAsPeopleTypeThem) {
+    for (const auto& [text, value] : std::map<QString, Milliseconds>{{"5 s", 5s},
+                                                                     {"5s", 5s},
+                                                                     {" 1,5 sec ", 1500ms},
+                                                                     {".5 s", 500ms},
+                                                                     {"250 MS", 250ms},
+                                                                     {"2 minutes", 2min},
+                                                                     {"1h30m", 90min},
+                                                                     {"1\u00a0h", 1h}})
+        EXPECT_EQ(parseDuration(text), value) << text.toStdString();
+    for (const char* unclear : {"", "5", "s", "1,500 ms", "-2 s", "5 sheep", "1 min 30", "x 5 s"})
+        EXPECT_EQ(parseDuration(unclear), std::nullopt) << unclear;
+    for (const Milliseconds value : {1ms, 999ms, 1001ms, 59'999ms, 3'661'001ms, 86'400'000ms})
+        EXPECT_EQ(parseDuration(exactDuration(value)), value);
 }
 
 TEST_F(Windows, AFrameThatBringsNoPictureIsNotPainted) {

@@ -66,9 +66,10 @@ TEST_F(ManyStations, OneIsAddedWatchedTunedAndRemoved) {
     EXPECT_EQ(find<QComboBox>("currentStation")->currentText(), "Shed");
     relay.mode = Relay::Mode::Stall;
     ASSERT_EVENTUALLY(says("Shed / Porch", "(grab deadline)"));
-    TimelineView* panel = window->findChildren<TimelineView*>().last();
-    EXPECT_TRUE(panel->isVisible());
-    ASSERT_EVENTUALLY(std::ranges::count(panel->rows(), "resume", &Row::name) > 0);
+    const DeadlineList* list = window->findChildren<DeadlineList*>().last();
+    EXPECT_TRUE(list->isVisible());
+    ASSERT_EVENTUALLY(!list->rows().empty() &&
+                      std::ranges::count(list->rows()[0].boxes, "resume", &DeadlineBox::name) > 0);
     EXPECT_TRUE(says("Porch", "Live"));
 
     trigger("pauseCamera");

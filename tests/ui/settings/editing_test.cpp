@@ -42,7 +42,7 @@ TEST_F(Editing, AHandEditSurvivesAPauseThatComesBeforeItIsNoticed) {
 TEST_F(Editing, AHandEditSurvivesDialogsThatWereAlreadyOpen) {
     openWithPorch();
     trigger("settings");
-    type("grab_ms", "7000");
+    type("grab_ms", "7 s");
     trigger("edit");
     editByHand([](Settings& settings) {
         settings.storage.keepDays = 90;
@@ -81,7 +81,7 @@ TEST_F(Editing, ARenamedCameraKeepsItsHistoryAndANewOneMayTakeItsOldName) {
     click("save");
     ASSERT_EVENTUALLY(readWhole(configPath).contains("id = \"Porch\""));
     ASSERT_EVENTUALLY(camerasInReview() == QStringList("Veranda"));
-    EXPECT_GT(station->waits(Limit::Grab, "Porch").count(), 0);
+    ASSERT_EVENTUALLY(station->waits(Limit::Grab, "Porch").count() > 0);
 
     trigger("add");
     type("url", web.url());

@@ -1,0 +1,41 @@
+// Gives each text and shape of a row a place of its own.
+#pragma once
+
+#include "ui/deadlines/rows.h"
+
+#include <QFont>
+#include <QPolygon>
+
+namespace watchpost {
+
+enum class TextLook : std::uint8_t { Plain, Quiet, Bold, Toned, Badge };
+
+struct RowLayout {
+    struct Text {
+        QRect rect;
+        QString text; ///< It fits the rectangle, when wrapped at its width.
+        TextLook look = TextLook::Plain;
+        Tone tone = Tone::Neutral;
+    };
+    struct Gauge {
+        QRect rect;
+        double share = 0;
+        Tone tone = Tone::Neutral;
+        QString toolTip;
+    };
+
+    RowLayout() = default;
+    RowLayout(const Row& row, const QFont& font, int width);
+
+    [[nodiscard]] static QFont bold(QFont font);
+
+    int height = 0;
+    QRect heading;
+    QRect dot;
+    std::vector<Text> texts;
+    std::vector<Gauge> gauges;
+    std::vector<QRect> boxes;     ///< In the order of the row's.
+    std::vector<QPolygon> arrows; ///< Each leads from where a cancellation began out to its owner.
+};
+
+} // namespace watchpost

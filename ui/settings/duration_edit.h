@@ -1,0 +1,36 @@
+// A length of time, typed and shown in ordinary units.
+#pragma once
+
+#include "core/clock.h"
+
+#include <QLineEdit>
+
+#include <optional>
+
+namespace watchpost {
+
+/// "500 ms", "1.5 s", "1,5 s", "2 minutes" or "1 h 30 min". A number without a unit is not understood.
+[[nodiscard]] std::optional<Milliseconds> parseDuration(const QString& text);
+/// Unlike formatDuration, it does not round.
+[[nodiscard]] QString exactDuration(Milliseconds span);
+
+class DurationEdit final : public QLineEdit {
+    Q_OBJECT
+public:
+    DurationEdit(Milliseconds shortest, Milliseconds longest);
+
+    /// Text that already means this value stays as it was typed.
+    void setValue(Milliseconds value);
+    /// Empty if the text is a duration within the range.
+    [[nodiscard]] QString problem() const;
+
+signals:
+    /// Empty while there is a problem.
+    void edited(std::optional<watchpost::Milliseconds> value);
+
+private:
+    Milliseconds shortest_;
+    Milliseconds longest_;
+};
+
+} // namespace watchpost
