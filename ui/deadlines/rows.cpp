@@ -167,7 +167,7 @@ void judge(Row& row, const Lane& lane, const Survey& found, TimePoint time) {
         row.status = RowWords::tr("near a deadline");
     } else if (found.hadMishap) {
         row.tone = Tone::Warning;
-        row.status = slowest ? RowWords::tr("back after a timeout") : RowWords::tr("a deadline has fired");
+        row.status = RowWords::tr("has just had a timeout");
     } else if (slowest && slowest->budget > 0s) {
         row.nearness = std::min(toSeconds(slowest->took) / toSeconds(slowest->budget), 1.0);
         row.tone = row.nearness > worryingShare ? Tone::Warning : Tone::Good;
