@@ -44,6 +44,17 @@ std::optional<WallTime> timeOption(const QCommandLineParser& parser, const QStri
     throw UsageError("--" + name + ": " + fault.what());
 }
 
+void checkThatTheyGoTogether(const Options& options) {
+    if (!options.model.isEmpty() && options.analyse.isEmpty())
+        throw UsageError("--model goes with --analyse; a station's model is the key model of [detection]");
+    if (!options.exportTo.isEmpty() && (options.report || !options.from || !options.to || options.camera.isEmpty()))
+        throw UsageError("--export needs --camera, --from and --to, and does not go with --report");
+    if (!options.report && options.exportTo.isEmpty() && (options.from || options.to || !options.camera.isEmpty()))
+        throw UsageError("--camera, --from and --to go with --report or --export");
+    if (options.kiosk && options.headless)
+        throw UsageError("--kiosk needs a window, and --headless has none");
+}
+
 } // namespace
 
 Options Options::parse(const QStringList& arguments) {
@@ -75,17 +86,11 @@ Options Options::parse(const QStringList& arguments) {
     options.events = value("events");
     options.analyse = value("analyse");
     options.model = value("model");
-    if (!options.model.isEmpty() && options.analyse.isEmpty())
-        throw UsageError("--model goes with --analyse; a station's model is the key model of [detection]");
     options.report = parser.isSet("report");
     options.camera = value("camera");
     options.from = timeOption(parser, "from");
     options.to = timeOption(parser, "to");
     options.exportTo = value("export");
-    if (!options.exportTo.isEmpty() && (options.report || !options.from || !options.to || options.camera.isEmpty()))
-        throw UsageError("--export needs --camera, --from and --to, and does not go with --report");
-    if (!options.report && options.exportTo.isEmpty() && (options.from || options.to || !options.camera.isEmpty()))
-        throw UsageError("--camera, --from and --to go with --report or --export");
     options.deleteNow = parser.isSet("delete-now");
     options.startAfresh = parser.isSet("start-afresh");
     const QStringList jobs{"report", "export", "analyse", "delete-now", "start-afresh"};
@@ -95,8 +100,7 @@ Options Options::parse(const QStringList& arguments) {
     options.demo = parser.isSet("demo");
     options.headless = parser.isSet("headless");
     options.kiosk = parser.isSet("kiosk");
-    if (options.kiosk && options.headless)
-        throw UsageError("--kiosk needs a window, and --headless has none");
+    checkThatTheyGoTogether(options);
     if (parser.isSet("quit-after")) {
         bool isNumber = false;
         const double seconds = value("quit-after").toDouble(&isNumber);

@@ -9,9 +9,10 @@ std::optional<Finding> SightReporter::review(const std::optional<Blindness>& bli
                                              TimePoint seenTo) {
     using Kind = Blindness::Kind;
     const bool wasInTrouble = inTrouble_;
-    inTrouble_ = blindness && blindness->kind != Kind::Dusk && !(blindness->kind == Kind::Dark && mayBeDark);
+    const bool isDarkAsExpected = blindness && blindness->kind == Kind::Dark && mayBeDark;
+    inTrouble_ = blindness && blindness->kind != Kind::Dusk && !isDarkAsExpected;
     reason_ = blindness ? blindness->reason() : QString();
-    if (blindness && blindness->kind == Kind::Dark && mayBeDark)
+    if (isDarkAsExpected)
         reason_ = "it is too dark to see";
 
     if (wasInTrouble && !inTrouble_)

@@ -22,7 +22,10 @@ void dropOldest(Map& map) {
 }
 
 auto likenessOf(const LogEntry& entry) {
-    return std::tie(entry.task, entry.camera, entry.scope, entry.cause, entry.outcome, entry.budgetMs, entry.partOf);
+    // A deadline that moves with progress differs by a few milliseconds each time, so budgets are compared as they
+    // read.
+    const QString budget = formatDuration(Milliseconds(entry.budgetMs));
+    return std::tuple(entry.task, entry.camera, entry.scope, entry.cause, entry.outcome, budget, entry.partOf);
 }
 
 } // namespace

@@ -114,6 +114,7 @@ void Retention::takeAnswer(Round& round, const Input& input, Swept& swept) {
             agreedTo.terms = AgeRule(round).shorterTerms();
         if (input.answer == Answer::Keep) {
             std::vector<ProtectedRange> ranges;
+            ranges.reserve(held.ranges.size());
             for (const auto& [camera, range] : held.ranges)
                 ranges.push_back({camera, range, "Kept from a held deletion"});
             round.inventory.protect(ranges);

@@ -87,9 +87,9 @@ Async<> Uplink::run() {
         group.spawn("connection", target_->stayConnected());
         group.spawn("outbox", readOutboxForever());
         group.spawn("refused files", retryParkedForever());
-        // The senders share the uplink's name, so that the log counts their like failures in one entry.
+        // The senders share one name, so that the log counts their like failures in one entry.
         for (int sender = 2; sender <= mostAtOnce && !settings_.isBroker(); ++sender)
-            group.spawn(currentTask().name(), sendForever(false));
+            group.spawn("upload to \"" + settings_.name + '"', sendForever(false));
         return sendForever(true);
     });
 }

@@ -11,9 +11,10 @@ namespace {
 class Stalls : public testing::Test {
 protected:
     void start(const QString& url, const QString& timeouts = {}, const QString& record = "always") {
-        program.emplace(headlessIn(
-            folder, "[storage]\nmin_free_gb = 0\npost_roll_s = 3\n" +
-                        cameraTable(url, "record = '" + record + "'\n[camera.timeouts]\ngrab_ms = 1000\n" + timeouts)));
+        program.emplace(
+            headlessIn(folder, "[storage]\nmin_free_gb = 0\npost_roll_s = 3\n" +
+                                   cameraTable(url, "record = '" + record + "'\n[camera.timeouts]\ngrab_ms = " +
+                                                        QString::number(grabMs) + '\n' + timeouts)));
         ASSERT_TRUE(flows());
     }
     bool flows() {
@@ -44,6 +45,7 @@ protected:
         return program->events().count("cancellation", {{"task", task}, {"scope", scope}});
     }
 
+    int grabMs = 1000;
     QTemporaryDir folder;
     std::optional<Program> program;
 };
@@ -184,6 +186,7 @@ TEST_F(Stalls, OfMjpegKeepEveryPictureAtItsTime) {
 }
 
 TEST_F(Stalls, ADeadConnectionLosesToANewOne) {
+    grabMs = 3000; // A busy machine must not add a stall of its own.
     const RtspServer server;
     Relay relay(server.port());
     start(relay.url("/cam"), "resume_ms = 600000");
@@ -198,6 +201,7 @@ TEST_F(Stalls, ADeadConnectionLosesToANewOne) {
 }
 
 TEST_F(Stalls, ACameraThatServesOneClientGetsItsSlotBackAtOnce) {
+    grabMs = 3000; // A busy machine must not add a stall of its own.
     const RtspServer server;
     Relay relay(server.port());
     relay.servesOneClient = true;

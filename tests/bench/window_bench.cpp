@@ -196,7 +196,7 @@ void fillLedger(Store& store, const Settings& settings) {
             }
         }
     });
-    ledger::save(store, {{start, end, Coverage::Off, Trouble::Shutdown}}, states);
+    ledger::save(store, {{start, end, Coverage::Off, Trouble::Shutdown}}, states, {});
 }
 
 Async<QJsonObject> measureHealth(LocalStation& station, QWidget& window, Duration /*span*/) {

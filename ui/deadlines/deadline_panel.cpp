@@ -18,12 +18,14 @@ QWidget* makePanelLegend() {
     column->setSpacing(2);
     QHBoxLayout* colours = makeRow({makeLabel("● " + DeadlinePanel::tr("well"), "good"),
                                     makeLabel("● " + DeadlinePanel::tr("at risk"), "warning"),
-                                    makeLabel("● " + DeadlinePanel::tr("failed"), "danger"),
+                                    makeLabel("● " + DeadlinePanel::tr("in trouble"), "danger"),
                                     makeLabel("● " + DeadlinePanel::tr("waiting"), "quiet"), stretch});
     colours->setSpacing(14);
     column->addLayout(colours);
-    column->addWidget(makeParagraph(
-        DeadlinePanel::tr("A box is a deadline, inside those that cover it. Its bar is the time used."), "quiet"));
+    column->addWidget(
+        makeParagraph(DeadlinePanel::tr("A box is a deadline, inside those that cover it. Its bar fills as its time "
+                                        "runs out. The one that fires owns the cancellation of all inside it."),
+                      "quiet"));
     return legend;
 }
 

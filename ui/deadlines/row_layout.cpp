@@ -101,7 +101,7 @@ private:
              box.mark == DeadlineBox::Mark::Owner ? box.tone : Tone::Neutral);
         take(room, Qt::RightEdge, box.state, box.tone >= Tone::Warning ? TextLook::Toned : TextLook::Plain, box.tone);
         if (box.moreLikeIt > 0)
-            take(room, Qt::LeftEdge, tr("and %1 more").arg(box.moreLikeIt), TextLook::Quiet);
+            take(room, Qt::LeftEdge, tr("and %1 more like it").arg(box.moreLikeIt), TextLook::Quiet);
         if (box.mark == DeadlineBox::Mark::Passed)
             take(room, Qt::LeftEdge, tr("passed it outward"), TextLook::Quiet);
         else if (!box.wait.isEmpty())

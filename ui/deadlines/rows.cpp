@@ -95,7 +95,7 @@ QString tryInWords(const std::vector<DeadlineBox>& boxes, const QString& wait) {
 }
 
 /// What is wrong, what is being tried, and what happens next and when.
-QString sentenceOf(const Lane& lane, const std::vector<DeadlineBox>& boxes, TimePoint time) {
+QString sentenceOf(const Lane& lane, const std::vector<DeadlineBox>& boxes, const Span* lastOwner, TimePoint time) {
     const Lane::Problem problem = valueAt(lane.problems, time);
     const auto next = std::ranges::find(boxes, DeadlineBox::Mark::FiresNext, &DeadlineBox::mark);
     QStringList parts{problem.text, tryInWords(boxes, next == boxes.end() ? QString() : waitWithin(boxes, next))};
@@ -103,7 +103,8 @@ QString sentenceOf(const Lane& lane, const std::vector<DeadlineBox>& boxes, Time
         parts << RowWords::tr("the next try is in %1").arg(formatDuration(*problem.nextTry - time));
     if (next != boxes.end()) {
         const TimePoint deadline = valueAt(lane.spans.at(next->span).deadlines, time).value_or(time);
-        parts << RowWords::tr("“%1” fires in %2")
+        const bool hasFiredBefore = lastOwner && lastOwner->name == next->name;
+        parts << (hasFiredBefore ? RowWords::tr("“%1” fires again in %2") : RowWords::tr("“%1” fires in %2"))
                      .arg(next->name, formatDuration(std::max<Duration>(deadline - time, 0s)));
     }
     parts.removeAll(QString());
@@ -173,7 +174,9 @@ void judge(Row& row, const Lane& lane, const Survey& found, TimePoint time) {
         row.tone = row.nearness > worryingShare ? Tone::Warning : Tone::Good;
         row.status =
             RowWords::tr("slowest wait %1 of %2").arg(formatDuration(slowest->took), formatDuration(slowest->budget));
-    } else if (lane.kind == WorkerKind::Camera || lane.kind == WorkerKind::Scene || wait.isEmpty()) {
+    } else if (lane.kind == WorkerKind::Scene) {
+        row.status = RowWords::tr("the scene is playing");
+    } else if (lane.kind == WorkerKind::Camera || wait.isEmpty()) {
         row.status = RowWords::tr("running");
     } else {
         row.status = RowWords::tr("waiting for %1").arg(wait);
@@ -198,7 +201,7 @@ Row rowOf(const Lane& lane, const Survey& found, TimePoint time, const RowChoice
     unmarkEarlierCancellations(row.boxes, found.lastOwner);
     if (!choice.everyTask)
         foldLikeWork(row.boxes);
-    row.sentence = sentenceOf(lane, row.boxes, time);
+    row.sentence = sentenceOf(lane, row.boxes, found.lastOwner, time);
     if (row.sentence.isEmpty() && row.nearness && row.limit)
         row.sentence =
             RowWords::tr("Each wait is ending in time, under the “%1” deadline.").arg(infoOf(*row.limit).scope);

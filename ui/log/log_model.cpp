@@ -215,7 +215,7 @@ QString LogModel::sentenceOf(const LogEntry& entry) const {
                    ? tr("Watchpost quit, and every worker stopped.")
                    : tr("Watchpost quit, but not every worker stopped cleanly.");
     }
-    QStringList parts{entry.sentence()};
+    QStringList parts{entry.camera.isEmpty() ? capitalised(entry.sentence()) : entry.sentence()};
     if (!entry.outagesMs.isEmpty())
         parts << tr("Gone for %1.").arg(entry.outagesInWords());
     if (entry.repeats > 1)

@@ -110,17 +110,20 @@ StreamKind Tile::shownStream() const {
     return enlarged_ && isLive(StreamKind::Main) ? StreamKind::Main : StreamKind::Watched;
 }
 
-Tile::Caption Tile::caption() const {
+Tile::Caption Tile::captionWhileNotLive() const {
     const FeedStatus& status = camera_->status(StreamKind::Watched);
+    if (stopping_)
+        return {tr("Stopped"), colours().quiet, width()};
+    if (!status.reason.isEmpty())
+        return {"▲ " + tr("Lost"), colours().danger, width()};
+    return {"▲ " + (status.live() ? tr("Not live") : tr("Connecting")), colours().warning, width()};
+}
+
+Tile::Caption Tile::caption() const {
     if (camera_->settings().paused)
         return {tr("Paused"), colours().quiet, width()};
-    if (!isLive(shownStream())) {
-        if (stopping_)
-            return {tr("Stopped"), colours().quiet, width()};
-        const bool lost = !status.reason.isEmpty();
-        const QString waiting = status.live() ? tr("Not live") : tr("Connecting");
-        return {"▲ " + (lost ? tr("Lost") : waiting), lost ? colours().danger : colours().warning, width()};
-    }
+    if (!isLive(shownStream()))
+        return captionWhileNotLive();
     const CameraActivity activity = camera_->activity();
     const double rate = activity.framesPerSecond;
     if (!activity.blindness.isEmpty() && !activity.expectsDarkness)

@@ -58,6 +58,7 @@ private:
     [[nodiscard]] StreamKind shownStream() const;
     [[nodiscard]] bool isLive(StreamKind stream) const;
     [[nodiscard]] Caption caption() const;
+    [[nodiscard]] Caption captionWhileNotLive() const;
     [[nodiscard]] QString streamInWords() const;
     [[nodiscard]] QStringList explanation() const;
     void paintCaption(QPainter& painter);

@@ -39,9 +39,11 @@ protected:
 
     /// Twelve seconds of "Front/door", which begin at `begun`.
     void openWithFootage() {
+        // Filming blocks the loop, which a remote station would take for silence.
+        const auto packets = Film{.sound = "aac"}.packets(folder);
         open({.cameras = {{.name = "Front/door", .url = "rtsp://127.0.0.1:1/", .paused = true}}});
         const TimePoint from = now() - 1min;
-        record(station->archive().store(), "Front/door", Film{.sound = "aac"}.packets(folder), from);
+        record(station->archive().store(), "Front/door", packets, from);
         begun = wallTimeOf(from);
     }
 

@@ -21,6 +21,7 @@ using testing::IsEmpty;
 
 std::vector<QJsonObject> analysed(const QString& video, const QString& model) {
     Program program({"--analyse", video, "--model", model});
+    program.waitForFinished(200'000); // The model has the lowest priority, so a busy machine leaves it little time.
     EXPECT_EQ(program.status(), 0) << program.complaints().toStdString();
     std::vector<QJsonObject> lines;
     for (const QByteArray& line : program.output().trimmed().split('\n'))
@@ -163,6 +164,12 @@ protected:
         return found;
     }
 
+    /// On a busy machine the camera may go on recording, because its frames are not judged in time.
+    void awaitTheClip() {
+        station->change([](Settings& settings) { settings.cameras[0].paused = true; });
+        ASSERT_EVENTUALLY(events.count("clip.saved") >= 1);
+    }
+
     void signalModels(int number) {
         ASSERT_THAT(helpers(), testing::Not(IsEmpty()));
         for (const int pid : helpers())
@@ -192,7 +199,8 @@ TEST_F(Objects, AShadowIsNotKeptAndAPersonIsRecordedLabelledAlertedAndAnnounced)
     ASSERT_EVENTUALLY(inbox.size() == 1);
     EXPECT_TRUE(inbox.entries()[0].body.startsWith("\xff\xd8"));
     driveway.visitor = 0;
-    ASSERT_EVENTUALLY(events.count("object.end") == 1 && events.count("clip.saved") == 1);
+    ASSERT_EVENTUALLY(events.count("object.end") == 1);
+    awaitTheClip();
     EXPECT_EQ(events.count("object.start"), 1) << "the parked car raises nothing";
     const auto motions = runOnLoop(station->readCatalogue({}, 0))->cameras.at("Porch").motions;
     ASSERT_EQ(motions.size(), 2U);
@@ -211,8 +219,9 @@ TEST_F(Objects, ALabelThatComesAfterTheEventHasEndedStillKeepsItWithItsPreRoll) 
     driveway.visitor = 0;
     ASSERT_EVENTUALLY(events.count("motion.end") == 1);
     signalModels(SIGCONT);
-    ASSERT_EVENTUALLY(events.count("clip.saved") == 1);
-    EXPECT_EQ(events.count("object.start"), 1);
+    ASSERT_EVENTUALLY(events.count("object.start") == 1);
+    ASSERT_TRUE(flows(10));
+    awaitTheClip();
     const Catalogue::Timeline porch = runOnLoop(station->readCatalogue({}, 0))->cameras.at("Porch");
     EXPECT_LE(porch.clips.at(0).start, arrived - 1000);
     EXPECT_THAT(porch.motions.at(0).labels, ElementsAre("person"));

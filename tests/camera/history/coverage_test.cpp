@@ -102,7 +102,7 @@ TEST(CoverageOf, WhatIsMissingWhileThisComputerStoodStillIsNotTheCamerasLoss) {
 }
 
 TEST(OutageCauses, ReadAsPlainWords) {
-    EXPECT_EQ((OutageCause{Trouble::Stall, 14, 6000, 0}.sentence()), "14 stalls, all over within 6.0 s, nothing lost");
+    EXPECT_EQ((OutageCause{Trouble::Stall, 14, 6000, 0}.sentence()), "14 stalls, the longest for 6.0 s, nothing lost");
     EXPECT_EQ((OutageCause{Trouble::UncleanStop, 1, 300'000, 300'000}.sentence()),
               "1 crash or power cut, for 5 min, 5 min lost");
 }

@@ -53,7 +53,7 @@ TEST_F(SteeredTile, KeysAndButtonsMoveItForAsLongAsTheyAreHeld) {
 TEST_F(SteeredTile, WhateverCouldHideAReleaseStopsIt) {
     enlarge(90);
     const std::vector<std::function<void()>> endings{
-        [this] { find("timeline")->setFocus(); }, [this] { trigger("log"); }, [this] { trigger("back"); },
+        [this] { find("deadlineList")->setFocus(); }, [this] { trigger("log"); }, [this] { trigger("back"); },
         [this] { change([](Settings& settings) { settings.cameras.clear(); }); }};
     for (const auto& end : endings) {
         window->activateWindow();
