@@ -7,6 +7,11 @@ namespace {
 
 constexpr std::size_t mostHeld = 1000;
 
+bool isActivity(const QString& event) {
+    static const QStringList kinds{"motion", "object", "track", "line", "area"};
+    return kinds.contains(event.section('.', 0, 0));
+}
+
 bool isSighting(const QString& event) { return event == "motion.start" || event == "object.start"; }
 
 } // namespace
@@ -19,8 +24,7 @@ bool AlertRules::wants(const QString& event, const Subject& subject) const {
         return alert_.on.contains(event);
     const CameraSettings* camera = station_.cameraWithId(subject.id);
     return alert_.on.contains(event) && camera && camera->origin != Origin::Demo &&
-           (camera->scheduledNow() || !(event.startsWith("motion.") || event.startsWith("object."))) &&
-           (!alert_.cameras || alert_.cameras->contains(subject.id));
+           (camera->scheduledNow() || !isActivity(event)) && (!alert_.cameras || alert_.cameras->contains(subject.id));
 }
 
 void AlertRules::followBoard() {

@@ -16,6 +16,17 @@ QJsonObject line(const char* name, QJsonObject fields = {}) {
 
 qint64 inMs(Duration span) { return toMilliseconds(span); }
 
+/// By the kind of passage.
+constexpr std::array passageEvents{"line.crossed", "line.crossed", "area.entered", "area.left", "area.loitering"};
+
+QJsonObject lineOfPassage(const event::PlacePassed& passed) {
+    using enum Visit::Passage::Kind;
+    QJsonObject fields{{"track", passed.track}, {"label", passed.label}, {"place", passed.place}};
+    if (passed.kind == CrossedLeft || passed.kind == CrossedRight)
+        fields["toward"] = passed.kind == CrossedLeft ? "left" : "right";
+    return line(passageEvents.at(static_cast<std::size_t>(passed.kind)), fields);
+}
+
 /// The name and the fields of each type, but for those that `toJson` finds by themselves.
 struct PublicForm {
     using Json = QJsonObject;
@@ -41,6 +52,12 @@ struct PublicForm {
     Json operator()(const event::MotionEnded&) { return line("motion.end"); }
     Json operator()(const event::ObjectStarted& e) { return line("object.start", {{"label", e.label}, {"score", qRound(e.score * 100) / 100.0}}); }
     Json operator()(const event::ObjectEnded& e) { return line("object.end", {{"label", e.label}}); }
+    Json operator()(const event::TrackStarted& e) { return line("track.start", {{"track", e.track}, {"label", e.label}}); }
+    Json operator()(const event::TrackEnded& e) { return line("track.end", {{"track", e.track}, {"label", e.label}}); }
+    Json operator()(const event::PlacePassed& e) { return lineOfPassage(e); }
+    Json operator()(const event::VisitChanged&) { return {}; }
+    Json operator()(const event::Counted&) { return {}; }
+    Json operator()(const event::NearlyFound&) { return {}; }
     Json operator()(const event::DetectionFailed&) { return line("detection.failed"); }
     Json operator()(const event::RecordingStopped&) { return line("recording.stopped"); }
     Json operator()(const event::RecordingResumed&) { return line("recording.resumed"); }
@@ -103,7 +120,9 @@ const QStringList& allEventNames() {
     static const QStringList names = []<std::size_t... type>(std::index_sequence<type...>) {
         QStringList all{eventName(Event(std::in_place_index<type>))..., eventName(event::FileSaved{.clip = true}),
                         cancellationEvent, diagnosisEvent};
+        all.append(QStringList(passageEvents.begin(), passageEvents.end()));
         all.removeAll(QString());
+        all.removeDuplicates();
         all.sort();
         return all;
     }(std::make_index_sequence<std::variant_size_v<Event>>());

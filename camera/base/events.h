@@ -4,6 +4,7 @@
 #include "camera/base/coverage.h"
 #include "camera/base/motion_grid.h"
 #include "camera/base/roles.h"
+#include "camera/base/visit.h"
 #include "core/clock.h"
 
 #include <QObject>
@@ -34,7 +35,12 @@ struct CameraStats {
     bool live, motion;
     qint64 received, decoded, analysed, shown, shed, mainReceived, mainDecoded;
 };
-/// These six have no public form.
+/// These have no public form, down to `Found`.
+struct VisitChanged { CameraRef camera; Visit visit; };
+/// Each list has an entry for each track that has that label, or is in that area.
+struct Counted { CameraRef camera; QStringList labels; QStringList areas; };
+/// The best explanation so far of why the motion that goes on has no object.
+struct NearlyFound { CameraRef camera; QString text; };
 struct MotionSpread { CameraRef camera; MotionGrid grid; };
 struct ConnectionClosed { std::uint64_t cancellation; Duration took; };
 /// For the deadline panel: what is wrong with a camera or a remote station, or nothing if all is well.
@@ -53,6 +59,9 @@ struct MotionStarted { CameraRef camera; Duration ago{}; };
 struct MotionEnded { CameraRef camera; Duration ago{}; };
 struct ObjectStarted { CameraRef camera; QString label; double score = 0; };
 struct ObjectEnded { CameraRef camera; QString label; };
+struct TrackStarted { CameraRef camera; qint64 track = 0; QString label; Duration ago{}; };
+struct TrackEnded { CameraRef camera; qint64 track = 0; QString label; };
+struct PlacePassed { CameraRef camera; qint64 track = 0; QString label; QString place; Visit::Passage::Kind kind{}; Duration ago{}; };
 /// The event that is going on counts as plain motion.
 struct DetectionFailed { CameraRef camera; QString reason; std::uint64_t cancellation = 0; };
 struct RecordingStopped { CameraRef camera; QString reason; };
@@ -94,7 +103,8 @@ using Event = std::variant<
     event::ShutdownDone, event::StallEnded, event::ProblemChanged, event::ConditionChanged, event::AlertSent,
     event::AlertFailed, event::StationInterrupted, event::ObjectStarted, event::ObjectEnded, event::DetectionFailed,
     event::MotionSpread, event::ApiListening, event::ApiFailed, event::CameraNote, event::Found, event::CameraBlind,
-    event::CameraClear>;
+    event::CameraClear, event::TrackStarted, event::TrackEnded, event::PlacePassed, event::VisitChanged, event::Counted,
+    event::NearlyFound>;
 
 /// Use it from the runtime's thread.
 class EventBus final : public QObject {

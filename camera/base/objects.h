@@ -2,15 +2,30 @@
 #pragma once
 
 #include <QRectF>
+#include <QSize>
 #include <QStringList>
+#include <array>
 
 namespace watchpost {
 
 struct Detection {
     QString label;
     double score = 0;
-    QRectF box; ///< In fractions of the picture.
+    QRectF box;       ///< In fractions of the picture.
+    qint64 track = 0; ///< Zero until it belongs to one.
 };
+
+/// What a model has found in one frame, and how it looks.
+struct Sighting {
+    /// The mean red, green and blue of four bands from top to bottom, each from 0 to 1.
+    using Colours = std::array<float, 12>;
+
+    Detection detection;
+    Colours colours{};
+};
+
+/// The size at which a model that takes any shape is shown a wide picture. An upright one has it turned.
+inline constexpr QSize wideModelInput(416, 256);
 
 /// The 80 classes of COCO, in the order of a model's output.
 [[nodiscard]] const QStringList& allLabels();

@@ -24,6 +24,7 @@ struct Catalogue {
         QString text; ///< The snapshot of a motion, from the data folder, or the reason for an outage.
         QStringList labels;
         MotionGrid grid;
+        QString nearMiss; ///< Why a motion has no label, if the model came near to giving it one.
     };
 
     /// Each in order of time.

@@ -4,6 +4,7 @@
 
 #include "camera/base/deletion.h"
 #include "camera/base/progress.h"
+#include "camera/base/visit.h"
 #include "camera/contract/call_rows.h"
 #include "camera/contract/catalogue.h"
 #include "camera/settings/retention_rules.h"

@@ -97,6 +97,9 @@ QString LogEntry::shownCause() const {
 QString LogEntry::sentence() const {
     if (scope == crash)
         return Words::tr("Watchpost stopped without shutting down: a crash, a kill or a power cut.");
+    if (scope.startsWith(loiteringIn) && cause == nameOf(Cause::Deadline))
+        return Words::tr("On %1, a visitor had not been seen to leave after %2, so the deadline “%3” fired.")
+            .arg(subject(), formatDuration(Milliseconds(budgetMs)), scope);
     if (fellBack)
         return Words::tr(
                    "%1. This is a local fallback: the event went on as plain motion, and nothing else was cancelled.")

@@ -58,6 +58,7 @@ WATCHPOST_WORDS(Outcome, pending, timed_out, cancelled, passed_up, swallowed, fa
 WATCHPOST_WORDS(StreamKind, sub, main);
 WATCHPOST_WORDS(Trouble, none, other, stall, no_answer, refusal, login, disconnect, bad_video, main_stream, disk, starting,
                 shutdown, unclean_stop, sleep, unexplained, computer, blind);
+WATCHPOST_WORDS(Visit::Passage::Kind, crossed_left, crossed_right, entered, left, loitered);
 WATCHPOST_WORDS(WorkerKind, other, station, camera, snapshot, uplink, scene, shutdown, alert, api, remote);
 
 WATCHPOST_NAMED_FIELDS(RetentionRules, (cameras, "cameras"), (keepDays, "keep_days"), (mostGigabytes, "max_gb"),
@@ -68,7 +69,7 @@ WATCHPOST_FIELDS(FeedStatus, state, reason, nextTry, lostAt, cancellation, liveS
 WATCHPOST_FIELDS(CameraActivity, framesPerSecond, shedding, recording, recordingProblem, hasSound, soundRefused, blindness, expectsDarkness);
 WATCHPOST_FIELDS(PtzVelocity, pan, tilt, zoom);
 WATCHPOST_FIELDS(PtzPreset, token, name);
-WATCHPOST_FIELDS(Detection, label, score, box);
+WATCHPOST_FIELDS(Detection, label, score, box, track);
 WATCHPOST_FIELDS(wire::CameraState, id, streams, staleAfter, activity, motionBoxes, objects);
 WATCHPOST_FIELDS(UplinkStatus, name, waiting, parked, sent, problem);
 WATCHPOST_FIELDS(AlertStatus, name, waiting, sent, dropped, problem);
@@ -102,7 +103,12 @@ WATCHPOST_FIELDS(CameraHealth, name, strip, stateMs, missedMs, causes, bytes, by
 WATCHPOST_FIELDS(UplinkHealth, name, files, oldest);
 WATCHPOST_FIELDS(Health, from, to, cameras, uplinks, roomBytes, daysThatFit);
 WATCHPOST_FIELDS(ProtectedRange, camera, range, note);
-WATCHPOST_FIELDS(Catalogue::Segment, start, end, text, labels, grid);
+WATCHPOST_FIELDS(Catalogue::Segment, start, end, text, labels, grid, nearMiss);
+// Visits are stored under these names.
+WATCHPOST_NAMED_FIELDS(Visit::Point, (afterMs, "after_ms"), (feet, "feet"));
+WATCHPOST_NAMED_FIELDS(Visit::Passage, (afterMs, "after_ms"), (place, "place"), (kind, "kind"));
+WATCHPOST_NAMED_FIELDS(Visit, (camera, "camera"), (track, "track"), (label, "label"), (start, "start"), (end, "end"),
+                       (bestAfterMs, "best_after_ms"), (bestBox, "best_box"), (path, "path"), (passages, "passages"));
 WATCHPOST_FIELDS(Catalogue::Timeline, clips, motions, outages);
 WATCHPOST_FIELDS(Catalogue::Event, camera, motion, segment);
 WATCHPOST_FIELDS(Catalogue, names, cameras, events, labels, protectedRanges, nextPage);
@@ -128,6 +134,7 @@ WATCHPOST_WALL_TIMES(CoverageSpan, from, to);
 WATCHPOST_WALL_TIMES(Health, from, to);
 WATCHPOST_WALL_TIMES(UplinkHealth, oldest);
 WATCHPOST_WALL_TIMES(Catalogue::Segment, start, end);
+WATCHPOST_WALL_TIMES(Visit, start, end);
 WATCHPOST_WALL_TIMES(Playback::Request, time);
 WATCHPOST_WALL_TIMES(Playback::Frame, nextFootage);
 WATCHPOST_WALL_TIMES(LogEntry, time, firstTime);

@@ -27,14 +27,17 @@ ModelPool::Turn::~Turn() {
     pool_.changed_.notifyAll();
 }
 
-Async<std::vector<Detection>> ModelPool::Turn::detect(FramePtr frame) {
+Async<std::vector<Sighting>> ModelPool::Turn::detect(FramePtr frame, QRectF crop) {
+    const TimePoint start = now();
     const std::shared_ptr<ModelProcess> process = std::exchange(copy_->process, nullptr);
-    auto find = [process, frame](const std::stop_token& stop) { return process->find(*frame, stop); };
+    auto find = [process, frame, crop](const std::stop_token& stop) { return process->find(*frame, crop, stop); };
     Budget& budget = pool_.budgets_[Limit::Detect];
     const auto found = co_await attempt(waitFor(budget, onThread("the model", std::move(find))));
     if (found.ok()) {
         copy_->process = process;
         copy_->hasWorked = true;
+        const auto claimed = std::chrono::duration_cast<Duration>((now() - start) / (shareForFollowing * pool_.size_));
+        pool_.followingAllowedAt_ = start + std::min<Duration>(claimed, 1s);
         pool_.problem_.clear();
     } else {
         copy_->hasFailed = true;
@@ -107,9 +110,12 @@ Async<std::unique_ptr<ModelPool::Turn>> ModelPool::takeTurn(Priority priority) {
         if (!hasModel() || resting_ == size_)
             throw Fault(Fault::Step::Codec, hasModel() ? problem_ : "there is no model any more");
         const auto idle = std::ranges::find_if(copies_, [](const auto& copy) { return copy->process && !copy->taken; });
-        if (place == line_.begin() && idle != copies_.end())
+        if (place != line_.begin() || idle == copies_.end())
+            co_await changed_.wait("its turn at the model");
+        else if (priority == Priority::Following && now() < followingAllowedAt_)
+            co_await sleepUntil(followingAllowedAt_, "its turn at the model");
+        else
             co_return std::make_unique<Turn>(*this, *idle);
-        co_await changed_.wait("its turn at the model");
     }
 }
 

@@ -20,7 +20,9 @@ class ModelPool {
     struct Copy;
 
 public:
-    enum class Priority : std::uint8_t { NewEvent, Recheck };
+    enum class Priority : std::uint8_t { NewEvent, Recheck, Following };
+    /// Following what is already known takes no more than this share of each copy's time.
+    static constexpr double shareForFollowing = 0.3;
 
     /// The use of one copy, until it goes.
     class Turn {
@@ -31,7 +33,7 @@ public:
         ~Turn();
 
         /// Under the detect deadline. A run that fails or is cancelled ends its copy, which is then loaded again.
-        Async<std::vector<Detection>> detect(FramePtr frame);
+        Async<std::vector<Sighting>> detect(FramePtr frame, QRectF crop);
 
     private:
         ModelPool& pool_;
@@ -66,6 +68,7 @@ private:
     QString model_;
     QString problem_;
     int resting_ = 0;
+    TimePoint followingAllowedAt_;
     std::vector<std::shared_ptr<Copy>> copies_;
     std::list<Priority> line_;
     Condition changed_;

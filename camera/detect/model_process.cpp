@@ -18,6 +18,30 @@
 #include <thread>
 
 namespace watchpost {
+namespace {
+
+/// Only the middle of the box is sampled, since its edges are mostly background.
+Sighting::Colours coloursOf(const QImage& picture, const QRectF& box) {
+    constexpr int across = 4;
+    constexpr int down = 16;
+    constexpr int rowsInBand = 4;
+    constexpr float weight = 1.0F / (across * rowsInBand * 255);
+    Sighting::Colours colours{};
+    for (int row = 0; row < down; ++row) {
+        for (int column = 0; column < across; ++column) {
+            const int x = static_cast<int>(box.x() + (box.width() * (0.32 + (0.12 * column))));
+            const int y = static_cast<int>(box.y() + (box.height() * (0.06 + (0.052 * row))));
+            const QRgb pixel = picture.pixel(std::min(x, picture.width() - 1), std::min(y, picture.height() - 1));
+            const auto band = static_cast<std::size_t>(row / rowsInBand) * 3;
+            colours[band] += weight * static_cast<float>(qRed(pixel));
+            colours[band + 1] += weight * static_cast<float>(qGreen(pixel));
+            colours[band + 2] += weight * static_cast<float>(qBlue(pixel));
+        }
+    }
+    return colours;
+}
+
+} // namespace
 
 void ModelProcess::Child::end() {
     if (const int running = pid; running > 0) {
@@ -34,6 +58,7 @@ ModelProcess::ModelProcess(const QString& model, const std::stop_token& stop) {
     transfer(POLLIN, &greeting, sizeof greeting, stop);
     greeting.refusal.back() = '\0';
     side_ = greeting.side;
+    takesAnyShape_ = greeting.takesAnyShape != 0;
     if (side_ <= 0)
         throw Fault(Fault::Step::Codec, model + " is no usable model: " + QString::fromUtf8(greeting.refusal.data()));
 }
@@ -75,8 +100,11 @@ void ModelProcess::transfer(short direction, void* bytes, std::size_t count, con
     }
 }
 
-std::vector<Detection> ModelProcess::find(const AVFrame& frame, const std::stop_token& stop) {
-    QImage picture = renderer_.render(frame, {side_, side_});
+std::vector<Sighting> ModelProcess::find(const AVFrame& frame, const QRectF& crop, const std::stop_token& stop) {
+    static_assert(wideModelInput == QSize(protocol::longSide, protocol::shortSide));
+    const QSize shown = shownSizeOf(frame);
+    const QSize shaped = shown.width() >= shown.height() ? wideModelInput : wideModelInput.transposed();
+    QImage picture = toImage(renderer_.fit(frame, takesAnyShape_ ? shaped : QSize(side_, side_), crop));
     if (picture.isNull())
         return {};
     protocol::Request request{picture.width(), picture.height()};
@@ -84,13 +112,16 @@ std::vector<Detection> ModelProcess::find(const AVFrame& frame, const std::stop_
     transfer(POLLOUT, picture.bits(), picture.sizeInBytes(), stop);
     protocol::Reply reply;
     transfer(POLLIN, &reply, sizeof reply, stop);
-    const QTransform toShares = QTransform::fromScale(1.0 / picture.width(), 1.0 / picture.height());
-    std::vector<Detection> detections;
+    const QTransform toShares = QTransform::fromTranslate(crop.x(), crop.y())
+                                    .scale(crop.width() / picture.width(), crop.height() / picture.height());
+    std::vector<Sighting> sightings;
     for (const protocol::Found& one :
-         std::span(reply.found).first(std::min<std::size_t>(reply.count, reply.found.size())))
-        detections.push_back({allLabels().value(one.label), one.score,
-                              toShares.mapRect(QRectF(one.x, one.y, one.width, one.height)) & wholePicture});
-    return detections;
+         std::span(reply.found).first(std::min<std::size_t>(reply.count, reply.found.size()))) {
+        const QRectF box = QRectF(one.x, one.y, one.width, one.height) & QRectF(picture.rect());
+        sightings.push_back(
+            {{allLabels().value(one.label), one.score, toShares.mapRect(box)}, coloursOf(picture, box)});
+    }
+    return sightings;
 }
 
 } // namespace watchpost

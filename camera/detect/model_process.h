@@ -16,7 +16,7 @@ public:
     ModelProcess(const QString& model, const std::stop_token& stop);
 
     /// After a stop request or an error, the process is gone.
-    std::vector<Detection> find(const AVFrame& frame, const std::stop_token& stop);
+    std::vector<Sighting> find(const AVFrame& frame, const QRectF& crop, const std::stop_token& stop);
 
 private:
     /// Kills it when it goes.
@@ -36,6 +36,7 @@ private:
     Child child_;
     Descriptor socket_;
     int side_ = 0;
+    bool takesAnyShape_ = false;
     Renderer renderer_;
 };
 

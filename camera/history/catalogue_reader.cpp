@@ -1,6 +1,7 @@
 #include "camera/history/catalogue_reader.h"
 
 #include "camera/base/fault.h"
+#include "camera/contract/wire_forms.h"
 #include "camera/history/camera_names.h"
 #include "camera/storage/ledger_reader.h"
 #include "camera/storage/protection.h"
@@ -16,7 +17,8 @@ namespace {
 constexpr WallTime snapshotLead = 1500;
 
 Catalogue::Segment segmentOf(const StoredMotion& motion) {
-    return {motion.start, motion.end, {}, motion.labels, motion.grid};
+    return {motion.start,  motion.end,  {},
+            motion.labels, motion.grid, motion.labels.isEmpty() ? motion.nearMiss : QString()};
 }
 
 /// Clips may overlap, as when the sub-stream has stood in for a main stream that then delivered after all.
@@ -144,6 +146,17 @@ Catalogue readCatalogue(const QString& dataFolder, const Settings& settings, Tim
     for (ProtectedRange& one : catalogue.protectedRanges)
         one.camera = shownName(one.camera, settings).isEmpty() ? one.camera : shownName(one.camera, settings);
     return catalogue;
+}
+
+std::vector<Visit> readVisits(const QString& dataFolder, const Settings& settings, TimeRange range) {
+    std::vector<Visit> visits;
+    for (const StoredVisit& stored : LedgerReader(dataFolder).visits(range, Visit::mostInReply)) {
+        auto visit = wire::Decoder().as<Visit>(wire::fromText(stored.json.toUtf8()));
+        visit.camera = shownName(stored.camera, settings);
+        if (!visit.camera.isEmpty())
+            visits.push_back(std::move(visit));
+    }
+    return visits;
 }
 
 std::optional<Catalogue::Event> findEvent(const QString& dataFolder, const Settings& settings, WallTime from,

@@ -9,6 +9,7 @@ namespace watchpost {
 /// One page, without `events` and `labels`.
 [[nodiscard]] Catalogue readCatalogue(const QString& dataFolder, const Settings& settings, TimeRange range = {},
                                       qint64 resolution = 0, int page = 0);
+[[nodiscard]] std::vector<Visit> readVisits(const QString& dataFolder, const Settings& settings, TimeRange range);
 /// Scales a JPEG down, which must lie inside the data folder.
 [[nodiscard]] QImage readThumbnail(const QString& dataFolder, const QString& snapshot, QSize size);
 [[nodiscard]] std::optional<Catalogue::Event> findEvent(const QString& dataFolder, const Settings& settings,

@@ -1,40 +1,86 @@
 #include "camera/history/journal.h"
 
+#include "camera/contract/wire_forms.h"
+
 #include <QScopeGuard>
 
 namespace watchpost {
 namespace {
 
 constexpr std::size_t mostUnsaved = 10'000;
+/// Motion that goes on for longer than this before or after a visitor is not the visitor's.
+constexpr Duration longestAroundVisit = 10s;
+constexpr Duration timeToFindVisitor = 2s;
 
 } // namespace
 
 Journal::Journal(Archive& archive, const EventBus& events) : archive_(archive) {
     events.on<event::MotionStarted>(this, [this](const auto& motion) {
-        open_.try_emplace(motion.camera.id,
-                          Open{{motion.camera.id, wallTimeNow() - toMilliseconds(motion.ago)}, now() - motion.ago});
+        const std::set<QString>& present = presentLabels_[motion.camera.id]; // Someone who stood still has moved on.
+        const StoredMotion stored{.camera = motion.camera.id,
+                                  .start = wallTimeNow() - toMilliseconds(motion.ago),
+                                  .labels = {present.begin(), present.end()}};
+        open_.try_emplace(motion.camera.id, Open{stored, now() - motion.ago});
     });
     events.on<event::MotionEnded>(this, [this](const auto& motion) {
-        if (const auto ended = open_.extract(motion.camera.id); ended && closed_.size() < mostUnsaved)
-            closed_.push_back(latest_[motion.camera.id] = ended.mapped().until(now() - motion.ago));
+        if (const auto ended = open_.extract(motion.camera.id))
+            close(ended.mapped(), std::max(now() - motion.ago, ended.mapped().since));
     });
-    events.on<event::ObjectStarted>(this, [this](const auto& object) { addLabel(object.camera.id, object.label); });
+    events.on<event::ObjectStarted>(this,
+                                    [this](const auto& object) { noteObjectStart(object.camera.id, object.label); });
+    events.on<event::ObjectEnded>(this, [this](const auto& object) { noteObjectEnd(object.camera.id, object.label); });
+    events.on<event::NearlyFound>(this, [this](const auto& miss) {
+        amend(miss.camera.id, [&](StoredMotion& motion) { motion.nearMiss = miss.text; });
+    });
     events.on<event::MotionSpread>(this, [this](const auto& spread) {
         if (open_.contains(spread.camera.id))
             open_[spread.camera.id].stored.grid.add(spread.grid);
     });
+    events.on<event::VisitChanged>(this, [this](const auto& changed) {
+        if (unsavedVisits_.size() < mostUnsaved)
+            unsavedVisits_[{changed.camera.id, changed.visit.start, changed.visit.track}] = changed.visit;
+    });
 }
 
-/// A busy model may label an event after its end.
-void Journal::addLabel(const QString& cameraId, const QString& label) {
-    const bool open = open_.contains(cameraId);
-    if (!open && !latest_.contains(cameraId))
-        return;
-    StoredMotion& motion = open ? open_[cameraId].stored : latest_[cameraId];
-    if (!motion.labels.contains(label))
-        motion.labels << label;
-    if (!open && closed_.size() < mostUnsaved)
-        closed_.push_back(motion);
+void Journal::close(const Open& open, TimePoint end) {
+    latest_[open.stored.camera] = open.until(end);
+    if (closed_.size() < mostUnsaved)
+        closed_.push_back(open.until(end));
+}
+
+void Journal::split(Open& open, TimePoint time) {
+    close(open, time);
+    open = {{open.stored.camera, open.until(time).end}, time};
+}
+
+void Journal::noteObjectStart(const QString& cameraId, const QString& label) {
+    if (const auto found = open_.find(cameraId); found != open_.end()) {
+        Open& open = found->second;
+        if (open.emptySince)
+            split(open, std::max(*open.emptySince, now() - timeToFindVisitor));
+        else if (open.stored.labels.isEmpty() && now() - open.since > longestAroundVisit)
+            split(open, now() - timeToFindVisitor);
+    }
+    presentLabels_[cameraId].insert(label);
+    amend(cameraId, [&](StoredMotion& motion) {
+        if (!motion.labels.contains(label))
+            motion.labels << label;
+    });
+}
+
+void Journal::noteObjectEnd(const QString& cameraId, const QString& label) {
+    presentLabels_[cameraId].erase(label);
+    if (open_.contains(cameraId) && presentLabels_[cameraId].empty())
+        open_[cameraId].emptySince = now();
+}
+
+void Journal::amend(const QString& cameraId, const std::function<void(StoredMotion&)>& change) {
+    if (open_.contains(cameraId)) {
+        change(open_[cameraId].stored);
+    } else if (latest_.contains(cameraId) && closed_.size() < mostUnsaved) {
+        change(latest_[cameraId]);
+        closed_.push_back(latest_[cameraId]);
+    }
 }
 
 StoredMotion Journal::Open::until(TimePoint end) const {
@@ -44,6 +90,16 @@ StoredMotion Journal::Open::until(TimePoint end) const {
 }
 
 Async<> Journal::save() {
+    const Semaphore::Permit permit = co_await saving_.acquire();
+    co_await saveMotions();
+    co_await saveVisits();
+}
+
+Async<> Journal::saveMotions() {
+    for (auto& [cameraId, open] : open_) {
+        if (open.emptySince && now() - *open.emptySince > longestAroundVisit)
+            split(open, *open.emptySince);
+    }
     std::vector<StoredMotion> all = std::exchange(closed_, {});
     auto keepUnsaved =
         qScopeGuard([this, unsaved = all] { closed_.insert(closed_.begin(), unsaved.begin(), unsaved.end()); });
@@ -52,6 +108,22 @@ Async<> Journal::save() {
     if (all.empty())
         co_return;
     co_await archive_.use([all](Store& store) { records::saveMotions(store.index, all); });
+    keepUnsaved.dismiss();
+}
+
+Async<> Journal::saveVisits() {
+    if (unsavedVisits_.empty())
+        co_return;
+    auto visits = std::exchange(unsavedVisits_, {});
+    auto keepUnsaved = qScopeGuard([&] { unsavedVisits_.merge(visits); });
+    co_await archive_.use([visits](Store& store) {
+        std::vector<StoredVisit> rows;
+        rows.reserve(visits.size());
+        for (const auto& [key, visit] : visits)
+            rows.push_back(
+                {std::get<0>(key), visit.track, {visit.start, visit.end}, wire::toText(wire::encode(visit))});
+        records::saveVisits(store.index, rows);
+    });
     keepUnsaved.dismiss();
 }
 

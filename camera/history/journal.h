@@ -1,8 +1,11 @@
-// Keeps each motion event in the index, for the review window.
+// Keeps each motion event and each visit in the index, for the review window.
 #pragma once
 
 #include "camera/storage/archive.h"
 #include "camera/storage/records.h"
+#include "core/semaphore.h"
+
+#include <set>
 
 namespace watchpost {
 
@@ -20,14 +23,26 @@ private:
 
         StoredMotion stored;
         TimePoint since;
+        std::optional<TimePoint> emptySince; ///< When its last object left.
     };
 
-    void addLabel(const QString& cameraId, const QString& label);
+    void close(const Open& open, TimePoint end);
+    /// Motion that never ends, such as a branch's, is stored in parts, so that each visitor has an entry.
+    void split(Open& open, TimePoint time);
+    void noteObjectStart(const QString& cameraId, const QString& label);
+    void noteObjectEnd(const QString& cameraId, const QString& label);
+    /// Changes the event that goes on, or else the last one, since a busy model may answer after its end.
+    void amend(const QString& cameraId, const std::function<void(StoredMotion&)>& change);
+    Async<> saveMotions();
+    Async<> saveVisits();
 
     Archive& archive_;
     std::map<QString, Open> open_; ///< By camera id.
     std::vector<StoredMotion> closed_;
-    std::map<QString, StoredMotion> latest_; ///< The last of each camera that has ended.
+    std::map<QString, StoredMotion> latest_;                               ///< The last of each camera that has ended.
+    std::map<QString, std::set<QString>> presentLabels_;                   ///< By camera id.
+    std::map<std::tuple<QString, WallTime, qint64>, Visit> unsavedVisits_; ///< By camera id, start and track.
+    Semaphore saving_{"an earlier save", 1};
 };
 
 } // namespace watchpost

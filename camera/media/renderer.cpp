@@ -99,7 +99,9 @@ AvPtr<AVFrame> Renderer::toRgb(const AVFrame& frame, QSize size) {
 
 FramePtr Renderer::fit(const AVFrame& frame, QSize box, const QRectF& part) {
     AvPtr<AVFrame> source = cropped(frame, part);
-    const QSize size = shownSizeOf(frame).scaled(box, Qt::KeepAspectRatio).expandedTo({1, 1});
+    const QSize whole = shownSizeOf(frame);
+    const QSize shape(qRound(whole.width() * part.width() / part.height()), whole.height());
+    const QSize size = shape.scaled(box, Qt::KeepAspectRatio).expandedTo({1, 1});
     const bool usualPlanes =
         (frame.format == AV_PIX_FMT_YUV420P || frame.format == AV_PIX_FMT_YUVJ420P) && frame.linesize[0] > 0;
     if (!usualPlanes)

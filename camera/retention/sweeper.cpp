@@ -21,6 +21,7 @@ void forgetOldEvents(Database& index, const AgreedRules& agreed) {
         index.number("SELECT min(?1, coalesce((SELECT min(start_ms) FROM files), ?1))",
                      {wallTimeNow() - (longest == 0 || longest == unlimited ? eventsKeptWithNoLimit : longest)});
     index.run("DELETE FROM events WHERE end_ms < ?", {before});
+    index.run("DELETE FROM visits WHERE end_ms < ?", {before});
     ledger::forgetBefore(index, before - ledgerOutlivesFiles);
 }
 

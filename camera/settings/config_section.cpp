@@ -99,21 +99,32 @@ void ConfigSection::read(const toml::node& node, const Key& key, QSize& aspect) 
     }
 }
 
-void ConfigSection::read(const toml::node& node, const Key& key, std::vector<QPolygonF>& shapes) const {
-    const auto listOf = [&](const toml::node& list) {
-        if (!list.is_array())
-            fail(key.name, notShapes(key));
-        return list.as_array();
-    };
-    for (const toml::node& corners : *listOf(node)) {
-        QPolygonF& shape = shapes.emplace_back();
-        for (const toml::node& corner : *listOf(corners)) {
-            const toml::array& pair = *listOf(corner);
-            if (pair.size() != 2)
-                fail(key.name, notShapes(key));
-            shape << QPointF(pair[0].value_or(-1.0), pair[1].value_or(-1.0));
-        }
+std::optional<QPolygonF> ConfigSection::pointsOf(const toml::node& node) {
+    if (!node.is_array())
+        return std::nullopt;
+    QPolygonF points;
+    for (const toml::node& point : *node.as_array()) {
+        const toml::array* pair = point.as_array();
+        if (!pair || pair->size() != 2)
+            return std::nullopt;
+        points << QPointF((*pair)[0].value_or(-1.0), (*pair)[1].value_or(-1.0));
     }
+    return points;
+}
+
+void ConfigSection::read(const toml::node& node, const Key& key, QPolygonF& points) const {
+    const std::optional<QPolygonF> typed = pointsOf(node);
+    if (!typed)
+        fail(key.name, notPoints(key));
+    points = *typed;
+}
+
+/// A shape of another form is left empty, which validation refuses.
+void ConfigSection::read(const toml::node& node, const Key& key, std::vector<QPolygonF>& shapes) const {
+    if (!node.is_array())
+        fail(key.name, notShapes(key));
+    for (const toml::node& corners : *node.as_array())
+        shapes.push_back(pointsOf(corners).value_or(QPolygonF()));
 }
 
 void ConfigSection::read(const toml::node& node, const Key& key, std::optional<Schedule>& schedule) const try {

@@ -53,6 +53,7 @@ private:
     /// One text serves as a list of one.
     void read(const toml::node& node, const Key& key, QStringList& list) const;
     void read(const toml::node& node, const Key& key, QSize& aspect) const;
+    void read(const toml::node& node, const Key& key, QPolygonF& points) const;
     void read(const toml::node& node, const Key& key, std::vector<QPolygonF>& shapes) const;
     void read(const toml::node& node, const Key& key, std::optional<Schedule>& schedule) const;
     void read(const toml::node& node, const Key& key, Limits& limits) const;
@@ -75,7 +76,9 @@ private:
     template <HasKeys Entry>
     void read(const toml::node& node, const Key& key, std::vector<Entry>& entries) const {
         if (!node.is_array() || !(node.as_array()->empty() || node.is_array_of_tables()))
-            fail(key.name, QString("write each %1 as [[%1]], with two brackets").arg(key.name));
+            fail(key.name, QString(std::same_as<Entry, PlaceSettings> ? "%1 must be a list of tables, as [{ name = … }]"
+                                                                      : "write each %1 as [[%1]], with two brackets")
+                               .arg(key.name));
         if (static_cast<double>(node.as_array()->size()) > key.range.most)
             fail(key.name, QString("more than %1 of [[%2]]").arg(key.range.most).arg(key.name));
         for (const toml::node& element : *node.as_array())
@@ -97,6 +100,7 @@ private:
     static void complete(CameraSettings& camera);
     void fetchPassword(const QString& key, QString& password, const QString& variable) const;
 
+    [[nodiscard]] static std::optional<QPolygonF> pointsOf(const toml::node& node);
     [[nodiscard]] ConfigSection tableOf(const toml::node& node, const QString& name) const;
     void refuseUnknownKeys() const;
     [[nodiscard]] QDir folder() const { return QFileInfo(path_).absoluteDir(); }

@@ -101,7 +101,7 @@ private:
     void putTable(const QString& header, const Key& key, const auto& record) {
         TableWriter table(QString(key.name) + '.');
         table.putKeys(record);
-        tables_ += header.arg(key.name) + table.text();
+        tables_ += header.arg(prefix_ + key.name) + table.text();
     }
 
     QString prefix_;

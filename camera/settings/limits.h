@@ -41,6 +41,8 @@ inline constexpr const char* secondConnection = "second connection";
 inline constexpr const char* newerSeek = "newer seek";
 /// Cancels a request to the API whose client has hung up.
 inline constexpr const char* clientLeft = "client left";
+/// The deadline of a stay is named by this and its area.
+inline constexpr const char* loiteringIn = "loitering in ";
 
 inline constexpr Milliseconds shortestLimit = 1ms;
 inline constexpr Milliseconds longestLimit = 24h;

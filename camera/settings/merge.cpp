@@ -54,7 +54,7 @@ void mergeField(const std::vector<Entry>& before, const std::vector<Entry>& afte
         if (old == before.end())
             merged.push_back(entry);
         else if (current != target.end())
-            mergeChanges(*old, entry, merged.emplace_back(*current));
+            mergeFields(*old, entry, merged.emplace_back(*current));
     }
     for (const Entry& entry : target) {
         if (find(before, entry) == before.end() && find(merged, entry) == merged.end() &&

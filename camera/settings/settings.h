@@ -43,6 +43,25 @@ struct MotionSettings {
     bool operator==(const MotionSettings&) const = default;
 };
 
+/// A line or an area, in fractions of the picture.
+struct PlaceSettings {
+    static constexpr std::size_t mostPerCamera = 32;
+    /// Someone who stands still is followed for no longer.
+    static constexpr int longestLoiterSeconds = 600;
+
+    // clang-format off
+    WATCHPOST_KEYS(
+        (QString, name, {}, "name", .range = {0, longestName}),
+        (QPolygonF, line, {}, "line"),
+        (QPolygonF, area, {}, "area"),
+        (Milliseconds, loiter, {}, "loiter_s", .range = {0, longestLoiterSeconds})) // Zero for no limit.
+    // clang-format on
+
+    bool operator==(const PlaceSettings&) const = default;
+    [[nodiscard]] const QString& id() const { return name; }
+    [[nodiscard]] bool isLine() const { return !line.isEmpty(); }
+};
+
 struct CameraSettings {
     static constexpr Milliseconds usualPoll = 500ms;
 
@@ -69,7 +88,8 @@ struct CameraSettings {
         // The ONVIF device that steers it, and its channel there. With none, it is the first that can be steered.
         (QString, onvifUrl, {}, "onvif_url", .address = Address::ofWeb, .secret = true),
         (QString, onvifProfile, {}, "onvif_profile"),
-        (bool, mayBeDark, false, "may_be_dark")) // Darkness is written in the ledger, but is no trouble.
+        (bool, mayBeDark, false, "may_be_dark"), // Darkness is written in the ledger, but is no trouble.
+        (std::vector<PlaceSettings>, places, {}, "places", .range = {0, PlaceSettings::mostPerCamera}))
     // clang-format on
 
     bool operator==(const CameraSettings&) const = default;

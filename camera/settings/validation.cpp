@@ -9,6 +9,8 @@
 namespace watchpost {
 namespace {
 
+bool isInPicture(QPointF at) { return at.x() >= 0 && at.x() <= 1 && at.y() >= 0 && at.y() <= 1; }
+
 /// Checks the keys of one table, and notes the first mistake.
 class TableCheck {
 public:
@@ -56,10 +58,12 @@ private:
     } catch (const Fault& fault) {
         require(false, key.name, QString("%1: %2").arg(key.name, fault.what()));
     }
+    void check(const Key& key, const QPolygonF& points) {
+        require(std::ranges::all_of(points, isInPicture), key.name, notPoints(key));
+    }
     void check(const Key& key, const std::vector<QPolygonF>& shapes) {
-        const auto isInside = [](QPointF at) { return at.x() >= 0 && at.x() <= 1 && at.y() >= 0 && at.y() <= 1; };
         for (const QPolygonF& shape : shapes)
-            require(shape.size() >= 3 && std::ranges::all_of(shape, isInside), key.name, notShapes(key));
+            require(shape.size() >= 3 && std::ranges::all_of(shape, isInPicture), key.name, notShapes(key));
     }
     template <HasKeys Entry>
     void check(const Key& key, const std::vector<Entry>& entries) {
@@ -99,6 +103,14 @@ private:
         require(!orientation.aspect.isValid() || (width > 0 && width <= 8 * height && height <= 8 * width), "aspect",
                 R"(aspect must be two whole numbers, such as "16:9", neither more than 8 times the other)");
         require(orientation.rotation % 90 == 0, "rotation", "rotation must be 0, 90, 180 or 270 degrees, clockwise");
+    }
+    void checkTogether(const PlaceSettings& place) {
+        require(!place.name.trimmed().isEmpty(), "name", "each place needs a name");
+        require(place.line.isEmpty() != place.area.isEmpty(), "line", "a place has either a line or an area");
+        require(!place.isLine() || (place.line.size() == 2 && place.line.first() != place.line.last()), "line",
+                "a line has two different points");
+        require(place.isLine() || place.area.size() >= 3, "area", "an area has three or more points");
+        require(!place.isLine() || place.loiter == 0s, "loiter_s", "loiter_s is only for an area");
     }
     void checkTogether(const CameraSettings& camera) {
         for (const QString& label : camera.objects) {
@@ -168,6 +180,8 @@ QString notInRange(const Key& key) {
 QString notShapes(const Key& key) {
     return QString("%1 must be a list of shapes, each of three or more [x, y] from 0 to 1").arg(key.name);
 }
+
+QString notPoints(const Key& key) { return QString("%1 must be a list of [x, y] from 0 to 1").arg(key.name); }
 
 Key keyOf(const LimitInfo& limit) {
     return {.name = limit.key, .range = {shortestLimit.count(), longestLimit.count()}};

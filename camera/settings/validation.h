@@ -19,6 +19,7 @@ struct Mistake {
 [[nodiscard]] inline double unitOf(const Key& key) { return std::string_view(key.name).ends_with("_ms") ? 1 : 1000; }
 [[nodiscard]] QString notInRange(const Key& key);
 [[nodiscard]] QString notShapes(const Key& key);
+[[nodiscard]] QString notPoints(const Key& key);
 [[nodiscard]] Key keyOf(const LimitInfo& limit);
 /// Without the cameras and uplinks of the demo and the command line.
 [[nodiscard]] Settings partOfTheFile(Settings settings);

@@ -60,6 +60,13 @@ Async<std::optional<Catalogue::Event>> LocalStation::findEvent(WallTime from, Di
                                                        from, direction, filter)));
 }
 
+Async<std::vector<Visit>> LocalStation::readVisits(TimeRange range) {
+    static_cast<void>(co_await attempt(journal_.save()));
+    co_return co_await timeout(
+        budgets[Limit::Disk],
+        onPool("the index", std::bind_front(&watchpost::readVisits, archive_.store()->folder(), settings_, range)));
+}
+
 Async<QImage> LocalStation::thumbnail(QString snapshot, QSize size) {
     return waitFor(budgets[Limit::Disk],
                    onPool("a thumbnail", std::bind_front(&readThumbnail, archive_.store()->folder(), snapshot, size)));

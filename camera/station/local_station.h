@@ -68,6 +68,7 @@ public:
     Async<Health> readHealth(TimeRange range) override;
     Async<Catalogue> readCataloguePage(TimeRange range, qint64 resolutionMs, int page) override;
     Async<std::optional<Catalogue::Event>> findEvent(WallTime from, Direction direction, EventFilter filter) override;
+    Async<std::vector<Visit>> readVisits(TimeRange range) override;
     Async<QImage> thumbnail(QString snapshot, QSize size) override;
     [[nodiscard]] std::shared_ptr<Playback> openPlayback() override;
     Async<Exported> exportRange(ExportRequest request, Progress progress) override;

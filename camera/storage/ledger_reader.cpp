@@ -204,7 +204,7 @@ void LedgerReader::forEachMotion(const QString& camera, TimeRange range, bool ne
                                  const std::function<bool(const StoredMotion&)>& take) {
     constexpr int page = 500;
     const QByteArray sql =
-        "SELECT start_ms, end_ms, detail, grid FROM events WHERE camera = ? AND kind = 0 AND start_ms >= ?"
+        "SELECT start_ms, end_ms, detail, grid, near_miss FROM events WHERE camera = ? AND kind = 0 AND start_ms >= ?"
         " AND start_ms < ? ORDER BY start_ms " +
         QByteArray(newestFirst ? "DESC" : "ASC") + " LIMIT ?";
     for (int rows = page; index_ && rows == page;) {
@@ -212,11 +212,23 @@ void LedgerReader::forEachMotion(const QString& camera, TimeRange range, bool ne
         bool wanted = true;
         index_->forEach(sql.constData(), {camera, range.from, range.to, page}, [&](const Database::Row& row) {
             wanted = wanted && take({camera, row.number(0), row.number(1), row.text(2).split(',', Qt::SkipEmptyParts),
-                                     MotionGrid::fromText(row.text(3))});
+                                     MotionGrid::fromText(row.text(3)), row.text(4)});
             rows += wanted ? 1 : 0;
             range = newestFirst ? TimeRange{range.from, row.number(0)} : TimeRange{row.number(0) + 1, range.to};
         });
     }
+}
+
+std::vector<StoredVisit> LedgerReader::visits(TimeRange range, qint64 most) {
+    constexpr qint64 longestVisit = toMilliseconds(24h); // It keeps a question about the past from reading all since.
+    std::vector<StoredVisit> found;
+    if (index_)
+        index_->forEach("SELECT camera, track, start_ms, end_ms, visit FROM visits WHERE end_ms BETWEEN ? AND ?"
+                        " AND start_ms < ? ORDER BY end_ms DESC LIMIT ?",
+                        {range.from, range.to + longestVisit, range.to, most}, [&](const Database::Row& row) {
+                            found.push_back({row.text(0), row.number(1), {row.number(2), row.number(3)}, row.text(4)});
+                        });
+    return found;
 }
 
 void LedgerReader::forEachMotionSnapshot(TimeRange range, const std::function<void(const StoredFile&)>& take) {

@@ -51,6 +51,8 @@ public:
     /// Hands over those that begin in the range, until `take` returns false.
     void forEachMotion(const QString& camera, TimeRange range, bool newestFirst,
                        const std::function<bool(const StoredMotion&)>& take);
+    /// Those of all cameras that reach into the range, the last to end first.
+    [[nodiscard]] std::vector<StoredVisit> visits(TimeRange range, qint64 most);
     /// Hands over the snapshots of all cameras, oldest first.
     void forEachMotionSnapshot(TimeRange range, const std::function<void(const StoredFile&)>& take);
 

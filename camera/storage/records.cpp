@@ -17,9 +17,20 @@ void saveMotions(Index& index, const std::vector<StoredMotion>& motions) {
     index.transaction([&](Database& database) {
         for (const StoredMotion& motion : motions)
             database.run(
-                "INSERT INTO events (camera, kind, start_ms, end_ms, detail, grid) VALUES (?, 0, ?, ?, ?, ?)"
-                " ON CONFLICT DO UPDATE SET end_ms = excluded.end_ms, detail = excluded.detail, grid = excluded.grid",
-                {motion.camera, motion.start, motion.end, motion.labels.join(','), motion.grid.toText()});
+                "INSERT INTO events (camera, kind, start_ms, end_ms, detail, grid, near_miss) VALUES (?, 0, ?, ?, ?, "
+                "?, ?)"
+                " ON CONFLICT DO UPDATE SET end_ms = excluded.end_ms, detail = excluded.detail, grid = excluded.grid,"
+                " near_miss = excluded.near_miss",
+                {motion.camera, motion.start, motion.end, motion.labels.join(','), motion.grid.toText(),
+                 motion.nearMiss});
+    });
+}
+
+void saveVisits(Index& index, const std::vector<StoredVisit>& visits) {
+    index.transaction([&](Database& database) {
+        for (const StoredVisit& visit : visits)
+            database.run("INSERT OR REPLACE INTO visits VALUES (?, ?, ?, ?, ?)",
+                         {visit.camera, visit.range.from, visit.track, visit.range.to, visit.json});
     });
 }
 

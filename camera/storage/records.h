@@ -15,6 +15,14 @@ struct StoredMotion {
     WallTime end = 0;
     QStringList labels;
     MotionGrid grid;
+    QString nearMiss;
+};
+
+struct StoredVisit {
+    QString camera; ///< Its id.
+    qint64 track = 0;
+    TimeRange range;
+    QString json;
 };
 
 struct StoredWaits {
@@ -28,6 +36,7 @@ namespace records {
 
 /// One that is there already gets its new end.
 void saveMotions(Index& index, const std::vector<StoredMotion>& motions);
+void saveVisits(Index& index, const std::vector<StoredVisit>& visits);
 
 /// Only the newest `mostDays` days that have any stay.
 void saveWaits(Index& index, const std::vector<StoredWaits>& waits, int mostDays);

@@ -43,8 +43,13 @@ CREATE INDEX findings_by_end ON findings (end_ms);
 
 -- Motion, whose `kind` is 0. `detail` has its labels, and `grid` its MotionGrid.
 CREATE TABLE events (id INTEGER PRIMARY KEY, camera TEXT NOT NULL, kind INTEGER NOT NULL, start_ms INTEGER NOT NULL,
-    end_ms INTEGER NOT NULL, detail TEXT NOT NULL, grid TEXT NOT NULL DEFAULT '', UNIQUE (camera, kind, start_ms));
+    end_ms INTEGER NOT NULL, detail TEXT NOT NULL, grid TEXT NOT NULL DEFAULT '',
+    near_miss TEXT NOT NULL DEFAULT '', UNIQUE (camera, kind, start_ms));
 CREATE INDEX events_by_end ON events (end_ms);
+-- `visit` is a Visit as JSON.
+CREATE TABLE visits (camera TEXT NOT NULL, start_ms INTEGER NOT NULL, track INTEGER NOT NULL, end_ms INTEGER NOT NULL,
+    visit TEXT NOT NULL, UNIQUE (camera, start_ms, track));
+CREATE INDEX visits_by_end ON visits (end_ms);
 
 -- These hold JSON: the log, the lengths of waits, what each alert has yet to send, and the notice of a held deletion.
 CREATE TABLE cancellations (id INTEGER PRIMARY KEY, entry TEXT NOT NULL);

@@ -78,6 +78,9 @@ void CameraTriggers::decide() {
     motion.note(observed);
     for (const Interval& moved : observed.moved)
         evidence.triggers.push_back({objects.matters() ? Trigger::Source::Object : Trigger::Source::Motion, moved});
+    if (objects.isFollowing() && !observed.arrived.empty())
+        evidence.triggers.push_back(
+            {Trigger::Source::Object, {observed.arrived.front().from, observed.arrived.back().to}});
     if (parts_.watched.steeredUntil.load() > decidedAt_)
         evidence.triggers.push_back({Trigger::Source::Steering, {decidedAt_, now()}});
     if (!observed.arrived.empty())

@@ -2,9 +2,11 @@
 
 #include "camera/base/fault.h"
 #include "camera/feed/snapshots.h"
+#include "camera/media/renderer.h"
 #include "camera/trigger/motion_events.h"
 #include "core/finally.h"
 #include "core/sleep.h"
+#include "core/task_group.h"
 
 #include <QScopeGuard>
 
@@ -15,6 +17,7 @@ using Priority = ModelPool::Priority;
 
 /// The frames that raised an event came a moment before it.
 constexpr Duration leadOfEvent = 1s;
+constexpr Duration freshEnough = 300ms;
 constexpr int looksAtANewEvent = 3;
 constexpr Duration retryAfterFailure = 15s;
 /// After this, an event that has no label is taken for weather.
@@ -26,111 +29,166 @@ constexpr double muchBetter = 0.1;
 
 } // namespace
 
-void ObjectEvents::notice() {
-    if (parts_.outlet.onShow())
-        tracker_.follow(parts_.outlet.boxes());
-    changed_.notifyAll();
-}
+void ObjectEvents::notice() { changed_.notifyAll(); }
 
 Async<> ObjectEvents::run() {
+    co_await taskGroup("objects", [this](TaskGroup& group) {
+        group.spawn("places", visits_.run());
+        return followEachEvent();
+    });
+}
+
+Async<> ObjectEvents::followEachEvent() {
     while (true) {
         while (!enabled() || !parts_.motion.moving())
             co_await changed_.wait("motion");
-        since_ = now();
-        event_ = parts_.motion.count();
         const auto tellOfEnd = qScopeGuard([this] {
-            const QStringList labels = tracker_.labels();
-            tracker_ = {};
-            for (const QString& label : labels)
-                parts_.events.publish(event::ObjectEnded{camera(), label});
+            tell(tracker_.clear());
             since_.reset();
             fellBack_ = false;
             best_ = {};
-            bestScore_ = savedScore_ = 0;
         });
-        co_await followEvent();
+        event_ = 0;
+        co_await follow();
     }
 }
 
-Async<> ObjectEvents::followEvent() {
+/// Each motion event has its own picture and its own fallback, although a track may go on through several.
+void ObjectEvents::noticeNewEvent() {
+    if (event_ == parts_.motion.count())
+        return;
+    event_ = parts_.motion.count();
+    since_ = now();
+    looksAtEvent_ = 0;
+    fellBack_ = false;
+    bestScore_ = savedScore_ = nearestMiss_ = 0;
+}
+
+Async<> ObjectEvents::follow() {
     TimePoint oldest = now() - leadOfEvent;
-    for (int looks = 0; enabled(); looks = std::min(looks + 1, looksAtANewEvent)) {
-        const bool labelled = !tracker_.labels().isEmpty();
-        if (!labelled && parts_.outlet.burstUntil.load() > oldest)
-            co_await fallBack("the video came late, after a stall, and too fast to be looked at", 0);
-        const bool urgent = tracker_.pause() == 0s || (!labelled && looks < looksAtANewEvent);
-        const Priority priority = urgent && !fellBack_ ? Priority::NewEvent : Priority::Recheck;
-        if (event_ != parts_.motion.count() || !co_await awaitFrame(oldest, labelled || now() - *since_ > youngFor))
+    while (enabled()) {
+        if (event_ != 0 && event_ != parts_.motion.count() && !isFollowing())
             break;
-        Timeout identify(parts_.budgets[Limit::Identify]);
-        const Result<> looked =
-            co_await attempt([&]() -> Async<> { co_await identify.run(look(oldest, priority, identify)); });
-        if (const auto expired = looked.errorAs<TimeoutError>(); expired && !labelled) // With a label, nothing is lost.
-            co_await fallBack(QString("the model gave no answer within %1 (%2 deadline)")
-                                  .arg(formatDuration(expired->budget()), QString::fromStdString(expired->scope())),
-                              expired->requestId());
-        else if (!looked.ok() && !labelled)
-            co_await fallBack(explain(looked.error()), 0);
+        noticeNewEvent();
+        if (!tracker_.hasLabels() && parts_.outlet.burstUntil.load() > oldest)
+            co_await fallBack("the video came late, after a stall, and too fast to be looked at", 0);
+        if (!co_await awaitFrame(oldest))
+            break;
+        const TimePoint lookedAt = now();
+        const bool looked = co_await lookOrFallBack(oldest);
         co_await saveBest();
-        if (const Duration span = looked.ok() ? tracker_.pause() : retryAfterFailure; span > 0s) {
+        if (!looked)
+            tell({.endedTracks = tracker_.dropTracks()});
+        if (!looked || !tracker_.isInDoubt()) {
             oldest = now();
-            co_await pause(span);
+            co_await pause(lookedAt, !looked);
+            oldest = std::max(oldest, now() - freshEnough);
         }
     }
 }
 
-bool ObjectEvents::goesOn() const { return parts_.motion.moving() && parts_.motion.count() == event_; }
+bool ObjectEvents::goesOn() const {
+    constexpr Duration longestSilence = 10s;
+    const bool isSending = now() - parts_.outlet.lastPacket.load() < longestSilence;
+    return (parts_.motion.moving() && parts_.motion.count() == event_) || (isFollowing() && isSending);
+}
 
-/// The pause ends early when the event does.
-Async<> ObjectEvents::pause(Duration span) {
-    const TimePoint end = now() + span;
-    while (now() < end && goesOn())
+/// The pause ends early when the event does, or when something new moves.
+Async<> ObjectEvents::pause(TimePoint lookedAt, bool afterFailure) {
+    const auto isOver = [&] {
+        const bool isNewEvent = parts_.motion.count() != event_;
+        return isNewEvent || visits_.wantsLook() ||
+               now() >= lookedAt + (afterFailure ? retryAfterFailure : tracker_.pause(parts_.outlet.boxes(), now()));
+    };
+    while (goesOn() && !isOver())
         co_await changed_.wait("the next look");
 }
 
+/// Someone who stands still is checked on a frame in which nothing moves.
+bool ObjectEvents::hasFrame(TimePoint oldest) const {
+    const TimePoint newest = parts_.outlet.screen.frameCaptured();
+    return parts_.outlet.hasMovingFrame(oldest) || (isFollowing() && newest >= oldest && newest > lookedAtFrame_);
+}
+
 /// Returns false if the event has ended with none.
-Async<bool> ObjectEvents::awaitFrame(TimePoint oldest, bool patiently) {
-    const TimePoint askAt = now() + (patiently ? waitForKeyframe : 0s);
+Async<bool> ObjectEvents::awaitFrame(TimePoint oldest) {
+    const bool isWeather = !isFollowing() && !tracker_.isInDoubt() && now() - *since_ > youngFor;
+    const TimePoint askAt = now() + (isWeather ? waitForKeyframe : 0s);
     int asking = 0;
     const auto stopAsking = qScopeGuard([&] { parts_.outlet.framesAskedFor -= asking; });
-    while (!parts_.outlet.hasMovingFrame(oldest) && goesOn()) {
+    while (!hasFrame(oldest) && goesOn()) {
         if (now() >= askAt && asking == 0) {
             asking = 1;
             ++parts_.outlet.framesAskedFor;
         }
-        co_await changed_.wait("a frame with motion");
+        co_await changed_.wait("a frame to look at");
     }
-    co_return parts_.outlet.hasMovingFrame(oldest);
+    co_return hasFrame(oldest);
 }
 
-Async<> ObjectEvents::look(TimePoint oldest, Priority priority, Timeout& identify) {
-    // The next frame is made ready meanwhile, for the second look.
-    const int asking = priority == Priority::NewEvent ? 1 : 0;
+Priority ObjectEvents::priority() const {
+    if (tracker_.hasLabels())
+        return Priority::Following;
+    return !fellBack_ && (tracker_.isInDoubt() || looksAtEvent_ < looksAtANewEvent) ? Priority::NewEvent
+                                                                                    : Priority::Recheck;
+}
+
+Async<bool> ObjectEvents::lookOrFallBack(TimePoint oldest) {
+    Timeout identify(parts_.budgets[Limit::Identify]);
+    const Result<> looked = co_await attempt([&]() -> Async<> { co_await identify.run(look(oldest, identify)); });
+    if (looked.ok() || tracker_.hasLabels()) // With a label, the event is recorded anyway.
+        co_return looked.ok();
+    if (const auto expired = looked.errorAs<TimeoutError>())
+        co_await fallBack(QString("the model gave no answer within %1 (%2 deadline)")
+                              .arg(formatDuration(expired->budget()), QString::fromStdString(expired->scope())),
+                          expired->requestId());
+    else
+        co_await fallBack(explain(looked.error()), 0);
+    co_return false;
+}
+
+Async<> ObjectEvents::look(TimePoint oldest, Timeout& identify) {
+    // The next frame is made ready meanwhile, so that the next look has a fresh one.
+    const int asking = priority() == Priority::Recheck ? 0 : 1;
     parts_.outlet.framesAskedFor += asking;
     const auto stopAsking = qScopeGuard([&] { parts_.outlet.framesAskedFor -= asking; });
-    const auto turn = co_await parts_.models.takeTurn(priority);
+    const auto turn = co_await parts_.models.takeTurn(priority());
     // A turn that comes late still gets its whole time, since a run that is cut short costs a reload.
     if (const TimePoint needed = now() + parts_.budgets[Limit::Detect].limit() + 100ms; identify.deadline() < needed)
         identify.reschedule(needed);
-    const MovingFrame moving = parts_.outlet.takeMovingFrame(oldest).value();
-    const std::vector<Detection> objects =
-        movingObjects(co_await turn->detect(moving.frame), moving.boxes, parts_.camera.objects, parts_.camera.motion);
-    for (const Detection& one : objects) {
-        if (one.score > bestScore_) {
+    const Screen& screen = parts_.outlet.screen;
+    const MovingFrame moving =
+        parts_.outlet.takeMovingFrame(oldest).value_or(MovingFrame{screen.frame(), screen.frameCaptured()});
+    if (!moving.frame)
+        co_return;
+    lookedAtFrame_ = std::max(lookedAtFrame_, moving.captured);
+    const QRectF crop = tracker_.cropFor(moving.boxes, shownSizeOf(*moving.frame), moving.captured);
+    std::vector<Sighting> sightings = co_await turn->detect(moving.frame, crop);
+    looksAtEvent_ = std::min(looksAtEvent_ + 1, looksAtANewEvent);
+    const Tracker::Changes changes = tracker_.take({moving.captured, crop, moving.boxes, std::move(sightings)},
+                                                   parts_.camera.objects, parts_.camera.motion);
+    if (!changes.startedLabels.empty()) // An alert about this label needs a picture that has it.
+        bestScore_ = savedScore_ = 0;
+    for (const Detection& one : tracker_.objects(moving.captured)) {
+        if (one.score > bestScore_ && !moving.boxes.empty()) {
             bestScore_ = one.score;
             best_ = moving;
         }
     }
-    const ObjectTracker::Changes changes = tracker_.take(objects);
-    for (const QString& label : changes.ended)
-        parts_.events.publish(event::ObjectEnded{camera(), label});
-    for (const Detection& one : changes.started)
-        parts_.events.publish(event::ObjectStarted{camera(), one.label, one.score});
-    if (!changes.started.empty()) {
+    tell(changes);
+    if (!changes.startedLabels.empty())
         parts_.onMatters();
-        if (savedScore_ > 0) // An alert about this label needs a picture that has it.
-            best_ = moving;
-        savedScore_ = 0;
+}
+
+void ObjectEvents::tell(const Tracker::Changes& changes) {
+    for (const Detection& one : changes.startedLabels)
+        parts_.events.publish(event::ObjectStarted{camera(), one.label, one.score});
+    visits_.take(changes);
+    for (const QString& label : changes.endedLabels)
+        parts_.events.publish(event::ObjectEnded{camera(), label});
+    if (changes.nearMiss.nearness > nearestMiss_ && !tracker_.hasLabels()) {
+        nearestMiss_ = changes.nearMiss.nearness;
+        parts_.events.publish(event::NearlyFound{camera(), changes.nearMiss.text});
     }
 }
 
@@ -144,7 +202,7 @@ Async<> ObjectEvents::fallBack(QString reason, std::uint64_t cancellation) {
 }
 
 Async<> ObjectEvents::saveBest() {
-    if (tracker_.labels().isEmpty() || bestScore_ < savedScore_ + muchBetter)
+    if (!tracker_.hasLabels() || bestScore_ < savedScore_ + muchBetter)
         co_return;
     savedScore_ = bestScore_;
     co_await parts_.snapshots.keepOfMotion(best_.frame, best_.captured);

@@ -1,10 +1,11 @@
-// Looks for objects during one camera's motion events, and tells of them. Use it from the runtime's thread.
+// Runs one camera's tracker, from a motion event until its last track has ended, and tells of what it finds. Use it
+// from the runtime's thread.
 #pragma once
 
 #include "camera/base/events.h"
 #include "camera/detect/model_pool.h"
 #include "camera/feed/camera_outlet.h"
-#include "camera/track/object_rules.h"
+#include "camera/trigger/visit_events.h"
 
 namespace watchpost {
 
@@ -34,15 +35,23 @@ public:
 
     [[nodiscard]] bool enabled() const { return parts_.models.hasModel() && !parts_.camera.objects.isEmpty(); }
     /// Whether the event has an object, or has fallen back to plain motion.
-    [[nodiscard]] bool matters() const { return fellBack_ || !tracker_.labels().isEmpty(); }
+    [[nodiscard]] bool matters() const { return fellBack_ || tracker_.hasLabels(); }
     [[nodiscard]] bool looking() const { return since_.has_value(); }
-    [[nodiscard]] const std::vector<Detection>& objects() const { return tracker_.objects(); }
+    /// Whether someone is in view, moving or not.
+    [[nodiscard]] bool isFollowing() const { return tracker_.hasTracks(); }
+    [[nodiscard]] std::vector<Detection> objects() const { return tracker_.objects(now()); }
 
 private:
-    Async<> followEvent();
-    Async<> pause(Duration span);
-    Async<bool> awaitFrame(TimePoint oldest, bool patiently);
-    Async<> look(TimePoint oldest, ModelPool::Priority priority, Timeout& identify);
+    Async<> followEachEvent();
+    Async<> follow();
+    void noticeNewEvent();
+    Async<> pause(TimePoint lookedAt, bool afterFailure);
+    Async<bool> awaitFrame(TimePoint oldest);
+    [[nodiscard]] bool hasFrame(TimePoint oldest) const;
+    [[nodiscard]] ModelPool::Priority priority() const;
+    Async<bool> lookOrFallBack(TimePoint oldest);
+    Async<> look(TimePoint oldest, Timeout& identify);
+    void tell(const Tracker::Changes& changes);
     Async<> fallBack(QString reason, std::uint64_t cancellation);
     [[nodiscard]] bool goesOn() const;
     Async<> saveBest();
@@ -50,9 +59,13 @@ private:
 
     Parts parts_;
     Condition changed_;
-    ObjectTracker tracker_;
+    Tracker tracker_;
+    VisitEvents visits_{parts_.camera, parts_.events};
+    double nearestMiss_ = 0;
     std::optional<TimePoint> since_;
     qint64 event_ = 0;
+    int looksAtEvent_ = 0;
+    TimePoint lookedAtFrame_;
     bool fellBack_ = false;
     MovingFrame best_;
     double bestScore_ = 0;

@@ -65,16 +65,17 @@ QString MqttTarget::discoveryTopicOf(const QString& camera, const char* componen
 
 void MqttTarget::announce(const CameraSettings& camera, const QStringList& labels) {
     const QString& id = cameras_.emplace_back(camera.id());
-    const auto entity = [&](const char* component, const QString& name, QJsonObject config) {
+    const auto entity = [&](const char* component, const QString& name, QJsonObject config, QString key = {}) {
+        key = key.isEmpty() ? name : key;
         config["name"] = name;
-        config["unique_id"] = deviceOf(id) + '_' + safeName(name).toLower();
+        config["unique_id"] = deviceOf(id) + '_' + safeName(key).toLower();
         config["availability"] =
             QJsonArray{QJsonObject{{"topic", base_ + "/status"}}, QJsonObject{{"topic", topicOf(id, "status")}}};
         config["availability_mode"] = "all";
         config["device"] = QJsonObject{{"identifiers", QJsonArray{deviceOf(id)}},
                                        {"name", station_ + ' ' + camera.name},
                                        {"manufacturer", "Watchpost"}};
-        setState(discoveryTopicOf(id, component, name), QJsonDocument(config).toJson(QJsonDocument::Compact));
+        setState(discoveryTopicOf(id, component, key), QJsonDocument(config).toJson(QJsonDocument::Compact));
     };
     entity("binary_sensor", "Motion", {{"device_class", "motion"}, {"state_topic", topicOf(id, "motion")}});
     entity("camera", "Snapshot", {{"topic", topicOf(id, "snapshot")}});
@@ -89,7 +90,42 @@ void MqttTarget::announce(const CameraSettings& camera, const QStringList& label
         if (const QString topic = topicOfLabel(id, label); !states_.contains(topic) || states_[topic].isEmpty())
             setState(topic, "OFF");
     }
+    std::set<QString> countTopics;
+    const auto count = [&](const char* group, const QString& name, const QString& title) {
+        const QString topic = topicOfCount(id, group, name);
+        entity("sensor", title, {{"state_class", "measurement"}, {"state_topic", topic}}, idOf(topic));
+        countTopics.insert(topic);
+        if (!states_.contains(topic) || states_[topic].isEmpty())
+            setState(topic, "0");
+    };
+    for (const QString& label : labels)
+        count("counts/", label, label.left(1).toUpper() + label.mid(1) + " count");
+    for (const PlaceSettings& place : camera.places) {
+        if (!place.isLine() && !labels.isEmpty())
+            count("areas/", place.name, "In " + place.name);
+    }
+    keepOnlyCounts(id, std::move(countTopics));
     states_.erase(topicOf(id, "snapshot")); // If it was withdrawn, a reconnect must not clear its picture again.
+}
+
+void MqttTarget::keepOnlyCounts(const QString& cameraId, std::set<QString> topics) {
+    for (const QString& topic : countTopics_[cameraId]) {
+        if (!topics.contains(topic)) {
+            setState(discoveryTopicOf(cameraId, "sensor", idOf(topic)), {});
+            setState(topic, {});
+        }
+    }
+    countTopics_[cameraId] = std::move(topics);
+}
+
+void MqttTarget::setCounts(const event::Counted& counted) {
+    std::map<QString, int> counts;
+    for (const QString& label : counted.labels)
+        ++counts[topicOfCount(counted.camera.id, "counts/", label)];
+    for (const QString& area : counted.areas)
+        ++counts[topicOfCount(counted.camera.id, "areas/", area)];
+    for (const QString& topic : countTopics_[counted.camera.id])
+        setState(topic, QByteArray::number(counts[topic]));
 }
 
 /// An empty message clears a retained topic.
@@ -103,8 +139,11 @@ void MqttTarget::withdraw(const QString& cameraId) {
     for (const char* leaf : {"status", "motion", "snapshot"})
         setState(topicOf(cameraId, leaf), {});
     // One that was removed between two runs is taken to have had the usual ones.
-    for (const QString& label : labels_.contains(cameraId) ? labels_[cameraId] : usualLabels())
+    for (const QString& label : labels_.contains(cameraId) ? labels_[cameraId] : usualLabels()) {
         withdrawLabel(cameraId, label);
+        countTopics_[cameraId].insert(topicOfCount(cameraId, "counts/", label));
+    }
+    keepOnlyCounts(cameraId, {});
 }
 
 void MqttTarget::withdrawLabel(const QString& cameraId, const QString& label) {
@@ -127,6 +166,8 @@ void MqttTarget::hear(const Event& event) {
                 setSwitch(one.camera, "motion", std::same_as<Type, event::MotionStarted> ? "ON" : "OFF");
             } else if constexpr (std::same_as<Type, event::ObjectStarted> || std::same_as<Type, event::ObjectEnded>) {
                 setLabel(one.camera, one.label, std::same_as<Type, event::ObjectStarted>);
+            } else if constexpr (std::same_as<Type, event::Counted>) {
+                setCounts(one);
             }
         },
         event);

@@ -5,6 +5,8 @@
 #include "camera/uplink/target.h"
 #include "core/condition.h"
 
+#include <set>
+
 namespace watchpost {
 
 class MqttSession;
@@ -24,6 +26,9 @@ public:
 private:
     Async<> serve(std::shared_ptr<MqttSession> session);
     void announce(const CameraSettings& camera, const QStringList& labels);
+    /// Withdraws the camera's other counts.
+    void keepOnlyCounts(const QString& cameraId, std::set<QString> topics);
+    void setCounts(const event::Counted& counted);
     void withdrawLabel(const QString& cameraId, const QString& label);
     [[nodiscard]] QString deviceOf(const QString& camera) const;
     [[nodiscard]] QString discoveryTopicOf(const QString& camera, const char* component, const QString& entity) const;
@@ -38,14 +43,18 @@ private:
     [[nodiscard]] QString topicOfLabel(const QString& camera, const QString& label) const {
         return topicOf(camera, "objects/") + safeName(label);
     }
+    [[nodiscard]] QString topicOfCount(const QString& camera, const char* group, const QString& name) const {
+        return topicOf(camera, group) + safeName(name);
+    }
 
     UplinkSettings uplink_;
     QString station_;
     QString base_;
     QString clientId_;
     Budgets budgets_;
-    QStringList cameras_;                   ///< Their ids.
-    std::map<QString, QStringList> labels_; ///< By camera id.
+    QStringList cameras_;                              ///< Their ids.
+    std::map<QString, QStringList> labels_;            ///< By camera id.
+    std::map<QString, std::set<QString>> countTopics_; ///< By camera id.
     /// For each topic: all that a new connection must say. A camera's are missing until it has been heard from.
     std::map<QString, QByteArray> states_;
     std::shared_ptr<MqttSession> session_; ///< While connected.

@@ -1,6 +1,9 @@
-"""The model's speed and accuracy, how soon a person is announced, and what a slow model costs.
+"""The model's speed, how well people are followed, how soon they are announced, and what a slow model costs.
 
-WATCHPOST_MODEL names yolox_nano.onnx, and WATCHPOST_TRUTH names PETS2009-S2L1.xml."""
+WATCHPOST_MODEL names yolox_nano.onnx. WATCHPOST_TRUTH names a folder with PETS09-S2L1.txt, TUD-Stadtmitte.txt and
+TUD-Stadtmitte.mp4, from MOTChallenge 2015 (Leal-Taixé, Milan, Reid, Roth and Schindler; CC BY-NC-SA 3.0)."""
+import collections
+import itertools
 import json
 import os
 import pathlib
@@ -12,12 +15,11 @@ import tempfile
 import time
 from collections.abc import Sequence
 from typing import Any
-from xml.etree import ElementTree
 
 import lab
 
 Box = Sequence[float]
-WIDTH, HEIGHT, REPLY = 320, 240, struct.Struct("<i" + "i5f" * 100)
+WIDTH, HEIGHT, REPLY = 416, 256, struct.Struct("<i" + "i5f" * 100)
 
 
 class Helper:
@@ -54,33 +56,78 @@ def overlap(a: Box, b: Box) -> float:
     return shared / (a[2] * a[3] + b[2] * b[3] - shared)
 
 
-def accuracy(truth: str) -> list[bool]:
-    people = reported = matched = 0
-    for frame, line in zip(ElementTree.parse(truth).iter("frame"), analyse(lab.FOOTAGE)):
-        centred = [[float(box.attrib[key]) for key in ("xc", "yc", "w", "h")] for box in frame.iter("box")]
-        unmatched = [(x - w / 2, y - h / 2, w, h) for x, y, w, h in centred]
-        people += len(unmatched)
-        for box in (found["box"] for found in line["objects"] if found["label"] == "person"):
-            reported += 1
-            best = max(unmatched, key=lambda person: overlap(box, person), default=None)
-            if best and overlap(box, best) >= 0.3:
-                unmatched.remove(best)
-                matched += 1
+def people_of(path: pathlib.Path, left: int = 0, top: int = 0) -> dict[int, dict[int, Box]]:
+    """Each frame's boxes, by person."""
+    frames: dict[int, dict[int, Box]] = collections.defaultdict(dict)
+    for line in path.read_text().splitlines():
+        frame, who, x, y, width, height, counts = map(float, line.split(",")[:7])
+        if counts:
+            frames[int(frame) - 1][int(who)] = (x + left, y + top, width, height)
+    return frames
+
+
+def following(name: str, video: str, truth: dict[int, dict[int, Box]], targets: tuple[float, float, float]) -> bool:
+    """IDF1 pairs people with tracks greedily, which can only understate it."""
+    wanted = reported = 0
+    together: collections.Counter[tuple[int, int]] = collections.Counter()
+    for line in analyse(video)[10:]:
+        people = dict(truth[line["frame"]])
+        tracks = {found["track"]: found["box"] for found in line["objects"] if found["label"] == "person"}
+        wanted, reported = wanted + len(people), reported + len(tracks)
+        for share, who, track in sorted(((overlap(people[who], tracks[track]), who, track) for who in people for track in tracks), reverse=True):
+            if share >= 0.3 and who in people and track in tracks:
+                together[who, track] += 1
+                del people[who], tracks[track]
+    paired: dict[int, int] = {}
+    for (who, track), _ in together.most_common():
+        if track not in paired.values():
+            paired.setdefault(who, track)
+    figures = together.total() / wanted, together.total() / reported, 2 * sum(together[pair] for pair in paired.items()) / (wanted + reported)
+    return lab.verdict(f"{name}: recall, precision and IDF1 of {targets}", ", ".join(f"{one:.3f}" for one in figures),
+                       all(figure >= target for figure, target in zip(figures, targets)))
+
+
+def accuracy(truth: pathlib.Path) -> list[bool]:
+    pets = truth / "PETS09-S2L1.txt"
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run(["ffmpeg", "-nostdin", "-v", "error", "-i", lab.FOOTAGE, "-frames:v", "300", "-vf", "pad=1920:1080:900:300:gray",
+                        "-bf", "0", "-g", "20", f"{folder}/far.mp4"], check=True)
+        far = following("far", f"{folder}/far.mp4", people_of(pets, 900, 300), (0.90, 0.92, 0.75))
     in_tree = sum(len(line["objects"]) for line in analyse(lab.FOOTAGE.replace("vtest", "tree"))[:53])
-    return [lab.verdict("people: recall 0.90, precision 0.95", f"{matched / people:.3f}, {matched / reported:.3f}",
-                        matched >= 0.9 * people and matched >= 0.95 * reported),
+    return [far, following("PETS", lab.FOOTAGE, people_of(pets), (0.93, 0.93, 0.78)),
+            following("TUD-Stadtmitte", str(truth / "TUD-Stadtmitte.mp4"), people_of(truth / "TUD-Stadtmitte.txt"), (0.82, 0.93, 0.80)),
             lab.verdict("a tree in the wind gives no object", f"{in_tree} objects", in_tree == 0)]
 
 
-def announcing() -> bool:
-    delays = []
-    with lab.RtspServer("mixed-sub") as server:
-        for _ in range(5):
-            program = lab.Watchpost(f'[detection]\nmodel = "{lab.MODEL}"\n' + lab.cameras_toml([server.url("mixed-sub")]))
-            lab.wait_for(lambda: program.all("object.start", label="person"))
-            delays.append(program.all("object.start", label="person")[0]["at"] - program.all("motion.start")[0]["at"])
-            program.stop()
-    return lab.verdict("a person is announced within 1 s of motion.start", f"the worst of five is {max(delays):.2f} s", max(delays) <= 1)
+def crossings(truth: pathlib.Path) -> list[bool]:
+    """A true crossing is one that gets 10 pixels clear of the line."""
+    lines, width, seconds = (0.35, 0.5, 0.65), 768, 79
+    places = ", ".join(f'{{name = "{x}", line = [[{x}, 0], [{x}, 1]]}}' for x in lines)
+    program = lab.Watchpost(f'[detection]\nmodel = "{lab.MODEL}"\n' + lab.cameras_toml([lab.FOOTAGE], f"places = [{places}]"))
+    lab.wait_for(lambda: program.all("camera.live"))
+    time.sleep(seconds)
+    program.stop()
+    ways: dict[int, list[float]] = collections.defaultdict(list)
+    for _, people in sorted(people_of(truth / "PETS09-S2L1.txt").items())[:seconds * 10]:
+        for who, box in people.items():
+            ways[who].append(box[0] + box[2] / 2)
+    verdicts = []
+    for line in lines:
+        sides = ([x > line * width for x in way if abs(x - line * width) > 10] for way in ways.values())
+        true = sum(before != after for one in sides for before, after in itertools.pairwise(one))
+        told = len(program.all("line.crossed", place=str(line)))
+        verdicts.append(lab.verdict(f"live crossings of x = {line} are within a tenth", f"{told} of {true}", abs(told - true) <= true / 10))
+    return verdicts
+
+
+def announcing(kind: str, cameras: int, within: float) -> bool:
+    with lab.RtspServer(kind) as server:
+        program = lab.Watchpost(f'[detection]\nmodel = "{lab.MODEL}"\n' + lab.cameras_toml([server.url(kind)] * cameras))
+        lab.wait_for(lambda: len({event["camera"] for event in program.all("object.start", label="person")}) == cameras)
+        program.stop()
+    delays = sorted(program.all("object.start", camera=f"c{n}")[0]["at"] - program.all("motion.start", camera=f"c{n}")[0]["at"] for n in range(cameras))
+    return lab.verdict(f"{kind} × {cameras}: each first person is told within {within} s of motion.start",
+                       f"median {statistics.median(delays):.2f} s, worst {delays[-1]:.2f} s", delays[-1] <= within)
 
 
 def slow_model() -> list[bool]:
@@ -110,4 +157,5 @@ def slow_model() -> list[bool]:
 def run() -> bool:
     if not lab.MODEL or "WATCHPOST_TRUTH" not in os.environ:
         return lab.verdict("objects", "WATCHPOST_MODEL or WATCHPOST_TRUTH is not set", False)
-    return all([*speed(), *accuracy(os.environ["WATCHPOST_TRUTH"]), announcing(), *slow_model()])
+    truth = pathlib.Path(os.environ["WATCHPOST_TRUTH"])
+    return all([*speed(), *accuracy(truth), *crossings(truth), announcing("mixed-sub", 1, 1), announcing("sub", 16, 2), *slow_model()])

@@ -29,6 +29,7 @@
 
 #include <opencv2/core/utility.hpp>
 
+#include <QTabWidget>
 #include <csignal>
 #include <iostream>
 
@@ -223,6 +224,7 @@ Async<QJsonObject> measureSeeks(LocalStation& station, QWidget& window, Duration
     const auto clips =
         (co_await station.readCatalogue({wallTimeNow() - toMilliseconds(24h)}, 0))->cameras.at("c0").clips;
     window.findChild<QAction*>("review")->trigger();
+    window.findChild<QTabWidget*>("reviewPages")->setCurrentIndex(1);
     auto* players = window.findChild<PlayerGrid*>();
     co_await sleep(2s);
     players->choose("c0");
@@ -262,6 +264,7 @@ Async<QJsonObject> measureLists(QWidget& window) {
         window.findChild<QAction*>(action)->trigger();
         auto* table = window.findChild<QTableView*>(list);
         if (auto* timeline = window.findChild<ReviewTimeline*>()) {
+            window.findChild<QTabWidget*>("reviewPages")->setCurrentIndex(1);
             co_await sleep(1s);
             timeline->showRange(wallTimeNow() - toMilliseconds(24h * 30), wallTimeNow());
         }

@@ -18,6 +18,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QMainWindow>
+#include <QTabWidget>
 #include <QTableView>
 #include <QtTest/qtest_widgets.h>
 #include <QtTest/qtestkeyboard.h>
@@ -72,6 +73,10 @@ protected:
         throw std::runtime_error("the window has no " + name.toStdString());
     }
     void trigger(const QString& action) const { find<QAction>(action)->trigger(); }
+    void openTimeline() const {
+        trigger("review");
+        find<QTabWidget>("reviewPages")->setCurrentIndex(1);
+    }
     void click(const QString& button) const { QTest::mouseClick(find<QAbstractButton>(button), Qt::LeftButton); }
     void type(const QString& field, const QString& text) const {
         QTest::keyClick(find(field), Qt::Key_A, Qt::ControlModifier);

@@ -24,7 +24,16 @@ struct Survey {
     const Span* lastOwner = nullptr;
     bool hadMishap = false;
     bool isNearDeadline = false;
+    QString stay; ///< In words, if one is being timed or has just passed its limit.
 };
+
+void noteStay(const Span& span, TimePoint time, Survey& found) {
+    const QString area = span.name.mid(QString(loiteringIn).size());
+    if (span.isCutAt(time) && span.cut->cause == Cause::Deadline && span.cut->at > time - RowChoice::linger)
+        found.stay = RowWords::tr("a stay in %1 has passed its limit").arg(area);
+    else if (span.runsAt(time) && time - span.start > Span::brief && found.stay.isEmpty())
+        found.stay = RowWords::tr("timing a stay in %1").arg(area);
+}
 
 Survey survey(const Lane& lane, TimePoint time) {
     Survey found;
@@ -34,6 +43,10 @@ Survey survey(const Lane& lane, TimePoint time) {
         if (span.parent == 0) {
             found.worker = &span;
             found.workerId = id;
+        }
+        if (span.name.startsWith(loiteringIn)) { // It says nothing of the camera's health.
+            noteStay(span, time, found);
+            continue;
         }
         if (!span.isCutAt(time)) {
             found.isNearDeadline |=
@@ -169,6 +182,9 @@ void judge(Row& row, const Lane& lane, const Survey& found, TimePoint time) {
     } else if (found.hadMishap) {
         row.tone = Tone::Warning;
         row.status = RowWords::tr("has just had a timeout");
+    } else if (!found.stay.isEmpty()) {
+        row.tone = Tone::Good;
+        row.status = found.stay;
     } else if (slowest && slowest->budget > 0s) {
         row.nearness = std::min(toSeconds(slowest->took) / toSeconds(slowest->budget), 1.0);
         row.tone = row.nearness > worryingShare ? Tone::Warning : Tone::Good;
@@ -191,8 +207,8 @@ Row rowOf(const Lane& lane, const Survey& found, TimePoint time, const RowChoice
     if (lane.kind == WorkerKind::Scene)
         row.name = RowWords::tr("%1, in the scene “%2”").arg(lane.camera, lane.id);
     judge(row, lane, found, time);
-    const bool unfoldsByItself =
-        (row.tone >= Tone::Warning && !row.nearness) || choice.everyTask || lane.kind == WorkerKind::Scene;
+    const bool unfoldsByItself = (row.tone >= Tone::Warning && !row.nearness) || choice.everyTask ||
+                                 lane.kind == WorkerKind::Scene || !found.stay.isEmpty();
     row.unfolded = choice.unfolded.contains(lane.key) ? choice.unfolded.at(lane.key) : unfoldsByItself;
     if (!row.unfolded)
         return row;

@@ -11,6 +11,7 @@ constexpr Duration longestStride = 250ms;
 } // namespace
 
 void PlaybackClock::seek(WallTime time, Precision precision) {
+    hasRunOut_ = false;
     time_ = time;
     precision_ = precision;
     emit sought();
@@ -19,6 +20,7 @@ void PlaybackClock::seek(WallTime time, Precision precision) {
 
 void PlaybackClock::setPlaying(bool playing) {
     playing_ = playing;
+    hasRunOut_ &= !playing;
     precision_ = Precision::Exact;
     if (playing && !job_.running())
         job_.start("playing", run());
@@ -45,6 +47,7 @@ Async<> PlaybackClock::run() {
         const WallTime due = time_ + std::llround(toSeconds(std::min(elapsed, longestStride)) * 1000 * speed_);
         const std::optional<WallTime> next = nextFootage_(due);
         time_ = next.value_or(time_);
+        hasRunOut_ = !next;
         if (next > due)
             emit sought();
         if (next)

@@ -23,6 +23,8 @@ public:
     void setSpeed(double speed);
 
     [[nodiscard]] bool playing() const { return playing_; }
+    /// It has stopped by itself, at the end of the footage.
+    [[nodiscard]] bool hasRunOut() const { return hasRunOut_; }
     [[nodiscard]] double speed() const { return speed_; }
     [[nodiscard]] WallTime time() const { return time_; }
     /// Fast playing turns to keyframes when the players cannot keep up.
@@ -44,6 +46,7 @@ private:
     WallTime time_ = wallTimeNow();
     double speed_ = 1;
     bool playing_ = false;
+    bool hasRunOut_ = false;
     Precision precision_ = Precision::Exact;
     Job job_;
 };

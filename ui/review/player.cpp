@@ -10,8 +10,9 @@
 
 namespace watchpost {
 
-Player::Player(QString camera, std::shared_ptr<Playback> playback, PlaybackClock& clock, QWidget* parent)
-    : QWidget(parent), camera_(std::move(camera)), playback_(std::move(playback)), clock_(clock) {
+Player::Player(QString camera, SiteFootage& footage, PlaybackClock& clock, QWidget* parent)
+    : QWidget(parent), camera_(std::move(camera)), playback_(footage.openPlayback()), clock_(clock),
+      paths_(footage, camera_, [this] { update(); }) {
     setObjectName("player");
     setAccessibleName(tr("Recording of %1").arg(camera_));
     connect(&clock, &PlaybackClock::changed, this, &Player::updateFromClock);
@@ -88,6 +89,8 @@ Async<> Player::keepFetching() {
                      ? fetched.value()
                      : Playback::Frame{.shown = {asked_.time, asked_.time + 1000}, .absence = explain(fetched.error())};
         setAccessibleDescription(frame_.absence);
+        if (hasPicture())
+            paths_.loadAround(frameTime());
         update();
     }
     busy_ = false;
@@ -133,6 +136,8 @@ void Player::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     painter.fillRect(rect(), QColor(0x07090c));
     painter.drawImage(pictureRect(), frame_.picture);
+    if (hasPicture())
+        paths_.paint(painter, Zoom::toPixels(zoom_.part(), pictureRect()), frameTime());
     painter.setPen(colours.quiet);
     if (!frame_.absence.isEmpty())
         painter.drawText(rect().adjusted(12, 0, -12, 0), Qt::AlignCenter | Qt::TextWordWrap,

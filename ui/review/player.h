@@ -4,6 +4,7 @@
 #include "camera/contract/footage.h"
 #include "ui/common/zoom.h"
 #include "ui/review/playback_clock.h"
+#include "ui/review/visit_paths.h"
 
 namespace watchpost {
 
@@ -11,8 +12,8 @@ class Player final : public QWidget {
     Q_OBJECT
 
 public:
-    /// The clock must outlive it.
-    Player(QString camera, std::shared_ptr<Playback> playback, PlaybackClock& clock, QWidget* parent);
+    /// The footage and the clock must outlive it.
+    Player(QString camera, SiteFootage& footage, PlaybackClock& clock, QWidget* parent);
     ~Player() override;
 
     /// Moves the clock by one frame: 1 is forward, -1 back.
@@ -28,6 +29,7 @@ public:
     [[nodiscard]] const Playback::Frame& frame() const { return frame_; }
     [[nodiscard]] bool hasPicture() const { return !frame_.picture.isNull(); }
     [[nodiscard]] WallTime frameTime() const { return frame_.shown.from; }
+    [[nodiscard]] const VisitPaths& paths() const { return paths_; }
     [[nodiscard]] bool busy() const { return busy_; }
     [[nodiscard]] std::optional<WallTime> nextFootage(WallTime from) const;
 
@@ -51,6 +53,7 @@ private:
     QString camera_;
     std::shared_ptr<Playback> playback_;
     PlaybackClock& clock_;
+    VisitPaths paths_;
     Zoom zoom_;
     Playback::Request asked_;
     Playback::Frame frame_;

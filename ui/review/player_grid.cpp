@@ -21,7 +21,7 @@ QStringList PlayerGrid::cameras() const {
 }
 
 Player* PlayerGrid::makePlayer(const QString& camera) {
-    auto* player = new Player(camera, footage_.openPlayback(), clock, this);
+    auto* player = new Player(camera, footage_, clock, this);
     connect(player, &Player::frameChanged, this, &PlayerGrid::frameChanged);
     connect(player, &Player::placeDrawn, this, &PlayerGrid::placeDrawn);
     connect(player, &Player::chosen, this, [this, player] { makeCurrent(player); });

@@ -7,14 +7,17 @@
 #include "core/sleep.h"
 #include "core/thread_pool.h"
 #include "ui/common/theme.h"
+#include "ui/review/away_page.h"
 #include "ui/review/event_panel.h"
 #include "ui/review/hover_preview.h"
+#include "ui/review/playlist.h"
 #include "ui/review/review_timeline.h"
 #include "ui/review/sound_button.h"
 #include "ui/review/time_field.h"
 
 #include <QComboBox>
 #include <QSplitter>
+#include <QTabWidget>
 
 namespace watchpost {
 namespace {
@@ -28,8 +31,9 @@ constexpr WallTime usualMargin = 15'000;
 ReviewWindow::ReviewWindow(Context& context, QWidget* parent)
     : QWidget(parent, Qt::Window), context_(context), footage_(context.stations), events_(new EventPanel(footage_)),
       players_(new PlayerGrid(footage_)), timeline_(new ReviewTimeline),
-      time_(named(new TimeField, "goTo", tr("Go to time"))), position_(named(makeLabel(), "position")),
-      note_(named(makeParagraph({}, "quiet"), "reviewNote")) {
+      pages_(named(new QTabWidget, "reviewPages", tr("Review"))), away_(new AwayPage(footage_, context.preferences)),
+      playlist_(new Playlist(*players_)), time_(named(new TimeField, "goTo", tr("Go to time"))),
+      position_(named(makeLabel(), "position")), note_(named(makeParagraph({}, "quiet"), "reviewNote")) {
     setObjectName("reviewWindow");
     setWindowTitle(tr("Review"));
     auto* viewer = new QWidget;
@@ -47,7 +51,8 @@ ReviewWindow::ReviewWindow(Context& context, QWidget* parent)
     split->addWidget(right);
     split->setStretchFactor(1, 1);
     split->setSizes({280, 1000});
-    auto* layout = new QVBoxLayout(this);
+    auto* timelinePage = new QWidget;
+    auto* layout = new QVBoxLayout(timelinePage);
     layout->addWidget(split, 1);
     QHBoxLayout* legend =
         makeRow({note_, makeLabel("▮ " + tr("motion"), "warning"), makeLabel("▬ " + tr("recorded"), "good"),
@@ -56,9 +61,16 @@ ReviewWindow::ReviewWindow(Context& context, QWidget* parent)
     legend->setStretch(0, 2);
     legend->setStretch(legend->count() - 1, 1);
     layout->addLayout(legend);
+    pages_->addTab(away_, tr("&While you were away"));
+    pages_->addTab(timelinePage, tr("&Timeline"));
+    auto* whole = new QVBoxLayout(this);
+    whole->setContentsMargins(4, 4, 4, 0);
+    whole->addWidget(pages_);
     placeWindow(this, {1320, 820});
     connectParts();
-    timeline_->setFocus();
+    connectPlaylist();
+    timelinePage->setFocusProxy(timeline_);
+    away_->setFocus();
     timeline_->showRange(wallTimeNow() - toMilliseconds(24h), wallTimeNow() + toMilliseconds(1h));
     startTimer(2s);
 }
@@ -82,6 +94,7 @@ QLayout* ReviewWindow::buildTools() {
     setRole(exporting, "primary");
     addAction({}, QKeySequence(tr("Ctrl+E")), this, exportRange);
     addAction({}, QKeySequence(tr("Ctrl+G")), this, [this] {
+        pages_->setCurrentIndex(1);
         time_->setFocus();
         time_->selectAll();
     });
@@ -97,14 +110,19 @@ QLayout* ReviewWindow::buildControls() {
                             std::function<void()> run) {
         QPushButton* button = named(makeButton(text, this, run), handle, accessibleName);
         button->setToolTip(accessibleName + " (" + QKeySequence(key).toString(QKeySequence::NativeText) + ')');
-        addAction({}, key, this, std::move(run)); // The window holds the key, so it works wherever the focus is.
+        players_->addAction({}, key, this, std::move(run)); // It works wherever the focus is, while the players show.
         return button;
     };
     const auto step = [this](int direction) {
         if (Player* player = players_->current())
             player->step(direction);
     };
-    const auto jumpTo = [this](Direction direction) { jumping_.start("finding an event", jump(direction)); };
+    const auto jumpTo = [this](Direction direction) {
+        if (direction == Direction::Forward && playlist_->hasNext())
+            playlist_->skip();
+        else
+            jumping_.start("finding an event", jump(direction));
+    };
     play_ = add("play", {}, tr("Play or pause"), Qt::Key_Space,
                 [this] { players_->clock.setPlaying(!players_->clock.playing()); });
     auto* speed = named(new QComboBox, "speed", tr("Speed"));
@@ -162,7 +180,34 @@ void ReviewWindow::connectParts() {
     updateFromPlayers();
 }
 
+void ReviewWindow::connectPlaylist() {
+    addAction({}, Qt::Key_U, away_, &AwayPage::playUnseen);
+    connect(away_, &AwayPage::playWanted, playlist_, &Playlist::play);
+    connect(timeline_, &ReviewTimeline::scrubbed, playlist_, &Playlist::clear);
+    connect(playlist_, &Playlist::began, this, [this](const Card& card, qsizetype following) {
+        event_ = {card.camera, true, {card.range.from, card.range.to}};
+        away_->markSeen(card);
+        pages_->setCurrentIndex(1);
+        if (!timeline_->inView().holds(card.range.from))
+            timeline_->showRange(card.range.from - toMilliseconds(10min), card.range.from + toMilliseconds(10min));
+        note_->setText(following > 0 ? tr("%1. %2 more to come; N skips to the next.").arg(card.title).arg(following)
+                                     : card.title);
+    });
+    connect(playlist_, &Playlist::finished, this, [this] {
+        note_->clear();
+        pages_->setCurrentWidget(away_);
+    });
+    connect(pages_, &QTabWidget::currentChanged, this, [this] {
+        if (pages_->currentWidget() == away_) {
+            playlist_->clear();
+            players_->clock.setPlaying(false);
+        }
+    });
+}
+
 void ReviewWindow::goTo(const QString& row, WallTime time) {
+    playlist_->clear();
+    pages_->setCurrentIndex(1);
     timeline_->showRange(time - toMilliseconds(10min), time + toMilliseconds(10min));
     players_->clock.seek(time);
     players_->choose(row);
@@ -172,6 +217,7 @@ void ReviewWindow::play() { players_->clock.setPlaying(true); }
 
 void ReviewWindow::goToTypedTime() try {
     const WallTime time = time_->time();
+    playlist_->clear();
     const WallTime reach = std::min<WallTime>(timeline_->span() / 2, toMilliseconds(30min)); // A typed time is "about".
     timeline_->setFocus();
     time_->setTime(time);
@@ -255,7 +301,10 @@ void ReviewWindow::showLatest() {
 }
 
 void ReviewWindow::playEvent(const Catalogue::Event& event) {
+    playlist_->clear();
     event_ = event;
+    if (event.segment.labels.isEmpty() && !event.segment.nearMiss.isEmpty())
+        note_->setText(tr("No object was found. Nearest: %1.").arg(event.segment.nearMiss));
     players_->clock.seek(event.segment.start - leadIn);
     players_->choose(event.camera);
     play();

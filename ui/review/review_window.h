@@ -1,14 +1,18 @@
-// Looks back: events, players on one clock, and every camera's timeline.
+// Looks back. One page has what is new, and the other has events, players on one clock, and every camera's timeline.
 #pragma once
 
 #include "ui/common/context.h"
 #include "ui/review/range_dialogs.h"
 #include "ui/review/site_footage.h"
 
+class QTabWidget;
+
 namespace watchpost {
 
+class AwayPage;
 class EventPanel;
 class PlayerGrid;
+class Playlist;
 class ReviewTimeline;
 
 class ReviewWindow final : public QWidget {
@@ -28,6 +32,7 @@ private:
     QLayout* buildControls();
     QLayout* buildTools();
     void connectParts();
+    void connectPlaylist();
     void reload();
     Async<> keepLoading();
     void showLatest();
@@ -48,6 +53,9 @@ private:
     EventPanel* events_;
     PlayerGrid* players_;
     ReviewTimeline* timeline_;
+    QTabWidget* pages_;
+    AwayPage* away_;
+    Playlist* playlist_;
     TimeField* time_;
     QPushButton* play_ = nullptr;
     QLabel* position_;

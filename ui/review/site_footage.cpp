@@ -168,6 +168,46 @@ Async<SiteFootage::NearestEvent> SiteFootage::findEvent(WallTime from, Direction
     co_return nearest;
 }
 
+Async<SiteFootage::Happenings> SiteFootage::readHappenings(TimeRange range) {
+    const std::shared_ptr<const Catalogue> catalogue = co_await readCatalogue(range, range.length());
+    QStringList urls;
+    std::vector<Task<std::vector<Visit>>> reads;
+    for (const auto& context : stations_.all()) {
+        urls << context->url;
+        reads.push_back(
+            spawn(context->titleOf("the index"), holding(context->remote, context->station.readVisits(range))));
+    }
+    const auto results = co_await gatherResults(reads);
+    Happenings found;
+    std::vector<Visit> visits;
+    for (qsizetype i = 0; i < urls.size(); ++i) {
+        const Context* context = stations_.withUrl(urls[i]);
+        if (!context)
+            continue;
+        if (!results[i].ok()) {
+            found.remarks << Stations::tr("The visits of %1 are missing: %2.")
+                                 .arg(context->isHome() ? Stations::tr("this station") : context->name,
+                                      explain(results[i].error()));
+            continue;
+        }
+        for (Visit visit : results[i].value()) {
+            visit.camera = rowOf(*context, visit.camera);
+            visits.push_back(std::move(visit));
+        }
+    }
+    found.cards = co_await timeout(stations_.home().station.budgets[Limit::Disk],
+                                   onPool("the cards", [catalogue, visits] { return cardsOf(*catalogue, visits); }));
+    co_return found;
+}
+
+Async<std::vector<Visit>> SiteFootage::readVisits(QString row, TimeRange range) {
+    const auto [context, camera] = ownerOf(row);
+    const QString name = camera;
+    std::vector<Visit> visits = co_await holding(context.remote, context.station.readVisits(range));
+    std::erase_if(visits, [&](const Visit& visit) { return visit.camera != name; });
+    co_return visits;
+}
+
 Async<QImage> SiteFootage::thumbnail(QString row, QString snapshot, QSize size) {
     const Context& context = ownerOf(row).first;
     co_return co_await holding(context.remote, context.station.thumbnail(snapshot, size));

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ui/common/stations.h"
+#include "ui/review/cards.h"
 
 namespace watchpost {
 
@@ -11,6 +12,11 @@ public:
     struct NearestEvent {
         std::optional<Catalogue::Event> event;
         QStringList failures; ///< A sentence for each station that could not be searched, and may have a nearer one.
+    };
+
+    struct Happenings {
+        std::vector<Card> cards;
+        QStringList remarks; ///< A sentence for each part that may be missing.
     };
 
     explicit SiteFootage(Stations& stations) : stations_(stations) {}
@@ -22,6 +28,8 @@ public:
 
     /// A remote station that does not answer keeps its cameras' rows, which then give the reason.
     Async<std::shared_ptr<const Catalogue>> readCatalogue(TimeRange range, qint64 resolution);
+    Async<Happenings> readHappenings(TimeRange range);
+    Async<std::vector<Visit>> readVisits(QString row, TimeRange range);
     Async<QImage> thumbnail(QString row, QString snapshot, QSize size);
     [[nodiscard]] std::shared_ptr<Playback> openPlayback() const;
     Async<Exported> exportRange(ExportRequest request, Progress progress);

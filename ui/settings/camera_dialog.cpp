@@ -4,6 +4,7 @@
 #include "camera/settings/merge.h"
 #include "ui/settings/check_list.h"
 #include "ui/settings/discovery_dialog.h"
+#include "ui/settings/place_editor.h"
 #include "ui/settings/schedule_grid.h"
 #include "ui/settings/test_panel.h"
 #include "ui/settings/zone_editor.h"
@@ -62,13 +63,16 @@ CameraDialog::CameraDialog(Context& context, const QString& name, QWidget* paren
       objects_(named(new CheckList, "objects", tr("Objects that count"))),
       keepDays_(named(new QDoubleSpinBox, "keepDays")), schedule_(new ScheduleGrid(original_.schedule)),
       zones_(new ZoneEditor(original_.motion, context.station.camera(name).get(),
-                            context.station.budgets[Limit::Picture])) {
+                            context.station.budgets[Limit::Picture])),
+      places_(new PlaceEditor(original_.places, !context.station.settings().model.isEmpty())) {
     setObjectName("cameraDialog");
     setWindowTitle(name.isEmpty() ? tr("Add camera") : tr("Edit camera"));
     auto* tabs = named(new QTabWidget, "tabs", windowTitle());
     tabs->addTab(makeScrolling(buildConnectionPage()), tr("&Connection"));
     tabs->addTab(makeScrolling(zones_), tr("&Motion zones"));
     tabs->addTab(makeScrolling(buildRecordingPage()), tr("&Recording"));
+    tabs->addTab(makeScrolling(places_), tr("P&laces"));
+    zones_->onPicture = [this](const QImage& picture) { places_->setPicture(picture); };
 
     auto* layout = new QVBoxLayout(this);
     layout->addWidget(tabs, 1);
@@ -195,7 +199,8 @@ QWidget* CameraDialog::buildRecordingPage() {
     objects_->setWrapping(true);
     objects_->setResizeMode(QListView::Adjust);
     objects_->setFixedHeight(fontMetrics().height() * 4);
-    QStringList labels = original_.objects + usualLabels() + QStringList{"cat", "dog", "bird", "horse", "bear", "boat"};
+    QStringList labels =
+        original_.objects + usualLabels() + QStringList{"cat", "dog", "bird", "horse", "cow", "sheep", "bear", "boat"};
     labels.removeDuplicates();
     for (const QString& label : std::as_const(labels))
         objects_->add(label, label, original_.objects.contains(label));
@@ -243,6 +248,7 @@ CameraSettings CameraDialog::edited() {
     camera.objects = objects_->ticked();
     camera.mayBeDark = mayBeDark_->isChecked();
     camera.motion = zones_->settings();
+    camera.places = places_->places();
     camera.transport = static_cast<Transport>(transport_->currentIndex());
     camera.orientation = {aspect_->currentData().toSize(), rotation_->currentIndex() * 90};
     const QString onvif = onvifUrl_->text().trimmed();

@@ -15,6 +15,7 @@ class QLabel;
 namespace watchpost {
 
 class CheckList;
+class PlaceEditor;
 class ScheduleGrid;
 class ZoneEditor;
 
@@ -54,6 +55,7 @@ private:
     QDoubleSpinBox* keepDays_;
     ScheduleGrid* schedule_;
     ZoneEditor* zones_;
+    PlaceEditor* places_;
     SettingsChange change_{context_.station, *this};
 };
 

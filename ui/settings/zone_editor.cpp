@@ -44,7 +44,10 @@ Async<> ZoneEditor::fetchPicture(FramePtr frame, Budget& budget) {
         setPicture(picture.value());
 }
 
-void ZoneEditor::setPicture(const QImage& picture) { canvas_->setPicture(picture); }
+void ZoneEditor::setPicture(const QImage& picture) {
+    canvas_->setPicture(picture);
+    onPicture(picture);
+}
 
 MotionSettings ZoneEditor::settings() const {
     MotionSettings settings{sensitivity_->value()};

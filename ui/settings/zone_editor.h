@@ -22,6 +22,7 @@ public:
     [[nodiscard]] MotionSettings settings() const;
 
     std::function<void()> onSensitivityChanged = [] {};
+    std::function<void(const QImage&)> onPicture = [](const QImage&) {};
 
 private:
     Async<> fetchPicture(FramePtr frame, Budget& budget);

@@ -1,6 +1,7 @@
 #include "ui/wall/tile.h"
 
 #include "camera/base/fault.h"
+#include "ui/common/place_painter.h"
 #include "ui/common/theme.h"
 #include "ui/common/widgets.h"
 #include "ui/wall/picture_painter.h"
@@ -230,18 +231,26 @@ void Tile::paintEvent(QPaintEvent* event) {
 
 void Tile::paintMotion(QPainter& painter, const Picture& picture) const {
     const QTransform toPixels = Zoom::toPixels(picture.part, pictureRect_);
+    if (enlarged_) {
+        for (const PlaceSettings& place : camera_->settings().places)
+            paintPlace(painter, toPixels, place, false);
+    }
     const std::vector<Detection> objects = camera_->objects();
     painter.setPen(faded(colours().warning, objects.empty() ? 1 : 0.4));
     for (const QRectF& box : camera_->motionBoxes())
         painter.drawRect(toPixels.mapRect(box & picture.part).toRect());
+    QRegion tagged;
     for (const Detection& object : objects) {
         const QRect box = toPixels.mapRect(object.box & picture.part).toRect();
         if (box.isEmpty())
             continue;
         QRect tag(box.topLeft(), fontMetrics().size(0, object.label) + QSize(8, 0));
-        tag.moveTop(std::max(box.top() - tag.height(), 0));
+        tag.moveTop(std::max(box.top() - tag.height(), fontMetrics().height() + 8)); // Below the title.
         painter.setPen(QPen(colours().accent, 2));
         painter.drawRect(box);
+        if (tagged.intersects(tag))
+            continue;
+        tagged += tag;
         painter.fillRect(tag, colours().accent);
         painter.setPen(colours().panel);
         painter.drawText(tag, Qt::AlignCenter, object.label);

@@ -5,6 +5,9 @@ WATCHPOST_CALL(Catalogue, readCataloguePage, "catalogue", Read, Request,
 WATCHPOST_CALL(std::optional<Catalogue::Event>, findEvent, "next-event", Read, Request,
     "The nearest motion that begins before or after a time.",
     (WallTime, time, .otherwise = wallTimeNow()), (Direction, direction), (EventFilter, filter))
+WATCHPOST_CALL(std::vector<Visit>, readVisits, "visits", Read, Request,
+    "The tracks that were in view in a range, with their paths and places: at most 3,000, the last to end first.",
+    (TimeRange, range))
 WATCHPOST_CALL(QImage, thumbnail, "thumbnail", Read, Request, "A small copy of a snapshot that the catalogue names.",
     (QString, snapshot), (QSize, size, .otherwise = QSize(160, 90)))
 WATCHPOST_CALL(void, setProtected, "protection", Change, Request, "Protects a range from deletion, or releases it.",

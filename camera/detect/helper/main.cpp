@@ -24,7 +24,7 @@ bool send(const Message& message) {
 
 void serve(Network& network) {
     for (protocol::Request request; std::fread(&request, sizeof request, 1, stdin) == 1;) {
-        if (std::min(request.width, request.height) < 1 || std::max(request.width, request.height) > network.side())
+        if (network.inputFor({request.width, request.height}).empty())
             return;
         const cv::Mat picture(request.height, request.width, CV_8UC4);
         if (std::fread(picture.data, picture.elemSize() * picture.total(), 1, stdin) != 1 ||
@@ -46,7 +46,7 @@ int main(int argc, char** argv) try {
     if (argc < 3 || std::string_view(argv[2]) != "--stock")
         registerFastLayers();
     Network network(argv[1]);
-    if (send(protocol::Greeting{network.side()}))
+    if (send(protocol::Greeting{network.side(), network.takesAnyShape() ? 1 : 0}))
         serve(network);
     return 0;
 } catch (const std::exception& error) {

@@ -14,7 +14,8 @@ constexpr std::array strides{8, 16, 32};
 /// The first that a model takes is used. At 320, YOLOX-nano is both quicker and more precise than at its own 416.
 constexpr std::array sides{320, 640, 416, 256, 512};
 constexpr int boxValues = 4;
-constexpr float leastScore = 0.43F;
+/// Low, because the tracker continues a track with sightings that are too weak to begin one.
+constexpr float leastScore = 0.12F;
 constexpr float sameObjectOverlap = 0.45F;
 constexpr float padding = 114;
 constexpr std::uintmax_t largestModel = 512U << 20U;
@@ -26,12 +27,12 @@ void consider(std::vector<Found>& found, const float* scores, float objectness, 
                          centre.y - (size.height / 2), size.width, size.height});
 }
 
-std::vector<Found> readGrids(const cv::Mat& output, int side) {
+std::vector<Found> readGrids(const cv::Mat& output, cv::Size input) {
     std::vector<Found> found;
     const auto* row = output.ptr<float>();
     for (const int stride : strides) {
-        const int across = side / stride;
-        for (int cell = 0; cell < across * across; ++cell, row += output.size[2]) {
+        const int across = input.width / stride;
+        for (int cell = 0; cell < across * (input.height / stride); ++cell, row += output.size[2]) {
             const cv::Point2f corner = cv::Point(cell % across, cell / across);
             const auto scale = static_cast<float>(stride);
             if (row[boxValues] >= leastScore)
@@ -59,6 +60,11 @@ bool sameObject(const Found& a, const Found& b) {
     return a.label == b.label && shared > sameObjectOverlap * (first.area() + second.area() - shared);
 }
 
+int cellsOf(cv::Size input) {
+    return std::accumulate(strides.begin(), strides.end(), 0,
+                           [input](int sum, int stride) { return sum + (input / stride).area(); });
+}
+
 std::string firstLineOf(const cv::Exception& error) {
     const std::size_t start = std::min(error.err.find_first_not_of("> \n"), error.err.size());
     return error.err.substr(start, std::min<std::size_t>(error.err.find('\n', start) - start, 200));
@@ -83,7 +89,8 @@ Network::Network(const std::string& path) {
         }
         try {
             side_ = side;
-            learnLayout(run({}));
+            learnLayout(run({}, {side, side}));
+            tryOtherShape(path);
             return;
         } catch (const cv::Exception& error) {
             refusal = refusal.empty() ? "it takes no picture of a usual size (" + firstLineOf(error) + ')' : refusal;
@@ -94,10 +101,31 @@ Network::Network(const std::string& path) {
     throw std::runtime_error(refusal);
 }
 
+void Network::tryOtherShape(const std::string& path) {
+    const cv::Size wide(protocol::longSide, protocol::shortSide);
+    try {
+        const cv::Mat output = run({}, wide);
+        takesAnyShape_ = output.dims == 3 && output.size[layout_ == Layout::Grids ? 1 : 2] == cellsOf(wide);
+    } catch (const cv::Exception&) {
+        takesAnyShape_ = false;
+    }
+    if (!takesAnyShape_)
+        net_ = cv::dnn::readNetFromONNX(path);
+}
+
+cv::Size Network::inputFor(cv::Size picture) const {
+    const cv::Size square(side_, side_);
+    for (const cv::Size input :
+         {square, {protocol::longSide, protocol::shortSide}, {protocol::shortSide, protocol::longSide}}) {
+        if (!picture.empty() && picture.width <= input.width && picture.height <= input.height &&
+            (input == square || takesAnyShape_))
+            return input;
+    }
+    return {};
+}
+
 void Network::learnLayout(const cv::Mat& output) {
-    const int cells = std::accumulate(strides.begin(), strides.end(), 0, [this](int sum, int stride) {
-        return sum + ((side_ / stride) * (side_ / stride));
-    });
+    const int cells = cellsOf({side_, side_});
     const bool plain = output.dims == 3 && output.size[0] == 1 && output.type() == CV_32F;
     if (plain && output.size[1] == cells && output.size[2] == boxValues + 1 + protocol::classes) {
         layout_ = Layout::Grids;
@@ -111,10 +139,10 @@ void Network::learnLayout(const cv::Mat& output) {
     }
 }
 
-cv::Mat Network::run(const cv::Mat& picture) {
+cv::Mat Network::run(const cv::Mat& picture, cv::Size size) {
     const bool columns = layout_ == Layout::Columns; // These take RGB from 0 to 1, and YOLOX takes BGR from 0 to 255.
     const float scale = columns ? 1 / 255.0F : 1;
-    cv::Mat input(std::vector{1, 3, side_, side_}, CV_32F, cv::Scalar(padding * scale));
+    cv::Mat input(std::vector{1, 3, size.height, size.width}, CV_32F, cv::Scalar(padding * scale));
     for (int channel = 0; channel < 3; ++channel) {
         for (int y = 0; y < picture.rows; ++y) {
             const auto* from = picture.ptr<cv::Vec4b>(y);
@@ -128,8 +156,9 @@ cv::Mat Network::run(const cv::Mat& picture) {
 }
 
 protocol::Reply Network::find(const cv::Mat& picture) {
-    const cv::Mat output = run(picture);
-    std::vector<Found> found = layout_ == Layout::Grids ? readGrids(output, side_) : readColumns(output);
+    const cv::Size input = inputFor(picture.size());
+    const cv::Mat output = run(picture, input);
+    std::vector<Found> found = layout_ == Layout::Grids ? readGrids(output, input) : readColumns(output);
     std::ranges::sort(found, std::greater(), &Found::score);
     protocol::Reply reply;
     for (const Found& one : found) {

@@ -13,7 +13,10 @@ public:
     explicit Network(const std::string& path);
 
     [[nodiscard]] int side() const { return side_; }
-    /// The picture is BGRA, and fits the side.
+    [[nodiscard]] bool takesAnyShape() const { return takesAnyShape_; }
+    /// The size to which a picture is padded. Empty if it fits none.
+    [[nodiscard]] cv::Size inputFor(cv::Size picture) const;
+    /// The picture is BGRA, and fits an input.
     protocol::Reply find(const cv::Mat& picture);
 
 private:
@@ -22,11 +25,13 @@ private:
         Columns, ///< Ultralytics: [1,84,N], a column for each box.
     };
 
-    cv::Mat run(const cv::Mat& picture);
+    cv::Mat run(const cv::Mat& picture, cv::Size size);
+    void tryOtherShape(const std::string& path);
     void learnLayout(const cv::Mat& output);
 
     cv::dnn::Net net_;
     int side_ = 0;
+    bool takesAnyShape_ = false;
     Layout layout_ = Layout::Grids;
 };
 

@@ -9,10 +9,13 @@
 namespace watchpost::protocol {
 
 inline constexpr int classes = 80;
+inline constexpr int longSide = 416;
+inline constexpr int shortSide = 256;
 
 struct Greeting {
-    std::int32_t side = 0; ///< Of the square that a picture must fit; 0 if the model cannot be used.
-    std::array<char, 508> refusal{};
+    std::int32_t side = 0;          ///< Of the square that a picture must fit; 0 if the model cannot be used.
+    std::int32_t takesAnyShape = 0; ///< Then a picture may instead fit `longSide` by `shortSide`, either way up.
+    std::array<char, 504> refusal{};
 };
 
 /// Rows of four bytes a pixel follow: blue, green, red and one that is not used.

@@ -1,5 +1,5 @@
-// Adds the ledger's findings, the log's pictures and held deletions. Absences are listed apart from the clock, and the
-// cameras' terms move to retention.json.
+// Adds the ledger's findings, the log's pictures, visits and held deletions. Absences are listed apart from the clock,
+// and the cameras' terms move to retention.json.
 #include "camera/storage/migrations/steps.h"
 
 #include "camera/base/files.h"
@@ -37,6 +37,10 @@ void toVersion3(Database& index, const DataFolderPath& folder) {
               " end_ms INTEGER NOT NULL, reason TEXT NOT NULL, PRIMARY KEY (camera, start_ms, kind)) WITHOUT ROWID"),
              "CREATE INDEX findings_by_end ON findings (end_ms)",
              "CREATE TABLE pictures (id INTEGER PRIMARY KEY, entry INTEGER NOT NULL UNIQUE, picture TEXT NOT NULL)",
+             "ALTER TABLE events ADD COLUMN near_miss TEXT NOT NULL DEFAULT ''",
+             ("CREATE TABLE visits (camera TEXT NOT NULL, start_ms INTEGER NOT NULL, track INTEGER NOT NULL,"
+              " end_ms INTEGER NOT NULL, visit TEXT NOT NULL, UNIQUE (camera, start_ms, track))"),
+             "CREATE INDEX visits_by_end ON visits (end_ms)",
          })
         index.run(statement);
 }

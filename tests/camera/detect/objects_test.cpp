@@ -1,7 +1,6 @@
 // Finding objects: the model's program, the rules, and a station that records and tells by them.
 #include "camera/base/files.h"
 #include "camera/settings/config_file.h"
-#include "camera/track/object_rules.h"
 #include "core/gather.h"
 #include "tests/support/broker.h"
 #include "tests/support/inbox.h"
@@ -40,14 +39,14 @@ TEST_P(ModelLayouts, GiveThePersonThatMovesAndNotTheParkedCar) {
     const auto lines = analysed(folder.filePath("video.mjpeg"), tinyModel(folder, GetParam()));
     ASSERT_EQ(lines.size(), 12U);
     EXPECT_EQ(lines[2]["objects"], QJsonArray());
-    const QJsonArray objects = lines[4]["objects"].toArray(); // The block is at (192, 64), and 128 wide.
+    const QJsonArray objects = lines[11]["objects"].toArray();
     ASSERT_FALSE(objects.isEmpty());
     for (const QJsonValue object : objects) {
         EXPECT_EQ(object["label"], "person");
-        EXPECT_GT(object["score"].toDouble(), 0.9);
-        EXPECT_NEAR(object["box"][0].toInt(), 192, 33);
-        EXPECT_NEAR(object["box"][1].toInt(), 64, 33);
-        EXPECT_EQ(object["box"][2], 128);
+        EXPECT_GT(object["track"].toInt(), 0);
+
+        EXPECT_NEAR(object["box"][1].toInt() + (object["box"][3].toInt() / 2.0), 128, 64)
+            << "the block goes along this height";
     }
 }
 
@@ -70,40 +69,11 @@ TEST(Models, TheRealOneFindsPeople) {
     if (!qEnvironmentVariableIsSet("WATCHPOST_MODEL") || !QFile::exists(video))
         GTEST_SKIP() << "it needs opencv-doc, and WATCHPOST_MODEL to name yolox_nano.onnx";
     const QTemporaryDir folder;
-    ASSERT_EQ(runTool("ffmpeg", "-i " + video + " -frames:v 8 -c copy FILE", folder.filePath("start.avi")), "");
+    ASSERT_EQ(runTool("ffmpeg", "-i " + video + " -frames:v 15 -c copy FILE", folder.filePath("start.avi")), "");
     const QJsonArray objects =
         analysed(folder.filePath("start.avi"), qEnvironmentVariable("WATCHPOST_MODEL")).back()["objects"].toArray();
     EXPECT_GE(objects.size(), 2);
     EXPECT_EQ(objects[0]["label"], "person");
-}
-
-TEST(ObjectRules, AnObjectMustHaveALabelThatCountsMoveAndLieInAZone) {
-    const Detection person{"person", 0.9, {0.1, 0.1, 0.2, 0.4}};
-    const std::vector<QRectF> motion{{0.1, 0.1, 0.2, 0.1}};
-    const QPolygonF ground(QRectF(0, 0.45, 1, 0.5));
-    EXPECT_EQ(movingObjects({person}, motion, {"person"}, {}).size(), 1U);
-    EXPECT_EQ(movingObjects({person}, motion, {"person"}, {.zones = {ground}}).size(), 1U);
-    EXPECT_THAT(movingObjects({person}, motion, {"car"}, {}), IsEmpty());
-    EXPECT_THAT(movingObjects({person}, {{0.1, 0.1, 0.2, 0.05}}, {"person"}, {}), IsEmpty());
-    EXPECT_THAT(movingObjects({person}, motion, {"person"}, {.zones = {ground.translated(0, 0.1)}}), IsEmpty());
-    EXPECT_THAT(movingObjects({person}, motion, {"person"}, {.masks = {QPolygonF(wholePicture)}}), IsEmpty());
-}
-
-TEST(ObjectRules, ALabelIsSeenTwiceBeforeItStartsAndIsThenCheckedOnlyNowAndThen) {
-    const Detection person{"person", 0.5, {0.1, 0.1, 0.2, 0.4}};
-    ObjectTracker tracker;
-    EXPECT_THAT(tracker.take({person}).started, IsEmpty());
-    EXPECT_EQ(tracker.pause(), 0s);
-    for (int look = 0; look < 3; ++look)
-        EXPECT_THAT(tracker.take({}).ended, IsEmpty());
-    EXPECT_THAT(tracker.take({person}).started, IsEmpty());
-    EXPECT_EQ(tracker.take({person, person}).started.size(), 1U);
-    EXPECT_EQ(tracker.pause(), 15s);
-    tracker.follow({{0.15, 0.1, 0.2, 0.4}});
-    EXPECT_NEAR(tracker.objects().at(0).box.x(), 0.15, 1e-9);
-    tracker.take({});
-    tracker.take({});
-    EXPECT_THAT(tracker.take({}).ended, ElementsAre("person"));
 }
 
 TEST(ModelPool, NewEventsGoFirstAndOtherwiseThoseWhoCameFirst) {

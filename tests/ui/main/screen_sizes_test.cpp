@@ -92,7 +92,7 @@ TEST_P(ScreenSizes, EveryButtonIsReachableAndNoTextOfThePanelOverlaps) {
 
     for (const char* action : {"log", "health", "manual", "keys", "addStation"})
         checkOpened([&] { trigger(action); })->close();
-    checkDialogsOf(checkOpened([&] { trigger("review"); }), {"export", "protect"});
+    checkDialogsOf(checkOpened([&] { openTimeline(); }), {"export", "protect"});
     checkDialogsOf(checkOpened([&] { trigger("settings"); }), {"addUplink", "addAlert"});
     checkDialogsOf(checkOpened([&] { trigger("add"); }), {"find"});
     desktop->showShutdown();

@@ -125,7 +125,7 @@ TEST_F(ManyStations, ASearchForTheNextEventNamesOneThatItCouldNotAsk) {
     ASSERT_EVENTUALLY(says("Shed / Porch", "Live"));
     shed.program.kill();
     ASSERT_EVENTUALLY(says("Shed / Porch", "cannot be reached"));
-    trigger("review");
+    openTimeline();
     click("nextEvent");
     ASSERT_EVENTUALLY(textOf("reviewNote").startsWith("Shed was not searched: the station cannot be reached"));
 }
@@ -171,7 +171,7 @@ TEST_F(ManyStations, OneWhoseClockIsAnHourAheadLinesUpInReviewAndExports) {
     EXPECT_TRUE((TimeRange{before, wallTimeNow() - 2000}.holds(begun)));
 
     QTest::mouseClick(find("Shed / Porch"), Qt::LeftButton);
-    trigger("review");
+    openTimeline();
     ASSERT_EVENTUALLY(textOf("position").startsWith("Shed / Porch"));
     click("export");
     type("exportFolder", folder.path());

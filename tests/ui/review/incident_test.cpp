@@ -33,7 +33,7 @@ protected:
     }
     void openReview() {
         open({});
-        trigger("review");
+        openTimeline();
         players = find<PlayerGrid>("players");
         recordings = find<ReviewTimeline>("recordings");
         ASSERT_EVENTUALLY(players->current() != nullptr);

@@ -25,7 +25,7 @@ TEST_F(Review, AnEventPlaysStepsScrubsZoomsAndExports) {
     change([](Settings& settings) { settings.cameras[0].paused = true; });
     ASSERT_EVENTUALLY(events.count("clip.saved") > 0);
 
-    trigger("review");
+    openTimeline();
     auto* list = find<QTableView>("events");
     ASSERT_EVENTUALLY(list->model()->rowCount() > 0);
     auto* player = find<Player>("player");

@@ -54,7 +54,7 @@ TEST_F(Labelling, AModelIsRefusedDownloadedCheckedAndThenLabelsEvents) {
         driveway.visitor = 0;
         ASSERT_EVENTUALLY(events.count("motion.end") > ended);
     }
-    trigger("review");
+    openTimeline();
     const QAbstractItemModel* rows = find<QTableView>("events")->model();
     ASSERT_EVENTUALLY(rows->rowCount() == 2);
     find<QComboBox>("eventsWith")->setCurrentText("person");

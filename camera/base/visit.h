@@ -1,0 +1,42 @@
+// What is kept of one track: when it was in view, where it went, and where its best picture is.
+#pragma once
+
+#include "camera/base/wall_clock.h"
+
+#include <QRectF>
+
+#include <vector>
+
+namespace watchpost {
+
+struct Visit {
+    static constexpr std::size_t mostPoints = 48;
+    static constexpr std::size_t mostPassages = 100;
+    /// A reply has at most this many, the newest.
+    static constexpr std::size_t mostInReply = 3000;
+
+    /// Its times count from the visit's start, and its places are in fractions of the picture.
+    struct Point {
+        qint64 afterMs = 0;
+        QPointF feet;
+    };
+    struct Passage {
+        enum class Kind : std::uint8_t { CrossedLeft, CrossedRight, Entered, Left, Loitered };
+
+        qint64 afterMs = 0;
+        QString place;
+        Kind kind = Kind::Entered;
+    };
+
+    QString camera; ///< Its name, in a reply.
+    qint64 track = 0;
+    QString label;
+    WallTime start = 0;
+    WallTime end = 0;
+    qint64 bestAfterMs = 0;
+    QRectF bestBox;
+    std::vector<Point> path;
+    std::vector<Passage> passages;
+};
+
+} // namespace watchpost

@@ -1,0 +1,92 @@
+#include "camera/trigger/visit_events.h"
+
+#include "core/finally.h"
+#include "core/task_group.h"
+#include "core/timeout.h"
+
+namespace watchpost {
+
+Async<> VisitEvents::run() {
+    co_await taskGroup("places", [this](TaskGroup& group) -> Async<> {
+        while (true) {
+            for (const auto& stay : stays_) {
+                if (stay->state == Stay::State::New) {
+                    stay->state = Stay::State::Timed;
+                    group.spawn("stay", timeStay(stay));
+                }
+            }
+            co_await changed_.wait("someone to enter an area");
+        }
+    });
+}
+
+Async<> VisitEvents::timeStay(std::shared_ptr<Stay> stay) {
+    const Result<> left = co_await attempt(waitFor(loiteringIn + stay->area, stay->limit, [&]() -> Async<> {
+        while (stay->state == Stay::State::Timed)
+            co_await changed_.wait("the visitor to leave");
+    }));
+    if (!left.ok() && stay->state == Stay::State::Timed) {
+        stay->state = Stay::State::Overdue;
+        wantsLook_ = true;
+    }
+}
+
+void VisitEvents::take(const Tracker::Changes& changes) {
+    wantsLook_ = false;
+    for (const Detection& started : changes.startedTracks) {
+        followed_.try_emplace(started.track, Followed{{started, changes.time}});
+        events_.publish(event::TrackStarted{camera(), started.track, started.label, now() - changes.time});
+    }
+    for (const Detection& seen : changes.steps)
+        takeStep(seen, changes.time);
+    for (const Detection& ended : changes.endedTracks) {
+        Followed& followed = followed_.at(ended.track);
+        for (const Visit::Passage& passage : followed.places.leaveAll())
+            pass(followed, passage, now());
+        events_.publish(event::VisitChanged{camera(), followed.record.visit()});
+        events_.publish(event::TrackEnded{camera(), ended.track, ended.label});
+        followed_.erase(ended.track);
+    }
+    std::erase_if(stays_, [](const auto& stay) { return stay->state == Stay::State::Over; });
+    if (!changes.steps.empty() || !changes.endedTracks.empty()) {
+        tellCounts();
+        changed_.notifyAll();
+    }
+}
+
+void VisitEvents::takeStep(const Detection& seen, TimePoint time) {
+    Followed& followed = followed_.at(seen.track);
+    followed.record.addStep(seen, time);
+    for (const Visit::Passage& passage : followed.places.step(seen.box, camera_.places))
+        pass(followed, passage, time);
+    for (const auto& stay : stays_) {
+        if (stay->track == seen.track && stay->state == Stay::State::Overdue)
+            pass(followed, {.place = stay->area, .kind = Visit::Passage::Kind::Loitered}, time);
+    }
+    events_.publish(event::VisitChanged{camera(), followed.record.visit()});
+}
+
+void VisitEvents::pass(Followed& followed, const Visit::Passage& passage, TimePoint time) {
+    using enum Visit::Passage::Kind;
+    const Visit& visit = followed.record.visit();
+    followed.record.addPassage(passage, time);
+    const auto place = std::ranges::find(camera_.places, passage.place, &PlaceSettings::name);
+    if (passage.kind == Entered && place->loiter > 0s)
+        stays_.push_back(std::make_shared<Stay>(Stay{visit.track, passage.place, place->loiter}));
+    for (const auto& stay : stays_) {
+        if (stay->track == visit.track && stay->area == passage.place && passage.kind != Entered)
+            stay->state = Stay::State::Over;
+    }
+    events_.publish(event::PlacePassed{camera(), visit.track, visit.label, passage.place, passage.kind, now() - time});
+}
+
+void VisitEvents::tellCounts() {
+    event::Counted counts{camera()};
+    for (const auto& [track, followed] : followed_) {
+        counts.labels << followed.record.visit().label;
+        counts.areas << followed.places.areas();
+    }
+    events_.publish(counts);
+}
+
+} // namespace watchpost

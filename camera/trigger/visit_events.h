@@ -1,0 +1,52 @@
+// Tells where one camera's tracks go: their starts and ends, the places that they pass, and how many there are. Each
+// stay in an area with a limit runs under a deadline of its own. Use it from the runtime's thread.
+#pragma once
+
+#include "camera/base/events.h"
+#include "camera/track/places.h"
+#include "camera/track/tracker.h"
+#include "camera/track/visit_builder.h"
+#include "core/condition.h"
+
+namespace watchpost {
+
+class VisitEvents {
+public:
+    /// Both must outlive it.
+    VisitEvents(const CameraSettings& camera, EventBus& events) : camera_(camera), events_(events) {}
+
+    /// Times the stays, until cancelled.
+    Async<> run();
+    void take(const Tracker::Changes& changes);
+    /// Whether a stay has passed its limit since the last look. Only a look can show that it still goes on.
+    [[nodiscard]] bool wantsLook() const { return wantsLook_; }
+
+private:
+    struct Followed {
+        VisitBuilder record;
+        PlaceWatcher places;
+    };
+    struct Stay {
+        enum class State : std::uint8_t { New, Timed, Overdue, Over };
+
+        qint64 track = 0;
+        QString area;
+        Duration limit{};
+        State state = State::New;
+    };
+
+    Async<> timeStay(std::shared_ptr<Stay> stay);
+    void takeStep(const Detection& seen, TimePoint time);
+    void pass(Followed& followed, const Visit::Passage& passage, TimePoint time);
+    void tellCounts();
+    [[nodiscard]] CameraRef camera() const { return {camera_.id(), camera_.name}; }
+
+    const CameraSettings& camera_;
+    EventBus& events_;
+    std::map<qint64, Followed> followed_; ///< By track.
+    std::vector<std::shared_ptr<Stay>> stays_;
+    bool wantsLook_ = false;
+    Condition changed_;
+};
+
+} // namespace watchpost

@@ -1,0 +1,116 @@
+// What has happened while the owner was away, and the places that tell where.
+#include "tests/support/broker.h"
+#include "tests/support/models.h"
+#include "tests/support/run_on_loop.h"
+#include "tests/ui/window_fixture.h"
+#include "ui/review/card_grid.h"
+#include "ui/review/player.h"
+
+namespace watchpost::test {
+namespace {
+
+using WhileAway = WindowTest;
+
+TEST(Cards, PeopleComeFirstAndPlainMotionIsFolded) {
+    Catalogue catalogue;
+    Catalogue::Timeline& porch = catalogue.cameras["Porch"];
+    for (WallTime start = 0; start < 600'000; start += 10'000)
+        porch.motions.push_back({.start = start, .end = start + 3000, .nearMiss = "cat at 0.50"});
+    porch.motions.push_back({700'000, 720'000, {}, {"person"}});
+    porch.outages.push_back({800'000, 860'000, "connection refused"});
+    const Visit car{.camera = "Porch", .track = 1, .label = "car", .start = 1000, .end = 6000};
+    Visit person{.camera = "Porch", .track = 2, .label = "person", .start = 701'000, .end = 719'000};
+    person.passages = {{100, "Gate", Visit::Passage::Kind::CrossedLeft}};
+
+    const std::vector<Card> cards = cardsOf(catalogue, {car, person});
+    ASSERT_EQ(cards.size(), 4U);
+    EXPECT_EQ(cards[0].title + ": " + cards[0].detail, "Person, 18 s: Crossed Gate to the left");
+    EXPECT_EQ(cards[1].title, "Car, 5.0 s");
+    EXPECT_EQ(cards[2].detail, "Connection refused");
+    EXPECT_EQ(cards[3].range, (TimeRange{0, 593'000}));
+    EXPECT_EQ(cards[3].detail, "Nearest: cat at 0.50");
+    EXPECT_TRUE((CardFilter{.place = "Gate"}.admits(cards[0])));
+    EXPECT_FALSE((CardFilter{.place = "Gate", .passage = Visit::Passage::Kind::CrossedRight}.admits(cards[0])));
+    EXPECT_FALSE((CardFilter{.label = "person"}.admits(cards[1])));
+}
+
+TEST_F(WhileAway, ALineIsDrawnAndItsCrosserHasACardThatPlaysAndIsThenSeen) {
+    Driveway driveway;
+    Broker broker;
+    open({.station = "Home",
+          .limits = {{{Limit::Detect, 30s}, {Limit::Identify, 40s}}},
+          .cameras = {{.name = "Porch", .url = driveway.server.url(), .record = Recording::Always}},
+          .uplinks = {{.name = "Broker", .url = broker.url()}},
+          .model = tinyModel(folder)});
+    ASSERT_TRUE(flows(10));
+    QTest::mouseClick(find<Tile>("Porch"), Qt::LeftButton);
+    trigger("edit");
+    find<QTabWidget>("tabs")->setCurrentIndex(3);
+    QCoreApplication::processEvents();
+    QWidget* canvas = find("places");
+    QTest::mousePress(canvas, Qt::LeftButton, {}, {canvas->width() * 9 / 20, 1});
+    QTest::mouseRelease(canvas, Qt::LeftButton, {}, {canvas->width() * 9 / 20, canvas->height() - 1});
+    type("placeName", "Gate");
+    click("save");
+    ASSERT_EVENTUALLY(camera().settings().places.size() == 1);
+
+    driveway.visitor = Driveway::person;
+    ASSERT_EVENTUALLY(events.count("line.crossed", {{"place", "Gate"}, {"label", "person"}}) > 0);
+    ASSERT_EVENTUALLY(broker.count("Home/Porch/counts/person ") > broker.count("Home/Porch/counts/person 0"));
+    driveway.visitor = 0;
+    ASSERT_EVENTUALLY(events.count("object.end") > 0);
+    change([](Settings& settings) { settings.cameras[0].paused = true; });
+    ASSERT_EVENTUALLY(events.count("clip.saved") > 0);
+
+    trigger("review");
+    auto* grid = find<CardGrid>("cards");
+    ASSERT_EVENTUALLY(!grid->cards().empty() && grid->cards()[0].visit && grid->hasPicture(grid->cards()[0]));
+    ASSERT_EVENTUALLY(find<QComboBox>("visitsAt")->count() == 2);
+    find<QComboBox>("visitsAt")->setCurrentText("Gate");
+    EXPECT_CONTAINS(grid->cards().at(0).detail, "Crossed Gate");
+    EXPECT_CONTAINS(find("crossings")->accessibleDescription(), "Gate, by the hour");
+
+    click("playUnseen");
+    ASSERT_EVENTUALLY(!find<Player>("player")->paths().at(find<Player>("player")->frameTime()).empty());
+    find<QTabWidget>("reviewPages")->setCurrentIndex(0);
+    EXPECT_TRUE(grid->model()->index(0, 0).data(Qt::AccessibleTextRole).toString().endsWith("\nSeen"));
+}
+
+TEST_F(WhileAway, AnUnseenVisitStaysNewAndASeenOneDoesNot) {
+    open({});
+    Preferences preferences(station->budgets[Limit::Preferences]);
+    const WallTime past = wallTimeNow() - 60'000;
+    const std::vector<Card> cards{{Card::Kind::Person, "Porch", {past, past + 1000}},
+                                  {Card::Kind::Person, "Porch", {past + 5000, past + 6000}},
+                                  {Card::Kind::Motion, "Porch", {past + 9000, past + 10'000}}};
+    SeenCards first(preferences);
+    first.setSeen({cards[1]}, true);
+    first.noteLook(cards, wallTimeNow());
+    EXPECT_TRUE(first.isNew(cards[1]));
+
+    const SeenCards second(preferences);
+    EXPECT_TRUE(second.isNew(cards[0]));
+    EXPECT_FALSE(second.isNew(cards[1]));
+    EXPECT_FALSE(second.isNew(cards[2]));
+    endTasks();
+}
+
+TEST_F(WhileAway, EachVisitorUnderABranchThatNeverRestsHasAnEvent) {
+    open({.cameras = {{.name = "Porch", .url = "rtsp://127.0.0.1/", .paused = true}}});
+    const CameraRef porch{"Porch", "Porch"};
+    station->events.publish(event::MotionStarted{porch, 1min});
+    for (int visitor = 0; visitor < 3; ++visitor) {
+        station->events.publish(event::ObjectStarted{porch, "person"});
+        keepRunningFor(10ms);
+        station->events.publish(event::ObjectEnded{porch, "person"});
+    }
+    station->events.publish(event::MotionEnded{porch});
+    const auto people = [this] {
+        return std::ranges::count_if(runOnLoop(station->readCatalogue({}, 0))->events,
+                                     [](const auto& event) { return event.segment.labels.contains("person"); });
+    };
+    ASSERT_EVENTUALLY(people() == 3);
+}
+
+} // namespace
+} // namespace watchpost::test

@@ -1,0 +1,56 @@
+// The page on which Review opens: what has happened since it was last looked at.
+#pragma once
+
+#include "ui/common/widgets.h"
+#include "ui/review/seen_cards.h"
+#include "ui/review/site_footage.h"
+
+#include <QWidget>
+
+class QComboBox;
+
+namespace watchpost {
+
+class CardGrid;
+class CrossingChart;
+
+class AwayPage final : public QWidget {
+    Q_OBJECT
+public:
+    AwayPage(SiteFootage& footage, Preferences& preferences);
+
+    void markSeen(const Card& card);
+    /// Asks for the unseen visits to be played, or, if there are none, the unseen motion.
+    void playUnseen();
+
+signals:
+    void playWanted(const std::vector<watchpost::Card>& cards);
+
+private:
+    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* /*event*/) override { loading_.cancel(); }
+    QLayout* buildFilters();
+    [[nodiscard]] WallTime periodStart() const;
+    [[nodiscard]] CardFilter filter() const;
+    Async<> keepLoading();
+    void offerChoices();
+    void refilter();
+    void setSeen(const std::vector<Card>& cards, bool seen);
+    void noteLook();
+
+    SiteFootage& footage_;
+    SeenCards seen_;
+    std::vector<Card> cards_; ///< Of the whole period, whatever the filter.
+    std::optional<WallTime> loadedAt_;
+    QString remark_;
+    QComboBox* period_;
+    QComboBox* label_;
+    QComboBox* place_;
+    QComboBox* passage_;
+    QLabel* summary_;
+    CrossingChart* chart_;
+    CardGrid* grid_;
+    Job loading_;
+};
+
+} // namespace watchpost

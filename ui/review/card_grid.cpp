@@ -1,0 +1,191 @@
+#include "ui/review/card_grid.h"
+
+#include "core/finally.h"
+#include "ui/common/theme.h"
+
+#include <QAbstractItemDelegate>
+#include <QDateTime>
+#include <QPainter>
+
+namespace watchpost {
+
+namespace {
+
+constexpr QSize cardPictureSize(240, 150);
+constexpr int cardGap = 6;
+/// More than a screenful. Cards that were scrolled past are forgotten.
+constexpr std::size_t mostWantedCards = 64;
+
+/// A visit that goes on may get a better picture, and its footage may not be in a file yet.
+QString pictureKeyOf(const Card& card) {
+    return card.key() + ' ' + card.snapshot + QString::number(card.visit ? card.visit->bestAfterMs : 0);
+}
+
+/// The same share of the width and of the height, so that it has the picture's shape.
+QRectF partAround(const QRectF& box) {
+    const double side = std::clamp(1.3 * std::max(box.width(), box.height()), 0.2, 1.0);
+    return {std::clamp(box.center().x() - (side / 2), 0.0, 1 - side),
+            std::clamp(box.center().y() - (side / 2), 0.0, 1 - side), side, side};
+}
+
+QString whereAndWhen(const Card& card) {
+    const QDateTime time = QDateTime::fromMSecsSinceEpoch(card.range.from);
+    return time.toString(time.date() == QDate::currentDate() ? "HH:mm:ss" : "MMM d HH:mm") + " · " +
+           card.camera.simplified();
+}
+
+} // namespace
+
+class CardGrid::Model final : public QAbstractListModel {
+public:
+    explicit Model(CardGrid& grid) : QAbstractListModel(&grid), grid_(grid) {}
+
+    using QAbstractListModel::beginResetModel;
+    using QAbstractListModel::endResetModel;
+
+    [[nodiscard]] int rowCount(const QModelIndex& parent) const override {
+        return parent.isValid() ? 0 : static_cast<int>(grid_.cards_.size());
+    }
+    [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override {
+        if (role != Qt::AccessibleTextRole && role != Qt::ToolTipRole)
+            return {};
+        const Card& card = grid_.cards_.at(index.row());
+        const QString words = card.title + '\n' + whereAndWhen(card) + '\n' + card.detail;
+        return role == Qt::ToolTipRole ? plainToolTip(words.trimmed())
+                                       : words + '\n' + (grid_.seen_.isSeen(card) ? tr("Seen") : tr("Unseen"));
+    }
+
+private:
+    CardGrid& grid_;
+};
+
+class CardGrid::Painter final : public QAbstractItemDelegate {
+public:
+    explicit Painter(CardGrid& grid) : QAbstractItemDelegate(&grid), grid_(grid) {}
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        painter->save();
+        grid_.paintCard(*painter, option.rect, grid_.cards_.at(index.row()), index == grid_.currentIndex());
+        painter->restore();
+    }
+    [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& /*index*/) const override {
+        return grid_.cardSize();
+    }
+
+private:
+    CardGrid& grid_;
+};
+
+CardGrid::CardGrid(SiteFootage& footage, const SeenCards& seen)
+    : footage_(footage), playback_(footage.openPlayback()), seen_(seen), model_(new Model(*this)) {
+    setModel(model_);
+    setItemDelegate(new Painter(*this));
+    setFlow(LeftToRight);
+    setWrapping(true);
+    setResizeMode(Adjust);
+    setUniformItemSizes(true);
+    setVerticalScrollMode(ScrollPerPixel);
+}
+
+void CardGrid::show(std::vector<Card> cards) {
+    const QString current = currentIndex().isValid() ? cards_.at(currentIndex().row()).key() : QString();
+    if (std::ranges::equal(cards, cards_, {}, &Card::key, &Card::key)) {
+        cards_ = std::move(cards);
+    } else {
+        model_->beginResetModel();
+        cards_ = std::move(cards);
+        model_->endResetModel();
+        setAutoScroll(false);
+        setCurrentIndex(
+            model_->index(static_cast<int>(std::ranges::find(cards_, current, &Card::key) - cards_.begin())));
+        setAutoScroll(true);
+    }
+    for (const QString& key : pictures_.keys()) { // Footage may have come since.
+        if (pictures_[key]->isNull())
+            pictures_.remove(key);
+    }
+    viewport()->update();
+}
+
+bool CardGrid::hasPicture(const Card& card) const {
+    const QImage* picture = pictures_.object(pictureKeyOf(card));
+    return picture && !picture->isNull();
+}
+
+QSize CardGrid::cardSize() const {
+    return cardPictureSize + QSize(2 * cardGap, (2 * cardGap) + (3 * fontMetrics().lineSpacing()) + 12);
+}
+
+void CardGrid::paintCard(QPainter& painter, const QRect& cell, const Card& card, bool isCurrent) {
+    const QRect whole = cell.marginsRemoved({cardGap, cardGap, cardGap, cardGap});
+    const bool isSeen = seen_.isSeen(card);
+    painter.fillRect(whole, theme().raised);
+    painter.setOpacity(isSeen ? 0.45 : 1);
+    paintPictureOf(painter, {whole.topLeft(), cardPictureSize}, card);
+    painter.setOpacity(1);
+
+    QRect line(whole.left() + 8, whole.top() + cardPictureSize.height() + 6, whole.width() - 16,
+               fontMetrics().lineSpacing());
+    painter.setPen(isSeen ? theme().quiet : theme().accent);
+    painter.drawText(line, Qt::AlignRight, isSeen ? "✓ " + tr("seen") : "●");
+    const QString detail = card.kind == Card::Kind::Outage ? QString() : card.detail;
+    for (const auto& [text, isTitle] : {std::pair{card.title, true}, {whereAndWhen(card), false}, {detail, false}}) {
+        QFont lineFont = font();
+        lineFont.setWeight(isTitle ? QFont::DemiBold : QFont::Normal);
+        painter.setFont(lineFont);
+        painter.setPen(isTitle && !isSeen ? theme().text : theme().quiet);
+        painter.drawText(line, Qt::AlignLeft, painter.fontMetrics().elidedText(text, Qt::ElideRight, line.width()));
+        line.translate(0, line.height());
+    }
+    painter.setPen(QPen(isCurrent ? theme().accent : theme().line, isCurrent ? 2 : 1));
+    painter.drawRect(whole);
+}
+
+void CardGrid::paintPictureOf(QPainter& painter, const QRect& room, const Card& card) {
+    const bool isOutage = card.kind == Card::Kind::Outage;
+    painter.fillRect(room, isOutage ? faded(theme().danger, 0.15) : theme().panel);
+    painter.setPen(isOutage ? theme().danger : theme().quiet);
+    const QImage* picture = pictures_.object(pictureKeyOf(card));
+    if (isOutage || (picture && picture->isNull())) {
+        painter.drawText(room.adjusted(10, 0, -10, 0), Qt::AlignCenter | Qt::TextWordWrap,
+                         isOutage ? "▲ " + card.detail : tr("No picture"));
+    } else if (picture) {
+        QRect shown({}, picture->size().scaled(room.size(), Qt::KeepAspectRatioByExpanding));
+        shown.moveCenter(room.center());
+        painter.setClipRect(room);
+        painter.setRenderHint(QPainter::SmoothPixmapTransform);
+        painter.drawImage(shown, *picture);
+        painter.setClipping(false);
+    } else if (std::ranges::count(wanted_, card.key(), &Card::key) == 0) {
+        wanted_.push_back(card);
+        if (wanted_.size() > mostWantedCards)
+            wanted_.pop_front();
+        if (!job_.running())
+            job_.start("pictures of cards", loadPictures());
+    }
+}
+
+Async<QImage> CardGrid::fetchPicture(Card card) {
+    const QSize size = cardPictureSize * 1.3 * devicePixelRatioF();
+    if (!card.snapshot.isEmpty())
+        co_return co_await footage_.thumbnail(card.camera, card.snapshot, size);
+    Playback::Request request{card.camera, card.range.from, size};
+    if (card.visit) {
+        request.time += card.visit->bestAfterMs;
+        request.part = partAround(card.visit->bestBox);
+    }
+    const std::shared_ptr<Playback> playback = playback_;
+    co_return (co_await playback->frameAt(request)).picture;
+}
+
+Async<> CardGrid::loadPictures() {
+    while (!wanted_.empty()) {
+        const Card card = wanted_.front();
+        const Result<QImage> picture = co_await attempt(fetchPicture(card));
+        std::erase_if(wanted_, [&](const Card& one) { return one.key() == card.key(); });
+        pictures_.insert(pictureKeyOf(card), new QImage(picture.ok() ? picture.value() : QImage()));
+        viewport()->update();
+    }
+}
+
+} // namespace watchpost

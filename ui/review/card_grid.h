@@ -1,0 +1,45 @@
+// Shows cards side by side. Pictures are fetched only for those that are in view.
+#pragma once
+
+#include "ui/common/widgets.h"
+#include "ui/review/seen_cards.h"
+#include "ui/review/site_footage.h"
+
+#include <QCache>
+#include <QListView>
+
+#include <deque>
+
+namespace watchpost {
+
+class CardGrid final : public QListView {
+    Q_DECLARE_TR_FUNCTIONS(CardGrid)
+public:
+    CardGrid(SiteFootage& footage, const SeenCards& seen);
+
+    /// The current card stays the current one.
+    void show(std::vector<Card> cards);
+    [[nodiscard]] const std::vector<Card>& cards() const { return cards_; }
+    [[nodiscard]] bool hasPicture(const Card& card) const;
+
+private:
+    class Model;
+    class Painter;
+
+    [[nodiscard]] QSize cardSize() const;
+    void paintCard(QPainter& painter, const QRect& cell, const Card& card, bool isCurrent);
+    void paintPictureOf(QPainter& painter, const QRect& room, const Card& card);
+    Async<> loadPictures();
+    Async<QImage> fetchPicture(Card card);
+
+    SiteFootage& footage_;
+    std::shared_ptr<Playback> playback_;
+    const SeenCards& seen_;
+    std::vector<Card> cards_;
+    Model* model_;
+    QCache<QString, QImage> pictures_{300};
+    std::deque<Card> wanted_;
+    Job job_;
+};
+
+} // namespace watchpost

@@ -1,0 +1,157 @@
+#include "ui/review/cards.h"
+
+#include "camera/base/fault.h"
+#include "ui/common/widgets.h"
+
+#include <QCoreApplication>
+#include <QDateTime>
+
+#include <algorithm>
+
+namespace watchpost {
+
+namespace {
+
+struct CardWords {
+    Q_DECLARE_TR_FUNCTIONS(Cards)
+};
+
+/// Plain motion with shorter pauses than this is one card.
+constexpr WallTime longestPauseInCard = 60'000;
+/// Motion begins before its object is recognised, and ends after the object was last seen.
+constexpr WallTime marginOfVisit = 3000;
+
+QString lengthInWords(TimeRange range) {
+    return formatDuration(std::max(std::chrono::round<std::chrono::seconds>(Milliseconds(range.length())), 1s));
+}
+
+QString placesInWords(const Visit& visit) {
+    QStringList words;
+    for (const Visit::Passage& passage : visit.passages) {
+        switch (passage.kind) {
+        case Visit::Passage::Kind::CrossedLeft:
+            words << CardWords::tr("crossed %1 to the left").arg(passage.place);
+            break;
+        case Visit::Passage::Kind::CrossedRight:
+            words << CardWords::tr("crossed %1 to the right").arg(passage.place);
+            break;
+        case Visit::Passage::Kind::Entered:
+            words << CardWords::tr("entered %1").arg(passage.place);
+            break;
+        case Visit::Passage::Kind::Loitered:
+            words << CardWords::tr("loitered in %1").arg(passage.place);
+            break;
+        case Visit::Passage::Kind::Left:
+            break;
+        }
+    }
+    words.removeDuplicates();
+    return capitalised(words.join(", "));
+}
+
+Card cardOfVisit(const Visit& visit) {
+    const TimeRange range{visit.start, visit.end};
+    return {.kind = visit.label == "person" ? Card::Kind::Person : Card::Kind::OtherObject,
+            .camera = visit.camera,
+            .range = range,
+            .title = capitalised(visit.label) + ", " + lengthInWords(range),
+            .detail = placesInWords(visit),
+            .visit = visit};
+}
+
+Card cardOfOutage(const QString& camera, const Catalogue::Segment& outage) {
+    const TimeRange range{outage.start, outage.end};
+    const QString what = outage.labels.contains(Catalogue::notRunning) ? CardWords::tr("Not running for %1")
+                                                                       : CardWords::tr("Lost for %1");
+    return {Card::Kind::Outage, camera, range, what.arg(lengthInWords(range)), capitalised(outage.text)};
+}
+
+/// The visits must be in order of time. `next` is the first that may still matter to later motion.
+bool isExplained(const Catalogue::Segment& motion, const std::vector<TimeRange>& visits, std::size_t& next) {
+    while (next < visits.size() && visits[next].to + marginOfVisit < motion.start)
+        ++next;
+    return next < visits.size() && visits[next].from - marginOfVisit <= motion.end;
+}
+
+std::vector<Card> cardsOfMotion(const QString& camera, const std::vector<Catalogue::Segment>& motions,
+                                std::vector<TimeRange> visits) {
+    std::ranges::sort(visits, {}, &TimeRange::from);
+    std::vector<Card> cards;
+    std::size_t nextVisit = 0;
+    for (const Catalogue::Segment& motion : motions) {
+        if (!motion.labels.isEmpty() && isExplained(motion, visits, nextVisit))
+            continue;
+        Card::Kind kind = motion.labels.isEmpty() ? Card::Kind::Motion : Card::Kind::OtherObject;
+        if (motion.labels.contains("person"))
+            kind = Card::Kind::Person;
+        const bool joinsLast = kind == Card::Kind::Motion && !cards.empty() && cards.back().kind == kind &&
+                               motion.start - cards.back().range.to < longestPauseInCard;
+        if (!joinsLast)
+            cards.push_back({kind, camera, {motion.start, motion.end}});
+        Card& card = cards.back();
+        card.range.to = std::max(card.range.to, motion.end);
+        card.title = (motion.labels.isEmpty() ? CardWords::tr("Motion") : capitalised(motion.labels.join(", "))) +
+                     ", " + lengthInWords(card.range);
+        if (card.snapshot.isEmpty())
+            card.snapshot = motion.text;
+        if (kind == Card::Kind::Motion && !motion.nearMiss.isEmpty())
+            card.detail = CardWords::tr("Nearest: %1").arg(motion.nearMiss);
+    }
+    return cards;
+}
+
+} // namespace
+
+QString Card::key() const {
+    return QString::number(range.from) + ' ' + QString::number(visit ? visit->track : -static_cast<int>(kind)) + ' ' +
+           camera;
+}
+
+std::vector<Card> cardsOf(const Catalogue& catalogue, const std::vector<Visit>& visits) {
+    std::vector<Card> cards;
+    std::map<QString, std::vector<TimeRange>> visitsByCamera;
+    cards.reserve(visits.size());
+    for (const Visit& visit : visits) {
+        cards.push_back(cardOfVisit(visit));
+        visitsByCamera[visit.camera].push_back({visit.start, visit.end});
+    }
+    for (const auto& [camera, timeline] : catalogue.cameras) {
+        std::ranges::move(cardsOfMotion(camera, timeline.motions, visitsByCamera[camera]), std::back_inserter(cards));
+        for (const Catalogue::Segment& outage : timeline.outages)
+            cards.push_back(cardOfOutage(camera, outage));
+    }
+    std::ranges::sort(cards, {}, [](const Card& card) {
+        return std::tuple(card.kind, card.range.from, card.visit ? card.visit->track : 0, card.camera);
+    });
+    return cards;
+}
+
+bool CardFilter::admits(const Visit::Passage& one) const {
+    return (place.isEmpty() || one.place == place) && (!passage || one.kind == passage);
+}
+
+bool CardFilter::admits(const Card& card) const {
+    const bool asksForPassage = !place.isEmpty() || passage;
+    if (!card.visit)
+        return label.isEmpty() && !asksForPassage;
+    return (label.isEmpty() || card.visit->label == label) &&
+           (!asksForPassage ||
+            std::ranges::any_of(card.visit->passages, [this](const Visit::Passage& one) { return admits(one); }));
+}
+
+HourlyCrossings crossingsByHour(const std::vector<Card>& cards, const CardFilter& filter) {
+    HourlyCrossings counts{};
+    for (const Card& card : cards) {
+        if (!card.visit)
+            continue;
+        for (const Visit::Passage& passage : card.visit->passages) {
+            if (!filter.admits(passage) || passage.kind > Visit::Passage::Kind::CrossedRight)
+                continue;
+            const int hour = QDateTime::fromMSecsSinceEpoch(card.range.from + passage.afterMs).time().hour();
+            ++counts.at(hour).at(passage.kind == Visit::Passage::Kind::CrossedLeft ? 0 : 1);
+        }
+    }
+    return counts;
+}
+
+} // namespace watchpost

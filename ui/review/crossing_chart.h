@@ -1,0 +1,25 @@
+// Bars of how often a line was crossed in each hour of the day.
+#pragma once
+
+#include "ui/review/cards.h"
+
+#include <QCoreApplication>
+#include <QWidget>
+
+namespace watchpost {
+
+class CrossingChart final : public QWidget {
+    Q_DECLARE_TR_FUNCTIONS(CrossingChart)
+public:
+    CrossingChart();
+
+    /// It is hidden while there are no crossings.
+    void setCounts(const QString& line, const HourlyCrossings& counts);
+
+private:
+    void paintEvent(QPaintEvent* event) override;
+
+    HourlyCrossings counts_{};
+};
+
+} // namespace watchpost

@@ -1,0 +1,33 @@
+// Remembers when Review was last looked at, and which cards have been seen.
+#pragma once
+
+#include "ui/common/preferences.h"
+#include "ui/review/cards.h"
+
+#include <QSet>
+
+namespace watchpost {
+
+class SeenCards {
+public:
+    explicit SeenCards(Preferences& preferences);
+
+    /// Nothing older than this is new.
+    [[nodiscard]] WallTime newSince() const { return newSince_; }
+    /// It has come since the last look, or is an object that was left unseen then. Marking it changes this only at the
+    /// next look.
+    [[nodiscard]] bool isNew(const Card& card) const;
+    [[nodiscard]] bool isSeen(const Card& card) const { return seen_.contains(card.key()); }
+    void setSeen(const std::vector<Card>& cards, bool seen);
+    /// These are all the cards that were new at that time.
+    void noteLook(const std::vector<Card>& cards, WallTime time);
+
+private:
+    Preferences& preferences_;
+    WallTime lastLook_;
+    WallTime newSince_;
+    QSet<QString> seen_;
+    QSet<QString> seenBefore_;
+};
+
+} // namespace watchpost

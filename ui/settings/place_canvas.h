@@ -1,0 +1,46 @@
+// A camera's picture, on which lines and areas are drawn and moved.
+#pragma once
+
+#include "camera/settings/settings.h"
+
+#include <QCoreApplication>
+#include <QImage>
+#include <QWidget>
+
+namespace watchpost {
+
+class PlaceCanvas final : public QWidget {
+    Q_DECLARE_TR_FUNCTIONS(PlaceCanvas)
+public:
+    explicit PlaceCanvas(std::vector<PlaceSettings> places);
+
+    void setPicture(const QImage& picture);
+    void removeSelected();
+    [[nodiscard]] const std::vector<PlaceSettings>& places() const { return places_; }
+    /// Null if there is none.
+    [[nodiscard]] PlaceSettings* selected() { return selected_ ? &places_[*selected_] : nullptr; }
+
+    /// Whether a drag makes an area, and not a line.
+    bool drawsAreas = false;
+    std::function<void()> onSelected = [] {};
+
+private:
+    void paintEvent(QPaintEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+    [[nodiscard]] QTransform toPixels() const;
+    bool grabCorner(QPointF pixel);
+    void select(std::optional<std::size_t> index);
+    [[nodiscard]] PlaceSettings draggedFrom(QPointF start) const;
+
+    QImage picture_;
+    std::vector<PlaceSettings> places_;
+    std::optional<std::size_t> selected_;
+    std::optional<qsizetype> grabbedCorner_;
+    std::optional<QPointF> pressed_; ///< This and the pointer are in fractions of the picture.
+    QPointF pointer_;
+};
+
+} // namespace watchpost
