@@ -1,9 +1,12 @@
 #include "app/commands.h"
 
+#include "camera/configuration/restore.h"
 #include "camera/contract/calls.h"
 #include "camera/remote/api_client.h"
+#include "camera/settings/config_file.h"
 #include "camera/storage/known_disks.h"
 
+#include <QFileInfo>
 #include <future>
 #include <iostream>
 
@@ -34,6 +37,23 @@ void agreeToDeletion(const QString& dataFolder) {
 void startAfresh(const QString& dataFolder) {
     KnownDisks::askToStartAfresh(dataFolder);
     std::cout << "Watchpost will record into " << dataFolder.toStdString() << " on the disk that is there now.\n";
+}
+
+void restoreFromShell(const Options& options) {
+    for (const QString& path : {options.config, options.dataFolder + "/index.sqlite"}) {
+        if (QFileInfo(path).size() > 0)
+            throw UsageError(
+                path + " is there already, and --restore overwrites nothing; name another with --config or --data-dir");
+    }
+    Store store(options.dataFolder);
+    const Access access{qEnvironmentVariable("WATCHPOST_USERNAME"), qEnvironmentVariable("WATCHPOST_PASSWORD")};
+    const Restored restored = restoreStation(
+        store, {options.restoreFrom, access, qEnvironmentVariable("WATCHPOST_PASSPHRASE")}, makeProgress(), {});
+    saveConfig(restored.settings, options.config);
+    std::cout << (QStringList("The station " + restored.settings.stationName() + " is restored.") + restored.remarks)
+                     .join('\n')
+                     .toStdString()
+              << '\n';
 }
 
 } // namespace watchpost

@@ -55,7 +55,8 @@ QString dataFolderOf(Options& options) {
 
 Settings settingsFor(Options& options, Secrets secrets = Secrets::Needed) {
     Settings settings = readFileOf(options, secrets);
-    const bool holdsPassword = (settings.api && settings.api->passwordEnv.isEmpty()) ||
+    const bool holdsPassword = (!settings.backup.passphrase.isEmpty() && settings.backup.passphraseEnv.isEmpty()) ||
+                               (settings.api && settings.api->passwordEnv.isEmpty()) ||
                                std::ranges::any_of(settings.logins(), [](const Access* login) {
                                    return !login->password.isEmpty() && login->passwordEnv.isEmpty();
                                });
@@ -227,6 +228,8 @@ int main(int argc, char** argv) {
             printReport(options, settingsFor(options, Secrets::NotNeeded));
         else if (!options.exportTo.isEmpty())
             exportFromShell(options, settingsFor(options, Secrets::NotNeeded));
+        else if (!options.restoreFrom.isEmpty())
+            restoreFromShell(options);
         else if (options.deleteNow)
             agreeToDeletion(dataFolderOf(options));
         else if (options.startAfresh)

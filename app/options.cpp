@@ -33,6 +33,8 @@ A camera monitor that never hangs, and shows why.
   --from TIME --to TIME For both: ISO 8601, local unless it has an offset (--report: the last 24 hours)
   --delete-now          Tell the running station that a held deletion may go ahead, and exit
   --start-afresh        Tell the station to stop waiting for a data disk that is missing, and exit
+  --restore URL         Write the configuration and the index from a backup, and exit. URL is an uplink's address and
+                        the station's name; secrets come from WATCHPOST_USERNAME, _PASSWORD and _PASSPHRASE
   --help, --version
 
 Exit status: 0 clean, 1 failed, 2 bad arguments or configuration, 3 shutdown overran its budget.
@@ -59,8 +61,8 @@ void checkThatTheyGoTogether(const Options& options) {
 
 Options Options::parse(const QStringList& arguments) {
     QCommandLineParser parser;
-    for (const char* name :
-         {"config", "data-dir", "events", "quit-after", "analyse", "model", "export", "camera", "from", "to"})
+    for (const char* name : {"config", "data-dir", "events", "quit-after", "analyse", "model", "export", "restore",
+                             "camera", "from", "to"})
         parser.addOption({name, "", "value"});
     for (const char* name : {"demo", "headless", "kiosk", "report", "delete-now", "start-afresh", "version"})
         parser.addOption(QCommandLineOption(name));
@@ -91,12 +93,14 @@ Options Options::parse(const QStringList& arguments) {
     options.from = timeOption(parser, "from");
     options.to = timeOption(parser, "to");
     options.exportTo = value("export");
+    options.restoreFrom = value("restore");
     options.deleteNow = parser.isSet("delete-now");
     options.startAfresh = parser.isSet("start-afresh");
-    const QStringList jobs{"report", "export", "analyse", "delete-now", "start-afresh"};
+    const QStringList jobs{"report", "export", "analyse", "delete-now", "start-afresh", "restore"};
     const auto jobsGiven = std::ranges::count_if(jobs, [&](const QString& job) { return parser.isSet(job); });
-    if ((options.deleteNow || options.startAfresh) && (jobsGiven > 1 || !options.urls.isEmpty()))
-        throw UsageError("--delete-now and --start-afresh go only with --config and --data-dir");
+    if ((options.deleteNow || options.startAfresh || parser.isSet("restore")) &&
+        (jobsGiven > 1 || !options.urls.isEmpty()))
+        throw UsageError("--delete-now, --start-afresh and --restore go only with --config and --data-dir");
     options.demo = parser.isSet("demo");
     options.headless = parser.isSet("headless");
     options.kiosk = parser.isSet("kiosk");

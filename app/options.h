@@ -29,6 +29,7 @@ struct Options {
     QString dataFolder;
     bool dataFolderNamed = false;
     QString exportTo;
+    QString restoreFrom;
     QString events;
     QString analyse;
     QString model;

@@ -77,9 +77,12 @@ void exportFromShell(const Options& options, const Settings& settings) {
     QStringList ids = settings.cameraIds() + LedgerReader(options.dataFolder).cameras();
     ids.removeDuplicates();
     const QString id = findCamera(options.camera, ids, std::bind_front(&Settings::nameOf, &settings));
-    const Exported exported =
-        exportRange({options.dataFolder, id, settings.stationName(), RetentionRules::of(settings).freeBytes()},
-                    {settings.nameOf(id), range, options.exportTo, true}, makeProgress(), {});
+    const Exported exported = exportRange({.dataFolder = options.dataFolder,
+                                           .cameraId = id,
+                                           .station = settings.stationName(),
+                                           .marginBytes = RetentionRules::of(settings).freeBytes(),
+                                           .offSite = {options.dataFolder, settings.uplinks}},
+                                          {settings.nameOf(id), range, options.exportTo, true}, makeProgress(), {});
     for (const QString& remark : exported.remarks)
         std::cerr << "watchpost: " << remark.toStdString() << '\n';
 }

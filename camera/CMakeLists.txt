@@ -1,6 +1,6 @@
 pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET libavformat libavcodec libavutil libswresample libswscale)
 pkg_check_modules(Network REQUIRED IMPORTED_TARGET libcrypto libcurl libmicrohttpd libmosquitto)
-pkg_check_modules(Storage REQUIRED IMPORTED_TARGET sqlite3 tomlplusplus)
+pkg_check_modules(Storage REQUIRED IMPORTED_TARGET sqlite3 tomlplusplus zlib)
 
 find_library(YUV_LIBRARY yuv REQUIRED)
 

@@ -26,6 +26,8 @@ QString titleOf(const QString& event, const QStringList& names) {
         {"recording.resumed", {"%1 is being recorded again", "%1 cameras are being recorded again"}},
         {"uplink.down", {"Uploads to %1 are failing", "Uploads to %1 uplinks are failing"}},
         {"uplink.up", {"Uploads to %1 work again", "Uploads to %1 uplinks work again"}},
+        {"offsite.late", {"Events are slow to reach %1", "Events are slow to reach %1 uplinks"}},
+        {"offsite.ok", {"Events reach %1 in time again", "Events reach %1 uplinks in time again"}},
         {"disk.alarm", {"Recordings are at risk"}},
         {"disk.ok", {"The trouble with the disk is over"}},
         {"config.rejected", {"The edited configuration is not in use"}},

@@ -16,6 +16,7 @@ const QMap<QString, QString>& endsByBeginning() {
                                              {"recording.stopped", "recording.resumed"},
                                              {"disk.alarm", "disk.ok"},
                                              {"uplink.down", "uplink.up"},
+                                             {"offsite.late", "offsite.ok"},
                                              {"config.rejected", "config.reloaded"},
                                              {"retention.paused", "retention.resumed"}};
     return ends;
@@ -54,8 +55,8 @@ QString TroubleBoard::beginningOf(const QString& event) { return endsByBeginning
 TroubleBoard::TroubleBoard(const Settings& settings, const EventBus& events) : settings_(settings) {
     using namespace event;
     events.on<CameraLost, CameraLive, CameraBlind, CameraClear, RecordingStopped, RecordingResumed, DiskAlarm, DiskOk,
-              UplinkDown, UplinkUp, ConfigRejected, ConfigReloaded, RetentionPaused, RetentionResumed>(
-        this, [this](const auto& one) { hear(one); });
+              UplinkDown, UplinkUp, OffsiteLate, OffsiteOk, ConfigRejected, ConfigReloaded, RetentionPaused,
+              RetentionResumed>(this, [this](const auto& one) { hear(one); });
     events.on<UploadDone>(this, [this](const auto& upload) { uplinksThatWorked_.insert(upload.uplink); });
 }
 
@@ -95,9 +96,10 @@ void TroubleBoard::updateFromSettings() {
 
 bool TroubleBoard::applies(const Key& key) const {
     const auto& [event, id] = key;
-    if (event == "uplink.down") {
+    if (event == "uplink.down" || event == "offsite.late") {
         const auto uplink = std::ranges::find(settings_.uplinks, id, &UplinkSettings::name);
-        return uplink != settings_.uplinks.end() && uplink->origin != Origin::Demo;
+        return uplink != settings_.uplinks.end() && uplink->origin != Origin::Demo &&
+               (uplink->live || event == "uplink.down");
     }
     const CameraSettings* camera = settings_.cameraWithId(id);
     return id.isEmpty() || (camera && !camera->paused && camera->origin != Origin::Demo &&
@@ -106,7 +108,7 @@ bool TroubleBoard::applies(const Key& key) const {
 
 bool TroubleBoard::provenOver(const Key& key) const {
     const auto& [event, id] = key;
-    if (event == "uplink.down")
+    if (event == "uplink.down" || event == "offsite.late")
         return uplinksThatWorked_.contains(id) || now() - startedAt_ >= timeForAnUplinkToShow;
     if (id.isEmpty())
         return now() - startedAt_ >= timeToShow;

@@ -74,8 +74,9 @@ QJsonObject coverageSchema(JsonSchemas& schemas) {
                                                       {"to", text},
                                                       {"state", schemas.of<Coverage>()},
                                                       {"reason", text},
-                                                      {"blind", schemas.of<bool>()}},
-                                                     {"reason", "blind"}));
+                                                      {"blind", schemas.of<bool>()},
+                                                      {"where", text}},
+                                                     {"reason", "blind", "where"}));
 }
 
 } // namespace

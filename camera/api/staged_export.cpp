@@ -23,8 +23,12 @@ StagedExport stageExport(const std::shared_ptr<Store>& store, const QString& cam
                          ExportRequest request, const std::stop_token& stop) {
     const QString& folder = store->folder();
     store->index.check();
-    const ExportSource source{folder, cameraId, settings.stationName(), RetentionRules::of(settings).freeBytes(),
-                              std::bind_front(&Store::suspect, store)};
+    const ExportSource source{folder,
+                              cameraId,
+                              settings.stationName(),
+                              RetentionRules::of(settings).freeBytes(),
+                              std::bind_front(&Store::suspect, store),
+                              {folder, settings.uplinks, store}};
     const qint64 bytes = likelyBytesOf(source, request.range);
     request.path = stagingFolderIn(folder) + '/' + request.path;
     store->stagedBytes += bytes;

@@ -129,6 +129,8 @@ QString Address::url() const { return host.isEmpty() ? path : scheme + "://" + a
 QString Address::label() const { return host.isEmpty() ? QFileInfo(path).fileName() : host; }
 
 Address Address::loggedInWith(const Access& access) const {
+    if (path.endsWith(hiddenMark))
+        throw Fault(Fault::Step::Login, "its address was not in the backup; type it again");
     Address address = *this;
     if (!access.username.isEmpty())
         address.username = access.username;

@@ -5,6 +5,9 @@
 
 namespace watchpost {
 
+/// Stands for a secret that has been left out.
+inline constexpr const char* hiddenMark = "(hidden)";
+
 struct Address {
     QString scheme; ///< Lower case; "file" for a plain path, "usb" for a video device.
     QString host;
@@ -26,7 +29,8 @@ struct Address {
     [[nodiscard]] QString url() const;
     /// Safe to show: the host, or the file's name.
     [[nodiscard]] QString label() const;
-    /// A login in the fields goes before one in the URL.
+    /// A login in the fields goes before one in the URL. Throws a `Fault` if a backup has left out the path, since what
+    /// remains may lead to a stranger.
     [[nodiscard]] Address loggedInWith(const Access& access) const;
 };
 

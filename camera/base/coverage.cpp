@@ -194,7 +194,7 @@ QByteArray quotedForJson(const QString& text) {
 
 bool sameStory(const CoverageSpan& a, const CoverageSpan& b) {
     return a.state == b.state && a.missed == b.missed && a.reason == b.reason && a.blind == b.blind &&
-           (a.state == Coverage::Idle || a.logEntry == b.logEntry);
+           a.where == b.where && (a.state == Coverage::Idle || a.logEntry == b.logEntry);
 }
 
 /// In place, since a month of one camera may be a hundred thousand spans.
@@ -241,7 +241,7 @@ CoverageSpans coverageOf(const LedgerRows& rows, WallTime from, WallTime to, Wal
     joinAlike(conditions, from - coverageMargin, to + coverageMargin);
     const TimeRanges still = rangesOf(rows, Kind::Judged).without(rangesOf(rows, Kind::Triggered));
     CoverageSpans spans = layOver(spansOf(still, {.state = Coverage::Idle}), std::move(conditions));
-    spans = layOver(rows.recorded, layOver(rows.deleted, std::move(spans)));
+    spans = layOver(rows.recorded, layOver(rows.offSite, layOver(rows.deleted, std::move(spans))));
     for (std::size_t i = 0; i < spans.size(); ++i) {
         CoverageSpan& span = spans[i];
         if (span.state != Coverage::Idle || (!span.missed && span.length() > seam))
@@ -290,7 +290,10 @@ QByteArray CoverageLines::of(const CoverageSpans& spans, char separator) const {
         if (span.state >= Coverage::Lost)
             text.append(R"(,"reason":)").append(quotedForJson(span.reason));
         text.append(R"(,"state":")").append(nameOf(span.state));
-        text.append(R"(","to":")").append(isoTime(span.to).toLatin1()).append(R"("})").append(separator);
+        text.append(R"(","to":")").append(isoTime(span.to).toLatin1()).append('"');
+        if (!span.where.isEmpty())
+            text.append(R"(,"where":)").append(quotedForJson(span.where));
+        text.append('}').append(separator);
     }
     return text;
 }

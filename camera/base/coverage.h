@@ -44,6 +44,7 @@ struct CoverageSpan {
     QString reason;
     qint64 logEntry = 0; ///< Of the deadline that fired, if one did.
     bool blind = false;  ///< It is recorded, but shows nothing.
+    QString where;       ///< The uplink, if only that has the footage.
 
     bool operator==(const CoverageSpan&) const = default;
     [[nodiscard]] qint64 length() const { return to - from; }
@@ -88,6 +89,7 @@ struct LedgerRows {
     CoverageSpans deleted;
     CoverageSpans recorded;
     std::vector<StoredFinding> findings;
+    CoverageSpans offSite; ///< Recorded, and on an uplink.
 };
 
 /// A gap up to this long that nothing explains belongs to the outage beside it. Read this far beyond a range.

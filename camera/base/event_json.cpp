@@ -73,6 +73,9 @@ struct PublicForm {
     Json operator()(const event::UploadParked&) { return line("upload.parked"); }
     Json operator()(const event::UplinkDown&) { return line("uplink.down"); }
     Json operator()(const event::UplinkUp&) { return line("uplink.up"); }
+    Json operator()(const event::OffsiteLate&) { return line("offsite.late"); }
+    Json operator()(const event::OffsiteOk&) { return line("offsite.ok"); }
+    Json operator()(const event::LivePartReady&) { return {}; }
     Json operator()(const event::DiskAlarm&) { return line("disk.alarm"); }
     Json operator()(const event::DiskOk&) { return line("disk.ok"); }
     Json operator()(const event::RetentionPaused&) { return line("retention.paused"); }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "camera/base/coverage.h"
+#include "camera/base/live_part.h"
 #include "camera/base/motion_grid.h"
 #include "camera/base/roles.h"
 #include "camera/base/visit.h"
@@ -11,6 +12,7 @@
 #include <QSize>
 #include <QStringList>
 
+#include <memory>
 #include <variant>
 
 namespace watchpost {
@@ -41,6 +43,7 @@ struct VisitChanged { CameraRef camera; Visit visit; };
 struct Counted { CameraRef camera; QStringList labels; QStringList areas; };
 /// The best explanation so far of why the motion that goes on has no object.
 struct NearlyFound { CameraRef camera; QString text; };
+struct LivePartReady { CameraRef camera; std::shared_ptr<const LivePart> part; };
 struct MotionSpread { CameraRef camera; MotionGrid grid; };
 struct ConnectionClosed { std::uint64_t cancellation; Duration took; };
 /// For the deadline panel: what is wrong with a camera or a remote station, or nothing if all is well.
@@ -76,6 +79,8 @@ struct UploadSkipped { QString uplink; QString path; };
 struct UploadParked { QString uplink; QString path; QString reason; };
 struct UplinkDown { QString uplink; QString reason; Severity severity = Severity::Failure; };
 struct UplinkUp { QString uplink; };
+struct OffsiteLate { QString uplink; QString reason; };
+struct OffsiteOk { QString uplink; };
 struct DiskAlarm { QString reason; Severity severity = Severity::Failure; };
 struct DiskOk {};
 struct RetentionPaused { QString reason; };
@@ -104,7 +109,7 @@ using Event = std::variant<
     event::AlertFailed, event::StationInterrupted, event::ObjectStarted, event::ObjectEnded, event::DetectionFailed,
     event::MotionSpread, event::ApiListening, event::ApiFailed, event::CameraNote, event::Found, event::CameraBlind,
     event::CameraClear, event::TrackStarted, event::TrackEnded, event::PlacePassed, event::VisitChanged, event::Counted,
-    event::NearlyFound>;
+    event::NearlyFound, event::LivePartReady, event::OffsiteLate, event::OffsiteOk>;
 
 /// Use it from the runtime's thread.
 class EventBus final : public QObject {

@@ -36,6 +36,16 @@ public:
     QString pin;
 };
 
+/// The server answered, and said no.
+class Refusal : public Fault {
+public:
+    Refusal(Step step, const QString& message, bool isPermanent, Duration wait = {})
+        : Fault(step, message), permanent(isPermanent), retryAfter(wait) {}
+
+    bool permanent;
+    Duration retryAfter;
+};
+
 /// The error's message, with no secret in it.
 [[nodiscard]] QString explain(const std::exception_ptr& error);
 

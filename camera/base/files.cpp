@@ -7,6 +7,7 @@
 #include <QJsonDocument>
 #include <QSaveFile>
 
+#include <fcntl.h>
 #include <sys/stat.h>
 
 namespace watchpost {
@@ -24,6 +25,12 @@ void makeFolderOf(const QString& path) {
     const QString folder = QFileInfo(path).absolutePath();
     if (!QDir().mkpath(folder))
         throwDiskFault("cannot make the folder " + folder);
+}
+
+void syncFolderOf(const QString& path) {
+    const Descriptor folder(open(QFile::encodeName(QFileInfo(path).path()).constData(), O_RDONLY | O_CLOEXEC));
+    if (!folder.valid() || (fsync(folder.get()) != 0 && errno != EINVAL))
+        throwDiskFault("cannot write the folder of " + path);
 }
 
 void writeAtomically(const QString& path, const QByteArray& bytes, Readers readers) {

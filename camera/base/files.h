@@ -12,6 +12,8 @@ namespace watchpost {
 enum class Readers : std::uint8_t { Owner, Usual };
 
 void makeFolderOf(const QString& path);
+/// Makes a new file's name survive a power cut.
+void syncFolderOf(const QString& path);
 /// The bytes are on the disk before the name appears.
 void writeAtomically(const QString& path, const QByteArray& bytes, Readers readers = Readers::Usual);
 /// Empty only if the file does not exist. One that cannot be read, or holds no JSON object, gives an empty object.

@@ -23,7 +23,8 @@ public:
         WallTime time = 0;
         QSize box; ///< Empty for the picture's own size.
         QRectF part{0, 0, 1, 1};
-        bool keyframe = false; ///< The keyframe before will do.
+        bool keyframe = false;  ///< The keyframe before will do.
+        bool localOnly = false; ///< It is not worth fetching a clip from an uplink.
     };
 
     struct Frame {
@@ -32,6 +33,8 @@ public:
         /// With no picture: why, and when the next footage begins, if any does.
         QString absence;
         std::optional<WallTime> nextFootage;
+        /// While the clip is on its way from an uplink: how much of it has come. Ask again.
+        std::optional<double> fetched;
     };
 
     virtual ~Playback() = default;

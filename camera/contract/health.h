@@ -48,6 +48,19 @@ struct Health {
     std::optional<double> daysThatFit;
 };
 
+/// How much the cameras have lately recorded, in bytes a day.
+struct StorageRates {
+    struct OfCamera {
+        QString id;
+        qint64 everything = 0;
+        qint64 events = 0;  ///< The part of that in which something happened.
+        qint64 objects = 0; ///< The part of that with an object.
+    };
+
+    std::vector<OfCamera> cameras;
+    qint64 roomBytes = 0; ///< What is free, and what recordings take now.
+};
+
 /// "Recorded", "Not running" and so on.
 [[nodiscard]] QString inWords(Coverage state);
 

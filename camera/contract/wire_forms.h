@@ -62,7 +62,8 @@ WATCHPOST_WORDS(Visit::Passage::Kind, crossed_left, crossed_right, entered, left
 WATCHPOST_WORDS(WorkerKind, other, station, camera, snapshot, uplink, scene, shutdown, alert, api, remote);
 
 WATCHPOST_NAMED_FIELDS(RetentionRules, (cameras, "cameras"), (keepDays, "keep_days"), (mostGigabytes, "max_gb"),
-                       (freeGigabytes, "min_free_gb"));
+                       (freeGigabytes, "min_free_gb"), (quietDays, "keep_quiet_days"), (objectsDays, "keep_objects_days"),
+    (uplinkDays, "uplinks"));
 WATCHPOST_FIELDS(Deletion, files, bytes, footageMs);
 
 WATCHPOST_FIELDS(FeedStatus, state, reason, nextTry, lostAt, cancellation, liveSince, trouble, lastFrame, newestCaptured);
@@ -97,11 +98,13 @@ WATCHPOST_FIELDS(LogEntry, id, time, firstTime, repeats, task, camera, scope, ca
                  scopes, reached, reason, cameraId, outagesMs, fellBack, partOf);
 
 WATCHPOST_FIELDS(TimeRange, from, to);
-WATCHPOST_FIELDS(CoverageSpan, from, to, state, trouble, missed, reason, logEntry, blind);
+WATCHPOST_FIELDS(CoverageSpan, from, to, state, trouble, missed, reason, logEntry, blind, where);
 WATCHPOST_FIELDS(OutageCause, trouble, count, longestMs, missedMs);
 WATCHPOST_FIELDS(CameraHealth, name, strip, stateMs, missedMs, causes, bytes, bytesPerDay);
 WATCHPOST_FIELDS(UplinkHealth, name, files, oldest);
 WATCHPOST_FIELDS(Health, from, to, cameras, uplinks, roomBytes, daysThatFit);
+WATCHPOST_FIELDS(StorageRates::OfCamera, id, everything, events, objects);
+WATCHPOST_FIELDS(StorageRates, cameras, roomBytes);
 WATCHPOST_FIELDS(ProtectedRange, camera, range, note);
 WATCHPOST_FIELDS(Catalogue::Segment, start, end, text, labels, grid, nearMiss);
 // Visits are stored under these names.
@@ -113,8 +116,8 @@ WATCHPOST_FIELDS(Catalogue::Timeline, clips, motions, outages);
 WATCHPOST_FIELDS(Catalogue::Event, camera, motion, segment);
 WATCHPOST_FIELDS(Catalogue, names, cameras, events, labels, protectedRanges, nextPage);
 WATCHPOST_FIELDS(EventFilter, camera, label, place);
-WATCHPOST_FIELDS(Playback::Request, camera, time, box, part, keyframe);
-WATCHPOST_FIELDS(Playback::Frame, picture, shown, absence, nextFootage);
+WATCHPOST_FIELDS(Playback::Request, camera, time, box, part, keyframe, localOnly);
+WATCHPOST_FIELDS(Playback::Frame, picture, shown, absence, nextFootage, fetched);
 WATCHPOST_FIELDS(Exported, path, note, remarks);
 
 WATCHPOST_FIELDS(Probe, preview, size, failedStep, reason, untrustedPin);

@@ -3,9 +3,9 @@
 
 #include "camera/base/progress.h"
 #include "camera/base/range_set.h"
-#include "camera/export/export_file.h"
 #include "camera/media/demuxer.h"
 #include "camera/storage/ledger_reader.h"
+#include "camera/storage/remuxed_file.h"
 
 namespace watchpost {
 
@@ -24,7 +24,7 @@ public:
     /// In order of their starts.
     void add(const LedgerReader::ClipPart& clip, const std::stop_token& stop);
 
-    ExportFile file;
+    RemuxedFile file;
     std::vector<Part> parts;
     QStringList changes;          ///< Of format, and clips that could not be used.
     std::vector<WallTime> frames; ///< The time of each that has been copied.

@@ -44,6 +44,28 @@ Clips clipsOf(const Clips& parts, Clips& inHoles) {
     return clips;
 }
 
+/// Returns false if the server no longer has it. One that cannot be asked is an error, since it may have it yet.
+bool makeLocal(const LedgerReader::ClipPart& clip, const CopyCache& cache, const std::stop_token& stop) try {
+    return !clip.copy || !cache.fetch(*clip.copy, makeProgress(), stop).isEmpty();
+} catch (const CopyMissing&) {
+    return false;
+}
+
+/// All that are here, and of those on uplinks only one, since the cache may not hold them all.
+Clips samplesOf(const Clips& clips, const CopyCache& cache, const std::stop_token& stop) {
+    Clips samples;
+    std::ranges::copy_if(clips, std::back_inserter(samples), [](const auto& clip) { return !clip.copy; });
+    Clips largestFirst = clips;
+    std::ranges::sort(largestFirst, std::greater(), &LedgerReader::ClipPart::bytes);
+    const auto fetched =
+        std::ranges::find_if(largestFirst, [&](const auto& clip) { return clip.copy && makeLocal(clip, cache, stop); });
+    if (fetched != largestFirst.end())
+        samples.push_back(*fetched);
+    if (samples.empty())
+        throw CopyMissing(clips.front().copy.value_or(Copy()).uplink);
+    return samples;
+}
+
 /// Picks the codec that covers most of the range, with sound if any of its clips has some.
 std::shared_ptr<const Track> formatOf(const Clips& clips, TimeRange range, const std::stop_token& stop) {
     struct Share {
@@ -108,6 +130,8 @@ QStringList describeGaps(const RangeSet<TimeRange>& gaps, const CoverageSpans& c
         const auto clip = std::ranges::find_if(clips, holdsIt);
         if (clip == clips.end() || gap.from > wallTimeNow() - heldByRecorder)
             return whyNoFootage(span);
+        if (clip->copy)
+            return "the uplink " + clip->copy->uplink + " no longer has it";
         source.onDamage(clip->path);
         return "its clip is damaged, cut short or gone";
     };
@@ -132,15 +156,16 @@ QString section(const char* title, const QStringList& lines) {
 /// Each clip's share of the range, with a margin for uneven bit rates and the keyframe before.
 qint64 likelyBytesOf(const ExportSource& source, TimeRange range) {
     constexpr qint64 marginMs = 15'000;
-    std::map<QString, TimeRange> clips;
+    std::map<QString, std::pair<TimeRange, qint64>> clips;
     for (const LedgerReader::ClipPart& part :
          LedgerReader(source.dataFolder).clipParts(source.cameraId, {range.from - longestClip, range.to + longestClip}))
-        clips[part.path] = {part.clipStart, part.range.to};
+        clips[part.path] = {{part.clipStart, part.range.to}, part.copy ? part.bytes : QFileInfo(part.path).size()};
     qint64 bytes = 0;
-    for (const auto& [path, clip] : clips) {
+    for (const auto& [path, file] : clips) {
+        const auto& [clip, size] = file;
         const qint64 wanted = std::min(clip.to, range.to) - std::max(clip.from, range.from);
         if (wanted > 0)
-            bytes += QFileInfo(path).size() * std::min(wanted + marginMs, clip.length()) / clip.length();
+            bytes += size * std::min(wanted + marginMs, clip.length()) / clip.length();
     }
     return bytes;
 }
@@ -175,9 +200,12 @@ Exported exportRange(const ExportSource& source, const ExportRequest& request, c
         for (const LedgerReader::ClipPart& clip : clips | std::views::take(stop.stop_requested() ? 0 : mostSuspects))
             source.onDamage(clip.path);
     });
-    ClipJoiner joiner(exported.path, formatOf(clips, request.range, stop), request.range, progress);
-    for (const LedgerReader::ClipPart& clip : clips)
-        joiner.add(clip, stop);
+    ClipJoiner joiner(exported.path, formatOf(samplesOf(clips, source.offSite, stop), request.range, stop),
+                      request.range, progress);
+    for (const LedgerReader::ClipPart& clip : clips) {
+        if (makeLocal(clip, source.offSite, stop))
+            joiner.add(clip, stop);
+    }
     if (joiner.parts.empty())
         throw Fault(Fault::Step::Path, request.camera + " has no frame in this range. " + joiner.changes.join(". "));
     suspectAll.dismiss(); // Some of them could be read, and the gaps show which could not.

@@ -3,6 +3,7 @@
 
 #include "camera/base/fault.h"
 #include "camera/contract/footage.h"
+#include "camera/storage/copy_cache.h"
 
 #include <stop_token>
 
@@ -15,6 +16,7 @@ struct ExportSource {
     qint64 marginBytes = 0; ///< `min_free_gb`. An export to a disk that is recorded on may borrow half of it.
     /// Gets the path of a clip that lacks what the ledger says it holds.
     std::function<void(const QString&)> onDamage = [](const QString&) {};
+    CopyCache offSite; ///< For clips that only an uplink has.
 };
 
 class NoRoomForExport final : public Fault {

@@ -89,7 +89,11 @@ std::vector<Catalogue::Segment> outagesOf(const CoverageSpans& states) {
 }
 
 Catalogue::Timeline timelineOf(LedgerReader& ledger, const QString& id, TimeRange range, qint64 resolution) {
-    const LedgerRows rows = ledger.rows(id, range.from, range.to);
+    LedgerRows rows = ledger.rows(id, range.from, range.to);
+    if (!rows.offSite.empty()) {
+        rows.recorded.insert(rows.recorded.end(), rows.offSite.begin(), rows.offSite.end());
+        std::ranges::sort(rows.recorded, {}, &CoverageSpan::from);
+    }
     Catalogue::Timeline timeline{.clips = joined(rows.recorded, range, resolution),
                                  .outages = outagesOf(withAbsences(rows, range, ledger.present()))};
     while (timeline.clips.size() > Catalogue::mostSegments) {
@@ -103,8 +107,14 @@ Catalogue::Timeline timelineOf(LedgerReader& ledger, const QString& id, TimeRang
 
 } // namespace
 
-QImage readThumbnail(const QString& dataFolder, const QString& snapshot, QSize size) {
-    const QString path = QFileInfo(QDir(dataFolder), snapshot).canonicalFilePath();
+QImage readThumbnail(const CopyCache& cache, const QString& snapshot, QSize size, const std::stop_token& stop) {
+    const QString& dataFolder = cache.dataFolder;
+    QFileInfo file(QDir(dataFolder), snapshot);
+    if (!file.exists() && snapshot.endsWith(".jpg")) {
+        if (const std::optional<Copy> copy = LedgerReader(dataFolder).copyOf(snapshot))
+            file.setFile(cache.fetch(*copy, makeProgress(), stop));
+    }
+    const QString path = file.canonicalFilePath();
     const QString inside = QFileInfo(dataFolder).canonicalFilePath() + '/';
     if (inside.size() == 1 || !path.startsWith(inside) || !path.endsWith(".jpg"))
         throw Fault(Fault::Step::Path, "the data folder has no such snapshot");

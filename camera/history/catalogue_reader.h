@@ -3,6 +3,7 @@
 
 #include "camera/contract/footage.h"
 #include "camera/settings/settings.h"
+#include "camera/storage/copy_cache.h"
 
 namespace watchpost {
 
@@ -10,8 +11,9 @@ namespace watchpost {
 [[nodiscard]] Catalogue readCatalogue(const QString& dataFolder, const Settings& settings, TimeRange range = {},
                                       qint64 resolution = 0, int page = 0);
 [[nodiscard]] std::vector<Visit> readVisits(const QString& dataFolder, const Settings& settings, TimeRange range);
-/// Scales a JPEG down, which must lie inside the data folder.
-[[nodiscard]] QImage readThumbnail(const QString& dataFolder, const QString& snapshot, QSize size);
+/// Scales a JPEG down, which must lie inside the data folder, or on an uplink.
+[[nodiscard]] QImage readThumbnail(const CopyCache& cache, const QString& snapshot, QSize size,
+                                   const std::stop_token& stop);
 [[nodiscard]] std::optional<Catalogue::Event> findEvent(const QString& dataFolder, const Settings& settings,
                                                         WallTime from, Direction direction, const EventFilter& filter);
 

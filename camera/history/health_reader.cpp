@@ -1,6 +1,7 @@
 #include "camera/history/health_reader.h"
 
 #include "camera/history/camera_names.h"
+#include "camera/storage/clip_cut.h"
 #include "camera/storage/ledger_reader.h"
 
 #include <QThread>
@@ -147,6 +148,37 @@ Milliseconds mostMissed(const QString& dataFolder, const QStringList& cameraIds,
     for (const CameraHealth& camera : healthOfEach(dataFolder, cameraIds, from, to))
         most = std::max(most, camera.missedMs);
     return Milliseconds(most);
+}
+
+StorageRates readStorageRates(const QString& dataFolder, const Settings& settings, qint64 roomBytes) {
+    StorageRates rates{.roomBytes = roomBytes};
+    LedgerReader ledger(dataFolder);
+    const auto lengthOf = [](const RangeSet<TimeRange>& ranges) {
+        double total = 0;
+        for (const TimeRange& range : ranges)
+            total += static_cast<double>(range.length());
+        return total;
+    };
+    for (const QString& id : settings.cameraIds()) {
+        const TimeRange day{std::max(ledger.diskShare(id).oldestClip.value_or(ledger.present()),
+                                     ledger.present() - toMilliseconds(24h)),
+                            ledger.present()};
+        if (day.length() < enoughForARate)
+            continue;
+        RangeSet<TimeRange> recorded;
+        for (const CoverageSpan& span : ledger.rows(id, day.from, day.to).recorded)
+            recorded.add({std::max(span.from, day.from), span.to});
+        const double perDay = static_cast<double>(ledger.bytesRecorded(id, day)) * toMilliseconds(24h) /
+                              static_cast<double>(day.length());
+        Database index(dataFolder + "/index.sqlite", Database::Mode::ReadOnly);
+        const auto rateOf = [&](Tier tier) {
+            const RangeSet<TimeRange> kept =
+                timesKeptIn(tier, index, id, day, {settings.storage.preRoll, settings.storage.postRoll});
+            return std::llround(perDay * lengthOf(kept.within(recorded)) / std::max(lengthOf(recorded), 1.0));
+        };
+        rates.cameras.push_back({id, std::llround(perDay), rateOf(Tier::Events), rateOf(Tier::Objects)});
+    }
+    return rates;
 }
 
 } // namespace watchpost

@@ -14,4 +14,7 @@ namespace watchpost {
 [[nodiscard]] Milliseconds mostMissed(const QString& dataFolder, const QStringList& cameraIds, WallTime from,
                                       WallTime to);
 
+/// Goes by the last day.
+[[nodiscard]] StorageRates readStorageRates(const QString& dataFolder, const Settings& settings, qint64 roomBytes);
+
 } // namespace watchpost

@@ -1,6 +1,7 @@
 #include "camera/history/journal.h"
 
 #include "camera/contract/wire_forms.h"
+#include "camera/storage/clip_cut.h"
 
 #include <QScopeGuard>
 
@@ -30,7 +31,14 @@ Journal::Journal(Archive& archive, const EventBus& events) : archive_(archive) {
                                     [this](const auto& object) { noteObjectStart(object.camera.id, object.label); });
     events.on<event::ObjectEnded>(this, [this](const auto& object) { noteObjectEnd(object.camera.id, object.label); });
     events.on<event::NearlyFound>(this, [this](const auto& miss) {
-        amend(miss.camera.id, [&](StoredMotion& motion) { motion.nearMiss = miss.text; });
+        amend(miss.camera.id, [&](StoredMotion& motion) {
+            if (!motion.nearMiss.startsWith(notLookedAt))
+                motion.nearMiss = miss.text;
+        });
+    });
+    events.on<event::DetectionFailed>(this, [this](const auto& failure) {
+        amend(failure.camera.id,
+              [&](StoredMotion& motion) { motion.nearMiss = notLookedAt + (", since " + failure.reason); });
     });
     events.on<event::MotionSpread>(this, [this](const auto& spread) {
         if (open_.contains(spread.camera.id))

@@ -1,11 +1,13 @@
 #include "camera/history/local_playback.h"
 
 #include "camera/history/camera_names.h"
+#include "camera/history/fetches.h"
 #include "camera/media/renderer.h"
 #include "camera/storage/ledger_reader.h"
 #include "camera/storage/store.h"
 #include "camera/video/clip_reader.h"
 #include "camera/video/clip_sound.h"
+#include "core/finally.h"
 #include "core/thread_pool.h"
 
 #include <QFileInfo>
@@ -19,6 +21,14 @@ using ClipPart = LedgerReader::ClipPart;
 /// Two clips in a row are dated up to this far apart, and no gap is shown between them.
 constexpr qint64 seamBetweenClips = 300;
 
+/// Only an uplink has the footage that was asked for.
+class NotFetched final : public Fault {
+public:
+    explicit NotFetched(Copy wanted)
+        : Fault(Step::Path, "it is on the uplink " + wanted.uplink), copy(std::move(wanted)) {}
+    Copy copy;
+};
+
 /// Goes from clip to clip of a camera, with the one that it is at kept open. Calls block.
 template <class Reader>
 struct OpenClip {
@@ -26,9 +36,14 @@ struct OpenClip {
     bool moveTo(Store& store, const QString& id, WallTime time) {
         if (reader && id == camera && part.range.holds(time))
             return true;
-        const std::vector<ClipPart> parts = LedgerReader(store.folder()).clipParts(id, {time, time + seamBetweenClips});
+        std::vector<ClipPart> parts = LedgerReader(store.folder()).clipParts(id, {time, time + seamBetweenClips});
         if (parts.empty())
             return false;
+        const auto isHere = [time](const ClipPart& one) { return !one.copy && one.range.holds(time); };
+        if (const auto here = std::ranges::find_if(parts, isHere); here != parts.end())
+            std::swap(parts.front(), *here);
+        if (parts.front().copy && !QFileInfo::exists(parts.front().path))
+            throw NotFetched(*parts.front().copy);
         auto suspect = qScopeGuard([&] { store.suspect(parts.front().path); });
         if (!reader || parts.front().path != part.path || parts.front().range != part.range) // The clip may have grown.
             reader.emplace(parts.front().path);
@@ -75,18 +90,21 @@ Playback::Frame readFrame(OpenClip<ClipReader>& clip, Store& store, const Playba
 
 QByteArray readSound(OpenClip<ClipSound>& clip, Store& store, const QString& id, TimeRange range) {
     QByteArray samples;
-    for (WallTime time = range.from; time < range.to && clip.moveTo(store, id, time);) {
-        const WallTime end = std::min(range.to, clip.part.range.to);
-        samples += clip.reader->read(Milliseconds(time - clip.part.clipStart), Milliseconds(end - time));
-        time = end;
+    try {
+        for (WallTime time = range.from; time < range.to && clip.moveTo(store, id, time);) {
+            const WallTime end = std::min(range.to, clip.part.range.to);
+            samples += clip.reader->read(Milliseconds(time - clip.part.clipStart), Milliseconds(end - time));
+            time = end;
+        }
+    } catch (const NotFetched&) { // NOLINT(bugprone-empty-catch): the picture's player fetches it.
     }
     return samples.leftJustified(range.length() * soundBytesPerMs, '\0');
 }
 
 class LocalPlayback final : public Playback, public std::enable_shared_from_this<LocalPlayback> {
 public:
-    LocalPlayback(std::shared_ptr<Store> store, const Settings& settings, Budget& seek)
-        : store_(std::move(store)), settings_(settings), seek_(seek) {}
+    LocalPlayback(std::shared_ptr<Store> store, const Settings& settings, Budget& seek, Fetches& fetches)
+        : store_(std::move(store)), settings_(settings), seek_(seek), fetches_(fetches) {}
 
     Async<Frame> frameAt(Request request) override {
         constexpr QSize largest(4096, 4096);
@@ -96,9 +114,29 @@ public:
         request.part &= wholePicture;
         if (std::min(request.part.width(), request.part.height()) < smallestPart)
             throw Fault(Fault::Step::Address, "part must be a box inside the picture");
-        return withClip(video_, [store = store_, request](auto& clip, const std::stop_token& stop) {
+        const auto self = shared_from_this();
+        const auto read = [store = store_, request](auto& clip, const std::stop_token& stop) {
             return readFrame(clip, *store, request, stop);
-        });
+        };
+        const Result<Frame> frame = co_await attempt(withClip(video_, read));
+        const std::optional<NotFetched> elsewhere = frame.errorAs<NotFetched>();
+        if (!elsewhere)
+            co_return frame.value();
+        Frame absent{.shown = {request.time, request.time + 1}, .absence = elsewhere->what()};
+        if (request.localOnly)
+            co_return absent;
+        const Result<std::optional<double>> fetched = co_await attempt(fetches_.ask(elsewhere->copy));
+        if (fetched.ok() && !fetched.value())
+            co_return co_await withClip(video_, read);
+        if (fetched.ok()) {
+            absent.fetched = fetched.value();
+        } else {
+            absent.absence = fetched.errorAs<CopyMissing>()
+                                 ? explain(fetched.error())
+                                 : absent.absence + ", and cannot be fetched: " + explain(fetched.error());
+            absent.nextFootage = absent.shown.to = std::max(elsewhere->copy.file.end, absent.shown.to);
+        }
+        co_return absent;
     }
 
     Async<QByteArray> soundOf(QString camera, WallTime time, Milliseconds length) override {
@@ -127,6 +165,7 @@ private:
     std::shared_ptr<Store> store_;
     const Settings& settings_;
     Budget& seek_;
+    Fetches& fetches_;
     ThreadPool thread_{1, 24h};
     std::shared_ptr<OpenClip<ClipReader>> video_;
     std::shared_ptr<OpenClip<ClipSound>> sound_;
@@ -134,8 +173,9 @@ private:
 
 } // namespace
 
-std::shared_ptr<Playback> makeLocalPlayback(std::shared_ptr<Store> store, const Settings& settings, Budget& seek) {
-    return std::make_shared<LocalPlayback>(std::move(store), settings, seek);
+std::shared_ptr<Playback> makeLocalPlayback(std::shared_ptr<Store> store, const Settings& settings, Budget& seek,
+                                            Fetches& fetches) {
+    return std::make_shared<LocalPlayback>(std::move(store), settings, seek, fetches);
 }
 
 } // namespace watchpost

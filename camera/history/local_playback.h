@@ -6,10 +6,11 @@
 
 namespace watchpost {
 
+class Fetches;
 class Store;
 
-/// The budget must outlive it.
+/// The budget and the fetches must outlive it.
 [[nodiscard]] std::shared_ptr<Playback> makeLocalPlayback(std::shared_ptr<Store> store, const Settings& settings,
-                                                          Budget& seek);
+                                                          Budget& seek, Fetches& fetches);
 
 } // namespace watchpost

@@ -193,7 +193,8 @@ void ClipWriter::finish() {
     while (!held_.empty())
         writeOldestVideo();
     check(av_write_trailer(output_.get()));
-    check(fdatasync(file_.get()) == 0 ? 0 : AVERROR(errno));
+    if (!stream_)
+        check(fdatasync(file_.get()) == 0 ? 0 : AVERROR(errno));
 }
 
 Duration ClipWriter::newestFrame() const { return Milliseconds(newest_ * 1000 / tick.den); }

@@ -2,27 +2,61 @@
 
 namespace watchpost {
 
-Term AgeRule::agreedTerm(const CameraFiles& camera) const {
-    if (camera.demo)
-        return round_.rules.termOf({});
-    const auto stored = round_.agreed.terms.find(camera.folder);
-    return stored != round_.agreed.terms.end() ? stored->second : unlimited;
+namespace {
+
+/// These are stored. A camera's folder has no slash in its name.
+QString termKeyOf(const QString& folder, Tier tier) {
+    constexpr std::array suffixes{"/quiet", "", "/objects"};
+    return folder + suffixes.at(static_cast<std::size_t>(tier));
 }
 
-/// A camera that the settings do not name keeps its term. If it never had one, the station's is proposed, unless the
+QString termKeyOfUplink(const QString& name) { return "/uplink/" + name; }
+
+} // namespace
+
+/// A tier that has never had a term of its own has the camera's.
+Term AgeRule::agreedTerm(const QString& key) const {
+    const std::map<QString, Term>& terms = round_.agreed.terms;
+    const auto stored = terms.find(terms.contains(key) ? key : key.section('/', 0, 0));
+    return stored != terms.end() ? stored->second : unlimited;
+}
+
+/// A camera that the settings do not name keeps its terms. If it never had any, the station's are proposed, unless the
 /// settings name no camera at all, and so are not this archive's.
-Term AgeRule::wantedTerm(const CameraFiles& camera) const {
+AgeRule::Group AgeRule::groupOf(const CameraFiles& camera, Tier tier) const {
     const RetentionRules& rules = round_.rules;
+    Group group{.files = {camera.id, false, tier},
+                .key = termKeyOf(camera.folder, tier),
+                .demo = camera.demo,
+                .camera = &camera};
+    group.agreed = camera.demo ? rules.termOf({}) : agreedTerm(group.key);
     const bool followsStation = !round_.agreed.terms.contains(camera.folder) && !rules.cameras.empty();
-    return rules.cameras.contains(camera.id) || followsStation ? rules.termOf(camera.id) : agreedTerm(camera);
+    const bool followsSettings = !camera.demo && (rules.cameras.contains(camera.id) || followsStation);
+    group.wanted = followsSettings ? rules.termOf(camera.id, tier) : group.agreed;
+    if (!round_.agreed.terms.contains(group.key) && (!followsSettings || group.wanted == rules.termOf(camera.id)))
+        group.key = camera.folder;
+    return group;
 }
 
-/// A folder with no stored term shows by its oldest file whether this term was already in use.
-bool AgeRule::keptItsTermUntilNow(const CameraFiles& camera, Term term) const {
+std::vector<AgeRule::Group> AgeRule::groups() const {
+    std::vector<Group> all;
+    for (const CameraFiles& camera : round_.inventory.cameras) {
+        for (const Tier tier : allTiers)
+            all.push_back(groupOf(camera, tier));
+    }
+    for (const auto& [name, days] : round_.rules.uplinkDays) {
+        if (days > 0)
+            all.push_back(
+                {{.uplink = name}, termKeyOfUplink(name), agreedTerm(termKeyOfUplink(name)), termOfDays(days)});
+    }
+    return all;
+}
+
+/// Files with no stored term show by the oldest of them whether this term was already in use.
+bool AgeRule::keptItsTermUntilNow(OldestFiles files, Term term) const {
     // An index that was rebuilt can only guess when the last run ended.
     const qint64 slack = toMilliseconds(round_.clock.wasRebuilt() ? 24h : 1min);
     const qint64 cutoff = round_.clock.earlierBy(term + slack, round_.clock.endOfLastRun());
-    OldestFiles files(round_.inventory, {camera.id}, false);
     for (auto file = files.next(); file && file->made < cutoff; file = files.next()) {
         if (!round_.isProtected(*file))
             return false;
@@ -30,72 +64,108 @@ bool AgeRule::keptItsTermUntilNow(const CameraFiles& camera, Term term) const {
     return true;
 }
 
-void AgeRule::adoptHarmlessTerms() {
+void AgeRule::adoptTermsOf(const QString& cameraId) {
     const std::vector<CameraFiles>& cameras = round_.inventory.cameras;
-    for (const auto& [id, ownDays] : round_.rules.cameras) {
-        const Term wanted = round_.rules.termOf(id);
-        const auto camera = std::ranges::find(cameras, id, &CameraFiles::id);
-        if (camera == cameras.end() && round_.inventory.diskIsMissing)
-            continue; // The camera's files may be on that disk.
-        const auto [stored, isFirst] = round_.agreed.terms.try_emplace(safeName(id), unlimited);
-        const bool hasFiles = std::ranges::any_of(
-            cameras, [folder = safeName(id)](const CameraFiles& one) { return one.folder == folder && one.bytes > 0; });
-        const bool wasInUse = isFirst && camera != cameras.end() && keptItsTermUntilNow(*camera, wanted);
-        if (wanted > stored->second || !hasFiles || wasInUse)
-            stored->second = wanted;
+    const bool isListed = std::ranges::count(cameras, cameraId, &CameraFiles::id) > 0;
+    if (!isListed && round_.inventory.diskIsMissing)
+        return; // The camera's files may be on that disk.
+    const QString folder = safeName(cameraId);
+    const bool hasFiles =
+        std::ranges::any_of(cameras, [&](const CameraFiles& one) { return one.folder == folder && one.bytes > 0; });
+    std::map<QString, Term>& terms = round_.agreed.terms;
+    const bool isFirst = !terms.contains(folder);
+    for (const Tier tier : {Tier::Everything, Tier::Objects, Tier::Events}) { // The others start from the last one's.
+        const QString key = termKeyOf(folder, tier);
+        const Term wanted = round_.rules.termOf(cameraId, tier);
+        if (tier != Tier::Events && !terms.contains(key) && wanted == round_.rules.termOf(cameraId))
+            continue;
+        const bool wasInUse = isFirst && isListed && keptItsTermUntilNow({round_.inventory, {cameraId}, false}, wanted);
+        const Term agreed = agreedTerm(key);
+        terms[key] = !hasFiles || wasInUse ? wanted : std::max(agreed, wanted);
     }
 }
 
-qint64 AgeRule::agreedCutoff(const CameraFiles& camera) const {
-    const Term term = std::max(agreedTerm(camera), wantedTerm(camera));
-    return round_.clock.earlierBy(term, round_.clock.now(), round_.state.absencesBelievedTo);
+void AgeRule::adoptHarmlessTerms() {
+    for (const auto& [id, ownDays] : round_.rules.cameras)
+        adoptTermsOf(id);
+    for (const auto& [name, days] : round_.rules.uplinkDays) {
+        const QString key = termKeyOfUplink(name);
+        const Term agreed = agreedTerm(key);
+        const Term wanted = termOfDays(days);
+        if (wanted > agreed || (wanted < agreed && round_.inventory.filesAfter({.uplink = name}, nullptr, 1).empty()))
+            round_.agreed.terms[key] = wanted;
+    }
+}
+
+qint64 AgeRule::agreedCutoff(const Group& group) const {
+    return round_.clock.earlierBy(group.safeTerm(), round_.clock.now(), round_.state.absencesBelievedTo);
 }
 
 bool AgeRule::wasOverdueWhenFound(const StoredFile& file, Term term) const {
     return file.found > round_.state.foundFilesAgreedTo && file.made < round_.clock.earlierBy(term, file.found);
 }
 
+void AgeRule::giveUp(const Group& group, const StoredFile& file) {
+    if (!group.camera) {
+        round_.expire(file);
+        return;
+    }
+    const auto* const longer = std::ranges::find_if(allTiers, [&](Tier tier) {
+        return tier > file.tier && groupOf(*group.camera, tier).safeTerm() > group.safeTerm();
+    });
+    if (longer != allTiers.end())
+        round_.cutDown(file, *longer);
+    else
+        round_.erase(file, ledger::Fate::TooOld);
+}
+
 void AgeRule::eraseOverdue() {
-    for (const CameraFiles& camera : round_.inventory.cameras) {
-        const Term term = wantedTerm(camera);
-        const qint64 cutoff = camera.demo ? round_.clock.earlierBy(term, round_.clock.now()) : agreedCutoff(camera);
-        OldestFiles files(round_.inventory, {camera.id}, false);
+    for (const Group& group : groups()) {
+        if (group.files.tier != Tier::Everything && !group.camera->hasCutFiles)
+            continue;
+        const qint64 cutoff =
+            group.demo ? round_.clock.earlierBy(group.wanted, round_.clock.now()) : agreedCutoff(group);
+        OldestFiles files(round_.inventory, std::vector{group.files});
         for (auto file = files.next(); file && file->made < cutoff && !round_.isFull(); file = files.next()) {
-            if (!round_.isProtected(*file) && (camera.demo || !wasOverdueWhenFound(*file, term)))
-                round_.erase(*file, ledger::Fate::TooOld);
+            if (!round_.isProtected(*file) && (group.demo || !wasOverdueWhenFound(*file, group.wanted)))
+                giveUp(group, *file);
         }
     }
 }
 
-void AgeRule::findHeld(HeldFiles& held) const {
+void AgeRule::findHeldIn(const Group& group, HeldFiles& held) const {
     const ArchiveClock& clock = round_.clock;
-    for (const CameraFiles& camera : round_.inventory.cameras) {
-        const Term term = wantedTerm(camera);
-        const qint64 cutoff = clock.earlierBy(term, clock.now());
-        const qint64 mayGoBefore = agreedCutoff(camera);
-        const bool clockMatters = cutoff != clock.earlierBy(term, clock.now(), round_.state.absencesBelievedTo);
-        OldestFiles files(round_.inventory, {camera.id}, false);
-        for (auto file = files.next(); file && file->made < cutoff && !camera.demo; file = files.next()) {
-            const bool early = file->made >= mayGoBefore;
-            const bool restored = wasOverdueWhenFound(*file, term);
-            if (round_.isProtected(*file) || (!early && !restored))
-                continue;
-            held.add(*file);
-            if (restored)
-                held.notice.foundFiles = std::max(held.notice.foundFiles.value_or(0), file->found);
-            if (early && term < agreedTerm(camera) && held.notice.terms.empty())
-                held.notice.terms = shorterTerms();
-            if (early && clockMatters)
-                held.notice.absences = clock.lastAbsenceNotedAt();
-        }
+    const qint64 cutoff = clock.earlierBy(group.wanted, clock.now());
+    const qint64 mayGoBefore = agreedCutoff(group);
+    const bool clockMatters = cutoff != clock.earlierBy(group.wanted, clock.now(), round_.state.absencesBelievedTo);
+    OldestFiles files(round_.inventory, std::vector{group.files});
+    for (auto file = files.next(); file && file->made < cutoff; file = files.next()) {
+        const bool early = file->made >= mayGoBefore;
+        const bool restored = wasOverdueWhenFound(*file, group.wanted);
+        if (round_.isProtected(*file) || (!early && !restored))
+            continue;
+        held.add(*file);
+        if (restored)
+            held.notice.foundFiles = std::max(held.notice.foundFiles.value_or(0), file->found);
+        if (early && group.wanted < group.agreed && held.notice.terms.empty())
+            held.notice.terms = shorterTerms();
+        if (early && clockMatters)
+            held.notice.absences = clock.lastAbsenceNotedAt();
+    }
+}
+
+void AgeRule::findHeld(HeldFiles& held) const {
+    for (const Group& group : groups()) {
+        if (!group.demo && (group.files.tier == Tier::Everything || group.camera->hasCutFiles))
+            findHeldIn(group, held);
     }
 }
 
 std::map<QString, Term> AgeRule::shorterTerms() const {
     std::map<QString, Term> terms;
-    for (const CameraFiles& camera : round_.inventory.cameras) {
-        if (wantedTerm(camera) < agreedTerm(camera))
-            terms[camera.folder] = wantedTerm(camera);
+    for (const Group& group : groups()) {
+        if (group.wanted < group.agreed)
+            terms[group.key] = group.wanted;
     }
     return terms;
 }

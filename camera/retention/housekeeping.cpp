@@ -111,8 +111,11 @@ Async<Swept> Housekeeping::sweep(Answer given) {
     const Semaphore::Permit permit = co_await sweeping_.acquire();
     const Milliseconds ran(toMilliseconds(now() - sweptAt_));
     sweptAt_ += ran;
-    const Retention::Input input{
-        .rules = RetentionRules::of(settings_), .ran = ran, .indexIsComplete = indexIsComplete(), .answer = given};
+    const Retention::Input input{.rules = RetentionRules::of(settings_),
+                                 .ran = ran,
+                                 .indexIsComplete = indexIsComplete(),
+                                 .answer = given,
+                                 .rolls = {settings_.storage.preRoll, settings_.storage.postRoll}};
     const Sweeper::Outcome outcome =
         co_await archive_.use([sweeper = sweeper_, input](Store& store) { return sweeper->sweep(store, input); });
     use_ = outcome.use;

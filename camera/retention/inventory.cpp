@@ -2,19 +2,36 @@
 
 namespace watchpost {
 
-OldestFiles::OldestFiles(Inventory& inventory, const QStringList& cameras, bool waiting)
-    : inventory_(inventory), waiting_(waiting) {
-    // Most rounds delete nothing, so the first page has one file.
-    for (const QString& camera : cameras)
-        pages_.push_back({camera, inventory.filesAfter(camera, waiting, nullptr, 1)});
+namespace {
+
+std::vector<FileList> listsOf(const Inventory& inventory, const QStringList& cameras, bool waiting) {
+    std::vector<FileList> lists;
+    for (const CameraFiles& camera : inventory.cameras) {
+        for (const Tier tier : allTiers) {
+            if (cameras.contains(camera.id) && (tier == Tier::Everything || camera.hasCutFiles))
+                lists.push_back({camera.id, waiting, tier});
+        }
+    }
+    return lists;
 }
+
+} // namespace
+
+OldestFiles::OldestFiles(Inventory& inventory, const std::vector<FileList>& lists) : inventory_(inventory) {
+    // Most rounds delete nothing, so the first page has one file.
+    for (const FileList& list : lists)
+        pages_.push_back({list, inventory.filesAfter(list, nullptr, 1)});
+}
+
+OldestFiles::OldestFiles(Inventory& inventory, const QStringList& cameras, bool waiting)
+    : OldestFiles(inventory, listsOf(inventory, cameras, waiting)) {}
 
 std::optional<StoredFile> OldestFiles::next() {
     constexpr int largestPage = 500;
     for (Page& page : pages_) {
         if (page.taken > 0 && page.taken == page.files.size()) {
             const int count = std::min(static_cast<int>(page.taken) * 8, largestPage);
-            page = {page.camera, inventory_.filesAfter(page.camera, waiting_, &page.files.back(), count)};
+            page = {page.list, inventory_.filesAfter(page.list, &page.files.back(), count)};
         }
     }
     std::erase_if(pages_, [](const Page& page) { return page.files.empty(); });

@@ -13,17 +13,29 @@ struct CameraFiles {
     QString folder; ///< Its name in the data folder, which is all that a rebuilt index knows of a removed camera.
     bool demo = false;
     qint64 bytes = 0;
-    std::size_t disk = 0; ///< Its place in the list of disks.
+    std::size_t disk = 0;     ///< Its place in the list of disks.
+    bool hasCutFiles = false; ///< Otherwise all are in the first tier.
+};
+
+/// Some of a camera's files, or else the copies on an uplink, whose ids are below zero.
+struct FileList {
+    QString camera;
+    bool waiting = false; ///< An uplink still wants them.
+    Tier tier = Tier::Everything;
+    QString uplink;
 };
 
 class Inventory {
 public:
     virtual ~Inventory() = default;
 
-    /// Up to `count` of a camera's files that were made after that one, oldest first. `waiting` chooses between those
-    /// that an uplink still wants and the others.
-    [[nodiscard]] virtual std::vector<StoredFile> filesAfter(const QString& camera, bool waiting,
-                                                             const StoredFile* last, int count) = 0;
+    /// Up to `count` files that were made after that one, oldest first.
+    [[nodiscard]] virtual std::vector<StoredFile> filesAfter(const FileList& list, const StoredFile* last,
+                                                             int count) = 0;
+    /// Keeps only what that tier keeps of the file. Returns the bytes that this has freed.
+    virtual qint64 cutDown(const StoredFile& file, Tier tier) = 0;
+    /// Leaves a copy to its uplink, to be deleted.
+    virtual void expire(const StoredFile& copy) = 0;
     /// Returns whether the file is gone.
     virtual bool erase(const StoredFile& file, ledger::Fate why) = 0;
     virtual void protect(const std::vector<ProtectedRange>& ranges) = 0;
@@ -35,11 +47,14 @@ public:
     qint64 indexBytes = 0;
     qint64 openBytes = 0;   ///< Of the clips that are being written.
     qint64 stagedBytes = 0; ///< Of exports that wait on the first disk to be downloaded.
+    qint64 cachedBytes = 0; ///< Of what has been fetched from uplinks.
 };
 
 /// Reads the files of some cameras as one list, oldest first, a page at a time.
 class OldestFiles {
 public:
+    OldestFiles(Inventory& inventory, const std::vector<FileList>& lists);
+    /// Of every tier.
     OldestFiles(Inventory& inventory, const QStringList& cameras, bool waiting);
 
     /// Empty after the last.
@@ -47,13 +62,12 @@ public:
 
 private:
     struct Page {
-        QString camera;
+        FileList list;
         std::vector<StoredFile> files;
         std::size_t taken = 0;
     };
 
     Inventory& inventory_;
-    bool waiting_;
     std::vector<Page> pages_; ///< Of each camera that has files left.
 };
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "camera/retention/round.h"
+#include "camera/storage/clip_cut.h"
 
 namespace watchpost {
 
@@ -38,6 +39,7 @@ public:
         /// Off while it is not known which files wait for an uplink, or which terms were agreed.
         bool deletesForAge = true;
         Answer answer = Answer::None;
+        Rolls rolls;
     };
 
     Swept sweep(Inventory& inventory, const ArchiveClock& clock, const Input& input);

@@ -21,12 +21,29 @@ bool Round::isProtected(const StoredFile& file) {
 bool Round::erase(const StoredFile& file, ledger::Fate why) {
     if (!inventory.erase(file, why))
         return false;
+    countAsFree(file, file.bytes);
+    return true;
+}
+
+qint64 Round::cutDown(const StoredFile& file, Tier tier) {
+    const qint64 freed = inventory.cutDown(file, tier);
+    rewritten_ += freed != 0 && freed != file.bytes ? 1 : 0;
+    std::ranges::find(inventory.cameras, file.camera, &CameraFiles::id)->hasCutFiles = true;
+    countAsFree(file, freed);
+    return freed;
+}
+
+void Round::expire(const StoredFile& copy) {
+    inventory.expire(copy);
+    erased_.insert(copy.id);
+}
+
+void Round::countAsFree(const StoredFile& file, qint64 bytes) {
     erased_.insert(file.id);
     CameraFiles& camera = *std::ranges::find(inventory.cameras, file.camera, &CameraFiles::id);
-    camera.bytes -= file.bytes;
-    inventory.disks[camera.disk].freeBytes += file.bytes;
-    ++inventory.disks[camera.disk].freeInodes;
-    return true;
+    camera.bytes -= bytes;
+    inventory.disks[camera.disk].freeBytes += bytes;
+    inventory.disks[camera.disk].freeInodes += bytes == file.bytes ? 1 : 0;
 }
 
 const CameraFiles& Round::cameraOf(const StoredFile& file) const {

@@ -32,8 +32,13 @@ public:
     [[nodiscard]] bool isProtected(const StoredFile& file);
     /// Returns whether it is gone, and then counts its room as free.
     bool erase(const StoredFile& file, ledger::Fate why);
+    /// Returns the bytes that this has freed.
+    qint64 cutDown(const StoredFile& file, Tier tier);
+    void expire(const StoredFile& copy);
     [[nodiscard]] bool wasErased(const StoredFile& file) const { return erased_.contains(file.id); }
-    [[nodiscard]] bool isFull() const { return erased_.size() >= mostErased; }
+    [[nodiscard]] bool isFull() const {
+        return erased_.size() + (rewritten_ * mostErased / mostRewritten) >= mostErased;
+    }
     [[nodiscard]] const CameraFiles& cameraOf(const StoredFile& file) const;
     [[nodiscard]] qint64 archiveBytes() const;
 
@@ -45,7 +50,12 @@ public:
     qint64 filesLookedAt = 0;
 
 private:
+    static constexpr std::size_t mostRewritten = 2;
+
+    void countAsFree(const StoredFile& file, qint64 bytes);
+
     std::set<qint64> erased_;
+    std::size_t rewritten_ = 0;
 };
 
 } // namespace watchpost

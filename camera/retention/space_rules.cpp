@@ -26,17 +26,32 @@ SpaceRules::SpaceRules(Round& round, qint64 recordedBytes) : round_(round), reco
     round.state.shrinkage -= recordedBytes;
 }
 
-qint64 SpaceRules::forEachInTurn(std::optional<std::size_t> disk, const Visit& visit) {
-    enum class Turn : std::uint8_t { Sent, Restored, Waiting };
-    const qint64 now = round_.clock.now();
-    QStringList cameras;
+std::vector<FileList> SpaceRules::listsOn(std::optional<std::size_t> disk, bool waiting) const {
+    std::vector<FileList> lists;
     for (const CameraFiles& camera : round_.inventory.cameras) {
-        if (!disk || camera.disk == *disk)
-            cameras << camera.id;
+        for (const Tier tier : allTiers) {
+            if ((!disk || camera.disk == *disk) && (tier == Tier::Everything || camera.hasCutFiles))
+                lists.push_back({camera.id, waiting, tier});
+        }
     }
+    return lists;
+}
+
+bool SpaceRules::goesFirst(const QString& camera, Tier tier) const {
+    return tier == Tier::Everything && round_.rules.cameras.contains(camera) && round_.rules.hasTiers(camera);
+}
+
+qint64 SpaceRules::forEachInTurn(std::optional<std::size_t> disk, const Visit& visit) {
+    enum class Turn : std::uint8_t { Quiet, Sent, Restored, Waiting };
+    const qint64 now = round_.clock.now();
     qint64 protectedBytes = 0;
-    for (const Turn turn : {Turn::Sent, Turn::Restored, Turn::Waiting}) {
-        OldestFiles files(round_.inventory, cameras, turn == Turn::Waiting);
+    for (const Turn turn : {Turn::Quiet, Turn::Sent, Turn::Restored, Turn::Waiting}) {
+        std::vector<FileList> lists = listsOn(disk, turn == Turn::Waiting);
+        if (turn <= Turn::Sent)
+            std::erase_if(lists, [&](const FileList& list) {
+                return goesFirst(list.camera, list.tier) != (turn == Turn::Quiet);
+            });
+        OldestFiles files(round_.inventory, lists);
         while (const auto file = files.next()) {
             // A small `max_gb` must hold even if all footage is new, unless protected files have taken its room.
             if (file->made > now - newestSpared && (disk || protectedBytes > 0))
@@ -54,7 +69,9 @@ qint64 SpaceRules::forEachInTurn(std::optional<std::size_t> disk, const Visit& v
 
 /// Returns whether the round may delete more.
 bool SpaceRules::take(const StoredFile& file, bool waiting, ledger::Fate why) {
-    if (round_.erase(file, why)) {
+    if (!waiting && goesFirst(file.camera, file.tier)) {
+        round_.state.shrinkage += round_.cutDown(file, Tier::Events);
+    } else if (round_.erase(file, why)) {
         round_.state.shrinkage += file.bytes;
         noteAgeOf(file);
         if (waiting)
@@ -74,7 +91,8 @@ void SpaceRules::noteAgeOf(const StoredFile& file) {
 
 qint64 SpaceRules::shortOfMargin(std::size_t disk) const {
     const qint64 margin = round_.rules.freeBytes();
-    const qint64 borrowed = disk == 0 ? std::min(round_.inventory.stagedBytes, margin / 2) : 0;
+    const qint64 borrowed =
+        disk == 0 ? std::min(round_.inventory.stagedBytes + round_.inventory.cachedBytes, margin / 2) : 0;
     return margin > 0 ? margin - borrowed - round_.inventory.disks[disk].freeBytes : 0;
 }
 

@@ -37,6 +37,9 @@ private:
 
     /// The files that may be deleted, in the order in which they go. Returns the bytes of the protected ones passed.
     qint64 forEachInTurn(std::optional<std::size_t> disk, const Visit& visit);
+    [[nodiscard]] std::vector<FileList> listsOn(std::optional<std::size_t> disk, bool waiting) const;
+    /// Where some footage is kept for longer, the quiet parts go before any event does.
+    [[nodiscard]] bool goesFirst(const QString& camera, Tier tier) const;
     bool take(const StoredFile& file, bool waiting, ledger::Fate why);
     void noteAgeOf(const StoredFile& file);
     [[nodiscard]] qint64 shortOfMargin(std::size_t disk) const;

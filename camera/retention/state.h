@@ -13,7 +13,7 @@ struct AgreedRules {
         bool operator==(const Space&) const = default;
     };
 
-    std::map<QString, Term> terms; ///< By the camera's folder.
+    std::map<QString, Term> terms; ///< By a key for each camera, tier and uplink; see age_rule.cpp.
     std::optional<Space> space;
     bool operator==(const AgreedRules&) const = default;
 };

@@ -1,5 +1,7 @@
 #include "camera/retention/stored_inventory.h"
 
+#include "camera/base/fault.h"
+#include "camera/storage/copies.h"
 #include "camera/storage/protection.h"
 
 #include <QDir>
@@ -9,6 +11,7 @@ namespace watchpost {
 StoredInventory::StoredInventory(Store& store, const std::function<Room(const QString&)>& measure) : store_(store) {
     protectedRanges = protection::read(store.folder());
     stagedBytes = store.stagedBytes;
+    cachedBytes = store.cachedBytes;
     openBytes = store.openBytes();
     diskIsMissing = !store.index.missingDisk().isEmpty();
     for (const char* name : {"/index.sqlite", "/index.sqlite-wal", "/index.sqlite-shm"})
@@ -17,7 +20,8 @@ StoredInventory::StoredInventory(Store& store, const std::function<Room(const QS
     // The demo's cameras can be made into real ones, so the newest file says which a camera is.
     for (const QVariantList& row : store.index.query(
              "SELECT camera, bytes, coalesce((SELECT path FROM files WHERE camera = totals.camera"
-             " ORDER BY waiting DESC, end_ms + skew_ms DESC LIMIT 1), '') FROM camera_totals AS totals")) {
+             " ORDER BY waiting DESC, tier DESC, end_ms + skew_ms DESC LIMIT 1), ''), EXISTS (SELECT 1 FROM files"
+             " WHERE camera = totals.camera AND waiting IN (0, 1) AND tier > 0) FROM camera_totals AS totals")) {
         const QString folder = row[2].toString().section('/', 0, 1);
         if (folder.isEmpty() || store.index.diskIsMissing(folder))
             continue;
@@ -27,20 +31,57 @@ StoredInventory::StoredInventory(Store& store, const std::function<Room(const QS
         const auto place = std::ranges::find(disks, room.device, &Room::device) - disks.begin();
         if (place == std::ssize(disks))
             disks.push_back(room);
-        cameras.push_back({row[0].toString(), name, demo, row[1].toLongLong(), static_cast<std::size_t>(place)});
+        cameras.push_back(
+            {row[0].toString(), name, demo, row[1].toLongLong(), static_cast<std::size_t>(place), row[3].toBool()});
     }
 }
 
-std::vector<StoredFile> StoredInventory::filesAfter(const QString& camera, bool waiting, const StoredFile* last,
-                                                    int count) {
+std::vector<StoredFile> StoredInventory::filesAfter(const FileList& list, const StoredFile* last, int count) {
+    const qint64 lastMade = last ? last->made : std::numeric_limits<qint64>::min();
+    const qint64 lastId = last ? std::abs(last->id) : 0;
     std::vector<StoredFile> files;
-    for (const QVariantList& row : store_.index.query(
-             "SELECT " WATCHPOST_FILE_COLUMNS " FROM files WHERE camera = ?1 AND waiting = ?2"
-             " AND end_ms + skew_ms >= ?3 AND (end_ms + skew_ms > ?3 OR id > ?4) ORDER BY end_ms + skew_ms, id LIMIT "
-             "?5",
-             {camera, waiting, last ? last->made : std::numeric_limits<qint64>::min(), last ? last->id : 0, count}))
-        files.push_back(fileOf(row));
+    store_.index.use([&](Database& index) {
+        if (list.uplink.isEmpty()) {
+            for (const QVariantList& row : index.run(
+                     "SELECT " WATCHPOST_FILE_COLUMNS " FROM files WHERE camera = ?1 AND waiting = ?2 AND tier = ?3"
+                     " AND end_ms + skew_ms >= ?4 AND (end_ms + skew_ms > ?4 OR id > ?5) ORDER BY end_ms + skew_ms, id "
+                     "LIMIT ?6",
+                     {list.camera, list.waiting, static_cast<int>(list.tier), lastMade, lastId, count}))
+                files.push_back(fileOf(row));
+            return;
+        }
+        for (const Copy& copy :
+             copies::select(index,
+                            "INDEXED BY copies_by_age WHERE uplink = ?1 AND state < 3 AND made_ms >= ?2"
+                            " AND (made_ms > ?2 OR id > ?3) ORDER BY made_ms, id LIMIT ?4",
+                            {list.uplink, lastMade, lastId, count}))
+            files.emplace_back(copy.file).id *= -1;
+    });
     return files;
+}
+
+void StoredInventory::expire(const StoredFile& copy) {
+    store_.index.query("UPDATE copies SET state = ? WHERE id = ?", {static_cast<int>(Copy::State::Expired), -copy.id});
+}
+
+/// The clip goes only once its pieces are safe, so a crash can at worst leave an event twice.
+qint64 StoredInventory::cutDown(const StoredFile& file, Tier tier) {
+    const TimeRange whole{file.start, std::max(file.end, file.start + 1)};
+    RangeSet<TimeRange> kept;
+    store_.index.use([&](Database& index) { kept = timesKeptIn(tier, index, file.camera, whole, rolls); });
+    qint64 keptMs = 0;
+    for (const TimeRange& range : kept)
+        keptMs += range.length();
+    try {
+        if (const bool isWorthCutting = keptMs <= whole.length() * 4 / 5; isWorthCutting) {
+            const qint64 keptBytes = copyOut(store_, file, kept, tier);
+            if (erase(file, ledger::Fate::Quiet))
+                return file.bytes - keptBytes;
+        }
+    } catch (const Fault&) { // NOLINT(bugprone-empty-catch): a clip that cannot be cut is kept whole.
+    }
+    store_.index.query("UPDATE files SET tier = ? WHERE path = ?", {static_cast<int>(tier), file.path});
+    return 0;
 }
 
 bool StoredInventory::erase(const StoredFile& file, ledger::Fate why) {

@@ -12,13 +12,14 @@ constexpr qint64 eventsKeptWithNoLimit = toMilliseconds(730 * 24h);
 /// The ledger outlives the files by this much, so that it can say what became of footage that is gone.
 constexpr qint64 ledgerOutlivesFiles = toMilliseconds(60 * 24h);
 
-/// Events have only the wall clock's time, so none goes while a file of an earlier time remains.
+/// Events have only the wall clock's time, so none goes while a file of an earlier time remains, here or on an uplink.
 void forgetOldEvents(Database& index, const AgreedRules& agreed) {
     Term longest = 0;
     for (const auto& [folder, term] : agreed.terms)
-        longest = std::max(longest, term);
+        longest = std::max(longest, folder.startsWith('/') ? 0 : term);
     const WallTime before =
-        index.number("SELECT min(?1, coalesce((SELECT min(start_ms) FROM files), ?1))",
+        index.number("SELECT min(?1, coalesce((SELECT min(start_ms) FROM files), ?1),"
+                     " coalesce((SELECT start_ms FROM copies WHERE +state < 5 ORDER BY start_ms LIMIT 1), ?1))",
                      {wallTimeNow() - (longest == 0 || longest == unlimited ? eventsKeptWithNoLimit : longest)});
     index.run("DELETE FROM events WHERE end_ms < ?", {before});
     index.run("DELETE FROM visits WHERE end_ms < ?", {before});
@@ -80,6 +81,7 @@ Sweeper::Outcome Sweeper::sweep(Store& store, Retention::Input input) {
     const AgreedRules agreedBefore = retention_.agreed;
     const RetentionState stateBefore = retention_.state;
     StoredInventory inventory(store, measure_);
+    inventory.rolls = input.rolls;
     Outcome outcome{retention_.sweep(inventory, clock_, input)};
     inventory.forgetErased();
     const QString troubleAfter = save(store, agreedBefore, stateBefore);

@@ -95,6 +95,9 @@ private:
     void complete(auto& /*record*/) const {}
     void complete(Access& access) const;
     void complete(ApiSettings& api) const;
+    void complete(BackupSettings& backup) const {
+        fetchPassword("passphrase", backup.passphrase, backup.passphraseEnv);
+    }
     void complete(HeartbeatSettings& heartbeat) const;
     static void complete(Orientation& orientation);
     static void complete(CameraSettings& camera);

@@ -120,6 +120,8 @@ Settings asInTheFile(const Settings& settings) {
         file.api->password.clear();
     if (file.api && !file.api->readOnlyPasswordEnv.isEmpty())
         file.api->readOnlyPassword.clear();
+    if (!file.backup.passphraseEnv.isEmpty())
+        file.backup.passphrase.clear();
     if (file.heartbeat.url.isEmpty())
         file.heartbeat = {};
     for (AlertSettings& alert : file.alerts) {
@@ -135,7 +137,7 @@ Settings asInTheFile(const Settings& settings) {
 /// Blanks each password, and the login and path of each address, in comments too, unless `kept` has the same value.
 QByteArray withoutSecrets(const QByteArray& toml, const QByteArray& kept) {
     static const QRegularExpression secret(
-        R"re((password["']?\s*=\s*)?("""[\s\S]*?"{3,5}|'''[\s\S]*?'{3,5}|"(?:[^"\\\n]|\\.)*"|(?<!\w)'[^'\n]*'|\w+://\S+))re");
+        R"re((pass(?:word|phrase)["']?\s*=\s*)?("""[\s\S]*?"{3,5}|'''[\s\S]*?'{3,5}|"(?:[^"\\\n]|\\.)*"|(?<!\w)'[^'\n]*'|\w+://\S+))re");
     const QString text = QString::fromUtf8(toml);
     QString blanked;
     qsizetype copiedTo = 0;
@@ -163,7 +165,7 @@ QByteArray formatConfig(const Settings& settings) {
 void saveConfig(const Settings& settings, const QString& path) {
     const QByteArray text = formatConfig(settings);
     static_cast<void>(parseConfig(text, path)); // Never write what the next start would refuse.
-    static const QRegularExpression typedInAComment(R"((#.*?pass(?:word)?\s*[:=]).*)",
+    static const QRegularExpression typedInAComment(R"((#.*?pass(?:word|phrase)?\s*[:=]).*)",
                                                     QRegularExpression::CaseInsensitiveOption);
     const QString copy = path + ".bak";
     const QByteArray typed = QFile::exists(path) ? readConfigText(path) : QByteArray();

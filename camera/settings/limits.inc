@@ -18,6 +18,8 @@ WATCHPOST_LIMIT(Upload, "upload_ms", "upload", 30s, Camera,
                 QT_TRANSLATE_NOOP("Limits", "All tries at one file; longer for large files"),)
 WATCHPOST_LIMIT(Attempt, "attempt_ms", "attempt", 10s, Camera,
                 QT_TRANSLATE_NOOP("Limits", "One try at an upload that makes no progress"), .inside = Limit::Upload)
+WATCHPOST_LIMIT(Offsite, "offsite_ms", "off site", 5s, Station,
+                QT_TRANSLATE_NOOP("Limits", "From a frame of an event arriving to a live uplink having it"),)
 WATCHPOST_LIMIT(Identify, "identify_ms", "identify", 5s, Station,
                 QT_TRANSLATE_NOOP("Limits", "One look for objects, with the wait for a turn at the model"),)
 WATCHPOST_LIMIT(Detect, "detect_ms", "detect", 1s, Station,
@@ -42,6 +44,12 @@ WATCHPOST_LIMIT(Reconcile, "reconcile_ms", "reconcile", 1h, Background,
                 QT_TRANSLATE_NOOP("Limits", "Comparing the index with the files"),)
 WATCHPOST_LIMIT(Export, "export_ms", "export", 1h, Background,
                 QT_TRANSLATE_NOOP("Limits", "Exporting a range of one camera, or the log"),)
+WATCHPOST_LIMIT(Fetch, "fetch_ms", "fetch", 10min, Background,
+                QT_TRANSLATE_NOOP("Limits", "Fetching one clip that only an uplink has"),)
+WATCHPOST_LIMIT(Backup, "backup_ms", "backup", 1min, Background,
+                QT_TRANSLATE_NOOP("Limits", "Sending one piece of the backup, or checking or deleting one file on an uplink"),)
+WATCHPOST_LIMIT(Restore, "restore_ms", "restore", 1h, Background,
+                QT_TRANSLATE_NOOP("Limits", "Restoring a station from its backup"),)
 WATCHPOST_LIMIT(Seek, "seek_ms", "seek", 10s, Background,
                 QT_TRANSLATE_NOOP("Limits", "Finding one picture, or a moment of sound, in the recordings"), .follows = Limit::Disk)
 WATCHPOST_LIMIT(Model, "model_ms", "model", 1min, Background,

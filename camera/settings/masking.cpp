@@ -48,6 +48,11 @@ QString maskedUrl(const QString& url) {
     return address.path.size() <= 1 && !holdsLogin(url) ? url : address.scheme + "://" + address.authority() + mark;
 }
 
+QString withoutPath(const QString& url) {
+    const Address address = Address::parse(url);
+    return address.host.isEmpty() || address.path.size() > 1 ? maskedUrl(url) : address.url();
+}
+
 void requireTypedInFull(const QString& url, Rights rights) {
     if (url.contains(hiddenMark))
         refuseEdit("a part of this address is hidden; to change it, enter the whole address");
@@ -152,11 +157,32 @@ Settings masked(Settings settings, Rights rights) {
     maskEntries(settings.alerts);
     settings.heartbeat.url = maskedUrl(settings.heartbeat.url);
     settings.api.reset();
+    settings.backup = {settings.backup == BackupSettings() ? QString() : hiddenMark};
     if (rights != Rights::Own) {
         settings.remotes.clear(); // Only the owner's window dials them.
         settings.model = maskedPath(settings.model);
         settings.storage.folder = maskedPath(settings.storage.folder);
     }
+    return settings;
+}
+
+Settings withoutLogins(Settings settings) {
+    const auto leaveOut = [](const Key& key, QString& secret) {
+        secret = key.address && !secret.isEmpty() ? withoutPath(secret) : QString();
+    };
+    const auto fromEach = [&](auto& entries) {
+        for (auto& entry : entries)
+            forEachSecret(leaveOut, entry);
+    };
+    fromEach(settings.cameras);
+    fromEach(settings.uplinks);
+    fromEach(settings.alerts);
+    fromEach(settings.remotes);
+    for (RemoteSettings& remote : settings.remotes)
+        remote.url = Address::ofWeb(remote.url).url();
+    forEachSecret(leaveOut, settings.heartbeat);
+    settings.api.reset();
+    settings.backup = {};
     return settings;
 }
 
@@ -170,6 +196,10 @@ Settings unmasked(Settings edited, const Caller& caller) {
     edited.heartbeat.url = unmaskedHeartbeat(edited.heartbeat.url, caller);
     edited.model = unmaskedModel(edited.model, caller);
     edited.api = stored.api;
+    if (edited.backup == masked(stored, caller.rights).backup)
+        edited.backup = stored.backup;
+    else if (caller.rights != Rights::Own) // Whoever knows it can read every login from the backup.
+        refuseEdit("the backup's passphrase can be changed only on the station's own machine");
     if (caller.rights != Rights::Own) {
         if (edited.storage.folder != maskedPath(stored.storage.folder) || !edited.remotes.empty())
             refuseEdit("the data folder and the list of stations can be changed only on the station's own machine");

@@ -14,8 +14,6 @@ enum class Rights : std::uint8_t {
 
 WATCHPOST_WORDS(Rights, read, change, own);
 
-inline constexpr const char* hiddenMark = "(hidden)";
-
 /// Who has sent an edit, and to which station.
 struct Caller {
     const Settings& stored;
@@ -24,6 +22,8 @@ struct Caller {
 };
 
 [[nodiscard]] Settings masked(Settings settings, Rights rights);
+/// For a backup that is not encrypted. An address that had a path ends in the mark, and the API is switched off.
+[[nodiscard]] Settings withoutLogins(Settings settings);
 
 /// These put back what the marks stand for. They throw a `Fault` for what is not valid, for what would name a file, a
 /// device or a variable of the station's machine, and for what would send a stored password to a new address.

@@ -64,6 +64,8 @@ QString Settings::nameOf(const QString& cameraId) const {
     return found ? found->name : cameraId;
 }
 
+bool Settings::hasLiveUplink() const { return std::ranges::any_of(uplinks, &UplinkSettings::live); }
+
 bool Settings::hasDemo() const { return std::ranges::count(cameras, Origin::Demo, &CameraSettings::origin) > 0; }
 
 const CameraSettings* Settings::camera(const QString& name) const {

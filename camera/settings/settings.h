@@ -89,7 +89,9 @@ struct CameraSettings {
         (QString, onvifUrl, {}, "onvif_url", .address = Address::ofWeb, .secret = true),
         (QString, onvifProfile, {}, "onvif_profile"),
         (bool, mayBeDark, false, "may_be_dark"), // Darkness is written in the ledger, but is no trouble.
-        (std::vector<PlaceSettings>, places, {}, "places", .range = {0, PlaceSettings::mostPerCamera}))
+        (std::vector<PlaceSettings>, places, {}, "places", .range = {0, PlaceSettings::mostPerCamera}),
+        (std::optional<double>, keepQuietDays, {}, "keep_quiet_days", .range = {0, 36'500}),
+        (std::optional<double>, keepObjectsDays, {}, "keep_objects_days", .range = {0, 36'500}))
     // clang-format on
 
     bool operator==(const CameraSettings&) const = default;
@@ -116,7 +118,10 @@ struct UplinkSettings {
         (Auth, auth, Auth::Basic, "auth"),
         (QString, region, "us-east-1", "region"),
         (bool, tls, true, "tls"), // For `s3`, whose scheme does not say.
-        (Origin, origin, Origin::File, Key::notStored))
+        (Origin, origin, Origin::File, Key::notStored),
+        (bool, live, false, "live"), // It also gets events while they happen.
+        (double, keepDays, 0, "keep_days", .range = {0, 36'500}), // Of our files there. Zero for no limit.
+        (bool, backup, true, "backup"))
     // clang-format on
 
     bool operator==(const UplinkSettings&) const = default;
@@ -127,7 +132,8 @@ struct UplinkSettings {
 
 struct AlertSettings {
     static QStringList usualEvents() {
-        return {"camera.lost", "camera.blind", "recording.stopped", "disk.alarm", "uplink.down", "retention.paused"};
+        return {"camera.lost", "camera.blind", "recording.stopped", "disk.alarm",
+                "uplink.down", "offsite.late", "retention.paused"};
     }
 
     // clang-format off
@@ -172,10 +178,22 @@ struct StorageSettings {
         (double, mostGigabytes, 0, "max_gb", .range = {0, 1e6}), // Zero for no limit.
         (double, freeGigabytes, 1, "min_free_gb", .range = {0, 1e6}),
         // The data folder of the next start, unless --data-dir names one.
-        (QString, folder, {}, "folder", .text = Key::Text::Path))
+        (QString, folder, {}, "folder", .text = Key::Text::Path),
+        (std::optional<double>, keepQuietDays, {}, "keep_quiet_days", .range = {0, 36'500}),
+        (std::optional<double>, keepObjectsDays, {}, "keep_objects_days", .range = {0, 36'500}))
     // clang-format on
 
     bool operator==(const StorageSettings&) const = default;
+};
+
+struct BackupSettings {
+    // clang-format off
+    WATCHPOST_KEYS(
+        (QString, passphrase, {}, "passphrase", .text = Key::Text::Verbatim), // With none, the backup holds no login.
+        (QString, passphraseEnv, {}, "passphrase_env"))
+    // clang-format on
+
+    bool operator==(const BackupSettings&) const = default;
 };
 
 struct ApiSettings {
@@ -227,7 +245,8 @@ struct Settings {
         (HeartbeatSettings, heartbeat, {}, "heartbeat"),
         (QString, model, {}, "detection.model", .text = Key::Text::Path), // With none, motion alone decides.
         (std::optional<ApiSettings>, api, {}, "api", .secret = true),
-        (std::vector<RemoteSettings>, remotes, {}, "remote", .range = {0, 32}))
+        (std::vector<RemoteSettings>, remotes, {}, "remote", .range = {0, 32}),
+        (BackupSettings, backup, {}, "backup"))
     // clang-format on
 
     bool operator==(const Settings&) const = default;
@@ -238,6 +257,7 @@ struct Settings {
     /// The id itself, for a camera that is gone.
     [[nodiscard]] QString nameOf(const QString& cameraId) const;
     [[nodiscard]] bool hasDemo() const;
+    [[nodiscard]] bool hasLiveUplink() const;
     [[nodiscard]] const CameraSettings* camera(const QString& name) const;
     [[nodiscard]] CameraSettings* camera(const QString& name);
     /// The login of every camera, uplink, alert and remote station.

@@ -126,6 +126,8 @@ private:
         }
     }
     void checkTogether(const UplinkSettings& uplink) {
+        require(!uplink.isBroker() || !uplink.live, "live", "a broker takes no video, so it cannot be live");
+        require(!uplink.isBroker() || uplink.keepDays == 0, "keep_days", "a broker keeps no files");
         require(!uplink.isBroker() || uplink.access.certificatePin.isEmpty(), "certificate_pin",
                 "a broker's certificate cannot be pinned; add its authority to the system's");
     }

@@ -1,6 +1,7 @@
 #include "camera/station/local_camera.h"
 
 #include "camera/feed/camera_outlet.h"
+#include "camera/feed/live_parts.h"
 #include "core/task_group.h"
 
 #include <QScopeGuard>
@@ -14,7 +15,7 @@ constexpr Duration sameMoment = 200ms;
 } // namespace
 
 LocalCamera::LocalCamera(const CameraSettings& camera, const Settings& station, const Services& services)
-    : settings_(camera), events_(services.events), restart_(services.restart),
+    : settings_(camera), events_(services.events), budgets_(services.budgets), restart_(services.restart),
       outlet_(std::make_shared<CameraOutlet>(CameraOutlet::Role::Watched, services.decodeSlots)),
       mainOutlet_(std::make_shared<CameraOutlet>(CameraOutlet::Role::Main, services.decodeSlots)),
       feed_(outlet_, logins_), mainFeed_(mainOutlet_, logins_),
@@ -55,6 +56,8 @@ bool LocalCamera::configure(const CameraSettings& camera, const Settings& statio
     outlet_->configure(camera);
     mainOutlet_->configure(camera);
     triggers_.configure(station.storage);
+    goesOffSite_ = station.hasLiveUplink() && camera.isRecorded();
+    preRoll_ = station.storage.preRoll;
     reviewCondition();
     changed_.notifyAll();
     return restart;
@@ -114,6 +117,8 @@ Async<> LocalCamera::run() {
                         whileNeeded(
                             "main connection", [this, recorded] { return enlarged_ || mainViewers_ > 0 || recorded(); },
                             [this] { return runFeed(mainFeed_, settings_.url); }));
+        group.spawn("off site",
+                    whileNeeded("live parts", [this] { return goesOffSite_; }, [this] { return offerLiveParts(); }));
         group.spawn("motion", triggers_.motion.run());
         group.spawn("objects", triggers_.objects.run());
         group.spawn("snapshots", snapshots_.takeTimed());
@@ -141,6 +146,16 @@ Async<> LocalCamera::runFeed(Feed& feed, QString url) {
     // A recorder that came after the first keyframe would lose all up to the second.
     co_await until("the recorder", [this] { return settings_.recordsOn() == Recording::Off || recorderStarted_; });
     co_await feed.run(settings_, std::move(url));
+}
+
+Async<> LocalCamera::offerLiveParts() {
+    return LiveParts::run({{settings_.id(), name()},
+                           *outlet_,
+                           hasSubStream() ? mainOutlet_.get() : nullptr,
+                           triggers_.eventPlan(),
+                           preRoll_,
+                           budgets_[Limit::Offsite],
+                           events_});
 }
 
 void LocalCamera::attachRecorder(const std::shared_ptr<Recorder>& recorder) {

@@ -63,6 +63,7 @@ private:
     Async<> whileNeeded(const char* name, std::function<bool()> needed, std::function<Async<>()> work);
     Async<> until(std::string_view waitName, std::function<bool()> holds);
     Async<> runFeed(Feed& feed, QString url);
+    Async<> offerLiveParts();
     void attachRecorder(const std::shared_ptr<Recorder>& recorder);
     void routeSound();
     void tellOfProblem();
@@ -72,6 +73,7 @@ private:
 
     CameraSettings settings_;
     EventBus& events_;
+    Budgets& budgets_;
     std::function<void(const QString& id)> restart_;
     std::shared_ptr<CameraOutlet> outlet_;
     std::shared_ptr<CameraOutlet> mainOutlet_;
@@ -91,6 +93,8 @@ private:
     bool recorderStarted_ = false;
     int mainViewers_ = 0;
     bool enlarged_ = false;
+    bool goesOffSite_ = false;
+    Milliseconds preRoll_{};
     std::shared_ptr<SoundQueue> listener_;
 };
 

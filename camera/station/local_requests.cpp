@@ -1,5 +1,6 @@
 // What the local station does only when it is asked: health, review, tests and searches.
 #include "camera/base/files.h"
+#include "camera/configuration/restore.h"
 #include "camera/detect/model_download.h"
 #include "camera/export/range_export.h"
 #include "camera/feed/probe.h"
@@ -9,6 +10,7 @@
 #include "camera/history/local_playback.h"
 #include "camera/onvif/device.h"
 #include "camera/onvif/discovery.h"
+#include "camera/settings/validation.h"
 #include "camera/station/local_station.h"
 #include "camera/storage/protection.h"
 #include "camera/uplink/announcements.h"
@@ -37,6 +39,29 @@ Async<Health> LocalStation::readHealth(TimeRange range) {
         budgets[Limit::Disk],
         onPool("the ledger", std::bind_front(&watchpost::readHealth, archive_.store()->folder(), settings_,
                                              housekeeping_.use().free, range.from, range.to)));
+}
+
+Async<StorageRates> LocalStation::readStorageRates() {
+    const qint64 room = housekeeping_.use().ours + housekeeping_.use().free;
+    return waitFor(budgets[Limit::Disk],
+                   onPool("the ledger",
+                          std::bind_front(&watchpost::readStorageRates, archive_.store()->folder(), settings_, room)));
+}
+
+Async<QStringList> LocalStation::restore(QString url, Access access, QString passphrase, Progress progress) {
+    if (const Settings own = partOfTheFile(settings_); !own.cameras.empty())
+        throw Fault(Fault::Step::Address, "this station has cameras of its own, and a restore would replace them");
+    auto work = [store = archive_.store(), request = RestoreRequest{url, access, passphrase},
+                 progress](const std::stop_token& stop) { return restoreStation(*store, request, progress, stop); };
+    const Restored restored = co_await timeout(budgets[Limit::Restore], onThread("the backup", std::move(work)));
+    const QString problem = change([&](Settings& settings) {
+        const QString folder = settings.storage.folder;
+        settings = restored.settings;
+        settings.storage.folder = folder;
+    });
+    if (!problem.isEmpty())
+        throw Fault(Fault::Step::Address, problem);
+    co_return restored.remarks;
 }
 
 Async<Milliseconds> LocalStation::missedFootage(Message::FootageQuestion question) {
@@ -69,18 +94,21 @@ Async<std::vector<Visit>> LocalStation::readVisits(TimeRange range) {
 
 Async<QImage> LocalStation::thumbnail(QString snapshot, QSize size) {
     return waitFor(budgets[Limit::Disk],
-                   onPool("a thumbnail", std::bind_front(&readThumbnail, archive_.store()->folder(), snapshot, size)));
+                   onPool("a thumbnail", std::bind_front(&readThumbnail, fetches_.cache(), snapshot, size)));
 }
 
 std::shared_ptr<Playback> LocalStation::openPlayback() {
-    return makeLocalPlayback(archive_.store(), settings_, budgets[Limit::Seek]);
+    return makeLocalPlayback(archive_.store(), settings_, budgets[Limit::Seek], fetches_);
 }
 
 Async<Exported> LocalStation::exportRange(ExportRequest request, Progress progress) {
     static_cast<void>(co_await attempt(coverage_.save()));
-    const ExportSource source{archive_.store()->folder(), idOfShown(request.camera, settings_), settings_.stationName(),
+    const ExportSource source{archive_.store()->folder(),
+                              idOfShown(request.camera, settings_),
+                              settings_.stationName(),
                               RetentionRules::of(settings_).freeBytes(),
-                              std::bind_front(&Store::suspect, archive_.store())};
+                              std::bind_front(&Store::suspect, archive_.store()),
+                              fetches_.cache()};
     co_return co_await timeout(
         budgets[Limit::Export],
         onThread("the export", std::bind_front(&watchpost::exportRange, source, request, progress)));

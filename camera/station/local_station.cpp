@@ -137,6 +137,7 @@ Async<> LocalStation::run() {
         group.spawn("clock", watchTheClock());
         group.spawn("heartbeat", heartbeat_.run());
         group.spawn("detection", models_.run());
+        group.spawn("fetching", fetches_.run());
         return supervise(group);
     });
 }

@@ -7,6 +7,7 @@
 #include "camera/configuration/configuration.h"
 #include "camera/history/cancellation_log.h"
 #include "camera/history/coverage_tracker.h"
+#include "camera/history/fetches.h"
 #include "camera/history/journal.h"
 #include "camera/history/task_history.h"
 #include "camera/history/wait_statistics.h"
@@ -66,6 +67,8 @@ public:
     Async<RecentLanes> readLanes(TimePoint since) override;
     Async<WaitRecords> readWaits(QString camera) override;
     Async<Health> readHealth(TimeRange range) override;
+    Async<StorageRates> readStorageRates() override;
+    Async<QStringList> restore(QString url, Access access, QString passphrase, Progress progress) override;
     Async<Catalogue> readCataloguePage(TimeRange range, qint64 resolutionMs, int page) override;
     Async<std::optional<Catalogue::Event>> findEvent(WallTime from, Direction direction, EventFilter filter) override;
     Async<std::vector<Visit>> readVisits(TimeRange range) override;
@@ -99,6 +102,7 @@ private:
     Configuration configuration_;
     Archive archive_;
     Housekeeping housekeeping_{archive_, settings_, events, budgets};
+    Fetches fetches_{archive_.store(), settings_, budgets};
     TaskHistory history_{events};
     CancellationLog log_{archive_, events, history_};
     Journal journal_{archive_, events};

@@ -129,7 +129,9 @@ void settleUnfinished(Store& store) {
 }
 
 void forgetBefore(Database& index, WallTime time) {
-    index.run("DELETE FROM footage WHERE fate > 0 AND fate IN (2, 3, 4, 5, 6) AND end_ms < ?", {time});
+    index.run("DELETE FROM footage WHERE fate > 0 AND fate IN (2, 3, 4, 5, 6, 7, 8) AND end_ms < ?", {time});
+    index.run("DELETE FROM copies WHERE start_ms < ?", {time}); // By then, only those that have gone missing are left.
+    index.run("DELETE FROM changed_hours WHERE hour < ?", {time / toMilliseconds(1h)});
     index.run("DELETE FROM states WHERE end_ms < ?", {time});
     index.run("DELETE FROM findings WHERE end_ms < ?", {time});
     // The last run before that time says why the station was off after it.

@@ -9,7 +9,7 @@
 namespace watchpost::ledger {
 
 /// What has become of a piece of footage. The values are stored.
-enum class Fate : std::uint8_t { Kept, Growing, TooOld, OverSize, NoRoom, Vanished, Damaged };
+enum class Fate : std::uint8_t { Kept, Growing, TooOld, OverSize, NoRoom, Vanished, Damaged, Quiet, LeftBehind };
 
 struct CameraState {
     QString camera; ///< Its id.

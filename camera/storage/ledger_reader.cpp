@@ -1,6 +1,7 @@
 #include "camera/storage/ledger_reader.h"
 
 #include "camera/base/fault.h"
+#include "camera/storage/copy_cache.h"
 #include "camera/storage/ledger.h"
 #include "camera/storage/schema.h"
 
@@ -13,6 +14,9 @@ namespace {
 constexpr qint64 longestSinceSave = 10'000;
 /// The clip of a live camera lags its last frame by less than this.
 constexpr qint64 writingLag = 3000;
+constexpr qint64 longestLivePart = 120'000;
+/// Clips, and parts in different qualities, date one moment up to this far apart.
+constexpr qint64 slackBetweenCopies = 100;
 
 QString whyDeleted(ledger::Fate fate) {
     static const std::map<ledger::Fate, QString> reasons{
@@ -20,7 +24,9 @@ QString whyDeleted(ledger::Fate fate) {
         {ledger::Fate::OverSize, "deleted to stay within the size limit (max_gb)"},
         {ledger::Fate::NoRoom, "deleted to keep space free on the disk (min_free_gb)"},
         {ledger::Fate::Vanished, "the file is gone, and Watchpost did not delete it"},
-        {ledger::Fate::Damaged, "the file has been damaged or cut short, and Watchpost did not do that"}};
+        {ledger::Fate::Damaged, "the file has been damaged or cut short, and Watchpost did not do that"},
+        {ledger::Fate::Quiet, "deleted since nothing happened in it that is kept for longer"},
+        {ledger::Fate::LeftBehind, "it had not left the computer that this station was restored from"}};
     return reasons.at(fate);
 }
 
@@ -104,6 +110,9 @@ LedgerRows LedgerReader::rows(const QString& camera, WallTime from, WallTime to)
                             {static_cast<Finding::Kind>(row.number(0)), {row.number(1), row.number(2)}, row.text(3)});
                     });
     readFootage(rows, camera, from, to);
+    for (const ClipPart& part : offSiteParts(camera, {from, to}))
+        rows.offSite.push_back(
+            {.from = part.range.from, .to = part.range.to, .state = Coverage::Recorded, .where = part.copy->uplink});
     if (savedAt_ && !rows.states.empty() && rows.states.back().state == Coverage::Idle &&
         rows.states.back().to == present_)
         extendToPresent(rows);
@@ -147,18 +156,73 @@ void LedgerReader::extendToPresent(LedgerRows& rows) const {
 }
 
 void LedgerReader::readFootage(LedgerRows& rows, const QString& camera, WallTime from, WallTime to) {
-    index_->forEach("SELECT start_ms, end_ms, fate FROM footage WHERE camera = ? AND clip_ms BETWEEN ? AND ?",
+    std::optional<std::map<WallTime, Copy>> copies;
+    index_->forEach("SELECT start_ms, end_ms, fate, clip_ms FROM footage WHERE camera = ? AND clip_ms BETWEEN ? AND ?",
                     {camera, from - longestClip, to}, [&](const Database::Row& row) {
                         const auto fate = static_cast<ledger::Fate>(row.number(2));
                         CoverageSpan span{.from = row.number(0), .to = row.number(1), .state = Coverage::Recorded};
                         if (fate > ledger::Fate::Growing) {
                             span.state = Coverage::Deleted;
                             span.reason = whyDeleted(fate);
+                            if (!copies)
+                                copies = copiesOf(camera, FileKind::Clip, {from - longestClip, to});
+                            if (const auto copy = copies->find(row.number(3)); copy != copies->end())
+                                span.reason += ", and the uplink " + copy->second.uplink + " no longer has it";
                         }
                         (span.state == Coverage::Deleted ? rows.deleted : rows.recorded).push_back(std::move(span));
                     });
     sortByStart(rows.recorded);
     sortByStart(rows.deleted);
+}
+
+std::map<WallTime, Copy> LedgerReader::copiesOf(const QString& camera, FileKind kind, TimeRange starts) {
+    std::map<WallTime, Copy> best;
+    for (Copy& copy :
+         copies::select(*index_,
+                        "INDEXED BY copies_by_camera WHERE camera = ? AND kind = ? AND start_ms BETWEEN ? AND ?"
+                        " AND uplink IN routes ORDER BY start_ms, state = 5, bytes DESC",
+                        {camera, static_cast<int>(kind), starts.from, starts.to}))
+        best.try_emplace(copy.file.start, std::move(copy));
+    return best;
+}
+
+std::optional<Copy> LedgerReader::copyOf(const QString& path) {
+    const std::vector<Copy> found =
+        index_ ? copies::select(*index_, "WHERE path = ? AND state < 5 AND uplink IN routes", {path})
+               : std::vector<Copy>();
+    return found.empty() ? std::nullopt : std::optional(found.front());
+}
+
+std::vector<LedgerReader::ClipPart> LedgerReader::offSiteParts(const QString& camera, TimeRange range) {
+    std::vector<ClipPart> parts;
+    RangeSet<TimeRange> held;
+    const auto add = [&](const Copy& copy, TimeRange part) {
+        if (copy.state != Copy::State::Missing && part.to > range.from && part.from < range.to) {
+            parts.push_back({CopyCache::pathOf(folder_, copy.file.path), copy.file.start, part, copy.file.bytes, copy});
+            held.add({part.from - slackBetweenCopies, part.to + slackBetweenCopies});
+        }
+    };
+    if (index_->number("SELECT 1 FROM copies WHERE camera = ? AND kind >= 2 LIMIT 1", {camera}) == 0)
+        return parts;
+    const std::map<WallTime, Copy> clips = copiesOf(camera, FileKind::Clip, {range.from - longestClip, range.to});
+    index_->forEach(
+        "SELECT clip_ms, start_ms, end_ms FROM footage WHERE camera = ? AND clip_ms BETWEEN ? AND ? AND fate > 1",
+        {camera, range.from - longestClip, range.to}, [&](const Database::Row& row) {
+            if (const auto copy = clips.find(row.number(0)); copy != clips.end())
+                add(copy->second, {row.number(1), row.number(2)});
+        });
+    // A live part counts only where it adds something, and video goes before a picture.
+    const std::map<WallTime, Copy> live =
+        copiesOf(camera, FileKind::LivePart, {range.from - longestLivePart, range.to});
+    for (const char* ending : {"_live.mp4", ".sub.mp4", ".jpg"}) {
+        for (const auto& [start, copy] : live) {
+            const RangeSet<TimeRange> added = RangeSet<TimeRange>{{start, copy.file.end}}.without(held);
+            if (copy.file.path.endsWith(ending) && !added.empty())
+                add(copy, {std::max(start, added.front().from - slackBetweenCopies), copy.file.end});
+        }
+    }
+    std::ranges::sort(parts, {}, [](const ClipPart& part) { return part.range.from; });
+    return parts;
 }
 
 std::vector<LedgerReader::ClipPart> LedgerReader::clipParts(const QString& camera, TimeRange range) {
@@ -187,16 +251,31 @@ std::vector<LedgerReader::ClipPart> LedgerReader::clipParts(const QString& camer
                              {row.number(1), row.number(2)},
                              row.number(4)});
         });
+    RangeSet<TimeRange> here;
+    for (const ClipPart& part : parts)
+        here.add({part.range.from - slackBetweenCopies, part.range.to + slackBetweenCopies});
+    for (ClipPart& part : offSiteParts(camera, range)) {
+        if (!RangeSet<TimeRange>{part.range}.within({range}).without(here).empty())
+            parts.push_back(std::move(part));
+    }
+    std::ranges::sort(parts, {},
+                      [](const ClipPart& part) { return std::pair(part.range.from, part.copy.has_value()); });
     return parts;
 }
 
 std::optional<WallTime> LedgerReader::nextFootage(const QString& camera, WallTime after) {
-    const WallTime next =
-        !index_ ? 0
-                : index_->number(
-                      "SELECT start_ms FROM footage WHERE camera = ? AND clip_ms > ? AND start_ms > ? AND fate <= 1"
-                      " ORDER BY clip_ms, start_ms LIMIT 1",
-                      {camera, after - longestClip, after});
+    if (!index_)
+        return std::nullopt;
+    const WallTime here = index_->number(
+        "SELECT start_ms FROM footage WHERE camera = ?1 AND clip_ms > ?2 AND start_ms > ?3 AND (fate <= 1 OR EXISTS "
+        "(SELECT 1"
+        " FROM copies WHERE camera = ?1 AND kind = 2 AND start_ms = clip_ms AND +state < 5 AND +uplink IN routes))"
+        " ORDER BY clip_ms, start_ms LIMIT 1",
+        {camera, after - longestClip, after});
+    const WallTime live = index_->number("SELECT start_ms FROM copies WHERE camera = ? AND kind = 3 AND start_ms > ?"
+                                         " AND +state < 5 AND +uplink IN routes ORDER BY start_ms LIMIT 1",
+                                         {camera, after});
+    const WallTime next = here == 0 || live == 0 ? here + live : std::min(here, live);
     return next != 0 ? std::optional(next) : std::nullopt;
 }
 
@@ -234,10 +313,19 @@ std::vector<StoredVisit> LedgerReader::visits(TimeRange range, qint64 most) {
 void LedgerReader::forEachMotionSnapshot(TimeRange range, const std::function<void(const StoredFile&)>& take) {
     if (index_)
         index_->forEach(
-            "SELECT path, camera, start_ms FROM files WHERE start_ms BETWEEN ? AND ? AND kind = 0 ORDER BY start_ms",
+            "SELECT path, camera, start_ms FROM files WHERE start_ms BETWEEN ?1 AND ?2 AND kind = 0 UNION ALL"
+            " SELECT path, camera, start_ms FROM copies WHERE start_ms BETWEEN ?1 AND ?2 AND +kind = 0 AND +state < 5 "
+            "ORDER BY start_ms",
             {range.from, range.to}, [&](const Database::Row& row) {
                 take({.path = row.text(0), .camera = row.text(1), .start = row.number(2)});
             });
+}
+
+qint64 LedgerReader::bytesRecorded(const QString& camera, TimeRange range) {
+    return !index_ ? 0
+                   : index_->number("SELECT sum(bytes) FROM files INDEXED BY files_by_time WHERE start_ms BETWEEN ? "
+                                    "AND ? AND camera = ?",
+                                    {range.from, range.to, camera});
 }
 
 LedgerReader::DiskShare LedgerReader::diskShare(const QString& camera) {

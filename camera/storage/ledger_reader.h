@@ -3,6 +3,7 @@
 #pragma once
 
 #include "camera/base/coverage.h"
+#include "camera/storage/copies.h"
 #include "camera/storage/database.h"
 #include "camera/storage/records.h"
 #include "camera/storage/stored_file.h"
@@ -28,6 +29,8 @@ public:
         WallTime clipStart = 0;
         TimeRange range;
         qint64 bytes = 0; ///< Of the file when it was finished; 0 until then.
+        /// If only an uplink has it. The path is then where it will be once it has been fetched.
+        std::optional<Copy> copy;
     };
 
     /// A folder with no index has an empty ledger.
@@ -44,7 +47,8 @@ public:
     /// When it was opened.
     [[nodiscard]] WallTime present() const { return present_; }
 
-    /// Those that reach into the range, by their starts. Clips that are being written are among them.
+    /// Those that reach into the range, by their starts. Clips that are being written are among them, and so are
+    /// those on uplinks that add to what is here.
     [[nodiscard]] std::vector<ClipPart> clipParts(const QString& camera, TimeRange range);
     [[nodiscard]] std::optional<WallTime> nextFootage(const QString& camera, WallTime after);
 
@@ -56,6 +60,10 @@ public:
     /// Hands over the snapshots of all cameras, oldest first.
     void forEachMotionSnapshot(TimeRange range, const std::function<void(const StoredFile&)>& take);
 
+    /// The best that any configured uplink has of a file.
+    [[nodiscard]] std::optional<Copy> copyOf(const QString& path);
+    /// The bytes of the clips that began in the range.
+    [[nodiscard]] qint64 bytesRecorded(const QString& camera, TimeRange range);
     [[nodiscard]] DiskShare diskShare(const QString& camera);
     [[nodiscard]] Backlog backlog(const QString& uplink);
 
@@ -63,6 +71,10 @@ private:
     void readRuns(bool stationRuns);
     void extendToPresent(LedgerRows& rows) const;
     void readFootage(LedgerRows& rows, const QString& camera, WallTime from, WallTime to);
+
+    /// By their starts: of each, the best that any configured uplink has.
+    [[nodiscard]] std::map<WallTime, Copy> copiesOf(const QString& camera, FileKind kind, TimeRange starts);
+    [[nodiscard]] std::vector<ClipPart> offSiteParts(const QString& camera, TimeRange range);
 
     QString folder_;
     std::optional<Database> index_;

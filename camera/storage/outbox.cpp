@@ -30,6 +30,7 @@ void open(Store& store, const QString& uplink, const QString& url) {
             index.run("DELETE FROM outbox WHERE uplink = ?2 AND file IN (SELECT file FROM outbox WHERE uplink = ?1)",
                       {uplink, row[0]});
             index.run("UPDATE outbox SET uplink = ? WHERE uplink = ?", {uplink, row[0]});
+            index.run("UPDATE OR IGNORE copies SET uplink = ? WHERE uplink = ?", {uplink, row[0]});
         }
         index.run("INSERT OR REPLACE INTO uplinks VALUES (?, ?)", {uplink, hash});
         index.run("UPDATE outbox SET parked = '' WHERE uplink = ? AND parked > ''", {uplink});

@@ -9,14 +9,16 @@ namespace {
 
 /// A new index. A test checks that the migrations arrive at the same.
 constexpr const char* freshSchema = R"sql(
--- `kind` is a FileKind. end_ms + skew_ms is when the file was finished by the archive's clock, and found_ms when it
+-- `kind` is a FileKind, and `tier` a Tier.
+-- end_ms + skew_ms is when the file was finished by the archive's clock, and found_ms when it
 -- turned up, if we did not record it. `waiting` says that it is in the outbox of an uplink in `routes`.
 CREATE TABLE files (id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT NOT NULL UNIQUE, camera TEXT NOT NULL,
     kind INTEGER NOT NULL, start_ms INTEGER NOT NULL, end_ms INTEGER NOT NULL, bytes INTEGER NOT NULL,
-    skew_ms INTEGER NOT NULL DEFAULT 0, waiting INTEGER NOT NULL DEFAULT 0, found_ms INTEGER NOT NULL DEFAULT 0);
+    skew_ms INTEGER NOT NULL DEFAULT 0, waiting INTEGER NOT NULL DEFAULT 0, found_ms INTEGER NOT NULL DEFAULT 0,
+    tier INTEGER NOT NULL DEFAULT 0);
 CREATE INDEX files_by_time ON files (start_ms);
 CREATE INDEX files_by_age ON files (waiting, end_ms + skew_ms);
-CREATE INDEX files_by_camera ON files (camera, waiting, end_ms + skew_ms);
+CREATE INDEX files_by_camera ON files (camera, waiting, tier, end_ms + skew_ms);
 
 -- Uploading. `routes` lists the uplinks that are configured, and `announced` the cameras that have topics on a broker.
 CREATE TABLE uplinks (name TEXT PRIMARY KEY, url_hash TEXT NOT NULL);
@@ -50,6 +52,40 @@ CREATE INDEX events_by_end ON events (end_ms);
 CREATE TABLE visits (camera TEXT NOT NULL, start_ms INTEGER NOT NULL, track INTEGER NOT NULL, end_ms INTEGER NOT NULL,
     visit TEXT NOT NULL, UNIQUE (camera, start_ms, track));
 CREATE INDEX visits_by_end ON visits (end_ms);
+
+-- What uplinks have. A row outlives the local file. `state` is a Copy::State, and `folder` the station's on the server.
+CREATE TABLE copies (id INTEGER PRIMARY KEY, uplink TEXT NOT NULL, folder TEXT NOT NULL, path TEXT NOT NULL,
+    camera TEXT NOT NULL, kind INTEGER NOT NULL, start_ms INTEGER NOT NULL, end_ms INTEGER NOT NULL,
+    bytes INTEGER NOT NULL, made_ms INTEGER NOT NULL, found_ms INTEGER NOT NULL, state INTEGER NOT NULL,
+    UNIQUE (path, uplink));
+CREATE INDEX copies_by_time ON copies (start_ms);
+CREATE INDEX copies_by_camera ON copies (camera, kind, start_ms);
+CREATE INDEX copies_by_age ON copies (uplink, made_ms) WHERE state < 3;
+CREATE INDEX copies_by_state ON copies (uplink, state);
+CREATE INDEX live_parts ON copies (uplink) WHERE kind = 3;
+
+-- The backup has a piece for each hour. An hour gets the next `serial` when it changes, and `backups` says up to which
+-- each server has them.
+CREATE TABLE backups (place TEXT PRIMARY KEY, generation TEXT NOT NULL, key_check TEXT NOT NULL,
+    includes TEXT NOT NULL, serial INTEGER NOT NULL);
+CREATE TABLE changed_hours (hour INTEGER PRIMARY KEY, serial INTEGER NOT NULL);
+CREATE INDEX changed_hours_in_order ON changed_hours (serial);
+CREATE VIEW changes (time_ms) AS SELECT 0;
+CREATE TRIGGER hour_changed INSTEAD OF INSERT ON changes BEGIN
+    INSERT INTO changed_hours VALUES (new.time_ms / 3600000, (SELECT coalesce(max(serial), 0) + 1 FROM changed_hours))
+        ON CONFLICT DO UPDATE SET serial = excluded.serial;
+END;
+CREATE TRIGGER run_added AFTER INSERT ON runs BEGIN INSERT INTO changes VALUES (new.end_ms); END;
+CREATE TRIGGER run_changed AFTER UPDATE ON runs BEGIN INSERT INTO changes VALUES (new.end_ms); END;
+CREATE TRIGGER state_added AFTER INSERT ON states BEGIN INSERT INTO changes VALUES (new.end_ms); END;
+CREATE TRIGGER finding_added AFTER INSERT ON findings BEGIN INSERT INTO changes VALUES (new.end_ms); END;
+CREATE TRIGGER event_added AFTER INSERT ON events BEGIN INSERT INTO changes VALUES (new.end_ms); END;
+CREATE TRIGGER event_changed AFTER UPDATE ON events BEGIN INSERT INTO changes VALUES (new.end_ms); END;
+CREATE TRIGGER visit_added AFTER INSERT ON visits BEGIN INSERT INTO changes VALUES (new.end_ms); END;
+CREATE TRIGGER footage_added AFTER INSERT ON footage BEGIN INSERT INTO changes VALUES (new.clip_ms); END;
+CREATE TRIGGER copy_added AFTER INSERT ON copies BEGIN INSERT INTO changes VALUES (new.start_ms); END;
+CREATE TRIGGER part_removed AFTER DELETE ON copies WHEN old.kind = 3
+    BEGIN INSERT INTO changes VALUES (old.start_ms); END;
 
 -- These hold JSON: the log, the lengths of waits, what each alert has yet to send, and the notice of a held deletion.
 CREATE TABLE cancellations (id INTEGER PRIMARY KEY, entry TEXT NOT NULL);

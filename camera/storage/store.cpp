@@ -19,9 +19,17 @@ qint64 inWholeBlocks(qint64 bytes) {
 } // namespace
 
 StoredFile fileOf(const QVariantList& row) {
-    return {row[0].toLongLong(), row[1].toString(),   row[2].toString(),   static_cast<FileKind>(row[3].toInt()),
-            row[4].toLongLong(), row[5].toLongLong(), row[6].toLongLong(), row[7].toLongLong(),
-            row[8].toLongLong()};
+    return {row[0].toLongLong(),
+            row[1].toString(),
+            row[2].toString(),
+            static_cast<FileKind>(row[3].toInt()),
+            row[4].toLongLong(),
+            row[5].toLongLong(),
+            row[6].toLongLong(),
+            row[7].toLongLong(),
+            row[8].toLongLong(),
+            {},
+            static_cast<Tier>(row[9].toInt())};
 }
 
 void Store::setRoutes(std::vector<Route> routes) {
@@ -93,6 +101,8 @@ StoredFile Store::add(StoredFile file) {
 
 StoredFile Store::addFound(StoredFile file, Source source) { return enter(std::move(file), source); }
 
+StoredFile Store::addCut(StoredFile file) { return enter(std::move(file), Source::Cut); }
+
 qint64 Store::recordedBytes() const { return finishedBytes_ + openBytes(); }
 
 qint64 Store::openBytes() const {
@@ -110,18 +120,21 @@ StoredFile Store::enter(StoredFile file, Source source) {
         if (!onDisk.exists())
             throw Fault(Fault::Step::Disk, pathOf(file) + " went away while it was being written");
         file.bytes = onDisk.size();
-        file.made = found ? clock.timeOfFound(file.end) : clock.now();
-        // While rebuilding, the end of the last run is only a guess, so a file may be overdue by a day of its own.
-        file.found = found ? clock.now() - (source == Source::Rebuilding ? toMilliseconds(24h) + 1 : 0) : 0;
+        if (source != Source::Cut) {
+            file.made = found ? clock.timeOfFound(file.end) : clock.now();
+            // While rebuilding, the end of the last run is only a guess, so a file may be overdue by a day of its own.
+            file.found = found ? clock.now() - (source == Source::Rebuilding ? toMilliseconds(24h) + 1 : 0) : 0;
+        }
         database.transaction([&] {
             file.id =
                 database.number("INSERT OR IGNORE INTO files (path, camera, kind, start_ms, end_ms, bytes, skew_ms,"
-                                " found_ms) VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+                                " found_ms, tier) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
                                 {file.path, file.camera, static_cast<int>(file.kind), file.start, file.end, file.bytes,
-                                 file.made - file.end, file.found});
+                                 file.made - file.end, file.found, static_cast<int>(file.tier)});
             if (file.id == 0)
                 return;
-            outbox::enqueue(database, file, routes());
+            if (source != Source::Cut)
+                outbox::enqueue(database, file, routes());
             if (file.kind == FileKind::Clip && found)
                 ledger::noteFoundClip(database, file);
             else if (file.kind == FileKind::Clip)

@@ -17,13 +17,13 @@ struct Route {
 };
 
 /// The columns that `fileOf` reads.
-#define WATCHPOST_FILE_COLUMNS "files.id, path, camera, kind, start_ms, end_ms, bytes, end_ms + skew_ms, found_ms"
+#define WATCHPOST_FILE_COLUMNS "files.id, path, camera, kind, start_ms, end_ms, bytes, end_ms + skew_ms, found_ms, tier"
 [[nodiscard]] StoredFile fileOf(const QVariantList& row);
 
 class Store {
 public:
     /// How a file comes into the index. While the index is rebuilt, finding a file does not mean that it is new here.
-    enum class Source : std::uint8_t { Recorded, Found, Rebuilding };
+    enum class Source : std::uint8_t { Recorded, Found, Rebuilding, Cut };
 
     explicit Store(const QString& folder) : index(folder), path_(folder) {}
 
@@ -38,6 +38,8 @@ public:
     std::mutex deleting;
     /// The size of the exports that wait in the data folder to be downloaded.
     std::atomic<qint64> stagedBytes = 0;
+    /// The size of the files that have been fetched from uplinks.
+    std::atomic<qint64> cachedBytes = 0;
     /// The room that this run's clips and snapshots have taken, those being written too. Deleting does not lower it.
     [[nodiscard]] qint64 recordedBytes() const;
     /// The part of that which is being written.
@@ -59,6 +61,8 @@ public:
     StoredFile add(StoredFile file);
     /// The same for one that was found on the disk.
     StoredFile addFound(StoredFile file, Source source = Source::Found);
+    /// Indexes a claimed part of a clip that is being cut down. It keeps the age that it is given, and is not uploaded.
+    StoredFile addCut(StoredFile file);
     StoredFile saveSnapshot(const CameraId& camera, FileKind kind, WallTime taken, const QByteArray& jpeg);
 
 private:

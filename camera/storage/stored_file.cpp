@@ -4,14 +4,16 @@
 
 #include <QDateTime>
 #include <QRegularExpression>
+#include <array>
 
 namespace watchpost {
 
 StoredFile StoredFile::named(const CameraId& camera, FileKind kind, WallTime start, const QString& extension) {
+    constexpr std::array suffixes{"_motion", "", "", "_live"};
     const QString stamp = isoTime(start).replace(':', '-');
     const QString path = QString("%1/%2/%3/%2_%4%5.%6")
                              .arg(camera.demo ? "demo" : "cameras", safeName(camera.id), stamp.left(10), stamp,
-                                  kind == FileKind::MotionSnapshot ? "_motion" : "", extension);
+                                  suffixes.at(static_cast<std::size_t>(kind)), extension);
     return {.path = path, .camera = camera.id, .kind = kind, .start = start, .end = start};
 }
 

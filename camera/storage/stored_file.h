@@ -4,6 +4,7 @@
 #pragma once
 
 #include "camera/base/wall_clock.h"
+#include "camera/settings/retention_rules.h"
 
 #include <QString>
 
@@ -12,8 +13,8 @@
 
 namespace watchpost {
 
-/// In the order of uploading. The values are stored.
-enum class FileKind : std::uint8_t { MotionSnapshot, Snapshot, Clip };
+/// In the order of uploading. A live part is only ever on an uplink. The values are stored.
+enum class FileKind : std::uint8_t { MotionSnapshot, Snapshot, Clip, LivePart };
 
 /// A clip ends at the first keyframe after an hour at most, and the slowest camera sends one an hour.
 inline constexpr qint64 longestClip = toMilliseconds(3h);
@@ -49,6 +50,7 @@ struct StoredFile {
     /// When it was found on the disk, or lost the uplink that it waited for, by the same clock. Otherwise 0.
     qint64 found = 0;
     std::vector<Hole> holes; ///< Known only while it is written or measured; afterwards the ledger has them.
+    Tier tier = Tier::Everything;
 };
 
 } // namespace watchpost

@@ -19,6 +19,9 @@ constexpr Duration pauseWhileMoving = 200ms;
 /// While nothing is found, the pause grows up to this, since rain goes on for hours.
 constexpr Duration longestPauseInMotion = 2s;
 constexpr Duration longestPauseWhileStill = 5s;
+/// With no motion at all, a look can only confirm what is known.
+constexpr Duration shortestPauseWithoutMotion = 2s;
+constexpr Duration longestPauseWithoutMotion = 20s;
 constexpr Duration stillAfter = 2s;
 constexpr Duration parkedAfter = 10s;
 /// Whatever stands for longer is taken for a thing that looks like a person, and must not be recorded for ever.
@@ -227,6 +230,12 @@ Duration Tracker::pause(const std::vector<QRectF>& motion, TimePoint time) const
         return {};
     const bool isMissed =
         std::ranges::any_of(tracks_, [](const ObjectTrack& track) { return track.hasStarted() && track.misses() > 0; });
+    if (motion.empty() && hasTracks() && !isMissed) {
+        Duration stillFor = Duration::max();
+        for (const ObjectTrack& track : tracks_)
+            stillFor = track.hasStarted() ? std::min(stillFor, track.stillFor()) : stillFor;
+        return std::clamp(4 * stillFor, shortestPauseWithoutMotion, longestPauseWithoutMotion);
+    }
     const bool isQuiet = hasTracks() && unexplained(motion, time).empty();
     const Duration longest = isQuiet ? longestPauseWhileStill : longestPauseInMotion;
     return isMissed ? pauseWhileMoving : std::clamp(fruitlessLooks_ * pauseWhileMoving, pauseWhileMoving, longest);

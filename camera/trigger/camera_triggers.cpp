@@ -90,6 +90,7 @@ void CameraTriggers::decide() {
     const RecordingPolicy::Decision decision = policy_.decide({mode(), postRoll_, !parts_.camera.subUrl.isEmpty()},
                                                               evidence, decidedAt_, awaitedLabel(observed.moved));
     parts_.followPlan(decision.plan);
+    eventPlan_ = {decision.eventUntil, decision.plan.decidedTo, decision.plan.onDuty};
     findings_.insert(findings_.end(), decision.findings.begin(), decision.findings.end());
 }
 

@@ -33,6 +33,8 @@ public:
 
     /// What the camera records on at this moment.
     [[nodiscard]] Recording mode() const;
+    /// The plan, as it would be if the camera recorded only its events.
+    [[nodiscard]] const RecordingPlan& eventPlan() const { return eventPlan_; }
     /// When the newest frame that has arrived was captured.
     [[nodiscard]] TimePoint newestFrame() const { return newestFrame_; }
 
@@ -47,6 +49,7 @@ private:
 
     Parts parts_;
     RecordingPolicy policy_;
+    RecordingPlan eventPlan_;
     Duration postRoll_{};
     bool scheduled_ = true;
     TimePoint decidedAt_;

@@ -113,7 +113,7 @@ bool ObjectEvents::hasFrame(TimePoint oldest) const {
 /// Returns false if the event has ended with none.
 Async<bool> ObjectEvents::awaitFrame(TimePoint oldest) {
     const bool isWeather = !isFollowing() && !tracker_.isInDoubt() && now() - *since_ > youngFor;
-    const TimePoint askAt = now() + (isWeather ? waitForKeyframe : 0s);
+    const TimePoint askAt = now() + (isWeather || !parts_.motion.moving() ? waitForKeyframe : 0s);
     int asking = 0;
     const auto stopAsking = qScopeGuard([&] { parts_.outlet.framesAskedFor -= asking; });
     while (!hasFrame(oldest) && goesOn()) {
@@ -149,7 +149,7 @@ Async<bool> ObjectEvents::lookOrFallBack(TimePoint oldest) {
 
 Async<> ObjectEvents::look(TimePoint oldest, Timeout& identify) {
     // The next frame is made ready meanwhile, so that the next look has a fresh one.
-    const int asking = priority() == Priority::Recheck ? 0 : 1;
+    const int asking = priority() == Priority::Recheck || !parts_.motion.moving() ? 0 : 1;
     parts_.outlet.framesAskedFor += asking;
     const auto stopAsking = qScopeGuard([&] { parts_.outlet.framesAskedFor -= asking; });
     const auto turn = co_await parts_.models.takeTurn(priority());

@@ -52,7 +52,18 @@ RecordingPolicy::Decision RecordingPolicy::decide(const Rules& rules, const Evid
         }
         addFindings(decision.findings, Kind::Judged, evidence.judged.within(onDuty));
         addFindings(decision.findings, Kind::Triggered, wanted.within(onDuty));
+        eventUntil_ = wanted.empty()
+                          ? eventUntil_
+                          : std::max(eventUntil_, wanted.back().to + std::max(rules.postRoll, shortestPostRoll));
+    } else if (mode_ == Recording::Always) {
+        // Retention must know which of this footage is quiet.
+        for (const Trigger& trigger : triggers) {
+            decision.findings.push_back({Kind::Triggered, trigger.during});
+            if (trigger.source != Trigger::Source::Doubt)
+                eventUntil_ = std::max(eventUntil_, trigger.during.to + std::max(rules.postRoll, shortestPostRoll));
+        }
     }
+    decision.eventUntil = mode_ == Recording::Off ? TimePoint::min() : eventUntil_;
     const TimePoint heldForLabel = std::max(awaitedLabel.value_or(TimePoint::max()), now - longestWaitForLabel);
     decision.plan = {.until = mode_ == Recording::Always ? TimePoint::max() : until_,
                      .decidedTo = followsTriggers(mode_) ? std::min(decidedTo(), heldForLabel) : TimePoint::max(),

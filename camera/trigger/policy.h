@@ -25,6 +25,8 @@ public:
     struct Decision {
         RecordingPlan plan;
         std::vector<Finding> findings; ///< For the ledger: what has been found out since the last decision.
+        /// Where the newest event ends, with its post-roll, even for a camera that records always.
+        TimePoint eventUntil = TimePoint::min();
     };
 
     /// `awaitedLabel` is the start of a motion event that the model may yet find an object in.
@@ -46,6 +48,7 @@ private:
     Recording mode_ = Recording::Off;
     TimePoint modeSince_ = TimePoint::min();
     TimePoint until_ = TimePoint::min();
+    TimePoint eventUntil_ = TimePoint::min();
     // These reach back a few minutes.
     Intervals watched_;
     Intervals main_;

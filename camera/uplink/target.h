@@ -7,25 +7,18 @@
 #include "camera/storage/stored_file.h"
 #include "core/async.h"
 
+#include <atomic>
 #include <functional>
 
 namespace watchpost {
-
-/// The server answered, and said no.
-class Refusal : public Fault {
-public:
-    Refusal(Step step, const QString& message, bool isPermanent, Duration wait = {})
-        : Fault(step, message), permanent(isPermanent), retryAfter(wait) {}
-
-    bool permanent;
-    Duration retryAfter;
-};
 
 struct Delivery {
     StoredFile file;
     QString localPath;
     /// Called on the runtime's thread with the bytes that have left so far.
     std::function<void(qint64)> onProgress;
+    /// While there are any, this file gives way.
+    std::shared_ptr<std::atomic<int>> livePartsUnderWay;
 };
 
 /// A newer file has taken its place, or its camera is gone, so this one is not sent.

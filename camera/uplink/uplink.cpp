@@ -3,6 +3,9 @@
 #include "camera/base/address.h"
 #include "camera/storage/outbox.h"
 #include "camera/storage/records.h"
+#include "camera/uplink/backup_worker.h"
+#include "camera/uplink/copy_keeper.h"
+#include "camera/uplink/live_sender.h"
 #include "core/finally.h"
 #include "core/sleep.h"
 #include "core/task_group.h"
@@ -20,6 +23,7 @@ constexpr Duration rarestRetryOfParked = 1h;
 
 Uplink::Uplink(const UplinkSettings& uplink, const Settings& station, Archive& archive, EventBus& events)
     : settings_(uplink), station_(station), archive_(archive), events_(events) {
+    budgets_.set(station.limits);
     events.on<event::FileSaved, event::FileRecovered, event::FileDropped, event::FilesVanished, event::DiskOk>(
         this, [this](const auto&) { noteOutboxChanged(); });
     connect(&events, &EventBus::publish, this, [this](const Event& event) {
@@ -32,6 +36,7 @@ bool Uplink::configure(const UplinkSettings& uplink, const Settings& station) {
     const bool restart = uplink != settings_ || station.station != station_.station;
     settings_ = uplink;
     station_ = station;
+    budgets_.set(station.limits);
     for (const auto& [path, upload] : uploads_)
         upload->setLimits(station_.limitsFor(upload->camera()));
     if (target_ && !restart)
@@ -56,6 +61,8 @@ void Uplink::reviewProblem() {
     const bool failing = !problem.value_or("").isEmpty();
     if (!failing && status_.parked > 0)
         problem = status_.problem;
+    else if (!failing && backup_ && (!backup_->problem.isEmpty() || announcedProblem_.startsWith("the backup")))
+        problem = backup_->problem;
     if (!problem || announcedProblem_ == *problem)
         return;
     announcedProblem_ = *problem;
@@ -79,6 +86,8 @@ Async<> Uplink::run() {
     announced_.reset();
     pacing_ = {.onProblemChanged = [this] {
         serverRecovered_ = pacing_.problem->isEmpty();
+        if (serverRecovered_ && backup_)
+            backup_->retrySoon();
         reviewProblem();
     }};
     target_ = Target::of(settings_, station_, archive_.store()->folder());
@@ -87,10 +96,29 @@ Async<> Uplink::run() {
         group.spawn("connection", target_->stayConnected());
         group.spawn("outbox", readOutboxForever());
         group.spawn("refused files", retryParkedForever());
+        if (keepsFiles())
+            group.spawn("off site", keepOffSite());
         // The senders share one name, so that the log counts their like failures in one entry.
         for (int sender = 2; sender <= mostAtOnce && !settings_.isBroker(); ++sender)
             group.spawn("upload to \"" + settings_.name + '"', sendForever(false));
         return sendForever(true);
+    });
+}
+
+Async<> Uplink::keepOffSite() {
+    BackupWorker backup(settings_, station_, archive_, budgets_);
+    backup.onProblemChanged = [this] { reviewProblem(); };
+    backup_ = &backup;
+    const auto forget = qScopeGuard([this] { backup_ = nullptr; });
+    std::optional<LiveSender> live;
+    co_await taskGroup("off site", [&](TaskGroup& group) {
+        if (settings_.live) {
+            live.emplace(LiveSender::Setup{settings_, safeName(station_.stationName()), archive_, events_, budgets_,
+                                           pacing_.livePartsUnderWay, [&backup] { backup.noteLiveParts(); }});
+            group.spawn("live", live->run());
+        }
+        group.spawn("copies", keepCopies(settings_, archive_, budgets_));
+        return backup.run();
     });
 }
 
@@ -178,7 +206,9 @@ Async<> Uplink::awaitNextRetry(TimePoint due) {
 }
 
 Async<> Uplink::retryParked() {
-    Pacing pacing; // A file that the server will never take must not slow down the others.
+    Pacing pacing{
+        .livePartsUnderWay =
+            pacing_.livePartsUnderWay}; // A file that the server will never take must not slow down the others.
     const auto readNext = [name = settings_.name](Store& store) { return outbox::nextParked(store, name); };
     while (const std::optional<StoredFile> file = co_await archive_.use(readNext)) {
         if (!co_await deliver(*file, pacing))
@@ -206,7 +236,16 @@ Async<bool> Uplink::deliver(StoredFile file, Pacing& pacing) {
     if (ending.ok() || ending.errorAs<Superseded>()) {
         status_.sent += ending.ok() ? 1 : 0;
         events_.publish(ending.ok() ? Event(event::UploadDone{name, path}) : event::UploadSkipped{name, path});
-        co_await archive_.use([name, file](Store& store) { outbox::markSent(store, name, file); });
+        std::vector<Copy> made;
+        if (keepsFiles())
+            made.push_back({file, name, safeName(station_.stationName()),
+                            clips > 0 ? Copy::State::Unchecked : Copy::State::Checked});
+        co_await archive_.use([name, file, made](Store& store) {
+            copies::add(store, made);
+            outbox::markSent(store, name, file);
+        });
+        if (backup_ && clips > 0)
+            backup_->noteClipSent();
         co_return true;
     }
     if (ending.errorAs<Refusal>()) {

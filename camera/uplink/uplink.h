@@ -2,6 +2,7 @@
 #pragma once
 
 #include "camera/contract/station.h"
+#include "camera/settings/budgets.h"
 #include "camera/storage/archive.h"
 #include "camera/uplink/upload.h"
 
@@ -10,6 +11,8 @@
 #include <deque>
 
 namespace watchpost {
+
+class BackupWorker;
 
 class Uplink : public QObject {
 public:
@@ -28,6 +31,9 @@ public:
     [[nodiscard]] UplinkStatus status() const;
 
 private:
+    /// The backup, the live parts and the files on the server.
+    Async<> keepOffSite();
+    [[nodiscard]] bool keepsFiles() const { return !settings_.isBroker() && settings_.origin != Origin::Demo; }
     Async<> readOutboxForever();
     Async<> readOutbox();
     Async<> withdrawGoneCameras();
@@ -47,6 +53,8 @@ private:
     Archive& archive_;
     EventBus& events_;
     std::unique_ptr<Target> target_;
+    Budgets budgets_;
+    BackupWorker* backup_ = nullptr; ///< While it runs.
     Pacing pacing_;
     UplinkStatus status_;
     QString announcedProblem_;

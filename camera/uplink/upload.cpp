@@ -6,7 +6,8 @@
 namespace watchpost {
 
 Async<> Upload::run(StoredFile file, QString localPath) {
-    delivery_ = {std::move(file), std::move(localPath), std::bind_front(&Upload::noteProgress, this)};
+    delivery_ = {std::move(file), std::move(localPath), std::bind_front(&Upload::noteProgress, this),
+                 pacing_.livePartsUnderWay};
     co_await upload_.run(tryUntilSent());
 }
 

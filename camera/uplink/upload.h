@@ -16,6 +16,7 @@ struct Pacing {
     std::optional<QString> problem;
     bool refused = false; ///< That problem is a refusal of one file, which is then parked.
     std::function<void()> onProblemChanged = [] {};
+    std::shared_ptr<std::atomic<int>> livePartsUnderWay = std::make_shared<std::atomic<int>>(0);
 };
 
 class Upload {

@@ -20,7 +20,7 @@ protected:
     }
     QStringList sendingTo(const QString& url, const QString& more = {}, const QString& camera = "paused = true") {
         return headlessIn(folder, "station = 'Home'\n[storage]\nmin_free_gb = 0\n" + cameraTable(web.url(), camera) +
-                                      "[[uplink]]\nname = 'NAS'\nurl = '" + url + "'\n" + more);
+                                      "[[uplink]]\nname = 'NAS'\nurl = '" + url + "'\nbackup = false\n" + more);
     }
 
     QTemporaryDir folder;

@@ -1,4 +1,4 @@
-// Takes PUTs on loopback, and keeps them. Like many small servers, it ignores `Expect: 100-continue`.
+// Takes PUTs on loopback, and keeps all but the backup. Like many small servers, it ignores `Expect: 100-continue`.
 #pragma once
 
 #include "tests/support/tcp_server.h"
@@ -33,6 +33,8 @@ private:
         const Request request = client.readRequest();
         const qint64 length = request.header("Content-Length").toLongLong();
         const QByteArray body = client.read(length);
+        if (request.target.contains("/backup/"))
+            return client.reply(request.method == "PUT" ? "201 Created" : "405 Method Not Allowed");
         if (request.method.isEmpty() || body.size() != length || (gate_ && !gate_(client, request)))
             return false;
         if (request.method != "PUT")

@@ -13,6 +13,7 @@
 #include "ui/main/storage_banner.h"
 #include "ui/review/review_window.h"
 #include "ui/settings/camera_dialog.h"
+#include "ui/settings/restore_dialog.h"
 #include "ui/settings/settings_dialog.h"
 #include "ui/settings/station_dialog.h"
 #include "ui/wall/demo_bar.h"
@@ -161,6 +162,9 @@ void MainWindow::buildStationMenu(const QStringList& command) {
     if (stations_.site)
         menu->addAction(makeAction("addStation", tr("Add s&tation…"), {},
                                    [this] { openOwned(new StationDialog(home_, {}, this)); }));
+    menu->addAction(makeAction("restoreBackup", tr("&Restore from a backup…"), {}, [this] {
+        openOwned(new RestoreDialog(home_, [this] { showWindow<ReviewWindow>(home_); }, this));
+    }));
     menu->addAction(makeAction("snapshot", tr("S&napshot all"), tr("Ctrl+Shift+S"), [this] {
         for (const auto& context : stations_.all())
             context->station.requestSnapshots({});
@@ -259,7 +263,10 @@ void MainWindow::buildToolBars() {
     addToolBarBreak();
     addToolBar(stationBar_);
     if (home_.demo)
-        demoBars_ = {new DemoBar(home_, [this] { editCamera({}); }), makeSceneBar(*home_.demo)};
+        demoBars_ = {
+            new DemoBar(
+                home_, [this] { editCamera({}); }, [this] { findChild<QAction*>("restoreBackup")->trigger(); }),
+            makeSceneBar(*home_.demo)};
     for (QToolBar* bar : std::as_const(demoBars_)) {
         addToolBarBreak();
         addToolBar(bar);

@@ -167,15 +167,18 @@ void CardGrid::paintPictureOf(QPainter& painter, const QRect& room, const Card& 
 
 Async<QImage> CardGrid::fetchPicture(Card card) {
     const QSize size = cardPictureSize * 1.3 * devicePixelRatioF();
-    if (!card.snapshot.isEmpty())
-        co_return co_await footage_.thumbnail(card.camera, card.snapshot, size);
-    Playback::Request request{card.camera, card.range.from, size};
+    Playback::Request request{.camera = card.camera, .time = card.range.from, .box = size, .localOnly = true};
     if (card.visit) {
         request.time += card.visit->bestAfterMs;
         request.part = partAround(card.visit->bestBox);
     }
     const std::shared_ptr<Playback> playback = playback_;
-    co_return (co_await playback->frameAt(request)).picture;
+    QImage picture;
+    if (card.visit || card.snapshot.isEmpty())
+        picture = (co_await playback->frameAt(request)).picture;
+    if (picture.isNull() && !card.snapshot.isEmpty())
+        picture = co_await footage_.thumbnail(card.camera, card.snapshot, size);
+    co_return picture;
 }
 
 Async<> CardGrid::loadPictures() {

@@ -59,6 +59,16 @@ Card cardOfVisit(const Visit& visit) {
             .visit = visit};
 }
 
+/// It stands in for the best picture when the footage is not here.
+QString snapshotOf(const Visit& visit, const Catalogue& catalogue) {
+    const auto timeline = catalogue.cameras.find(visit.camera);
+    if (timeline == catalogue.cameras.end())
+        return {};
+    const std::vector<Catalogue::Segment>& motions = timeline->second.motions;
+    const auto motion = std::ranges::lower_bound(motions, visit.start, {}, &Catalogue::Segment::end);
+    return motion != motions.end() && motion->start <= visit.end ? motion->text : QString();
+}
+
 Card cardOfOutage(const QString& camera, const Catalogue::Segment& outage) {
     const TimeRange range{outage.start, outage.end};
     const QString what = outage.labels.contains(Catalogue::notRunning) ? CardWords::tr("Not running for %1")
@@ -95,7 +105,7 @@ std::vector<Card> cardsOfMotion(const QString& camera, const std::vector<Catalog
         if (card.snapshot.isEmpty())
             card.snapshot = motion.text;
         if (kind == Card::Kind::Motion && !motion.nearMiss.isEmpty())
-            card.detail = CardWords::tr("Nearest: %1").arg(motion.nearMiss);
+            card.detail = CardWords::tr("No object: %1").arg(motion.nearMiss);
     }
     return cards;
 }
@@ -113,6 +123,7 @@ std::vector<Card> cardsOf(const Catalogue& catalogue, const std::vector<Visit>& 
     cards.reserve(visits.size());
     for (const Visit& visit : visits) {
         cards.push_back(cardOfVisit(visit));
+        cards.back().snapshot = snapshotOf(visit, catalogue);
         visitsByCamera[visit.camera].push_back({visit.start, visit.end});
     }
     for (const auto& [camera, timeline] : catalogue.cameras) {

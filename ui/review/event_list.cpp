@@ -48,7 +48,7 @@ QVariant EventList::data(const QModelIndex& index, int role) const {
     if (role == Qt::DecorationRole)
         return const_cast<EventList*>(this)->thumbnail({event.camera, motion ? event.segment.text : QString()});
     if (role == Qt::ToolTipRole && motion && event.segment.labels.isEmpty() && !event.segment.nearMiss.isEmpty())
-        return plainToolTip(tr("Nearest: %1").arg(event.segment.nearMiss));
+        return plainToolTip(tr("No object: %1").arg(event.segment.nearMiss));
     if (role == Qt::ToolTipRole && !motion)
         return plainToolTip(event.segment.text);
     if (role != Qt::DisplayRole)

@@ -23,7 +23,8 @@ HoverPreview::HoverPreview(SiteFootage& footage, QWidget* window) : QWidget(wind
 void HoverPreview::showAt(const QString& camera, WallTime time, QPoint point) {
     if (camera != wanted_.camera)
         frame_ = {};
-    wanted_ = {.camera = camera, .time = time, .box = hoverSize * devicePixelRatioF(), .keyframe = true};
+    wanted_ = {
+        .camera = camera, .time = time, .box = hoverSize * devicePixelRatioF(), .keyframe = true, .localOnly = true};
     setVisible(!camera.isEmpty());
     move(std::clamp(point.x() - (width() / 2), 0, std::max(parentWidget()->width() - width(), 0)),
          point.y() - height());

@@ -89,6 +89,7 @@ Async<> Player::keepFetching() {
                      ? fetched.value()
                      : Playback::Frame{.shown = {asked_.time, asked_.time + 1000}, .absence = explain(fetched.error())};
         setAccessibleDescription(frame_.absence);
+        stale_ |= frame_.fetched.has_value(); // The clock waits meanwhile.
         if (hasPicture())
             paths_.loadAround(frameTime());
         update();
@@ -141,7 +142,8 @@ void Player::paintEvent(QPaintEvent* /*event*/) {
     painter.setPen(colours.quiet);
     if (!frame_.absence.isEmpty())
         painter.drawText(rect().adjusted(12, 0, -12, 0), Qt::AlignCenter | Qt::TextWordWrap,
-                         tr("No footage") + '\n' + capitalised(frame_.absence));
+                         (frame_.fetched ? tr("Fetching… %1%").arg(qRound(*frame_.fetched * 100)) : tr("No footage")) +
+                             '\n' + capitalised(frame_.absence));
     if (!place_.isEmpty()) {
         painter.setPen(QPen(colours.warning, 2, Qt::DashLine));
         painter.drawRect(Zoom::toPixels(zoom_.part(), pictureRect()).mapRect(place_));

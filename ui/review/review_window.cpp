@@ -304,7 +304,7 @@ void ReviewWindow::playEvent(const Catalogue::Event& event) {
     playlist_->clear();
     event_ = event;
     if (event.segment.labels.isEmpty() && !event.segment.nearMiss.isEmpty())
-        note_->setText(tr("No object was found. Nearest: %1.").arg(event.segment.nearMiss));
+        note_->setText(tr("No object: %1.").arg(event.segment.nearMiss));
     players_->clock.seek(event.segment.start - leadIn);
     players_->choose(event.camera);
     play();

@@ -71,6 +71,7 @@ QLayout* AlertDialog::buildChoices() {
                                       {"recording.stopped", tr("A camera is not being recorded")},
                                       {"disk.alarm", tr("The disk is in trouble")},
                                       {"uplink.down", tr("Uploads are failing")},
+                                      {"offsite.late", tr("Events are slow to leave the building")},
                                       {"retention.paused", tr("Recordings are about to be deleted")},
                                       {"motion.start", tr("Motion")},
                                       {"object.start", tr("A person or another object is seen")}})

@@ -88,7 +88,7 @@ QWidget* CameraDialog::buildDetectorWarning() {
                                           "warning"),
                             "detectorWarning");
     zones_->onSensitivityChanged = [this, warning] {
-        const CameraSettings chosen{.record = static_cast<Recording>(record_->currentIndex()),
+        const CameraSettings chosen{.record = static_cast<Recording>(record_->currentData().toInt()),
                                     .motion = zones_->settings()};
         warning->setHidden(chosen.recordsOn() == chosen.record);
     };
@@ -183,11 +183,47 @@ void CameraDialog::buildOrientationRow(QFormLayout* form) {
     form->addRow(tr("Picture"), makeRow({aspect_, rotation_}));
 }
 
+/// The first choice is to record always, with a term for quiet footage. With it, a miss of the detector loses nothing.
+void CameraDialog::buildRecordChoice() {
+    for (const auto& [words, mode] :
+         {std::pair{tr("Everything for some days, and events for longer"), Recording::Always},
+          {tr("On motion"), Recording::Motion},
+          {tr("When an object is seen"), Recording::Objects},
+          {tr("Always"), Recording::Always},
+          {tr("Never"), Recording::Off}})
+        record_->addItem(words, static_cast<int>(mode));
+    const bool isPlainAlways = original_.record == Recording::Always && !original_.keepQuietDays;
+    record_->setCurrentIndex(isPlainAlways ? record_->findText(tr("Always"))
+                                           : record_->findData(static_cast<int>(original_.record)));
+    connect(record_, &QComboBox::currentIndexChanged, this, [this](int index) {
+        constexpr double usualQuietDays = 3;
+        if (index == 0 && quietDays_->value() < 0)
+            quietDays_->setValue(usualQuietDays);
+        else if (index != 0)
+            quietDays_->setValue(-1);
+    });
+}
+
+void CameraDialog::buildTermRows(QFormLayout* form) {
+    quietDays_ = named(new QDoubleSpinBox, "quietDays");
+    objectsDays_ = named(new QDoubleSpinBox, "objectsDays");
+    for (const auto& [label, box, days] :
+         {std::tuple{tr("&Keep files for"), keepDays_, original_.keepDays},
+          {tr("…but &quiet footage for"), quietDays_, original_.keepQuietDays},
+          {tr("…and &people and objects for"), objectsDays_, original_.keepObjectsDays}}) {
+        box->setRange(-1, 36500);
+        box->setDecimals(1);
+        box->setSuffix(' ' + tr("days (0 is no limit)"));
+        box->setSpecialValueText(tr("As long as the station does"));
+        box->setValue(days.value_or(-1));
+        form->addRow(label, box);
+    }
+}
+
 QWidget* CameraDialog::buildRecordingPage() {
     auto* page = new QWidget;
     auto* form = new QFormLayout(page);
-    record_->addItems({tr("On motion"), tr("Always"), tr("Never"), tr("When an object is seen")});
-    record_->setCurrentIndex(static_cast<int>(original_.record));
+    buildRecordChoice();
     snapshotEvery_->setRange(0, toSeconds(24h * 7));
     snapshotEvery_->setDecimals(1);
     snapshotEvery_->setSuffix(" s");
@@ -208,12 +244,7 @@ QWidget* CameraDialog::buildRecordingPage() {
     if (context_.station.settings().model.isEmpty())
         form->addRow(QString(),
                      makeLabel(tr("Objects need a model: see Settings. Until then all motion counts."), "quiet"));
-    keepDays_->setRange(-1, 36500);
-    keepDays_->setDecimals(1);
-    keepDays_->setSuffix(' ' + tr("days (0 is no limit)"));
-    keepDays_->setSpecialValueText(tr("As long as the station does"));
-    keepDays_->setValue(original_.keepDays.value_or(-1));
-    form->addRow(tr("&Keep files for"), keepDays_);
+    buildTermRows(form);
     mayBeDark_ = named(new QCheckBox(tr("It may go dark, as in a room whose &light is switched off")), "mayBeDark");
     mayBeDark_->setChecked(original_.mayBeDark);
     form->addRow(QString(), mayBeDark_);
@@ -243,8 +274,12 @@ CameraSettings CameraDialog::edited() {
     camera.ownId = id == camera.name && original_.ownId.isEmpty() ? QString() : id;
     camera.access = login_->access();
     camera.schedule = schedule_->schedule();
-    if (keepDays_->value() != original_.keepDays.value_or(-1))
-        camera.keepDays = keepDays_->value() < 0 ? std::nullopt : std::optional(keepDays_->value());
+    for (const auto& [box, days] : {std::pair{keepDays_, &camera.keepDays},
+                                    {quietDays_, &camera.keepQuietDays},
+                                    {objectsDays_, &camera.keepObjectsDays}}) {
+        if (box->value() != days->value_or(-1))
+            *days = box->value() < 0 ? std::nullopt : std::optional(box->value());
+    }
     camera.objects = objects_->ticked();
     camera.mayBeDark = mayBeDark_->isChecked();
     camera.motion = zones_->settings();
@@ -254,7 +289,7 @@ CameraSettings CameraDialog::edited() {
     const QString onvif = onvifUrl_->text().trimmed();
     camera.onvifUrl = onvif.isEmpty() || onvif.contains("://") ? onvif : "http://" + onvif;
     camera.onvifProfile = onvif.isEmpty() ? QString() : onvifProfile_;
-    camera.record = static_cast<Recording>(record_->currentIndex());
+    camera.record = static_cast<Recording>(record_->currentData().toInt());
     camera.snapshotEvery = Milliseconds(std::llround(snapshotEvery_->value() * 1000));
     if (camera.origin == Origin::CommandLine || camera.url != original_.url)
         camera.origin = Origin::File;

@@ -28,6 +28,8 @@ public:
 private:
     QWidget* buildConnectionPage();
     QWidget* buildRecordingPage();
+    void buildRecordChoice();
+    void buildTermRows(QFormLayout* form);
     QWidget* buildDetectorWarning();
     void findCameras();
     void fillIn(const OnvifChannel& channel);
@@ -53,6 +55,8 @@ private:
     QDoubleSpinBox* snapshotEvery_;
     CheckList* objects_;
     QDoubleSpinBox* keepDays_;
+    QDoubleSpinBox* quietDays_ = nullptr;
+    QDoubleSpinBox* objectsDays_ = nullptr;
     ScheduleGrid* schedule_;
     ZoneEditor* zones_;
     PlaceEditor* places_;

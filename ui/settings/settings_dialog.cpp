@@ -56,7 +56,7 @@ void SettingsDialog::buildPages(const Settings& shown) {
     const QString camera = timeouts_ ? timeouts_->camera() : QString();
     before_ = context_.station.settings();
     delete std::exchange(timeouts_, new TimeoutsPage(context_, shown, [this] { apply(); }));
-    storage_ = new StoragePage(shown, context_.station.status().dataFolder);
+    storage_ = new StoragePage(shown, context_.station);
     delete std::exchange(storageTab_, makeScrolling(storage_));
     tabs_->insertTab(0, timeouts_, tr("&Timeouts"));
     tabs_->insertTab(1, storageTab_, tr("&Storage"));

@@ -1,6 +1,7 @@
 #include "ui/settings/storage_page.h"
 
 #include "ui/common/widgets.h"
+#include "ui/settings/terms_diagram.h"
 
 #include <QFormLayout>
 #include <QLineEdit>
@@ -9,8 +10,11 @@
 
 namespace watchpost {
 
-StoragePage::StoragePage(const Settings& settings, const QString& folder)
+StoragePage::StoragePage(const Settings& settings, Station& station)
     : station_(settings.station), storage_(settings.storage) {
+    const QString folder = station.status().dataFolder;
+    auto* terms = new TermsDiagram(station);
+    terms->show(storage_);
     auto* form = new QFormLayout(this);
     form->setFieldGrowthPolicy(QFormLayout::FieldsStayAtSizeHint);
     auto* name = new QLineEdit(station_);
@@ -47,6 +51,7 @@ StoragePage::StoragePage(const Settings& settings, const QString& folder)
         box->setValue(value);
         box->setMinimumWidth(130);
         connect(box, &QDoubleSpinBox::valueChanged, this, store);
+        connect(box, &QDoubleSpinBox::valueChanged, this, [this, terms] { terms->show(storage_); });
         form->addRow(label, box);
         return box;
     };
@@ -65,8 +70,18 @@ StoragePage::StoragePage(const Settings& settings, const QString& folder)
     addSpan(tr("Start a new file &every"), 1, 3600, storage_.clipLength);
     addLimit("stationKeepDays", tr("&Keep files for"), tr("days"), 36500,
              storage_.keepDays.value_or(StorageSettings::usualKeepDays), storage_.keepDays);
+    const auto addTier = [&](const char* handle, const QString& label, std::optional<double>& field) {
+        QDoubleSpinBox* box =
+            addBox(label, tr("days (0 is no limit)"), -1, 36500, field.value_or(-1),
+                   [&field](double value) { field = value < 0 ? std::nullopt : std::optional(value); });
+        box->setObjectName(handle);
+        box->setSpecialValueText(tr("As long as other files"));
+    };
+    addTier("stationQuietDays", tr("…but &quiet footage for"), storage_.keepQuietDays);
+    addTier("stationObjectsDays", tr("…and &people and objects for"), storage_.keepObjectsDays);
     addLimit("mostGigabytes", tr("Use at &most"), tr("GB"), 1e6, storage_.mostGigabytes, storage_.mostGigabytes);
     addLimit("freeGigabytes", tr("&Leave free"), tr("GB"), 1e6, storage_.freeGigabytes, storage_.freeGigabytes);
+    form->addRow(terms);
     form->addRow(makeLabel(tr("The oldest files go first. Those that wait for an uplink go last, only for lack of "
                               "space, and with an alarm."),
                            "quiet"));

@@ -8,10 +8,12 @@
 
 namespace watchpost {
 
+class Station;
+
 class StoragePage final : public QWidget {
     Q_DECLARE_TR_FUNCTIONS(StoragePage)
 public:
-    StoragePage(const Settings& settings, const QString& folder);
+    StoragePage(const Settings& settings, Station& station);
 
     void writeTo(Settings& settings) const;
 

@@ -1,11 +1,13 @@
 #include "ui/settings/uplink_dialog.h"
 
 #include "camera/base/address.h"
+#include "camera/base/fault.h"
 #include "camera/settings/merge.h"
 #include "ui/settings/test_panel.h"
 
 #include <QCheckBox>
 #include <QComboBox>
+#include <QDoubleSpinBox>
 #include <QFormLayout>
 #include <QLineEdit>
 
@@ -23,7 +25,10 @@ UplinkDialog::UplinkDialog(Context& context, UplinkSettings original, QWidget* p
     : QDialog(parent), context_(context), original_(std::move(original)), form_(new QFormLayout),
       kind_(named(new QComboBox, "kind")), name_(named(new QLineEdit(original_.name), "name")),
       url_(named(new QLineEdit(original_.url), "url")), region_(new QLineEdit(original_.region)),
-      tls_(new QCheckBox(tr("Use T&LS"))), bearer_(new QCheckBox(tr("The password is a &bearer token"))) {
+      tls_(new QCheckBox(tr("Use T&LS"))), bearer_(new QCheckBox(tr("The password is a &bearer token"))),
+      live_(named(new QCheckBox(tr("Send e&vents while they happen")), "live")),
+      backup_(named(new QCheckBox(tr("Keep a ba&ckup of the settings and events there")), "backup")),
+      keepDays_(named(new QDoubleSpinBox, "uplinkKeepDays")) {
     setObjectName("uplinkDialog");
     setWindowTitle(original_.name.isEmpty() ? tr("Add uplink") : tr("Edit uplink"));
     kind_->addItems({tr("HTTP PUT or WebDAV"), tr("S3-compatible storage"), tr("MQTT broker")});
@@ -36,8 +41,18 @@ UplinkDialog::UplinkDialog(Context& context, UplinkSettings original, QWidget* p
     form_->addRow(tr("&Region"), region_);
     form_->addRow({}, tls_);
     form_->addRow({}, bearer_);
+    live_->setChecked(original_.live || original_.name.isEmpty());
+    backup_->setChecked(original_.backup);
+    keepDays_->setRange(0, 36500);
+    keepDays_->setDecimals(1);
+    keepDays_->setSuffix(' ' + tr("days"));
+    keepDays_->setSpecialValueText(tr("Never"));
+    keepDays_->setValue(original_.keepDays);
+    form_->addRow({}, live_);
+    form_->addRow({}, backup_);
+    form_->addRow(tr("&Delete our files after"), keepDays_);
     form_->addRow(new TestPanel(*login_, [this] { return testTarget(context_.station, edited()); }));
-    layOutDialog(this, form_, makeSaveRow(this, [this] { return save(); }));
+    layOutDialog(this, form_, makeSaveRowThatWaits(this, [this](const SaveOutcome& done) { save(done); }));
 
     const auto followUrl = [this](const QString& url) {
         for (const auto& [scheme, kind] : {std::pair{"http", Web}, {"s3:", S3}, {"mqtt", Mqtt}}) {
@@ -51,7 +66,7 @@ UplinkDialog::UplinkDialog(Context& context, UplinkSettings original, QWidget* p
     followUrl(original_.url);
     login_->takeLoginFrom(url_);
     showKind();
-    placeWindow(this, {560, 440});
+    placeWindow(this, {560, 540});
 }
 
 void UplinkDialog::showKind() {
@@ -65,6 +80,8 @@ void UplinkDialog::showKind() {
     form_->setRowVisible(region_, kind == S3);
     form_->setRowVisible(tls_, kind == S3);
     form_->setRowVisible(bearer_, kind == Web);
+    for (QWidget* row : std::initializer_list<QWidget*>{live_, backup_, keepDays_})
+        form_->setRowVisible(row, kind != Mqtt);
 }
 
 UplinkSettings UplinkDialog::edited() const {
@@ -75,19 +92,25 @@ UplinkSettings UplinkDialog::edited() const {
                           .region = region_->text().trimmed(),
                           .tls = tls_->isChecked()};
     static_cast<void>(Address::ofUplink(uplink.url));
+    if (!uplink.isBroker()) {
+        uplink.live = live_->isChecked();
+        uplink.backup = backup_->isChecked();
+        uplink.keepDays = keepDays_->value();
+    }
     if (uplink.name.isEmpty())
         uplink.name = context_.station.settings().freeNameFor(uplink.url);
     return uplink;
 }
 
-QString UplinkDialog::save() {
+void UplinkDialog::save(const SaveOutcome& done) {
     login_->takeLoginFrom(url_);
     const UplinkSettings uplink = edited();
     if (uplink.name != original_.name &&
         std::ranges::count(context_.station.settings().uplinks, uplink.name, &UplinkSettings::name) > 0)
-        return tr("another uplink is called %1").arg(uplink.name);
-    return context_.station.change(
-        [&](Settings& settings) { mergeOrAdd(original_, uplink, settings.uplinks, &UplinkSettings::name); });
+        throw Fault(Fault::Step::Address, tr("another uplink is called %1").arg(uplink.name));
+    change_.make(
+        [this, uplink](Settings& settings) { mergeOrAdd(original_, uplink, settings.uplinks, &UplinkSettings::name); },
+        done);
 }
 
 } // namespace watchpost

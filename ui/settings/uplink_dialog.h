@@ -3,11 +3,13 @@
 
 #include "ui/common/context.h"
 #include "ui/settings/login_fields.h"
+#include "ui/settings/settings_change.h"
 
 #include <QDialog>
 
 class QCheckBox;
 class QComboBox;
+class QDoubleSpinBox;
 
 namespace watchpost {
 
@@ -22,7 +24,7 @@ private:
     void showKind();
     /// Throws a `Fault` for an address that cannot be one.
     [[nodiscard]] UplinkSettings edited() const;
-    QString save();
+    void save(const SaveOutcome& done);
 
     Context& context_;
     UplinkSettings original_;
@@ -33,6 +35,10 @@ private:
     QLineEdit* region_;
     QCheckBox* tls_;
     QCheckBox* bearer_;
+    QCheckBox* live_;
+    QCheckBox* backup_;
+    QDoubleSpinBox* keepDays_;
+    SettingsChange change_{context_.station, *this};
     std::optional<LoginFields> login_;
 };
 

@@ -6,6 +6,7 @@
 #include "ui/settings/uplink_dialog.h"
 
 #include <QBoxLayout>
+#include <QLineEdit>
 
 namespace watchpost {
 
@@ -47,6 +48,23 @@ UplinksPage::UplinksPage(Context& context) {
            "Changes here take effect at once."),
         "quiet"));
     layout->addWidget(list);
+
+    auto* passphrase =
+        named(new QLineEdit(station.settings().backup.passphrase), "backupPassphrase", tr("The backup's passphrase"));
+    passphrase->setEchoMode(QLineEdit::PasswordEchoOnEdit);
+    QLabel* note =
+        makeParagraph(tr("With a passphrase, the backup is encrypted, and holds the logins too. Write it down "
+                         "somewhere else: without it, nothing can be restored."),
+                      "quiet");
+    connect(passphrase, &QLineEdit::editingFinished, this, [&station, passphrase, note] {
+        if (!passphrase->isModified())
+            return;
+        const QString problem = station.change([&](Settings& settings) { settings.backup = {passphrase->text()}; });
+        if (!problem.isEmpty())
+            note->setText(capitalised(problem));
+    });
+    layout->addLayout(makeRow({makeLabel(tr("The backup's passphrase")), passphrase}));
+    layout->addWidget(note);
 }
 
 } // namespace watchpost

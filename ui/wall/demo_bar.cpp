@@ -8,7 +8,7 @@
 
 namespace watchpost {
 
-DemoBar::DemoBar(Context& context, std::function<void()> addCamera)
+DemoBar::DemoBar(Context& context, std::function<void()> addCamera, std::function<void()> restore)
     : QToolBar(tr("Demo")), context_(context),
       device_(named(new QComboBox, "demoDevice", tr("Demo camera or server"))) {
     setObjectName("demo");
@@ -34,6 +34,7 @@ DemoBar::DemoBar(Context& context, std::function<void()> addCamera)
     auto* space = new QWidget;
     space->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     addWidget(space);
+    addWidget(named(makeButton(tr("Restore…"), this, std::move(restore)), "restoreStation"));
     QPushButton* add = named(makeButton(tr("Add a real camera…"), this, std::move(addCamera)), "addRealCamera");
     setRole(add, "primary");
     addWidget(add);

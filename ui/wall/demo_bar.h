@@ -14,7 +14,7 @@ class DemoBar final : public QToolBar {
     Q_DECLARE_TR_FUNCTIONS(DemoBar)
 public:
     /// The context must have a demo.
-    DemoBar(Context& context, std::function<void()> addCamera);
+    DemoBar(Context& context, std::function<void()> addCamera, std::function<void()> restore);
 
 private:
     void showBehaviour();

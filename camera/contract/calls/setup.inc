@@ -20,3 +20,6 @@ WATCHPOST_CALL(std::vector<OnvifChannel>, askForStreams, "find/streams", Change,
     (QString, address), (Access, access, .otherwise = Access()))
 WATCHPOST_CALL(std::vector<FoundStation>, findStations, "find/stations", Change, Request,
     "The stations that have announced themselves on this one's brokers.")
+WATCHPOST_CALL(QStringList, restore, "restore", Own, Restore,
+    "Takes over the backup at an address, if this station has no camera yet. It tells what must be set up again.",
+    (QString, url), (Access, access), (QString, passphrase), (Progress, progress, .otherwise = makeProgress()))

@@ -1,5 +1,5 @@
-// Adds the ledger's findings, the log's pictures, visits and held deletions. Absences are listed apart from the clock,
-// and the cameras' terms move to retention.json.
+// Adds the ledger's findings, the log's pictures, visits, held deletions, tiers, copies and the backup. Absences are
+// listed apart from the clock, and the cameras' terms move to retention.json.
 #include "camera/storage/migrations/steps.h"
 
 #include "camera/base/files.h"
@@ -43,6 +43,42 @@ void toVersion3(Database& index, const DataFolderPath& folder) {
              "CREATE INDEX visits_by_end ON visits (end_ms)",
          })
         index.run(statement);
+    index.runScript(R"sql(
+ALTER TABLE files ADD COLUMN tier INTEGER NOT NULL DEFAULT 0;
+DROP INDEX files_by_camera;
+CREATE INDEX files_by_camera ON files (camera, waiting, tier, end_ms + skew_ms);
+CREATE TABLE copies (id INTEGER PRIMARY KEY, uplink TEXT NOT NULL, folder TEXT NOT NULL, path TEXT NOT NULL,
+    camera TEXT NOT NULL, kind INTEGER NOT NULL, start_ms INTEGER NOT NULL, end_ms INTEGER NOT NULL,
+    bytes INTEGER NOT NULL, made_ms INTEGER NOT NULL, found_ms INTEGER NOT NULL, state INTEGER NOT NULL,
+    UNIQUE (path, uplink));
+CREATE INDEX copies_by_time ON copies (start_ms);
+CREATE INDEX copies_by_camera ON copies (camera, kind, start_ms);
+CREATE INDEX copies_by_age ON copies (uplink, made_ms) WHERE state < 3;
+CREATE INDEX copies_by_state ON copies (uplink, state);
+CREATE INDEX live_parts ON copies (uplink) WHERE kind = 3;
+CREATE TABLE backups (place TEXT PRIMARY KEY, generation TEXT NOT NULL, key_check TEXT NOT NULL,
+    includes TEXT NOT NULL, serial INTEGER NOT NULL);
+CREATE TABLE changed_hours (hour INTEGER PRIMARY KEY, serial INTEGER NOT NULL);
+CREATE INDEX changed_hours_in_order ON changed_hours (serial);
+CREATE VIEW changes (time_ms) AS SELECT 0;
+CREATE TRIGGER hour_changed INSTEAD OF INSERT ON changes BEGIN
+    INSERT INTO changed_hours VALUES (new.time_ms / 3600000, (SELECT coalesce(max(serial), 0) + 1 FROM changed_hours))
+        ON CONFLICT DO UPDATE SET serial = excluded.serial;
+END;
+CREATE TRIGGER run_added AFTER INSERT ON runs BEGIN INSERT INTO changes VALUES (new.end_ms); END;
+CREATE TRIGGER run_changed AFTER UPDATE ON runs BEGIN INSERT INTO changes VALUES (new.end_ms); END;
+CREATE TRIGGER state_added AFTER INSERT ON states BEGIN INSERT INTO changes VALUES (new.end_ms); END;
+CREATE TRIGGER finding_added AFTER INSERT ON findings BEGIN INSERT INTO changes VALUES (new.end_ms); END;
+CREATE TRIGGER event_added AFTER INSERT ON events BEGIN INSERT INTO changes VALUES (new.end_ms); END;
+CREATE TRIGGER event_changed AFTER UPDATE ON events BEGIN INSERT INTO changes VALUES (new.end_ms); END;
+CREATE TRIGGER visit_added AFTER INSERT ON visits BEGIN INSERT INTO changes VALUES (new.end_ms); END;
+CREATE TRIGGER footage_added AFTER INSERT ON footage BEGIN INSERT INTO changes VALUES (new.clip_ms); END;
+CREATE TRIGGER copy_added AFTER INSERT ON copies BEGIN INSERT INTO changes VALUES (new.start_ms); END;
+CREATE TRIGGER part_removed AFTER DELETE ON copies WHEN old.kind = 3
+    BEGIN INSERT INTO changes VALUES (old.start_ms); END;
+INSERT INTO changes SELECT min(time_ms) FROM (SELECT end_ms AS time_ms FROM runs UNION ALL SELECT end_ms FROM states
+    UNION ALL SELECT end_ms FROM events UNION ALL SELECT clip_ms FROM footage) GROUP BY time_ms / 3600000;
+)sql");
 }
 
 } // namespace watchpost::migrations

@@ -3,6 +3,8 @@
 #include "camera/export/range_export.h"
 #include "camera/media/sound.h"
 #include "camera/net/http.h"
+#include "camera/storage/ledger.h"
+#include "tests/support/file_servers.h"
 #include "tests/support/filmed.h"
 #include "tests/support/program.h"
 #include "tests/support/run_on_loop.h"
@@ -78,6 +80,25 @@ TEST_F(Export, TellsOfAClipThatIsCutShortAndTakesTheCodecThatHasTheMost) {
     const Exported result = exported(1, 13);
     EXPECT_CONTAINS(result.note, "its clip is damaged, cut short or gone");
     EXPECT_CONTAINS(result.note, "it is mjpeg, and the rest is h264");
+}
+
+TEST_F(Export, AcrossLocalAndFetchedClipsHasEveryFrameOnce) {
+    const Nginx nas;
+    film({});
+    const StoredFile middle =
+        fileOf(store->index.query("SELECT " WATCHPOST_FILE_COLUMNS " FROM files ORDER BY start_ms").at(1));
+    const Copy copy{middle, "NAS", "Home"};
+    writeAtomically(nas.root() + '/' + copy.remotePath(), readWhole(store->pathOf(middle)));
+    copies::add(*store, {copy});
+    QFile::remove(store->pathOf(middle));
+    store->index.transaction([&](Database& index) { ledger::forgetFile(index, middle.path, ledger::Fate::TooOld); });
+    store->index.query("INSERT INTO routes VALUES ('NAS')");
+    const ExportSource source{
+        .dataFolder = store->folder(), .cameraId = "Porch", .offSite = {store->folder(), {{"NAS", nas.url()}}}};
+    const Exported result =
+        exportRange(source, {"Porch", {at(2), at(9.95)}, folder.filePath("porch.mp4")}, makeProgress(), {});
+    expectFrames(result.path, {{20, 100}});
+    EXPECT_THAT(result.remarks, testing::IsEmpty());
 }
 
 class ExportOf : public Export, public testing::WithParamInterface<Film> {};

@@ -267,12 +267,14 @@ private:
         EXPECT_TRUE(freeBytes() >= needed || std::ranges::none_of(files_, mayGo)) << "new footage has no room";
     }
 
-    std::vector<StoredFile> filesAfter(const QString& camera, bool waiting, const StoredFile* last,
-                                       int count) override {
+    qint64 cutDown(const StoredFile& /*file*/, Tier /*tier*/) override { throw std::logic_error("there are no tiers"); }
+    void expire(const StoredFile& /*copy*/) override { throw std::logic_error("there are no uplinks"); }
+
+    std::vector<StoredFile> filesAfter(const FileList& list, const StoredFile* last, int count) override {
         std::vector<StoredFile> page;
-        for (auto file = files_.begin(); file != files_.end() && !waiting && std::ssize(page) < count; ++file) {
+        for (auto file = files_.begin(); file != files_.end() && !list.waiting && std::ssize(page) < count; ++file) {
             const StoredFile& one = file->stored;
-            if (one.camera == camera && (!last || std::pair(one.made, one.id) > std::pair(last->made, last->id)))
+            if (one.camera == list.camera && (!last || std::pair(one.made, one.id) > std::pair(last->made, last->id)))
                 page.push_back(one);
         }
         return page;

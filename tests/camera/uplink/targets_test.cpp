@@ -2,6 +2,7 @@
 #include "camera/base/files.h"
 #include "core/finally.h"
 #include "tests/support/broker.h"
+#include "tests/support/file_servers.h"
 #include "tests/support/run_on_loop.h"
 #include "tests/support/shifted_clocks.h"
 #include "tests/support/station_fixture.h"
@@ -71,26 +72,15 @@ TEST_F(Targets, MinioTakesSignedUploads) {
         ASSERT_FALSE(qEnvironmentVariableIsSet("WATCHPOST_REQUIRE_MINIO"));
         GTEST_SKIP() << "minio is not on the PATH";
     }
-    qputenv("MINIO_ROOT_USER", "station");
-    qputenv("MINIO_ROOT_PASSWORD", "s3/cr+t:key");
-    qputenv("MINIO_UPDATE", "off");
-    qputenv("MINIO_BROWSER", "off");
-    QDir().mkpath(folder.filePath("minio/bucket"));
-    const Child minio(installed("minio"), {"server", "--quiet", "--address", host, "--certs-dir",
-                                           folder.filePath("certs"), folder.filePath("minio")});
-    UplinkSettings bucket{.name = "S3",
-                          .url = "s3://" + host + "/bucket/a prefix+(1)",
-                          .access = {"station", "s3/cr+t:key"},
-                          .tls = false};
-    ASSERT_TRUE(listensSoon(port));
+    const Minio minio;
+    UplinkSettings bucket = minio.uplink();
     ASSERT_EVENTUALLY(tested(bucket) == "ok") << tested(bucket).toStdString();
 
     startWith({bucket});
     ASSERT_EVENTUALLY(events.count("upload.done") == 1);
     const QString path = events.last("upload.done", "path");
     // MinIO keeps a small object inside its metadata file.
-    EXPECT_TRUE(readWhole(folder.filePath("minio/bucket/a prefix+(1)/" + remotePathOf(path) + "/xl.meta"))
-                    .contains(readWhole(path)));
+    EXPECT_TRUE(readWhole(minio.root() + "a prefix+(1)/" + remotePathOf(path) + "/xl.meta").contains(readWhole(path)));
     bucket.access.password = "wrong key";
     EXPECT_CONTAINS(tested(bucket), "SignatureDoesNotMatch");
 }
@@ -201,8 +191,8 @@ TEST_F(Targets, AServerThatReadsSlowlyCountsAsProgress) {
             left -= client.read(std::min<qint64>(left, 50'000)).size();
         client.reply("201 Created");
     });
-    start(
-        {.limits = {{{Limit::Attempt, 2s}, {Limit::Upload, 2500ms}}}, .uplinks = {{.name = "NAS", .url = slow.url()}}});
+    start({.limits = {{{Limit::Attempt, 2s}, {Limit::Upload, 2500ms}}},
+           .uplinks = {{.name = "NAS", .url = slow.url(), .backup = false}}});
     Archive& archive = station->archive();
     archive.announce({"Porch", "Porch"}, archive.store()->saveSnapshot({"Porch"}, FileKind::Snapshot, wallTimeNow(),
                                                                        QByteArray(4'000'000, 'x')));

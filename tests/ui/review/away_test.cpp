@@ -28,7 +28,7 @@ TEST(Cards, PeopleComeFirstAndPlainMotionIsFolded) {
     EXPECT_EQ(cards[1].title, "Car, 5.0 s");
     EXPECT_EQ(cards[2].detail, "Connection refused");
     EXPECT_EQ(cards[3].range, (TimeRange{0, 593'000}));
-    EXPECT_EQ(cards[3].detail, "Nearest: cat at 0.50");
+    EXPECT_EQ(cards[3].detail, "No object: cat at 0.50");
     EXPECT_TRUE((CardFilter{.place = "Gate"}.admits(cards[0])));
     EXPECT_FALSE((CardFilter{.place = "Gate", .passage = Visit::Passage::Kind::CrossedRight}.admits(cards[0])));
     EXPECT_FALSE((CardFilter{.label = "person"}.admits(cards[1])));

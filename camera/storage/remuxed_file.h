@@ -1,4 +1,5 @@
-// The video file of an export. It has no name until it is whole. Calls block and throw a `Fault`.
+// A video file whose packets are copied from clips, for an export or for a clip that is cut down. It has no name until
+// it is whole. Calls block and throw a `Fault`.
 #pragma once
 
 #include "camera/media/packet.h"
@@ -10,11 +11,11 @@
 
 namespace watchpost {
 
-class ExportFile {
+class RemuxedFile {
 public:
     /// Matroska for a path that ends in .mkv, and otherwise MP4, or its QuickTime form where MP4 cannot hold the
     /// codecs.
-    ExportFile(const QString& path, const Track& video);
+    RemuxedFile(const QString& path, const Track& video);
 
     [[nodiscard]] bool hasSound() const;
     /// The packet's stamps are moved by this many seconds.

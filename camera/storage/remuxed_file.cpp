@@ -1,4 +1,4 @@
-#include "camera/export/export_file.h"
+#include "camera/storage/remuxed_file.h"
 
 #include "camera/base/fault.h"
 #include "camera/media/upright.h"
@@ -67,7 +67,7 @@ QByteArray sha256Of(QFile& file, const std::stop_token& stop) {
 
 } // namespace
 
-void ExportFile::Close::operator()(AVFormatContext* output) const {
+void RemuxedFile::Close::operator()(AVFormatContext* output) const {
     AVIOContext* device = output->pb;
     avformat_free_context(output);
     if (device)
@@ -75,7 +75,7 @@ void ExportFile::Close::operator()(AVFormatContext* output) const {
     avio_context_free(&device);
 }
 
-ExportFile::ExportFile(const QString& path, const Track& video) : file_(path) {
+RemuxedFile::RemuxedFile(const QString& path, const Track& video) : file_(path) {
     if (!file_.open(QIODevice::WriteOnly | QIODevice::Unbuffered))
         throw Fault(Fault::Step::Stream, "cannot write " + path + ": " + file_.errorString());
     AVFormatContext* output = nullptr;
@@ -90,7 +90,7 @@ ExportFile::ExportFile(const QString& path, const Track& video) : file_(path) {
     check(avformat_write_header(output, nullptr));
 }
 
-void ExportFile::addStream(const Track& track) {
+void RemuxedFile::addStream(const Track& track) {
     AVStream* stream = avformat_new_stream(output_.get(), nullptr);
     if (!stream || avcodec_parameters_copy(stream->codecpar, track.codec.get()) < 0)
         throw std::bad_alloc();
@@ -102,9 +102,9 @@ void ExportFile::addStream(const Track& track) {
     stream->time_base = {1, track.video ? 90000 : std::max(track.codec->sample_rate, 1)};
 }
 
-bool ExportFile::hasSound() const { return output_->nb_streams > 1; }
+bool RemuxedFile::hasSound() const { return output_->nb_streams > 1; }
 
-void ExportFile::check(int code) const {
+void RemuxedFile::check(int code) const {
     if (code >= 0 && output_ && output_->pb)
         code = output_->pb->error;
     if (code < 0)
@@ -112,7 +112,7 @@ void ExportFile::check(int code) const {
 }
 
 /// QuickTime times G.711 by counting its samples, so a pause needs silence. Returns whether the packet has room.
-bool ExportFile::keepG711InStep(qint64 stamp, const AVPacket& packet) {
+bool RemuxedFile::keepG711InStep(qint64 stamp, const AVPacket& packet) {
     const AVStream& stream = *output_->streams[1];
     const AVRational sample{1, std::max(stream.codecpar->sample_rate, 1)};
     const int channels = std::max(stream.codecpar->ch_layout.nb_channels, 1);
@@ -135,7 +135,7 @@ bool ExportFile::keepG711InStep(qint64 stamp, const AVPacket& packet) {
     return true;
 }
 
-void ExportFile::write(const Packet& packet, double shift) {
+void RemuxedFile::write(const Packet& packet, double shift) {
     const int index = packet.track->video ? 0 : 1;
     const double tick = av_q2d(output_->streams[index]->time_base);
     const auto moved = [&](qint64 stamp) {
@@ -163,7 +163,7 @@ void ExportFile::write(const Packet& packet, double shift) {
     check(av_interleaved_write_frame(output_.get(), copy.get()));
 }
 
-QByteArray ExportFile::finish(const std::stop_token& stop) {
+QByteArray RemuxedFile::finish(const std::stop_token& stop) {
     check(av_write_trailer(output_.get()));
     const std::jthread syncing([descriptor = file_.handle()] { fdatasync(descriptor); });
     QFile written("/proc/self/fd/" + QString::number(file_.handle()));
@@ -172,7 +172,7 @@ QByteArray ExportFile::finish(const std::stop_token& stop) {
     return sha256Of(written, stop);
 }
 
-void ExportFile::commit() {
+void RemuxedFile::commit() {
     if (!file_.commit())
         throw Fault(Fault::Step::Stream, "cannot write " + file_.fileName() + ": " + file_.errorString());
 }

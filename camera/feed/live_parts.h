@@ -1,0 +1,56 @@
+// Cuts a camera's events into parts of a second or two, in each quality that it has, and offers them to the uplinks.
+// Use it from the runtime's thread.
+#pragma once
+
+#include "camera/base/events.h"
+#include "camera/feed/camera_outlet.h"
+#include "camera/settings/budgets.h"
+#include "core/async.h"
+
+namespace watchpost {
+
+class LiveParts {
+public:
+    struct Setup {
+        CameraRef camera;
+        CameraOutlet& watched;
+        CameraOutlet* main; ///< Null if that is the watched stream.
+        const RecordingPlan& events;
+        const Milliseconds& preRoll;
+        const Budget& offsite;
+        EventBus& bus;
+    };
+
+    /// Runs until cancelled.
+    static Async<> run(Setup setup);
+
+private:
+    /// From a keyframe on.
+    struct Group {
+        std::vector<Packet> packets;
+        std::optional<TimePoint> end; ///< When the next one began.
+        std::size_t offered = 0;      ///< How many of the packets were in its last part.
+        TimePoint nextPicture;
+        qint64 bytes = 0;
+        std::optional<WallTime> start; ///< It names the part, and so must not change as that grows.
+    };
+    struct Source {
+        CameraOutlet& outlet;
+        LivePart::Quality quality;
+        std::optional<ThreadChannel<Packet>> channel;
+        std::deque<Group> groups;
+        TimePoint lastPacket = TimePoint::min();
+    };
+
+    explicit LiveParts(Setup setup);
+    void collect(Source& source) const;
+    void forgetOld(Source& source) const;
+    void offerVideo(Group& group, LivePart::Quality quality);
+    void offerPictures(Group& group);
+    void offer(LivePart part);
+
+    Setup setup_;
+    std::deque<Source> sources_; ///< The watched one comes first.
+};
+
+} // namespace watchpost

@@ -1,0 +1,45 @@
+// Fetches clips from uplinks for the players, each under the fetch deadline. Use it from the runtime's thread.
+#pragma once
+
+#include "camera/settings/budgets.h"
+#include "camera/storage/copy_cache.h"
+#include "core/condition.h"
+#include "core/task.h"
+
+namespace watchpost {
+
+class TaskGroup;
+
+class Fetches {
+public:
+    /// All three must outlive it.
+    Fetches(std::shared_ptr<Store> store, const Settings& settings, Budgets& budgets)
+        : store_(std::move(store)), settings_(settings), budgets_(budgets) {}
+
+    /// Runs until cancelled.
+    Async<> run();
+    /// Starts it if need be, and waits for a moment. Returns how much has come, or nothing once it is whole. Throws
+    /// why it has failed. A fetch that nobody has asked about for some seconds is cancelled.
+    Async<std::optional<double>> ask(Copy copy);
+    [[nodiscard]] CopyCache cache() const { return {store_->folder(), settings_.uplinks, store_}; }
+
+private:
+    struct Fetch {
+        Copy copy;
+        Progress progress = makeProgress();
+        TimePoint askedAt;
+        std::optional<Task<>> task;
+        std::optional<Result<>> outcome;
+    };
+
+    Async<> supervise(TaskGroup& group);
+    Async<> fetch(std::shared_ptr<Fetch> one);
+
+    std::shared_ptr<Store> store_;
+    const Settings& settings_;
+    Budgets& budgets_;
+    std::map<QString, std::shared_ptr<Fetch>> fetches_; ///< By the file's path.
+    Condition changed_;
+};
+
+} // namespace watchpost

@@ -1,0 +1,132 @@
+#include "camera/storage/backup_seal.h"
+
+#include <QCryptographicHash>
+#include <QJsonDocument>
+#include <QtEndian>
+#include <openssl/evp.h>
+#include <openssl/rand.h>
+#include <zlib.h>
+
+namespace watchpost {
+
+namespace {
+
+const QByteArray backupMagic = "WPBACKUP";
+constexpr qsizetype headerBytes = 10;
+constexpr qsizetype saltBytes = 16;
+constexpr qsizetype nonceBytes = 12;
+constexpr qsizetype tagBytes = 16;
+constexpr qsizetype checksumBytes = 32;
+
+uchar* bytesToWrite(QByteArray& bytes) { return reinterpret_cast<uchar*>(bytes.data()); }
+const uchar* bytesToRead(const QByteArray& bytes) { return reinterpret_cast<const uchar*>(bytes.constData()); }
+QByteArray checksumOf(const QByteArray& bytes) { return QCryptographicHash::hash(bytes, QCryptographicHash::Sha256); }
+
+void requireOpenSsl(int code) {
+    if (code != 1)
+        throw Fault(Fault::Step::Stream, "OpenSSL could not work on the backup");
+}
+
+QByteArray randomBytes(qsizetype count) {
+    QByteArray bytes(count, 0);
+    requireOpenSsl(RAND_bytes(bytesToWrite(bytes), static_cast<int>(count)));
+    return bytes;
+}
+
+enum class CipherWay : std::uint8_t { Decrypt, Encrypt };
+
+/// Works in place. Encrypting writes the tag, and decrypting returns whether it fits.
+bool runCipher(CipherWay way, const QByteArray& key, const QByteArray& nonce, const QByteArray& name, QByteArray& text,
+               QByteArray& tag) {
+    const std::unique_ptr<EVP_CIPHER_CTX, void (*)(EVP_CIPHER_CTX*)> cipher(EVP_CIPHER_CTX_new(), EVP_CIPHER_CTX_free);
+    int count = 0;
+    requireOpenSsl(EVP_CipherInit_ex(cipher.get(), EVP_aes_256_gcm(), nullptr, bytesToRead(key), bytesToRead(nonce),
+                                     static_cast<int>(way)));
+    requireOpenSsl(EVP_CipherUpdate(cipher.get(), nullptr, &count, bytesToRead(name), static_cast<int>(name.size())));
+    uchar* const data = bytesToWrite(text);
+    requireOpenSsl(EVP_CipherUpdate(cipher.get(), data, &count, data, static_cast<int>(text.size())));
+    if (way == CipherWay::Decrypt)
+        requireOpenSsl(EVP_CIPHER_CTX_ctrl(cipher.get(), EVP_CTRL_GCM_SET_TAG, tagBytes, tag.data()));
+    const bool fits = EVP_CipherFinal_ex(cipher.get(), data, &count) == 1;
+    if (way == CipherWay::Encrypt)
+        requireOpenSsl(EVP_CIPHER_CTX_ctrl(cipher.get(), EVP_CTRL_GCM_GET_TAG, tagBytes, tag.data()));
+    return fits;
+}
+
+/// Empty if it is not what it says. qUncompress would go on growing past the stated length.
+QByteArray unpacked(const QByteArray& packed) {
+    uLongf length = packed.size() < 4 ? 0 : qFromBigEndian<quint32>(packed.constData());
+    if (length == 0 || length > 4 * BackupSeal::largestPiece)
+        return {};
+    QByteArray bytes(static_cast<qsizetype>(length), 0);
+    return uncompress(bytesToWrite(bytes), &length, bytesToRead(packed) + 4, packed.size() - 4) == Z_OK ? bytes
+                                                                                                        : QByteArray();
+}
+
+} // namespace
+
+BackupSeal::BackupSeal(const QString& passphrase, QByteArray salt) {
+    if (passphrase.isEmpty())
+        return;
+    constexpr std::uint64_t cost = 1 << 16;
+    constexpr std::uint64_t blockSize = 8;
+    constexpr std::uint64_t passes = 2;
+    constexpr std::uint64_t mostMemory = 128 << 20;
+    // Another keyboard may compose the same letters in another way.
+    const QByteArray text = passphrase.normalized(QString::NormalizationForm_C).toUtf8();
+    salt_ = salt.isEmpty() ? randomBytes(saltBytes) : std::move(salt);
+    key_.resize(32);
+    requireOpenSsl(EVP_PBE_scrypt(text.constData(), text.size(), bytesToRead(salt_), salt_.size(), cost, blockSize,
+                                  passes, mostMemory, bytesToWrite(key_), key_.size()));
+}
+
+BackupSeal BackupSeal::of(const QByteArray& piece, const QString& passphrase) {
+    const bool isEncrypted = piece.size() > headerBytes + saltBytes && piece[headerBytes - 1] == 1;
+    return isEncrypted ? BackupSeal(passphrase, piece.mid(headerBytes, saltBytes)) : BackupSeal();
+}
+
+QString BackupSeal::keyCheck() const { return encrypts() ? QString((salt_ + checksumOf(key_)).toHex()) : QString(""); }
+
+QByteArray BackupSeal::saltOf(const QString& keyCheck) {
+    return QByteArray::fromHex(keyCheck.toLatin1()).left(saltBytes);
+}
+
+QByteArray BackupSeal::seal(const QString& name, const QJsonObject& content) const {
+    QByteArray text = qCompress(QJsonDocument(content).toJson(QJsonDocument::Compact));
+    if (encrypts()) {
+        const QByteArray nonce = randomBytes(nonceBytes);
+        QByteArray tag(tagBytes, 0);
+        runCipher(CipherWay::Encrypt, key_, nonce, name.toUtf8(), text, tag);
+        text = salt_ + nonce + text + tag;
+    }
+    const QByteArray piece = backupMagic + version + static_cast<char>(encrypts()) + text;
+    return piece + checksumOf(piece);
+}
+
+QJsonObject BackupSeal::open(const QString& name, const QByteArray& piece) const {
+    const auto damaged = [&] { return Fault(Fault::Step::Stream, "the backup's piece " + name + " is damaged"); };
+    if (!piece.startsWith(backupMagic) || piece.size() < headerBytes + checksumBytes ||
+        !piece.endsWith(checksumOf(piece.chopped(checksumBytes))))
+        throw damaged();
+    if (piece[backupMagic.size()] != version)
+        throw Fault(Fault::Step::Stream, "the backup was written by a newer Watchpost");
+    QByteArray text = piece.chopped(checksumBytes).mid(headerBytes);
+    const bool isEncrypted = piece[headerBytes - 1] != 0;
+    if (isEncrypted && !encrypts())
+        throw WrongPassphrase("the backup is encrypted, so it needs its passphrase");
+    if (encrypts()) {
+        if (!isEncrypted || text.size() <= saltBytes + nonceBytes + tagBytes)
+            throw damaged();
+        const QByteArray nonce = text.mid(saltBytes, nonceBytes);
+        QByteArray tag = text.last(tagBytes);
+        text = text.chopped(tagBytes).mid(saltBytes + nonceBytes);
+        if (!runCipher(CipherWay::Decrypt, key_, nonce, name.toUtf8(), text, tag))
+            throw WrongPassphrase("the passphrase is wrong, or the backup's piece " + name + " has been changed");
+    }
+    const QJsonDocument json = QJsonDocument::fromJson(unpacked(text));
+    if (!json.isObject())
+        throw damaged();
+    return json.object();
+}
+
+} // namespace watchpost

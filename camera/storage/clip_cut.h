@@ -1,0 +1,26 @@
+// Cuts a clip down to what happened in it, with no re-encoding. Calls block and throw a `Fault`.
+#pragma once
+
+#include "camera/base/range_set.h"
+#include "camera/storage/store.h"
+
+namespace watchpost {
+
+/// How much is kept before and after an event.
+struct Rolls {
+    Milliseconds before{};
+    Milliseconds after{};
+};
+
+/// Begins the near miss of an event in which the model could not look. Such an event may hold an object.
+inline constexpr const char* notLookedAt = "objects could not be looked for";
+
+/// The times of a range that a tier keeps. If the index does not know what happened then, that is all of it.
+[[nodiscard]] RangeSet<TimeRange> timesKeptIn(Tier tier, Database& index, const QString& camera, TimeRange range,
+                                              Rolls rolls);
+
+/// Copies these times into new clips of that tier, which are on the disk and in the index when this returns. The
+/// clip itself is left alone. Returns their bytes.
+qint64 copyOut(Store& store, const StoredFile& clip, const RangeSet<TimeRange>& times, Tier tier);
+
+} // namespace watchpost

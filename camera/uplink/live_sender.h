@@ -1,0 +1,66 @@
+// Sends events to one uplink while they happen, the newest seconds first. When the link is too slow, a camera falls
+// back to its sub-stream, and then to pictures. Use it from the runtime's thread.
+#pragma once
+
+#include "camera/base/range_set.h"
+#include "camera/storage/archive.h"
+#include "camera/storage/copies.h"
+#include "core/task.h"
+
+#include <deque>
+
+namespace watchpost {
+
+class HttpConnection;
+
+class LiveSender final : public QObject {
+public:
+    struct Setup {
+        UplinkSettings uplink;
+        QString folder; ///< The station's, on the server.
+        Archive& archive;
+        EventBus& events;
+        Budgets& budgets;
+        std::shared_ptr<std::atomic<int>> underWay;
+        /// Called when the index knows of more parts.
+        std::function<void()> onIndexed;
+    };
+
+    explicit LiveSender(Setup setup);
+    /// Runs until cancelled.
+    Async<> run();
+
+private:
+    using Part = std::shared_ptr<const LivePart>;
+    using Quality = LivePart::Quality;
+
+    struct Queue {
+        /// The newest that the server lacks, in the best quality that the link has lately carried.
+        [[nodiscard]] Part next() const;
+
+        CameraRef camera;
+        std::deque<Part> parts;
+        RangeSet<TimeRange> sent;
+        Quality quality = Quality::Main;
+        TimePoint fellBackAt;
+        QString lateness; ///< Empty while it is in time.
+        std::shared_ptr<HttpConnection> connection;
+        Task<> sender;
+    };
+
+    void take(const event::LivePartReady& ready);
+    Async<> sendAll(Queue& queue);
+    Async<> sendNewest(Queue& queue, TimePoint due, QString& failure);
+    Async<> send(Queue& queue, Part part);
+    void noteSent(Queue& queue, const LivePart& part, qint64 bytes, Duration took);
+    void setLateness(Queue& queue, const QString& lateness);
+    Async<> keepIndexing();
+
+    Setup setup_;
+    std::map<QString, Queue> queues_; ///< By camera id.
+    std::vector<Copy> unindexed_;
+    bool isLate_ = false;
+    Condition changed_;
+};
+
+} // namespace watchpost

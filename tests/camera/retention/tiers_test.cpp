@@ -1,0 +1,149 @@
+// Keeping events for longer than quiet footage, and the terms of uplinks.
+#include "camera/base/files.h"
+#include "camera/export/range_export.h"
+#include "camera/storage/copies.h"
+#include "camera/storage/ledger_reader.h"
+#include "camera/storage/protection.h"
+#include "camera/storage/records.h"
+#include "tests/support/filmed.h"
+#include "tests/support/swept_store.h"
+#include "tests/support/waiting.h"
+
+#include <QDirIterator>
+#include <set>
+
+namespace watchpost::test {
+namespace {
+
+class Tiers : public SweptStore {
+protected:
+    Tiers() {
+        settings = {.storage = {.keepDays = 7, .keepQuietDays = 1, .keepObjectsDays = 90},
+                    .cameras = {{.name = "Porch"}}};
+        restart();
+    }
+
+    /// A minute, in which something moves from 10 to 14 s, and a person from 40 to 43 s.
+    void film(const Film& what = {.seconds = 60}, bool isInLedger = true) {
+        start = wallTimeNow() - 70'000;
+        const std::shared_ptr<Store> shared(&*store, [](Store*) {});
+        Recorder recorder(shared, {"Porch"}, [this](const Recorder::News& news) { clip = news.saved.at(0); });
+        recorder.follow({.until = TimePoint::max()});
+        const TimePoint first = std::chrono::steady_clock::now() - 70s;
+        for (Packet packet : what.packets(scratch)) {
+            packet.arrival = first + Milliseconds(std::llround(packet.stamp().value_or(0) * 1000));
+            recorder.take(packet);
+            recorder.work(packet.arrival);
+        }
+        recorder.finishClip();
+        start = clip.start;
+        records::saveMotions(store->index, {{"Porch", start + 10'000, start + 14'000},
+                                            {"Porch", start + 40'000, start + 43'000, {"person"}}});
+        if (isInLedger)
+            ledger::save(*store, {}, {{"Porch", {start, start + 61'000}}}, {});
+    }
+
+    /// Which seconds of the film another program finds in the folder's clips.
+    [[nodiscard]] std::set<int> secondsOnDisk() const {
+        std::set<int> seconds;
+        for (QDirIterator files(folder.path(), {"*.mp4", "*.mkv"}, QDir::Files, QDirIterator::Subdirectories);
+             files.hasNext();) {
+            const StoredFile file = StoredFile::recognise(files.next().mid(folder.path().size() + 1)).value();
+            for (const double time : frameTimes(files.filePath()))
+                seconds.insert(static_cast<int>(time + (static_cast<double>(file.start - start) / 1000) + 0.01));
+        }
+        return seconds;
+    }
+
+    Copy upload(const StoredFile& file) {
+        const Copy copy{file, "NAS", "Home"};
+        copies::add(*store, {copy});
+        return copy;
+    }
+
+    QTemporaryDir scratch;
+    WallTime start = 0;
+    StoredFile clip;
+};
+
+TEST_F(Tiers, AClipIsCutDownToItsEventsThenToItsPeopleAndThenGoes) {
+    film({.sound = "aac", .seconds = 60});
+    run(23h);
+    EXPECT_EQ(secondsOnDisk().size(), 60U);
+    EXPECT_FALSE(run(2h).notice);
+    EXPECT_THAT(secondsOnDisk(), testing::IsSupersetOf({10, 11, 12, 13, 40, 41, 42}));
+    EXPECT_LE(secondsOnDisk().size(), 14U);
+    const CoverageSpans spans = LedgerReader(folder.path()).coverage("Porch", start + 12'000, start + 30'000);
+    EXPECT_EQ(spans.front().state, Coverage::Recorded);
+    EXPECT_CONTAINS(spans.back().reason, "nothing happened");
+    run(7 * day);
+    EXPECT_THAT(secondsOnDisk(), testing::AllOf(testing::IsSupersetOf({40, 41, 42}), testing::Each(testing::Gt(35))));
+    run(80 * day);
+    EXPECT_FALSE(secondsOnDisk().empty());
+    run(3 * day);
+    EXPECT_TRUE(secondsOnDisk().empty());
+}
+
+TEST_F(Tiers, ACrashBeforeTheWholeClipHasGoneLosesNoEvent) {
+    film();
+    copyOut(*store, clip, {{start + 10'000, start + 14'000}}, Tier::Events);
+    clocks.pass(25h);
+    restart();
+    round(Answer::DeleteNow);
+    EXPECT_FALSE(exists(clip));
+    EXPECT_THAT(secondsOnDisk(), testing::IsSupersetOf({10, 11, 12, 13, 40, 41, 42}));
+}
+
+TEST_F(Tiers, AClipOfWhichTheIndexKnowsNothingIsKeptWhole) {
+    film({.seconds = 20}, false);
+    run(2 * day);
+    run(30 * day);
+    EXPECT_TRUE(exists(clip));
+}
+
+TEST_F(Tiers, AShorterTermForObjectsIsHeld) {
+    film();
+    run(2 * day);
+    run(30 * day);
+    settings.storage.keepObjectsDays.reset();
+    EXPECT_TRUE(round().notice);
+    EXPECT_FALSE(secondsOnDisk().empty());
+    round(Answer::DeleteNow);
+    EXPECT_TRUE(secondsOnDisk().empty());
+}
+
+TEST_F(Tiers, WhenRoomRunsOutQuietFootageGoesBeforeAnOlderEvent) {
+    film();
+    run(2 * day);
+    const WallTime older = start;
+    film();
+    run(1h);
+    settings.storage.mostGigabytes = static_cast<double>(use.ours - 1000) / 1e9;
+    round(Answer::DeleteNow);
+    EXPECT_FALSE(exists(clip));
+    for (const WallTime event : {older + 12'000, start + 12'000})
+        EXPECT_FALSE(LedgerReader(folder.path()).clipParts("Porch", {event, event + 1}).empty());
+}
+
+TEST_F(Tiers, AnUplinksTermSparesWhatIsProtectedAndAShorterOneIsHeld) {
+    settings.uplinks = {{.name = "NAS", .url = "http://nas.example/", .keepDays = 10}};
+    round();
+    const StoredFile kept = store->saveSnapshot({"Porch"}, FileKind::Snapshot, wallTimeNow() - 60'000, "a");
+    const StoredFile other = store->saveSnapshot({"Porch"}, FileKind::Snapshot, wallTimeNow(), "b");
+    protection::set(*store, {"Porch", {kept.start - 1, kept.start + 1}}, true);
+    upload(kept);
+    upload(other);
+    run(5 * day);
+    settings.uplinks[0].keepDays = 2;
+    EXPECT_TRUE(round().notice);
+    EXPECT_FALSE(copies::nextExpired(*store, "NAS"));
+    settings.uplinks[0].keepDays = 10;
+    EXPECT_FALSE(run(6 * day).notice);
+    const Copy expired = copies::nextExpired(*store, "NAS").value();
+    EXPECT_EQ(expired.file.path, other.path);
+    copies::forget(*store, expired);
+    EXPECT_FALSE(copies::nextExpired(*store, "NAS"));
+}
+
+} // namespace
+} // namespace watchpost::test

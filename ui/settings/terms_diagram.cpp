@@ -1,0 +1,84 @@
+#include "ui/settings/terms_diagram.h"
+
+#include "core/finally.h"
+#include "ui/common/theme.h"
+
+#include <QPainter>
+
+namespace watchpost {
+
+namespace {
+
+double daysIn(Term term) {
+    return toSeconds(Milliseconds(std::min<Term>(term, toMilliseconds(24h) * 36'500))) / toSeconds(24h);
+}
+
+} // namespace
+
+TermsDiagram::TermsDiagram(Station& station) : station_(station) {
+    setObjectName("terms");
+    setAccessibleName(tr("How long footage is kept"));
+    setMinimumSize(420, 7 * fontMetrics().height());
+    job_.start("reading the rates", loadRates());
+}
+
+Async<> TermsDiagram::loadRates() {
+    if (const Result<StorageRates> rates = co_await attempt(station_.readStorageRates()); rates.ok())
+        rates_ = rates.value();
+    setAccessibleDescription(verdict());
+    update();
+}
+
+void TermsDiagram::show(const StorageSettings& storage) {
+    Settings settings = station_.settings();
+    settings.storage = storage;
+    rules_ = RetentionRules::of(settings);
+    setAccessibleDescription(verdict());
+    update();
+}
+
+QString TermsDiagram::verdict() const {
+    double bytes = 0;
+    for (const StorageRates::OfCamera& camera : rates_.cameras) {
+        if (rules_.termOf(camera.id, Tier::Objects) == unlimited)
+            return tr("Some footage has no limit, so it is kept until the room runs out.");
+        const auto days = [&](Tier tier) { return daysIn(rules_.termOf(camera.id, tier)); };
+        bytes += (static_cast<double>(camera.everything - camera.events) * days(Tier::Everything)) +
+                 (static_cast<double>(camera.events - camera.objects) * days(Tier::Events)) +
+                 (static_cast<double>(camera.objects) * days(Tier::Objects));
+    }
+    if (bytes == 0)
+        return tr("Once the cameras have recorded for a while, this says whether it fits.");
+    qint64 room = std::max<qint64>(rates_.roomBytes - rules_.freeBytes(), 0);
+    room = rules_.mostGigabytes > 0 ? std::min(room, rules_.mostBytes()) : room;
+    const qint64 needed = std::llround(bytes);
+    return (needed <= room ? "✓ " + tr("This fits: at the cameras' recent rates it takes %1, of %2.")
+                           : "▲ " + tr("This does not fit: at the cameras' recent rates it takes %1, and there is %2."))
+        .arg(dataSize(needed), dataSize(room));
+}
+
+void TermsDiagram::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    const QStringList names{tr("Everything"), tr("Motion"), tr("People and objects")};
+    const int line = fontMetrics().height();
+    const int left = fontMetrics().horizontalAdvance(names.last()) + 12;
+    const int room = width() - left - fontMetrics().horizontalAdvance(tr("%L1 days").arg(36'500)) - 12;
+    double longest = 1;
+    for (const Tier tier : allTiers)
+        longest = std::max(longest, rules_.termOf({}, tier) == unlimited ? 0 : daysIn(rules_.termOf({}, tier)));
+    int top = 4;
+    for (const Tier tier : allTiers) {
+        const Term term = rules_.termOf({}, tier);
+        const int length = std::clamp(qRound(room * std::min(daysIn(term) / longest, 1.0)), 2, room);
+        painter.fillRect(left, top + 2, length, line - 4, faded(theme().accent, 0.4 + (0.3 * static_cast<int>(tier))));
+        painter.setPen(theme().text);
+        painter.drawText(QRect(0, top, left, line), Qt::AlignVCenter, names.at(static_cast<int>(tier)));
+        painter.drawText(QRect(left + length + 6, top, width(), line), Qt::AlignVCenter,
+                         term == unlimited ? tr("no limit") : tr("%L1 days").arg(daysIn(term)));
+        top += line + 4;
+    }
+    painter.setPen(accessibleDescription().startsWith("▲") ? theme().warning : theme().quiet);
+    painter.drawText(rect().adjusted(0, top + 4, 0, 0), Qt::TextWordWrap, accessibleDescription());
+}
+
+} // namespace watchpost

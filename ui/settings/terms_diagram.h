@@ -1,0 +1,29 @@
+// Draws for how long each kind of footage is kept, and says from the cameras' real rates whether that fits.
+#pragma once
+
+#include "camera/contract/station.h"
+#include "ui/common/widgets.h"
+
+#include <QWidget>
+
+namespace watchpost {
+
+class TermsDiagram final : public QWidget {
+    Q_DECLARE_TR_FUNCTIONS(TermsDiagram)
+public:
+    explicit TermsDiagram(Station& station);
+
+    void show(const StorageSettings& storage);
+
+private:
+    void paintEvent(QPaintEvent* event) override;
+    Async<> loadRates();
+    [[nodiscard]] QString verdict() const;
+
+    Station& station_;
+    RetentionRules rules_;
+    StorageRates rates_;
+    Job job_;
+};
+
+} // namespace watchpost
