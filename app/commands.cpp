@@ -34,6 +34,31 @@ void agreeToDeletion(const QString& dataFolder) {
     std::cout << (going.files > 0 ? "Deleting " + going.inWords() : "No deletion is held").toStdString() << ".\n";
 }
 
+void giveOrder(const Options& options, const QString& dataFolder) try {
+    const Order order = options.order.value_or(Order());
+    const char* by = "the command line";
+    const double seconds = order.seconds.value_or(usualTriggerSeconds);
+    const QString length = formatDuration(Milliseconds(std::llround(seconds * 1000)));
+    QString done;
+    if (order.kind == Order::Kind::Mode) {
+        askStation(dataFolder, posting(calls::setMode().info.route, {{"mode", order.text}, {"by", by}}));
+        done = "The mode is " + order.text;
+    } else if (order.kind == Order::Kind::Quiet) {
+        askStation(dataFolder, posting(calls::setQuiet().info.route,
+                                       {{"seconds", seconds}, {"camera", options.camera}, {"by", by}}));
+        done = seconds > 0 ? "No activity will be told of for " + length : "That quiet time is over";
+    } else {
+        askStation(dataFolder, posting(calls::raiseEvent().info.route,
+                                       {{"camera", options.camera}, {"text", order.text}, {"seconds", seconds}}));
+        done = "The event is raised, for " + length;
+    }
+    std::cout << done.toStdString() << ".\n";
+} catch (const Fault& fault) {
+    if (fault.step() == Fault::Step::Address || fault.step() == Fault::Step::Path)
+        throw UsageError(fault.what());
+    throw;
+}
+
 void startAfresh(const QString& dataFolder) {
     KnownDisks::askToStartAfresh(dataFolder);
     std::cout << "Watchpost will record into " << dataFolder.toStdString() << " on the disk that is there now.\n";

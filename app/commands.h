@@ -7,6 +7,7 @@
 namespace watchpost {
 
 void agreeToDeletion(const QString& dataFolder);
+void giveOrder(const Options& options, const QString& dataFolder);
 /// Needs no running station, since a folder whose disk is missing has no socket.
 void startAfresh(const QString& dataFolder);
 

@@ -171,10 +171,13 @@ int runStation(const Options& options, std::optional<Settings> settings, int& ar
     SleepGuard sleepGuard(station);
     Lifetime lifetime(station, std::bind_front(&LocalStation::saveAfterShutdown, &station));
     std::optional<Windows> windows;
-    if (options.headless)
+    std::optional<RemoteSite> site; // With no window, other stations are followed only to tell of their loss.
+    if (options.headless) {
         narrate(station.events, console);
-    else
+        lifetime.keepRunning(RemoteSite::taskName(), site.emplace(station).run());
+    } else {
         windows.emplace(options, station, lifetime, demo ? &*demo : nullptr, false);
+    }
     lifetime.keepRunning(LocalStation::taskName(), station.run());
     lifetime.keepRunning(ApiServer::taskName(), api.run());
     lifetime.keepRunning("staying awake", sleepGuard.run());
@@ -232,6 +235,8 @@ int main(int argc, char** argv) {
             restoreFromShell(options);
         else if (options.deleteNow)
             agreeToDeletion(dataFolderOf(options));
+        else if (options.order)
+            giveOrder(options, dataFolderOf(options));
         else if (options.startAfresh)
             startAfresh(dataFolderOf(options));
         else if (!options.analyse.isEmpty())

@@ -9,12 +9,20 @@ void narrate(const EventBus& events, LineWriter& console) {
     const auto say = [&console](const QString& subject, const QString& text) {
         console.write((subject + ": " + text).simplified().toUtf8());
     };
-    events.on<CameraLost, CameraBlind, CameraNote, RecordingStopped, FileDropped>(
+    events.on<CameraLost, CameraBlind, CameraUnstable, CameraNote, RecordingStopped, FileDropped>(
         &events, [say](const auto& one) { say(one.camera.name, one.reason); });
     events.on<CameraLive>(&events, [say](const auto& one) { say(one.camera.name, "live"); });
     events.on<CameraClear>(&events, [say](const auto& one) { say(one.camera.name, "sees again"); });
     events.on<RecordingResumed>(&events, [say](const auto& one) { say(one.camera.name, "recording again"); });
-    events.on<UplinkDown, UploadParked>(&events, [say](const auto& one) { say(one.uplink, one.reason); });
+    events.on<CameraSteady>(&events, [say](const auto& one) { say(one.camera.name, "steady again"); });
+    events.on<StationLost>(&events, [say](const auto& one) { say("station " + one.station, one.reason); });
+    events.on<StationLive>(&events, [say](const auto& one) { say("station " + one.station, "live"); });
+    events.on<ModeChanged>(&events, [say](const auto& one) { say("alerts", one.sentence); });
+    events.on<OrderRefused>(&events, [say](const auto& one) { say(one.by, one.reason); });
+    events.on<DetectionFailed>(&events, [say](const auto& one) {
+        say(one.camera.name, "objects could not be looked for, since " + one.reason);
+    });
+    events.on<UplinkDown, UploadParked, OffsiteLate>(&events, [say](const auto& one) { say(one.uplink, one.reason); });
     events.on<UplinkUp>(&events, [say](const auto& one) { say(one.uplink, "up again"); });
     events.on<DiskAlarm, RetentionPaused>(&events, [say](const auto& one) { say("storage", one.reason); });
     events.on<ConfigRejected>(&events, [say](const auto& one) { say("configuration not reloaded", one.reason); });

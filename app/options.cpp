@@ -1,6 +1,7 @@
 #include "app/options.h"
 
 #include "camera/base/fault.h"
+#include "camera/base/station_mode.h"
 #include "camera/base/typed_time.h"
 #include "camera/base/version.h"
 
@@ -29,8 +30,12 @@ A camera monitor that never hangs, and shows why.
   --model FILE          For --analyse: also print the objects that this model finds
   --report              Print what was recorded, and why not, as JSON Lines, and exit
   --export FILE         Copy a range of one camera into FILE (.mp4 or .mkv), describe it in FILE.txt, and exit
-  --camera NAME         For --report and --export
+  --camera NAME         For --report, --export, --quiet and --trigger
   --from TIME --to TIME For both: ISO 8601, local unless it has an offset (--report: the last 24 hours)
+  --mode home|away      Tell the running station whether you are there, and exit
+  --quiet SECONDS       Tell it to send no alerts of activity for that long, and exit; 0 ends that
+  --trigger TEXT        Tell it to record --camera now, as an event with this text, and exit
+  --seconds N           For --trigger: how long the event lasts (default: 30)
   --delete-now          Tell the running station that a held deletion may go ahead, and exit
   --start-afresh        Tell the station to stop waiting for a data disk that is missing, and exit
   --restore URL         Write the configuration and the index from a backup, and exit. URL is an uplink's address and
@@ -46,12 +51,49 @@ std::optional<WallTime> timeOption(const QCommandLineParser& parser, const QStri
     throw UsageError("--" + name + ": " + fault.what());
 }
 
+std::optional<double> secondsOption(const QCommandLineParser& parser, const QString& name) {
+    if (!parser.isSet(name))
+        return std::nullopt;
+    bool isNumber = false;
+    const double seconds = parser.value(name).toDouble(&isNumber);
+    if (!isNumber || std::isnan(seconds) || seconds < 0 || seconds > longestRunSeconds)
+        throw UsageError("--" + name + " needs a number of seconds, such as 30 or 0.5");
+    return seconds;
+}
+
+std::optional<Order> orderOption(const QCommandLineParser& parser) {
+    if (parser.isSet("seconds") && !parser.isSet("trigger"))
+        throw UsageError("--seconds goes with --trigger");
+    if (parser.isSet("mode")) {
+        if (!wordsOf<Mode>().contains(parser.value("mode")) || parser.isSet("camera"))
+            throw UsageError("--mode is home or away, for the whole station");
+        return Order{Order::Kind::Mode, parser.value("mode")};
+    }
+    if (parser.isSet("quiet"))
+        return Order{Order::Kind::Quiet, {}, secondsOption(parser, "quiet")};
+    if (!parser.isSet("trigger"))
+        return std::nullopt;
+    if (!parser.isSet("camera"))
+        throw UsageError("--trigger needs --camera");
+    return Order{Order::Kind::Trigger, parser.value("trigger"), secondsOption(parser, "seconds")};
+}
+
+void checkThatOneJobIsGiven(const QCommandLineParser& parser) {
+    const QStringList alone{"delete-now", "start-afresh", "restore", "mode", "quiet", "trigger"};
+    const auto isGiven = [&](const QString& job) { return parser.isSet(job); };
+    const auto job = std::ranges::find_if(alone, isGiven);
+    const auto jobsGiven = std::ranges::count_if(alone + QStringList{"report", "export", "analyse"}, isGiven);
+    if (job != alone.end() && (jobsGiven > 1 || !parser.positionalArguments().isEmpty()))
+        throw UsageError("--" + *job + " goes only with --config and --data-dir, and with no other job");
+}
+
 void checkThatTheyGoTogether(const Options& options) {
     if (!options.model.isEmpty() && options.analyse.isEmpty())
         throw UsageError("--model goes with --analyse; a station's model is the key model of [detection]");
     if (!options.exportTo.isEmpty() && (options.report || !options.from || !options.to || options.camera.isEmpty()))
         throw UsageError("--export needs --camera, --from and --to, and does not go with --report");
-    if (!options.report && options.exportTo.isEmpty() && (options.from || options.to || !options.camera.isEmpty()))
+    if (!options.report && options.exportTo.isEmpty() &&
+        (options.from || options.to || (!options.camera.isEmpty() && !options.order)))
         throw UsageError("--camera, --from and --to go with --report or --export");
     if (options.kiosk && options.headless)
         throw UsageError("--kiosk needs a window, and --headless has none");
@@ -62,7 +104,7 @@ void checkThatTheyGoTogether(const Options& options) {
 Options Options::parse(const QStringList& arguments) {
     QCommandLineParser parser;
     for (const char* name : {"config", "data-dir", "events", "quit-after", "analyse", "model", "export", "restore",
-                             "camera", "from", "to"})
+                             "mode", "quiet", "trigger", "seconds", "camera", "from", "to"})
         parser.addOption({name, "", "value"});
     for (const char* name : {"demo", "headless", "kiosk", "report", "delete-now", "start-afresh", "version"})
         parser.addOption(QCommandLineOption(name));
@@ -96,22 +138,14 @@ Options Options::parse(const QStringList& arguments) {
     options.restoreFrom = value("restore");
     options.deleteNow = parser.isSet("delete-now");
     options.startAfresh = parser.isSet("start-afresh");
-    const QStringList jobs{"report", "export", "analyse", "delete-now", "start-afresh", "restore"};
-    const auto jobsGiven = std::ranges::count_if(jobs, [&](const QString& job) { return parser.isSet(job); });
-    if ((options.deleteNow || options.startAfresh || parser.isSet("restore")) &&
-        (jobsGiven > 1 || !options.urls.isEmpty()))
-        throw UsageError("--delete-now, --start-afresh and --restore go only with --config and --data-dir");
+    checkThatOneJobIsGiven(parser);
+    options.order = orderOption(parser);
     options.demo = parser.isSet("demo");
     options.headless = parser.isSet("headless");
     options.kiosk = parser.isSet("kiosk");
     checkThatTheyGoTogether(options);
-    if (parser.isSet("quit-after")) {
-        bool isNumber = false;
-        const double seconds = value("quit-after").toDouble(&isNumber);
-        if (!isNumber || std::isnan(seconds) || seconds < 0 || seconds > longestRunSeconds)
-            throw UsageError("--quit-after needs a number of seconds, such as 30 or 0.5");
-        options.quitAfter = std::chrono::duration_cast<Duration>(std::chrono::duration<double>(seconds));
-    }
+    if (const std::optional<double> seconds = secondsOption(parser, "quit-after"))
+        options.quitAfter = std::chrono::duration_cast<Duration>(std::chrono::duration<double>(*seconds));
     if (parser.isSet("version"))
         options.justPrint = "watchpost " + productVersion() + '\n';
     if (parser.isSet("help"))

@@ -17,6 +17,15 @@ public:
     explicit UsageError(const QString& message) : std::runtime_error(message.toStdString()) {}
 };
 
+/// For the station that is running.
+struct Order {
+    enum class Kind : std::uint8_t { Mode, Quiet, Trigger };
+
+    Kind kind = Kind::Mode;
+    QString text;
+    std::optional<double> seconds;
+};
+
 struct Options {
     /// Throws `UsageError`.
     static Options parse(const QStringList& arguments);
@@ -36,6 +45,7 @@ struct Options {
     bool report = false;
     bool deleteNow = false;
     bool startAfresh = false;
+    std::optional<Order> order;
     QString camera;
     std::optional<WallTime> from;
     std::optional<WallTime> to;

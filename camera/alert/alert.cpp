@@ -1,12 +1,12 @@
 #include "camera/alert/alert.h"
 
-#include "camera/alert/transport.h"
 #include "camera/base/backoff.h"
 #include "camera/base/event_json.h"
 #include "camera/storage/records.h"
 #include "core/finally.h"
 #include "core/sleep.h"
 #include "core/task_group.h"
+#include "core/thread_channel.h"
 
 #include <QJsonDocument>
 
@@ -15,19 +15,63 @@ namespace {
 
 /// Few enough tries not to lock an account.
 constexpr Duration delayAfterRejectedLogin = 5min;
+/// A recipient that is put off is tried this often, this far apart. Greylisting usually asks for five minutes.
+constexpr int mostTriesOfRecipient = 12;
+constexpr Duration delayAfterDeferral = 5min;
+constexpr int mostUnconfirmedTries = 2;
+
+constexpr Duration clipBefore = 3s;
+constexpr Duration clipAfter = 7s;
+constexpr Duration timeToReachTheDisk = 2s;
+constexpr Duration clipIsUselessAfter = 1h;
+/// ntfy.sh takes 2 MB, and every other service more.
+constexpr qint64 mostClipBytes = 1'900'000;
+constexpr int ntfyDailyLimit = 250;
+
+/// A service counts all that comes from one address, so the alerts that go to one host share its limit.
+int dailyLimitOf(const AlertSettings& alert, const Settings& station) {
+    if (alert.dailyLimit || alert.format != AlertFormat::Ntfy || alert.isMail())
+        return alert.dailyLimit.value_or(0);
+    const auto sharing =
+        std::ranges::count(station.alerts, Address::ofAlert(alert.url).authority(),
+                           [](const AlertSettings& one) { return Address::ofAlert(one.url).authority(); });
+    return ntfyDailyLimit / std::max(static_cast<int>(sharing), 1);
+}
+
+Duration delayAfter(const Result<>& failure, Backoff& backoff) {
+    const auto fault = failure.errorAs<Fault>();
+    const auto refusal = failure.errorAs<Refusal>();
+    if (fault && fault->step() == Fault::Step::Login)
+        return delayAfterRejectedLogin;
+    return std::max(backoff.next(), refusal ? refusal->retryAfter : 0s);
+}
 
 } // namespace
 
-Async<> sendAlert(AlertSettings alert, QString station, Message message, Budgets& budgets) {
+Async<Receipt> sendAlert(AlertSettings alert, QString station, Message message, Budgets& budgets) {
+    ThreadChannel<std::optional<Receipt>> news("the server of " + alert.name.toStdString(), 4);
     // Stuck calls are counted by name, so each alert has its own.
-    co_await timeout(budgets[Limit::Alert], onThread("the server of " + alert.name, [=](std::stop_token stop) {
-                         sendMessage(alert, station, message, stop);
-                     }));
+    Thread sender("the server of " + alert.name, [=, out = news.sender()](const std::stop_token& stop) {
+        out.closeAfter(
+            [&] { out.trySend(sendMessage(alert, station, message, stop, [&] { out.trySend(std::nullopt); })); });
+    });
+    const auto awaitReceipt = [&]() -> Async<Receipt> {
+        std::optional<Receipt> receipt =
+            (co_await timeout(budgets[Limit::Alert], news.receive())).value_or(std::nullopt);
+        while (!receipt) // A mail server that is given up on while it checks a mail delivers it all the same.
+            receipt = (co_await timeout(budgets[Limit::Confirm], news.receive())).value_or(Receipt());
+        co_return *receipt;
+    };
+    co_return co_await finally(awaitReceipt(), sender.stop());
 }
 
 Alert::Alert(AlertSettings alert, Settings station, const AlertServices& services)
     : settings_(std::move(alert)), station_(std::move(station)), services_(services),
-      rules_(settings_, station_, services.board) {
+      rules_(settings_, station_, services.board, services.modes.state()), queue_(services.modes.state()) {
+    queue_.setDailyLimit(dailyLimitOf(settings_, station_));
+    rules_.activity.onPassedOver = [this](const Message& message, const QString& why) {
+        noteOutcome(message, "not told (" + why + ')');
+    };
     connect(&services.board, &TroubleBoard::changed, this, [this] {
         rules_.followBoard();
         heard_.notifyAll();
@@ -42,6 +86,7 @@ bool Alert::configure(const AlertSettings& alert, const Settings& station) {
     station_ = station;
     const bool restart = settings_ != alert;
     settings_ = alert;
+    queue_.setDailyLimit(dailyLimitOf(settings_, station_));
     return restart;
 }
 
@@ -62,23 +107,34 @@ void Alert::hearLater(const QJsonObject& event) {
 }
 
 Async<> Alert::run() {
-    co_await services_.archive.health.checked();
+    co_await services_.modes.loaded();
     if (services_.archive.health.outage().isEmpty())
         static_cast<void>(co_await attempt(save()));
     co_await taskGroup("alert", [this](TaskGroup& group) {
         group.spawn("rules", queueForever());
         group.spawn("queue", saveForever());
+        group.spawn("clips", makeClipsForever());
         return sendForever();
     });
 }
 
 void Alert::queueDue() {
-    for (Message& message : rules_.takeDue())
-        queue_.push_back(std::make_shared<Message>(std::move(message)));
-    for (; queue_.size() > mostWaiting; ++dropped_) {
-        const auto news = std::ranges::find(queue_, Message::Kind::News, &Message::kind);
-        queue_.erase(news != queue_.end() ? news : queue_.begin());
+    for (Message& message : rules_.takeDue()) {
+        noteOutcome(message, "waiting to be sent");
+        enqueue(std::move(message));
     }
+}
+
+void Alert::enqueue(Message message) {
+    for (const Message& dropped : queue_.add(std::move(message))) {
+        ++dropped_;
+        noteOutcome(dropped, "not told (too many were waiting)");
+    }
+}
+
+void Alert::noteOutcome(const Message& message, const QString& outcome) {
+    if (message.kind == Message::Kind::Activity && !message.about().endsWith(".end"))
+        services_.events.publish(event::AlertDecided{message.cameraId, message.happened, settings_.name, outcome});
 }
 
 Async<> Alert::queueForever() {
@@ -101,9 +157,7 @@ Async<> Alert::load() {
         return QJsonDocument::fromJson(records::alertState(store.index, alert.name, alert.url, names).toUtf8())
             .object();
     });
-    auto place = queue_.begin();
-    for (const auto& message : state["queue"].toArray())
-        place = std::next(queue_.insert(place, std::make_shared<Message>(Message::fromJson(message.toObject()))));
+    queue_.restore(state);
     rules_.restore(state["troubles"].toArray());
     loaded_ = true;
     heard_.notifyAll();
@@ -114,11 +168,9 @@ Async<> Alert::save() {
     if (!loaded_)
         co_await load();
     queueDue();
-    QJsonArray messages;
-    for (const auto& message : queue_)
-        messages << message->toJson();
-    const QByteArray state =
-        QJsonDocument({{"queue", messages}, {"troubles", rules_.saved()}}).toJson(QJsonDocument::Compact);
+    QJsonObject json{{"troubles", rules_.saved()}};
+    queue_.saveTo(json);
+    const QByteArray state = QJsonDocument(json).toJson(QJsonDocument::Compact);
     changed_.notifyAll();
     if (state == savedState_)
         co_return;
@@ -140,51 +192,134 @@ Async<> Alert::saveForever() {
     }
 }
 
+Async<> Alert::awaitQueue(std::string_view waitName) {
+    if (queue_.size() == 0)
+        co_await changed_.wait(waitName);
+    else
+        co_await sleep(200ms, "a waiting message's turn");
+}
+
 Async<> Alert::sendForever() {
     Backoff backoff(1s, 15s);
     while (true) {
-        while (queue_.empty())
-            co_await changed_.wait("a message to send");
-        const Result<> sent = co_await attempt(sendFirst());
+        const std::optional<AlertQueue::Batch> batch = queue_.next();
+        if (!batch) {
+            co_await awaitQueue("a message to send");
+            continue;
+        }
+
+        const Result<> sent = co_await attempt(send(*batch));
         maybeUnsaved_ = true;
         changed_.notifyAll();
         if (sent.ok()) {
-            problem_.clear();
             backoff.reset();
             continue;
         }
-        noteProblem(sent.errorAs<TimeoutError>()
-                        ? "no answer for " + formatDuration(services_.budgets[Limit::Alert].limit()) +
-                              " (alert deadline)"
-                        : explain(sent.error()));
-        const auto fault = sent.errorAs<Fault>();
-        co_await sleep(fault && fault->step() == Fault::Step::Login ? delayAfterRejectedLogin : backoff.next(),
-                       "the next try");
+        const auto expired = sent.errorAs<TimeoutError>();
+        noteProblem(expired ? QString("no answer for %1 (%2 deadline)")
+                                  .arg(formatDuration(expired->budget()), expired->scope().c_str())
+                            : explain(sent.error()));
+        co_await sleep(delayAfter(sent, backoff), "the next try");
     }
 }
 
-Async<> Alert::sendFirst() {
-    const std::shared_ptr<Message> first = queue_.front();
-    if (first->question && services_.archive.health.outage().isEmpty()) {
-        if (const auto missed = co_await attempt(services_.missedFootage(*first->question)); missed.ok())
-            first->answerFootageQuestion(missed.value());
+Async<> Alert::send(AlertQueue::Batch batch) {
+    Message& first = *batch.entries.front();
+    if (first.question && services_.archive.health.outage().isEmpty()) {
+        if (const auto missed = co_await attempt(services_.missedFootage(*first.question)); missed.ok())
+            first.answerFootageQuestion(missed.value());
+        batch.message = first;
     }
-    Message message = *first;
+
     const qint64 dropped = dropped_;
     if (dropped > droppedAndTold_) {
-        message.event["dropped_before"] = dropped - droppedAndTold_;
-        message.text += QString(" Other alerts that could not be sent: %1.").arg(dropped - droppedAndTold_);
+        batch.message.event["dropped_before"] = dropped - droppedAndTold_;
+        batch.message.text += QString(" Other alerts that could not be sent: %1.").arg(dropped - droppedAndTold_);
     }
-    const Result<> sent = co_await attempt(sendAlert(settings_, station_.stationName(), message, services_.budgets));
-    if (sent.errorAs<MessageRefused>()) // A refused message would hold up all the others.
-        dropped_ += static_cast<qint64>(std::erase(queue_, first));
-    if (sent.errorAs<TimeoutError>()) // The line may be too slow for it.
-        first->picture.clear();
-    sent.value();
-    std::erase(queue_, first);
-    ++sent_;
+    const Result<Receipt> sent =
+        co_await attempt(sendAlert(settings_, station_.stationName(), batch.message, services_.budgets));
+    if (!sent.ok())
+        noteFailed(batch, sent);
+    noteSent(batch, sent.value());
     droppedAndTold_ = dropped;
+}
+
+void Alert::noteFailed(const AlertQueue::Batch& batch, const Result<Receipt>& failure) {
+    const auto expired = failure.errorAs<TimeoutError>();
+    const bool isUnconfirmed = expired && expired->scope() == infoOf(Limit::Confirm).scope;
+    const bool isRefused = failure.errorAs<MessageRefused>().has_value();
+    for (const auto& entry : batch.entries) {
+        entry->tries += isUnconfirmed || isRefused ? 1 : 0;
+        if (expired) // The line may be too slow for its picture.
+            entry->picture.clear();
+
+        if (entry->kind == Message::Kind::Clip && entry->tries < 2 && (isRefused || expired)) {
+            entry->tries = 1; // The next video is smaller.
+            entry->video.clear();
+        } else if (isRefused || (expired && entry->kind == Message::Kind::Clip)) { // It would hold up all the others.
+            ++dropped_;
+            queue_.remove({entry});
+            noteOutcome(*entry, "not told (the server refused it)");
+        } else if (isUnconfirmed && entry->tries >= mostUnconfirmedTries) {
+            queue_.remove({entry});
+            noteOutcome(*entry, "sent, but never confirmed");
+        }
+    }
+}
+
+void Alert::noteSent(const AlertQueue::Batch& batch, const Receipt& receipt) {
+    const Message& message = batch.message;
+    queue_.noteSent(batch);
+    for (const auto& entry : batch.entries)
+        noteOutcome(*entry, event::AlertDecided::told);
+
+    if (!receipt.deferred.isEmpty() && message.tries < mostTriesOfRecipient) {
+        Message again = message;
+        again.onlyTo = receipt.deferred;
+        again.tries += 1;
+        again.notBefore = now() + delayAfterDeferral;
+        enqueue(again);
+    }
+    const TimeRange range{message.happened, message.happened + toMilliseconds(clipAfter + timeToReachTheDisk)};
+    if (settings_.takesClips() && message.kind == Message::Kind::Activity && message.onlyTo.isEmpty() &&
+        !message.about().endsWith(".end") && queue_.hasRoomForClip()) {
+        Message clip = Message::ofClip(message);
+        clip.notBefore = now() + Milliseconds(std::min(range.to - wallTimeNow(), range.length()));
+        enqueue(clip);
+    }
+
+    ++sent_;
     services_.events.publish(event::AlertSent{settings_.name, message.about()});
+    if (receipt.complaint.isEmpty())
+        problem_.clear();
+    else
+        noteProblem(receipt.complaint);
+}
+
+/// A video is made beside the sending, so that no trouble waits for it.
+Async<> Alert::makeClipsForever() {
+    while (true) {
+        const std::shared_ptr<Message> clip = queue_.nextClipToMake();
+        if (!clip) {
+            co_await awaitQueue("an event to make a video of");
+            continue;
+        }
+        if (Milliseconds(wallTimeNow() - clip->happened) < clipIsUselessAfter) {
+            const TimeRange range{clip->happened - toMilliseconds(clipBefore),
+                                  clip->happened + toMilliseconds(clipAfter)};
+            const auto video = co_await attempt(
+                services_.shortVideo(clip->cameraId, range, mostClipBytes / (clip->tries == 0 ? 1 : 5)));
+            if (video.ok())
+                clip->video = video.value();
+            else
+                services_.events.publish(
+                    event::AlertFailed{settings_.name, "no video follows, since " + explain(video.error())});
+        }
+        if (clip->video.isEmpty())
+            queue_.remove({clip});
+        maybeUnsaved_ = true;
+        changed_.notifyAll();
+    }
 }
 
 void Alert::noteProblem(const QString& problem) {

@@ -1,8 +1,11 @@
-// The worker of one [[alert]]: it queues what the rules say, keeps the queue in the index, and sends it in order. Each
+// The worker of one [[alert]]: it queues what the rules say, keeps the queue in the index, and sends it. Each
 // has its own, so a dead target delays no other. Use it from the runtime's thread.
 #pragma once
 
+#include "camera/alert/alert_queue.h"
 #include "camera/alert/alert_rules.h"
+#include "camera/alert/mode_keeper.h"
+#include "camera/alert/transport.h"
 #include "camera/contract/station.h"
 #include "camera/storage/archive.h"
 #include "core/condition.h"
@@ -19,14 +22,15 @@ struct AlertServices {
     EventBus& events;
     Budgets& budgets;
     const TroubleBoard& board;
+    ModeKeeper& modes;
     /// The most footage that any one of the cameras has missed.
     std::function<Async<Milliseconds>(Message::FootageQuestion)> missedFootage;
+    /// A short MP4 of a camera's footage, of at most that many bytes.
+    std::function<Async<QByteArray>(QString cameraId, TimeRange range, qint64 mostBytes)> shortVideo;
 };
 
 class Alert final : public QObject, private ScopedObserver {
 public:
-    static constexpr std::size_t mostWaiting = 200;
-
     Alert(AlertSettings alert, Settings station, const AlertServices& services);
 
     /// Returns whether the change needs `run` to start again.
@@ -37,7 +41,7 @@ public:
     Async<> save();
 
     [[nodiscard]] const AlertSettings& settings() const { return settings_; }
-    [[nodiscard]] AlertStatus status() const { return {settings_.name, std::ssize(queue_), sent_, dropped_, problem_}; }
+    [[nodiscard]] AlertStatus status() const { return {settings_.name, queue_.size(), sent_, dropped_, problem_}; }
 
 private:
     void cancellationEnded(const Cancellation& request) override;
@@ -49,7 +53,15 @@ private:
     Async<> load();
     Async<> saveForever();
     Async<> sendForever();
-    Async<> sendFirst();
+    Async<> send(AlertQueue::Batch batch);
+    void noteSent(const AlertQueue::Batch& batch, const Receipt& receipt);
+    /// Decides what becomes of the messages after a try that failed.
+    void noteFailed(const AlertQueue::Batch& batch, const Result<Receipt>& failure);
+    Async<> makeClipsForever();
+    /// Waits for a change, or for a moment if time alone may free a message.
+    Async<> awaitQueue(std::string_view waitName);
+    void enqueue(Message message);
+    void noteOutcome(const Message& message, const QString& outcome);
     void noteProblem(const QString& problem);
 
     AlertSettings settings_;
@@ -57,7 +69,7 @@ private:
     const AlertServices& services_;
     AlertRules rules_;
     /// In memory too, since the broken disk is among the things to tell of.
-    std::deque<std::shared_ptr<Message>> queue_;
+    AlertQueue queue_;
     Condition heard_;
     Condition changed_;
     Semaphore saving_{"an earlier save", 1};
@@ -71,6 +83,6 @@ private:
 };
 
 /// Sends a message at once, under the alert deadline.
-Async<> sendAlert(AlertSettings alert, QString station, Message message, Budgets& budgets);
+Async<Receipt> sendAlert(AlertSettings alert, QString station, Message message, Budgets& budgets);
 
 } // namespace watchpost

@@ -5,14 +5,7 @@
 namespace watchpost {
 namespace {
 
-constexpr std::size_t mostHeld = 1000;
-
-bool isActivity(const QString& event) {
-    static const QStringList kinds{"motion", "object", "track", "line", "area"};
-    return kinds.contains(event.section('.', 0, 0));
-}
-
-bool isSighting(const QString& event) { return event == "motion.start" || event == "object.start"; }
+constexpr std::size_t mostNews = 1000;
 
 } // namespace
 
@@ -20,11 +13,32 @@ bool AlertRules::wants(const QString& event, const Subject& subject) const {
     const auto isTrouble = [](const QString& name) { return !TroubleBoard::endOf(name).isEmpty(); };
     if (event == "station.interrupted" && std::ranges::any_of(alert_.on, isTrouble))
         return true;
+    // Whoever wants to hear of a lost camera wants to hear of these ways to lose one.
+    const bool isLoss = event == "camera.unstable" || event == "station.lost";
+    const bool isChosen = alert_.on.contains(event) || (isLoss && alert_.on.contains("camera.lost"));
     if (subject.kind != Subject::Kind::Camera)
-        return alert_.on.contains(event);
+        return isChosen;
     const CameraSettings* camera = station_.cameraWithId(subject.id);
-    return alert_.on.contains(event) && camera && camera->origin != Origin::Demo &&
-           (camera->scheduledNow() || !isActivity(event)) && (!alert_.cameras || alert_.cameras->contains(subject.id));
+    return isChosen && camera && camera->origin != Origin::Demo &&
+           (!alert_.cameras || alert_.cameras->contains(subject.id));
+}
+
+bool AlertRules::isUnstable(const TroubleBoard::Key& key) const {
+    return key.first == "camera.lost" && board_.ongoing().contains({"camera.unstable", key.second});
+}
+
+Duration AlertRules::timeToLast(const TroubleBoard::Key& key) const {
+    return isUnstable(key) ? std::max<Duration>(alert_.after, longOutage) : Duration(alert_.after);
+}
+
+bool AlertRules::mayTellEnd(const TroubleBoard::Key& key, const Tracked& trouble) const {
+    if (trouble.toldAt == 0 || !trouble.endedAt)
+        return false;
+    if (key.first != "camera.lost" || trouble.report.withdrawn)
+        return true;
+    const auto calledLive = calledLiveAt_.find(key.second);
+    const bool isRelapse = calledLive != calledLiveAt_.end() && trouble.since - calledLive->second < relapseWithin;
+    return !isUnstable(key) && (!isRelapse || now() - *trouble.endedAt >= gatherEnds);
 }
 
 void AlertRules::followBoard() {
@@ -58,80 +72,33 @@ void AlertRules::followBoard() {
     std::erase_if(tracked_, [this](const auto& entry) {
         const Tracked& one = entry.second;
         return one.endedAt && one.toldAt == 0 &&
-               (one.length() < alert_.after || !one.seenInThisRun || one.report.withdrawn);
+               (one.length() < timeToLast(entry.first) || !one.seenInThisRun || one.report.withdrawn);
     });
 }
 
-bool AlertRules::tooSoon(const QString& event, const Subject& subject) {
-    static const QStringList frequent{"motion.end", "camera.stats", cancellationEvent, diagnosisEvent};
-    if (!isSighting(event) && !frequent.contains(event))
-        return false;
-    const auto [quiet, isNew] = quietUntil_.try_emplace({isSighting(event) ? QString() : event, subject.id});
-    if (!isNew && now() < quiet->second)
-        return true;
-    quiet->second = now() + quietFor;
-    return false;
-}
-
 bool AlertRules::hear(const Event& event) {
-    bool gotPicture = false;
-    if (const auto* saved = std::get_if<event::FileSaved>(&event); saved && saved->ofMotion) {
-        for (Held& held : held_) {
-            if (held.cameraId == saved->camera.id && held.until > now() &&
-                (!held.awaitsQuiet || held.message.picture.isEmpty())) {
-                held.message.picture = saved->path;
-                held.until = held.awaitsLabel || held.awaitsQuiet ? held.until : now();
-                gotPicture = true;
-            }
-        }
-    }
-    if (const auto* failure = std::get_if<event::DetectionFailed>(&event);
-        failure && wants("object.start", Subject::of(event))) {
-        QJsonObject motion = toJson(event::MotionStarted{failure->camera});
-        motion["reason"] = "objects could not be looked for, since " + failure->reason;
-        gotPicture |= !tooSoon("motion.start", Subject::of(event)) && hold(motion, Subject::of(event));
-    }
     // News of an alert about alerts would never end.
     const auto* sent = std::get_if<event::AlertSent>(&event);
     const auto* failed = std::get_if<event::AlertFailed>(&event);
     if ((sent && sent->about.startsWith("alert.")) || (failed && failed->alert == alert_.name))
         return false;
-    return hear(toJson(event), Subject::of(event)) || gotPicture;
+    const bool isSeen = activity.hear(event);
+    return hear(toJson(event), Subject::of(event)) || isSeen;
 }
 
 bool AlertRules::hear(const QJsonObject& event, const Subject& subject) {
+    static const QStringList frequent{"camera.stats", cancellationEvent, diagnosisEvent};
     const QString name = event["event"].toString();
-    const bool ofTrouble = !TroubleBoard::endOf(name).isEmpty() || alert_.on.contains(TroubleBoard::beginningOf(name));
-    if (ofTrouble || !wants(name, subject))
+    const bool ofTrouble = !TroubleBoard::endOf(name).isEmpty() || wants(TroubleBoard::beginningOf(name), subject);
+    if (ofTrouble || isActivity(name) || !wants(name, subject) || news_.size() >= mostNews)
         return false;
-    const auto isItsMotion = [&](const Held& held) { return held.awaitsLabel && held.cameraId == subject.id; };
-    const bool replacesMotion = name == "object.start" && std::erase_if(held_, isItsMotion) > 0;
-    const QString label = event["label"].toString();
-    if (replacesMotion || !tooSoon(name, subject)) {
-        if (isSighting(name))
-            labelsTold_[subject.id] = {label};
-        return hold(event, subject);
+    if (frequent.contains(name)) {
+        TimePoint& gapEnd = gapEnds_.try_emplace({name, subject.id}, now()).first->second;
+        if (now() < gapEnd)
+            return false;
+        gapEnd = now() + ActivityRules::shortestGap;
     }
-    // A person who comes within a minute of a shadow or a car is told of when that minute is over.
-    TimePoint& quietUntil = quietUntil_[{QString(), subject.id}];
-    if (name != "object.start" || labelsTold_[subject.id].contains(label) || !hold(event, subject))
-        return false;
-    labelsTold_[subject.id] << label;
-    held_.back().awaitsQuiet = true;
-    held_.back().until = std::exchange(quietUntil, quietUntil + quietFor);
-    return true;
-}
-
-bool AlertRules::hold(const QJsonObject& event, const Subject& subject) {
-    if (held_.size() >= mostHeld)
-        return false;
-    const QString name = event["event"].toString();
-    const CameraSettings* camera = station_.cameraWithId(subject.id);
-    const bool pictureComes = isSighting(name) && alert_.takesPictures() && camera && camera->record != Recording::Off;
-    const bool awaitsLabel = name == "motion.start" && !event.contains("reason") &&
-                             alert_.on.contains("object.start") && !station_.model.isEmpty();
-    held_.push_back({Message::ofEvent(event), subject.id, now() + (pictureComes || awaitsLabel ? waitForSnapshot : 0s),
-                     awaitsLabel});
+    news_.push_back(Message::ofEvent(event));
     return true;
 }
 
@@ -139,7 +106,7 @@ void AlertRules::takeTroubles(const QString& event, std::vector<Message>& due) {
     std::vector<Tracked*> ripe;
     bool gathered = false;
     for (auto& [key, one] : tracked_) {
-        if (key.first != event || one.toldAt != 0 || !one.seenInThisRun || one.length() < alert_.after)
+        if (key.first != event || one.toldAt != 0 || !one.seenInThisRun || one.length() < timeToLast(key))
             continue;
         ripe.push_back(&one);
         const bool alone = key.second.isEmpty() || station_.cameras.size() + station_.uplinks.size() == 1;
@@ -159,7 +126,7 @@ void AlertRules::takeTroubles(const QString& event, std::vector<Message>& due) {
 void AlertRules::takeEnds(const QString& event, bool withdrawn, std::vector<Message>& due) {
     const auto isOver = [&](const auto& entry) {
         const Tracked& one = entry.second;
-        return entry.first.first == event && one.toldAt != 0 && one.endedAt && one.report.withdrawn == withdrawn;
+        return entry.first.first == event && mayTellEnd(entry.first, one) && one.report.withdrawn == withdrawn;
     };
     std::vector<TroubleReport> reports;
     bool gathered = false;
@@ -177,17 +144,16 @@ void AlertRules::takeEnds(const QString& event, bool withdrawn, std::vector<Mess
         return;
     due.push_back(Message::ofEnd(reports));
     std::erase_if(tracked_, isOver);
+    for (const TroubleReport& report : reports) {
+        if (event == "camera.lost")
+            calledLiveAt_[report.id] = now();
+    }
 }
 
 std::vector<Message> AlertRules::takeDue() {
     followBoard();
-    std::vector<Message> due;
-    const auto isDue = [present = now()](const Held& held) { return held.until <= present; };
-    for (const Held& held : held_) {
-        if (isDue(held))
-            due.push_back(held.message);
-    }
-    std::erase_if(held_, isDue);
+    std::vector<Message> due = std::exchange(news_, {});
+    std::ranges::move(activity.takeDue(), std::back_inserter(due));
 
     std::set<QString> events;
     for (const auto& [key, one] : tracked_)
@@ -201,7 +167,7 @@ std::vector<Message> AlertRules::takeDue() {
 }
 
 bool AlertRules::waiting() const {
-    return !held_.empty() || std::ranges::any_of(tracked_, [](const auto& entry) {
+    return !news_.empty() || activity.waiting() || std::ranges::any_of(tracked_, [](const auto& entry) {
         return entry.second.toldAt == 0 || entry.second.endedAt || !entry.second.seenInThisRun;
     });
 }

@@ -1,6 +1,7 @@
 // Decides what one alert says, and when. It does no input or output. Use it from the runtime's thread.
 #pragma once
 
+#include "camera/alert/activity_rules.h"
 #include "camera/alert/message.h"
 #include "camera/alert/trouble_board.h"
 
@@ -14,12 +15,14 @@ public:
     static constexpr Duration gatherTrouble = 2s;
     /// An end waits this long, at most, for those that it was told with.
     static constexpr Duration gatherEnds = 20s;
-    static constexpr Duration waitForSnapshot = 3s;
-    static constexpr Duration quietFor = 1min;
+    /// A camera that is lost again within this time is not called live until it has stayed so.
+    static constexpr Duration relapseWithin = 2min;
+    /// While a camera is unstable, only an outage of this length is told by itself.
+    static constexpr Duration longOutage = 2min;
 
-    /// All three must outlive it.
-    AlertRules(const AlertSettings& alert, const Settings& station, const TroubleBoard& board)
-        : alert_(alert), station_(station), board_(board) {}
+    /// All four must outlive it.
+    AlertRules(const AlertSettings& alert, const Settings& station, const TroubleBoard& board, const StationMode& mode)
+        : activity(alert, station, mode), alert_(alert), station_(station), board_(board) {}
 
     /// Call whenever the board or the settings change.
     void followBoard();
@@ -35,6 +38,8 @@ public:
     [[nodiscard]] QJsonArray saved() const;
     void restore(const QJsonArray& saved);
 
+    ActivityRules activity;
+
 private:
     struct Tracked {
         [[nodiscard]] Duration length() const { return endedAt.value_or(now()) - since; }
@@ -48,17 +53,10 @@ private:
         Severity severity = Severity::Failure;
         WallTime warnedAt = 0; ///< When it was told as a warning, if it has become a failure since.
     };
-    struct Held {
-        Message message;
-        QString cameraId;
-        TimePoint until;
-        bool awaitsLabel = false; ///< It is of motion, and an object would take its place.
-        bool awaitsQuiet = false;
-    };
-
     [[nodiscard]] bool wants(const QString& event, const Subject& subject) const;
-    [[nodiscard]] bool tooSoon(const QString& event, const Subject& subject);
-    bool hold(const QJsonObject& event, const Subject& subject);
+    [[nodiscard]] bool isUnstable(const TroubleBoard::Key& key) const;
+    [[nodiscard]] Duration timeToLast(const TroubleBoard::Key& key) const;
+    [[nodiscard]] bool mayTellEnd(const TroubleBoard::Key& key, const Tracked& trouble) const;
     void takeTroubles(const QString& event, std::vector<Message>& due);
     void takeEnds(const QString& event, bool withdrawn, std::vector<Message>& due);
 
@@ -66,9 +64,9 @@ private:
     const Settings& station_;
     const TroubleBoard& board_;
     std::map<TroubleBoard::Key, Tracked> tracked_;
-    std::vector<Held> held_;
-    std::map<std::pair<QString, QString>, TimePoint> quietUntil_;
-    std::map<QString, QStringList> labelsTold_; ///< By camera id, in its quiet time.
+    std::vector<Message> news_;
+    std::map<std::pair<QString, QString>, TimePoint> gapEnds_; ///< Of frequent news, by event and subject.
+    std::map<QString, TimePoint> calledLiveAt_;                ///< By camera id.
 };
 
 } // namespace watchpost

@@ -1,6 +1,6 @@
 #include "camera/alert/heartbeat.h"
 
-#include "camera/alert/transport.h"
+#include "camera/alert/webhook.h"
 #include "core/finally.h"
 #include "core/sleep.h"
 #include "core/thread.h"
@@ -42,8 +42,8 @@ QString Heartbeat::problem() const {
     return camera ? "held back, because " + *camera : failure_;
 }
 
-Async<> Heartbeat::call(QString url) {
-    co_await timeout(budgets_[Limit::Heartbeat], onThread("the monitor", std::bind_front(&callHeartbeat, url)));
+Async<Receipt> Heartbeat::call(QString url) {
+    return waitFor(budgets_[Limit::Heartbeat], onThread("the monitor", std::bind_front(&callHeartbeat, url)));
 }
 
 Async<> Heartbeat::run() {
@@ -59,7 +59,7 @@ Async<> Heartbeat::run() {
             continue;
         }
         last = now();
-        const Result<> called = co_await attempt(call(settings_.heartbeat.url));
+        const Result<Receipt> called = co_await attempt(call(settings_.heartbeat.url));
         const QString failure = called.ok() ? QString() : explain(called.error());
         if (failure_ != failure && !called.ok())
             events_.publish(event::AlertFailed{"heartbeat", failure});

@@ -2,6 +2,7 @@
 // station that is dead or not recording. Use it from the runtime's thread.
 #pragma once
 
+#include "camera/alert/letter.h"
 #include "camera/base/events.h"
 #include "camera/settings/budgets.h"
 #include "camera/settings/settings.h"
@@ -19,7 +20,7 @@ public:
     void updateFromSettings() { changed_.notifyAll(); }
     /// Runs until cancelled.
     Async<> run();
-    Async<> call(QString url);
+    Async<Receipt> call(QString url);
     /// Why it is not calling, or why the last call failed; empty if all is well.
     [[nodiscard]] QString problem() const;
 

@@ -5,6 +5,7 @@
 
 #include <QDateTime>
 #include <QJsonArray>
+#include <ranges>
 
 namespace watchpost {
 namespace {
@@ -22,6 +23,10 @@ QString titleOf(const QString& event, const QStringList& names) {
         {"camera.live", {"%1 is live again", "%1 cameras are live again"}},
         {"camera.blind", {"%1 cannot see", "%1 cameras cannot see"}},
         {"camera.clear", {"%1 sees again", "%1 cameras see again"}},
+        {"camera.unstable", {"%1 is unstable", "%1 cameras are unstable"}},
+        {"camera.steady", {"%1 is steady again", "%1 cameras are steady again"}},
+        {"station.lost", {"The station %1 is lost", "%1 stations are lost"}},
+        {"station.live", {"The station %1 is back", "%1 stations are back"}},
         {"recording.stopped", {"%1 is not being recorded", "%1 cameras are not being recorded"}},
         {"recording.resumed", {"%1 is being recorded again", "%1 cameras are being recorded again"}},
         {"uplink.down", {"Uploads to %1 are failing", "Uploads to %1 uplinks are failing"}},
@@ -44,6 +49,25 @@ QString titleOf(const QString& event, const QStringList& names) {
                             : QString(found->second.one).replace("%1", names.first());
 }
 
+/// Empty for an event that is not about an object or a trigger.
+QString titleOfSighting(const QJsonObject& event) {
+    static const std::map<QString, const char*> forms{{"object.end", "%1 has left %2"},
+                                                      {"track.end", "%1 has left %2"},
+                                                      {"trigger.end", "%1 at %2 has ended"},
+                                                      {"line.crossed", "%1 crossed %3 at %2"},
+                                                      {"area.entered", "%1 entered %3 at %2"},
+                                                      {"area.left", "%1 left %3 at %2"},
+                                                      {"area.loitering", "%1 is loitering in %3 at %2"}};
+    const QString what = event["label"].toString(event["text"].toString());
+    if (what.isEmpty())
+        return {};
+    const auto found = forms.find(event["event"].toString());
+    const QString form = found != forms.end() ? found->second : "%1 at %2";
+    const QString subject = what.left(1).toUpper() + what.mid(1);
+    const QString camera = event["camera"].toString();
+    return form.contains("%3") ? form.arg(subject, camera, event["place"].toString()) : form.arg(subject, camera);
+}
+
 QString localTime(WallTime time) { return QDateTime::fromMSecsSinceEpoch(time).toString("MMM d HH:mm:ss"); }
 
 QStringList namesOf(const std::vector<TroubleReport>& reports) {
@@ -60,7 +84,7 @@ QString listed(const QStringList& names) {
 
 /// `camera` stays the first one's name, for a receiver that knows only the event.
 void nameSubjects(QJsonObject& event, const std::vector<TroubleReport>& reports) {
-    for (const QString key : {"camera", "uplink"}) {
+    for (const QString key : {"camera", "uplink", "station"}) {
         if (reports.front().event.contains(key)) {
             event[key] = reports.front().name;
             event[key + 's'] = QJsonArray::fromStringList(namesOf(reports));
@@ -115,15 +139,17 @@ Message Message::ofEnd(const std::vector<TroubleReport>& reports) {
 }
 
 Message Message::ofEvent(const QJsonObject& event) {
-    Message message{.event = event};
+    Message message{.kind = isActivity(event["event"].toString()) ? Kind::Activity : Kind::News, .event = event};
     message.title = titleOf(message.about(), {event["camera"].toString(event["uplink"].toString())});
-    if (const QString label = event["label"].toString(); !label.isEmpty())
-        message.title = label.left(1).toUpper() + label.mid(1) +
-                        (message.about() == "object.end" ? " has left " : " at ") + event["camera"].toString();
+    if (const QString title = titleOfSighting(event); !title.isEmpty())
+        message.title = title;
+    if (message.about() == "mode.changed")
+        message.title = event["by"].toString() + " has changed the mode or the quiet time";
     if (event["slept"].toBool())
         message.title = "Watchpost is back after the computer slept";
     const QDateTime happened = QDateTime::fromString(event["time"].toString(), Qt::ISODateWithMs);
-    message.text = message.title + " (" + localTime(happened.toMSecsSinceEpoch()) + ')';
+    message.happened = happened.toMSecsSinceEpoch();
+    message.text = message.title + " (" + localTime(message.happened) + ')';
     message.text += event.contains("reason") ? ": " + event["reason"].toString() + '.' : ".";
     if (event.contains("away_ms")) {
         message.kind = Kind::Trouble;
@@ -139,6 +165,44 @@ Message Message::ofTest() {
             .event = {{"event", "alert.test"}, {"time", isoTime(wallTimeNow())}}};
 }
 
+Message Message::ofClip(const Message& activity) {
+    Message clip{.kind = Kind::Clip,
+                 .title = "Video: " + activity.title,
+                 .text = "Video: " + activity.text,
+                 .event = activity.event,
+                 .cameraId = activity.cameraId,
+                 .happened = activity.happened};
+    clip.event["event"] = "alert.clip";
+    return clip;
+}
+
+Message Message::ofSeveral(const std::vector<Message>& activity) {
+    const auto person = std::ranges::find_if(activity | std::views::reverse, &Message::isOfPerson);
+    Message folded = person != activity.rend() ? *person : activity.back();
+
+    QStringList titles{folded.title};
+    QStringList cameras;
+    for (const Message& one : activity) {
+        titles << one.title;
+        cameras << one.event["camera"].toString();
+    }
+    titles.removeDuplicates();
+    cameras.removeDuplicates();
+    for (QString& title : titles) {
+        if (const auto count = std::ranges::count(activity, title, &Message::title); count > 1)
+            title += QString(" (%1 times)").arg(count);
+    }
+
+    folded.title += QString(", and %1 more").arg(activity.size() - 1);
+    folded.text = QString("%1 events from %2 to %3: %4.")
+                      .arg(activity.size())
+                      .arg(localTime(activity.front().happened), localTime(activity.back().happened), listed(titles));
+    folded.event["folded"] = static_cast<qint64>(activity.size());
+    folded.event["since"] = isoTime(activity.front().happened);
+    folded.event["cameras"] = QJsonArray::fromStringList(cameras);
+    return folded;
+}
+
 void Message::answerFootageQuestion(Milliseconds missed) {
     const bool several = question && question->cameraIds.size() != 1;
     question.reset();
@@ -151,8 +215,15 @@ void Message::answerFootageQuestion(Milliseconds missed) {
 }
 
 QJsonObject Message::toJson() const {
-    QJsonObject json{
-        {"kind", static_cast<int>(kind)}, {"title", title}, {"text", text}, {"event", event}, {"picture", picture}};
+    QJsonObject json{{"kind", static_cast<int>(kind)},
+                     {"title", title},
+                     {"text", text},
+                     {"event", event},
+                     {"picture", picture},
+                     {"camera", cameraId},
+                     {"happened", happened},
+                     {"only_to", QJsonArray::fromStringList(onlyTo)},
+                     {"tries", tries}};
     if (question)
         json["question"] = QJsonObject{{"cameras", QJsonArray::fromStringList(question->cameraIds)},
                                        {"from", question->from},
@@ -163,10 +234,19 @@ QJsonObject Message::toJson() const {
 Message Message::fromJson(const QJsonObject& json) {
     Message message{static_cast<Kind>(json["kind"].toInt()), json["title"].toString(), json["text"].toString(),
                     json["event"].toObject(), json["picture"].toString()};
+    message.cameraId = json["camera"].toString();
+    message.happened = json["happened"].toInteger();
+    message.onlyTo = json["only_to"].toVariant().toStringList();
+    message.tries = json["tries"].toInt();
     if (const QJsonValue question = json["question"]; question.isObject())
         message.question = {question["cameras"].toVariant().toStringList(), question["from"].toInteger(),
                             question["to"].toInteger()};
     return message;
+}
+
+bool isActivity(const QString& event) {
+    static const QStringList kinds{"motion", "object", "track", "line", "area", "trigger"};
+    return kinds.contains(event.section('.', 0, 0));
 }
 
 } // namespace watchpost

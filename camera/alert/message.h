@@ -22,7 +22,7 @@ struct TroubleReport {
 };
 
 struct Message {
-    enum class Kind : std::uint8_t { News, Trouble, End };
+    enum class Kind : std::uint8_t { News, Trouble, End, Activity, Clip }; // They are stored by number.
     /// What to ask the ledger before an end is sent.
     struct FootageQuestion {
         QStringList cameraIds; ///< Empty for all.
@@ -35,6 +35,10 @@ struct Message {
     static Message ofEnd(const std::vector<TroubleReport>& reports);
     static Message ofEvent(const QJsonObject& event);
     static Message ofTest();
+    /// The short video that follows a message of activity.
+    static Message ofClip(const Message& activity);
+    /// One in place of several of activity, which come in order of time.
+    static Message ofSeveral(const std::vector<Message>& activity);
 
     static Message fromJson(const QJsonObject& json);
     [[nodiscard]] QJsonObject toJson() const;
@@ -42,6 +46,8 @@ struct Message {
     /// Takes the most that any one camera has missed.
     void answerFootageQuestion(Milliseconds missed);
     [[nodiscard]] QString about() const { return event["event"].toString(); }
+    [[nodiscard]] bool isOfPerson() const { return kind == Kind::Activity && event["label"] == "person"; }
+    [[nodiscard]] bool isUrgent() const { return kind == Kind::Trouble || isOfPerson(); }
 
     Kind kind = Kind::News;
     QString title;
@@ -49,6 +55,15 @@ struct Message {
     QJsonObject event;
     QString picture; ///< A snapshot's file.
     std::optional<FootageQuestion> question;
+    QString cameraId; ///< Of activity.
+    WallTime happened = 0;
+    QStringList onlyTo;  ///< The recipients that are still owed it, if others have it.
+    int tries = 0;       ///< Those that may have delivered it, or did in part.
+    TimePoint notBefore; ///< This and the video are not stored.
+    QByteArray video;
 };
+
+/// Whether the event says that something was seen, and not that something is wrong.
+[[nodiscard]] bool isActivity(const QString& event);
 
 } // namespace watchpost

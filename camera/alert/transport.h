@@ -1,25 +1,16 @@
-// Hands one message to a webhook, to ntfy or to a mail server, or calls the heartbeat's address. Calls block, and
-// throw a `Fault`.
+// Hands one message to its service. The call blocks, and throws a `Fault`.
 #pragma once
 
-#include "camera/alert/message.h"
-#include "camera/base/fault.h"
-#include "camera/settings/settings.h"
+#include "camera/alert/letter.h"
 
 #include <stop_token>
 
 namespace watchpost {
 
-/// The server works, and will never take this message.
-class MessageRefused final : public Fault {
-public:
-    explicit MessageRefused(const QString& why) : Fault(Step::Path, why) {}
-};
-
-/// If the server refuses the picture, the message goes without it.
-void sendMessage(const AlertSettings& alert, const QString& station, const Message& message,
-                 const std::stop_token& stop);
-
-void callHeartbeat(const QString& url, const std::stop_token& stop);
+/// If the server refuses the picture, the message goes without it. `onHandedOver` is called when a mail server has
+/// asked for the mail itself, after which another try may make a copy.
+Receipt sendMessage(
+    const AlertSettings& alert, const QString& station, const Message& message, const std::stop_token& stop,
+    const std::function<void()>& onHandedOver = [] {});
 
 } // namespace watchpost

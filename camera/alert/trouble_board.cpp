@@ -9,10 +9,13 @@ namespace {
 constexpr Duration timeToShow = 15s;
 /// An uplink's first try may have to run into its deadline.
 constexpr Duration timeForAnUplinkToShow = 1min;
+constexpr Duration timeToBeSteady = 10min;
 
 const QMap<QString, QString>& endsByBeginning() {
     static const QMap<QString, QString> ends{{"camera.lost", "camera.live"},
                                              {"camera.blind", "camera.clear"},
+                                             {"camera.unstable", "camera.steady"},
+                                             {"station.lost", "station.live"},
                                              {"recording.stopped", "recording.resumed"},
                                              {"disk.alarm", "disk.ok"},
                                              {"uplink.down", "uplink.up"},
@@ -33,6 +36,17 @@ Severity severityOf(const Event& event) {
         event);
 }
 
+Duration ageOf(const Event& event) {
+    return std::visit(
+        [](const auto& one) -> Duration {
+            if constexpr (requires { one.ago; })
+                return one.ago;
+            else
+                return {};
+        },
+        event);
+}
+
 } // namespace
 
 Subject Subject::of(const Event& event) {
@@ -42,6 +56,8 @@ Subject Subject::of(const Event& event) {
                 return {Kind::Camera, one.camera.id, one.camera.name};
             else if constexpr (requires { one.uplink; })
                 return {Kind::Uplink, one.uplink, one.uplink};
+            else if constexpr (requires { one.station; })
+                return {Kind::Remote, one.url, one.station};
             else
                 return {};
         },
@@ -54,9 +70,10 @@ QString TroubleBoard::beginningOf(const QString& event) { return endsByBeginning
 
 TroubleBoard::TroubleBoard(const Settings& settings, const EventBus& events) : settings_(settings) {
     using namespace event;
-    events.on<CameraLost, CameraLive, CameraBlind, CameraClear, RecordingStopped, RecordingResumed, DiskAlarm, DiskOk,
-              UplinkDown, UplinkUp, OffsiteLate, OffsiteOk, ConfigRejected, ConfigReloaded, RetentionPaused,
-              RetentionResumed>(this, [this](const auto& one) { hear(one); });
+    events.on<CameraLost, CameraLive, CameraBlind, CameraClear, CameraUnstable, CameraSteady, StationLost, StationLive,
+              RecordingStopped, RecordingResumed, DiskAlarm, DiskOk, UplinkDown, UplinkUp, OffsiteLate, OffsiteOk,
+              ConfigRejected, ConfigReloaded, RetentionPaused, RetentionResumed>(
+        this, [this](const auto& one) { hear(one); });
     events.on<UploadDone>(this, [this](const auto& upload) { uplinksThatWorked_.insert(upload.uplink); });
 }
 
@@ -64,16 +81,15 @@ void TroubleBoard::hear(const Event& event) {
     const QString name = eventName(event);
     const Subject subject = Subject::of(event);
     const auto* loss = std::get_if<event::CameraLost>(&event);
-    if (loss)
+    if (loss || std::holds_alternative<event::StationLost>(event))
         liveSince_.erase(subject.id);
-    else if (std::holds_alternative<event::CameraLive>(event))
+    else if (std::holds_alternative<event::CameraLive>(event) || std::holds_alternative<event::StationLive>(event))
         liveSince_.try_emplace(subject.id, now());
 
     if (endOf(name).isEmpty()) {
         ongoing_.erase({beginningOf(name), subject.id});
     } else if (applies({name, subject.id})) {
-        const auto* blind = std::get_if<event::CameraBlind>(&event);
-        const TimePoint since = loss ? loss->since : now() - (blind ? blind->ago : 0s);
+        const TimePoint since = loss ? loss->since : now() - ageOf(event);
         const Ongoing told{subject, toJson(event), since, severityOf(event)};
         Ongoing& ongoing = ongoing_.try_emplace({name, subject.id}, told).first->second;
         // The first reason stands, unless the trouble has become another, or more is about to be deleted.
@@ -101,6 +117,9 @@ bool TroubleBoard::applies(const Key& key) const {
         return uplink != settings_.uplinks.end() && uplink->origin != Origin::Demo &&
                (uplink->live || event == "uplink.down");
     }
+    if (event == "station.lost")
+        return std::ranges::any_of(settings_.remotes,
+                                   [&](const auto& remote) { return Address::ofWeb(remote.url).url() == id; });
     const CameraSettings* camera = settings_.cameraWithId(id);
     return id.isEmpty() || (camera && !camera->paused && camera->origin != Origin::Demo &&
                             (event != "recording.stopped" || camera->recordsOn() != Recording::Off));
@@ -112,7 +131,10 @@ bool TroubleBoard::provenOver(const Key& key) const {
         return uplinksThatWorked_.contains(id) || now() - startedAt_ >= timeForAnUplinkToShow;
     if (id.isEmpty())
         return now() - startedAt_ >= timeToShow;
-    return liveSince_.contains(id) && (event == "camera.lost" || now() - liveSince_.at(id) >= timeToShow);
+    if (!liveSince_.contains(id))
+        return false;
+    const Duration liveFor = now() - liveSince_.at(id);
+    return event.endsWith(".lost") || liveFor >= (event == "camera.unstable" ? timeToBeSteady : timeToShow);
 }
 
 } // namespace watchpost

@@ -16,7 +16,7 @@ namespace watchpost {
 struct Subject {
     [[nodiscard]] static Subject of(const Event& event);
 
-    enum class Kind : std::uint8_t { Station, Camera, Uplink };
+    enum class Kind : std::uint8_t { Station, Camera, Uplink, Remote };
     Kind kind = Kind::Station;
     QString id;
     QString name;

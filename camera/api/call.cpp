@@ -81,7 +81,7 @@ wire::SharedSettings Call::sharedSettings() const {
     return {productVersion(), services.settingsRevision, rights, masked(station.settings(), rights)};
 }
 
-Caller Call::caller() const { return {station.settings(), rights, ModelOffer().pathIn(dataFolder())}; }
+Caller Call::caller() const { return {station.settings(), rights, ModelOffer().pathIn(dataFolder()), exchange.peer}; }
 
 QString Call::withoutPaths(const QString& message) const {
     static const QRegularExpression folders(R"((?<![^\s"])/([^\s/]+/)+)");

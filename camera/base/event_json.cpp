@@ -27,6 +27,22 @@ QJsonObject lineOfPassage(const event::PlacePassed& passed) {
     return line(passageEvents.at(static_cast<std::size_t>(passed.kind)), fields);
 }
 
+QJsonObject lineOfTrigger(const char* name, bool byCommand, const QString& text, const QString& label = {}) {
+    QJsonObject fields{{"source", byCommand ? "command" : "camera"}, {"text", text}};
+    if (!label.isEmpty())
+        fields["label"] = label;
+    return line(name, fields);
+}
+
+QJsonObject lineOfMode(const event::ModeChanged& change) {
+    QJsonObject fields{{"mode", change.mode}, {"by", change.by}};
+    if (change.quietUntil)
+        fields["quiet_until"] = isoTime(*change.quietUntil);
+    if (!change.quietCamera.isEmpty())
+        fields["camera"] = change.quietCamera;
+    return line("mode.changed", fields);
+}
+
 /// The name and the fields of each type, but for those that `toJson` finds by themselves.
 struct PublicForm {
     using Json = QJsonObject;
@@ -48,6 +64,17 @@ struct PublicForm {
     Json operator()(const event::Found&) { return {}; }
     Json operator()(const event::CameraBlind&) { return line("camera.blind"); }
     Json operator()(const event::CameraClear&) { return line("camera.clear"); }
+    Json operator()(const event::CameraUnstable&) { return line("camera.unstable"); }
+    Json operator()(const event::CameraSteady&) { return line("camera.steady"); }
+    Json operator()(const event::TriggerStarted& e) { return lineOfTrigger("trigger.start", e.byCommand, e.text, e.label); }
+    Json operator()(const event::TriggerEnded& e) { return lineOfTrigger("trigger.end", e.byCommand, e.text); }
+    Json operator()(const event::ModeChanged& e) { return lineOfMode(e); }
+    Json operator()(const event::ModeReported&) { return {}; }
+    Json operator()(const event::AlertDecided&) { return {}; }
+    Json operator()(const event::OrderReceived&) { return {}; }
+    Json operator()(const event::OrderRefused& e) { return line("command.refused", {{"by", e.by}}); }
+    Json operator()(const event::StationLost& e) { return line("station.lost", {{"station", e.station}}); }
+    Json operator()(const event::StationLive& e) { return line("station.live", {{"station", e.station}}); }
     Json operator()(const event::MotionStarted&) { return line("motion.start"); }
     Json operator()(const event::MotionEnded&) { return line("motion.end"); }
     Json operator()(const event::ObjectStarted& e) { return line("object.start", {{"label", e.label}, {"score", qRound(e.score * 100) / 100.0}}); }

@@ -5,6 +5,7 @@
 #include "camera/base/live_part.h"
 #include "camera/base/motion_grid.h"
 #include "camera/base/roles.h"
+#include "camera/base/station_mode.h"
 #include "camera/base/visit.h"
 #include "core/clock.h"
 
@@ -44,6 +45,12 @@ struct Counted { CameraRef camera; QStringList labels; QStringList areas; };
 /// The best explanation so far of why the motion that goes on has no object.
 struct NearlyFound { CameraRef camera; QString text; };
 struct LivePartReady { CameraRef camera; std::shared_ptr<const LivePart> part; };
+/// Repeated each second, for a listener that starts late.
+struct ModeReported { StationMode state; };
+/// What an alert did about the camera's activity at that time.
+struct AlertDecided { static constexpr const char* told = "told"; QString cameraId; WallTime time = 0; QString alert; QString outcome; };
+/// A message on one of a broker's topics for commands.
+struct OrderReceived { enum class Kind : std::uint8_t { Mode, Quiet, Trigger } kind{}; QString by; QString cameraId; QString payload; };
 struct MotionSpread { CameraRef camera; MotionGrid grid; };
 struct ConnectionClosed { std::uint64_t cancellation; Duration took; };
 /// For the deadline panel: what is wrong with a camera or a remote station, or nothing if all is well.
@@ -58,6 +65,11 @@ struct CameraNote { CameraRef camera; QString reason; };
 /// `ago` is how long before now it happened.
 struct CameraBlind { CameraRef camera; QString reason; Duration ago{}; };
 struct CameraClear { CameraRef camera; };
+struct CameraUnstable { CameraRef camera; QString reason; Duration ago{}; };
+struct CameraSteady { CameraRef camera; };
+/// Something other than our own detector has raised an event: a command, or the camera itself.
+struct TriggerStarted { CameraRef camera; bool byCommand = true; QString text; QString label; };
+struct TriggerEnded { CameraRef camera; bool byCommand = true; QString text; };
 struct MotionStarted { CameraRef camera; Duration ago{}; };
 struct MotionEnded { CameraRef camera; Duration ago{}; };
 struct ObjectStarted { CameraRef camera; QString label; double score = 0; };
@@ -90,6 +102,11 @@ struct ConfigReloaded {};
 struct ConfigRejected { QString reason; };
 struct AlertSent { QString alert; QString about; };
 struct AlertFailed { QString alert; QString reason; };
+/// `quietCamera` is a name, and empty unless the change concerns only that camera.
+struct ModeChanged { QString mode; QString by; std::optional<WallTime> quietUntil; QString quietCamera; QString sentence; };
+struct OrderRefused { QString by; QString reason; };
+struct StationLost { QString url; QString station; QString reason; };
+struct StationLive { QString url; QString station; };
 struct ApiListening { QString url; };
 struct ApiFailed { QString reason; };
 /// The run before this one did not shut down, or the computer has slept.
@@ -109,7 +126,9 @@ using Event = std::variant<
     event::AlertFailed, event::StationInterrupted, event::ObjectStarted, event::ObjectEnded, event::DetectionFailed,
     event::MotionSpread, event::ApiListening, event::ApiFailed, event::CameraNote, event::Found, event::CameraBlind,
     event::CameraClear, event::TrackStarted, event::TrackEnded, event::PlacePassed, event::VisitChanged, event::Counted,
-    event::NearlyFound, event::LivePartReady, event::OffsiteLate, event::OffsiteOk>;
+    event::NearlyFound, event::LivePartReady, event::OffsiteLate, event::OffsiteOk, event::CameraUnstable,
+    event::CameraSteady, event::TriggerStarted, event::TriggerEnded, event::ModeReported, event::AlertDecided,
+    event::OrderReceived, event::ModeChanged, event::OrderRefused, event::StationLost, event::StationLive>;
 
 /// Use it from the runtime's thread.
 class EventBus final : public QObject {

@@ -7,6 +7,7 @@
 #include <QJsonDocument>
 #include <QSaveFile>
 
+#include <QCryptographicHash>
 #include <fcntl.h>
 #include <sys/stat.h>
 
@@ -58,6 +59,13 @@ QString unusedPath(const QString& path) {
         unused =
             wanted.path() + '/' + wanted.completeBaseName() + '_' + QString::number(number) + '.' + wanted.suffix();
     return unused;
+}
+
+QString stateFileOf(const QString& kind, const QString& subject) {
+    const QString chosen = qEnvironmentVariable("XDG_STATE_HOME");
+    const QByteArray hash = QCryptographicHash::hash(subject.toUtf8(), QCryptographicHash::Sha256);
+    return (chosen.isEmpty() ? QDir::homePath() + "/.local/state" : chosen) + "/watchpost/" + kind + '-' +
+           hash.toHex().left(16) + ".json";
 }
 
 } // namespace watchpost

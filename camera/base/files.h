@@ -11,6 +11,9 @@ namespace watchpost {
 
 enum class Readers : std::uint8_t { Owner, Usual };
 
+/// A file in the user's state folder that is about the subject, such as a path or a URL, which its name does not show.
+[[nodiscard]] QString stateFileOf(const QString& kind, const QString& subject);
+
 void makeFolderOf(const QString& path);
 /// Makes a new file's name survive a power cut.
 void syncFolderOf(const QString& path);

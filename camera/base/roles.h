@@ -6,7 +6,19 @@
 namespace watchpost {
 
 /// The children of a `Station` task are workers, with a lane each.
-enum class WorkerKind : std::uint8_t { Other, Station, Camera, Snapshot, Uplink, Scene, Shutdown, Alert, Api, Remote };
+enum class WorkerKind : std::uint8_t {
+    Other,
+    Station,
+    Camera,
+    Snapshot,
+    Uplink,
+    Scene,
+    Shutdown,
+    Alert,
+    Api,
+    Remote,
+    Quiet
+};
 
 /// A name to spawn with. The id is a camera's, an uplink's or alert's name, or a scene's title.
 [[nodiscard]] inline Name workerName(Name name, WorkerKind kind, QString id = {}) {

@@ -53,4 +53,9 @@ QString localIsoTime(WallTime time) {
            QTime(0, 0).addSecs(std::abs(offset)).toString("HH:mm");
 }
 
+QString clockTime(WallTime time, WallTime seenFrom) {
+    return QDateTime::fromMSecsSinceEpoch(time).toString(Milliseconds(std::abs(time - seenFrom)) > 12h ? "MMM d HH:mm"
+                                                                                                       : "HH:mm");
+}
+
 } // namespace watchpost

@@ -32,6 +32,8 @@ struct TimeRange {
 [[nodiscard]] QString isoTime(WallTime time);
 /// The same in local time, with its offset.
 [[nodiscard]] QString localIsoTime(WallTime time);
+/// "15:10", with the date in front if that time is more than half a day from the other.
+[[nodiscard]] QString clockTime(WallTime time, WallTime seenFrom = wallTimeNow());
 
 /// For tests: moves what `wallTimeNow` and `uptime` tell, for the whole process.
 void shiftClocks(Milliseconds wallBy, Milliseconds uptimeBy = {});

@@ -47,6 +47,7 @@ struct CameraActivity {
     bool soundRefused = false;    ///< The camera offers sound, and then does not give it.
     QString blindness;            ///< Why it cannot see; empty if it can.
     bool expectsDarkness = false; ///< That blindness is no trouble.
+    bool offSchedule = false;     ///< It would record, were it not for its schedule.
 };
 
 class Camera : public QObject {

@@ -24,7 +24,9 @@ struct Catalogue {
         QString text; ///< The snapshot of a motion, from the data folder, or the reason for an outage.
         QStringList labels;
         MotionGrid grid;
-        QString nearMiss; ///< Why a motion has no label, if the model came near to giving it one.
+        QString nearMiss;   ///< Why a motion has no label, if the model came near to giving it one.
+        QString raisedBy;   ///< The text of a command, or of the camera's own event.
+        QStringList alerts; ///< For each alert, whether it told of this, or why not.
     };
 
     /// Each in order of time.

@@ -18,6 +18,11 @@ struct Probe {
     QString untrustedPin;
 };
 
+/// What a server said when it took a test.
+struct ServerAnswer {
+    QString text;
+};
+
 struct FoundDevice {
     QString name;
     QString serviceUrl;

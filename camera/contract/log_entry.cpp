@@ -86,6 +86,7 @@ LogEntry LogEntry::of(const Cancellation& request) {
 
 bool wasUnneeded(Cause cause, const QString& askedBy) {
     const bool byOwner = askedBy == "settings" || askedBy == "reconnect" || askedBy == "retry" ||
+                         askedBy == LogEntry::modeChange || askedBy == quietScope ||
                          limitOfScope(askedBy.toStdString()).has_value();
     return cause == Cause::User && !byOwner;
 }
@@ -97,6 +98,10 @@ QString LogEntry::shownCause() const {
 QString LogEntry::sentence() const {
     if (scope == crash)
         return Words::tr("Watchpost stopped without shutting down: a crash, a kill or a power cut.");
+    if (scope == modeChange)
+        return reason;
+    if (scope == quietScope)
+        return Words::tr("The deadline “quiet” fired, which ended that time without alerts of activity.");
     if (scope.startsWith(loiteringIn) && cause == nameOf(Cause::Deadline))
         return Words::tr("On %1, a visitor had not been seen to leave after %2, so the deadline “%3” fired.")
             .arg(subject(), formatDuration(Milliseconds(budgetMs)), scope);

@@ -15,6 +15,8 @@ struct LogEntry {
     static constexpr qsizetype mostOutages = 50;
     /// The scope of the entry that stands for a run that did not shut down.
     static constexpr const char* crash = "crash";
+    /// The scope of an entry whose reason tells of a change of mode or quiet.
+    static constexpr const char* modeChange = "mode";
 
     static LogEntry of(const Cancellation& request);
     static LogEntry fromJson(const QJsonObject& json);

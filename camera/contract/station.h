@@ -15,6 +15,8 @@
 
 namespace watchpost {
 
+inline constexpr double usualTriggerSeconds = 30;
+
 struct UplinkStatus {
     QString name;
     qint64 waiting = 0;
@@ -49,6 +51,7 @@ struct StationStatus {
     QString apiProblem;
     QString linkProblem;   ///< Why a station in another process cannot be reached.
     QString refusedChange; ///< Why such a station has turned down the latest change, which was then undone.
+    StationMode mode;
 };
 
 /// The cameras and workers as they are now.

@@ -59,7 +59,7 @@ WATCHPOST_WORDS(StreamKind, sub, main);
 WATCHPOST_WORDS(Trouble, none, other, stall, no_answer, refusal, login, disconnect, bad_video, main_stream, disk, starting,
                 shutdown, unclean_stop, sleep, unexplained, computer, blind);
 WATCHPOST_WORDS(Visit::Passage::Kind, crossed_left, crossed_right, entered, left, loitered);
-WATCHPOST_WORDS(WorkerKind, other, station, camera, snapshot, uplink, scene, shutdown, alert, api, remote);
+WATCHPOST_WORDS(WorkerKind, other, station, camera, snapshot, uplink, scene, shutdown, alert, api, remote, quiet);
 
 WATCHPOST_NAMED_FIELDS(RetentionRules, (cameras, "cameras"), (keepDays, "keep_days"), (mostGigabytes, "max_gb"),
                        (freeGigabytes, "min_free_gb"), (quietDays, "keep_quiet_days"), (objectsDays, "keep_objects_days"),
@@ -67,15 +67,17 @@ WATCHPOST_NAMED_FIELDS(RetentionRules, (cameras, "cameras"), (keepDays, "keep_da
 WATCHPOST_FIELDS(Deletion, files, bytes, footageMs);
 
 WATCHPOST_FIELDS(FeedStatus, state, reason, nextTry, lostAt, cancellation, liveSince, trouble, lastFrame, newestCaptured);
-WATCHPOST_FIELDS(CameraActivity, framesPerSecond, shedding, recording, recordingProblem, hasSound, soundRefused, blindness, expectsDarkness);
+WATCHPOST_FIELDS(CameraActivity, framesPerSecond, shedding, recording, recordingProblem, hasSound, soundRefused, blindness, expectsDarkness, offSchedule);
 WATCHPOST_FIELDS(PtzVelocity, pan, tilt, zoom);
 WATCHPOST_FIELDS(PtzPreset, token, name);
 WATCHPOST_FIELDS(Detection, label, score, box, track);
 WATCHPOST_FIELDS(wire::CameraState, id, streams, staleAfter, activity, motionBoxes, objects);
 WATCHPOST_FIELDS(UplinkStatus, name, waiting, parked, sent, problem);
 WATCHPOST_FIELDS(AlertStatus, name, waiting, sent, dropped, problem);
+WATCHPOST_FIELDS(Quiet, cameraId, until);
+WATCHPOST_FIELDS(StationMode, mode, quiets);
 WATCHPOST_FIELDS(StationStatus, dataFolder, bytesUsed, bytesFree, diskAlarm, diskMissing, retentionNote, configMistake, saveProblem,
-                 stuckCalls, uplinks, alerts, heartbeatProblem, modelProblem, apiProblem, linkProblem, refusedChange);
+                 stuckCalls, uplinks, alerts, heartbeatProblem, modelProblem, apiProblem, linkProblem, refusedChange, mode);
 WATCHPOST_FIELDS(wire::StationState, now, wallTime, status, cameras);
 WATCHPOST_FIELDS(wire::SharedSettings, version, revision, rights, settings);
 WATCHPOST_FIELDS(wire::Failure, error, step, untrustedPin);
@@ -106,7 +108,7 @@ WATCHPOST_FIELDS(Health, from, to, cameras, uplinks, roomBytes, daysThatFit);
 WATCHPOST_FIELDS(StorageRates::OfCamera, id, everything, events, objects);
 WATCHPOST_FIELDS(StorageRates, cameras, roomBytes);
 WATCHPOST_FIELDS(ProtectedRange, camera, range, note);
-WATCHPOST_FIELDS(Catalogue::Segment, start, end, text, labels, grid, nearMiss);
+WATCHPOST_FIELDS(Catalogue::Segment, start, end, text, labels, grid, nearMiss, raisedBy, alerts);
 // Visits are stored under these names.
 WATCHPOST_NAMED_FIELDS(Visit::Point, (afterMs, "after_ms"), (feet, "feet"));
 WATCHPOST_NAMED_FIELDS(Visit::Passage, (afterMs, "after_ms"), (place, "place"), (kind, "kind"));
@@ -121,6 +123,7 @@ WATCHPOST_FIELDS(Playback::Frame, picture, shown, absence, nextFootage, fetched)
 WATCHPOST_FIELDS(Exported, path, note, remarks);
 
 WATCHPOST_FIELDS(Probe, preview, size, failedStep, reason, untrustedPin);
+WATCHPOST_FIELDS(ServerAnswer, text);
 WATCHPOST_FIELDS(FoundDevice, name, serviceUrl);
 WATCHPOST_FIELDS(FoundStation, name, url);
 WATCHPOST_FIELDS(OnvifChannel, mainUrl, mainSize, subUrl, subSize, ptzUrl, ptzProfile);
@@ -134,6 +137,7 @@ WATCHPOST_FIELDS(event::SnapshotsDone, saved, missed);
 
 WATCHPOST_WALL_TIMES(TimeRange, from, to);
 WATCHPOST_WALL_TIMES(CoverageSpan, from, to);
+WATCHPOST_WALL_TIMES(Quiet, until);
 WATCHPOST_WALL_TIMES(Health, from, to);
 WATCHPOST_WALL_TIMES(UplinkHealth, oldest);
 WATCHPOST_WALL_TIMES(Catalogue::Segment, start, end);

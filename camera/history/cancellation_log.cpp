@@ -36,6 +36,15 @@ CancellationLog::CancellationLog(Archive& archive, const EventBus& events, TaskH
         if (!interruption.slept)
             noteCrash(interruption.away);
     });
+    events.on<event::ModeChanged>(this, [this](const auto& change) {
+        LogEntry entry = LogEntry::of({.reason = {Cause::User, LogEntry::modeChange},
+                                       .task = "alerts",
+                                       .tag = change.quietCamera,
+                                       .requestedAt = now(),
+                                       .outcome = Outcome::Cancelled});
+        entry.reason = change.sentence;
+        add(std::move(entry));
+    });
     events.on<event::RecordingStopped>(
         this, [this](const auto& stop) { noteFailure(stop.camera, "recorder", "recording", stop.reason); });
     events.on<event::DetectionFailed>(this, [this](const auto& failure) {
@@ -92,6 +101,8 @@ void CancellationLog::noteCrash(Milliseconds away) {
 }
 
 qint64 CancellationLog::headOf(const LogEntry& entry) const {
+    if (entry.scope == LogEntry::modeChange)
+        return 0;
     if (entry.cause == nameOf(Cause::Shutdown))
         return quit_;
     const QString camera = entry.cameraId.isEmpty() ? entry.camera : entry.cameraId;

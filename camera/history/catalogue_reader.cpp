@@ -1,5 +1,6 @@
 #include "camera/history/catalogue_reader.h"
 
+#include "camera/base/events.h"
 #include "camera/base/fault.h"
 #include "camera/contract/wire_forms.h"
 #include "camera/history/camera_names.h"
@@ -17,8 +18,9 @@ namespace {
 constexpr WallTime snapshotLead = 1500;
 
 Catalogue::Segment segmentOf(const StoredMotion& motion) {
-    return {motion.start,  motion.end,  {},
-            motion.labels, motion.grid, motion.labels.isEmpty() ? motion.nearMiss : QString()};
+    return {motion.start,   motion.end,  {},
+            motion.labels,  motion.grid, motion.labels.isEmpty() ? motion.nearMiss : QString(),
+            motion.raisedBy};
 }
 
 /// Clips may overlap, as when the sub-stream has stood in for a main stream that then delivered after all.
@@ -53,6 +55,22 @@ void offerSnapshot(std::vector<Catalogue::Segment>& motions, const StoredFile& s
     for (; motion != motions.end() && motion->start - snapshotLead <= snapshot.start; ++motion) {
         if (motion->text.isEmpty() || !motion->labels.isEmpty())
             motion->text = snapshot.path;
+    }
+}
+
+/// Each alert has one line for a motion. Having told of any part of it goes before every reason not to.
+void addOutcomes(std::vector<Catalogue::Segment>& motions, const std::vector<StoredOutcome>& outcomes) {
+    constexpr WallTime slowestLabel = 5000;
+    for (const StoredOutcome& one : outcomes) {
+        const auto next = std::ranges::upper_bound(motions, one.time + snapshotLead, {}, &Catalogue::Segment::start);
+        if (next == motions.begin() || std::prev(next)->end + slowestLabel < one.time)
+            continue;
+        QStringList& lines = std::prev(next)->alerts;
+        const QString lead = one.alert + ": ";
+        if (!lines.contains(lead + event::AlertDecided::told)) {
+            lines.removeIf([&](const QString& line) { return line.startsWith(lead); });
+            lines << lead + one.outcome;
+        }
     }
 }
 
@@ -102,6 +120,8 @@ Catalogue::Timeline timelineOf(LedgerReader& ledger, const QString& id, TimeRang
     }
     for (const StoredMotion& motion : motionsIn(ledger, id, range))
         timeline.motions.push_back(segmentOf(motion));
+    addOutcomes(timeline.motions,
+                ledger.outcomes(id, {range.from - coverageMargin, range.to}, Catalogue::mostSegments));
     return timeline;
 }
 

@@ -16,16 +16,21 @@ constexpr Duration timeToFindVisitor = 2s;
 } // namespace
 
 Journal::Journal(Archive& archive, const EventBus& events) : archive_(archive) {
-    events.on<event::MotionStarted>(this, [this](const auto& motion) {
-        const std::set<QString>& present = presentLabels_[motion.camera.id]; // Someone who stood still has moved on.
-        const StoredMotion stored{.camera = motion.camera.id,
-                                  .start = wallTimeNow() - toMilliseconds(motion.ago),
-                                  .labels = {present.begin(), present.end()}};
-        open_.try_emplace(motion.camera.id, Open{stored, now() - motion.ago});
+    events.on<event::MotionStarted>(this, [this](const auto& motion) { begin(motion.camera.id, motion.ago); });
+    events.on<event::MotionEnded>(this, [this](const auto& motion) { end(motion.camera.id, motion.ago); });
+    events.on<event::TriggerStarted>(this, [this](const auto& trigger) {
+        begin(trigger.camera.id, 0s);
+        amend(trigger.camera.id, [&](StoredMotion& motion) {
+            if (!trigger.label.isEmpty() && !motion.labels.contains(trigger.label))
+                motion.labels << trigger.label;
+            if (trigger.byCommand)
+                motion.raisedBy = trigger.text;
+        });
     });
-    events.on<event::MotionEnded>(this, [this](const auto& motion) {
-        if (const auto ended = open_.extract(motion.camera.id))
-            close(ended.mapped(), std::max(now() - motion.ago, ended.mapped().since));
+    events.on<event::TriggerEnded>(this, [this](const auto& trigger) { end(trigger.camera.id, 0s); });
+    events.on<event::AlertDecided>(this, [this](const auto& decided) {
+        if (unsavedOutcomes_.size() < mostUnsaved)
+            unsavedOutcomes_.push_back({decided.cameraId, decided.time, decided.alert, decided.outcome});
     });
     events.on<event::ObjectStarted>(this,
                                     [this](const auto& object) { noteObjectStart(object.camera.id, object.label); });
@@ -50,6 +55,24 @@ Journal::Journal(Archive& archive, const EventBus& events) : archive_(archive) {
     });
 }
 
+void Journal::begin(const QString& cameraId, Duration ago) {
+    const std::set<QString>& present = presentLabels_[cameraId]; // Someone who stood still has moved on.
+    const StoredMotion stored{
+        .camera = cameraId, .start = wallTimeNow() - toMilliseconds(ago), .labels = {present.begin(), present.end()}};
+    ++open_.try_emplace(cameraId, Open{stored, now() - ago}).first->second.reasons;
+}
+
+void Journal::end(const QString& cameraId, Duration ago) {
+    const auto open = open_.find(cameraId);
+    if (open == open_.end())
+        return;
+    --open->second.reasons;
+    if (open->second.reasons == 0) {
+        close(open->second, std::max(now() - ago, open->second.since));
+        open_.erase(open);
+    }
+}
+
 void Journal::close(const Open& open, TimePoint end) {
     latest_[open.stored.camera] = open.until(end);
     if (closed_.size() < mostUnsaved)
@@ -58,7 +81,7 @@ void Journal::close(const Open& open, TimePoint end) {
 
 void Journal::split(Open& open, TimePoint time) {
     close(open, time);
-    open = {{open.stored.camera, open.until(time).end}, time};
+    open = {{open.stored.camera, open.until(time).end}, time, {}, open.reasons};
 }
 
 void Journal::noteObjectStart(const QString& cameraId, const QString& label) {
@@ -101,6 +124,7 @@ Async<> Journal::save() {
     const Semaphore::Permit permit = co_await saving_.acquire();
     co_await saveMotions();
     co_await saveVisits();
+    co_await saveOutcomes();
 }
 
 Async<> Journal::saveMotions() {
@@ -133,6 +157,14 @@ Async<> Journal::saveVisits() {
         records::saveVisits(store.index, rows);
     });
     keepUnsaved.dismiss();
+}
+
+Async<> Journal::saveOutcomes() {
+    const std::vector<StoredOutcome> outcomes = unsavedOutcomes_;
+    if (outcomes.empty())
+        co_return;
+    co_await archive_.use([outcomes](Store& store) { records::saveOutcomes(store.index, outcomes); });
+    unsavedOutcomes_.erase(unsavedOutcomes_.begin(), unsavedOutcomes_.begin() + std::ssize(outcomes));
 }
 
 } // namespace watchpost

@@ -1,4 +1,4 @@
-// Keeps each motion event and each visit in the index, for the review window.
+// Keeps each event, each visit and what the alerts did about them in the index, for the review window.
 #pragma once
 
 #include "camera/storage/archive.h"
@@ -24,8 +24,11 @@ private:
         StoredMotion stored;
         TimePoint since;
         std::optional<TimePoint> emptySince; ///< When its last object left.
+        int reasons = 0;                     ///< Motion and each trigger keep it open.
     };
 
+    void begin(const QString& cameraId, Duration ago);
+    void end(const QString& cameraId, Duration ago);
     void close(const Open& open, TimePoint end);
     /// Motion that never ends, such as a branch's, is stored in parts, so that each visitor has an entry.
     void split(Open& open, TimePoint time);
@@ -35,6 +38,7 @@ private:
     void amend(const QString& cameraId, const std::function<void(StoredMotion&)>& change);
     Async<> saveMotions();
     Async<> saveVisits();
+    Async<> saveOutcomes();
 
     Archive& archive_;
     std::map<QString, Open> open_; ///< By camera id.
@@ -42,6 +46,7 @@ private:
     std::map<QString, StoredMotion> latest_;                               ///< The last of each camera that has ended.
     std::map<QString, std::set<QString>> presentLabels_;                   ///< By camera id.
     std::map<std::tuple<QString, WallTime, qint64>, Visit> unsavedVisits_; ///< By camera id, start and track.
+    std::vector<StoredOutcome> unsavedOutcomes_;
     Semaphore saving_{"an earlier save", 1};
 };
 

@@ -11,7 +11,9 @@ constexpr Duration slowestKeptFor = 10s;
 constexpr std::size_t mostSpansPerLane = 1000;
 constexpr std::size_t mostRequests = 8192;
 
-bool isWorker(const TaskNode& task) { return !task.parent() || kindOf(*task.parent()) == WorkerKind::Station; }
+bool isWorker(const TaskNode& task) {
+    return !task.parent() || kindOf(*task.parent()) == WorkerKind::Station || kindOf(task) == WorkerKind::Quiet;
+}
 
 QString textOf(std::string_view text) { return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size())); }
 

@@ -72,12 +72,14 @@ HttpRequest::HttpRequest(const Address& address, const QString& certificatePin,
     set(CURLOPT_SOCKOPTDATA, connection_.get());
     set(
         CURLOPT_SOCKOPTFUNCTION, +[](HttpConnection* owner, curl_socket_t socket, curlsocktype) {
+            const std::scoped_lock lock(owner->mutex_);
             owner->sockets_.push_back(socket);
             return CURL_SOCKOPT_OK;
         });
     set(CURLOPT_CLOSESOCKETDATA, connection_.get());
     set(
         CURLOPT_CLOSESOCKETFUNCTION, +[](HttpConnection* owner, curl_socket_t socket) {
+            const std::scoped_lock lock(owner->mutex_);
             std::erase(owner->sockets_, socket);
             return close(socket);
         });
@@ -90,6 +92,22 @@ void HttpRequest::addHeader(const QByteArray& line) {
         throw Fault(Fault::Step::Login, "a token or header cannot hold a line break");
     requestHeaders_.reset(curl_slist_append(requestHeaders_.release(), line.constData()));
     set(CURLOPT_HTTPHEADER, requestHeaders_.get());
+}
+
+curl_mimepart* HttpRequest::addPart(const QByteArray& bytes) {
+    if (!parts_) {
+        parts_.reset(curl_mime_init(easy_.get()));
+        set(CURLOPT_MIMEPOST, parts_.get());
+    }
+    curl_mimepart* part = curl_mime_addpart(parts_.get());
+    curl_mime_data(part, bytes.constData(), bytes.size());
+    return part;
+}
+
+void HttpRequest::stopReading() {
+    const std::scoped_lock lock(connection_->mutex_);
+    for (const curl_socket_t socket : connection_->sockets_)
+        ::shutdown(socket, SHUT_RD);
 }
 
 void HttpRequest::aimAtCamera() {

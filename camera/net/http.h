@@ -11,6 +11,7 @@
 #include <array>
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <stop_token>
 
 namespace watchpost {
@@ -32,6 +33,7 @@ public:
 private:
     friend class HttpRequest;
 
+    std::mutex mutex_; ///< Lets another thread read the sockets.
     std::vector<curl_socket_t> sockets_;
     CURLM* multi_;
 };
@@ -50,6 +52,10 @@ public:
         curl_easy_setopt(easy_.get(), option, value);
     }
     void addHeader(const QByteArray& line);
+    /// Makes the body a form or a mail of several parts, and adds one.
+    curl_mimepart* addPart(const QByteArray& bytes);
+    /// Ends every wait for the server, as if it had hung up. Any thread.
+    void stopReading();
     /// For a camera: answers a Basic or Digest challenge, and goes through no proxy.
     void aimAtCamera();
 
@@ -75,6 +81,7 @@ private:
     Address address_;
     std::shared_ptr<HttpConnection> connection_;
     CURLM* multi_;
+    std::unique_ptr<curl_mime, void (*)(curl_mime*)> parts_{nullptr, curl_mime_free};
     std::unique_ptr<CURL, void (*)(CURL*)> easy_{nullptr, curl_easy_cleanup};
     std::unique_ptr<curl_slist, void (*)(curl_slist*)> requestHeaders_{nullptr, curl_slist_free_all};
     std::array<char, CURL_ERROR_SIZE> detail_{};

@@ -1,7 +1,11 @@
 #include "camera/remote/remote_site.h"
 
+#include "camera/remote/remembered_station.h"
 #include "camera/remote/remote_station.h"
+#include "core/finally.h"
 #include "core/task_group.h"
+#include "core/thread_pool.h"
+#include <QScopeGuard>
 
 namespace watchpost {
 namespace {
@@ -12,7 +16,12 @@ bool sameLink(const RemoteSettings& a, const RemoteSettings& b) {
            a.access.certificatePin == b.access.certificatePin;
 }
 
-Async<> follow(std::shared_ptr<RemoteStation> station) { co_await station->run(); }
+/// A failure costs only the next start its knowledge, so nobody is told.
+Async<> keepRemembering(const Station& station, QString url, Channel<bool>& changes, Budget& budget) {
+    while (co_await changes.receive())
+        static_cast<void>(co_await attempt(waitFor(
+            budget, onPool("the remembered station", std::bind_front(&rememberStation, url, station.settings())))));
+}
 
 } // namespace
 
@@ -50,17 +59,46 @@ Async<> RemoteSite::run() {
 Async<> RemoteSite::supervise(TaskGroup& group) {
     while (true) {
         for (Entry& entry : entries_) {
-            const QString address = Address::ofWeb(entry.settings.url).authority();
-            if (entry.task)
-                continue;
-            entry.station->onLinkChanged = [&events = home_.events, address](const QString& problem, auto nextTry) {
-                events.publish(event::ProblemChanged{WorkerKind::Remote, address, problem, nextTry});
-            };
-            entry.task =
-                group.spawn(workerName("station " + address, WorkerKind::Remote, address), follow(entry.station));
+            const Address address = Address::ofWeb(entry.settings.url);
+            if (!entry.task)
+                entry.task =
+                    group.spawn(workerName("station " + address.authority(), WorkerKind::Remote, address.authority()),
+                                follow(entry.station, address));
         }
         co_await changed_.wait("a change of settings");
     }
+}
+
+Async<> RemoteSite::follow(std::shared_ptr<RemoteStation> station, Address address) {
+    const QString url = address.url();
+    Budget& disk = home_.budgets[Limit::Disk];
+    const auto recalled =
+        co_await attempt(waitFor(disk, onPool("the remembered station", std::bind_front(&recallStation, url))));
+    if (recalled.ok())
+        station->showRemembered(recalled.value());
+
+    std::optional<bool> toldLive;
+    const auto tell = [&](const QString& problem) {
+        const QString& own = station->settings().station;
+        const QString name = own.isEmpty() ? address.authority() : own;
+        if (toldLive != problem.isEmpty())
+            home_.events.publish(problem.isEmpty() ? Event(event::StationLive{url, name})
+                                                   : event::StationLost{url, name, problem});
+        toldLive = problem.isEmpty();
+    };
+    station->onLinkChanged = [&](const QString& problem, auto nextTry) {
+        home_.events.publish(event::ProblemChanged{WorkerKind::Remote, address.authority(), problem, nextTry});
+        tell(problem);
+    };
+    const auto stopTelling = qScopeGuard([&] { station->onLinkChanged = [](const auto&, auto) {}; });
+
+    Channel<bool> changes("a change of its settings", 1);
+    const QObject listener;
+    connect(station.get(), &Station::settingsChanged, &listener, [&] { static_cast<void>(changes.trySend(true)); });
+    co_await taskGroup("remote", [&](TaskGroup& group) {
+        group.spawn("remembering", keepRemembering(*station, url, changes, disk));
+        return station->run();
+    });
 }
 
 std::vector<Site::Member> RemoteSite::members() const {

@@ -34,6 +34,7 @@ private:
 
     void updateFromSettings();
     Async<> supervise(TaskGroup& group);
+    Async<> follow(std::shared_ptr<RemoteStation> station, Address address);
 
     Station& home_;
     std::shared_ptr<DecodeSlots> decodeSlots_;

@@ -112,8 +112,8 @@ void RemoteStation::takeLine(const Line& line) {
     if (line.json.contains("settings")) {
         wire::SharedSettings shared = readSharedSettings(line.json["settings"]);
         link_->noteUp();
-        onLinkChanged({}, std::nullopt);
         takeSettings(std::move(shared));
+        onLinkChanged({}, std::nullopt);
     }
     if (!link_->isUp())
         throw Fault(Fault::Step::Path, "this address does not answer as a Watchpost station");
@@ -164,7 +164,7 @@ void RemoteStation::showSettings(Settings settings) {
 
 void RemoteStation::loseLink(const QString& reason, TimePoint nextTry) {
     link_->noteLost(reason);
-    status_ = {.dataFolder = status_.dataFolder};
+    status_ = {.dataFolder = status_.dataFolder, .mode = status_.mode};
     lanes_.clear();
     lanesFetched_ = {};
     const QString why = "its station cannot be reached: " + reason;
@@ -231,6 +231,11 @@ Async<> RemoteStation::sendCommands() {
             takeSettings(reply.ok() ? reply.value() : confirmed_);
         }
     }
+}
+
+void RemoteStation::showRemembered(const Settings& remembered) {
+    if (settings_.station.isEmpty())
+        showSettings(remembered);
 }
 
 } // namespace watchpost

@@ -16,6 +16,8 @@ public:
     Async<> run();
     /// Gets the reason when the link is lost, with the time of the next try, and no reason when it is back.
     std::function<void(const QString&, std::optional<TimePoint>)> onLinkChanged = [](const auto&, auto) {};
+    /// Shows what an earlier run knew of it, unless it has answered since.
+    void showRemembered(const Settings& remembered);
     [[nodiscard]] bool linked() const { return link_->isUp(); }
 
     [[nodiscard]] const Settings& settings() const override { return settings_; }

@@ -23,6 +23,7 @@ void forgetOldEvents(Database& index, const AgreedRules& agreed) {
                      {wallTimeNow() - (longest == 0 || longest == unlimited ? eventsKeptWithNoLimit : longest)});
     index.run("DELETE FROM events WHERE end_ms < ?", {before});
     index.run("DELETE FROM visits WHERE end_ms < ?", {before});
+    index.run("DELETE FROM alerted WHERE time_ms < ?", {before});
     ledger::forgetBefore(index, before - ledgerOutlivesFiles);
 }
 

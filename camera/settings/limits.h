@@ -43,6 +43,8 @@ inline constexpr const char* newerSeek = "newer seek";
 inline constexpr const char* clientLeft = "client left";
 /// The deadline of a stay is named by this and its area.
 inline constexpr const char* loiteringIn = "loitering in ";
+/// The deadline of a time without alerts of activity.
+inline constexpr const char* quietScope = "quiet";
 
 inline constexpr Milliseconds shortestLimit = 1ms;
 inline constexpr Milliseconds longestLimit = 24h;

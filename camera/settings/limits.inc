@@ -36,6 +36,10 @@ WATCHPOST_LIMIT(Test, "test_ms", "test", 10s, Background,
                 QT_TRANSLATE_NOOP("Limits", "The Test button of an uplink"), .follows = Limit::Attempt)
 WATCHPOST_LIMIT(Alert, "alert_ms", "alert", 15s, Background,
                 QT_TRANSLATE_NOOP("Limits", "One try at sending an alert"),)
+WATCHPOST_LIMIT(Confirm, "confirm_ms", "confirm", 2min, Background,
+                QT_TRANSLATE_NOOP("Limits", "A mail server that has asked for the mail, until it says that it has it"),)
+WATCHPOST_LIMIT(AlertClip, "alert_clip_ms", "alert clip", 1min, Background,
+                QT_TRANSLATE_NOOP("Limits", "Making the short video that follows an alert"),)
 WATCHPOST_LIMIT(Heartbeat, "heartbeat_ms", "heartbeat", 10s, Background,
                 QT_TRANSLATE_NOOP("Limits", "One call to the heartbeat's address"),)
 WATCHPOST_LIMIT(Disk, "disk_ms", "disk", 10s, Background,

@@ -246,4 +246,11 @@ QString unmaskedModel(QString path, const Caller& caller) {
     return caller.downloadedModel;
 }
 
+QString authorOf(QString claimed, const Caller& caller) {
+    claimed = std::move(claimed).simplified().left(longestName);
+    if (caller.rights == Rights::Own)
+        return claimed.isEmpty() ? "the local socket" : claimed;
+    return "the API, from " + caller.peer + (claimed.isEmpty() ? QString() : " (" + claimed + ')');
+}
+
 } // namespace watchpost

@@ -19,6 +19,7 @@ struct Caller {
     const Settings& stored;
     Rights rights = Rights::Read;
     QString downloadedModel; ///< The one file that any caller may name.
+    QString peer;            ///< Its address, if it is on the network.
 };
 
 [[nodiscard]] Settings masked(Settings settings, Rights rights);
@@ -33,5 +34,8 @@ struct Caller {
 [[nodiscard]] AlertSettings unmasked(AlertSettings edited, const Caller& caller);
 [[nodiscard]] QString unmaskedHeartbeat(QString url, const Caller& caller);
 [[nodiscard]] QString unmaskedModel(QString path, const Caller& caller);
+
+/// Who is to be logged as having made a change. Only the station's own user is taken at their word.
+[[nodiscard]] QString authorOf(QString claimed, const Caller& caller);
 
 } // namespace watchpost

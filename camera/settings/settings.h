@@ -21,13 +21,15 @@ enum class Origin : std::uint8_t { File, CommandLine, Demo };
 enum class Transport : std::uint8_t { Auto, Tcp, Udp };
 enum class Recording : std::uint8_t { Motion, Always, Off, Objects };
 enum class Auth : std::uint8_t { Basic, Bearer }; ///< With the second, the password is a bearer token.
-enum class AlertFormat : std::uint8_t { Json, Ntfy };
+enum class AlertFormat : std::uint8_t { Json, Ntfy, Discord, Telegram };
+enum class Attachment : std::uint8_t { Picture, Clip, None };
 
 WATCHPOST_WORDS(Origin, file, command_line, demo);
 WATCHPOST_WORDS(Transport, auto, tcp, udp);
 WATCHPOST_WORDS(Recording, motion, always, off, objects);
 WATCHPOST_WORDS(Auth, basic, bearer);
-WATCHPOST_WORDS(AlertFormat, json, ntfy);
+WATCHPOST_WORDS(AlertFormat, json, ntfy, discord, telegram);
+WATCHPOST_WORDS(Attachment, picture, clip, none);
 
 inline constexpr int longestName = 100;
 
@@ -121,7 +123,8 @@ struct UplinkSettings {
         (Origin, origin, Origin::File, Key::notStored),
         (bool, live, false, "live"), // It also gets events while they happen.
         (double, keepDays, 0, "keep_days", .range = {0, 36'500}), // Of our files there. Zero for no limit.
-        (bool, backup, true, "backup"))
+        (bool, backup, true, "backup"),
+        (bool, commands, false, "commands")) // A broker may set the mode, ask for quiet and raise events.
     // clang-format on
 
     bool operator==(const UplinkSettings&) const = default;
@@ -147,13 +150,23 @@ struct AlertSettings {
         (Milliseconds, after, 30s, "after_s", .range = {0, 86'400}),
         (std::optional<QStringList>, cameras, {}, "cameras"), // Their ids; all of them if there is no list.
         (QString, from, {}, "from"),
-        (QStringList, to, {}, "to"))
+        (QStringList, to, {}, "to"),
+        // These four limit alerts of activity, and never those of trouble. An empty list limits nothing.
+        (std::optional<Schedule>, schedule, {}, "schedule"),
+        (QStringList, modes, {}, "modes"),
+        (QStringList, labels, {}, "labels"),
+        (QStringList, places, {}, "places"),
+        (Attachment, attach, Attachment::Picture, "attach"),
+        (std::optional<int>, dailyLimit, {}, "daily_limit", .range = {0, 1'000'000})) // Zero for none.
     // clang-format on
 
     bool operator==(const AlertSettings&) const = default;
     [[nodiscard]] const QString& id() const { return name; }
     [[nodiscard]] bool isMail() const { return url.startsWith("smtp", Qt::CaseInsensitive); }
-    [[nodiscard]] bool takesPictures() const { return isMail() || format == AlertFormat::Ntfy; }
+    [[nodiscard]] bool takesPictures() const {
+        return attach != Attachment::None && (isMail() || format != AlertFormat::Json);
+    }
+    [[nodiscard]] bool takesClips() const { return takesPictures() && attach == Attachment::Clip; }
 };
 
 struct HeartbeatSettings {

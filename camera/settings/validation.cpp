@@ -2,6 +2,7 @@
 
 #include "camera/base/event_json.h"
 #include "camera/base/fault.h"
+#include "camera/base/station_mode.h"
 
 #include <QHostAddress>
 #include <QRegularExpression>
@@ -112,12 +113,16 @@ private:
         require(place.isLine() || place.area.size() >= 3, "area", "an area has three or more points");
         require(!place.isLine() || place.loiter == 0s, "loiter_s", "loiter_s is only for an area");
     }
-    void checkTogether(const CameraSettings& camera) {
-        for (const QString& label : camera.objects) {
+    void checkLabels(const QStringList& labels, const char* key) {
+        for (const QString& label : labels) {
             if (!allLabels().contains(label))
-                require(false, "objects",
+                require(false, key,
                         QString("no model knows \"%1\"; the labels are %2").arg(label, allLabels().join(", ")));
         }
+    }
+
+    void checkTogether(const CameraSettings& camera) {
+        checkLabels(camera.objects, "objects");
         for (const auto& [limit, value] : camera.limits.set) {
             const LimitInfo& info = infoOf(limit);
             inner("timeouts")
@@ -126,6 +131,7 @@ private:
         }
     }
     void checkTogether(const UplinkSettings& uplink) {
+        require(uplink.isBroker() || !uplink.commands, "commands", "only a broker can give commands");
         require(!uplink.isBroker() || !uplink.live, "live", "a broker takes no video, so it cannot be live");
         require(!uplink.isBroker() || uplink.keepDays == 0, "keep_days", "a broker keeps no files");
         require(!uplink.isBroker() || uplink.access.certificatePin.isEmpty(), "certificate_pin",
@@ -136,6 +142,10 @@ private:
         for (const QString& event : alert.on)
             require(allEventNames().contains(event), "on",
                     QString("there is no event \"%1\"; there are %2").arg(event, allEventNames().join(", ")));
+        for (const QString& mode : alert.modes)
+            require(wordsOf<Mode>().contains(mode), "modes",
+                    QString("there is no mode \"%1\"; there are home and away").arg(mode));
+        checkLabels(alert.labels, "labels");
         for (const auto& [key, mailboxes] : {std::pair{"from", QStringList{alert.from}}, {"to", alert.to}}) {
             const bool given = !mailboxes.join(QString()).isEmpty();
             require(alert.isMail() || !given, key,

@@ -75,6 +75,21 @@ CommandResult LocalCamera::reconnect() {
     return {};
 }
 
+void LocalCamera::raiseEvent(const QString& text, double seconds) {
+    constexpr qsizetype longestText = 200;
+    const auto require = [](bool holds, const QString& why) {
+        if (!holds)
+            throw Fault(Fault::Step::Address, why);
+    };
+    require(!text.trimmed().isEmpty() && text.size() <= longestText, "an event's text has from 1 to 200 characters");
+    require(seconds > 0 && seconds <= toSeconds(1h), "an event lasts more than 0 seconds, and at most 3600");
+    require(!settings_.paused, name() + " is paused");
+    require(settings_.recordsOn() != Recording::Off, name() + " is set not to record");
+    require(settings_.scheduledNow(), name() + " is outside its schedule");
+    const bool taken = triggers_.outside.raise({.text = text.simplified()}, Milliseconds(std::llround(seconds * 1000)));
+    require(taken, name() + " has too many events going on");
+}
+
 std::shared_ptr<void> LocalCamera::addViewer(Viewer kind, StreamKind stream,
                                              const ThreadChannel<Packet>::Sender& packets) {
     const bool ofMain = stream == StreamKind::Main && hasSubStream();
@@ -121,6 +136,7 @@ Async<> LocalCamera::run() {
                     whileNeeded("live parts", [this] { return goesOffSite_; }, [this] { return offerLiveParts(); }));
         group.spawn("motion", triggers_.motion.run());
         group.spawn("objects", triggers_.objects.run());
+        group.spawn("triggers", triggers_.outside.run());
         group.spawn("snapshots", snapshots_.takeTimed());
         return runFeed(feed_, hasSubStream() ? settings_.subUrl : settings_.url);
     });
@@ -201,7 +217,28 @@ void LocalCamera::tellOfProblem() {
     }
 }
 
+void LocalCamera::reviewStability() {
+    const FeedStatus& status = feed_.status();
+    if (settings_.paused)
+        stability_ = {};
+    else if (status.live())
+        stability_.noteLive(now());
+    else if (!status.reason.isEmpty())
+        stability_.noteLost(status.lastFrame, now());
+    stability_.notePassed(now());
+
+    const std::optional<Stability::Unstable>& unstable = stability_.unstable();
+    if (toldUnstable_ == unstable.has_value())
+        return;
+    toldUnstable_ = unstable.has_value();
+    if (unstable)
+        events_.publish(event::CameraUnstable{{settings_.id(), name()}, unstable->reason, now() - unstable->since});
+    else
+        events_.publish(event::CameraSteady{{settings_.id(), name()}});
+}
+
 void LocalCamera::updateFromStatus() {
+    reviewStability();
     tellOfProblem();
     if (feed_.status().state != FeedStatus::State::Stopped) // After a stop, the next state gives the reason.
         reviewCondition();
@@ -221,6 +258,7 @@ void LocalCamera::report() {
     reviewRecording();
     reviewCondition();
     tellOfProblem();
+    reviewStability();
     reporter_.tellStatistics(moving());
     reporter_.tellOfNotes(activity());
 }
@@ -233,7 +271,8 @@ CameraActivity LocalCamera::activity() const {
             outlet_->hasSound || mainOutlet_->hasSound,
             outlet_->soundRefused || mainOutlet_->soundRefused,
             sight_.reason(),
-            !sight_.inTrouble()};
+            !sight_.inTrouble(),
+            settings_.recordsOn() != Recording::Off && !settings_.scheduledNow()};
 }
 
 std::vector<QRectF> LocalCamera::motionBoxes() const { return moving() ? outlet_->boxes() : std::vector<QRectF>(); }

@@ -6,6 +6,7 @@
 #include "camera/feed/camera_reporter.h"
 #include "camera/feed/condition_reporter.h"
 #include "camera/feed/sight_reporter.h"
+#include "camera/feed/stability.h"
 #include "camera/onvif/steering.h"
 #include "camera/recording/recording_worker.h"
 #include "camera/trigger/camera_triggers.h"
@@ -32,6 +33,8 @@ public:
     Async<> run();
     /// Call once a second.
     void report();
+    /// Records now, as an event with this text. Throws a `Fault` that says why it cannot.
+    void raiseEvent(const QString& text, double seconds);
     /// This computer did not run Watchpost at that time.
     void noteStoodStill(Interval during) { triggers_.noteStoodStill(during); }
     /// While the computer goes to sleep, no clip is open.
@@ -67,6 +70,7 @@ private:
     void attachRecorder(const std::shared_ptr<Recorder>& recorder);
     void routeSound();
     void tellOfProblem();
+    void reviewStability();
     void reviewRecording();
     void reviewCondition();
     void updateFromStatus();
@@ -83,6 +87,8 @@ private:
     CameraReporter reporter_;
     ConditionReporter condition_;
     SightReporter sight_;
+    Stability stability_;
+    bool toldUnstable_ = false;
     Snapshots snapshots_;
     RecordingWorker recording_;
     CameraTriggers triggers_;

@@ -3,6 +3,7 @@
 #include "camera/configuration/restore.h"
 #include "camera/detect/model_download.h"
 #include "camera/export/range_export.h"
+#include "camera/export/short_video.h"
 #include "camera/feed/probe.h"
 #include "camera/history/camera_names.h"
 #include "camera/history/catalogue_reader.h"
@@ -70,6 +71,44 @@ Async<Milliseconds> LocalStation::missedFootage(Message::FootageQuestion questio
     co_return co_await timeout(budgets[Limit::Disk],
                                onPool("the ledger", std::bind_front(&mostMissed, archive_.store()->folder(), ids,
                                                                     question.from, question.to)));
+}
+
+Async<QByteArray> LocalStation::shortVideo(QString cameraId, TimeRange range, qint64 mostBytes) {
+    co_await coverage_.save();
+    co_return co_await timeout(budgets[Limit::AlertClip],
+                               onThread("the video", std::bind_front(&makeShortVideo, archive_.store()->folder(),
+                                                                     cameraId, range, mostBytes)));
+}
+
+Async<> LocalStation::raiseEvent(QString camera, QString text, double seconds) {
+    const auto found = std::ranges::find(localCameras(), camera, &LocalCamera::name);
+    if (found == localCameras().end())
+        throw Fault(Fault::Step::Path, "there is no camera with this name");
+    (*found)->raiseEvent(text, seconds);
+    co_return;
+}
+
+Async<> LocalStation::obeyBrokers() {
+    while (const auto order = co_await orders_.receive()) {
+        if (const Result<> obeyed = co_await attempt([&]() -> Async<> { co_await obey(*order); }); !obeyed.ok())
+            events.publish(event::OrderRefused{order->by, explain(obeyed.error())});
+    }
+}
+
+Async<> LocalStation::obey(event::OrderReceived order) {
+    using Kind = event::OrderReceived::Kind;
+    const QString camera = order.cameraId.isEmpty() ? QString() : settings_.nameOf(order.cameraId);
+    if (order.kind == Kind::Trigger)
+        return raiseEvent(camera, order.payload, usualTriggerSeconds);
+    bool isNumber = false;
+    const double seconds = order.payload.toDouble(&isNumber);
+    if (order.kind == Kind::Quiet && isNumber)
+        return setQuiet(seconds, camera, order.by);
+    const qsizetype mode = wordsOf<Mode>().indexOf(order.payload.toLower());
+    if (order.kind == Kind::Mode && mode >= 0)
+        return setMode(static_cast<Mode>(mode), order.by);
+    throw Fault(Fault::Step::Address,
+                order.kind == Kind::Mode ? "the mode is home or away" : "quiet needs a number of seconds");
 }
 
 Async<Catalogue> LocalStation::readCataloguePage(TimeRange range, qint64 resolutionMs, int page) {
@@ -149,8 +188,16 @@ Async<> LocalStation::testUplink(UplinkSettings uplink) {
     co_await timeout(budgets[Limit::Test], target->test());
 }
 
-Async<> LocalStation::testAlert(AlertSettings alert) {
-    return sendAlert(std::move(alert), settings_.stationName(), Message::ofTest(), budgets);
+Async<ServerAnswer> LocalStation::testAlert(AlertSettings alert) {
+    const Receipt receipt = co_await sendAlert(std::move(alert), settings_.stationName(), Message::ofTest(), budgets);
+    if (!receipt.complaint.isEmpty())
+        throw Fault(Fault::Step::Path, receipt.complaint);
+    co_return ServerAnswer{receipt.answer};
+}
+
+Async<ServerAnswer> LocalStation::testHeartbeat(QString url) {
+    const Receipt receipt = co_await heartbeat_.call(std::move(url));
+    co_return ServerAnswer{receipt.answer};
 }
 
 Async<> LocalStation::testModel(QString path) { co_await loadModel(std::move(path), budgets); }

@@ -36,6 +36,7 @@ LocalStation::LocalStation(Settings settings, const QString& dataFolder, Configu
     connect(&log_, &CancellationLog::logged, this, &Station::logged);
     events.on<event::ApiFailed>(this, [this](const auto& failure) { apiProblem_ = failure.reason; });
     events.on<event::ApiListening>(this, [this](const auto&) { apiProblem_.clear(); });
+    events.on<event::OrderReceived>(this, [this](const auto& order) { static_cast<void>(orders_.trySend(order)); });
     apply(std::move(settings));
 }
 
@@ -115,6 +116,7 @@ StationStatus LocalStation::status() const {
     for (const auto& alert : alerts_.units())
         status.alerts.push_back(alert->status());
     status.heartbeatProblem = heartbeat_.problem();
+    status.mode = modes_.state();
     status.modelProblem = models_.problem();
     status.apiProblem = settings_.api ? apiProblem_ : QString();
     return status;
@@ -132,6 +134,8 @@ Async<> LocalStation::run() {
         group.spawn("storage", housekeeping_.run());
         group.spawn("configuration", configuration_.watchFile());
         group.spawn("commands", serveCommands());
+        group.spawn("mode", modes_.run());
+        group.spawn("commands from brokers", obeyBrokers());
         group.spawn("records", keepSavingRecords());
         group.spawn("statistics", reportEachSecond());
         group.spawn("clock", watchTheClock());
@@ -183,6 +187,7 @@ Async<> LocalStation::reportEachSecond() {
         const bool stoodStill = now() - due > longestOwnDelay;
         if (stoodStill)
             archive_.health.noteStoodStill();
+        events.publish(event::ModeReported{modes_.state()});
         for (const auto& one : std::vector(localCameras())) {
             if (stoodStill)
                 one->noteStoodStill({due - 1s, now()});

@@ -47,6 +47,11 @@ public:
     Async<> saveRecords() override;
     CommandResult requestSnapshots(QStringList cameras) override;
     CommandResult retryUplink(QString uplink) override;
+    Async<> setMode(Mode mode, QString by) override { return modes_.setMode(mode, std::move(by)); }
+    Async<> setQuiet(double seconds, QString camera, QString by) override {
+        return modes_.setQuiet(seconds, std::move(camera), std::move(by));
+    }
+    Async<> raiseEvent(QString camera, QString text, double seconds) override;
 
     Async<Deletion> previewDeletion(RetentionRules rules) override { return housekeeping_.preview(std::move(rules)); }
     Async<Deletion> deleteNow() override { return housekeeping_.answer(Answer::DeleteNow); }
@@ -78,8 +83,8 @@ public:
     Async<> setProtected(ProtectedRange range, bool isProtected) override;
     Async<Probe> testCamera(CameraSettings camera, bool subStream, QSize size) override;
     Async<> testUplink(UplinkSettings uplink) override;
-    Async<> testAlert(AlertSettings alert) override;
-    Async<> testHeartbeat(QString url) override { return heartbeat_.call(std::move(url)); }
+    Async<ServerAnswer> testAlert(AlertSettings alert) override;
+    Async<ServerAnswer> testHeartbeat(QString url) override;
     Async<> testModel(QString path) override;
     Async<QString> downloadModel(ModelOffer offer, Progress progress) override;
     Async<std::vector<FoundDevice>> findDevices() override;
@@ -97,6 +102,9 @@ private:
     Async<> watchTheClock();
     Async<> keepSavingRecords();
     Async<Milliseconds> missedFootage(Message::FootageQuestion question);
+    Async<QByteArray> shortVideo(QString cameraId, TimeRange range, qint64 mostBytes);
+    Async<> obeyBrokers();
+    Async<> obey(event::OrderReceived order);
 
     Settings settings_;
     Configuration configuration_;
@@ -109,8 +117,14 @@ private:
     WaitStatistics waits_{archive_, events};
     CoverageTracker coverage_{archive_, events, log_};
     TroubleBoard troubles_{settings_, events};
-    AlertServices alertServices_{archive_, events, budgets, troubles_,
-                                 std::bind_front(&LocalStation::missedFootage, this)};
+    ModeKeeper modes_{settings_, archive_, events};
+    AlertServices alertServices_{archive_,
+                                 events,
+                                 budgets,
+                                 troubles_,
+                                 modes_,
+                                 std::bind_front(&LocalStation::missedFootage, this),
+                                 std::bind_front(&LocalStation::shortVideo, this)};
     Heartbeat heartbeat_{settings_, events, budgets};
     ModelPool models_;
     LocalCamera::Services cameraServices_;
@@ -122,6 +136,7 @@ private:
     std::optional<WallTime> asleepSince_;
     TimePoint wokeAt_ = TimePoint::min();
     Channel<QStringList> commands_{"a command", 16};
+    Channel<event::OrderReceived> orders_{"a command from a broker", 64};
 };
 
 } // namespace watchpost

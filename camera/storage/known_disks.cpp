@@ -4,7 +4,6 @@
 #include "camera/base/files.h"
 #include "camera/storage/room.h"
 
-#include <QCryptographicHash>
 #include <QDir>
 #include <QJsonDocument>
 #include <QStorageInfo>
@@ -41,12 +40,7 @@ bool KnownDisks::isMissing(const QString& path, const Disk& known) {
 
 void KnownDisks::askToStartAfresh(const QString& dataFolder) { writeAtomically(dataFolder + afreshFile, {}); }
 
-QString KnownDisks::notePath() const {
-    const QString chosen = qEnvironmentVariable("XDG_STATE_HOME");
-    const QByteArray hash = QCryptographicHash::hash(dataFolder_.toUtf8(), QCryptographicHash::Sha256);
-    return (chosen.isEmpty() ? QDir::homePath() + "/.local/state" : chosen) + "/watchpost/disks-" +
-           hash.toHex().left(16) + ".json";
-}
+QString KnownDisks::notePath() const { return stateFileOf("disks", dataFolder_); }
 
 void KnownDisks::readNote() {
     const QJsonObject known = readJsonIfThere(notePath()).value_or(QJsonObject())["disks"].toObject();

@@ -282,16 +282,16 @@ std::optional<WallTime> LedgerReader::nextFootage(const QString& camera, WallTim
 void LedgerReader::forEachMotion(const QString& camera, TimeRange range, bool newestFirst,
                                  const std::function<bool(const StoredMotion&)>& take) {
     constexpr int page = 500;
-    const QByteArray sql =
-        "SELECT start_ms, end_ms, detail, grid, near_miss FROM events WHERE camera = ? AND kind = 0 AND start_ms >= ?"
-        " AND start_ms < ? ORDER BY start_ms " +
-        QByteArray(newestFirst ? "DESC" : "ASC") + " LIMIT ?";
+    const QByteArray sql = "SELECT start_ms, end_ms, detail, grid, near_miss, raised_by FROM events"
+                           " WHERE camera = ? AND kind = 0 AND start_ms >= ?"
+                           " AND start_ms < ? ORDER BY start_ms " +
+                           QByteArray(newestFirst ? "DESC" : "ASC") + " LIMIT ?";
     for (int rows = page; index_ && rows == page;) {
         rows = 0;
         bool wanted = true;
         index_->forEach(sql.constData(), {camera, range.from, range.to, page}, [&](const Database::Row& row) {
             wanted = wanted && take({camera, row.number(0), row.number(1), row.text(2).split(',', Qt::SkipEmptyParts),
-                                     MotionGrid::fromText(row.text(3)), row.text(4)});
+                                     MotionGrid::fromText(row.text(3)), row.text(4), row.text(5)});
             rows += wanted ? 1 : 0;
             range = newestFirst ? TimeRange{range.from, row.number(0)} : TimeRange{row.number(0) + 1, range.to};
         });
@@ -307,6 +307,18 @@ std::vector<StoredVisit> LedgerReader::visits(TimeRange range, qint64 most) {
                         {range.from, range.to + longestVisit, range.to, most}, [&](const Database::Row& row) {
                             found.push_back({row.text(0), row.number(1), {row.number(2), row.number(3)}, row.text(4)});
                         });
+    return found;
+}
+
+std::vector<StoredOutcome> LedgerReader::outcomes(const QString& camera, TimeRange range, qint64 most) {
+    std::vector<StoredOutcome> found;
+    if (index_)
+        index_->forEach("SELECT time_ms, alert, outcome FROM alerted WHERE camera = ? AND time_ms BETWEEN ? AND ?"
+                        " ORDER BY time_ms DESC LIMIT ?",
+                        {camera, range.from, range.to, most}, [&](const Database::Row& row) {
+                            found.push_back({camera, row.number(0), row.text(1), row.text(2)});
+                        });
+    std::ranges::reverse(found);
     return found;
 }
 

@@ -57,6 +57,8 @@ public:
                        const std::function<bool(const StoredMotion&)>& take);
     /// Those of all cameras that reach into the range, the last to end first.
     [[nodiscard]] std::vector<StoredVisit> visits(TimeRange range, qint64 most);
+    /// The newest in the range, in order of time.
+    [[nodiscard]] std::vector<StoredOutcome> outcomes(const QString& camera, TimeRange range, qint64 most);
     /// Hands over the snapshots of all cameras, oldest first.
     void forEachMotionSnapshot(TimeRange range, const std::function<void(const StoredFile&)>& take);
 

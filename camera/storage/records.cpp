@@ -17,12 +17,12 @@ void saveMotions(Index& index, const std::vector<StoredMotion>& motions) {
     index.transaction([&](Database& database) {
         for (const StoredMotion& motion : motions)
             database.run(
-                "INSERT INTO events (camera, kind, start_ms, end_ms, detail, grid, near_miss) VALUES (?, 0, ?, ?, ?, "
-                "?, ?)"
+                "INSERT INTO events (camera, kind, start_ms, end_ms, detail, grid, near_miss, raised_by)"
+                " VALUES (?, 0, ?, ?, ?, ?, ?, ?)"
                 " ON CONFLICT DO UPDATE SET end_ms = excluded.end_ms, detail = excluded.detail, grid = excluded.grid,"
-                " near_miss = excluded.near_miss",
+                " near_miss = excluded.near_miss, raised_by = excluded.raised_by",
                 {motion.camera, motion.start, motion.end, motion.labels.join(','), motion.grid.toText(),
-                 motion.nearMiss});
+                 motion.nearMiss, motion.raisedBy});
     });
 }
 
@@ -31,6 +31,14 @@ void saveVisits(Index& index, const std::vector<StoredVisit>& visits) {
         for (const StoredVisit& visit : visits)
             database.run("INSERT OR REPLACE INTO visits VALUES (?, ?, ?, ?, ?)",
                          {visit.camera, visit.range.from, visit.track, visit.range.to, visit.json});
+    });
+}
+
+void saveOutcomes(Index& index, const std::vector<StoredOutcome>& outcomes) {
+    index.transaction([&](Database& database) {
+        for (const StoredOutcome& one : outcomes)
+            database.run("INSERT OR REPLACE INTO alerted VALUES (?, ?, ?, ?)",
+                         {one.camera, one.time, one.alert, one.outcome});
     });
 }
 

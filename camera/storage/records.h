@@ -16,6 +16,15 @@ struct StoredMotion {
     QStringList labels;
     MotionGrid grid;
     QString nearMiss;
+    QString raisedBy;
+};
+
+/// What an alert did about a camera's activity at some time.
+struct StoredOutcome {
+    QString camera; ///< Its id.
+    WallTime time = 0;
+    QString alert;
+    QString outcome;
 };
 
 struct StoredVisit {
@@ -37,6 +46,7 @@ namespace records {
 /// One that is there already gets its new end.
 void saveMotions(Index& index, const std::vector<StoredMotion>& motions);
 void saveVisits(Index& index, const std::vector<StoredVisit>& visits);
+void saveOutcomes(Index& index, const std::vector<StoredOutcome>& outcomes);
 
 /// Only the newest `mostDays` days that have any stay.
 void saveWaits(Index& index, const std::vector<StoredWaits>& waits, int mostDays);

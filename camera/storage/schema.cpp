@@ -46,8 +46,13 @@ CREATE INDEX findings_by_end ON findings (end_ms);
 -- Motion, whose `kind` is 0. `detail` has its labels, and `grid` its MotionGrid.
 CREATE TABLE events (id INTEGER PRIMARY KEY, camera TEXT NOT NULL, kind INTEGER NOT NULL, start_ms INTEGER NOT NULL,
     end_ms INTEGER NOT NULL, detail TEXT NOT NULL, grid TEXT NOT NULL DEFAULT '',
-    near_miss TEXT NOT NULL DEFAULT '', UNIQUE (camera, kind, start_ms));
+    near_miss TEXT NOT NULL DEFAULT '',
+    raised_by TEXT NOT NULL DEFAULT '', UNIQUE (camera, kind, start_ms));
 CREATE INDEX events_by_end ON events (end_ms);
+-- What each alert did about a camera's activity.
+CREATE TABLE alerted (camera TEXT NOT NULL, time_ms INTEGER NOT NULL, alert TEXT NOT NULL, outcome TEXT NOT NULL,
+    PRIMARY KEY (camera, time_ms, alert)) WITHOUT ROWID;
+CREATE INDEX alerted_by_time ON alerted (time_ms);
 -- `visit` is a Visit as JSON.
 CREATE TABLE visits (camera TEXT NOT NULL, start_ms INTEGER NOT NULL, track INTEGER NOT NULL, end_ms INTEGER NOT NULL,
     visit TEXT NOT NULL, UNIQUE (camera, start_ms, track));
@@ -82,6 +87,7 @@ CREATE TRIGGER finding_added AFTER INSERT ON findings BEGIN INSERT INTO changes 
 CREATE TRIGGER event_added AFTER INSERT ON events BEGIN INSERT INTO changes VALUES (new.end_ms); END;
 CREATE TRIGGER event_changed AFTER UPDATE ON events BEGIN INSERT INTO changes VALUES (new.end_ms); END;
 CREATE TRIGGER visit_added AFTER INSERT ON visits BEGIN INSERT INTO changes VALUES (new.end_ms); END;
+CREATE TRIGGER alerted_added AFTER INSERT ON alerted BEGIN INSERT INTO changes VALUES (new.time_ms); END;
 CREATE TRIGGER footage_added AFTER INSERT ON footage BEGIN INSERT INTO changes VALUES (new.clip_ms); END;
 CREATE TRIGGER copy_added AFTER INSERT ON copies BEGIN INSERT INTO changes VALUES (new.start_ms); END;
 CREATE TRIGGER part_removed AFTER DELETE ON copies WHEN old.kind = 3

@@ -6,7 +6,9 @@ CameraTriggers::CameraTriggers(Parts parts)
     : parts_(std::move(parts)),
       motion({parts_.camera.id(), parts_.camera.name}, parts_.feed, parts_.snapshots, parts_.events),
       objects({parts_.camera, parts_.watched, motion, parts_.snapshots, parts_.models, parts_.budgets, parts_.events,
-               std::bind_front(&CameraTriggers::noteObject, this)}) {
+               std::bind_front(&CameraTriggers::noteObject, this)}),
+      outside({parts_.camera.id(), parts_.camera.name}, parts_.snapshots, parts_.events) {
+    outside.onRaised = [this] { decide(); };
     motion.onChange = [this] { objects.notice(); };
     connect(&parts_.feed, &Feed::frameArrived, this, &CameraTriggers::noteFrame);
 }
@@ -81,6 +83,7 @@ void CameraTriggers::decide() {
     if (objects.isFollowing() && !observed.arrived.empty())
         evidence.triggers.push_back(
             {Trigger::Source::Object, {observed.arrived.front().from, observed.arrived.back().to}});
+    std::ranges::copy(outside.takeTriggers(), std::back_inserter(evidence.triggers));
     if (parts_.watched.steeredUntil.load() > decidedAt_)
         evidence.triggers.push_back({Trigger::Source::Steering, {decidedAt_, now()}});
     if (!observed.arrived.empty())

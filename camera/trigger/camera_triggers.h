@@ -3,6 +3,7 @@
 
 #include "camera/trigger/motion_events.h"
 #include "camera/trigger/object_events.h"
+#include "camera/trigger/outside_events.h"
 #include "camera/trigger/policy.h"
 
 namespace watchpost {
@@ -62,6 +63,7 @@ public:
     /// The camera runs a task for each. They come last, since they use the parts.
     MotionEvents motion;
     ObjectEvents objects;
+    OutsideEvents outside;
 };
 
 } // namespace watchpost

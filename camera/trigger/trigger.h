@@ -11,6 +11,8 @@ struct Trigger {
         Motion,
         Object, ///< Motion in which the model has found something, or could not look.
         Steering,
+        Outside, ///< A command, or the camera's own detector.
+
         Doubt, ///< Video that nobody has judged.
     };
 

@@ -131,4 +131,20 @@ void MqttClient::subscribe(const QByteArray& pattern, std::function<void(const Q
     check(mosquitto_subscribe(client_.get(), nullptr, pattern.constData(), 0));
 }
 
+void MqttClient::subscribeToOrders(const QByteArrayList& patterns,
+                                   std::function<void(const QByteArray&, const QByteArray&)> take) {
+    onOrder_ = std::move(take);
+    // What comes before the broker has answered was kept for us from an earlier connection.
+    mosquitto_subscribe_callback_set(client_.get(), [](mosquitto*, void* self, int, int, const int*) {
+        static_cast<MqttClient*>(self)->subscribed_ = true;
+    });
+    mosquitto_message_callback_set(client_.get(), [](mosquitto*, void* self, const mosquitto_message* message) {
+        if (const auto* client = static_cast<MqttClient*>(self); client->subscribed_ && !message->retain)
+            client->onOrder_(message->topic, {static_cast<const char*>(message->payload), message->payloadlen});
+    });
+    const int options = version5_ ? MQTT_SUB_OPT_RETAIN_AS_PUBLISHED | MQTT_SUB_OPT_SEND_RETAIN_NEVER : 0;
+    for (const QByteArray& pattern : patterns) // At most once, so that the broker repeats none.
+        check(mosquitto_subscribe_v5(client_.get(), nullptr, pattern.constData(), 0, options, nullptr));
+}
+
 } // namespace watchpost

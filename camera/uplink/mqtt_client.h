@@ -5,6 +5,7 @@
 
 #include "camera/base/address.h"
 
+#include <QByteArrayList>
 #include <functional>
 #include <memory>
 
@@ -31,8 +32,11 @@ public:
     [[nodiscard]] bool connected() const { return answer_ == 0; }
     /// Retained, and at least once. Returns the packet number, or 0 for one that is larger than the broker takes.
     int publish(const QByteArray& topic, const QByteArray& payload);
-    /// Once it is connected. `take` gets the payloads.
+    /// These two are for once it is connected, and a client uses only one of them. `take` gets the payloads.
     void subscribe(const QByteArray& pattern, std::function<void(const QByteArray&)> take);
+    /// `take` gets only what is published from now on, and nothing that is retained.
+    void subscribeToOrders(const QByteArrayList& patterns,
+                           std::function<void(const QByteArray& topic, const QByteArray& payload)> take);
 
 private:
     void dial();
@@ -41,8 +45,10 @@ private:
     Setup setup_;
     std::function<void(int, int)> onAnswer_;
     std::function<void(const QByteArray&)> onMessage_;
+    std::function<void(const QByteArray&, const QByteArray&)> onOrder_;
     std::unique_ptr<mosquitto, void (*)(mosquitto*)> client_;
     bool version5_ = true;
+    bool subscribed_ = false;
     int answer_ = -1; ///< To our CONNECT.
 };
 

@@ -16,6 +16,7 @@ namespace {
 
 constexpr qsizetype mostBytesWaiting = 64 * 1024 * 1024;
 constexpr Duration timeForLastWords = 200ms;
+constexpr qsizetype longestOrder = 1000;
 
 QString refusalOf(const QString& topic, int reason) {
     return "the broker refused " + topic + ": " + QString(mosquitto_reason_string(reason)).toLower();
@@ -26,7 +27,8 @@ QString refusalOf(const QString& topic, int reason) {
 /// What the thread owns.
 class MqttSession::Link {
 public:
-    explicit Link(ThreadChannel<Answer>::Sender answers) : answers_(std::move(answers)) {}
+    Link(ThreadChannel<Answer>::Sender answers, ThreadChannel<Order>::Sender orders, QByteArrayList orderPatterns)
+        : answers_(std::move(answers)), orders_(std::move(orders)), orderPatterns_(std::move(orderPatterns)) {}
 
     void run(const UplinkSettings& uplink, const QString& clientId, const QString& willTopic,
              const std::stop_token& stop) {
@@ -54,6 +56,9 @@ private:
             eventfd_read(wake_.get(), &rings);
             if (client.connected() && !connected) {
                 connected = true;
+                client.subscribeToOrders(orderPatterns_, [this](const QByteArray& topic, const QByteArray& payload) {
+                    orders_.trySend({topic, QString::fromUtf8(payload.left(longestOrder)).trimmed()});
+                });
                 answers_.trySend({});
             }
         }
@@ -80,14 +85,17 @@ private:
     }
 
     ThreadChannel<Answer>::Sender answers_;
+    ThreadChannel<Order>::Sender orders_;
+    QByteArrayList orderPatterns_;
     Descriptor wake_{eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
     std::map<int, std::shared_ptr<Message>> sent_; ///< By packet number.
     std::mutex mutex_;
     std::vector<std::shared_ptr<Message>> queue_;
 };
 
-MqttSession::MqttSession(const UplinkSettings& uplink, const QString& clientId, const QString& willTopic)
-    : link_(std::make_shared<Link>(answers_.sender())),
+MqttSession::MqttSession(const UplinkSettings& uplink, const QString& clientId, const QString& willTopic,
+                         const QByteArrayList& orderPatterns)
+    : link_(std::make_shared<Link>(answers_.sender(), orders_.sender(), orderPatterns)),
       thread_("the broker", std::bind_front(&Link::run, link_, uplink, clientId, willTopic)) {}
 
 Async<> MqttSession::takeAnswer(std::string_view waitName) {

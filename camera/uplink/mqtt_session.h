@@ -9,8 +9,16 @@ namespace watchpost {
 
 class MqttSession {
 public:
-    /// See MqttClient::Setup.
-    MqttSession(const UplinkSettings& uplink, const QString& clientId, const QString& willTopic);
+    struct Order {
+        QString topic;
+        QString payload;
+    };
+
+    /// See MqttClient::Setup. It listens for orders on the topics that fit the patterns.
+    MqttSession(const UplinkSettings& uplink, const QString& clientId, const QString& willTopic,
+                const QByteArrayList& orderPatterns = {});
+
+    Async<std::optional<Order>> nextOrder() { return orders_.receive(); }
 
     /// These throw what ended the connection. One of the first two must be running for `send` to hear anything.
     Async<> connected();
@@ -43,6 +51,7 @@ private:
     Async<> takeAnswer(std::string_view waitName);
 
     ThreadChannel<Answer> answers_{"the broker", mostWaiting + 1};
+    ThreadChannel<Order> orders_{"a command", 64};
     Condition answered_;
     std::exception_ptr error_;
     std::size_t waiting_ = 0;

@@ -6,6 +6,7 @@
 #include "camera/uplink/mqtt_session.h"
 #include "core/finally.h"
 #include "core/sleep.h"
+#include "core/task_group.h"
 #include "core/thread_pool.h"
 
 #include <QCryptographicHash>
@@ -41,6 +42,8 @@ MqttTarget::MqttTarget(UplinkSettings uplink, const Settings& station, const QSt
                                         QString::number(rank)}
                                 .join('\n'));
     MqttTarget::follow(station);
+    if (uplink_.commands)
+        announceCommands();
 }
 
 void MqttTarget::follow(const Settings& station) {
@@ -108,6 +111,49 @@ void MqttTarget::announce(const CameraSettings& camera, const QStringList& label
     states_.erase(topicOf(id, "snapshot")); // If it was withdrawn, a reconnect must not clear its picture again.
 }
 
+void MqttTarget::announceCommands() {
+    const auto entity = [this](const char* component, const char* key, QJsonObject config) {
+        config["unique_id"] = deviceOf({}) + '_' + key;
+        config["availability_topic"] = base_ + "/status";
+        config["device"] =
+            QJsonObject{{"identifiers", QJsonArray{deviceOf({})}}, {"name", station_}, {"manufacturer", "Watchpost"}};
+        setState(discoveryTopicOf({}, component, key), QJsonDocument(config).toJson(QJsonDocument::Compact));
+    };
+    entity("select", "mode",
+           {{"name", "Mode"},
+            {"options", QJsonArray::fromStringList(wordsOf<Mode>())},
+            {"state_topic", base_ + "/mode"},
+            {"command_topic", base_ + "/mode/set"}});
+    entity("button", "quiet",
+           {{"name", "Quiet for an hour"}, {"command_topic", base_ + "/quiet/set"}, {"payload_press", "3600"}});
+}
+
+void MqttTarget::withdrawCommands() {
+    uplink_.commands = false;
+    for (const QString& topic : {discoveryTopicOf({}, "select", "mode"), discoveryTopicOf({}, "button", "quiet"),
+                                 QString(base_ + "/mode"), QString(base_ + "/quiet")})
+        setState(topic, {});
+}
+
+Async<> MqttTarget::passOnOrders(std::shared_ptr<MqttSession> session) {
+    using Kind = event::OrderReceived::Kind;
+    const QString by = "MQTT (" + uplink_.name + ')';
+    while (const auto order = co_await session->nextOrder()) {
+        if (order->payload.isEmpty() || !uplink_.commands) // An empty message only clears a retained one.
+            continue;
+        if (order->topic == base_ + "/mode/set")
+            onOrder({Kind::Mode, by, {}, order->payload});
+        else if (order->topic == base_ + "/quiet/set")
+            onOrder({Kind::Quiet, by, {}, order->payload});
+        for (const QString& camera : std::as_const(cameras_)) {
+            if (order->topic == topicOf(camera, "trigger"))
+                onOrder({Kind::Trigger, by, camera, order->payload});
+            else if (order->topic == topicOf(camera, "quiet/set"))
+                onOrder({Kind::Quiet, by, camera, order->payload});
+        }
+    }
+}
+
 void MqttTarget::keepOnlyCounts(const QString& cameraId, std::set<QString> topics) {
     for (const QString& topic : countTopics_[cameraId]) {
         if (!topics.contains(topic)) {
@@ -168,9 +214,18 @@ void MqttTarget::hear(const Event& event) {
                 setLabel(one.camera, one.label, std::same_as<Type, event::ObjectStarted>);
             } else if constexpr (std::same_as<Type, event::Counted>) {
                 setCounts(one);
+            } else if constexpr (std::same_as<Type, event::ModeReported>) {
+                setMode(one.state);
             }
         },
         event);
+}
+
+void MqttTarget::setMode(const StationMode& state) {
+    if (!uplink_.commands)
+        return;
+    setState(base_ + "/mode", state.word().toUtf8());
+    setState(base_ + "/quiet", state.quietUntil() ? "ON" : "OFF");
 }
 
 void MqttTarget::setLabel(const CameraRef& camera, const QString& label, bool seen) {
@@ -206,7 +261,10 @@ Async<> MqttTarget::stayConnected() {
     while (true) {
         const TimePoint start = now();
         const Result<> ending = co_await attempt([this]() -> Async<> {
-            const auto session = std::make_shared<MqttSession>(uplink_, clientId_, base_ + "/status");
+            const QByteArray base = base_.toUtf8();
+            const QByteArrayList orders{base + "/+/set", base + "/+/trigger", base + "/+/quiet/set"};
+            const auto session = std::make_shared<MqttSession>(uplink_, clientId_, base_ + "/status",
+                                                               uplink_.commands ? orders : QByteArrayList());
             co_await finally(serve(session), session->close());
         });
         setProblem(ending.errorAs<TimeoutError>()
@@ -225,8 +283,11 @@ Async<> MqttTarget::serve(std::shared_ptr<MqttSession> session) {
     session_ = session;
     const auto forget = qScopeGuard([this] { session_.reset(); });
     try {
-        for (setProblem({}); true;)
-            setProblem(co_await session->nextVerdictOnStates(*problem_));
+        co_await taskGroup("session", [&](TaskGroup& group) -> Async<> {
+            group.spawn("commands", passOnOrders(session));
+            for (setProblem({}); true;)
+                setProblem(co_await session->nextVerdictOnStates(problem_.value_or(QString())));
+        });
     } catch (const Cancelled& cancelled) {
         if (cancelled.request().reason.cause != Cause::User) // Only after an edit is the broker's will waited for.
             setState(base_ + "/status", "offline");

@@ -21,10 +21,13 @@ public:
     void follow(const Settings& station) override;
     void hear(const Event& event) override;
     void withdraw(const QString& cameraId) override;
+    void withdrawCommands() override;
     [[nodiscard]] std::optional<QString> problem() const override { return problem_; }
 
 private:
     Async<> serve(std::shared_ptr<MqttSession> session);
+    Async<> passOnOrders(std::shared_ptr<MqttSession> session);
+    void announceCommands();
     void announce(const CameraSettings& camera, const QStringList& labels);
     /// Withdraws the camera's other counts.
     void keepOnlyCounts(const QString& cameraId, std::set<QString> topics);
@@ -32,6 +35,7 @@ private:
     void withdrawLabel(const QString& cameraId, const QString& label);
     [[nodiscard]] QString deviceOf(const QString& camera) const;
     [[nodiscard]] QString discoveryTopicOf(const QString& camera, const char* component, const QString& entity) const;
+    void setMode(const StationMode& state);
     void setLabel(const CameraRef& camera, const QString& label, bool seen);
     void setSwitch(const CameraRef& camera, const char* leaf, const char* payload);
     void setProblem(const QString& problem);

@@ -46,9 +46,11 @@ public:
     virtual void hear(const Event& /*event*/) {}
     /// Takes away what an earlier run left on the server for a camera that is gone.
     virtual void withdraw(const QString& /*cameraId*/) {}
+    virtual void withdrawCommands() {}
     /// What is wrong with that connection: empty if nothing is, and no value until it is known.
     [[nodiscard]] virtual std::optional<QString> problem() const { return std::nullopt; }
     std::function<void()> onProblemChanged = [] {};
+    std::function<void(const event::OrderReceived&)> onOrder = [](const auto&) {};
 };
 
 } // namespace watchpost

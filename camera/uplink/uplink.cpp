@@ -34,6 +34,8 @@ Uplink::Uplink(const UplinkSettings& uplink, const Settings& station, Archive& a
 
 bool Uplink::configure(const UplinkSettings& uplink, const Settings& station) {
     const bool restart = uplink != settings_ || station.station != station_.station;
+    if (target_ && settings_.commands && !uplink.commands)
+        target_->withdrawCommands();
     settings_ = uplink;
     station_ = station;
     budgets_.set(station.limits);
@@ -92,6 +94,7 @@ Async<> Uplink::run() {
     }};
     target_ = Target::of(settings_, station_, archive_.store()->folder());
     target_->onProblemChanged = [this] { reviewProblem(); };
+    target_->onOrder = [this](const event::OrderReceived& order) { events_.publish(order); };
     co_await taskGroup("uplink", [this](TaskGroup& group) {
         group.spawn("connection", target_->stayConnected());
         group.spawn("outbox", readOutboxForever());

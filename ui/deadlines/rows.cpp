@@ -24,7 +24,7 @@ struct Survey {
     const Span* lastOwner = nullptr;
     bool hadMishap = false;
     bool isNearDeadline = false;
-    QString stay; ///< In words, if one is being timed or has just passed its limit.
+    QString stay; ///< In words, if a stay or a quiet time is being timed, or has just passed its limit.
 };
 
 void noteStay(const Span& span, TimePoint time, Survey& found) {
@@ -35,6 +35,12 @@ void noteStay(const Span& span, TimePoint time, Survey& found) {
         found.stay = RowWords::tr("timing a stay in %1").arg(area);
 }
 
+QString quietInWords(const Span& span, TimePoint time) {
+    const Duration left = valueAt(span.deadlines, time).value_or(time) - time;
+    return span.runsAt(time) ? RowWords::tr("no alerts of activity for another %1").arg(formatDuration(left))
+                             : QString();
+}
+
 Survey survey(const Lane& lane, TimePoint time) {
     Survey found;
     for (const auto& [id, span] : lane.spans) {
@@ -43,6 +49,10 @@ Survey survey(const Lane& lane, TimePoint time) {
         if (span.parent == 0) {
             found.worker = &span;
             found.workerId = id;
+        }
+        if (span.name == quietScope) { // It is meant to fire.
+            found.stay = quietInWords(span, time);
+            continue;
         }
         if (span.name.startsWith(loiteringIn)) { // It says nothing of the camera's health.
             noteStay(span, time, found);
@@ -233,7 +243,8 @@ Row rowOf(const Lane& lane, const Survey& found, TimePoint time, const RowChoice
 
 bool isAlwaysShown(WorkerKind kind) {
     return kind == WorkerKind::Camera || kind == WorkerKind::Uplink || kind == WorkerKind::Alert ||
-           kind == WorkerKind::Scene || kind == WorkerKind::Api || kind == WorkerKind::Remote;
+           kind == WorkerKind::Scene || kind == WorkerKind::Api || kind == WorkerKind::Remote ||
+           kind == WorkerKind::Quiet;
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "ui/desktop/background.h"
 
+#include "ui/common/mode_menu.h"
 #include "ui/common/stations.h"
 #include "ui/common/theme.h"
 #include "ui/common/widgets.h"
@@ -87,6 +88,9 @@ void Background::hideWindows() {
         tray_ = new QSystemTrayIcon(icon("watchpost"), this);
         auto* menu = new QMenu(&window_);
         menu->addAction(tr("&Show Watchpost"), this, &Background::bringBack);
+        auto* modes = new ModeMenu([this]() -> Context& { return context_; }, "the tray", menu);
+        modes->onFailure = [this](const QString& why) { tray_->showMessage("Watchpost", why); };
+        menu->addMenu(modes);
         menu->addAction(tr("Stop recording and &quit"), this, quit_);
         tray_->setContextMenu(menu);
         connect(tray_, &QSystemTrayIcon::activated, this, [this](QSystemTrayIcon::ActivationReason reason) {

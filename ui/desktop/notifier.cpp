@@ -32,8 +32,9 @@ void Notifier::tell(const char* key, const CameraRef& camera, const QString& sum
     const CameraSettings* settings = context_.station.settings().cameraWithId(camera.id);
     const auto last = lastSent_.find(key + camera.id);
     if (!context_.preferences.value(key, true).toBool() || !settings || settings->origin == Origin::Demo ||
-        (std::string_view(key) == motionKey && !settings->scheduledNow()) || waiting_.size() >= mostWaiting ||
-        (last != lastSent_.end() && now() - last->second < quietFor))
+        (std::string_view(key) == motionKey &&
+         (!settings->scheduledNow() || context_.station.status().mode.quietUntil(camera.id))) ||
+        waiting_.size() >= mostWaiting || (last != lastSent_.end() && now() - last->second < quietFor))
         return;
     lastSent_[key + camera.id] = now();
     waiting_.emplace_back(summary.arg(context_.titleOf(camera.name)), body);

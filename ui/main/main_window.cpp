@@ -1,5 +1,6 @@
 #include "ui/main/main_window.h"
 
+#include "ui/common/mode_menu.h"
 #include "ui/common/theme.h"
 #include "ui/common/widgets.h"
 #include "ui/deadlines/deadline_panel.h"
@@ -165,6 +166,9 @@ void MainWindow::buildStationMenu(const QStringList& command) {
     menu->addAction(makeAction("restoreBackup", tr("&Restore from a backup…"), {}, [this] {
         openOwned(new RestoreDialog(home_, [this] { showWindow<ReviewWindow>(home_); }, this));
     }));
+    auto* modes = named(new ModeMenu([this]() -> Context& { return current(); }, "the window", this), "modes");
+    modes->onFailure = [this](const QString& why) { statusBar()->showMessage(why, 8000); };
+    menu->addMenu(modes);
     menu->addAction(makeAction("snapshot", tr("S&napshot all"), tr("Ctrl+Shift+S"), [this] {
         for (const auto& context : stations_.all())
             context->station.requestSnapshots({});
@@ -253,7 +257,10 @@ void MainWindow::buildToolBars() {
     }
     QAction* layouts = findChild<QMenu*>("layouts")->menuAction();
     toolBar_->insertAction(toolBar_->actions().last(), layouts);
-    static_cast<QToolButton*>(toolBar_->widgetForAction(layouts))->setPopupMode(QToolButton::InstantPopup);
+    QAction* modes = findChild<QMenu*>("modes")->menuAction();
+    toolBar_->insertAction(toolBar_->actions().first(), modes);
+    for (QAction* menu : {layouts, modes})
+        static_cast<QToolButton*>(toolBar_->widgetForAction(menu))->setPopupMode(QToolButton::InstantPopup);
 
     stationBar_ = new StationBar(
         stations_, *wall_,

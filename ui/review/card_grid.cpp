@@ -50,7 +50,8 @@ public:
         if (role != Qt::AccessibleTextRole && role != Qt::ToolTipRole)
             return {};
         const Card& card = grid_.cards_.at(index.row());
-        const QString words = card.title + '\n' + whereAndWhen(card) + '\n' + card.detail;
+        const QString words = card.title + '\n' + whereAndWhen(card) + '\n' +
+                              (QStringList(card.detail) + card.alerts).join('\n').trimmed();
         return role == Qt::ToolTipRole ? plainToolTip(words.trimmed())
                                        : words + '\n' + (grid_.seen_.isSeen(card) ? tr("Seen") : tr("Unseen"));
     }
@@ -113,7 +114,7 @@ bool CardGrid::hasPicture(const Card& card) const {
 }
 
 QSize CardGrid::cardSize() const {
-    return cardPictureSize + QSize(2 * cardGap, (2 * cardGap) + (3 * fontMetrics().lineSpacing()) + 12);
+    return cardPictureSize + QSize(2 * cardGap, (2 * cardGap) + (4 * fontMetrics().lineSpacing()) + 12);
 }
 
 void CardGrid::paintCard(QPainter& painter, const QRect& cell, const Card& card, bool isCurrent) {
@@ -129,7 +130,10 @@ void CardGrid::paintCard(QPainter& painter, const QRect& cell, const Card& card,
     painter.setPen(isSeen ? theme().quiet : theme().accent);
     painter.drawText(line, Qt::AlignRight, isSeen ? "✓ " + tr("seen") : "●");
     const QString detail = card.kind == Card::Kind::Outage ? QString() : card.detail;
-    for (const auto& [text, isTitle] : {std::pair{card.title, true}, {whereAndWhen(card), false}, {detail, false}}) {
+    for (const auto& [text, isTitle] :
+         {std::pair{card.title, true}, {whereAndWhen(card), false}, {detail, false}, {card.alerts.join("; "), false}}) {
+        if (text.isEmpty())
+            continue;
         QFont lineFont = font();
         lineFont.setWeight(isTitle ? QFont::DemiBold : QFont::Normal);
         painter.setFont(lineFont);

@@ -1,5 +1,6 @@
 #include "ui/review/cards.h"
 
+#include "camera/base/events.h"
 #include "camera/base/fault.h"
 #include "ui/common/widgets.h"
 
@@ -59,14 +60,25 @@ Card cardOfVisit(const Visit& visit) {
             .visit = visit};
 }
 
-/// It stands in for the best picture when the footage is not here.
-QString snapshotOf(const Visit& visit, const Catalogue& catalogue) {
-    const auto timeline = catalogue.cameras.find(visit.camera);
+/// What an alert told of goes first, since a card has room for little.
+void addMotion(Card& card, const Catalogue::Segment& motion) {
+    if (card.snapshot.isEmpty())
+        card.snapshot = motion.text;
+    card.alerts << motion.alerts;
+    card.alerts.removeDuplicates();
+    std::ranges::sort(card.alerts, {},
+                      [](const QString& line) { return std::pair(!line.endsWith(event::AlertDecided::told), line); });
+}
+
+/// A snapshot stands in for a visit's best picture when the footage is not here.
+void addFromMotion(Card& card, const Catalogue& catalogue) {
+    const auto timeline = catalogue.cameras.find(card.camera);
     if (timeline == catalogue.cameras.end())
-        return {};
+        return;
     const std::vector<Catalogue::Segment>& motions = timeline->second.motions;
-    const auto motion = std::ranges::lower_bound(motions, visit.start, {}, &Catalogue::Segment::end);
-    return motion != motions.end() && motion->start <= visit.end ? motion->text : QString();
+    for (auto motion = std::ranges::lower_bound(motions, card.range.from, {}, &Catalogue::Segment::end);
+         motion != motions.end() && motion->start <= card.range.to; ++motion)
+        addMotion(card, *motion);
 }
 
 Card cardOfOutage(const QString& camera, const Catalogue::Segment& outage) {
@@ -89,9 +101,10 @@ std::vector<Card> cardsOfMotion(const QString& camera, const std::vector<Catalog
     std::vector<Card> cards;
     std::size_t nextVisit = 0;
     for (const Catalogue::Segment& motion : motions) {
-        if (!motion.labels.isEmpty() && isExplained(motion, visits, nextVisit))
+        if (!motion.labels.isEmpty() && motion.raisedBy.isEmpty() && isExplained(motion, visits, nextVisit))
             continue;
-        Card::Kind kind = motion.labels.isEmpty() ? Card::Kind::Motion : Card::Kind::OtherObject;
+        Card::Kind kind =
+            motion.labels.isEmpty() && motion.raisedBy.isEmpty() ? Card::Kind::Motion : Card::Kind::OtherObject;
         if (motion.labels.contains("person"))
             kind = Card::Kind::Person;
         const bool joinsLast = kind == Card::Kind::Motion && !cards.empty() && cards.back().kind == kind &&
@@ -100,10 +113,8 @@ std::vector<Card> cardsOfMotion(const QString& camera, const std::vector<Catalog
             cards.push_back({kind, camera, {motion.start, motion.end}});
         Card& card = cards.back();
         card.range.to = std::max(card.range.to, motion.end);
-        card.title = (motion.labels.isEmpty() ? CardWords::tr("Motion") : capitalised(motion.labels.join(", "))) +
-                     ", " + lengthInWords(card.range);
-        if (card.snapshot.isEmpty())
-            card.snapshot = motion.text;
+        card.title = titleOfMotion(motion) + ", " + lengthInWords(card.range);
+        addMotion(card, motion);
         if (kind == Card::Kind::Motion && !motion.nearMiss.isEmpty())
             card.detail = CardWords::tr("No object: %1").arg(motion.nearMiss);
     }
@@ -111,6 +122,19 @@ std::vector<Card> cardsOfMotion(const QString& camera, const std::vector<Catalog
 }
 
 } // namespace
+
+QString titleOfMotion(const Catalogue::Segment& motion) {
+    QStringList words = QStringList(motion.raisedBy) + motion.labels;
+    words.removeAll(QString());
+    return words.isEmpty() ? CardWords::tr("Motion") : capitalised(words.join(", "));
+}
+
+QString remarksOn(const Catalogue::Segment& motion) {
+    QStringList lines = motion.alerts;
+    if (!motion.nearMiss.isEmpty())
+        lines.prepend(CardWords::tr("No object: %1").arg(motion.nearMiss));
+    return lines.join('\n');
+}
 
 QString Card::key() const {
     return QString::number(range.from) + ' ' + QString::number(visit ? visit->track : -static_cast<int>(kind)) + ' ' +
@@ -123,7 +147,7 @@ std::vector<Card> cardsOf(const Catalogue& catalogue, const std::vector<Visit>& 
     cards.reserve(visits.size());
     for (const Visit& visit : visits) {
         cards.push_back(cardOfVisit(visit));
-        cards.back().snapshot = snapshotOf(visit, catalogue);
+        addFromMotion(cards.back(), catalogue);
         visitsByCamera[visit.camera].push_back({visit.start, visit.end});
     }
     for (const auto& [camera, timeline] : catalogue.cameras) {

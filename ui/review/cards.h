@@ -24,7 +24,13 @@ struct Card {
     QString detail;
     QString snapshot;
     std::optional<Visit> visit;
+    QStringList alerts; ///< For each alert, whether it told of this, or why not.
 };
+
+/// Its labels, the text of the command that raised it, or "Motion".
+[[nodiscard]] QString titleOfMotion(const Catalogue::Segment& motion);
+/// A line each: why it has no object, and what each alert did.
+[[nodiscard]] QString remarksOn(const Catalogue::Segment& motion);
 
 /// By kind, and within a kind the oldest first. Motion that a visit explains has no card of its own.
 [[nodiscard]] std::vector<Card> cardsOf(const Catalogue& catalogue, const std::vector<Visit>& visits);

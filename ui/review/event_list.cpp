@@ -2,6 +2,7 @@
 
 #include "camera/base/fault.h"
 #include "core/finally.h"
+#include "ui/review/cards.h"
 
 #include <QDateTime>
 
@@ -47,17 +48,18 @@ QVariant EventList::data(const QModelIndex& index, int role) const {
     const bool motion = event.motion;
     if (role == Qt::DecorationRole)
         return const_cast<EventList*>(this)->thumbnail({event.camera, motion ? event.segment.text : QString()});
-    if (role == Qt::ToolTipRole && motion && event.segment.labels.isEmpty() && !event.segment.nearMiss.isEmpty())
-        return plainToolTip(tr("No object: %1").arg(event.segment.nearMiss));
-    if (role == Qt::ToolTipRole && !motion)
-        return plainToolTip(event.segment.text);
+    if (role == Qt::ToolTipRole)
+        return motion && remarksOn(event.segment).isEmpty()
+                   ? QVariant()
+                   : plainToolTip(motion ? remarksOn(event.segment) : event.segment.text);
     if (role != Qt::DisplayRole)
         return {};
     const QString labels = event.segment.labels.join(", ");
-    QString what = (labels.isEmpty() ? tr("Motion") : capitalised(labels)) + ", %1";
+    QString what = "%1";
     if (!motion)
         what = "▲ " + (labels == Catalogue::notRunning ? tr("Not running for %1") : tr("Lost for %1"));
     return event.camera + '\n' + QDateTime::fromMSecsSinceEpoch(event.segment.start).toString("MMM d HH:mm:ss") + '\n' +
+           (motion ? titleOfMotion(event.segment) + ", " : QString()) +
            what.arg(formatDuration(Milliseconds(event.segment.end - event.segment.start)));
 }
 

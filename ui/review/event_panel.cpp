@@ -1,6 +1,7 @@
 #include "ui/review/event_panel.h"
 
 #include "camera/base/fault.h"
+#include "ui/review/cards.h"
 #include "ui/review/event_list.h"
 
 #include <QComboBox>
@@ -35,8 +36,11 @@ QWidget* EventPanel::buildEvents() {
     list->verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
     list->verticalHeader()->setDefaultSectionSize(
         std::max(EventList::thumbnailSize.height(), 3 * fontMetrics().lineSpacing()) + 10);
+    QLabel* remarks = named(makeParagraph({}, "quiet"), "eventRemarks");
     connect(list->selectionModel(), &QItemSelectionModel::selectionChanged, this,
-            [this](const QItemSelection& selected) {
+            [this, remarks](const QItemSelection& selected) {
+                remarks->setText(selected.isEmpty() ? QString()
+                                                    : remarksOn(events_->at(selected.first().top()).segment));
                 if (!selected.isEmpty())
                     emit eventChosen(Catalogue::Event(events_->at(selected.first().top())));
             });
@@ -56,6 +60,7 @@ QWidget* EventPanel::buildEvents() {
     column->addWidget(byPlace_);
     column->addWidget(count_);
     column->addWidget(list, 1);
+    column->addWidget(remarks);
     return page;
 }
 

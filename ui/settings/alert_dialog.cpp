@@ -3,6 +3,7 @@
 #include "camera/base/address.h"
 #include "camera/base/fault.h"
 #include "camera/settings/merge.h"
+#include "ui/settings/alert_times_page.h"
 #include "ui/settings/check_list.h"
 #include "ui/settings/test_panel.h"
 
@@ -12,13 +13,15 @@
 #include <QLineEdit>
 #include <QRegularExpression>
 #include <QSpinBox>
+#include <QTabWidget>
 
 namespace watchpost {
 namespace {
 
 Async<TestPanel::Finding> sendTestAlert(Station& station, AlertSettings alert) {
-    co_await station.testAlert(std::move(alert));
-    co_return TestPanel::Finding{"✓ " + AlertDialog::tr("The server took a test message. See that it arrives."), true};
+    const ServerAnswer answer = co_await station.testAlert(std::move(alert));
+    co_return TestPanel::Finding{
+        "✓ " + AlertDialog::tr("The server took a test message (%1). See that it arrives.").arg(answer.text), true};
 }
 
 } // namespace
@@ -31,27 +34,28 @@ AlertDialog::AlertDialog(Context& context, AlertSettings original, QWidget* pare
       bearer_(new QCheckBox(tr("The password is a &bearer token"))),
       events_(named(new CheckList, "alertOn", tr("What to tell of"))),
       cameras_(named(new CheckList, "alertCameras", tr("Cameras"))),
-      allCameras_(named(new QCheckBox(tr("All &cameras")), "allCameras")), after_(named(new QSpinBox, "after")) {
+      allCameras_(named(new QCheckBox(tr("All &cameras")), "allCameras")),
+      after_(named(new QSpinBox, "after", tr("Trouble must last"))), attach_(named(new QComboBox, "attach")),
+      times_(new AlertTimesPage(original_, context.station.settings())) {
     setObjectName("alertDialog");
     setWindowTitle(original_.name.isEmpty() ? tr("Add alert") : tr("Edit alert"));
-    kind_->addItems({tr("Webhook (JSON)"), tr("ntfy"), tr("E-mail")});
+    kind_->addItems({tr("Webhook, Slack or Mattermost"), tr("ntfy"), tr("Discord"), tr("Telegram"), tr("E-mail")});
     kind_->setCurrentIndex(original_.isMail() ? Mail : static_cast<int>(original_.format));
     bearer_->setChecked(original_.auth == Auth::Bearer);
     after_->setRange(0, 86'400);
     after_->setSuffix(" s");
     after_->setValue(static_cast<int>(original_.after / 1s));
 
-    form_->addRow(tr("&Kind"), kind_);
-    form_->addRow(tr("&Address"), url_);
-    form_->addRow(tr("&Name"), name_);
-    form_->addRow(tr("&From"), from_);
-    form_->addRow(tr("T&o"), to_);
-    login_.emplace(form_, original_.access);
-    form_->addRow({}, bearer_);
-    form_->addRow(buildChoices());
-    form_->addRow(tr("Trouble must &last"), after_);
-    form_->addRow(new TestPanel(*login_, [this] { return sendTestAlert(context_.station, edited()); }));
-    layOutDialog(this, form_, makeSaveRow(this, [this] { return save(); }));
+    attach_->addItems({tr("Its picture"), tr("Its picture, and then a short video"), tr("Only words")});
+    attach_->setCurrentIndex(static_cast<int>(original_.attach));
+
+    auto* tabs = named(new QTabWidget, "alertTabs", windowTitle());
+    tabs->addTab(makeScrolling(buildAddressPage()), tr("Wh&ere to"));
+    tabs->addTab(makeScrolling(buildChoices()), tr("W&hat of"));
+    tabs->addTab(makeScrolling(times_), tr("&When"));
+    auto* layout = new QVBoxLayout(this);
+    layout->addWidget(tabs, 1);
+    layout->addLayout(makeSaveRow(this, [this] { return save(); }));
 
     connect(url_, &QLineEdit::textChanged, this, [this](const QString& url) {
         if (url.startsWith("smtp", Qt::CaseInsensitive))
@@ -61,12 +65,27 @@ AlertDialog::AlertDialog(Context& context, AlertSettings original, QWidget* pare
     connect(kind_, &QComboBox::currentIndexChanged, this, &AlertDialog::showKind);
     login_->takeLoginFrom(url_);
     showKind();
-    placeWindow(this, {640, 640});
+    placeWindow(this, {720, 620});
 }
 
-QLayout* AlertDialog::buildChoices() {
+QWidget* AlertDialog::buildAddressPage() {
+    auto* page = new QWidget;
+    page->setLayout(form_);
+    form_->addRow(tr("&Kind"), kind_);
+    form_->addRow(tr("&Address"), url_);
+    form_->addRow(tr("&Name"), name_);
+    form_->addRow(tr("&From"), from_);
+    form_->addRow(tr("T&o"), to_);
+    login_.emplace(form_, original_.access);
+    form_->addRow({}, bearer_);
+    form_->addRow(tr("An e&vent brings"), attach_);
+    form_->addRow(new TestPanel(*login_, [this] { return sendTestAlert(context_.station, edited()); }));
+    return page;
+}
+
+QWidget* AlertDialog::buildChoices() {
     QStringList others = original_.on;
-    for (const auto& [event, text] : {std::pair{"camera.lost", tr("A camera is lost")},
+    for (const auto& [event, text] : {std::pair{"camera.lost", tr("A camera or station is lost, or unstable")},
                                       {"camera.blind", tr("A camera cannot see")},
                                       {"recording.stopped", tr("A camera is not being recorded")},
                                       {"disk.alarm", tr("The disk is in trouble")},
@@ -74,7 +93,11 @@ QLayout* AlertDialog::buildChoices() {
                                       {"offsite.late", tr("Events are slow to leave the building")},
                                       {"retention.paused", tr("Recordings are about to be deleted")},
                                       {"motion.start", tr("Motion")},
-                                      {"object.start", tr("A person or another object is seen")}})
+                                      {"object.start", tr("A person or another object is seen")},
+                                      {"line.crossed", tr("A line is crossed")},
+                                      {"area.entered", tr("An area is entered")},
+                                      {"area.loitering", tr("Someone loiters in an area")},
+                                      {"trigger.start", tr("A command or a camera raises an event")}})
         events_->add(event, text, others.removeAll(event) > 0);
     for (const QString& event : std::as_const(others))
         events_->add(event, event, true);
@@ -85,21 +108,25 @@ QLayout* AlertDialog::buildChoices() {
     connect(allCameras_, &QCheckBox::toggled, cameras_, &QWidget::setDisabled);
     allCameras_->setChecked(!original_.cameras);
 
-    auto* grid = new QGridLayout;
+    auto* page = new QWidget;
+    auto* grid = new QGridLayout(page);
     grid->addWidget(makeLabel(tr("Tell me when")), 0, 0);
     grid->addWidget(allCameras_, 0, 1);
     grid->addWidget(events_, 1, 0);
     grid->addWidget(cameras_, 1, 1);
-    return grid;
+    grid->addLayout(makeRow({makeLabel(tr("Trouble must last")), after_, stretch}), 2, 0, 1, 2);
+    return page;
 }
 
 void AlertDialog::showKind() {
     const int kind = kind_->currentIndex();
-    url_->setPlaceholderText(
-        QStringList{"https://alerts.example/hook", "https://ntfy.example/your-topic", "smtp://mail.example:587"}[kind]);
+    url_->setPlaceholderText(QStringList{
+        "https://alerts.example/hook", "https://ntfy.example/your-topic", "https://discord.com/api/webhooks/ID/TOKEN",
+        "https://api.telegram.org/botTOKEN?chat_id=CHAT", "smtp://mail.example:587"}[kind]);
     form_->setRowVisible(from_, kind == Mail);
     form_->setRowVisible(to_, kind == Mail);
-    form_->setRowVisible(bearer_, kind != Mail);
+    form_->setRowVisible(bearer_, kind == Webhook || kind == Ntfy);
+    form_->setRowVisible(attach_, kind != Webhook);
 }
 
 AlertSettings AlertDialog::edited() const {
@@ -109,12 +136,19 @@ AlertSettings AlertDialog::edited() const {
                         .url = url_->text().trimmed(),
                         .access = login_->access(),
                         .auth = bearer_->isChecked() && !mail ? Auth::Bearer : Auth::Basic,
-                        .format = kind_->currentIndex() == Ntfy ? AlertFormat::Ntfy : AlertFormat::Json,
+                        .format = mail ? AlertFormat::Json : static_cast<AlertFormat>(kind_->currentIndex()),
                         .on = events_->ticked(),
                         .after = std::chrono::seconds(after_->value()),
                         .cameras = allCameras_->isChecked() ? std::nullopt : std::optional(cameras_->ticked()),
                         .from = mail ? from_->text().trimmed() : QString(),
-                        .to = mail ? to_->text().split(separator, Qt::SkipEmptyParts) : QStringList()};
+                        .to = mail ? to_->text().split(separator, Qt::SkipEmptyParts) : QStringList(),
+                        .attach = static_cast<Attachment>(attach_->currentIndex()),
+                        .dailyLimit = original_.dailyLimit};
+    times_->applyTo(alert);
+    // Whoever limits alerts to some objects or places wants to hear of those, and would otherwise hear of none.
+    static const QRegularExpression activity("^(motion|object|track|line|area)\\.");
+    if ((!alert.labels.isEmpty() || !alert.places.isEmpty()) && alert.on.filter(activity).isEmpty())
+        alert.on << "object.start";
     static_cast<void>(Address::ofAlert(alert.url));
     if (mail != alert.isMail())
         throw Fault(Fault::Step::Address, tr("only e-mail has an address that begins with smtp:// or smtps://"));

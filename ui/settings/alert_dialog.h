@@ -13,6 +13,7 @@ class QSpinBox;
 namespace watchpost {
 
 class CheckList;
+class AlertTimesPage;
 
 class AlertDialog final : public QDialog {
     Q_DECLARE_TR_FUNCTIONS(AlertDialog)
@@ -21,9 +22,10 @@ public:
     AlertDialog(Context& context, AlertSettings original, QWidget* parent);
 
 private:
-    enum Kind : std::uint8_t { Webhook, Ntfy, Mail };
+    enum Kind : std::uint8_t { Webhook, Ntfy, Discord, Telegram, Mail }; // In the order of `AlertFormat`.
 
-    QLayout* buildChoices();
+    QWidget* buildAddressPage();
+    QWidget* buildChoices();
     void showKind();
     /// Throws a `Fault` for an address that cannot be one.
     [[nodiscard]] AlertSettings edited() const;
@@ -42,6 +44,8 @@ private:
     CheckList* cameras_;
     QCheckBox* allCameras_;
     QSpinBox* after_;
+    QComboBox* attach_;
+    AlertTimesPage* times_;
     std::optional<LoginFields> login_;
 };
 

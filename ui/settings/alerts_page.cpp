@@ -27,8 +27,8 @@ AlertsPage::AlertsPage(Context& context)
     connect(every_, &QSpinBox::valueChanged, this, &AlertsPage::saveHeartbeat);
 
     auto* layout = new QVBoxLayout(this);
-    layout->addWidget(makeParagraph(tr("An alert tells you of trouble that lasts, and of its end, by ntfy, e-mail or "
-                                       "webhook. Changes here take effect at once."),
+    layout->addWidget(makeParagraph(tr("An alert tells you of trouble that lasts, and of its end, and of what the "
+                                       "cameras see. Changes here take effect at once."),
                                     "quiet"));
     layout->addWidget(buildList(), 1);
     layout->addSpacing(12);
@@ -94,8 +94,9 @@ void AlertsPage::saveHeartbeat() {
 Async<> AlertsPage::testHeartbeat() {
     heartbeat_->setText(tr("Testing…"));
     setRole(heartbeat_, "quiet");
-    const Result<> called = co_await attempt(context_.station.testHeartbeat(url_->text()));
-    heartbeat_->setText(called.ok() ? "✓ " + tr("The monitor answered.") : "✕ " + explain(called.error()));
+    const Result<ServerAnswer> called = co_await attempt(context_.station.testHeartbeat(url_->text()));
+    heartbeat_->setText(called.ok() ? "✓ " + tr("The monitor answered: %1").arg(called.value().text)
+                                    : "✕ " + explain(called.error()));
     setRole(heartbeat_, called.ok() ? "good" : "danger");
 }
 

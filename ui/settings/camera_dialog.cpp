@@ -248,7 +248,7 @@ QWidget* CameraDialog::buildRecordingPage() {
     mayBeDark_ = named(new QCheckBox(tr("It may go dark, as in a room whose &light is switched off")), "mayBeDark");
     mayBeDark_->setChecked(original_.mayBeDark);
     form->addRow(QString(), mayBeDark_);
-    form->addRow(makeRow({makeLabel(tr("Record and alert at these times")), stretch,
+    form->addRow(makeRow({makeLabel(tr("Record at these times")), stretch,
                           makeButton(tr("Always"), this, [this] { schedule_->fill(true); }),
                           named(makeButton(tr("Clear"), this, [this] { schedule_->fill(false); }), "clearSchedule")}));
     form->addRow(schedule_);

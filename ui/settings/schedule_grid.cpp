@@ -101,4 +101,10 @@ void ScheduleGrid::paintEvent(QPaintEvent* /*event*/) {
         painter.drawRect(boxOf(cursor_));
 }
 
+void ScheduleGrid::setSchedule(const Schedule& schedule) {
+    original_ = schedule;
+    week_ = schedule.week();
+    update();
+}
+
 } // namespace watchpost

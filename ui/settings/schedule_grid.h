@@ -17,6 +17,7 @@ public:
     /// None if all is on. One that was not touched stays as it was typed.
     [[nodiscard]] std::optional<Schedule> schedule() const;
     void fill(bool on);
+    void setSchedule(const Schedule& schedule);
     /// A cell is a half hour and a day.
     [[nodiscard]] QRectF boxOf(QPoint cell) const;
 

@@ -28,6 +28,7 @@ UplinkDialog::UplinkDialog(Context& context, UplinkSettings original, QWidget* p
       tls_(new QCheckBox(tr("Use T&LS"))), bearer_(new QCheckBox(tr("The password is a &bearer token"))),
       live_(named(new QCheckBox(tr("Send e&vents while they happen")), "live")),
       backup_(named(new QCheckBox(tr("Keep a ba&ckup of the settings and events there")), "backup")),
+      commands_(named(new QCheckBox(tr("&Obey its commands: mode, quiet and events")), "commands")),
       keepDays_(named(new QDoubleSpinBox, "uplinkKeepDays")) {
     setObjectName("uplinkDialog");
     setWindowTitle(original_.name.isEmpty() ? tr("Add uplink") : tr("Edit uplink"));
@@ -50,6 +51,8 @@ UplinkDialog::UplinkDialog(Context& context, UplinkSettings original, QWidget* p
     keepDays_->setValue(original_.keepDays);
     form_->addRow({}, live_);
     form_->addRow({}, backup_);
+    commands_->setChecked(original_.commands);
+    form_->addRow({}, commands_);
     form_->addRow(tr("&Delete our files after"), keepDays_);
     form_->addRow(new TestPanel(*login_, [this] { return testTarget(context_.station, edited()); }));
     layOutDialog(this, form_, makeSaveRowThatWaits(this, [this](const SaveOutcome& done) { save(done); }));
@@ -80,6 +83,7 @@ void UplinkDialog::showKind() {
     form_->setRowVisible(region_, kind == S3);
     form_->setRowVisible(tls_, kind == S3);
     form_->setRowVisible(bearer_, kind == Web);
+    form_->setRowVisible(commands_, kind == Mqtt);
     for (QWidget* row : std::initializer_list<QWidget*>{live_, backup_, keepDays_})
         form_->setRowVisible(row, kind != Mqtt);
 }
@@ -92,6 +96,7 @@ UplinkSettings UplinkDialog::edited() const {
                           .region = region_->text().trimmed(),
                           .tls = tls_->isChecked()};
     static_cast<void>(Address::ofUplink(uplink.url));
+    uplink.commands = uplink.isBroker() && commands_->isChecked();
     if (!uplink.isBroker()) {
         uplink.live = live_->isChecked();
         uplink.backup = backup_->isChecked();

@@ -37,6 +37,7 @@ private:
     QCheckBox* bearer_;
     QCheckBox* live_;
     QCheckBox* backup_;
+    QCheckBox* commands_;
     QDoubleSpinBox* keepDays_;
     SettingsChange change_{context_.station, *this};
     std::optional<LoginFields> login_;

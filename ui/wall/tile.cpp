@@ -132,6 +132,8 @@ Tile::Caption Tile::caption() const {
     QStringList parts{"● " + tr("Live")};
     if (activity.recording)
         parts << tr("REC");
+    else if (activity.offSchedule)
+        parts << tr("not recording: outside its schedule");
     if (!activity.blindness.isEmpty())
         parts << tr("too dark to see");
     const bool recordsAsAsked = activity.recordingProblem.isEmpty();
@@ -145,7 +147,8 @@ Tile::Caption Tile::caption() const {
         parts << QString("%1×").arg(1 / zoom_.part().width(), 0, 'f', 1);
     if (enlarged_ && camera_->hasSubStream())
         parts << streamInWords();
-    const QString withoutRate = parts.join(" · ");
+    const QString withoutRate =
+        activity.offSchedule && !enlarged_ ? parts.first() + " · " + tr("off schedule") : parts.join(" · ");
     if (rate > 0)
         parts.insert(1, tr("%1 fps").arg(rate, 0, 'f', rate < 3 ? 1 : 0));
     return {parts.join(" · "), recordsAsAsked ? colours().accent : colours().warning, width(), withoutRate};

@@ -5,9 +5,9 @@ WATCHPOST_CALL(Probe, testCamera, "test/camera", Change, Request,
     (QSize, size, .otherwise = QSize(640, 640)))
 WATCHPOST_CALL(void, testUplink, "test/uplink", Change, Request, "Sends a small file to an uplink.",
     (UplinkSettings, uplink, .unmask = unmasked))
-WATCHPOST_CALL(void, testAlert, "test/alert", Change, Request, "Sends a test message.",
+WATCHPOST_CALL(ServerAnswer, testAlert, "test/alert", Change, Request, "Sends a test message.",
     (AlertSettings, alert, .unmask = unmasked))
-WATCHPOST_CALL(void, testHeartbeat, "test/heartbeat", Change, Request, "Calls a heartbeat's address once.",
+WATCHPOST_CALL(ServerAnswer, testHeartbeat, "test/heartbeat", Change, Request, "Calls a heartbeat's address once.",
     (QString, url, .unmask = unmaskedHeartbeat))
 WATCHPOST_CALL(void, testModel, "test/model", Change, Model, "Loads a model.", (QString, path, .unmask = unmaskedModel))
 WATCHPOST_CALL(QString, downloadModel, "download-model", Change, Download,

@@ -45,6 +45,10 @@ void toVersion3(Database& index, const DataFolderPath& folder) {
         index.run(statement);
     index.runScript(R"sql(
 ALTER TABLE files ADD COLUMN tier INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE events ADD COLUMN raised_by TEXT NOT NULL DEFAULT '';
+CREATE TABLE alerted (camera TEXT NOT NULL, time_ms INTEGER NOT NULL, alert TEXT NOT NULL, outcome TEXT NOT NULL,
+    PRIMARY KEY (camera, time_ms, alert)) WITHOUT ROWID;
+CREATE INDEX alerted_by_time ON alerted (time_ms);
 DROP INDEX files_by_camera;
 CREATE INDEX files_by_camera ON files (camera, waiting, tier, end_ms + skew_ms);
 CREATE TABLE copies (id INTEGER PRIMARY KEY, uplink TEXT NOT NULL, folder TEXT NOT NULL, path TEXT NOT NULL,
@@ -72,6 +76,7 @@ CREATE TRIGGER finding_added AFTER INSERT ON findings BEGIN INSERT INTO changes 
 CREATE TRIGGER event_added AFTER INSERT ON events BEGIN INSERT INTO changes VALUES (new.end_ms); END;
 CREATE TRIGGER event_changed AFTER UPDATE ON events BEGIN INSERT INTO changes VALUES (new.end_ms); END;
 CREATE TRIGGER visit_added AFTER INSERT ON visits BEGIN INSERT INTO changes VALUES (new.end_ms); END;
+CREATE TRIGGER alerted_added AFTER INSERT ON alerted BEGIN INSERT INTO changes VALUES (new.time_ms); END;
 CREATE TRIGGER footage_added AFTER INSERT ON footage BEGIN INSERT INTO changes VALUES (new.clip_ms); END;
 CREATE TRIGGER copy_added AFTER INSERT ON copies BEGIN INSERT INTO changes VALUES (new.start_ms); END;
 CREATE TRIGGER part_removed AFTER DELETE ON copies WHEN old.kind = 3

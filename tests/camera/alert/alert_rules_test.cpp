@@ -1,5 +1,8 @@
 // What an alert says and when, on a virtual clock.
+#include "camera/alert/alert_queue.h"
 #include "camera/alert/alert_rules.h"
+#include "camera/base/event_json.h"
+#include "camera/feed/stability.h"
 #include "core/simulation.h"
 #include "tests/support/shifted_clocks.h"
 #include "tests/support/waiting.h"
@@ -18,7 +21,8 @@ protected:
     }
     void start() {
         rules.reset();
-        rules.emplace(alert, station, board.emplace(station, bus));
+        rules.emplace(alert, station, board.emplace(station, bus), mode);
+        rules->activity.onPassedOver = [this](const Message&, const QString& why) { whyNot = why; };
         QObject::connect(&*board, &TroubleBoard::changed, [this] { rules->followBoard(); });
         QObject::connect(&bus, &EventBus::publish, &*board, [this](const Event& event) { rules->hear(event); });
     }
@@ -49,6 +53,8 @@ protected:
     EventBus bus;
     Settings station;
     AlertSettings alert{.name = "Phone"};
+    StationMode mode;
+    QString whyNot;
     std::optional<TroubleBoard> board;
     std::optional<AlertRules> rules;
     std::vector<Message> said;
@@ -196,6 +202,127 @@ TEST_F(AlertRule, MotionIsNotSentOutsideTheScheduleButALossIs) {
     bus.publish(event::MotionStarted{ref(0)});
     lose(0);
     EXPECT_EQ(pass(1min), "camera.lost");
+}
+
+TEST_F(AlertRule, ModeQuietAndScheduleHoldBackActivityWithTheirReasonAndNeverTrouble) {
+    alert.on << "motion.start";
+    const auto moves = [this](int number) {
+        bus.publish(event::MotionStarted{ref(number)});
+        return pass(61s);
+    };
+    alert.modes = {"away"};
+    mode = {Mode::Home};
+    EXPECT_EQ(moves(0), "");
+    EXPECT_EQ(whyNot, "home");
+
+    mode = {Mode::Away, {{"c0", wallTimeNow() + toMilliseconds(10min)}}};
+    EXPECT_EQ(moves(0), "");
+    EXPECT_CONTAINS(whyNot, "quiet until ");
+    EXPECT_EQ(moves(1), "motion.start");
+    lose(0);
+    EXPECT_EQ(pass(10min), "camera.lost");
+    EXPECT_EQ(moves(0), "motion.start");
+
+    alert.schedule = Schedule(QStringList());
+    EXPECT_EQ(moves(0), "");
+    EXPECT_EQ(whyNot, "outside its schedule");
+}
+
+TEST_F(AlertRule, PeopleAtTheGateAreToldOfAndSoIsMotionThatNobodyCouldLookAt) {
+    alert = {.on = {"object.start"}, .labels = {"person"}, .places = {"Gate"}};
+    bus.publish(event::ObjectStarted{ref(0), "person"});
+    EXPECT_EQ(whyNot, "not at Gate");
+    bus.publish(event::PlacePassed{ref(0), 1, "person", "Lawn"});
+    bus.publish(event::PlacePassed{ref(0), 2, "car", "Gate"});
+    EXPECT_EQ(whyNot, "no person");
+    EXPECT_EQ(pass(5s), "");
+
+    bus.publish(event::PlacePassed{ref(0), 1, "person", "Gate"});
+    bus.publish(event::PlacePassed{ref(0), 3, "person", "Gate"});
+    EXPECT_EQ(whyNot, "within a minute of the last");
+    EXPECT_EQ(pass(5s), "line.crossed");
+    EXPECT_EQ(said.back().title, "Person crossed Gate at c0");
+    bus.publish(event::DetectionFailed{ref(1), "the model hangs"});
+    EXPECT_EQ(pass(5s), "motion.start");
+}
+
+TEST_F(AlertRule, AnUnstableCameraIsToldOfOnceUntilItStaysAway) {
+    alert.after = 2s;
+    const auto flap = [this] {
+        lose(0);
+        const QString whileLost = pass(6s);
+        revive(0);
+        return QString(whileLost + ' ' + pass(3s)).trimmed();
+    };
+    EXPECT_EQ(flap(), "camera.lost camera.live");
+    EXPECT_EQ(flap(), "camera.lost");
+    bus.publish(event::CameraUnstable{ref(0), "67% lost", 18s});
+    EXPECT_EQ(flap(), "camera.unstable");
+    for (int count = 0; count < 30; ++count)
+        ASSERT_EQ(flap(), "");
+    bus.publish(event::CameraSteady{ref(0)});
+    EXPECT_EQ(pass(1min), "camera.steady camera.live");
+
+    bus.publish(event::CameraUnstable{ref(0), "67% lost"});
+    lose(0);
+    EXPECT_EQ(pass(3min), "camera.unstable camera.lost");
+}
+
+TEST(Unstable, IsACameraThatIsOftenLostAndNotOneThatBlinksRarely) {
+    const auto after = [](Duration down, Duration up) {
+        Stability stability;
+        TimePoint time;
+        for (int count = 0; count < 3; ++count) {
+            stability.noteLive(time);
+            time += up;
+            stability.noteLost(time, time);
+            stability.noteLost(time, time + 1s); // A failed try is no new outage.
+            time += down;
+        }
+        stability.noteLive(time);
+        return std::pair(stability, time);
+    };
+    EXPECT_FALSE(after(2s, 3min).first.unstable());
+    auto [flapping, time] = after(6s, 3s);
+    EXPECT_CONTAINS(flapping.unstable().value_or(Stability::Unstable()).reason, "67%");
+    flapping.notePassed(time + 59s);
+    EXPECT_TRUE(flapping.unstable());
+    flapping.notePassed(time + 61s);
+    EXPECT_FALSE(flapping.unstable());
+}
+
+TEST_F(AlertRule, AfterAnOutageTroubleGoesFirstAndStaleActivityAsOne) {
+    AlertQueue queue(mode);
+    for (int minute = 0; minute < 50; ++minute) {
+        queue.add(Message::ofEvent(toJson(event::MotionStarted{ref(0)})));
+        clocks.pass(1min);
+    }
+    queue.add(Message::ofEvent(toJson(event::ObjectStarted{ref(1), "person"})));
+    clocks.pass(2min);
+    queue.add({.kind = Message::Kind::Trouble, .title = "c2 is lost"});
+
+    QStringList titles;
+    while (const std::optional<AlertQueue::Batch> batch = queue.next()) {
+        titles << said.emplace_back(batch->message).title;
+        queue.noteSent(*batch);
+    }
+    EXPECT_EQ(titles, (QStringList{"c2 is lost", "Person at c1, and 50 more"}));
+    EXPECT_CONTAINS(said.back().text, "Motion at c0 (50 times)");
+}
+
+TEST_F(AlertRule, ABusyCameraLeavesSomeOfTheDailyLimitAndAPersonStillGoesAtOnce) {
+    AlertQueue queue(mode);
+    queue.setDailyLimit(250);
+    int sent = 0;
+    for (int minute = 0; minute < 24 * 60; ++minute) {
+        EXPECT_TRUE(queue.add(Message::ofEvent(toJson(event::MotionStarted{ref(0)}))).empty());
+        for (; const std::optional<AlertQueue::Batch> batch = queue.next(); ++sent)
+            queue.noteSent(*batch);
+        clocks.pass(1min);
+    }
+    EXPECT_THAT(sent, testing::AllOf(testing::Gt(150), testing::Le(200)));
+    queue.add(Message::ofEvent(toJson(event::ObjectStarted{ref(0), "person"})));
+    EXPECT_EQ(queue.next().value_or(AlertQueue::Batch()).message.title, "Person at c0");
 }
 
 } // namespace

@@ -55,7 +55,7 @@ TEST_F(AlertSending, AServerThatTakesNoPictureGetsTheWords) {
 TEST_F(AlertSending, MailReachesARealServerWithItsPicture) {
     const int port = freePort();
     Child server("/usr/bin/python3",
-                 {WATCHPOST_SOURCE_DIR "/tests/support/mail_server.py", QString::number(port), "s3cret"});
+                 {WATCHPOST_SOURCE_DIR "/tests/support/mail_server.py", QString::number(port), "--password", "s3cret"});
     ASSERT_TRUE(listensSoon(port));
     AlertSettings alert{.url = QString("smtp://127.0.0.1:%1").arg(port),
                         .from = "post@example.org",
@@ -97,7 +97,7 @@ TEST_F(AlertSending, AFullQueueKeepsTroubleAndSaysWhatItDropped) {
         station->events.publish(event::FilesVanished{count});
     ASSERT_EVENTUALLY(station->status().alerts[0].dropped == 51);
     inbox.status = 200;
-    ASSERT_EVENTUALLY(inbox.size() == Alert::mostWaiting);
+    ASSERT_EVENTUALLY(inbox.size() == AlertQueue::mostWaiting);
     EXPECT_EQ(inbox.entries().front().json()["event"], "disk.alarm");
     // The first may have been on its way before any was dropped.
     EXPECT_EQ(inbox.entries()[0].json()["dropped_before"].toInt() + inbox.entries()[1].json()["dropped_before"].toInt(),

@@ -115,7 +115,7 @@ TEST_F(OffSite, MinioHasTheEventAndAnEncryptedBackupWithTheLogins) {
     const Copy part = LedgerReader(elsewhere.path()).clipParts("first name", {}).back().copy.value();
     EXPECT_FALSE(
         frameTimes(CopyCache{elsewhere.path(), restored.settings.uplinks}.fetch(part, makeProgress(), {})).empty());
-    request.passphrase = "wrong";
+    request.passphrase = "not-the-one";
     EXPECT_CONTAINS(whyNotRestored(request), "the passphrase is wrong");
 }
 

@@ -1,0 +1,179 @@
+#include "camera/alert/activity_rules.h"
+
+#include "camera/alert/trouble_board.h"
+#include "camera/base/event_json.h"
+#include "core/runtime.h"
+
+namespace watchpost {
+
+namespace {
+
+constexpr std::size_t mostHeldActivity = 1000;
+constexpr Duration pictureServesFor = 30s;
+
+bool isSighting(const QString& event) { return event == "motion.start" || event == "object.start"; }
+
+/// A snapshot is taken for these. Any other gets the camera's newest.
+bool bringsPicture(const QString& event) { return isSighting(event) || event == "trigger.start"; }
+
+/// Motion and objects share one gap. Each other event has its own, for each place or text.
+QString kindOfGap(const Message& message) {
+    const QJsonObject& event = message.event;
+    return isSighting(message.about()) ? QString()
+                                       : QStringList{message.about(), event["label"].toString(),
+                                                     event["place"].toString(), event["text"].toString()}
+                                             .join('\n');
+}
+
+} // namespace
+
+bool ActivityRules::hear(const Event& event) {
+    if (const auto* saved = std::get_if<event::FileSaved>(&event))
+        return saved->ofMotion && takePicture(*saved);
+
+    const Subject subject = Subject::of(event);
+    const CameraSettings* camera = station_.cameraWithId(subject.id);
+    if (subject.kind != Subject::Kind::Camera || !camera || camera->origin == Origin::Demo ||
+        (alert_.cameras && !alert_.cameras->contains(subject.id)))
+        return false;
+
+    if (const auto* failure = std::get_if<event::DetectionFailed>(&event)) {
+        QJsonObject motion = toJson(event::MotionStarted{failure->camera});
+        motion["reason"] = "objects could not be looked for, since " + failure->reason;
+        const bool needsModel = isChosen({{"event", "object.start"}}) || isChosen({{"event", "line.crossed"}}) ||
+                                isChosen({{"event", "area.entered"}}) || isChosen({{"event", "area.loitering"}});
+        return needsModel && consider(motion, subject.id);
+    }
+    const QJsonObject json = toJson(event);
+    return isActivity(json["event"].toString()) && isChosen(json) && consider(json, subject.id);
+}
+
+bool ActivityRules::takePicture(const event::FileSaved& saved) {
+    newestPictures_[saved.camera.id] = {saved.path, now()};
+    bool taken = false;
+    for (Held& held : held_) {
+        const bool hasItsOwn = held.awaits == Held::Awaits::EndOfGap && !held.message.picture.isEmpty();
+        if (held.message.cameraId != saved.camera.id || held.until <= now() || hasItsOwn || !alert_.takesPictures())
+            continue;
+        held.message.picture = saved.path;
+        held.until = held.awaits == Held::Awaits::Picture ? now() : held.until;
+        taken = true;
+    }
+    return taken;
+}
+
+/// Motion has no label, and an object no place. An alert that asks for those gets the events that do have them.
+bool ActivityRules::isChosen(const QJsonObject& event) const {
+    const QString name = event["event"].toString();
+    const QStringList& on = alert_.on;
+    if (on.contains(name))
+        return true;
+    if (name == "object.start")
+        return on.contains("motion.start") && !alert_.labels.isEmpty();
+    if (name == "line.crossed" || name == "area.entered")
+        return !alert_.places.isEmpty() && (std::ranges::any_of(on, isSighting) || on.contains("track.start"));
+    // The camera's own event takes the place of our motion or object.
+    return name == "trigger.start" && event["source"] == "camera" &&
+           (on.contains("motion.start") || (on.contains("object.start") && event.contains("label")));
+}
+
+QString ActivityRules::mismatchOf(const QJsonObject& event) const {
+    // A command was asked for, and motion that the model could not look at may be anyone, anywhere.
+    if (event["source"] == "command" || event.contains("reason"))
+        return {};
+    if (!alert_.labels.isEmpty() && !alert_.labels.contains(event["label"].toString()))
+        return "no " + alert_.labels.join(" or ");
+    if (!alert_.places.isEmpty() && !alert_.places.contains(event["place"].toString()))
+        return "not at " + alert_.places.join(" or ");
+    return {};
+}
+
+QString ActivityRules::whyNotNow(const QString& cameraId) const {
+    if (const std::optional<WallTime> until = mode_.quietUntil(cameraId))
+        return "quiet until " + clockTime(*until);
+    if (!alert_.modes.isEmpty() && !alert_.modes.contains(mode_.word()))
+        return mode_.word();
+    if (alert_.schedule && !alert_.schedule->covers(wallTimeNow()))
+        return "outside its schedule";
+    const CameraSettings* camera = station_.cameraWithId(cameraId);
+    return camera && !camera->scheduledNow() ? "outside the camera's schedule" : QString();
+}
+
+bool ActivityRules::consider(const QJsonObject& event, const QString& cameraId) {
+    Message message = Message::ofEvent(event);
+    message.cameraId = cameraId;
+    QString why = whyNotNow(cameraId);
+    if (why.isEmpty())
+        why = mismatchOf(event);
+    if (why.isEmpty() && pace(message))
+        return true;
+    onPassedOver(message, why.isEmpty() ? "within a minute of the last" : why);
+    return false;
+}
+
+/// Returns whether the message has been taken.
+bool ActivityRules::pace(const Message& message) {
+    const QString& cameraId = message.cameraId;
+    const bool isObject = message.about() == "object.start";
+    const QString label = message.event["label"].toString();
+    const auto isItsMotion = [&](const Held& held) {
+        return held.awaits == Held::Awaits::Label && held.message.cameraId == cameraId;
+    };
+    const bool replacesMotion = isObject && std::ranges::any_of(held_, isItsMotion);
+    if (replacesMotion)
+        std::erase_if(held_, isItsMotion);
+
+    std::erase_if(gapEnds_, [](const auto& gap) { return gap.second <= now(); });
+    const auto [gap, isFirst] = gapEnds_.try_emplace({cameraId, kindOfGap(message)}, now() + shortestGap);
+    if (isFirst || replacesMotion) {
+        if (isSighting(message.about()))
+            labelsTold_[cameraId] = {label};
+        return hold(message);
+    }
+
+    // A person who comes within a minute of a shadow or a car is told of when that minute is over.
+    if (!isObject || labelsTold_[cameraId].contains(label) || !hold(message))
+        return false;
+    labelsTold_[cameraId] << label;
+    held_.back().awaits = Held::Awaits::EndOfGap;
+    held_.back().until = gap->second;
+    gap->second += shortestGap;
+    return true;
+}
+
+bool ActivityRules::hold(const Message& message) {
+    if (held_.size() >= mostHeldActivity)
+        return false;
+    Held& held = held_.emplace_back(message, now());
+    const QString name = message.about();
+    const CameraSettings* camera = station_.cameraWithId(message.cameraId);
+    if (alert_.takesPictures() && camera && camera->record != Recording::Off) {
+        const Picture& newest = newestPictures_[message.cameraId];
+        if (!bringsPicture(name) && !newest.path.isEmpty() && now() - newest.taken < pictureServesFor)
+            held.message.picture = newest.path;
+        else if (!name.endsWith(".end"))
+            held.until += waitForSnapshot;
+    }
+    if (name == "motion.start" && !message.event.contains("reason") && alert_.on.contains("object.start") &&
+        !station_.model.isEmpty())
+        held = {message, now() + waitForSnapshot, Held::Awaits::Label};
+    return true;
+}
+
+std::vector<Message> ActivityRules::takeDue() {
+    std::vector<Message> due;
+    const auto isDue = [present = now()](const Held& held) { return held.until <= present; };
+    for (const Held& held : held_) {
+        if (!isDue(held))
+            continue;
+        // At start, an event can come before the stored quiet time is known.
+        if (const std::optional<WallTime> until = mode_.quietUntil(held.message.cameraId))
+            onPassedOver(held.message, "quiet until " + clockTime(*until));
+        else
+            due.push_back(held.message);
+    }
+    std::erase_if(held_, isDue);
+    return due;
+}
+
+} // namespace watchpost

@@ -1,0 +1,44 @@
+// A message on its way to one server, and what comes back.
+#pragma once
+
+#include "camera/alert/message.h"
+#include "camera/base/fault.h"
+#include "camera/settings/settings.h"
+
+#include <QByteArrayList>
+
+namespace watchpost {
+
+struct Letter {
+    struct File {
+        QByteArray bytes; ///< Empty for none.
+        const char* name = "snapshot.jpg";
+        const char* type = "image/jpeg";
+    };
+
+    [[nodiscard]] QString subject() const { return station + ": " + message.title; }
+    /// For a chat, which has no subject.
+    [[nodiscard]] QString line() const { return station + ": " + message.text; }
+
+    const AlertSettings& alert;
+    const QString& station;
+    const Message& message;
+    File file;
+};
+
+struct Receipt {
+    QString answer;       ///< What the server said.
+    QString complaint;    ///< Names the recipients that it did not take.
+    QStringList deferred; ///< Those of them that may be tried again.
+};
+
+/// The server works, and will never take this message.
+class MessageRefused final : public Fault {
+public:
+    explicit MessageRefused(const QString& why) : Fault(Step::Path, why) {}
+};
+
+/// RFC 2047, which mail and ntfy both read. A word has at most 75 characters, and holds whole letters.
+[[nodiscard]] QByteArrayList encodedWords(const QString& text);
+
+} // namespace watchpost

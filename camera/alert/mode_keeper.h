@@ -1,0 +1,50 @@
+// Keeps the station's mode and its quiet times, through restarts too. Each quiet time is a task under a deadline. Use
+// it from the runtime's thread.
+#pragma once
+
+#include "camera/settings/settings.h"
+#include "camera/storage/archive.h"
+#include "core/condition.h"
+#include "core/semaphore.h"
+
+namespace watchpost {
+
+class TaskGroup;
+
+class ModeKeeper final : public QObject {
+public:
+    /// The settings must outlive it.
+    ModeKeeper(const Settings& settings, Archive& archive, EventBus& events);
+
+    /// Runs until cancelled.
+    Async<> run();
+    /// Returns once what an earlier run has left is known, or cannot be.
+    Async<> loaded();
+
+    /// These throw a `Fault` for what makes no sense. A disk that fails does not stop the change.
+    Async<> setMode(Mode mode, QString by);
+    /// With no camera's name it is for all, and zero then ends every quiet time.
+    Async<> setQuiet(double seconds, QString camera, QString by);
+
+    [[nodiscard]] const StationMode& state() const { return state_; }
+
+private:
+    Async<> supervise(TaskGroup& group);
+    Async<> load();
+    Async<> save();
+    Async<> keepQuiet(Quiet quiet);
+    void announce(const QString& cameraId, const QString& by, const QString& what);
+    [[nodiscard]] QString subjectOf(const QString& cameraId) const;
+
+    const Settings& settings_;
+    Archive& archive_;
+    EventBus& events_;
+    StationMode state_;
+    std::vector<Quiet> timed_; ///< Those that have a task.
+    bool loaded_ = false;
+    bool unsaved_ = false;
+    Condition changed_;
+    Semaphore saving_{"an earlier save", 1};
+};
+
+} // namespace watchpost
