@@ -4,6 +4,7 @@
 #include "camera/contract/calls.h"
 #include "camera/remote/api_client.h"
 #include "camera/settings/config_file.h"
+#include "camera/storage/index_place.h"
 #include "camera/storage/known_disks.h"
 
 #include <QFileInfo>
@@ -65,7 +66,7 @@ void startAfresh(const QString& dataFolder) {
 }
 
 void restoreFromShell(const Options& options) {
-    for (const QString& path : {options.config, options.dataFolder + "/index.sqlite"}) {
+    for (const QString& path : {options.config, indexPathOf(options.dataFolder)}) {
         if (QFileInfo(path).size() > 0)
             throw UsageError(
                 path + " is there already, and --restore overwrites nothing; name another with --config or --data-dir");

@@ -6,6 +6,7 @@
 #include "app/os_signals.h"
 #include "app/report.h"
 #include "app/second_launch.h"
+#include "app/service_manager.h"
 #include "app/sleep_guard.h"
 #include "app/windows.h"
 #include "camera/api/api_server.h"
@@ -162,7 +163,8 @@ int runStation(const Options& options, std::optional<Settings> settings, int& ar
     }
 
     std::optional<DemoServer> demo;
-    if (options.demo || settings->cameras.size() + (options.headless ? 0 : settings->remotes.size()) == 0)
+    const bool isEmpty = settings->cameras.empty() && settings->remotes.empty();
+    if (options.demo || (isEmpty && !(options.headless && runsAsService())))
         demo.emplace().addTo(*settings);
     DesktopKeyring keyring;
     LocalStation station(std::move(*settings), options.dataFolder,
@@ -181,6 +183,8 @@ int runStation(const Options& options, std::optional<Settings> settings, int& ar
     lifetime.keepRunning(LocalStation::taskName(), station.run());
     lifetime.keepRunning(ApiServer::taskName(), api.run());
     lifetime.keepRunning("staying awake", sleepGuard.run());
+    if (options.headless && runsAsService())
+        lifetime.keepRunning("systemd", reportToServiceManager());
     return runUntilQuit(options, station, lifetime, console, argc, argv);
 }
 

@@ -22,12 +22,21 @@ void narrate(const EventBus& events, LineWriter& console) {
     events.on<DetectionFailed>(&events, [say](const auto& one) {
         say(one.camera.name, "objects could not be looked for, since " + one.reason);
     });
+    events.on<SubscriptionDown>(&events, [say](const auto& one) {
+        say(one.camera.name, "its own events are not coming, so Watchpost's detector takes over: " + one.reason);
+    });
+    events.on<SubscriptionUp>(&events, [say](const auto& one) { say(one.camera.name, "its own events are coming"); });
+    events.on<ModelFailed>(&events, [say](const auto& one) { say("model", one.reason); });
+    events.on<IndexKeptApart>(&events, [say](const auto& one) { say("storage", one.reason + "; it is " + one.path); });
     events.on<UplinkDown, UploadParked, OffsiteLate>(&events, [say](const auto& one) { say(one.uplink, one.reason); });
     events.on<UplinkUp>(&events, [say](const auto& one) { say(one.uplink, "up again"); });
     events.on<DiskAlarm, RetentionPaused>(&events, [say](const auto& one) { say("storage", one.reason); });
     events.on<ConfigRejected>(&events, [say](const auto& one) { say("configuration not reloaded", one.reason); });
     events.on<ConfigReloaded>(&events, [say](const auto&) { say("configuration", "reloaded"); });
-    events.on<ApiListening>(&events, [say](const auto& one) { say("API", "listening at " + one.url); });
+    events.on<ApiListening>(&events, [say](const auto& one) {
+        say("API", "listening at " + one.url +
+                       (one.certificatePin.isEmpty() ? QString() : ", with the certificate_pin " + one.certificatePin));
+    });
     events.on<ApiFailed>(&events, [say](const auto& one) { say("API", one.reason); });
     events.on<AlertFailed>(&events, [say](const auto& one) { say(one.alert, one.reason); });
     events.on<StationInterrupted>(&events, [say](const auto& one) {

@@ -28,7 +28,7 @@ target_link_libraries(test-rtsp-server PRIVATE PkgConfig::RtspServer)
 file(GLOB_RECURSE product_tests CONFIGURE_DEPENDS app/*.cpp camera/*.cpp ui/*.cpp)
 watchpost_add_tests(product_tests
     SOURCES ${product_tests}
-        support/cameras.cpp support/main.cpp support/odd_camera.cpp support/onvif_device.cpp
+        support/cameras.cpp support/main.cpp support/odd_camera.cpp support/onvif_device.cpp support/onvif_events.cpp
         support/station_fixture.cpp support/tcp_server.cpp support/tsan.cpp support/waiting.cpp
     LIBRARIES watchpost_ui watchpost_camera Qt6::Test
     HEADERS <QApplication> <QComboBox> <QJsonObject> <QLabel> <QProcess> <QTemporaryDir> <coroutine> <thread>)

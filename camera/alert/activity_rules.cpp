@@ -44,7 +44,10 @@ bool ActivityRules::hear(const Event& event) {
                                 isChosen({{"event", "area.entered"}}) || isChosen({{"event", "area.loitering"}});
         return needsModel && consider(motion, subject.id);
     }
-    const QJsonObject json = toJson(event);
+    // To an alert that does not ask for triggers, the camera's own event is motion.
+    const auto* trigger = std::get_if<event::TriggerStarted>(&event);
+    const bool standsForMotion = trigger && !trigger->byCommand && !alert_.on.contains("trigger.start");
+    const QJsonObject json = toJson(standsForMotion ? Event(event::MotionStarted{trigger->camera}) : event);
     return isActivity(json["event"].toString()) && isChosen(json) && consider(json, subject.id);
 }
 
@@ -70,11 +73,8 @@ bool ActivityRules::isChosen(const QJsonObject& event) const {
         return true;
     if (name == "object.start")
         return on.contains("motion.start") && !alert_.labels.isEmpty();
-    if (name == "line.crossed" || name == "area.entered")
-        return !alert_.places.isEmpty() && (std::ranges::any_of(on, isSighting) || on.contains("track.start"));
-    // The camera's own event takes the place of our motion or object.
-    return name == "trigger.start" && event["source"] == "camera" &&
-           (on.contains("motion.start") || (on.contains("object.start") && event.contains("label")));
+    return (name == "line.crossed" || name == "area.entered") && !alert_.places.isEmpty() &&
+           (std::ranges::any_of(on, isSighting) || on.contains("track.start"));
 }
 
 QString ActivityRules::mismatchOf(const QJsonObject& event) const {
@@ -155,7 +155,7 @@ bool ActivityRules::hold(const Message& message) {
             held.until += waitForSnapshot;
     }
     if (name == "motion.start" && !message.event.contains("reason") && alert_.on.contains("object.start") &&
-        !station_.model.isEmpty())
+        (!station_.model.isEmpty() || (camera && camera->usesOwnEvents())))
         held = {message, now() + waitForSnapshot, Held::Awaits::Label};
     return true;
 }

@@ -17,6 +17,7 @@ namespace watchpost {
 namespace {
 
 constexpr Duration listenAgainAfter = 3s;
+constexpr Duration lookForRenewalEvery = 5s;
 
 using Exchanges = Channel<std::shared_ptr<Exchange>>;
 using Identify = std::function<std::optional<Rights>(const Exchange&)>;
@@ -37,8 +38,7 @@ Async<> spawnRequests(TaskGroup& group, Exchanges& waiting, Identify identify, A
 
 struct ApiServer::Listener {
     Descriptor socket;
-    QByteArray certificate;
-    QByteArray key;
+    ServerCertificate certificate;
     std::optional<ApiSettings> api; ///< None for the owner's socket.
 };
 
@@ -81,22 +81,41 @@ Async<> ApiServer::updateFromSettings(TaskGroup& group) {
 Async<> ApiServer::keepServing(ApiSettings api) {
     for (QString told; true;) {
         const Result<> ending = co_await attempt([&]() -> Async<> {
-            auto open = [api] {
-                return std::make_shared<Listener>(listenOnNetwork(api), readPem(api.certificate), readPem(api.key),
+            auto open = [api, store = archive_.store()] {
+                if (api.certificate == ApiSettings::ownCertificate)
+                    store->index.check(); // A new one must not be made beneath a disk that is missing.
+                return std::make_shared<Listener>(listenOnNetwork(api), ServerCertificate::of(api, store->folder()),
                                                   api);
             };
-            co_await serve(co_await timeout(station_.budgets[Limit::Disk], onPool("its port to open", std::move(open))),
-                           [&]() -> Async<> {
-                               told.clear();
-                               station_.events.publish(event::ApiListening{Address::ofWeb(api.url()).url()});
-                               co_await sleepForever("a request");
-                           });
+            const auto listener =
+                co_await timeout(station_.budgets[Limit::Disk], onPool("its port to open", std::move(open)));
+            co_await serve(listener, [&] {
+                told.clear();
+                station_.events.publish(
+                    event::ApiListening{Address::ofWeb(api.url()).url(), listener->certificate.pin()});
+                return untilRenewed(api, listener->certificate);
+            });
         });
+        if (ending.ok())
+            continue;
         if (const QString reason = explain(ending.error()); told != reason) {
             told = reason;
             station_.events.publish(event::ApiFailed{reason});
         }
         co_await sleep(listenAgainAfter, "the next try");
+    }
+}
+
+Async<> ApiServer::untilRenewed(ApiSettings api, ServerCertificate served) {
+    if (api.key.isEmpty())
+        co_await sleepForever("a request");
+    const auto isRenewed = [api, served] {
+        const ServerCertificate stored = ServerCertificate::of(api, {});
+        return stored != served && stored.fitsItsKey();
+    };
+    for (Result<bool> renewed(false); !renewed.ok() || !renewed.value();) {
+        co_await sleep(lookForRenewalEvery, "a request");
+        renewed = co_await attempt(waitFor(station_.budgets[Limit::Disk], onPool("its certificate", isRenewed)));
     }
 }
 
@@ -133,8 +152,8 @@ Async<> ApiServer::serve(std::shared_ptr<Listener> listener, std::function<Async
     Exchanges waiting("a request", HttpServer::mostConnections);
     GuessThrottle throttle;
     const HttpServer server({.listener = std::move(listener->socket),
-                             .certificate = listener->certificate,
-                             .key = listener->key,
+                             .certificate = listener->certificate.certificate,
+                             .key = listener->certificate.key,
                              .timeToAsk = station_.budgets[Limit::Request].limit(),
                              .keepsBody = [&](const Exchange& exchange) { return identify(exchange) > Rights::Read; },
                              .take =
@@ -147,7 +166,7 @@ Async<> ApiServer::serve(std::shared_ptr<Listener> listener, std::function<Async
                                                 return spawnRequests(all, waiting, identify, *services_, throttle);
                                             }));
         co_await work();
-        requests.cancel({Cause::Failure, "a socket that has gone"});
+        requests.cancel({Cause::Failure, listener->api ? "a renewed certificate" : "a socket that has gone"});
     });
 }
 

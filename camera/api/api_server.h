@@ -3,6 +3,7 @@
 #pragma once
 
 #include "camera/base/roles.h"
+#include "camera/net/certificate.h"
 #include "camera/settings/masking.h"
 #include "core/async.h"
 #include "core/condition.h"
@@ -34,6 +35,7 @@ private:
     Async<> keepServing(ApiSettings api);
     Async<> keepServingOwner();
     Async<> untilSocketIsGone();
+    Async<> untilRenewed(ApiSettings api, ServerCertificate served);
     /// Runs until cancelled, or until `work` has ended.
     Async<> serve(std::shared_ptr<Listener> listener, std::function<Async<>()> work);
 

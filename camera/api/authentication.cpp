@@ -42,4 +42,16 @@ std::optional<TimePoint> GuessThrottle::turnOf(const QString& peer, bool wrong, 
     return wrong ? nextTurn_[key] = turn + penalty : turn;
 }
 
+void GuessThrottle::noteAnswered(const QByteArray& wrongAuthorization) {
+    constexpr std::size_t mostRemembered = 256;
+    if (!isKnownToBeWrong(wrongAuthorization))
+        answered_.push_back(QCryptographicHash::hash(wrongAuthorization, QCryptographicHash::Sha256));
+    if (answered_.size() > mostRemembered)
+        answered_.pop_front();
+}
+
+bool GuessThrottle::isKnownToBeWrong(const QByteArray& authorization) const {
+    return std::ranges::count(answered_, QCryptographicHash::hash(authorization, QCryptographicHash::Sha256)) > 0;
+}
+
 } // namespace watchpost

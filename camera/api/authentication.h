@@ -2,6 +2,7 @@
 #pragma once
 
 #include "camera/settings/masking.h"
+#include <deque>
 
 namespace watchpost {
 
@@ -17,8 +18,13 @@ public:
     /// When this request may be answered. Empty if that is too far off; its password must then not be looked at.
     std::optional<TimePoint> turnOf(const QString& peer, bool wrong, TimePoint now);
 
+    /// A wrong password that has had its answer is no guess when it comes again, so it puts off nobody.
+    void noteAnswered(const QByteArray& wrongAuthorization);
+    [[nodiscard]] bool isKnownToBeWrong(const QByteArray& authorization) const;
+
 private:
     std::map<QString, TimePoint> nextTurn_;
+    std::deque<QByteArray> answered_; ///< Hashes, the newest last.
 };
 
 } // namespace watchpost

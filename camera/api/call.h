@@ -4,6 +4,7 @@
 #include "camera/api/exchange.h"
 #include "camera/api/metrics.h"
 #include "camera/api/routes.h"
+#include "camera/api/staged_export.h"
 #include "camera/contract/served.h"
 #include "camera/storage/archive.h"
 #include "core/semaphore.h"
@@ -27,6 +28,13 @@ struct ApiServices {
         TimePoint lastUsed;
     };
 
+    /// A player asks for one export in many ranges, which must all be of the same file.
+    struct KeptExport {
+        QString key;
+        StagedExport staged;
+        TimePoint lastUsed;
+    };
+
     ApiServices(ServedStation& served, Archive& itsArchive) : station(served), archive(itsArchive), metrics(served) {}
 
     static constexpr Duration playerKeptFor = 30s;
@@ -41,6 +49,7 @@ struct ApiServices {
     Semaphore reads{"its turn at the index", ThreadPool::usualSize / 2};
     Semaphore seeks{"its turn at a decoder", 12};
     std::map<QString, Player> players; ///< By the id that the client has given.
+    std::optional<KeptExport> keptExport;
     std::map<QString, Timeout*> moves; ///< By camera id: the deadline of the newest, which its client renews.
 };
 

@@ -27,15 +27,20 @@ const ApiRoute* routeOf(const Exchange& exchange) {
 }
 
 Async<Rights> admit(const Exchange& exchange, std::optional<Rights> rights, GuessThrottle& throttle) {
-    if (exchange.header("Authorization").isEmpty() && !rights) // Players ask once without it.
+    const QByteArray authorization = exchange.header("Authorization");
+    if (authorization.isEmpty() && !rights) // Players ask once without it.
         throw HttpError(401, "a password is required");
+    if (!rights && throttle.isKnownToBeWrong(authorization))
+        throw HttpError(401, "the password is wrong");
     const std::optional<TimePoint> turn = throttle.turnOf(exchange.peer, !rights, now());
     if (!turn)
         throw HttpError(429, "too many wrong passwords; try again in a moment");
     if (*turn > now())
         co_await sleepUntil(*turn, "its turn after a wrong password");
-    if (!rights)
+    if (!rights) {
+        throttle.noteAnswered(authorization);
         throw HttpError(401, "the password is wrong");
+    }
     co_return *rights;
 }
 

@@ -11,11 +11,14 @@ namespace watchpost {
 
 Exchange::Exchange(MHD_Connection* connection, const char* rawPath, const char* rawMethod,
                    std::function<void()> workSoon)
-    : method(rawMethod), connection_(connection),
+    : headOnly(rawMethod == std::string_view("HEAD")), method(headOnly ? "GET" : rawMethod), connection_(connection),
       socket_(MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd),
       workSoon_(std::move(workSoon)) {
     for (const QByteArray& part : QByteArray(rawPath).split('/').sliced(1))
         path << QUrl::fromPercentEncoding(part);
+    // A proxy may have decoded the slashes in a camera's id. Each route has one part after that.
+    if (constexpr qsizetype idPlace = 3; path.value(idPlace - 1) == "cameras" && path.size() > idPlace + 2)
+        path = path.first(idPlace) << path.sliced(idPlace, path.size() - idPlace - 1).join('/') << path.last();
     MHD_get_connection_values(
         connection, MHD_GET_ARGUMENT_KIND,
         [](void* self, MHD_ValueKind, const char* key, const char* value) {
@@ -31,10 +34,15 @@ QByteArray Exchange::header(const char* name) const {
 
 void Exchange::beginReply(Head head) {
     head_ = std::move(head);
+    finished_ = headOnly;
+    if (!head_->size) // Otherwise nginx holds a stream back until its buffer is full.
+        head_->headers["X-Accel-Buffering"] = "no";
     resume();
 }
 
 Async<> Exchange::send(QByteArray bytes) {
+    if (headOnly)
+        throw Fault(Fault::Step::Connection, "the client wants only the head");
     unsent_ += bytes;
     resume();
     while (!unsent_.isEmpty() && !broken_)

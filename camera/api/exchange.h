@@ -39,6 +39,7 @@ public:
     /// Does nothing after `finishReply`.
     void abortIfUnfinished();
 
+    const bool headOnly; ///< It is served as a GET, which ends with its head.
     const QByteArray method;
     QStringList path; ///< Its parts, decoded.
     std::map<QString, QString> query;

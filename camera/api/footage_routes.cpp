@@ -1,10 +1,12 @@
 // What has been recorded: coverage and exports.
+#include "camera/api/byte_range.h"
 #include "camera/api/call.h"
 #include "camera/api/staged_export.h"
 #include "camera/storage/ledger_reader.h"
 #include "core/finally.h"
 
 #include <QUrl>
+#include <unistd.h>
 
 namespace watchpost {
 namespace {
@@ -33,38 +35,73 @@ Async<> serveCoverage(Call& call) {
     }
 }
 
-Async<> serveExport(Call& call) {
+Async<StagedExport> stageOrReuse(Call& call, QString id, QString container) {
+    const TimeRange range = call.range();
+    const bool isPlayer = !call.exchange.header("Range").isEmpty();
+    const QString key =
+        QStringList{id, container, call.argument<QString>("from"), call.argument<QString>("to")}.join('\n');
+    const Semaphore::Permit permit = co_await call.services.exports.acquire();
+    std::optional<ApiServices::KeptExport>& kept = call.services.keptExport;
+    if (isPlayer && kept && kept->key == key) {
+        kept->lastUsed = now();
+        co_return kept->staged;
+    }
+
+    kept.reset();
+    static_cast<void>(co_await attempt(call.station.saveRecords()));
+    const Settings& settings = call.station.settings();
+    const StagedExport staged = co_await onThread(
+        "the export", std::bind_front(&stageExport, call.services.archive.store(), id, settings,
+                                      ExportRequest{settings.nameOf(id), range, "export." + container, true},
+                                      !call.argument<bool>("with_note")));
+    if (isPlayer)
+        kept = {key, staged, now()};
+    co_return staged;
+}
+
+Async<> sendPart(Call& call, std::shared_ptr<QFile> file, ByteRange part) {
     constexpr qint64 bytesPerRead = 1024 * 1024;
+    for (qint64 sent = 0; sent < part.length; sent += bytesPerRead) {
+        auto read = [file, at = part.first + sent, count = std::min(part.length - sent, bytesPerRead)] {
+            QByteArray bytes(count, Qt::Uninitialized);
+            if (pread(file->handle(), bytes.data(), count, at) != count) // Other requests may share the file.
+                throw Fault(Fault::Step::Disk, "cannot read the export back");
+            return bytes;
+        };
+        co_await call.send(co_await timeout(call.station.budgets[Limit::Disk], onPool("the export", std::move(read))));
+    }
+}
+
+Async<> serveExport(Call& call) {
     const TimeRange range = call.range();
     const QString id = co_await call.recordedCameraId();
     const QString container = call.argument<QString>("container", "mp4");
     if (!QStringList{"mp4", "mov", "mkv"}.contains(container))
         throw HttpError(400, "container must be mp4, mov or mkv");
-    Semaphore::Permit permit = co_await call.services.exports.acquire();
-    static_cast<void>(co_await attempt(call.station.saveRecords()));
-    const Settings& settings = call.station.settings();
-    const StagedExport staged = co_await onThread(
-        "the export", std::bind_front(&stageExport, call.services.archive.store(), id, settings,
-                                      ExportRequest{settings.nameOf(id), range, "export." + container, true}));
-    permit.reset();
+    const StagedExport staged = co_await stageOrReuse(call, id, container);
 
     const QByteArray note =
         call.argument<bool>("with_note") ? wire::toText(wire::encode(staged.exported)) + '\n' : QByteArray();
     const QString name = safeName(id) + '_' + isoTime(range.from).remove(':') + '.' + container;
+    const qint64 size = staged.file->size();
+    const std::optional<ByteRange> asked =
+        ByteRange::of(note.isEmpty() ? call.exchange.header("Range") : QByteArray(), size);
+    const ByteRange part = asked.value_or(ByteRange{0, size});
     const char* type = container == "mkv" ? "video/x-matroska" : "video/mp4";
-    call.exchange.beginReply(
-        {.type = note.isEmpty() ? type : "application/octet-stream",
-         .size = note.size() + staged.file->size(),
-         .headers = {{"Content-Disposition", "attachment; filename*=UTF-8''" + QUrl::toPercentEncoding(name)}}});
-    co_await call.send(note);
-    for (qint64 left = staged.file->size(); left > 0; left -= bytesPerRead) {
-        const QByteArray bytes =
-            co_await timeout(call.station.budgets[Limit::Disk],
-                             onPool("the export", [file = staged.file] { return file->read(bytesPerRead); }));
-        if (bytes.size() < std::min(left, bytesPerRead))
-            throw Fault(Fault::Step::Disk, "cannot read the export back");
-        co_await call.send(bytes);
+    Exchange::Head head{
+        .type = note.isEmpty() ? type : "application/octet-stream",
+        .size = note.size() + part.length,
+        .headers = {{"Content-Disposition", "inline; filename*=UTF-8''" + QUrl::toPercentEncoding(name)},
+                    {"Accept-Ranges", "bytes"}}};
+    if (asked) {
+        const QString bounds =
+            part.length > 0 ? QString("%1-%2").arg(part.first).arg(part.first + part.length - 1) : "*";
+        head.status = part.length > 0 ? 206 : 416;
+        head.headers["Content-Range"] = QString("bytes %1/%2").arg(bounds).arg(size).toUtf8();
     }
+    call.exchange.beginReply(head);
+    co_await call.send(note);
+    co_await sendPart(call, staged.file, part);
 }
 
 QJsonObject coverageSchema(JsonSchemas& schemas) {

@@ -42,17 +42,4 @@ Descriptor listenInFolder(const QString& dataFolder) {
     return listener;
 }
 
-QByteArray readPem(const QString& path) {
-    constexpr qint64 largest = 1024 * 1024;
-    if (path.isEmpty())
-        return {};
-    QFile file(path);
-    if (!file.open(QIODevice::ReadOnly))
-        throw Fault(Fault::Step::Certificate, "cannot read " + path + ": " + file.errorString());
-    QByteArray text = file.read(largest);
-    if (text.isEmpty()) // An empty certificate would switch TLS off.
-        throw Fault(Fault::Step::Certificate, path + " is empty");
-    return text;
-}
-
 } // namespace watchpost

@@ -9,6 +9,5 @@ namespace watchpost {
 [[nodiscard]] Descriptor listenOnNetwork(const ApiSettings& api);
 /// Only this user can open it. The caller must hold the folder's lock, since an older socket is replaced.
 [[nodiscard]] Descriptor listenInFolder(const QString& dataFolder);
-[[nodiscard]] QByteArray readPem(const QString& path);
 
 } // namespace watchpost

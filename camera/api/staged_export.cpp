@@ -20,7 +20,7 @@ QString stagingFolderIn(const QString& dataFolder) { return dataFolder + "/.expo
 void removeStagedExports(const QString& dataFolder) { QDir(stagingFolderIn(dataFolder)).removeRecursively(); }
 
 StagedExport stageExport(const std::shared_ptr<Store>& store, const QString& cameraId, const Settings& settings,
-                         ExportRequest request, const std::stop_token& stop) {
+                         ExportRequest request, bool indexFirst, const std::stop_token& stop) {
     const QString& folder = store->folder();
     store->index.check();
     const ExportSource source{folder,
@@ -28,7 +28,8 @@ StagedExport stageExport(const std::shared_ptr<Store>& store, const QString& cam
                               settings.stationName(),
                               RetentionRules::of(settings).freeBytes(),
                               std::bind_front(&Store::suspect, store),
-                              {folder, settings.uplinks, store}};
+                              {folder, settings.uplinks, store},
+                              indexFirst};
     const qint64 bytes = likelyBytesOf(source, request.range);
     request.path = stagingFolderIn(folder) + '/' + request.path;
     store->stagedBytes += bytes;

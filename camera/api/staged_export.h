@@ -20,7 +20,7 @@ struct StagedExport {
 
 /// The export may borrow half of the space that is kept free, and is refused if it needs more.
 StagedExport stageExport(const std::shared_ptr<Store>& store, const QString& cameraId, const Settings& settings,
-                         ExportRequest request, const std::stop_token& stop);
+                         ExportRequest request, bool indexFirst, const std::stop_token& stop);
 
 /// What a crash has left.
 void removeStagedExports(const QString& dataFolder);

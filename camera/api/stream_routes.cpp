@@ -56,6 +56,8 @@ private:
 Async<> serveEvents(Call& call) {
     ServerSentEvents events(call.station.events);
     call.exchange.beginReply({.type = "text/event-stream"});
+    if (call.exchange.headOnly)
+        co_return;
     co_await events.serve(call, 15s, [&] { events.add(":\n\n"); });
 }
 

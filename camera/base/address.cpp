@@ -69,7 +69,7 @@ Address Address::parse(const QString& text) {
     static const QRegularExpression withScheme("^([a-zA-Z][a-zA-Z0-9+]*)://(.*)$",
                                                QRegularExpression::DotMatchesEverythingOption);
     static const QRegularExpression device(R"(^/dev/(video\d+|v4l/.+)$)");
-    static const QRegularExpression schemeForgotten(R"(^([^/]*:.*@|\d+(\.\d+){3}([:/]|$)|(rtsps?|https?)[:/]))");
+    static const QRegularExpression schemeForgotten(R"(^([^/]*:.*@|\d+(\.\d+){3}([:/]|$)|(rtsps?|rtmp|https?)[:/]))");
     const QString trimmed = text.trimmed();
     if (trimmed.isEmpty())
         refuse("the address is missing");
@@ -105,8 +105,8 @@ Address Address::parse(const QString& text) {
 }
 
 Address Address::ofCamera(const QString& text) {
-    return requireScheme(parse(text), {"rtsp", "rtsps", "http", "https", "file", "usb"},
-                         "a camera is rtsp, rtsps, http, https, a device such as /dev/video0, or a video file");
+    return requireScheme(parse(text), {"rtsp", "rtsps", "http", "https", "rtmp", "file", "usb"},
+                         "a camera is rtsp, rtsps, http, https, rtmp, a device such as /dev/video0, or a video file");
 }
 
 Address Address::ofUplink(const QString& text) {

@@ -77,7 +77,7 @@ struct PublicForm {
     Json operator()(const event::StationLive& e) { return line("station.live", {{"station", e.station}}); }
     Json operator()(const event::MotionStarted&) { return line("motion.start"); }
     Json operator()(const event::MotionEnded&) { return line("motion.end"); }
-    Json operator()(const event::ObjectStarted& e) { return line("object.start", {{"label", e.label}, {"score", qRound(e.score * 100) / 100.0}}); }
+    Json operator()(const event::ObjectStarted& e) { return line("object.start", e.score ? Json{{"label", e.label}, {"score", qRound(*e.score * 100) / 100.0}} : Json{{"label", e.label}}); }
     Json operator()(const event::ObjectEnded& e) { return line("object.end", {{"label", e.label}}); }
     Json operator()(const event::TrackStarted& e) { return line("track.start", {{"track", e.track}, {"label", e.label}}); }
     Json operator()(const event::TrackEnded& e) { return line("track.end", {{"track", e.track}, {"label", e.label}}); }
@@ -112,7 +112,11 @@ struct PublicForm {
     Json operator()(const event::ConfigRejected&) { return line("config.rejected"); }
     Json operator()(const event::AlertSent& e) { return line("alert.sent", {{"alert", e.alert}, {"about", e.about}}); }
     Json operator()(const event::AlertFailed& e) { return line("alert.failed", {{"alert", e.alert}}); }
-    Json operator()(const event::ApiListening& e) { return line("api.listening", {{"url", e.url}}); }
+    Json operator()(const event::ApiListening& e) { return line("api.listening", e.certificatePin.isEmpty() ? Json{{"url", e.url}} : Json{{"url", e.url}, {"certificate_pin", e.certificatePin}}); }
+    Json operator()(const event::SubscriptionDown&) { return line("subscription.down"); }
+    Json operator()(const event::SubscriptionUp&) { return line("subscription.up"); }
+    Json operator()(const event::ModelFailed&) { return line("model.failed"); }
+    Json operator()(const event::IndexKeptApart&) { return line("index.apart"); }
     Json operator()(const event::ApiFailed&) { return line("api.failed"); }
     Json operator()(const event::StationInterrupted& e) { return line("station.interrupted", {{"away_ms", qint64{e.away.count()}}, {"slept", e.slept}}); }
     Json operator()(const event::ShutdownDone& e) {

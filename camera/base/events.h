@@ -70,9 +70,13 @@ struct CameraSteady { CameraRef camera; };
 /// Something other than our own detector has raised an event: a command, or the camera itself.
 struct TriggerStarted { CameraRef camera; bool byCommand = true; QString text; QString label; };
 struct TriggerEnded { CameraRef camera; bool byCommand = true; QString text; };
+/// The camera's own events have stopped coming, so our detector judges; they come again.
+struct SubscriptionDown { CameraRef camera; QString reason; };
+struct SubscriptionUp { CameraRef camera; };
 struct MotionStarted { CameraRef camera; Duration ago{}; };
 struct MotionEnded { CameraRef camera; Duration ago{}; };
-struct ObjectStarted { CameraRef camera; QString label; double score = 0; };
+/// The camera's own detector gives no score.
+struct ObjectStarted { CameraRef camera; QString label; std::optional<double> score; };
 struct ObjectEnded { CameraRef camera; QString label; };
 struct TrackStarted { CameraRef camera; qint64 track = 0; QString label; Duration ago{}; };
 struct TrackEnded { CameraRef camera; qint64 track = 0; QString label; };
@@ -107,7 +111,9 @@ struct ModeChanged { QString mode; QString by; std::optional<WallTime> quietUnti
 struct OrderRefused { QString by; QString reason; };
 struct StationLost { QString url; QString station; QString reason; };
 struct StationLive { QString url; QString station; };
-struct ApiListening { QString url; };
+struct ModelFailed { QString reason; };
+struct IndexKeptApart { QString path; QString reason; };
+struct ApiListening { QString url; QString certificatePin; };
 struct ApiFailed { QString reason; };
 /// The run before this one did not shut down, or the computer has slept.
 struct StationInterrupted { Milliseconds away; bool slept = false; };
@@ -128,7 +134,8 @@ using Event = std::variant<
     event::CameraClear, event::TrackStarted, event::TrackEnded, event::PlacePassed, event::VisitChanged, event::Counted,
     event::NearlyFound, event::LivePartReady, event::OffsiteLate, event::OffsiteOk, event::CameraUnstable,
     event::CameraSteady, event::TriggerStarted, event::TriggerEnded, event::ModeReported, event::AlertDecided,
-    event::OrderReceived, event::ModeChanged, event::OrderRefused, event::StationLost, event::StationLive>;
+    event::OrderReceived, event::ModeChanged, event::OrderRefused, event::StationLost, event::StationLive,
+    event::SubscriptionDown, event::SubscriptionUp, event::ModelFailed, event::IndexKeptApart>;
 
 /// Use it from the runtime's thread.
 class EventBus final : public QObject {

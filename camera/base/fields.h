@@ -17,6 +17,7 @@ struct Key {
         Trimmed,
         Verbatim,
         Path, ///< A relative one starts at the configuration's folder, and ~ is the home folder.
+        PathOrAuto,
     };
     struct Range {
         double least = 0;

@@ -48,6 +48,9 @@ struct CameraActivity {
     QString blindness;            ///< Why it cannot see; empty if it can.
     bool expectsDarkness = false; ///< That blindness is no trouble.
     bool offSchedule = false;     ///< It would record, were it not for its schedule.
+    bool lacksMotors = false;     ///< Its ONVIF device has said so.
+    QString eventsProblem;        ///< Why its own events are not coming.
+    bool losesPackets = false;
 };
 
 class Camera : public QObject {
@@ -71,7 +74,7 @@ public:
     /// The camera's sound goes to this queue, if it has any. Null for nobody.
     virtual void setListener(std::shared_ptr<SoundQueue> listener) = 0;
 
-    [[nodiscard]] bool canBeSteered() const { return !settings().onvifUrl.isEmpty(); }
+    [[nodiscard]] bool canBeSteered() const { return !settings().onvifUrl.isEmpty() && !activity().lacksMotors; }
     /// Turns the camera until it is cancelled, fails, meets the move deadline, or gives way to a newer command, when it
     /// returns. However it ends, the camera is told to stop. The caller keeps the camera alive, as for any call.
     virtual Async<> move(PtzVelocity velocity) = 0;

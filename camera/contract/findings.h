@@ -23,6 +23,13 @@ struct ServerAnswer {
     QString text;
 };
 
+/// What another window needs to add this station. All are empty while it is not shared.
+struct Sharing {
+    QStringList urls;
+    QString password;
+    QString certificatePin;
+};
+
 struct FoundDevice {
     QString name;
     QString serviceUrl;
@@ -39,8 +46,10 @@ struct OnvifChannel {
     QSize mainSize;
     QString subUrl; ///< Empty if it has only one stream.
     QSize subSize;
-    QString ptzUrl; ///< These two are empty unless it can be steered.
-    QString ptzProfile;
+    QString onvifUrl; ///< These two are empty unless it can be steered, or has events.
+    QString onvifProfile;
+    bool canBeSteered = false;
+    bool hasEvents = false;
 };
 
 } // namespace watchpost

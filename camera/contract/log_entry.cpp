@@ -100,6 +100,10 @@ QString LogEntry::sentence() const {
         return Words::tr("Watchpost stopped without shutting down: a crash, a kill or a power cut.");
     if (scope == modeChange)
         return reason;
+    if (scope == ownEvents)
+        return Words::tr(
+                   "%1's own events stopped coming: %2. This is a local fallback: Watchpost's detector took over.")
+            .arg(subject(), reason);
     if (scope == quietScope)
         return Words::tr("The deadline “quiet” fired, which ended that time without alerts of activity.");
     if (scope.startsWith(loiteringIn) && cause == nameOf(Cause::Deadline))

@@ -17,6 +17,8 @@ struct LogEntry {
     static constexpr const char* crash = "crash";
     /// The scope of an entry whose reason tells of a change of mode or quiet.
     static constexpr const char* modeChange = "mode";
+    /// The scope of an entry whose reason says why a camera's own events have stopped.
+    static constexpr const char* ownEvents = "own events";
 
     static LogEntry of(const Cancellation& request);
     static LogEntry fromJson(const QJsonObject& json);

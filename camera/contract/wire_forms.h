@@ -67,7 +67,7 @@ WATCHPOST_NAMED_FIELDS(RetentionRules, (cameras, "cameras"), (keepDays, "keep_da
 WATCHPOST_FIELDS(Deletion, files, bytes, footageMs);
 
 WATCHPOST_FIELDS(FeedStatus, state, reason, nextTry, lostAt, cancellation, liveSince, trouble, lastFrame, newestCaptured);
-WATCHPOST_FIELDS(CameraActivity, framesPerSecond, shedding, recording, recordingProblem, hasSound, soundRefused, blindness, expectsDarkness, offSchedule);
+WATCHPOST_FIELDS(CameraActivity, framesPerSecond, shedding, recording, recordingProblem, hasSound, soundRefused, blindness, expectsDarkness, offSchedule, lacksMotors, eventsProblem, losesPackets);
 WATCHPOST_FIELDS(PtzVelocity, pan, tilt, zoom);
 WATCHPOST_FIELDS(PtzPreset, token, name);
 WATCHPOST_FIELDS(Detection, label, score, box, track);
@@ -124,9 +124,10 @@ WATCHPOST_FIELDS(Exported, path, note, remarks);
 
 WATCHPOST_FIELDS(Probe, preview, size, failedStep, reason, untrustedPin);
 WATCHPOST_FIELDS(ServerAnswer, text);
+WATCHPOST_FIELDS(Sharing, urls, password, certificatePin);
 WATCHPOST_FIELDS(FoundDevice, name, serviceUrl);
 WATCHPOST_FIELDS(FoundStation, name, url);
-WATCHPOST_FIELDS(OnvifChannel, mainUrl, mainSize, subUrl, subSize, ptzUrl, ptzProfile);
+WATCHPOST_FIELDS(OnvifChannel, mainUrl, mainSize, subUrl, subSize, onvifUrl, onvifProfile, canBeSteered, hasEvents);
 
 WATCHPOST_FIELDS(CameraRef, id, name);
 WATCHPOST_FIELDS(event::CameraLive, camera, size);

@@ -27,11 +27,6 @@ WallTime shownAt(const Packet& packet, WallTime clipStart) {
 QByteArrayView bytesOf(const Packet& packet) { return {packet.data->data, packet.size()}; }
 QByteArrayView headerOf(const Track& track) { return {track.codec->extradata, track.codec->extradata_size}; }
 
-bool sameSound(const Track& a, const Track& b) {
-    return a.codec->codec_id == b.codec->codec_id && a.codec->sample_rate == b.codec->sample_rate &&
-           a.codec->ch_layout.nb_channels == b.codec->ch_layout.nb_channels;
-}
-
 /// The parameter sets of a clip's header, each behind its length as in a packet.
 QByteArray parameterSetsOf(const Track& video) {
     const AVCodecID codec = video.codec->codec_id;
@@ -51,6 +46,18 @@ QByteArray parameterSetsOf(const Track& video) {
         at = next;
     }
     return withStartCodes;
+}
+
+/// Until there are more frames than a camera ever reorders.
+void readAhead(Demuxer& demuxer, std::vector<Packet>& packets) {
+    constexpr int deepestReordering = 8;
+    for (int frames = 0; frames < deepestReordering;) {
+        const std::optional<Packet> packet = demuxer.next();
+        if (!packet)
+            return;
+        packets.push_back(*packet);
+        frames += packet->track->video ? 1 : 0;
+    }
 }
 
 Packet withPrefix(const Packet& packet, const QByteArray& prefix) {
@@ -76,7 +83,8 @@ void ClipJoiner::add(const LedgerReader::ClipPart& clip, const std::stop_token& 
     }
     if (const qint64 offset = (lastFrame_ ? lastFrameTime_ - datingError : range_.from) - clip.clipStart; offset > 0)
         av_seek_frame(input.get(), -1, offset * 1000, AVSEEK_FLAG_BACKWARD);
-    const std::vector<Packet> opening = readOpening(*demuxer, clip.clipStart);
+    Opening opening = readOpening(*demuxer, clip.clipStart);
+    readAhead(*demuxer, opening.packets);
     if (!takeFormat(*demuxer->video(), clip))
         return;
     std::vector<Packet> waiting; // Sound that comes before the first frame.
@@ -84,7 +92,7 @@ void ClipJoiner::add(const LedgerReader::ClipPart& clip, const std::stop_token& 
     for (std::size_t next = 0; true; ++next) {
         if (stop.stop_requested())
             throw Stopped();
-        const std::optional<Packet> packet = next < opening.size() ? opening[next] : demuxer->next();
+        const std::optional<Packet> packet = next < opening.packets.size() ? opening.packets[next] : demuxer->next();
         if (!packet || (!begun && shownAt(*packet, clip.clipStart) >= range_.to && packet->track->video))
             return;
         if (!begun && !packet->track->video) {
@@ -93,7 +101,7 @@ void ClipJoiner::add(const LedgerReader::ClipPart& clip, const std::stop_token& 
         }
         if (!begun) {
             begun = true;
-            beginClip(shownAt(*packet, clip.clipStart), packet->stamp().value_or(0));
+            beginClip(opening, clip.clipStart);
         }
         if (!copy(*packet, clip.clipStart))
             return;
@@ -105,10 +113,11 @@ void ClipJoiner::add(const LedgerReader::ClipPart& clip, const std::stop_token& 
 
 /// A clip's pre-roll repeats the end of the clip before. The video that is returned begins after the frame that was
 /// copied last, or if this clip does not have it, at the keyframe before that time.
-std::vector<Packet> ClipJoiner::readOpening(Demuxer& demuxer, WallTime clipStart) const {
-    std::vector<Packet> packets;
+ClipJoiner::Opening ClipJoiner::readOpening(Demuxer& demuxer, WallTime clipStart) const {
+    Opening opening;
+    std::vector<Packet>& packets = opening.packets;
     if (!lastFrame_ || clipStart > lastFrameTime_)
-        return packets;
+        return opening;
     std::size_t firstNew = 0;
     std::optional<qint64> nearest;
     while (const std::optional<Packet> packet = demuxer.next()) {
@@ -121,6 +130,7 @@ std::vector<Packet> ClipJoiner::readOpening(Demuxer& demuxer, WallTime clipStart
         if (std::abs(after) < nearest.value_or(datingError) && bytesOf(*packet) == bytesOf(*lastFrame_)) {
             nearest = std::abs(after);
             firstNew = packets.size();
+            opening.stampOfLastCopied = packet->stamp();
         } else if (!nearest && packet->keyframe() && after <= 0) {
             firstNew = packets.size() - 1;
         }
@@ -128,7 +138,7 @@ std::vector<Packet> ClipJoiner::readOpening(Demuxer& demuxer, WallTime clipStart
     const auto repeated = packets.begin() + static_cast<std::ptrdiff_t>(firstNew);
     packets.erase(std::remove_if(packets.begin(), repeated, [](const Packet& one) { return one.track->video; }),
                   repeated);
-    return packets;
+    return opening;
 }
 
 bool ClipJoiner::takeFormat(const Track& video, const LedgerReader::ClipPart& clip) {
@@ -153,14 +163,19 @@ bool ClipJoiner::takeFormat(const Track& video, const LedgerReader::ClipPart& cl
         changes << period + " was recorded with another rotation, and is shown with that of the rest";
     formatChanged_ |= headerOf(video) != headerOf(*format_);
     parameterSets_ = formatChanged_ ? parameterSetsOf(video) : QByteArray();
-    takesSound_ = video.sound && file.hasSound() && sameSound(*video.sound, *format_->sound);
+    takesSound_ = video.sound && file.takes(*video.sound);
     if (!takesSound_ && (video.sound || file.hasSound()))
-        changes << period + (video.sound ? " has its sound left out, since this file cannot hold its format"
+        changes << period + (video.sound ? " has its sound left out, since its format differs from that of the rest"
                                          : " has no sound");
     return true;
 }
 
-void ClipJoiner::beginClip(WallTime firstFrame, double stamp) {
+void ClipJoiner::beginClip(const Opening& opening, WallTime clipStart) {
+    // The first frame to be decoded need not be the first to be shown.
+    const Packet& first = *std::ranges::min_element(
+        opening.packets, {}, [](const Packet& one) { return std::pair(!one.track->video, one.stamp()); });
+    const WallTime firstFrame = shownAt(first, clipStart);
+    const double stamp = first.stamp().value_or(0);
     const qint64 gap = parts.empty() ? 0 : firstFrame - parts.back().range.to;
     const bool joins = !parts.empty() && std::abs(gap) <= datingError;
     const double position =
@@ -168,7 +183,9 @@ void ClipJoiner::beginClip(WallTime firstFrame, double stamp) {
     if (!joins)
         parts.push_back({position, {firstFrame, firstFrame}});
     firstStamp_ = stamp;
-    shift_ = position - stamp;
+    shift_ = opening.stampOfLastCopied && lastFrame_
+                 ? shift_ + lastFrame_->stamp().value_or(0) - *opening.stampOfLastCopied
+                 : position - stamp;
 }
 
 bool ClipJoiner::copy(const Packet& packet, WallTime clipStart) {

@@ -18,8 +18,9 @@ public:
     };
 
     /// The file takes the codecs of `format`.
-    ClipJoiner(const QString& path, std::shared_ptr<const Track> format, TimeRange range, Progress progress)
-        : file(path, *format), format_(std::move(format)), range_(range), progress_(std::move(progress)) {}
+    ClipJoiner(const QString& path, std::shared_ptr<const Track> format, TimeRange range, Progress progress,
+               RemuxedFile::Options options)
+        : file(path, *format, options), format_(std::move(format)), range_(range), progress_(std::move(progress)) {}
 
     /// In order of their starts.
     void add(const LedgerReader::ClipPart& clip, const std::stop_token& stop);
@@ -32,8 +33,13 @@ public:
 
 private:
     bool takeFormat(const Track& video, const LedgerReader::ClipPart& clip);
-    [[nodiscard]] std::vector<Packet> readOpening(Demuxer& demuxer, WallTime clipStart) const;
-    void beginClip(WallTime firstFrame, double stamp);
+    struct Opening {
+        std::vector<Packet> packets;
+        std::optional<double> stampOfLastCopied; ///< In this clip, if it has that frame too.
+    };
+
+    [[nodiscard]] Opening readOpening(Demuxer& demuxer, WallTime clipStart) const;
+    void beginClip(const Opening& opening, WallTime clipStart);
     /// Returns whether more of this clip is wanted.
     bool copy(const Packet& packet, WallTime clipStart);
 

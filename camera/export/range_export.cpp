@@ -66,17 +66,26 @@ Clips samplesOf(const Clips& clips, const CopyCache& cache, const std::stop_toke
     return samples;
 }
 
+struct ExportFormat {
+    std::shared_ptr<const Track> video;
+    bool mixedSound = false;
+};
+
 /// Picks the codec that covers most of the range, with sound if any of its clips has some.
-std::shared_ptr<const Track> formatOf(const Clips& clips, TimeRange range, const std::stop_token& stop) {
+ExportFormat formatOf(const Clips& clips, TimeRange range, const std::stop_token& stop) {
     struct Share {
         qint64 total = 0;
         std::tuple<bool, qint64, QString> best; ///< Its sound, length and path.
     };
     std::map<int, Share> byCodec;
+    std::shared_ptr<const Track> sound;
+    bool mixedSound = false;
     for (const LedgerReader::ClipPart& clip : clips) {
         try {
             const auto video = Demuxer(*openClip(clip.path)).video();
             const qint64 length = std::min(clip.range.to, range.to) - std::max(clip.range.from, range.from);
+            mixedSound |= sound && video->sound && !sameSound(*sound, *video->sound);
+            sound = video->sound ? video->sound : sound;
             Share& share = byCodec[video->codec->codec_id];
             share = {share.total + length, std::max(share.best, {video->sound != nullptr, length, clip.path})};
         } catch (const Fault&) {
@@ -88,7 +97,7 @@ std::shared_ptr<const Track> formatOf(const Clips& clips, TimeRange range, const
     }
     const Share& most =
         std::ranges::max_element(byCodec, {}, [](const auto& entry) { return entry.second.total; })->second;
-    return Demuxer(*openVideoFile(std::get<QString>(most.best))).video();
+    return {Demuxer(*openVideoFile(std::get<QString>(most.best))).video(), mixedSound};
 }
 
 [[noreturn]] void failForNoFootage(const QString& camera, const CoverageSpans& coverage) {
@@ -200,8 +209,8 @@ Exported exportRange(const ExportSource& source, const ExportRequest& request, c
         for (const LedgerReader::ClipPart& clip : clips | std::views::take(stop.stop_requested() ? 0 : mostSuspects))
             source.onDamage(clip.path);
     });
-    ClipJoiner joiner(exported.path, formatOf(samplesOf(clips, source.offSite, stop), request.range, stop),
-                      request.range, progress);
+    const ExportFormat format = formatOf(samplesOf(clips, source.offSite, stop), request.range, stop);
+    ClipJoiner joiner(exported.path, format.video, request.range, progress, {format.mixedSound, source.indexFirst});
     for (const LedgerReader::ClipPart& clip : clips) {
         if (makeLocal(clip, source.offSite, stop))
             joiner.add(clip, stop);
@@ -227,6 +236,7 @@ Exported exportRange(const ExportSource& source, const ExportRequest& request, c
                     "\nAsked for: " + periodOf(request.range) +
                     "\nHolds: " + periodOf({joiner.parts.front().range.from, joiner.parts.back().range.to}) +
                     "\nSHA-256: " + hash + '\n' + section("Footage, copied without re-encoding", parts) +
+                    (joiner.file.encodesSound() ? "\nThe sound is encoded again, as AAC.\n" : "") +
                     section("Gaps", gaps) + section("Changes of format", joiner.changes);
     if (stop.stop_requested())
         throw Stopped();

@@ -16,7 +16,8 @@ struct ExportSource {
     qint64 marginBytes = 0; ///< `min_free_gb`. An export to a disk that is recorded on may borrow half of it.
     /// Gets the path of a clip that lacks what the ledger says it holds.
     std::function<void(const QString&)> onDamage = [](const QString&) {};
-    CopyCache offSite; ///< For clips that only an uplink has.
+    CopyCache offSite;       ///< For clips that only an uplink has.
+    bool indexFirst = false; ///< See RemuxedFile::Options.
 };
 
 class NoRoomForExport final : public Fault {

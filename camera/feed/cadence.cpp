@@ -1,4 +1,5 @@
 #include "camera/feed/cadence.h"
+#include "camera/media/frame_rhythm.h"
 
 #include <algorithm>
 #include <array>
@@ -9,6 +10,7 @@ namespace {
 constexpr std::size_t gapsKept = 5;
 constexpr Duration withinOneBurst = 5ms;
 constexpr Duration longestPatience = 2min;
+constexpr Duration idleRateKeptFor = 24h;
 
 } // namespace
 
@@ -19,6 +21,12 @@ void Cadence::connected() {
 }
 
 void Cadence::frame(TimePoint time) {
+    if (last_ && !gaps_.empty() && showIdleRate(gaps_.back(), time - *last_)) {
+        idleGap_ = time - *last_;
+        idleAt_ = time;
+    } else if (time - idleAt_ > idleRateKeptFor) {
+        idleGap_ = {};
+    }
     if (last_ && time - *last_ > withinOneBurst)
         gaps_.push_back(time - *last_);
     if (gaps_.size() > gapsKept)
@@ -35,7 +43,8 @@ Duration Cadence::patience(Duration usual, Duration whileLearning) const {
     std::sort(sorted.begin(), sorted.end());
     // The median, so that one hiccup of a fast camera does not blunt its deadline.
     const Duration gap = gaps_.size() == gapsKept ? sorted[gapsKept / 2] : sorted.back();
-    const Duration learnt = std::min<Duration>(std::chrono::round<Milliseconds>(gap * 2), longestPatience);
+    const Duration learnt =
+        std::min<Duration>(std::chrono::round<Milliseconds>(std::max(gap * 2, idleGap_ * 3 / 2)), longestPatience);
     const bool learning = wary_ ? gaps_.size() < 3 : gaps_.empty() && frames_ < 3;
     return std::max({usual, learnt, learning ? whileLearning : Duration::zero()});
 }

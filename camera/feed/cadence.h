@@ -22,6 +22,9 @@ private:
     std::deque<Duration> gaps_;
     std::optional<TimePoint> last_;
     int frames_ = 0;
+    /// A camera that slows down while nothing moves will do so again, so this outlasts its busy times and connections.
+    Duration idleGap_{};
+    TimePoint idleAt_;
     bool wary_ = false;
 };
 

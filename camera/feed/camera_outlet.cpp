@@ -24,6 +24,7 @@ std::unique_ptr<FrameWatcher> CameraOutlet::makeWatcher() {
 
 void CameraOutlet::takePacket(const Packet& packet) {
     lastPacket = packet.arrival;
+    damaged += packet.damaged ? 1 : 0;
     const std::scoped_lock lock(mutex_);
     if (recorder_)
         recorder_->take(packet, input_);
@@ -80,6 +81,8 @@ void CameraOutlet::addViewer(const ThreadChannel<Packet>::Sender& viewer) {
 void CameraOutlet::configure(const CameraSettings& camera) {
     const std::scoped_lock lock(mutex_);
     motionSettings_ = camera.motion;
+    if (camera.usesOwnEvents() && camera.motion.sensitivity == 0) // It must be able to take over.
+        motionSettings_.sensitivity = MotionSettings().sensitivity;
     usualPause_ = camera.usualPause();
     arrivals_.expect(usualPause_);
 }

@@ -72,6 +72,9 @@ public:
 
     std::atomic<int> remoteWindows = 0;
     std::atomic<bool> keepsMovingFrames = false;
+    /// The camera's own detector judges, so only an occasional keyframe is looked at, for blindness.
+    std::atomic<bool> leftToCamera = false;
+    std::atomic<qint64> damaged = 0; ///< Frames that lost packets have spoilt.
     std::atomic<qint64> analysed = 0;
     std::atomic<TimePoint> lastMotion; ///< When its packet arrived, and so for the next member.
     std::atomic<TimePoint> lastPacket;

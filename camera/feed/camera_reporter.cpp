@@ -49,6 +49,10 @@ void CameraReporter::tellStatistics(bool moving) {
     const qint64 shed = watched_.shed + main_.shed;
     shedding_ = shed != shedBefore_;
     shedBefore_ = shed;
+    if (const qint64 damaged = watched_.damaged + main_.damaged; damaged != damagedBefore_) {
+        damagedBefore_ = damaged;
+        lastDamage_ = now();
+    }
     if (feed_.live()) {
         if (!receivedSamples_.empty()) {
             const auto [since, count] = receivedSamples_.front();
@@ -73,7 +77,11 @@ void CameraReporter::tellStatistics(bool moving) {
 void CameraReporter::tellOfNotes(const CameraActivity& activity) {
     const CameraActivity before = std::exchange(noted_, activity);
     if (activity.soundRefused && !before.soundRefused)
-        events_.publish(event::CameraNote{camera_, "the camera refused its sound, so there is only video"});
+        events_.publish(event::CameraNote{
+            camera_, "the camera refused its sound, or sends a kind that nothing can decode, so there is only video"});
+    if (activity.losesPackets && !before.losesPackets)
+        events_.publish(event::CameraNote{camera_, "packets are being lost on the way, which damages the picture; set "
+                                                   "its transport to TCP, or mend the network"});
 }
 
 } // namespace watchpost

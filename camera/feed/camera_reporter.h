@@ -23,6 +23,8 @@ public:
     void tellStatistics(bool moving);
     [[nodiscard]] double framesPerSecond() const { return framesPerSecond_; }
     [[nodiscard]] bool shedding() const { return shedding_; }
+    /// Whether lost packets have spoilt frames within the last minute.
+    [[nodiscard]] bool losesPackets() const { return lastDamage_ && now() - *lastDamage_ < 1min; }
 
 private:
     void updateFromStatus();
@@ -38,6 +40,8 @@ private:
     qint64 shown_ = 0;
     std::deque<std::pair<TimePoint, qint64>> receivedSamples_;
     qint64 shedBefore_ = 0;
+    qint64 damagedBefore_ = 0;
+    std::optional<TimePoint> lastDamage_;
     double framesPerSecond_ = 0;
     bool shedding_ = false;
     CameraActivity noted_;

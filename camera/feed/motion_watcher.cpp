@@ -14,6 +14,7 @@ constexpr Duration decodeAfterMotion = 1s;
 /// A shorter pause is part of the same movement.
 constexpr Duration pauseWithinMovement = 1s;
 constexpr Duration betweenGrains = 900ms;
+constexpr Duration betweenIdleLooks = 3s;
 /// After a light is switched, the detector needs a few frames to learn the scene. If it needs more, it is not judging.
 constexpr int mostUnsettledFrames = 12;
 
@@ -36,6 +37,23 @@ MotionWatcher::MotionWatcher(CameraOutlet& outlet) : outlet_(outlet) { judged_.e
 bool MotionWatcher::wants(const Packet& packet) {
     slow_ = packet.captured() - previous_ > slowFrameGap;
     previous_ = packet.captured();
+    if (outlet_.leftToCamera) {
+        const bool isDue = size_.isEmpty() || (packet.keyframe() && packet.captured() - wantedTo_ >= betweenIdleLooks);
+        wantedTo_ = isDue ? packet.captured() : wantedTo_;
+        restedTo_ = packet.captured();
+        return isDue;
+    }
+    if (restedTo_ > judgedTo_) { // What it had learnt is old, and what lies between has not been seen.
+        detector_ = MotionDetector();
+        skimming_ = Skimming();
+        stillness_ = Stillness();
+        judged_.breakOff();
+        judgedTo_ = restedTo_;
+    }
+    if (packet.damaged) {
+        judged_.breakOff();
+        return size_.isEmpty();
+    }
     if (packet.followsSkip)
         judged_.breakOff();
     const bool still = stillness_.holdsFor(packet, size_, slow_);
@@ -57,7 +75,19 @@ bool MotionWatcher::wants(const Packet& packet) {
 void MotionWatcher::look(const FramePtr& frame, const Packet& packet) {
     detector_.configure(outlet_.motionSettings());
     size_ = sizeOf(*frame);
+    if (packet.damaged) // What the decoder has made up for the lost parts would pass for movement.
+        return;
+    if (packet.captured() <= restedTo_ && packet.captured() != wantedTo_ && outlet_.leftToCamera)
+        return; // It was decoded only for a tile.
     const cv::Mat& luma = reducer_.reduce(*frame);
+    if (outlet_.leftToCamera) {
+        if (packet.captured() < outlet_.steeredUntil.load())
+            outlet_.withSight(&Sight::forgetView);
+        else
+            checkSight(*frame, luma, packet.captured());
+        outlet_.noteLook(frame, packet, {});
+        return;
+    }
     Motion motion;
     if (packet.captured() < outlet_.steeredUntil.load()) {
         detector_ = MotionDetector(); // The scene will be another.

@@ -35,6 +35,7 @@ private:
     bool slow_ = false;
     TimePoint wantedTo_; ///< The newest frame that has been asked for.
     TimePoint judgedTo_; ///< The newest that has been judged.
+    TimePoint restedTo_; ///< The newest that was left to the camera's own detector.
     std::optional<TimePoint> lastMoved_;
     TimePoint lastGrain_;
     int unsettledFrames_ = 0;

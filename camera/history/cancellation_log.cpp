@@ -47,6 +47,9 @@ CancellationLog::CancellationLog(Archive& archive, const EventBus& events, TaskH
     });
     events.on<event::RecordingStopped>(
         this, [this](const auto& stop) { noteFailure(stop.camera, "recorder", "recording", stop.reason); });
+    events.on<event::SubscriptionDown>(this, [this](const auto& down) {
+        noteFailure(down.camera, "camera events", LogEntry::ownEvents, down.reason);
+    });
     events.on<event::DetectionFailed>(this, [this](const auto& failure) {
         amend(failure.cancellation, [](LogEntry& entry) { entry.fellBack = true; });
         if (failure.cancellation == 0)
@@ -88,7 +91,7 @@ void CancellationLog::noteFailure(const CameraRef& camera, const char* task, con
                                    .requestedAt = now(),
                                    .outcome = Outcome::Failed});
     entry.reason = reason;
-    entry.fellBack = entry.scope == "detection";
+    entry.fellBack = entry.scope == "detection" || entry.scope == LogEntry::ownEvents;
     entry.cameraId = camera.id == camera.name ? QString() : camera.id;
     pictures.plan(add(std::move(entry)), TaskHistory::laneKeyOf(WorkerKind::Camera, camera.id), now());
 }

@@ -2,6 +2,7 @@
 
 #include "camera/history/camera_names.h"
 #include "camera/storage/clip_cut.h"
+#include "camera/storage/index_place.h"
 #include "camera/storage/ledger_reader.h"
 
 #include <QThread>
@@ -170,7 +171,7 @@ StorageRates readStorageRates(const QString& dataFolder, const Settings& setting
             recorded.add({std::max(span.from, day.from), span.to});
         const double perDay = static_cast<double>(ledger.bytesRecorded(id, day)) * toMilliseconds(24h) /
                               static_cast<double>(day.length());
-        Database index(dataFolder + "/index.sqlite", Database::Mode::ReadOnly);
+        Database index(indexPathOf(dataFolder), Database::Mode::ReadOnly);
         const auto rateOf = [&](Tier tier) {
             const RangeSet<TimeRange> kept =
                 timesKeptIn(tier, index, id, day, {settings.storage.preRoll, settings.storage.postRoll});

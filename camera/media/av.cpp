@@ -16,6 +16,7 @@ namespace watchpost {
 namespace {
 
 thread_local std::array<char, 512> lastComplaint{};
+thread_local qint64 lossesSoFar = 0;
 
 } // namespace
 
@@ -35,12 +36,16 @@ QString avErrorText(int code) {
 void captureAvLog() {
     static std::once_flag once;
     std::call_once(once, av_log_set_callback, [](void*, int level, const char* format, va_list arguments) {
+        if (level == AV_LOG_WARNING && std::string_view(format).starts_with("RTP: missed"))
+            ++lossesSoFar;
         if (level <= AV_LOG_ERROR)
             std::vsnprintf(lastComplaint.data(), lastComplaint.size(), format, arguments);
     });
 }
 
 QString lastAvComplaint() { return redact(QString::fromUtf8(lastComplaint.data()).trimmed()); }
+
+qint64 rtpLosses() { return lossesSoFar; }
 
 void forgetAvComplaint() { lastComplaint.front() = 0; }
 

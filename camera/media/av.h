@@ -35,6 +35,8 @@ void captureAvLog();
 /// The last error that FFmpeg logged on this thread, redacted.
 [[nodiscard]] QString lastAvComplaint();
 void forgetAvComplaint();
+/// How often RTP packets have gone missing on this thread. FFmpeg tells that only in its log.
+[[nodiscard]] qint64 rtpLosses();
 
 /// Opens a local video file, and nothing that it may point to. Throws a `Fault`.
 [[nodiscard]] AvPtr<AVFormatContext> openVideoFile(const QString& path);

@@ -4,10 +4,13 @@ namespace watchpost {
 
 bool FrameRhythm::isHole(Duration pause) const {
     const auto aboutAsLong = [pause](Duration earlier) { return earlier * 5 >= pause * 2; };
-    return pause >= shortestHole && !aboutAsLong(expected_) && std::ranges::count_if(pauses_, aboutAsLong) < 2;
+    return pause >= shortestHole && pause > idlePause_ * 5 / 4 && !aboutAsLong(expected_) &&
+           std::ranges::count_if(pauses_, aboutAsLong) < 2;
 }
 
 void FrameRhythm::note(Duration pause) {
+    if (count_ > 0 && showIdleRate(pauses_.at((count_ - 1) % pauses_.size()), pause))
+        idlePause_ = pause;
     if (pause > 0s) // Frames that are reordered tell nothing.
         pauses_.at(count_++ % pauses_.size()) = pause;
 }
@@ -34,6 +37,11 @@ RangeSet<TimeRange> unbrokenRangesOf(std::vector<WallTime> frames) {
             rhythm.note(pause);
     }
     return ranges;
+}
+
+bool showIdleRate(Duration first, Duration second) {
+    const auto [shorter, longer] = std::minmax(first, second);
+    return shorter >= FrameRhythm::shortestHole && longer * 4 <= shorter * 5;
 }
 
 } // namespace watchpost

@@ -25,6 +25,7 @@ private:
     std::array<Duration, 5> pauses_{};
     std::size_t count_ = 0;
     Duration expected_{};
+    Duration idlePause_{}; ///< Of a camera that slows down while nothing moves.
 };
 
 /// Follows the capture times of one connection's frames.
@@ -43,5 +44,8 @@ private:
 
 /// The stretches without a hole, from the times of all frames in any order. A lone frame is a millisecond long.
 [[nodiscard]] RangeSet<TimeRange> unbrokenRangesOf(std::vector<WallTime> frames);
+
+/// Whether two pauses in a row are long and alike, as those of a camera that sends few frames while nothing moves.
+[[nodiscard]] bool showIdleRate(Duration first, Duration second);
 
 } // namespace watchpost

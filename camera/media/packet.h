@@ -53,6 +53,7 @@ struct Packet {
     bool followsSkip = false; ///< Those before it were kept from the decoder.
     /// This stream has no whole keyframes. Each only begins a refresh that takes many frames, so none can be left out.
     bool rollingRefresh = false;
+    bool damaged = false; ///< The network has lost a part of it, or of a frame that it is built on.
 };
 
 /// Called on the reader's thread.

@@ -43,7 +43,7 @@ QByteArray SoundDecoder::decode(const Packet& packet) {
         const AvPtr<AVFrame> plain(av_frame_alloc());
         av_channel_layout_default(&plain->ch_layout, 1);
         plain->format = AV_SAMPLE_FMT_S16;
-        plain->sample_rate = soundRate;
+        plain->sample_rate = rate_;
         if (swr_convert_frame(resampler_.get(), plain.get(), frame.get()) >= 0)
             samples.append(reinterpret_cast<const char*>(plain->data[0]), qsizetype{2} * plain->nb_samples);
         else // The sound's format has changed, and the next frame sets the resampler up anew.

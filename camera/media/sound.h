@@ -31,6 +31,8 @@ private:
 /// One caller at a time.
 class SoundDecoder {
 public:
+    explicit SoundDecoder(int rate = soundRate) : rate_(rate) {}
+
     /// Nothing, for a packet that is damaged or of a codec that is not known.
     QByteArray decode(const Packet& packet);
 
@@ -41,6 +43,7 @@ private:
 
     void open(const std::shared_ptr<const Track>& track);
 
+    int rate_;
     std::shared_ptr<const Track> track_;
     AvPtr<AVCodecContext> context_;
     std::unique_ptr<SwrContext, FreeResampler> resampler_;

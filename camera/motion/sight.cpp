@@ -47,6 +47,8 @@ double quantile(const cv::Mat& values, double share) {
 } // namespace
 
 QString Blindness::reason() const {
+    if (!reported.isEmpty())
+        return reported;
     switch (kind) {
     case Kind::Dusk:
         return "it has grown too dark to see";

@@ -17,6 +17,7 @@ struct Blindness {
     Kind kind = Kind::Covered;
     Interval during;       ///< From the first frame that showed it to the latest.
     bool clearing = false; ///< Later frames have not shown it, but too few to be sure.
+    QString reported;      ///< The reason, if the camera itself has said so.
 };
 
 class Sight {

@@ -153,36 +153,58 @@ void HttpRequest::reportProgress() const {
     onProgress(std::max<qint64>(written, 0));
 }
 
-CURLcode HttpRequest::run(const std::stop_token& stop) {
+void HttpRequest::begin() {
     body_.clear();
+    hasStepped_ = false;
     curl_multi_remove_handle(multi_, easy_.get());
     curl_multi_add_handle(multi_, easy_.get());
-    const std::stop_callback interrupt(stop, [this] { curl_multi_wakeup(multi_); });
-    while (!stop.stop_requested()) {
-        int count = 0;
-        if (curl_multi_perform(multi_, &count) != CURLM_OK)
-            return CURLE_OUT_OF_MEMORY;
-        if (const CURLMsg* done = curl_multi_info_read(multi_, &count))
-            return done->data.result;
-        if (onProgress)
-            reportProgress();
+}
+
+std::optional<CURLcode> HttpRequest::step(const std::stop_token& stop) {
+    if (hasStepped_) {
+        const std::stop_callback interrupt(stop, [this] { curl_multi_wakeup(multi_); });
         curl_multi_poll(multi_, nullptr, 0, pollMilliseconds, nullptr);
     }
-    // Closing politely would go on sending what the kernel still holds; a reset ends the request on the wire.
-    if (onProgress) {
+    hasStepped_ = true;
+    if (stop.stop_requested()) {
+        // Closing politely would go on sending what the kernel still holds; a reset ends the request on the wire.
         const linger reset{1, 0};
-        for (const curl_socket_t socket : connection_->sockets_)
+        for (const curl_socket_t socket : onProgress ? connection_->sockets_ : std::vector<curl_socket_t>())
             setsockopt(socket, SOL_SOCKET, SO_LINGER, &reset, sizeof reset);
+        throw Stopped();
     }
-    throw Stopped();
+
+    int count = 0;
+    if (curl_multi_perform(multi_, &count) != CURLM_OK)
+        return CURLE_OUT_OF_MEMORY;
+    if (const CURLMsg* done = curl_multi_info_read(multi_, &count))
+        return done->data.result;
+    if (onProgress)
+        reportProgress();
+    return std::nullopt;
+}
+
+CURLcode HttpRequest::run(const std::stop_token& stop) {
+    for (begin(); true;) {
+        if (const std::optional<CURLcode> code = step(stop))
+            return *code;
+    }
+}
+
+bool HttpRequest::proceed(const std::stop_token& stop) {
+    const std::optional<CURLcode> code = step(stop);
+    if (!code)
+        return true;
+    if (thrown_)
+        std::rethrow_exception(std::exchange(thrown_, nullptr));
+    if (*code != CURLE_OK)
+        fail(*code, stop);
+    return false;
 }
 
 long HttpRequest::perform(const std::stop_token& stop) {
-    const CURLcode code = run(stop);
-    if (thrown_)
-        std::rethrow_exception(std::exchange(thrown_, nullptr));
-    if (code != CURLE_OK)
-        fail(code, stop);
+    for (begin(); proceed(stop);) {
+    }
     return status();
 }
 

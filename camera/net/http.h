@@ -66,6 +66,9 @@ public:
 
     /// Returns the status. Throws a `Fault` if there was no whole reply.
     long perform(const std::stop_token& stop);
+    /// The same in steps, for a reader that pulls: `begin`, and then `proceed` until it returns false.
+    void begin();
+    bool proceed(const std::stop_token& stop);
     [[nodiscard]] long status() const;
     [[nodiscard]] QStringList headers(const QByteArray& name) const;
     [[nodiscard]] const QByteArray& body() const { return body_; }
@@ -73,6 +76,8 @@ public:
 
 private:
     CURLcode run(const std::stop_token& stop);
+    /// Empty while the transfer goes on.
+    std::optional<CURLcode> step(const std::stop_token& stop);
     [[noreturn]] void fail(CURLcode code, const std::stop_token& stop) const;
     [[nodiscard]] QString presentedPin(const std::stop_token& stop) const;
     void reportProgress() const;
@@ -88,6 +93,7 @@ private:
     QList<QByteArray> replyHeaders_;
     QByteArray body_;
     std::exception_ptr thrown_;
+    bool hasStepped_ = false;
 };
 
 /// For an `errno` of connecting. Only a refusal shows that the host is there.

@@ -2,10 +2,23 @@
 
 #include "camera/net/http.h"
 #include "camera/onvif/profiles.h"
+#include "camera/onvif/pull_point.h"
 #include "core/thread.h"
+#include <span>
 
 namespace watchpost {
 namespace {
+
+qint64 pixelsOf(const MediaProfile& profile) { return qint64{profile.size.width()} * profile.size.height(); }
+
+/// The smallest of those that are smaller than the first, and JPEG only if there is no other.
+const MediaProfile* subStreamAmong(std::span<const MediaProfile> channel) {
+    const qint64 ofMain = pixelsOf(channel.front());
+    const auto best = std::ranges::min_element(channel, {}, [ofMain](const MediaProfile& one) {
+        return std::tuple(pixelsOf(one) >= ofMain, one.isJpeg, pixelsOf(one));
+    });
+    return pixelsOf(*best) < ofMain ? &*best : nullptr;
+}
 
 std::vector<OnvifChannel> channelsOf(const SoapClient& client, SoapClient::Service service,
                                      const std::stop_token& stop) {
@@ -28,18 +41,22 @@ std::vector<OnvifChannel> channelsOf(const SoapClient& client, SoapClient::Servi
     };
 
     const std::vector<MediaProfile> profiles = profilesOf(client, service, stop);
+    const bool hasEvents = client.offers(SoapClient::Service::Events) && mayReportActivity(client, stop);
     std::vector<OnvifChannel> channels;
     for (auto largest = profiles.begin(); largest != profiles.end() && channels.size() < mostChannels;) {
         const auto end = std::find_if(largest, profiles.end(),
                                       [&](const MediaProfile& one) { return one.source != largest->source; });
         OnvifChannel& channel = channels.emplace_back(OnvifChannel{streamOf(*largest), largest->size});
-        if (const auto smallest = std::prev(end); smallest != largest) {
+        if (const MediaProfile* smallest = subStreamAmong({largest, end})) {
             channel.subUrl = streamOf(*smallest);
             channel.subSize = smallest->size;
         }
-        if (const auto steered = std::find_if(largest, end, std::mem_fn(&MediaProfile::steerable)); steered != end) {
-            channel.ptzUrl = client.device().url();
-            channel.ptzProfile = steered->token;
+        const auto steered = std::find_if(largest, end, std::mem_fn(&MediaProfile::steerable));
+        channel.canBeSteered = steered != end;
+        channel.hasEvents = hasEvents;
+        if (channel.canBeSteered || hasEvents) {
+            channel.onvifUrl = client.device().url();
+            channel.onvifProfile = (channel.canBeSteered ? steered : largest)->token;
         }
         largest = end;
     }

@@ -22,19 +22,23 @@ std::vector<MediaProfile> profilesOf(const SoapClient& client, SoapClient::Servi
     const XmlElement reply = client.call(service, "GetProfiles", media2 ? "<Type>All</Type>" : "", stop);
     std::vector<MediaProfile> profiles;
     for (const XmlElement* profile : reply.all("Profiles")) {
-        const XmlElement& size =
-            profile->first(media2 ? "VideoEncoder" : "VideoEncoderConfiguration").first("Resolution");
+        const XmlElement& encoder = profile->first(media2 ? "VideoEncoder" : "VideoEncoderConfiguration");
+        const XmlElement& source = profile->first(media2 ? "VideoSource" : "VideoSourceConfiguration");
+        const XmlElement& size = encoder.first("Resolution");
         if (!size.name.isEmpty())
             profiles.push_back({profile->attributes["token"],
                                 withPaddedNumbers(profile->first("SourceToken").text),
                                 {size.first("Width").text.toInt(), size.first("Height").text.toInt()},
                                 client.offers(SoapClient::Service::Ptz) &&
-                                    !profile->first(media2 ? "PTZ" : "PTZConfiguration").name.isEmpty()});
+                                    !profile->first(media2 ? "PTZ" : "PTZConfiguration").name.isEmpty(),
+                                encoder.first("Encoding").text.contains("JPEG"),
+                                {profile->first("SourceToken").text, source.attributes["token"]}});
     }
     if (profiles.empty())
         throw Fault(Fault::Step::Path, "the device lists no video stream");
     std::ranges::sort(profiles, {}, [](const MediaProfile& profile) {
-        return std::tuple(profile.source, -qint64{profile.size.width()} * profile.size.height(), profile.token);
+        return std::tuple(profile.source, profile.isJpeg, -qint64{profile.size.width()} * profile.size.height(),
+                          profile.token);
     });
     return profiles;
 }

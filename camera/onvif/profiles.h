@@ -12,9 +12,12 @@ struct MediaProfile {
     QString source; ///< The same for all of one channel.
     QSize size;
     bool steerable = false;
+    bool isJpeg = false;
+    QStringList sourceTokens; ///< Either may name its channel in an event.
 };
 
-/// Those that have video, by the numbers in their sources' tokens, and then the largest first. There is at least one.
+/// Those that have video, by the numbers in their sources' tokens, then JPEG last, and then the largest first. There is
+/// at least one.
 [[nodiscard]] std::vector<MediaProfile> profilesOf(const SoapClient& client, SoapClient::Service service,
                                                    const std::stop_token& stop);
 

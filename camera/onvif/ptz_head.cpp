@@ -37,8 +37,20 @@ void PtzHead::move(PtzVelocity velocity, std::chrono::seconds timeout, const std
         axes += QString(R"(<tt:PanTilt x="%1" y="%2"/>)").arg(speedOf(velocity.pan), speedOf(velocity.tilt));
     if (velocity.zoom != 0)
         axes += QString(R"(<tt:Zoom x="%1"/>)").arg(speedOf(velocity.zoom));
-    call("ContinuousMove", QString("<Velocity>%1</Velocity><Timeout>PT%2S</Timeout>").arg(axes).arg(timeout.count()),
-         stop);
+    const QString move = "<Velocity>" + axes + "</Velocity>";
+    const auto moveWithoutTimeout = [&] {
+        call("ContinuousMove", move, stop);
+        refusesTimeouts_ = true;
+    };
+    if (refusesTimeouts_) {
+        moveWithoutTimeout();
+        return;
+    }
+    try {
+        call("ContinuousMove", move + QString("<Timeout>PT%1S</Timeout>").arg(timeout.count()), stop);
+    } catch (const SoapFault&) {
+        moveWithoutTimeout();
+    }
 }
 
 void PtzHead::halt(PtzVelocity velocity, const std::stop_token& stop) const {

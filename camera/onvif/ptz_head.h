@@ -4,6 +4,7 @@
 #include "camera/base/ptz.h"
 #include "camera/onvif/soap_client.h"
 
+#include <atomic>
 #include <chrono>
 
 namespace watchpost {
@@ -13,8 +14,9 @@ public:
     /// With no profile, the first that can be steered.
     PtzHead(const Address& device, const QString& certificatePin, const QString& profile, const std::stop_token& stop);
 
-    /// The camera itself ends the move after that time.
+    /// The camera itself ends the move after that time, unless it refuses to be given one.
     void move(PtzVelocity velocity, std::chrono::seconds timeout, const std::stop_token& stop) const;
+    [[nodiscard]] bool refusesTimeouts() const { return refusesTimeouts_; }
     /// Only the motors that this velocity has started, since a camera with no zoom may refuse to stop one.
     void halt(PtzVelocity velocity, const std::stop_token& stop) const;
     [[nodiscard]] std::vector<PtzPreset> presets(const std::stop_token& stop) const;
@@ -25,6 +27,7 @@ private:
 
     SoapClient client_;
     QString profile_;
+    mutable std::atomic<bool> refusesTimeouts_ = false;
 };
 
 } // namespace watchpost

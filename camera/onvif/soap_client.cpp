@@ -12,7 +12,8 @@ namespace {
 
 /// In the order of `Service`.
 constexpr std::array namespaces{"http://www.onvif.org/ver10/device/wsdl", "http://www.onvif.org/ver10/media/wsdl",
-                                "http://www.onvif.org/ver20/media/wsdl", "http://www.onvif.org/ver20/ptz/wsdl"};
+                                "http://www.onvif.org/ver20/media/wsdl", "http://www.onvif.org/ver20/ptz/wsdl",
+                                "http://www.onvif.org/ver10/events/wsdl"};
 
 /// SOAP 1.2 has a reason and a chain of codes, and 1.1 a string.
 QString reasonOf(const XmlElement& fault) {
@@ -57,7 +58,7 @@ void SoapClient::findServices(const std::stop_token& stop) {
     };
     for (const XmlElement listed = ask("GetServices", "<IncludeCapability>false</IncludeCapability>");
          const XmlElement* one : listed.all("Service")) {
-        for (const Service service : {Service::Media, Service::Media2, Service::Ptz}) {
+        for (const Service service : {Service::Media, Service::Media2, Service::Ptz, Service::Events}) {
             if (one->first("Namespace").text == namespaces[static_cast<int>(service)])
                 noteService(service, one->first("XAddr").text);
         }
@@ -66,20 +67,24 @@ void SoapClient::findServices(const std::stop_token& stop) {
         const XmlElement capabilities = ask("GetCapabilities", "<Category>All</Category>");
         noteService(Service::Media, capabilities.first("Media").first("XAddr").text);
         noteService(Service::Ptz, capabilities.first("PTZ").first("XAddr").text);
+        noteService(Service::Events, capabilities.first("Events").first("XAddr").text);
     }
-    if (!offers(Service::Media) && !offers(Service::Media2))
+    if (addresses_.size() == 1)
         throw Fault(Fault::Step::Path, refusal ? refusal->what() : "this address does not answer as an ONVIF camera");
 }
 
-/// Behind NAT a device names a host that we cannot reach, and the login must go to no other.
-void SoapClient::noteService(Service service, const QString& url) {
-    if (url.isEmpty())
-        return;
+Address SoapClient::onThisDevice(const QString& url) const {
     const Address told = Address::parse(url);
-    Address& address = addresses_[service] = device();
+    Address address = device();
     address.path = told.path;
     if (told.host == device().host && told.scheme == device().scheme)
         address.port = told.port;
+    return address;
+}
+
+void SoapClient::noteService(Service service, const QString& url) {
+    if (!url.isEmpty())
+        addresses_[service] = onThisDevice(url);
 }
 
 QString SoapClient::securityHeader() const {
@@ -87,32 +92,40 @@ QString SoapClient::securityHeader() const {
     const QString created = QDateTime::currentDateTimeUtc().addSecs(*clockOffset_).toString(Qt::ISODate);
     const QByteArray digest =
         QCryptographicHash::hash(nonce + (created + device().password).toUtf8(), QCryptographicHash::Sha1);
-    return QString(
-               R"(<s:Header><Security xmlns="%1-wssecurity-secext-1.0.xsd"><UsernameToken><Username>%2</Username>)"
-               R"(<Password Type="%1-username-token-profile-1.0#PasswordDigest">%3</Password>)"
-               R"(<Nonce EncodingType="%1-soap-message-security-1.0#Base64Binary">%4</Nonce>)"
-               R"(<Created xmlns="%1-wssecurity-utility-1.0.xsd">%5</Created></UsernameToken></Security></s:Header>)")
+    return QString(R"(<Security xmlns="%1-wssecurity-secext-1.0.xsd"><UsernameToken><Username>%2</Username>)"
+                   R"(<Password Type="%1-username-token-profile-1.0#PasswordDigest">%3</Password>)"
+                   R"(<Nonce EncodingType="%1-soap-message-security-1.0#Base64Binary">%4</Nonce>)"
+                   R"(<Created xmlns="%1-wssecurity-utility-1.0.xsd">%5</Created></UsernameToken></Security>)")
         .arg("http://docs.oasis-open.org/wss/2004/01/oasis-200401-wss", device().username.toHtmlEscaped(),
              digest.toBase64(), nonce.toBase64(), created);
 }
 
 XmlElement SoapClient::call(Service service, const QString& operation, const QString& arguments,
                             const std::stop_token& stop, std::shared_ptr<HttpConnection> connection) const {
+    if (!offers(service))
+        throw Fault(Fault::Step::Path, "the device has no service for " + operation);
+    const QString space = namespaces[static_cast<int>(service)];
+    return call({addressOf(service), space, operation, arguments, space + '/' + operation}, stop,
+                std::move(connection));
+}
+
+XmlElement SoapClient::call(const Request& soap, const std::stop_token& stop,
+                            std::shared_ptr<HttpConnection> connection) const {
     constexpr qsizetype largestReply =
         8 * 1024 * 1024; // A recorder's profiles take about 5 kB each, and it has hundreds.
-    const Address& address = addresses_.at(service);
-    const QString space = namespaces[static_cast<int>(service)];
+    const Address& address = soap.address;
+    const QString headers = (clockOffset_ && !address.username.isEmpty() ? securityHeader() : QString()) + soap.headers;
     const QString envelope =
         QString(
             R"(<s:Envelope xmlns:s="http://www.w3.org/2003/05/soap-envelope" xmlns:tt="http://www.onvif.org/ver10/schema">)"
             R"(%1<s:Body><%2 xmlns="%3">%4</%2></s:Body></s:Envelope>)")
-            .arg(clockOffset_ && !address.username.isEmpty() ? securityHeader() : QString(), operation, space,
-                 arguments);
+            .arg(headers.isEmpty() ? headers : "<s:Header>" + headers + "</s:Header>", soap.operation, soap.space,
+                 soap.arguments);
     HttpRequest request(address, certificatePin_,
                         connection ? std::move(connection) : std::make_shared<HttpConnection>());
     request.aimAtCamera();
     request.addHeader(
-        QString(R"(Content-Type: application/soap+xml; charset=utf-8; action="%1/%2")").arg(space, operation).toUtf8());
+        QString(R"(Content-Type: application/soap+xml; charset=utf-8; action="%1")").arg(soap.action).toUtf8());
     request.set(CURLOPT_COPYPOSTFIELDS, envelope.toUtf8().constData());
     QByteArray body;
     request.onBody = [&](QByteArrayView bytes) {
@@ -132,7 +145,7 @@ XmlElement SoapClient::call(Service service, const QString& operation, const QSt
         throw SoapFault(Fault::Step::Path,
                         fault.name.isEmpty()
                             ? QString("this address does not answer as an ONVIF camera (HTTP %1)").arg(status)
-                            : "the device refused " + operation + ": " + reasonOf(fault));
+                            : "the device refused " + soap.operation + ": " + reasonOf(fault));
     return reply;
 }
 

@@ -22,7 +22,17 @@ public:
 
 class SoapClient {
 public:
-    enum class Service : std::uint8_t { Device, Media, Media2, Ptz };
+    enum class Service : std::uint8_t { Device, Media, Media2, Ptz, Events };
+
+    /// One call, to a service or to an address that a service has named.
+    struct Request {
+        Address address;
+        QString space;
+        QString operation;
+        QString arguments;
+        QString action;
+        QString headers; ///< XML, beside the login.
+    };
 
     /// Learns the device's clock and its services. The address may lack its path.
     SoapClient(Address device, QString certificatePin, const std::stop_token& stop);
@@ -32,6 +42,13 @@ public:
     /// The arguments are XML. Calls that follow one another may share a connection.
     XmlElement call(Service service, const QString& operation, const QString& arguments, const std::stop_token& stop,
                     std::shared_ptr<HttpConnection> connection = {}) const;
+
+    XmlElement call(const Request& soap, const std::stop_token& stop,
+                    std::shared_ptr<HttpConnection> connection = {}) const;
+
+    [[nodiscard]] const Address& addressOf(Service service) const { return addresses_.at(service); }
+    /// Behind NAT a device names a host that we cannot reach, and the login must go to no other.
+    [[nodiscard]] Address onThisDevice(const QString& url) const;
 
 private:
     void learnClock(const std::stop_token& stop);

@@ -100,12 +100,22 @@ Async<> Steering::turn(PtzVelocity velocity) {
                 lastMove = spawnShielded(
                     "move", tell(shared_from_this(), std::bind_front(&PtzHead::move, head, velocity, timeoutInCamera)));
                 co_await shield(lastMove);
+                warnOfEndlessMoves(*head);
                 co_await sleepUntil(due, "the end of the move");
             }
         },
         [&] {
             return shield(spawnShielded("stop", stop(shared_from_this(), head, velocity, lastMove, std::move(permit))));
         });
+}
+
+void Steering::warnOfEndlessMoves(const PtzHead& head) {
+    if (!head.refusesTimeouts() || warnedOfEndlessMoves_)
+        return;
+    warnedOfEndlessMoves_ = true;
+    events_.publish(event::CameraNote{{camera_.id(), camera_.name},
+                                      "the camera takes no timeout for a move, so it will go on turning if Watchpost "
+                                      "or the network fails during one"});
 }
 
 Async<> Steering::stop(std::shared_ptr<Steering> /*self*/, Head head, PtzVelocity velocity, Task<> lastMove,

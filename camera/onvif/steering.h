@@ -36,6 +36,7 @@ private:
     /// Throws what the result holds.
     void check(const Result<>& result);
     Async<Head> findHead();
+    void warnOfEndlessMoves(const PtzHead& head);
     /// With the deadline of one command.
     Async<> tell(std::shared_ptr<Steering> self, std::function<void(const std::stop_token&)> command);
     Async<> stop(std::shared_ptr<Steering> self, Head head, PtzVelocity velocity, Task<> lastMove,
@@ -50,6 +51,7 @@ private:
     Result<> rejection_;
     TimePoint rejectedUntil_;
     bool hasWorked_ = false; ///< Then one rejection may only mean that its clock has changed.
+    bool warnedOfEndlessMoves_ = false;
     Timeout* newest_ = nullptr;
     /// Held until a move's Stop has ended, so that it cannot stop the next move.
     Semaphore motors_{"the end of the last move", 1};

@@ -13,13 +13,20 @@ XmlElement XmlElement::parse(const QByteArray& bytes) {
     QXmlStreamReader reader(bytes.trimmed());
     reader.setNamespaceProcessing(false); // Firmware uses prefixes that it never declared.
     std::vector<XmlElement> open(1);
+    std::vector<QMap<QString, QString>> declared(1); // For each open element, the namespaces by prefix.
     while (open.size() <= deepest && open.front().children.empty() && !reader.atEnd() &&
            reader.readNext() != QXmlStreamReader::DTD) {
         if (reader.isStartElement()) {
             open.push_back({.name = reader.qualifiedName().toString().section(':', -1)});
-            for (const QXmlStreamAttribute& attribute : reader.attributes())
-                open.back().attributes[attribute.qualifiedName().toString().section(':', -1)] =
-                    attribute.value().toString();
+            declared.resize(open.size() - 1);
+            declared.push_back(declared.back());
+            for (const QXmlStreamAttribute& attribute : reader.attributes()) {
+                const QString name = attribute.qualifiedName().toString();
+                open.back().attributes[name.section(':', -1)] = attribute.value().toString();
+                if (name.startsWith("xmlns"))
+                    declared.back()[name.section(':', 1)] = attribute.value().toString();
+            }
+            open.back().space = declared.back().value(reader.qualifiedName().toString().section(':', -2, -2));
         } else if (reader.isCharacters()) {
             open.back().text += reader.text();
         } else if (reader.isEndElement() && open.size() > 1) {

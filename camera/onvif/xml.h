@@ -18,6 +18,7 @@ struct XmlElement {
     [[nodiscard]] const XmlElement& first(const QString& wanted) const;
 
     QString name;
+    QString space; ///< Its namespace, if that was declared.
     QString text;
     QMap<QString, QString> attributes;
     std::vector<XmlElement> children;

@@ -127,7 +127,7 @@ void ClipWriter::check(int code) const {
 }
 
 qint64 ClipWriter::ticksOf(const Packet& packet, Timeline& timeline) const {
-    return std::llround(timeline.place(packet.stamp(), toSeconds(packet.captured() - start_)) * tick.den);
+    return std::llround(timeline.place(packet.stamp(), toSeconds(packet.captured() - start_)) * tick.den) + lead_;
 }
 
 int ClipWriter::send(const Packet& packet, int stream, qint64 pts, qint64 dts, qint64 duration) {
@@ -155,8 +155,18 @@ void ClipWriter::write(const Packet& packet) {
     }
 }
 
+/// In an open group of pictures, the frames that follow the keyframe are shown before it. The clip begins with them.
+void ClipWriter::makeRoomForLeadingFrames() {
+    lead_ = std::max<qint64>(-std::ranges::min(held_, {}, &Held::ticks).ticks, 0);
+    for (Held& held : held_)
+        held.ticks += lead_;
+    newest_ += lead_;
+}
+
 /// RTSP carries only the times of showing. A frame is decoded no later than any that follows it is shown.
 void ClipWriter::writeOldestVideo() {
+    if (framesWritten_ == 0)
+        makeRoomForLeadingFrames();
     const Held oldest = held_.front();
     held_.pop_front();
     const qint64 dts = nextDts_;

@@ -40,6 +40,7 @@ private:
     int open(const Track& video, const Track* audio, const VideoFormat& format);
     qint64 ticksOf(const Packet& packet, Timeline& timeline) const;
     void writeOldestVideo();
+    void makeRoomForLeadingFrames();
     int send(const Packet& packet, int stream, qint64 pts, qint64 dts, qint64 duration);
     void check(int code) const;
 
@@ -54,6 +55,7 @@ private:
     std::deque<Held> held_;
     qint64 framesWritten_ = 0;
     qint64 nextDts_ = 0;
+    qint64 lead_ = 0;
     qint64 latestShown_ = 0;
     qint64 newest_ = 0;
     qint64 lastAudioTicks_ = -1;

@@ -40,6 +40,8 @@ VideoFormat VideoFormat::of(const Packet& keyframe) {
     }
 
     parseHeaders(keyframe, format);
+    if (format.size.isEmpty() && codec.codec_id != AV_CODEC_ID_H264 && codec.codec_id != AV_CODEC_ID_HEVC)
+        format.size = {codec.width, codec.height}; // A file's codec may have no parser.
     int sets = 0;
     for (const NalUnit& unit : nalUnitsOf(keyframe)) {
         if (unit.kind == NalUnit::Kind::Parameters) {

@@ -65,7 +65,7 @@ void ConfigSection::read(const toml::node& node, const Key& key, QString& text) 
         text = text.trimmed();
     if (text.isEmpty())
         return;
-    if (key.text == Key::Text::Path)
+    if (key.text == Key::Text::Path || (key.text == Key::Text::PathOrAuto && text != "auto"))
         text =
             QDir::cleanPath(text.startsWith("~/") ? QDir::homePath() + text.mid(1) : folder().absoluteFilePath(text));
     try {

@@ -75,7 +75,15 @@ WATCHPOST_LIMIT(RemoteVideo, "remote_video_ms", "remote video", 10s, Background,
 WATCHPOST_LIMIT(Picture, "picture_ms", "picture", 5s, Background,
                 QT_TRANSLATE_NOOP("Limits", "Making the picture that zones are drawn on"),)
 WATCHPOST_LIMIT(Onvif, "onvif_ms", "ONVIF", 20s, Background,
-                QT_TRANSLATE_NOOP("Limits", "Asking a camera for its streams"),)
+                QT_TRANSLATE_NOOP("Limits", "Asking a camera for its streams, or for a subscription to its events"),)
+WATCHPOST_LIMIT(Subscription, "subscription_ms", "subscription", 1min, Background,
+                QT_TRANSLATE_NOOP("Limits", "How long a camera is asked to keep a subscription to its events"),)
+WATCHPOST_LIMIT(Pull, "pull_ms", "pull", 12s, Background,
+                QT_TRANSLATE_NOOP("Limits", "One request for a camera's events; after this our own detector takes over"), .inside = Limit::Subscription)
+WATCHPOST_LIMIT(Renew, "renew_ms", "renew", 5s, Background,
+                QT_TRANSLATE_NOOP("Limits", "Asking a camera to keep a subscription for longer"), .inside = Limit::Subscription)
+WATCHPOST_LIMIT(Unsubscribe, "unsubscribe_ms", "unsubscribe", 500ms, Background,
+                QT_TRANSLATE_NOOP("Limits", "Giving a subscription back, which nothing cancels"),)
 WATCHPOST_LIMIT(Move, "move_ms", "move", 30s, Background,
     QT_TRANSLATE_NOOP("Limits", "One move of a camera, however long its key is held"),)
 WATCHPOST_LIMIT(Ptz, "ptz_ms", "PTZ", 2s, Background,

@@ -87,13 +87,14 @@ struct CameraSettings {
         (std::optional<double>, keepDays, {}, "keep_days", .range = {0, 36'500}), // In place of the station's.
         (std::optional<Schedule>, schedule, {}, "schedule"), // With none, it may record and alert at any time.
         (Orientation, orientation, {}, Key::sameTable, .restarts = true),
-        // The ONVIF device that steers it, and its channel there. With none, it is the first that can be steered.
+        // The ONVIF device that steers it or tells of its events, and its channel there. With none, it is the first that can be steered.
         (QString, onvifUrl, {}, "onvif_url", .address = Address::ofWeb, .secret = true),
         (QString, onvifProfile, {}, "onvif_profile"),
         (bool, mayBeDark, false, "may_be_dark"), // Darkness is written in the ledger, but is no trouble.
         (std::vector<PlaceSettings>, places, {}, "places", .range = {0, PlaceSettings::mostPerCamera}),
         (std::optional<double>, keepQuietDays, {}, "keep_quiet_days", .range = {0, 36'500}),
-        (std::optional<double>, keepObjectsDays, {}, "keep_objects_days", .range = {0, 36'500}))
+        (std::optional<double>, keepObjectsDays, {}, "keep_objects_days", .range = {0, 36'500}),
+        (QStringList, triggers, QStringList("motion"), "triggers")) // Our own detector, the camera's, or both.
     // clang-format on
 
     bool operator==(const CameraSettings&) const = default;
@@ -101,9 +102,10 @@ struct CameraSettings {
     /// Names its folder, index rows, uploads and topics.
     [[nodiscard]] const QString& id() const { return ownId.isEmpty() ? name : ownId; }
     [[nodiscard]] bool scheduledNow() const { return !schedule || schedule->covers(wallTimeNow()); }
+    [[nodiscard]] bool usesOwnEvents() const { return triggers.contains("camera"); }
     /// `record`, unless that needs a detector that is switched off.
     [[nodiscard]] Recording recordsOn() const {
-        return record != Recording::Always && motion.sensitivity == 0 ? Recording::Off : record;
+        return record != Recording::Always && motion.sensitivity == 0 && !usesOwnEvents() ? Recording::Off : record;
     }
     /// Whether it is the owner's, and set to record at some time.
     [[nodiscard]] bool isRecorded() const { return origin != Origin::Demo && !paused && recordsOn() != Recording::Off; }
@@ -210,6 +212,9 @@ struct BackupSettings {
 };
 
 struct ApiSettings {
+    /// In place of a certificate's path: the station makes and keeps a self-signed one.
+    static constexpr const char* ownCertificate = "auto";
+
     // clang-format off
     WATCHPOST_KEYS(
         (QString, listen, "127.0.0.1:8765", "listen"),
@@ -217,7 +222,7 @@ struct ApiSettings {
         (QString, passwordEnv, {}, "password_env"),
         (QString, readOnlyPassword, {}, "read_only_password", .text = Key::Text::Verbatim), // Empty for none.
         (QString, readOnlyPasswordEnv, {}, "read_only_password_env"),
-        (QString, certificate, {}, "certificate", .text = Key::Text::Path),
+        (QString, certificate, {}, "certificate", .text = Key::Text::PathOrAuto),
         (QString, key, {}, "key", .text = Key::Text::Path),
         (bool, allowPlainHttp, false, "allow_plain_http"),
         // The URL that brokers are told, in place of the one that it listens at.

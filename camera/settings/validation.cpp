@@ -123,6 +123,11 @@ private:
 
     void checkTogether(const CameraSettings& camera) {
         checkLabels(camera.objects, "objects");
+        const auto isKnown = [](const QString& trigger) { return trigger == "motion" || trigger == "camera"; };
+        require(!camera.triggers.isEmpty() && std::ranges::all_of(camera.triggers, isKnown), "triggers",
+                R"(triggers must list "motion", "camera" or both)");
+        require(!camera.usesOwnEvents() || !camera.onvifUrl.isEmpty(), "triggers",
+                "the camera's own events need its ONVIF address, which is onvif_url");
         for (const auto& [limit, value] : camera.limits.set) {
             const LimitInfo& info = infoOf(limit);
             inner("timeouts")
@@ -155,13 +160,14 @@ private:
         }
     }
     void checkTogether(const ApiSettings& api) {
-        require(api.certificate.isEmpty() == api.key.isEmpty(), api.key.isEmpty() ? "certificate" : "key",
-                "TLS needs both certificate and key");
+        const bool needsKey = !api.certificate.isEmpty() && api.certificate != ApiSettings::ownCertificate;
+        require(needsKey != api.key.isEmpty(), api.key.isEmpty() ? "certificate" : "key",
+                R"(TLS needs both certificate and key, or certificate = "auto" and no key)");
         require(!api.host().isEmpty() && api.port() != 0, "listen",
                 R"(listen must be a numeric address and a port, such as "127.0.0.1:8765" or "0.0.0.0:8765")");
         require(QHostAddress(api.host()).isLoopback() || !api.certificate.isEmpty() || api.allowPlainHttp, "listen",
-                "passwords and pictures would cross the network unencrypted; give certificate and key, or set "
-                "allow_plain_http = true");
+                "passwords and pictures would cross the network unencrypted; set certificate = \"auto\", give "
+                "certificate and key, or set allow_plain_http = true");
         require(!api.password.isEmpty() || !api.passwordEnv.isEmpty(), "password",
                 "the API never runs without a password; give password or password_env");
         require(api.password.isEmpty() || api.readOnlyPassword != api.password, "read_only_password",

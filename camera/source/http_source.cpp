@@ -1,14 +1,20 @@
 #include "camera/net/http.h"
 #include "camera/source/delay_meter.h"
 #include "camera/source/jpeg_splitter.h"
+#include "camera/source/live_input.h"
 #include "camera/source/source.h"
+#include <QScopeGuard>
+
+extern "C" {
+#include <libavformat/avformat.h>
+}
 
 namespace watchpost {
 namespace {
 
 using Step = Fault::Step;
 
-/// One reply: an endless MJPEG stream, or one still picture. What arrives decides, not what was promised.
+/// One reply: an endless MJPEG or FLV stream, or one still picture. What arrives decides, not what was promised.
 class Reply {
 public:
     Reply(HttpRequest& request, PacketSink& sink, DelayMeter& meter, std::shared_ptr<const Track> jpeg,
@@ -20,7 +26,11 @@ public:
         request_.onBody = [this](QByteArrayView bytes) { take(bytes); };
         request_.onProgress = [this](qint64) { noteAnswer(); };
         try {
-            requireSuccess(request_.perform(stop), address);
+            for (request_.begin(); !isFlv_ && !ended_;)
+                ended_ = !request_.proceed(stop);
+            if (isFlv_)
+                readFlv(address, stop);
+            requireSuccess(request_.status(), address);
         } catch (const Fault& fault) {
             const bool onlyTheLengthWasWrong = fault.step() == Step::Stream && pictures_ == 1 && !streaming();
             if (!onlyTheLengthWasWrong)
@@ -31,7 +41,7 @@ public:
         if (streaming())
             throw Fault(Step::Stream, address.host + " closed the connection");
         if (pictures_ == 0)
-            throw Fault(Step::Codec, "the address gives no MJPEG stream or whole picture, but " +
+            throw Fault(Step::Codec, "the address gives no MJPEG or FLV stream and no whole picture, but " +
                                          (type().isEmpty() ? "something unnamed" : type().left(60)));
     }
 
@@ -39,7 +49,7 @@ public:
 
 private:
     [[nodiscard]] QString type() const { return request_.headers("content-type").value(0).toLower(); }
-    [[nodiscard]] bool streaming() const { return type().startsWith("multipart/") || pictures_ > 1; }
+    [[nodiscard]] bool streaming() const { return isFlv_ || type().startsWith("multipart/") || pictures_ > 1; }
 
     void noteAnswer() {
         if (request_.status() / 100 == 2 && !answered_) {
@@ -53,11 +63,46 @@ private:
             begun_ = true;
             sink_.connected();
             isPng_ = type().startsWith("image/png") && bytes.startsWith('\x89');
+            isFlv_ = bytes.startsWith("FLV") || type().contains("flv");
         }
-        if (!isPng_)
+        if (isFlv_)
+            flvBytes_.append(bytes);
+        else if (!isPng_)
             splitter_.feed(bytes);
         else if (pngBytes_.append(bytes).size() > largestPart)
             throw Fault(Step::Codec, QString("the picture is past the limit of %1 MiB").arg(largestPart >> 20));
+    }
+
+    /// libcurl keeps the connection, with its login and its certificate, and libavformat sees only the bytes.
+    void readFlv(const Address& address, const std::stop_token& stop) {
+        constexpr int bufferBytes = 64 * 1024;
+        std::function<int(std::uint8_t*, int)> read = [&](std::uint8_t* buffer, int room) {
+            return takeFlvBytes(buffer, room, stop);
+        };
+        AVIOContext* bytes = avio_alloc_context(
+            static_cast<uchar*>(av_malloc(bufferBytes)), bufferBytes, 0, &read,
+            [](void* reader, std::uint8_t* buffer, int room) {
+                return (*static_cast<decltype(read)*>(reader))(buffer, room);
+            },
+            nullptr, nullptr);
+        const auto close = qScopeGuard([&] {
+            av_free(bytes->buffer);
+            avio_context_free(&bytes);
+        });
+        deliverFlv(*bytes, address, sink_, stop);
+    }
+
+    int takeFlvBytes(std::uint8_t* buffer, int room, const std::stop_token& stop) {
+        try {
+            while (flvBytes_.isEmpty() && !ended_)
+                ended_ = !request_.proceed(stop);
+        } catch (const std::exception&) { // An exception must not cross FFmpeg's C frames.
+            ended_ = true;
+        }
+        const int count = static_cast<int>(std::min<qsizetype>(room, flvBytes_.size()));
+        std::copy_n(flvBytes_.constData(), count, buffer);
+        flvBytes_.remove(0, count);
+        return count > 0 ? count : AVERROR_EOF;
     }
 
     void deliver(const std::shared_ptr<const Track>& track, QByteArrayView bytes) {
@@ -89,6 +134,9 @@ private:
     bool answered_ = false;
     bool begun_ = false;
     bool isPng_ = false;
+    bool isFlv_ = false;
+    bool ended_ = false;
+    QByteArray flvBytes_;
 };
 
 } // namespace

@@ -1,10 +1,8 @@
-#include "camera/media/demuxer.h"
 #include "camera/net/http.h"
 #include "camera/net/rtsp_tunnel.h"
-#include "camera/source/delay_meter.h"
+#include "camera/source/live_input.h"
 #include "camera/source/rtsp_session.h"
 #include "camera/source/source.h"
-#include "camera/source/stamp_corrector.h"
 
 #include <QRegularExpression>
 
@@ -82,47 +80,6 @@ Address redirected(const Address& named, const Address& from, const QString& loc
     return to;
 }
 
-/// The time of one track's packets.
-class TrackClock {
-public:
-    void date(Packet& packet) {
-        if (const std::optional<double> stamp = packet.stamp()) {
-            if (const double corrected = corrector_.correct(*stamp, packet.arrival); corrected != *stamp) {
-                AvPtr<AVPacket> data(av_packet_clone(packet.data.get()));
-                data->pts = std::llround(corrected / packet.track->secondsPerTick);
-                packet.data = std::move(data);
-            }
-        }
-        packet.delay = meter_.measure(packet.stamp(), packet.arrival);
-        if (packet.delay > 0s)
-            corrector_.noteDelay();
-    }
-
-private:
-    StampCorrector corrector_;
-    DelayMeter meter_;
-};
-
-void deliver(AVFormatContext& input, const Address& address, PacketSink& sink, const std::stop_token& stop) {
-    if ((input.ctx_flags & AVFMTCTX_NOHEADER) != 0) { // MPEG-TS names its tracks only in the stream.
-        sink.connected();
-        avformat_find_stream_info(&input, nullptr);
-    }
-    Demuxer demuxer(input);
-    sink.connected();
-    TrackClock video;
-    TrackClock audio;
-    while (auto packet = demuxer.next()) {
-        if (stop.stop_requested())
-            return;
-        (packet->track->video ? video : audio).date(*packet);
-        sink.take(*packet);
-    }
-    if (demuxer.lastCode() == AVERROR_EOF || demuxer.lastCode() == AVERROR(ECONNRESET))
-        throw Fault(Step::Stream, address.host + " closed the connection");
-    throw Fault(Step::Stream, "the stream broke: " + avErrorText(demuxer.lastCode()));
-}
-
 /// What to try next, after each way in which a camera may turn a session down.
 class Dialler {
 public:
@@ -140,7 +97,7 @@ public:
         if (code >= 0 && !way_.sound)
             sink.soundRefused();
         if (code >= 0 && !stop_.stop_requested())
-            deliver(session.input(), address_, sink, stop_);
+            deliverLive(session.input(), address_, sink, stop_);
         if (stop_.stop_requested())
             return true;
 

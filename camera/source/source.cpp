@@ -1,41 +1,64 @@
 #include "camera/source/source.h"
 
 #include "camera/base/fault.h"
+#include "camera/media/sound_encoder.h"
 
 #include <condition_variable>
 #include <mutex>
+
+extern "C" {
+#include <libavcodec/avcodec.h>
+}
 
 namespace watchpost {
 
 namespace {
 
-/// Gives the video the orientation that the user has set.
-class OrientingSink final : public PacketSink {
+/// Gives the video the orientation that the user has set, and the sound a form that a clip can hold.
+class FittingSink final : public PacketSink {
 public:
-    OrientingSink(PacketSink& sink, Orientation orientation) : sink_(sink), orientation_(orientation) {}
+    FittingSink(PacketSink& sink, Orientation orientation) : sink_(sink), orientation_(orientation) {}
 
     void connected() override { sink_.connected(); }
     void soundRefused() override { sink_.soundRefused(); }
+
     void take(const Packet& packet) override {
-        if (!packet.track->video || orientation_ == Orientation()) {
+        if (packet.track->video) {
+            if (original_ != packet.track)
+                fit(packet.track);
+            Packet changed = packet;
+            changed.track = fitted_;
+            sink_.take(changed);
+        } else if (encoder_) {
+            for (const Packet& encoded : encoder_->encode(packet))
+                sink_.take(encoded);
+        } else if (fitted_ && fitted_->sound) {
             sink_.take(packet);
-            return;
         }
-        if (original_ != packet.track) {
-            original_ = packet.track;
-            oriented_ = original_->copy();
-            oriented_->orientation = orientation_;
-        }
-        Packet changed = packet;
-        changed.track = oriented_;
-        sink_.take(changed);
     }
 
 private:
+    void fit(const std::shared_ptr<const Track>& video) {
+        original_ = video;
+        fitted_ = video->copy();
+        if (orientation_ != Orientation())
+            fitted_->orientation = orientation_;
+        encoder_.reset();
+        if (!video->sound || holdsSound("matroska", *video->sound))
+            return;
+        if (avcodec_find_decoder(video->sound->codec->codec_id)) {
+            fitted_->sound = encoder_.emplace(*video->sound).track();
+        } else {
+            fitted_->sound.reset();
+            sink_.soundRefused();
+        }
+    }
+
     PacketSink& sink_;
     Orientation orientation_;
     std::shared_ptr<const Track> original_;
-    std::shared_ptr<Track> oriented_;
+    std::shared_ptr<Track> fitted_;
+    std::optional<SoundEncoder> encoder_;
 };
 
 } // namespace
@@ -58,12 +81,14 @@ SourceRequest SourceRequest::of(const CameraSettings& camera, const QString& url
 
 void readSource(const SourceRequest& request, PacketSink& destination, const std::stop_token& stop) {
     captureAvLog();
-    OrientingSink sink(destination, request.orientation);
+    FittingSink sink(destination, request.orientation);
     const QString& scheme = request.address.scheme;
     if (scheme.startsWith("rtsp"))
         readRtsp(request, sink, stop);
     else if (scheme.startsWith("http"))
         readHttp(request, sink, stop);
+    else if (scheme == "rtmp")
+        readRtmp(request, sink, stop);
     else if (scheme == "usb")
         readUsb(request, sink, stop);
     else

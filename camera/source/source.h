@@ -30,6 +30,7 @@ void readSource(const SourceRequest& request, PacketSink& sink, const std::stop_
 
 void readRtsp(const SourceRequest& request, PacketSink& sink, const std::stop_token& stop);
 void readHttp(const SourceRequest& request, PacketSink& sink, const std::stop_token& stop);
+void readRtmp(const SourceRequest& request, PacketSink& sink, const std::stop_token& stop);
 void readFile(const SourceRequest& request, PacketSink& sink, const std::stop_token& stop);
 void readUsb(const SourceRequest& request, PacketSink& sink, const std::stop_token& stop);
 

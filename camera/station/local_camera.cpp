@@ -137,6 +137,9 @@ Async<> LocalCamera::run() {
         group.spawn("motion", triggers_.motion.run());
         group.spawn("objects", triggers_.objects.run());
         group.spawn("triggers", triggers_.outside.run());
+        group.spawn("own events", whileNeeded(
+                                      "camera events", [this] { return settings_.usesOwnEvents(); },
+                                      [this] { return triggers_.own.run(); }));
         group.spawn("snapshots", snapshots_.takeTimed());
         return runFeed(feed_, hasSubStream() ? settings_.subUrl : settings_.url);
     });
@@ -209,6 +212,8 @@ void LocalCamera::tellOfProblem() {
         problem = sight_.reason();
     else if (status.live() && !recording_.problem().isEmpty())
         problem = "it is not recorded as it should be: " + recording_.problem();
+    else if (status.live() && !triggers_.own.problem().isEmpty())
+        problem = "its own events are not coming, so our detector stands in: " + triggers_.own.problem();
     const bool waits = status.state == FeedStatus::State::Lost;
     const Lane::Problem told{problem, waits ? std::optional(status.nextTry) : std::nullopt};
     if (told != toldProblem_) {
@@ -238,6 +243,8 @@ void LocalCamera::reviewStability() {
 }
 
 void LocalCamera::updateFromStatus() {
+    if (feed_.live() && feed_.status().lostAt != TimePoint())
+        triggers_.own.noteReconnected();
     reviewStability();
     tellOfProblem();
     if (feed_.status().state != FeedStatus::State::Stopped) // After a stop, the next state gives the reason.
@@ -248,7 +255,10 @@ void LocalCamera::report() {
     routeSound();
     triggers_.update();
     std::vector<Finding> findings = triggers_.takeFindings();
-    const std::optional<Blindness> blindness = settings_.paused ? std::nullopt : outlet_->blindness();
+    std::optional<Blindness> blindness = settings_.paused ? std::nullopt : outlet_->blindness();
+    if (const std::optional<Blindness> reported = triggers_.own.blindness();
+        reported && (!blindness || blindness->kind == Blindness::Kind::Dusk))
+        blindness = reported;
     if (const auto blind = sight_.review(blindness, settings_.mayBeDark, triggers_.newestFrame()))
         findings.push_back(*blind);
     if (!findings.empty())
@@ -272,7 +282,10 @@ CameraActivity LocalCamera::activity() const {
             outlet_->soundRefused || mainOutlet_->soundRefused,
             sight_.reason(),
             !sight_.inTrouble(),
-            settings_.recordsOn() != Recording::Off && !settings_.scheduledNow()};
+            settings_.recordsOn() != Recording::Off && !settings_.scheduledNow(),
+            triggers_.own.lacksMotors(),
+            triggers_.own.problem(),
+            reporter_.losesPackets()};
 }
 
 std::vector<QRectF> LocalCamera::motionBoxes() const { return moving() ? outlet_->boxes() : std::vector<QRectF>(); }

@@ -54,7 +54,7 @@ public:
     [[nodiscard]] std::shared_ptr<void> addViewer(Viewer kind, StreamKind stream,
                                                   const ThreadChannel<Packet>::Sender& packets) override;
     Async<QByteArray> liveJpeg() override { return snapshots_.liveJpeg(); }
-    [[nodiscard]] bool moving() const override { return triggers_.motion.moving(); }
+    [[nodiscard]] bool moving() const override { return triggers_.motion.moving() || triggers_.own.active(); }
     CommandResult reconnect() override;
     Async<> move(PtzVelocity velocity) override { return steering_->move(velocity); }
     Async<std::vector<PtzPreset>> presets() override { return steering_->presets(); }

@@ -1,5 +1,6 @@
 // What the local station does only when it is asked: health, review, tests and searches.
 #include "camera/base/files.h"
+#include "camera/base/secrets.h"
 #include "camera/configuration/restore.h"
 #include "camera/detect/model_download.h"
 #include "camera/export/range_export.h"
@@ -9,6 +10,7 @@
 #include "camera/history/catalogue_reader.h"
 #include "camera/history/health_reader.h"
 #include "camera/history/local_playback.h"
+#include "camera/net/certificate.h"
 #include "camera/onvif/device.h"
 #include "camera/onvif/discovery.h"
 #include "camera/settings/validation.h"
@@ -16,8 +18,57 @@
 #include "camera/storage/protection.h"
 #include "camera/uplink/announcements.h"
 #include "core/finally.h"
+#include <QNetworkInterface>
+#include <QRandomGenerator>
 
 namespace watchpost {
+
+namespace {
+
+/// About 100 bits, without letters that look alike, since it is read off one screen and typed on another.
+QString makePassword() {
+    const QString letters = "abcdefghjkmnpqrstuvwxyz23456789";
+    QString password;
+    for (int count = 1; count < 25; ++count)
+        password += count % 5 == 0 ? QChar('-') : letters[QRandomGenerator::system()->bounded(letters.size())];
+    return password;
+}
+
+/// Its name may not resolve for others, so its addresses come too.
+QStringList urlsOf(const ApiSettings& api) {
+    Address address = Address::ofWeb(api.url());
+    QStringList urls{address.url()};
+    for (const QHostAddress& own :
+         api.host() == "0.0.0.0" ? QNetworkInterface::allAddresses() : QList<QHostAddress>()) {
+        address.host = own.toString();
+        if (own.protocol() == QAbstractSocket::IPv4Protocol && !own.isLoopback())
+            urls << address.url();
+    }
+    return urls;
+}
+
+} // namespace
+
+Async<Sharing> LocalStation::share(std::optional<bool> shared) {
+    const QString problem = !shared ? QString() : change([&](Settings& settings) {
+        if (!*shared)
+            settings.api.reset();
+        else if (!settings.api)
+            settings.api = {
+                .listen = "0.0.0.0:8765", .password = makePassword(), .certificate = ApiSettings::ownCertificate};
+    });
+    if (!problem.isEmpty())
+        throw Fault(Fault::Step::Address, problem);
+    if (!settings_.api)
+        co_return Sharing();
+    const ApiSettings api = *settings_.api;
+    rememberSecret(api.password);
+    auto read = [api, store = archive_.store()] {
+        store->index.check();
+        return Sharing{urlsOf(api), api.password, ServerCertificate::of(api, store->folder()).pin()};
+    };
+    co_return co_await timeout(budgets[Limit::Disk], onPool("the certificate", std::move(read)));
+}
 
 Async<RecentLanes> LocalStation::readLanes(TimePoint since) {
     sampleLanes();

@@ -1,5 +1,6 @@
 #include "camera/station/local_station.h"
 
+#include "camera/storage/index_place.h"
 #include "core/finally.h"
 #include "core/gather.h"
 #include "core/runtime.h"
@@ -173,8 +174,18 @@ Async<> LocalStation::saveAfterShutdown(ShutdownReport report) {
     co_await log_.pictures.save(true);
 }
 
+Async<> LocalStation::tellWhereIndexIs() {
+    const auto path = co_await attempt(archive_.use([](const Store& store) { return indexPathOf(store.folder()); }));
+    if (path.ok() && !path.value().startsWith(archive_.store()->folder() + "/index."))
+        events.publish(event::IndexKeptApart{
+            path.value(),
+            "a network share cannot hold the index, so the clips are there and the index is on this computer"});
+}
+
 Async<> LocalStation::keepSavingRecords() {
     co_await archive_.health.checked();
+    if (archive_.health.outage().isEmpty())
+        co_await tellWhereIndexIs();
     while (true) {
         static_cast<void>(co_await attempt(saveRecords())); // Unsaved records wait, and the disk has its own alarm.
         co_await sleep(2s, "its next check");
@@ -187,6 +198,9 @@ Async<> LocalStation::reportEachSecond() {
         const bool stoodStill = now() - due > longestOwnDelay;
         if (stoodStill)
             archive_.health.noteStoodStill();
+        if (models_.problem() != toldModelProblem_ && !models_.problem().isEmpty())
+            events.publish(event::ModelFailed{models_.problem()});
+        toldModelProblem_ = models_.problem();
         events.publish(event::ModeReported{modes_.state()});
         for (const auto& one : std::vector(localCameras())) {
             if (stoodStill)

@@ -73,6 +73,7 @@ public:
     Async<WaitRecords> readWaits(QString camera) override;
     Async<Health> readHealth(TimeRange range) override;
     Async<StorageRates> readStorageRates() override;
+    Async<Sharing> share(std::optional<bool> shared) override;
     Async<QStringList> restore(QString url, Access access, QString passphrase, Progress progress) override;
     Async<Catalogue> readCataloguePage(TimeRange range, qint64 resolutionMs, int page) override;
     Async<std::optional<Catalogue::Event>> findEvent(WallTime from, Direction direction, EventFilter filter) override;
@@ -101,6 +102,7 @@ private:
     Async<> reportEachSecond();
     Async<> watchTheClock();
     Async<> keepSavingRecords();
+    Async<> tellWhereIndexIs();
     Async<Milliseconds> missedFootage(Message::FootageQuestion question);
     Async<QByteArray> shortVideo(QString cameraId, TimeRange range, qint64 mostBytes);
     Async<> obeyBrokers();
@@ -133,6 +135,7 @@ private:
     Workers<Alert> alerts_{WorkerKind::Alert, "alert"};
     Condition changed_;
     QString apiProblem_;
+    QString toldModelProblem_;
     std::optional<WallTime> asleepSince_;
     TimePoint wokeAt_ = TimePoint::min();
     Channel<QStringList> commands_{"a command", 16};

@@ -2,6 +2,7 @@
 
 #include "camera/base/coverage.h"
 #include "camera/base/fault.h"
+#include "camera/storage/index_place.h"
 #include "camera/storage/ledger.h"
 
 #include <QJsonArray>
@@ -92,7 +93,7 @@ bool namesOurFile(const QJsonArray& copy) {
 } // namespace
 
 QJsonObject read(const QString& dataFolder, TimeRange range) {
-    Database index(dataFolder + "/index.sqlite", Database::Mode::ReadOnly);
+    Database index(indexPathOf(dataFolder), Database::Mode::ReadOnly);
     index.run("BEGIN");
     QJsonObject tables;
     for (const BackupTable& table : backupTables()) {

@@ -41,7 +41,7 @@ qint64 copyPiece(Store& store, const StoredFile& clip, TimeRange range, Tier tie
         store.claim({clip.camera, clip.demo()}, FileKind::Clip, clip.start + first, clip.path.section('.', -1));
     const auto release = qScopeGuard([&] { store.release(piece); });
     makeFolderOf(store.pathOf(piece));
-    RemuxedFile file(store.pathOf(piece), *demuxer.video());
+    RemuxedFile file(store.pathOf(piece), *demuxer.video(), {});
     const double shift = -packet->stamp().value_or(0);
     qint64 reached = first;
     for (; packet && !(packet->keyframe() && offsetOf(*packet) > range.to - clip.start + reordering);

@@ -1,6 +1,7 @@
 #include "camera/storage/index.h"
 
 #include "camera/base/fault.h"
+#include "camera/storage/index_place.h"
 #include "camera/storage/schema.h"
 
 #include <QFile>
@@ -55,7 +56,9 @@ QString Index::missingDisk() const {
 }
 
 void Index::open() {
-    Database index(path_ + "/index.sqlite");
+    if (isOnNetworkShare(path_) || indexPathOf(path_) != path_ + "/index.sqlite")
+        keepIndexApart(path_);
+    Database index(indexPathOf(path_));
     const qint64 version = index.number("PRAGMA user_version");
     if (version > schemaVersion)
         throw StoreRefused(
@@ -74,7 +77,7 @@ void Index::open() {
 void Index::setAside() {
     database_.reset();
     needsReconciling = true;
-    const QString name = path_ + "/index.sqlite";
+    const QString name = indexPathOf(path_);
     for (const char* suffix : {"", "-wal", "-shm"})
         QFile::rename(name + suffix, name + ".damaged-" + QString::number(wallTimeNow()) + suffix);
 }

@@ -2,6 +2,7 @@
 
 #include "camera/base/descriptor.h"
 #include "camera/media/frame_rhythm.h"
+#include "camera/storage/index_place.h"
 
 #include <QFile>
 
@@ -46,7 +47,7 @@ void save(Store& store, const CoverageSpans& runs, const std::vector<CameraState
 
 void sync(const Store& store) {
     // SQLite holds no lock on this file, so closing it takes none away.
-    const QByteArray name = QFile::encodeName(store.folder() + "/index.sqlite-wal");
+    const QByteArray name = QFile::encodeName(indexPathOf(store.folder()) + "-wal");
     if (const Descriptor log(open(name.constData(), O_WRONLY | O_CLOEXEC)); log.valid())
         fdatasync(log.get());
 }

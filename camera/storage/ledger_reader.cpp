@@ -2,6 +2,7 @@
 
 #include "camera/base/fault.h"
 #include "camera/storage/copy_cache.h"
+#include "camera/storage/index_place.h"
 #include "camera/storage/ledger.h"
 #include "camera/storage/schema.h"
 
@@ -38,13 +39,13 @@ void sortByStart(CoverageSpans& spans) {
 } // namespace
 
 LedgerReader::LedgerReader(const QString& folder) : folder_(folder), present_(wallTimeNow()) {
-    if (!QFileInfo::exists(folder + "/index.sqlite")) {
+    if (!QFileInfo::exists(indexPathOf(folder))) {
         if (QFileInfo::exists(folder) && !QFileInfo(folder).isExecutable())
             throw Fault(Fault::Step::Disk, "no permission to read the data folder " + folder);
         return;
     }
     const bool stationRuns = DataFolder::inUse(folder);
-    index_.emplace(folder + "/index.sqlite", Database::Mode::ReadOnly);
+    index_.emplace(indexPathOf(folder), Database::Mode::ReadOnly);
     index_->run("BEGIN");
     const qint64 version = index_->number("PRAGMA user_version");
     if (version > schemaVersion)

@@ -15,6 +15,7 @@
 extern "C" {
 #include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>
+#include <libavutil/opt.h>
 }
 
 namespace watchpost {
@@ -26,12 +27,12 @@ bool isG711(const AVCodecParameters& codec) {
     return codec.codec_id == AV_CODEC_ID_PCM_MULAW || codec.codec_id == AV_CODEC_ID_PCM_ALAW;
 }
 
-const char* containerFor(const QString& path, const Track& video) {
+const char* containerFor(const QString& path, const Track& video, bool mixedSound) {
     if (path.endsWith(".mkv", Qt::CaseInsensitive))
         return "matroska";
     const AVCodecID codec = video.codec->codec_id;
-    const bool usual =
-        (codec == AV_CODEC_ID_H264 || codec == AV_CODEC_ID_HEVC) && !(video.sound && isG711(*video.sound->codec));
+    const bool usual = (codec == AV_CODEC_ID_H264 || codec == AV_CODEC_ID_HEVC) &&
+                       (mixedSound || !video.sound || !isG711(*video.sound->codec));
     return usual && !path.endsWith(".mov", Qt::CaseInsensitive) ? "mp4" : "mov";
 }
 
@@ -75,18 +76,24 @@ void RemuxedFile::Close::operator()(AVFormatContext* output) const {
     avio_context_free(&device);
 }
 
-RemuxedFile::RemuxedFile(const QString& path, const Track& video) : file_(path) {
+RemuxedFile::RemuxedFile(const QString& path, const Track& video, Options options) : file_(path), sound_(video.sound) {
     if (!file_.open(QIODevice::WriteOnly | QIODevice::Unbuffered))
         throw Fault(Fault::Step::Stream, "cannot write " + path + ": " + file_.errorString());
     AVFormatContext* output = nullptr;
-    check(avformat_alloc_output_context2(&output, nullptr, containerFor(path, video), nullptr));
+    const char* container = containerFor(path, video, options.mixedSound);
+    const QByteArray readBackFrom = "file:/proc/self/fd/" + QByteArray::number(file_.handle());
+    check(avformat_alloc_output_context2(&output, nullptr, container, readBackFrom.constData()));
     output_.reset(output);
     output->pb = avio_alloc_context(static_cast<uchar*>(av_malloc(bufferBytes)), bufferBytes, 1, &file_, nullptr,
                                     writeTo, seekIn);
     output->flush_packets = 0;
     addStream(video);
-    if (video.sound && avformat_query_codec(output->oformat, video.sound->codec->codec_id, FF_COMPLIANCE_NORMAL) != 0)
-        addStream(*video.sound);
+    if (sound_ && (options.mixedSound || !holdsSound(container, *sound_)))
+        encoder_.emplace(*sound_);
+    if (sound_)
+        addStream(encoder_ ? *encoder_->track() : *sound_);
+    if (options.indexFirst && std::string_view(container) != "matroska")
+        check(av_opt_set(output->priv_data, "movflags", "+faststart", 0));
     check(avformat_write_header(output, nullptr));
 }
 
@@ -103,6 +110,8 @@ void RemuxedFile::addStream(const Track& track) {
 }
 
 bool RemuxedFile::hasSound() const { return output_->nb_streams > 1; }
+
+bool RemuxedFile::takes(const Track& sound) const { return encoder_ || (sound_ && sameSound(sound, *sound_)); }
 
 void RemuxedFile::check(int code) const {
     if (code >= 0 && output_ && output_->pb)
@@ -136,6 +145,17 @@ bool RemuxedFile::keepG711InStep(qint64 stamp, const AVPacket& packet) {
 }
 
 void RemuxedFile::write(const Packet& packet, double shift) {
+    if (packet.track->video || !encoder_) {
+        writeAsItIs(packet, shift);
+        return;
+    }
+    for (const Packet& encoded : encoder_->encode(packet, shift)) {
+        if (encoded.data->pts >= 0) // The encoder begins with a packet from before the sound.
+            writeAsItIs(encoded, 0);
+    }
+}
+
+void RemuxedFile::writeAsItIs(const Packet& packet, double shift) {
     const int index = packet.track->video ? 0 : 1;
     const double tick = av_q2d(output_->streams[index]->time_base);
     const auto moved = [&](qint64 stamp) {
@@ -147,7 +167,7 @@ void RemuxedFile::write(const Packet& packet, double shift) {
     copy->dts = moved(copy->dts != AV_NOPTS_VALUE ? copy->dts : copy->pts);
     copy->pts = moved(copy->pts);
     copy->duration = std::llround(static_cast<double>(copy->duration) * packet.track->secondsPerTick / tick);
-    if (index == 1 && isG711(*packet.track->codec)) {
+    if (index == 1 && isG711(*packet.track->codec) && std::string_view(output_->oformat->name) == "mov") {
         if (!keepG711InStep(copy->pts, *copy))
             return;
         copy->dts = copy->pts = lastDts_[1].value_or(0);

@@ -2,7 +2,7 @@
 // it is whole. Calls block and throw a `Fault`.
 #pragma once
 
-#include "camera/media/packet.h"
+#include "camera/media/sound_encoder.h"
 
 #include <QSaveFile>
 
@@ -13,11 +13,18 @@ namespace watchpost {
 
 class RemuxedFile {
 public:
+    struct Options {
+        bool mixedSound = false; ///< Sound of several formats will come, so all of it is encoded as one.
+        bool indexFirst = false; ///< For playing while it downloads. The file is then written twice.
+    };
+
     /// Matroska for a path that ends in .mkv, and otherwise MP4, or its QuickTime form where MP4 cannot hold the
     /// codecs.
-    RemuxedFile(const QString& path, const Track& video);
+    RemuxedFile(const QString& path, const Track& video, Options options);
 
     [[nodiscard]] bool hasSound() const;
+    [[nodiscard]] bool takes(const Track& sound) const;
+    [[nodiscard]] bool encodesSound() const { return encoder_.has_value(); }
     /// The packet's stamps are moved by this many seconds.
     void write(const Packet& packet, double shift);
     /// Where the video so far ends, in seconds.
@@ -32,10 +39,13 @@ private:
     };
 
     void addStream(const Track& track);
+    void writeAsItIs(const Packet& packet, double shift);
     bool keepG711InStep(qint64 stamp, const AVPacket& packet);
     void check(int code) const;
 
     QSaveFile file_;
+    std::shared_ptr<const Track> sound_;
+    std::optional<SoundEncoder> encoder_;
     std::unique_ptr<AVFormatContext, Close> output_;
     std::array<std::optional<qint64>, 2> lastDts_;
     qint64 samplesWritten_ = 0;

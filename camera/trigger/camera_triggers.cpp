@@ -7,7 +7,8 @@ CameraTriggers::CameraTriggers(Parts parts)
       motion({parts_.camera.id(), parts_.camera.name}, parts_.feed, parts_.snapshots, parts_.events),
       objects({parts_.camera, parts_.watched, motion, parts_.snapshots, parts_.models, parts_.budgets, parts_.events,
                std::bind_front(&CameraTriggers::noteObject, this)}),
-      outside({parts_.camera.id(), parts_.camera.name}, parts_.snapshots, parts_.events) {
+      outside({parts_.camera.id(), parts_.camera.name}, parts_.snapshots, parts_.events),
+      own({parts_.camera, outside, parts_.budgets, parts_.events, [this] { decide(); }}) {
     outside.onRaised = [this] { decide(); };
     motion.onChange = [this] { objects.notice(); };
     connect(&parts_.feed, &Feed::frameArrived, this, &CameraTriggers::noteFrame);
@@ -17,11 +18,14 @@ void CameraTriggers::configure(const StorageSettings& storage) {
     postRoll_ = storage.postRoll;
     parts_.watched.keepsMovingFrames = objects.enabled();
     motion.takesSnapshots = !keepsOnlyObjects();
+    outside.tellsOfObjects = !objects.enabled();
+    own.configure();
     update();
 }
 
 void CameraTriggers::update() {
     updateFromSchedule();
+    own.update(parts_.watched.steeredUntil.load() > now());
     objects.notice();
     decide();
 }
@@ -72,12 +76,30 @@ std::optional<TimePoint> CameraTriggers::awaitedLabel(const Intervals& moved) co
     return moved.empty() ? std::nullopt : std::optional(moved.front().from);
 }
 
+/// Our own detector rests while the camera's word is enough. It sees its own events out, and gives the model its
+/// frames.
+void CameraTriggers::chooseDetector() {
+    const CameraSettings& camera = parts_.camera;
+    const bool isAskedFor = camera.triggers.contains("motion") && camera.motion.sensitivity > 0;
+    const bool isNeeded = motion.moving() || objects.looking() || (objects.enabled() && own.active());
+    parts_.watched.leftToCamera = camera.usesOwnEvents() && own.suffices() && !isAskedFor && !isNeeded;
+    if (parts_.watched.leftToCamera)
+        leftToCameraAt_ = now();
+}
+
 void CameraTriggers::decide() {
     lastMotionAtDecision_ = parts_.watched.lastMotion;
     const CameraOutlet::Observed observed = parts_.watched.takeObserved();
     Evidence evidence{observed.arrived, parts_.main.takeObserved().arrived, observed.judged,
                       std::exchange(triggersSinceDecision_, {})};
     motion.note(observed);
+    // The camera's silence is evidence only where it was left to judge alone.
+    const Duration timeToHear = parts_.budgets[Limit::Pull].limit();
+    const bool awaitsCamera = parts_.camera.usesOwnEvents() && now() - leftToCameraAt_ < timeToHear;
+    const Intervals heard = own.takeHeard();
+    if (awaitsCamera)
+        evidence.judged.add(heard);
+    chooseDetector();
     for (const Interval& moved : observed.moved)
         evidence.triggers.push_back({objects.matters() ? Trigger::Source::Object : Trigger::Source::Motion, moved});
     if (objects.isFollowing() && !observed.arrived.empty())
@@ -90,8 +112,9 @@ void CameraTriggers::decide() {
         newestFrame_ = std::max(newestFrame_, observed.arrived.back().to);
 
     decidedAt_ = now();
-    const RecordingPolicy::Decision decision = policy_.decide({mode(), postRoll_, !parts_.camera.subUrl.isEmpty()},
-                                                              evidence, decidedAt_, awaitedLabel(observed.moved));
+    const RecordingPolicy::Decision decision =
+        policy_.decide({mode(), postRoll_, !parts_.camera.subUrl.isEmpty(), awaitsCamera ? timeToHear : Duration()},
+                       evidence, decidedAt_, awaitedLabel(observed.moved));
     parts_.followPlan(decision.plan);
     eventPlan_ = {decision.eventUntil, decision.plan.decidedTo, decision.plan.onDuty};
     findings_.insert(findings_.end(), decision.findings.begin(), decision.findings.end());

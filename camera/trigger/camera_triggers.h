@@ -3,7 +3,7 @@
 
 #include "camera/trigger/motion_events.h"
 #include "camera/trigger/object_events.h"
-#include "camera/trigger/outside_events.h"
+#include "camera/trigger/own_events.h"
 #include "camera/trigger/policy.h"
 
 namespace watchpost {
@@ -43,6 +43,7 @@ private:
     void noteFrame();
     void noteObject();
     void updateFromSchedule();
+    void chooseDetector();
     void decide();
     /// The start of motion in which the model may yet find an object.
     [[nodiscard]] std::optional<TimePoint> awaitedLabel(const Intervals& moved) const;
@@ -56,6 +57,7 @@ private:
     TimePoint decidedAt_;
     TimePoint lastMotionAtDecision_;
     TimePoint newestFrame_;
+    TimePoint leftToCameraAt_; ///< The last time at which only the camera judged.
     std::vector<Trigger> triggersSinceDecision_;
     std::vector<Finding> findings_;
 
@@ -64,6 +66,7 @@ public:
     MotionEvents motion;
     ObjectEvents objects;
     OutsideEvents outside;
+    OwnEvents own;
 };
 
 } // namespace watchpost

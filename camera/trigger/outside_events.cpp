@@ -7,6 +7,16 @@
 
 namespace watchpost {
 
+namespace {
+
+/// The camera's plain motion is no reason to record where only objects are kept.
+Trigger::Source sourceOf(const OutsideEvents::Raised& what) {
+    return what.byCommand || !what.label.isEmpty() || what.text == "tampering" ? Trigger::Source::Outside
+                                                                               : Trigger::Source::Motion;
+}
+
+} // namespace
+
 Async<> OutsideEvents::run() {
     const auto forgetUntold = qScopeGuard([this] { open_.clear(); });
     co_await taskGroup("triggers", [this](TaskGroup& group) -> Async<> {
@@ -43,8 +53,13 @@ Async<> OutsideEvents::tellOf(std::shared_ptr<Open> open) {
     constexpr Duration longestNap = 250ms;
     const Raised& what = open->what;
     events_.publish(event::TriggerStarted{camera_, what.byCommand, what.text, what.label});
+    const bool tellsOfObject = tellsOfObjects && !what.label.isEmpty();
+    if (tellsOfObject)
+        events_.publish(event::ObjectStarted{camera_, what.label});
     const auto tellOfEnd = qScopeGuard([&] {
-        ended_.push_back({Trigger::Source::Outside, {open->handedOverTo, now()}});
+        if (tellsOfObject)
+            events_.publish(event::ObjectEnded{camera_, what.label});
+        ended_.push_back({sourceOf(what), {open->handedOverTo, now()}});
         std::erase(open_, open);
         events_.publish(event::TriggerEnded{camera_, what.byCommand, what.text});
     });
@@ -56,7 +71,7 @@ Async<> OutsideEvents::tellOf(std::shared_ptr<Open> open) {
 std::vector<Trigger> OutsideEvents::takeTriggers() {
     std::vector<Trigger> triggers = std::exchange(ended_, {});
     for (const auto& open : open_) {
-        triggers.push_back({Trigger::Source::Outside, {open->handedOverTo, now()}});
+        triggers.push_back({sourceOf(open->what), {open->handedOverTo, now()}});
         open->handedOverTo = now();
     }
     return triggers;

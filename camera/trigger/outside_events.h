@@ -31,10 +31,11 @@ public:
     /// Ends it, if it goes on.
     void lower(const Raised& what);
 
-    [[nodiscard]] bool active() const { return !open_.empty(); }
     /// The times since the last call at which an event went on.
     [[nodiscard]] std::vector<Trigger> takeTriggers();
 
+    /// Off where our own model tells of them.
+    bool tellsOfObjects = true;
     /// Called when an event has begun.
     std::function<void()> onRaised = [] {};
 

@@ -37,7 +37,7 @@ RecordingPolicy::Decision RecordingPolicy::decide(const Rules& rules, const Evid
     followMode(rules.mode, now);
     Decision decision;
     findSilences(rules, evidence, decision.findings);
-    std::vector<Trigger> triggers = findDoubts(evidence, now);
+    std::vector<Trigger> triggers = findDoubts(rules, evidence, now);
     triggers.insert(triggers.end(), evidence.triggers.begin(), evidence.triggers.end());
 
     if (followsTriggers(mode_)) {
@@ -97,12 +97,12 @@ void RecordingPolicy::findSilences(const Rules& rules, const Evidence& evidence,
         addFindings(findings, Kind::MainStreamSilent, ofMain);
 }
 
-std::vector<Trigger> RecordingPolicy::findDoubts(const Evidence& evidence, TimePoint now) {
+std::vector<Trigger> RecordingPolicy::findDoubts(const Rules& rules, const Evidence& evidence, TimePoint now) {
     judged_.add(evidence.judged);
     Intervals arrived = evidence.watched;
     arrived.add(evidence.main);
     if (!arrived.empty())
-        awaited_.push_back({arrived, now + timeToJudge + ((now - arrived.front().from) / 2)});
+        awaited_.push_back({arrived, now + timeToJudge + rules.timeToHear + ((now - arrived.front().from) / 2)});
 
     Intervals overdue;
     for (Awaited& awaited : awaited_) {

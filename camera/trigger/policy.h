@@ -21,6 +21,7 @@ public:
         Recording mode = Recording::Off;
         Duration postRoll{};
         bool hasSubStream = false;
+        Duration timeToHear{}; ///< What the camera's own verdict may take, on top of `timeToJudge`.
     };
     struct Decision {
         RecordingPlan plan;
@@ -42,7 +43,7 @@ private:
 
     void followMode(Recording mode, TimePoint now);
     void findSilences(const Rules& rules, const Evidence& evidence, std::vector<Finding>& findings);
-    [[nodiscard]] std::vector<Trigger> findDoubts(const Evidence& evidence, TimePoint now);
+    [[nodiscard]] std::vector<Trigger> findDoubts(const Rules& rules, const Evidence& evidence, TimePoint now);
     [[nodiscard]] TimePoint decidedTo() const;
 
     Recording mode_ = Recording::Off;

@@ -25,6 +25,15 @@ QString idOf(const QString& text) {
     return QCryptographicHash::hash(text.toUtf8(), QCryptographicHash::Sha256).toHex().left(16);
 }
 
+/// A camera's own detector knows only these two.
+QStringList labelsOf(const CameraSettings& camera, const Settings& station) {
+    QStringList labels = camera.objects;
+    if (station.model.isEmpty())
+        labels.removeIf(
+            [&](const QString& label) { return !camera.usesOwnEvents() || (label != "person" && label != "car"); });
+    return labels;
+}
+
 } // namespace
 
 MqttTarget::MqttTarget(UplinkSettings uplink, const Settings& station, const QString& dataFolder)
@@ -53,7 +62,7 @@ void MqttTarget::follow(const Settings& station) {
     const QStringList before = std::exchange(cameras_, {});
     for (const CameraSettings& camera : station.cameras) {
         if (camera.origin != Origin::Demo)
-            announce(camera, station.model.isEmpty() ? QStringList() : camera.objects);
+            announce(camera, labelsOf(camera, station), !station.model.isEmpty());
     }
     for (const QString& camera : before)
         withdraw(camera);
@@ -66,7 +75,7 @@ QString MqttTarget::discoveryTopicOf(const QString& camera, const char* componen
     return QString("homeassistant/%1/%2/%3/config").arg(component, deviceOf(camera), safeName(entity).toLower());
 }
 
-void MqttTarget::announce(const CameraSettings& camera, const QStringList& labels) {
+void MqttTarget::announce(const CameraSettings& camera, const QStringList& labels, bool counts) {
     const QString& id = cameras_.emplace_back(camera.id());
     const auto entity = [&](const char* component, const QString& name, QJsonObject config, QString key = {}) {
         key = key.isEmpty() ? name : key;
@@ -101,10 +110,10 @@ void MqttTarget::announce(const CameraSettings& camera, const QStringList& label
         if (!states_.contains(topic) || states_[topic].isEmpty())
             setState(topic, "0");
     };
-    for (const QString& label : labels)
+    for (const QString& label : counts ? labels : QStringList())
         count("counts/", label, label.left(1).toUpper() + label.mid(1) + " count");
     for (const PlaceSettings& place : camera.places) {
-        if (!place.isLine() && !labels.isEmpty())
+        if (!place.isLine() && counts && !labels.isEmpty())
             count("areas/", place.name, "In " + place.name);
     }
     keepOnlyCounts(id, std::move(countTopics));

@@ -28,7 +28,7 @@ private:
     Async<> serve(std::shared_ptr<MqttSession> session);
     Async<> passOnOrders(std::shared_ptr<MqttSession> session);
     void announceCommands();
-    void announce(const CameraSettings& camera, const QStringList& labels);
+    void announce(const CameraSettings& camera, const QStringList& labels, bool counts);
     /// Withdraws the camera's other counts.
     void keepOnlyCounts(const QString& cameraId, std::set<QString> topics);
     void setCounts(const event::Counted& counted);

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Sequence
 
 import lab
+import onvif_camera
 
 ROUNDS = int(os.environ.get("BENCH_ROUNDS", 5))
 WARM_UP_S = 5
@@ -96,6 +97,19 @@ def against_motion(kind: str, cameras: int, target: float | None, seconds: int =
     return cpu + ([] if model else [lab.verdict(f"{name}: no more than Motion's memory", f"{ours.mib / peer.mib:.2f}×", ours.mib <= peer.mib)])
 
 
+def on_own_events() -> list[bool]:
+    keys = f'triggers = ["camera"]\nonvif_url = "{onvif_camera.start()}"'
+
+    def subscribed(url: str) -> Cost:
+        cost, program = watchpost(url, 16, keys)
+        assert len(program.all("subscription.up")) == 16 and not program.all("subscription.down")
+        return cost
+
+    ours, peer, ratio = in_turns("quiet-sub", subscribed, lambda url: motion(url, 16, "quiet-sub"))
+    print(f"       quiet-sub × 16 on their own events: Watchpost {ours} | Motion {peer}")
+    return [lab.verdict("own events: at most 0.2× Motion's CPU", ratio, ours.cpu <= 0.2 * peer.cpu)]
+
+
 def against_mpv() -> list[bool]:
     seconds_to_live = []
 
@@ -129,4 +143,5 @@ def run() -> bool:
     detector = ([*against_motion("sub", 16, 1.5, 34, lab.MODEL), *against_motion("mixed-sub", 16, 0.8, 40, lab.MODEL)] if lab.MODEL
                 else [lab.verdict("the detector", "WATCHPOST_MODEL is not set", False)])
     return all([*detector, *against_motion("sub", 16, 0.35), *against_motion("main", 4, 0.25), *against_motion("mixed-sub", 16, None, 40),
-                *against_motion("quiet-sub", 16, None), *against_motion("clean-sub", 16, 0.3), *against_mpv(), *scaling()])
+                *against_motion("quiet-sub", 16, None), *against_motion("clean-sub", 16, 0.3), *on_own_events(),
+                *against_mpv(), *scaling()])

@@ -12,15 +12,15 @@ namespace watchpost::test {
 
 class Nginx {
 public:
-    explicit Nginx(const QString& methods = "PUT DELETE") {
+    explicit Nginx(const QString& methods = "PUT DELETE", const QString& more = {}) {
         QDir().mkpath(root());
         writeAtomically(folder_.filePath("nginx.conf"),
                         QString(R"(daemon off; master_process off; pid pid; error_log log; events {}
             http { access_log off; client_body_temp_path tmp; proxy_temp_path tmp; fastcgi_temp_path tmp;
                 uwsgi_temp_path tmp; scgi_temp_path tmp;
-                server { listen 127.0.0.1:%1; root www; dav_methods %2; create_full_put_path on; client_max_body_size 0; } })")
+                server { listen 127.0.0.1:%1; root www; dav_methods %2; create_full_put_path on; client_max_body_size 0; %3 } })")
                             .arg(port_)
-                            .arg(methods)
+                            .arg(methods, more)
                             .toUtf8());
         server_.emplace(installed("nginx"),
                         QStringList{"-p", folder_.path(), "-c", folder_.filePath("nginx.conf"), "-e", "stderr"});

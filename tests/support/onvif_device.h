@@ -5,6 +5,7 @@
 #include "camera/base/ptz.h"
 #include "camera/onvif/xml.h"
 #include "tests/support/tcp_server.h"
+#include "tests/support/onvif_events.h"
 
 #include <QUdpSocket>
 
@@ -30,12 +31,18 @@ public:
     std::atomic<int> movesHeard = 0;
     std::atomic<int> stopsToRefuse = 0;
     std::atomic<bool> refusesStreams = false;
+    std::atomic<bool> refusesTimeouts = false;
+    std::atomic<bool> hasEvents = false;
+    /// As Axis has: its second profile is MJPEG of the full size.
+    std::atomic<bool> hasOnlyLargeProfiles = false;
+    OnvifEvents events;
 
 private:
     void serve(Connection& client);
     [[nodiscard]] QByteArray profiles(bool media2) const;
     QByteArray answer(const QByteArray& path, const XmlElement& request);
     QByteArray steer(const XmlElement& call);
+[[nodiscard]] QByteArray describeMedia(const QByteArray& path, const XmlElement& call) const;
 
     Age age_;
     int channels_;

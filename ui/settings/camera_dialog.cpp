@@ -89,10 +89,12 @@ QWidget* CameraDialog::buildDetectorWarning() {
                             "detectorWarning");
     zones_->onSensitivityChanged = [this, warning] {
         const CameraSettings chosen{.record = static_cast<Recording>(record_->currentData().toInt()),
-                                    .motion = zones_->settings()};
+                                    .motion = zones_->settings(),
+                                    .triggers = triggers_->currentData().toStringList()};
         warning->setHidden(chosen.recordsOn() == chosen.record);
     };
     connect(record_, &QComboBox::currentIndexChanged, this, zones_->onSensitivityChanged);
+    connect(triggers_, &QComboBox::currentIndexChanged, this, zones_->onSensitivityChanged);
     warning->setParent(this); // Or showing it would open a window.
     zones_->onSensitivityChanged();
     return warning;
@@ -101,7 +103,7 @@ QWidget* CameraDialog::buildDetectorWarning() {
 QWidget* CameraDialog::buildConnectionPage() {
     auto* page = new QWidget;
     auto* form = new QFormLayout(page);
-    url_->setPlaceholderText(tr("rtsp://…, http://…, /dev/video0, or a video file"));
+    url_->setPlaceholderText(tr("rtsp://…, http://…, rtmp://…, /dev/video0, or a video file"));
     subUrl_->setPlaceholderText(tr("Optional: a small stream, for the grid and for motion"));
     name_->setPlaceholderText(tr("For example, Porch"));
     name_->setMaxLength(longestName);
@@ -116,9 +118,16 @@ QWidget* CameraDialog::buildConnectionPage() {
     form->addRow(tr("RTSP &over"), transport_);
     buildOrientationRow(form);
     onvifUrl_ = named(new QLineEdit(original_.onvifUrl), "onvifUrl");
-    onvifUrl_->setPlaceholderText(tr("Optional: its ONVIF host and port, if it can pan, tilt or zoom"));
+    onvifUrl_->setPlaceholderText(tr("Optional: its ONVIF host and port, to steer it or to use its own events"));
 
-    form->addRow(tr("Steer throu&gh"), onvifUrl_);
+    form->addRow(tr("ON&VIF"), onvifUrl_);
+    triggers_ = named(new QComboBox, "triggers");
+    triggers_->addItem(tr("Watchpost's detector"), QStringList("motion"));
+    triggers_->addItem(tr("The camera's own detector, which saves this computer work"), QStringList("camera"));
+    triggers_->addItem(tr("Either of them"), QStringList{"motion", "camera"});
+    if (original_.usesOwnEvents())
+        triggers_->setCurrentIndex(original_.triggers.contains("motion") ? 2 : 1);
+    form->addRow(tr("Events be&gin with"), triggers_);
     form->addRow(new TestPanel(*login_, [this] { return testStreams(edited(), context_.station, *zones_); }));
     for (QLineEdit* url : {subUrl_, url_}) {
         if (original_.access.password.isEmpty())
@@ -144,8 +153,10 @@ void CameraDialog::findCameras() {
 void CameraDialog::fillIn(const OnvifChannel& channel) {
     url_->setText(channel.mainUrl);
     subUrl_->setText(channel.subUrl);
-    onvifUrl_->setText(channel.ptzUrl);
-    onvifProfile_ = channel.ptzProfile;
+    onvifUrl_->setText(channel.onvifUrl);
+    onvifProfile_ = channel.onvifProfile;
+    if (channel.hasEvents && triggers_->currentIndex() == 0) // This loses nothing that our own detector would find.
+        triggers_->setCurrentIndex(2);
 }
 
 /// Each takes the rest of this form, and a number after its name. One that is there already is left out.
@@ -158,7 +169,7 @@ void CameraDialog::addChannels(const std::vector<OnvifChannel>& channels) {
         for (int number = 1; const OnvifChannel& channel : channels) {
             camera.name = settings.unused(QString("%1 %2").arg(name.left(longestName - 8)).arg(number++));
             std::tie(camera.url, camera.subUrl, camera.onvifUrl, camera.onvifProfile) =
-                std::tie(channel.mainUrl, channel.subUrl, channel.ptzUrl, channel.ptzProfile);
+                std::tie(channel.mainUrl, channel.subUrl, channel.onvifUrl, channel.onvifProfile);
             if (std::ranges::count(settings.cameras, camera.url, &CameraSettings::url) == 0)
                 settings.cameras.push_back(camera);
         }
@@ -289,6 +300,9 @@ CameraSettings CameraDialog::edited() {
     const QString onvif = onvifUrl_->text().trimmed();
     camera.onvifUrl = onvif.isEmpty() || onvif.contains("://") ? onvif : "http://" + onvif;
     camera.onvifProfile = onvif.isEmpty() ? QString() : onvifProfile_;
+    camera.triggers = triggers_->currentData().toStringList();
+    if (camera.usesOwnEvents() && onvif.isEmpty())
+        throw Fault(Fault::Step::Address, tr("the camera's own detector needs its ONVIF address"));
     camera.record = static_cast<Recording>(record_->currentData().toInt());
     camera.snapshotEvery = Milliseconds(std::llround(snapshotEvery_->value() * 1000));
     if (camera.origin == Origin::CommandLine || camera.url != original_.url)

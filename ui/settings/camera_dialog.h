@@ -50,6 +50,7 @@ private:
     QComboBox* rotation_ = nullptr;
     QCheckBox* mayBeDark_ = nullptr;
     QLineEdit* onvifUrl_ = nullptr;
+    QComboBox* triggers_ = nullptr;
     QString onvifProfile_ = original_.onvifProfile;
     QComboBox* record_;
     QDoubleSpinBox* snapshotEvery_;

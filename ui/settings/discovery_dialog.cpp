@@ -96,7 +96,8 @@ Async<> DiscoveryDialog::query() {
     for (const OnvifChannel& channel : found_) {
         const QString sub = channel.subUrl.isEmpty() ? QString() : tr(", sub-stream %1").arg(textOf(channel.subSize));
         channels_->addItem(tr("Channel %1: main stream %2").arg(channels_->count() + 1).arg(textOf(channel.mainSize)) +
-                           sub + (channel.ptzUrl.isEmpty() ? QString() : tr(", can be steered")));
+                           sub + (channel.canBeSteered ? tr(", can be steered") : QString()) +
+                           (channel.hasEvents ? tr(", has its own events") : QString()));
     }
     channels_->setCurrentRow(0);
     say({});

@@ -5,6 +5,7 @@
 #include "ui/common/widgets.h"
 #include "ui/settings/alerts_page.h"
 #include "ui/settings/objects_page.h"
+#include "ui/settings/share_page.h"
 #include "ui/settings/stations_page.h"
 #include "ui/settings/storage_page.h"
 #include "ui/settings/timeouts_page.h"
@@ -27,6 +28,8 @@ SettingsDialog::SettingsDialog(Context& context, QWidget* parent)
     tabs_->addTab(makeScrolling(new ObjectsPage(context)), tr("O&bjects"));
     if (context.isHome() && context.stations.site)
         tabs_->addTab(makeScrolling(new StationsPage(context)), tr("Statio&ns"));
+    if (context.isHome())
+        tabs_->addTab(makeScrolling(new SharePage(context)), tr("Shar&e"));
 
     using Box = QDialogButtonBox;
     auto* buttons = new Box(Box::Ok | Box::Apply | Box::Cancel | Box::RestoreDefaults);

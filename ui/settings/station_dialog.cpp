@@ -31,8 +31,7 @@ StationDialog::StationDialog(Context& home, RemoteSettings original, QWidget* pa
       url_(named(new QLineEdit(original_.url), "url")) {
     setObjectName("stationDialog");
     setWindowTitle(original_.url.isEmpty() ? tr("Add station") : tr("Edit station"));
-    note_->setText(
-        tr("The other station needs an [api] table in its configuration, which sets its address and password."));
+    note_->setText(tr("On the other computer, Settings → Share shows its address and its password."));
     url_->setPlaceholderText("https://shed.example:8765");
     auto* form = new QFormLayout;
     form->addRow(note_);

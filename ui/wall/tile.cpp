@@ -141,6 +141,8 @@ Tile::Caption Tile::caption() const {
         parts << tr("this computer is dropping frames");
     if (enlarged_ && activity.hasSound)
         parts << (heard_ ? "♪ " + tr("sound on") : tr("muted (M)"));
+    if (activity.losesPackets)
+        parts << tr("losing packets");
     if (activity.soundRefused)
         parts << tr("sound refused");
     if (zoomed())

@@ -234,6 +234,15 @@ TEST_P(Steered, ANewerCommandEndsTheOlderWhoseStopCannotStopIt) {
     ASSERT_EVENTUALLY(newer.done());
 }
 
+TEST_P(Steered, AHeadThatRefusesATimeoutMovesWithoutOneAndTheRiskIsTold) {
+    device.refusesTimeouts = true;
+    openSteered();
+    const Task<> move = beginMove({.pan = 1});
+    ASSERT_EVENTUALLY(events.last("camera.note", "reason").contains("will go on turning"));
+    move.cancel();
+    ASSERT_TRUE(stops());
+}
+
 TEST_P(Steered, TheMoveDeadlineStopsIt) {
     openSteered({{{Limit::Move, 1500ms}}});
     const Task<> move = beginMove({.tilt = 1});

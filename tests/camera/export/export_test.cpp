@@ -9,6 +9,7 @@
 #include "tests/support/program.h"
 #include "tests/support/run_on_loop.h"
 #include "tests/support/station_fixture.h"
+#include "camera/media/sound_encoder.h"
 
 #include <QCryptographicHash>
 #include <QDir>
@@ -123,8 +124,47 @@ TEST_P(ExportOf, ThreeClipsHasEveryFrameOnceWithItsSoundInStep) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Codecs, ExportOf,
-                         testing::Values(Film{.sound = "aac"}, Film{.sound = "pcm_mulaw"}, Film{.video = "mjpeg"},
+                         testing::Values(Film{.sound = "aac"}, Film{.sound = "pcm_mulaw"}, Film{.video = "mjpeg"}, Film{.sound = "g722"}, Film{.sound = "mp2"},
                                          Film{.video = "libx265 -x265-params log-level=none:bframes=0:open-gop=0"}));
+
+TEST_F(Export, InMatroskaKeepsG711AsItIs) {
+    film({.sound = "pcm_alaw"});
+    const Exported result = exportRange({store->folder(), "Porch", "Home"}, {"Porch", {at(2), at(10)}, folder.filePath("porch.mkv")}, makeProgress(), {});
+    EXPECT_EQ(runTool("ffprobe", "-of csv=p=0 -show_entries stream=codec_name FILE", result.path), "h264\npcm_alaw\n");
+    EXPECT_THAT(result.remarks, testing::IsEmpty());
+}
+
+TEST_F(Export, OfClipsWithDifferentSoundHasAllOfItInStep) {
+    film({.sound = "aac"}, 0, 6);
+    film({.sound = "pcm_mulaw"}, 6, 12);
+    const QString raw = folder.filePath("sound.raw");
+    ASSERT_EQ(runTool("ffmpeg", "-i FILE -af aresample=16000:async=1:first_pts=0:min_hard_comp=0.01 -f s16le " + raw, exported(0, 10).path), "");
+    EXPECT_THAT(beepsIn(readWhole(raw)), testing::Pointwise(testing::DoubleNear(0.08), {1.0, 3.0, 5.0, 7.0, 9.0}));
+}
+
+TEST_F(Export, OfOpenGroupsOfPicturesIsEvenAcrossItsJoins) {
+    film({.video = "libx265 -x265-params log-level=none:bframes=3:b-adapt=0:open-gop=1:scenecut=0"});
+    ASSERT_GE(store->index.query("SELECT 1 FROM files").size(), 3U);
+    const std::vector<double> times = frameTimes(exported(0, 11.95).path);
+    ASSERT_GE(times.size(), 117U);
+    for (std::size_t frame = 1; frame < times.size(); ++frame)
+        EXPECT_NEAR(times[frame] - times[frame - 1], 0.1, 0.005) << frame;
+}
+
+TEST(SoundEncoder, StaysInStepWithASoundClockThatIsFast) {
+    const QTemporaryDir folder;
+    const std::vector<Packet> film = Film{.sound = "pcm_mulaw", .seconds = 1}.packets(folder);
+    Packet sound = *std::ranges::find_if(film, [](const Packet& one) { return !one.track->video; });
+    const double length = static_cast<double>(sound.size()) / 8000;
+    SoundEncoder encoder(*sound.track);
+    double stamp = 0;
+    double heard = 0;
+    for (int count = 0; count < 5000; ++count) {
+        stamp = count * length * 0.99;
+        heard += static_cast<double>(encoder.encode(sound, stamp).size()) * 1024 / 8000;
+    }
+    EXPECT_NEAR(heard, stamp, 0.3) << "it would be seconds ahead if every sample were kept";
+}
 
 TEST_F(Export, APreRollThatRepeatsTheClipBeforeIsLeftOutAndAGapIsStated) {
     film({}, 0, 3.5);

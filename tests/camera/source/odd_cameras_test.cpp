@@ -66,6 +66,30 @@ TEST_F(OddCameras, OneThatSendsOnlyOverUdpWorksUnlessTcpIsSet) {
     EXPECT_CONTAINS(refusalOf(strict), "does not send over TCP, which its transport is set to");
 }
 
+TEST_F(OddCameras, LostPacketsAreToldAndAreNoMotion) {
+    const OddCamera odd({.onlyUdp = true, .still = true, .losesEvery = 11});
+    start({.name = "Porch", .url = odd.url()});
+    ASSERT_TRUE(flows(100));
+    EXPECT_EQ(events.count("motion.start"), 0);
+    EXPECT_CONTAINS(events.last("camera.note", "reason"), "packets are being lost");
+    EXPECT_TRUE(camera().activity().losesPackets);
+}
+
+class SoundFromCamera : public OddCameras, public testing::WithParamInterface<const char*> {};
+
+TEST_P(SoundFromCamera, IsHeardInTheClip) {
+    const RtspServer rtsp({"/cam=" + h264() + " audiotestsrc is-live=true ! audioconvert ! audioresample ! " + GetParam() + " name=pay1"});
+    const QString clip = clipOf(recorded(rtsp.url()), 80);
+    const QString loudness = runTool("ffmpeg", "-v info -i FILE -af volumedetect -f null -", clip);
+    EXPECT_TRUE(loudness.contains(QRegularExpression(R"(mean_volume: -\d\.\d dB)"))) << loudness.toStdString();
+}
+
+INSTANTIATE_TEST_SUITE_P(Codecs, SoundFromCamera,
+    testing::Values("audio/x-raw,rate=8000,channels=1 ! avenc_g726 ! rtpg726pay force-aal2=false",
+                    "audio/x-raw,rate=16000,channels=1 ! avenc_g722 ! rtpg722pay",
+                    "audio/x-raw,rate=32000,channels=1 ! twolamemp2enc ! rtpmpapay",
+                    "audio/x-raw,rate=16000,channels=1 ! rtpL16pay"));
+
 TEST_F(OddCameras, SoundThatIsRefusedInAnyWordsLeavesTheVideoAndANote) {
     for (const char* status :
          {"400 Bad Request", "403 Forbidden", "453 Not Enough Bandwidth", "461 Unsupported Transport", "500 Error"})
@@ -256,8 +280,8 @@ TEST(OddOnvif, ARecorderWhoseMedia2IsEmptyGivesAllItsChannelsInOrderAndItsFaults
     ASSERT_EQ(channels.size(), 64U);
     for (int number = 2; number <= 64; ++number)
         EXPECT_CONTAINS(channels[number - 1].subUrl, QString("/small%1?").arg(number));
-    EXPECT_EQ(channels[0].ptzProfile, "large");
-    EXPECT_EQ(channels[1].ptzUrl, "");
+    EXPECT_EQ(channels[0].onvifProfile, "large");
+    EXPECT_EQ(channels[1].onvifUrl, "");
     recorder.refusesStreams = true;
     EXPECT_EQ(explain(ask().error()),
               "the device refused GetStreamUri: The encoder is switched off (IncompleteConfiguration)");

@@ -108,6 +108,21 @@ TEST_F(ManyStations, OneThatStallsOrDiesMarksOnlyItsOwnTilesAndComesBack) {
     ASSERT_EVENTUALLY(says("Shed 2 / Porch", "cannot be reached") && says("Shed / Porch", "Live"));
 }
 
+TEST_F(ManyStations, SharingMakesAPasswordAndACertificateAndStoppingForgetsThem) {
+    open({.cameras = {cameraAt(web.url())}});
+    trigger("settings");
+    click("share");
+    ASSERT_EVENTUALLY(textOf("sharePin").startsWith("sha256//"));
+    const QString password = find<QLineEdit>("sharePassword")->text();
+    EXPECT_GE(password.size(), 20);
+    EXPECT_CONTAINS(textOf("shareUrls"), "https://");
+    ASSERT_EVENTUALLY(readWhole(configPath).contains(password.toUtf8()));
+    EXPECT_EQ(loadConfig(configPath).api.value_or(ApiSettings()).certificate, "auto");
+    click("share");
+    click("confirm");
+    ASSERT_EVENTUALLY(!readWhole(configPath).contains(password.toUtf8()));
+}
+
 TEST_F(ManyStations, ARemovalThatIsRefusedSaysWhy) {
     const Headless shed("Shed", cameraTable(web.url()) + "\n[[uplink]]\nname = 'NAS'\nurl = '" + web.url() + "'\n");
     open({.remotes = {shed.remote("just-looking")}});

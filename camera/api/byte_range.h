@@ -1,0 +1,18 @@
+// The part of a file that a request's Range header asks for.
+#pragma once
+
+#include <QByteArray>
+#include <optional>
+
+namespace watchpost {
+
+struct ByteRange {
+    /// Empty for no header, and for one that RFC 9110 lets a server ignore. One that lies outside the file has no
+    /// length.
+    static std::optional<ByteRange> of(const QByteArray& header, qint64 size);
+
+    qint64 first = 0;
+    qint64 length = 0;
+};
+
+} // namespace watchpost

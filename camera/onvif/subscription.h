@@ -1,0 +1,48 @@
+// The worker that keeps a subscription to one camera's own events alive. Use it from the runtime's thread.
+#pragma once
+
+#include "camera/base/range_set.h"
+#include "camera/onvif/topics.h"
+#include "camera/settings/budgets.h"
+#include "camera/settings/settings.h"
+#include "core/task.h"
+
+namespace watchpost {
+
+class PullPoint;
+
+class Subscription {
+public:
+    /// How long the camera may hold a pull. Each answer shows that the subscription lives.
+    static constexpr std::chrono::seconds pullWait = 2s;
+
+    /// Both must outlive it.
+    Subscription(const CameraSettings& camera, Budgets& budgets) : camera_(camera), budgets_(budgets) {}
+
+    /// Runs until cancelled, and subscribes again by itself.
+    Async<> run();
+    /// Makes a new subscription now, since the settings have changed or the camera may have restarted.
+    void restart();
+
+    /// Gets all that the camera had to say of that time.
+    std::function<void(const std::vector<CameraReport>&, Interval heard)> onReports;
+    std::function<void(const QString& reason)> onDown;
+    /// Called at once when a subscription ends, for whatever reason, and before it is given back.
+    std::function<void()> onEnded;
+    /// Empty until the camera has been asked.
+    std::optional<bool> hasMotors;
+
+private:
+    using Point = std::shared_ptr<const PullPoint>;
+
+    Async<> subscribeAndPull();
+    Async<> keepPulling(Point point, Timeout& lease);
+    Async<Duration> renew(Point point, Duration lifetime);
+
+    const CameraSettings& camera_;
+    Budgets& budgets_;
+    Task<> try_; ///< One subscription, and the wait after it.
+    bool hasPulled_ = false;
+};
+
+} // namespace watchpost

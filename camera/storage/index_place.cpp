@@ -1,0 +1,62 @@
+#include "camera/storage/index_place.h"
+
+#include "camera/base/files.h"
+#include "camera/storage/database.h"
+
+#include <QFile>
+#include <QJsonDocument>
+#include <QRegularExpression>
+#include <QStorageInfo>
+#include <fcntl.h>
+#include <unistd.h>
+
+namespace watchpost {
+
+namespace {
+
+constexpr const char* placeNote = "/index-place.json";
+constexpr const char* usualIndex = "/index.sqlite";
+
+} // namespace
+
+QString indexPathOf(const QString& dataFolder) {
+    return readJsonIfThere(dataFolder + placeNote)
+        .value_or(QJsonObject())
+        .value("path")
+        .toString(dataFolder + usualIndex);
+}
+
+bool isOnNetworkShare(const QString& path) {
+    static const QByteArrayList shares{"nfs",  "nfs4",       "cifs",           "smb3",       "9p",
+                                       "ceph", "fuse.sshfs", "fuse.glusterfs", "fuse.rclone"};
+    return shares.contains(QStorageInfo(path).fileSystemType());
+}
+
+void keepIndexApart(const QString& dataFolder) {
+    const QString from = indexPathOf(dataFolder);
+    const QString to = stateFileOf("index", dataFolder).replace(QRegularExpression("json$"), "sqlite");
+    makeFolderOf(to);
+    if (from == to)
+        return;
+
+    const auto remove = [](const QString& index) {
+        for (const char* suffix : {"", "-wal", "-shm"})
+            QFile::remove(index + suffix);
+    };
+    remove(to); // Until the note names it, it is only what a crash has left.
+    const bool isThere = QFile::exists(from);
+    if (isThere) {
+        Database index(from);
+        index.run("PRAGMA locking_mode = EXCLUSIVE"); // This reads its log without shared memory.
+        index.run("VACUUM INTO ?", {to});
+        const Descriptor copy(open(QFile::encodeName(to).constData(), O_RDONLY | O_CLOEXEC));
+        if (fsync(copy.get()) != 0)
+            throwDiskFault("cannot write " + to);
+        syncFolderOf(to);
+    }
+    writeAtomically(dataFolder + placeNote, QJsonDocument({{"version", 1}, {"path", to}}).toJson());
+    if (from == dataFolder + usualIndex) // Any other belongs to another user or machine.
+        remove(from);
+}
+
+} // namespace watchpost

@@ -1,0 +1,61 @@
+// Turns what a camera reports of itself into events, and says for which times its silence is evidence. Use it from the
+// runtime's thread.
+#pragma once
+
+#include "camera/onvif/subscription.h"
+#include "camera/trigger/outside_events.h"
+#include "camera/trigger/reported_states.h"
+
+namespace watchpost {
+
+class OwnEvents {
+public:
+    struct Parts {
+        const CameraSettings& camera;
+        OutsideEvents& outside;
+        Budgets& budgets;
+        EventBus& events;
+        std::function<void()> onChange;
+    };
+
+    explicit OwnEvents(Parts parts);
+
+    /// Runs until cancelled.
+    Async<> run();
+    /// Call after the camera's settings have changed.
+    void configure();
+    /// Call when its video is live again. It may have restarted, and forgotten the subscription.
+    void noteReconnected() { subscription_.restart(); }
+    /// Call at least once a second. Nothing that the camera sees of its own move counts.
+    void update(bool isSteered);
+
+    /// Whether the camera's word is enough at the moment, without our own detector.
+    [[nodiscard]] bool suffices() const { return state_ == State::Up && !states_.needsSecondLook(now()); }
+    [[nodiscard]] bool active() const { return !raised_.empty(); }
+    /// The times since the last call of which the camera has said all that it had to say.
+    [[nodiscard]] Intervals takeHeard() { return std::exchange(heard_, {}); }
+    [[nodiscard]] std::optional<Blindness> blindness() const { return states_.blindness(now()); }
+    /// Empty unless they have stopped coming.
+    [[nodiscard]] const QString& problem() const { return problem_; }
+    [[nodiscard]] bool lacksMotors() const { return subscription_.hasMotors == false; }
+
+private:
+    enum class State : std::uint8_t { Starting, Up, Down };
+
+    void take(const std::vector<CameraReport>& reports, Interval heard);
+    void noteDown(const QString& reason);
+    [[nodiscard]] OutsideEvents::Raised eventOf(const ReportedStates::Activity& activity) const;
+    [[nodiscard]] CameraRef camera() const { return {parts_.camera.id(), parts_.camera.name}; }
+
+    Parts parts_;
+    Subscription subscription_;
+    CameraSettings subscribed_;
+    ReportedStates states_;
+    std::vector<OutsideEvents::Raised> raised_;
+    Intervals heard_;
+    State state_ = State::Starting;
+    QString problem_;
+    bool isSteered_ = false;
+};
+
+} // namespace watchpost
