@@ -37,16 +37,19 @@ void Cadence::frame(TimePoint time) {
 
 void Cadence::gaveUp() { wary_ = gaps_.size() < gapsKept; }
 
-Duration Cadence::patience(Duration usual, Duration whileLearning) const {
+Duration Cadence::patienceWhileBusy(Duration usual) const {
     std::array<Duration, gapsKept> sorted{};
     std::copy(gaps_.begin(), gaps_.end(), sorted.begin());
     std::sort(sorted.begin(), sorted.end());
     // The median, so that one hiccup of a fast camera does not blunt its deadline.
     const Duration gap = gaps_.size() == gapsKept ? sorted[gapsKept / 2] : sorted.back();
-    const Duration learnt =
-        std::min<Duration>(std::chrono::round<Milliseconds>(std::max(gap * 2, idleGap_ * 3 / 2)), longestPatience);
+    return std::max(usual, std::min<Duration>(std::chrono::round<Milliseconds>(gap * 2), longestPatience));
+}
+
+Duration Cadence::patience(Duration usual, Duration whileLearning) const {
+    const Duration whileIdle = std::min<Duration>(std::chrono::round<Milliseconds>(idleGap_ * 3 / 2), longestPatience);
     const bool learning = wary_ ? gaps_.size() < 3 : gaps_.empty() && frames_ < 3;
-    return std::max({usual, learnt, learning ? whileLearning : Duration::zero()});
+    return std::max({patienceWhileBusy(usual), whileIdle, learning ? whileLearning : Duration::zero()});
 }
 
 } // namespace watchpost

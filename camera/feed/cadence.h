@@ -17,6 +17,8 @@ public:
 
     /// Twice the usual gap, and at least `usual`; at least `whileLearning` until a gap has been seen.
     [[nodiscard]] Duration patience(Duration usual, Duration whileLearning) const;
+    /// The same while something moves, when no camera slows down.
+    [[nodiscard]] Duration patienceWhileBusy(Duration usual) const;
 
 private:
     std::deque<Duration> gaps_;

@@ -29,6 +29,10 @@ public:
 
     /// Twice the usual gap between frames, and at least `usualFreshness`.
     [[nodiscard]] Duration staleAfter() const { return cadence_.patience(std::max(usualFreshness, 2 * poll_), {}); }
+    /// A pause in the frames that is no longer than this may be the camera's pace even while something moves.
+    [[nodiscard]] Duration longestBusyPause() const {
+        return cadence_.patienceWhileBusy(std::max(usualFreshness, 2 * poll_));
+    }
     [[nodiscard]] Duration grabLimit() const { return budgets_[Limit::Grab].limit(); }
     [[nodiscard]] Budget& operator[](Limit limit) { return budgets_[limit]; }
 

@@ -155,6 +155,19 @@ void RemuxedFile::write(const Packet& packet, double shift) {
     }
 }
 
+/// A frame that comes with no duration is shown for as long as the one before it. Otherwise a player would leave out
+/// the last, and the next clip would begin on top of it.
+void RemuxedFile::extendTo(AVPacket& frame, double tick) {
+    shownBeforeLast_ = std::max<qint64>(shownBeforeLast_, std::min<qint64>(frame.pts, shownLast_));
+    shownLast_ = std::max<qint64>(shownLast_, frame.pts);
+    if (frame.duration > 0) {
+        length_ = std::max(length_, static_cast<double>(frame.pts + frame.duration) * tick);
+    } else {
+        frame.duration = std::max<qint64>(shownLast_ - shownBeforeLast_, 1);
+        length_ = static_cast<double>(shownLast_ + frame.duration) * tick;
+    }
+}
+
 void RemuxedFile::writeAsItIs(const Packet& packet, double shift) {
     const int index = packet.track->video ? 0 : 1;
     const double tick = av_q2d(output_->streams[index]->time_base);
@@ -179,7 +192,7 @@ void RemuxedFile::writeAsItIs(const Packet& packet, double shift) {
     }
     lastDts_[index] = copy->dts;
     if (index == 0)
-        length_ = std::max(length_, static_cast<double>(copy->pts + std::max<qint64>(copy->duration, 1)) * tick);
+        extendTo(*copy, tick);
     check(av_interleaved_write_frame(output_.get(), copy.get()));
 }
 

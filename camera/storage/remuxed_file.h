@@ -40,6 +40,7 @@ private:
 
     void addStream(const Track& track);
     void writeAsItIs(const Packet& packet, double shift);
+    void extendTo(AVPacket& frame, double tick);
     bool keepG711InStep(qint64 stamp, const AVPacket& packet);
     void check(int code) const;
 
@@ -50,6 +51,8 @@ private:
     std::array<std::optional<qint64>, 2> lastDts_;
     qint64 samplesWritten_ = 0;
     double length_ = 0;
+    qint64 shownLast_ = 0; ///< In ticks, and so for the next member.
+    qint64 shownBeforeLast_ = 0;
 };
 
 } // namespace watchpost

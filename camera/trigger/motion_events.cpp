@@ -13,7 +13,7 @@ constexpr std::size_t mostPending = 32;
 
 } // namespace
 
-Duration MotionEvents::stillAfter() const { return std::max(shortestStillness, feed_.staleAfter()); }
+Duration MotionEvents::stillAfter() const { return std::max(shortestStillness, feed_.longestBusyPause()); }
 
 void MotionEvents::note(const CameraOutlet::Observed& observed) {
     std::optional<MovingFrame> lateFrame = observed.lateFrame;

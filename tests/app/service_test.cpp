@@ -22,8 +22,10 @@ TEST(Service, SaysThatItIsReadyAndAliveAndRunsNoDemo) {
         said.append(message.data(), std::max<ssize_t>(recv(manager.get(), message.data(), message.size(), 0), 0));
         return said.count(words) >= times;
     };
-    Program program(QStringList{"NOTIFY_SOCKET=" + folder.filePath("notify"), "WATCHDOG_USEC=2000000", Program::binary} +
-                        headlessIn(folder, "[detection]\nmodel = 'missing.onnx'\n"), "env");
+    Program program(
+        QStringList{"NOTIFY_SOCKET=" + folder.filePath("notify"), "WATCHDOG_USEC=2000000", Program::binary} +
+            headlessIn(folder, "[detection]\nmodel = 'missing.onnx'\n"),
+        "env");
     ASSERT_EVENTUALLY(hasSaid("READY=1", 1));
     ASSERT_EVENTUALLY(hasSaid("WATCHDOG=1", 3));
     ASSERT_EVENTUALLY(program.complaints().contains("missing.onnx"));
@@ -35,7 +37,8 @@ TEST(Service, SaysThatItIsReadyAndAliveAndRunsNoDemo) {
 TEST(Service, AnIndexThatIsMovedOffTheDataFolderStillKnowsItsClips) {
     const QTemporaryDir folder;
     const TcpServer web(healthyMjpeg);
-    const QStringList arguments = headlessIn(folder, "[storage]\nmin_free_gb = 0\n" + cameraTable(web.url(), "record = 'always'"));
+    const QStringList arguments =
+        headlessIn(folder, "[storage]\nmin_free_gb = 0\n" + cameraTable(web.url(), "record = 'always'"));
     const auto recordAWhile = [&] {
         Program program(arguments);
         EXPECT_TRUE(eventually([&] { return program.total("received") > 30; }));

@@ -23,7 +23,8 @@ struct Film {
     int seconds = 12;
 
     [[nodiscard]] std::vector<Packet> packets(const QTemporaryDir& folder) const {
-        const QString file = folder.filePath((!sound.isEmpty() && sound != "aac") || video == "mjpeg" ? "film.mkv" : "film.mp4");
+        const QString file =
+            folder.filePath((!sound.isEmpty() && sound != "aac") || video == "mjpeg" ? "film.mkv" : "film.mp4");
         const QString beeps = "-f lavfi -i aevalsrc=sin(3000*t)*lt(mod(t+1\\,2)\\,0.2):s=8000 -c:a " + sound;
         const QString arguments =
             QString("-y -f lavfi -i nullsrc=s=%1:r=10,geq=16+N:128:128 %2 -t %3 -c:v %4 -g 10 -sc_threshold 0 FILE")

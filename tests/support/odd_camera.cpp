@@ -26,7 +26,8 @@ std::vector<QByteArray> oddFrames(const Oddities& oddities) {
             QString("-f lavfi -i %3 -frames:v %1 -c:v libx264 -pix_fmt yuv420p -bf 0 -g 10 -refs 1 "
                     "-intra-refresh %2 FILE")
                 .arg(framesInFilm)
-                .arg(int{oddities.rollingRefresh}).arg(oddities.still ? "smptebars=s=160x120:r=10,noise=alls=12:allf=t" : "testsrc=s=160x120:r=10"),
+                .arg(int{oddities.rollingRefresh})
+                .arg(oddities.still ? "smptebars=s=160x120:r=10,noise=alls=12:allf=t" : "testsrc=s=160x120:r=10"),
             file);
     const QByteArray whole = readWhole(file);
     const auto input = openVideoFile(file);
@@ -150,8 +151,8 @@ void OddCamera::play(Connection& client, const Session& session) const {
                                                    << static_cast<quint8>(type | (last ? 0x80 : 0)) << numbers[track]++
                                                    << static_cast<quint32>(1000 + std::llround(stamp)) << quint32{1};
         packet += payload;
-if (track == 0 && oddities_.losesEvery > 0 && stamp > 90'000 && numbers[0] % oddities_.losesEvery == 0)
-return;
+        if (track == 0 && oddities_.losesEvery > 0 && stamp > 90'000 && numbers[0] % oddities_.losesEvery == 0)
+            return;
         if (session.udp)
             udp.writeDatagram(packet.mid(4), QHostAddress::LocalHost, session.destinations.at(track));
         else

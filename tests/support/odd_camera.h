@@ -20,7 +20,7 @@ struct Oddities {
     bool hangsUpOnChallenge = false;
     bool transportStream = false;
     bool rollingRefresh = false;
-    bool still = false;  ///< It shows a fixed pattern with a sensor's noise.
+    bool still = false; ///< It shows a fixed pattern with a sensor's noise.
     int losesEvery = 0; ///< One in so many of its video packets is lost, after the first second.
 };
 

@@ -48,10 +48,10 @@ void OnvifDevice::serve(Connection& client) {
         if (envelope.children.empty())
             return;
         if (request.target == "/events" && events.hangs) {
-client.hang();
-return;
-}
-const QByteArray body = answer(request.target, envelope);
+            client.hang();
+            return;
+        }
+        const QByteArray body = answer(request.target, envelope);
         client.reply(body.contains("Fault") ? "400 Bad Request" : "200 OK", {},
                      "<e:Envelope><e:Body>" + body + "</e:Body></e:Envelope>");
     }
@@ -62,13 +62,15 @@ QByteArray OnvifDevice::profiles(bool media2) const {
     const QByteArray encoder = media2 ? "VideoEncoder>" : "VideoEncoderConfiguration>";
     QByteArray all = "<m:Profiles token='audio'/>";
     for (int channel = channels_; channel > 0; --channel) {
-        for (const auto& [name, width] : {std::pair<QByteArray, int>{hasOnlyLargeProfiles ? "jpeg" : "small", hasOnlyLargeProfiles ? 1920 : 640}, {"large", 1920}})
+        for (const auto& [name, width] :
+             {std::pair<QByteArray, int>{hasOnlyLargeProfiles ? "jpeg" : "small", hasOnlyLargeProfiles ? 1920 : 640},
+              {"large", 1920}})
             all += "<m:Profiles token='" + name + (channel > 1 ? QByteArray::number(channel) : "") +
                    "'><t:SourceToken>Source_" + QByteArray::number(channel) + "</t:SourceToken><t:" + encoder +
-                   "<t:Encoding>" + (name == "jpeg" ? "JPEG" : "H264") + "</t:Encoding><t:Resolution><t:Width>" + QByteArray::number(width) + "</t:Width><t:Height>" +
-                   QByteArray::number(width * 9 / 16) + "</t:Height></t:Resolution></t:" + encoder +
-                   (channel == 1 ? "<t:PTZ/><t:PTZConfiguration/>" : "") + "<t:Extension>" + QByteArray(4000, 'x') +
-                   "</t:Extension></m:Profiles>";
+                   "<t:Encoding>" + (name == "jpeg" ? "JPEG" : "H264") + "</t:Encoding><t:Resolution><t:Width>" +
+                   QByteArray::number(width) + "</t:Width><t:Height>" + QByteArray::number(width * 9 / 16) +
+                   "</t:Height></t:Resolution></t:" + encoder + (channel == 1 ? "<t:PTZ/><t:PTZConfiguration/>" : "") +
+                   "<t:Extension>" + QByteArray(4000, 'x') + "</t:Extension></m:Profiles>";
     }
     return all;
 }
@@ -84,13 +86,15 @@ QByteArray OnvifDevice::answer(const QByteArray& path, const XmlElement& request
         return "<Service><Namespace>http://www.onvif.org/" + space + "/wsdl</Namespace>" + serviceAt(at) + "</Service>";
     };
     if (call.name == "GetServices" && age_ != Age::Media1)
-        return service("ver20/media", "media") + service("ver20/ptz", "ptz") + (hasEvents ? service("ver10/events", "events") : QByteArray());
+        return service("ver20/media", "media") + service("ver20/ptz", "ptz") +
+               (hasEvents ? service("ver10/events", "events") : QByteArray());
     if (call.name == "GetCapabilities" && age_ != Age::Media2)
-        return "<t:Media>" + serviceAt("media") + "</t:Media><t:PTZ>" + serviceAt("ptz") + "</t:PTZ>" + (hasEvents ? "<t:Events>" + serviceAt("events") + "</t:Events>" : QByteArray());
-if (path == "/events") {
-const QByteArray reply = events.answer(request);
-return reply.isEmpty() ? soapFault("InvalidArgVal", "No such subscription") : reply;
-}
+        return "<t:Media>" + serviceAt("media") + "</t:Media><t:PTZ>" + serviceAt("ptz") + "</t:PTZ>" +
+               (hasEvents ? "<t:Events>" + serviceAt("events") + "</t:Events>" : QByteArray());
+    if (path == "/events") {
+        const QByteArray reply = events.answer(request);
+        return reply.isEmpty() ? soapFault("InvalidArgVal", "No such subscription") : reply;
+    }
     if (path == "/ptz")
         return steer(call);
     return describeMedia(path, call);
@@ -110,10 +114,10 @@ QByteArray OnvifDevice::describeMedia(const QByteArray& path, const XmlElement& 
 }
 
 QByteArray OnvifDevice::steer(const XmlElement& call) {
-if (call.first("ProfileToken").text != "large")
-return soapFault("NoProfile", "No such profile");
-if (refusesTimeouts && !call.first("Timeout").name.isEmpty())
-return soapFault("TimeoutNotSupported", "No timeout");
+    if (call.first("ProfileToken").text != "large")
+        return soapFault("NoProfile", "No such profile");
+    if (refusesTimeouts && !call.first("Timeout").name.isEmpty())
+        return soapFault("TimeoutNotSupported", "No timeout");
     if (call.name == "GetPresets")
         return "<p:Preset token='1'><t:Name>Gate &amp; drive</t:Name></p:Preset><p:Preset token='a&lt;2'/>";
     if (call.name == "ContinuousMove") {

@@ -4,8 +4,8 @@
 
 #include "camera/base/ptz.h"
 #include "camera/onvif/xml.h"
-#include "tests/support/tcp_server.h"
 #include "tests/support/onvif_events.h"
+#include "tests/support/tcp_server.h"
 
 #include <QUdpSocket>
 
@@ -42,7 +42,7 @@ private:
     [[nodiscard]] QByteArray profiles(bool media2) const;
     QByteArray answer(const QByteArray& path, const XmlElement& request);
     QByteArray steer(const XmlElement& call);
-[[nodiscard]] QByteArray describeMedia(const QByteArray& path, const XmlElement& call) const;
+    [[nodiscard]] QByteArray describeMedia(const QByteArray& path, const XmlElement& call) const;
 
     Age age_;
     int channels_;

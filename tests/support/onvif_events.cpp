@@ -10,14 +10,16 @@ QByteArray notification(const QByteArray& topic, const QByteArrayList& data, con
     QByteArray items;
     for (qsizetype at = 0; at < data.size(); at += 2)
         items += "<tt:SimpleItem Name='" + data[at] + "' Value='" + data[at + 1] + "'/>";
-    return "<n:NotificationMessage><n:Topic>" + topic + "</n:Topic><n:Message><tt:Message UtcTime='2001-02-03T04:05:06Z' "
-           "PropertyOperation='" + operation + "'><tt:Source><tt:SimpleItem Name='Source' Value='" + source +
-           "'/></tt:Source><tt:Data>" + items + "</tt:Data></tt:Message></n:Message></n:NotificationMessage>";
+    return "<n:NotificationMessage><n:Topic>" + topic +
+           "</n:Topic><n:Message><tt:Message UtcTime='2001-02-03T04:05:06Z' "
+           "PropertyOperation='" +
+           operation + "'><tt:Source><tt:SimpleItem Name='Source' Value='" + source + "'/></tt:Source><tt:Data>" +
+           items + "</tt:Data></tt:Message></n:Message></n:NotificationMessage>";
 }
 
 QByteArray OnvifEvents::extend(Subscriber& subscriber) const {
     const QDateTime itsTime({2001, 2, 3}, {4, 5, 6}, QTimeZone::utc());
-    subscriber.lapses = std::chrono::steady_clock::now() + (lifetimeSeconds * 1s);
+    subscriber.lapses = std::chrono::steady_clock::now() + std::chrono::seconds(lifetimeSeconds);
     return QString("<n:CurrentTime>%1</n:CurrentTime><n:TerminationTime>%2</n:TerminationTime>")
         .arg(itsTime.toString(Qt::ISODate), itsTime.addSecs(lifetimeSeconds).toString(Qt::ISODate))
         .toUtf8();
@@ -29,13 +31,15 @@ QByteArray OnvifEvents::answer(const XmlElement& envelope) {
     if (refusesAll)
         return {};
     if (call == "GetEventProperties")
-        return "<TopicSet><tns1:RuleEngine><CellMotionDetector><Motion/></CellMotionDetector></tns1:RuleEngine></TopicSet>";
+        return "<TopicSet><tns1:RuleEngine><CellMotionDetector><Motion/></CellMotionDetector></tns1:RuleEngine></"
+               "TopicSet>";
     if (call == "CreatePullPointSubscription") {
         Subscriber& added = subscribers_[++subscribed];
         added.waiting = notification(motionTopic, {"IsMotion", moves_ ? "true" : "false"}, "Initialized");
         return "<SubscriptionReference><a:Address>http://192.0.2.9/events</a:Address><a:ReferenceParameters><d:Id "
-               "xmlns:d='urn:device'>" + QByteArray::number(subscribed) +
-               "</d:Id></a:ReferenceParameters></SubscriptionReference>" + extend(added);
+               "xmlns:d='urn:device'>" +
+               QByteArray::number(subscribed) + "</d:Id></a:ReferenceParameters></SubscriptionReference>" +
+               extend(added);
     }
     const XmlElement& header = envelope.first("Header").first("Id");
     const int id = header.space == "urn:device" ? header.text.toInt() : 0;

@@ -2,8 +2,7 @@
 # Runs at each boot of the virtual machine. It follows docs/stations.md, and reboots once on the way.
 set -euo pipefail
 cd /opt/check
-trap 'echo "FAILED at line $LINENO"; journalctl --no-pager -n 40 -u watchpost' ERR
-set -E
+trap '(($? == 0)) || journalctl --no-pager -n 40 -u watchpost -u check; sleep 2' EXIT
 
 # soon WHAT COMMAND... Emulation is slow, so it waits for minutes.
 soon() {

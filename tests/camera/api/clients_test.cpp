@@ -18,17 +18,24 @@ protected:
     [[nodiscard]] CurlReply proxied(const QString& route, const QStringList& more = {}, bool stream = false) const {
         return curl(proxy.url() + "cams/api/v1" + route, QStringList{"-u", ":just-looking"} + more, stream);
     }
-[[nodiscard]] bool isServing() {
-station->sampleLanes();
-const auto isRequest = [](const auto& entry) { return entry.second.name.startsWith("GET") && !entry.second.end; };
-return std::ranges::any_of(station->lanes(), [&](const auto& entry) { return std::ranges::any_of(entry.second.spans, isRequest); });
-}
+    [[nodiscard]] bool isServing() {
+        station->sampleLanes();
+        const auto isRequest = [](const auto& entry) {
+            return entry.second.name.startsWith("GET") && !entry.second.end;
+        };
+        return std::ranges::any_of(
+            station->lanes(), [&](const auto& entry) { return std::ranges::any_of(entry.second.spans, isRequest); });
+    }
     void makeCertificate() const {
-        QProcess::execute("openssl", QString("req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=shed").split(' ')
-                                         << "-keyout" << api.key << "-out" << api.certificate);
+        QProcess::execute(
+            "openssl",
+            QString("req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -subj /CN=shed").split(' ')
+                << "-keyout" << api.key << "-out" << api.certificate);
     }
     [[nodiscard]] int statusWithAnnouncedPin() const {
-        return curl(urlOf("/metrics"), {"-k", "-u", ":just-looking", "--pinnedpubkey", events.last("api.listening", "certificate_pin")}).status;
+        return curl(urlOf("/metrics"),
+                    {"-k", "-u", ":just-looking", "--pinnedpubkey", events.last("api.listening", "certificate_pin")})
+            .status;
     }
 
     RtspServer rtsp;
@@ -49,7 +56,8 @@ TEST_F(ApiClients, EachRouteOfTheManualWorksBehindNginx) {
 TEST_F(ApiClients, AnOldPasswordThatComesAgainAndAgainShutsNobodyOut) {
     serve({});
     ASSERT_EQ(curl(proxy.url() + "cams/metrics", {"-u", ":old"}).status, 401);
-    const CurlReply flood = curl(proxy.url() + "cams/metrics?[1-60]", {"--no-globoff", "-Z", "--parallel-immediate", "-u", ":old"});
+    const CurlReply flood =
+        curl(proxy.url() + "cams/metrics?[1-60]", {"--no-globoff", "-Z", "--parallel-immediate", "-u", ":old"});
     EXPECT_EQ(flood.body.count("the password is wrong"), 60);
     EXPECT_EQ(proxied("/cameras").status, 200);
 }
@@ -65,7 +73,8 @@ TEST_F(ApiClients, HeadGivesTheHeadAndLeavesNoTaskOrDeadline) {
 
 TEST_F(ApiClients, AnExportComesInRangesWithItsIndexFirst) {
     serveFootage();
-    const QString route = porch + "export?from=" + isoTime(wallTimeNow() - 90'000) + "&to=" + isoTime(wallTimeNow() - 30'000);
+    const QString route =
+        porch + "export?from=" + isoTime(wallTimeNow() - 90'000) + "&to=" + isoTime(wallTimeNow() - 30'000);
     const QByteArray whole = proxied(route).body;
     EXPECT_LT(whole.indexOf("moov"), whole.indexOf("mdat"));
     const CurlReply middle = proxied(route, {"-r", "100-299"});
@@ -76,7 +85,8 @@ TEST_F(ApiClients, AnExportComesInRangesWithItsIndexFirst) {
 }
 
 TEST(ByteRange, ThatCannotBeUnderstoodIsIgnored) {
-    for (const char* header : {"", "bytes=-", "bytes=5-2", "bytes=0-1,4-5", "frames=0-1", "bytes=0-99999999999999999999"})
+    for (const char* header :
+         {"", "bytes=-", "bytes=5-2", "bytes=0-1,4-5", "frames=0-1", "bytes=0-99999999999999999999"})
         EXPECT_FALSE(ByteRange::of(header, 10)) << header;
 }
 

@@ -26,6 +26,7 @@ TEST(IdleRate, OnceSeenIsWaitedForAfterAnyBusyTime) {
     send(2, 3s);
     send(1000, 66ms);
     EXPECT_GT(cadence.patience(2s, 10s), 3s);
+    EXPECT_EQ(cadence.patienceWhileBusy(2s), 2s) << "or its events would end late";
     EXPECT_FALSE(rhythm.isHole(3s));
     EXPECT_TRUE(rhythm.isHole(5s));
 }

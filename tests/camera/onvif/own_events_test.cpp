@@ -1,11 +1,11 @@
 // A station whose camera's own detector starts its recordings.
+#include "camera/media/renderer.h"
 #include "camera/onvif/device.h"
 #include "camera/storage/ledger_reader.h"
 #include "core/finally.h"
 #include "tests/support/onvif_device.h"
 #include "tests/support/run_on_loop.h"
 #include "tests/support/station_fixture.h"
-#include "camera/media/renderer.h"
 
 #include <QPainter>
 
@@ -20,7 +20,9 @@ protected:
         porch.onvifUrl = device.server.url();
         porch.onvifProfile = "large";
         porch.triggers = {"camera"};
-        start({.limits = std::move(limits), .storage = {.preRoll = 1s, .postRoll = 1s, .freeGigabytes = 0}, .cameras = {porch}});
+        start({.limits = std::move(limits),
+               .storage = {.preRoll = 1s, .postRoll = 1s, .freeGigabytes = 0},
+               .cameras = {porch}});
         ASSERT_EVENTUALLY(live() && camera().outlet().leftToCamera);
     }
     [[nodiscard]] int started(const char* text) const {
@@ -121,7 +123,9 @@ TEST_F(CameraEvents, OfTamperingMakeItBlind) {
 
 TEST_F(CameraEvents, AreOfferedWhereTheDeviceHasThemAndALargeJpegIsNoSubStream) {
     start(Settings());
-    const auto firstChannel = [&] { return runOnLoop(station->askForStreams(device.server.url(), {"a<b", "secret"})).at(0); };
+    const auto firstChannel = [&] {
+        return runOnLoop(station->askForStreams(device.server.url(), {"a<b", "secret"})).at(0);
+    };
     EXPECT_FALSE(firstChannel().hasEvents);
     device.hasEvents = true;
     device.hasOnlyLargeProfiles = true;

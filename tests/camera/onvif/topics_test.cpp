@@ -35,10 +35,14 @@ TEST(Topics, OfEachMakerMeanWhatTheirCamerasSaw) {
         {"tns1:RuleEngine/MyRuleDetector/Visitor", {"State", "true"}, "doorbell on"},
         // Tapo
         {"tns1:RuleEngine/PeopleDetector/People", {"IsPeople", "true"}, "person on"},
-        {"tns1:RuleEngine/TPSmartEventDetector/TPSmartEvent", {"IsVehicle", "true", "IsPet", "false"}, "vehicle on, animal off"},
+        {"tns1:RuleEngine/TPSmartEventDetector/TPSmartEvent",
+         {"IsVehicle", "true", "IsPet", "false"},
+         "vehicle on, animal off"},
         // Axis
         {"tnsaxis:CameraApplicationPlatform/VMD/Camera1Profile1", {"active", "1"}, "motion on"},
-        {"tnsaxis:CameraApplicationPlatform/ObjectAnalytics/Device1Scenario1", {"active", "1", "classTypes", "human"}, "object on, person pulse"},
+        {"tnsaxis:CameraApplicationPlatform/ObjectAnalytics/Device1Scenario1",
+         {"active", "1", "classTypes", "human"},
+         "object on, person pulse"},
         {"tns1:VideoSource/tnsaxis:Tampering", {"tampering", "1"}, "tampering on"},
         // These are not about the picture.
         {"tns1:Device/Trigger/Relay", {"LogicalState", "active"}, ""},

@@ -10,25 +10,32 @@ namespace {
 class Flv : public StationTest {
 protected:
     void SetUp() override {
-        ASSERT_EQ(runTool("ffmpeg", "-f lavfi -i testsrc=s=160x120:r=20 -f lavfi -i sine=r=16000 -t 60 -c:v libx264 -pix_fmt yuv420p "
-                                    "-preset ultrafast -g 10 -c:a aac FILE", film), "");
+        ASSERT_EQ(
+            runTool("ffmpeg",
+                    "-f lavfi -i testsrc=s=160x120:r=20 -f lavfi -i sine=r=16000 -t 60 -c:v libx264 -pix_fmt yuv420p "
+                    "-preset ultrafast -g 10 -c:a aac FILE",
+                    film),
+            "");
     }
     void expectAClipWithSound() {
         ASSERT_TRUE(flows(40)) << events.last("camera.lost", "reason").toStdString();
         change([](Settings& settings) { settings.cameras[0].paused = true; });
         ASSERT_EVENTUALLY(events.count("clip.saved") > 0);
         const QString clip = events.last("clip.saved", "path");
-        EXPECT_EQ(runTool("ffprobe", "-of csv=p=0 -show_entries stream=codec_name FILE", clip), "h264\naac\n");
+        EXPECT_EQ(runTool("ffprobe", "-of csv=p=0 -show_entries stream=codec_name FILE", clip), "h264\naac");
         EXPECT_EQ(runTool("ffmpeg", "-i FILE -f null -", clip), "");
         EXPECT_GE(frameTimes(clip).size(), 30U);
     }
     /// Each tag at its own time.
     void play(Connection& client, Duration length) const {
         const QByteArray bytes = readWhole(film);
-        const auto numberAt = [&](qsizetype at) { return qFromBigEndian<quint32>(bytes.constData() + at - 1) & 0xFFFFFFU; };
+        const auto numberAt = [&](qsizetype at) {
+            return qFromBigEndian<quint32>(bytes.constData() + at - 1) & 0xFFFFFFU;
+        };
         const TimePoint start = std::chrono::steady_clock::now();
         client.send("HTTP/1.1 200 OK\r\nContent-Type: application/octet-stream\r\n\r\n" + bytes.first(13));
-        for (qsizetype at = 13; at < bytes.size() && Milliseconds(numberAt(at + 4)) < length; at += numberAt(at + 1) + 15) {
+        for (qsizetype at = 13; at < bytes.size() && Milliseconds(numberAt(at + 4)) < length;
+             at += numberAt(at + 1) + 15) {
             std::this_thread::sleep_until(start + Milliseconds(numberAt(at + 4)));
             if (!client.send(bytes.sliced(at, numberAt(at + 1) + 15)))
                 return;
@@ -62,7 +69,8 @@ TEST_F(Flv, APlaylistInItsPlaceOpensNoOtherAddress) {
     const TcpServer web([&](Connection& client) {
         client.readRequest();
         client.reply("200 OK", "Content-Type: video/x-flv\r\n",
-                     "#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n" + other.url("/a.ts").toUtf8() + "\n#EXT-X-ENDLIST\n");
+                     "#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n" + other.url("/a.ts").toUtf8() +
+                         "\n#EXT-X-ENDLIST\n");
     });
     start(cameraAt(web.url("/live.m3u8")));
     EXPECT_FALSE(firstLoss().isEmpty());

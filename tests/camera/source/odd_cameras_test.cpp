@@ -78,17 +78,18 @@ TEST_F(OddCameras, LostPacketsAreToldAndAreNoMotion) {
 class SoundFromCamera : public OddCameras, public testing::WithParamInterface<const char*> {};
 
 TEST_P(SoundFromCamera, IsHeardInTheClip) {
-    const RtspServer rtsp({"/cam=" + h264() + " audiotestsrc is-live=true ! audioconvert ! audioresample ! " + GetParam() + " name=pay1"});
+    const RtspServer rtsp({"/cam=" + h264() + " audiotestsrc is-live=true ! audioconvert ! audioresample ! " +
+                           GetParam() + " name=pay1"});
     const QString clip = clipOf(recorded(rtsp.url()), 80);
     const QString loudness = runTool("ffmpeg", "-v info -i FILE -af volumedetect -f null -", clip);
     EXPECT_TRUE(loudness.contains(QRegularExpression(R"(mean_volume: -\d\.\d dB)"))) << loudness.toStdString();
 }
 
 INSTANTIATE_TEST_SUITE_P(Codecs, SoundFromCamera,
-    testing::Values("audio/x-raw,rate=8000,channels=1 ! avenc_g726 ! rtpg726pay force-aal2=false",
-                    "audio/x-raw,rate=16000,channels=1 ! avenc_g722 ! rtpg722pay",
-                    "audio/x-raw,rate=32000,channels=1 ! twolamemp2enc ! rtpmpapay",
-                    "audio/x-raw,rate=16000,channels=1 ! rtpL16pay"));
+                         testing::Values("audio/x-raw,rate=8000,channels=1 ! avenc_g726 ! rtpg726pay force-aal2=false",
+                                         "audio/x-raw,rate=16000,channels=1 ! avenc_g722 ! rtpg722pay",
+                                         "audio/x-raw,rate=32000,channels=1 ! twolamemp2enc ! rtpmpapay",
+                                         "audio/x-raw,rate=16000,channels=1 ! rtpL16pay"));
 
 TEST_F(OddCameras, SoundThatIsRefusedInAnyWordsLeavesTheVideoAndANote) {
     for (const char* status :
