@@ -3,7 +3,7 @@
 #pragma once
 
 #include "camera/base/roles.h"
-#include "camera/net/certificate.h"
+#include "camera/configuration/certificate.h"
 #include "camera/settings/masking.h"
 #include "core/async.h"
 #include "core/condition.h"

@@ -1,6 +1,7 @@
 #include "camera/onvif/topics.h"
 
 #include <QRegularExpression>
+#include <map>
 
 namespace watchpost {
 
@@ -56,6 +57,20 @@ std::optional<bool> truthOf(const QString& name, const QString& value) {
     return std::nullopt;
 }
 
+/// The kinds of object that the items name, such as "Human".
+std::map<QString, const Meaning*> classesAmong(const std::vector<const XmlElement*>& items) {
+    std::map<QString, const Meaning*> classes;
+    for (const XmlElement* item : items) {
+        if (!item->attributes["Name"].contains("Type"))
+            continue;
+        for (const QString& word : item->attributes["Value"].split(' ')) {
+            if (const Meaning* meaning = meaningOf(word); meaning && *meaning->label != 0)
+                classes[word] = meaning;
+        }
+    }
+    return classes;
+}
+
 } // namespace
 
 std::vector<CameraReport> reportsOf(const XmlElement& notification) {
@@ -93,13 +108,9 @@ std::vector<CameraReport> reportsOf(const XmlElement& notification) {
         reports.push_back(reportOn(*ofTopic, Pulse, {}));
 
     const bool goesOn = std::ranges::any_of(reports, [](const CameraReport& one) { return one.state != Off; });
-    for (const XmlElement* item : items) {
-        const QStringList classes =
-            item->attributes["Name"].contains("Type") ? item->attributes["Value"].split(' ') : QStringList();
-        for (const QString& word : classes) {
-            if (const Meaning* meaning = meaningOf(word); goesOn && meaning && *meaning->label != 0)
-                reports.push_back(reportOn(*meaning, Pulse, word));
-        }
+    if (goesOn) {
+        for (const auto& [word, meaning] : classesAmong(items))
+            reports.push_back(reportOn(*meaning, Pulse, word));
     }
     return reports;
 }

@@ -2,10 +2,10 @@
 #include "camera/source/live_input.h"
 #include "camera/source/source.h"
 
+#include <QRegularExpression>
 #include <QUrl>
 
 extern "C" {
-#include <QRegularExpression>
 #include <libavformat/avformat.h>
 }
 

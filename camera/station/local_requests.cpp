@@ -1,6 +1,7 @@
 // What the local station does only when it is asked: health, review, tests and searches.
 #include "camera/base/files.h"
 #include "camera/base/secrets.h"
+#include "camera/configuration/certificate.h"
 #include "camera/configuration/restore.h"
 #include "camera/detect/model_download.h"
 #include "camera/export/range_export.h"
@@ -10,7 +11,6 @@
 #include "camera/history/catalogue_reader.h"
 #include "camera/history/health_reader.h"
 #include "camera/history/local_playback.h"
-#include "camera/net/certificate.h"
 #include "camera/onvif/device.h"
 #include "camera/onvif/discovery.h"
 #include "camera/settings/validation.h"

@@ -44,8 +44,10 @@ qint64 copyPiece(Store& store, const StoredFile& clip, TimeRange range, Tier tie
     RemuxedFile file(store.pathOf(piece), *demuxer.video(), {});
     const double shift = -packet->stamp().value_or(0);
     qint64 reached = first;
-    for (; packet && !(packet->keyframe() && offsetOf(*packet) > range.to - clip.start + reordering);
-         packet = demuxer.next()) {
+    const auto followsRange = [&](const Packet& one) {
+        return one.keyframe() && offsetOf(one) > range.to - clip.start + reordering;
+    };
+    for (; packet && !followsRange(*packet); packet = demuxer.next()) {
         if (packet->track->video || (file.hasSound() && offsetOf(*packet) >= first))
             file.write(*packet, shift);
         reached = std::max(reached, offsetOf(*packet));

@@ -71,7 +71,8 @@ std::optional<Copy> nextUnchecked(Store& store, const QString& uplink) {
 }
 
 std::vector<Copy> sample(Store& store, const QString& uplink) {
-    std::vector<Copy> found = copiesIn(store, "WHERE uplink = ? AND state < 3 ORDER BY made_ms LIMIT 1", {uplink});
+    std::vector<Copy> found =
+        copiesIn(store, "INDEXED BY copies_by_age WHERE uplink = ? AND state < 3 ORDER BY made_ms LIMIT 1", {uplink});
     const qint64 lastId = store.index.query("SELECT max(id) FROM copies")[0][0].toLongLong();
     for (const Copy& one :
          copiesIn(store, "WHERE id > ? ORDER BY id LIMIT 1", {QRandomGenerator::global()->bounded(lastId + 1)})) {

@@ -6,7 +6,7 @@ trap '(($? == 0)) || journalctl --no-pager -n 40 -u watchpost -u check; sleep 2'
 
 # soon WHAT COMMAND... Emulation is slow, so it waits for minutes.
 soon() {
-    local end=$((SECONDS + 240))
+    local end=$((SECONDS + 180))
     until "${@:2}" >/dev/null 2>&1; do
         ((SECONDS < end)) || { echo "never: $1" && return 1; }
         sleep 2
@@ -45,11 +45,13 @@ TOML
 api() { curl -sfk -u :a-long-password "https://127.0.0.1:8765/api/v1/$1" "${@:2}"; }
 
 upgrade() {
-    dpkg-deb --fsys-tarfile watchpost.deb | tar -x --keep-directory-symlink -C / ./usr/bin ./usr/lib --exclude='*sysusers*'
+    dpkg-deb --fsys-tarfile watchpost.deb | tar -x --keep-directory-symlink -C / ./usr/bin ./usr/libexec
     cp watchpost-0.1.0.service /usr/lib/systemd/system/watchpost.service
     configure ''
     systemctl daemon-reload
+    systemctl set-environment XDG_STATE_HOME=/tmp # Today's program stands in for 0.1.0, which kept no state there.
     systemctl enable --now watchpost
+    systemctl unset-environment XDG_STATE_HOME
     soon "the unit of 0.1.0 records" records_in /var/lib/private/watchpost
     local clip
     clip=$(cd /var/lib/watchpost && find . -name '*.mkv' | head -n 1)

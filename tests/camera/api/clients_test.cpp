@@ -1,6 +1,6 @@
 // The API as proxies, players and old dashboards use it.
 #include "camera/api/byte_range.h"
-#include "camera/net/certificate.h"
+#include "camera/configuration/certificate.h"
 #include "tests/support/file_servers.h"
 #include "tests/support/filmed.h"
 #include "tests/support/served_station.h"

@@ -5,6 +5,7 @@
 #include "tests/ui/window_fixture.h"
 #include "ui/review/card_grid.h"
 #include "ui/review/player.h"
+#include <numeric>
 
 namespace watchpost::test {
 namespace {
@@ -70,8 +71,9 @@ TEST_F(WhileAway, ALineIsDrawnAndItsCrosserHasACardThatPlaysAndIsThenSeen) {
     EXPECT_CONTAINS(grid->cards().at(0).detail, "Crossed Gate");
     EXPECT_CONTAINS(find("crossings")->accessibleDescription(), "Gate, by the hour");
 
+    const TimeRange visit = grid->cards().at(0).range;
     click("playUnseen");
-    ASSERT_EVENTUALLY(!find<Player>("player")->paths().at(find<Player>("player")->frameTime()).empty());
+    ASSERT_EVENTUALLY(!find<Player>("player")->paths().at(std::midpoint(visit.from, visit.to)).empty());
     find<QTabWidget>("reviewPages")->setCurrentIndex(0);
     EXPECT_TRUE(grid->model()->index(0, 0).data(Qt::AccessibleTextRole).toString().endsWith("\nSeen"));
 }

@@ -1,4 +1,4 @@
-#include "camera/net/certificate.h"
+#include "camera/configuration/certificate.h"
 
 #include "camera/base/fault.h"
 #include "camera/base/files.h"
