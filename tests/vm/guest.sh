@@ -29,6 +29,11 @@ records_in() {
 
 configure() {
     cat >config.toml <<TOML
+[timeouts] # Emulation is some twenty times slower than a computer.
+connect_ms = 120000
+first_frame_ms = 120000
+startup_ms = 150000
+
 [storage]
 clip_length_s = 10
 $1
