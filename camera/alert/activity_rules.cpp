@@ -10,6 +10,7 @@ namespace {
 
 constexpr std::size_t mostHeldActivity = 1000;
 constexpr Duration pictureServesFor = 30s;
+constexpr Duration passagesSharePictureFor = 5s;
 
 bool isSighting(const QString& event) { return event == "motion.start" || event == "object.start"; }
 
@@ -151,7 +152,9 @@ bool ActivityRules::hold(const Message& message) {
         const Picture& newest = newestPictures_[message.cameraId];
         if (!bringsPicture(name) && !newest.path.isEmpty() && now() - newest.taken < pictureServesFor)
             held.message.picture = newest.path;
-        else if (!name.endsWith(".end"))
+        const bool hasNewerComing =
+            message.event.contains("place") && name != "area.left" && now() - newest.taken >= passagesSharePictureFor;
+        if ((held.message.picture.isEmpty() || hasNewerComing) && !name.endsWith(".end"))
             held.until += waitForSnapshot;
     }
     if (name == "motion.start" && !message.event.contains("reason") && alert_.on.contains("object.start") &&

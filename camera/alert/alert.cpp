@@ -107,6 +107,11 @@ void Alert::hearLater(const QJsonObject& event) {
 }
 
 Async<> Alert::run() {
+    constexpr const char* lacksAddress = "its address was not in the backup; type it again in Settings → Alerts";
+    if (settings_.url.endsWith(hiddenMark))
+        noteProblem(lacksAddress);
+    else if (problem_ == lacksAddress)
+        problem_.clear();
     co_await services_.modes.loaded();
     if (services_.archive.health.outage().isEmpty())
         static_cast<void>(co_await attempt(save()));

@@ -86,8 +86,10 @@ public:
             wanted.insert(wanted.begin(), one);
         }
         if (wanted.empty())
-            throw Fault(Fault::Step::Path,
-                        "the server has no backup of a station called " + typedName_ + " at this address");
+            throw Fault(
+                Fault::Step::Path,
+                "the server has no backup of a station called " + typedName_ +
+                    " at this address; its name is that of its folder there, which is usually the old computer's name");
         return wanted;
     }
 
@@ -166,7 +168,7 @@ Settings settingsOf(const Generation& generation, QStringList& remarks) try {
         }
     }
     if (!settings.model.isEmpty())
-        remarks << "Download the model again, in Settings → Objects.";
+        remarks << "Choose or download the model again, in Settings → Objects.";
     const bool apiNamesNothing =
         settings.api &&
         (settings.api->certificate + settings.api->passwordEnv + settings.api->readOnlyPasswordEnv).isEmpty();

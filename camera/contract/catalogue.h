@@ -29,11 +29,19 @@ struct Catalogue {
         QStringList alerts; ///< For each alert, whether it told of this, or why not.
     };
 
+    /// What an alert did about something that happened at that time.
+    struct Decision {
+        WallTime time = 0;
+        QString alert;
+        QString outcome;
+    };
+
     /// Each in order of time.
     struct Timeline {
         std::vector<Segment> clips;
         std::vector<Segment> motions;
         std::vector<Segment> outages;
+        std::vector<Decision> decisions;
     };
 
     struct Event {

@@ -114,7 +114,8 @@ WATCHPOST_NAMED_FIELDS(Visit::Point, (afterMs, "after_ms"), (feet, "feet"));
 WATCHPOST_NAMED_FIELDS(Visit::Passage, (afterMs, "after_ms"), (place, "place"), (kind, "kind"));
 WATCHPOST_NAMED_FIELDS(Visit, (camera, "camera"), (track, "track"), (label, "label"), (start, "start"), (end, "end"),
                        (bestAfterMs, "best_after_ms"), (bestBox, "best_box"), (path, "path"), (passages, "passages"));
-WATCHPOST_FIELDS(Catalogue::Timeline, clips, motions, outages);
+WATCHPOST_FIELDS(Catalogue::Decision, time, alert, outcome);
+WATCHPOST_FIELDS(Catalogue::Timeline, clips, motions, outages, decisions);
 WATCHPOST_FIELDS(Catalogue::Event, camera, motion, segment);
 WATCHPOST_FIELDS(Catalogue, names, cameras, events, labels, protectedRanges, nextPage);
 WATCHPOST_FIELDS(EventFilter, camera, label, place);
@@ -142,6 +143,7 @@ WATCHPOST_WALL_TIMES(Quiet, until);
 WATCHPOST_WALL_TIMES(Health, from, to);
 WATCHPOST_WALL_TIMES(UplinkHealth, oldest);
 WATCHPOST_WALL_TIMES(Catalogue::Segment, start, end);
+WATCHPOST_WALL_TIMES(Catalogue::Decision, time);
 WATCHPOST_WALL_TIMES(Visit, start, end);
 WATCHPOST_WALL_TIMES(Playback::Request, time);
 WATCHPOST_WALL_TIMES(Playback::Frame, nextFootage);

@@ -59,9 +59,9 @@ void offerSnapshot(std::vector<Catalogue::Segment>& motions, const StoredFile& s
 }
 
 /// Each alert has one line for a motion. Having told of any part of it goes before every reason not to.
-void addOutcomes(std::vector<Catalogue::Segment>& motions, const std::vector<StoredOutcome>& outcomes) {
+void addOutcomes(std::vector<Catalogue::Segment>& motions, const std::vector<Catalogue::Decision>& decisions) {
     constexpr WallTime slowestLabel = 5000;
-    for (const StoredOutcome& one : outcomes) {
+    for (const Catalogue::Decision& one : decisions) {
         const auto next = std::ranges::upper_bound(motions, one.time + snapshotLead, {}, &Catalogue::Segment::start);
         if (next == motions.begin() || std::prev(next)->end + slowestLabel < one.time)
             continue;
@@ -120,8 +120,10 @@ Catalogue::Timeline timelineOf(LedgerReader& ledger, const QString& id, TimeRang
     }
     for (const StoredMotion& motion : motionsIn(ledger, id, range))
         timeline.motions.push_back(segmentOf(motion));
-    addOutcomes(timeline.motions,
-                ledger.outcomes(id, {range.from - coverageMargin, range.to}, Catalogue::mostSegments));
+    for (const StoredOutcome& one :
+         ledger.outcomes(id, {range.from - coverageMargin, range.to}, Catalogue::mostSegments))
+        timeline.decisions.push_back({one.time, one.alert, one.outcome});
+    addOutcomes(timeline.motions, timeline.decisions);
     return timeline;
 }
 
@@ -155,7 +157,8 @@ Catalogue readCatalogue(const QString& dataFolder, const Settings& settings, Tim
     for (int place = std::max(page, 0); place < ids.size() && !catalogue.nextPage; ++place) {
         const QString& id = ids[place];
         Catalogue::Timeline timeline = timelineOf(ledger, id, range, resolution);
-        const std::size_t segments = timeline.clips.size() + timeline.motions.size() + timeline.outages.size();
+        const std::size_t segments =
+            timeline.clips.size() + timeline.motions.size() + timeline.outages.size() + timeline.decisions.size();
         if (segments > 0)
             byId[id] = &catalogue.cameras.emplace(shownName(id, settings), std::move(timeline)).first->second;
         if (segments > 0 || settings.cameraWithId(id) || ledger.diskShare(id).bytes > 0)

@@ -24,6 +24,8 @@ constexpr Duration retryAfterFailure = 15s;
 constexpr Duration youngFor = 10s;
 /// A later look waits this long for a keyframe, which is decoded anyway, before it asks for a frame.
 constexpr Duration waitForKeyframe = 3s;
+/// An alert of a line or an area needs a picture of that moment, but a crowd must not fill the disk with them.
+constexpr Duration betweenPicturesOfPassages = 5s;
 /// A frame takes the place of the event's snapshot if it scores this much more.
 constexpr double muchBetter = 0.1;
 
@@ -178,6 +180,8 @@ Async<> ObjectEvents::look(TimePoint oldest, Timeout& identify) {
     tell(changes);
     if (!changes.startedLabels.empty())
         parts_.onMatters();
+    if (visits_.takeWishForPicture() && now() - passagePicturedAt_ >= betweenPicturesOfPassages)
+        ofPassage_ = moving;
 }
 
 void ObjectEvents::tell(const Tracker::Changes& changes) {
@@ -202,6 +206,11 @@ Async<> ObjectEvents::fallBack(QString reason, std::uint64_t cancellation) {
 }
 
 Async<> ObjectEvents::saveBest() {
+    if (const MovingFrame passing = std::exchange(ofPassage_, {}); passing.frame) {
+        passagePicturedAt_ = now();
+        savedScore_ = passing.frame == best_.frame ? bestScore_ : savedScore_;
+        co_await parts_.snapshots.keepOfMotion(passing.frame, passing.captured);
+    }
     if (!tracker_.hasLabels() || bestScore_ < savedScore_ + muchBetter)
         co_return;
     savedScore_ = bestScore_;

@@ -68,6 +68,8 @@ private:
     TimePoint lookedAtFrame_;
     bool fellBack_ = false;
     MovingFrame best_;
+    MovingFrame ofPassage_;
+    TimePoint passagePicturedAt_;
     double bestScore_ = 0;
     double savedScore_ = 0;
 };

@@ -77,6 +77,7 @@ void VisitEvents::pass(Followed& followed, const Visit::Passage& passage, TimePo
         if (stay->track == visit.track && stay->area == passage.place && passage.kind != Entered)
             stay->state = Stay::State::Over;
     }
+    wantsPicture_ |= passage.kind != Left;
     events_.publish(event::PlacePassed{camera(), visit.track, visit.label, passage.place, passage.kind, now() - time});
 }
 

@@ -20,6 +20,8 @@ public:
     void take(const Tracker::Changes& changes);
     /// Whether a stay has passed its limit since the last look. Only a look can show that it still goes on.
     [[nodiscard]] bool wantsLook() const { return wantsLook_; }
+    /// Whether someone has crossed a line or come into an area since the last call.
+    [[nodiscard]] bool takeWishForPicture() { return std::exchange(wantsPicture_, false); }
 
 private:
     struct Followed {
@@ -46,6 +48,7 @@ private:
     std::map<qint64, Followed> followed_; ///< By track.
     std::vector<std::shared_ptr<Stay>> stays_;
     bool wantsLook_ = false;
+    bool wantsPicture_ = false;
     Condition changed_;
 };
 

@@ -8,6 +8,7 @@
 #include <QDateTime>
 
 #include <algorithm>
+#include <set>
 
 namespace watchpost {
 
@@ -61,17 +62,52 @@ Card cardOfVisit(const Visit& visit) {
 }
 
 /// What an alert told of goes first, since a card has room for little.
+void sortAlerts(QStringList& lines) {
+    lines.removeDuplicates();
+    std::ranges::sort(lines, {},
+                      [](const QString& line) { return std::pair(!line.endsWith(event::AlertDecided::told), line); });
+}
+
 void addMotion(Card& card, const Catalogue::Segment& motion) {
     if (card.snapshot.isEmpty())
         card.snapshot = motion.text;
     card.alerts << motion.alerts;
-    card.alerts.removeDuplicates();
-    std::ranges::sort(card.alerts, {},
-                      [](const QString& line) { return std::pair(!line.endsWith(event::AlertDecided::told), line); });
+    sortAlerts(card.alerts);
+}
+
+bool isNear(const std::set<WallTime>& times, WallTime time) {
+    constexpr WallTime datingError = 50;
+    const auto next = times.lower_bound(time - datingError);
+    return next != times.end() && *next <= time + datingError;
+}
+
+std::set<WallTime> passageTimesOf(const Visit& visit) {
+    std::set<WallTime> times;
+    for (const Visit::Passage& passage : visit.passages)
+        times.insert(visit.start + passage.afterMs);
+    return times;
+}
+
+/// One long event may have many visitors. Each has only the decisions on its own arrival and passages.
+QStringList alertsOfVisit(const Visit& visit, const std::vector<Catalogue::Decision>& decisions,
+                          const std::set<WallTime>& allPassages) {
+    const std::set<WallTime> ownPassages = passageTimesOf(visit);
+    std::map<QString, QString> outcomes;
+    for (auto one = std::ranges::lower_bound(decisions, visit.start - marginOfVisit, {}, &Catalogue::Decision::time);
+         one != decisions.end() && one->time <= visit.end + marginOfVisit; ++one) {
+        const bool isOfArrival = one->time <= visit.start + marginOfVisit && !isNear(allPassages, one->time);
+        if ((isOfArrival || isNear(ownPassages, one->time)) && outcomes[one->alert] != event::AlertDecided::told)
+            outcomes[one->alert] = one->outcome;
+    }
+    QStringList lines;
+    for (const auto& [alert, outcome] : outcomes)
+        lines << alert + ": " + outcome;
+    sortAlerts(lines);
+    return lines;
 }
 
 /// A snapshot stands in for a visit's best picture when the footage is not here.
-void addFromMotion(Card& card, const Catalogue& catalogue) {
+void addFromTimeline(Card& card, const Visit& visit, const Catalogue& catalogue, const std::set<WallTime>& passages) {
     const auto timeline = catalogue.cameras.find(card.camera);
     if (timeline == catalogue.cameras.end())
         return;
@@ -79,6 +115,10 @@ void addFromMotion(Card& card, const Catalogue& catalogue) {
     for (auto motion = std::ranges::lower_bound(motions, card.range.from, {}, &Catalogue::Segment::end);
          motion != motions.end() && motion->start <= card.range.to; ++motion)
         addMotion(card, *motion);
+    const bool eventHasAlerts = !card.alerts.isEmpty();
+    card.alerts = alertsOfVisit(visit, timeline->second.decisions, passages);
+    if (card.alerts.isEmpty() && eventHasAlerts)
+        card.alerts << CardWords::tr("No alert of its own");
 }
 
 Card cardOfOutage(const QString& camera, const Catalogue::Segment& outage) {
@@ -145,9 +185,12 @@ std::vector<Card> cardsOf(const Catalogue& catalogue, const std::vector<Visit>& 
     std::vector<Card> cards;
     std::map<QString, std::vector<TimeRange>> visitsByCamera;
     cards.reserve(visits.size());
+    std::map<QString, std::set<WallTime>> passagesByCamera;
+    for (const Visit& visit : visits)
+        passagesByCamera[visit.camera].merge(passageTimesOf(visit));
     for (const Visit& visit : visits) {
         cards.push_back(cardOfVisit(visit));
-        addFromMotion(cards.back(), catalogue);
+        addFromTimeline(cards.back(), visit, catalogue, passagesByCamera[visit.camera]);
         visitsByCamera[visit.camera].push_back({visit.start, visit.end});
     }
     for (const auto& [camera, timeline] : catalogue.cameras) {

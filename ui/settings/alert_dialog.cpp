@@ -51,7 +51,7 @@ AlertDialog::AlertDialog(Context& context, AlertSettings original, QWidget* pare
 
     auto* tabs = named(new QTabWidget, "alertTabs", windowTitle());
     tabs->addTab(makeScrolling(buildAddressPage()), tr("Wh&ere to"));
-    tabs->addTab(makeScrolling(buildChoices()), tr("W&hat of"));
+    tabs->addTab(makeScrolling(buildChoices()), tr("W&hich events"));
     tabs->addTab(makeScrolling(times_), tr("&When"));
     auto* layout = new QVBoxLayout(this);
     layout->addWidget(tabs, 1);
@@ -65,7 +65,7 @@ AlertDialog::AlertDialog(Context& context, AlertSettings original, QWidget* pare
     connect(kind_, &QComboBox::currentIndexChanged, this, &AlertDialog::showKind);
     login_->takeLoginFrom(url_);
     showKind();
-    placeWindow(this, {720, 620});
+    placeWindow(this, {720, 680});
 }
 
 QWidget* AlertDialog::buildAddressPage() {
@@ -90,7 +90,7 @@ QWidget* AlertDialog::buildChoices() {
                                       {"recording.stopped", tr("A camera is not being recorded")},
                                       {"disk.alarm", tr("The disk is in trouble")},
                                       {"uplink.down", tr("Uploads are failing")},
-                                      {"offsite.late", tr("Events are slow to leave the building")},
+                                      {"offsite.late", tr("Events are late in reaching an uplink")},
                                       {"retention.paused", tr("Recordings are about to be deleted")},
                                       {"motion.start", tr("Motion")},
                                       {"object.start", tr("A person or another object is seen")},
@@ -155,7 +155,8 @@ AlertSettings AlertDialog::edited() const {
     if (mail && (alert.from.isEmpty() || alert.to.isEmpty()))
         throw Fault(Fault::Step::Address, tr("e-mail needs an address in From and in To"));
     if (alert.name.isEmpty())
-        alert.name = context_.station.settings().freeNameFor(alert.url);
+        alert.name = kind_->currentIndex() == Webhook ? context_.station.settings().freeNameFor(alert.url)
+                                                      : context_.station.settings().unused(kind_->currentText());
     return alert;
 }
 

@@ -11,7 +11,7 @@ namespace watchpost {
 
 AlertTimesPage::AlertTimesPage(const AlertSettings& alert, const Settings& station)
     : mode_(named(new QComboBox, "alertMode", tr("Mode"))),
-      labels_(named(new CheckList, "alertLabels", tr("Only of these"))),
+      labels_(named(new CheckList, "alertLabels", tr("Only these objects"))),
       places_(named(new CheckList, "alertPlaces", tr("Only at these places"))),
       schedule_(new ScheduleGrid(alert.schedule)) {
     mode_->addItem(tr("Whether I am at home or away"), QStringList());
@@ -33,10 +33,14 @@ AlertTimesPage::AlertTimesPage(const AlertSettings& alert, const Settings& stati
     for (const QString& place : std::as_const(places))
         places_->add(place, place, alert.places.contains(place));
 
+    for (CheckList* list : {labels_, places_}) { // The week must stay in view.
+        list->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
+        list->setMinimumHeight(5 * fontMetrics().height());
+    }
     auto* lists = new QGridLayout;
-    lists->addWidget(
-        makeLabel(station.model.isEmpty() ? tr("Only of these (needs a model: see Objects)") : tr("Only of these")), 0,
-        0);
+    lists->addWidget(makeLabel(station.model.isEmpty() ? tr("Only these objects (needs a model: see Objects)")
+                                                       : tr("Only these objects")),
+                     0, 0);
     lists->addWidget(makeLabel(places.isEmpty() ? tr("Only at places (draw them in a camera's dialog)")
                                                 : tr("Only at these places")),
                      0, 1);
@@ -45,8 +49,9 @@ AlertTimesPage::AlertTimesPage(const AlertSettings& alert, const Settings& stati
 
     auto* column = new QVBoxLayout(this);
     column->addWidget(
-        makeParagraph(tr("These limit alerts of motion, objects and places. With no tick in a list, anything counts. "
-                         "Trouble is told at any time, and the cameras record all the same."),
+        makeParagraph(tr("These limit alerts of activity, of which each camera sends one a minute at most. Ticking an "
+                         "object or a place is enough to be told of it; with no tick, anything counts. Trouble is told "
+                         "at any time, and the cameras record all the same."),
                       "quiet"));
     column->addWidget(mode_);
     column->addLayout(lists, 1);

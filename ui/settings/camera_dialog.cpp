@@ -220,7 +220,7 @@ void CameraDialog::buildTermRows(QFormLayout* form) {
     objectsDays_ = named(new QDoubleSpinBox, "objectsDays");
     for (const auto& [label, box, days] :
          {std::tuple{tr("&Keep files for"), keepDays_, original_.keepDays},
-          {tr("…but &quiet footage for"), quietDays_, original_.keepQuietDays},
+          {tr("…but footage with no e&vent for"), quietDays_, original_.keepQuietDays},
           {tr("…and &people and objects for"), objectsDays_, original_.keepObjectsDays}}) {
         box->setRange(-1, 36500);
         box->setDecimals(1);

@@ -4,7 +4,9 @@
 #include "core/finally.h"
 
 #include <QCheckBox>
+#include <QClipboard>
 #include <QFormLayout>
+#include <QGuiApplication>
 #include <QLineEdit>
 
 namespace watchpost {
@@ -28,8 +30,10 @@ SharePage::SharePage(Context& home)
            "password. Press Test there, and trust the certificate if it has this pin."),
         "quiet"));
     form->addRow(tr("Address"), urls_);
-    form->addRow(tr("Password"), makeRow({password_, reveal}));
-    form->addRow(tr("Pin"), pin_);
+    form->addRow(tr("Password"), makeRow({password_, reveal, makeButton(tr("&Copy"), this, [this] {
+                                              QGuiApplication::clipboard()->setText(password_->text());
+                                          })}));
+    form->addRow(tr("Certificate pin"), pin_);
 
     auto* column = new QVBoxLayout(this);
     column->addWidget(makeLabel(tr("Share this station"), "heading"));

@@ -77,7 +77,7 @@ StoragePage::StoragePage(const Settings& settings, Station& station)
         box->setObjectName(handle);
         box->setSpecialValueText(tr("As long as other files"));
     };
-    addTier("stationQuietDays", tr("…but &quiet footage for"), storage_.keepQuietDays);
+    addTier("stationQuietDays", tr("…but footage with no e&vent for"), storage_.keepQuietDays);
     addTier("stationObjectsDays", tr("…and &people and objects for"), storage_.keepObjectsDays);
     addLimit("mostGigabytes", tr("Use at &most"), tr("GB"), 1e6, storage_.mostGigabytes, storage_.mostGigabytes);
     addLimit("freeGigabytes", tr("&Leave free"), tr("GB"), 1e6, storage_.freeGigabytes, storage_.freeGigabytes);

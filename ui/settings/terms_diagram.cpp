@@ -53,7 +53,8 @@ QString TermsDiagram::verdict() const {
     room = rules_.mostGigabytes > 0 ? std::min(room, rules_.mostBytes()) : room;
     const qint64 needed = std::llround(bytes);
     return (needed <= room ? "✓ " + tr("This fits: at the cameras' recent rates it takes %1, of %2.")
-                           : "▲ " + tr("This does not fit: at the cameras' recent rates it takes %1, and there is %2."))
+                           : "▲ " + tr("This does not fit: at the cameras' recent rates it takes %1, and there is %2. "
+                                       "Shorten a term, or the oldest footage will go early."))
         .arg(dataSize(needed), dataSize(room));
 }
 

@@ -146,5 +146,12 @@ TEST(AlertConfig, MistakesAreNamed) {
     }
 }
 
+TEST_F(AlertSending, OneWhoseAddressABackupLackedSaysSoBeforeItIsNeeded) {
+    start({.alerts = {{.name = "Phone", .url = QString("http://127.0.0.1:1/") + hiddenMark}}});
+    ASSERT_EVENTUALLY(station->status().alerts.at(0).problem.contains("type it again"));
+    change([](Settings& settings) { settings.alerts[0].url = "http://127.0.0.1:1/hook"; });
+    ASSERT_EVENTUALLY(station->status().alerts.at(0).problem.isEmpty());
+}
+
 } // namespace
 } // namespace watchpost::test

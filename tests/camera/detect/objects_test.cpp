@@ -179,6 +179,15 @@ TEST_F(Objects, AShadowIsNotKeptAndAPersonIsRecordedLabelledAlertedAndAnnounced)
     EXPECT_EQ(folder.filePath("data/" + motions[1].text), events.last("snapshot.saved", "path"));
 }
 
+TEST_F(Objects, CrossingsLaterInALongEventBringPicturesOfTheirOwn) {
+    watch({});
+    change([](Settings& settings) { settings.cameras[0].places = {{.name = "Gate", .line = {{0.45, 0}, {0.45, 1}}}}; });
+    driveway.visitor = Driveway::person;
+    ASSERT_EVENTUALLY(events.count("line.crossed") >= 2);
+    const int saved = events.count("snapshot.saved");
+    ASSERT_EVENTUALLY(events.count("snapshot.saved") >= saved + 2);
+}
+
 TEST_F(Objects, ALabelThatComesAfterTheEventHasEndedStillKeepsItWithItsPreRoll) {
     watch({});
     runOnLoop(station->testModel(station->settings().model));

@@ -45,6 +45,10 @@ protected:
         return runOnLoop(station->testCamera(camera, false, {64, 64})).reason;
     }
 
+    static void expectLoudSoundIn(const QString& clip) {
+        const QString loudness = runTool("ffmpeg", "-v info -i FILE -af volumedetect -f null -", clip);
+        EXPECT_TRUE(loudness.contains(QRegularExpression(R"(mean_volume: -\d\.\d dB)"))) << loudness.toStdString();
+    }
     static QString probed(const QString& entries, const QString& file) {
         return runTool("ffprobe", "-of csv=p=0 -show_entries " + entries + " FILE", file).simplified();
     }
@@ -80,9 +84,14 @@ class SoundFromCamera : public OddCameras, public testing::WithParamInterface<co
 TEST_P(SoundFromCamera, IsHeardInTheClip) {
     const RtspServer rtsp({"/cam=" + h264() + " audiotestsrc is-live=true ! audioconvert ! audioresample ! " +
                            GetParam() + " name=pay1"});
-    const QString clip = clipOf(recorded(rtsp.url()), 80);
-    const QString loudness = runTool("ffmpeg", "-v info -i FILE -af volumedetect -f null -", clip);
-    EXPECT_TRUE(loudness.contains(QRegularExpression(R"(mean_volume: -\d\.\d dB)"))) << loudness.toStdString();
+    expectLoudSoundIn(clipOf(recorded(rtsp.url()), 80));
+}
+
+TEST_F(OddCameras, AacInsideMpegTsIsHeardInTheClip) {
+    const RtspServer rtsp({"/cam=" + h264().section(" ! rtph264pay", 0, 0) +
+                           " ! h264parse ! mpegtsmux name=mux alignment=7 ! rtpmp2tpay name=pay0"
+                           " audiotestsrc is-live=true ! audioconvert ! avenc_aac ! aacparse ! mux."});
+    expectLoudSoundIn(clipOf(recorded(rtsp.url()), 80));
 }
 
 INSTANTIATE_TEST_SUITE_P(Codecs, SoundFromCamera,

@@ -2,6 +2,7 @@
 #include "camera/media/renderer.h"
 #include "camera/remote/api_client.h"
 #include "core/finally.h"
+#include "tests/support/file_servers.h"
 #include "tests/support/onvif_device.h"
 #include "tests/support/program.h"
 #include "tests/support/run_on_loop.h"
@@ -121,6 +122,16 @@ TEST_F(ManyStations, SharingMakesAPasswordAndACertificateAndStoppingForgetsThem)
     click("share");
     click("confirm");
     ASSERT_EVENTUALLY(!readWhole(configPath).contains(password.toUtf8()));
+}
+
+TEST_F(ManyStations, OneBehindNginxIsWatchedAndChanged) {
+    const Headless shed("Shed", cameraTable(web.url()));
+    const Nginx proxy("off", "location / { proxy_pass " + shed.remote().url + "; }");
+    open({.remotes = {{proxy.url(), {.password = "sesame"}}}});
+    ASSERT_EVENTUALLY(says("Shed / Porch", "Live"));
+    QTest::mouseClick(find("Shed / Porch"), Qt::LeftButton);
+    trigger("pauseCamera");
+    ASSERT_EVENTUALLY(readWhole(shed.folder.filePath("config.toml")).contains("paused = true"));
 }
 
 TEST_F(ManyStations, ARemovalThatIsRefusedSaysWhy) {

@@ -78,6 +78,25 @@ TEST_F(WhileAway, ALineIsDrawnAndItsCrosserHasACardThatPlaysAndIsThenSeen) {
     EXPECT_TRUE(grid->model()->index(0, 0).data(Qt::AccessibleTextRole).toString().endsWith("\nSeen"));
 }
 
+TEST(Cards, OfVisitorsInOneLongEventSayWhatWasToldOfEach) {
+    const auto visitor = [](qint64 track, WallTime start, std::optional<qint64> entersAfter) {
+        Visit visit{.camera = "Porch", .track = track, .label = "person", .start = start, .end = start + 20'000};
+        if (entersAfter)
+            visit.passages.push_back({.afterMs = *entersAfter, .place = "Gate", .kind = Visit::Passage::Kind::Entered});
+        return visit;
+    };
+    Catalogue catalogue;
+    catalogue.cameras["Porch"] = {
+        .motions = {{.start = 0, .end = 900'000, .labels = {"person"}, .alerts = {"Phone: told"}}},
+        .decisions = {{15'000, "Phone", "told"}, {305'000, "Phone", "not told (home)"}}};
+    const std::vector<Card> cards =
+        cardsOf(catalogue, {visitor(1, 10'000, 5000), visitor(2, 14'000, {}), visitor(3, 300'000, 5000)});
+    ASSERT_EQ(cards.size(), 3U);
+    EXPECT_EQ(cards[0].alerts.join(';'), "Phone: told");
+    EXPECT_EQ(cards[1].alerts.join(';'), "No alert of its own");
+    EXPECT_EQ(cards[2].alerts.join(';'), "Phone: not told (home)");
+}
+
 TEST_F(WhileAway, AnUnseenVisitStaysNewAndASeenOneDoesNot) {
     open({});
     Preferences preferences(station->budgets[Limit::Preferences]);
