@@ -28,6 +28,7 @@ public:
     [[nodiscard]] bool live() const { return status_.live(); }
     /// See Camera::staleAfter.
     [[nodiscard]] Duration staleAfter() const { return budgets_.staleAfter(); }
+    [[nodiscard]] Duration grabLimit() const { return budgets_.grabLimit(); }
     [[nodiscard]] Duration longestBusyPause() const { return budgets_.longestBusyPause(); }
     [[nodiscard]] bool isFresh() const { return status_.isFresh(staleAfter()); }
     [[nodiscard]] Outlet& outlet() const { return *outlet_; }

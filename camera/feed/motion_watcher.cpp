@@ -14,7 +14,7 @@ constexpr Duration decodeAfterMotion = 1s;
 /// A shorter pause is part of the same movement.
 constexpr Duration pauseWithinMovement = 1s;
 constexpr Duration betweenGrains = 900ms;
-constexpr Duration betweenIdleLooks = 3s;
+constexpr Duration betweenIdleLooks = 5s;
 /// After a light is switched, the detector needs a few frames to learn the scene. If it needs more, it is not judging.
 constexpr int mostUnsettledFrames = 12;
 

@@ -112,11 +112,21 @@ bool ObjectTrack::hasWalkedOut(TimePoint time) const {
            (x_.speed > 0 && latest_.box.right() > 1 - nearEdge && centre > 1 - nearEdge);
 }
 
+/// One who stands still has stopped somewhere between where they were last seen and where they would be by now.
+double ObjectTrack::overlapOnTheWay(const QRectF& box, TimePoint time) const {
+    constexpr int steps = 8;
+    double most = 0;
+    for (int step = 0; step <= steps; ++step)
+        most = std::max(most, overlapOf(at(seenAt_ + ((time - seenAt_) * step / steps)).box, box));
+    return most;
+}
+
 double ObjectTrack::costOf(const Sighting& sighting, TimePoint time, bool inMotion) const {
     const Detection& found = sighting.detection;
     if (found.label != label() && (!isFourWheeled(found.label) || !isFourWheeled(label())))
         return impossible;
-    const double overlap = overlapOf(at(time).box, found.box);
+    const double overlap = inMotion || !hasStarted() || misses_ > 0 ? overlapOf(at(time).box, found.box)
+                                                                    : overlapOnTheWay(found.box, time);
     if (found.score < sureScore && !hasStarted())
         return impossible;
     // One who has left must not go on as a newcomer, nor one who is hidden as something that stands nearby.

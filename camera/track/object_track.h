@@ -47,6 +47,7 @@ public:
 private:
     [[nodiscard]] std::pair<KalmanAxis, KalmanAxis> centreAt(TimePoint time) const;
     [[nodiscard]] bool hasWalkedOut(TimePoint time) const;
+    [[nodiscard]] double overlapOnTheWay(const QRectF& box, TimePoint time) const;
 
     Detection latest_;
     QRectF firstBox_;

@@ -83,6 +83,7 @@ void CameraTriggers::chooseDetector() {
     const bool isAskedFor = camera.triggers.contains("motion") && camera.motion.sensitivity > 0;
     const bool isNeeded = motion.moving() || objects.looking() || (objects.enabled() && own.active());
     parts_.watched.leftToCamera = camera.usesOwnEvents() && own.suffices() && !isAskedFor && !isNeeded;
+    parts_.watched.isUnhurried = parts_.watched.leftToCamera && parts_.feed.grabLimit() >= 2s;
     if (parts_.watched.leftToCamera)
         leftToCameraAt_ = now();
 }

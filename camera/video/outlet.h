@@ -60,6 +60,8 @@ public:
     const std::shared_ptr<DecodeSlots> decodeSlots;
     Screen screen;
     std::atomic<int> framesAskedFor = 0;
+    /// Nothing needs its frames at once, so an unwatched decoder takes several at each wake-up.
+    std::atomic<bool> isUnhurried = false;
     std::atomic<TimePoint> newestCaptured;
     std::atomic<qint64> received = 0;
     std::atomic<qint64> decoded = 0;

@@ -13,6 +13,7 @@ namespace {
 constexpr int decoderNiceness = 8;
 /// Fresh frames wait for each other, to share one wake-up and one repaint. It is under one refresh of a 60 Hz screen.
 constexpr Duration frameGathering = 15ms;
+constexpr Duration unhurriedGathering = 250ms;
 
 /// A connection is catching up for as long as it gains this much in this time.
 constexpr Duration smallestGain = 100ms;
@@ -54,6 +55,9 @@ public:
                 progress_.trySend(made, wakeTime(packet->arrival, !queue_.empty()));
                 if (loop.batching() && !queue_.waitForPacket(DecodeLoop::batchSpan, stop))
                     loop.finishBatch(stop);
+                if (outlet_->isUnhurried && queue_.empty() && outlet_->framesAskedFor == 0 &&
+                    !outlet_->screen.watched())
+                    queue_.letGather(unhurriedGathering, stop);
             }
         });
     }

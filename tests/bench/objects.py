@@ -56,18 +56,19 @@ def overlap(a: Box, b: Box) -> float:
     return shared / (a[2] * a[3] + b[2] * b[3] - shared)
 
 
-def people_of(path: pathlib.Path, left: int = 0, top: int = 0) -> dict[int, dict[int, Box]]:
-    """Each frame's boxes, by person."""
+def people_of(path: pathlib.Path, left: int = 0, top: int = 0, counted: bool = True) -> dict[int, dict[int, Box]]:
+    """Each frame's boxes, by person. The truth marks some, such as distant bystanders, as counting neither way."""
     frames: dict[int, dict[int, Box]] = collections.defaultdict(dict)
     for line in path.read_text().splitlines():
         frame, who, x, y, width, height, counts = map(float, line.split(",")[:7])
-        if counts:
+        if bool(counts) == counted:
             frames[int(frame) - 1][int(who)] = (x + left, y + top, width, height)
     return frames
 
 
-def following(name: str, video: str, truth: dict[int, dict[int, Box]], targets: tuple[float, float, float]) -> bool:
+def following(name: str, video: str, path: pathlib.Path, targets: tuple[float, float, float], left: int = 0, top: int = 0) -> bool:
     """IDF1 pairs people with tracks greedily, which can only understate it."""
+    truth, uncounted = people_of(path, left, top), people_of(path, left, top, counted=False)
     wanted = reported = 0
     together: collections.Counter[tuple[int, int]] = collections.Counter()
     for line in analyse(video)[10:]:
@@ -78,6 +79,7 @@ def following(name: str, video: str, truth: dict[int, dict[int, Box]], targets: 
             if share >= 0.3 and who in people and track in tracks:
                 together[who, track] += 1
                 del people[who], tracks[track]
+        reported -= sum(any(overlap(box, other) >= 0.3 for other in uncounted[line["frame"]].values()) for box in tracks.values())
     paired: dict[int, int] = {}
     for (who, track), _ in together.most_common():
         if track not in paired.values():
@@ -92,10 +94,10 @@ def accuracy(truth: pathlib.Path) -> list[bool]:
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run(["ffmpeg", "-nostdin", "-v", "error", "-i", lab.FOOTAGE, "-frames:v", "300", "-vf", "pad=1920:1080:900:300:gray",
                         "-bf", "0", "-g", "20", f"{folder}/far.mp4"], check=True)
-        far = following("far", f"{folder}/far.mp4", people_of(pets, 900, 300), (0.90, 0.92, 0.75))
+        far = following("far", f"{folder}/far.mp4", pets, (0.90, 0.92, 0.75), 900, 300)
     in_tree = sum(len(line["objects"]) for line in analyse(lab.FOOTAGE.replace("vtest", "tree"))[:53])
-    return [far, following("PETS", lab.FOOTAGE, people_of(pets), (0.93, 0.93, 0.78)),
-            following("TUD-Stadtmitte", str(truth / "TUD-Stadtmitte.mp4"), people_of(truth / "TUD-Stadtmitte.txt"), (0.82, 0.93, 0.80)),
+    return [far, following("PETS", lab.FOOTAGE, pets, (0.93, 0.93, 0.78)),
+            following("TUD-Stadtmitte", str(truth / "TUD-Stadtmitte.mp4"), truth / "TUD-Stadtmitte.txt", (0.82, 0.93, 0.80)),
             lab.verdict("a tree in the wind gives no object", f"{in_tree} objects", in_tree == 0)]
 
 

@@ -96,6 +96,16 @@ TEST_F(Tracking, SomeoneWhoStandsIsFollowedWithRareLooks) {
     EXPECT_LT(tracker.pause({standingAt(0.9)}, time), tracker.pause({}, time)) << "a newcomer is looked at sooner";
 }
 
+TEST_F(Tracking, SomeoneWhoStopsBetweenRareLooksIsNotLost) {
+    walk("person", 0.2, 10);
+    for (int check = 0; check < 5; ++check) {
+        time += 2s;
+        look({seenAt(0.35)}, false);
+    }
+    EXPECT_EQ(started, 1U);
+    EXPECT_EQ(ended, 0U);
+}
+
 TEST_F(Tracking, ANearMissSaysWhy) {
     EXPECT_EQ(look({seenAt(0.5, "person", 0.385)}).nearMiss.text, "person at 0.38, below 0.43");
     EXPECT_CONTAINS(look({seenAt(0.5, "cow", 0.8)}).nearMiss.text, "not among the objects that count");
