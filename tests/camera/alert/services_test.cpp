@@ -129,7 +129,7 @@ TEST_F(Services, MailGoesToTheOthersAndNamesWhoWasRefused) {
     MailServer server;
     const Receipt receipt =
         sendMessage(server.alert({"gone@example.org", "a@example.org", "later@example.org"}), "Home", markedUp, {});
-    EXPECT_EQ(server.first()["to"], QJsonArray{"a@example.org"});
+    EXPECT_EQ(server.first().value("to").toArray(), QJsonArray{"a@example.org"});
     EXPECT_CONTAINS(receipt.complaint, "gone@example.org (SMTP 550 5.1.1 No such user)");
     EXPECT_EQ(receipt.deferred, QStringList("later@example.org"));
     EXPECT_CONTAINS(server.first()["ehlo"].toString(), ".") << "a full name, or an address";
