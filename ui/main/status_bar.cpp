@@ -13,8 +13,10 @@ StatusBar::StatusBar(Stations& stations, QLabel* alarm)
     : stations_(stations), alarm_(alarm), cameras_(named(makeLabel(), "cameraStatus")),
       outbox_(named(makeLabel(), "outboxStatus")), disk_(named(makeLabel({}, "quiet"), "diskStatus")) {
     setSizeGripEnabled(false);
-    for (QLabel* label : {cameras_, outbox_, disk_})
+    for (QLabel* label : {cameras_, outbox_, disk_}) {
+        label->setMinimumWidth(1); // A long warning must not push the window off a small screen.
         addPermanentWidget(label);
+    }
     alarm_->hide();
     stations.forEach(this, [this](const Context& context) {
         context.station.events.on<event::SnapshotsDone>(this, std::bind_front(&StatusBar::tellOfSnapshots, this));
