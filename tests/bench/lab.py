@@ -162,6 +162,11 @@ class Relay:
                     client.sendall(held[:count])
                     held, self.last_sent = held[count:], time.time()
                     delivery.pass_on(count)
+            # A plain close would answer the client's next keep-alive with a reset, which discards bytes that count as passed on.
+            client.shutdown(socket.SHUT_WR)
+            client.settimeout(1)
+            while client.recv(65536):
+                pass
 
 
 def mjpeg_camera() -> int:
@@ -181,7 +186,9 @@ def mjpeg_camera() -> int:
 
 
 def upload_server(files: dict[str, bytes], seconds_each: float = 0) -> int:
-    """Keeps each whole PUT in `files`, by its path. It ignores `Expect: 100-continue`."""
+    """Keeps each whole PUT of a clip or a snapshot in `files`, by its path. It ignores `Expect: 100-continue`."""
+    sizes: dict[str, int] = {}
+    backup: dict[str, bytes] = {}
 
     class Handler(http.server.BaseHTTPRequestHandler):
         protocol_version = "HTTP/1.1"
@@ -193,8 +200,16 @@ def upload_server(files: dict[str, bytes], seconds_each: float = 0) -> int:
             length = int(self.headers["Content-Length"])
             if len(body := self.rfile.read(length)) == length:
                 time.sleep(seconds_each)
-                files[self.path] = body
+                (backup if "/backup/" in self.path else files)[self.path] = body
+                sizes[self.path] = length
                 self.wfile.write(b"HTTP/1.1 201 Created\r\nContent-Length: 0\r\n\r\n")
+
+        def do_HEAD(self) -> None:
+            self.wfile.write(b"HTTP/1.1 %d -\r\nContent-Length: %d\r\n\r\n" % (200 if self.path in sizes else 404, sizes.get(self.path, 0)))
+
+        def do_GET(self) -> None:
+            body = backup.get(self.path, b"")
+            self.wfile.write(b"HTTP/1.1 %d -\r\nContent-Length: %d\r\n\r\n%s" % (200 if body else 404, len(body), body))
 
     def handle(client: socket.socket) -> None:
         Handler(client, ("127.0.0.1", 0), None)  # type: ignore[arg-type]

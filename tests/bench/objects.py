@@ -27,10 +27,10 @@ class Helper:
         self.process = subprocess.Popen([lab.BUILD / "watchpost-detect", model, *arguments], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         assert self.process.stdout and self.process.stdout.read(512)[:4] != bytes(4), "the model was refused"
 
-    def run(self, picture: bytes) -> tuple[float, Sequence[float]]:
+    def run(self, picture: bytes, width: int = WIDTH, height: int = HEIGHT) -> tuple[float, Sequence[float]]:
         assert self.process.stdin and self.process.stdout
         start = time.perf_counter()
-        self.process.stdin.write(struct.pack("<ii", WIDTH, HEIGHT) + picture)
+        self.process.stdin.write(struct.pack("<ii", width, height) + picture)
         self.process.stdin.flush()
         reply = REPLY.unpack(self.process.stdout.read(REPLY.size))
         return time.perf_counter() - start, reply
@@ -138,7 +138,7 @@ def slow_model() -> list[bool]:
         while seconds < 5:
             rounds = round(rounds * 5.5 / seconds)
             subprocess.run([sys.executable, lab.ROOT / "tests/support/tiny_model.py", model, str(rounds)], check=True)
-            seconds = Helper(model).run(bytes(WIDTH * HEIGHT * 4))[0]
+            seconds = Helper(model).run(bytes(320 * 320 * 4), 320, 320)[0]  # It takes only this shape.
         program = lab.Watchpost(f'[detection]\nmodel = "{model}"\n' + lab.cameras_toml([server.url("sub")] * 16, 'record = "objects"'))
         time.sleep(40)
         asked = time.time()

@@ -169,7 +169,8 @@ void fill(Store& store) {
                                      "deadline", "timed_out", "video", 2000, 12,     500,    {{"grab", 2s, 0s}}};
                 index.run("INSERT INTO cancellations VALUES (?, ?)",
                           {entry.id, QString(QJsonDocument(entry.toJson()).toJson())});
-                index.run("INSERT INTO events VALUES (?, ?, 0, ?, ?, '', '')", {i, camera, time, time + 9000});
+                index.run("INSERT INTO events (id, camera, kind, start_ms, end_ms, detail) VALUES (?, ?, 0, ?, ?, '')",
+                          {i, camera, time, time + 9000});
                 ledger::noteClip(index, {.camera = camera, .start = time, .end = time + 9000}, ledger::Fate::Kept);
             }
         });
