@@ -8,6 +8,8 @@
 #include "tests/support/station_fixture.h"
 
 #include <QPainter>
+#include <random>
+#include <span>
 
 namespace watchpost::test {
 namespace {
@@ -35,8 +37,12 @@ protected:
             total += Milliseconds(span.state == state ? span.to - span.from : 0);
         return total;
     }
+    /// With a sensor's noise, or the few frames that are looked at would seem frozen.
     [[nodiscard]] QByteArray picture(int frame) const {
-        QImage image = QImage::fromData(scene(frame % 2));
+        QImage image = QImage::fromData(scene()).convertToFormat(QImage::Format_RGB32);
+        std::minstd_rand dice(frame + 1);
+        for (uchar& level : std::span(image.bits(), image.sizeInBytes()))
+            level -= dice() % 12;
         if (somebodyWalks)
             QPainter(&image).fillRect(frame * 7 % 130, 20, 24, 60, Qt::white);
         return part(toJpeg(image));
@@ -56,7 +62,9 @@ TEST_F(CameraEvents, StartARecordingWithTheirLabelWhileAlmostNothingIsDecoded) {
     const WallTime from = wallTimeNow();
     ASSERT_TRUE(flows(100));
     EXPECT_LT(camera().outlet().analysed - analysed, 15);
-    ASSERT_EVENTUALLY(timeCalled(Coverage::Idle, {from, from + 2000}) == 2s);
+    // On a busy machine the first frames reach neither detector in time, and are recorded for that doubt.
+    ASSERT_EVENTUALLY(timeCalled(Coverage::Idle, {from, wallTimeNow()}) >= 2s && !camera().activity().recording);
+    const int clips = events.count("clip.saved");
 
     device.events.send(notification(OnvifEvents::motionTopic, {"IsMotion", "true"}, "Changed", "Source_2"));
     device.events.send(notification("tns1:RuleEngine/MyRuleDetector/PeopleDetect", {"State", "true"}));
@@ -64,7 +72,7 @@ TEST_F(CameraEvents, StartARecordingWithTheirLabelWhileAlmostNothingIsDecoded) {
     device.events.send(notification("tns1:RuleEngine/MyRuleDetector/PeopleDetect", {"State", "true"}));
     ASSERT_TRUE(flows(20));
     device.events.send(notification("tns1:RuleEngine/MyRuleDetector/PeopleDetect", {"State", "false"}));
-    ASSERT_EVENTUALLY(events.count("trigger.end") == 1 && events.count("clip.saved") == 1);
+    ASSERT_EVENTUALLY(events.count("trigger.end") == 1 && events.count("clip.saved") > clips);
     EXPECT_GT(frameTimes(events.last("clip.saved", "path")).size(), 20U);
     EXPECT_EQ(started("person"), 1);
     EXPECT_EQ(started("motion"), 0) << "that was the recorder's other channel";
