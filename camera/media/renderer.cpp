@@ -54,6 +54,18 @@ cv::Mat planeOf(const AVFrame& frame, int index) {
     return {size, CV_8U, frame.data[index], static_cast<std::size_t>(frame.linesize[index])};
 }
 
+/// libyuv weighs the blue plane by 2 at most, where limited-range BT.709 and BT.2020 need more. The rest goes into the
+/// plane.
+cv::Mat bluePlaneFor(const libyuv::YuvConstants& matrix, const AVFrame& frame) {
+    if (&matrix != &libyuv::kYuvH709Constants && &matrix != &libyuv::kYuv2020Constants)
+        return planeOf(frame, 1);
+    constexpr double neutral = 128;
+    const double gain = (&matrix == &libyuv::kYuvH709Constants ? 2.112 : 2.142) / 2;
+    cv::Mat plane;
+    planeOf(frame, 1).convertTo(plane, CV_8U, gain, neutral * (1 - gain));
+    return plane;
+}
+
 AvPtr<AVFrame> blankFrame(QSize size, int format) {
     constexpr int vectorBlock = 64; // The vector code writes whole blocks, so each line is padded and aligned for it.
     AvPtr<AVFrame> frame(av_frame_alloc());
@@ -128,11 +140,14 @@ QImage toImage(const FramePtr& fitted) {
 void colourInto(QImage& canvas, QPoint corner, const AVFrame& fitted) {
     uchar* pixels = canvas.scanLine(corner.y()) + (corner.x() * sizeof(QRgb));
     const auto stride = static_cast<int>(canvas.bytesPerLine());
-    if (fitted.format == AV_PIX_FMT_RGB32)
+    if (fitted.format == AV_PIX_FMT_RGB32) {
         libyuv::ARGBCopy(fitted.data[0], fitted.linesize[0], pixels, stride, fitted.width, fitted.height);
-    else
-        libyuv::I420ToARGBMatrix(fitted.data[0], fitted.linesize[0], fitted.data[1], fitted.linesize[1], fitted.data[2],
-                                 fitted.linesize[2], pixels, stride, &matrixOf(fitted), fitted.width, fitted.height);
+        return;
+    }
+    const libyuv::YuvConstants& matrix = matrixOf(fitted);
+    const cv::Mat blue = bluePlaneFor(matrix, fitted);
+    libyuv::I420ToARGBMatrix(fitted.data[0], fitted.linesize[0], blue.data, static_cast<int>(blue.step), fitted.data[2],
+                             fitted.linesize[2], pixels, stride, &matrix, fitted.width, fitted.height);
 }
 
 QByteArray toJpeg(const QImage& image) {

@@ -45,7 +45,7 @@ private:
 };
 
 /// The one colour conversion, for tiles and snapshots alike. The 32-bit canvas must have room for the picture, and no
-/// pixel outside it is written. libyuv's coefficients make the deepest blues of BT.709 come out 5% dark.
+/// pixel outside it is written.
 void colourInto(QImage& canvas, QPoint corner, const AVFrame& fitted);
 
 [[nodiscard]] QByteArray toJpeg(const QImage& image);

@@ -111,12 +111,13 @@ TEST(PicturePainter, EachMatrixAndRangeGivesTheTrueColourAndThatOfASnapshot) {
                 EXPECT_EQ(canvas.pixel(31, 15), Renderer().render(*frame, canvas.size()).pixel(31, 15));
                 return canvas.pixelColor(31, 15);
             };
-            shownAndSaved({32, 230, 118}); // A deep blue, on which two converters differ most.
-            const QColor shown = shownAndSaved({80, 120, 200});
-            const QColor expected = colourOf({80, 120, 200}, red, blue, range);
-            EXPECT_NEAR(shown.red(), expected.red(), 3);
-            EXPECT_NEAR(shown.green(), expected.green(), 3);
-            EXPECT_NEAR(shown.blue(), expected.blue(), 3);
+            for (const Yuv& yuv : {Yuv{80, 120, 200}, Yuv{50, 220, 118}, Yuv{205, 36, 136}}) { // Red, blue and yellow
+                const QColor shown = shownAndSaved(yuv);
+                const QColor expected = colourOf(yuv, red, blue, range);
+                EXPECT_NEAR(shown.red(), expected.red(), 3);
+                EXPECT_NEAR(shown.green(), expected.green(), 3);
+                EXPECT_NEAR(shown.blue(), expected.blue(), 3);
+            }
         }
     }
 }
