@@ -11,14 +11,27 @@ constexpr double changeOfKeyframe = 5;
 /// The frames between keyframes may be decoded roughly.
 constexpr double changeOfOtherFrame = 24;
 
+/// Without the top and the bottom, where cameras draw their clocks.
+cv::Mat middleOf(const cv::Mat& picture) {
+    return picture.rowRange(picture.rows / 6, picture.rows - (picture.rows / 6));
+}
+
+bool mostlyDiffer(const cv::Mat& a, const cv::Mat& b) {
+    return cv::countNonZero(a != b) > static_cast<int>(a.total() / 2);
+}
+
 } // namespace
 
 void Freezing::look(const cv::Mat& luma, TimePoint captured, const cv::Mat& grain) {
     const bool comparable = luma.size() == luma_.size() && !grain_.empty();
-    bool same =
-        comparable && cv::norm(luma, luma_, cv::NORM_INF) <= (grain.empty() ? changeOfOtherFrame : changeOfKeyframe);
+    if (comparable && !grain.empty() && !hasShownNoise_)
+        hasShownNoise_ = mostlyDiffer(middleOf(grain), middleOf(grain_));
+    const auto compared = [this](const cv::Mat& picture) { return hasShownNoise_ ? middleOf(picture) : picture; };
+    bool same = comparable && cv::norm(compared(luma), compared(luma_), cv::NORM_INF) <=
+                                  (grain.empty() ? changeOfOtherFrame : changeOfKeyframe);
     if (same && !grain.empty()) {
-        noise_ = cv::norm(grain, grain_, cv::NORM_L1) / static_cast<double>(grain.total());
+        noise_ =
+            cv::norm(compared(grain), compared(grain_), cv::NORM_L1) / static_cast<double>(compared(grain).total());
         same = noise_ < noNoise || !firstNoise_ || noise_ < 0.9 * *firstNoise_;
         firstNoise_ = firstNoise_.value_or(noise_);
         unchanged_.to = captured;

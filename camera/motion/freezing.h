@@ -2,6 +2,9 @@
 //
 // An encoder that is given one picture for ever does not repeat its bytes at once: it improves the picture with each
 // keyframe, so that the differences between them die away. A real sensor's noise keeps them steady.
+//
+// A camera may go on drawing its clock into a frozen picture. So once its noise has been seen, only the middle of the
+// picture counts. Until then, a clock that runs may be all that a very clean camera has to show.
 #pragma once
 
 #include "camera/media/frame_rhythm.h"
@@ -25,6 +28,7 @@ private:
     /// The mean difference between two keyframes: the first of that time, and the latest.
     std::optional<double> firstNoise_;
     double noise_ = 0;
+    bool hasShownNoise_ = false;
     FrameRhythm changes_; ///< A camera may renew its picture only every minute, and that is no fault.
 };
 

@@ -10,15 +10,19 @@ import lab
 CHANGE_S, LENGTH_S, TOLD_WITHIN_S = 12, 38, 20
 AFTER = f"enable='gte(t,{CHANGE_S})'"
 SPLIT = "split[a][b];[b]{}[c];[a][c]overlay=" + AFTER
+FROZEN = f"trim=end={CHANGE_S},tpad=stop_mode=clone:stop_duration={LENGTH_S}"
+CLOCK = "drawtext=text='%{pts\\:gmtime\\:0}':x=12:y=12:fontsize=18:fontcolor=white:borderw=1"
 BLINDING = {
     "covered": f"drawbox=c=black:t=fill:{AFTER},noise=alls=4:allf=t:{AFTER}",
     "hand": f"gblur=sigma=70:{AFTER},eq=brightness=-0.15:{AFTER},noise=alls=4:allf=t:{AFTER}",
     "blurred": f"gblur=sigma=7:{AFTER}",
     "turned": SPLIT.format("crop=iw/2:ih/2:iw/2:0,scale=640:360,unsharp,hflip"),
-    "frozen": f"trim=end={CHANGE_S},tpad=stop_mode=clone:stop_duration={LENGTH_S}",
+    "frozen": FROZEN,
+    "frozen under a clock": f"{FROZEN},{CLOCK}",
 }
 HARMLESS = {
     "as it is": "null",
+    "still under a clock": f"{FROZEN},noise=alls=3:allf=t,{CLOCK}",
     "lamp": f"lutyuv=y=16+(val-16)*0.25:{AFTER},noise=alls=3:allf=t",
     "infrared": SPLIT.format("colorchannelmixer=0:1.3:-0.2:0:0:1.3:-0.2:0:0:1.3:-0.2,eq=gamma=1.5,vignette,gblur=sigma=0.7"),
     "passer-by": f"drawbox=c=0x303030:t=fill:enable='between(t,{CHANGE_S},{CHANGE_S + 4})'",

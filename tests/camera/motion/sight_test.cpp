@@ -95,5 +95,21 @@ TEST_F(Seeing, ARepeatedPictureIsFrozenAfterTenSecondsUnlessThatIsTheCamerasRhyt
     EXPECT_EQ(show(yard, 120, true), Kind::Frozen);
 }
 
+TEST_F(Seeing, AClockThatRunsOnHidesAFrozenPictureOnlyIfTheCameraNeverHadNoise) {
+    const auto showWithClock = [this](int seconds, bool frozen) {
+        std::optional<Kind> kind;
+        for (int second = 0; second < seconds; ++second) {
+            cv::Mat picture = yard.clone();
+            cv::putText(picture, "12:00:" + std::to_string(second), {2, 10}, cv::FONT_HERSHEY_PLAIN, 0.7, 255);
+            kind = show(picture, 1, frozen);
+        }
+        return kind;
+    };
+    EXPECT_EQ(showWithClock(30, false), std::nullopt);
+    EXPECT_EQ(showWithClock(11, true), Kind::Frozen);
+    sight = Sight();
+    EXPECT_EQ(showWithClock(60, true), std::nullopt);
+}
+
 } // namespace
 } // namespace watchpost::test
