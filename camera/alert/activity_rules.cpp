@@ -2,6 +2,7 @@
 
 #include "camera/alert/trouble_board.h"
 #include "camera/base/event_json.h"
+#include "camera/base/visit.h"
 #include "core/runtime.h"
 
 namespace watchpost {
@@ -10,7 +11,6 @@ namespace {
 
 constexpr std::size_t mostHeldActivity = 1000;
 constexpr Duration pictureServesFor = 30s;
-constexpr Duration passagesSharePictureFor = 5s;
 
 bool isSighting(const QString& event) { return event == "motion.start" || event == "object.start"; }
 
@@ -152,8 +152,8 @@ bool ActivityRules::hold(const Message& message) {
         const Picture& newest = newestPictures_[message.cameraId];
         if (!bringsPicture(name) && !newest.path.isEmpty() && now() - newest.taken < pictureServesFor)
             held.message.picture = newest.path;
-        const bool hasNewerComing =
-            message.event.contains("place") && name != "area.left" && now() - newest.taken >= passagesSharePictureFor;
+        const bool hasNewerComing = message.event.contains("place") && name != "area.left" &&
+                                    now() - newest.taken >= Visit::passagesSharePictureFor;
         if ((held.message.picture.isEmpty() || hasNewerComing) && !name.endsWith(".end"))
             held.until += waitForSnapshot;
     }

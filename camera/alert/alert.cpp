@@ -220,10 +220,7 @@ Async<> Alert::sendForever() {
             backoff.reset();
             continue;
         }
-        const auto expired = sent.errorAs<TimeoutError>();
-        noteProblem(expired ? QString("no answer for %1 (%2 deadline)")
-                                  .arg(formatDuration(expired->budget()), expired->scope().c_str())
-                            : explain(sent.error()));
+        noteProblem(explainRequest(sent.error()));
         co_await sleep(delayAfter(sent, backoff), "the next try");
     }
 }

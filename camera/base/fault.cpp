@@ -9,6 +9,14 @@ Fault::Fault(Step step, const QString& message) : std::runtime_error(redact(mess
 
 QString explain(const std::exception_ptr& error) { return redact(QString::fromStdString(describe(error))); }
 
+QString explainRequest(const std::exception_ptr& error) try {
+    std::rethrow_exception(error);
+} catch (const TimeoutError& expired) {
+    return QString("no answer for %1 (%2 deadline)").arg(formatDuration(expired.budget()), expired.scope().c_str());
+} catch (...) {
+    return explain(error);
+}
+
 QString formatDuration(Duration span) {
     const double seconds = toSeconds(span);
     if (span < 1s)

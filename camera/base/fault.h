@@ -48,6 +48,8 @@ public:
 
 /// The error's message, with no secret in it.
 [[nodiscard]] QString explain(const std::exception_ptr& error);
+/// The same for a request to a server. A timeout reads "no answer for 10 s (pull deadline)".
+[[nodiscard]] QString explainRequest(const std::exception_ptr& error);
 
 /// "12 ms", "2.0 s", "5 min", "3 h".
 [[nodiscard]] QString formatDuration(Duration span);

@@ -14,6 +14,8 @@ struct Visit {
     static constexpr std::size_t mostPassages = 100;
     /// A reply has at most this many, the newest.
     static constexpr std::size_t mostInReply = 3000;
+    /// An alert of a line or an area needs a picture of that moment, but a crowd must not fill the disk with them.
+    static constexpr Duration passagesSharePictureFor = 5s;
 
     /// Its times count from the visit's start, and its places are in fractions of the picture.
     struct Point {

@@ -27,13 +27,6 @@ Async<> unsubscribe(std::shared_ptr<const PullPoint> point, Duration limit) {
                                  onThread("the camera's events", std::bind_front(&PullPoint::unsubscribe, point)))));
 }
 
-QString reasonOfEnd(const Result<>& ending) {
-    const auto expired = ending.errorAs<TimeoutError>();
-    return expired ? QString("no answer for %1 (%2 deadline)")
-                         .arg(formatDuration(expired->budget()), expired->scope().c_str())
-                   : explain(ending.error());
-}
-
 } // namespace
 
 Async<> Subscription::run() {
@@ -45,7 +38,7 @@ Async<> Subscription::run() {
             backoff.reset();
             logins.noteAccepted(now());
         }
-        onDown(reasonOfEnd(ending));
+        onDown(explainRequest(ending.error()));
         co_await sleep(isRejectedLogin(ending) ? logins.waitAfterRejection() : backoff.next(), "the next try");
     };
     while (true) {

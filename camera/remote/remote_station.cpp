@@ -63,13 +63,9 @@ Async<> RemoteStation::keepLinked() {
         if (link_->isUp())
             backoff.reset();
         const auto fault = ending.errorAs<Fault>();
-        const auto expired = ending.errorAs<TimeoutError>();
         const TimePoint nextTry =
             now() + (fault && fault->step() == Fault::Step::Login ? afterWrongPassword : backoff.next());
-        loseLink(expired ? QString("no answer for %1 (%2 deadline)")
-                               .arg(formatDuration(expired->budget()), expired->scope().c_str())
-                         : explain(ending.error()),
-                 nextTry);
+        loseLink(explainRequest(ending.error()), nextTry);
         onLinkChanged(link_->problem(), nextTry);
         co_await sleepUntil(nextTry, "the next try");
     }

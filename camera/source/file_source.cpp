@@ -1,4 +1,5 @@
 #include "camera/base/fault.h"
+#include "camera/base/pause.h"
 #include "camera/media/demuxer.h"
 #include "camera/source/source.h"
 

@@ -1,3 +1,4 @@
+#include "camera/base/pause.h"
 #include "camera/net/http.h"
 #include "camera/source/delay_meter.h"
 #include "camera/source/jpeg_splitter.h"

@@ -2,6 +2,7 @@
 
 #include "camera/base/fault.h"
 #include "camera/media/demuxer.h"
+#include "camera/net/http.h"
 #include "camera/source/delay_meter.h"
 #include "camera/source/stamp_corrector.h"
 
@@ -70,6 +71,23 @@ bool bringsNewFormat(const Packet& packet) {
 }
 
 } // namespace
+
+void requireShortPath(const Address& address, const char* protocol) {
+    constexpr qsizetype longestPath = 1023;
+    if (address.path.toUtf8().size() > longestPath)
+        throw Fault(Fault::Step::Address,
+                    QString("the path is too long for %1 (%2 bytes, with its query)").arg(protocol).arg(longestPath));
+}
+
+void throwIfUnreached(int code, const QString& complaint, const Address& address) {
+    if (code == AVERROR(ECONNREFUSED) || code == AVERROR(EHOSTUNREACH) || code == AVERROR(ENETUNREACH) ||
+        code == AVERROR(ETIMEDOUT))
+        throwCannotConnect(address, AVUNERROR(code));
+    if (complaint.startsWith("Failed to resolve"))
+        throw Unreachable(Fault::Step::Name, complaint.contains(address.host)
+                                                 ? "the name " + address.host + " was not found"
+                                                 : "the camera redirects to a name that was not found");
+}
 
 void deliverLive(AVFormatContext& input, const Address& address, PacketSink& sink, const std::stop_token& stop) {
     if (needsProbing(input)) {

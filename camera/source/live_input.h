@@ -1,4 +1,4 @@
-// Takes a camera's packets out of an open FFmpeg input, and dates them.
+// What the sources that FFmpeg reads have in common: the checks of opening one, and taking out its dated packets.
 #pragma once
 
 #include "camera/base/address.h"
@@ -9,6 +9,11 @@
 struct AVIOContext;
 
 namespace watchpost {
+
+/// Throws a `Fault` if FFmpeg would silently cut the path short.
+void requireShortPath(const Address& address, const char* protocol);
+/// Throws a `Fault` if FFmpeg's code or complaint says that it never reached the camera.
+void throwIfUnreached(int code, const QString& complaint, const Address& address);
 
 /// Blocks until it is stopped, or throws a `Fault`.
 void deliverLive(AVFormatContext& input, const Address& address, PacketSink& sink, const std::stop_token& stop);

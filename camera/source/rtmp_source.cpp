@@ -15,16 +15,13 @@ namespace {
 QByteArray rtmpUrlOf(const Address& address) {
     // FFmpeg silently truncates what is longer.
     constexpr qsizetype longestLoginPart = 49;
-    constexpr qsizetype longestPath = 1023;
     const QByteArray user = QUrl::toPercentEncoding(address.username);
     const QByteArray password = QUrl::toPercentEncoding(address.password);
     if (user.size() > longestLoginPart || password.size() > longestLoginPart)
         throw Fault(
             Fault::Step::Login,
             QString("the login is too long for RTMP (%1 bytes for each part, once encoded)").arg(longestLoginPart));
-    if (address.path.toUtf8().size() > longestPath)
-        throw Fault(Fault::Step::Address,
-                    QString("the path is too long for RTMP (%1 bytes, with its query)").arg(longestPath));
+    requireShortPath(address, "RTMP");
     return "rtmp://" + (user.isEmpty() ? QByteArray() : user + ':' + password + '@') +
            (address.authority() + address.path).toUtf8();
 }
@@ -32,11 +29,7 @@ QByteArray rtmpUrlOf(const Address& address) {
 [[noreturn]] void failToOpenRtmp(int code, const Address& address) {
     static const QRegularExpression ofLogin("auth|credential|password", QRegularExpression::CaseInsensitiveOption);
     const QString complaint = lastAvComplaint();
-    if (code == AVERROR(ECONNREFUSED) || code == AVERROR(EHOSTUNREACH) || code == AVERROR(ENETUNREACH) ||
-        code == AVERROR(ETIMEDOUT))
-        throwCannotConnect(address, AVUNERROR(code));
-    if (complaint.startsWith("Failed to resolve"))
-        throw Unreachable(Fault::Step::Name, "the name " + address.host + " was not found");
+    throwIfUnreached(code, complaint, address);
     if (complaint.contains(ofLogin))
         throw loginFault(address, {}, {});
     // The server's own words may repeat the stream's name, in which vendors put the password.

@@ -1,6 +1,7 @@
 #include "camera/source/rtsp_session.h"
 
 #include "camera/base/fault.h"
+#include "camera/source/live_input.h"
 
 #include <QUrl>
 
@@ -16,10 +17,7 @@ namespace {
 QByteArray urlWithLogin(const Address& address) {
     // FFmpeg silently truncates what is longer.
     constexpr qsizetype longestLogin = 127;
-    constexpr qsizetype longestPath = 1023;
-    if (address.path.toUtf8().size() > longestPath)
-        throw Fault(Fault::Step::Address,
-                    QString("the path is too long for RTSP (%1 bytes, with its query)").arg(longestPath));
+    requireShortPath(address, "RTSP");
     if (address.username.isEmpty())
         return address.url().toUtf8();
     const QByteArray leftUnescaped = "!$&'()*,;=\"<>\\^`{|}";

@@ -45,24 +45,13 @@ bool isHangUp(int code, const QString& complaint) {
         throw Fault(Step::Connection,
                     shown.host +
                         " hung up, or did not answer in RTSP; check the port, and whether it takes another viewer");
-    switch (code) {
-    case AVERROR_HTTP_FORBIDDEN:
+    if (code == AVERROR_HTTP_FORBIDDEN)
         throw Fault(Step::Login, "the login was rejected: this user may not watch the stream");
-    case AVERROR_HTTP_NOT_FOUND:
+    if (code == AVERROR_HTTP_NOT_FOUND)
         throw Fault(Step::Path, "the camera has no stream at this path");
-    case AVERROR(ECONNREFUSED):
-    case AVERROR(EHOSTUNREACH):
-    case AVERROR(ENETUNREACH):
-    case AVERROR(ETIMEDOUT):
-        throwCannotConnect(shown, AVUNERROR(code));
-    default:
-        if (complaint.startsWith("Failed to resolve"))
-            throw Unreachable(Step::Name, complaint.contains(shown.host)
-                                              ? "the name " + shown.host + " was not found"
-                                              : "the camera redirects to a name that was not found");
-        throw Fault(Step::Connection, "the camera did not start an RTSP stream: " +
-                                          (complaint.isEmpty() ? avErrorText(code) : complaint));
-    }
+    throwIfUnreached(code, complaint, shown);
+    throw Fault(Step::Connection,
+                "the camera did not start an RTSP stream: " + (complaint.isEmpty() ? avErrorText(code) : complaint));
 }
 
 /// The login goes only to the host and scheme that the user named.

@@ -3,9 +3,6 @@
 #include "camera/base/fault.h"
 #include "camera/media/sound_encoder.h"
 
-#include <condition_variable>
-#include <mutex>
-
 extern "C" {
 #include <libavcodec/avcodec.h>
 }
@@ -97,13 +94,6 @@ void readSource(const SourceRequest& request, PacketSink& destination, const std
 
 std::function<void(PacketSink&, const std::stop_token&)> readerOf(const CameraSettings& camera, const QString& url) {
     return std::bind_front(&readSource, SourceRequest::of(camera, url));
-}
-
-bool pauseUntil(TimePoint time, const std::stop_token& stop) {
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any().wait_until(lock, stop, time, [] { return false; });
-    return !stop.stop_requested();
 }
 
 } // namespace watchpost

@@ -34,7 +34,4 @@ void readRtmp(const SourceRequest& request, PacketSink& sink, const std::stop_to
 void readFile(const SourceRequest& request, PacketSink& sink, const std::stop_token& stop);
 void readUsb(const SourceRequest& request, PacketSink& sink, const std::stop_token& stop);
 
-/// Blocks until the time has come, and says so; false if it was stopped first.
-bool pauseUntil(TimePoint time, const std::stop_token& stop);
-
 } // namespace watchpost

@@ -24,8 +24,6 @@ constexpr Duration retryAfterFailure = 15s;
 constexpr Duration youngFor = 10s;
 /// A later look waits this long for a keyframe, which is decoded anyway, before it asks for a frame.
 constexpr Duration waitForKeyframe = 3s;
-/// An alert of a line or an area needs a picture of that moment, but a crowd must not fill the disk with them.
-constexpr Duration betweenPicturesOfPassages = 5s;
 /// A frame takes the place of the event's snapshot if it scores this much more.
 constexpr double muchBetter = 0.1;
 
@@ -180,7 +178,7 @@ Async<> ObjectEvents::look(TimePoint oldest, Timeout& identify) {
     tell(changes);
     if (!changes.startedLabels.empty())
         parts_.onMatters();
-    if (visits_.takeWishForPicture() && now() - passagePicturedAt_ >= betweenPicturesOfPassages)
+    if (visits_.takeWishForPicture() && now() - passagePicturedAt_ >= Visit::passagesSharePictureFor)
         ofPassage_ = moving;
 }
 

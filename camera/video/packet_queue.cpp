@@ -38,11 +38,6 @@ bool PacketQueue::waitForPacket(Duration span, const std::stop_token& stop) {
     return filled_.wait_for(lock, stop, span, [this] { return !packets_.empty(); });
 }
 
-void PacketQueue::letGather(Duration span, const std::stop_token& stop) {
-    std::unique_lock lock(mutex_);
-    std::condition_variable_any().wait_for(lock, stop, span, [] { return false; });
-}
-
 bool PacketQueue::lagging(TimePoint now) const {
     const std::scoped_lock lock(mutex_);
     return !packets_.empty() && now - packets_.front().arrival > longestLag;

@@ -25,8 +25,6 @@ public:
     std::optional<Packet> pop(const std::stop_token& stop);
     /// Blocks for no longer than `span`, and returns whether there is a packet.
     bool waitForPacket(Duration span, const std::stop_token& stop);
-    /// Blocks for that long, while packets gather.
-    void letGather(Duration span, const std::stop_token& stop);
     [[nodiscard]] bool empty() const;
     /// Whether a packet has been waiting for longer than `longestLag`.
     [[nodiscard]] bool lagging(TimePoint now) const;

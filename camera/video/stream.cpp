@@ -1,6 +1,7 @@
 #include "camera/video/stream.h"
 
 #include "camera/base/fault.h"
+#include "camera/base/pause.h"
 #include "camera/media/nal_units.h"
 #include "camera/video/decode_loop.h"
 #include "camera/video/packet_queue.h"
@@ -57,7 +58,7 @@ public:
                     loop.finishBatch(stop);
                 if (outlet_->isUnhurried && queue_.empty() && outlet_->framesAskedFor == 0 &&
                     !outlet_->screen.watched())
-                    queue_.letGather(unhurriedGathering, stop);
+                    pauseUntil(std::chrono::steady_clock::now() + unhurriedGathering, stop);
             }
         });
     }

@@ -112,10 +112,13 @@ void addFromTimeline(Card& card, const Visit& visit, const Catalogue& catalogue,
     if (timeline == catalogue.cameras.end())
         return;
     const std::vector<Catalogue::Segment>& motions = timeline->second.motions;
+    bool eventHasAlerts = false;
     for (auto motion = std::ranges::lower_bound(motions, card.range.from, {}, &Catalogue::Segment::end);
-         motion != motions.end() && motion->start <= card.range.to; ++motion)
-        addMotion(card, *motion);
-    const bool eventHasAlerts = !card.alerts.isEmpty();
+         motion != motions.end() && motion->start <= card.range.to; ++motion) {
+        if (card.snapshot.isEmpty())
+            card.snapshot = motion->text;
+        eventHasAlerts |= !motion->alerts.isEmpty();
+    }
     card.alerts = alertsOfVisit(visit, timeline->second.decisions, passages);
     if (card.alerts.isEmpty() && eventHasAlerts)
         card.alerts << CardWords::tr("No alert of its own");
