@@ -44,6 +44,11 @@ double quantile(const cv::Mat& values, double share) {
     return *place;
 }
 
+/// A camera that shakes is blurred for a moment, which has nothing to do with another fault seconds later.
+bool isUnrelated(const Blindness& suspected, std::optional<Kind> fault) {
+    return suspected.kind == Kind::Blurred && suspected.clearing && fault && *fault != Kind::Blurred;
+}
+
 } // namespace
 
 QString Blindness::reason() const {
@@ -93,9 +98,10 @@ void Sight::look(const cv::Mat& luma, TimePoint captured, const cv::Mat& grain) 
     if (sinceView < betweenViews)
         return;
     const View view = viewOf(luma, captured);
-    if (suspicion_ && !suspicion_->confirmed && isPlainlyUsual(view))
+    const std::optional<Kind> fault = faultOf(view);
+    if (suspicion_ && !suspicion_->confirmed && (isPlainlyUsual(view) || isUnrelated(suspicion_->blindness, fault)))
         suspicion_.reset();
-    follow(faultOf(view), captured);
+    follow(fault, captured);
     if (suspicion_ && suspicion_->blindness.kind == Kind::Turned && suspicion_->blindness.during.length() > turnedFor)
         forgetView();
     if (!suspicion_)
@@ -177,7 +183,9 @@ void Sight::learn(const View& view) {
     cv::accumulateWeighted(view.brightness, usual_.brightness, weight);
     cv::accumulateWeighted(view.edges, usual_.edges, weight);
     usual_.contrast += weight * (view.contrast - usual_.contrast);
-    usual_.detail += weight * (view.detail - usual_.detail);
+    // What passes over bare ground has many times its detail, and the ground alone must not seem blurred afterwards.
+    const double detail = std::min(view.detail, std::max(usual_.detail / keptDetail, 1.0));
+    usual_.detail += weight * (detail - usual_.detail);
 }
 
 void Sight::forgetView() {

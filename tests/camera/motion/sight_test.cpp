@@ -111,5 +111,29 @@ TEST_F(Seeing, AClockThatRunsOnHidesAFrozenPictureOnlyIfTheCameraNeverHadNoise) 
     EXPECT_EQ(showWithClock(60, true), std::nullopt);
 }
 
+TEST_F(Seeing, AShakeAndALaterPasserByDoNotAddUp) {
+    cv::Mat blurred;
+    cv::GaussianBlur(yard, blurred, {}, 4);
+    cv::Mat shifted = yard.clone();
+    yard.colRange(5, yard.cols).copyTo(shifted.colRange(0, yard.cols - 5));
+    show(blurred, 2);
+    show(shifted, 3);
+    EXPECT_EQ(show(black + 60, 6), std::nullopt);
+}
+
+TEST_F(Seeing, BareGroundIsNotBlurredOnceTheTrafficHasGone) {
+    sight = Sight();
+    cv::Mat ground;
+    cv::GaussianBlur(yard, ground, {}, 4);
+    for (int car = 0; car < 10; ++car) {
+        show(ground, 3);
+        cv::Mat withCar = ground.clone();
+        for (int stripe = 0; stripe < ground.cols / 4; stripe += 4)
+            withCar.colRange(stripe, stripe + 2) += 60;
+        show(withCar, 1);
+    }
+    EXPECT_EQ(show(ground, 15), std::nullopt);
+}
+
 } // namespace
 } // namespace watchpost::test
