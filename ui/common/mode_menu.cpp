@@ -29,6 +29,7 @@ ModeMenu::ModeMenu(std::function<Context&()> station, QString by, QWidget* paren
     addSeparator();
     addAction(tr("Recording, and alerts of trouble, always go on"))->setEnabled(false);
 
+    menuAction()->setToolTip(tr("Say whether you are at home, or hold back alerts of activity for a while"));
     connect(this, &QMenu::aboutToShow, this, &ModeMenu::refresh);
     refresh();
     startTimer(500ms);

@@ -46,6 +46,7 @@ AlertTimesPage::AlertTimesPage(const AlertSettings& alert, const Settings& stati
                      0, 1);
     lists->addWidget(labels_, 1, 0);
     lists->addWidget(places_, 1, 1);
+    lists->setRowStretch(1, 1);
 
     auto* column = new QVBoxLayout(this);
     column->addWidget(

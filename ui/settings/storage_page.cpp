@@ -9,6 +9,19 @@
 #include <QSpinBox>
 
 namespace watchpost {
+namespace {
+
+QStringList camerasWithOwnTerms(const Settings& settings) {
+    QStringList names;
+    for (const CameraSettings& camera : settings.cameras) {
+        if (camera.keepDays || camera.keepQuietDays || camera.keepObjectsDays)
+            names << camera.name;
+    }
+    constexpr qsizetype mostNames = 6;
+    return names.size() > mostNames ? names.first(mostNames) << "…" : names;
+}
+
+} // namespace
 
 StoragePage::StoragePage(const Settings& settings, Station& station)
     : station_(settings.station), storage_(settings.storage) {
@@ -82,6 +95,12 @@ StoragePage::StoragePage(const Settings& settings, Station& station)
     addLimit("mostGigabytes", tr("Use at &most"), tr("GB"), 1e6, storage_.mostGigabytes, storage_.mostGigabytes);
     addLimit("freeGigabytes", tr("&Leave free"), tr("GB"), 1e6, storage_.freeGigabytes, storage_.freeGigabytes);
     form->addRow(terms);
+    if (const QStringList names = camerasWithOwnTerms(settings); !names.isEmpty())
+        form->addRow(
+            named(makeParagraph(tr("These cameras have terms of their own, on their dialog's Recording page: %1.")
+                                    .arg(names.join(", ")),
+                                "quiet"),
+                  "ownTerms"));
     form->addRow(makeLabel(tr("The oldest files go first. Those that wait for an uplink go last, only for lack of "
                               "space, and with an alarm."),
                            "quiet"));

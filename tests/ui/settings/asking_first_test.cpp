@@ -101,5 +101,13 @@ TEST_F(AskingFirst, QuitAsksWhileCamerasRecordUntilItIsToldNotTo) {
     EXPECT_EQ(quits, 2);
 }
 
+TEST_F(AskingFirst, TheStoragePageNamesTheCamerasThatItsTermsDoNotCover) {
+    CameraSettings gate = cameraAt(web.url(), "Gate");
+    gate.keepDays = 90;
+    open({.cameras = {cameraAt(web.url()), gate}});
+    trigger("settings");
+    EXPECT_CONTAINS(find<QLabel>("ownTerms")->text(), ": Gate.");
+}
+
 } // namespace
 } // namespace watchpost::test
