@@ -83,12 +83,14 @@ Async<> Feed::dial(Task<> stalled) {
                                                   current_ ? Stream::Duty::Standby : Stream::Duty::Active);
             co_await budgets_.startUp(*candidate_);
         });
-        slots_.noteCall(dialledAt, budgets_.answeredAt(), second);
+        const bool refusedAsSecond = second && isRefusal(ending);
+        if (!refusedAsSecond) // A camera that hangs up has not left the call unanswered.
+            slots_.noteCall(dialledAt, budgets_.answeredAt(), second);
         if (ending.ok())
             logins_->noteAccepted(now());
         if (ending.ok() || live())
             co_return;
-        if (second && isRefusal(ending)) { // The camera may serve only one client at a time.
+        if (refusedAsSecond) { // The camera may serve only one client at a time.
             enter(State::Lost);
             co_await closeCandidate();
             // A network that has just come back brings the refusal and the old connection's backlog together.

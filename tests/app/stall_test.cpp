@@ -206,9 +206,11 @@ TEST_F(Stalls, ACameraThatServesOneClientGetsItsSlotBackAtOnce) {
     Relay relay(server.port());
     relay.servesOneClient = true;
     start(relay.url("/cam"), "resume_ms = 600000");
-    relay.blackHole();
-    ASSERT_EVENTUALLY(program->events().count("camera.live") >= 2 &&
-                      cancelled("old connection", "second connection") == 1);
+    for (int stalls = 1; stalls <= 2; ++stalls) {
+        relay.blackHole();
+        ASSERT_EVENTUALLY(program->events().count("camera.live") > stalls &&
+                          cancelled("old connection", "second connection") >= stalls);
+    }
 }
 
 TEST_F(Stalls, ACameraThatLeavesASecondCallerUnansweredIsWaitedForOnlyOnce) {
