@@ -90,20 +90,25 @@ Async<> Feed::dial(Task<> stalled) {
             logins_->noteAccepted(now());
         if (ending.ok() || live())
             co_return;
-        if (refusedAsSecond) { // The camera may serve only one client at a time.
-            enter(State::Lost);
-            co_await closeCandidate();
-            // A network that has just come back brings the refusal and the old connection's backlog together.
-            co_await sleep(timeForBacklog, "the old connection");
-            if (!live() && current_ && !current_->catchingUp())
-                stalled.cancel({Cause::Failure, secondConnection});
-            status_.nextTry = std::max<TimePoint>(
-                status_.nextTry, now() + (isRejectedLogin(ending) ? logins_->waitAfterRejection() : timeToFreeASlot));
+        if (refusedAsSecond) {
+            co_await freeTheSlot(stalled, isRejectedLogin(ending));
         } else {
             lose(ending, candidate_.get());
             co_await closeCandidate();
         }
     }
+}
+
+/// The camera has refused a second connection, so it may serve only one client at a time.
+Async<> Feed::freeTheSlot(Task<> stalled, bool rejectedLogin) {
+    enter(State::Lost);
+    co_await closeCandidate();
+    // A network that has just come back brings the refusal and the old connection's backlog together.
+    co_await sleep(timeForBacklog, "the old connection");
+    if (!live() && current_ && !current_->catchingUp())
+        stalled.cancel({Cause::Failure, secondConnection});
+    const Duration wait = rejectedLogin ? logins_->waitAfterRejection() : timeToFreeASlot;
+    status_.nextTry = std::max<TimePoint>(status_.nextTry, now() + wait);
 }
 
 /// A rejected stream need wait no longer once the camera's other stream has been let in.

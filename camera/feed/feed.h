@@ -48,6 +48,7 @@ private:
     Async<> watch();
     /// Dials until a new connection has given a picture. That connection is then the candidate.
     Async<> dial(Task<> stalled = {});
+    Async<> freeTheSlot(Task<> stalled, bool rejectedLogin);
     Async<> awaitNextTry(TimePoint due);
     Async<> recoverFromStall();
     Async<> resume();
