@@ -9,7 +9,11 @@ bool FrameRhythm::isHole(Duration pause) const {
 }
 
 void FrameRhythm::note(Duration pause) {
-    if (count_ > 0 && showIdleRate(pauses_.at((count_ - 1) % pauses_.size()), pause))
+    // It takes three in a row, since two outages with a frame between them can be alike by chance.
+    const auto isLikeEarlier = [&](std::size_t back) {
+        return count_ >= back && showIdleRate(pauses_.at((count_ - back) % pauses_.size()), pause);
+    };
+    if (isLikeEarlier(1) && isLikeEarlier(2))
         idlePause_ = pause;
     if (pause > 0s) // Frames that are reordered tell nothing.
         pauses_.at(count_++ % pauses_.size()) = pause;
