@@ -1,5 +1,5 @@
 add_library(watchpost_core STATIC
-    cancellation.cpp doorbell.cpp errors.cpp join.cpp runtime.cpp semaphore.cpp shutdown.cpp sleep.cpp
+    cancellation.cpp condition.cpp doorbell.cpp errors.cpp join.cpp runtime.cpp semaphore.cpp shutdown.cpp sleep.cpp
     task_group.cpp task_node.cpp thread.cpp thread_pool.cpp timeout.cpp timer_heap.cpp wait.cpp)
 watchpost_batch_by_folder(watchpost_core)
 add_library(Watchpost::core ALIAS watchpost_core)

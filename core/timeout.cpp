@@ -16,6 +16,13 @@ void Budget::set(Duration limit) {
 
 Timeout::Timeout(Budget& budget) : name_(budget.name()), limit_(budget.limit()) { budget.scopes_.pushBack(*this); }
 
+void Timeout::fire() {
+    if (hasProgressed_ && limit_ && hasProgressed_())
+        reschedule(later(now(), *limit_));
+    else
+        expireNow(Cause::Deadline);
+}
+
 Timeout::~Timeout() {
     if (task_ && task_->scope_ == this) // The runtime is freeing a suspended task.
         pop();

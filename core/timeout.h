@@ -12,6 +12,8 @@
 #include "core/name.h"
 #include "core/timer_heap.h"
 
+#include <functional>
+
 namespace watchpost {
 
 class TaskNode;
@@ -49,6 +51,8 @@ public:
 
     /// Moves the deadline, or removes it. Throws `Misuse` once the scope has expired or ended.
     void reschedule(std::optional<TimePoint> deadline);
+    /// For long work that shows signs of life: when the time is up and this says so, the scope gets its limit again.
+    void renewWhile(std::function<bool()> hasProgressed) { hasProgressed_ = std::move(hasProgressed); }
     /// Ends the wait as if the deadline had come. Does nothing unless the scope is `active`.
     void expireNow(Cause cause);
 
@@ -80,7 +84,7 @@ private:
     /// Throws what replaces the body's own ending, if anything does.
     void leave(const std::exception_ptr& error);
     void pop();
-    void fire() override { expireNow(Cause::Deadline); }
+    void fire() override;
 
     std::string name_;
     std::optional<Duration> limit_;
@@ -93,6 +97,7 @@ private:
     Timeout* outer_ = nullptr;
     std::size_t requestsAtEntry_ = 0;
     CancellationPtr request_;
+    std::function<bool()> hasProgressed_;
 };
 
 /// A body inside a scope, which it owns or borrows. It is no coroutine, so a scope adds no frame and no throw.

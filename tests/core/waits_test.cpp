@@ -19,6 +19,32 @@ TEST_F(Waits, ChangingABudgetMovesTheScopesRunningUnderIt) {
     EXPECT_EQ(ending(second), "timeout grab@6000");
 }
 
+TEST_F(Waits, AScopeIsRenewedOnlyWhileItsWorkShowsProgress) {
+    int signsOfLife = 2;
+    Timeout scope("disk", 10s);
+    scope.renewWhile([&] { return signsOfLife-- > 0; });
+    EXPECT_EQ(endingOfBody([&]() -> Async<> { co_await scope.run(nap(1h)); }), "timeout disk@30000");
+}
+
+TEST_F(Waits, AWaitForAConditionOrATimeEndsWithTheFirstAndCancelsNothing) {
+    Witness witness;
+    Condition changed;
+    const auto task = spawn("worker", [&]() -> Async<> {
+        for (const char* text : {"notified", "due"}) {
+            co_await changed.waitUntil(now() + 5s, "a change");
+            co_await note(text);
+        }
+        co_await changed.waitUntil(now() + 5s, "a change");
+    });
+    simulation.advance(2s);
+    changed.notifyAll();
+    simulation.advance(6s);
+    EXPECT_THAT(notes, ElementsAre("notified@2000", "due@7000"));
+    EXPECT_THAT(witness.requested, IsEmpty());
+    task.cancel();
+    EXPECT_THAT(ending(task), testing::AllOf(testing::StartsWith("cancelled"), testing::EndsWith("@8000")));
+}
+
 TEST_F(Waits, AScopeCutShortSaysWhoDidIt) {
     const auto task = spawn("worker", waitFor("grab", 9s, nap(1h)));
     simulation.advance(1s);
