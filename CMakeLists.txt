@@ -7,7 +7,7 @@ if(NOT DEFINED CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
     endif()
 endif()
 
-project(Watchpost VERSION 0.2.0 DESCRIPTION "A camera monitor that never hangs, and shows why" LANGUAGES CXX)
+project(Watchpost VERSION 0.3.0 DESCRIPTION "A camera monitor that never hangs, and shows why" LANGUAGES CXX)
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 14)
     message(FATAL_ERROR "GCC before 14 silently miscompiles coroutines (double frees, bodies that never run). "

@@ -4,7 +4,7 @@ import re
 import sys
 
 ROOT = pathlib.Path(__file__).resolve().parents[1]
-ROWS = [["core"], ["base"], ["media", "net", "settings"], ["source", "video", "motion", "storage", "contract"],
+ROWS = [["core"], ["base"], ["media", "net", "settings"], ["source", "video", "motion", "storage", "contract"], ["offsite"],
         ["recording", "retention", "history", "uplink", "alert", "detect", "track", "export", "onvif", "configuration"],
         ["feed"], ["trigger"], ["station", "api", "remote", "demo"], ["ui"], ["app"]]
 ROW_OF = {folder: row for row, folders in enumerate(ROWS) for folder in folders}

@@ -1,7 +1,7 @@
 #include "app/commands.h"
 
-#include "camera/configuration/restore.h"
 #include "camera/contract/calls.h"
+#include "camera/offsite/restore.h"
 #include "camera/remote/api_client.h"
 #include "camera/settings/config_file.h"
 #include "camera/storage/index_place.h"
@@ -14,18 +14,25 @@
 namespace watchpost {
 namespace {
 
+/// These commands run no event loop, so a thread does the work while this one keeps the deadline.
+template <class Work>
+auto within(Limit limit, const QString& whatWasLate, Work work) {
+    std::stop_source stop;
+    auto result = std::async(std::launch::async, work, stop.get_token());
+    const Duration patience = infoOf(limit).standard;
+    if (result.wait_for(patience) == std::future_status::timeout) {
+        stop.request_stop();
+        throw Fault(Fault::Step::Connection, whatWasLate + " within " + formatDuration(patience));
+    }
+    return result.get();
+}
+
 QJsonValue askStation(const QString& dataFolder, const ApiRequest& request) {
     if (!ApiClient::answersIn(dataFolder))
         throw Fault(Fault::Step::Connection, "no station that you may speak to is running on " + dataFolder);
     ApiClient client(dataFolder);
-    std::stop_source stop;
-    auto reply = std::async(std::launch::async, [&] { return client.fetch(request, stop.get_token()); });
-    const Duration patience = infoOf(Limit::Request).standard;
-    if (reply.wait_for(patience) == std::future_status::timeout) {
-        stop.request_stop();
-        throw Fault(Fault::Step::Connection, "the station did not answer within " + formatDuration(patience));
-    }
-    return reply.get();
+    return within(Limit::Request, "the station did not answer",
+                  [&](const std::stop_token& stop) { return client.fetch(request, stop); });
 }
 
 } // namespace
@@ -72,9 +79,20 @@ void restoreFromShell(const Options& options) {
                 path + " is there already, and --restore overwrites nothing; name another with --config or --data-dir");
     }
     Store store(options.dataFolder);
-    const Access access{qEnvironmentVariable("WATCHPOST_USERNAME"), qEnvironmentVariable("WATCHPOST_PASSWORD")};
-    const Restored restored = restoreStation(
-        store, {options.restoreFrom, access, qEnvironmentVariable("WATCHPOST_PASSPHRASE")}, makeProgress(), {});
+    const RestoreRequest request{.url = options.restoreFrom,
+                                 .access = {.username = qEnvironmentVariable("WATCHPOST_USERNAME"),
+                                            .password = qEnvironmentVariable("WATCHPOST_PASSWORD"),
+                                            .certificatePin = qEnvironmentVariable("WATCHPOST_CERTIFICATE_PIN")},
+                                 .passphrase = qEnvironmentVariable("WATCHPOST_PASSPHRASE"),
+                                 .region = qEnvironmentVariable("WATCHPOST_REGION")};
+    const Restored restored = within(Limit::Restore, "the restore did not end", [&](const std::stop_token& stop) {
+        try {
+            return restoreStation(store, request, makeProgress(), stop);
+        } catch (const UntrustedCertificate& untrusted) {
+            throw Fault(Fault::Step::Certificate,
+                        QString(untrusted.what()) + "; to trust it, set WATCHPOST_CERTIFICATE_PIN to " + untrusted.pin);
+        }
+    });
     saveConfig(restored.settings, options.config);
     std::cout << (QStringList("The station " + restored.settings.stationName() + " is restored.") + restored.remarks)
                      .join('\n')

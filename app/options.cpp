@@ -39,7 +39,8 @@ A camera monitor that never hangs, and shows why.
   --delete-now          Tell the running station that a held deletion may go ahead, and exit
   --start-afresh        Tell the station to stop waiting for a data disk that is missing, and exit
   --restore URL         Write the configuration and the index from a backup, and exit. URL is an uplink's address and
-                        the station's name; secrets come from WATCHPOST_USERNAME, _PASSWORD and _PASSPHRASE
+                        the station's name; the rest comes from WATCHPOST_USERNAME, _PASSWORD, _PASSPHRASE, _REGION
+                        and _CERTIFICATE_PIN
   --help, --version
 
 Exit status: 0 clean, 1 failed, 2 bad arguments or configuration, 3 shutdown overran its budget.

@@ -81,7 +81,7 @@ void exportFromShell(const Options& options, const Settings& settings) {
                                            .cameraId = id,
                                            .station = settings.stationName(),
                                            .marginBytes = RetentionRules::of(settings).freeBytes(),
-                                           .offSite = {options.dataFolder, settings.uplinks}},
+                                           .offSite = CopyCache::of(options.dataFolder, settings)},
                                           {settings.nameOf(id), range, options.exportTo, true}, makeProgress(), {});
     for (const QString& remark : exported.remarks)
         std::cerr << "watchpost: " << remark.toStdString() << '\n';

@@ -28,7 +28,7 @@ StagedExport stageExport(const std::shared_ptr<Store>& store, const QString& cam
                               settings.stationName(),
                               RetentionRules::of(settings).freeBytes(),
                               std::bind_front(&Store::suspect, store),
-                              {folder, settings.uplinks, store},
+                              CopyCache::of(folder, settings, store),
                               indexFirst};
     const qint64 bytes = likelyBytesOf(source, request.range);
     request.path = stagingFolderIn(folder) + '/' + request.path;

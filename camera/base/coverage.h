@@ -66,16 +66,25 @@ struct Finding {
         StoodStill, ///< This computer did not run Watchpost.
         Blind,
         Dark, ///< Blind, but as the owner expects.
+        /// The detector has been through it, on a camera that records always. Such time is never idle.
+        JudgedWhileRecording,
+        ModelOnDuty, ///< Any motion in it was given to a model.
     };
 
     Kind kind = Kind::Judged;
     Interval during;
-    QString reason; ///< For the last two.
+    QString reason; ///< For blindness and darkness.
 };
 
 struct StoredFinding {
     /// No row is longer, so that those of a range can be found by their starts.
     static constexpr qint64 longest = toMilliseconds(1h);
+
+    /// Whether it says that the time was looked at, so that the lack of an event in it means something.
+    [[nodiscard]] bool vouchesForQuiet() const {
+        using enum Finding::Kind;
+        return kind == Judged || kind == JudgedWhileRecording || kind == ModelOnDuty;
+    }
 
     Finding::Kind kind = Finding::Kind::Judged;
     TimeRange during;

@@ -58,6 +58,7 @@ struct PublicForm {
     }
     Json operator()(const event::ConnectionClosed&) { return {}; }
     Json operator()(const event::ProblemChanged&) { return {}; }
+    Json operator()(const event::ProtectionChanged&) { return {}; }
     Json operator()(const event::StallEnded&) { return {}; }
     Json operator()(const event::MotionSpread&) { return {}; }
     Json operator()(const event::ConditionChanged&) { return {}; }

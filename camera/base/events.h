@@ -44,6 +44,7 @@ struct VisitChanged { CameraRef camera; Visit visit; };
 struct Counted { CameraRef camera; QStringList labels; QStringList areas; };
 /// The best explanation so far of why the motion that goes on has no object.
 struct NearlyFound { CameraRef camera; QString text; };
+struct ProtectionChanged {};
 struct LivePartReady { CameraRef camera; std::shared_ptr<const LivePart> part; };
 /// Repeated each second, for a listener that starts late.
 struct ModeReported { StationMode state; };
@@ -93,8 +94,8 @@ struct SnapshotsDone { qint64 saved; QStringList missed; };
 struct UploadDone { QString uplink; QString path; };
 struct UploadSkipped { QString uplink; QString path; };
 struct UploadParked { QString uplink; QString path; QString reason; };
-struct UplinkDown { QString uplink; QString reason; Severity severity = Severity::Failure; };
-struct UplinkUp { QString uplink; };
+struct UplinkDown { QString uplink; QString reason; Severity severity = Severity::Failure; QString id; };
+struct UplinkUp { QString uplink; QString id; };
 struct OffsiteLate { QString uplink; QString reason; };
 struct OffsiteOk { QString uplink; };
 struct DiskAlarm { QString reason; Severity severity = Severity::Failure; };
@@ -135,7 +136,8 @@ using Event = std::variant<
     event::NearlyFound, event::LivePartReady, event::OffsiteLate, event::OffsiteOk, event::CameraUnstable,
     event::CameraSteady, event::TriggerStarted, event::TriggerEnded, event::ModeReported, event::AlertDecided,
     event::OrderReceived, event::ModeChanged, event::OrderRefused, event::StationLost, event::StationLive,
-    event::SubscriptionDown, event::SubscriptionUp, event::ModelFailed, event::IndexKeptApart>;
+    event::SubscriptionDown, event::SubscriptionUp, event::ModelFailed, event::IndexKeptApart,
+    event::ProtectionChanged>;
 
 /// Use it from the runtime's thread.
 class EventBus final : public QObject {

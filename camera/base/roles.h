@@ -20,7 +20,7 @@ enum class WorkerKind : std::uint8_t {
     Quiet
 };
 
-/// A name to spawn with. The id is a camera's, an uplink's or alert's name, or a scene's title.
+/// A name to spawn with. The id is a camera's or an uplink's, an alert's name, or a scene's title.
 [[nodiscard]] inline Name workerName(Name name, WorkerKind kind, QString id = {}) {
     return std::move(name).as({static_cast<int>(kind), std::move(id)});
 }

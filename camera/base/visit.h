@@ -39,6 +39,9 @@ struct Visit {
     QRectF bestBox;
     std::vector<Point> path;
     std::vector<Passage> passages;
+    /// A snapshot that shows it, and where in that it is. It stands in when the footage is not at hand.
+    QString picture;
+    QRectF pictureBox;
 };
 
 } // namespace watchpost

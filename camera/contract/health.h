@@ -37,6 +37,10 @@ struct UplinkHealth {
     QString name;
     qint64 files = 0;
     std::optional<WallTime> oldest;
+    bool hasBackup = false;
+    std::optional<WallTime> rehearsed; ///< When its backup was last read back whole.
+    qint64 missing = 0;                ///< Files that it had taken, and was last seen to lack.
+    QStringList remarks;
 };
 
 struct Health {

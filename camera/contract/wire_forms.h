@@ -103,7 +103,7 @@ WATCHPOST_FIELDS(TimeRange, from, to);
 WATCHPOST_FIELDS(CoverageSpan, from, to, state, trouble, missed, reason, logEntry, blind, where);
 WATCHPOST_FIELDS(OutageCause, trouble, count, longestMs, missedMs);
 WATCHPOST_FIELDS(CameraHealth, name, strip, stateMs, missedMs, causes, bytes, bytesPerDay);
-WATCHPOST_FIELDS(UplinkHealth, name, files, oldest);
+WATCHPOST_FIELDS(UplinkHealth, name, files, oldest, hasBackup, rehearsed, missing, remarks);
 WATCHPOST_FIELDS(Health, from, to, cameras, uplinks, roomBytes, daysThatFit);
 WATCHPOST_FIELDS(StorageRates::OfCamera, id, everything, events, objects);
 WATCHPOST_FIELDS(StorageRates, cameras, roomBytes);
@@ -113,7 +113,7 @@ WATCHPOST_FIELDS(Catalogue::Segment, start, end, text, labels, grid, nearMiss, r
 WATCHPOST_NAMED_FIELDS(Visit::Point, (afterMs, "after_ms"), (feet, "feet"));
 WATCHPOST_NAMED_FIELDS(Visit::Passage, (afterMs, "after_ms"), (place, "place"), (kind, "kind"));
 WATCHPOST_NAMED_FIELDS(Visit, (camera, "camera"), (track, "track"), (label, "label"), (start, "start"), (end, "end"),
-                       (bestAfterMs, "best_after_ms"), (bestBox, "best_box"), (path, "path"), (passages, "passages"));
+                       (bestAfterMs, "best_after_ms"), (bestBox, "best_box"), (path, "path"), (passages, "passages"), (picture, "picture"), (pictureBox, "picture_box"));
 WATCHPOST_FIELDS(Catalogue::Decision, time, alert, outcome);
 WATCHPOST_FIELDS(Catalogue::Timeline, clips, motions, outages, decisions);
 WATCHPOST_FIELDS(Catalogue::Event, camera, motion, segment);
@@ -141,7 +141,7 @@ WATCHPOST_WALL_TIMES(TimeRange, from, to);
 WATCHPOST_WALL_TIMES(CoverageSpan, from, to);
 WATCHPOST_WALL_TIMES(Quiet, until);
 WATCHPOST_WALL_TIMES(Health, from, to);
-WATCHPOST_WALL_TIMES(UplinkHealth, oldest);
+WATCHPOST_WALL_TIMES(UplinkHealth, oldest, rehearsed);
 WATCHPOST_WALL_TIMES(Catalogue::Segment, start, end);
 WATCHPOST_WALL_TIMES(Catalogue::Decision, time);
 WATCHPOST_WALL_TIMES(Visit, start, end);

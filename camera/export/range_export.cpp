@@ -5,6 +5,7 @@
 #include "camera/export/clip_joiner.h"
 #include "camera/media/frame_rhythm.h"
 #include "camera/net/http.h"
+#include "camera/offsite/server_replies.h"
 #include "camera/settings/settings.h"
 #include "camera/storage/room.h"
 
@@ -44,26 +45,81 @@ Clips clipsOf(const Clips& parts, Clips& inHoles) {
     return clips;
 }
 
-/// Returns false if the server no longer has it. One that cannot be asked is an error, since it may have it yet.
-bool makeLocal(const LedgerReader::ClipPart& clip, const CopyCache& cache, const std::stop_token& stop) try {
-    return !clip.copy || !cache.fetch(*clip.copy, makeProgress(), stop).isEmpty();
-} catch (const CopyMissing&) {
-    return false;
-}
+/// Fetches the clips that only an uplink has, and remembers why one could not be had.
+class ClipSupply {
+public:
+    /// With footage of its own to give, an export goes on without an uplink that cannot be asked.
+    ClipSupply(const CopyCache& cache, const Clips& parts, const std::stop_token& stop)
+        : cache_(cache), stop_(stop),
+          hasLocal_(std::ranges::any_of(parts, [](const auto& part) { return !part.copy; })) {}
+
+    /// Returns whether the clip is now at its path.
+    bool makeLocal(const LedgerReader::ClipPart& clip) {
+        if (!clip.copy || !whyMissing(clip).isEmpty())
+            return !clip.copy;
+        try {
+            return !cache_.fetch(*clip.copy, makeProgress(), stop_).isEmpty();
+        } catch (const CopyMissing& missing) {
+            ofClips_[clip.path] = missing.what();
+        } catch (const Stopped&) {
+            throw;
+        } catch (const Archived& archived) {
+            ofClips_[clip.path] = cannotFetch(clip, archived.what());
+        } catch (const std::runtime_error& error) {
+            if (!hasLocal_)
+                throw Fault(Fault::Step::Stream, cannotFetch(clip, error.what()));
+            ofUplinks_[clip.copy->uplink] = cannotFetch(clip, error.what());
+            ofClips_[clip.path] = ofUplinks_[clip.copy->uplink];
+        }
+        return false;
+    }
+
+    /// Empty unless it has failed, or its uplink has.
+    [[nodiscard]] QString whyMissing(const LedgerReader::ClipPart& clip) const {
+        if (!clip.copy || QFileInfo::exists(clip.path))
+            return {};
+        return ofClips_.value(clip.path, ofUplinks_.value(clip.copy->uplink));
+    }
+
+private:
+    [[nodiscard]] QString cannotFetch(const LedgerReader::ClipPart& clip, const QString& why) const {
+        return "it is on the uplink " + cache_.nameOfUplink(clip.copy->uplink) + ", and cannot be fetched: " + why;
+    }
+
+    const CopyCache& cache_;
+    const std::stop_token& stop_;
+    bool hasLocal_;
+    QHash<QString, QString> ofClips_;
+    QHash<QString, QString> ofUplinks_;
+};
 
 /// All that are here, and of those on uplinks only one, since the cache may not hold them all.
-Clips samplesOf(const Clips& clips, const CopyCache& cache, const std::stop_token& stop) {
-    Clips samples;
-    std::ranges::copy_if(clips, std::back_inserter(samples), [](const auto& clip) { return !clip.copy; });
+Clips samplesOf(const Clips& clips, const Clips& local, ClipSupply& supply) {
+    Clips samples = local;
     Clips largestFirst = clips;
     std::ranges::sort(largestFirst, std::greater(), &LedgerReader::ClipPart::bytes);
     const auto fetched =
-        std::ranges::find_if(largestFirst, [&](const auto& clip) { return clip.copy && makeLocal(clip, cache, stop); });
+        std::ranges::find_if(largestFirst, [&](const auto& clip) { return clip.copy && supply.makeLocal(clip); });
     if (fetched != largestFirst.end())
         samples.push_back(*fetched);
     if (samples.empty())
-        throw CopyMissing(clips.front().copy.value_or(Copy()).uplink);
+        throw CopyMissing(supply.whyMissing(clips.front()));
     return samples;
+}
+
+/// A clip that has been cut down hides its local pieces behind the uplink's whole copy, so they stand in for that.
+void join(ClipJoiner& joiner, const Clips& clips, const Clips& local, ClipSupply& supply, const std::stop_token& stop) {
+    for (const LedgerReader::ClipPart& clip : clips) {
+        if (supply.makeLocal(clip)) {
+            joiner.add(clip, stop);
+            continue;
+        }
+        for (const LedgerReader::ClipPart& piece : local) {
+            const bool isHidden = std::ranges::count(clips, piece.path, &LedgerReader::ClipPart::path) == 0;
+            if (isHidden && piece.range.from < clip.range.to && piece.range.to > clip.range.from)
+                joiner.add(piece, stop);
+        }
+    }
 }
 
 struct ExportFormat {
@@ -111,13 +167,17 @@ ExportFormat formatOf(const Clips& clips, TimeRange range, const std::stop_token
 
 /// An export that filled a disk that is recorded on would cost old footage, or stop the recording.
 void requireRoom(const ExportSource& source, const ExportRequest& request) {
-    const Room room = Room::of(QFileInfo(request.path).absolutePath());
+    const QString folder = QFileInfo(request.path).absolutePath();
+    const Room room = Room::of(folder);
+    const bool isBesideCache = room.device == Room::of(source.dataFolder).device;
     const bool isRecordedOn =
-        room.device == Room::of(source.dataFolder).device ||
-        room.device == Room::of(source.dataFolder + "/cameras/" + safeName(source.cameraId)).device;
+        isBesideCache || room.device == Room::of(source.dataFolder + "/cameras/" + safeName(source.cameraId)).device;
     const qint64 keptFree = source.marginBytes > 0 ? source.marginBytes / 2 : room.bytesForRecording();
-    const qint64 spare = std::max<qint64>(room.freeBytes - (isRecordedOn ? keptFree : 0), 0);
-    if (const qint64 bytes = likelyBytesOf(source, request.range); bytes > spare)
+    const auto spareNow = [&] { return Room::of(folder).freeBytes - (isRecordedOn ? keptFree : 0); };
+    const qint64 bytes = likelyBytesOf(source, request.range);
+    if (isBesideCache)
+        source.offSite.giveWay(bytes - spareNow());
+    if (const qint64 spare = std::max<qint64>(spareNow(), 0); bytes > spare)
         throw NoRoomForExport(
             QString("this export needs about %1, and the disk can spare %2%3; choose a shorter range, "
                     "or export to another disk")
@@ -129,7 +189,7 @@ QString periodOf(TimeRange range) { return localIsoTime(range.from) + " to " + l
 
 /// The gaps are those between the frames that were really copied. The ledger only explains them.
 QStringList describeGaps(const RangeSet<TimeRange>& gaps, const CoverageSpans& coverage, const Clips& clips,
-                         const Clips& inHoles, const ExportSource& source) {
+                         const Clips& inHoles, const ExportSource& source, const ClipSupply& supply) {
     const auto whyNotCopied = [&](TimeRange gap, const CoverageSpan& span) -> QString {
         const auto holdsIt = [middle = gap.from + (gap.length() / 2)](const auto& clip) {
             return clip.range.holds(middle);
@@ -140,7 +200,8 @@ QStringList describeGaps(const RangeSet<TimeRange>& gaps, const CoverageSpans& c
         if (clip == clips.end() || gap.from > wallTimeNow() - heldByRecorder)
             return whyNoFootage(span);
         if (clip->copy)
-            return "the uplink " + clip->copy->uplink + " no longer has it";
+            return supply.whyMissing(*clip).isEmpty() ? "the uplink's copy of its clip is damaged"
+                                                      : supply.whyMissing(*clip);
         source.onDamage(clip->path);
         return "its clip is damaged, cut short or gone";
     };
@@ -197,7 +258,12 @@ Exported exportRange(const ExportSource& source, const ExportRequest& request, c
         throw Fault(Fault::Step::Address, "a range must end after it begins");
     std::optional<LedgerReader> ledger(source.dataFolder);
     Clips inHoles;
-    const Clips clips = clipsOf(ledger->clipParts(source.cameraId, request.range), inHoles);
+    Clips all = ledger->clipParts(source.cameraId, request.range);
+    const Clips clips = clipsOf(all, inHoles);
+    ClipSupply supply(source.offSite, all, stop);
+    std::erase_if(all, [](const LedgerReader::ClipPart& part) { return part.copy.has_value(); });
+    Clips localInHoles;
+    const Clips local = clipsOf(all, localInHoles);
     const CoverageSpans coverage = ledger->coverage(source.cameraId, request.range.from, request.range.to);
     ledger.reset(); // An open reader would keep the index's log from being emptied.
     if (clips.empty())
@@ -209,12 +275,9 @@ Exported exportRange(const ExportSource& source, const ExportRequest& request, c
         for (const LedgerReader::ClipPart& clip : clips | std::views::take(stop.stop_requested() ? 0 : mostSuspects))
             source.onDamage(clip.path);
     });
-    const ExportFormat format = formatOf(samplesOf(clips, source.offSite, stop), request.range, stop);
+    const ExportFormat format = formatOf(samplesOf(clips, local, supply), request.range, stop);
     ClipJoiner joiner(exported.path, format.video, request.range, progress, {format.mixedSound, source.indexFirst});
-    for (const LedgerReader::ClipPart& clip : clips) {
-        if (makeLocal(clip, source.offSite, stop))
-            joiner.add(clip, stop);
-    }
+    join(joiner, clips, local, supply, stop);
     if (joiner.parts.empty())
         throw Fault(Fault::Step::Path, request.camera + " has no frame in this range. " + joiner.changes.join(". "));
     suspectAll.dismiss(); // Some of them could be read, and the gaps show which could not.
@@ -230,7 +293,7 @@ Exported exportRange(const ExportSource& source, const ExportRequest& request, c
     RangeSet<TimeRange> held = unbrokenRangesOf(joiner.frames);
     held.add({held.back().to, joiner.parts.back().range.to}); // The last frame is shown for a while.
     const QStringList gaps = describeGaps(RangeSet<TimeRange>{request.range}.without(held).without(joiner.leftOut),
-                                          coverage, clips, inHoles, source);
+                                          coverage, clips, inHoles, source, supply);
     exported.remarks = gaps + joiner.changes;
     exported.note = "Camera: " + request.camera.simplified() + "\nStation: " + source.station.simplified() +
                     "\nAsked for: " + periodOf(request.range) +

@@ -3,7 +3,7 @@
 
 #include "camera/base/fault.h"
 #include "camera/contract/footage.h"
-#include "camera/storage/copy_cache.h"
+#include "camera/offsite/copy_cache.h"
 
 #include <stop_token>
 

@@ -42,10 +42,12 @@ Async<> Snapshots::takeOfMotion(TimePoint since) {
             co_await attempt(waitFor(budgets_[Limit::Snapshot], saveFrom(since, FileKind::MotionSnapshot))));
 }
 
-Async<> Snapshots::keepOfMotion(FramePtr frame, TimePoint captured) {
-    if (keepsMotion)
-        static_cast<void>(
-            co_await attempt(waitFor(budgets_[Limit::Snapshot], save(frame, captured, FileKind::MotionSnapshot))));
+Async<QString> Snapshots::keepOfMotion(FramePtr frame, TimePoint captured) {
+    if (!keepsMotion)
+        co_return QString();
+    const Result<QString> path =
+        co_await attempt(waitFor(budgets_[Limit::Snapshot], save(frame, captured, FileKind::MotionSnapshot)));
+    co_return path.ok() ? path.value() : QString();
 }
 
 Async<> Snapshots::takeTimed() {
@@ -76,11 +78,12 @@ Async<> Snapshots::saveFrom(TimePoint oldest, FileKind kind) {
     co_await save(screen.frame(), screen.frameCaptured(), kind);
 }
 
-Async<> Snapshots::save(FramePtr frame, TimePoint captured, FileKind kind) {
+Async<QString> Snapshots::save(FramePtr frame, TimePoint captured, FileKind kind) {
     auto write = [camera = CameraId{camera_.id(), camera_.origin == Origin::Demo}, kind, taken = wallTimeOf(captured),
                   frame](Store& store) { return store.saveSnapshot(camera, kind, taken, fullSizeJpeg(*frame)); };
     const StoredFile saved = co_await archive_.use(std::move(write));
     archive_.announce({camera_.id(), camera_.name}, saved);
+    co_return saved.path;
 }
 
 } // namespace watchpost

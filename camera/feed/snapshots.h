@@ -17,8 +17,8 @@ public:
     Async<QByteArray> liveJpeg();
     /// Saves the first live picture from this time on. A miss shows as a cancellation or as the disk's alarm.
     Async<> takeOfMotion(TimePoint since);
-    /// The same, of this frame.
-    Async<> keepOfMotion(FramePtr frame, TimePoint captured);
+    /// The same, of this frame. Returns its path within the data folder, or nothing if it was not saved.
+    Async<QString> keepOfMotion(FramePtr frame, TimePoint captured);
     /// Runs until cancelled.
     Async<> takeTimed();
 
@@ -29,7 +29,7 @@ private:
     [[nodiscard]] TimePoint oldestLive() const;
     Async<> awaitPictureFrom(TimePoint oldest);
     Async<> saveFrom(TimePoint oldest, FileKind kind);
-    Async<> save(FramePtr frame, TimePoint captured, FileKind kind);
+    Async<QString> save(FramePtr frame, TimePoint captured, FileKind kind);
 
     Feed& feed_;
     Archive& archive_;

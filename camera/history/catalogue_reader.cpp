@@ -10,6 +10,7 @@
 
 #include <QDir>
 #include <QImageReader>
+#include <QTransform>
 
 namespace watchpost {
 namespace {
@@ -129,12 +130,13 @@ Catalogue::Timeline timelineOf(LedgerReader& ledger, const QString& id, TimeRang
 
 } // namespace
 
-QImage readThumbnail(const CopyCache& cache, const QString& snapshot, QSize size, const std::stop_token& stop) {
+QImage readThumbnail(const CopyCache& cache, const QString& snapshot, QSize size, QRectF part,
+                     const std::stop_token& stop) {
     const QString& dataFolder = cache.dataFolder;
     QFileInfo file(QDir(dataFolder), snapshot);
     if (!file.exists() && snapshot.endsWith(".jpg")) {
-        if (const std::optional<Copy> copy = LedgerReader(dataFolder).copyOf(snapshot))
-            file.setFile(cache.fetch(*copy, makeProgress(), stop));
+        if (const std::vector<Copy> copies = LedgerReader(dataFolder).copiesOfFile(snapshot); !copies.empty())
+            file.setFile(cache.fetch(copies.front(), makeProgress(), stop));
     }
     const QString path = file.canonicalFilePath();
     const QString inside = QFileInfo(dataFolder).canonicalFilePath() + '/';
@@ -142,6 +144,14 @@ QImage readThumbnail(const CopyCache& cache, const QString& snapshot, QSize size
         throw Fault(Fault::Step::Path, "the data folder has no such snapshot");
     size = size.expandedTo({1, 1}).boundedTo({1024, 1024});
     QImageReader reader(path);
+    const QRect whole({}, reader.size());
+    const QRect wanted =
+        QTransform::fromScale(whole.width(), whole.height()).mapRect(part & QRectF(0, 0, 1, 1)).toRect() & whole;
+    if (wanted != whole && !wanted.isEmpty()) {
+        reader.setClipRect(wanted);
+        reader.setScaledSize(wanted.size().scaled(size, Qt::KeepAspectRatio));
+        return reader.read();
+    }
     reader.setScaledSize(reader.size().scaled(size, Qt::KeepAspectRatioByExpanding));
     return reader.read().copy(QRect({}, size));
 }

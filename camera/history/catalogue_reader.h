@@ -2,8 +2,8 @@
 #pragma once
 
 #include "camera/contract/footage.h"
+#include "camera/offsite/copy_cache.h"
 #include "camera/settings/settings.h"
-#include "camera/storage/copy_cache.h"
 
 namespace watchpost {
 
@@ -11,8 +11,8 @@ namespace watchpost {
 [[nodiscard]] Catalogue readCatalogue(const QString& dataFolder, const Settings& settings, TimeRange range = {},
                                       qint64 resolution = 0, int page = 0);
 [[nodiscard]] std::vector<Visit> readVisits(const QString& dataFolder, const Settings& settings, TimeRange range);
-/// Scales a JPEG down, which must lie inside the data folder, or on an uplink.
-[[nodiscard]] QImage readThumbnail(const CopyCache& cache, const QString& snapshot, QSize size,
+/// Scales a part of a JPEG down, which must lie inside the data folder, or on an uplink.
+[[nodiscard]] QImage readThumbnail(const CopyCache& cache, const QString& snapshot, QSize size, QRectF part,
                                    const std::stop_token& stop);
 [[nodiscard]] std::optional<Catalogue::Event> findEvent(const QString& dataFolder, const Settings& settings,
                                                         WallTime from, Direction direction, const EventFilter& filter);

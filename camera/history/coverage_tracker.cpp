@@ -97,6 +97,13 @@ Async<> CoverageTracker::tellOfLastRun() {
         events_.publish(event::StationInterrupted{Milliseconds(std::max<qint64>(start - last->to, 0))});
 }
 
+Async<> CoverageTracker::beginAsRestored() {
+    const Semaphore::Permit permit = co_await saving_.acquire();
+    co_await archive_.use(&ledger::forgetRunsBeforeRestore);
+    run_.from = updateFromClock();
+    endedRuns_.clear();
+}
+
 Async<> CoverageTracker::save() {
     const Semaphore::Permit permit = co_await saving_.acquire();
     if (startToTellOf_)

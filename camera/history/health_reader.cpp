@@ -132,8 +132,17 @@ Health readHealth(const QString& dataFolder, const Settings& settings, qint64 fr
             health.cameras.push_back(std::move(camera));
     }
     for (const UplinkSettings& uplink : settings.uplinks) {
-        const LedgerReader::Backlog backlog = ledger.backlog(uplink.name);
-        health.uplinks.push_back({uplink.name, backlog.files, backlog.oldest});
+        const LedgerReader::Backlog backlog = ledger.backlog(uplink.id());
+        const bool hasBackup = uplink.backup && !uplink.isBroker() && uplink.origin != Origin::Demo;
+        const Rehearsal rehearsal = hasBackup ? ledger.rehearsal(uplink.id()) : Rehearsal();
+        health.uplinks.push_back(
+            {.name = uplink.name,
+             .files = backlog.files,
+             .oldest = backlog.oldest,
+             .hasBackup = hasBackup,
+             .rehearsed = rehearsal.workedAt != 0 ? std::optional(rehearsal.workedAt) : std::nullopt,
+             .missing = ledger.missingCopies(uplink.id()),
+             .remarks = rehearsal.remarks});
     }
     const StorageSettings& limits = settings.storage;
     health.roomBytes = std::max<qint64>(bytes + freeBytes - std::llround(limits.freeGigabytes * 1e9), 0);

@@ -1,8 +1,8 @@
 #include "camera/history/local_playback.h"
 
 #include "camera/history/camera_names.h"
-#include "camera/history/fetches.h"
 #include "camera/media/renderer.h"
+#include "camera/offsite/fetches.h"
 #include "camera/storage/ledger_reader.h"
 #include "camera/storage/store.h"
 #include "camera/video/clip_reader.h"
@@ -24,8 +24,7 @@ constexpr qint64 seamBetweenClips = 300;
 /// Only an uplink has the footage that was asked for.
 class NotFetched final : public Fault {
 public:
-    explicit NotFetched(Copy wanted)
-        : Fault(Step::Path, "it is on the uplink " + wanted.uplink), copy(std::move(wanted)) {}
+    explicit NotFetched(Copy wanted) : Fault(Step::Path, "it is on an uplink"), copy(std::move(wanted)) {}
     Copy copy;
 };
 
@@ -122,7 +121,8 @@ public:
         const std::optional<NotFetched> elsewhere = frame.errorAs<NotFetched>();
         if (!elsewhere)
             co_return frame.value();
-        Frame absent{.shown = {request.time, request.time + 1}, .absence = elsewhere->what()};
+        Frame absent{.shown = {request.time, request.time + 1},
+                     .absence = "it is on the uplink " + fetches_.cache().nameOfUplink(elsewhere->copy.uplink)};
         if (request.localOnly)
             co_return absent;
         const Result<std::optional<double>> fetched = co_await attempt(fetches_.ask(elsewhere->copy));

@@ -82,8 +82,8 @@ TaskHistory::TaskHistory(const EventBus& events) {
     using Kind = WorkerKind;
     events.on<event::ProblemChanged>(this,
                                      [this](const auto& e) { noteProblem(e.kind, e.id, {e.problem, e.nextTry}); });
-    events.on<event::UplinkDown>(this, [this](const auto& e) { noteProblem(Kind::Uplink, e.uplink, {e.reason}); });
-    events.on<event::UplinkUp>(this, [this](const auto& e) { noteProblem(Kind::Uplink, e.uplink, {}); });
+    events.on<event::UplinkDown>(this, [this](const auto& e) { noteProblem(Kind::Uplink, e.id, {e.reason}); });
+    events.on<event::UplinkUp>(this, [this](const auto& e) { noteProblem(Kind::Uplink, e.id, {}); });
     events.on<event::AlertFailed>(this, [this](const auto& e) { noteProblem(Kind::Alert, e.alert, {e.reason}); });
     events.on<event::AlertSent>(this, [this](const auto& e) { noteProblem(Kind::Alert, e.alert, {}); });
 }

@@ -35,7 +35,7 @@ void WaitStatistics::follow(const Settings& settings) {
     for (const CameraSettings& camera : settings.cameras)
         ofDemo[cameraKey(camera.id())] = camera.origin == Origin::Demo;
     for (const UplinkSettings& uplink : settings.uplinks)
-        ofDemo[uplinkKey(uplink.name)] = uplink.origin == Origin::Demo;
+        ofDemo[uplinkKey(uplink.id())] = uplink.origin == Origin::Demo;
     std::erase_if(owners_, [&](const auto& owner) {
         return owner.second.ofDemo && !(ofDemo.contains(owner.first) && ofDemo[owner.first]);
     });

@@ -1,4 +1,4 @@
-#include "camera/storage/backup_seal.h"
+#include "camera/offsite/backup_seal.h"
 
 #include <QCryptographicHash>
 #include <QJsonDocument>
@@ -21,6 +21,11 @@ constexpr qsizetype checksumBytes = 32;
 uchar* bytesToWrite(QByteArray& bytes) { return reinterpret_cast<uchar*>(bytes.data()); }
 const uchar* bytesToRead(const QByteArray& bytes) { return reinterpret_cast<const uchar*>(bytes.constData()); }
 QByteArray checksumOf(const QByteArray& bytes) { return QCryptographicHash::hash(bytes, QCryptographicHash::Sha256); }
+
+bool isIntact(const QByteArray& piece) {
+    return piece.startsWith(backupMagic) && piece.size() >= headerBytes + checksumBytes &&
+           piece.endsWith(checksumOf(piece.chopped(checksumBytes)));
+}
 
 void requireOpenSsl(int code) {
     if (code != 1)
@@ -55,8 +60,10 @@ bool runCipher(CipherWay way, const QByteArray& key, const QByteArray& nonce, co
 
 /// Empty if it is not what it says. qUncompress would go on growing past the stated length.
 QByteArray unpacked(const QByteArray& packed) {
+    constexpr qsizetype mostBytes = 64'000'000;
+    constexpr qsizetype bestRatio = 200; // No rows of ours pack better, but a small piece of settings may.
     uLongf length = packed.size() < 4 ? 0 : qFromBigEndian<quint32>(packed.constData());
-    if (length == 0 || length > 4 * BackupSeal::largestPiece)
+    if (length == 0 || static_cast<qsizetype>(length) > std::min(mostBytes, 2'000'000 + (bestRatio * packed.size())))
         return {};
     QByteArray bytes(static_cast<qsizetype>(length), 0);
     return uncompress(bytesToWrite(bytes), &length, bytesToRead(packed) + 4, packed.size() - 4) == Z_OK ? bytes
@@ -80,9 +87,13 @@ BackupSeal::BackupSeal(const QString& passphrase, QByteArray salt) {
                                   passes, mostMemory, bytesToWrite(key_), key_.size()));
 }
 
-BackupSeal BackupSeal::of(const QByteArray& piece, const QString& passphrase) {
-    const bool isEncrypted = piece.size() > headerBytes + saltBytes && piece[headerBytes - 1] == 1;
-    return isEncrypted ? BackupSeal(passphrase, piece.mid(headerBytes, saltBytes)) : BackupSeal();
+bool BackupSeal::mayBeginWith(QByteArrayView bytes) {
+    return backupMagic.startsWith(bytes.first(std::min(bytes.size(), backupMagic.size())));
+}
+
+QByteArray BackupSeal::saltIn(const QByteArray& piece) {
+    const bool isEncrypted = isIntact(piece) && piece[headerBytes - 1] == 1;
+    return isEncrypted ? piece.mid(headerBytes, saltBytes) : QByteArray();
 }
 
 QString BackupSeal::keyCheck() const { return encrypts() ? QString((salt_ + checksumOf(key_)).toHex()) : QString(""); }
@@ -104,12 +115,11 @@ QByteArray BackupSeal::seal(const QString& name, const QJsonObject& content) con
 }
 
 QJsonObject BackupSeal::open(const QString& name, const QByteArray& piece) const {
-    const auto damaged = [&] { return Fault(Fault::Step::Stream, "the backup's piece " + name + " is damaged"); };
-    if (!piece.startsWith(backupMagic) || piece.size() < headerBytes + checksumBytes ||
-        !piece.endsWith(checksumOf(piece.chopped(checksumBytes))))
+    const auto damaged = [&] { return Fault(Fault::Step::Stream, "it is damaged"); };
+    if (!isIntact(piece))
         throw damaged();
-    if (piece[backupMagic.size()] != version)
-        throw Fault(Fault::Step::Stream, "the backup was written by a newer Watchpost");
+    if (piece[backupMagic.size()] > version)
+        throw Fault(Fault::Step::Stream, "it was written by a newer Watchpost");
     QByteArray text = piece.chopped(checksumBytes).mid(headerBytes);
     const bool isEncrypted = piece[headerBytes - 1] != 0;
     if (isEncrypted && !encrypts())
@@ -121,12 +131,28 @@ QJsonObject BackupSeal::open(const QString& name, const QByteArray& piece) const
         QByteArray tag = text.last(tagBytes);
         text = text.chopped(tagBytes).mid(saltBytes + nonceBytes);
         if (!runCipher(CipherWay::Decrypt, key_, nonce, name.toUtf8(), text, tag))
-            throw WrongPassphrase("the passphrase is wrong, or the backup's piece " + name + " has been changed");
+            throw WrongPassphrase("the passphrase is wrong");
     }
     const QJsonDocument json = QJsonDocument::fromJson(unpacked(text));
     if (!json.isObject())
         throw damaged();
     return json.object();
+}
+
+BackupSeal BackupKeys::withSalt(const QByteArray& salt) {
+    constexpr std::size_t mostSalts = 32; // Each takes a good fraction of a second, and a server could send any number.
+    const std::scoped_lock lock(mutex_);
+    if (const auto known = seals_.find(salt); known != seals_.end())
+        return known->second;
+    if (seals_.size() >= mostSalts && !salt.isEmpty())
+        throw Fault(Fault::Step::Stream, "it is one of too many with different keys");
+    const BackupSeal seal(passphrase_, salt);
+    return seals_[BackupSeal::saltOf(seal.keyCheck())] = seal;
+}
+
+BackupSeal BackupKeys::of(const QByteArray& piece) {
+    const QByteArray salt = BackupSeal::saltIn(piece);
+    return salt.isEmpty() ? BackupSeal() : withSalt(salt);
 }
 
 } // namespace watchpost

@@ -4,12 +4,16 @@
 //     "WPBACKUP", version (1 byte), 1, salt (16), nonce (12), the packed JSON under AES-256-GCM, tag (16), SHA-256
 //
 // The JSON is packed with zlib, behind its length in four bytes. The key comes from scrypt, and the tag also covers the
-// piece's name. The checksum tells a damaged piece from a wrong passphrase. Calls block and throw a `Fault`.
+// piece's name. Versions 1 and 2 differ only in the JSON. The checksum tells a damaged piece from a wrong passphrase.
+// Calls block and throw a `Fault`.
 #pragma once
 
 #include "camera/base/fault.h"
 
 #include <QJsonObject>
+
+#include <map>
+#include <mutex>
 
 namespace watchpost {
 
@@ -20,15 +24,18 @@ public:
 
 class BackupSeal {
 public:
-    static constexpr char version = 1;
-    static constexpr qsizetype largestPiece = 64'000'000;
+    static constexpr char version = 2;
+    static constexpr qsizetype largestPiece = 16'000'000;
 
     /// Encrypts nothing.
     BackupSeal() = default;
     /// Takes a good fraction of a second. With no salt, it makes one.
     explicit BackupSeal(const QString& passphrase, QByteArray salt = {});
-    /// The one that opens this piece, if the passphrase is right.
-    [[nodiscard]] static BackupSeal of(const QByteArray& piece, const QString& passphrase);
+
+    /// Whether these could be the first bytes of a piece.
+    [[nodiscard]] static bool mayBeginWith(QByteArrayView bytes);
+    /// Empty for a piece that is not encrypted.
+    [[nodiscard]] static QByteArray saltIn(const QByteArray& piece);
 
     [[nodiscard]] bool encrypts() const { return !key_.isEmpty(); }
     /// Its salt, and a proof of its key. Empty if it encrypts nothing.
@@ -41,6 +48,23 @@ public:
 private:
     QByteArray salt_;
     QByteArray key_;
+};
+
+/// The seals of one passphrase, each derived only once. Any thread.
+class BackupKeys {
+public:
+    explicit BackupKeys(QString passphrase) : passphrase_(std::move(passphrase)) {}
+
+    [[nodiscard]] bool hasPassphrase() const { return !passphrase_.isEmpty(); }
+    /// With no salt, it makes one.
+    [[nodiscard]] BackupSeal withSalt(const QByteArray& salt);
+    /// The one that opens this piece, if the passphrase is right.
+    [[nodiscard]] BackupSeal of(const QByteArray& piece);
+
+private:
+    QString passphrase_;
+    std::mutex mutex_;
+    std::map<QByteArray, BackupSeal> seals_; ///< By salt.
 };
 
 } // namespace watchpost

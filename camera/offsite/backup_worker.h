@@ -1,51 +1,81 @@
-// Keeps the station's backup on one uplink, and takes live parts away once the backup knows of their clip. Use it from
-// the runtime's thread.
+// Keeps the station's backup on one uplink up to date, and rehearses it. Use it from the runtime's thread.
 #pragma once
 
+#include "camera/offsite/rehearsal.h"
+#include "camera/offsite/server_calls.h"
 #include "camera/storage/archive.h"
-#include "camera/storage/backup_place.h"
-#include "camera/uplink/server_calls.h"
 #include "core/semaphore.h"
 
 namespace watchpost {
 
 class BackupWorker {
 public:
-    /// The station's settings are read anew each time, and must outlive it.
-    BackupWorker(const UplinkSettings& uplink, const Settings& station, Archive& archive, Budgets& budgets)
-        : uplink_(uplink), station_(station), archive_(archive), forPasses_(uplink, budgets),
-          forRecent_(uplink, budgets) {}
+    struct Setup {
+        UplinkSettings uplink;
+        const Settings& station; ///< Read anew each time.
+        Archive& archive;
+        Budgets& budgets;
+        std::shared_ptr<BackupKeys> keys;
+        /// Called after each pass, and when the problem has changed.
+        std::function<void()> onChange;
+    };
+
+    explicit BackupWorker(Setup setup)
+        : setup_(std::move(setup)), forPasses_(setup_.uplink, setup_.budgets),
+          forRecent_(setup_.uplink, setup_.budgets) {}
 
     /// Runs until cancelled.
     Async<> run();
     void noteLiveParts();
-    void noteClipSent();
-    /// The server works again, so there is no need to back off.
-    void retrySoon();
+    /// The uplink has more files, or fewer.
+    void noteNewCopies();
+    /// The settings or the protected ranges may have changed, or the server works again.
+    void passSoon();
+    /// The server has lost files, and may have lost the backup too.
+    void rehearseSoon();
 
-    /// Why the last try failed; empty if it did not.
-    QString problem;
-    std::function<void()> onProblemChanged = [] {};
+    /// Why the backup is not as it should be: empty if it is, and no value until that is known.
+    [[nodiscard]] const std::optional<QString>& problem() const { return problem_; }
+    /// The backup knows of each file that was sent by this time of the archive's.
+    [[nodiscard]] qint64 coversUpTo() const { return coversUpTo_; }
+    [[nodiscard]] bool hasReadBack() const { return hasReadBack_; }
 
 private:
     Async<> keepPassing();
     Async<> keepRecentFresh();
     Async<> pass();
-    Async<> backUp();
+    Async<> openWriter();
+    /// Returns whether the server now has every hour, if only as it was some minutes ago.
+    Async<bool> putHours();
     Async<> putRecent();
-    Async<> putHead(std::vector<qint64> hours);
+    Async<> removeObsolete();
+    Async<bool> isRehearsalDue();
+    Async<> rehearseNow(bool isComplete);
+    Async<> removePlain();
+    void passWithin(Duration pause);
 
-    UplinkSettings uplink_;
-    const Settings& station_;
-    Archive& archive_;
+    Setup setup_;
     ServerCalls forPasses_;
     ServerCalls forRecent_;
-    std::optional<BackupPlace> place_;
-    QJsonObject head_; ///< As the server has it.
+    std::optional<BackupWriter> writer_;
+    int opening_ = 0;         ///< Of the index that the writer is from.
+    qint64 cleanUpTo_ = 0;    ///< No hour with this serial or an earlier one is waiting.
+    WallTime hoursPutAt_ = 0; ///< When the server last got every hour that had changed.
+    qint64 coversUpTo_ = 0;
     TimePoint lastPass_ = now();
     TimePoint nextPass_;
+    TimePoint notBefore_; ///< Of a pass that is wanted early, while the server refuses.
+    TimePoint plainTriedAt_ = TimePoint::min();
+    int passesSinceLook_ = 0;
+    int failedRehearsals_ = 0;
     bool hasNewParts_ = false;
-    bool hasNewClips_ = true;
+    bool hasNewCopies_ = true;
+    bool hasDeleted_ = false;
+    bool wantsRehearsal_ = false;
+    bool hasReadBack_ = false;
+    QString rehearsalProblem_;
+    QString plainProblem_;
+    std::optional<QString> problem_;
     Semaphore writingRecent_{"an earlier piece", 1};
     Condition changed_;
 };

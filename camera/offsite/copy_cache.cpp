@@ -1,83 +1,108 @@
-#include "camera/storage/copy_cache.h"
+#include "camera/offsite/copy_cache.h"
 
 #include "camera/base/deletion.h"
 #include "camera/base/files.h"
-#include "camera/storage/remote_folder.h"
+#include "camera/net/http.h"
+#include "camera/offsite/remote_folder.h"
+#include "camera/storage/fetched_files.h"
+#include "camera/storage/ledger_reader.h"
 #include "camera/storage/room.h"
 
-#include <QCryptographicHash>
-#include <QDateTime>
-#include <QDir>
+#include <QFileInfo>
 #include <QSaveFile>
 
 namespace watchpost {
-
 namespace {
 
-QFileInfoList newestFirst(const QString& dataFolder) {
-    return QDir(dataFolder + "/.fetched").entryInfoList(QDir::Files, QDir::Time);
-}
-
-void makeRoomInCache(const QString& dataFolder, qint64 bytes) {
-    constexpr qsizetype mostFiles = 5000;
-    const QFileInfoList files = newestFirst(dataFolder);
-    qint64 total = bytes;
-    for (qsizetype index = 0; index < files.size(); ++index) {
-        total += files[index].size();
-        // A file with a second suffix is still being fetched, unless a crash has left it.
-        const bool isComing = files[index].completeSuffix().contains('.') &&
-                              files[index].lastModified() > QDateTime::currentDateTime().addSecs(-60);
-        if ((total > CopyCache::mostBytes || index >= mostFiles) && !isComing)
-            QFile::remove(files[index].filePath());
-    }
-    if (const Room room = Room::of(dataFolder); room.freeBytes - bytes < room.bytesForRecording())
+void makeRoomToFetch(const CopyCache& cache, qint64 bytes) {
+    fetchedFiles::trimTo(cache.dataFolder, fetchedFiles::mostBytes - bytes);
+    const auto shortfall = [&] {
+        const Room room = Room::of(cache.dataFolder);
+        return room.bytesForRecording() + bytes - room.freeBytes;
+    };
+    cache.giveWay(shortfall());
+    if (shortfall() > 0)
         throw Fault(Fault::Step::Disk, "the disk has no room to fetch a clip of " + formatSize(bytes));
 }
 
-} // namespace
-
-QString CopyCache::pathOf(const QString& dataFolder, const QString& pathInFolder) {
-    const QByteArray hash =
-        QCryptographicHash::hash(pathInFolder.toUtf8(), QCryptographicHash::Sha256).toHex().left(32);
-    return dataFolder + "/.fetched/" + hash + '.' + pathInFolder.section('.', -1);
+/// The ledger says at once what a viewer has seen, and the uplink's worker asks again soon.
+[[noreturn]] void failForMissing(const CopyCache& cache, const Copy& copy) {
+    if (cache.store) {
+        copies::noteAbsent(*cache.store, copy, 10s, false);
+        copies::doubtNeighbours(*cache.store, copy);
+    }
+    throw CopyMissing("the uplink " + cache.nameOfUplink(copy.uplink) + " no longer has it");
 }
 
-qint64 CopyCache::bytesIn(const QString& dataFolder) {
-    qint64 bytes = 0;
-    for (const QFileInfo& file : newestFirst(dataFolder))
-        bytes += file.size();
-    return bytes;
-}
-
-QString CopyCache::fetch(const Copy& copy, const Progress& progress, const std::stop_token& stop) const {
-    const QString path = pathOf(dataFolder, copy.file.path);
-    if (QFileInfo::exists(path))
-        return path;
-    const auto uplink = std::ranges::find(uplinks, copy.uplink, &UplinkSettings::name);
-    if (uplink == uplinks.end())
+void download(const CopyCache& cache, const Copy& copy, const QString& path, const Progress& progress,
+              const std::stop_token& stop) {
+    const auto uplink = std::ranges::find(cache.uplinks, copy.uplink, &UplinkSettings::id);
+    if (uplink == cache.uplinks.end())
         throw Fault(Fault::Step::Path, "it is on the uplink " + copy.uplink + ", which is not in the configuration");
-    makeRoomInCache(dataFolder, copy.file.bytes);
+    makeRoomToFetch(cache, copy.file.bytes);
     makeFolderOf(path);
     QSaveFile file(path);
     if (!file.open(QIODevice::WriteOnly))
         throw Fault(Fault::Step::Disk, "cannot write " + path + ": " + file.errorString());
-    const bool mayHaveGrown = copy.file.kind == FileKind::LivePart;
-    const bool isThere = RemoteFolder(*uplink, stop).get(copy.remotePath(), [&](QByteArrayView bytes) {
-        if (file.pos() + bytes.size() > (mayHaveGrown ? mostBytes : copy.file.bytes))
-            throw CopyMissing(copy.uplink);
+    const qint64 mostBytes = copy.file.kind == FileKind::LivePart ? fetchedFiles::mostBytes : copy.file.bytes;
+    RemoteFolder server(*uplink, stop);
+    server.readLimit = {infoOf(Limit::Fetch).scope, cache.limit};
+    const Presence presence = server.get(copy.remotePath(), [&](QByteArrayView bytes) {
+        if (file.pos() + bytes.size() > mostBytes)
+            failForMissing(cache, copy);
         file.write(bytes.data(), bytes.size());
         *progress = std::min(static_cast<double>(file.pos()) / static_cast<double>(copy.file.bytes), 1.0);
     });
-    if (!isThere || (file.pos() < copy.file.bytes && file.error() == QFile::NoError)) {
-        if (store)
-            copies::setState(*store, copy, Copy::State::Missing);
-        throw CopyMissing(copy.uplink);
+    if (presence == Presence::Denied || presence == Presence::Untold) {
+        if (cache.store && copy.state == Copy::State::Checked)
+            copies::setState(*cache.store, copy, Copy::State::Unchecked);
+        throw CopyMissing("the uplink " + uplink->name +
+                          " does not give it out: it is gone, or this login may not read it");
     }
+    if (presence == Presence::Absent || (file.pos() < copy.file.bytes && file.error() == QFile::NoError))
+        failForMissing(cache, copy);
     if (!file.commit())
         throw Fault(Fault::Step::Disk, "cannot write " + path + ": " + file.errorString());
+    if (cache.store)
+        cache.store->cachedBytes = fetchedFiles::bytesIn(cache.dataFolder);
+}
+
+} // namespace
+
+QString CopyCache::fetch(const Copy& copy, const Progress& progress, const std::stop_token& stop) const {
+    const QString path = fetchedFiles::pathOf(dataFolder, copy.file.path);
+    if (QFileInfo::exists(path))
+        return path;
+    std::vector<Copy> sources = LedgerReader(dataFolder).copiesOfFile(copy.file.path);
+    std::erase_if(sources, [&](const Copy& one) { return one.uplink == copy.uplink; });
+    sources.insert(sources.begin(), copy);
+    std::exception_ptr error;
+    for (const Copy& source : sources) {
+        try {
+            download(*this, source, path, progress, stop);
+            return path;
+        } catch (const Stopped&) {
+            throw;
+        } catch (const CopyMissing&) { // An uplink that could not be asked may have it yet.
+            error = error ? error : std::current_exception();
+        } catch (const std::runtime_error&) {
+            error = std::current_exception();
+        }
+    }
+    std::rethrow_exception(error);
+}
+
+QString CopyCache::nameOfUplink(const QString& id) const {
+    const auto uplink = std::ranges::find(uplinks, id, &UplinkSettings::id);
+    return uplink != uplinks.end() ? uplink->name : id;
+}
+
+void CopyCache::giveWay(qint64 bytes) const {
+    if (bytes <= 0)
+        return;
+    fetchedFiles::trimTo(dataFolder, fetchedFiles::bytesIn(dataFolder) - bytes);
     if (store)
-        store->cachedBytes = bytesIn(dataFolder);
-    return path;
+        store->cachedBytes = fetchedFiles::bytesIn(dataFolder);
 }
 
 } // namespace watchpost

@@ -1,4 +1,4 @@
-// Fetches files that only an uplink has, into a folder of bounded size. Any thread or process; calls block.
+// Fetches files that only an uplink has, into the folder of fetched files. Any thread or process; calls block.
 #pragma once
 
 #include "camera/base/fault.h"
@@ -12,22 +12,26 @@ namespace watchpost {
 /// The server has answered, and lacks the file or has it in another size.
 class CopyMissing final : public Fault {
 public:
-    explicit CopyMissing(const QString& uplink) : Fault(Step::Path, "the uplink " + uplink + " no longer has it") {}
+    explicit CopyMissing(const QString& why) : Fault(Step::Path, why) {}
 };
 
 struct CopyCache {
-    /// Less than half of the usual `min_free_gb`, which is the room that it borrows. The newest file stays in any case.
-    static constexpr qint64 mostBytes = 400'000'000;
+    [[nodiscard]] static CopyCache of(const QString& dataFolder, const Settings& settings,
+                                      std::shared_ptr<Store> store = {}) {
+        return {dataFolder, settings.uplinks, std::move(store), settings.limits[Limit::Fetch]};
+    }
 
-    /// Whether or not it has been fetched. Never blocks.
-    [[nodiscard]] static QString pathOf(const QString& dataFolder, const QString& pathInFolder);
-    [[nodiscard]] static qint64 bytesIn(const QString& dataFolder);
-    /// Returns its path. Throws a `Fault`.
+    /// Returns its path. If that uplink fails, any other that has the file is tried. Throws a `Fault`, or a
+    /// `TimeoutError`.
     [[nodiscard]] QString fetch(const Copy& copy, const Progress& progress, const std::stop_token& stop) const;
+    [[nodiscard]] QString nameOfUplink(const QString& id) const;
+    /// Deletes fetched files until these bytes are free, or none is left.
+    void giveWay(qint64 bytes) const;
 
     QString dataFolder;
     std::vector<UplinkSettings> uplinks;
-    std::shared_ptr<Store> store; ///< If there is one, it learns of a missing copy.
+    std::shared_ptr<Store> store;                       ///< If there is one, it learns of a missing copy.
+    Milliseconds limit = infoOf(Limit::Fetch).standard; ///< For each file from each uplink.
 };
 
 } // namespace watchpost

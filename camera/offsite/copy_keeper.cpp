@@ -1,79 +1,322 @@
-#include "camera/uplink/copy_keeper.h"
+#include "camera/offsite/copy_keeper.h"
 
-#include "camera/storage/copies.h"
+#include "camera/offsite/backup_worker.h"
+#include "camera/storage/outbox.h"
 #include "core/sleep.h"
 
 namespace watchpost {
-
 namespace {
 
 constexpr Duration lookForChoresEvery = 5s;
+constexpr Duration betweenChores = 50ms;
 constexpr Duration sampleEvery = 2min;
-constexpr Duration betweenChecks = 200ms;
 constexpr Duration pauseAfterServerTrouble = 1min;
+/// What another station protects must be this fresh before a file is deleted.
+constexpr Duration namesakesFreshFor = 3s;
 
-void deleteCopy(const std::shared_ptr<Store>& store, const Copy& copy, RemoteFolder& server) try {
-    server.remove(copy.remotePath());
-    copies::forget(*store, copy);
-} catch (const Refusal& refusal) {
-    if (!refusal.permanent)
-        throw;
-    copies::setState(*store, copy, Copy::State::Undeletable);
+/// Some servers show a new file only after a while. A live uplink cannot wait for that, since its parts must go.
+Milliseconds timeToSettle(const UplinkSettings& uplink) { return uplink.live ? 1s : 2min; }
+
+CopyFacts factsOf(Store& store, const Copy& copy, Term term) {
+    // A damaged protected.json throws here, and so keeps every file.
+    std::vector<ProtectedRange> ranges = protection::read(store.folder());
+    std::ranges::copy(protection::remembered(store), std::back_inserter(ranges));
+    return {.details = copies::detailsOf(store, copy),
+            .isLivePart = copy.file.kind == FileKind::LivePart,
+            .isProtected = protection::Cover(ranges).holds(copy.file),
+            .isPastTerm = store.archiveTime() - copy.file.made > term};
 }
 
-/// Returns whether the server has it.
-bool checkCopy(const std::shared_ptr<Store>& store, const Copy& copy, RemoteFolder& server) {
-    std::optional<qint64> bytes = -1;
+void noteAnswer(Store& store, const Copy& copy, const Remedy& remedy) {
+    using enum Remedy::Kind;
+    if (remedy.kind == Confirm)
+        copies::notePresent(store, copy);
+    else if (remedy.kind == Forget)
+        copies::forget(store, copy);
+    else if (remedy.kind == Unconfirm && copy.state == Copy::State::Unchecked)
+        copies::setState(store, copy, Copy::State::Unconfirmed);
+    if (remedy.kind != AskAgain && remedy.kind != SendAgain)
+        return;
+    copies::noteAbsent(store, copy, remedy.askAgainIn, remedy.isExpected);
+    if (copy.state != Copy::State::Missing)
+        copies::doubtNeighbours(store, copy);
+    if (remedy.kind == SendAgain)
+        outbox::sendAgain(store, copy.uplink, copy.file.path);
+}
+
+void removePart(Store& store, const Copy& part, RemoteFolder& server) {
     try {
-        bytes = server.sizeOf(copy.remotePath());
+        server.remove(part.remotePath(), copies::detailsOf(store, part).versions, RemoteFolder::IfLocked::Hide);
     } catch (const Refusal& refusal) {
-        if (!refusal.permanent)
+        if (!refusal.permanent) // A cautious server lets nothing be deleted.
             throw;
     }
-    // A server that does not tell has said, when it took the file, all that we shall know.
-    if (bytes != -1 || copy.state != Copy::State::Missing)
-        copies::noteSize(*store, copy, bytes == -1 ? copy.file.bytes : bytes);
-    return bytes.has_value();
+    copies::forget(store, part);
 }
 
-/// Returns whether there was any.
-Async<bool> doChore(QString uplink, Archive& archive, ServerCalls& calls, TimePoint& nextSample) {
-    const std::shared_ptr<Store> store = archive.store();
-    const auto [expired, unchecked] = co_await archive.use([uplink](Store& own) {
-        return std::pair(copies::nextExpired(own, uplink), copies::nextUnchecked(own, uplink));
+/// One file that has the name and the size of ours is proof enough.
+bool hasFilesOf(Store& store, const QString& formerId, RemoteFolder& server) {
+    std::vector<Copy> sample = copies::sample(store, formerId, 3);
+    std::ranges::copy(copies::newest(store, formerId, 3), std::back_inserter(sample));
+    return std::ranges::any_of(sample, [&](const Copy& copy) {
+        const RemoteFolder::Answer answer = server.ask(copy.remotePath());
+        return answer.presence == Presence::There && answer.bytes == copy.file.bytes;
     });
-    if (expired)
-        co_await calls.run(std::bind_front(&deleteCopy, store, *expired));
-    if (unchecked)
-        co_await calls.run(std::bind_front(&checkCopy, store, *unchecked));
-    if (now() >= nextSample) {
-        nextSample = now() + sampleEvery;
-        for (const Copy& copy : co_await archive.use([uplink](Store& own) { return copies::sample(own, uplink); })) {
-            const bool isThere = co_await calls.run(std::bind_front(&checkCopy, store, copy));
-            if (isThere == (copy.state == Copy::State::Missing)) // Others have probably gone, or come back, with it.
-                nextSample = now();
-        }
-    }
-    co_return expired || unchecked || now() >= nextSample;
 }
 
 } // namespace
 
-Async<> keepCopies(UplinkSettings uplink, Archive& archive, Budgets& budgets) {
-    ServerCalls calls(uplink, budgets);
-    // The term may be longer now, or the server more willing. Retention gives them up again if they are still overdue.
-    const auto reconsider = [name = uplink.name](Store& store) {
-        store.index.query("UPDATE copies SET state = 2 WHERE uplink = ? AND state IN (3, 4)", {name});
-    };
-    while (!(co_await attempt(archive.use(reconsider))).ok())
+void CopyKeeper::wake() {
+    isAwake_ = true;
+    woken_.notifyAll();
+}
+
+void CopyKeeper::noteProtectionChanged() {
+    nextProtected_ = {};
+    wake();
+}
+
+Async<> CopyKeeper::run() {
+    // The term may be longer now, or the server more willing.
+    const auto reconsider = [id = setup_.uplink.id()](Store& store) { copies::reconsiderExpired(store, id); };
+    while (!(co_await attempt(setup_.archive.useAtLength(reconsider))).ok())
         co_await sleep(pauseAfterServerTrouble, "the disk");
-    for (TimePoint nextSample = now() + sampleEvery; true;) {
+    nextSample_ = now() + sampleEvery;
+    while (true) {
+        isAwake_ = false;
         // The uploads and the backup tell of a server that is in trouble.
-        const Result<bool> hadChore = co_await attempt(doChore(uplink.name, archive, calls, nextSample));
-        Duration pause = pauseAfterServerTrouble;
-        if (hadChore.ok())
-            pause = hadChore.value() ? betweenChecks : lookForChoresEvery;
-        co_await sleep(pause, "its next check");
+        const Result<bool> hadChore = co_await attempt(doChores());
+        if (!hadChore.ok()) {
+            co_await sleep(pauseAfterServerTrouble, "the server to recover");
+            continue;
+        }
+        co_await sleep(hadChore.value() ? betweenChores : 1s, "its next check");
+        if (!hadChore.value() && !isAwake_)
+            co_await woken_.waitUntil(now() + lookForChoresEvery - 1s, "its next check");
+    }
+}
+
+Async<bool> CopyKeeper::doChores() {
+    if (now() >= nextFormer_)
+        co_await lookForFormerUplink();
+    bool hadWork = co_await queueUnsent();
+    hadWork |= co_await askAboutNext();
+    hadWork |= co_await removeNeedlessParts();
+    hadWork |= co_await removeExpired();
+    hadWork |= co_await retryUndeletable();
+    co_await reviewProblem();
+    co_return hadWork;
+}
+
+Async<> CopyKeeper::lookForFormerUplink() {
+    const std::shared_ptr<Store> store = setup_.archive.store();
+    for (const QString& formerId : co_await setup_.archive.use(&uplinkRows::formerIds)) {
+        if (!co_await calls_.run(
+                [store, formerId](RemoteFolder& server) { return hasFilesOf(*store, formerId, server); }))
+            continue;
+        co_await setup_.archive.useAtLength(
+            [formerId, id = setup_.uplink.id()](Store& own) { uplinkRows::takeOver(own, formerId, id); });
+        setup_.onQueued();
+        if (setup_.backup)
+            setup_.backup->rehearseSoon();
+    }
+    // The owner may still be moving the files to the new server.
+    nextFormer_ = now() + std::clamp<Duration>(now() - startedAt_, 1min, 24h);
+}
+
+Async<bool> CopyKeeper::askAboutNext() {
+    const bool samples = now() >= nextSample_;
+    const std::optional<Copy> next =
+        co_await setup_.archive.use([id = setup_.uplink.id(), settling = timeToSettle(setup_.uplink), samples,
+                                     oldest = samplesOldest_](Store& store) {
+            if (!samples)
+                return copies::nextToAskAbout(store, id, settling);
+            const std::vector<Copy> random = copies::sample(store, id, 1);
+            return oldest || random.empty() ? copies::oldest(store, id) : std::optional(random.front());
+        });
+    if (samples) {
+        nextSample_ = now() + sampleEvery;
+        samplesOldest_ = !samplesOldest_;
+    }
+    if (next)
+        co_await askAbout(*next);
+    co_return next.has_value();
+}
+
+Async<> CopyKeeper::askAbout(Copy copy) {
+    const RemoteFolder::Answer answer = co_await calls_.run([path = copy.remotePath()](RemoteFolder& server) {
+        try {
+            return server.ask(path);
+        } catch (const Refusal& refusal) {
+            if (!refusal.permanent || refusal.step() == Fault::Step::Login)
+                throw;
+            return RemoteFolder::Answer();
+        }
+    });
+    canRead_ |= answer.presence == Presence::There || (setup_.backup && setup_.backup->hasReadBack());
+    const Seen seen = seenIn(answer, copy.file, canRead_);
+    // Once an hour, a server that loses all that it gets is given another chance.
+    const bool keepsFiles = now() - 1h > lostAgainAt_;
+    const auto [remedy, wasSentAgain] =
+        co_await setup_.archive.use([copy, seen, keepsFiles, term = termOfDays(setup_.uplink.keepDays)](Store& store) {
+            CopyFacts facts = factsOf(store, copy, term);
+            const bool isSecondTry = facts.details.timesAbsent > 0 && copy.state == Copy::State::Unchecked;
+            facts.seen = seen;
+            facts.serverKeepsFiles = keepsFiles && !isSecondTry;
+            const Remedy found = compare(facts);
+            noteAnswer(store, copy, found);
+            return std::pair(found, isSecondTry);
+        });
+    if (wasSentAgain && seen != Seen::Untold)
+        lostAgainAt_ = seen == Seen::Lacking ? now() : TimePoint::min();
+    if (remedy.kind == Remedy::Kind::SendAgain)
+        setup_.onQueued();
+    if (copy.state == Copy::State::Unchecked)
+        partsCheckedFor_ = -1;
+    const bool isNewLoss = seen == Seen::Lacking && copy.state != Copy::State::Missing && !remedy.isExpected;
+    if (isNewLoss && setup_.backup && now() - 1h > askedForRehearsalAt_) {
+        askedForRehearsalAt_ = now();
+        setup_.backup->rehearseSoon();
+    }
+}
+
+/// A part goes only once the server has confirmed the whole clip, and the backup knows of that clip.
+Async<bool> CopyKeeper::removeNeedlessParts() {
+    const qint64 sentBy = setup_.backup ? setup_.backup->coversUpTo() : ArchiveClock::endOfTime;
+    if (partsCheckedFor_ == sentBy)
+        co_return false;
+    const std::vector<Copy> parts = co_await setup_.archive.use(
+        [id = setup_.uplink.id(), sentBy](Store& store) { return copies::needlessParts(store, id, sentBy); });
+    for (const Copy& part : parts)
+        co_await calls_.run(
+            [store = setup_.archive.store(), part](RemoteFolder& server) { removePart(*store, part, server); });
+    if (parts.empty())
+        partsCheckedFor_ = sentBy;
+    co_return !parts.empty();
+}
+
+Async<> CopyKeeper::lookForNamesakes() {
+    if (now() - namesakesFreshFor < lookedForNamesakesAt_)
+        co_return;
+    namesakes_ = co_await calls_.run([known = namesakes_, store = setup_.archive.store(), folder = setup_.folder,
+                                      keys = setup_.keys, id = setup_.uplink.id()](RemoteFolder& server) mutable {
+        PieceReader reader(server, folder, keys);
+        known.look(reader, *store, id);
+        return known;
+    });
+    lookedForNamesakesAt_ = now();
+}
+
+Async<bool> CopyKeeper::removeIfUnwanted(Copy copy) {
+    co_await lookForNamesakes();
+    const bool isKeptByAnother = namesakes_.keep(copy.file);
+    auto work = [store = setup_.archive.store(), copy, isKeptByAnother](RemoteFolder& server) {
+        CopyFacts facts = factsOf(*store, copy, unlimited);
+        facts.isExpired = true;
+        facts.isKeptByAnother = isKeptByAnother;
+        const Remedy::Kind remedy = compare(facts).kind;
+        if (remedy == Remedy::Kind::Keep)
+            copies::setState(*store, copy, Copy::State::Checked);
+        if (remedy != Remedy::Kind::Delete)
+            return false;
+        try {
+            server.remove(copy.remotePath(), facts.details.versions);
+        } catch (const Refusal& refusal) {
+            if (!refusal.permanent || server.ask(copy.remotePath()).presence != Presence::Absent)
+                throw;
+        }
+        copies::forget(*store, copy);
+        return true;
+    };
+    const Result<bool> removed = co_await attempt(calls_.run(std::move(work)));
+    if (const auto refusal = removed.errorAs<Refusal>(); refusal && refusal->permanent) {
+        refusal_ = refusal_.isEmpty() ? refusal->what() : refusal_;
+        nextUndeletable_ = now() + 1h;
+        co_await setup_.archive.use([copy](Store& store) { copies::setState(store, copy, Copy::State::Undeletable); });
+        co_return false;
+    }
+    if (removed.value() && setup_.backup)
+        setup_.backup->noteNewCopies();
+    co_return removed.value();
+}
+
+Async<bool> CopyKeeper::removeExpired() {
+    constexpr int mostLookedAt = 500;
+    constexpr int mostRemoved = 10;
+    if (now() >= nextExpired_)
+        expiredAfterId_ = 0;
+    const std::vector<Copy> expired =
+        co_await setup_.archive.use([id = setup_.uplink.id(), after = expiredAfterId_](Store& store) {
+            return copies::inState(store, id, Copy::State::Expired, after, mostLookedAt);
+        });
+    if (expired.empty())
+        co_return false;
+    co_await lookForNamesakes();
+    for (int tried = 0; const Copy& copy : expired) {
+        if (namesakes_.keep(copy.file)) {
+            // The more there are that another station keeps, the more rarely they are looked at again.
+            nextExpired_ = std::max(nextExpired_, now() + 10s) + 10ms;
+            expiredAfterId_ = copy.file.id;
+            continue;
+        }
+        co_await removeIfUnwanted(copy);
+        ++tried;
+        if (tried == mostRemoved)
+            break;
+    }
+    co_return true;
+}
+
+/// A lock may have run out, or the login may have been given the right.
+Async<bool> CopyKeeper::retryUndeletable() {
+    if (now() < nextUndeletable_)
+        co_return false;
+    nextUndeletable_ = now() + 1h;
+    const std::vector<Copy> refused = co_await setup_.archive.use(
+        [id = setup_.uplink.id()](Store& store) { return copies::inState(store, id, Copy::State::Undeletable, 0, 1); });
+    if (refused.empty())
+        co_return false;
+    // It counts as expired again, so that the next one gets its turn if this one is now kept.
+    co_await setup_.archive.use(
+        [copy = refused.front()](Store& store) { copies::setState(store, copy, Copy::State::Expired); });
+    nextUndeletable_ = {};
+    co_await removeIfUnwanted(refused.front());
+    co_return true;
+}
+
+/// Protected footage goes at once. The rest goes only while no new file waits.
+Async<bool> CopyKeeper::queueUnsent() {
+    const QString id = setup_.uplink.id();
+    qint64 queued = 0;
+    if (now() >= nextProtected_) {
+        nextProtected_ = now() + 1h;
+        queued = co_await setup_.archive.useAtLength(
+            [id](Store& store) { return uplinkRows::queueUnsentProtected(store, id); });
+        if (queued > 0)
+            nextProtected_ = std::min<TimePoint>(nextProtected_, now() + 1min);
+    }
+    if (setup_.isOutboxEmpty() && now() >= nextUnsent_) {
+        unsent_ =
+            co_await setup_.archive.use([id, term = termOfDays(setup_.uplink.keepDays), search = unsent_](
+                                            Store& store) { return uplinkRows::queueUnsent(store, id, term, search); });
+        queued += unsent_.queued;
+        nextUnsent_ = unsent_.queued > 0 ? now() : now() + lookForChoresEvery;
+    }
+    if (queued > 0)
+        setup_.onQueued();
+    co_return queued > 0;
+}
+
+Async<> CopyKeeper::reviewProblem() {
+    const copies::Shortfall shortfall =
+        co_await setup_.archive.use([id = setup_.uplink.id()](Store& store) { return copies::shortfallOf(store, id); });
+    QString problem = troubleOf(shortfall, refusal_);
+    if (problem.isEmpty() && now() < nextExpired_ + 1min && namesakes_.hasStranger())
+        problem = "another station of this name, with another passphrase, uses this server, so keep_days deletes "
+                  "nothing there";
+    if (problem_ != problem) {
+        problem_ = problem;
+        setup_.onProblemChanged();
     }
 }
 

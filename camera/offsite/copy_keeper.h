@@ -1,12 +1,81 @@
-// Looks after the files that one uplink has: it checks their sizes, and deletes those that retention has given up.
+// Compares the files that one uplink should have with those that it has, for ever and at a bounded cost, and mends the
+// difference or tells of it. Use it from the runtime's thread.
 #pragma once
 
+#include "camera/offsite/comparison.h"
+#include "camera/offsite/namesakes.h"
+#include "camera/offsite/server_calls.h"
 #include "camera/storage/archive.h"
-#include "camera/uplink/server_calls.h"
+#include "camera/storage/uplink_rows.h"
 
 namespace watchpost {
 
-/// Runs until cancelled. The archive and the budgets must outlive it.
-Async<> keepCopies(UplinkSettings uplink, Archive& archive, Budgets& budgets);
+class BackupWorker;
+
+class CopyKeeper {
+public:
+    struct Setup {
+        UplinkSettings uplink;
+        QString folder; ///< The station's, on the server.
+        Archive& archive;
+        Budgets& budgets;
+        std::shared_ptr<BackupKeys> keys;
+        BackupWorker* backup; ///< Null if the uplink has none.
+        std::function<bool()> isOutboxEmpty;
+        std::function<void()> onQueued;
+        std::function<void()> onProblemChanged;
+    };
+
+    explicit CopyKeeper(Setup setup) : setup_(std::move(setup)), calls_(setup_.uplink, setup_.budgets) {}
+
+    /// Runs until cancelled.
+    Async<> run();
+    /// There may be something to do.
+    void wake();
+    void noteProtectionChanged();
+
+    /// Empty if there is none, and no value until that is known.
+    [[nodiscard]] const std::optional<QString>& problem() const { return problem_; }
+
+private:
+    /// Each of these returns whether it has had work, and so may have more.
+    Async<bool> doChores();
+    Async<bool> askAboutNext();
+    Async<bool> removeNeedlessParts();
+    Async<bool> removeExpired();
+    Async<bool> retryUndeletable();
+    Async<bool> queueUnsent();
+
+    /// Takes over from an uplink that is no longer configured, if this server has its files.
+    Async<> lookForFormerUplink();
+    Async<> askAbout(Copy copy);
+    Async<> lookForNamesakes();
+    /// Returns whether the copy is gone.
+    Async<bool> removeIfUnwanted(Copy copy);
+    Async<> reviewProblem();
+
+    Setup setup_;
+    ServerCalls calls_;
+    Namesakes namesakes_;
+    uplinkRows::Search unsent_;
+    qint64 expiredAfterId_ = 0; ///< Those before it are kept by another station.
+    qint64 partsCheckedFor_ = -1;
+    TimePoint nextSample_;
+    TimePoint nextProtected_;
+    TimePoint nextUndeletable_;
+    TimePoint nextFormer_;
+    TimePoint nextExpired_;
+    TimePoint nextUnsent_;
+    TimePoint startedAt_ = now();
+    TimePoint lookedForNamesakesAt_ = TimePoint::min();
+    TimePoint lostAgainAt_ = TimePoint::min();
+    TimePoint askedForRehearsalAt_ = TimePoint::min();
+    bool samplesOldest_ = true;
+    bool canRead_ = false;
+    bool isAwake_ = false;
+    QString refusal_;
+    std::optional<QString> problem_;
+    Condition woken_;
+};
 
 } // namespace watchpost

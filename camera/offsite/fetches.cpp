@@ -1,7 +1,7 @@
-#include "camera/history/fetches.h"
+#include "camera/offsite/fetches.h"
 
+#include "camera/storage/fetched_files.h"
 #include "core/finally.h"
-#include "core/sleep.h"
 #include "core/task_group.h"
 #include "core/thread.h"
 #include "core/thread_pool.h"
@@ -18,24 +18,25 @@ constexpr std::size_t mostFetches = 12;
 
 Async<> Fetches::run() {
     static_cast<void>(co_await attempt(waitFor(budgets_[Limit::Disk], onPool("the disk", [store = store_] {
-                                                   store->cachedBytes = CopyCache::bytesIn(store->folder());
+                                                   store->cachedBytes = fetchedFiles::bytesIn(store->folder());
                                                }))));
     co_await taskGroup("fetches", [this](TaskGroup& group) { return supervise(group); });
 }
 
 Async<> Fetches::supervise(TaskGroup& group) {
     while (true) {
-        while (fetches_.empty())
-            co_await changed_.wait("footage that only an uplink has");
+        TimePoint nextUnwanted = TimePoint::max();
         for (const auto& [path, one] : std::map(fetches_)) {
             if (!one->task) {
-                one->task = group.spawn("fetching from \"" + one->copy.uplink + '"', fetch(one));
-            } else if (now() > one->askedAt + unwantedAfter) {
+                one->task = group.spawn("fetching from \"" + cache().nameOfUplink(one->copy.uplink) + '"', fetch(one));
+            } else if (now() >= one->askedAt + unwantedAfter) {
                 one->task->cancel({Cause::User, "no longer needed"});
                 fetches_.erase(path);
+                continue;
             }
+            nextUnwanted = std::min<TimePoint>(nextUnwanted, one->askedAt + unwantedAfter);
         }
-        co_await sleep(20ms, "the fetches");
+        co_await changed_.waitUntil(nextUnwanted, "footage that only an uplink has");
     }
 }
 
@@ -44,6 +45,7 @@ Async<> Fetches::fetch(std::shared_ptr<Fetch> one) {
         static_cast<void>(cache.fetch(copy, progress, stop));
     };
     one->outcome = co_await attempt(waitFor(budgets_[Limit::Fetch], onThread("the server", std::move(work))));
+    changed_.notifyAll();
 }
 
 Async<std::optional<double>> Fetches::ask(Copy copy) {
@@ -56,7 +58,7 @@ Async<std::optional<double>> Fetches::ask(Copy copy) {
     const std::shared_ptr<Fetch> one = fetches_[copy.file.path];
     one->askedAt = now();
     for (const TimePoint end = now() + longestAnswer; !one->outcome && now() < end;)
-        co_await sleep(20ms, "the uplink");
+        co_await changed_.waitUntil(end, "the uplink");
     if (!one->outcome)
         co_return one->progress->load();
     fetches_.erase(copy.file.path);

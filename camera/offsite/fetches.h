@@ -1,8 +1,8 @@
 // Fetches clips from uplinks for the players, each under the fetch deadline. Use it from the runtime's thread.
 #pragma once
 
+#include "camera/offsite/copy_cache.h"
 #include "camera/settings/budgets.h"
-#include "camera/storage/copy_cache.h"
 #include "core/condition.h"
 #include "core/task.h"
 
@@ -21,7 +21,7 @@ public:
     /// Starts it if need be, and waits for a moment. Returns how much has come, or nothing once it is whole. Throws
     /// why it has failed. A fetch that nobody has asked about for some seconds is cancelled.
     Async<std::optional<double>> ask(Copy copy);
-    [[nodiscard]] CopyCache cache() const { return {store_->folder(), settings_.uplinks, store_}; }
+    [[nodiscard]] CopyCache cache() const { return CopyCache::of(store_->folder(), settings_, store_); }
 
 private:
     struct Fetch {

@@ -1,7 +1,7 @@
-#include "camera/uplink/live_sender.h"
+#include "camera/offsite/live_sender.h"
 
 #include "camera/net/http.h"
-#include "camera/storage/remote_folder.h"
+#include "camera/offsite/remote_folder.h"
 #include "core/finally.h"
 #include "core/sleep.h"
 #include "core/task_group.h"
@@ -130,7 +130,7 @@ Async<> LiveSender::send(Queue& queue, Part part) {
     constexpr std::array extensions{"mp4", "sub.mp4", "jpg"};
     Copy copy{StoredFile::named({queue.camera.id}, FileKind::LivePart, part->range.from,
                                 extensions.at(static_cast<std::size_t>(part->quality))),
-              setup_.uplink.name, setup_.folder, Copy::State::Checked};
+              setup_.uplink.id(), setup_.folder, Copy::State::Checked};
     copy.file.end = part->range.to;
     // A thread that was abandoned may still be using the connection, so it is kept only after a success.
     const auto connection = queue.connection ? std::exchange(queue.connection, {}) : std::make_shared<HttpConnection>();
@@ -141,10 +141,9 @@ Async<> LiveSender::send(Queue& queue, Part part) {
         const QByteArray bytes = part->make();
         RemoteFolder server(uplink, stop, connection);
         server.onProgress = [](qint64) {}; // With this, a cancel also drops what the kernel still holds.
-        server.put(path, bytes);
-        return qint64{bytes.size()};
+        return std::pair(qint64{bytes.size()}, server.put(path, bytes));
     };
-    copy.file.bytes = co_await onThread("the server", std::move(put));
+    std::tie(copy.file.bytes, copy.version) = co_await onThread("the server", std::move(put));
     queue.connection = connection;
     if (unindexed_.size() < mostUnindexed)
         unindexed_.push_back(copy);

@@ -1,8 +1,11 @@
-#include "camera/storage/remote_folder.h"
+#include "camera/offsite/remote_folder.h"
 
 #include "camera/net/http.h"
+#include "camera/offsite/server_replies.h"
+#include "core/errors.h"
 
 #include <QBuffer>
+#include <QCryptographicHash>
 #include <QRegularExpression>
 #include <QUrl>
 #include <thread>
@@ -11,7 +14,8 @@ namespace watchpost {
 
 namespace {
 
-constexpr Duration longestRetryAfter = 1h;
+constexpr qsizetype largestListing = 16'000'000;
+constexpr qsizetype mostListed = 100'000;
 
 QByteArray contentTypeOf(const QString& path) {
     static const std::map<QString, QByteArray> types{{"jpg", "image/jpeg"},
@@ -28,33 +32,30 @@ QString canonicalForSigning(QString path) {
     return QByteArray::fromPercentEncoding(path.replace(strayPercent, "%25").toUtf8()).toPercentEncoding("/");
 }
 
-[[noreturn]] void refuse(const HttpRequest& request) {
-    static const QRegularExpression s3Code(R"(<Code>(\w{1,60})</Code>)");
-    const long status = request.status();
-    const QString code = s3Code.match(QString::fromUtf8(request.body())).captured(1);
-    const QString answer = QString("HTTP %1 %2").arg(status).arg(code).trimmed();
-    const bool passing = code == "RequestTimeout" || code == "RequestTimeTooSkewed";
-    if ((status == 401 || status == 403) && !passing)
-        throw Refusal(Fault::Step::Login, "the server rejected the login (" + answer + ")", true);
-    const QString location = status / 100 == 3 ? request.headers("location").value(0).left(200) : QString();
-    curl_off_t seconds = 0;
-    curl_easy_getinfo(request.handle(), CURLINFO_RETRY_AFTER, &seconds);
-    // S3 redirects for up to a day after a bucket is made. The login follows no redirect, so the file waits.
-    const bool temporary = passing || status == 302 || status == 307 || status == 408 || status == 423 ||
-                           status == 425 || status == 429 || (status >= 500 && status != 501);
-    throw Refusal(Fault::Step::Path,
-                  "the server answered " + answer + (location.isEmpty() ? "" : " and points to " + location),
-                  !temporary, std::chrono::seconds(std::clamp<curl_off_t>(seconds, 0, longestRetryAfter / 1s)));
+bool isNotFound(const HttpRequest& request) { return request.status() == 404 || request.status() == 410; }
+
+bool hasDeleteMarker(const HttpRequest& request) { return request.headers("x-amz-delete-marker").contains("true"); }
+
+/// A bucket whose versioning is suspended calls each file's version "null".
+QString versionOf(const HttpRequest& request) {
+    const QString version = request.headers("x-amz-version-id").value(0).left(1024);
+    return version == "null" ? QString() : version;
 }
 
-/// Returns false if the file is not there.
-bool wasFound(const HttpRequest& request) {
-    if (request.status() == 404 || request.status() == 410)
-        return false;
-    if (request.status() / 100 != 2)
-        refuse(request);
-    return true;
+Presence presenceIn(const HttpRequest& request) {
+    if (request.status() == 200 || request.status() == 203 || request.status() == 206)
+        return Presence::There;
+    if (isNotFound(request) && errorCodeOf(request) != "NoSuchBucket")
+        return Presence::Absent;
+    if (request.status() == 403 && errorCodeOf(request) == "AccessDenied")
+        return Presence::Denied;
+    // A script that takes uploads may say "created" to anything.
+    if (request.status() / 100 == 2 || request.status() == 405 || request.status() == 501)
+        return Presence::Untold;
+    refuse(request);
 }
+
+QString encoded(const QString& text) { return QUrl::toPercentEncoding(text); }
 
 } // namespace
 
@@ -65,13 +66,34 @@ RemoteFolder::RemoteFolder(UplinkSettings uplink, std::stop_token stop, std::sha
         throw Fault(Fault::Step::Login, "the password is in the desktop's keyring, which has not given it");
 }
 
-std::unique_ptr<HttpRequest> RemoteFolder::requestFor(const QString& path) const {
+Address RemoteFolder::addressOf(const QString& path) const {
     Address address = base_;
     if (isS3())
         address.path = canonicalForSigning(address.path);
     const qsizetype query = address.path.indexOf('?') < 0 ? address.path.size() : address.path.indexOf('?');
     const QString slash = address.path.left(query).endsWith('/') ? "" : "/";
     address.path.insert(query, slash + QUrl::toPercentEncoding(path, "/"));
+    return address;
+}
+
+RemoteFolder::Request RemoteFolder::requestFor(const QString& path, const QString& version) const {
+    Address address = addressOf(path);
+    if (!version.isEmpty())
+        address.path += "?versionId=" + encoded(version);
+    return requestTo(address);
+}
+
+RemoteFolder::Request RemoteFolder::requestOfBucket(const QString& query) const {
+    Address address = addressOf({});
+    address.path = address.path.section('/', 0, 1) + '?' + query;
+    return requestTo(address);
+}
+
+QString RemoteFolder::keyOf(const QString& path) const {
+    return QUrl::fromPercentEncoding(addressOf(path).path.section('/', 2).toUtf8());
+}
+
+RemoteFolder::Request RemoteFolder::requestTo(Address address) const {
     if (isS3())
         address.scheme = uplink_.tls ? "https" : "http";
     if (uplink_.auth == Auth::Bearer)
@@ -89,23 +111,40 @@ std::unique_ptr<HttpRequest> RemoteFolder::requestFor(const QString& path) const
     return request;
 }
 
-void RemoteFolder::put(const QString& path, QIODevice& content) {
-    auto request = putOnce(path, content);
+QString RemoteFolder::put(const QString& path, QIODevice& content) {
+    const QByteArray checksum = isS3() ? checksumOf(content) : QByteArray();
+    auto request = putOnce(path, content, checksum);
     // WebDAV says 409 for a missing folder; nginx says 500, Apache before 2.4.55 says 403, and some say 404.
     const long status = request->status();
     if (!isS3() && (status == 409 || status == 404 || status == 403 || status == 500) && makeFolders(path))
-        request = putOnce(path, content);
+        request = putOnce(path, content, checksum);
     if (request->status() / 100 != 2)
         refuse(*request);
+    return isS3() ? versionOf(*request) : QString();
 }
 
-void RemoteFolder::put(const QString& path, QByteArray content) {
+QString RemoteFolder::put(const QString& path, QByteArray content) {
     QBuffer buffer(&content);
     buffer.open(QIODevice::ReadOnly);
-    put(path, buffer);
+    return put(path, buffer);
 }
 
-std::unique_ptr<HttpRequest> RemoteFolder::putOnce(const QString& path, QIODevice& content) {
+/// A bucket with Object Lock takes nothing without it, and every other bucket checks the bytes by it.
+QByteArray RemoteFolder::checksumOf(QIODevice& content) const {
+    constexpr qint64 bytesAtOnce = 1 << 20;
+    QCryptographicHash hash(QCryptographicHash::Md5);
+    content.seek(0);
+    for (QByteArray bytes = content.read(bytesAtOnce); !bytes.isEmpty(); bytes = content.read(bytesAtOnce)) {
+        if (stop_.stop_requested())
+            throw Stopped();
+        hash.addData(bytes);
+        if (onProgress)
+            onProgress(stillReading);
+    }
+    return hash.result().toBase64();
+}
+
+RemoteFolder::Request RemoteFolder::putOnce(const QString& path, QIODevice& content, const QByteArray& checksum) {
     content.seek(0);
     auto request = requestFor(path);
     request->set(CURLOPT_UPLOAD, 1L);
@@ -136,6 +175,8 @@ std::unique_ptr<HttpRequest> RemoteFolder::putOnce(const QString& path, QIODevic
     if (!isS3())
         request->addHeader("Expect:");
     request->addHeader("Content-Type: " + contentTypeOf(path));
+    if (!checksum.isEmpty())
+        request->addHeader("Content-MD5: " + checksum);
     request->onProgress = onProgress;
     try {
         request->perform(stop_);
@@ -157,45 +198,206 @@ bool RemoteFolder::makeFolders(const QString& path) {
     return status == 201 || status == 405;
 }
 
-bool RemoteFolder::get(const QString& path, const std::function<void(QByteArrayView)>& take) {
+void RemoteFolder::performRead(HttpRequest& request) const {
     constexpr long secondsOfSilence = 30;
-    const auto request = requestFor(path);
-    request->set(CURLOPT_CONNECTTIMEOUT, secondsOfSilence);
-    request->set(CURLOPT_LOW_SPEED_LIMIT, 1L);
-    request->set(CURLOPT_LOW_SPEED_TIME, secondsOfSilence);
-    request->onBody = take;
-    request->perform(stop_);
-    return wasFound(*request);
+    request.set(CURLOPT_CONNECTTIMEOUT, secondsOfSilence);
+    request.set(CURLOPT_LOW_SPEED_LIMIT, 100L);
+    request.set(CURLOPT_LOW_SPEED_TIME, secondsOfSilence);
+    const TimePoint start = std::chrono::steady_clock::now();
+    for (request.begin(); request.proceed(stop_);) {
+        if (readLimit && std::chrono::steady_clock::now() - start > readLimit->length)
+            throw TimeoutError(readLimit->name, readLimit->length);
+    }
 }
 
-std::optional<QByteArray> RemoteFolder::read(const QString& path, qsizetype mostBytes) try {
-    QByteArray bytes;
-    const bool isThere = get(path, [&](QByteArrayView more) {
-        if (bytes.append(more).size() > mostBytes)
-            throw Refusal(Fault::Step::Stream, path + " on the server is far too large", true);
+/// A bucket's redirect is not followed, since it needs a signature for the new host.
+RemoteFolder::Request RemoteFolder::followRedirects(Request request, const Prepare& prepare) const {
+    constexpr int mostRedirects = 5;
+    for (int count = 0; !isS3() && request->status() / 100 == 3 && count < mostRedirects; ++count) {
+        const char* location = nullptr;
+        curl_easy_getinfo(request->handle(), CURLINFO_REDIRECT_URL, &location);
+        const QUrl url = QUrl::fromEncoded(location);
+        if (url.host().isEmpty() || (url.scheme() != "https" && url.scheme() != base_.scheme))
+            break;
+        const Address next = Address::ofWeb(url.toEncoded(QUrl::RemoveUserInfo | QUrl::RemoveFragment));
+        const bool isOwnServer = next.scheme == base_.scheme && next.authority() == base_.authority();
+        request.reset(); // The connection serves one request at a time.
+        request = std::make_unique<HttpRequest>(next, isOwnServer ? uplink_.access.certificatePin : "", connection_);
+        prepare(*request);
+        performRead(*request);
+    }
+    return request;
+}
+
+RemoteFolder::Request RemoteFolder::read(const QString& path, const Prepare& prepare) {
+    Request request = requestFor(path);
+    prepare(*request);
+    performRead(*request);
+    if (!isS3() || !isNotFound(*request) || !hasDeleteMarker(*request))
+        return followRedirects(std::move(request), prepare);
+    if (const QString version = hiddenVersionOf(path); !version.isEmpty()) {
+        request = requestFor(path, version);
+        prepare(*request);
+        performRead(*request);
+    }
+    return request;
+}
+
+Presence RemoteFolder::get(const QString& path, const Take& take) {
+    return presenceIn(*read(path, [&](HttpRequest& request) { request.onBody = take; }));
+}
+
+std::optional<QByteArray> RemoteFolder::readStart(const QString& path, qsizetype bytes) {
+    QByteArray start;
+    try {
+        const Presence presence = get(path, [&](QByteArrayView more) {
+            if (start.append(more).size() > bytes)
+                throw EnoughCame();
+        });
+        return presence == Presence::There ? std::optional(start) : std::nullopt;
+    } catch (const EnoughCame&) {
+        return start.left(bytes);
+    }
+}
+
+RemoteFolder::Answer RemoteFolder::ask(const QString& path) {
+    Request request = read(path, [](HttpRequest& head) {
+        head.set(CURLOPT_NOBODY, 1L);
+        head.addHeader("Accept-Encoding: identity");
     });
-    return isThere ? std::optional(bytes) : std::nullopt;
-} catch (const Refusal& refusal) {
-    if (QString(refusal.what()).contains("HTTP 403 AccessDenied"))
+    if (request->status() != 403) {
+        curl_off_t bytes = -1;
+        curl_easy_getinfo(request->handle(), CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &bytes);
+        return {presenceIn(*request), bytes};
+    }
+    // A HEAD has no body to say why it was refused, and a signed link may be good only for a GET.
+    try {
+        request = read(path, [](HttpRequest& get) {
+            get.set(CURLOPT_RANGE, "0-0");
+            get.onBody = [&get](QByteArrayView) {
+                if (get.status() != 206)
+                    throw EnoughCame();
+            };
+        });
+        bool isNumber = false;
+        const qint64 bytes = request->headers("content-range").value(0).section('/', -1).toLongLong(&isNumber);
+        if (request->status() == 403 && errorCodeOf(*request).isEmpty())
+            return {Presence::Untold};
+        return {presenceIn(*request), isNumber ? bytes : -1};
+    } catch (const EnoughCame&) {
+        return {Presence::There};
+    } catch (const Archived&) {
+        return {Presence::Untold};
+    }
+}
+
+std::optional<QByteArray> RemoteFolder::readListing(HttpRequest& request) const try {
+    QByteArray xml;
+    request.onBody = [&](QByteArrayView bytes) {
+        if (xml.append(bytes).size() > largestListing || xml.trimmed().startsWith("<html"))
+            throw Refusal(Fault::Step::Stream, "this is no listing", true);
+    };
+    performRead(request);
+    return request.status() / 100 == 2 ? std::optional(xml) : std::nullopt;
+} catch (const Fault& fault) {
+    if (fault.step() != Fault::Step::Stream) // Some servers hang up on a method that they do not know.
+        throw;
+    return std::nullopt;
+}
+
+std::optional<QStringList> RemoteFolder::listBucket(const QString& folder) const {
+    constexpr int mostPages = 200;
+    const QString prefix = keyOf(folder + '/');
+    QStringList names;
+    QString token;
+    for (int page = 0; page < mostPages && names.size() <= mostListed; ++page) {
+        const QString from = token.isEmpty() ? QString() : "continuation-token=" + encoded(token) + '&';
+        const QByteArray xml =
+            readListing(*requestOfBucket(from + "delimiter=%2F&list-type=2&prefix=" + encoded(prefix))).value_or("");
+        const auto texts = [&](const QStringList& path) { return textsIn(xml, "ListBucketResult", path); };
+        const std::optional<QStringList> keys = texts({"Contents", "Key"});
+        if (!keys)
+            break;
+        for (const QString& key : *keys + texts({"CommonPrefixes", "Prefix"}).value_or(QStringList()))
+            names << key.mid(prefix.size(), 200);
+        token = texts({"NextContinuationToken"}).value_or(QStringList()).value(0);
+        if (token.isEmpty())
+            return names;
+    }
+    return std::nullopt;
+}
+
+std::optional<QStringList> RemoteFolder::readFolder(const QString& path, const QByteArray& depth) const {
+    const Request request = requestFor(path);
+    request->set(CURLOPT_CUSTOMREQUEST, "PROPFIND");
+    request->set(CURLOPT_POSTFIELDS,
+                 R"(<?xml version="1.0"?><propfind xmlns="DAV:"><prop><resourcetype/></prop></propfind>)");
+    request->addHeader("Depth: " + depth);
+    request->addHeader("Content-Type: application/xml");
+    return textsIn(readListing(*request).value_or(""), "multistatus", {"response", "href"});
+}
+
+std::optional<QStringList> RemoteFolder::listShare(const QString& folder) const {
+    const std::optional<QStringList> links = readFolder(folder + '/', "1");
+    if (!links || links->size() > mostListed)
         return std::nullopt;
-    throw;
+    QStringList names;
+    for (const QString& link : *links) {
+        const QString path = QUrl::fromPercentEncoding(link.trimmed().toUtf8());
+        const qsizetype at = path.lastIndexOf('/' + folder + '/');
+        if (const QString name = path.mid(at + folder.size() + 2, 200); at >= 0 && !name.isEmpty())
+            names << name;
+    }
+    return names;
 }
 
-std::optional<qint64> RemoteFolder::sizeOf(const QString& path) {
-    const auto request = requestFor(path);
-    request->set(CURLOPT_NOBODY, 1L);
-    request->addHeader("Accept-Encoding: identity");
-    request->perform(stop_);
-    curl_off_t bytes = -1;
-    curl_easy_getinfo(request->handle(), CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &bytes);
-    return wasFound(*request) ? std::optional<qint64>(bytes) : std::nullopt;
+std::optional<QStringList> RemoteFolder::list(const QString& folder) {
+    return isS3() ? listBucket(folder) : listShare(folder);
 }
 
-void RemoteFolder::remove(const QString& path) {
-    const auto request = requestFor(path);
+QString RemoteFolder::hiddenVersionOf(const QString& path) const {
+    const QString key = keyOf(path);
+    const QByteArray xml = readListing(*requestOfBucket("prefix=" + encoded(key) + "&versions=")).value_or("");
+    const auto texts = [&](const char* name) {
+        return textsIn(xml, "ListVersionsResult", {"Version", name}).value_or(QStringList());
+    };
+    return texts("VersionId").value(texts("Key").indexOf(key)); // The newest version comes first.
+}
+
+RemoteFolder::Request RemoteFolder::removeOnce(const QString& path, const QString& version) {
+    Request request = requestFor(path, version);
     request->set(CURLOPT_CUSTOMREQUEST, "DELETE");
     request->perform(stop_);
-    static_cast<void>(wasFound(*request));
+    if (request->status() / 100 != 2 && !isNotFound(*request))
+        refuse(*request);
+    return request;
+}
+
+/// A bucket with versions answers a plain DELETE with a marker, and keeps the file. The marker then goes, and each
+/// version in turn.
+void RemoteFolder::removeEveryVersion(const QString& path) {
+    constexpr int mostVersions = 20;
+    Request request = removeOnce(path, {});
+    for (int count = 0; isS3() && count < mostVersions && !versionOf(*request).isEmpty(); ++count) {
+        removeOnce(path, versionOf(*request));
+        request = requestFor(path);
+        request->set(CURLOPT_NOBODY, 1L);
+        performRead(*request);
+        // A file from before the bucket had versions has the version "null", or none.
+        if (request->status() == 200 && versionOf(*request).isEmpty())
+            removeOnce(path, "null");
+    }
+}
+
+void RemoteFolder::remove(const QString& path, const QStringList& versions, IfLocked ifLocked) try {
+    if (versions.isEmpty())
+        removeEveryVersion(path);
+    for (const QString& version : versions)
+        removeOnce(path, version);
+} catch (const Refusal& refusal) {
+    if (!refusal.permanent || !isS3() || ifLocked == IfLocked::Refuse)
+        throw;
+    removeOnce(path, {}); // The bucket's own rules can then free the room, once the lock has ended.
 }
 
 } // namespace watchpost

@@ -13,32 +13,93 @@ namespace watchpost {
 class HttpConnection;
 class HttpRequest;
 
+/// What a server says of one name.
+enum class Presence : std::uint8_t {
+    There,
+    Absent,
+    Denied, ///< S3 says this of a missing file to a key that may not list, and of every file to one that may not read.
+    Untold, ///< It takes files, and answers no questions about them.
+};
+
+/// Whoever takes a download throws this to end it early.
+struct EnoughCame {};
+
 class RemoteFolder {
 public:
+    struct Answer {
+        Presence presence = Presence::Untold;
+        qint64 bytes = -1; ///< Below zero if it does not tell.
+    };
+    /// What to do where a bucket will not give up a version of a file.
+    enum class IfLocked : std::uint8_t { Refuse, Hide };
+    static constexpr qint64 stillReading = -1;
+    using Take = std::function<void(QByteArrayView)>;
+
     /// With no connection, it makes one.
     RemoteFolder(UplinkSettings uplink, std::stop_token stop, std::shared_ptr<HttpConnection> connection = {});
 
-    void put(const QString& path, QIODevice& content);
-    void put(const QString& path, QByteArray content);
-    /// Returns false if the file is not there.
-    bool get(const QString& path, const std::function<void(QByteArrayView)>& take);
-    /// S3 answers 403 for a missing file if the key may not list, so here that means the same.
-    [[nodiscard]] std::optional<QByteArray> read(const QString& path, qsizetype mostBytes);
-    /// Empty if the file is not there, and -1 if the server does not tell.
-    [[nodiscard]] std::optional<qint64> sizeOf(const QString& path);
-    /// A file that is not there is no trouble.
-    void remove(const QString& path);
+    /// These return the version that a bucket has made, if it keeps versions.
+    QString put(const QString& path, QIODevice& content);
+    QString put(const QString& path, QByteArray content);
 
-    /// Gets the bytes of a `put` that have left so far.
+    /// These follow a redirect without the login, and look behind a delete marker, which is all that a thief can put on
+    /// a locked bucket.
+    Presence get(const QString& path, const Take& take);
+    /// Empty if the file is not there.
+    [[nodiscard]] std::optional<QByteArray> readStart(const QString& path, qsizetype bytes);
+    [[nodiscard]] Answer ask(const QString& path);
+    /// The names directly in a folder, those of folders with a slash at the end where the server tells. Empty if the
+    /// server does not list, or has too many.
+    [[nodiscard]] std::optional<QStringList> list(const QString& folder);
+    /// Whether it is a WebDAV share that lists the uplink's own folder.
+    [[nodiscard]] bool isListingShare() const { return !isS3() && readFolder({}, "0").has_value(); }
+
+    /// Deletes these versions, or with none given, all that the name has. A file that is not there is no trouble.
+    void remove(const QString& path, const QStringList& versions = {}, IfLocked ifLocked = IfLocked::Refuse);
+
+    [[nodiscard]] bool isS3() const { return base_.scheme == "s3"; }
+    [[nodiscard]] const UplinkSettings& uplink() const { return uplink_; }
+    [[nodiscard]] const std::stop_token& stop() const { return stop_; }
+
+    /// Gets the bytes of a `put` that have left so far, or `stillReading` while the file is read for its checksum.
     std::function<void(qint64)> onProgress;
     /// While this says so, a `put` only trickles, and leaves the link to others.
     std::function<bool()> givesWay = [] { return false; };
+    /// For a caller with no runtime around it: each read ends with a `TimeoutError` of this name after this long.
+    struct ReadLimit {
+        std::string name;
+        Milliseconds length{};
+    };
+    std::optional<ReadLimit> readLimit;
 
 private:
-    [[nodiscard]] bool isS3() const { return base_.scheme == "s3"; }
-    [[nodiscard]] std::unique_ptr<HttpRequest> requestFor(const QString& path) const;
-    std::unique_ptr<HttpRequest> putOnce(const QString& path, QIODevice& content);
+    using Request = std::unique_ptr<HttpRequest>;
+    using Prepare = std::function<void(HttpRequest&)>;
+
+    [[nodiscard]] Address addressOf(const QString& path) const;
+    [[nodiscard]] Request requestTo(Address address) const;
+    [[nodiscard]] Request requestFor(const QString& path, const QString& version = {}) const;
+    /// The query's parameters must be in order, since old versions of libcurl sign them as they stand.
+    [[nodiscard]] Request requestOfBucket(const QString& query) const;
+    [[nodiscard]] QString keyOf(const QString& path) const;
+
+    Request putOnce(const QString& path, QIODevice& content, const QByteArray& checksum);
+    [[nodiscard]] QByteArray checksumOf(QIODevice& content) const;
     bool makeFolders(const QString& path);
+
+    void performRead(HttpRequest& request) const;
+    [[nodiscard]] Request read(const QString& path, const Prepare& prepare);
+    [[nodiscard]] Request followRedirects(Request request, const Prepare& prepare) const;
+    /// Empty if the server refuses for good, or sends too much.
+    [[nodiscard]] std::optional<QByteArray> readListing(HttpRequest& request) const;
+    [[nodiscard]] std::optional<QStringList> listBucket(const QString& folder) const;
+    /// Returns the links in WebDAV's description of it.
+    [[nodiscard]] std::optional<QStringList> readFolder(const QString& path, const QByteArray& depth) const;
+    [[nodiscard]] std::optional<QStringList> listShare(const QString& folder) const;
+    [[nodiscard]] QString hiddenVersionOf(const QString& path) const;
+
+    Request removeOnce(const QString& path, const QString& version);
+    void removeEveryVersion(const QString& path);
 
     UplinkSettings uplink_;
     Address base_;

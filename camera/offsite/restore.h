@@ -13,14 +13,16 @@ struct RestoreRequest {
     QString url; ///< An uplink's address, followed by the station's name.
     Access access;
     QString passphrase;
+    QString region; ///< For S3. If it is empty, the host's name or the server tells.
+    Milliseconds pieceLimit = infoOf(Limit::Backup).standard;
 };
 
 struct Restored {
     Settings settings;
-    QStringList remarks; ///< A sentence for each thing that must be set up again.
+    QStringList remarks; ///< A sentence for each loss, and for each thing that must be set up again.
 };
 
-/// Fetches and checks the whole backup before it touches the index. It fetches no footage.
+/// Takes all that is whole of what any station of that name has written. It fetches no footage.
 Restored restoreStation(Store& store, const RestoreRequest& request, const Progress& progress,
                         const std::stop_token& stop);
 

@@ -1,10 +1,9 @@
-// Short blocking calls to an uplink's server, one at a time, each under the backup deadline. Use it from the runtime's
-// thread.
+// Blocking calls to an uplink's server, one at a time, each under a deadline. Use it from the runtime's thread.
 #pragma once
 
 #include "camera/net/http.h"
+#include "camera/offsite/remote_folder.h"
 #include "camera/settings/budgets.h"
-#include "camera/storage/remote_folder.h"
 #include "core/finally.h"
 #include "core/thread.h"
 
@@ -16,14 +15,14 @@ public:
 
     /// The work gets the `RemoteFolder`, and must own all else that it uses.
     template <class Work>
-    Async<std::invoke_result_t<Work&, RemoteFolder&>> run(Work work) {
+    Async<std::invoke_result_t<Work&, RemoteFolder&>> run(Work work, Limit limit = Limit::Backup) {
         // A thread that was abandoned may still be using the connection, so it is kept only after a success.
         const auto connection = connection_ ? std::exchange(connection_, {}) : std::make_shared<HttpConnection>();
         auto call = [uplink = uplink_, connection, owned = std::move(work)](const std::stop_token& stop) mutable {
             RemoteFolder server(uplink, stop, connection);
             return owned(server);
         };
-        auto result = co_await attempt(waitFor(budgets_[Limit::Backup], onThread("the server", std::move(call))));
+        auto result = co_await attempt(waitFor(budgets_[limit], onThread("the server", std::move(call))));
         if (result.ok())
             connection_ = connection;
         co_return std::move(result).value();

@@ -105,6 +105,11 @@ bool AgeRule::wasOverdueWhenFound(const StoredFile& file, Term term) const {
     return file.found > round_.state.foundFilesAgreedTo && file.made < round_.clock.earlierBy(term, file.found);
 }
 
+OldestFiles AgeRule::filesOf(const Group& group) const {
+    const auto last = round_.protectedUpTo.find(group.files.uplink);
+    return {round_.inventory, {group.files}, last != round_.protectedUpTo.end() ? &last->second : nullptr};
+}
+
 void AgeRule::giveUp(const Group& group, const StoredFile& file) {
     if (!group.camera) {
         round_.expire(file);
@@ -114,7 +119,7 @@ void AgeRule::giveUp(const Group& group, const StoredFile& file) {
         return tier > file.tier && groupOf(*group.camera, tier).safeTerm() > group.safeTerm();
     });
     if (longer != allTiers.end())
-        round_.cutDown(file, *longer);
+        round_.cutDown(file, *longer, ledger::Fate::Quiet);
     else
         round_.erase(file, ledger::Fate::TooOld);
 }
@@ -125,9 +130,14 @@ void AgeRule::eraseOverdue() {
             continue;
         const qint64 cutoff =
             group.demo ? round_.clock.earlierBy(group.wanted, round_.clock.now()) : agreedCutoff(group);
-        OldestFiles files(round_.inventory, std::vector{group.files});
+        OldestFiles files = filesOf(group);
+        bool areAllProtected = !group.camera;
         for (auto file = files.next(); file && file->made < cutoff && !round_.isFull(); file = files.next()) {
-            if (!round_.isProtected(*file) && (group.demo || !wasOverdueWhenFound(*file, group.wanted)))
+            const bool isProtected = round_.isProtected(*file);
+            areAllProtected &= isProtected;
+            if (areAllProtected)
+                round_.protectedUpTo[group.files.uplink] = *file;
+            if (!isProtected && (group.demo || !wasOverdueWhenFound(*file, group.wanted)))
                 giveUp(group, *file);
         }
     }
@@ -138,7 +148,7 @@ void AgeRule::findHeldIn(const Group& group, HeldFiles& held) const {
     const qint64 cutoff = clock.earlierBy(group.wanted, clock.now());
     const qint64 mayGoBefore = agreedCutoff(group);
     const bool clockMatters = cutoff != clock.earlierBy(group.wanted, clock.now(), round_.state.absencesBelievedTo);
-    OldestFiles files(round_.inventory, std::vector{group.files});
+    OldestFiles files = filesOf(group);
     for (auto file = files.next(); file && file->made < cutoff; file = files.next()) {
         const bool early = file->made >= mayGoBefore;
         const bool restored = wasOverdueWhenFound(*file, group.wanted);

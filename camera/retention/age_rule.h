@@ -41,6 +41,7 @@ private:
     /// Files that were made before this time may go at once.
     [[nodiscard]] qint64 agreedCutoff(const Group& group) const;
     [[nodiscard]] bool wasOverdueWhenFound(const StoredFile& file, Term term) const;
+    [[nodiscard]] OldestFiles filesOf(const Group& group) const;
     void giveUp(const Group& group, const StoredFile& file);
     void findHeldIn(const Group& group, HeldFiles& held) const;
 

@@ -6,6 +6,8 @@
 #include "core/sleep.h"
 #include "core/task_group.h"
 
+#include <QScopeGuard>
+
 namespace watchpost {
 namespace {
 
@@ -93,22 +95,38 @@ Async<> Housekeeping::untilIndexIsComplete() {
 
 Async<Deletion> Housekeeping::answer(Answer given) {
     co_await timeout(budgets_[Limit::Disk], untilIndexIsComplete());
-    co_return (co_await sweep(given)).answered;
+    const Semaphore::Permit permit = co_await takeTurnForOwner();
+    const Deletion answered = (co_await sweep(given)).answered;
+    if (given == Answer::Keep)
+        events_.publish(event::ProtectionChanged{});
+    co_return answered;
 }
 
 Async<Deletion> Housekeeping::preview(RetentionRules rules) {
     co_await timeout(budgets_[Limit::Disk], untilIndexIsComplete());
-    co_return co_await archive_.use(
+    const Semaphore::Permit permit = co_await takeTurnForOwner();
+    co_return co_await archive_.useAtLength(
         [sweeper = sweeper_, rules](Store& store) { return sweeper->preview(store, rules); });
 }
 
 Async<> Housekeeping::makeRoom() {
-    for (bool more = true; more;)
+    for (bool more = true; more;) {
+        const Semaphore::Permit permit = co_await sweeping_.acquire();
         more = (co_await sweep(Answer::None)).more;
+    }
+}
+
+Async<Semaphore::Permit> Housekeeping::takeTurnForOwner() {
+    ++callersWaiting_;
+    const auto stopWaiting = qScopeGuard([this] { --callersWaiting_; });
+    cutting_.request_stop();
+    co_return co_await sweeping_.acquire();
 }
 
 Async<Swept> Housekeeping::sweep(Answer given) {
-    const Semaphore::Permit permit = co_await sweeping_.acquire();
+    cutting_ = {};
+    if (given != Answer::None || callersWaiting_ > 0)
+        cutting_.request_stop();
     const Milliseconds ran(toMilliseconds(now() - sweptAt_));
     sweptAt_ += ran;
     const Retention::Input input{.rules = RetentionRules::of(settings_),
@@ -116,8 +134,11 @@ Async<Swept> Housekeeping::sweep(Answer given) {
                                  .indexIsComplete = indexIsComplete(),
                                  .answer = given,
                                  .rolls = {settings_.storage.preRoll, settings_.storage.postRoll}};
-    const Sweeper::Outcome outcome =
-        co_await archive_.use([sweeper = sweeper_, input](Store& store) { return sweeper->sweep(store, input); });
+    const Sweeper::Outcome outcome = co_await archive_.useAtLength(
+        [sweeper = sweeper_, input, cutting = cutting_](Store& store, const std::stop_token& stop) mutable {
+            const std::stop_callback stopCutting(stop, [&] { cutting.request_stop(); });
+            return sweeper->sweep(store, input, cutting.get_token());
+        });
     use_ = outcome.use;
     tellOf(outcome.swept);
     co_return outcome.swept;

@@ -36,6 +36,9 @@ private:
     Async<> checkFiles();
     Async<> untilIndexIsComplete();
     Async<> makeRoom();
+    /// The owner should not have to wait for a clip to be cut, so that gives way.
+    Async<Semaphore::Permit> takeTurnForOwner();
+    /// Hold a permit of `sweeping_`.
     Async<Swept> sweep(Answer given);
     void tellOf(const Swept& swept);
     void tellOfNotice(const Swept& swept);
@@ -51,6 +54,8 @@ private:
     std::shared_ptr<Sweeper> sweeper_ = std::make_shared<Sweeper>();
     std::shared_ptr<FileCheck> fileCheck_ = std::make_shared<FileCheck>();
     Semaphore sweeping_{"an earlier round of deleting", 1};
+    std::stop_source cutting_; ///< Of the round that is under way.
+    int callersWaiting_ = 0;
     TimePoint sweptAt_ = now();
     std::optional<int> reconciledOpening_;
     Condition reconciled_;

@@ -17,10 +17,11 @@ std::vector<FileList> listsOf(const Inventory& inventory, const QStringList& cam
 
 } // namespace
 
-OldestFiles::OldestFiles(Inventory& inventory, const std::vector<FileList>& lists) : inventory_(inventory) {
+OldestFiles::OldestFiles(Inventory& inventory, const std::vector<FileList>& lists, const StoredFile* after)
+    : inventory_(inventory) {
     // Most rounds delete nothing, so the first page has one file.
     for (const FileList& list : lists)
-        pages_.push_back({list, inventory.filesAfter(list, nullptr, 1)});
+        pages_.push_back({list, inventory.filesAfter(list, after, 1)});
 }
 
 OldestFiles::OldestFiles(Inventory& inventory, const QStringList& cameras, bool waiting)

@@ -33,7 +33,7 @@ public:
     [[nodiscard]] virtual std::vector<StoredFile> filesAfter(const FileList& list, const StoredFile* last,
                                                              int count) = 0;
     /// Keeps only what that tier keeps of the file. Returns the bytes that this has freed.
-    virtual qint64 cutDown(const StoredFile& file, Tier tier) = 0;
+    virtual qint64 cutDown(const StoredFile& file, Tier tier, ledger::Fate why) = 0;
     /// Leaves a copy to its uplink, to be deleted.
     virtual void expire(const StoredFile& copy) = 0;
     /// Returns whether the file is gone.
@@ -44,6 +44,7 @@ public:
     std::vector<Room> disks; ///< The data folder's own comes first.
     std::vector<ProtectedRange> protectedRanges;
     bool diskIsMissing = false; ///< The cameras on it are not listed.
+    bool isInterrupted = false; ///< A cut has had to give way, so the round must end.
     qint64 indexBytes = 0;
     qint64 openBytes = 0;   ///< Of the clips that are being written.
     qint64 stagedBytes = 0; ///< Of exports that wait on the first disk to be downloaded.
@@ -53,7 +54,7 @@ public:
 /// Reads the files of some cameras as one list, oldest first, a page at a time.
 class OldestFiles {
 public:
-    OldestFiles(Inventory& inventory, const std::vector<FileList>& lists);
+    OldestFiles(Inventory& inventory, const std::vector<FileList>& lists, const StoredFile* after = nullptr);
     /// Of every tier.
     OldestFiles(Inventory& inventory, const QStringList& cameras, bool waiting);
 

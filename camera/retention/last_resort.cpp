@@ -1,5 +1,6 @@
 #include "camera/retention/last_resort.h"
 
+#include "camera/storage/fetched_files.h"
 #include "camera/storage/protection.h"
 #include "camera/storage/room.h"
 
@@ -11,8 +12,9 @@ void makeRoomForIndex(Store& store) {
     constexpr std::size_t mostErased = 8;
     if (!store.index.holdsFolder() || !Room::of(store.folder()).isFull())
         return;
+    fetchedFiles::trimTo(store.folder(), 0);
     const std::scoped_lock lock(store.deleting);
-    const std::vector<ProtectedRange> ranges = protection::read(store.folder());
+    const protection::Cover cover(protection::read(store.folder()));
     const dev_t device = Room::of(store.folder()).device;
     std::map<std::pair<WallTime, QString>, StoredFile> oldest;
     for (QDirIterator entries(store.folder(), QDir::Files | QDir::NoSymLinks, QDirIterator::Subdirectories);
@@ -21,7 +23,7 @@ void makeRoomForIndex(Store& store) {
         if (!file || file->start > wallTimeNow() - toMilliseconds(10min))
             continue;
         file->end = file->start + longestClip; // Only the index knows its real end.
-        if (!protection::covers(ranges, *file))
+        if (!cover.holds(*file))
             oldest[{file->start, file->path}] = *file;
         if (oldest.size() > mostErased)
             oldest.erase(std::prev(oldest.end()));

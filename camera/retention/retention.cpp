@@ -13,6 +13,8 @@ constexpr Milliseconds noticeOpenFor = 1h;
 /// A round that has had to look at this many held or protected files is repeated only once a minute.
 constexpr qint64 costlyRound = 5000;
 constexpr qint64 restAfterCostlyRound = toMilliseconds(1min);
+/// A copy that has been sent late may lie among the protected ones that rounds pass over.
+constexpr qint64 lookAtProtectedEvery = toMilliseconds(6h);
 
 HeldFiles heldBy(Round& round, SpaceRules& space, bool forAge) {
     HeldFiles held;
@@ -64,6 +66,12 @@ Swept Retention::sweep(Inventory& inventory, const ArchiveClock& clock, const In
         swept = lastFullRound_ ? lastFullRound_->outcome : Swept();
         swept.alarm = space.alarm().isEmpty() ? swept.alarm : space.alarm();
     } else {
+        const bool skipsProtected = lastFullRound_ && lastFullRound_->protectedRanges == inventory.protectedRanges &&
+                                    clock.now() < protectedLookedAt_ + lookAtProtectedEvery;
+        if (skipsProtected)
+            round.protectedUpTo = protectedUpTo_;
+        else
+            protectedLookedAt_ = clock.now();
         if (input.deletesForAge)
             AgeRule(round).adoptHarmlessTerms();
         takeAnswer(round, input, swept);
@@ -80,6 +88,7 @@ Swept Retention::sweep(Inventory& inventory, const ArchiveClock& clock, const In
             swept.held = lastFullRound_->outcome.held;
         }
         swept.notice = swept.held.files > 0 ? state.notice : std::nullopt;
+        protectedUpTo_ = round.protectedUpTo;
         swept.alarm = space.alarm();
         swept.warning = space.warning();
         const bool rests = round.filesLookedAt > costlyRound && !round.isFull();
@@ -117,7 +126,7 @@ void Retention::takeAnswer(Round& round, const Input& input, Swept& swept) {
             ranges.reserve(held.ranges.size());
             for (const auto& [camera, range] : held.ranges)
                 ranges.push_back({camera, range, "Kept from a held deletion"});
-            round.inventory.protect(ranges);
+            round.protect(ranges);
             agreedTo.space.reset(); // The limits would take other files in their place, which needs a new notice.
         }
     }
@@ -171,10 +180,13 @@ void Retention::reviewCutShort(Round& round) {
         return;
     const Term term = state.cutShort->term;
     const bool stillShort = std::ranges::any_of(round.inventory.cameras, [&](const CameraFiles& camera) {
-        if (!round.rules.cameras.contains(camera.id) || !round.rules.asksForTermOf(camera.id) ||
-            round.rules.termOf(camera.id) != term)
+        const bool isOfQuiet =
+            round.rules.hasTiers(camera.id) && round.rules.termOf(camera.id, Tier::Everything) == term;
+        if (!round.rules.asksForTermOf(camera.id, isOfQuiet ? Tier::Everything : Tier::Events) ||
+            (!isOfQuiet && round.rules.termOf(camera.id) != term))
             return false;
-        OldestFiles files(round.inventory, {camera.id}, false);
+        OldestFiles files = isOfQuiet ? OldestFiles(round.inventory, std::vector{FileList{camera.id}})
+                                      : OldestFiles(round.inventory, {camera.id}, false);
         auto oldest = files.next();
         while (oldest && round.isProtected(*oldest))
             oldest = files.next();

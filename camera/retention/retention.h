@@ -66,6 +66,8 @@ private:
     void reviewCutShort(Round& round);
 
     std::optional<FullRound> lastFullRound_;
+    std::map<QString, StoredFile> protectedUpTo_; ///< See `Round`.
+    qint64 protectedLookedAt_ = 0;
     /// For how long the notice has run, if this run gave it.
     std::optional<Milliseconds> noticeAge_;
 };

@@ -1,11 +1,10 @@
 #include "camera/retention/round.h"
 
-#include "camera/storage/protection.h"
-
 namespace watchpost {
 
 void HeldFiles::add(const StoredFile& file) {
-    ids.insert(file.id);
+    if (file.id >= 0)
+        ids.insert(file.id);
     amount = {amount.files + 1, amount.bytes + file.bytes, amount.footageMs + file.end - file.start};
     // A range must have a length, and a snapshot has none.
     const TimeRange own{file.start, std::max(file.end, file.start + 1)};
@@ -15,7 +14,7 @@ void HeldFiles::add(const StoredFile& file) {
 
 bool Round::isProtected(const StoredFile& file) {
     ++filesLookedAt;
-    return protection::covers(inventory.protectedRanges, file);
+    return cover_.holds(file);
 }
 
 bool Round::erase(const StoredFile& file, ledger::Fate why) {
@@ -25,12 +24,17 @@ bool Round::erase(const StoredFile& file, ledger::Fate why) {
     return true;
 }
 
-qint64 Round::cutDown(const StoredFile& file, Tier tier) {
-    const qint64 freed = inventory.cutDown(file, tier);
+qint64 Round::cutDown(const StoredFile& file, Tier tier, ledger::Fate why) {
+    const qint64 freed = inventory.cutDown(file, tier, why);
     rewritten_ += freed != 0 && freed != file.bytes ? 1 : 0;
     std::ranges::find(inventory.cameras, file.camera, &CameraFiles::id)->hasCutFiles = true;
     countAsFree(file, freed);
     return freed;
+}
+
+void Round::protect(const std::vector<ProtectedRange>& ranges) {
+    inventory.protect(ranges);
+    cover_ = protection::Cover(inventory.protectedRanges);
 }
 
 void Round::expire(const StoredFile& copy) {

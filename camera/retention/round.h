@@ -5,6 +5,7 @@
 #include "camera/retention/inventory.h"
 #include "camera/retention/state.h"
 #include "camera/storage/archive_clock.h"
+#include "camera/storage/protection.h"
 
 #include <set>
 
@@ -17,7 +18,7 @@ struct HeldFiles {
     Deletion amount;
     Notice notice;
     std::map<QString, TimeRange> ranges; ///< By camera id: from its first held file to its last.
-    std::set<qint64> ids;
+    std::set<qint64> ids;                ///< Of the local files.
 };
 
 class Round {
@@ -27,17 +28,19 @@ public:
 
     Round(Inventory& files, const ArchiveClock& archiveClock, const RetentionRules& wanted, AgreedRules& agreedRules,
           RetentionState& remembered)
-        : inventory(files), clock(archiveClock), rules(wanted), agreed(agreedRules), state(remembered) {}
+        : inventory(files), clock(archiveClock), rules(wanted), agreed(agreedRules), state(remembered),
+          cover_(files.protectedRanges) {}
 
     [[nodiscard]] bool isProtected(const StoredFile& file);
     /// Returns whether it is gone, and then counts its room as free.
     bool erase(const StoredFile& file, ledger::Fate why);
     /// Returns the bytes that this has freed.
-    qint64 cutDown(const StoredFile& file, Tier tier);
+    qint64 cutDown(const StoredFile& file, Tier tier, ledger::Fate why);
+    void protect(const std::vector<ProtectedRange>& ranges);
     void expire(const StoredFile& copy);
     [[nodiscard]] bool wasErased(const StoredFile& file) const { return erased_.contains(file.id); }
     [[nodiscard]] bool isFull() const {
-        return erased_.size() + (rewritten_ * mostErased / mostRewritten) >= mostErased;
+        return inventory.isInterrupted || erased_.size() + (rewritten_ * mostErased / mostRewritten) >= mostErased;
     }
     [[nodiscard]] const CameraFiles& cameraOf(const StoredFile& file) const;
     [[nodiscard]] qint64 archiveBytes() const;
@@ -48,12 +51,15 @@ public:
     AgreedRules& agreed;
     RetentionState& state;
     qint64 filesLookedAt = 0;
+    /// By uplink: every copy up to this one is protected, so the rules need not look at a year of them again.
+    std::map<QString, StoredFile> protectedUpTo;
 
 private:
     static constexpr std::size_t mostRewritten = 2;
 
     void countAsFree(const StoredFile& file, qint64 bytes);
 
+    protection::Cover cover_;
     std::set<qint64> erased_;
     std::size_t rewritten_ = 0;
 };

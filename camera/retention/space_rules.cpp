@@ -70,19 +70,22 @@ qint64 SpaceRules::forEachInTurn(std::optional<std::size_t> disk, const Visit& v
 /// Returns whether the round may delete more.
 bool SpaceRules::take(const StoredFile& file, bool waiting, ledger::Fate why) {
     if (!waiting && goesFirst(file.camera, file.tier)) {
-        round_.state.shrinkage += round_.cutDown(file, Tier::Events);
+        const qint64 freed = round_.cutDown(file, Tier::Events, why);
+        round_.state.shrinkage += freed;
+        if (freed > 0)
+            noteAgeOf(file, Tier::Everything);
     } else if (round_.erase(file, why)) {
         round_.state.shrinkage += file.bytes;
-        noteAgeOf(file);
+        noteAgeOf(file, Tier::Events);
         if (waiting)
             unsent.push_back(file);
     }
     return !round_.isFull();
 }
 
-void SpaceRules::noteAgeOf(const StoredFile& file) {
-    const Term term = round_.rules.termOf(file.camera);
-    if (term == unlimited || !round_.rules.cameras.contains(file.camera) || !round_.rules.asksForTermOf(file.camera))
+void SpaceRules::noteAgeOf(const StoredFile& file, Tier tier) {
+    const Term term = round_.rules.termOf(file.camera, tier);
+    if (term == unlimited || !round_.rules.asksForTermOf(file.camera, tier))
         return;
     const qint64 age = round_.clock.ageOf(file.made);
     if (static_cast<double>(age) < nearlyItsTerm * static_cast<double>(term))
@@ -254,10 +257,14 @@ QString SpaceRules::warning() const {
         return marginTaken_;
     if (!unreachableMargin_.isEmpty())
         return unreachableMargin_;
-    if (state.cutShort)
-        return QString("there is room for only %1 of footage, and keep_days asks for %2; allow more space, or lower it")
-            .arg(formatDuration(Milliseconds(state.cutShort->age)), formatDuration(Milliseconds(state.cutShort->term)));
-    return {};
+    if (!state.cutShort)
+        return {};
+    const bool isOfKeepDays = std::ranges::any_of(round_.rules.cameras, [&](const auto& camera) {
+        return round_.rules.termOf(camera.first) == state.cutShort->term;
+    });
+    return QString("there is room for only %1 of footage, and %2 asks for %3; allow more space, or lower it")
+        .arg(formatDuration(Milliseconds(state.cutShort->age)), isOfKeepDays ? "keep_days" : "keep_quiet_days",
+             formatDuration(Milliseconds(state.cutShort->term)));
 }
 
 } // namespace watchpost

@@ -41,7 +41,7 @@ private:
     /// Where some footage is kept for longer, the quiet parts go before any event does.
     [[nodiscard]] bool goesFirst(const QString& camera, Tier tier) const;
     bool take(const StoredFile& file, bool waiting, ledger::Fate why);
-    void noteAgeOf(const StoredFile& file);
+    void noteAgeOf(const StoredFile& file, Tier tier);
     [[nodiscard]] qint64 shortOfMargin(std::size_t disk) const;
     [[nodiscard]] qint64 overSize() const;
     [[nodiscard]] bool lacksRoomToRecord(const Room& disk) const;

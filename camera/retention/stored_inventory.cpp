@@ -1,16 +1,21 @@
 #include "camera/retention/stored_inventory.h"
 
 #include "camera/base/fault.h"
+#include "camera/net/http.h"
 #include "camera/storage/copies.h"
+#include "camera/storage/fetched_files.h"
 #include "camera/storage/protection.h"
 
 #include <QDir>
 
 namespace watchpost {
 
-StoredInventory::StoredInventory(Store& store, const std::function<Room(const QString&)>& measure) : store_(store) {
-    protectedRanges = protection::read(store.folder());
+StoredInventory::StoredInventory(Store& store, const std::function<Room(const QString&)>& measure)
+    : store_(store), deleting_(store.deleting) {
+    protectedRanges = protection::current(store);
     stagedBytes = store.stagedBytes;
+    if (store.cachedBytes > 0) // Another process may have emptied that folder.
+        store.cachedBytes = fetchedFiles::bytesIn(store.folder());
     cachedBytes = store.cachedBytes;
     openBytes = store.openBytes();
     diskIsMissing = !store.index.missingDisk().isEmpty();
@@ -50,13 +55,22 @@ std::vector<StoredFile> StoredInventory::filesAfter(const FileList& list, const 
                 files.push_back(fileOf(row));
             return;
         }
-        for (const Copy& copy :
-             copies::select(index,
-                            "INDEXED BY copies_by_age WHERE uplink = ?1 AND state < 3 AND made_ms >= ?2"
-                            " AND (made_ms > ?2 OR id > ?3) ORDER BY made_ms, id LIMIT ?4",
-                            {list.uplink, lastMade, lastId, count}))
-            files.emplace_back(copy.file).id *= -1;
+        // A year of copies may pass through here, so only what the rules read is fetched.
+        index.forEach(
+            "SELECT id, camera, start_ms, end_ms, bytes, made_ms, found_ms FROM copies INDEXED BY copies_by_age"
+            " WHERE uplink = ?1 AND state < 3 AND made_ms >= ?2 AND (made_ms > ?2 OR id > ?3)"
+            " ORDER BY made_ms, id LIMIT ?4",
+            {list.uplink, lastMade, lastId, count}, [&](const Database::Row& row) {
+                files.push_back({.id = -row.number(0),
+                                 .camera = row.text(1),
+                                 .start = row.number(2),
+                                 .end = row.number(3),
+                                 .bytes = row.number(4),
+                                 .made = row.number(5),
+                                 .found = row.number(6)});
+            });
     });
+    ++store_.steps;
     return files;
 }
 
@@ -64,27 +78,50 @@ void StoredInventory::expire(const StoredFile& copy) {
     store_.index.query("UPDATE copies SET state = ? WHERE id = ?", {static_cast<int>(Copy::State::Expired), -copy.id});
 }
 
-/// The clip goes only once its pieces are safe, so a crash can at worst leave an event twice.
-qint64 StoredInventory::cutDown(const StoredFile& file, Tier tier) {
+/// The clip goes only once its pieces are safe. After a crash, `settleCuts` leaves the one or the others.
+std::optional<qint64> StoredInventory::replaceByPieces(const StoredFile& file, const RangeSet<TimeRange>& kept,
+                                                       Tier tier, ledger::Fate why) {
+    deleting_.unlock();
+    const std::scoped_lock cutting(store_.cutting);
+    std::optional<qint64> keptBytes;
+    try {
+        keptBytes = copyOut(store_, file, kept, tier, stopCutting);
+    } catch (const Stopped&) {
+        isInterrupted = true;
+    } catch (const Fault&) { // NOLINT(bugprone-empty-catch): a clip that cannot be cut is kept whole.
+    }
+    deleting_.lock();
+    isInterrupted |= protection::current(store_) != protectedRanges;
+    const bool isReplaced = keptBytes && !isInterrupted && erase(file, why);
+    settleCuts(store_);
+    return isReplaced ? std::optional(file.bytes - *keptBytes) : std::nullopt;
+}
+
+qint64 StoredInventory::cutDown(const StoredFile& file, Tier tier, ledger::Fate why) {
     const TimeRange whole{file.start, std::max(file.end, file.start + 1)};
     RangeSet<TimeRange> kept;
     store_.index.use([&](Database& index) { kept = timesKeptIn(tier, index, file.camera, whole, rolls); });
     qint64 keptMs = 0;
     for (const TimeRange& range : kept)
         keptMs += range.length();
-    try {
-        if (const bool isWorthCutting = keptMs <= whole.length() * 4 / 5; isWorthCutting) {
-            const qint64 keptBytes = copyOut(store_, file, kept, tier);
-            if (erase(file, ledger::Fate::Quiet))
-                return file.bytes - keptBytes;
-        }
-    } catch (const Fault&) { // NOLINT(bugprone-empty-catch): a clip that cannot be cut is kept whole.
+    if (kept.empty() && erase(file, why))
+        return file.bytes;
+    if (const bool isWorthCutting = keptMs <= whole.length() * 4 / 5; isWorthCutting && !kept.empty()) {
+        isInterrupted |= stopCutting.stop_requested();
+        const std::optional<qint64> freed = isInterrupted ? std::nullopt : replaceByPieces(file, kept, tier, why);
+        if (freed || isInterrupted)
+            return freed.value_or(0);
     }
     store_.index.query("UPDATE files SET tier = ? WHERE path = ?", {static_cast<int>(tier), file.path});
     return 0;
 }
 
 bool StoredInventory::erase(const StoredFile& file, ledger::Fate why) {
+    ++store_.steps;
+    try {
+        store_.index.use([&](Database& index) { ledger::noteDeletion(index, file.path, why); });
+    } catch (const Fault&) { // NOLINT(bugprone-empty-catch): a disk too full for the note needs the deletion most.
+    }
     const QString path = store_.pathOf(file);
     if (unlink(QFile::encodeName(path).constData()) != 0 && errno != ENOENT) {
         trouble = "cannot delete " + path + ": " + qt_error_string();
@@ -98,10 +135,10 @@ bool StoredInventory::erase(const StoredFile& file, ledger::Fate why) {
 }
 
 void StoredInventory::protect(const std::vector<ProtectedRange>& ranges) {
-    std::vector<ProtectedRange> all = protectedRanges;
-    all.insert(all.end(), ranges.begin(), ranges.end());
-    protection::save(store_.folder(), all);
-    protectedRanges = std::move(all);
+    if (protectedRanges.size() + ranges.size() > ProtectedRange::most)
+        throw Fault(Fault::Step::Address, QString("at most %1 ranges can be protected").arg(ProtectedRange::most));
+    protection::add(store_, ranges);
+    protectedRanges = protection::current(store_);
 }
 
 void StoredInventory::forgetErased() {

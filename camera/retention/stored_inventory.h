@@ -1,5 +1,5 @@
-// The inventory of a real data folder. Make one for each round, and hold the store's `deleting` meanwhile. Calls block
-// and throw a `Fault`.
+// The inventory of a real data folder. Make one for each round. It holds the store's `deleting` for as long as it
+// lives, except while it copies a clip's pieces. Calls block and throw a `Fault`.
 #pragma once
 
 #include "camera/retention/inventory.h"
@@ -13,7 +13,7 @@ public:
     StoredInventory(Store& store, const std::function<Room(const QString&)>& measure);
 
     std::vector<StoredFile> filesAfter(const FileList& list, const StoredFile* last, int count) override;
-    qint64 cutDown(const StoredFile& file, Tier tier) override;
+    qint64 cutDown(const StoredFile& file, Tier tier, ledger::Fate why) override;
     void expire(const StoredFile& copy) override;
     bool erase(const StoredFile& file, ledger::Fate why) override;
     void protect(const std::vector<ProtectedRange>& ranges) override;
@@ -22,10 +22,16 @@ public:
     void forgetErased();
 
     Rolls rolls;
+    std::stop_token stopCutting;
     QString trouble; ///< Why a file could not be deleted.
 
 private:
+    /// Returns the bytes that this has freed, or nothing if the clip is still whole.
+    std::optional<qint64> replaceByPieces(const StoredFile& file, const RangeSet<TimeRange>& kept, Tier tier,
+                                          ledger::Fate why);
+
     Store& store_;
+    std::unique_lock<std::mutex> deleting_;
     std::map<QString, ledger::Fate> erased_; ///< By path.
 };
 

@@ -3,6 +3,8 @@
 #include "camera/base/fault.h"
 #include "camera/retention/stored_inventory.h"
 #include "camera/retention/stored_state.h"
+#include "camera/storage/copies.h"
+#include "camera/storage/fetched_files.h"
 #include "camera/storage/outbox.h"
 
 namespace watchpost {
@@ -12,6 +14,19 @@ constexpr qint64 eventsKeptWithNoLimit = toMilliseconds(730 * 24h);
 /// The ledger outlives the files by this much, so that it can say what became of footage that is gone.
 constexpr qint64 ledgerOutlivesFiles = toMilliseconds(60 * 24h);
 
+/// A server with no term keeps its files, but the index cannot list them for ever.
+void forgetAncientCopies(Database& index, const ArchiveClock& clock, const RetentionRules& rules,
+                         const protection::Cover& cover) {
+    constexpr qint64 listedWithNoLimit = toMilliseconds(3653 * 24h);
+    for (const Copy& copy :
+         copies::select(index, "INDEXED BY copies_by_time WHERE start_ms < ? AND made_ms < ? LIMIT 1000",
+                        {wallTimeNow() - listedWithNoLimit, clock.now() - listedWithNoLimit})) {
+        const bool hasTerm = rules.uplinkDays.contains(copy.uplink) && rules.uplinkDays.at(copy.uplink) > 0;
+        if (!hasTerm && !cover.holds(copy.file))
+            index.run("DELETE FROM copies WHERE id = ?", {copy.file.id});
+    }
+}
+
 /// Events have only the wall clock's time, so none goes while a file of an earlier time remains, here or on an uplink.
 void forgetOldEvents(Database& index, const AgreedRules& agreed) {
     Term longest = 0;
@@ -19,7 +34,7 @@ void forgetOldEvents(Database& index, const AgreedRules& agreed) {
         longest = std::max(longest, folder.startsWith('/') ? 0 : term);
     const WallTime before =
         index.number("SELECT min(?1, coalesce((SELECT min(start_ms) FROM files), ?1),"
-                     " coalesce((SELECT start_ms FROM copies WHERE +state < 5 ORDER BY start_ms LIMIT 1), ?1))",
+                     " coalesce((SELECT min(start_ms) FROM copies), ?1))",
                      {wallTimeNow() - (longest == 0 || longest == unlimited ? eventsKeptWithNoLimit : longest)});
     index.run("DELETE FROM events WHERE end_ms < ?", {before});
     index.run("DELETE FROM visits WHERE end_ms < ?", {before});
@@ -42,8 +57,7 @@ QString Sweeper::prepare(Store& store, Retention::Input& input) {
         clock_ = clock;
         try {
             saveClock(index, clock);
-            // After a rename, the index does not know which files wait until the uplink has taken over its queue.
-            input.deletesForAge = !outbox::followRoutes(index, store.routes(), clock.now());
+            outbox::followRoutes(index, store.routes(), clock.now());
         } catch (const Fault& fault) {
             trouble = fault.what();
             input.deletesForAge = false;
@@ -76,13 +90,16 @@ QString Sweeper::save(Store& store, const AgreedRules& agreedBefore, const Reten
     return fault.what();
 }
 
-Sweeper::Outcome Sweeper::sweep(Store& store, Retention::Input input) {
-    const std::scoped_lock lock(store.deleting);
+Sweeper::Outcome Sweeper::sweep(Store& store, Retention::Input input, const std::stop_token& stopCutting) {
+    const std::scoped_lock lock(mutex_);
     const QString troubleBefore = prepare(store, input);
     const AgreedRules agreedBefore = retention_.agreed;
     const RetentionState stateBefore = retention_.state;
+    if (store.cachedBytes > 0 && measure_(store.folder()).freeBytes < input.rules.freeBytes() / 2)
+        fetchedFiles::trimTo(store.folder(), 0); // They can be fetched again, which footage cannot.
     StoredInventory inventory(store, measure_);
     inventory.rolls = input.rolls;
+    inventory.stopCutting = stopCutting;
     Outcome outcome{retention_.sweep(inventory, clock_, input)};
     inventory.forgetErased();
     const QString troubleAfter = save(store, agreedBefore, stateBefore);
@@ -94,7 +111,10 @@ Sweeper::Outcome Sweeper::sweep(Store& store, Retention::Input input) {
     const bool clockIsBelieved = clock_.lastAbsenceNotedAt() <= retention_.state.absencesBelievedTo;
     const bool hasRunADay = clock_.now() - clock_.lastAbsenceNotedAt() > Retention::noticePeriod.count();
     if (input.indexIsComplete && input.deletesForAge && !outcome.swept.notice && (clockIsBelieved || hasRunADay))
-        store.index.use([this](Database& index) { forgetOldEvents(index, retention_.agreed); });
+        store.index.use([&](Database& index) {
+            forgetAncientCopies(index, clock_, input.rules, protection::Cover(inventory.protectedRanges));
+            forgetOldEvents(index, retention_.agreed);
+        });
     outcome.use.free = inventory.disks.front().freeBytes;
     for (const CameraFiles& camera : inventory.cameras) {
         outcome.use.ours += camera.bytes;
@@ -105,7 +125,7 @@ Sweeper::Outcome Sweeper::sweep(Store& store, Retention::Input input) {
 }
 
 Deletion Sweeper::preview(Store& store, const RetentionRules& rules) {
-    const std::scoped_lock lock(store.deleting);
+    const std::scoped_lock lock(mutex_);
     StoredInventory inventory(store, measure_);
     ArchiveClock present = clock_;
     present.tick(ClockReading::now());

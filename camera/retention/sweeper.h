@@ -23,7 +23,7 @@ public:
     explicit Sweeper(Measure measure = &Room::of) : measure_(std::move(measure)) {}
 
     /// Fills in the input's recorded bytes, and whether to delete for age, by itself.
-    Outcome sweep(Store& store, Retention::Input input);
+    Outcome sweep(Store& store, Retention::Input input, const std::stop_token& stopCutting = {});
     [[nodiscard]] Deletion preview(Store& store, const RetentionRules& rules);
 
 private:
@@ -32,7 +32,7 @@ private:
     QString save(Store& store, const AgreedRules& agreedBefore, const RetentionState& stateBefore);
 
     Measure measure_;
-    // The store's `deleting` guards the rest.
+    std::mutex mutex_; // It guards the rest.
     Retention retention_;
     ArchiveClock clock_;
     int opening_ = 0; ///< Of the index that the state was read from.

@@ -51,7 +51,9 @@ WATCHPOST_LIMIT(Export, "export_ms", "export", 1h, Background,
 WATCHPOST_LIMIT(Fetch, "fetch_ms", "fetch", 10min, Background,
                 QT_TRANSLATE_NOOP("Limits", "Fetching one clip that only an uplink has"),)
 WATCHPOST_LIMIT(Backup, "backup_ms", "backup", 1min, Background,
-                QT_TRANSLATE_NOOP("Limits", "Sending one piece of the backup, or checking or deleting one file on an uplink"),)
+                QT_TRANSLATE_NOOP("Limits", "Sending or reading one piece of the backup, or checking or deleting one file on an uplink"),)
+WATCHPOST_LIMIT(Rehearsal, "rehearsal_ms", "rehearsal", 1h, Background,
+                QT_TRANSLATE_NOOP("Limits", "Reading the backup back, and mending a damaged index from it"),)
 WATCHPOST_LIMIT(Restore, "restore_ms", "restore", 1h, Background,
                 QT_TRANSLATE_NOOP("Limits", "Restoring a station from its backup"),)
 WATCHPOST_LIMIT(Seek, "seek_ms", "seek", 10s, Background,

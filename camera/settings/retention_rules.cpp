@@ -23,7 +23,7 @@ RetentionRules RetentionRules::of(const Settings& settings) {
     }
     for (const UplinkSettings& uplink : settings.uplinks) {
         if (!uplink.isBroker() && uplink.origin != Origin::Demo)
-            rules.uplinkDays[uplink.name] = uplink.keepDays;
+            rules.uplinkDays[uplink.id()] = uplink.keepDays;
     }
     return rules;
 }

@@ -29,7 +29,10 @@ struct RetentionRules {
         return termOf(cameraId, Tier::Everything) < termOf(cameraId, Tier::Objects);
     }
     /// Whether the owner has asked for that term, as against leaving the default.
-    [[nodiscard]] bool asksForTermOf(const QString& cameraId) const { return daysOf(cameraId).has_value(); }
+    [[nodiscard]] bool asksForTermOf(const QString& cameraId, Tier tier = Tier::Events) const {
+        const bool hasQuietTerm = quietDays.contains(cameraId) || quietDays.contains({});
+        return cameras.contains(cameraId) && (daysOf(cameraId) || (tier == Tier::Everything && hasQuietTerm));
+    }
     /// Whether these could delete a file that the others keep.
     [[nodiscard]] bool stricterThan(const RetentionRules& others) const;
     [[nodiscard]] bool allowsLessSpaceThan(const RetentionRules& others) const;
@@ -45,7 +48,7 @@ struct RetentionRules {
     /// These two go by camera id, and have the station's under the empty one.
     std::map<QString, double> quietDays;
     std::map<QString, double> objectsDays;
-    std::map<QString, double> uplinkDays; ///< By the name of each uplink that keeps files.
+    std::map<QString, double> uplinkDays; ///< By the id of each uplink that keeps files.
 
 private:
     [[nodiscard]] std::optional<double> daysOf(const QString& cameraId) const;

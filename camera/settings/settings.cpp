@@ -102,6 +102,7 @@ QString Settings::unused(const QString& word) const {
     const QString base = word.left(longestName - 4);
     const auto taken = [this](const QString& name) {
         return camera(name) || cameraWithId(name) || std::ranges::count(uplinks, name, &UplinkSettings::name) > 0 ||
+               std::ranges::count(uplinks, name, &UplinkSettings::id) > 0 ||
                std::ranges::count(alerts, name, &AlertSettings::name) > 0;
     };
     QString name = base;

@@ -126,12 +126,14 @@ struct UplinkSettings {
         (bool, live, false, "live"), // It also gets events while they happen.
         (double, keepDays, 0, "keep_days", .range = {0, 36'500}), // Of our files there. Zero for no limit.
         (bool, backup, true, "backup"),
-        (bool, commands, false, "commands")) // A broker may set the mode, ask for quiet and raise events.
+        (bool, commands, false, "commands"), // A broker may set the mode, ask for quiet and raise events.
+        (QString, ownId, {}, "id", .range = {0, longestName})) // Empty while the name serves as the id.
     // clang-format on
 
     bool operator==(const UplinkSettings&) const = default;
 
-    [[nodiscard]] const QString& id() const { return name; }
+    /// Names its queue and its copies in the index.
+    [[nodiscard]] const QString& id() const { return ownId.isEmpty() ? name : ownId; }
     [[nodiscard]] bool isBroker() const { return url.startsWith("mqtt", Qt::CaseInsensitive); }
 };
 

@@ -89,7 +89,7 @@ private:
             require(false, "name", QString("the name \"%1\" is used twice").arg(entry.name));
         if (!entry.id().isEmpty() && entry.id().trimmed() == earlier.id().trimmed())
             require(false, entry.id() == entry.name ? "name" : "id",
-                    QString("the id \"%1\" is used twice; a camera with no id has its name for one").arg(entry.id()));
+                    QString("the id \"%1\" is used twice; one with no id has its name for one").arg(entry.id()));
     }
 
     // The rules that no row can state.

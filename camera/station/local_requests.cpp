@@ -2,7 +2,6 @@
 #include "camera/base/files.h"
 #include "camera/base/secrets.h"
 #include "camera/configuration/certificate.h"
-#include "camera/configuration/restore.h"
 #include "camera/detect/model_download.h"
 #include "camera/export/range_export.h"
 #include "camera/export/short_video.h"
@@ -11,6 +10,7 @@
 #include "camera/history/catalogue_reader.h"
 #include "camera/history/health_reader.h"
 #include "camera/history/local_playback.h"
+#include "camera/offsite/restore.h"
 #include "camera/onvif/device.h"
 #include "camera/onvif/discovery.h"
 #include "camera/settings/validation.h"
@@ -100,12 +100,15 @@ Async<StorageRates> LocalStation::readStorageRates() {
                           std::bind_front(&watchpost::readStorageRates, archive_.store()->folder(), settings_, room)));
 }
 
-Async<QStringList> LocalStation::restore(QString url, Access access, QString passphrase, Progress progress) {
+Async<QStringList> LocalStation::restore(QString url, Access access, QString passphrase, QString region,
+                                         Progress progress) {
     if (const Settings own = partOfTheFile(settings_); !own.cameras.empty())
         throw Fault(Fault::Step::Address, "this station has cameras of its own, and a restore would replace them");
-    auto work = [store = archive_.store(), request = RestoreRequest{url, access, passphrase},
+    auto work = [store = archive_.store(),
+                 request = RestoreRequest{url, access, passphrase, region, settings_.limits[Limit::Backup]},
                  progress](const std::stop_token& stop) { return restoreStation(*store, request, progress, stop); };
     const Restored restored = co_await timeout(budgets[Limit::Restore], onThread("the backup", std::move(work)));
+    co_await coverage_.beginAsRestored();
     const QString problem = change([&](Settings& settings) {
         const QString folder = settings.storage.folder;
         settings = restored.settings;
@@ -182,9 +185,9 @@ Async<std::vector<Visit>> LocalStation::readVisits(TimeRange range) {
         onPool("the index", std::bind_front(&watchpost::readVisits, archive_.store()->folder(), settings_, range)));
 }
 
-Async<QImage> LocalStation::thumbnail(QString snapshot, QSize size) {
+Async<QImage> LocalStation::thumbnail(QString snapshot, QSize size, QRectF part) {
     return waitFor(budgets[Limit::Disk],
-                   onPool("a thumbnail", std::bind_front(&readThumbnail, fetches_.cache(), snapshot, size)));
+                   onPool("a thumbnail", std::bind_front(&readThumbnail, fetches_.cache(), snapshot, size, part)));
 }
 
 std::shared_ptr<Playback> LocalStation::openPlayback() {
@@ -210,13 +213,13 @@ Async<> LocalStation::setProtected(ProtectedRange range, bool isProtected) {
     if (isProtected && (beginsInSeconds || range.range.to == TimeRange().to))
         throw Fault(Fault::Step::Address, "a range needs both from and to, in milliseconds since 1970");
     range.camera = idOfShown(range.camera, settings_);
-    co_await archive_.use(
+    co_await archive_.useAtLength(
         [range, isProtected, isKnown = settings_.cameraWithId(range.camera) != nullptr](Store& store) {
-            if (isProtected && !isKnown &&
-                store.index.query("SELECT 1 FROM files WHERE camera = ? LIMIT 1", {range.camera}).empty())
+            if (isProtected && !isKnown && !protection::hasFilesOf(store, range.camera))
                 throw Fault(Fault::Step::Path, "there is no camera with this name");
             protection::set(store, range, isProtected);
         });
+    events.publish(event::ProtectionChanged{});
 }
 
 Async<> LocalStation::startAfresh() {

@@ -49,7 +49,7 @@ void LocalStation::apply(Settings settings) {
     std::vector<Route> routes;
     routes.reserve(settings_.uplinks.size());
     for (const UplinkSettings& uplink : settings_.uplinks)
-        routes.push_back({uplink.name, uplink.origin == Origin::Demo, !uplink.isBroker()});
+        routes.push_back({uplink.id(), uplink.origin == Origin::Demo, !uplink.isBroker()});
     archive_.store()->setRoutes(std::move(routes));
 
     waits_.follow(settings_);
@@ -78,9 +78,10 @@ CommandResult LocalStation::requestSnapshots(QStringList cameras) {
 }
 
 CommandResult LocalStation::retryUplink(QString uplink) {
-    if (std::ranges::count(settings_.uplinks, uplink, &UplinkSettings::name) == 0)
+    const auto found = std::ranges::find(settings_.uplinks, uplink, &UplinkSettings::name);
+    if (found == settings_.uplinks.end())
         return {CommandResult::Kind::NotFound, "there is no uplink with this name"};
-    uplinks_.restart(uplink, "retry");
+    uplinks_.restart(found->id(), "retry");
     changed_.notifyAll();
     return {};
 }

@@ -7,10 +7,10 @@
 #include "camera/configuration/configuration.h"
 #include "camera/history/cancellation_log.h"
 #include "camera/history/coverage_tracker.h"
-#include "camera/history/fetches.h"
 #include "camera/history/journal.h"
 #include "camera/history/task_history.h"
 #include "camera/history/wait_statistics.h"
+#include "camera/offsite/fetches.h"
 #include "camera/onvif/discovery.h"
 #include "camera/retention/housekeeping.h"
 #include "camera/station/local_camera.h"
@@ -74,11 +74,12 @@ public:
     Async<Health> readHealth(TimeRange range) override;
     Async<StorageRates> readStorageRates() override;
     Async<Sharing> share(std::optional<bool> shared) override;
-    Async<QStringList> restore(QString url, Access access, QString passphrase, Progress progress) override;
+    Async<QStringList> restore(QString url, Access access, QString passphrase, QString region,
+                               Progress progress) override;
     Async<Catalogue> readCataloguePage(TimeRange range, qint64 resolutionMs, int page) override;
     Async<std::optional<Catalogue::Event>> findEvent(WallTime from, Direction direction, EventFilter filter) override;
     Async<std::vector<Visit>> readVisits(TimeRange range) override;
-    Async<QImage> thumbnail(QString snapshot, QSize size) override;
+    Async<QImage> thumbnail(QString snapshot, QSize size, QRectF part) override;
     [[nodiscard]] std::shared_ptr<Playback> openPlayback() override;
     Async<Exported> exportRange(ExportRequest request, Progress progress) override;
     Async<> setProtected(ProtectedRange range, bool isProtected) override;

@@ -19,12 +19,19 @@ public:
     Async<std::invoke_result_t<Work&, Store&>> use(Work work) {
         auto call = [store = store_, owned = std::move(work)]() mutable { return owned(*store); };
         Timeout scope(budgets_[Limit::Disk]);
-        try {
-            co_return co_await scope.run(onPool("the disk", std::move(call)));
-        } catch (const std::exception&) {
-            health.noteTrouble(std::current_exception(), scope.enteredAt());
-            throw;
-        }
+        co_return co_await watchFor(scope, std::move(call));
+    }
+
+    /// The same for work that may take long, or wait for some that does. The deadline moves on for as long as the
+    /// store's `steps` do. The work may also take a stop token.
+    template <class Work>
+    auto useAtLength(Work work) {
+        return followSteps([store = store_, owned = std::move(work)](const std::stop_token& stop) mutable {
+            if constexpr (std::is_invocable_v<Work&, Store&>)
+                return owned(*store);
+            else
+                return owned(*store, stop);
+        });
     }
 
     [[nodiscard]] const std::shared_ptr<Store>& store() const { return store_; }
@@ -38,6 +45,26 @@ public:
     DiskHealth health;
 
 private:
+    template <class Call>
+    Async<std::invoke_result_t<Call&, std::stop_token>> followSteps(Call call) {
+        Timeout scope(budgets_[Limit::Disk]);
+        scope.renewWhile([&store = *store_, seen = store_->steps.load()]() mutable {
+            const qint64 before = std::exchange(seen, store.steps);
+            return seen != before;
+        });
+        co_return co_await watchFor(scope, std::move(call));
+    }
+
+    template <class Call>
+    Async<detail::ResultOfCall<Call>> watchFor(Timeout& scope, Call call) {
+        try {
+            co_return co_await scope.run(onPool("the disk", std::move(call)));
+        } catch (const std::exception&) {
+            health.noteTrouble(std::current_exception(), scope.enteredAt());
+            throw;
+        }
+    }
+
     std::shared_ptr<Store> store_;
     EventBus& events_;
     Budgets& budgets_;

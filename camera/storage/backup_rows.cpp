@@ -2,8 +2,8 @@
 
 #include "camera/base/coverage.h"
 #include "camera/base/fault.h"
+#include "camera/storage/copies.h"
 #include "camera/storage/index_place.h"
-#include "camera/storage/ledger.h"
 
 #include <QJsonArray>
 #include <QRegularExpression>
@@ -28,53 +28,77 @@ struct BackupTable {
     const char* insert;
 };
 
+/// Makes `ids` the cameras that a table has rows of, without reading them all.
+#define WATCHPOST_CAMERAS_IN(table)                                                                                    \
+    "WITH RECURSIVE ids (id) AS (SELECT min(camera) FROM " table " UNION ALL SELECT (SELECT min(camera) FROM " table   \
+    " WHERE camera > id) FROM ids WHERE id IS NOT NULL) "
+
 const std::vector<BackupTable>& backupTables() {
     static const std::vector<BackupTable> all{
-        // The ids put them before the runs of the station that takes them over.
+        // The ids put them before the runs of the station that takes them over. A run within another is that of a
+        // second computer.
         {"runs",
          {anyNumber, anyNumber, upTo(Trouble::Blind)},
-         "SELECT start_ms, end_ms, ending FROM runs WHERE end_ms >= ?1 AND end_ms < ?2",
-         "INSERT OR REPLACE INTO runs VALUES (?1 - (1 << 50), ?1, ?2, ?3)"},
+         "SELECT start_ms, end_ms, ending FROM runs WHERE start_ms < ?2 AND end_ms >= ?1",
+         "INSERT OR IGNORE INTO runs SELECT ?1 - (1 << 50), ?1, ?2, ?3"
+         " WHERE NOT EXISTS (SELECT 1 FROM runs WHERE id < 0 AND start_ms <= ?1 AND end_ms >= ?2)"},
+        // Where two computers have watched one camera, the state that is already there stands.
         {"states",
          {anyText, anyNumber, anyNumber, upTo(Coverage::Blind), upTo(Trouble::Blind), 1, anyText},
-         "SELECT camera, start_ms, end_ms, state, trouble, missed, reason FROM states WHERE end_ms >= ?1 AND end_ms < "
-         "?2",
-         "INSERT OR REPLACE INTO states VALUES (?, ?, ?, ?, ?, ?, ?, 0)"},
+         WATCHPOST_CAMERAS_IN(
+             "states") "SELECT camera, start_ms, end_ms, state, trouble, missed, reason"
+                       " FROM ids CROSS JOIN states ON camera = id WHERE start_ms < ?2 AND end_ms >= ?1"
+                       " AND start_ms >= coalesce((SELECT max(start_ms) FROM states"
+                       " WHERE camera = id AND start_ms <= ?1), ?1)",
+         "INSERT OR IGNORE INTO states SELECT ?1, ?2, min(?3, coalesce((SELECT min(start_ms) FROM states"
+         " WHERE camera = ?1 AND start_ms > ?2), ?3)), ?4, ?5, ?6, ?7, 0 WHERE ?2 >= coalesce((SELECT end_ms"
+         " FROM states WHERE camera = ?1 AND start_ms < ?2 ORDER BY start_ms DESC LIMIT 1), 0) - 1000"},
+        // Findings are cut to the range, so that a lost piece takes the evidence of quiet along with its events.
         {"findings",
-         {anyText, anyNumber, upTo(Finding::Kind::Dark), anyNumber, anyText},
-         "SELECT camera, start_ms, kind, end_ms, reason FROM findings WHERE end_ms >= ?1 AND end_ms < ?2",
-         "INSERT OR REPLACE INTO findings VALUES (?, ?, ?, ?, ?)"},
+         {anyText, anyNumber, upTo(Finding::Kind::ModelOnDuty), anyNumber, anyText},
+         "SELECT camera, max(start_ms, ?1), kind, min(end_ms, ?2), reason FROM findings INDEXED BY findings_by_end"
+         " WHERE end_ms >= ?1 AND end_ms <= ?2 + 3600000 AND start_ms < ?2",
+         "INSERT INTO findings VALUES (?, ?, ?, ?, ?)"
+         " ON CONFLICT DO UPDATE SET end_ms = excluded.end_ms WHERE excluded.end_ms > end_ms"},
         {"events",
          {anyText, anyNumber, anyNumber, anyText, anyText, anyText},
          "SELECT camera, start_ms, end_ms, detail, grid, near_miss FROM events WHERE end_ms >= ?1 AND end_ms < ?2",
-         "INSERT OR REPLACE INTO events (camera, kind, start_ms, end_ms, detail, grid, near_miss) VALUES (?, 0, ?, ?, "
-         "?, ?, ?)"},
+         "INSERT OR IGNORE INTO events (camera, kind, start_ms, end_ms, detail, grid, near_miss)"
+         " VALUES (?, 0, ?, ?, ?, ?, ?)"},
         {"raised_by",
          {anyText, anyNumber, anyText},
          "SELECT camera, start_ms, raised_by FROM events WHERE end_ms >= ?1 AND end_ms < ?2 AND raised_by != ''",
-         "UPDATE events SET raised_by = ?3 WHERE camera = ?1 AND kind = 0 AND start_ms = ?2"},
+         "UPDATE events SET raised_by = ?3 WHERE camera = ?1 AND kind = 0 AND start_ms = ?2 AND raised_by = ''"},
         {"alerted",
          {anyText, anyNumber, anyText, anyText},
          "SELECT camera, time_ms, alert, outcome FROM alerted WHERE time_ms >= ?1 AND time_ms < ?2",
-         "INSERT OR REPLACE INTO alerted VALUES (?, ?, ?, ?)"},
+         "INSERT OR IGNORE INTO alerted VALUES (?, ?, ?, ?)"},
         {"visits",
          {anyText, anyNumber, anyNumber, anyNumber, anyText},
          "SELECT camera, start_ms, track, end_ms, visit FROM visits WHERE end_ms >= ?1 AND end_ms < ?2",
-         "INSERT OR REPLACE INTO visits VALUES (?, ?, ?, ?, ?)"},
+         "INSERT OR IGNORE INTO visits VALUES (?, ?, ?, ?, ?)"},
         {"footage",
-         {anyText, anyNumber, anyNumber, anyNumber, upTo(ledger::Fate::LeftBehind)},
-         "WITH RECURSIVE ids (id) AS (SELECT min(camera) FROM footage UNION ALL"
-         " SELECT (SELECT min(camera) FROM footage WHERE camera > id) FROM ids WHERE id IS NOT NULL)"
-         " SELECT camera, clip_ms, start_ms, end_ms, fate FROM ids CROSS JOIN footage ON camera = id"
-         " WHERE clip_ms >= ?1 AND clip_ms < ?2",
-         "INSERT OR REPLACE INTO footage VALUES (?1, ?2, ?3, ?4, iif(?5 <= 1, 8, ?5))"},
+         {anyText, anyNumber, anyNumber, anyNumber, upTo(ledger::Fate::Unrecorded)},
+         WATCHPOST_CAMERAS_IN("footage") "SELECT camera, clip_ms, start_ms, end_ms, fate"
+                                         " FROM ids CROSS JOIN footage ON camera = id"
+                                         " WHERE clip_ms >= ?1 AND clip_ms < ?2",
+         "INSERT INTO footage SELECT ?1, ?2, ?3, ?4, ?5 WHERE NOT EXISTS (SELECT 1 FROM footage WHERE camera = ?1"
+         " AND clip_ms = ?2 AND start_ms != ?3 AND start_ms < ?4 AND end_ms > ?3)"
+         " ON CONFLICT DO UPDATE SET end_ms = excluded.end_ms WHERE excluded.end_ms > end_ms AND fate = excluded.fate"},
         {"copies",
          {anyText, anyText, anyText, anyText, upTo(FileKind::LivePart), anyNumber, anyNumber, anyNumber},
-         "SELECT uplink, folder, path, camera, kind, start_ms, end_ms, bytes FROM copies WHERE start_ms >= ?1 AND "
-         "start_ms < ?2",
-         "INSERT OR REPLACE INTO copies VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)"}};
+         "SELECT uplink, folder, path, camera, kind, start_ms, end_ms, bytes FROM copies"
+         " WHERE start_ms >= ?1 AND start_ms < ?2 AND +state != 5",
+         "INSERT OR IGNORE INTO copies VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"},
+        {"missing_copies",
+         {anyText, anyText, anyText, anyText, upTo(FileKind::LivePart), anyNumber, anyNumber, anyNumber},
+         "SELECT uplink, folder, path, camera, kind, start_ms, end_ms, bytes FROM copies"
+         " WHERE start_ms >= ?1 AND start_ms < ?2 AND +state = 5",
+         "INSERT OR IGNORE INTO copies VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id"}};
     return all;
 }
+
+bool holdsCopies(const BackupTable& table) { return QByteArrayView(table.name).endsWith("copies"); }
 
 bool fitsColumns(const QJsonArray& row, const std::vector<qint64>& columns) {
     return std::ranges::equal(row, columns, [](const QJsonValue& value, qint64 most) {
@@ -90,48 +114,86 @@ bool namesOurFile(const QJsonArray& copy) {
            copy[2].toString().startsWith("cameras/");
 }
 
-} // namespace
-
-QJsonObject read(const QString& dataFolder, TimeRange range) {
-    Database index(indexPathOf(dataFolder), Database::Mode::ReadOnly);
-    index.run("BEGIN");
-    QJsonObject tables;
-    for (const BackupTable& table : backupTables()) {
-        QJsonArray rows;
-        for (const QVariantList& row : index.run(table.select, {range.from, range.to}))
-            rows << QJsonArray::fromVariantList(row);
-        tables[table.name] = rows;
-    }
-    return tables;
+qsizetype roughBytesOf(const QVariantList& row) {
+    constexpr qsizetype bytesOfNumber = 14;
+    qsizetype bytes = 0;
+    for (const QVariant& value : row)
+        bytes += value.typeId() == QMetaType::QString ? value.toString().size() : bytesOfNumber;
+    return bytes;
 }
 
-void check(const QJsonObject& rows, const QString& name) {
+/// The server is asked about each copy afresh, whatever it said to the old station.
+void mergeCopy(Database& index, const BackupTable& table, QVariantList row, qint64 present, const Arrival& arrival) {
+    const WallTime start = row[5].toLongLong();
+    if (!arrival.superseded.within({{start, start + 1}}).empty())
+        return;
+    const bool isMissing = table.name == QLatin1String("missing_copies");
+    row[0] = row[0] == arrival.oldUplink ? arrival.newUplink : row[0];
+    row << present - std::max<qint64>(wallTimeNow() - row[6].toLongLong(), 0) << present
+        << static_cast<int>(isMissing ? Copy::State::Missing : Copy::State::Unchecked);
+    if (const qint64 id = index.number(table.insert, row); id != 0)
+        index.run("INSERT INTO absent_copies VALUES (?1, ?2, ?3, ?3, 1, 1)", {id, row[0], present});
+}
+
+} // namespace
+
+std::vector<QJsonObject> read(const QString& dataFolder, TimeRange range, qsizetype bytesPerPart) {
+    Database index(indexPathOf(dataFolder), Database::Mode::ReadOnly);
+    index.run("BEGIN");
+    std::vector<QJsonObject> parts(1);
+    qsizetype bytes = 0;
+    for (const BackupTable& table : backupTables()) {
+        QJsonArray rows;
+        for (const QVariantList& row : index.run(table.select, {range.from, range.to})) {
+            if (bytes > bytesPerPart) {
+                parts.back()[table.name] = std::exchange(rows, {});
+                parts.emplace_back();
+                bytes = 0;
+            }
+            rows << QJsonArray::fromVariantList(row);
+            bytes += roughBytesOf(row);
+        }
+        if (!rows.isEmpty())
+            parts.back()[table.name] = rows;
+    }
+    return parts;
+}
+
+void check(const QJsonObject& rows) {
     for (const BackupTable& table : backupTables()) {
         for (const auto& row : rows[table.name].toArray()) {
-            if (!fitsColumns(row.toArray(), table.columns) ||
-                (table.name == QLatin1String("copies") && !namesOurFile(row.toArray())))
-                throw Fault(Fault::Step::Stream,
-                            QString("the backup's piece %1 is damaged: it has an impossible entry among its %2")
-                                .arg(name, table.name));
+            if (!fitsColumns(row.toArray(), table.columns) || (holdsCopies(table) && !namesOurFile(row.toArray())))
+                throw Fault(Fault::Step::Stream, QString("it has an impossible entry among its %1").arg(table.name));
         }
     }
 }
 
-void restore(Store& store, const QJsonObject& rows, const QString& oldName, const QString& newName) {
-    const auto restoreAll = [&](const ArchiveClock& clock, Database& index) {
+void merge(Store& store, const QJsonObject& rows, const Arrival& arrival) {
+    const auto mergeAll = [&](Database& index, qint64 present) {
         for (const BackupTable& table : backupTables()) {
             for (const auto& json : rows[table.name].toArray()) {
                 QVariantList row = json.toArray().toVariantList();
-                if (table.name == QLatin1String("copies")) {
-                    row[0] = row[0] == oldName ? newName : row[0];
-                    row << clock.now() - std::max<qint64>(wallTimeNow() - row[6].toLongLong(), 0) << clock.now();
-                }
-                index.run(table.insert, row);
+                if (table.name == QLatin1String("footage") && row[4].toLongLong() <= upTo(ledger::Fate::Growing))
+                    row[4] = static_cast<int>(arrival.fateOfLocalFootage);
+                if (holdsCopies(table))
+                    mergeCopy(index, table, row, present, arrival);
+                else
+                    index.run(table.insert, row);
             }
         }
     };
     store.index.useWithClock(
-        [&](ArchiveClock& clock, Database& index) { index.transaction([&] { restoreAll(clock, index); }); });
+        [&](ArchiveClock& clock, Database& index) { index.transaction([&] { mergeAll(index, clock.now()); }); });
+}
+
+void dropNeedlessUploads(Store& store) {
+    constexpr qint64 filesAtOnce = 2000;
+    const auto ends = store.index.query("SELECT (SELECT min(file) FROM outbox), (SELECT max(file) FROM outbox)");
+    for (qint64 from = ends[0][0].toLongLong(); from <= ends[0][1].toLongLong(); from += filesAtOnce)
+        store.index.query(
+            "DELETE FROM outbox WHERE file BETWEEN ? AND ? AND EXISTS (SELECT 1 FROM files JOIN copies"
+            " USING (path, bytes) WHERE files.id = file AND copies.uplink = outbox.uplink AND state != ?)",
+            {from, from + filesAtOnce, static_cast<int>(Copy::State::Missing)});
 }
 
 } // namespace watchpost::backupRows

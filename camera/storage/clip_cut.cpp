@@ -4,9 +4,11 @@
 #include "camera/base/fault.h"
 #include "camera/base/files.h"
 #include "camera/media/demuxer.h"
+#include "camera/net/http.h"
 #include "camera/storage/clip_check.h"
 #include "camera/storage/remuxed_file.h"
 
+#include <QFileInfo>
 #include <QScopeGuard>
 
 extern "C" {
@@ -21,10 +23,19 @@ namespace {
 constexpr qint64 shortestCut = 5000;
 /// The frames just before a keyframe may be stored after it.
 constexpr qint64 reordering = 500;
+/// The first and the last frames of a connection are never judged.
+constexpr qint64 shortestDoubt = 1500;
+/// An event is dated a little apart from the movement that raised it.
+constexpr qint64 slackOfEvent = 3000;
+/// On a slow disk, one sync of a whole piece would take as long as a disk that has hung.
+constexpr qint64 syncEveryBytes = 8'000'000;
+
+using Times = RangeSet<TimeRange>;
+using Findings = std::map<Finding::Kind, Times>;
 
 qint64 offsetOf(const Packet& packet) { return std::llround(packet.stamp().value_or(0) * 1000); }
 
-qint64 copyPiece(Store& store, const StoredFile& clip, TimeRange range, Tier tier) {
+qint64 copyPiece(Store& store, const StoredFile& clip, TimeRange range, Tier tier, const std::stop_token& stop) {
     const auto input = openVideoFile(store.pathOf(clip));
     Demuxer demuxer(*input);
     const qint64 from = range.from - clip.start;
@@ -40,6 +51,7 @@ qint64 copyPiece(Store& store, const StoredFile& clip, TimeRange range, Tier tie
     StoredFile piece =
         store.claim({clip.camera, clip.demo()}, FileKind::Clip, clip.start + first, clip.path.section('.', -1));
     const auto release = qScopeGuard([&] { store.release(piece); });
+    store.index.query("INSERT OR REPLACE INTO cut_pieces VALUES (?, ?)", {piece.path, clip.path});
     makeFolderOf(store.pathOf(piece));
     RemuxedFile file(store.pathOf(piece), *demuxer.video(), {});
     const double shift = -packet->stamp().value_or(0);
@@ -47,14 +59,21 @@ qint64 copyPiece(Store& store, const StoredFile& clip, TimeRange range, Tier tie
     const auto followsRange = [&](const Packet& one) {
         return one.keyframe() && offsetOf(one) > range.to - clip.start + reordering;
     };
-    for (; packet && !followsRange(*packet); packet = demuxer.next()) {
+    for (qint64 unsynced = 0; packet && !followsRange(*packet); packet = demuxer.next(), ++store.steps) {
+        if (stop.stop_requested())
+            throw Stopped();
+        unsynced += packet->size();
+        if (unsynced > syncEveryBytes) {
+            file.sync();
+            unsynced = 0;
+        }
         if (packet->track->video || (file.hasSound() && offsetOf(*packet) >= first))
             file.write(*packet, shift);
         reached = std::max(reached, offsetOf(*packet));
     }
     if (!packet && demuxer.lastCode() != AVERROR_EOF)
         throw Fault(Fault::Step::Disk, "cannot read " + clip.path + ": " + avErrorText(demuxer.lastCode()));
-    file.finish({});
+    file.finish(stop);
     file.commit();
     syncFolderOf(store.pathOf(piece));
     if (!measureClip(store.pathOf(piece), piece) || piece.end < clip.start + reached - (2 * reordering))
@@ -65,44 +84,96 @@ qint64 copyPiece(Store& store, const StoredFile& clip, TimeRange range, Tier tie
     return store.addCut(piece).bytes;
 }
 
+Findings findingsOf(Database& index, const QString& camera, TimeRange range) {
+    Findings findings;
+    index.forEach("SELECT kind, start_ms, end_ms FROM findings WHERE camera = ? AND start_ms BETWEEN ? AND ?",
+                  {camera, range.from - StoredFinding::longest, range.to}, [&](const Database::Row& row) {
+                      findings[static_cast<Finding::Kind>(row.number(0))].add({row.number(1), row.number(2)});
+                  });
+    return findings;
+}
+
+/// The parts of the range that the evidence leaves out, but for those too short to hide anything.
+Times unvouched(TimeRange range, const Times& evidence) {
+    const TimeRange around{range.from - shortestDoubt, range.to + shortestDoubt};
+    Times doubts;
+    for (const TimeRange& gap : Times{around}.without(evidence)) {
+        const TimeRange inside{std::max(gap.from, range.from), std::min(gap.to, range.to)};
+        if (inside.length() >= shortestDoubt || (inside == range && gap.length() >= shortestDoubt))
+            doubts.add(inside);
+    }
+    return doubts;
+}
+
+/// When the detector could have seen something happen. A camera that sent nothing has left nothing to judge.
+Times watchedTimes(Findings& findings) {
+    using enum Finding::Kind;
+    Times watched = findings[Judged];
+    watched.add(findings[JudgedWhileRecording]);
+    watched.add(findings[Silent]);
+    return watched.without(findings[Blind]).without(findings[Dark]);
+}
+
 } // namespace
 
-RangeSet<TimeRange> timesKeptIn(Tier tier, Database& index, const QString& camera, TimeRange range, Rolls rolls) {
-    const bool isKnown = index.number("SELECT 1 FROM states WHERE camera = ? AND start_ms <= ? AND end_ms >= ?"
-                                      " ORDER BY start_ms DESC LIMIT 1",
-                                      {camera, range.to, range.to - coverageMargin}) != 0;
-    if (!isKnown)
-        return {range};
-    RangeSet<TimeRange> events;
-    const auto add = [&](const Database::Row& row) {
-        events.add(
-            {row.number(0) - rolls.before.count() - reordering, row.number(1) + rolls.after.count() + shortestCut});
-    };
-    const WallTime from = range.from - rolls.after.count() - shortestCut;
-    const WallTime to = range.to + rolls.before.count() + reordering;
+Times timesKeptIn(Tier tier, Database& index, const QString& camera, TimeRange range, Rolls rolls) {
+    const TimeRange around{range.from - rolls.after.count() - shortestCut,
+                           range.to + rolls.before.count() + shortestCut};
+    Findings findings = findingsOf(index, camera, around);
+    Times happenings;
+    Times withNoObject;
     const WallTime earliestStart = index.number(
-        "SELECT max(start_ms) FROM events WHERE camera = ? AND kind = 0 AND start_ms <= ?", {camera, from});
-    index.forEach("SELECT start_ms, end_ms FROM events WHERE camera = ? AND kind = 0 AND start_ms BETWEEN ? AND ?"
-                  " AND (? OR detail != '' OR instr(near_miss, ?) = 1)",
-                  {camera, earliestStart, to, tier == Tier::Events, QString(notLookedAt)}, add);
-    index.forEach("SELECT start_ms, end_ms FROM visits WHERE camera = ? AND start_ms BETWEEN ? AND ?",
-                  {camera, from - toMilliseconds(24h), to}, add);
-    if (tier == Tier::Events)
-        index.forEach(
-            "SELECT start_ms, end_ms FROM findings WHERE camera = ? AND start_ms BETWEEN ? AND ? AND kind = ?",
-            {camera, from - StoredFinding::longest, to, static_cast<int>(Finding::Kind::Triggered)}, add);
-    // Each was lengthened above, so that those with a short pause between them have become one.
-    RangeSet<TimeRange> kept;
-    for (const TimeRange& event : events)
-        kept.add({event.from, event.to - shortestCut});
+        "SELECT max(start_ms) FROM events WHERE camera = ? AND kind = 0 AND start_ms <= ?", {camera, around.from});
+    index.forEach("SELECT start_ms, max(end_ms, start_ms + 1), detail != '' OR instr(near_miss, ?) = 1 FROM events"
+                  " WHERE camera = ? AND kind = 0 AND start_ms BETWEEN ? AND ?",
+                  {QString(notLookedAt), camera, earliestStart, around.to}, [&](const Database::Row& row) {
+                      const TimeRange event{row.number(0), row.number(1)};
+                      const TimeRange nearby{std::max(event.from, around.from), std::min(event.to, around.to)};
+                      const bool mayHaveObject =
+                          row.number(2) != 0 || !unvouched(nearby, findings[Finding::Kind::ModelOnDuty]).empty();
+                      if (tier == Tier::Events || mayHaveObject)
+                          happenings.add(event);
+                      else
+                          withNoObject.add({event.from - slackOfEvent, event.to + slackOfEvent});
+                  });
+    index.forEach(
+        "SELECT start_ms, max(end_ms, start_ms + 1) FROM visits WHERE camera = ? AND start_ms BETWEEN ? AND ?",
+        {camera, around.from - toMilliseconds(24h), around.to},
+        [&](const Database::Row& row) { happenings.add({row.number(0), row.number(1)}); });
+    happenings.add(findings[Finding::Kind::Triggered].without(withNoObject));
+
+    // Each is lengthened for a moment, so that those with a short pause between them become one.
+    Times joined;
+    for (const TimeRange& one : happenings)
+        joined.add({one.from - rolls.before.count() - reordering, one.to + rolls.after.count() + shortestCut});
+    for (const TimeRange& doubt : unvouched(range, watchedTimes(findings)))
+        joined.add({doubt.from, doubt.to + shortestCut});
+    Times kept;
+    for (const TimeRange& one : joined)
+        kept.add({one.from, one.to - shortestCut});
     return kept.within({range});
 }
 
-qint64 copyOut(Store& store, const StoredFile& clip, const RangeSet<TimeRange>& times, Tier tier) {
+qint64 copyOut(Store& store, const StoredFile& clip, const Times& times, Tier tier, const std::stop_token& stop) {
     qint64 bytes = 0;
     for (const TimeRange& range : times)
-        bytes += copyPiece(store, clip, range, tier);
+        bytes += copyPiece(store, clip, range, tier, stop);
     return bytes;
+}
+
+void settleCuts(Store& store) {
+    for (const QVariantList& row : store.index.query("SELECT path, clip FROM cut_pieces")) {
+        const QString piece = row[0].toString();
+        const bool isUndone = QFileInfo::exists(store.folder() + '/' + row[1].toString());
+        if (isUndone && !QFile::remove(store.folder() + '/' + piece) && !isGone(store.folder() + '/' + piece))
+            continue;
+        store.index.transaction([&](Database& index) {
+            for (const QVariantList& file :
+                 index.run("DELETE FROM files WHERE path = ? AND ? RETURNING camera, start_ms", {piece, isUndone}))
+                index.run("DELETE FROM footage WHERE camera = ? AND clip_ms = ?", file);
+            index.run("DELETE FROM cut_pieces WHERE path = ?", {piece});
+        });
+    }
 }
 
 } // namespace watchpost

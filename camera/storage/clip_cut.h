@@ -4,6 +4,8 @@
 #include "camera/base/range_set.h"
 #include "camera/storage/store.h"
 
+#include <stop_token>
+
 namespace watchpost {
 
 /// How much is kept before and after an event.
@@ -15,12 +17,15 @@ struct Rolls {
 /// Begins the near miss of an event in which the model could not look. Such an event may hold an object.
 inline constexpr const char* notLookedAt = "objects could not be looked for";
 
-/// The times of a range that a tier keeps. If the index does not know what happened then, that is all of it.
+/// The times of a range that a tier keeps: its events, and all time of which there is no evidence that it had none.
 [[nodiscard]] RangeSet<TimeRange> timesKeptIn(Tier tier, Database& index, const QString& camera, TimeRange range,
                                               Rolls rolls);
 
 /// Copies these times into new clips of that tier, which are on the disk and in the index when this returns. The
-/// clip itself is left alone. Returns their bytes.
-qint64 copyOut(Store& store, const StoredFile& clip, const RangeSet<TimeRange>& times, Tier tier);
+/// clip itself is left alone. Returns their bytes. Hold the store's `cutting` for this and for `settleCuts`.
+qint64 copyOut(Store& store, const StoredFile& clip, const RangeSet<TimeRange>& times, Tier tier,
+               const std::stop_token& stop = {});
+/// Ends each cut: its pieces stay if the clip has gone, and go if the clip is still there.
+void settleCuts(Store& store);
 
 } // namespace watchpost

@@ -5,6 +5,7 @@
 #include "camera/storage/schema.h"
 
 #include <QFile>
+#include <QScopeGuard>
 
 namespace watchpost {
 
@@ -66,6 +67,10 @@ void Index::open() {
     index.run("PRAGMA journal_mode = WAL");
     index.run("PRAGMA synchronous = NORMAL"); // What a power cut takes from the index, reconciling puts back.
     index.run("PRAGMA foreign_keys = ON");
+    if (version == 0 && openings_ > 0)
+        madeAt_ = wallTimeNow();
+    isMigrating_ = true;
+    const auto endMigration = qScopeGuard([this] { isMigrating_ = false; });
     migrate(index, version, path_);
     clock_ = startClock(index);
     database_ = std::move(index);

@@ -24,6 +24,11 @@ public:
     void check() {
         use([](Database&) {});
     }
+    /// The same for one who only writes a file, and so need not wait for a migration.
+    void requireLock() {
+        if (!isMigrating_)
+            check();
+    }
     /// The same, and it looks again at which disks are mounted.
     void checkDisks();
     /// Whether it has the folder's lock, even if the index cannot be opened.
@@ -37,6 +42,9 @@ public:
 
     /// Counts the times that it has been opened. Never blocks.
     [[nodiscard]] int openings() const { return openings_; }
+    /// When it was last made anew in the middle of this run, and so lost the events before; else 0. Never blocks.
+    [[nodiscard]] WallTime madeAt() const { return madeAt_; }
+
     /// Set while it may not know every file: at the start, and after it was damaged or went away.
     std::atomic<bool> needsReconciling = true;
 
@@ -55,6 +63,8 @@ private:
     std::optional<Database> database_;
     ArchiveClock clock_;
     std::atomic<int> openings_ = 0;
+    std::atomic<bool> isMigrating_ = false;
+    std::atomic<WallTime> madeAt_ = 0;
 };
 
 } // namespace watchpost

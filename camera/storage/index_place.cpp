@@ -6,8 +6,9 @@
 #include <QFile>
 #include <QJsonDocument>
 #include <QRegularExpression>
-#include <QStorageInfo>
 #include <fcntl.h>
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
 #include <unistd.h>
 
 namespace watchpost {
@@ -16,6 +17,21 @@ namespace {
 
 constexpr const char* placeNote = "/index-place.json";
 constexpr const char* usualIndex = "/index.sqlite";
+
+/// An automounted share lies on top of another mount at the same path, so the mount is found by its device.
+QByteArray fileSystemOf(const QString& path) {
+    struct stat entry{};
+    QFile mounts("/proc/self/mountinfo");
+    if (stat(QFile::encodeName(path + "/.").constData(), &entry) != 0 || !mounts.open(QIODevice::ReadOnly))
+        return {};
+    const QByteArray device = QByteArray::number(major(entry.st_dev)) + ':' + QByteArray::number(minor(entry.st_dev));
+    for (const QByteArray& line : mounts.readAll().split('\n')) {
+        const QByteArrayList fields = line.split(' ');
+        if (fields.value(2) == device)
+            return fields.value(fields.indexOf("-") + 1);
+    }
+    return {};
+}
 
 } // namespace
 
@@ -29,7 +45,7 @@ QString indexPathOf(const QString& dataFolder) {
 bool isOnNetworkShare(const QString& path) {
     static const QByteArrayList shares{"nfs",  "nfs4",       "cifs",           "smb3",       "9p",
                                        "ceph", "fuse.sshfs", "fuse.glusterfs", "fuse.rclone"};
-    return shares.contains(QStorageInfo(path).fileSystemType());
+    return shares.contains(fileSystemOf(path));
 }
 
 void keepIndexApart(const QString& dataFolder) {

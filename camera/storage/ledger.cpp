@@ -34,10 +34,18 @@ void save(Store& store, const CoverageSpans& runs, const std::vector<CameraState
             index.run("INSERT OR REPLACE INTO states VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                       {camera, span.from, span.to, stored(span.state), stored(span.trouble), span.missed, span.reason,
                        span.logEntry});
-        for (const auto& [camera, finding] : findings)
+        for (const auto& [camera, finding] : findings) {
+            // An index that was made anew has lost what the detector found, so earlier time must not pass for quiet.
+            const WallTime madeAt = store.index.madeAt();
+            const bool isFromBefore =
+                finding.vouchesForQuiet() && finding.during.from < madeAt && madeAt <= wallTimeNow();
+            if (isFromBefore && finding.during.to <= madeAt)
+                continue;
             index.run("INSERT INTO findings VALUES (?, ?, ?, ?, ?)"
                       " ON CONFLICT DO UPDATE SET end_ms = max(end_ms, excluded.end_ms)",
-                      {camera, finding.during.from, stored(finding.kind), finding.during.to, finding.reason});
+                      {camera, isFromBefore ? madeAt : finding.during.from, stored(finding.kind), finding.during.to,
+                       finding.reason});
+        }
         for (const StoredFile& file : store.claimed()) {
             if (file.end > file.start && index.number("SELECT 1 FROM files WHERE path = ?", {file.path}) == 0)
                 noteClip(index, file, Fate::Growing);
@@ -111,16 +119,23 @@ bool noteChangedFile(Database& index, const StoredFile& file) {
     return true;
 }
 
+void noteDeletion(Database& index, const QString& path, Fate fate) {
+    index.run("INSERT OR REPLACE INTO deletions VALUES (?, ?)", {path, stored(fate)});
+}
+
 bool forgetFile(Database& index, const QString& path, Fate fate) {
+    for (const auto& noted : index.run("DELETE FROM deletions WHERE path = ? RETURNING fate", {path}))
+        fate = static_cast<Fate>(noted[0].toInt());
     const auto rows = index.run("DELETE FROM files WHERE path = ? RETURNING camera, start_ms, kind", {path});
     if (!rows.empty() && rows[0][2].toInt() == stored(FileKind::Clip))
         index.run("UPDATE footage SET fate = ? WHERE camera = ? AND clip_ms = ?",
                   {stored(fate), rows[0][0], rows[0][1]});
-    return !rows.empty();
+    return !rows.empty() && fate == Fate::Vanished;
 }
 
 void settleUnfinished(Store& store) {
     store.index.transaction([&](Database& index) {
+        index.run("DELETE FROM deletions"); // Those that a crash has kept from happening.
         index.run("UPDATE footage SET fate = ? WHERE fate > 0 AND fate = ?",
                   {stored(Fate::Vanished), stored(Fate::Growing)});
         for (const StoredFile& file : store.claimed())
@@ -130,14 +145,18 @@ void settleUnfinished(Store& store) {
 }
 
 void forgetBefore(Database& index, WallTime time) {
-    index.run("DELETE FROM footage WHERE fate > 0 AND fate IN (2, 3, 4, 5, 6, 7, 8) AND end_ms < ?", {time});
-    index.run("DELETE FROM copies WHERE start_ms < ?", {time}); // By then, only those that have gone missing are left.
+    index.run("DELETE FROM footage WHERE fate > 0 AND fate IN (2, 3, 4, 5, 6, 7, 8, 9) AND end_ms < ?", {time});
     index.run("DELETE FROM changed_hours WHERE hour < ?", {time / toMilliseconds(1h)});
     index.run("DELETE FROM states WHERE end_ms < ?", {time});
     index.run("DELETE FROM findings WHERE end_ms < ?", {time});
     // The last run before that time says why the station was off after it.
     index.run("DELETE FROM runs WHERE end_ms < ?1 AND start_ms < (SELECT max(start_ms) FROM runs WHERE start_ms < ?1)",
               {time});
+}
+
+void forgetRunsBeforeRestore(Store& store) {
+    // Restored runs have ids below zero.
+    store.index.query("DELETE FROM runs WHERE id > 0 AND end_ms > (SELECT min(start_ms) FROM runs WHERE id < 0)");
 }
 
 } // namespace watchpost::ledger

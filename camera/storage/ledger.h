@@ -9,7 +9,18 @@
 namespace watchpost::ledger {
 
 /// What has become of a piece of footage. The values are stored.
-enum class Fate : std::uint8_t { Kept, Growing, TooOld, OverSize, NoRoom, Vanished, Damaged, Quiet, LeftBehind };
+enum class Fate : std::uint8_t {
+    Kept,
+    Growing,
+    TooOld,
+    OverSize,
+    NoRoom,
+    Vanished,
+    Damaged,
+    Quiet,
+    LeftBehind,
+    Unrecorded
+};
 
 struct CameraState {
     QString camera; ///< Its id.
@@ -35,12 +46,17 @@ void noteClip(Database& index, const StoredFile& clip, Fate fate);
 void noteFoundClip(Database& index, const StoredFile& clip);
 /// For an indexed file that has been measured again. Returns whether it has lost footage.
 bool noteChangedFile(Database& index, const StoredFile& file);
-/// Deletes the file's row, and says in the ledger why. Returns whether there was one.
+/// Call it before a file is deleted, so that the reason outlives a crash.
+void noteDeletion(Database& index, const QString& path, Fate fate);
+/// Deletes the file's row, and says in the ledger why: as it was noted, or else as given. Returns whether it counts as
+/// lost, which one that Watchpost has deleted does not.
 bool forgetFile(Database& index, const QString& path, Fate fate);
 
 /// After reconciling: what was being written at a crash, and has not been found, is gone.
 void settleUnfinished(Store& store);
-/// Never forgets footage that is still there.
+/// Never forgets footage that is still here.
 void forgetBefore(Database& index, WallTime time);
+/// Forgets the runs in which this station was not yet the one that it has been restored as.
+void forgetRunsBeforeRestore(Store& store);
 
 } // namespace watchpost::ledger

@@ -1,7 +1,7 @@
 #include "camera/storage/ledger_reader.h"
 
 #include "camera/base/fault.h"
-#include "camera/storage/copy_cache.h"
+#include "camera/storage/fetched_files.h"
 #include "camera/storage/index_place.h"
 #include "camera/storage/ledger.h"
 #include "camera/storage/schema.h"
@@ -27,7 +27,8 @@ QString whyDeleted(ledger::Fate fate) {
         {ledger::Fate::Vanished, "the file is gone, and Watchpost did not delete it"},
         {ledger::Fate::Damaged, "the file has been damaged or cut short, and Watchpost did not do that"},
         {ledger::Fate::Quiet, "deleted since nothing happened in it that is kept for longer"},
-        {ledger::Fate::LeftBehind, "it had not left the computer that this station was restored from"}};
+        {ledger::Fate::LeftBehind, "it had not left the computer that this station was restored from"},
+        {ledger::Fate::Unrecorded, "the file is gone, and the reason was lost when the index was damaged"}};
     return reasons.at(fate);
 }
 
@@ -59,6 +60,8 @@ LedgerReader::LedgerReader(const QString& folder) : folder_(folder), present_(wa
         migrate(*index_, version, std::nullopt);
     }
     readRuns(stationRuns);
+    for (const QVariantList& row : index_->run("SELECT name, label FROM uplinks WHERE label != ''"))
+        uplinkNames_[row[0].toString()] = row[1].toString();
 }
 
 void LedgerReader::readRuns(bool stationRuns) {
@@ -105,15 +108,19 @@ LedgerRows LedgerReader::rows(const QString& camera, WallTime from, WallTime to)
                                                static_cast<Trouble>(row.number(3)), row.number(4) != 0, row.text(5),
                                                row.number(6)});
                     });
-    index_->forEach("SELECT kind, start_ms, end_ms, reason FROM findings WHERE camera = ? AND start_ms BETWEEN ? AND ?",
-                    {camera, from - StoredFinding::longest, to}, [&](const Database::Row& row) {
+    index_->forEach("SELECT kind, start_ms, end_ms, reason FROM findings WHERE camera = ? AND start_ms BETWEEN ? AND ?"
+                    " AND kind <= ?",
+                    {camera, from - StoredFinding::longest, to, static_cast<int>(Finding::Kind::Dark)},
+                    [&](const Database::Row& row) {
                         rows.findings.push_back(
                             {static_cast<Finding::Kind>(row.number(0)), {row.number(1), row.number(2)}, row.text(3)});
                     });
     readFootage(rows, camera, from, to);
     for (const ClipPart& part : offSiteParts(camera, {from, to}))
-        rows.offSite.push_back(
-            {.from = part.range.from, .to = part.range.to, .state = Coverage::Recorded, .where = part.copy->uplink});
+        rows.offSite.push_back({.from = part.range.from,
+                                .to = part.range.to,
+                                .state = Coverage::Recorded,
+                                .where = nameOfUplink(part.copy->uplink)});
     if (savedAt_ && !rows.states.empty() && rows.states.back().state == Coverage::Idle &&
         rows.states.back().to == present_)
         extendToPresent(rows);
@@ -151,7 +158,8 @@ void LedgerReader::extendToPresent(LedgerRows& rows) const {
     else if (isJudged && triggered.to <= judged.to)
         rows.findings.push_back({Finding::Kind::Judged, {judged.to, present_}});
     for (StoredFinding& finding : rows.findings) {
-        if (finding.kind >= Finding::Kind::Blind && finding.during.to > recent)
+        const bool isBlindness = finding.kind == Finding::Kind::Blind || finding.kind == Finding::Kind::Dark;
+        if (isBlindness && finding.during.to > recent)
             finding.during.to = present_;
     }
 }
@@ -168,7 +176,8 @@ void LedgerReader::readFootage(LedgerRows& rows, const QString& camera, WallTime
                             if (!copies)
                                 copies = copiesOf(camera, FileKind::Clip, {from - longestClip, to});
                             if (const auto copy = copies->find(row.number(3)); copy != copies->end())
-                                span.reason += ", and the uplink " + copy->second.uplink + " no longer has it";
+                                span.reason +=
+                                    ", and the uplink " + nameOfUplink(copy->second.uplink) + " no longer has it";
                         }
                         (span.state == Coverage::Deleted ? rows.deleted : rows.recorded).push_back(std::move(span));
                     });
@@ -187,11 +196,10 @@ std::map<WallTime, Copy> LedgerReader::copiesOf(const QString& camera, FileKind 
     return best;
 }
 
-std::optional<Copy> LedgerReader::copyOf(const QString& path) {
-    const std::vector<Copy> found =
-        index_ ? copies::select(*index_, "WHERE path = ? AND state < 5 AND uplink IN routes", {path})
-               : std::vector<Copy>();
-    return found.empty() ? std::nullopt : std::optional(found.front());
+std::vector<Copy> LedgerReader::copiesOfFile(const QString& path) {
+    return index_ ? copies::select(*index_, "WHERE path = ? AND state != ? AND uplink IN routes",
+                                   {path, static_cast<int>(Copy::State::Missing)})
+                  : std::vector<Copy>();
 }
 
 std::vector<LedgerReader::ClipPart> LedgerReader::offSiteParts(const QString& camera, TimeRange range) {
@@ -199,7 +207,8 @@ std::vector<LedgerReader::ClipPart> LedgerReader::offSiteParts(const QString& ca
     RangeSet<TimeRange> held;
     const auto add = [&](const Copy& copy, TimeRange part) {
         if (copy.state != Copy::State::Missing && part.to > range.from && part.from < range.to) {
-            parts.push_back({CopyCache::pathOf(folder_, copy.file.path), copy.file.start, part, copy.file.bytes, copy});
+            parts.push_back(
+                {fetchedFiles::pathOf(folder_, copy.file.path), copy.file.start, part, copy.file.bytes, copy});
             held.add({part.from - slackBetweenCopies, part.to + slackBetweenCopies});
         }
     };
@@ -357,6 +366,14 @@ LedgerReader::Backlog LedgerReader::backlog(const QString& uplink) {
         index_->number("SELECT end_ms FROM files WHERE id = (SELECT min(file) FROM outbox WHERE uplink = ?)", {uplink});
     return {index_->number("SELECT sum(files) FROM backlog WHERE uplink = ?", {uplink}),
             oldest != 0 ? std::optional(oldest) : std::nullopt};
+}
+
+qint64 LedgerReader::missingCopies(const QString& uplink) {
+    return index_ ? index_->number("SELECT count(*) FROM absent_copies WHERE uplink = ?", {uplink}) : 0;
+}
+
+Rehearsal LedgerReader::rehearsal(const QString& uplink) {
+    return index_ ? backupState::rehearsalOf(*index_, uplink) : Rehearsal();
 }
 
 } // namespace watchpost

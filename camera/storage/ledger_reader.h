@@ -3,6 +3,7 @@
 #pragma once
 
 #include "camera/base/coverage.h"
+#include "camera/storage/backup_state.h"
 #include "camera/storage/copies.h"
 #include "camera/storage/database.h"
 #include "camera/storage/records.h"
@@ -62,12 +63,15 @@ public:
     /// Hands over the snapshots of all cameras, oldest first.
     void forEachMotionSnapshot(TimeRange range, const std::function<void(const StoredFile&)>& take);
 
-    /// The best that any configured uplink has of a file.
-    [[nodiscard]] std::optional<Copy> copyOf(const QString& path);
+    /// Those that the configured uplinks are taken to have.
+    [[nodiscard]] std::vector<Copy> copiesOfFile(const QString& path);
+    [[nodiscard]] QString nameOfUplink(const QString& id) const { return uplinkNames_.value(id, id); }
     /// The bytes of the clips that began in the range.
     [[nodiscard]] qint64 bytesRecorded(const QString& camera, TimeRange range);
     [[nodiscard]] DiskShare diskShare(const QString& camera);
     [[nodiscard]] Backlog backlog(const QString& uplink);
+    [[nodiscard]] qint64 missingCopies(const QString& uplink);
+    [[nodiscard]] Rehearsal rehearsal(const QString& uplink);
 
 private:
     void readRuns(bool stationRuns);
@@ -82,6 +86,7 @@ private:
     std::optional<Database> index_;
     WallTime present_ = 0;
     CoverageSpans runs_;
+    QHash<QString, QString> uplinkNames_; ///< By id.
     /// While the station runs: the time of its last save, since when nothing is taken to have changed.
     std::optional<WallTime> savedAt_;
 };

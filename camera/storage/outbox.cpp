@@ -1,7 +1,5 @@
 #include "camera/storage/outbox.h"
 
-#include <QCryptographicHash>
-
 #include <algorithm>
 
 namespace watchpost::outbox {
@@ -9,6 +7,8 @@ namespace {
 
 /// How often a file may fail before those of the next kind overtake it.
 constexpr int ranksPerKind = 3;
+/// A file that is sent late, or again, lets new ones of every kind go first.
+constexpr int rankOfOldFile = ranksPerKind * (static_cast<int>(FileKind::Clip) + 1);
 
 } // namespace
 
@@ -20,39 +20,41 @@ void enqueue(Database& index, const StoredFile& file, const std::vector<Route>& 
     }
 }
 
-void open(Store& store, const QString& uplink, const QString& url) {
-    const QString hash = QCryptographicHash::hash(url.toUtf8(), QCryptographicHash::Sha256).toHex();
-    const auto routes = store.routes();
-    store.index.transaction([&](Database& index) {
-        for (const auto& row : index.run("SELECT name FROM uplinks WHERE url_hash = ?", {hash})) {
-            if (std::ranges::count(routes, row[0].toString(), &Route::uplink) > 0)
-                continue;
-            index.run("DELETE FROM outbox WHERE uplink = ?2 AND file IN (SELECT file FROM outbox WHERE uplink = ?1)",
-                      {uplink, row[0]});
-            index.run("UPDATE outbox SET uplink = ? WHERE uplink = ?", {uplink, row[0]});
-            index.run("UPDATE OR IGNORE copies SET uplink = ? WHERE uplink = ?", {uplink, row[0]});
-        }
-        index.run("INSERT OR REPLACE INTO uplinks VALUES (?, ?)", {uplink, hash});
-        index.run("UPDATE outbox SET parked = '' WHERE uplink = ? AND parked > ''", {uplink});
-    });
+void sendAgain(Store& store, const QString& uplink, const QString& path) {
+    store.index.query("INSERT OR IGNORE INTO outbox (file, uplink, rank) SELECT id, ?, ? FROM files WHERE path = ?",
+                      {uplink, rankOfOldFile, path});
 }
 
-bool followRoutes(Database& index, const std::vector<Route>& routes, qint64 archiveTime) {
-    QStringList missing;
-    for (const Route& route : routes)
-        missing << route.uplink;
-    const Database::Rows before = index.run("SELECT uplink FROM routes");
-    for (const auto& row : before) {
-        if (missing.removeOne(row[0].toString()))
-            continue;
-        // The removed uplink's files may be long overdue. Retention treats them as found now, and so gives notice.
-        index.run("UPDATE files SET found_ms = ? WHERE id IN (SELECT file FROM outbox WHERE uplink = ?)",
-                  {archiveTime, row[0]});
-        index.run("DELETE FROM routes WHERE uplink = ?", {row[0]});
+void unpark(Store& store, const QString& uplink) {
+    store.index.query("UPDATE outbox SET parked = '' WHERE uplink = ? AND parked > ''", {uplink});
+}
+
+void followRoutes(Database& index, const std::vector<Route>& routes, qint64 archiveTime) {
+    std::vector<Route> added = routes;
+    QStringList removed;
+    for (const auto& row : index.run("SELECT uplink FROM routes")) {
+        if (std::erase_if(added, [&](const Route& route) { return route.uplink == row[0].toString(); }) == 0)
+            removed << row[0].toString();
     }
-    for (const QString& uplink : std::as_const(missing))
-        index.run("INSERT INTO routes VALUES (?)", {uplink});
-    return !missing.isEmpty() && before.size() + missing.size() > routes.size();
+    if (added.empty() && removed.empty())
+        return;
+    index.transaction([&] {
+        for (const Route& route : added) {
+            index.run("INSERT INTO routes VALUES (?)", {route.uplink});
+            for (const QString& earlier : std::as_const(removed))
+                index.run("INSERT OR IGNORE INTO outbox (file, uplink, rank) SELECT file, ?, rank FROM outbox"
+                          " JOIN files ON files.id = file WHERE uplink = ? AND (path LIKE 'demo/%') = ?"
+                          " AND (? OR kind != ?)",
+                          {route.uplink, earlier, route.demo, route.takesClips, static_cast<int>(FileKind::Clip)});
+        }
+        for (const QString& uplink : std::as_const(removed)) {
+            index.run("DELETE FROM routes WHERE uplink = ?", {uplink});
+            // Files that no longer wait may be long overdue. Retention treats them as found now, and so gives notice.
+            index.run(
+                "UPDATE files SET found_ms = ? WHERE id IN (SELECT file FROM outbox WHERE uplink = ?) AND NOT waiting",
+                {archiveTime, uplink});
+        }
+    });
 }
 
 Summary summary(Store& store, const QString& uplink, int mostNext) {

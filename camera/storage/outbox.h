@@ -13,12 +13,14 @@ struct Summary {
 };
 
 void enqueue(Database& index, const StoredFile& file, const std::vector<Route>& routes);
-/// Takes over the queue of an uplink that had this URL under another name, and unparks its files.
-void open(Store& store, const QString& uplink, const QString& url);
+/// Queues a file that a server has lost, if it is still here.
+void sendAgain(Store& store, const QString& uplink, const QString& path);
+/// Puts an uplink's parked files back in line.
+void unpark(Store& store, const QString& uplink);
 [[nodiscard]] Summary summary(Store& store, const QString& uplink, int mostNext = 1);
-/// Brings the index's list of uplinks, and with it each file's `waiting`, into line with the routes.
-/// Returns whether one has gone and one has come, as in a rename, whose files have yet to follow in `open`.
-bool followRoutes(Database& index, const std::vector<Route>& routes, qint64 archiveTime);
+/// Brings the index's list of uplinks, and with it each file's `waiting`, into line with the routes. An uplink that
+/// comes as another goes takes its queue.
+void followRoutes(Database& index, const std::vector<Route>& routes, qint64 archiveTime);
 /// The parked file that has been tried least.
 [[nodiscard]] std::optional<StoredFile> nextParked(Store& store, const QString& uplink);
 

@@ -19,13 +19,49 @@ bool protectsSomething(Store& store, const ProtectedRange& one) {
     constexpr qint64 furthestAhead = toMilliseconds(366 * 24h);
     if (one.range.to > wallTimeNow() && one.range.from < wallTimeNow() + furthestAhead)
         return true;
-    const auto isCovered = [&](const StoredFile& file) { return covers({one}, file); };
-    return std::ranges::any_of(store.claimed(), isCovered) ||
-           !store.index
-                .query(
-                    "SELECT 1 FROM files WHERE start_ms BETWEEN ? AND ? AND end_ms >= ? AND camera IN (?, ?) LIMIT 1",
-                    {one.range.from - longestClip, one.range.to, one.range.from, one.camera, safeName(one.camera)})
-                .empty();
+    const auto isCovered = [cover = Cover({one})](const StoredFile& file) { return cover.holds(file); };
+    const QVariantList values{one.range.from - longestClip, one.range.to, one.range.from, one.camera,
+                              safeName(one.camera)};
+    const auto isIn = [&](const QByteArray& table) {
+        const QByteArray sql = "SELECT 1 FROM " + table + " INDEXED BY " + table +
+                               "_by_time WHERE start_ms BETWEEN ? AND ? AND end_ms >= ? AND camera IN (?, ?) LIMIT 1";
+        return !store.index.query(sql.constData(), values).empty();
+    };
+    return std::ranges::any_of(store.claimed(), isCovered) || isIn("files") || isIn("copies");
+}
+
+bool isSameRange(const ProtectedRange& one, const ProtectedRange& other) {
+    return one.camera == other.camera && one.range == other.range;
+}
+
+std::vector<ProtectedRange> joined(std::vector<ProtectedRange> ranges, const std::vector<ProtectedRange>& more) {
+    for (const ProtectedRange& one : more) {
+        if (std::ranges::none_of(ranges, std::bind_front(&isSameRange, one)))
+            ranges.push_back(one);
+    }
+    return ranges;
+}
+
+void writeFile(const QString& dataFolder, const std::vector<ProtectedRange>& ranges) {
+    QJsonArray list;
+    for (const ProtectedRange& one : ranges)
+        list << QJsonObject{
+            {"camera", one.camera}, {"from_ms", one.range.from}, {"to_ms", one.range.to}, {"note", one.note}};
+    writeAtomically(dataFolder + fileName, QJsonDocument({{"version", version}, {"ranges", list}}).toJson());
+}
+
+void remember(Store& store, const std::vector<ProtectedRange>& ranges) {
+    store.index.transaction([&](Database& index) {
+        index.run("DELETE FROM protected_ranges");
+        for (const auto& [camera, range, note] : ranges)
+            index.run("INSERT INTO protected_ranges VALUES (?, ?, ?, ?)", {camera, range.from, range.to, note});
+    });
+}
+
+/// The index goes first, or a crash would bring a released range back.
+void save(Store& store, const std::vector<ProtectedRange>& ranges) {
+    remember(store, ranges);
+    writeFile(store.folder(), ranges);
 }
 
 } // namespace
@@ -42,8 +78,9 @@ std::vector<ProtectedRange> read(const QString& dataFolder) {
     const QJsonArray entries = json["ranges"].toArray();
     if (json["version"] != version || !json["ranges"].isArray() ||
         !std::all_of(entries.begin(), entries.end(), isWhole))
-        throw Fault(Fault::Step::Disk,
-                    dataFolder + fileName + " cannot be read, so nothing is deleted until it is mended or removed");
+        throw Fault(Fault::Step::Disk, dataFolder + fileName +
+                                           " cannot be read, so nothing is deleted until it is mended; if you remove "
+                                           "it, Watchpost writes it again from the index");
     std::vector<ProtectedRange> ranges;
     for (const QJsonValue one : entries)
         ranges.push_back(
@@ -51,15 +88,27 @@ std::vector<ProtectedRange> read(const QString& dataFolder) {
     return ranges;
 }
 
-void save(const QString& dataFolder, const std::vector<ProtectedRange>& ranges) {
-    if (ranges.size() > ProtectedRange::most)
-        throw Fault(Fault::Step::Address, QString("at most %1 ranges can be protected").arg(ProtectedRange::most));
-    QJsonArray list;
-    for (const ProtectedRange& one : ranges)
-        list << QJsonObject{
-            {"camera", one.camera}, {"from_ms", one.range.from}, {"to_ms", one.range.to}, {"note", one.note}};
-    writeAtomically(dataFolder + fileName, QJsonDocument({{"version", version}, {"ranges", list}}).toJson());
+std::vector<ProtectedRange> remembered(Store& store) {
+    std::vector<ProtectedRange> ranges;
+    for (const auto& row : store.index.query("SELECT camera, start_ms, end_ms, note FROM protected_ranges"))
+        ranges.push_back({row[0].toString(), {row[1].toLongLong(), row[2].toLongLong()}, row[3].toString()});
+    return ranges;
 }
+
+std::vector<ProtectedRange> current(Store& store) {
+    const std::vector<ProtectedRange> inFile = read(store.folder());
+    const std::vector<ProtectedRange> inIndex = remembered(store);
+    if (inFile == inIndex)
+        return inFile;
+    const std::vector<ProtectedRange> all = joined(inFile, inIndex);
+    try {
+        save(store, all);
+    } catch (const Fault&) { // NOLINT(bugprone-empty-catch): a full disk needs its retention, and the next call saves.
+    }
+    return all;
+}
+
+void add(Store& store, const std::vector<ProtectedRange>& ranges) { save(store, joined(current(store), ranges)); }
 
 void set(Store& store, const ProtectedRange& range, bool isProtected) {
     if (range.range.length() <= 0 || range.camera.isEmpty() || range.note.size() > ProtectedRange::longestNote)
@@ -68,25 +117,44 @@ void set(Store& store, const ProtectedRange& range, bool isProtected) {
                         .arg(ProtectedRange::longestNote));
     store.index.check();
     const std::scoped_lock lock(store.deleting);
-    std::vector<ProtectedRange> ranges = read(store.folder());
-    const auto removed = std::erase_if(
-        ranges, [&](const ProtectedRange& one) { return one.camera == range.camera && one.range == range.range; });
+    std::vector<ProtectedRange> ranges = current(store);
+    const auto removed = std::erase_if(ranges, std::bind_front(&isSameRange, range));
     if (!isProtected && removed == 0)
         throw Fault(Fault::Step::Path, "this camera has no protected range with these times");
     if (isProtected && !protectsSomething(store, range))
         throw Fault(Fault::Step::Path, QString("this camera has no recording from %1 to %2")
                                            .arg(localIsoTime(range.range.from), localIsoTime(range.range.to)));
+    if (isProtected && ranges.size() >= ProtectedRange::most)
+        throw Fault(Fault::Step::Address, QString("at most %1 ranges can be protected").arg(ProtectedRange::most));
     if (isProtected)
         ranges.push_back(range);
-    save(store.folder(), ranges);
+    save(store, ranges);
 }
 
-bool covers(const std::vector<ProtectedRange>& ranges, const StoredFile& file) {
-    // A rebuilt index knows a removed camera only by its folder.
-    return std::ranges::any_of(ranges, [&](const ProtectedRange& one) {
-        return file.start <= one.range.to && file.end >= one.range.from &&
-               (file.camera == one.camera || file.path.section('/', 1, 1) == safeName(one.camera));
-    });
+bool hasFilesOf(Store& store, const QString& cameraId) {
+    return !store.index
+                .query("SELECT 1 FROM files WHERE camera = ?1 UNION ALL SELECT 1 FROM copies WHERE camera = ?1 LIMIT 1",
+                       {cameraId})
+                .empty();
+}
+
+Cover::Cover(const std::vector<ProtectedRange>& ranges) {
+    for (const ProtectedRange& one : ranges) {
+        times_[one.camera].add(one.range);
+        times_[safeName(one.camera)].add(one.range);
+    }
+}
+
+bool Cover::holds(const StoredFile& file) const {
+    const auto holdsUnder = [&](const QString& name) {
+        const auto times = times_.constFind(name);
+        if (times == times_.constEnd())
+            return false;
+        const auto next = std::ranges::lower_bound(*times, file.start, {}, &TimeRange::to);
+        return next != times->end() && next->from <= file.end;
+    };
+    return holdsUnder(file.camera) ||
+           (!times_.isEmpty() && !file.path.isEmpty() && holdsUnder(file.path.section('/', 1, 1)));
 }
 
 } // namespace watchpost::protection

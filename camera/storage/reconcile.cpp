@@ -4,6 +4,7 @@
 #include "camera/media/packet.h"
 #include "camera/settings/settings.h"
 #include "camera/storage/clip_check.h"
+#include "camera/storage/clip_cut.h"
 #include "camera/storage/ledger.h"
 
 #include <QFileInfo>
@@ -138,6 +139,10 @@ void removeIfEmpty(const QString& path) {
 }
 
 Reconciled reconcile(Store& store, const QStringList& cameraIds, const std::stop_token& stop) {
+    {
+        const std::scoped_lock lock(store.cutting);
+        settleCuts(store);
+    }
     Comparison comparison(store, stop);
     comparison.run();
     // Oldest first, so that retention, which runs meanwhile, never takes a newer file for the oldest.

@@ -196,6 +196,8 @@ void RemuxedFile::writeAsItIs(const Packet& packet, double shift) {
     check(av_interleaved_write_frame(output_.get(), copy.get()));
 }
 
+void RemuxedFile::sync() { fdatasync(file_.handle()); }
+
 QByteArray RemuxedFile::finish(const std::stop_token& stop) {
     check(av_write_trailer(output_.get()));
     const std::jthread syncing([descriptor = file_.handle()] { fdatasync(descriptor); });

@@ -29,6 +29,8 @@ public:
     void write(const Packet& packet, double shift);
     /// Where the video so far ends, in seconds.
     [[nodiscard]] double length() const { return length_; }
+    /// Waits until the disk has all that was written so far.
+    void sync();
     /// Returns the file's SHA-256.
     QByteArray finish(const std::stop_token& stop);
     void commit();

@@ -20,8 +20,9 @@ CREATE INDEX files_by_time ON files (start_ms);
 CREATE INDEX files_by_age ON files (waiting, end_ms + skew_ms);
 CREATE INDEX files_by_camera ON files (camera, waiting, tier, end_ms + skew_ms);
 
--- Uploading. `routes` lists the uplinks that are configured, and `announced` the cameras that have topics on a broker.
-CREATE TABLE uplinks (name TEXT PRIMARY KEY, url_hash TEXT NOT NULL);
+-- Uploading. Rows name an uplink by its id, and `label` is what the owner calls it.
+-- `routes` lists the uplinks that are configured, and `announced` the cameras that have topics on a broker.
+CREATE TABLE uplinks (name TEXT PRIMARY KEY, url_hash TEXT NOT NULL, label TEXT NOT NULL DEFAULT '');
 CREATE TABLE routes (uplink TEXT PRIMARY KEY);
 CREATE TABLE outbox (file INTEGER NOT NULL REFERENCES files ON DELETE CASCADE, uplink TEXT NOT NULL,
     rank INTEGER NOT NULL, parked TEXT NOT NULL DEFAULT '', PRIMARY KEY (file, uplink));
@@ -68,11 +69,27 @@ CREATE INDEX copies_by_camera ON copies (camera, kind, start_ms);
 CREATE INDEX copies_by_age ON copies (uplink, made_ms) WHERE state < 3;
 CREATE INDEX copies_by_state ON copies (uplink, state);
 CREATE INDEX live_parts ON copies (uplink) WHERE kind = 3;
+-- The versions that a bucket has made of a copy, and the copies that a server was seen to lack. Times are the archive's.
+CREATE TABLE copy_versions (copy INTEGER NOT NULL REFERENCES copies ON DELETE CASCADE ON UPDATE CASCADE,
+    version TEXT NOT NULL, PRIMARY KEY (copy, version)) WITHOUT ROWID;
+CREATE TABLE absent_copies (copy INTEGER PRIMARY KEY REFERENCES copies ON DELETE CASCADE ON UPDATE CASCADE,
+    uplink TEXT NOT NULL, since_ms INTEGER NOT NULL, due_ms INTEGER NOT NULL, times INTEGER NOT NULL,
+    is_expected INTEGER NOT NULL);
+CREATE INDEX absent_copies_by_due ON absent_copies (uplink, due_ms);
+CREATE INDEX unexpected_absences ON absent_copies (uplink, since_ms) WHERE NOT is_expected;
 
--- The backup has a piece for each hour. An hour gets the next `serial` when it changes, and `backups` says up to which
--- each server has them.
-CREATE TABLE backups (place TEXT PRIMARY KEY, generation TEXT NOT NULL, key_check TEXT NOT NULL,
-    includes TEXT NOT NULL, serial INTEGER NOT NULL);
+-- The backup; backup_state.h explains these tables. An hour gets the next `serial` when it changes.
+CREATE TABLE backup_writer (id INTEGER PRIMARY KEY, writer TEXT NOT NULL, key_check TEXT NOT NULL, home TEXT NOT NULL,
+    folder TEXT NOT NULL, sequence INTEGER NOT NULL);
+CREATE TABLE predecessors (writer TEXT PRIMARY KEY, until_ms INTEGER NOT NULL, is_whole INTEGER NOT NULL);
+CREATE TABLE backup_pieces (id INTEGER PRIMARY KEY, uplink TEXT NOT NULL, writer TEXT NOT NULL, path TEXT NOT NULL,
+    kind INTEGER NOT NULL, number INTEGER NOT NULL, revision INTEGER NOT NULL, sequence INTEGER NOT NULL,
+    version TEXT NOT NULL, is_plain INTEGER NOT NULL, obsolete_since INTEGER NOT NULL);
+CREATE INDEX backup_pieces_by_number ON backup_pieces (uplink, writer, kind, obsolete_since, number);
+CREATE INDEX backup_pieces_in_order ON backup_pieces (uplink, writer, kind, obsolete_since, sequence);
+CREATE INDEX obsolete_pieces ON backup_pieces (uplink, obsolete_since) WHERE obsolete_since > 0;
+CREATE TABLE rehearsals (uplink TEXT PRIMARY KEY, settings_hash TEXT NOT NULL, tried_ms INTEGER NOT NULL,
+    worked_ms INTEGER NOT NULL, remarks TEXT NOT NULL);
 CREATE TABLE changed_hours (hour INTEGER PRIMARY KEY, serial INTEGER NOT NULL);
 CREATE INDEX changed_hours_in_order ON changed_hours (serial);
 CREATE VIEW changes (time_ms) AS SELECT 0;
@@ -83,15 +100,26 @@ END;
 CREATE TRIGGER run_added AFTER INSERT ON runs BEGIN INSERT INTO changes VALUES (new.end_ms); END;
 CREATE TRIGGER run_changed AFTER UPDATE ON runs BEGIN INSERT INTO changes VALUES (new.end_ms); END;
 CREATE TRIGGER state_added AFTER INSERT ON states BEGIN INSERT INTO changes VALUES (new.end_ms); END;
-CREATE TRIGGER finding_added AFTER INSERT ON findings BEGIN INSERT INTO changes VALUES (new.end_ms); END;
 CREATE TRIGGER event_added AFTER INSERT ON events BEGIN INSERT INTO changes VALUES (new.end_ms); END;
 CREATE TRIGGER event_changed AFTER UPDATE ON events BEGIN INSERT INTO changes VALUES (new.end_ms); END;
 CREATE TRIGGER visit_added AFTER INSERT ON visits BEGIN INSERT INTO changes VALUES (new.end_ms); END;
 CREATE TRIGGER alerted_added AFTER INSERT ON alerted BEGIN INSERT INTO changes VALUES (new.time_ms); END;
 CREATE TRIGGER footage_added AFTER INSERT ON footage BEGIN INSERT INTO changes VALUES (new.clip_ms); END;
 CREATE TRIGGER copy_added AFTER INSERT ON copies BEGIN INSERT INTO changes VALUES (new.start_ms); END;
-CREATE TRIGGER part_removed AFTER DELETE ON copies WHEN old.kind = 3
-    BEGIN INSERT INTO changes VALUES (old.start_ms); END;
+CREATE TRIGGER finding_added AFTER INSERT ON findings BEGIN INSERT INTO changes VALUES (new.start_ms), (new.end_ms); END;
+CREATE TRIGGER finding_changed AFTER UPDATE ON findings BEGIN INSERT INTO changes VALUES (old.end_ms); END;
+CREATE TRIGGER footage_changed AFTER UPDATE ON footage BEGIN INSERT INTO changes VALUES (new.clip_ms); END;
+CREATE TRIGGER copy_changed AFTER UPDATE ON copies
+    WHEN (old.state = 5) != (new.state = 5) OR old.uplink != new.uplink OR old.bytes != new.bytes
+    BEGIN INSERT INTO changes VALUES (new.start_ms); END;
+CREATE TRIGGER copy_removed AFTER DELETE ON copies BEGIN INSERT INTO changes VALUES (old.start_ms); END;
+
+-- Work on files that a crash must not leave half done: why a file is about to go, and the pieces of a clip being cut.
+CREATE TABLE deletions (path TEXT PRIMARY KEY, fate INTEGER NOT NULL);
+CREATE TABLE cut_pieces (path TEXT PRIMARY KEY, clip TEXT NOT NULL);
+-- A second copy of protected.json.
+CREATE TABLE protected_ranges (camera TEXT NOT NULL, start_ms INTEGER NOT NULL, end_ms INTEGER NOT NULL,
+    note TEXT NOT NULL);
 
 -- These hold JSON: the log, the lengths of waits, what each alert has yet to send, and the notice of a held deletion.
 CREATE TABLE cancellations (id INTEGER PRIMARY KEY, entry TEXT NOT NULL);

@@ -7,7 +7,7 @@
 
 namespace watchpost {
 
-inline constexpr int schemaVersion = 3;
+inline constexpr int schemaVersion = 4;
 
 /// Where a migration may move things to. None for a copy of the index, which must leave the folder alone.
 using DataFolderPath = std::optional<QString>;

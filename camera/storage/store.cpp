@@ -58,7 +58,7 @@ QStringList Store::takeSuspects(qsizetype most) {
 }
 
 StoredFile Store::claim(const CameraId& camera, FileKind kind, WallTime start, const QString& extension) {
-    index.check(); // Nothing is written without the lock.
+    index.requireLock(); // Nothing is written without the lock.
     index.requireDiskOf(StoredFile::named(camera, kind, start, extension).path);
     for (;; ++start) {
         StoredFile file = StoredFile::named(camera, kind, start, extension);
@@ -102,6 +102,15 @@ StoredFile Store::add(StoredFile file) {
 StoredFile Store::addFound(StoredFile file, Source source) { return enter(std::move(file), source); }
 
 StoredFile Store::addCut(StoredFile file) { return enter(std::move(file), Source::Cut); }
+
+qint64 Store::archiveTime() {
+    qint64 time = 0;
+    index.useWithClock([&](ArchiveClock& clock, Database&) {
+        clock.tick(ClockReading::now());
+        time = clock.now();
+    });
+    return time;
+}
 
 qint64 Store::recordedBytes() const { return finishedBytes_ + openBytes(); }
 

@@ -11,7 +11,7 @@ namespace watchpost {
 
 /// An uplink, as the outbox knows it.
 struct Route {
-    QString uplink;
+    QString uplink; ///< Its id.
     bool demo = false;
     bool takesClips = true;
 };
@@ -36,10 +36,16 @@ public:
     Index index;
     /// Held from deleting a file until deleting its row.
     std::mutex deleting;
+    /// Held while a clip is cut down, which may take minutes. Take it before `deleting`, or alone.
+    std::mutex cutting;
+    /// Long work counts its steps here, to show that the disk has not hung.
+    std::atomic<qint64> steps = 0;
     /// The size of the exports that wait in the data folder to be downloaded.
     std::atomic<qint64> stagedBytes = 0;
     /// The size of the files that have been fetched from uplinks.
     std::atomic<qint64> cachedBytes = 0;
+    /// The present, by the archive's clock.
+    [[nodiscard]] qint64 archiveTime();
     /// The room that this run's clips and snapshots have taken, those being written too. Deleting does not lower it.
     [[nodiscard]] qint64 recordedBytes() const;
     /// The part of that which is being written.

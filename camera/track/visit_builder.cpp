@@ -27,13 +27,12 @@ void dropDullestPoint(std::vector<Visit::Point>& path) {
     path.erase(path.begin() + static_cast<std::ptrdiff_t>(dullest));
 }
 
-/// A good picture is sure, large, and not cut by the edge.
+} // namespace
+
 double qualityOf(const Detection& seen) {
     const bool isWhole = QRectF(0.01, 0.01, 0.98, 0.98).contains(seen.box);
     return seen.score * seen.score * std::sqrt(seen.box.height()) * (isWhole ? 1 : 0.6);
 }
-
-} // namespace
 
 VisitBuilder::VisitBuilder(const Detection& first, TimePoint time)
     : start_(time), visit_{.track = first.track, .label = first.label, .start = wallTimeOf(time)} {

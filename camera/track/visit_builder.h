@@ -6,12 +6,19 @@
 
 namespace watchpost {
 
+/// How good a picture of it this sighting is. A good one is sure, large, and not cut by the edge.
+[[nodiscard]] double qualityOf(const Detection& seen);
+
 class VisitBuilder {
 public:
     VisitBuilder(const Detection& first, TimePoint time);
 
     void addStep(const Detection& seen, TimePoint time);
     void addPassage(Visit::Passage passage, TimePoint time);
+    void setPicture(const QString& path, const QRectF& box) {
+        visit_.picture = path;
+        visit_.pictureBox = box;
+    }
     [[nodiscard]] const Visit& visit() const { return visit_; }
 
 private:

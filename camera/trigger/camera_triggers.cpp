@@ -119,6 +119,21 @@ void CameraTriggers::decide() {
     parts_.followPlan(decision.plan);
     eventPlan_ = {decision.eventUntil, decision.plan.decidedTo, decision.plan.onDuty};
     findings_.insert(findings_.end(), decision.findings.begin(), decision.findings.end());
+    vouchFor(evidence.judged);
+}
+
+/// Retention cuts footage out as quiet, or as having no object, only on this evidence.
+void CameraTriggers::vouchFor(const Intervals& judged) {
+    const CameraSettings& camera = parts_.camera;
+    const bool isDetecting = camera.motion.sensitivity > 0 || (camera.usesOwnEvents() && own.suffices());
+    if (mode() == Recording::Off || !isDetecting)
+        return;
+    for (const Interval& interval : judged) {
+        if (mode() == Recording::Always)
+            findings_.push_back({Finding::Kind::JudgedWhileRecording, interval});
+        if (objects.enabled() || camera.objects.isEmpty())
+            findings_.push_back({Finding::Kind::ModelOnDuty, interval});
+    }
 }
 
 } // namespace watchpost

@@ -45,6 +45,7 @@ private:
     void updateFromSchedule();
     void chooseDetector();
     void decide();
+    void vouchFor(const Intervals& judged);
     /// The start of motion in which the model may yet find an object.
     [[nodiscard]] std::optional<TimePoint> awaitedLabel(const Intervals& moved) const;
     [[nodiscard]] bool keepsOnlyObjects() const;

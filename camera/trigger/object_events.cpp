@@ -26,6 +26,8 @@ constexpr Duration youngFor = 10s;
 constexpr Duration waitForKeyframe = 3s;
 /// A frame takes the place of the event's snapshot if it scores this much more.
 constexpr double muchBetter = 0.1;
+/// Visitors who come within this time share a snapshot, so that a crowd does not fill the disk.
+constexpr Duration betweenPortraits = 1s;
 
 } // namespace
 
@@ -179,7 +181,8 @@ Async<> ObjectEvents::look(TimePoint oldest, Timeout& identify) {
     if (!changes.startedLabels.empty())
         parts_.onMatters();
     if (visits_.takeWishForPicture() && now() - passagePicturedAt_ >= Visit::passagesSharePictureFor)
-        ofPassage_ = moving;
+        picturesPassage_ = true;
+    lastLook_ = moving;
 }
 
 void ObjectEvents::tell(const Tracker::Changes& changes) {
@@ -204,10 +207,15 @@ Async<> ObjectEvents::fallBack(QString reason, std::uint64_t cancellation) {
 }
 
 Async<> ObjectEvents::saveBest() {
-    if (const MovingFrame passing = std::exchange(ofPassage_, {}); passing.frame) {
-        passagePicturedAt_ = now();
-        savedScore_ = passing.frame == best_.frame ? bestScore_ : savedScore_;
-        co_await parts_.snapshots.keepOfMotion(passing.frame, passing.captured);
+    const MovingFrame seen = std::exchange(lastLook_, {});
+    const bool isOfPassage = std::exchange(picturesPassage_, false);
+    const bool isPortrait = visits_.wantsPortrait() && now() - portrayedAt_ >= betweenPortraits;
+    if (seen.frame && (isOfPassage || isPortrait)) {
+        passagePicturedAt_ = isOfPassage ? now() : passagePicturedAt_;
+        portrayedAt_ = now();
+        savedScore_ = seen.frame == best_.frame ? bestScore_ : savedScore_;
+        if (const QString path = co_await parts_.snapshots.keepOfMotion(seen.frame, seen.captured); !path.isEmpty())
+            visits_.notePortrait(path);
     }
     if (!tracker_.hasLabels() || bestScore_ < savedScore_ + muchBetter)
         co_return;

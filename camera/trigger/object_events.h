@@ -68,7 +68,9 @@ private:
     TimePoint lookedAtFrame_;
     bool fellBack_ = false;
     MovingFrame best_;
-    MovingFrame ofPassage_;
+    MovingFrame lastLook_;
+    bool picturesPassage_ = false;
+    TimePoint portrayedAt_;
     TimePoint passagePicturedAt_;
     double bestScore_ = 0;
     double savedScore_ = 0;

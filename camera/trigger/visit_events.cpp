@@ -33,6 +33,8 @@ Async<> VisitEvents::timeStay(std::shared_ptr<Stay> stay) {
 
 void VisitEvents::take(const Tracker::Changes& changes) {
     wantsLook_ = false;
+    for (auto& [track, followed] : followed_)
+        followed.inLastLook.reset();
     for (const Detection& started : changes.startedTracks) {
         followed_.try_emplace(started.track, Followed{{started, changes.time}});
         events_.publish(event::TrackStarted{camera(), started.track, started.label, now() - changes.time});
@@ -57,6 +59,7 @@ void VisitEvents::take(const Tracker::Changes& changes) {
 void VisitEvents::takeStep(const Detection& seen, TimePoint time) {
     Followed& followed = followed_.at(seen.track);
     followed.record.addStep(seen, time);
+    followed.inLastLook = seen;
     for (const Visit::Passage& passage : followed.places.step(seen.box, camera_.places))
         pass(followed, passage, time);
     for (const auto& stay : stays_) {
@@ -79,6 +82,25 @@ void VisitEvents::pass(Followed& followed, const Visit::Passage& passage, TimePo
     }
     wantsPicture_ |= passage.kind != Left;
     events_.publish(event::PlacePassed{camera(), visit.track, visit.label, passage.place, passage.kind, now() - time});
+}
+
+bool VisitEvents::Followed::gainsByPortrait() const {
+    constexpr double leastGain = 2;
+    return inLastLook && qualityOf(*inLastLook) > leastGain * portraitQuality;
+}
+
+bool VisitEvents::wantsPortrait() const {
+    return std::ranges::any_of(followed_, [](const auto& entry) { return entry.second.gainsByPortrait(); });
+}
+
+void VisitEvents::notePortrait(const QString& path) {
+    for (auto& [track, followed] : followed_) {
+        if (!followed.inLastLook || qualityOf(*followed.inLastLook) <= followed.portraitQuality)
+            continue;
+        followed.portraitQuality = qualityOf(*followed.inLastLook);
+        followed.record.setPicture(path, followed.inLastLook->box);
+        events_.publish(event::VisitChanged{camera(), followed.record.visit()});
+    }
 }
 
 void VisitEvents::tellCounts() {

@@ -22,11 +22,19 @@ public:
     [[nodiscard]] bool wantsLook() const { return wantsLook_; }
     /// Whether someone has crossed a line or come into an area since the last call.
     [[nodiscard]] bool takeWishForPicture() { return std::exchange(wantsPicture_, false); }
+    /// Whether the last look has shown a visitor well, who has no picture yet, or only a much poorer one.
+    [[nodiscard]] bool wantsPortrait() const;
+    /// The frame of the last look has been saved under this path.
+    void notePortrait(const QString& path);
 
 private:
     struct Followed {
         VisitBuilder record;
         PlaceWatcher places;
+        double portraitQuality = 0;
+        std::optional<Detection> inLastLook;
+
+        [[nodiscard]] bool gainsByPortrait() const;
     };
     struct Stay {
         enum class State : std::uint8_t { New, Timed, Overdue, Over };

@@ -1,7 +1,7 @@
 #include "camera/uplink/http_target.h"
 
 #include "camera/net/http.h"
-#include "camera/storage/remote_folder.h"
+#include "camera/offsite/remote_folder.h"
 #include "core/finally.h"
 #include "core/thread.h"
 #include "core/thread_channel.h"
@@ -18,13 +18,14 @@ Async<> followProgress(ThreadChannel<qint64>& progress, const Delivery& delivery
 
 } // namespace
 
-Async<> HttpTarget::send(Delivery delivery) {
+Async<QString> HttpTarget::send(Delivery delivery) {
     ThreadChannel<qint64> progress("the server", 256);
     if (idle_.empty())
         idle_.push_back(std::make_shared<HttpConnection>());
     const std::shared_ptr<HttpConnection> connection = idle_.back();
     idle_.pop_back();
-    Thread thread("the upload", [uplink = uplink_, connection, liveParts = delivery.livePartsUnderWay,
+    const auto version = std::make_shared<QString>();
+    Thread thread("the upload", [uplink = uplink_, connection, version, liveParts = delivery.livePartsUnderWay,
                                  from = delivery.localPath, to = delivery.file.remotePath(station_),
                                  out = progress.sender()](std::stop_token stop) {
         out.closeAfter([&] {
@@ -34,14 +35,15 @@ Async<> HttpTarget::send(Delivery delivery) {
             RemoteFolder server(uplink, std::move(stop), connection);
             server.givesWay = [&] { return *liveParts > 0; };
             server.onProgress = [&, told = qint64{0}](qint64 bytes) mutable {
-                if (bytes != told && out.trySend(bytes))
+                if ((bytes != told || bytes == RemoteFolder::stillReading) && out.trySend(bytes))
                     told = bytes;
             };
-            server.put(to, file);
+            *version = server.put(to, file);
         });
     });
     co_await finally(followProgress(progress, delivery), thread.stop());
     idle_.push_back(connection); // Only after a success: a thread that was abandoned may still be using it.
+    co_return *version;
 }
 
 Async<> HttpTarget::test() {

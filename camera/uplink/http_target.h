@@ -11,7 +11,7 @@ class HttpTarget final : public Target {
 public:
     HttpTarget(UplinkSettings uplink, QString station) : uplink_(std::move(uplink)), station_(std::move(station)) {}
 
-    Async<> send(Delivery delivery) override;
+    Async<QString> send(Delivery delivery) override;
     Async<> test() override;
 
 private:

@@ -304,7 +304,7 @@ Async<> MqttTarget::serve(std::shared_ptr<MqttSession> session) {
     }
 }
 
-Async<> MqttTarget::send(Delivery delivery) {
+Async<QString> MqttTarget::send(Delivery delivery) {
     // The topic holds one picture, and an older one must not replace it.
     if (delivery.file.made < newestSent_[delivery.file.camera] || !cameras_.contains(delivery.file.camera))
         throw Superseded();
@@ -324,6 +324,7 @@ Async<> MqttTarget::send(Delivery delivery) {
     const auto session = session_;
     co_await session->send(topicOf(delivery.file.camera, "snapshot"), jpeg);
     newestSent_[delivery.file.camera] = delivery.file.made;
+    co_return QString();
 }
 
 Async<> MqttTarget::test() {

@@ -15,7 +15,7 @@ class MqttTarget final : public Target {
 public:
     MqttTarget(UplinkSettings uplink, const Settings& station, const QString& dataFolder);
 
-    Async<> send(Delivery delivery) override;
+    Async<QString> send(Delivery delivery) override;
     Async<> test() override;
     Async<> stayConnected() override;
     void follow(const Settings& station) override;

@@ -15,7 +15,7 @@ namespace watchpost {
 struct Delivery {
     StoredFile file;
     QString localPath;
-    /// Called on the runtime's thread with the bytes that have left so far.
+    /// Called on the runtime's thread with the bytes that have left so far, or less than 0 while it reads the file.
     std::function<void(qint64)> onProgress;
     /// While there are any, this file gives way.
     std::shared_ptr<std::atomic<int>> livePartsUnderWay;
@@ -34,8 +34,9 @@ public:
                                       const QString& dataFolder = {});
     virtual ~Target() = default;
 
-    /// Returns once the server has the file. Cancelling it aborts the request.
-    virtual Async<> send(Delivery delivery) = 0;
+    /// Returns once the server has the file, with the version if it is a bucket that keeps them. Cancelling it aborts
+    /// the request.
+    virtual Async<QString> send(Delivery delivery) = 0;
     /// Proves that the address and the login work.
     virtual Async<> test() = 0;
 

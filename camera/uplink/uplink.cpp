@@ -1,11 +1,9 @@
 #include "camera/uplink/uplink.h"
 
-#include "camera/base/address.h"
+#include "camera/offsite/off_site.h"
 #include "camera/storage/outbox.h"
 #include "camera/storage/records.h"
-#include "camera/uplink/backup_worker.h"
-#include "camera/uplink/copy_keeper.h"
-#include "camera/uplink/live_sender.h"
+#include "camera/storage/uplink_rows.h"
 #include "core/finally.h"
 #include "core/sleep.h"
 #include "core/task_group.h"
@@ -33,7 +31,9 @@ Uplink::Uplink(const UplinkSettings& uplink, const Settings& station, Archive& a
 }
 
 bool Uplink::configure(const UplinkSettings& uplink, const Settings& station) {
-    const bool restart = uplink != settings_ || station.station != station_.station;
+    const bool restart = uplink != settings_ || station.station != station_.station ||
+                         (keepsFiles() && station.backup != station_.backup);
+    const bool changesBackup = station != station_;
     if (target_ && settings_.commands && !uplink.commands)
         target_->withdrawCommands();
     settings_ = uplink;
@@ -43,6 +43,8 @@ bool Uplink::configure(const UplinkSettings& uplink, const Settings& station) {
         upload->setLimits(station_.limitsFor(upload->camera()));
     if (target_ && !restart)
         target_->follow(station_);
+    if (offSite_ && changesBackup && !restart)
+        offSite_->backUpSoon();
     noteOutboxChanged();
     return restart;
 }
@@ -61,19 +63,22 @@ void Uplink::reviewProblem() {
     const bool ofConnection = !connection.value_or("").isEmpty() || !pacing_.problem;
     std::optional<QString> problem = ofConnection ? connection : pacing_.problem;
     const bool failing = !problem.value_or("").isEmpty();
+    const std::optional<QString> offSite = offSite_ ? offSite_->problem() : std::nullopt;
+    const bool isOffSite = !failing && status_.parked == 0 && (!offSite.value_or("").isEmpty() || isProblemOffSite_);
     if (!failing && status_.parked > 0)
         problem = status_.problem;
-    else if (!failing && backup_ && (!backup_->problem.isEmpty() || announcedProblem_.startsWith("the backup")))
-        problem = backup_->problem;
+    else if (isOffSite)
+        problem = offSite;
     if (!problem || announcedProblem_ == *problem)
         return;
     announcedProblem_ = *problem;
+    isProblemOffSite_ = isOffSite && !problem->isEmpty();
     const bool onlyRefused = !failing || (!ofConnection && pacing_.refused);
     if (problem->isEmpty())
-        events_.publish(event::UplinkUp{settings_.name});
+        events_.publish(event::UplinkUp{settings_.name, settings_.id()});
     else
-        events_.publish(
-            event::UplinkDown{settings_.name, *problem, onlyRefused ? Severity::Warning : Severity::Failure});
+        events_.publish(event::UplinkDown{settings_.name, *problem, onlyRefused ? Severity::Warning : Severity::Failure,
+                                          settings_.id()});
 }
 
 void Uplink::noteOutboxChanged() {
@@ -86,10 +91,11 @@ Async<> Uplink::run() {
         .checked(); // A launch that is refused the folder must not speak for the station that holds it.
     next_.clear();
     announced_.reset();
+    isOutboxOpen_ = false;
     pacing_ = {.onProblemChanged = [this] {
         serverRecovered_ = pacing_.problem->isEmpty();
-        if (serverRecovered_ && backup_)
-            backup_->retrySoon();
+        if (serverRecovered_ && offSite_ && !offSite_->problem().value_or("").isEmpty())
+            offSite_->backUpSoon();
         reviewProblem();
     }};
     target_ = Target::of(settings_, station_, archive_.store()->folder());
@@ -109,20 +115,16 @@ Async<> Uplink::run() {
 }
 
 Async<> Uplink::keepOffSite() {
-    BackupWorker backup(settings_, station_, archive_, budgets_);
-    backup.onProblemChanged = [this] { reviewProblem(); };
-    backup_ = &backup;
-    const auto forget = qScopeGuard([this] { backup_ = nullptr; });
-    std::optional<LiveSender> live;
-    co_await taskGroup("off site", [&](TaskGroup& group) {
-        if (settings_.live) {
-            live.emplace(LiveSender::Setup{settings_, safeName(station_.stationName()), archive_, events_, budgets_,
-                                           pacing_.livePartsUnderWay, [&backup] { backup.noteLiveParts(); }});
-            group.spawn("live", live->run());
-        }
-        group.spawn("copies", keepCopies(settings_, archive_, budgets_));
-        return backup.run();
-    });
+    const bool hasChanged = std::exchange(hasRun_, true);
+    const auto isOutboxEmpty = [this] { return !outboxChanged_ && status_.waiting + status_.parked == 0; };
+    OffSiteWorkers workers({settings_, station_, archive_, events_, budgets_, pacing_.livePartsUnderWay, isOutboxEmpty,
+                            [this] { noteOutboxChanged(); }, [this] { reviewProblem(); }});
+    // The index should know the uplink first, but live parts must leave even if the disk has hung.
+    for (const TimePoint end = now() + 2s; !isOutboxOpen_ && now() < end;)
+        co_await changed_.waitUntil(end, "the outbox");
+    offSite_ = &workers;
+    const auto forget = qScopeGuard([this] { offSite_ = nullptr; });
+    co_await workers.run(hasChanged);
 }
 
 Async<> Uplink::readOutboxForever() {
@@ -134,12 +136,15 @@ Async<> Uplink::readOutboxForever() {
 }
 
 Async<> Uplink::readOutbox() {
-    const QString name = settings_.name;
-    const QString url = Address::ofUplink(settings_.url).url();
+    const QString id = settings_.id();
     for (std::optional<int> opening; true;) {
         if (opening != archive_.store()->index.openings()) {
             opening = archive_.store()->index.openings();
-            co_await archive_.use([name, url](Store& store) { outbox::open(store, name, url); });
+            co_await archive_.useAtLength([uplink = settings_](Store& store) {
+                if (uplinkRows::open(store, uplink))
+                    copies::doubtNewest(store, uplink.id());
+                outbox::unpark(store, uplink.id());
+            });
         }
         outboxChanged_ = false;
         co_await withdrawGoneCameras();
@@ -147,8 +152,9 @@ Async<> Uplink::readOutbox() {
         for (const auto& [path, upload] : uploads_)
             takenSinceReading_ << path;
         const auto summary =
-            co_await archive_.use([name](Store& store) { return outbox::summary(store, name, 2 * mostAtOnce); });
-        status_ = {name, summary.waiting, summary.parked, status_.sent, summary.parkedReason};
+            co_await archive_.use([id](Store& store) { return outbox::summary(store, id, 2 * mostAtOnce); });
+        isOutboxOpen_ = true;
+        status_ = {settings_.name, summary.waiting, summary.parked, status_.sent, summary.parkedReason};
         next_.assign(summary.next.begin(), summary.next.end());
         std::erase_if(next_, [this](const StoredFile& file) { return takenSinceReading_.contains(file.path); });
         reviewProblem();
@@ -212,7 +218,7 @@ Async<> Uplink::retryParked() {
     Pacing pacing{
         .livePartsUnderWay =
             pacing_.livePartsUnderWay}; // A file that the server will never take must not slow down the others.
-    const auto readNext = [name = settings_.name](Store& store) { return outbox::nextParked(store, name); };
+    const auto readNext = [id = settings_.id()](Store& store) { return outbox::nextParked(store, id); };
     while (const std::optional<StoredFile> file = co_await archive_.use(readNext)) {
         if (!co_await deliver(*file, pacing))
             co_return;
@@ -223,6 +229,7 @@ Async<> Uplink::retryParked() {
 
 Async<bool> Uplink::deliver(StoredFile file, Pacing& pacing) {
     const QString name = settings_.name;
+    const QString id = settings_.id();
     const QString path = archive_.store()->pathOf(file);
     const int clips = file.kind == FileKind::Clip ? 1 : 0;
     Upload upload(*target_, pacing, station_.limitsFor(file.camera));
@@ -241,14 +248,14 @@ Async<bool> Uplink::deliver(StoredFile file, Pacing& pacing) {
         events_.publish(ending.ok() ? Event(event::UploadDone{name, path}) : event::UploadSkipped{name, path});
         std::vector<Copy> made;
         if (keepsFiles())
-            made.push_back({file, name, safeName(station_.stationName()),
-                            clips > 0 ? Copy::State::Unchecked : Copy::State::Checked});
-        co_await archive_.use([name, file, made](Store& store) {
+            made.push_back({file, id, safeName(station_.stationName()),
+                            clips > 0 ? Copy::State::Unchecked : Copy::State::Checked, upload.version()});
+        co_await archive_.use([id, file, made](Store& store) {
             copies::add(store, made);
-            outbox::markSent(store, name, file);
+            outbox::markSent(store, id, file);
         });
-        if (backup_ && clips > 0)
-            backup_->noteClipSent();
+        if (offSite_)
+            offSite_->noteSent();
         co_return true;
     }
     if (ending.errorAs<Refusal>()) {
@@ -259,10 +266,10 @@ Async<bool> Uplink::deliver(StoredFile file, Pacing& pacing) {
             archive_.store()->suspect(path);
         status_.parked = std::max<qint64>(status_.parked, 1);
         status_.problem = reason;
-        co_await archive_.use([name, file, reason](Store& store) { outbox::park(store, name, file, reason); });
+        co_await archive_.use([id, file, reason](Store& store) { outbox::park(store, id, file, reason); });
         events_.publish(event::UploadParked{name, path, reason});
     } else {
-        co_await archive_.use([name, file](Store& store) { outbox::defer(store, name, file); });
+        co_await archive_.use([id, file](Store& store) { outbox::defer(store, id, file); });
     }
     co_return false;
 }

@@ -12,7 +12,7 @@
 
 namespace watchpost {
 
-class BackupWorker;
+class OffSiteWorkers;
 
 class Uplink : public QObject {
 public:
@@ -24,7 +24,7 @@ public:
 
     /// Returns whether the change needs `run` to start again. Running deadlines move at once.
     bool configure(const UplinkSettings& uplink, const Settings& station);
-    /// Runs until cancelled. Starting again retries all parked files at once.
+    /// Runs until cancelled. Starting again retries all parked files at once, and rehearses the backup.
     Async<> run();
 
     [[nodiscard]] const UplinkSettings& settings() const { return settings_; }
@@ -54,7 +54,7 @@ private:
     EventBus& events_;
     std::unique_ptr<Target> target_;
     Budgets budgets_;
-    BackupWorker* backup_ = nullptr; ///< While it runs.
+    OffSiteWorkers* offSite_ = nullptr; ///< While it runs.
     Pacing pacing_;
     UplinkStatus status_;
     QString announcedProblem_;
@@ -65,6 +65,9 @@ private:
     int clipsUnderWay_ = 0;
     std::optional<QStringList> announced_; ///< The ids that the index knows a broker to have been told of.
     bool outboxChanged_ = false;
+    bool isOutboxOpen_ = false;
+    bool hasRun_ = false;
+    bool isProblemOffSite_ = false; ///< The announced one is about the backup or the copies.
     Condition changed_;
 };
 

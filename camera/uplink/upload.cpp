@@ -41,7 +41,7 @@ Async<> Upload::tryOnce() {
     attemptBytes_ = 0;
     lastProgress_ = now();
     attempt_.emplace(infoOf(Limit::Attempt).scope, limits_[Limit::Attempt]);
-    co_await attempt_->run(target_.send(delivery_));
+    version_ = co_await attempt_->run(target_.send(delivery_));
 }
 
 void Upload::setLimits(const Limits& limits) {
@@ -57,6 +57,11 @@ void Upload::noteProblem(const QString& problem) {
 }
 
 void Upload::noteProgress(qint64 bytes) {
+    if (bytes < 0) { // A slow disk is no reason to give up on the server.
+        lastProgress_ = now();
+        moveDeadlines();
+        return;
+    }
     const bool advanced = bytes > attemptBytes_;
     attemptBytes_ = bytes;
     if (!advanced)

@@ -31,6 +31,8 @@ public:
     Async<> run(StoredFile file, QString localPath);
     /// Running scopes move at once.
     void setLimits(const Limits& limits);
+    /// What a bucket that keeps versions has called the file, once it is sent.
+    [[nodiscard]] const QString& version() const { return version_; }
     [[nodiscard]] const QString& camera() const { return delivery_.file.camera; }
 
 private:
@@ -44,6 +46,7 @@ private:
     Pacing& pacing_;
     Limits limits_;
     Delivery delivery_;
+    QString version_;
     Timeout upload_{infoOf(Limit::Upload).scope};
     std::optional<Timeout> attempt_;
     qint64 attemptBytes_ = 0;

@@ -49,6 +49,22 @@ QLayout* makeCoverageLegend() {
     return row;
 }
 
+QString describeUplink(const UplinkHealth& uplink) {
+    const Milliseconds age(std::max<qint64>(wallTimeNow() - uplink.oldest.value_or(0), 0));
+    QStringList sentences{uplink.oldest ? HealthWindow::tr("%1: %2 waiting, the oldest for %3.")
+                                              .arg(uplink.name, QLocale().toString(uplink.files), formatDuration(age))
+                                        : HealthWindow::tr("%1: nothing is waiting.").arg(uplink.name)};
+    if (uplink.rehearsed)
+        sentences
+            << HealthWindow::tr("A trial restore of its backup last worked at %1.").arg(clockTime(*uplink.rehearsed));
+    else if (uplink.hasBackup && uplink.remarks.isEmpty())
+        sentences << HealthWindow::tr("No trial restore of its backup has worked yet.");
+    if (uplink.missing > 0)
+        sentences << HealthWindow::tr("It no longer has %1 of the files that it took.")
+                         .arg(QLocale().toString(uplink.missing));
+    return (sentences + uplink.remarks).join(' ');
+}
+
 } // namespace
 
 HealthWindow::HealthWindow(Context& context, QWidget* parent)
@@ -170,12 +186,8 @@ void HealthWindow::showTotals(const Health& health) {
     disk_->setText(disk);
 
     QStringList lines;
-    for (const UplinkHealth& uplink : health.uplinks) {
-        const Milliseconds age(std::max<qint64>(wallTimeNow() - uplink.oldest.value_or(0), 0));
-        lines << (uplink.oldest ? tr("%1: %2 waiting, the oldest for %3.")
-                                      .arg(uplink.name, QLocale().toString(uplink.files), formatDuration(age))
-                                : tr("%1: nothing is waiting.").arg(uplink.name));
-    }
+    for (const UplinkHealth& uplink : health.uplinks)
+        lines << describeUplink(uplink);
     uplinks_->setText(lines.isEmpty() ? tr("No uplink is set up, so the files are only on this disk.")
                                       : lines.join('\n'));
 }

@@ -180,6 +180,11 @@ Async<QImage> CardGrid::fetchPicture(Card card) {
     QImage picture;
     if (card.visit || card.snapshot.isEmpty())
         picture = (co_await playback->frameAt(request)).picture;
+    if (picture.isNull() && card.visit && !card.visit->picture.isEmpty()) {
+        const Result<QImage> own = co_await attempt(
+            footage_.thumbnail(card.camera, card.visit->picture, size, partAround(card.visit->pictureBox)));
+        picture = own.ok() ? own.value() : QImage();
+    }
     if (picture.isNull() && !card.snapshot.isEmpty())
         picture = co_await footage_.thumbnail(card.camera, card.snapshot, size);
     co_return picture;

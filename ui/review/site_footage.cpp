@@ -208,9 +208,9 @@ Async<std::vector<Visit>> SiteFootage::readVisits(QString row, TimeRange range) 
     co_return visits;
 }
 
-Async<QImage> SiteFootage::thumbnail(QString row, QString snapshot, QSize size) {
+Async<QImage> SiteFootage::thumbnail(QString row, QString snapshot, QSize size, QRectF part) {
     const Context& context = ownerOf(row).first;
-    co_return co_await holding(context.remote, context.station.thumbnail(snapshot, size));
+    co_return co_await holding(context.remote, context.station.thumbnail(snapshot, size, part));
 }
 
 std::shared_ptr<Playback> SiteFootage::openPlayback() const { return std::make_shared<RowPlayback>(*this); }

@@ -30,7 +30,7 @@ public:
     Async<std::shared_ptr<const Catalogue>> readCatalogue(TimeRange range, qint64 resolution);
     Async<Happenings> readHappenings(TimeRange range);
     Async<std::vector<Visit>> readVisits(QString row, TimeRange range);
-    Async<QImage> thumbnail(QString row, QString snapshot, QSize size);
+    Async<QImage> thumbnail(QString row, QString snapshot, QSize size, QRectF part = {0, 0, 1, 1});
     [[nodiscard]] std::shared_ptr<Playback> openPlayback() const;
     Async<Exported> exportRange(ExportRequest request, Progress progress);
     Async<> setProtected(ProtectedRange range, bool isProtected);

@@ -15,8 +15,8 @@ namespace watchpost {
 RestoreDialog::RestoreDialog(Context& context, std::function<void()> review, QWidget* parent)
     : QDialog(parent), context_(context), review_(std::move(review)), url_(named(new QLineEdit, "url")),
       station_(named(new QLineEdit(Settings().stationName()), "stationName")),
-      passphrase_(named(new QLineEdit, "passphrase")), progress_(new ProgressBar),
-      outcome_(named(makeParagraph(), "restoreOutcome")) {
+      passphrase_(named(new QLineEdit, "passphrase")), region_(named(new QLineEdit, "region")),
+      progress_(new ProgressBar), outcome_(named(makeParagraph(), "restoreOutcome")) {
     setObjectName("restoreDialog");
     setWindowTitle(tr("Restore a station"));
     url_->setPlaceholderText(tr("https://nas.example/cameras/ or s3://storage.example/bucket"));
@@ -38,6 +38,11 @@ RestoreDialog::RestoreDialog(Context& context, std::function<void()> review, QWi
         login_->trust(untrustedPin_);
         job_.start("restoring", restore());
     });
+    const ModelOffer offer;
+    model_ = named(makeButton(tr("&Download %1").arg(offer.title), this,
+                              [this] { job_.start("downloading a model", fetchModel()); }),
+                   "downloadModel");
+    region_->setPlaceholderText(tr("Only if the address does not tell"));
 
     auto* form = new QFormLayout;
     form->addRow(
@@ -47,12 +52,19 @@ RestoreDialog::RestoreDialog(Context& context, std::function<void()> review, QWi
     form->addRow(tr("Its uplink's &address"), url_);
     form->addRow(tr("The station's &name"), station_);
     login_.emplace(form, Access());
+    form->addRow(tr("Re&gion"), region_);
     form->addRow(tr("Pass&phrase"), passphrase_);
     form->addRow(progress_);
     form->addRow(outcome_);
-    layOutDialog(this, form, makeRow({stretch, trust_, makeButton(tr("Close"), this, [this] { reject(); }), go_}));
+    layOutDialog(this, form,
+                 makeRow({model_, stretch, trust_, makeButton(tr("Close"), this, [this] { reject(); }), go_}));
     trust_->hide();
+    model_->hide();
     progress_->hide();
+    form->setRowVisible(region_, false);
+    connect(url_, &QLineEdit::textChanged, this, [this, form](const QString& url) {
+        form->setRowVisible(region_, url.trimmed().startsWith("s3:", Qt::CaseInsensitive));
+    });
     placeWindow(this, {620, 460});
 }
 
@@ -64,14 +76,22 @@ Async<> RestoreDialog::restore() {
     go_->setEnabled(false);
     trust_->hide();
     outcome_->clear();
-    const Result<QStringList> remarks =
-        co_await attempt(context_.station.restore(url, login_->access(), passphrase_->text(), progress_->begin()));
+    const Result<QStringList> remarks = co_await attempt(context_.station.restore(
+        url, login_->access(), passphrase_->text(), region_->text().trimmed(), progress_->begin()));
     go_->setEnabled(true);
     progress_->hide();
     isRestored_ = remarks.ok();
     setRole(outcome_, isRestored_ ? "" : "danger");
     if (isRestored_) {
-        outcome_->setText("✓ " + (QStringList(tr("The station is restored.")) + remarks.value()).join('\n'));
+        remarks_ = QStringList("✓ " + tr("The station is restored.")) + remarks.value();
+        const bool needsModel = remarks_.removeOne(ModelOffer::neededAfterRestore);
+        const ModelOffer offer;
+        const QString aboutModel =
+            tr("It had a model that tells people from rain. You can download %1 now (%2, %3, from %4), "
+               "or choose another in Settings → Objects.")
+                .arg(offer.title, dataSize(offer.bytes), offer.licence, offer.source);
+        outcome_->setText((needsModel ? remarks_ + QStringList(aboutModel) : remarks_).join('\n'));
+        model_->setVisible(needsModel);
         go_->setText(tr("Open &Review"));
         go_->setFocus();
         co_return;
@@ -81,6 +101,24 @@ Async<> RestoreDialog::restore() {
         untrustedPin_ = untrusted->pin;
         trust_->show();
     }
+}
+
+Async<> RestoreDialog::fetchModel() {
+    model_->setEnabled(false);
+    const Result<> installed = co_await attempt([this]() -> Async<> {
+        const QString path = co_await context_.station.downloadModel(ModelOffer(), progress_->begin());
+        co_await context_.station.testModel(path);
+        if (const QString problem = context_.station.change([&](Settings& settings) { settings.model = path; });
+            !problem.isEmpty())
+            throw Fault(Fault::Step::Address, problem);
+    });
+    progress_->hide();
+    model_->setEnabled(true);
+    model_->setVisible(!installed.ok());
+    const QString line = installed.ok()
+                             ? "✓ " + tr("The model works, and is in use.")
+                             : "✕ " + tr("The model could not be downloaded: %1").arg(explain(installed.error()));
+    outcome_->setText((remarks_ + QStringList(line)).join('\n'));
 }
 
 } // namespace watchpost

@@ -19,6 +19,7 @@ public:
 
 private:
     Async<> restore();
+    Async<> fetchModel();
 
     Context& context_;
     std::function<void()> review_;
@@ -26,10 +27,13 @@ private:
     QLineEdit* station_;
     std::optional<LoginFields> login_;
     QLineEdit* passphrase_;
+    QLineEdit* region_;
     ProgressBar* progress_;
     QLabel* outcome_;
     QPushButton* go_;
     QPushButton* trust_;
+    QPushButton* model_;
+    QStringList remarks_;
     QString untrustedPin_;
     bool isRestored_ = false;
     Job job_;

@@ -29,7 +29,11 @@ UplinkDialog::UplinkDialog(Context& context, UplinkSettings original, QWidget* p
       live_(named(new QCheckBox(tr("Send e&vents while they happen")), "live")),
       backup_(named(new QCheckBox(tr("Keep a ba&ckup of the settings and events there")), "backup")),
       commands_(named(new QCheckBox(tr("&Obey its commands: mode, quiet and events")), "commands")),
-      keepDays_(named(new QDoubleSpinBox, "uplinkKeepDays")) {
+      keepDays_(named(new QDoubleSpinBox, "uplinkKeepDays")), passphrase_(named(new QLineEdit, "passphrase")),
+      passphraseNote_(
+          makeParagraph(tr("Without one, whoever can read the server can read your events and settings, and a "
+                           "restore cannot bring back any login. Write it down somewhere else."),
+                        "quiet")) {
     setObjectName("uplinkDialog");
     setWindowTitle(original_.name.isEmpty() ? tr("Add uplink") : tr("Edit uplink"));
     kind_->addItems({tr("HTTP PUT or WebDAV"), tr("S3-compatible storage"), tr("MQTT broker")});
@@ -51,6 +55,10 @@ UplinkDialog::UplinkDialog(Context& context, UplinkSettings original, QWidget* p
     keepDays_->setValue(original_.keepDays);
     form_->addRow({}, live_);
     form_->addRow({}, backup_);
+    passphrase_->setEchoMode(QLineEdit::PasswordEchoOnEdit);
+    passphrase_->setPlaceholderText(tr("Encrypts the backup, on every uplink"));
+    form_->addRow(tr("Passp&hrase"), passphrase_);
+    form_->addRow({}, passphraseNote_);
     commands_->setChecked(original_.commands);
     form_->addRow({}, commands_);
     form_->addRow(tr("&Delete our files after"), keepDays_);
@@ -66,10 +74,11 @@ UplinkDialog::UplinkDialog(Context& context, UplinkSettings original, QWidget* p
     connect(url_, &QLineEdit::textChanged, this, followUrl);
     connect(url_, &QLineEdit::editingFinished, this, [this] { login_->takeLoginFrom(url_); });
     connect(kind_, &QComboBox::currentIndexChanged, this, &UplinkDialog::showKind);
+    connect(backup_, &QCheckBox::toggled, this, &UplinkDialog::showKind);
     followUrl(original_.url);
     login_->takeLoginFrom(url_);
     showKind();
-    placeWindow(this, {560, 540});
+    placeWindow(this, {580, 640});
 }
 
 void UplinkDialog::showKind() {
@@ -86,6 +95,10 @@ void UplinkDialog::showKind() {
     form_->setRowVisible(commands_, kind == Mqtt);
     for (QWidget* row : std::initializer_list<QWidget*>{live_, backup_, keepDays_})
         form_->setRowVisible(row, kind != Mqtt);
+    const bool offersPassphrase = kind != Mqtt && backup_->isChecked() && context_.isHome() &&
+                                  context_.station.settings().backup == BackupSettings();
+    form_->setRowVisible(passphrase_, offersPassphrase);
+    form_->setRowVisible(passphraseNote_, offersPassphrase);
 }
 
 UplinkSettings UplinkDialog::edited() const {
@@ -104,6 +117,11 @@ UplinkSettings UplinkDialog::edited() const {
     }
     if (uplink.name.isEmpty())
         uplink.name = context_.station.settings().freeNameFor(uplink.url);
+    const Settings& station = context_.station.settings();
+    const bool isIdTaken = std::ranges::count(station.uplinks, uplink.name, &UplinkSettings::id) > 0;
+    const QString id =
+        original_.name.isEmpty() ? (isIdTaken ? station.unused(uplink.name) : uplink.name) : original_.id();
+    uplink.ownId = id == uplink.name && original_.ownId.isEmpty() ? QString() : id;
     return uplink;
 }
 
@@ -113,8 +131,14 @@ void UplinkDialog::save(const SaveOutcome& done) {
     if (uplink.name != original_.name &&
         std::ranges::count(context_.station.settings().uplinks, uplink.name, &UplinkSettings::name) > 0)
         throw Fault(Fault::Step::Address, tr("another uplink is called %1").arg(uplink.name));
+    // One change has both, so that not a byte leaves unencrypted.
+    const QString passphrase = form_->isRowVisible(passphrase_) ? passphrase_->text() : QString();
     change_.make(
-        [this, uplink](Settings& settings) { mergeOrAdd(original_, uplink, settings.uplinks, &UplinkSettings::name); },
+        [this, uplink, passphrase](Settings& settings) {
+            mergeOrAdd(original_, uplink, settings.uplinks, &UplinkSettings::id);
+            if (!passphrase.isEmpty())
+                settings.backup = {passphrase};
+        },
         done);
 }
 

@@ -10,6 +10,7 @@
 class QCheckBox;
 class QComboBox;
 class QDoubleSpinBox;
+class QLabel;
 
 namespace watchpost {
 
@@ -39,6 +40,8 @@ private:
     QCheckBox* backup_;
     QCheckBox* commands_;
     QDoubleSpinBox* keepDays_;
+    QLineEdit* passphrase_;
+    QLabel* passphraseNote_;
     SettingsChange change_{context_.station, *this};
     std::optional<LoginFields> login_;
 };

@@ -63,6 +63,10 @@ UplinksPage::UplinksPage(Context& context) {
         if (!problem.isEmpty())
             note->setText(capitalised(problem));
     });
+    connect(&station, &Station::settingsChanged, passphrase, [&station, passphrase] {
+        if (!passphrase->hasFocus())
+            passphrase->setText(station.settings().backup.passphrase);
+    });
     layout->addLayout(makeRow({makeLabel(tr("The backup's passphrase")), passphrase}));
     layout->addWidget(note);
 }

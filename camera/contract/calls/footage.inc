@@ -9,7 +9,7 @@ WATCHPOST_CALL(std::vector<Visit>, readVisits, "visits", Read, Request,
     "The tracks that were in view in a range, with their paths and places: at most 3,000, the last to end first.",
     (TimeRange, range))
 WATCHPOST_CALL(QImage, thumbnail, "thumbnail", Read, Request, "A small copy of a snapshot that the catalogue names.",
-    (QString, snapshot), (QSize, size, .otherwise = QSize(160, 90)))
+    (QString, snapshot), (QSize, size, .otherwise = QSize(160, 90)), (QRectF, part, .otherwise = QRectF(0, 0, 1, 1)))
 WATCHPOST_CALL(void, setProtected, "protection", Change, Request, "Protects a range from deletion, or releases it.",
     (ProtectedRange, range), (bool, isProtected, .name = "protected", .otherwise = true))
 WATCHPOST_CALL(Deletion, previewDeletion, "deletion/preview", Change, Request,

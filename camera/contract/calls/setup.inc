@@ -22,7 +22,8 @@ WATCHPOST_CALL(std::vector<FoundStation>, findStations, "find/stations", Change,
     "The stations that have announced themselves on this one's brokers.")
 WATCHPOST_CALL(QStringList, restore, "restore", Own, Restore,
     "Takes over the backup at an address, if this station has no camera yet. It tells what must be set up again.",
-    (QString, url), (Access, access), (QString, passphrase), (Progress, progress, .otherwise = makeProgress()))
+    (QString, url), (Access, access), (QString, passphrase), (QString, region, .otherwise = QString()),
+    (Progress, progress, .otherwise = makeProgress()))
 WATCHPOST_CALL(Sharing, share, "share", Own, Request,
     "Opens the API to the network with a new password and its own certificate, or closes it, or with no argument only tells how it is reached.",
     (std::optional<bool>, shared, .otherwise = std::make_optional(std::optional<bool>())))

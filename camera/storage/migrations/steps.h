@@ -9,9 +9,10 @@ namespace watchpost::migrations {
 
 void toVersion2(Database& index, const DataFolderPath& folder);
 void toVersion3(Database& index, const DataFolderPath& folder);
+void toVersion4(Database& index, const DataFolderPath& folder);
 
 /// The first starts from version 1.
-inline constexpr std::array steps{toVersion2, toVersion3};
+inline constexpr std::array steps{toVersion2, toVersion3, toVersion4};
 static_assert(steps.size() + 1 == schemaVersion);
 
 } // namespace watchpost::migrations

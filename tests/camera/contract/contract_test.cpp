@@ -159,11 +159,11 @@ TEST_P(Contract, CommandsReachTheCameras) {
     ASSERT_TRUE(flows(3, ".."));
     EXPECT_TRUE(subject().requestSnapshots({}));
     ASSERT_EVENTUALLY(heard.last("snapshots.done", "saved") == "1");
-    EXPECT_EQ(
-        runOnLoop(subject().thumbnail(
-                      QDir(folder.filePath("data")).relativeFilePath(events.last("snapshot.saved", "path")), {40, 30}))
-            .size(),
-        QSize(40, 30));
+    EXPECT_EQ(runOnLoop(subject().thumbnail(
+                            QDir(folder.filePath("data")).relativeFilePath(events.last("snapshot.saved", "path")),
+                            {40, 30}, {0, 0, 1, 1}))
+                  .size(),
+              QSize(40, 30));
     subject().camera("..")->reconnect();
     ASSERT_EVENTUALLY(web.connections() == 2);
 }

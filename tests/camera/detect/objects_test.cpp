@@ -188,6 +188,21 @@ TEST_F(Objects, CrossingsLaterInALongEventBringPicturesOfTheirOwn) {
     ASSERT_EVENTUALLY(events.count("snapshot.saved") >= saved + 2);
 }
 
+TEST_F(Objects, AVisitKeepsAPictureThatShowsItsVisitor) {
+    watch({});
+    driveway.visitor = Driveway::person;
+    std::vector<Visit> visits;
+    ASSERT_EVENTUALLY(!(visits = runOnLoop(station->readVisits({}))).empty() && !visits[0].picture.isEmpty());
+    const QImage part = runOnLoop(station->thumbnail(visits[0].picture, {32, 32}, visits[0].pictureBox));
+    int ofVisitor = 0;
+    for (int pixel = 0; pixel < part.width() * part.height(); ++pixel) {
+        const QColor colour = part.pixelColor(pixel % part.width(), pixel / part.width());
+        const QColor wanted(Driveway::person);
+        ofVisitor += std::abs(colour.red() - wanted.red()) + std::abs(colour.green() - wanted.green()) < 60 ? 1 : 0;
+    }
+    EXPECT_GT(ofVisitor, part.width() * part.height() / 10);
+}
+
 TEST_F(Objects, ALabelThatComesAfterTheEventHasEndedStillKeepsItWithItsPreRoll) {
     watch({});
     runOnLoop(station->testModel(station->settings().model));

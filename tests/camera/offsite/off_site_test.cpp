@@ -1,15 +1,13 @@
 // Events that leave while they happen, the backup, and a station that is restored from it.
-#include "camera/configuration/restore.h"
+#include "camera/offsite/backup_seal.h"
+#include "camera/offsite/restore.h"
 #include "camera/settings/config_file.h"
-#include "camera/storage/backup_place.h"
 #include "camera/storage/ledger_reader.h"
 #include "core/finally.h"
 #include "tests/support/file_servers.h"
 #include "tests/support/program.h"
 #include "tests/support/run_on_loop.h"
 #include "tests/support/station_fixture.h"
-
-#include <QJsonArray>
 
 namespace watchpost::test {
 namespace {
@@ -149,14 +147,15 @@ TEST_F(OffSite, AFreshStationOfTheSameNameLeavesTheOldBackupAlone) {
     stop();
     const WallTime until = restorableUntil({nas.url() + "Home 1"});
     ASSERT_GT(until, 0);
-    const QByteArray head = readWhole(nas.root() + "/Home_1/backup/1/head.bin");
-    const QByteArray plain = QJsonDocument(BackupSeal().open("head", head)).toJson();
+    const QString first = nas.files("*-1.bin").filter("/settings/").at(0);
+    const QByteArray settings = readWhole(first);
+    const QByteArray plain = QJsonDocument(BackupSeal().open({}, settings)).toJson();
     EXPECT_FALSE(plain.contains("camera-secret") || plain.contains(rtsp.url().toUtf8())) << plain.toStdString();
 
     ASSERT_TRUE(QDir(folder.filePath("data")).removeRecursively());
     start({.station = "Home 1", .uplinks = {{.name = "Other", .url = nas.url(), .live = true}}});
-    ASSERT_EVENTUALLY(QFileInfo(nas.root() + "/Home_1/backup/2/head.bin").size() > 100);
-    EXPECT_EQ(readWhole(nas.root() + "/Home_1/backup/1/head.bin"), head);
+    ASSERT_EVENTUALLY(runOnLoop(station->readHealth({0, 1})).uplinks.at(0).rehearsed.has_value());
+    EXPECT_EQ(readWhole(first), settings);
     EXPECT_EQ(restorableUntil({nas.url() + "Home_1"}), until);
 }
 
@@ -190,20 +189,19 @@ TEST_F(OffSite, ALinkThatIsTooSlowForVideoGetsPictures) {
     EXPECT_TRUE(camera().activity().recording);
 }
 
-TEST_F(OffSite, ADamagedPieceAndAPathThatLeadsOutAreRefused) {
+TEST_F(OffSite, TheTimeBeforeARestoreInARunningStationWasNotRunning) {
     const Nginx nas;
     recordAndBackUp(nas);
     stop();
-    const QString recent = nas.root() + "/Home_1/backup/1/recent.bin";
-    writeAtomically(recent, readWhole(recent).chopped(1));
-    EXPECT_EQ(whyNotRestored({nas.url() + "Home 1"}), "the backup's piece backup/1/recent.bin is damaged");
-    for (const char* path : {"cameras/../2026-01-01/x_Z.mp4", "/etc/cameras/a/2026-01-01/x_Z.mp4"}) {
-        QJsonArray copies;
-        copies.append(QJsonArray{"NAS", "Home_1", path, "Porch", 2, 1, 2, 3});
-        writeAtomically(recent, BackupSeal().seal({}, {{"copies", copies}}));
-        EXPECT_CONTAINS(whyNotRestored({nas.url() + "Home 1"}), "impossible entry");
-    }
-    EXPECT_CONTAINS(whyNotRestored({nas.url() + "Nobody"}), "no backup of a station called Nobody");
+    ASSERT_TRUE(QDir(folder.filePath("data")).removeRecursively());
+    start(Settings());
+    const WallTime opened = wallTimeNow();
+    keepRunningFor(1500ms);
+    runOnLoop(station->saveRecords());
+    runOnLoop(station->restore(nas.url() + "Home 1", {}, {}, {}, makeProgress()));
+    runOnLoop(station->saveRecords());
+    for (const CoverageSpan& span : LedgerReader(folder.filePath("data")).coverage("first name", opened, opened + 1000))
+        EXPECT_EQ(span.state, Coverage::NotRunning);
 }
 
 TEST(BackupSeal, TellsAWrongPassphraseFromDamageAndHidesWhatItHolds) {
@@ -211,28 +209,13 @@ TEST(BackupSeal, TellsAWrongPassphraseFromDamageAndHidesWhatItHolds) {
     const BackupSeal seal("right");
     QByteArray piece = seal.seal("head", content);
     EXPECT_NE(piece, seal.seal("head", content));
-    EXPECT_EQ(BackupSeal::of(piece, "right").open("head", piece), content);
-    EXPECT_THROW(static_cast<void>(BackupSeal::of(piece, "wrong").open("head", piece)), WrongPassphrase);
+    EXPECT_EQ(BackupKeys("right").of(piece).open("head", piece), content);
+    EXPECT_THROW(static_cast<void>(BackupKeys("wrong").of(piece).open("head", piece)), WrongPassphrase);
     EXPECT_THROW(static_cast<void>(BackupSeal().open("head", piece)), WrongPassphrase);
     EXPECT_THROW(static_cast<void>(seal.open("recent", piece)), Fault);
     EXPECT_THROW(static_cast<void>(seal.open("head", BackupSeal().seal("head", content))), Fault);
     piece[45] = static_cast<char>(piece[45] ^ 1);
     EXPECT_THAT([&] { return seal.open("head", piece); }, testing::ThrowsMessage<Fault>(testing::HasSubstr("damaged")));
-}
-
-TEST(ReleasedBackup, Version1IsRestored) {
-    const TcpServer server([](Connection& client) {
-        const QByteArray piece =
-            readWhole(WATCHPOST_SOURCE_DIR "/tests/released/backup-1" + client.readRequest().target);
-        client.reply(piece.isEmpty() ? "404 Not Found" : "200 OK", "Connection: close\r\n", piece);
-    });
-    const QTemporaryDir data;
-    Store store(data.path());
-    const Restored restored =
-        restoreStation(store, {.url = server.url("/Home"), .passphrase = "fixture"}, makeProgress(), {});
-    EXPECT_EQ(restored.settings.cameras.at(0).access.password, "example");
-    EXPECT_FALSE(LedgerReader(data.path()).clipParts("Porch", {}).empty());
-    EXPECT_FALSE(store.index.query("SELECT 1 FROM events").empty());
 }
 
 } // namespace

@@ -267,7 +267,9 @@ private:
         EXPECT_TRUE(freeBytes() >= needed || std::ranges::none_of(files_, mayGo)) << "new footage has no room";
     }
 
-    qint64 cutDown(const StoredFile& /*file*/, Tier /*tier*/) override { throw std::logic_error("there are no tiers"); }
+    qint64 cutDown(const StoredFile& /*file*/, Tier /*tier*/, ledger::Fate /*why*/) override {
+        throw std::logic_error("there are no tiers");
+    }
     void expire(const StoredFile& /*copy*/) override { throw std::logic_error("there are no uplinks"); }
 
     std::vector<StoredFile> filesAfter(const FileList& list, const StoredFile* last, int count) override {

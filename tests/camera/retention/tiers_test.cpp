@@ -15,6 +15,8 @@
 namespace watchpost::test {
 namespace {
 
+const std::vector watchedWithModel{Finding::Kind::JudgedWhileRecording, Finding::Kind::ModelOnDuty};
+
 class Tiers : public SweptStore {
 protected:
     Tiers() {
@@ -24,7 +26,7 @@ protected:
     }
 
     /// A minute, in which something moves from 10 to 14 s, and a person from 40 to 43 s.
-    void film(const Film& what = {.seconds = 60}, bool isInLedger = true) {
+    void film(const Film& what = {.seconds = 60}, std::vector<Finding::Kind> evidence = watchedWithModel) {
         start = wallTimeNow() - 70'000;
         const std::shared_ptr<Store> shared(&*store, [](Store*) {});
         Recorder recorder(shared, {"Porch"}, [this](const Recorder::News& news) { clip = news.saved.at(0); });
@@ -39,8 +41,23 @@ protected:
         start = clip.start;
         records::saveMotions(store->index, {{"Porch", start + 10'000, start + 14'000},
                                             {"Porch", start + 40'000, start + 43'000, {"person"}}});
-        if (isInLedger)
-            ledger::save(*store, {}, {{"Porch", {start, start + 61'000}}}, {});
+        ledger::save(*store, {}, {{"Porch", {start, start + 61'000}}}, {});
+        for (const Finding::Kind kind : evidence)
+            note(kind, 0, 61);
+    }
+
+    void note(Finding::Kind kind, int fromSecond, int toSecond) {
+        ledger::save(*store, {}, {}, {{"Porch", {kind, {start + (fromSecond * 1000), start + (toSecond * 1000)}}}});
+    }
+
+    std::optional<Copy> nextExpired() {
+        const std::vector<Copy> expired = copies::inState(*store, "NAS", Copy::State::Expired, 0, 1);
+        return expired.empty() ? std::nullopt : std::optional(expired.front());
+    }
+
+    [[nodiscard]] QString reasonAt(int second) const {
+        const WallTime time = start + (second * 1000);
+        return LedgerReader(folder.path()).coverage("Porch", time, time + 1).front().reason;
     }
 
     /// Which seconds of the film another program finds in the folder's clips.
@@ -95,10 +112,102 @@ TEST_F(Tiers, ACrashBeforeTheWholeClipHasGoneLosesNoEvent) {
 }
 
 TEST_F(Tiers, AClipOfWhichTheIndexKnowsNothingIsKeptWhole) {
-    film({.seconds = 20}, false);
+    film({.seconds = 20}, {});
     run(2 * day);
     run(30 * day);
     EXPECT_TRUE(exists(clip));
+}
+
+TEST_F(Tiers, OnlySecondsThatWereWatchedCountAsQuiet) {
+    film({.seconds = 60}, {});
+    note(Finding::Kind::JudgedWhileRecording, 0, 52);
+    note(Finding::Kind::Blind, 22, 28);
+    run(2 * day);
+    EXPECT_THAT(secondsOnDisk(), testing::IsSupersetOf({12, 22, 25, 27, 41, 52, 59}));
+    EXPECT_THAT(secondsOnDisk(), testing::Not(testing::Contains(testing::AnyOf(2, 18, 34))));
+}
+
+TEST_F(Tiers, MotionThatNoModelHasLookedAtIsKeptAsLongAsObjects) {
+    film({.seconds = 60}, {Finding::Kind::JudgedWhileRecording});
+    run(2 * day);
+    run(30 * day);
+    EXPECT_THAT(secondsOnDisk(), testing::IsSupersetOf({10, 11, 12, 13, 40, 41, 42}));
+    EXPECT_LE(secondsOnDisk().size(), 14U);
+}
+
+TEST_F(Tiers, AnIndexThatIsMadeAnewInMidRunDoesNotVouchForTheTimeBefore) {
+    film({.seconds = 60}, {});
+    EXPECT_THROW(store->index.use([](Database&) { throw DatabaseDamaged("a bad page"); }), Fault);
+    reconcile(*store, {"Porch"}, {});
+    for (const Finding::Kind kind : watchedWithModel)
+        note(kind, 0, 600); // The finding that was running is saved again, from its start.
+    run(2 * day);
+    round(Answer::DeleteNow);
+    EXPECT_EQ(secondsOnDisk().size(), 60U);
+}
+
+TEST_F(Tiers, ACrashAtEitherSideOfTheDeletionLeavesEachEventOnceAndBlamesNobody) {
+    for (const bool wasDeleted : {false, true}) {
+        film();
+        copyOut(*store, clip, {{start + 10'000, start + 14'000}, {start + 40'000, start + 43'000}}, Tier::Events);
+        store->index.use([&](Database& index) { ledger::noteDeletion(index, clip.path, ledger::Fate::Quiet); });
+        if (wasDeleted)
+            QFile::remove(store->pathOf(clip));
+        reopen();
+        const auto parts = LedgerReader(folder.path()).clipParts("Porch", {start + 12'000, start + 12'001});
+        ASSERT_EQ(parts.size(), 1U);
+        EXPECT_EQ(parts[0].path == store->pathOf(clip), !wasDeleted);
+        EXPECT_EQ(reasonAt(25), wasDeleted ? "deleted since nothing happened in it that is kept for longer" : "");
+        clocks.pass(5min);
+    }
+}
+
+TEST_F(Tiers, CuttingForRoomIsToldLikeDeletingForIt) {
+    film();
+    run(1h);
+    settings.storage.mostGigabytes = static_cast<double>(use.ours - 1000) / 1e9;
+    EXPECT_CONTAINS(round(Answer::DeleteNow).warning, "there is room for only 60 min of footage, and keep_quiet_days");
+    EXPECT_CONTAINS(reasonAt(25), "max_gb");
+    EXPECT_EQ(reasonAt(12), "");
+}
+
+TEST_F(Tiers, ACutThatMustGiveWayLeavesTheClipForTheNextRound) {
+    film();
+    clocks.pass(25h);
+    std::stop_source stop;
+    stop.request_stop();
+    EXPECT_TRUE(sweeper->sweep(*store, {.rules = RetentionRules::of(settings)}, stop.get_token()).swept.more);
+    EXPECT_EQ(secondsOnDisk().size(), 60U);
+    round();
+    EXPECT_LE(secondsOnDisk().size(), 14U);
+}
+
+TEST_F(Tiers, ProtectionOutlivesItsFile) {
+    film({.seconds = 20});
+    protection::set(*store, {"Porch", {start, start + 1000}}, true);
+    run(100 * day);
+    for (const char* replacement : {"", R"({"version": 1, "ranges": []})"}) {
+        QFile::remove(folder.filePath("protected.json"));
+        if (*replacement)
+            writeAtomically(folder.filePath("protected.json"), replacement);
+        restart();
+        EXPECT_TRUE(exists(clip));
+        EXPECT_EQ(protection::read(folder.path()).size(), 1U);
+    }
+    protection::set(*store, {"Porch", {start, start + 1000}}, false);
+    EXPECT_TRUE(protection::current(*store).empty());
+}
+
+TEST_F(Tiers, CopiesWithNoTermLeaveTheIndexAfterTenYearsUnlessTheyAreProtected) {
+    settings.uplinks = {{.name = "NAS", .url = "http://nas.example/"}};
+    const StoredFile kept = store->saveSnapshot({"Porch"}, FileKind::Snapshot, wallTimeNow() - 60'000, "a");
+    upload(kept);
+    upload(store->saveSnapshot({"Porch"}, FileKind::Snapshot, wallTimeNow(), "b"));
+    protection::set(*store, {"Porch", {kept.start - 1, kept.start + 1}}, true);
+    run(9 * year);
+    EXPECT_EQ(store->index.query("SELECT path FROM copies").size(), 2U);
+    run(2 * year);
+    EXPECT_EQ(store->index.query("SELECT path FROM copies"), Database::Rows{{kept.path}});
 }
 
 TEST_F(Tiers, AShorterTermForObjectsIsHeld) {
@@ -136,13 +245,13 @@ TEST_F(Tiers, AnUplinksTermSparesWhatIsProtectedAndAShorterOneIsHeld) {
     run(5 * day);
     settings.uplinks[0].keepDays = 2;
     EXPECT_TRUE(round().notice);
-    EXPECT_FALSE(copies::nextExpired(*store, "NAS"));
+    EXPECT_FALSE(nextExpired());
     settings.uplinks[0].keepDays = 10;
     EXPECT_FALSE(run(6 * day).notice);
-    const Copy expired = copies::nextExpired(*store, "NAS").value();
+    const Copy expired = nextExpired().value();
     EXPECT_EQ(expired.file.path, other.path);
     copies::forget(*store, expired);
-    EXPECT_FALSE(copies::nextExpired(*store, "NAS"));
+    EXPECT_FALSE(nextExpired());
 }
 
 } // namespace

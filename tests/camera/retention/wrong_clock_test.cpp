@@ -2,6 +2,7 @@
 #include "camera/base/files.h"
 #include "camera/storage/outbox.h"
 #include "camera/storage/reconcile.h"
+#include "camera/storage/uplink_rows.h"
 #include "tests/support/swept_store.h"
 
 #include <QTemporaryDir>
@@ -148,12 +149,12 @@ TEST_F(WrongClock, AnIndexThatIsRebuiltAYearAheadDeletesNothingAtOnce) {
 
 TEST_F(WrongClock, AnOldFileStillWaitsForAnUplinkThatHasBeenRenamed) {
     store->setRoutes({{"NAS"}});
-    outbox::open(*store, "NAS", "http://nas.example/");
+    uplinkRows::open(*store, {.name = "NAS", .url = "http://nas.example/"});
     const QString file = save();
     run(40 * day);
     store->setRoutes({{"Attic"}});
     round();
-    outbox::open(*store, "Attic", "http://nas.example/");
+    uplinkRows::open(*store, {.name = "Attic", .url = "http://nas.example/"});
     round();
     EXPECT_TRUE(QFile::exists(file));
 }

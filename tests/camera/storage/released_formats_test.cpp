@@ -49,6 +49,15 @@ class ReleasedIndex2 : public ReleasedIndex {
     }
 };
 
+class ReleasedIndex3 : public ReleasedIndex {
+    void SetUp() override {
+        load("index-3.sql");
+        for (const QString name : {"protected", "retention"})
+            QFile::copy(WATCHPOST_SOURCE_DIR "/tests/released/" + name + "-1.json", folder.filePath(name + ".json"));
+        clocks.step(Milliseconds(newestFile - wallTimeNow()) + 1h);
+    }
+};
+
 TEST_F(ReleasedIndex1, KeepsItsFilesAndEvents) {
     const Reconciled reconciled = reconcile(*store, {"Tür"}, {});
     EXPECT_TRUE(reconciled.recovered.empty());
@@ -149,6 +158,22 @@ TEST_F(ReleasedIndex2, ARemovedCameraKeepsItsOwnTermAndItsFirstStartWithAnotherF
     EXPECT_EQ(filesLeft(), 0) << "Gate had keep_days = 365";
 }
 
+TEST_F(ReleasedIndex3, KeepsItsCopiesQueueAndProtection) {
+    const auto read = [this] { return LedgerReader(folder.path()).coverage("Tür", newestFile - 30'000, newestFile); };
+    const CoverageSpans before = read();
+    EXPECT_EQ(filesLeft(), 7);
+    EXPECT_EQ(read(), before);
+    store->setRoutes({{"NAS"}});
+    settings.storage.keepDays = 14.0 / 86400;
+    EXPECT_FALSE(round().notice) << "its term was agreed";
+    EXPECT_EQ(outbox::summary(*store, "NAS").waiting, 2);
+    EXPECT_EQ(filesLeft(), 5) << "two wait, and three are protected";
+    EXPECT_EQ(store->index.query("SELECT 1 FROM copies").size(), 5U);
+    for (const CoverageSpan& span : read())
+        EXPECT_EQ(span.state, Coverage::Recorded);
+    EXPECT_EQ(backupState::predecessors(*store).size(), 1U) << "its backup of version 1 is known as its own";
+}
+
 /// Each column, index and trigger, however its statement was laid out or added to.
 QStringList shapeOf(Index& index) {
     QStringList shape;
@@ -173,6 +198,8 @@ void expectFreshShape(Index& migrated) {
 TEST_F(ReleasedIndex1, IsMigratedToTheSchemaOfANewOne) { expectFreshShape(store->index); }
 
 TEST_F(ReleasedIndex2, IsMigratedToTheSchemaOfANewOne) { expectFreshShape(store->index); }
+
+TEST_F(ReleasedIndex3, IsMigratedToTheSchemaOfANewOne) { expectFreshShape(store->index); }
 
 TEST(ReleasedConfig1, KeepsEveryValue) {
     const QString path = WATCHPOST_SOURCE_DIR "/tests/released/config-1.toml";

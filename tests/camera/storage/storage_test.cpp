@@ -5,6 +5,7 @@
 #include "camera/storage/protection.h"
 #include "camera/storage/reconcile.h"
 #include "camera/storage/schema.h"
+#include "camera/storage/uplink_rows.h"
 #include "tests/support/swept_store.h"
 #include "tests/support/waiting.h"
 
@@ -163,11 +164,11 @@ TEST_F(Storage, TheSchemaIsVersionedInWalModeAndANewerOneIsRefused) {
 }
 
 TEST_F(Storage, MotionSnapshotsGoFirstAndARenamedUplinkKeepsItsQueue) {
-    outbox::open(*store, "NAS", "http://nas.example/");
+    uplinkRows::open(*store, {.name = "NAS", .url = "http://nas.example/"});
     const StoredFile timed = save(2, false);
     const StoredFile motion = save(1, false, FileKind::MotionSnapshot);
     store->setRoutes({{"Attic"}});
-    outbox::open(*store, "Attic", "http://nas.example/");
+    uplinkRows::open(*store, {.name = "Attic", .url = "http://nas.example/"});
     EXPECT_EQ(outbox::summary(*store, "Attic").next.at(0).path, motion.path);
     for (int failure = 0; failure < 3; ++failure)
         outbox::defer(*store, "Attic", motion);
@@ -189,9 +190,9 @@ TEST_F(Storage, TotalsFollowEveryChange) {
         return QString("%1 %2 %3").arg(summary.waiting).arg(summary.parked).arg(summary.parkedReason);
     };
     EXPECT_EQ(counts("NAS"), "1 1 refused");
-    outbox::open(*store, "NAS", "http://nas.example/");
+    uplinkRows::open(*store, {.name = "NAS", .url = "http://nas.example/"});
     store->setRoutes({{"Attic"}});
-    outbox::open(*store, "Attic", "http://nas.example/");
+    uplinkRows::open(*store, {.name = "Attic", .url = "http://nas.example/"});
     EXPECT_EQ(counts("NAS"), "0 0 ");
     EXPECT_EQ(counts("Attic"), "2 0 ");
     sweep({.mostGigabytes = 1000e-9});

@@ -7,7 +7,11 @@ namespace {
 
 class ScriptedTarget final : public Target {
 public:
-    Async<> send(Delivery delivery) override {
+    Async<QString> send(Delivery delivery) override {
+        co_await carry(std::move(delivery));
+        co_return QString();
+    }
+    Async<> carry(Delivery delivery) {
         tries.push_back(now().time_since_epoch());
         co_await script(delivery);
     }

@@ -1,0 +1,43 @@
+// All that a web or S3 uplink does besides uploading: the live parts, the backup, and looking after the files on the
+// server. Use it from the runtime's thread.
+#pragma once
+
+#include "camera/offsite/backup_worker.h"
+#include "camera/offsite/copy_keeper.h"
+#include "camera/offsite/live_sender.h"
+
+namespace watchpost {
+
+class OffSiteWorkers final : public QObject {
+public:
+    struct Setup {
+        UplinkSettings uplink;
+        const Settings& station; ///< It must outlive the workers, like the other references.
+        Archive& archive;
+        EventBus& events;
+        Budgets& budgets;
+        std::shared_ptr<std::atomic<int>> livePartsUnderWay;
+        std::function<bool()> isOutboxEmpty;
+        std::function<void()> onQueued;
+        std::function<void()> onProblemChanged;
+    };
+
+    explicit OffSiteWorkers(const Setup& setup);
+
+    /// Runs until cancelled. `hasChanged` says that the owner has changed the uplink, or asked to try it again.
+    Async<> run(bool hasChanged);
+    void noteSent();
+    /// The settings have changed, or the server works again.
+    void backUpSoon();
+
+    /// What is wrong with the backup or the copies: empty if nothing is, and no value until that is known.
+    [[nodiscard]] std::optional<QString> problem() const;
+
+private:
+    std::shared_ptr<BackupKeys> keys_;
+    std::unique_ptr<BackupWorker> backup_;
+    CopyKeeper copies_;
+    std::optional<LiveSender> live_;
+};
+
+} // namespace watchpost

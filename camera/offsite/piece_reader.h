@@ -1,0 +1,65 @@
+// Reads the pieces of one station's backups from a server. A piece that cannot be had is an answer, and only a server
+// that cannot be used at all is an error. Calls block; use each object on one thread.
+#pragma once
+
+#include "camera/offsite/backup_names.h"
+#include "camera/offsite/backup_seal.h"
+#include "camera/offsite/remote_folder.h"
+
+namespace watchpost {
+
+struct ReadPiece {
+    enum class State : std::uint8_t {
+        Whole,
+        Absent,
+        Damaged,
+        Locked,      ///< It needs another passphrase.
+        Unavailable, ///< The server may have it whole, but does not give it out now.
+    };
+
+    [[nodiscard]] bool isWhole() const { return state == State::Whole; }
+
+    State state = State::Absent;
+    QString why = "it is missing"; ///< Unless it is whole.
+    QJsonObject content;
+    bool isEncrypted = false;
+};
+
+class PieceReader {
+public:
+    /// The server must outlive it. `folder` is the station's.
+    PieceReader(RemoteFolder& server, QString folder, std::shared_ptr<BackupKeys> keys)
+        : server_(server), folder_(std::move(folder)), keys_(std::move(keys)) {}
+
+    /// Names lie below the station's folder.
+    [[nodiscard]] ReadPiece read(const QString& name);
+    [[nodiscard]] backupNames::NewestSettings readDays();
+    [[nodiscard]] std::optional<QStringList> list(const QString& name) { return server_.list(folder_ + '/' + name); }
+
+    [[nodiscard]] RemoteFolder& server() const { return server_; }
+    [[nodiscard]] const QString& folder() const { return folder_; }
+    [[nodiscard]] bool hasPassphrase() const { return keys_->hasPassphrase(); }
+    /// Whether the server has given out anything of a backup, and whether it has declined to say what it has.
+    [[nodiscard]] bool hasServed() const { return hasServed_; }
+    [[nodiscard]] bool hasDeclined() const { return hasDeclined_; }
+    /// The last refusal that a piece has met; null if there was none.
+    [[nodiscard]] const std::exception_ptr& lastRefusal() const { return lastRefusal_; }
+
+private:
+    /// Empty if the file is not there. One that is no piece is cut short.
+    std::optional<QByteArray> download(const QString& name);
+    std::optional<QByteArray> downloadPatiently(const QString& name);
+    [[nodiscard]] ReadPiece open(const QString& name, const QByteArray& bytes);
+    [[nodiscard]] ReadPiece giveUpOnPiece(const std::exception_ptr& error);
+
+    RemoteFolder& server_;
+    QString folder_;
+    std::shared_ptr<BackupKeys> keys_;
+    bool hasServed_ = false;
+    bool hasDeclined_ = false;
+    int failuresInARow_ = 0;
+    int strangeReplies_ = 0;
+    std::exception_ptr lastRefusal_;
+};
+
+} // namespace watchpost

@@ -1,0 +1,57 @@
+// Adds the state of version 2 of the backup, absences and versions of copies, unfinished deletions, and a second copy
+// of the protected ranges.
+#include "camera/storage/migrations/steps.h"
+
+#include "camera/base/wall_clock.h"
+
+namespace watchpost::migrations {
+
+void toVersion4(Database& index, const DataFolderPath& /*folder*/) {
+    index.runScript(R"sql(
+ALTER TABLE uplinks ADD COLUMN label TEXT NOT NULL DEFAULT '';
+DROP TRIGGER finding_added;
+DROP TRIGGER part_removed;
+CREATE TABLE copy_versions (copy INTEGER NOT NULL REFERENCES copies ON DELETE CASCADE ON UPDATE CASCADE,
+    version TEXT NOT NULL, PRIMARY KEY (copy, version)) WITHOUT ROWID;
+CREATE TABLE absent_copies (copy INTEGER PRIMARY KEY REFERENCES copies ON DELETE CASCADE ON UPDATE CASCADE,
+    uplink TEXT NOT NULL, since_ms INTEGER NOT NULL, due_ms INTEGER NOT NULL, times INTEGER NOT NULL,
+    is_expected INTEGER NOT NULL);
+CREATE INDEX absent_copies_by_due ON absent_copies (uplink, due_ms);
+CREATE INDEX unexpected_absences ON absent_copies (uplink, since_ms) WHERE NOT is_expected;
+CREATE TABLE backup_writer (id INTEGER PRIMARY KEY, writer TEXT NOT NULL, key_check TEXT NOT NULL, home TEXT NOT NULL,
+    folder TEXT NOT NULL, sequence INTEGER NOT NULL);
+CREATE TABLE predecessors (writer TEXT PRIMARY KEY, until_ms INTEGER NOT NULL, is_whole INTEGER NOT NULL);
+CREATE TABLE backup_pieces (id INTEGER PRIMARY KEY, uplink TEXT NOT NULL, writer TEXT NOT NULL, path TEXT NOT NULL,
+    kind INTEGER NOT NULL, number INTEGER NOT NULL, revision INTEGER NOT NULL, sequence INTEGER NOT NULL,
+    version TEXT NOT NULL, is_plain INTEGER NOT NULL, obsolete_since INTEGER NOT NULL);
+CREATE INDEX backup_pieces_by_number ON backup_pieces (uplink, writer, kind, obsolete_since, number);
+CREATE INDEX backup_pieces_in_order ON backup_pieces (uplink, writer, kind, obsolete_since, sequence);
+CREATE INDEX obsolete_pieces ON backup_pieces (uplink, obsolete_since) WHERE obsolete_since > 0;
+CREATE TABLE rehearsals (uplink TEXT PRIMARY KEY, settings_hash TEXT NOT NULL, tried_ms INTEGER NOT NULL,
+    worked_ms INTEGER NOT NULL, remarks TEXT NOT NULL);
+CREATE TABLE deletions (path TEXT PRIMARY KEY, fate INTEGER NOT NULL);
+CREATE TABLE cut_pieces (path TEXT PRIMARY KEY, clip TEXT NOT NULL);
+CREATE TABLE protected_ranges (camera TEXT NOT NULL, start_ms INTEGER NOT NULL, end_ms INTEGER NOT NULL,
+    note TEXT NOT NULL);
+-- State 1 meant that a copy had been sent again. Those of state 5 were missing, and are asked for once more.
+UPDATE copies SET state = 0 WHERE uplink IN (SELECT name FROM uplinks) AND state IN (1, 5);
+CREATE TRIGGER finding_added AFTER INSERT ON findings BEGIN INSERT INTO changes VALUES (new.start_ms), (new.end_ms); END;
+CREATE TRIGGER finding_changed AFTER UPDATE ON findings BEGIN INSERT INTO changes VALUES (old.end_ms); END;
+CREATE TRIGGER footage_changed AFTER UPDATE ON footage BEGIN INSERT INTO changes VALUES (new.clip_ms); END;
+CREATE TRIGGER copy_changed AFTER UPDATE ON copies
+    WHEN (old.state = 5) != (new.state = 5) OR old.uplink != new.uplink OR old.bytes != new.bytes
+    BEGIN INSERT INTO changes VALUES (new.start_ms); END;
+CREATE TRIGGER copy_removed AFTER DELETE ON copies BEGIN INSERT INTO changes VALUES (old.start_ms); END;
+)sql");
+    // The index holds all that its own generations of backup 1 hold, and what it had restored from others.
+    constexpr qint64 forGood = qint64{1} << 46;
+    for (const QVariantList& row : index.run("SELECT place, generation, includes FROM backups")) {
+        const QString place = row[0].toString() + '/';
+        for (const QString& included : row[2].toString().split(' ', Qt::SkipEmptyParts))
+            index.run("INSERT OR IGNORE INTO predecessors VALUES (?, ?, 1)", {place + included, wallTimeNow()});
+        index.run("INSERT OR REPLACE INTO predecessors VALUES (?, ?, 1)", {place + row[1].toString(), forGood});
+    }
+    index.run("DROP TABLE backups");
+}
+
+} // namespace watchpost::migrations
