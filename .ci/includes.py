@@ -4,12 +4,12 @@ import re
 import sys
 
 ROOT = pathlib.Path(__file__).resolve().parents[1]
-ROWS = [["core"], ["base"], ["media", "net", "settings"], ["source", "video", "motion", "storage", "contract"], ["offsite"],
-        ["recording", "retention", "history", "uplink", "alert", "detect", "track", "export", "onvif", "configuration"],
+ROWS = [["core"], ["base"], ["model"], ["media", "net", "settings"], ["source", "video", "motion", "storage", "contract"],
+        ["offsite"], ["recording", "retention", "history", "uplink", "alert", "detect", "track", "export", "onvif", "configuration"],
         ["feed"], ["trigger"], ["station", "api", "remote", "demo"], ["ui"], ["app"]]
 ROW_OF = {folder: row for row, folders in enumerate(ROWS) for folder in folders}
 # The contract, and plain values.
-FOR_WINDOWS = re.compile(r"camera/(contract/|base/|media/|settings/(?!config_))")
+FOR_WINDOWS = re.compile(r"camera/(contract/|base/|model/|media/|settings/(?!config_))")
 
 
 def folder_of(path: str) -> str:

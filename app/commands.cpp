@@ -61,10 +61,10 @@ void giveOrder(const Options& options, const QString& dataFolder) try {
         done = "The event is raised, for " + length;
     }
     std::cout << done.toStdString() << ".\n";
-} catch (const Fault& fault) {
-    if (fault.step() == Fault::Step::Address || fault.step() == Fault::Step::Path)
-        throw UsageError(fault.what());
-    throw;
+} catch (const BadRequest& mistake) {
+    throw UsageError(mistake.what());
+} catch (const NotFound& mistake) {
+    throw UsageError(mistake.what());
 }
 
 void startAfresh(const QString& dataFolder) {

@@ -1,6 +1,6 @@
 #include "app/event_stream.h"
 
-#include "camera/base/event_json.h"
+#include "camera/model/event_json.h"
 
 #include <QFile>
 #include <QJsonDocument>

@@ -1,7 +1,7 @@
 #include "app/lifetime.h"
 
 #include "camera/base/fault.h"
-#include "camera/base/roles.h"
+#include "camera/model/roles.h"
 #include "core/finally.h"
 #include "core/runtime.h"
 #include "core/shutdown.h"

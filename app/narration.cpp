@@ -19,8 +19,9 @@ void narrate(const EventBus& events, LineWriter& console) {
     events.on<StationLive>(&events, [say](const auto& one) { say("station " + one.station, "live"); });
     events.on<ModeChanged>(&events, [say](const auto& one) { say("alerts", one.sentence); });
     events.on<OrderRefused>(&events, [say](const auto& one) { say(one.by, one.reason); });
-    events.on<DetectionFailed>(&events, [say](const auto& one) {
-        say(one.camera.name, "objects could not be looked for, since " + one.reason);
+    events.on<ActivityBegan>(&events, [say](const auto& one) {
+        if (one.source == Activity::Source::Unidentified)
+            say(one.camera.name, "objects could not be looked for, since " + one.text);
     });
     events.on<SubscriptionDown>(&events, [say](const auto& one) {
         say(one.camera.name, "its own events are not coming, so Watchpost's detector takes over: " + one.reason);

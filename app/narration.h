@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/line_writer.h"
-#include "camera/base/events.h"
+#include "camera/model/events.h"
 
 namespace watchpost {
 

@@ -1,9 +1,9 @@
 #include "app/options.h"
 
 #include "camera/base/fault.h"
-#include "camera/base/station_mode.h"
 #include "camera/base/typed_time.h"
 #include "camera/base/version.h"
+#include "camera/model/station_mode.h"
 
 #include <QCommandLineParser>
 #include <QCoreApplication>

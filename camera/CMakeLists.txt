@@ -24,7 +24,7 @@ function(watchpost_add_folders target)
 endfunction()
 
 # All that a window may use, so that ui/ builds without a station.
-watchpost_add_folders(watchpost_contract base contract media settings)
+watchpost_add_folders(watchpost_contract base contract media model settings)
 target_link_libraries(watchpost_contract
     PUBLIC Watchpost::core Qt6::Gui Qt6::Network OpenCV::core PkgConfig::FFmpeg PkgConfig::Storage
     PRIVATE ${YUV_LIBRARY})

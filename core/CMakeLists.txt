@@ -1,6 +1,6 @@
 add_library(watchpost_core STATIC
-    cancellation.cpp condition.cpp doorbell.cpp errors.cpp join.cpp runtime.cpp semaphore.cpp shutdown.cpp sleep.cpp
-    task_group.cpp task_node.cpp thread.cpp thread_pool.cpp timeout.cpp timer_heap.cpp wait.cpp)
+    cancellation.cpp clock.cpp condition.cpp doorbell.cpp errors.cpp join.cpp runtime.cpp semaphore.cpp shutdown.cpp
+    sleep.cpp task_group.cpp task_node.cpp thread.cpp thread_pool.cpp thread_simulation.cpp timeout.cpp timer_heap.cpp wait.cpp)
 watchpost_batch_by_folder(watchpost_core)
 add_library(Watchpost::core ALIAS watchpost_core)
 set_target_properties(watchpost_core PROPERTIES EXPORT_NAME core POSITION_INDEPENDENT_CODE ON)

@@ -14,14 +14,23 @@ using namespace std::chrono_literals;
 /// A clock that moves only when told to. `Simulation` drives a runtime with one.
 class VirtualClock {
 public:
+    using Date = std::chrono::system_clock::time_point;
+
+    /// The clock that `now` reads on this thread, or null if time is real.
+    [[nodiscard]] static const VirtualClock* current();
+
     [[nodiscard]] TimePoint now() const { return now_; }
     void advance(Duration span) { now_ += span; }
+    /// The date and time of day. It begins at the real one, and moves with the clock.
+    [[nodiscard]] Date date() const { return dateAtZero_ + now_.time_since_epoch(); }
+    void setDate(Date date) { dateAtZero_ = date - now_.time_since_epoch(); }
 
 private:
     TimePoint now_;
+    Date dateAtZero_ = std::chrono::system_clock::now();
 };
 
-/// The time on this thread's runtime.
+/// The monotonic time, which is virtual under a simulation. Any thread.
 [[nodiscard]] TimePoint now();
 
 /// `start + span`, where a span too long to represent means "at the end of time".

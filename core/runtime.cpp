@@ -41,8 +41,6 @@ Runtime& Runtime::current() {
     return *threadRuntime;
 }
 
-TimePoint now() { return Runtime::current().now(); }
-
 const std::vector<AbandonedThread>& Runtime::abandonedThreads() {
     std::erase_if(abandoned_, [](const AbandonedThread& thread) { return thread.finished->load(); });
     return abandoned_;

@@ -39,6 +39,9 @@ public:
     [[nodiscard]] static Runtime* currentOrNull();
     [[nodiscard]] TimePoint now() const { return clock_ ? clock_->now() : std::chrono::steady_clock::now(); }
 
+    /// Null if time is real.
+    [[nodiscard]] const VirtualClock* virtualClock() const { return clock_; }
+
     /// The top of the tree. A task that outlives its parent moves up a level.
     [[nodiscard]] const TaskList& tasks() const { return tasks_; }
     [[nodiscard]] TaskNode* runningTask() const { return running_; }

@@ -1,6 +1,7 @@
 #include "core/thread.h"
 
 #include "core/runtime.h"
+#include "core/scheduler.h"
 #include "core/timeout.h"
 
 #include <algorithm>
@@ -28,13 +29,18 @@ Thread::Thread(Name name, std::function<void(std::stop_token)> call, const Launc
                 state->finished = true;
                 ring();
             }};
-    if (launcher)
-        launcher(std::move(job));
-    else
-        std::thread([job = std::move(job)] {
+    const auto wholeJob = [&job] {
+        return [job = std::move(job)] {
             job.work();
             job.tellEnd();
-        }).detach();
+        };
+    };
+    if (Scheduler* scheduler = Scheduler::current())
+        scheduler->launch(wholeJob(), launcher ? Scheduler::Length::Short : Scheduler::Length::Long);
+    else if (launcher)
+        launcher(std::move(job));
+    else
+        std::thread(wholeJob()).detach();
 }
 
 Thread::~Thread() {

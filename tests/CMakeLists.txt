@@ -25,7 +25,7 @@ pkg_check_modules(RtspServer REQUIRED IMPORTED_TARGET gstreamer-rtsp-server-1.0 
 add_executable(test-rtsp-server support/rtsp_server_main.cpp)
 target_link_libraries(test-rtsp-server PRIVATE PkgConfig::RtspServer)
 
-file(GLOB_RECURSE product_tests CONFIGURE_DEPENDS app/*.cpp camera/*.cpp ui/*.cpp)
+file(GLOB_RECURSE product_tests CONFIGURE_DEPENDS app/*.cpp camera/*.cpp simulation/*.cpp ui/*.cpp)
 watchpost_add_tests(product_tests
     SOURCES ${product_tests}
         support/cameras.cpp support/main.cpp support/odd_camera.cpp support/onvif_device.cpp support/onvif_events.cpp

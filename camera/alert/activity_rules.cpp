@@ -1,8 +1,7 @@
 #include "camera/alert/activity_rules.h"
 
-#include "camera/alert/trouble_board.h"
-#include "camera/base/event_json.h"
-#include "camera/base/visit.h"
+#include "camera/model/event_json.h"
+#include "camera/model/visit.h"
 #include "core/runtime.h"
 
 namespace watchpost {
@@ -31,25 +30,72 @@ QString kindOfGap(const Message& message) {
 bool ActivityRules::hear(const Event& event) {
     if (const auto* saved = std::get_if<event::FileSaved>(&event))
         return saved->ofMotion && takePicture(*saved);
+    // The mode is reported at each change and each second, which also notices the start of a schedule.
+    if (std::holds_alternative<event::ModeReported>(event))
+        return reconsider();
+    if (const auto* began = std::get_if<event::ActivityBegan>(&event))
+        return considerBeginning(*began);
 
-    const Subject subject = Subject::of(event);
-    const CameraSettings* camera = station_.cameraWithId(subject.id);
-    if (subject.kind != Subject::Kind::Camera || !camera || camera->origin == Origin::Demo ||
-        (alert_.cameras && !alert_.cameras->contains(subject.id)))
+    const auto* ended = std::get_if<event::ActivityEnded>(&event);
+    if (!ended)
         return false;
+    considered_.erase(ended->id);
+    const QJsonObject json = toJson(event);
+    return watches(ended->camera.id) && isChosen(json) && consider(json, ended->camera.id);
+}
 
-    if (const auto* failure = std::get_if<event::DetectionFailed>(&event)) {
-        QJsonObject motion = toJson(event::MotionStarted{failure->camera});
-        motion["reason"] = "objects could not be looked for, since " + failure->reason;
+bool ActivityRules::watches(const QString& cameraId) const {
+    const CameraSettings* camera = station_.cameraWithId(cameraId);
+    return camera && camera->origin != Origin::Demo && (!alert_.cameras || alert_.cameras->contains(cameraId));
+}
+
+std::optional<QJsonObject> ActivityRules::eventOf(const Activity& activity) const {
+    if (!watches(activity.camera.id))
+        return std::nullopt;
+    const event::ActivityBegan asMotion{{.camera = activity.camera, .from = activity.from}};
+    if (activity.source == Activity::Source::Unidentified) {
+        QJsonObject motion = toJson(asMotion);
+        motion["reason"] = "objects could not be looked for, since " + activity.text;
         const bool needsModel = isChosen({{"event", "object.start"}}) || isChosen({{"event", "line.crossed"}}) ||
                                 isChosen({{"event", "area.entered"}}) || isChosen({{"event", "area.loitering"}});
-        return needsModel && consider(motion, subject.id);
+        return needsModel ? std::optional(motion) : std::nullopt;
     }
     // To an alert that does not ask for triggers, the camera's own event is motion.
-    const auto* trigger = std::get_if<event::TriggerStarted>(&event);
-    const bool standsForMotion = trigger && !trigger->byCommand && !alert_.on.contains("trigger.start");
-    const QJsonObject json = toJson(standsForMotion ? Event(event::MotionStarted{trigger->camera}) : event);
-    return isActivity(json["event"].toString()) && isChosen(json) && consider(json, subject.id);
+    const bool standsForMotion = activity.source == Activity::Source::Camera && !alert_.on.contains("trigger.start");
+    const QJsonObject json = toJson(standsForMotion ? asMotion : event::ActivityBegan{activity});
+    return isChosen(json) ? std::optional(json) : std::nullopt;
+}
+
+bool ActivityRules::considerBeginning(const Activity& activity) {
+    const QString& cameraId = activity.camera.id;
+    const std::optional<QJsonObject> event = eventOf(activity);
+    const bool isTaken = event && consider(*event, cameraId, activity.picture);
+    if (!whyNotNow(cameraId).isEmpty())
+        return isTaken;
+    // An object that has come within the gap after another is told of if it is still there when the gap ends.
+    const auto gap = gapEnds_.find({cameraId, QString()});
+    const bool awaitsGap = event && !isTaken && activity.source == Activity::Source::Object &&
+                           mismatchOf(*event).isEmpty() && gap != gapEnds_.end();
+    considered_[activity.id] = awaitsGap ? gap->second : TimePoint::max();
+    return isTaken;
+}
+
+bool ActivityRules::reconsider() {
+    bool isAnyTaken = false;
+    for (Activity activity : activities_.goingOn()) {
+        const auto earlier = considered_.find(activity.id);
+        if (!whyNotNow(activity.camera.id).isEmpty()) {
+            considered_.erase(activity.id);
+        } else if (earlier == considered_.end() || earlier->second <= now()) {
+            activity.from = now(); // The message, its video and its line in Review are of the present.
+            isAnyTaken |= considerBeginning(activity);
+        }
+    }
+    return isAnyTaken;
+}
+
+TimePoint ActivityRules::nextDue() const {
+    return held_.empty() ? TimePoint::max() : std::ranges::min_element(held_, {}, &Held::until)->until;
 }
 
 bool ActivityRules::takePicture(const event::FileSaved& saved) {
@@ -100,9 +146,10 @@ QString ActivityRules::whyNotNow(const QString& cameraId) const {
     return camera && !camera->scheduledNow() ? "outside the camera's schedule" : QString();
 }
 
-bool ActivityRules::consider(const QJsonObject& event, const QString& cameraId) {
+bool ActivityRules::consider(const QJsonObject& event, const QString& cameraId, const QString& picture) {
     Message message = Message::ofEvent(event);
     message.cameraId = cameraId;
+    message.picture = alert_.takesPictures() ? picture : QString();
     QString why = whyNotNow(cameraId);
     if (why.isEmpty())
         why = mismatchOf(event);

@@ -1,7 +1,7 @@
 #include "camera/alert/alert.h"
 
 #include "camera/base/backoff.h"
-#include "camera/base/event_json.h"
+#include "camera/model/event_json.h"
 #include "camera/storage/records.h"
 #include "core/finally.h"
 #include "core/sleep.h"
@@ -67,7 +67,8 @@ Async<Receipt> sendAlert(AlertSettings alert, QString station, Message message, 
 
 Alert::Alert(AlertSettings alert, Settings station, const AlertServices& services)
     : settings_(std::move(alert)), station_(std::move(station)), services_(services),
-      rules_(settings_, station_, services.board, services.modes.state()), queue_(services.modes.state()) {
+      rules_(settings_, station_, services.board, services.modes.state(), services.events.activities),
+      queue_(services.modes.state()) {
     queue_.setDailyLimit(dailyLimitOf(settings_, station_));
     rules_.activity.onPassedOver = [this](const Message& message, const QString& why) {
         noteOutcome(message, "not told (" + why + ')');
@@ -80,6 +81,8 @@ Alert::Alert(AlertSettings alert, Settings station, const AlertServices& service
         if (rules_.hear(event))
             heard_.notifyAll();
     });
+    services.events.on<event::ModeChanged, event::ClockStepped, event::StationInterrupted>(
+        this, [this](const auto&) { changed_.notifyAll(); });
 }
 
 bool Alert::configure(const AlertSettings& alert, const Settings& station) {
@@ -87,6 +90,7 @@ bool Alert::configure(const AlertSettings& alert, const Settings& station) {
     const bool restart = settings_ != alert;
     settings_ = alert;
     queue_.setDailyLimit(dailyLimitOf(settings_, station_));
+    heard_.notifyAll();
     return restart;
 }
 
@@ -147,10 +151,9 @@ Async<> Alert::queueForever() {
         queueDue();
         maybeUnsaved_ = true;
         changed_.notifyAll();
-        if (rules_.waiting())
-            co_await sleep(200ms, "a trouble to last long enough, or to end");
-        else
-            co_await heard_.wait("something to report");
+        const TimePoint due = rules_.nextDue();
+        co_await heard_.waitUntil(due, due == TimePoint::max() ? "something to report"
+                                                               : "a trouble to last long enough, or to end");
     }
 }
 
@@ -198,10 +201,7 @@ Async<> Alert::saveForever() {
 }
 
 Async<> Alert::awaitQueue(std::string_view waitName) {
-    if (queue_.size() == 0)
-        co_await changed_.wait(waitName);
-    else
-        co_await sleep(200ms, "a waiting message's turn");
+    co_await changed_.waitUntil(queue_.nextChange(), queue_.size() == 0 ? waitName : "a waiting message's turn");
 }
 
 Async<> Alert::sendForever() {

@@ -58,7 +58,7 @@ private:
     /// Decides what becomes of the messages after a try that failed.
     void noteFailed(const AlertQueue::Batch& batch, const Result<Receipt>& failure);
     Async<> makeClipsForever();
-    /// Waits for a change, or for a moment if time alone may free a message.
+    /// Waits for a change, or until time alone may free a message.
     Async<> awaitQueue(std::string_view waitName);
     void enqueue(Message message);
     void noteOutcome(const Message& message, const QString& outcome);

@@ -90,6 +90,19 @@ std::optional<AlertQueue::Batch> AlertQueue::nextActivity() const {
     return Batch{Message::ofSeveral(stale), ready};
 }
 
+TimePoint AlertQueue::nextChange() const {
+    TimePoint next = TimePoint::max();
+    for (const auto& entry : queue_)
+        next = entry->notBefore > now() ? std::min(next, entry->notBefore) : next;
+    for (const double kept : {0.0, keptFromMotion}) {
+        if (queue_.empty() || mayDraw(kept))
+            continue;
+        const double days = (spentNow() + 1 - (allowance() * (1 - kept))) / (dailyLimit_ * shareInADay);
+        next = std::min(next, now() + std::chrono::ceil<std::chrono::seconds>(days * 24h));
+    }
+    return next;
+}
+
 void AlertQueue::noteSent(const Batch& batch) {
     if (dailyLimit_ > 0 && rankOf(batch.message) > 0) {
         spent_ = spentNow() + 1;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "camera/alert/message.h"
-#include "camera/base/station_mode.h"
+#include "camera/model/station_mode.h"
 
 #include <QJsonArray>
 #include <deque>
@@ -33,6 +33,8 @@ public:
     std::vector<Message> add(Message message);
     /// Empty if nothing may go now.
     [[nodiscard]] std::optional<Batch> next() const;
+    /// When time alone may let a message go; `TimePoint::max()` if it never will. The end of a quiet time is an event.
+    [[nodiscard]] TimePoint nextChange() const;
     void noteSent(const Batch& batch);
     void remove(const std::vector<std::shared_ptr<Message>>& entries);
     /// The first message that waits for its video to be made, unless one that has its video is still to go.

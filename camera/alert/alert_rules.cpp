@@ -1,6 +1,6 @@
 #include "camera/alert/alert_rules.h"
 
-#include "camera/base/event_json.h"
+#include "camera/model/event_json.h"
 
 namespace watchpost {
 namespace {
@@ -166,10 +166,20 @@ std::vector<Message> AlertRules::takeDue() {
     return due;
 }
 
-bool AlertRules::waiting() const {
-    return !news_.empty() || activity.waiting() || std::ranges::any_of(tracked_, [](const auto& entry) {
-        return entry.second.toldAt == 0 || entry.second.endedAt || !entry.second.seenInThisRun;
-    });
+TimePoint AlertRules::nextDue() const {
+    TimePoint next = news_.empty() ? activity.nextDue() : now();
+    const auto consider = [&next](TimePoint time) { next = time > now() ? std::min(next, time) : next; };
+    for (const auto& [key, one] : tracked_) {
+        if (one.toldAt == 0) {
+            consider(one.since + timeToLast(key));
+            consider(std::max<TimePoint>(one.since + alert_.after, one.noticedAt) + gatherTrouble);
+        }
+        if (one.endedAt)
+            consider(*one.endedAt + gatherEnds);
+        if (!one.seenInThisRun) // The board finds out by and by whether a trouble of an earlier run is over.
+            consider(now() + 1s);
+    }
+    return next;
 }
 
 QJsonArray AlertRules::saved() const {

@@ -20,9 +20,10 @@ public:
     /// While a camera is unstable, only an outage of this length is told by itself.
     static constexpr Duration longOutage = 2min;
 
-    /// All four must outlive it.
-    AlertRules(const AlertSettings& alert, const Settings& station, const TroubleBoard& board, const StationMode& mode)
-        : activity(alert, station, mode), alert_(alert), station_(station), board_(board) {}
+    /// All five arguments must outlive the rules.
+    AlertRules(const AlertSettings& alert, const Settings& station, const TroubleBoard& board, const StationMode& mode,
+               const Activities& activities)
+        : activity(alert, station, mode, activities), alert_(alert), station_(station), board_(board) {}
 
     /// Call whenever the board or the settings change.
     void followBoard();
@@ -31,8 +32,8 @@ public:
     bool hear(const QJsonObject& event, const Subject& subject);
 
     [[nodiscard]] std::vector<Message> takeDue();
-    /// Whether time alone can make a message due.
-    [[nodiscard]] bool waiting() const;
+    /// When time alone may make the next message due; `TimePoint::max()` if it never will. Ask after `takeDue`.
+    [[nodiscard]] TimePoint nextDue() const;
 
     /// The troubles, so that a restart neither repeats one nor forgets its end.
     [[nodiscard]] QJsonArray saved() const;

@@ -2,7 +2,6 @@
 
 #include "camera/alert/webhook.h"
 #include "core/finally.h"
-#include "core/sleep.h"
 #include "core/thread.h"
 
 namespace watchpost {
@@ -54,8 +53,7 @@ Async<> Heartbeat::run() {
         const Duration every = settings_.heartbeat.every;
         if (const TimePoint due = last ? *last + (failure_.isEmpty() ? every : std::min(every, retryAfter)) : now();
             due > now()) {
-            // In short steps, so that a new interval holds at once.
-            co_await sleepUntil(std::min<TimePoint>(due, now() + 1s), "its next call");
+            co_await changed_.waitUntil(due, "its next call");
             continue;
         }
         last = now();

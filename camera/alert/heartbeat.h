@@ -3,7 +3,7 @@
 #pragma once
 
 #include "camera/alert/letter.h"
-#include "camera/base/events.h"
+#include "camera/model/events.h"
 #include "camera/settings/budgets.h"
 #include "camera/settings/settings.h"
 #include "core/condition.h"

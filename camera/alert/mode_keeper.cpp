@@ -99,9 +99,9 @@ Async<> ModeKeeper::setMode(Mode mode, QString by) {
 Async<> ModeKeeper::setQuiet(double seconds, QString camera, QString by) {
     co_await loaded();
     if (std::isnan(seconds) || seconds < 0 || seconds > toSeconds(Quiet::longest))
-        throw Fault(Fault::Step::Address, "a quiet time lasts from 0 seconds to 30 days");
+        throw BadRequest("a quiet time lasts from 0 seconds to 30 days");
     if (!camera.isEmpty() && !settings_.camera(camera))
-        throw Fault(Fault::Step::Path, "there is no camera with this name");
+        throw NotFound("there is no camera with this name");
 
     const QString id = camera.isEmpty() ? QString() : settings_.camera(camera)->id();
     const WallTime until = wallTimeNow() + std::llround(seconds * 1000);

@@ -1,6 +1,6 @@
 #include "camera/alert/trouble_board.h"
 
-#include "camera/base/event_json.h"
+#include "camera/model/event_json.h"
 #include "core/runtime.h"
 
 namespace watchpost {

@@ -2,7 +2,7 @@
 // runtime's thread.
 #pragma once
 
-#include "camera/base/events.h"
+#include "camera/model/events.h"
 #include "camera/settings/settings.h"
 
 #include <QJsonObject>

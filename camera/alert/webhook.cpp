@@ -31,8 +31,7 @@ public:
 
     void setBody(const QByteArray& type, const QByteArray& bytes) {
         request.addHeader("Content-Type: " + type);
-        request.set(CURLOPT_POSTFIELDSIZE_LARGE, curl_off_t{bytes.size()});
-        request.set(CURLOPT_COPYPOSTFIELDS, bytes.constData());
+        request.setBody(bytes);
     }
 
     void setJson(const QJsonObject& json) {

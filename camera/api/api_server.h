@@ -2,8 +2,8 @@
 // a task. Use it from the runtime's thread, and let its task end before it goes.
 #pragma once
 
-#include "camera/base/roles.h"
 #include "camera/configuration/certificate.h"
+#include "camera/model/roles.h"
 #include "camera/settings/masking.h"
 #include "core/async.h"
 #include "core/condition.h"

@@ -76,12 +76,14 @@ unsigned statusOf(const Result<>& ending) {
         return 504;
     if (ending.errorAs<NoRoomForExport>())
         return 507;
+    if (ending.errorAs<NotFound>())
+        return 404;
     const auto fault = ending.errorAs<Fault>();
-    if (!fault || fault->step() == Fault::Step::Disk)
-        return 500;
-    if (fault->step() == Fault::Step::Address)
+    // An address that cannot be one has come from the caller too.
+    if (ending.errorAs<BadRequest>() || (fault && fault->step() == Fault::Step::Address))
         return 400;
-    return fault->step() == Fault::Step::Path ? 404 : 502;
+    const bool isOurOwn = !fault || fault->step() == Fault::Step::Disk;
+    return isOurOwn ? 500 : 502;
 }
 
 Async<> replyWithFailure(const Call& call, Result<> ending) {

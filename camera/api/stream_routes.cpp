@@ -1,6 +1,6 @@
 // Replies that go on for as long as the client listens: the public events, and the state that a window follows.
 #include "camera/api/call.h"
-#include "camera/base/event_json.h"
+#include "camera/model/event_json.h"
 #include "core/channel.h"
 #include "core/sleep.h"
 #include "core/task_group.h"
@@ -86,6 +86,15 @@ void forwardEvents(const EventBus& events, LineQueue& lines, const std::tuple<Ty
     });
 }
 
+void forwardMotion(const EventBus& events, LineQueue& lines) {
+    events.on<event::ActivityBegan, event::ActivityEnded>(&lines, [&lines](const auto& activity) {
+        const wire::MotionChange change{activity.camera, now() - activity.to.value_or(activity.from)};
+        if (activity.source == Activity::Source::Motion)
+            lines.add(wire::toText(QJsonObject{{"event", eventName(activity)}, {"fields", wire::encode(change)}}) +
+                      '\n');
+    });
+}
+
 Async<> serveState(Call& call) {
     LineQueue lines;
     const auto add = [&](const QJsonObject& line) { lines.add(wire::toText(line) + '\n'); };
@@ -96,6 +105,7 @@ Async<> serveState(Call& call) {
     QObject::connect(&call.station, &Station::logged, &lines,
                      [&](const LogEntry& entry) { add({{"logged", call.encoder().of(entry)}}); });
     forwardEvents(call.station.events, lines, wire::WindowEvents());
+    forwardMotion(call.station.events, lines);
     call.exchange.beginReply({.type = "application/x-ndjson"});
     addSettings();
     co_await lines.serve(call, 250ms, [&] { add({{"state", stateOf(call)}}); });

@@ -1,9 +1,8 @@
 // How long to wait before trying again: doubling, with jitter so that cameras behind one switch do not return at once.
 #pragma once
 
+#include "camera/base/randomness.h"
 #include "core/clock.h"
-
-#include <QRandomGenerator>
 
 #include <algorithm>
 
@@ -14,7 +13,7 @@ public:
     Backoff(Duration first, Duration longest) : first_(first), longest_(longest), next_(first) {}
 
     Duration next() {
-        const double jitter = 0.8 + QRandomGenerator::global()->bounded(0.2);
+        const double jitter = 0.8 + randomness().bounded(0.2);
         const auto delay = std::chrono::duration_cast<Duration>(next_ * jitter);
         next_ = std::min(next_ * 2, longest_);
         return delay;

@@ -12,6 +12,7 @@ namespace watchpost {
 
 class Fault : public std::runtime_error {
 public:
+    /// How far the way to a camera or a server had come.
     enum class Step : std::uint8_t { Address, Name, Connection, Certificate, Login, Path, Codec, Stream, Disk };
 
     /// The message is redacted.
@@ -20,6 +21,18 @@ public:
 
 private:
     Step step_;
+};
+
+/// What the caller has asked for makes no sense. The API answers 400.
+class BadRequest final : public Fault {
+public:
+    explicit BadRequest(const QString& message) : Fault(Step::Address, message) {}
+};
+
+/// The station does not have the camera, footage or file that the caller has asked for. The API answers 404.
+class NotFound : public Fault {
+public:
+    explicit NotFound(const QString& message) : Fault(Step::Path, message) {}
 };
 
 /// Nothing came back from the other end, not even a refusal.

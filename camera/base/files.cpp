@@ -15,6 +15,11 @@ namespace watchpost {
 
 void throwDiskFault(const QString& what) { throw Fault(Fault::Step::Disk, what + ": " + qt_error_string()); }
 
+void checkWrite(const QString& path) {
+    if (const int error = writeSeam ? writeSeam(path) : 0; error != 0)
+        throw Fault(Fault::Step::Disk, "cannot write " + path + ": " + qt_error_string(error));
+}
+
 bool leadsTo(const QString& path, const Descriptor& opened) {
     struct stat named{};
     struct stat held{};
@@ -35,6 +40,7 @@ void syncFolderOf(const QString& path) {
 }
 
 void writeAtomically(const QString& path, const QByteArray& bytes, Readers readers) {
+    checkWrite(path);
     makeFolderOf(path);
     QSaveFile file(path);
     const bool opened = file.open(QIODevice::WriteOnly) &&

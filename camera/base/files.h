@@ -2,12 +2,18 @@
 #pragma once
 
 #include "camera/base/descriptor.h"
+#include "camera/base/seam.h"
 
 #include <QJsonObject>
 
 #include <optional>
 
 namespace watchpost {
+
+/// Gives the `errno` with which a write to that path fails, or 0 to let it through.
+inline Seam<int(const QString& path)> writeSeam;
+/// Call before each write to a file. Throws a `Fault` if a simulated disk refuses it.
+void checkWrite(const QString& path);
 
 enum class Readers : std::uint8_t { Owner, Usual };
 

@@ -12,6 +12,8 @@ std::atomic<qint64> wallShift = 0;
 std::atomic<qint64> uptimeShift = 0;
 
 Milliseconds readClock(clockid_t clock) {
+    if (VirtualClock::current())
+        return std::chrono::floor<Milliseconds>(now().time_since_epoch());
     timespec time{};
     clock_gettime(clock, &time);
     return Milliseconds((time.tv_sec * 1000) + (time.tv_nsec / 1'000'000));
@@ -19,11 +21,13 @@ Milliseconds readClock(clockid_t clock) {
 
 } // namespace
 
-WallTime wallTimeNow() { return QDateTime::currentMSecsSinceEpoch() + wallShift; }
-
-WallTime wallTimeOf(TimePoint steadyTime) {
-    return wallTimeNow() - toMilliseconds(std::chrono::steady_clock::now() - steadyTime);
+WallTime wallTimeNow() {
+    const VirtualClock* clock = VirtualClock::current();
+    const VirtualClock::Date date = clock ? clock->date() : std::chrono::system_clock::now();
+    return std::chrono::floor<Milliseconds>(date.time_since_epoch()).count() + wallShift;
 }
+
+WallTime wallTimeOf(TimePoint steadyTime) { return wallTimeNow() - toMilliseconds(now() - steadyTime); }
 
 Milliseconds uptime() { return readClock(CLOCK_BOOTTIME) + Milliseconds(uptimeShift); }
 

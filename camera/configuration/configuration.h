@@ -3,8 +3,8 @@
 // changed is carried over. Use it from the runtime's thread.
 #pragma once
 
-#include "camera/base/events.h"
 #include "camera/configuration/passwords.h"
+#include "camera/model/events.h"
 #include "core/semaphore.h"
 #include "core/task.h"
 

@@ -1,10 +1,10 @@
 // What a window may ask of one camera. Use it from the runtime's thread.
 #pragma once
 
-#include "camera/base/coverage.h"
-#include "camera/base/ptz.h"
 #include "camera/contract/call_rows.h"
 #include "camera/media/screen.h"
+#include "camera/model/coverage.h"
+#include "camera/model/ptz.h"
 #include "camera/settings/settings.h"
 
 #include <QObject>
@@ -33,9 +33,9 @@ struct FeedStatus {
     TimePoint lostAt;               ///< When it last failed.
     std::uint64_t cancellation = 0; ///< The request of the deadline behind that failure, if there was one.
     TimePoint liveSince;
-    Trouble trouble = Trouble::None; ///< The kind of the reason.
-    TimePoint lastFrame;             ///< Or the start, until there is one.
-    TimePoint newestCaptured;        ///< When the newest frame that has arrived was captured.
+    OutageKind trouble = OutageKind::None; ///< The kind of the reason.
+    TimePoint lastFrame;                   ///< Or the start, until there is one.
+    TimePoint newestCaptured;              ///< When the newest frame that has arrived was captured.
 };
 
 struct CameraActivity {
@@ -51,6 +51,7 @@ struct CameraActivity {
     bool lacksMotors = false;     ///< Its ONVIF device has said so.
     QString eventsProblem;        ///< Why its own events are not coming.
     bool losesPackets = false;
+    QStringList unknownTopics; ///< The ONVIF topics that the camera has reported, and that we do not know.
 };
 
 class Camera : public QObject {

@@ -1,8 +1,8 @@
 // What there is to review in a range of time.
 #pragma once
 
-#include "camera/base/motion_grid.h"
-#include "camera/base/protected_range.h"
+#include "camera/model/motion_grid.h"
+#include "camera/model/protected_range.h"
 
 #include <QStringList>
 

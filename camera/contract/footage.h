@@ -2,11 +2,11 @@
 // wrong. Use it from the runtime's thread.
 #pragma once
 
-#include "camera/base/deletion.h"
 #include "camera/base/progress.h"
-#include "camera/base/visit.h"
 #include "camera/contract/call_rows.h"
 #include "camera/contract/catalogue.h"
+#include "camera/model/deletion.h"
+#include "camera/model/visit.h"
 #include "camera/settings/retention_rules.h"
 
 #include <QImage>

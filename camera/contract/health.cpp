@@ -11,27 +11,27 @@ namespace {
 
 QString healthText(const char* text) { return QCoreApplication::translate("Health", text); }
 
-QString counted(Trouble trouble, qint64 count) {
+QString counted(OutageKind trouble, qint64 count) {
     // clang-format off
-    static const std::map<Trouble, std::pair<const char*, const char*>> words{
-        {Trouble::Stall, {QT_TRANSLATE_NOOP("Health", "1 stall"), QT_TRANSLATE_NOOP("Health", "%1 stalls")}},
-        {Trouble::NoAnswer, {QT_TRANSLATE_NOOP("Health", "no answer once"), QT_TRANSLATE_NOOP("Health", "no answer %1 times")}},
-        {Trouble::Refusal, {QT_TRANSLATE_NOOP("Health", "turned away once"), QT_TRANSLATE_NOOP("Health", "turned away %1 times")}},
-        {Trouble::Login, {QT_TRANSLATE_NOOP("Health", "1 rejected login"), QT_TRANSLATE_NOOP("Health", "%1 rejected logins")}},
-        {Trouble::Disconnect, {QT_TRANSLATE_NOOP("Health", "1 dropped connection"), QT_TRANSLATE_NOOP("Health", "%1 dropped connections")}},
-        {Trouble::BadVideo, {QT_TRANSLATE_NOOP("Health", "unusable video once"), QT_TRANSLATE_NOOP("Health", "unusable video %1 times")}},
-        {Trouble::MainStream, {QT_TRANSLATE_NOOP("Health", "1 loss of the main stream"), QT_TRANSLATE_NOOP("Health", "%1 losses of the main stream")}},
-        {Trouble::Disk, {QT_TRANSLATE_NOOP("Health", "disk trouble once"), QT_TRANSLATE_NOOP("Health", "disk trouble %1 times")}},
-        {Trouble::Starting, {QT_TRANSLATE_NOOP("Health", "connecting after a start"), QT_TRANSLATE_NOOP("Health", "connecting after each of %1 starts")}},
-        {Trouble::Shutdown, {QT_TRANSLATE_NOOP("Health", "Watchpost shut down once"), QT_TRANSLATE_NOOP("Health", "Watchpost shut down %1 times")}},
-        {Trouble::UncleanStop, {QT_TRANSLATE_NOOP("Health", "1 crash or power cut"), QT_TRANSLATE_NOOP("Health", "%1 crashes or power cuts")}},
-        {Trouble::Sleep, {QT_TRANSLATE_NOOP("Health", "the computer slept once"), QT_TRANSLATE_NOOP("Health", "the computer slept %1 times")}},
-        {Trouble::Unexplained, {QT_TRANSLATE_NOOP("Health", "1 gap while live"), QT_TRANSLATE_NOOP("Health", "%1 gaps while live")}},
-        {Trouble::Computer, {QT_TRANSLATE_NOOP("Health", "this computer fell behind once"), QT_TRANSLATE_NOOP("Health", "this computer fell behind %1 times")}},
-        {Trouble::Blind, {QT_TRANSLATE_NOOP("Health", "blind once"), QT_TRANSLATE_NOOP("Health", "blind %1 times")}},
-        {Trouble::Other, {QT_TRANSLATE_NOOP("Health", "1 outage"), QT_TRANSLATE_NOOP("Health", "%1 outages")}}};
+    static const std::map<OutageKind, std::pair<const char*, const char*>> words{
+        {OutageKind::Stall, {QT_TRANSLATE_NOOP("Health", "1 stall"), QT_TRANSLATE_NOOP("Health", "%1 stalls")}},
+        {OutageKind::NoAnswer, {QT_TRANSLATE_NOOP("Health", "no answer once"), QT_TRANSLATE_NOOP("Health", "no answer %1 times")}},
+        {OutageKind::Refusal, {QT_TRANSLATE_NOOP("Health", "turned away once"), QT_TRANSLATE_NOOP("Health", "turned away %1 times")}},
+        {OutageKind::Login, {QT_TRANSLATE_NOOP("Health", "1 rejected login"), QT_TRANSLATE_NOOP("Health", "%1 rejected logins")}},
+        {OutageKind::Disconnect, {QT_TRANSLATE_NOOP("Health", "1 dropped connection"), QT_TRANSLATE_NOOP("Health", "%1 dropped connections")}},
+        {OutageKind::BadVideo, {QT_TRANSLATE_NOOP("Health", "unusable video once"), QT_TRANSLATE_NOOP("Health", "unusable video %1 times")}},
+        {OutageKind::MainStream, {QT_TRANSLATE_NOOP("Health", "1 loss of the main stream"), QT_TRANSLATE_NOOP("Health", "%1 losses of the main stream")}},
+        {OutageKind::Disk, {QT_TRANSLATE_NOOP("Health", "disk trouble once"), QT_TRANSLATE_NOOP("Health", "disk trouble %1 times")}},
+        {OutageKind::Starting, {QT_TRANSLATE_NOOP("Health", "connecting after a start"), QT_TRANSLATE_NOOP("Health", "connecting after each of %1 starts")}},
+        {OutageKind::Shutdown, {QT_TRANSLATE_NOOP("Health", "Watchpost shut down once"), QT_TRANSLATE_NOOP("Health", "Watchpost shut down %1 times")}},
+        {OutageKind::UncleanStop, {QT_TRANSLATE_NOOP("Health", "1 crash or power cut"), QT_TRANSLATE_NOOP("Health", "%1 crashes or power cuts")}},
+        {OutageKind::Sleep, {QT_TRANSLATE_NOOP("Health", "the computer slept once"), QT_TRANSLATE_NOOP("Health", "the computer slept %1 times")}},
+        {OutageKind::Unexplained, {QT_TRANSLATE_NOOP("Health", "1 gap while live"), QT_TRANSLATE_NOOP("Health", "%1 gaps while live")}},
+        {OutageKind::Computer, {QT_TRANSLATE_NOOP("Health", "this computer fell behind once"), QT_TRANSLATE_NOOP("Health", "this computer fell behind %1 times")}},
+        {OutageKind::Blind, {QT_TRANSLATE_NOOP("Health", "blind once"), QT_TRANSLATE_NOOP("Health", "blind %1 times")}},
+        {OutageKind::Other, {QT_TRANSLATE_NOOP("Health", "1 outage"), QT_TRANSLATE_NOOP("Health", "%1 outages")}}};
     // clang-format on
-    const auto& [one, many] = words.at(words.contains(trouble) ? trouble : Trouble::Other);
+    const auto& [one, many] = words.at(words.contains(trouble) ? trouble : OutageKind::Other);
     return count == 1 ? healthText(one) : healthText(many).arg(count);
 }
 

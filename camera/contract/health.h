@@ -1,7 +1,7 @@
 // How a station has done over a period.
 #pragma once
 
-#include "camera/base/coverage.h"
+#include "camera/model/coverage.h"
 
 #include <array>
 #include <optional>
@@ -13,7 +13,7 @@ struct OutageCause {
     /// "14 stalls, the longest for 6.0 s, nothing lost".
     [[nodiscard]] QString sentence() const;
 
-    Trouble trouble = Trouble::None;
+    OutageKind trouble = OutageKind::None;
     qint64 count = 0;
     qint64 longestMs = 0;
     qint64 missedMs = 0;

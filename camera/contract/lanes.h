@@ -2,7 +2,7 @@
 // the time of each change, so that any past moment can be shown as it was.
 #pragma once
 
-#include "camera/base/roles.h"
+#include "camera/model/roles.h"
 #include "camera/settings/limits.h"
 
 namespace watchpost {

@@ -2,7 +2,6 @@
 // runtime's thread.
 #pragma once
 
-#include "camera/base/events.h"
 #include "camera/contract/camera.h"
 #include "camera/contract/findings.h"
 #include "camera/contract/footage.h"
@@ -11,6 +10,7 @@
 #include "camera/contract/log_entry.h"
 #include "camera/contract/model_offer.h"
 #include "camera/contract/wait_record.h"
+#include "camera/model/events.h"
 #include "camera/settings/budgets.h"
 
 namespace watchpost {

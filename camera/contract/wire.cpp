@@ -48,7 +48,7 @@ QJsonValue Encoder::of(const Limits& limits) {
 
 void Decoder::expect(bool holds, const QString& what) {
     if (!holds)
-        throw Fault(Fault::Step::Address, "expected " + what);
+        throw BadRequest("expected " + what);
 }
 
 /// The message does not repeat the name, which is the sender's text.

@@ -3,7 +3,7 @@
 
 #include "camera/base/fault.h"
 #include "camera/base/fields.h"
-#include "camera/base/motion_grid.h"
+#include "camera/model/motion_grid.h"
 #include "camera/settings/limits.h"
 #include "camera/settings/schedule.h"
 

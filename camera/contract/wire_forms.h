@@ -40,9 +40,14 @@ struct Failure {
     QString untrustedPin;
 };
 
-/// The events that windows listen for.
-using WindowEvents = std::tuple<event::CameraLive, event::CameraLost, event::MotionStarted, event::MotionEnded,
-                                event::SnapshotsDone, event::ConfigReloaded>;
+/// The beginning or the end of motion, as it travels to a window.
+struct MotionChange {
+    CameraRef camera;
+    Duration ago{};
+};
+
+/// The other events that windows listen for.
+using WindowEvents = std::tuple<event::CameraLive, event::CameraLost, event::SnapshotsDone, event::ConfigReloaded>;
 
 } // namespace watchpost::wire
 
@@ -56,7 +61,7 @@ WATCHPOST_WORDS(Fault::Step, address, name, connection, certificate, login, path
 WATCHPOST_WORDS(FeedStatus::State, stopped, connecting, live, lost);
 WATCHPOST_WORDS(Outcome, pending, timed_out, cancelled, passed_up, swallowed, failed, shielded, abandoned);
 WATCHPOST_WORDS(StreamKind, sub, main);
-WATCHPOST_WORDS(Trouble, none, other, stall, no_answer, refusal, login, disconnect, bad_video, main_stream, disk, starting,
+WATCHPOST_WORDS(OutageKind, none, other, stall, no_answer, refusal, login, disconnect, bad_video, main_stream, disk, starting,
                 shutdown, unclean_stop, sleep, unexplained, computer, blind);
 WATCHPOST_WORDS(Visit::Passage::Kind, crossed_left, crossed_right, entered, left, loitered);
 WATCHPOST_WORDS(WorkerKind, other, station, camera, snapshot, uplink, scene, shutdown, alert, api, remote, quiet);
@@ -67,7 +72,7 @@ WATCHPOST_NAMED_FIELDS(RetentionRules, (cameras, "cameras"), (keepDays, "keep_da
 WATCHPOST_FIELDS(Deletion, files, bytes, footageMs);
 
 WATCHPOST_FIELDS(FeedStatus, state, reason, nextTry, lostAt, cancellation, liveSince, trouble, lastFrame, newestCaptured);
-WATCHPOST_FIELDS(CameraActivity, framesPerSecond, shedding, recording, recordingProblem, hasSound, soundRefused, blindness, expectsDarkness, offSchedule, lacksMotors, eventsProblem, losesPackets);
+WATCHPOST_FIELDS(CameraActivity, framesPerSecond, shedding, recording, recordingProblem, hasSound, soundRefused, blindness, expectsDarkness, offSchedule, lacksMotors, eventsProblem, losesPackets, unknownTopics);
 WATCHPOST_FIELDS(PtzVelocity, pan, tilt, zoom);
 WATCHPOST_FIELDS(PtzPreset, token, name);
 WATCHPOST_FIELDS(Detection, label, score, box, track);
@@ -133,8 +138,7 @@ WATCHPOST_FIELDS(OnvifChannel, mainUrl, mainSize, subUrl, subSize, onvifUrl, onv
 WATCHPOST_FIELDS(CameraRef, id, name);
 WATCHPOST_FIELDS(event::CameraLive, camera, size);
 WATCHPOST_FIELDS(event::CameraLost, camera, reason, retryIn, cancellation, since);
-WATCHPOST_FIELDS(event::MotionStarted, camera, ago);
-WATCHPOST_FIELDS(event::MotionEnded, camera, ago);
+WATCHPOST_FIELDS(wire::MotionChange, camera, ago);
 WATCHPOST_FIELDS(event::SnapshotsDone, saved, missed);
 
 WATCHPOST_WALL_TIMES(TimeRange, from, to);

@@ -88,8 +88,7 @@ private:
         }
         if (socket_.bytesToWrite() > bufferBytes)
             return;
-        const QByteArray jpeg =
-            paintDemoPicture(static_cast<int>(*device_), std::chrono::steady_clock::now() - server_.start_);
+        const QByteArray jpeg = paintDemoPicture(static_cast<int>(*device_), now() - server_.start_);
         socket_.write("--frame\r\nContent-Type: image/jpeg\r\nContent-Length: " + QByteArray::number(jpeg.size()) +
                       "\r\n\r\n" + jpeg + "\r\n");
     }

@@ -37,7 +37,7 @@ private:
     class Client;
 
     std::array<std::atomic<Behaviour>, names.size()> behaviours_{};
-    TimePoint start_ = std::chrono::steady_clock::now();
+    TimePoint start_ = now();
     quint16 port_ = 0;
     QThread thread_;
     std::map<std::size_t, Task<>> playing_;

@@ -1,5 +1,6 @@
 #include "camera/demo/scenery.h"
 
+#include "camera/base/wall_clock.h"
 #include "camera/media/renderer.h"
 
 #include <QTime>
@@ -75,8 +76,8 @@ QByteArray paintDemoPicture(int place, Duration time) {
                                       paintPlace(places[3])};
     cv::Mat picture = backdrops.at(place % backdrops.size()).clone();
     paintWalker(picture, place, toSeconds(time));
-    cv::putText(picture, "DEMO " + QTime::currentTime().toString("HH:mm:ss").toStdString(), {width - 160, height - 12},
-                cv::FONT_HERSHEY_DUPLEX, 0.55, colour(0xffffff), 1, cv::LINE_AA);
+    cv::putText(picture, "DEMO " + QDateTime::fromMSecsSinceEpoch(wallTimeNow()).toString("HH:mm:ss").toStdString(),
+                {width - 160, height - 12}, cv::FONT_HERSHEY_DUPLEX, 0.55, colour(0xffffff), 1, cv::LINE_AA);
     return toJpeg(QImage(picture.data, width, height, QImage::Format_RGB32));
 }
 

@@ -1,6 +1,6 @@
 #include "camera/demo/scenes.h"
 
-#include "camera/base/roles.h"
+#include "camera/model/roles.h"
 #include "core/finally.h"
 #include "core/gather.h"
 #include "core/shield.h"

@@ -1,8 +1,8 @@
 // The few copies of the model that all cameras share. Use it from the runtime's thread.
 #pragma once
 
-#include "camera/base/objects.h"
 #include "camera/media/av.h"
+#include "camera/model/objects.h"
 #include "camera/settings/budgets.h"
 #include "core/async.h"
 #include "core/condition.h"

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "camera/base/descriptor.h"
-#include "camera/base/objects.h"
 #include "camera/media/renderer.h"
+#include "camera/model/objects.h"
 
 #include <stop_token>
 #include <vector>

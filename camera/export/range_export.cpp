@@ -1,9 +1,9 @@
 #include "camera/export/range_export.h"
 
-#include "camera/base/deletion.h"
 #include "camera/base/files.h"
 #include "camera/export/clip_joiner.h"
 #include "camera/media/frame_rhythm.h"
+#include "camera/model/deletion.h"
 #include "camera/net/http.h"
 #include "camera/offsite/server_replies.h"
 #include "camera/settings/settings.h"
@@ -162,7 +162,7 @@ ExportFormat formatOf(const Clips& clips, TimeRange range, const std::stop_token
     for (const CoverageSpan& span : coverage)
         reasons << whyNoFootage(span);
     reasons.removeDuplicates();
-    throw Fault(Fault::Step::Path, camera + " has no footage in this range: " + reasons.mid(0, mostReasons).join("; "));
+    throw NotFound(camera + " has no footage in this range: " + reasons.mid(0, mostReasons).join("; "));
 }
 
 /// An export that filled a disk that is recorded on would cost old footage, or stop the recording.
@@ -255,7 +255,7 @@ void writeNoteOf(const Exported& exported, const std::stop_token& stop) {
 Exported exportRange(const ExportSource& source, const ExportRequest& request, const Progress& progress,
                      const std::stop_token& stop) {
     if (request.range.length() <= 0)
-        throw Fault(Fault::Step::Address, "a range must end after it begins");
+        throw BadRequest("a range must end after it begins");
     std::optional<LedgerReader> ledger(source.dataFolder);
     Clips inHoles;
     Clips all = ledger->clipParts(source.cameraId, request.range);
@@ -279,7 +279,7 @@ Exported exportRange(const ExportSource& source, const ExportRequest& request, c
     ClipJoiner joiner(exported.path, format.video, request.range, progress, {format.mixedSound, source.indexFirst});
     join(joiner, clips, local, supply, stop);
     if (joiner.parts.empty())
-        throw Fault(Fault::Step::Path, request.camera + " has no frame in this range. " + joiner.changes.join(". "));
+        throw NotFound(request.camera + " has no frame in this range. " + joiner.changes.join(". "));
     suspectAll.dismiss(); // Some of them could be read, and the gaps show which could not.
     const QByteArray hash = joiner.file.finish(stop);
 

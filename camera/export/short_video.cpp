@@ -132,7 +132,7 @@ QByteArray makeShortVideo(const QString& dataFolder, const QString& cameraId, Ti
         }
     }
     if (!video)
-        throw Fault(Fault::Step::Path, "nothing was recorded at that time");
+        throw NotFound("nothing was recorded at that time");
     return video->finish();
 }
 

@@ -23,15 +23,15 @@ std::unique_ptr<FrameWatcher> CameraOutlet::makeWatcher() {
 }
 
 void CameraOutlet::takePacket(const Packet& packet) {
-    lastPacket = packet.arrival;
-    damaged += packet.damaged ? 1 : 0;
+    latest.packet = packet.arrival;
+    counts.damaged += packet.damaged ? 1 : 0;
     const std::scoped_lock lock(mutex_);
     if (recorder_)
         recorder_->take(packet, input_);
     viewers_.take(packet);
     keyframeCame_ |= packet.keyframe();
     if (packet.track->video && keyframeCame_)
-        observed_.arrived.add(arrivals_.advanceTo(packet.captured()));
+        observed_.arrived.add(arrivals_.advanceTo(packet.captured(), packet.holeFrom));
 }
 
 void CameraOutlet::connectionEnded() {
@@ -58,7 +58,7 @@ void CameraOutlet::takeBacklog(const Packet& packet) {
     if (recorder_ && input_ == Recorder::Input::Main)
         recorder_->take(packet, Recorder::Input::Backlog);
     if (packet.track->video)
-        observed_.arrived.add(backlog_.advanceTo(packet.captured()));
+        observed_.arrived.add(backlog_.advanceTo(packet.captured(), packet.holeFrom));
 }
 
 void CameraOutlet::backlogEnded() {
@@ -83,8 +83,6 @@ void CameraOutlet::configure(const CameraSettings& camera) {
     motionSettings_ = camera.motion;
     if (camera.usesOwnEvents() && camera.motion.sensitivity == 0) // It must be able to take over.
         motionSettings_.sensitivity = MotionSettings().sensitivity;
-    usualPause_ = camera.usualPause();
-    arrivals_.expect(usualPause_);
 }
 
 MotionSettings CameraOutlet::motionSettings() const {
@@ -92,17 +90,12 @@ MotionSettings CameraOutlet::motionSettings() const {
     return motionSettings_;
 }
 
-Duration CameraOutlet::usualPause() const {
-    const std::scoped_lock lock(mutex_);
-    return usualPause_;
-}
-
 void CameraOutlet::noteLook(const FramePtr& frame, const Packet& packet, Motion motion) {
     if (motion.confirmed)
-        lastMotion = std::max(lastMotion.load(), packet.arrival);
+        latest.motion = std::max(latest.motion.load(), packet.arrival);
     const bool isExact = screen.frame() == frame;
     const std::scoped_lock lock(mutex_);
-    if (keepsMovingFrames && isExact && !motion.boxes.empty())
+    if (demand.keepsMovingFrames && isExact && !motion.boxes.empty())
         movingFrames_ = {MovingFrame{frame, packet.captured(), motion.boxes}, movingFrames_[0]};
     if (motion.confirmed && packet.late() && !observed_.lateFrame)
         observed_.lateFrame = {frame, packet.captured()};
@@ -113,9 +106,14 @@ void CameraOutlet::noteLook(const FramePtr& frame, const Packet& packet, Motion 
 }
 
 void CameraOutlet::noteSkimmed(TimePoint arrival) {
-    lastMotion = arrival;
+    latest.motion = arrival;
     const std::scoped_lock lock(mutex_);
     boxesAreOld_ = true;
+}
+
+void CameraOutlet::noteCompared(Interval between, bool differ) {
+    const std::scoped_lock lock(mutex_);
+    (differ ? observed_.changed : observed_.alike).add(between);
 }
 
 void CameraOutlet::noteJudged(Interval judged, Interval moved) {

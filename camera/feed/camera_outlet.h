@@ -2,8 +2,8 @@
 // the detector has found waits here for the camera.
 #pragma once
 
-#include "camera/base/motion_grid.h"
 #include "camera/feed/packet_fanout.h"
+#include "camera/model/motion_grid.h"
 #include "camera/motion/detector.h"
 #include "camera/motion/sight.h"
 #include "camera/recording/recorder.h"
@@ -30,6 +30,8 @@ public:
         Intervals arrived;
         Intervals judged;
         Intervals moved;
+        Intervals alike; ///< While the camera's own detector judges: the time between two keyframes that look the same.
+        Intervals changed; ///< The same for two that differ.
         /// The first frame that moved, if it came too late for a live picture to show the same.
         std::optional<MovingFrame> lateFrame;
     };
@@ -61,25 +63,16 @@ public:
     // For its watchers.
     [[nodiscard]] MotionSettings motionSettings() const;
     [[nodiscard]] bool motionOff() const;
-    [[nodiscard]] Duration usualPause() const;
     void noteLook(const FramePtr& frame, const Packet& packet, Motion motion);
     void noteSkimmed(TimePoint arrival);
+    void noteCompared(Interval between, bool differ);
     void noteJudged(Interval judged, Interval moved);
     /// The usual view outlives each connection.
     void withSight(const std::function<void(Sight&)>& use);
     /// Whether it must follow every frame. For a remote window, only the boxes of objects are worth that.
-    [[nodiscard]] bool onShow() const { return screen.watched() || (remoteWindows > 0 && keepsMovingFrames); }
-
-    std::atomic<int> remoteWindows = 0;
-    std::atomic<bool> keepsMovingFrames = false;
-    /// The camera's own detector judges, so only an occasional keyframe is looked at, for blindness.
-    std::atomic<bool> leftToCamera = false;
-    std::atomic<qint64> damaged = 0; ///< Frames that lost packets have spoilt.
-    std::atomic<qint64> analysed = 0;
-    std::atomic<TimePoint> lastMotion; ///< When its packet arrived, and so for the next member.
-    std::atomic<TimePoint> lastPacket;
-    /// Until then the camera itself may be moving, so nothing counts as motion.
-    std::atomic<TimePoint> steeredUntil;
+    [[nodiscard]] bool onShow() const {
+        return screen.watched() || (demand.remoteWindows > 0 && demand.keepsMovingFrames);
+    }
 
 private:
     Role role_;
@@ -88,7 +81,6 @@ private:
     Recorder::Input input_ = Recorder::Input::Main;
     PacketFanout viewers_;
     MotionSettings motionSettings_;
-    Duration usualPause_{};
     FrameTrail arrivals_;
     FrameTrail backlog_;
     bool keyframeCame_ = false; ///< On this connection. The frames before it can be neither judged nor recorded.

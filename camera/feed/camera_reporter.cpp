@@ -45,11 +45,11 @@ void CameraReporter::tellOfStop() {
 }
 
 void CameraReporter::tellStatistics(bool moving) {
-    const qint64 received = watched_.received;
-    const qint64 shed = watched_.shed + main_.shed;
+    const qint64 received = watched_.counts.received;
+    const qint64 shed = watched_.counts.shed + main_.counts.shed;
     shedding_ = shed != shedBefore_;
     shedBefore_ = shed;
-    if (const qint64 damaged = watched_.damaged + main_.damaged; damaged != damagedBefore_) {
+    if (const qint64 damaged = watched_.counts.damaged + main_.counts.damaged; damaged != damagedBefore_) {
         damagedBefore_ = damaged;
         lastDamage_ = now();
     }
@@ -66,12 +66,12 @@ void CameraReporter::tellStatistics(bool moving) {
                                        .live = feed_.isFresh(),
                                        .motion = moving,
                                        .received = received,
-                                       .decoded = watched_.decoded,
-                                       .analysed = watched_.analysed,
+                                       .decoded = watched_.counts.decoded,
+                                       .analysed = watched_.counts.analysed,
                                        .shown = shown_,
                                        .shed = shed,
-                                       .mainReceived = main_.received,
-                                       .mainDecoded = main_.decoded});
+                                       .mainReceived = main_.counts.received,
+                                       .mainDecoded = main_.counts.decoded});
 }
 
 void CameraReporter::tellOfNotes(const CameraActivity& activity) {

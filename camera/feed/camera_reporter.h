@@ -1,8 +1,8 @@
 // Tells how one camera is doing: live, lost, and its statistics. Use it from the runtime's thread.
 #pragma once
 
-#include "camera/base/events.h"
 #include "camera/feed/feed.h"
+#include "camera/model/events.h"
 
 #include <deque>
 

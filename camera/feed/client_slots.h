@@ -11,18 +11,26 @@ namespace watchpost {
 
 class ClientSlots {
 public:
+    struct Call {
+        TimePoint dialled;
+        std::optional<TimePoint> answered;
+        bool isBesideOld = false; ///< The stalled connection was open when the call began.
+        bool isRefused = false;
+    };
+
     [[nodiscard]] bool servesOneClient() const { return servesOneClient_; }
 
     /// A stalled connection has been given up.
     void noteOldClosed(TimePoint time) { oldClosedAt_ = time; }
-    /// `besideOld` says that the stalled connection was open when the call began.
-    void noteCall(TimePoint dialled, std::optional<TimePoint> answered, bool besideOld) {
+    void noteCall(const Call& call) {
         constexpr Duration atOnce = 2s;
-        if (besideOld && !answered) {
+        if (call.isBesideOld && call.isRefused) // A camera that hangs up has not left the call unanswered.
+            return;
+        if (call.isBesideOld && !call.answered) {
             secondCallerIgnored_ = true;
         } else if (oldClosedAt_) {
             // A slow answer shows that the network was at fault, so a wrong lesson is unlearnt.
-            const bool prompt = answered && *answered - std::max(dialled, *oldClosedAt_) < atOnce;
+            const bool prompt = call.answered && *call.answered - std::max(call.dialled, *oldClosedAt_) < atOnce;
             servesOneClient_ = prompt && (secondCallerIgnored_ || servesOneClient_);
             oldClosedAt_.reset();
         }

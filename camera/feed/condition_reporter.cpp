@@ -6,16 +6,16 @@ namespace watchpost {
 
 event::ConditionChanged ConditionReporter::conditionOf(const Facts& facts) const {
     const bool records = facts.mode != Recording::Off && !facts.paused;
-    const auto condition = [&](Coverage state, Trouble trouble, const QString& reason) {
+    const auto condition = [&](Coverage state, OutageKind trouble, const QString& reason) {
         return event::ConditionChanged{
             camera_, {.state = state, .trouble = trouble, .missed = records, .reason = reason}, now()};
     };
-    const auto loss = [&](const FeedStatus& feed, Trouble trouble, const QString& reason) {
+    const auto loss = [&](const FeedStatus& feed, OutageKind trouble, const QString& reason) {
         event::ConditionChanged lost =
-            condition(trouble == Trouble::Computer ? Coverage::Fault : Coverage::Lost, trouble, reason);
+            condition(trouble == OutageKind::Computer ? Coverage::Fault : Coverage::Lost, trouble, reason);
         // An outage begins at the last frame. A new reason within it begins when it was found.
-        const bool goesOn = told_ && (told_->state == Coverage::Lost || told_->trouble == Trouble::Computer) &&
-                            (told_->trouble == Trouble::MainStream) == (trouble == Trouble::MainStream);
+        const bool goesOn = told_ && (told_->state == Coverage::Lost || told_->trouble == OutageKind::Computer) &&
+                            (told_->trouble == OutageKind::MainStream) == (trouble == OutageKind::MainStream);
         lost.since = goesOn ? feed.lostAt : feed.lastFrame;
         lost.cancellation = feed.cancellation;
         return lost;
@@ -23,14 +23,14 @@ event::ConditionChanged ConditionReporter::conditionOf(const Facts& facts) const
     if (!facts.paused && !facts.watched.reason.isEmpty())
         return loss(facts.watched, facts.watched.trouble, facts.watched.reason);
     if (!records)
-        return condition(Coverage::Off, Trouble::None, {});
+        return condition(Coverage::Off, OutageKind::None, {});
     if (!facts.watched.live())
-        return condition(Coverage::NotRunning, Trouble::Starting, "Watchpost was connecting to the camera");
+        return condition(Coverage::NotRunning, OutageKind::Starting, "Watchpost was connecting to the camera");
     if (!facts.writingProblem.isEmpty())
         return condition(Coverage::Fault, facts.writingTrouble, facts.writingProblem);
     if (!facts.mainProblem.isEmpty())
-        return loss(facts.main, Trouble::MainStream, "main stream: " + facts.mainProblem);
-    return condition(Coverage::Idle, Trouble::None, {});
+        return loss(facts.main, OutageKind::MainStream, "main stream: " + facts.mainProblem);
+    return condition(Coverage::Idle, OutageKind::None, {});
 }
 
 void ConditionReporter::review(const Facts& facts) {

@@ -1,8 +1,8 @@
 // Tells the ledger what one camera is doing, and since when. Use it from the runtime's thread.
 #pragma once
 
-#include "camera/base/events.h"
 #include "camera/contract/camera.h"
+#include "camera/model/events.h"
 
 namespace watchpost {
 
@@ -15,7 +15,7 @@ public:
         const FeedStatus& main;
         QString mainProblem;
         QString writingProblem;
-        Trouble writingTrouble = Trouble::Disk;
+        OutageKind writingTrouble = OutageKind::Disk;
     };
 
     ConditionReporter(CameraRef camera, EventBus& events) : camera_(std::move(camera)), events_(events) {}

@@ -64,7 +64,7 @@ Async<> Feed::watch() {
     while (true) {
         co_await budgets_.grab(*current_);
         status_.lastFrame = now();
-        status_.newestCaptured = outlet_->newestCaptured;
+        status_.newestCaptured = outlet_->latest.captured;
         emit frameArrived();
     }
 }
@@ -80,17 +80,19 @@ Async<> Feed::dial(Task<> stalled) {
         const TimePoint dialledAt = now();
         const Result<> ending = co_await attempt([this]() -> Async<> {
             candidate_ = std::make_unique<Stream>(readerOf(camera_, url_), outlet_,
-                                                  current_ ? Stream::Duty::Standby : Stream::Duty::Active);
+                                                  current_ ? Stream::Duty::Standby : Stream::Duty::Active,
+                                                  budgets_.learntRhythm());
             co_await budgets_.startUp(*candidate_);
         });
-        const bool refusedAsSecond = second && isRefusal(ending);
-        if (!refusedAsSecond) // A camera that hangs up has not left the call unanswered.
-            slots_.noteCall(dialledAt, budgets_.answeredAt(), second);
+        slots_.noteCall({.dialled = dialledAt,
+                         .answered = budgets_.answeredAt(),
+                         .isBesideOld = second,
+                         .isRefused = isRefusal(ending)});
         if (ending.ok())
             logins_->noteAccepted(now());
         if (ending.ok() || live())
             co_return;
-        if (refusedAsSecond) {
+        if (second && isRefusal(ending)) {
             co_await freeTheSlot(stalled, isRejectedLogin(ending));
         } else {
             lose(ending, candidate_.get());
@@ -113,7 +115,7 @@ Async<> Feed::freeTheSlot(Task<> stalled, bool rejectedLogin) {
 
 /// A rejected stream need wait no longer once the camera's other stream has been let in.
 Async<> Feed::awaitNextTry(TimePoint due) {
-    const bool followsOther = hasBeenLive_ && status_.trouble == Trouble::Login;
+    const bool followsOther = hasBeenLive_ && status_.trouble == OutageKind::Login;
     do
         co_await sleepUntil(followsOther ? std::min<TimePoint>(due, now() + 500ms) : due, "the next try");
     while (now() < due && logins_->acceptedAt() <= status_.lostAt);
@@ -157,7 +159,7 @@ Async<> Feed::resume() {
             co_await budgets_.resume(*current_, slots_.servesOneClient());
             co_await claimWin();
             won = true;
-            if (status_.trouble != Trouble::BadVideo)
+            if (status_.trouble != OutageKind::BadVideo)
                 emit resumed(now() - status_.lastFrame);
             goLive();
         },
@@ -205,7 +207,7 @@ void Feed::goLive() {
     hasBeenLive_ = true;
     slots_.noteLive();
     status_.liveSince = status_.lastFrame = now();
-    status_.newestCaptured = outlet_->newestCaptured;
+    status_.newestCaptured = outlet_->latest.captured;
     status_.reason.clear();
     enter(State::Live);
     emit frameArrived();

@@ -24,7 +24,7 @@ Duration FeedBudgets::followed(Limit limit) const {
     if (own_.set.contains(limit))
         return limits_[limit];
     if (limit == Limit::Grab)
-        return cadence_.patience(std::max<Duration>(limits_[limit], 2 * poll_), limits_[Limit::FirstFrame]);
+        return rhythm_.patience(std::max<Duration>(limits_[limit], 2 * poll_), limits_[Limit::FirstFrame]);
     return limits_[limit] + (limit == Limit::Startup || limit == Limit::FirstFrame ? keyframeWait_ : 0s);
 }
 
@@ -33,10 +33,17 @@ void FeedBudgets::update() {
         budgets_[limit].set(followed(limit));
 }
 
+FrameRhythm FeedBudgets::learntRhythm() const {
+    FrameRhythm learnt = rhythm_;
+    learnt.breakOff();
+    learnt.expect(poll_);
+    return learnt;
+}
+
 Async<> FeedBudgets::startUp(Stream& stream) {
     keyframeWait_ = 0s;
     answeredAt_.reset();
-    cadence_.connected();
+    rhythm_.breakOff();
     update();
     co_await timeout(budgets_[Limit::Startup], connectAndSee(stream));
 }
@@ -68,7 +75,7 @@ Async<> FeedBudgets::resume(Stream& stream, bool holdsOnlySlot) {
     }
     if (holdsOnlySlot && stream.catchingUp()) // A backlog that has begun to arrive may finish.
         co_await timeout(usual, stream.freshFrame());
-    cadence_.connected(); // The stall is no part of the camera's rhythm.
+    stream.breakRhythm();
 }
 
 Async<> FeedBudgets::grab(Stream& stream) {
@@ -82,7 +89,7 @@ Async<> FeedBudgets::grab(Stream& stream) {
 
 Async<> FeedBudgets::nextFrame(Stream& stream) {
     const TimePoint start = now();
-    cadence_.frame(start);
+    rhythm_ = stream.rhythm();
     update();
     try {
         co_await timeout(budgets_[Limit::Grab], stream.nextFrame());
@@ -90,7 +97,7 @@ Async<> FeedBudgets::nextFrame(Stream& stream) {
         // A deadline this late means that this computer stood still, so the camera gets its time once more.
         if (now() - start > grabLimit() + ownDelay)
             co_return;
-        cadence_.gaveUp();
+        rhythm_.noteGivenUp();
         throw;
     }
 }
@@ -114,29 +121,29 @@ QString FeedBudgets::reasonFor(const Result<>& ending, const Stream* stream) {
     return QString(sentence).arg(formatDuration(expired->budget()), QString::fromStdString(expired->scope()));
 }
 
-Trouble FeedBudgets::troubleOf(const Result<>& ending, const Stream* stream) {
+OutageKind FeedBudgets::troubleOf(const Result<>& ending, const Stream* stream) {
     if (const auto expired = ending.errorAs<TimeoutError>(); expired && expired->cause() == Cause::Deadline) {
         const auto limit = limitOfScope(expired->scope());
         if (limit == Limit::Decode)
-            return Trouble::Computer;
+            return OutageKind::Computer;
         if (stream && stream->sendsUnusableVideo())
-            return Trouble::BadVideo;
-        return limit == Limit::Grab ? Trouble::Stall : Trouble::NoAnswer;
+            return OutageKind::BadVideo;
+        return limit == Limit::Grab ? OutageKind::Stall : OutageKind::NoAnswer;
     }
     if (ending.errorAs<Unreachable>())
-        return Trouble::NoAnswer;
+        return OutageKind::NoAnswer;
     const auto fault = ending.errorAs<Fault>();
     if (!fault) // What is neither the camera's fault nor a cancelled wait is a lack of threads or memory here.
-        return ending.errorAs<TimeoutError>() ? Trouble::Other : Trouble::Computer;
+        return ending.errorAs<TimeoutError>() ? OutageKind::Other : OutageKind::Computer;
     switch (fault->step()) {
     case Fault::Step::Login:
-        return Trouble::Login;
+        return OutageKind::Login;
     case Fault::Step::Codec:
-        return Trouble::BadVideo;
+        return OutageKind::BadVideo;
     case Fault::Step::Stream:
-        return Trouble::Disconnect;
+        return OutageKind::Disconnect;
     default:
-        return Trouble::Refusal;
+        return OutageKind::Refusal;
     }
 }
 

@@ -1,8 +1,8 @@
 // The deadlines of a connection, and the way through them to its first picture.
 #pragma once
 
-#include "camera/base/coverage.h"
-#include "camera/feed/cadence.h"
+#include "camera/media/frame_rhythm.h"
+#include "camera/model/coverage.h"
 #include "camera/settings/budgets.h"
 #include "camera/settings/settings.h"
 
@@ -16,6 +16,8 @@ public:
 
     /// A slow camera's deadlines follow it, except those that the user has set for this camera.
     void configure(const CameraSettings& camera, const Limits& station);
+    /// What the next connection begins with.
+    [[nodiscard]] FrameRhythm learntRhythm() const;
     Async<> startUp(Stream& stream);
     Async<> grab(Stream& stream);
     /// Waits until a connection that has stalled gives a live picture again. One that holds the camera's only slot gets
@@ -25,13 +27,13 @@ public:
     [[nodiscard]] std::optional<TimePoint> answeredAt() const { return answeredAt_; }
     /// What a timeout of these budgets, or any other error, means for this stream.
     [[nodiscard]] static QString reasonFor(const Result<>& ending, const Stream* stream);
-    [[nodiscard]] static Trouble troubleOf(const Result<>& ending, const Stream* stream);
+    [[nodiscard]] static OutageKind troubleOf(const Result<>& ending, const Stream* stream);
 
     /// Twice the usual gap between frames, and at least `usualFreshness`.
-    [[nodiscard]] Duration staleAfter() const { return cadence_.patience(std::max(usualFreshness, 2 * poll_), {}); }
+    [[nodiscard]] Duration staleAfter() const { return rhythm_.freshFor(std::max(usualFreshness, 2 * poll_)); }
     /// A pause in the frames that is no longer than this may be the camera's pace even while something moves.
     [[nodiscard]] Duration longestBusyPause() const {
-        return cadence_.patienceWhileBusy(std::max(usualFreshness, 2 * poll_));
+        return rhythm_.patienceWhileBusy(std::max(usualFreshness, 2 * poll_));
     }
     [[nodiscard]] Duration grabLimit() const { return budgets_[Limit::Grab].limit(); }
     [[nodiscard]] Budget& operator[](Limit limit) { return budgets_[limit]; }
@@ -48,7 +50,7 @@ private:
     Duration poll_{};
     Duration keyframeWait_{};
     std::optional<TimePoint> answeredAt_;
-    Cadence cadence_;
+    FrameRhythm rhythm_; ///< A copy of the stream's, as of its last frame.
     Budgets budgets_;
 };
 

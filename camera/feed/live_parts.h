@@ -2,8 +2,8 @@
 // Use it from the runtime's thread.
 #pragma once
 
-#include "camera/base/events.h"
 #include "camera/feed/camera_outlet.h"
+#include "camera/model/events.h"
 #include "camera/settings/budgets.h"
 #include "core/async.h"
 

@@ -32,12 +32,12 @@ cv::Mat grainOf(const AVFrame& frame) {
 
 } // namespace
 
-MotionWatcher::MotionWatcher(CameraOutlet& outlet) : outlet_(outlet) { judged_.expect(outlet.usualPause()); }
+MotionWatcher::MotionWatcher(CameraOutlet& outlet) : outlet_(outlet) {}
 
 bool MotionWatcher::wants(const Packet& packet) {
     slow_ = packet.captured() - previous_ > slowFrameGap;
     previous_ = packet.captured();
-    if (outlet_.leftToCamera) {
+    if (outlet_.demand.leftToCamera) {
         const bool isDue = size_.isEmpty() || (packet.keyframe() && packet.captured() - wantedTo_ >= betweenIdleLooks);
         wantedTo_ = isDue ? packet.captured() : wantedTo_;
         restedTo_ = packet.captured();
@@ -57,13 +57,13 @@ bool MotionWatcher::wants(const Packet& packet) {
     if (packet.followsSkip)
         judged_.breakOff();
     const bool still = stillness_.holdsFor(packet, size_, slow_);
-    const bool seen = outlet_.onShow() || outlet_.framesAskedFor > 0;
+    const bool seen = outlet_.onShow() || outlet_.demand.framesAskedFor > 0;
     if (skimming_.skips(packet, !seen && !still && !slow_)) {
         outlet_.noteSkimmed(packet.arrival);
         judge(packet, true);
         return false;
     }
-    const bool settled = !size_.isEmpty() && packet.arrival - outlet_.lastMotion.load() > decodeAfterMotion;
+    const bool settled = !size_.isEmpty() && packet.arrival - outlet_.latest.motion.load() > decodeAfterMotion;
     const bool wanted = !settled || (!still && (packet.keyframe() || !outlet_.motionOff()));
     if (wanted)
         wantedTo_ = packet.captured();
@@ -77,24 +77,22 @@ void MotionWatcher::look(const FramePtr& frame, const Packet& packet) {
     size_ = sizeOf(*frame);
     if (packet.damaged) // What the decoder has made up for the lost parts would pass for movement.
         return;
-    if (packet.captured() <= restedTo_ && packet.captured() != wantedTo_ && outlet_.leftToCamera)
+    if (packet.captured() <= restedTo_ && packet.captured() != wantedTo_ && outlet_.demand.leftToCamera)
         return; // It was decoded only for a tile.
     const cv::Mat& luma = reducer_.reduce(*frame);
-    if (outlet_.leftToCamera) {
-        if (packet.captured() < outlet_.steeredUntil.load())
-            outlet_.withSight(&Sight::forgetView);
-        else
-            checkSight(*frame, luma, packet.captured());
+    if (outlet_.demand.leftToCamera) {
+        lookWhileResting(*frame, luma, packet.captured());
         outlet_.noteLook(frame, packet, {});
         return;
     }
+    restingLuma_.release();
     Motion motion;
-    if (packet.captured() < outlet_.steeredUntil.load()) {
+    if (packet.captured() < outlet_.demand.steeredUntil.load()) {
         detector_ = MotionDetector(); // The scene will be another.
         outlet_.withSight(&Sight::forgetView);
     } else {
         motion = detector_.analyse(luma, slow_);
-        outlet_.analysed += outlet_.motionOff() ? 0 : 1;
+        outlet_.counts.analysed += outlet_.motionOff() ? 0 : 1;
         checkSight(*frame, luma, packet.captured());
     }
     // Each sudden change starts the learning again, and only one frame is judged in between.
@@ -108,10 +106,24 @@ void MotionWatcher::look(const FramePtr& frame, const Packet& packet) {
     judge(packet, moved);
 }
 
+void MotionWatcher::lookWhileResting(const AVFrame& frame, const cv::Mat& luma, TimePoint captured) {
+    if (captured < outlet_.demand.steeredUntil.load()) {
+        outlet_.withSight(&Sight::forgetView);
+        restingLuma_.release();
+        return;
+    }
+    checkSight(frame, luma, captured);
+    if (restingLuma_.size() == luma.size())
+        outlet_.noteCompared({restingLumaCaptured_, captured},
+                             showDifferentThings(restingLuma_, luma, outlet_.motionSettings()));
+    luma.copyTo(restingLuma_);
+    restingLumaCaptured_ = captured;
+}
+
 void MotionWatcher::judge(const Packet& packet, bool moved) {
     const TimePoint captured = packet.captured();
     // A frame that was passed over as empty is decoded after all if a later one moves.
-    const Interval judged = captured > judgedTo_ ? judged_.advanceTo(captured) : Interval();
+    const Interval judged = captured > judgedTo_ ? judged_.advanceTo(captured, packet.holeFrom) : Interval();
     judgedTo_ = std::max(judgedTo_, captured);
     Interval movement;
     if (moved) {

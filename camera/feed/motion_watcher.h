@@ -22,6 +22,8 @@ private:
     void look(const FramePtr& frame, const Packet& packet) override;
     /// For a frame that is decoded, or known without decoding.
     void judge(const Packet& packet, bool moved);
+    /// For a keyframe of a camera that is left to its own detector.
+    void lookWhileResting(const AVFrame& frame, const cv::Mat& luma, TimePoint captured);
     void checkSight(const AVFrame& frame, const cv::Mat& luma, TimePoint captured);
 
     CameraOutlet& outlet_;
@@ -37,6 +39,8 @@ private:
     TimePoint judgedTo_; ///< The newest that has been judged.
     TimePoint restedTo_; ///< The newest that was left to the camera's own detector.
     std::optional<TimePoint> lastMoved_;
+    cv::Mat restingLuma_; ///< The last keyframe that `lookWhileResting` has had, if our detector has rested since.
+    TimePoint restingLumaCaptured_;
     TimePoint lastGrain_;
     int unsettledFrames_ = 0;
 };

@@ -2,7 +2,7 @@
 // thread.
 #pragma once
 
-#include "camera/base/events.h"
+#include "camera/model/events.h"
 #include "camera/motion/sight.h"
 
 namespace watchpost {

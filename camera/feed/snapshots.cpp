@@ -55,8 +55,8 @@ Async<> Snapshots::takeTimed() {
         while (!feed_.live() || camera_.snapshotEvery <= 0s)
             co_await changed_.wait("its turn");
         const TimePoint due = last ? *last + camera_.snapshotEvery : now();
-        if (due > now()) { // In short steps, so that a new interval holds at once.
-            co_await sleepUntil(std::min<TimePoint>(due, now() + 1s), "its turn");
+        if (due > now()) {
+            co_await changed_.waitUntil(due, "its turn");
             continue;
         }
         last = now() - due < 1s ? due : now();
@@ -66,8 +66,8 @@ Async<> Snapshots::takeTimed() {
 
 Async<> Snapshots::awaitPictureFrom(TimePoint oldest) {
     Outlet& outlet = feed_.outlet();
-    ++outlet.framesAskedFor;
-    const auto done = qScopeGuard([&] { --outlet.framesAskedFor; });
+    ++outlet.demand.framesAskedFor;
+    const auto done = qScopeGuard([&] { --outlet.demand.framesAskedFor; });
     while (!feed_.live() || outlet.screen.frameCaptured() < oldest)
         co_await framed_.wait("a live picture");
 }

@@ -1,7 +1,7 @@
 #include "camera/history/cancellation_log.h"
 
 #include "camera/base/fault.h"
-#include "camera/base/roles.h"
+#include "camera/model/roles.h"
 #include "camera/storage/records.h"
 #include "core/finally.h"
 
@@ -50,10 +50,12 @@ CancellationLog::CancellationLog(Archive& archive, const EventBus& events, TaskH
     events.on<event::SubscriptionDown>(this, [this](const auto& down) {
         noteFailure(down.camera, "camera events", LogEntry::ownEvents, down.reason);
     });
-    events.on<event::DetectionFailed>(this, [this](const auto& failure) {
+    events.on<event::ActivityBegan>(this, [this](const Activity& failure) {
+        if (failure.source != Activity::Source::Unidentified)
+            return;
         amend(failure.cancellation, [](LogEntry& entry) { entry.fellBack = true; });
         if (failure.cancellation == 0)
-            noteFailure(failure.camera, "objects", "detection", failure.reason);
+            noteFailure(failure.camera, "objects", "detection", failure.text);
     });
     events.on<event::CameraLost>(this, [this](const auto& loss) {
         amend(loss.cancellation, [&](LogEntry& entry) { entry.retryMs = toMilliseconds(loss.retryIn); });

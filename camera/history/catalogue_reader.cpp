@@ -1,9 +1,9 @@
 #include "camera/history/catalogue_reader.h"
 
-#include "camera/base/events.h"
 #include "camera/base/fault.h"
 #include "camera/contract/wire_forms.h"
 #include "camera/history/camera_names.h"
+#include "camera/model/events.h"
 #include "camera/storage/ledger_reader.h"
 #include "camera/storage/protection.h"
 #include "camera/storage/records.h"
@@ -81,7 +81,7 @@ CoverageSpans withAbsences(const LedgerRows& rows, TimeRange range, WallTime pre
     std::ranges::copy_if(conditionsOf(rows, range.from, std::min(range.to, present), present),
                          std::back_inserter(spans), [](const CoverageSpan& span) {
                              return span.state == Coverage::NotRunning && span.missed &&
-                                    span.trouble >= Trouble::Shutdown;
+                                    span.trouble >= OutageKind::Shutdown;
                          });
     std::ranges::sort(spans, {}, [](const CoverageSpan& span) { return std::pair(span.from, span.to); });
     return spans;
@@ -91,8 +91,8 @@ CoverageSpans withAbsences(const LedgerRows& rows, TimeRange range, WallTime pre
 std::vector<Catalogue::Segment> outagesOf(const CoverageSpans& states) {
     std::vector<Catalogue::Segment> outages;
     for (const CoverageSpan& span : states) {
-        const bool absent = span.state == Coverage::NotRunning && span.trouble >= Trouble::Shutdown;
-        const bool lost = span.trouble != Trouble::None && span.trouble < Trouble::MainStream;
+        const bool absent = span.state == Coverage::NotRunning && span.trouble >= OutageKind::Shutdown;
+        const bool lost = span.trouble != OutageKind::None && span.trouble < OutageKind::MainStream;
         if ((!absent && !lost) || span.length() == 0)
             continue;
         if (absent)
@@ -141,7 +141,7 @@ QImage readThumbnail(const CopyCache& cache, const QString& snapshot, QSize size
     const QString path = file.canonicalFilePath();
     const QString inside = QFileInfo(dataFolder).canonicalFilePath() + '/';
     if (inside.size() == 1 || !path.startsWith(inside) || !path.endsWith(".jpg"))
-        throw Fault(Fault::Step::Path, "the data folder has no such snapshot");
+        throw NotFound("the data folder has no such snapshot");
     size = size.expandedTo({1, 1}).boundedTo({1024, 1024});
     QImageReader reader(path);
     const QRect whole({}, reader.size());

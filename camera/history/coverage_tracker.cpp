@@ -13,7 +13,7 @@ constexpr Duration syncLedgerAfter = 3s;
 } // namespace
 
 CoverageTracker::CoverageTracker(Archive& archive, EventBus& events, const CancellationLog& log)
-    : archive_(archive), events_(events), log_(log), run_{.from = wallTimeNow(), .trouble = Trouble::UncleanStop},
+    : archive_(archive), events_(events), log_(log), run_{.from = wallTimeNow(), .trouble = OutageKind::UncleanStop},
       startToTellOf_(run_.from) {
     run_.to = run_.from;
     events.on<event::ConditionChanged>(this, std::bind_front(&CoverageTracker::change, this));
@@ -49,7 +49,7 @@ WallTime CoverageTracker::updateFromClock() {
     const WallTime expected = run_.to + toMilliseconds(now() - std::exchange(runCheckedAt_, now()));
     if (std::abs(present - expected) >= smallestJump) {
         if (endedRuns_.size() < mostUnsavedStates)
-            endedRuns_.push_back({.from = run_.from, .to = expected, .trouble = Trouble::Sleep});
+            endedRuns_.push_back({.from = run_.from, .to = expected, .trouble = OutageKind::Sleep});
         run_.from = present;
         for (auto& [camera, span] : open_) {
             close(camera, span, expected);
@@ -93,7 +93,7 @@ Async<> CoverageTracker::tellOfLastRun() {
     const WallTime start = *startToTellOf_;
     const auto last = co_await archive_.use([start](Store& store) { return ledger::runBefore(store.index, start); });
     startToTellOf_.reset();
-    if (last && last->trouble == Trouble::UncleanStop)
+    if (last && last->trouble == OutageKind::UncleanStop)
         events_.publish(event::StationInterrupted{Milliseconds(std::max<qint64>(start - last->to, 0))});
 }
 
@@ -116,7 +116,7 @@ Async<> CoverageTracker::save() {
     std::vector<ledger::CameraState> states = ended_;
     for (const auto& [camera, span] : open_)
         states.emplace_back(ledger::CameraState{camera, span}).span.to = present;
-    const bool sync = now() - syncLedgerAfter > syncedAt_ && run_.trouble != Trouble::Shutdown;
+    const bool sync = now() - syncLedgerAfter > syncedAt_ && run_.trouble != OutageKind::Shutdown;
     syncedAt_ = sync ? now() : syncedAt_;
     auto saving = std::exchange(unsavedFindings_, {});
     auto keepUnsaved = qScopeGuard([&] { unsavedFindings_.merge(saving); });

@@ -14,7 +14,7 @@ public:
     /// Ends the record of cameras that are gone.
     void follow(const Settings& settings);
     /// The next save says that the run ended as it should.
-    void noteShutdown() { run_.trouble = Trouble::Shutdown; }
+    void noteShutdown() { run_.trouble = OutageKind::Shutdown; }
     /// The cameras of a backup come next. Until now, their station was not running.
     Async<> beginAsRestored();
     /// The first one that works also tells if the run before ended badly.

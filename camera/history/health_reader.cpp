@@ -19,7 +19,7 @@ constexpr qint64 enoughForARate = 60'000;
 /// Which of the spans within one cell of the strip is shown.
 std::pair<int, qint64> weightOf(const CoverageSpan& span) {
     if (span.missed || span.blind)
-        return {span.trouble == Trouble::Starting ? 2 : 3, span.length()};
+        return {span.trouble == OutageKind::Starting ? 2 : 3, span.length()};
     return {span.state == Coverage::Recorded || span.state == Coverage::Lost ? 1 : 0, span.length()};
 }
 
@@ -41,14 +41,14 @@ CoverageSpans stripOf(const CoverageSpans& spans, WallTime from, WallTime to) {
 
 std::vector<OutageCause> causesOf(const CoverageSpans& conditions, const CoverageSpans& blindness,
                                   const CoverageSpans& coverage) {
-    std::map<Trouble, OutageCause> byKind;
+    std::map<OutageKind, OutageCause> byKind;
     const auto countOutages = [&](const CoverageSpans& spans, const auto& counts) {
         WallTime began = 0;
         const CoverageSpan* before = nullptr;
         for (const CoverageSpan& span : spans) {
             const bool isNew = !before || before->trouble != span.trouble || span.from > before->to + 1000;
             before = &span;
-            if (span.trouble == Trouble::None || !counts(span))
+            if (span.trouble == OutageKind::None || !counts(span))
                 continue;
             OutageCause& cause = byKind[span.trouble];
             began = isNew ? span.from : began;
@@ -58,16 +58,16 @@ std::vector<OutageCause> causesOf(const CoverageSpans& conditions, const Coverag
     countOutages(conditions,
                  [](const CoverageSpan& span) { return span.state != Coverage::NotRunning || span.missed; });
     countOutages(blindness, [](const CoverageSpan&) { return true; });
-    countOutages(coverage, [](const CoverageSpan& span) { return span.trouble == Trouble::Unexplained; });
+    countOutages(coverage, [](const CoverageSpan& span) { return span.trouble == OutageKind::Unexplained; });
     for (const CoverageSpan& span : coverage) {
         if (span.missed && byKind.contains(span.trouble))
             byKind[span.trouble].missedMs += span.length();
-        else if (span.blind && byKind.contains(Trouble::Blind))
-            byKind[Trouble::Blind].missedMs += span.length();
+        else if (span.blind && byKind.contains(OutageKind::Blind))
+            byKind[OutageKind::Blind].missedMs += span.length();
     }
     std::vector<OutageCause> causes;
     for (const auto& [trouble, cause] : byKind) {
-        if (trouble != Trouble::Starting || cause.missedMs > 0)
+        if (trouble != OutageKind::Starting || cause.missedMs > 0)
             causes.push_back(cause);
     }
     std::ranges::sort(causes, std::greater(),

@@ -1,7 +1,6 @@
 #include "camera/history/journal.h"
 
 #include "camera/contract/wire_forms.h"
-#include "camera/storage/clip_cut.h"
 
 #include <QScopeGuard>
 
@@ -13,37 +12,39 @@ constexpr std::size_t mostUnsaved = 10'000;
 constexpr Duration longestAroundVisit = 10s;
 constexpr Duration timeToFindVisitor = 2s;
 
+/// Tracks and places are stored with their visit instead.
+bool describes(const Activity& activity) {
+    return activity.isFromOutside() || activity.source == Activity::Source::Object ||
+           activity.source == Activity::Source::Unidentified;
+}
+
+void describe(StoredMotion& event, const Activity& activity) {
+    if (!describes(activity))
+        return;
+    if (!activity.label.isEmpty() && !event.labels.contains(activity.label))
+        event.labels << activity.label;
+    if (activity.source == Activity::Source::Command)
+        event.raisedBy = activity.text;
+    if (activity.source == Activity::Source::Unidentified) {
+        event.isUnidentified = true;
+        event.nearMiss = "objects could not be looked for, since " + activity.text;
+    }
+}
+
 } // namespace
 
-Journal::Journal(Archive& archive, const EventBus& events) : archive_(archive) {
-    events.on<event::MotionStarted>(this, [this](const auto& motion) { begin(motion.camera.id, motion.ago); });
-    events.on<event::MotionEnded>(this, [this](const auto& motion) { end(motion.camera.id, motion.ago); });
-    events.on<event::TriggerStarted>(this, [this](const auto& trigger) {
-        begin(trigger.camera.id, 0s);
-        amend(trigger.camera.id, [&](StoredMotion& motion) {
-            if (!trigger.label.isEmpty() && !motion.labels.contains(trigger.label))
-                motion.labels << trigger.label;
-            if (trigger.byCommand)
-                motion.raisedBy = trigger.text;
-        });
-    });
-    events.on<event::TriggerEnded>(this, [this](const auto& trigger) { end(trigger.camera.id, 0s); });
+Journal::Journal(Archive& archive, const EventBus& events) : archive_(archive), activities_(events.activities) {
+    events.on<event::ActivityBegan>(this, std::bind_front(&Journal::noteBegun, this));
+    events.on<event::ActivityEnded>(this, std::bind_front(&Journal::noteEnded, this));
     events.on<event::AlertDecided>(this, [this](const auto& decided) {
         if (unsavedOutcomes_.size() < mostUnsaved)
             unsavedOutcomes_.push_back({decided.cameraId, decided.time, decided.alert, decided.outcome});
     });
-    events.on<event::ObjectStarted>(this,
-                                    [this](const auto& object) { noteObjectStart(object.camera.id, object.label); });
-    events.on<event::ObjectEnded>(this, [this](const auto& object) { noteObjectEnd(object.camera.id, object.label); });
     events.on<event::NearlyFound>(this, [this](const auto& miss) {
         amend(miss.camera.id, [&](StoredMotion& motion) {
-            if (!motion.nearMiss.startsWith(notLookedAt))
+            if (!motion.isUnidentified)
                 motion.nearMiss = miss.text;
         });
-    });
-    events.on<event::DetectionFailed>(this, [this](const auto& failure) {
-        amend(failure.camera.id,
-              [&](StoredMotion& motion) { motion.nearMiss = notLookedAt + (", since " + failure.reason); });
     });
     events.on<event::MotionSpread>(this, [this](const auto& spread) {
         if (open_.contains(spread.camera.id))
@@ -55,21 +56,30 @@ Journal::Journal(Archive& archive, const EventBus& events) : archive_(archive) {
     });
 }
 
-void Journal::begin(const QString& cameraId, Duration ago) {
-    const std::set<QString>& present = presentLabels_[cameraId]; // Someone who stood still has moved on.
-    const StoredMotion stored{
-        .camera = cameraId, .start = wallTimeNow() - toMilliseconds(ago), .labels = {present.begin(), present.end()}};
-    ++open_.try_emplace(cameraId, Open{stored, now() - ago}).first->second.reasons;
+void Journal::noteBegun(const Activity& activity) {
+    const QString& cameraId = activity.camera.id;
+    if (activity.makesEvent() && !open_.contains(cameraId)) {
+        Open& open = open_[cameraId] = {{.camera = cameraId, .start = wallTimeOf(activity.from)}, activity.from};
+        for (const Activity& present : activities_.goingOnAt(cameraId)) // Someone who stood still has moved on.
+            describe(open.stored, present);
+    }
+    if (activity.source == Activity::Source::Object)
+        beginPartForVisitor(cameraId);
+    if (describes(activity))
+        amend(cameraId, [&](StoredMotion& motion) { describe(motion, activity); });
 }
 
-void Journal::end(const QString& cameraId, Duration ago) {
-    const auto open = open_.find(cameraId);
+void Journal::noteEnded(const Activity& activity) {
+    const auto open = open_.find(activity.camera.id);
     if (open == open_.end())
         return;
-    --open->second.reasons;
-    if (open->second.reasons == 0) {
-        close(open->second, std::max(now() - ago, open->second.since));
+    const std::vector<Activity> remaining = activities_.goingOnAt(activity.camera.id);
+    if (std::ranges::none_of(remaining, &Activity::makesEvent)) {
+        close(open->second, std::max(*activity.to, open->second.since));
         open_.erase(open);
+    } else if (activity.source == Activity::Source::Object &&
+               std::ranges::count(remaining, Activity::Source::Object, &Activity::source) == 0) {
+        open->second.emptySince = activity.to;
     }
 }
 
@@ -81,28 +91,22 @@ void Journal::close(const Open& open, TimePoint end) {
 
 void Journal::split(Open& open, TimePoint time) {
     close(open, time);
-    open = {{open.stored.camera, open.until(time).end}, time, {}, open.reasons};
-}
-
-void Journal::noteObjectStart(const QString& cameraId, const QString& label) {
-    if (const auto found = open_.find(cameraId); found != open_.end()) {
-        Open& open = found->second;
-        if (open.emptySince)
-            split(open, std::max(*open.emptySince, now() - timeToFindVisitor));
-        else if (open.stored.labels.isEmpty() && now() - open.since > longestAroundVisit)
-            split(open, now() - timeToFindVisitor);
+    open = {{open.stored.camera, open.until(time).end}, time};
+    for (const Activity& present : activities_.goingOnAt(open.stored.camera)) {
+        if (present.source == Activity::Source::Unidentified)
+            describe(open.stored, present);
     }
-    presentLabels_[cameraId].insert(label);
-    amend(cameraId, [&](StoredMotion& motion) {
-        if (!motion.labels.contains(label))
-            motion.labels << label;
-    });
 }
 
-void Journal::noteObjectEnd(const QString& cameraId, const QString& label) {
-    presentLabels_[cameraId].erase(label);
-    if (open_.contains(cameraId) && presentLabels_[cameraId].empty())
-        open_[cameraId].emptySince = now();
+void Journal::beginPartForVisitor(const QString& cameraId) {
+    const auto found = open_.find(cameraId);
+    if (found == open_.end())
+        return;
+    Open& open = found->second;
+    if (open.emptySince)
+        split(open, std::max(*open.emptySince, now() - timeToFindVisitor));
+    else if (open.stored.labels.isEmpty() && now() - open.since > longestAroundVisit)
+        split(open, now() - timeToFindVisitor);
 }
 
 void Journal::amend(const QString& cameraId, const std::function<void(StoredMotion&)>& change) {

@@ -1,11 +1,10 @@
-// Keeps each event, each visit and what the alerts did about them in the index, for the review window.
+// Stores what has happened, for Review and retention. A camera's activities that overlap become one event, each track
+// becomes a visit, and what the alerts did is kept beside them.
 #pragma once
 
 #include "camera/storage/archive.h"
 #include "camera/storage/records.h"
 #include "core/semaphore.h"
-
-#include <set>
 
 namespace watchpost {
 
@@ -13,7 +12,7 @@ class Journal final : public QObject {
 public:
     Journal(Archive& archive, const EventBus& events);
 
-    /// One that goes on is saved anew each time, so a crash leaves it nearly whole.
+    /// An event that goes on is saved anew each time, so a crash leaves it nearly whole.
     Async<> save();
 
 private:
@@ -24,16 +23,14 @@ private:
         StoredMotion stored;
         TimePoint since;
         std::optional<TimePoint> emptySince; ///< When its last object left.
-        int reasons = 0;                     ///< Motion and each trigger keep it open.
     };
 
-    void begin(const QString& cameraId, Duration ago);
-    void end(const QString& cameraId, Duration ago);
+    void noteBegun(const Activity& activity);
+    void noteEnded(const Activity& activity);
     void close(const Open& open, TimePoint end);
     /// Motion that never ends, such as a branch's, is stored in parts, so that each visitor has an entry.
     void split(Open& open, TimePoint time);
-    void noteObjectStart(const QString& cameraId, const QString& label);
-    void noteObjectEnd(const QString& cameraId, const QString& label);
+    void beginPartForVisitor(const QString& cameraId);
     /// Changes the event that goes on, or else the last one, since a busy model may answer after its end.
     void amend(const QString& cameraId, const std::function<void(StoredMotion&)>& change);
     Async<> saveMotions();
@@ -41,10 +38,11 @@ private:
     Async<> saveOutcomes();
 
     Archive& archive_;
+    const Activities& activities_;
     std::map<QString, Open> open_; ///< By camera id.
     std::vector<StoredMotion> closed_;
-    std::map<QString, StoredMotion> latest_;                               ///< The last of each camera that has ended.
-    std::map<QString, std::set<QString>> presentLabels_;                   ///< By camera id.
+    std::map<QString, StoredMotion> latest_; ///< The last of each camera that has ended.
+
     std::map<std::tuple<QString, WallTime, qint64>, Visit> unsavedVisits_; ///< By camera id, start and track.
     std::vector<StoredOutcome> unsavedOutcomes_;
     Semaphore saving_{"an earlier save", 1};

@@ -112,7 +112,7 @@ public:
         request.box = request.box.boundedTo(largest);
         request.part &= wholePicture;
         if (std::min(request.part.width(), request.part.height()) < smallestPart)
-            throw Fault(Fault::Step::Address, "part must be a box inside the picture");
+            throw BadRequest("part must be a box inside the picture");
         const auto self = shared_from_this();
         const auto read = [store = store_, request](auto& clip, const std::stop_token& stop) {
             return readFrame(clip, *store, request, stop);
@@ -141,7 +141,7 @@ public:
 
     Async<QByteArray> soundOf(QString camera, WallTime time, Milliseconds length) override {
         if (length <= 0ms || length > 10s)
-            throw Fault(Fault::Step::Address, "length_ms must be from 1 to 10000");
+            throw BadRequest("length_ms must be from 1 to 10000");
         const TimeRange range{time, time + length.count()};
         return withClip(sound_, [store = store_, id = idOfShown(camera, settings_), range](
                                     auto& clip, const std::stop_token&) { return readSound(clip, *store, id, range); });

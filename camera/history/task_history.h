@@ -1,8 +1,8 @@
 // Watches the runtime, and keeps the last minutes of its tasks and scopes.
 #pragma once
 
-#include "camera/base/events.h"
 #include "camera/contract/lanes.h"
+#include "camera/model/events.h"
 #include "core/runtime.h"
 
 #include <unordered_map>

@@ -1,6 +1,6 @@
 #include "camera/history/wait_statistics.h"
 
-#include "camera/base/roles.h"
+#include "camera/model/roles.h"
 #include "camera/storage/records.h"
 #include "core/timeout.h"
 

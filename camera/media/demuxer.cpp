@@ -41,7 +41,7 @@ std::optional<Packet> Demuxer::next() {
             break;
         } else if (data->size > 0 && (data->stream_index == videoIndex_ || data->stream_index == audioIndex_)) {
             auto track = data->stream_index == videoIndex_ ? video_ : audio_;
-            return Packet{std::move(track), std::move(data), std::chrono::steady_clock::now()};
+            return Packet{std::move(track), std::move(data), now()};
         }
     }
     return std::nullopt;

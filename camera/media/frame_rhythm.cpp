@@ -1,30 +1,103 @@
 #include "camera/media/frame_rhythm.h"
 
 namespace watchpost {
+namespace {
 
-bool FrameRhythm::isHole(Duration pause) const {
-    const auto aboutAsLong = [pause](Duration earlier) { return earlier * 5 >= pause * 2; };
-    return pause >= shortestHole && pause > idlePause_ * 5 / 4 && !aboutAsLong(expected_) &&
-           std::ranges::count_if(pauses_, aboutAsLong) < 2;
+constexpr Duration withinOneBurst = 5ms;
+constexpr Duration longestPatience = 2min;
+/// Each idle pause keeps the idle rate for this much video at the full rate, so a few stumbles are soon forgotten.
+constexpr Duration evidenceOfIdlePause = 25s;
+constexpr Duration longestBusyTime = 12h;
+
+bool areLongAndAlike(Duration first, Duration second) {
+    const auto [shorter, longer] = std::minmax(first, second);
+    return shorter >= FrameRhythm::shortestHole && longer * 4 <= shorter * 5;
 }
 
-void FrameRhythm::note(Duration pause) {
-    // It takes three in a row, since two outages with a frame between them can be alike by chance.
-    const auto isLikeEarlier = [&](std::size_t back) {
-        return count_ >= back && showIdleRate(pauses_.at((count_ - back) % pauses_.size()), pause);
-    };
-    if (isLikeEarlier(1) && isLikeEarlier(2))
+Duration asPatience(Duration span) {
+    return std::min<Duration>(std::chrono::round<Milliseconds>(span), longestPatience);
+}
+
+} // namespace
+
+Duration FrameRhythm::Recent::newest(std::size_t back) const {
+    return back < count ? spans.at((count - 1 - back) % remembered) : Duration::zero();
+}
+
+Duration FrameRhythm::Recent::longest(std::size_t rank) const {
+    std::array<Duration, remembered> sorted = spans;
+    std::ranges::sort(sorted, std::greater());
+    return sorted.at(rank);
+}
+
+Duration FrameRhythm::noteFrame(TimePoint captured, TimePoint arrival) {
+    const Duration limit = holeFrom();
+    if (lastCaptured_) {
+        notePause(captured - *lastCaptured_);
+        if (arrival - lastArrival_ > withinOneBurst)
+            gaps_.add(arrival - lastArrival_);
+    }
+    lastCaptured_ = captured;
+    lastArrival_ = arrival;
+    framesSinceBreak_ = std::min(framesSinceBreak_ + 1, 3);
+    return limit;
+}
+
+void FrameRhythm::notePause(Duration pause) {
+    if (pause <= 0s) // Frames that are reordered tell nothing.
+        return;
+    followIdlePause(pause);
+    pauses_.add(pause);
+}
+
+/// It takes three pauses in a row, since two outages with a frame between them can be alike by chance.
+void FrameRhythm::followIdlePause(Duration pause) {
+    const bool isThirdInARow = areLongAndAlike(pauses_.newest(), pause) && areLongAndAlike(pauses_.newest(1), pause);
+    if (areLongAndAlike(idlePause_, pause)) {
+        idlePauseHolds_ = std::min(idlePauseHolds_ + evidenceOfIdlePause, longestBusyTime);
+    } else if (isThirdInARow) {
         idlePause_ = pause;
-    if (pause > 0s) // Frames that are reordered tell nothing.
-        pauses_.at(count_++ % pauses_.size()) = pause;
+        idlePauseHolds_ = evidenceOfIdlePause;
+    } else if (idlePauseHolds_ > pause) {
+        idlePauseHolds_ -= pause;
+    } else {
+        idlePause_ = idlePauseHolds_ = {};
+    }
 }
 
-Interval FrameTrail::advanceTo(TimePoint captured) {
+void FrameRhythm::breakOff() {
+    gaps_ = {};
+    lastCaptured_.reset();
+    framesSinceBreak_ = 0;
+}
+
+Duration FrameRhythm::holeFrom() const {
+    const Duration longestUsual = std::max(idlePause_ * 5 / 4, std::max(expected_, pauses_.longest(1)) * 5 / 2);
+    return std::max(shortestHole, longestUsual + 1ns);
+}
+
+Duration FrameRhythm::patienceWhileBusy(Duration usual) const {
+    // The median keeps one hiccup of a fast camera from blunting its deadline.
+    const Duration gap = gaps_.longest(gaps_.count >= remembered ? remembered / 2 : 0);
+    return std::max(usual, asPatience(gap * 2));
+}
+
+Duration FrameRhythm::patienceWhileIdle() const { return asPatience(idlePause_ * 3 / 2); }
+
+Duration FrameRhythm::patience(Duration usual, Duration whileLearning) const {
+    const bool isLearning = isWary_ ? gaps_.count < 3 : gaps_.count == 0 && framesSinceBreak_ < 3;
+    return std::max({patienceWhileBusy(usual), patienceWhileIdle(), isLearning ? whileLearning : Duration::zero()});
+}
+
+Duration FrameRhythm::freshFor(Duration usual) const {
+    const bool isIdle = areLongAndAlike(idlePause_, pauses_.newest());
+    return std::max(patienceWhileBusy(usual), isIdle ? patienceWhileIdle() : Duration::zero());
+}
+
+Interval FrameTrail::advanceTo(TimePoint captured, Duration holeFrom) {
     const Interval since{std::min(last_.value_or(captured), captured), captured};
-    const bool isHole = rhythm_.isHole(since.length());
-    rhythm_.note(since.length());
     last_ = captured;
-    return isHole ? Interval{captured, captured} : since;
+    return since.length() >= holeFrom ? Interval{captured, captured} : since;
 }
 
 RangeSet<TimeRange> unbrokenRangesOf(std::vector<WallTime> frames) {
@@ -33,19 +106,14 @@ RangeSet<TimeRange> unbrokenRangesOf(std::vector<WallTime> frames) {
     FrameRhythm rhythm;
     RangeSet<TimeRange> ranges;
     for (std::size_t i = 1; i < std::min(frames.size(), framesToLearnFrom); ++i)
-        rhythm.note(Milliseconds(frames[i] - frames[i - 1]));
+        rhythm.notePause(Milliseconds(frames[i] - frames[i - 1]));
     for (std::size_t i = 0; i < frames.size(); ++i) {
         const Milliseconds pause(i > 0 ? frames[i] - frames[i - 1] : 0);
         ranges.add({rhythm.isHole(pause) ? frames[i] : frames[i] - pause.count(), frames[i] + 1});
         if (i >= framesToLearnFrom)
-            rhythm.note(pause);
+            rhythm.notePause(pause);
     }
     return ranges;
-}
-
-bool showIdleRate(Duration first, Duration second) {
-    const auto [shorter, longer] = std::minmax(first, second);
-    return shorter >= FrameRhythm::shortestHole && longer * 4 <= shorter * 5;
 }
 
 } // namespace watchpost

@@ -1,5 +1,5 @@
-// Tells a hole in a video from the ordinary pause between two frames. It goes by the frames alone, so no deadline that
-// the owner sets can turn missing seconds into footage.
+// Learns how often a camera sends. Each `Stream` has one rhythm, which marks its packets and sets its deadlines, so all
+// agree on what is a hole, a stall or an old picture. No deadline that the owner sets can turn a hole into footage.
 #pragma once
 
 #include "camera/base/range_set.h"
@@ -15,37 +15,67 @@ public:
     /// A shorter pause is never a hole.
     static constexpr Duration shortestHole = 750ms;
 
-    /// A long pause is the camera's rhythm if two of the last few were about as long.
-    [[nodiscard]] bool isHole(Duration pause) const;
-    void note(Duration pause);
-    /// For a camera that is known to be slow before it has shown it.
+    /// Tells of a camera that is known to be slow before it has shown it.
     void expect(Duration pause) { expected_ = pause; }
+    /// Learns from a frame. Returns the length from which the pause before that frame is a hole.
+    Duration noteFrame(TimePoint captured, TimePoint arrival);
+    /// Learns from the time between the capture of two frames.
+    void notePause(Duration pause);
+    /// The next frame does not follow from the last, as on a new connection.
+    void breakOff();
+    /// The grab deadline has fired. If the rhythm was not known yet, the next connection gets longer to show it.
+    void noteGivenUp() { isWary_ = gaps_.count < remembered; }
+
+    /// A long pause is no hole if two of the last few were about as long, or if it is the camera's idle pause.
+    [[nodiscard]] bool isHole(Duration pause) const { return pause >= holeFrom(); }
+    /// How long to wait for the next frame: at least `usual`, and at least `whileLearning` until a gap has been seen.
+    [[nodiscard]] Duration patience(Duration usual, Duration whileLearning) const;
+    /// Twice the present gap between frames, and at least `usual`. No camera slows down while something moves.
+    [[nodiscard]] Duration patienceWhileBusy(Duration usual) const;
+    /// How long a picture stays live. The idle pause counts only while the camera is keeping to it.
+    [[nodiscard]] Duration freshFor(Duration usual) const;
 
 private:
-    std::array<Duration, 5> pauses_{};
-    std::size_t count_ = 0;
+    static constexpr std::size_t remembered = 5;
+
+    /// The last few spans of time. Places that are not filled yet hold zero.
+    struct Recent {
+        void add(Duration span) { spans.at(count++ % remembered) = span; }
+        [[nodiscard]] Duration newest(std::size_t back = 0) const;
+        [[nodiscard]] Duration longest(std::size_t rank = 0) const;
+
+        std::array<Duration, remembered> spans{};
+        std::size_t count = 0;
+    };
+
+    [[nodiscard]] Duration holeFrom() const;
+    [[nodiscard]] Duration patienceWhileIdle() const;
+    void followIdlePause(Duration pause);
+
+    Recent pauses_; ///< Between the times at which frames were captured.
+    Recent gaps_;   ///< Between arrivals on this connection. A camera that sends in bursts has gaps but no pauses.
+    std::optional<TimePoint> lastCaptured_;
+    TimePoint lastArrival_;
+    int framesSinceBreak_ = 0;
+    bool isWary_ = false;
     Duration expected_{};
-    Duration idlePause_{}; ///< Of a camera that slows down while nothing moves.
+    Duration idlePause_{};      ///< The pause of a camera that slows down while nothing moves.
+    Duration idlePauseHolds_{}; ///< How much more video at the full rate it takes for the idle pause to lapse.
 };
 
-/// Follows the capture times of one connection's frames.
+/// Joins one connection's frames into stretches of video.
 class FrameTrail {
 public:
     /// The time that this frame joins to the one before it. It has no length after a hole.
-    Interval advanceTo(TimePoint captured);
-    /// The next frame does not follow from the last. The rhythm is kept.
+    Interval advanceTo(TimePoint captured, Duration holeFrom);
+    /// The next frame does not follow from the last.
     void breakOff() { last_.reset(); }
-    void expect(Duration pause) { rhythm_.expect(pause); }
 
 private:
-    FrameRhythm rhythm_;
     std::optional<TimePoint> last_;
 };
 
 /// The stretches without a hole, from the times of all frames in any order. A lone frame is a millisecond long.
 [[nodiscard]] RangeSet<TimeRange> unbrokenRangesOf(std::vector<WallTime> frames);
-
-/// Whether two pauses in a row are long and alike, as those of a camera that sends few frames while nothing moves.
-[[nodiscard]] bool showIdleRate(Duration first, Duration second);
 
 } // namespace watchpost

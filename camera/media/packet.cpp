@@ -45,7 +45,7 @@ Packet Packet::ofPicture(std::shared_ptr<const Track> track, QByteArrayView byte
         throw std::bad_alloc();
     std::copy(bytes.begin(), bytes.end(), data->data);
     data->flags = AV_PKT_FLAG_KEY;
-    return {std::move(track), std::move(data), std::chrono::steady_clock::now()};
+    return {std::move(track), std::move(data), now()};
 }
 
 bool Packet::keyframe() const { return track->video && (data->flags & AV_PKT_FLAG_KEY) != 0; }

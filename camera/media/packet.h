@@ -1,8 +1,9 @@
 // Compressed media as it came from a camera. Copies share the bytes, and any thread may read them.
 #pragma once
 
-#include "camera/base/orientation.h"
 #include "camera/media/av.h"
+#include "camera/media/frame_rhythm.h"
+#include "camera/model/orientation.h"
 #include "core/clock.h"
 
 #include <QByteArrayView>
@@ -54,6 +55,8 @@ struct Packet {
     /// This stream has no whole keyframes. Each only begins a refresh that takes many frames, so none can be left out.
     bool rollingRefresh = false;
     bool damaged = false; ///< The network has lost a part of it, or of a frame that it is built on.
+    /// By the camera's rhythm, a pause of this length or more before this frame is a hole. Its `Stream` sets it.
+    Duration holeFrom = FrameRhythm::shortestHole;
 };
 
 /// Called on the reader's thread.

@@ -55,15 +55,18 @@ cv::Mat planeOf(const AVFrame& frame, int index) {
 }
 
 /// libyuv weighs the blue plane by 2 at most, where limited-range BT.709 and BT.2020 need more. The rest goes into the
-/// plane.
-cv::Mat bluePlaneFor(const libyuv::YuvConstants& matrix, const AVFrame& frame) {
+/// plane here, on the decoder's thread, so that painting need not do it.
+FramePtr withWeightedBlue(AvPtr<AVFrame> frame) {
+    const libyuv::YuvConstants& matrix = matrixOf(*frame);
     if (&matrix != &libyuv::kYuvH709Constants && &matrix != &libyuv::kYuv2020Constants)
-        return planeOf(frame, 1);
+        return frame;
+    if (av_frame_make_writable(frame.get()) < 0)
+        throw std::bad_alloc();
     constexpr double neutral = 128;
     const double gain = (&matrix == &libyuv::kYuvH709Constants ? 2.112 : 2.142) / 2;
-    cv::Mat plane;
-    planeOf(frame, 1).convertTo(plane, CV_8U, gain, neutral * (1 - gain));
-    return plane;
+    cv::Mat blue = planeOf(*frame, 1);
+    blue.convertTo(blue, CV_8U, gain, neutral * (1 - gain));
+    return frame;
 }
 
 AvPtr<AVFrame> blankFrame(QSize size, int format) {
@@ -119,7 +122,7 @@ FramePtr Renderer::fit(const AVFrame& frame, QSize box, const QRectF& part) {
     if (!usualPlanes)
         return toRgb(*source, size);
     if (size == sizeOf(*source))
-        return source;
+        return withWeightedBlue(std::move(source));
 
     AvPtr<AVFrame> scaled = blankFrame(QSize(size.width() & ~1, size.height() & ~1).expandedTo({2, 2}), frame.format);
     scaled->colorspace = frame.colorspace;
@@ -127,7 +130,7 @@ FramePtr Renderer::fit(const AVFrame& frame, QSize box, const QRectF& part) {
     lumaScaler_.scale(planeOf(*source, 0), planeOf(*scaled, 0));
     for (const int index : {1, 2})
         colourScaler_.scale(planeOf(*source, index), planeOf(*scaled, index));
-    return scaled;
+    return withWeightedBlue(std::move(scaled));
 }
 
 QImage toImage(const FramePtr& fitted) {
@@ -144,10 +147,8 @@ void colourInto(QImage& canvas, QPoint corner, const AVFrame& fitted) {
         libyuv::ARGBCopy(fitted.data[0], fitted.linesize[0], pixels, stride, fitted.width, fitted.height);
         return;
     }
-    const libyuv::YuvConstants& matrix = matrixOf(fitted);
-    const cv::Mat blue = bluePlaneFor(matrix, fitted);
-    libyuv::I420ToARGBMatrix(fitted.data[0], fitted.linesize[0], blue.data, static_cast<int>(blue.step), fitted.data[2],
-                             fitted.linesize[2], pixels, stride, &matrix, fitted.width, fitted.height);
+    libyuv::I420ToARGBMatrix(fitted.data[0], fitted.linesize[0], fitted.data[1], fitted.linesize[1], fitted.data[2],
+                             fitted.linesize[2], pixels, stride, &matrixOf(fitted), fitted.width, fitted.height);
 }
 
 QByteArray toJpeg(const QImage& image) {

@@ -39,12 +39,12 @@ void Screen::render(Renderer& renderer) {
 
 void Screen::waitUntilTaken(TimePoint latest, const std::stop_token& stop) {
     std::unique_lock lock(mutex_);
-    taken_.wait_until(lock, stop, latest, [this] { return untaken_ != 1 || size_.isEmpty(); });
+    taken_.waitUntil(lock, stop, latest, [this] { return untaken_ != 1 || size_.isEmpty(); });
 }
 
 std::pair<Picture, bool> Screen::takePicture() {
     const std::scoped_lock lock(mutex_);
-    taken_.notify_all();
+    taken_.notifyAll();
     return {picture_, std::exchange(untaken_, 0) > 0};
 }
 

@@ -3,8 +3,8 @@
 
 #include "camera/media/renderer.h"
 #include "core/clock.h"
+#include "core/thread_condition.h"
 
-#include <condition_variable>
 #include <mutex>
 #include <stop_token>
 
@@ -47,7 +47,7 @@ private:
     TimePoint captured_;
     Picture picture_;
     qint64 untaken_ = 0; ///< Pictures made since one was last taken.
-    std::condition_variable_any taken_;
+    ThreadCondition taken_;
 };
 
 } // namespace watchpost

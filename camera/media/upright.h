@@ -1,8 +1,8 @@
 // An orientation, put into a decoded frame's pixels or into a file's metadata, and read from there.
 #pragma once
 
-#include "camera/base/orientation.h"
 #include "camera/media/av.h"
+#include "camera/model/orientation.h"
 
 struct AVStream;
 

@@ -172,4 +172,14 @@ Motion MotionDetector::analyse(const cv::Mat& luma, bool slow) {
     return motion;
 }
 
+bool showDifferentThings(const cv::Mat& earlier, const cv::Mat& later, const MotionSettings& settings) {
+    constexpr double marginOfClock = 1.0 / 6;
+    MotionDetector detector(settings);
+    detector.analyse(earlier);
+    const Motion motion = detector.analyse(later);
+    return !motion.judged || std::ranges::any_of(motion.boxes, [](const QRectF& box) {
+        return box.bottom() > marginOfClock && box.top() < 1 - marginOfClock;
+    });
+}
+
 } // namespace watchpost

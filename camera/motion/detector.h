@@ -55,4 +55,8 @@ private:
     unsigned recentlyMoved_ = 0; ///< A bit for each frame, newest lowest.
 };
 
+/// Whether something has come, gone or moved between two pictures that are seconds apart. The camera's clock, near the
+/// top or the bottom, does not count.
+[[nodiscard]] bool showDifferentThings(const cv::Mat& earlier, const cv::Mat& later, const MotionSettings& settings);
+
 } // namespace watchpost

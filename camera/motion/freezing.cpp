@@ -16,7 +16,7 @@ cv::Mat middleOf(const cv::Mat& picture) {
     return picture.rowRange(picture.rows / 6, picture.rows - (picture.rows / 6));
 }
 
-bool differAllOver(const cv::Mat& a, const cv::Mat& b) {
+bool differInAQuarter(const cv::Mat& a, const cv::Mat& b) {
     return cv::countNonZero(a != b) > static_cast<int>(a.total() / 4);
 }
 
@@ -25,7 +25,7 @@ bool differAllOver(const cv::Mat& a, const cv::Mat& b) {
 void Freezing::look(const cv::Mat& luma, TimePoint captured, const cv::Mat& grain) {
     const bool comparable = luma.size() == luma_.size() && !grain_.empty();
     if (comparable && !grain.empty() && !hasShownNoise_)
-        hasShownNoise_ = differAllOver(middleOf(grain), middleOf(grain_));
+        hasShownNoise_ = differInAQuarter(middleOf(grain), middleOf(grain_));
     const auto compared = [this](const cv::Mat& picture) { return hasShownNoise_ ? middleOf(picture) : picture; };
     bool same = comparable && cv::norm(compared(luma), compared(luma_), cv::NORM_INF) <=
                                   (grain.empty() ? changeOfOtherFrame : changeOfKeyframe);
@@ -37,7 +37,7 @@ void Freezing::look(const cv::Mat& luma, TimePoint captured, const cv::Mat& grai
         unchanged_.to = captured;
     }
     if (!same) {
-        changes_.note(unchanged_.from == TimePoint() ? 0s : captured - unchanged_.from);
+        changes_.notePause(unchanged_.from == TimePoint() ? 0s : captured - unchanged_.from);
         unchanged_ = {captured, captured};
         firstNoise_.reset();
     }

@@ -98,10 +98,11 @@ void Sight::look(const cv::Mat& luma, TimePoint captured, const cv::Mat& grain) 
     if (sinceView < betweenViews)
         return;
     const View view = viewOf(luma, captured);
-    const std::optional<Kind> fault = faultOf(view);
-    if (suspicion_ && !suspicion_->confirmed && (isPlainlyUsual(view) || isUnrelated(suspicion_->blindness, fault)))
+    // `faultOf` is stricter while there is a suspicion, so the view is judged again once that has been dropped.
+    if (suspicion_ && !suspicion_->confirmed &&
+        (isPlainlyUsual(view) || isUnrelated(suspicion_->blindness, faultOf(view))))
         suspicion_.reset();
-    follow(fault, captured);
+    follow(faultOf(view), captured);
     if (suspicion_ && suspicion_->blindness.kind == Kind::Turned && suspicion_->blindness.during.length() > turnedFor)
         forgetView();
     if (!suspicion_)

@@ -1,5 +1,7 @@
 #include "camera/net/http.h"
 
+#include "core/thread_condition.h"
+
 #include <QCryptographicHash>
 #include <QRegularExpression>
 #include <QSslCertificate>
@@ -92,6 +94,60 @@ void HttpRequest::addHeader(const QByteArray& line) {
         throw Fault(Fault::Step::Login, "a token or header cannot hold a line break");
     requestHeaders_.reset(curl_slist_append(requestHeaders_.release(), line.constData()));
     set(CURLOPT_HTTPHEADER, requestHeaders_.get());
+    plain_.headers << line;
+}
+
+void HttpRequest::setMethod(const QByteArray& method) {
+    plain_.method = method;
+    if (method == "HEAD")
+        set(CURLOPT_NOBODY, 1L);
+    else
+        set(CURLOPT_CUSTOMREQUEST, method.constData());
+}
+
+void HttpRequest::setBody(const QByteArray& bytes) {
+    plain_.body = bytes;
+    set(CURLOPT_POSTFIELDSIZE_LARGE, curl_off_t{bytes.size()});
+    set(CURLOPT_POSTFIELDS, plain_.body.constData());
+}
+
+void HttpRequest::upload(QIODevice& content, std::function<bool()> givesWay) {
+    plain_.method = "PUT";
+    upload_ = &content;
+    givesWay_ = std::move(givesWay);
+    content.seek(0);
+    set(CURLOPT_UPLOAD, 1L);
+    set(CURLOPT_INFILESIZE_LARGE, curl_off_t{content.size()});
+    set(CURLOPT_READDATA, this);
+    set(
+        CURLOPT_READFUNCTION,
+        +[](char* into, std::size_t, std::size_t room, HttpRequest* self) { return self->readUpload(into, room); });
+    // A kept connection may turn out to be closed, and libcurl then starts again on a new one.
+    set(CURLOPT_SEEKDATA, &content);
+    set(
+        CURLOPT_SEEKFUNCTION, +[](QIODevice* in, curl_off_t offset, int) {
+            return in->seek(offset) ? CURL_SEEKFUNC_OK : CURL_SEEKFUNC_FAIL;
+        });
+}
+
+std::size_t HttpRequest::readUpload(char* into, std::size_t room) {
+    if (constexpr std::size_t trickle = 1024; givesWay_()) {
+        pauseUntil(now() + 50ms, {});
+        room = std::min(room, trickle);
+    }
+    const qint64 count = upload_->read(into, static_cast<qint64>(room));
+    return count < 0 ? CURL_READFUNC_ABORT : static_cast<std::size_t>(count);
+}
+
+void HttpRequest::expectHangUpAfter(Duration span) {
+    mayHangUpFrom_ = now() + span;
+    // When a kept connection is closed, libcurl sends the request again, and the server would hold that one too.
+    set(CURLOPT_PREREQDATA, this);
+    set(
+        CURLOPT_PREREQFUNCTION, +[](HttpRequest* self, char*, char*, int, int) {
+            const bool isSentAgain = std::exchange(self->wasSent_, true);
+            return isSentAgain && now() >= self->mayHangUpFrom_ ? CURL_PREREQFUNC_ABORT : CURL_PREREQFUNC_OK;
+        });
 }
 
 curl_mimepart* HttpRequest::addPart(const QByteArray& bytes) {
@@ -101,6 +157,8 @@ curl_mimepart* HttpRequest::addPart(const QByteArray& bytes) {
     }
     curl_mimepart* part = curl_mime_addpart(parts_.get());
     curl_mime_data(part, bytes.constData(), bytes.size());
+    if (serverSeam)
+        plain_.body += bytes;
     return part;
 }
 
@@ -129,7 +187,13 @@ void HttpRequest::take(QByteArrayView bytes) {
 long HttpRequest::status() const {
     long code = 0;
     curl_easy_getinfo(easy_.get(), CURLINFO_RESPONSE_CODE, &code);
-    return code;
+    return simulatedStatus_.value_or(code);
+}
+
+qint64 HttpRequest::contentLength() const {
+    bool isNumber = false;
+    const qint64 bytes = headers("content-length").value(0).toLongLong(&isNumber);
+    return isNumber ? bytes : -1;
 }
 
 QStringList HttpRequest::headers(const QByteArray& name) const {
@@ -191,7 +255,29 @@ CURLcode HttpRequest::run(const std::stop_token& stop) {
     }
 }
 
+void HttpRequest::askSimulatedServer(const std::stop_token& stop) {
+    PlainRequest request = plain_;
+    request.address = address_;
+    if (upload_)
+        request.body = upload_->readAll();
+    if (request.method.isEmpty())
+        request.method = request.body.isEmpty() ? "GET" : "POST";
+    const PlainReply reply = serverSeam(request, stop);
+    if (stop.stop_requested())
+        throw Stopped();
+    if (onProgress)
+        onProgress(request.body.size());
+    simulatedStatus_ = reply.status;
+    replyHeaders_ = reply.headers;
+    if (!reply.body.isEmpty())
+        take(reply.body);
+}
+
 bool HttpRequest::proceed(const std::stop_token& stop) {
+    if (serverSeam) {
+        askSimulatedServer(stop);
+        return false;
+    }
     const std::optional<CURLcode> code = step(stop);
     if (!code)
         return true;
@@ -234,6 +320,10 @@ void HttpRequest::fail(CURLcode code, const std::stop_token& stop) const {
     using Step = Fault::Step;
     long systemError = 0;
     curl_easy_getinfo(easy_.get(), CURLINFO_OS_ERRNO, &systemError);
+    const bool isUnanswered =
+        code == CURLE_GOT_NOTHING || code == CURLE_RECV_ERROR || code == CURLE_ABORTED_BY_CALLBACK;
+    if (isUnanswered && now() >= mayHangUpFrom_)
+        throw HungUp(Step::Stream, address_.host + " closed the connection");
     switch (code) {
     case CURLE_COULDNT_RESOLVE_HOST:
         throw Unreachable(Step::Name, "the name " + address_.host + " was not found");

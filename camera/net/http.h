@@ -3,7 +3,9 @@
 
 #include "camera/base/address.h"
 #include "camera/base/fault.h"
+#include "camera/base/seam.h"
 
+#include <QIODevice>
 #include <QStringList>
 
 #include <curl/curl.h>
@@ -20,6 +22,27 @@ namespace watchpost {
 class Stopped final : public std::runtime_error {
 public:
     Stopped() : std::runtime_error("stopped") {}
+};
+
+/// A request and its reply, as a simulated server sees them. Each header is a whole line.
+struct PlainRequest {
+    QByteArray method;
+    Address address;
+    QByteArrayList headers;
+    QByteArray body;
+};
+struct PlainReply {
+    long status = 0;
+    QByteArrayList headers;
+    QByteArray body;
+};
+/// Stands in for libcurl and the network. It may pause, and may throw a `Fault`.
+inline Seam<PlainReply(const PlainRequest&, const std::stop_token&)> serverSeam;
+
+/// The server held the request for a long time, and then closed the connection with no answer.
+class HungUp final : public Fault {
+public:
+    using Fault::Fault;
 };
 
 /// Keeps a connection open from one request to the next. It serves one request at a time, on any thread.
@@ -52,6 +75,13 @@ public:
         curl_easy_setopt(easy_.get(), option, value);
     }
     void addHeader(const QByteArray& line);
+    /// Without this, the method is GET, or POST for a request that has a body.
+    void setMethod(const QByteArray& method);
+    void setBody(const QByteArray& bytes);
+    /// Makes it a PUT of the content, which must outlive it. Only a trickle is sent while `givesWay` holds.
+    void upload(QIODevice& content, std::function<bool()> givesWay);
+    /// For a request that the server may hold: a close with no answer after this long throws `HungUp`.
+    void expectHangUpAfter(Duration span);
     /// Makes the body a form or a mail of several parts, and adds one.
     curl_mimepart* addPart(const QByteArray& bytes);
     /// Ends every wait for the server, as if it had hung up. Any thread.
@@ -71,6 +101,8 @@ public:
     bool proceed(const std::stop_token& stop);
     [[nodiscard]] long status() const;
     [[nodiscard]] QStringList headers(const QByteArray& name) const;
+    /// What the reply says of its body's size, or -1.
+    [[nodiscard]] qint64 contentLength() const;
     [[nodiscard]] const QByteArray& body() const { return body_; }
     [[nodiscard]] CURL* handle() const { return easy_.get(); }
 
@@ -80,6 +112,8 @@ private:
     std::optional<CURLcode> step(const std::stop_token& stop);
     [[noreturn]] void fail(CURLcode code, const std::stop_token& stop) const;
     [[nodiscard]] QString presentedPin(const std::stop_token& stop) const;
+    void askSimulatedServer(const std::stop_token& stop);
+    std::size_t readUpload(char* into, std::size_t room);
     void reportProgress() const;
     void take(QByteArrayView bytes);
 
@@ -94,6 +128,12 @@ private:
     QByteArray body_;
     std::exception_ptr thrown_;
     bool hasStepped_ = false;
+    PlainRequest plain_;
+    std::optional<long> simulatedStatus_;
+    QIODevice* upload_ = nullptr;
+    std::function<bool()> givesWay_;
+    bool wasSent_ = false;
+    TimePoint mayHangUpFrom_ = TimePoint::max();
 };
 
 /// For an `errno` of connecting. Only a refusal shows that the host is there.

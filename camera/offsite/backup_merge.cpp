@@ -160,7 +160,8 @@ private:
 bool mayStillHaveMore(const BackupSearch& search, const FoundBackup& backup) {
     const QString folder = '/' + (backup.generation.isEmpty() ? backup.writer : backup.generation) + '/';
     return std::ranges::any_of(search.losses, [&](const auto& loss) {
-        return loss.first.contains(folder) && loss.second.state == ReadPiece::State::Unavailable;
+        return loss.first.contains(folder) &&
+               (loss.second.state == ReadPiece::State::Unavailable || loss.second.isDenied);
     });
 }
 

@@ -92,7 +92,9 @@ std::vector<ProtectedRange> FoundBackup::protectedRanges() const {
     return ranges;
 }
 
-void BackupSearch::noteLoss(const QString& name, const ReadPiece& piece) { losses[name] = {piece.state, piece.why}; }
+void BackupSearch::noteLoss(const QString& name, const ReadPiece& piece) {
+    losses[name] = {.state = piece.state, .why = piece.why, .isDenied = piece.isDenied};
+}
 
 bool BackupSearch::readSettings(PieceReader& reader, const SettingsName& name, bool isExpected) {
     if (read_.contains(name.name()) || read_.size() >= mostSettings)

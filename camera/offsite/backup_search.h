@@ -2,7 +2,7 @@
 // pieces' dates. It may be kept, and brought up to date. Calls block and throw a `Fault`.
 #pragma once
 
-#include "camera/base/protected_range.h"
+#include "camera/model/protected_range.h"
 #include "camera/offsite/piece_reader.h"
 #include "camera/storage/backup_state.h"
 

@@ -38,7 +38,6 @@ public:
     [[nodiscard]] const std::optional<QString>& problem() const { return problem_; }
     /// The backup knows of each file that was sent by this time of the archive's.
     [[nodiscard]] qint64 coversUpTo() const { return coversUpTo_; }
-    [[nodiscard]] bool hasReadBack() const { return hasReadBack_; }
 
 private:
     Async<> keepPassing();

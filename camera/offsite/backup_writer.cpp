@@ -1,18 +1,18 @@
 #include "camera/offsite/backup_writer.h"
 
 #include "camera/base/files.h"
-#include "camera/base/pause.h"
+#include "camera/base/randomness.h"
 #include "camera/offsite/piece_reader.h"
 #include "camera/settings/config_file.h"
 #include "camera/settings/masking.h"
 #include "camera/storage/backup_rows.h"
 #include "camera/storage/protection.h"
+#include "core/thread_condition.h"
 
 #include <QCryptographicHash>
 #include <QFileInfo>
 #include <QJsonArray>
 #include <QJsonDocument>
-#include <QRandomGenerator>
 #include <QtEndian>
 
 namespace watchpost {
@@ -59,7 +59,7 @@ QByteArray configForBackup(Settings settings, bool isEncrypted) {
     return formatConfig(isEncrypted ? settings : withoutLogins(settings));
 }
 
-QString randomId() { return QString("%1").arg(QRandomGenerator::system()->generate64(), 16, 16, QChar('0')); }
+QString randomId() { return QString("%1").arg(randomness().generate64(), 16, 16, QChar('0')); }
 
 QByteArray sha256Of(const QByteArray& bytes) { return QCryptographicHash::hash(bytes, QCryptographicHash::Sha256); }
 
@@ -93,8 +93,7 @@ void putDays(RemoteFolder& server, const QString& path, const backupNames::Newes
             server.put(path, backupNames::formatDays(days));
             return;
         } catch (const Refusal& refusal) {
-            if (refusal.permanent ||
-                !pauseUntil(std::chrono::steady_clock::now() + betweenWritesOfAName, server.stop()))
+            if (refusal.permanent || !pauseUntil(now() + betweenWritesOfAName, server.stop()))
                 return;
         }
     }
@@ -275,7 +274,7 @@ void BackupWriter::putRecent(RemoteFolder& server, WallTime from) const {
     if (!isFirst)
         return;
     // A ring that is full from the start lets a restore notice the loss of any piece, even the newest.
-    const TimePoint firstMayBeReplaced = std::chrono::steady_clock::now() + betweenWritesOfAName;
+    const TimePoint firstMayBeReplaced = now() + betweenWritesOfAName;
     for (qint64 count = 1; count < ringSize; ++count)
         putOrMoveOn(backupState::nextSequence(*store_));
     if (server.isS3())

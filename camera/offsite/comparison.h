@@ -31,7 +31,7 @@ struct Remedy {
     bool isExpected = false;   ///< Its absence looks like a rule of the server's, and is no trouble.
 };
 
-/// `canRead` says that the server has shown this login some file, so that "denied" means "missing".
+/// `canRead` says that the server is showing this login other files, so that "denied" means "missing".
 [[nodiscard]] Seen seenIn(RemoteFolder::Answer answer, const StoredFile& file, bool canRead);
 [[nodiscard]] Remedy compare(const CopyFacts& facts);
 /// What the owner must be told; empty if nothing. `refusal` is the server's last answer to a deletion.

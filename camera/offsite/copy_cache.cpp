@@ -1,7 +1,7 @@
 #include "camera/offsite/copy_cache.h"
 
-#include "camera/base/deletion.h"
 #include "camera/base/files.h"
+#include "camera/model/deletion.h"
 #include "camera/net/http.h"
 #include "camera/offsite/remote_folder.h"
 #include "camera/storage/fetched_files.h"
@@ -47,19 +47,37 @@ void download(const CopyCache& cache, const Copy& copy, const QString& path, con
     const qint64 mostBytes = copy.file.kind == FileKind::LivePart ? fetchedFiles::mostBytes : copy.file.bytes;
     RemoteFolder server(*uplink, stop);
     server.readLimit = {infoOf(Limit::Fetch).scope, cache.limit};
-    const Presence presence = server.get(copy.remotePath(), [&](QByteArrayView bytes) {
-        if (file.pos() + bytes.size() > mostBytes)
+    Presence presence = Presence::There;
+    // This returns false if the server sends another size than the copy's.
+    const auto fetchVersion = [&](const QString& version) {
+        file.seek(0);
+        try {
+            presence = server.get(
+                copy.remotePath(),
+                [&](QByteArrayView bytes) {
+                    if (file.pos() + bytes.size() > mostBytes)
+                        throw EnoughCame();
+                    file.write(bytes.data(), bytes.size());
+                    *progress = std::min(static_cast<double>(file.pos()) / static_cast<double>(copy.file.bytes), 1.0);
+                },
+                version);
+        } catch (const EnoughCame&) {
+            return false;
+        }
+        return presence != Presence::There || file.pos() >= copy.file.bytes || file.error() != QFile::NoError;
+    };
+    if (!fetchVersion({})) {
+        const QString buried = server.versionOfSize(copy.remotePath(), copy.file.bytes);
+        if (buried.isEmpty() || !fetchVersion(buried))
             failForMissing(cache, copy);
-        file.write(bytes.data(), bytes.size());
-        *progress = std::min(static_cast<double>(file.pos()) / static_cast<double>(copy.file.bytes), 1.0);
-    });
+    }
     if (presence == Presence::Denied || presence == Presence::Untold) {
         if (cache.store && copy.state == Copy::State::Checked)
             copies::setState(*cache.store, copy, Copy::State::Unchecked);
         throw CopyMissing("the uplink " + uplink->name +
                           " does not give it out: it is gone, or this login may not read it");
     }
-    if (presence == Presence::Absent || (file.pos() < copy.file.bytes && file.error() == QFile::NoError))
+    if (presence == Presence::Absent)
         failForMissing(cache, copy);
     if (!file.commit())
         throw Fault(Fault::Step::Disk, "cannot write " + path + ": " + file.errorString());

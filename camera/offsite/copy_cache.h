@@ -10,9 +10,9 @@
 namespace watchpost {
 
 /// The server has answered, and lacks the file or has it in another size.
-class CopyMissing final : public Fault {
+class CopyMissing final : public NotFound {
 public:
-    explicit CopyMissing(const QString& why) : Fault(Step::Path, why) {}
+    explicit CopyMissing(const QString& why) : NotFound(why) {}
 };
 
 struct CopyCache {

@@ -1,6 +1,7 @@
 #include "camera/offsite/copy_keeper.h"
 
 #include "camera/offsite/backup_worker.h"
+#include "camera/offsite/copy_questions.h"
 #include "camera/storage/outbox.h"
 #include "core/sleep.h"
 
@@ -11,6 +12,8 @@ constexpr Duration lookForChoresEvery = 5s;
 constexpr Duration betweenChores = 50ms;
 constexpr Duration sampleEvery = 2min;
 constexpr Duration pauseAfterServerTrouble = 1min;
+/// The uploads and the backup tell sooner of a server that is down.
+constexpr Duration choreFailureIsToldAfter = 1h;
 /// What another station protects must be this fresh before a file is deleted.
 constexpr Duration namesakesFreshFor = 3s;
 
@@ -54,16 +57,6 @@ void removePart(Store& store, const Copy& part, RemoteFolder& server) {
     copies::forget(store, part);
 }
 
-/// One file that has the name and the size of ours is proof enough.
-bool hasFilesOf(Store& store, const QString& formerId, RemoteFolder& server) {
-    std::vector<Copy> sample = copies::sample(store, formerId, 3);
-    std::ranges::copy(copies::newest(store, formerId, 3), std::back_inserter(sample));
-    return std::ranges::any_of(sample, [&](const Copy& copy) {
-        const RemoteFolder::Answer answer = server.ask(copy.remotePath());
-        return answer.presence == Presence::There && answer.bytes == copy.file.bytes;
-    });
-}
-
 } // namespace
 
 void CopyKeeper::wake() {
@@ -84,44 +77,52 @@ Async<> CopyKeeper::run() {
     nextSample_ = now() + sampleEvery;
     while (true) {
         isAwake_ = false;
-        // The uploads and the backup tell of a server that is in trouble.
-        const Result<bool> hadChore = co_await attempt(doChores());
-        if (!hadChore.ok()) {
-            co_await sleep(pauseAfterServerTrouble, "the server to recover");
-            continue;
-        }
-        co_await sleep(hadChore.value() ? betweenChores : 1s, "its next check");
-        if (!hadChore.value() && !isAwake_)
+        const bool hadWork = co_await doChores();
+        co_await sleep(hadWork ? betweenChores : 1s, "its next check");
+        if (!hadWork && !isAwake_)
             co_await woken_.waitUntil(now() + lookForChoresEvery - 1s, "its next check");
     }
 }
 
+/// A chore that fails rests, and holds up no other.
 Async<bool> CopyKeeper::doChores() {
-    if (now() >= nextFormer_)
-        co_await lookForFormerUplink();
-    bool hadWork = co_await queueUnsent();
-    hadWork |= co_await askAboutNext();
-    hadWork |= co_await removeNeedlessParts();
-    hadWork |= co_await removeExpired();
-    hadWork |= co_await retryUndeletable();
-    co_await reviewProblem();
+    bool hadWork = false;
+    for (Chore& chore : chores_) {
+        if (now() < chore.restsUntil)
+            continue;
+        const Result<bool> done = co_await attempt((this->*chore.work)());
+        if (done.ok()) {
+            hadWork |= done.value();
+            chore.failsSince.reset();
+        } else {
+            chore.restsUntil = now() + pauseAfterServerTrouble;
+            chore.failsSince = chore.failsSince.value_or(now());
+            chore.failure = explainRequest(done.error());
+        }
+    }
+    static_cast<void>(co_await attempt(reviewProblem())); // Only the disk fails here, and it has its own alarm.
     co_return hadWork;
 }
 
-Async<> CopyKeeper::lookForFormerUplink() {
+Async<bool> CopyKeeper::lookForFormerUplink() {
+    if (now() < nextFormer_)
+        co_return false;
     const std::shared_ptr<Store> store = setup_.archive.store();
     for (const QString& formerId : co_await setup_.archive.use(&uplinkRows::formerIds)) {
         if (!co_await calls_.run(
-                [store, formerId](RemoteFolder& server) { return hasFilesOf(*store, formerId, server); }))
+                [store, formerId](RemoteFolder& server) { return hasFilesOf(formerId, *store, server); }))
             continue;
-        co_await setup_.archive.useAtLength(
-            [formerId, id = setup_.uplink.id()](Store& own) { uplinkRows::takeOver(own, formerId, id); });
+        co_await setup_.archive.useAtLength([formerId, id = setup_.uplink.id()](Store& own) {
+            copies::forgetVersions(own, formerId);
+            uplinkRows::takeOver(own, formerId, id);
+        });
         setup_.onQueued();
         if (setup_.backup)
             setup_.backup->rehearseSoon();
     }
     // The owner may still be moving the files to the new server.
     nextFormer_ = now() + std::clamp<Duration>(now() - startedAt_, 1min, 24h);
+    co_return false;
 }
 
 Async<bool> CopyKeeper::askAboutNext() {
@@ -143,18 +144,23 @@ Async<bool> CopyKeeper::askAboutNext() {
     co_return next.has_value();
 }
 
+/// A copy that the server fails on again and again must not hold up the others for ever.
+Async<Seen> CopyKeeper::lookPatientlyFor(Copy copy) {
+    constexpr int mostFailures = 3;
+    const Result<Seen> seen = co_await attempt(calls_.run(
+        [copy, store = setup_.archive.store()](RemoteFolder& server) { return lookFor(copy, *store, server); }));
+    constexpr std::size_t mostRemembered = 100;
+    if (failuresByCopy_.size() >= mostRemembered)
+        failuresByCopy_.clear();
+    failuresByCopy_[copy.file.id] += 1;
+    if (!seen.ok() && (!seen.errorAs<Refusal>() || failuresByCopy_[copy.file.id] < mostFailures))
+        std::rethrow_exception(seen.error());
+    failuresByCopy_.erase(copy.file.id);
+    co_return seen.ok() ? seen.value() : Seen::Untold;
+}
+
 Async<> CopyKeeper::askAbout(Copy copy) {
-    const RemoteFolder::Answer answer = co_await calls_.run([path = copy.remotePath()](RemoteFolder& server) {
-        try {
-            return server.ask(path);
-        } catch (const Refusal& refusal) {
-            if (!refusal.permanent || refusal.step() == Fault::Step::Login)
-                throw;
-            return RemoteFolder::Answer();
-        }
-    });
-    canRead_ |= answer.presence == Presence::There || (setup_.backup && setup_.backup->hasReadBack());
-    const Seen seen = seenIn(answer, copy.file, canRead_);
+    const Seen seen = co_await lookPatientlyFor(copy);
     // Once an hour, a server that loses all that it gets is given another chance.
     const bool keepsFiles = now() - 1h > lostAgainAt_;
     const auto [remedy, wasSentAgain] =
@@ -195,25 +201,27 @@ Async<bool> CopyKeeper::removeNeedlessParts() {
     co_return !parts.empty();
 }
 
-Async<> CopyKeeper::lookForNamesakes() {
-    if (now() - namesakesFreshFor < lookedForNamesakesAt_)
-        co_return;
-    namesakes_ = co_await calls_.run([known = namesakes_, store = setup_.archive.store(), folder = setup_.folder,
-                                      keys = setup_.keys, id = setup_.uplink.id()](RemoteFolder& server) mutable {
-        PieceReader reader(server, folder, keys);
-        known.look(reader, *store, id);
-        return known;
-    });
-    lookedForNamesakesAt_ = now();
+Async<bool> CopyKeeper::isKeptByAnother(Copy copy) {
+    KnownNamesakes& known = namesakes_[copy.folder];
+    if (now() - namesakesFreshFor >= known.lookedAt) {
+        known.stations =
+            co_await calls_.run([stations = known.stations, store = setup_.archive.store(), folder = copy.folder,
+                                 keys = setup_.keys, id = setup_.uplink.id()](RemoteFolder& server) mutable {
+                PieceReader reader(server, folder, keys);
+                stations.look(reader, *store, id);
+                return stations;
+            });
+        known.lookedAt = now();
+    }
+    co_return known.stations.keep(copy.file);
 }
 
 Async<bool> CopyKeeper::removeIfUnwanted(Copy copy) {
-    co_await lookForNamesakes();
-    const bool isKeptByAnother = namesakes_.keep(copy.file);
-    auto work = [store = setup_.archive.store(), copy, isKeptByAnother](RemoteFolder& server) {
+    const bool isKept = co_await isKeptByAnother(copy);
+    auto work = [store = setup_.archive.store(), copy, isKept](RemoteFolder& server) {
         CopyFacts facts = factsOf(*store, copy, unlimited);
         facts.isExpired = true;
-        facts.isKeptByAnother = isKeptByAnother;
+        facts.isKeptByAnother = isKept;
         const Remedy::Kind remedy = compare(facts).kind;
         if (remedy == Remedy::Kind::Keep)
             copies::setState(*store, copy, Copy::State::Checked);
@@ -251,9 +259,8 @@ Async<bool> CopyKeeper::removeExpired() {
         });
     if (expired.empty())
         co_return false;
-    co_await lookForNamesakes();
     for (int tried = 0; const Copy& copy : expired) {
-        if (namesakes_.keep(copy.file)) {
+        if (co_await isKeptByAnother(copy)) {
             // The more there are that another station keeps, the more rarely they are looked at again.
             nextExpired_ = std::max(nextExpired_, now() + 10s) + 10ms;
             expiredAfterId_ = copy.file.id;
@@ -311,7 +318,13 @@ Async<> CopyKeeper::reviewProblem() {
     const copies::Shortfall shortfall =
         co_await setup_.archive.use([id = setup_.uplink.id()](Store& store) { return copies::shortfallOf(store, id); });
     QString problem = troubleOf(shortfall, refusal_);
-    if (problem.isEmpty() && now() < nextExpired_ + 1min && namesakes_.hasStranger())
+    for (const Chore& chore : chores_) {
+        if (problem.isEmpty() && chore.failsSince && now() - *chore.failsSince >= choreFailureIsToldAfter)
+            problem = "its files cannot be compared or deleted: " + chore.failure;
+    }
+    const bool hasStranger =
+        std::ranges::any_of(namesakes_, [](const auto& entry) { return entry.second.stations.hasStranger(); });
+    if (problem.isEmpty() && now() < nextExpired_ + 1min && hasStranger)
         problem = "another station of this name, with another passphrase, uses this server, so keep_days deletes "
                   "nothing there";
     if (problem_ != problem) {

@@ -16,7 +16,6 @@ class CopyKeeper {
 public:
     struct Setup {
         UplinkSettings uplink;
-        QString folder; ///< The station's, on the server.
         Archive& archive;
         Budgets& budgets;
         std::shared_ptr<BackupKeys> keys;
@@ -38,6 +37,17 @@ public:
     [[nodiscard]] const std::optional<QString>& problem() const { return problem_; }
 
 private:
+    struct Chore {
+        Async<bool> (CopyKeeper::*work)();
+        TimePoint restsUntil;
+        std::optional<TimePoint> failsSince;
+        QString failure;
+    };
+    struct KnownNamesakes {
+        Namesakes stations;
+        TimePoint lookedAt = TimePoint::min();
+    };
+
     /// Each of these returns whether it has had work, and so may have more.
     Async<bool> doChores();
     Async<bool> askAboutNext();
@@ -45,18 +55,26 @@ private:
     Async<bool> removeExpired();
     Async<bool> retryUndeletable();
     Async<bool> queueUnsent();
-
     /// Takes over from an uplink that is no longer configured, if this server has its files.
-    Async<> lookForFormerUplink();
+    Async<bool> lookForFormerUplink();
+
+    Async<Seen> lookPatientlyFor(Copy copy);
     Async<> askAbout(Copy copy);
-    Async<> lookForNamesakes();
+    Async<bool> isKeptByAnother(Copy copy);
     /// Returns whether the copy is gone.
     Async<bool> removeIfUnwanted(Copy copy);
     Async<> reviewProblem();
 
     Setup setup_;
     ServerCalls calls_;
-    Namesakes namesakes_;
+    std::array<Chore, 6> chores_{{{&CopyKeeper::lookForFormerUplink},
+                                  {&CopyKeeper::queueUnsent},
+                                  {&CopyKeeper::askAboutNext},
+                                  {&CopyKeeper::removeNeedlessParts},
+                                  {&CopyKeeper::removeExpired},
+                                  {&CopyKeeper::retryUndeletable}}};
+    std::map<QString, KnownNamesakes> namesakes_; ///< By folder, since a renamed station has copies in its old one.
+    std::map<qint64, int> failuresByCopy_;
     uplinkRows::Search unsent_;
     qint64 expiredAfterId_ = 0; ///< Those before it are kept by another station.
     qint64 partsCheckedFor_ = -1;
@@ -67,11 +85,9 @@ private:
     TimePoint nextExpired_;
     TimePoint nextUnsent_;
     TimePoint startedAt_ = now();
-    TimePoint lookedForNamesakesAt_ = TimePoint::min();
     TimePoint lostAgainAt_ = TimePoint::min();
     TimePoint askedForRehearsalAt_ = TimePoint::min();
     bool samplesOldest_ = true;
-    bool canRead_ = false;
     bool isAwake_ = false;
     QString refusal_;
     std::optional<QString> problem_;

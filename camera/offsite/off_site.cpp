@@ -13,8 +13,8 @@ OffSiteWorkers::OffSiteWorkers(const Setup& setup)
                                              copies_.wake();
                                              tell();
                                          }})),
-      copies_({setup.uplink, safeName(setup.station.stationName()), setup.archive, setup.budgets, keys_, backup_.get(),
-               setup.isOutboxEmpty, setup.onQueued, setup.onProblemChanged}) {
+      copies_({setup.uplink, setup.archive, setup.budgets, keys_, backup_.get(), setup.isOutboxEmpty, setup.onQueued,
+               setup.onProblemChanged}) {
     const auto noteParts = [this] {
         if (backup_)
             backup_->noteLiveParts();

@@ -1,9 +1,9 @@
 #include "camera/offsite/piece_reader.h"
 
-#include "camera/base/pause.h"
 #include "camera/net/http.h"
 #include "camera/offsite/server_replies.h"
 #include "core/errors.h"
+#include "core/thread_condition.h"
 
 namespace watchpost {
 namespace {
@@ -14,19 +14,55 @@ constexpr int mostStrangeReplies = 20;
 
 } // namespace
 
-std::optional<QByteArray> PieceReader::download(const QString& name) {
+std::optional<QByteArray> PieceReader::download(const QString& name, const QString& version) {
     QByteArray bytes;
     Presence presence = Presence::There;
     try {
-        presence = server_.get(folder_ + '/' + name, [&](QByteArrayView more) {
-            if (bytes.append(more).size() > BackupSeal::largestPiece || !BackupSeal::mayBeginWith(bytes))
-                throw EnoughCame();
-        });
+        presence = server_.get(
+            folder_ + '/' + name,
+            [&](QByteArrayView more) {
+                if (bytes.append(more).size() > BackupSeal::largestPiece || !BackupSeal::mayBeginWith(bytes))
+                    throw EnoughCame();
+            },
+            version);
     } catch (const EnoughCame&) {
         return bytes;
     }
     hasDeclined_ |= presence == Presence::Denied || presence == Presence::Untold;
+    saysNotFound_ |= presence == Presence::Absent;
+    wasDenied_ = presence == Presence::Denied;
+    if (wasDenied_)
+        checkDenial();
     return presence == Presence::There ? std::optional(bytes) : std::nullopt;
+}
+
+/// Backblaze denies every read once the account's daily cap is reached.
+void PieceReader::checkDenial() {
+    if (!lastServed_.isEmpty() &&
+        (saysNotFound_ || server_.ask(folder_ + '/' + lastServed_).presence == Presence::Denied))
+        throw Refusal(
+            Fault::Step::Path,
+            "the server has begun to deny reads (HTTP 403, AccessDenied); the account may have reached a daily cap",
+            true);
+}
+
+std::optional<QStringList> PieceReader::list(const QString& name) {
+    std::optional<QStringList> names = server_.list(folder_ + '/' + name);
+    saysNotFound_ |= names.has_value();
+    return names;
+}
+
+std::optional<ReadPiece> PieceReader::readBuried(const QString& name) {
+    constexpr std::size_t mostTried = 8;
+    std::vector<RemoteFolder::Version> versions = server_.versionsOf(folder_ + '/' + name);
+    // A thief may add any number of versions, so both ends are tried. A piece with one version has nothing below it.
+    if (versions.size() > 2 * mostTried)
+        versions.erase(versions.begin() + mostTried, versions.end() - mostTried);
+    for (std::size_t index = versions.size(); index > 0 && versions.size() > 1; --index) {
+        if (ReadPiece piece = open(name, download(name, versions[index - 1].id).value_or("")); piece.isWhole())
+            return piece;
+    }
+    return std::nullopt;
 }
 
 std::optional<QByteArray> PieceReader::downloadPatiently(const QString& name) {
@@ -39,7 +75,7 @@ std::optional<QByteArray> PieceReader::downloadPatiently(const QString& name) {
             if (!mayPass || failuresInARow_ > 0)
                 throw;
         }
-        if (!pauseUntil(std::chrono::steady_clock::now() + pause, server_.stop()))
+        if (!pauseUntil(now() + pause, server_.stop()))
             throw Stopped();
     }
     return download(name);
@@ -83,15 +119,20 @@ ReadPiece PieceReader::read(const QString& name) {
     }
     failuresInARow_ = 0;
     if (!bytes)
-        return {};
-    const bool isStrange = bytes->isEmpty() || !BackupSeal::mayBeginWith(*bytes);
+        return wasDenied_ ? ReadPiece{.why = "it is missing, or this login may not read it", .isDenied = true}
+                          : ReadPiece();
+    ReadPiece piece = open(name, *bytes);
+    if (!piece.isWhole())
+        piece = readBuried(name).value_or(piece);
+    const bool isStrange = !piece.isWhole() && (bytes->isEmpty() || !BackupSeal::mayBeginWith(*bytes));
     hasServed_ |= !isStrange;
+    lastServed_ = name;
     strangeReplies_ += isStrange ? 1 : 0;
     if (!hasServed_ && strangeReplies_ >= mostStrangeReplies)
         throw Refusal(Fault::Step::Path,
                       "the server answers every request with a page that is no part of a backup; check the address",
                       true);
-    return open(name, *bytes);
+    return piece;
 }
 
 backupNames::NewestSettings PieceReader::readDays() try {

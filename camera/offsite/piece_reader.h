@@ -23,6 +23,8 @@ struct ReadPiece {
     QString why = "it is missing"; ///< Unless it is whole.
     QJsonObject content;
     bool isEncrypted = false;
+    bool isDenied =
+        false; ///< The server said "denied", which may mean "missing", so an `Absent` piece may be there yet.
 };
 
 class PieceReader {
@@ -34,7 +36,7 @@ public:
     /// Names lie below the station's folder.
     [[nodiscard]] ReadPiece read(const QString& name);
     [[nodiscard]] backupNames::NewestSettings readDays();
-    [[nodiscard]] std::optional<QStringList> list(const QString& name) { return server_.list(folder_ + '/' + name); }
+    [[nodiscard]] std::optional<QStringList> list(const QString& name);
 
     [[nodiscard]] RemoteFolder& server() const { return server_; }
     [[nodiscard]] const QString& folder() const { return folder_; }
@@ -47,7 +49,11 @@ public:
 
 private:
     /// Empty if the file is not there. One that is no piece is cut short.
-    std::optional<QByteArray> download(const QString& name);
+    std::optional<QByteArray> download(const QString& name, const QString& version = {});
+    /// Throws unless "denied" can be this server's word for "missing" at the moment.
+    void checkDenial();
+    /// The newest whole version of a piece that has been overwritten, if a bucket has kept one.
+    [[nodiscard]] std::optional<ReadPiece> readBuried(const QString& name);
     std::optional<QByteArray> downloadPatiently(const QString& name);
     [[nodiscard]] ReadPiece open(const QString& name, const QByteArray& bytes);
     [[nodiscard]] ReadPiece giveUpOnPiece(const std::exception_ptr& error);
@@ -57,6 +63,10 @@ private:
     std::shared_ptr<BackupKeys> keys_;
     bool hasServed_ = false;
     bool hasDeclined_ = false;
+    bool wasDenied_ = false; ///< Of the last download.
+    bool saysNotFound_ =
+        false; ///< The server has listed, or has called a file missing, so "denied" does not mean that.
+    QString lastServed_;
     int failuresInARow_ = 0;
     int strangeReplies_ = 0;
     std::exception_ptr lastRefusal_;

@@ -1,13 +1,12 @@
 #include "camera/offsite/rehearsal.h"
 
+#include "camera/base/randomness.h"
 #include "camera/offsite/backup_merge.h"
+#include "camera/offsite/copy_questions.h"
 #include "camera/storage/backup_rows.h"
 #include "camera/storage/copies.h"
 #include "camera/storage/outbox.h"
 #include "camera/storage/protection.h"
-
-#include <QFile>
-#include <QRandomGenerator>
 
 namespace watchpost {
 namespace {
@@ -33,11 +32,13 @@ public:
         }
         if (mendIndex())
             return {RehearsalVerdict::MendedIndex};
+        completeRestore();
         checkSettingsAndRecent();
         checkHours();
         checkClips();
         if (result_.verdict == RehearsalVerdict::Worked && isComplete)
             retirePredecessors();
+        result_.remarks.removeDuplicates();
         return result_;
     }
 
@@ -81,6 +82,24 @@ private:
         backupRows::dropNeedlessUploads(writer_.store());
         backupState::addPredecessors(writer_.store(), merged.predecessors);
         return isNews;
+    }
+
+    /// A restore leaves out the pieces that the server does not give out, and for a month they are asked for again.
+    void completeRestore() {
+        const Predecessors known = backupState::predecessors(writer_.store());
+        MergeRequest request{.uplink = writer_.uplink()};
+        for (const auto& [id, taken] : known) {
+            const bool isRecent = Milliseconds(wallTimeNow() - taken.until) < 30 * 24h;
+            if (taken.isWhole || taken.until == Predecessor::forGood || !isRecent || !search_.backups.contains(id))
+                continue;
+            search_.findRows(reader_, id);
+            request.writers << id;
+        }
+        if (request.writers.isEmpty())
+            return;
+        Merged merged = mergeBackups(writer_.store(), reader_, search_, request);
+        std::erase_if(merged.predecessors, [&](const auto& entry) { return !request.writers.contains(entry.first); });
+        backupState::addPredecessors(writer_.store(), merged.predecessors);
     }
 
     [[nodiscard]] static QString nameOf(const BackupPiece& piece) { return piece.path.section('/', 1); }
@@ -142,7 +161,7 @@ private:
             checkHour(hours.front(), RehearsalVerdict::LostNew);
         for (std::size_t count = 0; count < oldestRead && !hours.empty(); ++count, hours.pop_back())
             checkHour(hours.back(), RehearsalVerdict::LostOld);
-        std::ranges::shuffle(hours, *QRandomGenerator::global());
+        std::ranges::shuffle(hours, randomness());
         hours.resize(std::min(hours.size(), othersRead));
         std::size_t lost = 0;
         for (const BackupPiece& piece : hours)
@@ -151,30 +170,34 @@ private:
             pieces_.markAllHoursLost();
     }
 
-    /// The size alone would pass a file that has been overwritten.
-    [[nodiscard]] bool beginsAsItShould(const Copy& copy) const try {
-        constexpr qsizetype bytesRead = 64 * 1024;
-        const std::optional<QByteArray> start = reader_.server().readStart(copy.remotePath(), bytesRead);
-        if (QFile own(writer_.store().pathOf(copy.file));
-            start && own.size() == copy.file.bytes && own.open(QIODevice::ReadOnly))
-            return *start == own.read(bytesRead);
-        const bool isKnownFormat = start && (start->startsWith("\xff\xd8") || start->mid(4, 4) == "ftyp" ||
-                                             start->startsWith("\x1a\x45\xdf\xa3"));
-        return isKnownFormat;
-    } catch (const Refusal&) {
-        return true; // It may be in cold storage, which says nothing against it.
+    /// Returns how many of the sample are damaged beyond mending.
+    int checkSampleOfClips(int count) {
+        Store& store = writer_.store();
+        int lost = 0;
+        for (const Copy& copy : copies::sample(store, writer_.uplink(), count)) {
+            const FileStart start = checkStartOf(copy, store, reader_.server());
+            if (start == FileStart::Wrong) {
+                copies::noteAbsent(store, copy, 24h, false);
+                outbox::sendAgain(store, copy.uplink, copy.file.path);
+                lost += copies::detailsOf(store, copy).isHere ? 0 : 1;
+                hasFoundDamage_ = true;
+            } else if (start == FileStart::NotGiven) {
+                copies::setState(store, copy, Copy::State::Unchecked);
+            }
+        }
+        return lost;
     }
 
     void checkClips() {
-        constexpr int filesRead = 3;
-        Store& store = writer_.store();
-        for (const Copy& copy : copies::sample(store, writer_.uplink(), filesRead)) {
-            if (beginsAsItShould(copy))
-                continue;
-            copies::setState(store, copy, Copy::State::Unchecked);
-            outbox::sendAgain(store, copy.uplink, copy.file.path);
-        }
-        copies::doubtProtected(store, writer_.uplink());
+        constexpr int usualSample = 3;
+        constexpr int sampleAfterDamage = 30;
+        int lost = checkSampleOfClips(usualSample);
+        if (hasFoundDamage_)
+            lost += checkSampleOfClips(sampleAfterDamage);
+        if (lost > 0)
+            result_.remarks
+                << QString("The server has damaged files of which there is no other copy: %1 in a sample.").arg(lost);
+        copies::doubtProtected(writer_.store(), writer_.uplink());
     }
 
     /// Another computer's backup stays for a month after it was taken over, in case that computer comes back.
@@ -196,7 +219,7 @@ private:
             if (known.contains(id) && mayGo(backup, known.at(id)))
                 retire(backup);
             else if (writer_.encrypts() && !backup.isEncrypted)
-                result_.remarks = {"Another station of this name has left a backup there that is not encrypted."};
+                result_.remarks << "Another station of this name has left a backup there that is not encrypted.";
         }
     }
 
@@ -214,6 +237,7 @@ private:
     PieceReader reader_;
     BackupSearch search_;
     Rehearsed result_;
+    bool hasFoundDamage_ = false;
 };
 
 } // namespace

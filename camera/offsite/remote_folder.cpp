@@ -8,7 +8,6 @@
 #include <QCryptographicHash>
 #include <QRegularExpression>
 #include <QUrl>
-#include <thread>
 
 namespace watchpost {
 
@@ -145,30 +144,8 @@ QByteArray RemoteFolder::checksumOf(QIODevice& content) const {
 }
 
 RemoteFolder::Request RemoteFolder::putOnce(const QString& path, QIODevice& content, const QByteArray& checksum) {
-    content.seek(0);
     auto request = requestFor(path);
-    request->set(CURLOPT_UPLOAD, 1L);
-    request->set(CURLOPT_INFILESIZE_LARGE, curl_off_t{content.size()});
-    struct Source {
-        QIODevice& content;
-        const std::function<bool()>& givesWay;
-    } source{content, givesWay};
-    request->set(CURLOPT_READDATA, &source);
-    request->set(
-        CURLOPT_READFUNCTION, +[](char* into, std::size_t, std::size_t room, Source* from) {
-            if (constexpr std::size_t trickle = 1024; from->givesWay()) {
-                std::this_thread::sleep_for(50ms);
-                room = std::min(room, trickle);
-            }
-            const qint64 count = from->content.read(into, static_cast<qint64>(room));
-            return count < 0 ? CURL_READFUNC_ABORT : static_cast<std::size_t>(count);
-        });
-    // A kept connection may turn out to be closed, and libcurl then starts again on a new one.
-    request->set(CURLOPT_SEEKDATA, &content);
-    request->set(
-        CURLOPT_SEEKFUNCTION, +[](QIODevice* in, curl_off_t offset, int) {
-            return in->seek(offset) ? CURL_SEEKFUNC_OK : CURL_SEEKFUNC_FAIL;
-        });
+    request->upload(content, givesWay);
     // A server that ignores Expect would cost a second for each file. libcurl 7.88 signs even a header that is
     // taken away, so for S3 it stays, and is not waited on.
     request->set(CURLOPT_EXPECT_100_TIMEOUT_MS, 1L);
@@ -192,7 +169,7 @@ bool RemoteFolder::makeFolders(const QString& path) {
     long status = 0;
     for (int depth = 0; depth < path.count('/'); ++depth) {
         const auto request = requestFor(path.section('/', 0, depth) + '/');
-        request->set(CURLOPT_CUSTOMREQUEST, "MKCOL");
+        request->setMethod("MKCOL");
         status = request->perform(stop_);
     }
     return status == 201 || status == 405;
@@ -203,9 +180,9 @@ void RemoteFolder::performRead(HttpRequest& request) const {
     request.set(CURLOPT_CONNECTTIMEOUT, secondsOfSilence);
     request.set(CURLOPT_LOW_SPEED_LIMIT, 100L);
     request.set(CURLOPT_LOW_SPEED_TIME, secondsOfSilence);
-    const TimePoint start = std::chrono::steady_clock::now();
+    const TimePoint start = now();
     for (request.begin(); request.proceed(stop_);) {
-        if (readLimit && std::chrono::steady_clock::now() - start > readLimit->length)
+        if (readLimit && now() - start > readLimit->length)
             throw TimeoutError(readLimit->name, readLimit->length);
     }
 }
@@ -235,16 +212,21 @@ RemoteFolder::Request RemoteFolder::read(const QString& path, const Prepare& pre
     performRead(*request);
     if (!isS3() || !isNotFound(*request) || !hasDeleteMarker(*request))
         return followRedirects(std::move(request), prepare);
-    if (const QString version = hiddenVersionOf(path); !version.isEmpty()) {
-        request = requestFor(path, version);
+    if (const std::vector<Version> hidden = versionsOf(path); !hidden.empty()) {
+        request = requestFor(path, hidden.back().id);
         prepare(*request);
         performRead(*request);
     }
     return request;
 }
 
-Presence RemoteFolder::get(const QString& path, const Take& take) {
-    return presenceIn(*read(path, [&](HttpRequest& request) { request.onBody = take; }));
+Presence RemoteFolder::get(const QString& path, const Take& take, const QString& version) {
+    if (version.isEmpty())
+        return presenceIn(*read(path, [&](HttpRequest& request) { request.onBody = take; }));
+    const Request request = requestFor(path, version);
+    request->onBody = take;
+    performRead(*request);
+    return presenceIn(*request);
 }
 
 std::optional<QByteArray> RemoteFolder::readStart(const QString& path, qsizetype bytes) {
@@ -262,14 +244,11 @@ std::optional<QByteArray> RemoteFolder::readStart(const QString& path, qsizetype
 
 RemoteFolder::Answer RemoteFolder::ask(const QString& path) {
     Request request = read(path, [](HttpRequest& head) {
-        head.set(CURLOPT_NOBODY, 1L);
+        head.setMethod("HEAD");
         head.addHeader("Accept-Encoding: identity");
     });
-    if (request->status() != 403) {
-        curl_off_t bytes = -1;
-        curl_easy_getinfo(request->handle(), CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &bytes);
-        return {presenceIn(*request), bytes};
-    }
+    if (request->status() != 403)
+        return {presenceIn(*request), request->contentLength()};
     // A HEAD has no body to say why it was refused, and a signed link may be good only for a GET.
     try {
         request = read(path, [](HttpRequest& get) {
@@ -329,9 +308,8 @@ std::optional<QStringList> RemoteFolder::listBucket(const QString& folder) const
 
 std::optional<QStringList> RemoteFolder::readFolder(const QString& path, const QByteArray& depth) const {
     const Request request = requestFor(path);
-    request->set(CURLOPT_CUSTOMREQUEST, "PROPFIND");
-    request->set(CURLOPT_POSTFIELDS,
-                 R"(<?xml version="1.0"?><propfind xmlns="DAV:"><prop><resourcetype/></prop></propfind>)");
+    request->setMethod("PROPFIND");
+    request->setBody(R"(<?xml version="1.0"?><propfind xmlns="DAV:"><prop><resourcetype/></prop></propfind>)");
     request->addHeader("Depth: " + depth);
     request->addHeader("Content-Type: application/xml");
     return textsIn(readListing(*request).value_or(""), "multistatus", {"response", "href"});
@@ -355,18 +333,34 @@ std::optional<QStringList> RemoteFolder::list(const QString& folder) {
     return isS3() ? listBucket(folder) : listShare(folder);
 }
 
-QString RemoteFolder::hiddenVersionOf(const QString& path) const {
+std::vector<RemoteFolder::Version> RemoteFolder::versionsOf(const QString& path) const {
+    if (!isS3())
+        return {};
     const QString key = keyOf(path);
     const QByteArray xml = readListing(*requestOfBucket("prefix=" + encoded(key) + "&versions=")).value_or("");
     const auto texts = [&](const char* name) {
         return textsIn(xml, "ListVersionsResult", {"Version", name}).value_or(QStringList());
     };
-    return texts("VersionId").value(texts("Key").indexOf(key)); // The newest version comes first.
+    const QStringList keys = texts("Key");
+    const QStringList ids = texts("VersionId");
+    const QStringList sizes = texts("Size");
+    std::vector<Version> versions;
+    for (qsizetype index = keys.size() - 1; index >= 0; --index) { // A bucket lists the newest version first.
+        if (keys[index] == key && !ids.value(index).isEmpty())
+            versions.push_back({ids[index], sizes.value(index).toLongLong()});
+    }
+    return versions;
+}
+
+QString RemoteFolder::versionOfSize(const QString& path, qint64 bytes) const {
+    const std::vector<Version> versions = versionsOf(path);
+    const auto found = std::ranges::find(versions, bytes, &Version::bytes);
+    return found != versions.end() ? found->id : QString();
 }
 
 RemoteFolder::Request RemoteFolder::removeOnce(const QString& path, const QString& version) {
     Request request = requestFor(path, version);
-    request->set(CURLOPT_CUSTOMREQUEST, "DELETE");
+    request->setMethod("DELETE");
     request->perform(stop_);
     if (request->status() / 100 != 2 && !isNotFound(*request))
         refuse(*request);
@@ -381,7 +375,7 @@ void RemoteFolder::removeEveryVersion(const QString& path) {
     for (int count = 0; isS3() && count < mostVersions && !versionOf(*request).isEmpty(); ++count) {
         removeOnce(path, versionOf(*request));
         request = requestFor(path);
-        request->set(CURLOPT_NOBODY, 1L);
+        request->setMethod("HEAD");
         performRead(*request);
         // A file from before the bucket had versions has the version "null", or none.
         if (request->status() == 200 && versionOf(*request).isEmpty())

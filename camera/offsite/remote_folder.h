@@ -30,6 +30,10 @@ public:
         Presence presence = Presence::Untold;
         qint64 bytes = -1; ///< Below zero if it does not tell.
     };
+    struct Version {
+        QString id;
+        qint64 bytes = 0;
+    };
     /// What to do where a bucket will not give up a version of a file.
     enum class IfLocked : std::uint8_t { Refuse, Hide };
     static constexpr qint64 stillReading = -1;
@@ -42,12 +46,17 @@ public:
     QString put(const QString& path, QIODevice& content);
     QString put(const QString& path, QByteArray content);
 
-    /// These follow a redirect without the login, and look behind a delete marker, which is all that a thief can put on
-    /// a locked bucket.
-    Presence get(const QString& path, const Take& take);
+    /// These three follow a redirect without the login, and look behind a delete marker, which a thief can put on a
+    /// locked bucket.
+    Presence get(const QString& path, const Take& take, const QString& version = {});
     /// Empty if the file is not there.
     [[nodiscard]] std::optional<QByteArray> readStart(const QString& path, qsizetype bytes);
     [[nodiscard]] Answer ask(const QString& path);
+    /// The versions that a bucket has of a file, the oldest first. A thief can bury a locked file under newer
+    /// ones. There are none if the server keeps or lists no versions.
+    [[nodiscard]] std::vector<Version> versionsOf(const QString& path) const;
+    /// The oldest version that has this size, or nothing.
+    [[nodiscard]] QString versionOfSize(const QString& path, qint64 bytes) const;
     /// The names directly in a folder, those of folders with a slash at the end where the server tells. Empty if the
     /// server does not list, or has too many.
     [[nodiscard]] std::optional<QStringList> list(const QString& folder);
@@ -96,7 +105,6 @@ private:
     /// Returns the links in WebDAV's description of it.
     [[nodiscard]] std::optional<QStringList> readFolder(const QString& path, const QByteArray& depth) const;
     [[nodiscard]] std::optional<QStringList> listShare(const QString& folder) const;
-    [[nodiscard]] QString hiddenVersionOf(const QString& path) const;
 
     Request removeOnce(const QString& path, const QString& version);
     void removeEveryVersion(const QString& path);

@@ -104,10 +104,9 @@ void requirePassphrase(const BackupSearch& search, bool hasPassphrase) {
     if (!search.losses.empty())
         throw Fault(Fault::Step::Stream, "no piece of the backup is whole; of " + search.losses.begin()->first + ", " +
                                              search.losses.begin()->second.why);
-    throw Fault(Fault::Step::Path,
-                "the server has no backup of a station called " + name + " at this address" +
-                    (reader.hasDeclined() ? ", or this login may not read it" : "") +
-                    "; its name is that of its folder there, which is usually the old computer's name");
+    throw NotFound("the server has no backup of a station called " + name + " at this address" +
+                   (reader.hasDeclined() ? ", or this login may not read it" : "") +
+                   "; its name is that of its folder there, which is usually the old computer's name");
 }
 
 QStringList describeLosses(const Losses& losses, const RangeSet<TimeRange>& lostHours) {

@@ -66,11 +66,6 @@ void listWhatToType(const Settings& settings, const FoundBackup& newest, QString
     }
 }
 
-/// One of the two was restored from the other, so a camera that only the other has was removed on purpose.
-bool areRelated(const FoundBackup& one, const FoundBackup& other) {
-    return one.predecessors().contains(other.writer) || other.predecessors().contains(one.writer);
-}
-
 bool wasTakenOver(const FoundBackup& backup, const FoundBackup& by) {
     return by.predecessors()[backup.writer].until >= std::max<WallTime>(backup.written, 1);
 }
@@ -100,7 +95,9 @@ RestoredSettings settingsFrom(const std::vector<const FoundBackup*>& backups, co
         if (leading && wasTakenOver(*backup, *leading))
             continue;
         std::ranges::copy(backup->protectedRanges(), std::back_inserter(restored.protectedRanges));
-        if (leading && areRelated(*backup, *leading))
+        // A camera that only a spare still has was removed on purpose from the station that the spare was restored
+        // from.
+        if (leading && backup->predecessors().contains(leading->writer))
             continue;
         const std::optional<Settings> own = settingsOf(*backup, restored.remarks);
         if (own && leading) {

@@ -30,15 +30,16 @@ QByteArray probeMessage(const QString& id) {
         .toUtf8();
 }
 
-void send(QUdpSocket& socket, const QByteArray& message, const ProbeTarget& target) {
-    if (!target.address.isMulticast()) {
-        socket.writeDatagram(message, target.address, target.port);
+void send(QUdpSocket& socket, const QByteArray& message) {
+    constexpr quint16 discoveryPort = 3702;
+    if (discoverySeam) {
+        socket.writeDatagram(message, QHostAddress::LocalHost, discoverySeam());
         return;
     }
     for (const QNetworkInterface& network : QNetworkInterface::allInterfaces()) {
         if (network.flags().testFlags(QNetworkInterface::IsUp | QNetworkInterface::CanMulticast)) {
             socket.setMulticastInterface(network);
-            socket.writeDatagram(message, target.address, target.port);
+            socket.writeDatagram(message, QHostAddress("239.255.255.250"), discoveryPort);
         }
     }
 }
@@ -68,11 +69,11 @@ std::vector<FoundDevice> devicesIn(const QByteArray& answer, const QString& prob
     return devices;
 }
 
-Async<std::vector<FoundDevice>> discoverDevices(ProbeTarget target, Duration listenFor) {
+Async<std::vector<FoundDevice>> discoverDevices(Duration listenFor) {
     const QString id = "urn:uuid:" + QUuid::createUuid().toString(QUuid::WithoutBraces);
     std::vector<FoundDevice> devices;
     QUdpSocket socket;
-    if (!socket.bind(target.address.isLoopback() ? QHostAddress::LocalHost : QHostAddress::AnyIPv4))
+    if (!socket.bind(discoverySeam ? QHostAddress::LocalHost : QHostAddress::AnyIPv4))
         throw Fault(Fault::Step::Connection, "cannot search the network: " + socket.errorString());
     QObject::connect(&socket, &QUdpSocket::readyRead, [&] {
         const QNetworkDatagram answer = socket.receiveDatagram();
@@ -83,7 +84,7 @@ Async<std::vector<FoundDevice>> discoverDevices(ProbeTarget target, Duration lis
         }
     });
     for (int i = 0; i < probesSent; ++i) {
-        send(socket, probeMessage(id), target);
+        send(socket, probeMessage(id));
         co_await sleep(listenFor / probesSent, "cameras to answer");
     }
     co_return devices;

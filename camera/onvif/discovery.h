@@ -1,6 +1,7 @@
 // Finds ONVIF devices with a WS-Discovery probe (ONVIF Core Specification, chapter 7).
 #pragma once
 
+#include "camera/base/seam.h"
 #include "camera/contract/findings.h"
 #include "core/async.h"
 
@@ -8,16 +9,13 @@
 
 namespace watchpost {
 
-/// Where a search is sent.
-struct ProbeTarget {
-    QHostAddress address{"239.255.255.250"};
-    quint16 port = 3702;
-};
+/// Gives the loopback port that a search goes to, in place of every network's multicast group.
+inline Seam<quint16()> discoverySeam;
 
 /// The devices in an answer to the probe with this id. Their URLs are held to the host that answered.
 [[nodiscard]] std::vector<FoundDevice> devicesIn(const QByteArray& answer, const QString& probeId,
                                                  const QString& sender);
 
-Async<std::vector<FoundDevice>> discoverDevices(ProbeTarget target, Duration listenFor);
+Async<std::vector<FoundDevice>> discoverDevices(Duration listenFor);
 
 } // namespace watchpost

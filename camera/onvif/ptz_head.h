@@ -1,7 +1,7 @@
 // The motors of one channel of an ONVIF device. Calls block and throw a `Fault`; any thread, and several at once.
 #pragma once
 
-#include "camera/base/ptz.h"
+#include "camera/model/ptz.h"
 #include "camera/onvif/soap_client.h"
 
 #include <atomic>

@@ -98,11 +98,12 @@ SoapClient::Request PullPoint::requestFor(const QString& space, const QString& a
             addressingHeaders(action + "Request", address_.url()) + references_};
 }
 
-std::vector<CameraReport> PullPoint::pull(std::chrono::seconds wait, const std::stop_token& stop) const {
-    const XmlElement reply =
-        client_.call(requestFor(eventsSpace, eventsSpace + QString("/PullPointSubscription/PullMessages"),
-                                "<Timeout>" + xmlDuration(wait) + "</Timeout><MessageLimit>100</MessageLimit>"),
-                     stop, connection_);
+std::vector<CameraReport> PullPoint::pull(std::chrono::seconds wait, const std::stop_token& stop) const try {
+    SoapClient::Request request =
+        requestFor(eventsSpace, eventsSpace + QString("/PullPointSubscription/PullMessages"),
+                   "<Timeout>" + xmlDuration(wait) + "</Timeout><MessageLimit>100</MessageLimit>");
+    request.heldFor = wait;
+    const XmlElement reply = client_.call(request, stop, connection_);
     if (reply.first("PullMessagesResponse").name.isEmpty()) // Its silence would pass for a still scene.
         throw Fault(Fault::Step::Stream, "the camera answered a request for its events with something else");
 
@@ -113,6 +114,13 @@ std::vector<CameraReport> PullPoint::pull(std::chrono::seconds wait, const std::
         return !one.sources.isEmpty() && otherChannels_.contains(one.sources.first());
     });
     return reports;
+} catch (const HungUp&) {
+    return {}; // That is how Tapo says that nothing has happened.
+}
+
+void PullPoint::synchronize(const std::stop_token& stop) const {
+    client_.call(requestFor(eventsSpace, eventsSpace + QString("/PullPointSubscription/SetSynchronizationPoint"), {}),
+                 stop);
 }
 
 Duration PullPoint::renew(Duration lifetime, const std::stop_token& stop) const {

@@ -17,6 +17,8 @@ public:
 
     /// The device answers as soon as it has anything to say, or after that time. One caller at a time.
     [[nodiscard]] std::vector<CameraReport> pull(std::chrono::seconds wait, const std::stop_token& stop) const;
+    /// Asks the device to tell every state again, in the pulls that follow.
+    void synchronize(const std::stop_token& stop) const;
     /// Returns for how long the device will keep it.
     Duration renew(Duration lifetime, const std::stop_token& stop) const;
     void unsubscribe(const std::stop_token& stop) const;

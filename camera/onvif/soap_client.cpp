@@ -1,5 +1,6 @@
 #include "camera/onvif/soap_client.h"
 
+#include "camera/base/wall_clock.h"
 #include "camera/net/http.h"
 
 #include <QCryptographicHash>
@@ -43,7 +44,7 @@ void SoapClient::learnClock(const std::stop_token& stop) {
     const auto number = [&](const char* name) { return reply.first("UTCDateTime").first(name).text.toInt(); };
     const QDateTime time({number("Year"), number("Month"), number("Day")},
                          {number("Hour"), number("Minute"), number("Second")}, QTimeZone::utc());
-    clockOffset_ = time.isValid() ? QDateTime::currentDateTimeUtc().secsTo(time) : 0;
+    clockOffset_ = time.isValid() ? time.toSecsSinceEpoch() - (wallTimeNow() / 1000) : 0;
 }
 
 void SoapClient::findServices(const std::stop_token& stop) {
@@ -77,19 +78,24 @@ Address SoapClient::onThisDevice(const QString& url) const {
     const Address told = Address::parse(url);
     Address address = device();
     address.path = told.path;
-    if (told.host == device().host && told.scheme == device().scheme)
+    // Tapo serves each subscription on a port of its own.
+    const bool isNewPort = !namedPorts_.empty() && !namedPorts_.contains(told.port);
+    if ((told.host == device().host || isNewPort) && told.scheme == device().scheme)
         address.port = told.port;
     return address;
 }
 
 void SoapClient::noteService(Service service, const QString& url) {
-    if (!url.isEmpty())
-        addresses_[service] = onThisDevice(url);
+    if (url.isEmpty())
+        return;
+    namedPorts_.insert(Address::parse(url).port);
+    addresses_[service] = onThisDevice(url);
 }
 
 QString SoapClient::securityHeader() const {
     const QByteArray nonce = QUuid::createUuid().toRfc4122();
-    const QString created = QDateTime::currentDateTimeUtc().addSecs(*clockOffset_).toString(Qt::ISODate);
+    const QString created =
+        QDateTime::fromMSecsSinceEpoch(wallTimeNow()).toUTC().addSecs(*clockOffset_).toString(Qt::ISODate);
     const QByteArray digest =
         QCryptographicHash::hash(nonce + (created + device().password).toUtf8(), QCryptographicHash::Sha1);
     return QString(R"(<Security xmlns="%1-wssecurity-secext-1.0.xsd"><UsernameToken><Username>%2</Username>)"
@@ -126,7 +132,9 @@ XmlElement SoapClient::call(const Request& soap, const std::stop_token& stop,
     request.aimAtCamera();
     request.addHeader(
         QString(R"(Content-Type: application/soap+xml; charset=utf-8; action="%1")").arg(soap.action).toUtf8());
-    request.set(CURLOPT_COPYPOSTFIELDS, envelope.toUtf8().constData());
+    request.setBody(envelope.toUtf8());
+    if (soap.heldFor)
+        request.expectHangUpAfter(*soap.heldFor);
     QByteArray body;
     request.onBody = [&](QByteArrayView bytes) {
         if (body.append(bytes).size() > largestReply)

@@ -8,6 +8,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <stop_token>
 
 namespace watchpost {
@@ -31,7 +32,8 @@ public:
         QString operation;
         QString arguments;
         QString action;
-        QString headers; ///< XML, beside the login.
+        QString headers;                 ///< XML, beside the login.
+        std::optional<Duration> heldFor; ///< A device that has held the call this long and hangs up throws `HungUp`.
     };
 
     /// Learns the device's clock and its services. The address may lack its path.
@@ -57,6 +59,8 @@ private:
     [[nodiscard]] QString securityHeader() const;
 
     std::map<Service, Address> addresses_;
+    /// The ports under which the device names its services. Behind NAT, our own port leads to these.
+    std::set<int> namedPorts_;
     QString certificatePin_;
     std::optional<qint64> clockOffset_; ///< Until it is known, calls go without the login.
 };

@@ -37,7 +37,7 @@ void Steering::configure(const CameraSettings& camera) {
 
 Async<Steering::Head> Steering::findHead() {
     if (camera_.onvifUrl.isEmpty())
-        throw Fault(Fault::Step::Address, "this camera has no ONVIF address to steer it by");
+        throw BadRequest("this camera has no ONVIF address to steer it by");
     if (now() < rejectedUntil_)
         rejection_.value();
     if (head_)

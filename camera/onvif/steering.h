@@ -2,8 +2,8 @@
 // through a shared pointer. Use it from the runtime's thread.
 #pragma once
 
-#include "camera/base/events.h"
-#include "camera/base/ptz.h"
+#include "camera/model/events.h"
+#include "camera/model/ptz.h"
 #include "camera/settings/budgets.h"
 #include "camera/settings/settings.h"
 #include "core/semaphore.h"

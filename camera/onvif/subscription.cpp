@@ -19,6 +19,7 @@ namespace {
 /// For a camera that answers at once, though it has nothing to say.
 constexpr Duration shortestEmptyPull = 500ms;
 constexpr Duration shortestPull = 50ms;
+constexpr Duration betweenAsksForStates = 5s;
 
 /// A camera has room for only a few subscriptions. One that is not given back lapses by itself.
 Async<> unsubscribe(std::shared_ptr<const PullPoint> point, Duration limit) {
@@ -72,14 +73,20 @@ Async<> Subscription::keepPulling(Point point, Timeout& lease) {
     bool reportsActivity = point->listsActivity();
     Duration lifetime = point->firstLifetime();
     TimePoint renewedAt = now();
+    TimePoint nextAskForStates = now();
     for (TimePoint heardTo = now(); true;) {
+        if (now() >= nextAskForStates && wantsStates()) {
+            nextAskForStates = now() + betweenAsksForStates;
+            co_await askForStates(point);
+        }
         const TimePoint askedAt = now();
         const std::vector<CameraReport> reports = co_await timeout(
             budgets_[Limit::Pull], onThread("the camera's events", std::bind_front(&PullPoint::pull, point, pullWait)));
         hasPulled_ = true;
         reportsActivity |= std::ranges::count(reports, CameraReport::Kind::Activity, &CameraReport::kind) > 0;
+        onReports(reports);
         if (reportsActivity)
-            onReports(reports, {heardTo, now()});
+            onHeard({heardTo, now()});
         else
             onDown("it offers no event of motion; switch on its detector");
         heardTo = now();
@@ -94,7 +101,13 @@ Async<> Subscription::keepPulling(Point point, Timeout& lease) {
     }
 }
 
-/// If the camera will not, the next pull shows whether that matters.
+/// Many cameras refuse this. Their states then lapse, and our own detector looks.
+Async<> Subscription::askForStates(Point point) {
+    static_cast<void>(co_await attempt(waitFor(
+        budgets_[Limit::Renew], onThread("the camera's events", std::bind_front(&PullPoint::synchronize, point)))));
+}
+
+/// If the camera refuses a renewal, the next pull shows whether that matters.
 Async<Duration> Subscription::renew(Point point, Duration lifetime) {
     const Result<Duration> granted = co_await attempt(
         waitFor(budgets_[Limit::Renew],

@@ -24,8 +24,11 @@ public:
     /// Makes a new subscription now, since the settings have changed or the camera may have restarted.
     void restart();
 
-    /// Gets all that the camera had to say of that time.
-    std::function<void(const std::vector<CameraReport>&, Interval heard)> onReports;
+    std::function<void(const std::vector<CameraReport>&)> onReports;
+    /// Called after `onReports` for a camera that reports activity. It has said all that it had to say of that time.
+    std::function<void(Interval)> onHeard;
+    /// Asked before each pull. ONVIF reports only changes, so a state that is held for long must be asked for.
+    std::function<bool()> wantsStates;
     std::function<void(const QString& reason)> onDown;
     /// Called at once when a subscription ends, for whatever reason, and before it is given back.
     std::function<void()> onEnded;
@@ -37,6 +40,7 @@ private:
 
     Async<> subscribeAndPull();
     Async<> keepPulling(Point point, Timeout& lease);
+    Async<> askForStates(Point point);
     Async<Duration> renew(Point point, Duration lifetime);
 
     const CameraSettings& camera_;

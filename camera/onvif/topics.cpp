@@ -21,18 +21,20 @@ const Meaning* meaningOf(const QString& words) {
     const auto any = [](const char* pattern) {
         return QRegularExpression(pattern, QRegularExpression::CaseInsensitiveOption);
     };
-    static const std::array<Meaning, 12> meanings{{
+    static const std::array<Meaning, 14> meanings{{
         {any("Tamper"), "tampering", "", Tampering},
         {any("GlobalSceneChange"), "that its whole view has changed", "", Tampering},
         {any("ImageTooBlurry"), "a blurred picture", "", Tampering},
         {any("ImageTooBright"), "that it is dazzled", "", Tampering},
         {any("ImageTooDark"), "that it is too dark to see", "", Darkness},
         {any("People|Human|Person|FaceDetect"), "person", "person"},
+        {any("Non_?Motor"), "two-wheeler", "bicycle"},
         {any("Vehicle"), "vehicle", "car"},
         {any("DogCat|^IsPet$|^Animal$"), "animal"},
         {any("/Visitor$"), "doorbell"},
-        {any("LineDetector|LineCross|FenceGuard"), "line crossed"},
-        {any("FieldDetector|Intrusion|LoiteringGuard|ObjectAnalytics|/Package$"), "object"},
+        {any("LineDetector|LineCross|CrossingLine|FenceGuard"), "line crossed"},
+        {any("FieldDetector|Intrusion|LoiteringGuard|ObjectAnalytics|/Package$|^IVA/"), "object"},
+        {any("DigitalInput|AlarmIn|^Device/IO/(Virtual|Supervised)?(Port|Input)"), "alarm input", "", Input},
         {any("Motion|/VMD|/PIR$|TPSmartEvent|ObjectDetect"), "motion"},
     }};
     const auto found = std::ranges::find_if(meanings, [&](const Meaning& one) { return words.contains(one.pattern); });
@@ -40,10 +42,17 @@ const Meaning* meaningOf(const QString& words) {
 }
 
 /// Counters, settings and the changes of settings may have any of those words in their topics.
+bool isUnrelated(const QString& topic) {
+    static const QRegularExpression unrelated("^(Configuration|Media|Monitoring|PTZController|Recording)|Count|Audio|"
+                                              "xinternal_data|Occupancy|/Relay$|/OutputPort$");
+    return topic.contains(unrelated);
+}
+
+/// A Bosch topic ends in the owner's name for the task, which says nothing of what was seen.
+QString withoutTaskName(const QString& topic) { return topic.startsWith("IVA/") ? topic.section('/', 0, 1) : topic; }
+
 const Meaning* meaningOfTopic(const QString& topic) {
-    static const QRegularExpression unrelated(
-        "^(Configuration|Media|Monitoring|PTZController|Recording)|Count|Audio|xinternal_data|Occupancy");
-    return topic.contains(unrelated) ? nullptr : meaningOf(topic);
+    return isUnrelated(withoutTaskName(topic)) ? nullptr : meaningOf(withoutTaskName(topic));
 }
 
 std::optional<bool> truthOf(const QString& name, const QString& value) {
@@ -78,20 +87,30 @@ std::vector<CameraReport> reportsOf(const XmlElement& notification) {
     using enum CameraReport::State;
     const QString topic = QString(notification.first("Topic").text).remove(clutter);
     const Meaning* ofTopic = meaningOfTopic(topic);
-    if (!ofTopic)
+    if (isUnrelated(withoutTaskName(topic)) || topic.isEmpty())
         return {};
 
     QStringList sources;
     for (const XmlElement* item : notification.first("Source").all("SimpleItem"))
         sources << item->attributes["Value"];
     const QString operation = notification.first("Message").first("Message").attributes["PropertyOperation"];
+    const bool isInitial = operation == "Initialized";
+    if (!ofTopic) {
+        constexpr int longestTopic = 120;
+        return {{.kind = CameraReport::Kind::Unknown,
+                 .state = Pulse,
+                 .text = topic.simplified().left(longestTopic),
+                 .sources = sources,
+                 .isInitial = isInitial}};
+    }
     const auto reportOn = [&](const Meaning& meaning, CameraReport::State state, const QString& item) {
         return CameraReport{meaning.kind,
                             operation == "Deleted" ? Off : state,
                             meaning.text,
                             meaning.label,
                             (QStringList{topic, item} + sources).join('\n'),
-                            sources};
+                            sources,
+                            isInitial};
     };
 
     // Tapo tells of several things under one topic, and others name a class beside the state.
@@ -104,7 +123,7 @@ std::vector<CameraReport> reportsOf(const XmlElement& notification) {
             reports.push_back(reportOn(ofItem ? *ofItem : *ofTopic, *truth ? On : Off, name));
     }
     const bool isEmptyList = items.size() == 1 && items.front()->attributes["Value"].isEmpty();
-    if (reports.empty() && operation != "Initialized" && !isEmptyList)
+    if (reports.empty() && !isInitial && !isEmptyList)
         reports.push_back(reportOn(*ofTopic, Pulse, {}));
 
     const bool goesOn = std::ranges::any_of(reports, [](const CameraReport& one) { return one.state != Off; });

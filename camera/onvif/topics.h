@@ -7,7 +7,8 @@ namespace watchpost {
 
 /// One thing that a camera says of its picture.
 struct CameraReport {
-    enum class Kind : std::uint8_t { Activity, Tampering, Darkness };
+    /// An `Input` is a wired sensor. The `text` of an `Unknown` report is its topic.
+    enum class Kind : std::uint8_t { Activity, Tampering, Darkness, Input, Unknown };
     /// A `Pulse` is of a moment, such as a line that is crossed, and has no end.
     enum class State : std::uint8_t { Off, On, Pulse };
 
@@ -17,9 +18,11 @@ struct CameraReport {
     QString label;       ///< One of the model's, if the camera says what it has seen.
     QString key;         ///< The same for each report on this one state.
     QStringList sources; ///< Among them is the token of a recorder's channel.
+    bool isInitial =
+        false; ///< The camera tells of a state because it was asked, and not because the state has changed.
 };
 
-/// Of one NotificationMessage. Empty for a topic that is not about the picture.
+/// The reports in one NotificationMessage. There are none for a topic that we know to be about something else.
 [[nodiscard]] std::vector<CameraReport> reportsOf(const XmlElement& notification);
 /// Whether a TopicSet has any topic of activity.
 [[nodiscard]] bool listsActivity(const XmlElement& topics, const QString& path = {});

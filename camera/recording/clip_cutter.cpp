@@ -78,7 +78,6 @@ void ClipCutter::settleUndecided(TimePoint now) {
     const Packet& last = undecided_->packets.back();
     if (plan_.wanted.until > undecided_->recordedTo && plan_.wanted.until >= undecided_->packets.front().captured()) {
         ClipCutter own(store_, camera_, plan_, news_); // The next connection may have a clip open by now.
-        own.rhythm_ = rhythm_;
         own.keepingTrouble([&] {
             for (const Packet& packet : undecided_->packets)
                 own.record(packet);
@@ -120,7 +119,7 @@ void ClipCutter::keepingTrouble(const std::function<void()>& step) {
     try {
         step();
     } catch (const std::exception&) {
-        restUntil_ = std::chrono::steady_clock::now() + restAfterTrouble;
+        restUntil_ = now() + restAfterTrouble;
         // What was written stays; reconciling takes it in once the disk is well.
         if (clip_) {
             clip_->writer.reset();
@@ -198,10 +197,8 @@ void ClipCutter::record(const Packet& packet) {
     const Duration before = clip_->writer->newestFrame();
     clip_->writer->write(packet);
     const Duration after = clip_->writer->newestFrame();
-    rhythm_.expect(plan_.usualPause);
-    if (rhythm_.isHole(after - before))
+    if (after - before >= packet.holeFrom)
         clip_->file.holes.push_back({toMilliseconds(before), toMilliseconds(after)});
-    rhythm_.note(after - before);
     clip_->file.end = clip_->file.start + toMilliseconds(after);
 }
 

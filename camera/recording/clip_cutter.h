@@ -1,8 +1,8 @@
 // Decides where one stream's clips begin and end, and writes them. Calls block; use each object on one thread.
 #pragma once
 
-#include "camera/base/recording_plan.h"
 #include "camera/media/frame_rhythm.h"
+#include "camera/model/recording_plan.h"
 #include "camera/recording/clip_writer.h"
 #include "camera/recording/pre_roll.h"
 #include "camera/settings/settings.h"
@@ -18,8 +18,7 @@ public:
     struct Plan {
         StorageSettings storage;
         RecordingPlan wanted;
-        Duration usualPause{}; ///< See CameraSettings.
-        bool asleep = false;   ///< The computer is going to sleep, so no clip may be open.
+        bool asleep = false; ///< The computer is going to sleep, so no clip may be open.
     };
     struct News {
         std::vector<StoredFile> saved;
@@ -85,7 +84,6 @@ private:
     std::deque<Packet> unwritten_; ///< They follow the open clip, and it is not yet known whether they are wanted.
     TimePoint recordedTo_ = TimePoint::min(); ///< A plan that wants no more than this opens no new clip.
     std::optional<Undecided> undecided_;
-    FrameRhythm rhythm_;
     TimePoint restUntil_ = TimePoint::min();
 };
 

@@ -63,6 +63,7 @@ QString ClipWriter::extensionFor(const Track& video) { return fitsMp4(video) ? "
 
 ClipWriter::ClipWriter(QString path, const Packet& keyframe, const VideoFormat& format)
     : path_(std::move(path)), start_(keyframe.captured()), lastSync_(keyframe.arrival) {
+    checkWrite(path_);
     makeFolderOf(path_);
     begin(*keyframe.track, format);
     file_ = Descriptor(::open(QFile::encodeName(path_).constData(), O_WRONLY | O_CLOEXEC));
@@ -183,6 +184,8 @@ void ClipWriter::writeOldestVideo() {
 }
 
 void ClipWriter::flush(TimePoint now) {
+    if (!stream_)
+        checkWrite(path_);
     while (held_.size() > 1 && now - held_[1].packet.arrival > longestHold)
         writeOldestVideo();
 

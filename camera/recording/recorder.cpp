@@ -15,10 +15,9 @@ Recorder::Recorder(std::shared_ptr<Store> store, const CameraId& camera, std::fu
     : store_(std::move(store)), onNews_(std::move(onNews)), main_(*store_, camera, plan_, freshNews_),
       sub_(*store_, camera, plan_, freshNews_), camera_(camera) {}
 
-void Recorder::configure(const StorageSettings& storage, Duration diskLimit, Duration usualPause) {
+void Recorder::configure(const StorageSettings& storage, Duration diskLimit) {
     const std::scoped_lock lock(mutex_);
     newPlan_.storage = storage;
-    newPlan_.usualPause = usualPause;
     diskLimit_ = diskLimit;
 }
 
@@ -38,7 +37,7 @@ void Recorder::useSubStream(bool use) {
 }
 
 void Recorder::post(Item item) {
-    const TimePoint now = std::chrono::steady_clock::now();
+    const TimePoint now = watchpost::now();
     const std::scoped_lock lock(mutex_);
     waitedForRound_ = inbox_.empty() ? 0s : waitedForRound_ + std::min<Duration>(now - lastPost_, longestCountedPause);
     lastPost_ = now;
@@ -57,17 +56,17 @@ void Recorder::post(Item item) {
         }
     }
     if (inboxBytes_ > bytesThatStartARound)
-        filling_.notify_one();
+        filling_.notifyAll();
 }
 
 void Recorder::run(const std::stop_token& stop) {
     for (bool last = false; !last;) {
         {
             std::unique_lock lock(mutex_);
-            filling_.wait_for(lock, stop, round, [this] { return inboxBytes_ > bytesThatStartARound; });
+            filling_.waitUntil(lock, stop, now() + round, [this] { return inboxBytes_ > bytesThatStartARound; });
         }
         last = stop.stop_requested();
-        work(std::chrono::steady_clock::now());
+        work(now());
     }
     finishClip();
 }

@@ -3,9 +3,9 @@
 #pragma once
 
 #include "camera/recording/clip_cutter.h"
+#include "core/thread_condition.h"
 
 #include <atomic>
-#include <condition_variable>
 #include <stop_token>
 
 namespace watchpost {
@@ -23,8 +23,7 @@ public:
     /// `onNews` is called on any thread, and must not block.
     Recorder(std::shared_ptr<Store> store, const CameraId& camera, std::function<void(News)> onNews);
 
-    void configure(const StorageSettings& storage, Duration diskLimit = infoOf(Limit::Disk).standard,
-                   Duration usualPause = {});
+    void configure(const StorageSettings& storage, Duration diskLimit = infoOf(Limit::Disk).standard);
     void follow(const RecordingPlan& plan);
     void setAsleep(bool asleep);
     /// The sub-stream is then recorded from where the main stream broke off.
@@ -62,7 +61,7 @@ private:
     std::atomic<bool> recording_ = false;
 
     std::mutex mutex_;
-    std::condition_variable_any filling_;
+    ThreadCondition filling_;
     ClipCutter::Plan newPlan_;
     bool wantsSub_ = false;
     std::vector<Item> inbox_;

@@ -38,7 +38,6 @@ Async<> finishClip(std::unique_ptr<Thread> writer, std::shared_ptr<NewsChannel> 
 void RecordingWorker::configure(const CameraSettings& camera, const Settings& station) {
     camera_ = {camera.id(), camera.name};
     demo_ = camera.origin == Origin::Demo;
-    usualPause_ = camera.usualPause();
     storage_ = station.storage;
     limits_ = camera.limits.over(station.limits);
     if (camera.recordsOn() == Recording::Off || camera.paused)
@@ -69,7 +68,7 @@ Async<> RecordingWorker::runRecorder() {
         [&]() -> Async<> {
             while (const auto news = co_await channel->receive()) {
                 tell(*news, camera_, archive_);
-                noteWritingProblem(news->trouble, news->ofDisk ? Trouble::Disk : Trouble::BadVideo);
+                noteWritingProblem(news->trouble, news->ofDisk ? OutageKind::Disk : OutageKind::BadVideo);
             }
         },
         [&] {
@@ -80,7 +79,7 @@ Async<> RecordingWorker::runRecorder() {
         });
 }
 
-void RecordingWorker::noteWritingProblem(const QString& problem, Trouble kind) {
+void RecordingWorker::noteWritingProblem(const QString& problem, OutageKind kind) {
     if (problem.isEmpty())
         return;
     lastWritingProblem_ = now();
@@ -104,7 +103,7 @@ void RecordingWorker::setAsleep(bool asleep) {
 void RecordingWorker::steer() {
     if (!recorder_)
         return;
-    recorder_->configure(storage_, limits_[Limit::Disk], usualPause_);
+    recorder_->configure(storage_, limits_[Limit::Disk]);
     recorder_->follow(plan_);
     recorder_->setAsleep(asleep_);
 }
@@ -113,8 +112,8 @@ bool RecordingWorker::recording() const { return recorder_ && recorder_->recordi
 
 void RecordingWorker::review(const QString& mainProblem) {
     const bool calm = now() - lastWritingProblem_ > provenAfter;
-    const bool diskIsWell = writingTrouble_ == Trouble::Disk && archive_.health.alarm().isEmpty();
-    if (diskIsWell || (calm && (recording() || writingTrouble_ != Trouble::Disk)))
+    const bool diskIsWell = writingTrouble_ == OutageKind::Disk && archive_.health.alarm().isEmpty();
+    if (diskIsWell || (calm && (recording() || writingTrouble_ != OutageKind::Disk)))
         writingProblem_.clear();
     noteWritingProblem(archive_.health.outage());
     if (recorder_)

@@ -1,7 +1,7 @@
 // Runs one camera's recorder, announces its clips, and says when it cannot record. Use it from the runtime's thread.
 #pragma once
 
-#include "camera/base/recording_plan.h"
+#include "camera/model/recording_plan.h"
 #include "camera/settings/settings.h"
 #include "camera/storage/archive.h"
 
@@ -31,26 +31,25 @@ public:
     [[nodiscard]] const QString& problem() const { return problem_; }
     /// The part of that which is about writing clips, and its kind.
     [[nodiscard]] const QString& writingProblem() const { return writingProblem_; }
-    [[nodiscard]] Trouble writingTrouble() const { return writingTrouble_; }
+    [[nodiscard]] OutageKind writingTrouble() const { return writingTrouble_; }
 
 private:
     Async<> runRecorder();
     void steer();
-    void noteWritingProblem(const QString& problem, Trouble kind = Trouble::Disk);
+    void noteWritingProblem(const QString& problem, OutageKind kind = OutageKind::Disk);
 
     Archive& archive_;
     EventBus& events_;
     Attach attach_;
     CameraRef camera_;
     bool demo_ = false;
-    Duration usualPause_{};
     StorageSettings storage_;
     Limits limits_;
     std::shared_ptr<Recorder> recorder_;
     RecordingPlan plan_;
     bool asleep_ = false;
     QString writingProblem_;
-    Trouble writingTrouble_ = Trouble::Disk;
+    OutageKind writingTrouble_ = OutageKind::Disk;
     TimePoint lastWritingProblem_;
     QString problem_;
 };

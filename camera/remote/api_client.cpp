@@ -17,6 +17,10 @@ namespace {
     const auto failure = wire::Decoder().as<wire::Failure>(json);
     if (!failure.untrustedPin.isEmpty())
         throw UntrustedCertificate(failure.error, failure.untrustedPin);
+    if (status == 400)
+        throw BadRequest(failure.error);
+    if (status == 404)
+        throw NotFound(failure.error);
     throw Fault(status == 401 ? Fault::Step::Login : failure.step, failure.error);
 }
 
@@ -80,7 +84,7 @@ void ApiClient::receive(const ApiRequest& request, const Receiver& take, const s
             http.set(CURLOPT_UNIX_SOCKET_PATH, local.emplace(dataFolder_, wire::localSocket).path());
         if (request.method == ApiRequest::Method::Post) {
             http.addHeader("Content-Type: application/json");
-            http.set(CURLOPT_COPYPOSTFIELDS, wire::toText(request.arguments).constData());
+            http.setBody(wire::toText(request.arguments));
         }
         http.onBody = [&](QByteArrayView bytes) {
             curl_off_t size = -1;

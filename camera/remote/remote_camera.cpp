@@ -25,7 +25,7 @@ void readPackets(const std::shared_ptr<ApiClient>& client, const std::shared_ptr
     client->receive(
         request,
         [&](QByteArrayView bytes, qint64) {
-            for (const Packet& packet : decoder.decode(bytes, std::chrono::steady_clock::now(), *clockShift))
+            for (const Packet& packet : decoder.decode(bytes, now(), *clockShift))
                 sink.take(packet);
         },
         stop);
@@ -71,7 +71,7 @@ void RemoteCamera::setListener(std::shared_ptr<SoundQueue> listener) {
 /// Many cameras have sound only on their main stream.
 void RemoteCamera::routeSound() {
     outlets_[0]->setListener(listener_);
-    outlets_[1]->setListener(outlets_[0]->hasSound ? nullptr : listener_);
+    outlets_[1]->setListener(outlets_[0]->latest.hasSound ? nullptr : listener_);
 }
 
 bool RemoteCamera::wants(StreamKind stream) const {

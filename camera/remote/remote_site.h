@@ -2,8 +2,8 @@
 // goes.
 #pragma once
 
-#include "camera/base/roles.h"
 #include "camera/contract/site.h"
+#include "camera/model/roles.h"
 #include "core/condition.h"
 #include "core/task.h"
 

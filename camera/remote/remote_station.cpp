@@ -1,7 +1,7 @@
 #include "camera/remote/remote_station.h"
 
 #include "camera/base/backoff.h"
-#include "camera/base/event_json.h"
+#include "camera/model/event_json.h"
 #include "camera/settings/config_file.h"
 #include "core/finally.h"
 #include "core/sleep.h"
@@ -77,7 +77,7 @@ Async<> RemoteStation::followStream() {
         constexpr qsizetype longestLine = 16 * 1024 * 1024;
         QByteArray pending;
         const auto take = [&](QByteArrayView bytes, qint64) {
-            const TimePoint arrival = std::chrono::steady_clock::now();
+            const TimePoint arrival = now();
             bool room = pending.append(bytes).size() < longestLine;
             for (qsizetype end = 0; room && (end = pending.indexOf('\n')) >= 0; pending.remove(0, end + 1))
                 room = out.trySend({wire::fromText(pending.first(end)).toObject(), arrival});
@@ -124,6 +124,9 @@ void RemoteStation::takeLine(const Line& line) {
         services_.viewsChanged->notifyAll();
     } else if (line.json.contains("logged")) {
         emit logged(decoder.as<LogEntry>(line.json["logged"]));
+    } else if (line.json["event"] == "motion.start") {
+        const auto change = decoder.as<wire::MotionChange>(line.json["fields"]);
+        events.publish(event::ActivityBegan{{.camera = change.camera, .from = now() - change.ago}});
     } else {
         publishEvent(events, line.json, decoder, wire::WindowEvents());
     }
@@ -198,7 +201,7 @@ QString RemoteStation::change(const std::function<void(Settings&)>& edit) try {
     for (Access* login : edited.logins())
         keepOutOfKeyring(*login);
     if (const QString mistake = mistakeIn(edited); !mistake.isEmpty())
-        throw Fault(Fault::Step::Address, mistake);
+        throw BadRequest(mistake);
     // Most of what the station would refuse can be told here, while the dialog is still open.
     static_cast<void>(unmasked(edited, {settings_, confirmed_.rights, ModelOffer().pathIn(status_.dataFolder)}));
     const CommandResult queued =

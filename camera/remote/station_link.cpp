@@ -50,7 +50,7 @@ Async<> StationLink::awaitChanges() {
     while (changesOnTheirWay > 0)
         co_await changeAnswered_.wait("the change of settings");
     if (changesRefused_ != refusedBefore)
-        throw Fault(Fault::Step::Address, "the station has not taken the new settings, so nothing more is done");
+        throw BadRequest("the station has not taken the new settings, so nothing more is done");
 }
 
 } // namespace watchpost

@@ -2,7 +2,7 @@
 // histories.
 #pragma once
 
-#include "camera/base/protected_range.h"
+#include "camera/model/protected_range.h"
 #include "camera/storage/ledger.h"
 #include "camera/storage/room.h"
 

@@ -1,7 +1,7 @@
 // One round of retention: what it is given, and what the age rule and the space rules share.
 #pragma once
 
-#include "camera/base/deletion.h"
+#include "camera/model/deletion.h"
 #include "camera/retention/inventory.h"
 #include "camera/retention/state.h"
 #include "camera/storage/archive_clock.h"

@@ -4,6 +4,7 @@
 #include "camera/net/http.h"
 #include "camera/storage/copies.h"
 #include "camera/storage/fetched_files.h"
+#include "camera/storage/inventory_rows.h"
 #include "camera/storage/protection.h"
 
 #include <QDir>
@@ -23,11 +24,10 @@ StoredInventory::StoredInventory(Store& store, const std::function<Room(const QS
         indexBytes += QFileInfo(store.folder() + name).size();
     disks.push_back(measure(store.folder()));
     // The demo's cameras can be made into real ones, so the newest file says which a camera is.
-    for (const QVariantList& row : store.index.query(
-             "SELECT camera, bytes, coalesce((SELECT path FROM files WHERE camera = totals.camera"
-             " ORDER BY waiting DESC, tier DESC, end_ms + skew_ms DESC LIMIT 1), ''), EXISTS (SELECT 1 FROM files"
-             " WHERE camera = totals.camera AND waiting IN (0, 1) AND tier > 0) FROM camera_totals AS totals")) {
-        const QString folder = row[2].toString().section('/', 0, 1);
+    std::vector<inventoryRows::CameraTotal> totals;
+    store.index.use([&](Database& index) { totals = inventoryRows::cameraTotals(index); });
+    for (const inventoryRows::CameraTotal& total : totals) {
+        const QString folder = total.newestPath.section('/', 0, 1);
         if (folder.isEmpty() || store.index.diskIsMissing(folder))
             continue;
         const QString name = folder.section('/', 1);
@@ -36,46 +36,27 @@ StoredInventory::StoredInventory(Store& store, const std::function<Room(const QS
         const auto place = std::ranges::find(disks, room.device, &Room::device) - disks.begin();
         if (place == std::ssize(disks))
             disks.push_back(room);
-        cameras.push_back(
-            {row[0].toString(), name, demo, row[1].toLongLong(), static_cast<std::size_t>(place), row[3].toBool()});
+        cameras.push_back({total.camera, name, demo, total.bytes, static_cast<std::size_t>(place), total.hasCutFiles});
     }
 }
 
 std::vector<StoredFile> StoredInventory::filesAfter(const FileList& list, const StoredFile* last, int count) {
-    const qint64 lastMade = last ? last->made : std::numeric_limits<qint64>::min();
-    const qint64 lastId = last ? std::abs(last->id) : 0;
+    const inventoryRows::Cursor after =
+        last ? inventoryRows::Cursor{last->made, std::abs(last->id)} : inventoryRows::Cursor();
+    const bool ofCopies = !list.uplink.isEmpty();
     std::vector<StoredFile> files;
     store_.index.use([&](Database& index) {
-        if (list.uplink.isEmpty()) {
-            for (const QVariantList& row : index.run(
-                     "SELECT " WATCHPOST_FILE_COLUMNS " FROM files WHERE camera = ?1 AND waiting = ?2 AND tier = ?3"
-                     " AND end_ms + skew_ms >= ?4 AND (end_ms + skew_ms > ?4 OR id > ?5) ORDER BY end_ms + skew_ms, id "
-                     "LIMIT ?6",
-                     {list.camera, list.waiting, static_cast<int>(list.tier), lastMade, lastId, count}))
-                files.push_back(fileOf(row));
-            return;
-        }
-        // A year of copies may pass through here, so only what the rules read is fetched.
-        index.forEach(
-            "SELECT id, camera, start_ms, end_ms, bytes, made_ms, found_ms FROM copies INDEXED BY copies_by_age"
-            " WHERE uplink = ?1 AND state < 3 AND made_ms >= ?2 AND (made_ms > ?2 OR id > ?3)"
-            " ORDER BY made_ms, id LIMIT ?4",
-            {list.uplink, lastMade, lastId, count}, [&](const Database::Row& row) {
-                files.push_back({.id = -row.number(0),
-                                 .camera = row.text(1),
-                                 .start = row.number(2),
-                                 .end = row.number(3),
-                                 .bytes = row.number(4),
-                                 .made = row.number(5),
-                                 .found = row.number(6)});
-            });
+        files = ofCopies ? inventoryRows::copiesAfter(index, list.uplink, after, count)
+                         : inventoryRows::filesAfter(index, list.camera, list.waiting, list.tier, after, count);
     });
+    for (StoredFile& file : files) // The rules tell a copy from a file by the sign of its id.
+        file.id = ofCopies ? -file.id : file.id;
     ++store_.steps;
     return files;
 }
 
 void StoredInventory::expire(const StoredFile& copy) {
-    store_.index.query("UPDATE copies SET state = ? WHERE id = ?", {static_cast<int>(Copy::State::Expired), -copy.id});
+    store_.index.use([&](Database& index) { inventoryRows::expireCopy(index, -copy.id); });
 }
 
 /// The clip goes only once its pieces are safe. After a crash, `settleCuts` leaves the one or the others.
@@ -112,7 +93,7 @@ qint64 StoredInventory::cutDown(const StoredFile& file, Tier tier, ledger::Fate 
         if (freed || isInterrupted)
             return freed.value_or(0);
     }
-    store_.index.query("UPDATE files SET tier = ? WHERE path = ?", {static_cast<int>(tier), file.path});
+    store_.index.use([&](Database& index) { inventoryRows::setTier(index, file.path, tier); });
     return 0;
 }
 
@@ -136,7 +117,7 @@ bool StoredInventory::erase(const StoredFile& file, ledger::Fate why) {
 
 void StoredInventory::protect(const std::vector<ProtectedRange>& ranges) {
     if (protectedRanges.size() + ranges.size() > ProtectedRange::most)
-        throw Fault(Fault::Step::Address, QString("at most %1 ranges can be protected").arg(ProtectedRange::most));
+        throw BadRequest(QString("at most %1 ranges can be protected").arg(ProtectedRange::most));
     protection::add(store_, ranges);
     protectedRanges = protection::current(store_);
 }

@@ -3,6 +3,7 @@
 #include "camera/base/fault.h"
 #include "camera/base/files.h"
 #include "camera/contract/wire.h"
+#include "camera/storage/inventory_rows.h"
 
 #include <QJsonDocument>
 
@@ -52,20 +53,18 @@ void saveAgreedRules(const QString& dataFolder, const AgreedRules& rules) {
 }
 
 RetentionState readRetentionState(Database& index) {
+    const inventoryRows::StoredState stored = inventoryRows::state(index);
     RetentionState state;
-    for (const QVariantList& row : index.run("SELECT state FROM retention"))
-        state = wire::Decoder().as<RetentionState>(wire::fromText(row[0].toString().toUtf8()));
-    state.noticeLeft = Milliseconds(index.number("SELECT wait_ms FROM clock"));
+    if (!stored.json.isEmpty())
+        state = wire::Decoder().as<RetentionState>(wire::fromText(stored.json.toUtf8()));
+    state.noticeLeft = stored.noticeLeft;
     if (state.noticeLeft == 0ms)
         state.notice.reset();
     return state;
 }
 
 void saveRetentionState(Database& index, const RetentionState& state) {
-    index.transaction([&] {
-        index.run("INSERT OR REPLACE INTO retention VALUES (1, ?)", {QString(wire::toText(wire::encode(state)))});
-        index.run("UPDATE clock SET wait_ms = ?", {qint64{state.noticeLeft.count()}});
-    });
+    inventoryRows::saveState(index, {wire::toText(wire::encode(state)), state.noticeLeft});
 }
 
 } // namespace watchpost

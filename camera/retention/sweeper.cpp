@@ -5,6 +5,7 @@
 #include "camera/retention/stored_state.h"
 #include "camera/storage/copies.h"
 #include "camera/storage/fetched_files.h"
+#include "camera/storage/inventory_rows.h"
 #include "camera/storage/outbox.h"
 
 namespace watchpost {
@@ -19,11 +20,10 @@ void forgetAncientCopies(Database& index, const ArchiveClock& clock, const Reten
                          const protection::Cover& cover) {
     constexpr qint64 listedWithNoLimit = toMilliseconds(3653 * 24h);
     for (const Copy& copy :
-         copies::select(index, "INDEXED BY copies_by_time WHERE start_ms < ? AND made_ms < ? LIMIT 1000",
-                        {wallTimeNow() - listedWithNoLimit, clock.now() - listedWithNoLimit})) {
+         inventoryRows::copiesBefore(index, wallTimeNow() - listedWithNoLimit, clock.now() - listedWithNoLimit)) {
         const bool hasTerm = rules.uplinkDays.contains(copy.uplink) && rules.uplinkDays.at(copy.uplink) > 0;
         if (!hasTerm && !cover.holds(copy.file))
-            index.run("DELETE FROM copies WHERE id = ?", {copy.file.id});
+            inventoryRows::forgetCopy(index, copy.file.id);
     }
 }
 
@@ -32,13 +32,8 @@ void forgetOldEvents(Database& index, const AgreedRules& agreed) {
     Term longest = 0;
     for (const auto& [folder, term] : agreed.terms)
         longest = std::max(longest, folder.startsWith('/') ? 0 : term);
-    const WallTime before =
-        index.number("SELECT min(?1, coalesce((SELECT min(start_ms) FROM files), ?1),"
-                     " coalesce((SELECT min(start_ms) FROM copies), ?1))",
-                     {wallTimeNow() - (longest == 0 || longest == unlimited ? eventsKeptWithNoLimit : longest)});
-    index.run("DELETE FROM events WHERE end_ms < ?", {before});
-    index.run("DELETE FROM visits WHERE end_ms < ?", {before});
-    index.run("DELETE FROM alerted WHERE time_ms < ?", {before});
+    const Term term = longest == 0 || longest == unlimited ? eventsKeptWithNoLimit : longest;
+    const WallTime before = inventoryRows::forgetEventsBefore(index, wallTimeNow() - term);
     ledger::forgetBefore(index, before - ledgerOutlivesFiles);
 }
 

@@ -83,7 +83,7 @@ WATCHPOST_LIMIT(Subscription, "subscription_ms", "subscription", 1min, Backgroun
 WATCHPOST_LIMIT(Pull, "pull_ms", "pull", 12s, Background,
                 QT_TRANSLATE_NOOP("Limits", "One request for a camera's events; after this our own detector takes over"), .inside = Limit::Subscription)
 WATCHPOST_LIMIT(Renew, "renew_ms", "renew", 5s, Background,
-                QT_TRANSLATE_NOOP("Limits", "Asking a camera to keep a subscription for longer"), .inside = Limit::Subscription)
+                QT_TRANSLATE_NOOP("Limits", "Asking a camera to keep a subscription for longer, or to repeat its states"), .inside = Limit::Subscription)
 WATCHPOST_LIMIT(Unsubscribe, "unsubscribe_ms", "unsubscribe", 500ms, Background,
                 QT_TRANSLATE_NOOP("Limits", "Giving a subscription back, which nothing cancels"),)
 WATCHPOST_LIMIT(Move, "move_ms", "move", 30s, Background,

@@ -10,20 +10,33 @@
 namespace watchpost {
 namespace {
 
-[[noreturn]] void refuseEdit(const QString& why) { throw Fault(Fault::Step::Address, why); }
+[[noreturn]] void refuseEdit(const QString& why) { throw BadRequest(why); }
 
-/// Calls `visit` for each text whose key is secret, with its value in each of the records.
-template <class... Records>
-void forEachSecret(auto&& visit, Records&... records) {
-    const auto visitIfSecret = [&]<class First, class... Others>(const Key& key, First& first, Others&... others) {
-        if constexpr (HasKeys<std::remove_const_t<First>>) {
-            forEachSecret(visit, first, others...);
-        } else if constexpr (std::same_as<First, QString>) {
+template <class T>
+concept ListOfTables = HasKeys<typename T::value_type> && std::ranges::range<T>;
+
+/// The entry of that list with the same id, or an empty one.
+template <class Entry>
+Entry counterpartOf(const Entry& entry, const std::vector<Entry>& others) {
+    const auto found = std::ranges::find(others, entry.id(), &Entry::id);
+    return found != others.end() ? *found : Entry();
+}
+
+/// Calls `visit` for each text whose key is secret, at any depth, with its value in the record and in the others.
+template <class Record, class... Others>
+void forEachSecret(auto&& visit, Record& record, const Others&... others) {
+    const auto visitMember = [&]<class Member>(const Key& key, Member& member, const auto&... inOthers) {
+        if constexpr (HasKeys<Member>) {
+            forEachSecret(visit, member, inOthers...);
+        } else if constexpr (ListOfTables<Member>) {
+            for (auto& entry : member)
+                forEachSecret(visit, entry, counterpartOf(entry, inOthers)...);
+        } else if constexpr (std::same_as<Member, QString>) {
             if (key.secret)
-                visit(key, first, others...);
+                visit(key, member, inOthers...);
         }
     };
-    forEachField(visitIfSecret, records...);
+    forEachField(visitMember, record, others...);
 }
 
 QString maskedPath(const QString& path) { return path.isEmpty() ? path : hiddenMark + ('/' + path.section('/', -1)); }
@@ -61,19 +74,30 @@ void requireTypedInFull(const QString& url, Rights rights) {
         refuseEdit("a file or device can be chosen only on the station's own machine");
 }
 
-template <class Entry>
-void maskEntries(std::vector<Entry>& entries) {
-    for (Entry& entry : entries) {
-        Access& access = entry.access;
-        access.password += access.passwordEnv + access.keyringId; // The mark must show that there is a password.
-        access.passwordEnv.clear();
-        access.keyringId.clear();
-        const auto mask = [](const Key& key, QString& secret) {
-            if (!secret.isEmpty())
-                secret = key.address ? maskedUrl(secret) : hiddenMark;
-        };
-        forEachSecret(mask, entry);
-    }
+QString maskOf(const Key& key, const QString& secret) {
+    if (secret.isEmpty())
+        return secret;
+    return key.address ? maskedUrl(secret) : hiddenMark;
+}
+
+/// Gives back the secrets of all tables but the lists, whose entries have rules of their own.
+void unmaskTables(Settings& edited, const Settings& stored) {
+    const auto restore = [](const Key& key, QString& secret, const QString& storedSecret) {
+        if (secret == maskOf(key, storedSecret))
+            secret = storedSecret;
+        else if (key.address && !secret.isEmpty())
+            requireTypedInFull(secret, Rights::Change);
+    };
+    forEachField(
+        [&]<class Member>(const Key& key, Member& member, const Member& storedMember) {
+            if constexpr (HasKeys<Member>) {
+                forEachSecret(restore, member, storedMember);
+            } else if constexpr (std::same_as<Member, QString>) {
+                if (key.secret)
+                    restore(key, member, storedMember);
+            }
+        },
+        edited, stored);
 }
 
 /// One that has been renamed is known by its address, among those whose names are gone.
@@ -152,14 +176,18 @@ void unmaskEntries(std::vector<Entry>& entries, const std::vector<Entry>& stored
 
 Settings masked(Settings settings, Rights rights) {
     settings.station = settings.stationName();
-    maskEntries(settings.cameras);
-    maskEntries(settings.uplinks);
-    maskEntries(settings.alerts);
-    settings.heartbeat.url = maskedUrl(settings.heartbeat.url);
+    std::vector<RemoteSettings> remotes = std::exchange(settings.remotes, {});
+    for (Access* access : settings.logins()) {
+        access->password += access->passwordEnv + access->keyringId; // The mark must show that there is a password.
+        access->passwordEnv.clear();
+        access->keyringId.clear();
+    }
+    forEachSecret([](const Key& key, QString& secret) { secret = maskOf(key, secret); }, settings);
     settings.api.reset();
     settings.backup = {settings.backup == BackupSettings() ? QString() : hiddenMark};
-    if (rights != Rights::Own) {
-        settings.remotes.clear(); // Only the owner's window dials them.
+    if (rights == Rights::Own) {
+        settings.remotes = std::move(remotes); // Only the owner's window dials them.
+    } else {
         settings.model = maskedPath(settings.model);
         settings.storage.folder = maskedPath(settings.storage.folder);
     }
@@ -170,17 +198,9 @@ Settings withoutLogins(Settings settings) {
     const auto leaveOut = [](const Key& key, QString& secret) {
         secret = key.address && !secret.isEmpty() ? withoutPath(secret) : QString();
     };
-    const auto fromEach = [&](auto& entries) {
-        for (auto& entry : entries)
-            forEachSecret(leaveOut, entry);
-    };
-    fromEach(settings.cameras);
-    fromEach(settings.uplinks);
-    fromEach(settings.alerts);
-    fromEach(settings.remotes);
+    forEachSecret(leaveOut, settings);
     for (RemoteSettings& remote : settings.remotes)
         remote.url = Address::ofWeb(remote.url).url();
-    forEachSecret(leaveOut, settings.heartbeat);
     settings.api.reset();
     settings.backup = {};
     return settings;
@@ -193,7 +213,7 @@ Settings unmasked(Settings edited, const Caller& caller) {
     unmaskEntries(edited.cameras, stored.cameras, caller.rights);
     unmaskEntries(edited.uplinks, stored.uplinks, caller.rights);
     unmaskEntries(edited.alerts, stored.alerts, caller.rights);
-    edited.heartbeat.url = unmaskedHeartbeat(edited.heartbeat.url, caller);
+    unmaskTables(edited, stored);
     edited.model = unmaskedModel(edited.model, caller);
     edited.api = stored.api;
     if (edited.backup == masked(stored, caller.rights).backup)

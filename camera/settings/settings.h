@@ -3,8 +3,8 @@
 #pragma once
 
 #include "camera/base/address.h"
-#include "camera/base/objects.h"
-#include "camera/base/orientation.h"
+#include "camera/model/objects.h"
+#include "camera/model/orientation.h"
 #include "camera/settings/limits.h"
 #include "camera/settings/schedule.h"
 

@@ -1,8 +1,8 @@
 #include "camera/settings/validation.h"
 
-#include "camera/base/event_json.h"
 #include "camera/base/fault.h"
-#include "camera/base/station_mode.h"
+#include "camera/model/event_json.h"
+#include "camera/model/station_mode.h"
 
 #include <QHostAddress>
 #include <QRegularExpression>

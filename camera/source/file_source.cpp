@@ -1,7 +1,7 @@
 #include "camera/base/fault.h"
-#include "camera/base/pause.h"
 #include "camera/media/demuxer.h"
 #include "camera/source/source.h"
+#include "core/thread_condition.h"
 
 extern "C" {
 #include <libavformat/avformat.h>
@@ -23,7 +23,7 @@ public:
             previous_ = seconds;
         }
         // After a hold-up, play on from now instead of racing to catch up.
-        const TimePoint now = std::chrono::steady_clock::now();
+        const TimePoint now = watchpost::now();
         due_ = due_ && *due_ + step_ > now - 1s ? *due_ + step_ : now;
         return *due_;
     }
@@ -47,7 +47,7 @@ void readFile(const SourceRequest& request, PacketSink& sink, const std::stop_to
             if (packet->track->video && !pauseUntil(pace.dueTime(*packet), stop))
                 return;
             empty &= !packet->track->video;
-            packet->arrival = std::chrono::steady_clock::now();
+            packet->arrival = now();
             sink.take(*packet);
         }
         if (empty)

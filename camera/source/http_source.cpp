@@ -1,9 +1,9 @@
-#include "camera/base/pause.h"
 #include "camera/net/http.h"
 #include "camera/source/delay_meter.h"
 #include "camera/source/jpeg_splitter.h"
 #include "camera/source/live_input.h"
 #include "camera/source/source.h"
+#include "core/thread_condition.h"
 #include <QScopeGuard>
 
 extern "C" {
@@ -127,7 +127,7 @@ private:
     HttpRequest& request_;
     PacketSink& sink_;
     DelayMeter& meter_;
-    TimePoint asked_ = std::chrono::steady_clock::now();
+    TimePoint asked_ = now();
     std::shared_ptr<const Track> png_;
     JpegSplitter splitter_;
     QByteArray pngBytes_;
@@ -159,7 +159,7 @@ void readHttp(const SourceRequest& request, PacketSink& sink, const std::stop_to
     constexpr Milliseconds askAgainAfter = 250ms;
     int forgivable = 0;
     for (TimePoint due; pauseUntil(due, stop);) {
-        const TimePoint asked = std::chrono::steady_clock::now();
+        const TimePoint asked = now();
         Reply reply(http, sink, meter, jpeg, png);
         try {
             reply.read(request.address, stop);
@@ -169,7 +169,7 @@ void readHttp(const SourceRequest& request, PacketSink& sink, const std::stop_to
             if (forgivable-- == 0 || reply.wasStream() || fault.step() == Step::Login ||
                 fault.step() == Step::Certificate)
                 throw;
-            due = std::chrono::steady_clock::now() + std::min(request.poll, askAgainAfter);
+            due = now() + std::min(request.poll, askAgainAfter);
         }
     }
 }

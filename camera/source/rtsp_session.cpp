@@ -34,7 +34,7 @@ QByteArray urlWithLogin(const Address& address) {
 /// A stop request would also stop TEARDOWN, and cameras have few session slots, so closing ignores it briefly.
 RtspSession::~RtspSession() {
     constexpr Duration timeForTeardown = 150ms;
-    closeBy_ = std::chrono::steady_clock::now() + timeForTeardown;
+    closeBy_ = now() + timeForTeardown;
     input_.reset();
 }
 
@@ -73,7 +73,7 @@ void RtspSession::copyOpeningDetails() {
 bool RtspSession::onInterruptCheck() {
     if (opening_)
         copyOpeningDetails();
-    return redirect_ || (closeBy_ ? std::chrono::steady_clock::now() > *closeBy_ : stop_.stop_requested());
+    return redirect_ || (closeBy_ ? now() > *closeBy_ : stop_.stop_requested());
 }
 
 } // namespace watchpost

@@ -80,7 +80,9 @@ void readSource(const SourceRequest& request, PacketSink& destination, const std
     captureAvLog();
     FittingSink sink(destination, request.orientation);
     const QString& scheme = request.address.scheme;
-    if (scheme.startsWith("rtsp"))
+    if (cameraSeam)
+        cameraSeam(request, sink, stop);
+    else if (scheme.startsWith("rtsp"))
         readRtsp(request, sink, stop);
     else if (scheme.startsWith("http"))
         readHttp(request, sink, stop);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "camera/base/address.h"
+#include "camera/base/seam.h"
 #include "camera/media/packet.h"
 #include "camera/settings/settings.h"
 
@@ -21,6 +22,9 @@ struct SourceRequest {
 
 /// One login pasted with the main stream serves the camera's other addresses on that host too.
 [[nodiscard]] Address loggedInAddress(const CameraSettings& camera, Address address);
+
+/// Stands in for the readers below.
+inline Seam<void(const SourceRequest&, PacketSink&, const std::stop_token&)> cameraSeam;
 
 void readSource(const SourceRequest& request, PacketSink& sink, const std::stop_token& stop);
 

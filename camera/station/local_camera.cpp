@@ -25,7 +25,7 @@ LocalCamera::LocalCamera(const CameraSettings& camera, const Settings& station, 
       recording_(services.archive, services.events, std::bind_front(&LocalCamera::attachRecorder, this)),
       triggers_({settings_, feed_, *outlet_, *mainOutlet_, snapshots_, services.models, services.budgets,
                  services.events, std::bind_front(&RecordingWorker::follow, &recording_)}),
-      steering_(std::make_shared<Steering>([outlet = outlet_](TimePoint until) { outlet->steeredUntil = until; },
+      steering_(std::make_shared<Steering>([outlet = outlet_](TimePoint until) { outlet->demand.steeredUntil = until; },
                                            services.budgets, services.events)) {
     EventBus& events = services.events;
     for (const StreamKind stream : {StreamKind::Watched, StreamKind::Main}) {
@@ -79,14 +79,15 @@ void LocalCamera::raiseEvent(const QString& text, double seconds) {
     constexpr qsizetype longestText = 200;
     const auto require = [](bool holds, const QString& why) {
         if (!holds)
-            throw Fault(Fault::Step::Address, why);
+            throw BadRequest(why);
     };
     require(!text.trimmed().isEmpty() && text.size() <= longestText, "an event's text has from 1 to 200 characters");
     require(seconds > 0 && seconds <= toSeconds(1h), "an event lasts more than 0 seconds, and at most 3600");
     require(!settings_.paused, name() + " is paused");
     require(settings_.recordsOn() != Recording::Off, name() + " is set not to record");
     require(settings_.scheduledNow(), name() + " is outside its schedule");
-    const bool taken = triggers_.outside.raise({.text = text.simplified()}, Milliseconds(std::llround(seconds * 1000)));
+    const bool taken = triggers_.outside.raise({.source = Activity::Source::Command, .text = text.simplified()},
+                                               Milliseconds(std::llround(seconds * 1000)));
     require(taken, name() + " has too many events going on");
 }
 
@@ -96,7 +97,7 @@ std::shared_ptr<void> LocalCamera::addViewer(Viewer kind, StreamKind stream,
     (ofMain ? mainOutlet_ : outlet_)->addViewer(packets);
     const auto count = [this, ofMain, kind](int change) {
         mainViewers_ += ofMain ? change : 0;
-        outlet_->remoteWindows += kind == Viewer::Window ? change : 0;
+        outlet_->demand.remoteWindows += kind == Viewer::Window ? change : 0;
         changed_.notifyAll();
     };
     count(1);
@@ -111,7 +112,7 @@ void LocalCamera::setListener(std::shared_ptr<SoundQueue> listener) {
 /// Many cameras have sound only on their main stream.
 void LocalCamera::routeSound() {
     outlet_->setListener(listener_);
-    mainOutlet_->setListener(outlet_->hasSound ? nullptr : listener_);
+    mainOutlet_->setListener(outlet_->latest.hasSound ? nullptr : listener_);
 }
 
 Async<> LocalCamera::run() {
@@ -189,7 +190,7 @@ void LocalCamera::reviewRecording() {
     if (settings_.paused || settings_.recordsOn() == Recording::Off)
         return;
     const FeedStatus& main = mainFeed_.status();
-    const bool subIsWell = feed_.live() && outlet_->lastPacket.load() > main.lostAt + sameMoment;
+    const bool subIsWell = feed_.live() && outlet_->latest.packet.load() > main.lostAt + sameMoment;
     const bool failedSince = main.lostAt > feed_.status().liveSince || main.nextTry > now() + 1s;
     if (!hasSubStream() || mainFeed_.live())
         mainProblem_.clear();
@@ -278,14 +279,15 @@ CameraActivity LocalCamera::activity() const {
             reporter_.shedding(),
             recording_.recording(),
             recording_.problem(),
-            outlet_->hasSound || mainOutlet_->hasSound,
-            outlet_->soundRefused || mainOutlet_->soundRefused,
+            outlet_->latest.hasSound || mainOutlet_->latest.hasSound,
+            outlet_->latest.soundRefused || mainOutlet_->latest.soundRefused,
             sight_.reason(),
             !sight_.inTrouble(),
             settings_.recordsOn() != Recording::Off && !settings_.scheduledNow(),
             triggers_.own.lacksMotors(),
             triggers_.own.problem(),
-            reporter_.losesPackets()};
+            reporter_.losesPackets(),
+            triggers_.own.unknownTopics()};
 }
 
 std::vector<QRectF> LocalCamera::motionBoxes() const { return moving() ? outlet_->boxes() : std::vector<QRectF>(); }

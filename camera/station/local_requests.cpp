@@ -58,7 +58,7 @@ Async<Sharing> LocalStation::share(std::optional<bool> shared) {
                 .listen = "0.0.0.0:8765", .password = makePassword(), .certificate = ApiSettings::ownCertificate};
     });
     if (!problem.isEmpty())
-        throw Fault(Fault::Step::Address, problem);
+        throw BadRequest(problem);
     if (!settings_.api)
         co_return Sharing();
     const ApiSettings api = *settings_.api;
@@ -103,7 +103,7 @@ Async<StorageRates> LocalStation::readStorageRates() {
 Async<QStringList> LocalStation::restore(QString url, Access access, QString passphrase, QString region,
                                          Progress progress) {
     if (const Settings own = partOfTheFile(settings_); !own.cameras.empty())
-        throw Fault(Fault::Step::Address, "this station has cameras of its own, and a restore would replace them");
+        throw BadRequest("this station has cameras of its own, and a restore would replace them");
     auto work = [store = archive_.store(),
                  request = RestoreRequest{url, access, passphrase, region, settings_.limits[Limit::Backup]},
                  progress](const std::stop_token& stop) { return restoreStation(*store, request, progress, stop); };
@@ -115,7 +115,7 @@ Async<QStringList> LocalStation::restore(QString url, Access access, QString pas
         settings.storage.folder = folder;
     });
     if (!problem.isEmpty())
-        throw Fault(Fault::Step::Address, problem);
+        throw BadRequest(problem);
     co_return restored.remarks;
 }
 
@@ -137,7 +137,7 @@ Async<QByteArray> LocalStation::shortVideo(QString cameraId, TimeRange range, qi
 Async<> LocalStation::raiseEvent(QString camera, QString text, double seconds) {
     const auto found = std::ranges::find(localCameras(), camera, &LocalCamera::name);
     if (found == localCameras().end())
-        throw Fault(Fault::Step::Path, "there is no camera with this name");
+        throw NotFound("there is no camera with this name");
     (*found)->raiseEvent(text, seconds);
     co_return;
 }
@@ -161,8 +161,7 @@ Async<> LocalStation::obey(event::OrderReceived order) {
     const qsizetype mode = wordsOf<Mode>().indexOf(order.payload.toLower());
     if (order.kind == Kind::Mode && mode >= 0)
         return setMode(static_cast<Mode>(mode), order.by);
-    throw Fault(Fault::Step::Address,
-                order.kind == Kind::Mode ? "the mode is home or away" : "quiet needs a number of seconds");
+    throw BadRequest(order.kind == Kind::Mode ? "the mode is home or away" : "quiet needs a number of seconds");
 }
 
 Async<Catalogue> LocalStation::readCataloguePage(TimeRange range, qint64 resolutionMs, int page) {
@@ -211,12 +210,12 @@ Async<> LocalStation::setProtected(ProtectedRange range, bool isProtected) {
     constexpr WallTime firstInMilliseconds = 100'000'000'000; // In 1973, and in seconds in the year 5138.
     const bool beginsInSeconds = range.range.from < firstInMilliseconds && range.range.to >= firstInMilliseconds;
     if (isProtected && (beginsInSeconds || range.range.to == TimeRange().to))
-        throw Fault(Fault::Step::Address, "a range needs both from and to, in milliseconds since 1970");
+        throw BadRequest("a range needs both from and to, in milliseconds since 1970");
     range.camera = idOfShown(range.camera, settings_);
     co_await archive_.useAtLength(
         [range, isProtected, isKnown = settings_.cameraWithId(range.camera) != nullptr](Store& store) {
             if (isProtected && !isKnown && !protection::hasFilesOf(store, range.camera))
-                throw Fault(Fault::Step::Path, "there is no camera with this name");
+                throw NotFound("there is no camera with this name");
             protection::set(store, range, isProtected);
         });
     events.publish(event::ProtectionChanged{});
@@ -224,7 +223,7 @@ Async<> LocalStation::setProtected(ProtectedRange range, bool isProtected) {
 
 Async<> LocalStation::startAfresh() {
     if (archive_.store()->index.missingDisk().isEmpty())
-        throw Fault(Fault::Step::Path, "no disk is missing");
+        throw NotFound("no disk is missing");
     co_await archive_.use([](Store& store) {
         KnownDisks::askToStartAfresh(store.folder());
         store.index.checkDisks();
@@ -265,7 +264,7 @@ Async<QString> LocalStation::downloadModel(ModelOffer offer, Progress progress) 
 
 Async<std::vector<FoundDevice>> LocalStation::findDevices() {
     constexpr Duration listenFor = 2500ms;
-    return discoverDevices(searchAt, listenFor);
+    return discoverDevices(listenFor);
 }
 
 Async<std::vector<OnvifChannel>> LocalStation::askForStreams(QString address, Access access) {

@@ -93,8 +93,6 @@ public:
     Async<std::vector<FoundStation>> findStations() override;
     Async<std::vector<OnvifChannel>> askForStreams(QString address, Access access) override;
 
-    ProbeTarget searchAt; ///< For cameras.
-
 private:
     void restartCamera(const QString& id);
     Async<> supervise(TaskGroup& group);

@@ -2,7 +2,7 @@
 // thread.
 #pragma once
 
-#include "camera/base/roles.h"
+#include "camera/model/roles.h"
 #include "camera/settings/settings.h"
 #include "core/gather.h"
 #include "core/task_group.h"

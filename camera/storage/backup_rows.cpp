@@ -1,9 +1,10 @@
 #include "camera/storage/backup_rows.h"
 
-#include "camera/base/coverage.h"
 #include "camera/base/fault.h"
+#include "camera/model/coverage.h"
 #include "camera/storage/copies.h"
 #include "camera/storage/index_place.h"
+#include "camera/storage/stored_values.h"
 
 #include <QJsonArray>
 #include <QRegularExpression>
@@ -38,13 +39,13 @@ const std::vector<BackupTable>& backupTables() {
         // The ids put them before the runs of the station that takes them over. A run within another is that of a
         // second computer.
         {"runs",
-         {anyNumber, anyNumber, upTo(Trouble::Blind)},
+         {anyNumber, anyNumber, upTo(OutageKind::Blind)},
          "SELECT start_ms, end_ms, ending FROM runs WHERE start_ms < ?2 AND end_ms >= ?1",
          "INSERT OR IGNORE INTO runs SELECT ?1 - (1 << 50), ?1, ?2, ?3"
          " WHERE NOT EXISTS (SELECT 1 FROM runs WHERE id < 0 AND start_ms <= ?1 AND end_ms >= ?2)"},
         // Where two computers have watched one camera, the state that is already there stands.
         {"states",
-         {anyText, anyNumber, anyNumber, upTo(Coverage::Blind), upTo(Trouble::Blind), 1, anyText},
+         {anyText, anyNumber, anyNumber, upTo(Coverage::Blind), upTo(OutageKind::Blind), 1, anyText},
          WATCHPOST_CAMERAS_IN(
              "states") "SELECT camera, start_ms, end_ms, state, trouble, missed, reason"
                        " FROM ids CROSS JOIN states ON camera = id WHERE start_ms < ?2 AND end_ms >= ?1"
@@ -64,11 +65,16 @@ const std::vector<BackupTable>& backupTables() {
          {anyText, anyNumber, anyNumber, anyText, anyText, anyText},
          "SELECT camera, start_ms, end_ms, detail, grid, near_miss FROM events WHERE end_ms >= ?1 AND end_ms < ?2",
          "INSERT OR IGNORE INTO events (camera, kind, start_ms, end_ms, detail, grid, near_miss)"
-         " VALUES (?, 0, ?, ?, ?, ?, ?)"},
+         " VALUES (?, " SQL_EVENT ", ?, ?, ?, ?, ?)"},
+        {"unidentified",
+         {anyText, anyNumber},
+         "SELECT camera, start_ms FROM events WHERE end_ms >= ?1 AND end_ms < ?2 AND is_unidentified",
+         "UPDATE events SET is_unidentified = 1 WHERE camera = ?1 AND kind = " SQL_EVENT " AND start_ms = ?2"},
         {"raised_by",
          {anyText, anyNumber, anyText},
          "SELECT camera, start_ms, raised_by FROM events WHERE end_ms >= ?1 AND end_ms < ?2 AND raised_by != ''",
-         "UPDATE events SET raised_by = ?3 WHERE camera = ?1 AND kind = 0 AND start_ms = ?2 AND raised_by = ''"},
+         "UPDATE events SET raised_by = ?3 WHERE camera = ?1 AND kind = " SQL_EVENT
+         " AND start_ms = ?2 AND raised_by = ''"},
         {"alerted",
          {anyText, anyNumber, anyText, anyText},
          "SELECT camera, time_ms, alert, outcome FROM alerted WHERE time_ms >= ?1 AND time_ms < ?2",
@@ -88,12 +94,12 @@ const std::vector<BackupTable>& backupTables() {
         {"copies",
          {anyText, anyText, anyText, anyText, upTo(FileKind::LivePart), anyNumber, anyNumber, anyNumber},
          "SELECT uplink, folder, path, camera, kind, start_ms, end_ms, bytes FROM copies"
-         " WHERE start_ms >= ?1 AND start_ms < ?2 AND +state != 5",
+         " WHERE start_ms >= ?1 AND start_ms < ?2 AND +state != " SQL_MISSING,
          "INSERT OR IGNORE INTO copies VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"},
         {"missing_copies",
          {anyText, anyText, anyText, anyText, upTo(FileKind::LivePart), anyNumber, anyNumber, anyNumber},
          "SELECT uplink, folder, path, camera, kind, start_ms, end_ms, bytes FROM copies"
-         " WHERE start_ms >= ?1 AND start_ms < ?2 AND +state = 5",
+         " WHERE start_ms >= ?1 AND start_ms < ?2 AND +state = " SQL_MISSING,
          "INSERT OR IGNORE INTO copies VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id"}};
     return all;
 }

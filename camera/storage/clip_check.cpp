@@ -2,12 +2,12 @@
 
 #include "camera/base/fault.h"
 #include "camera/base/files.h"
+#include "camera/base/randomness.h"
 #include "camera/media/demuxer.h"
 #include "camera/media/frame_rhythm.h"
 #include "camera/storage/ledger.h"
 
 #include <QFileInfo>
-#include <QRandomGenerator>
 
 extern "C" {
 #include <libavformat/avformat.h>
@@ -78,7 +78,7 @@ qint64 FileCheck::nextRound(Store& store) {
 
     std::vector<StoredFile> sample = filesWhere("ORDER BY id DESC LIMIT ?", {newestPerRound});
     if (lastId_ < 0) // A station that is often restarted must not look at the same files each time.
-        lastId_ = sample.empty() ? 0 : QRandomGenerator::global()->bounded(sample.front().id);
+        lastId_ = sample.empty() ? 0 : randomness().bounded(sample.front().id);
     const std::vector<StoredFile> others =
         filesWhere("WHERE id > ? ORDER BY id LIMIT ?", {lastId_.load(), othersPerRound});
     lastId_ = std::ssize(others) < othersPerRound ? 0 : others.back().id;

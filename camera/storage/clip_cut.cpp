@@ -1,12 +1,13 @@
 #include "camera/storage/clip_cut.h"
 
-#include "camera/base/coverage.h"
 #include "camera/base/fault.h"
 #include "camera/base/files.h"
 #include "camera/media/demuxer.h"
+#include "camera/model/coverage.h"
 #include "camera/net/http.h"
 #include "camera/storage/clip_check.h"
 #include "camera/storage/remuxed_file.h"
+#include "camera/storage/stored_values.h"
 
 #include <QFileInfo>
 #include <QScopeGuard>
@@ -122,11 +123,12 @@ Times timesKeptIn(Tier tier, Database& index, const QString& camera, TimeRange r
     Findings findings = findingsOf(index, camera, around);
     Times happenings;
     Times withNoObject;
-    const WallTime earliestStart = index.number(
-        "SELECT max(start_ms) FROM events WHERE camera = ? AND kind = 0 AND start_ms <= ?", {camera, around.from});
-    index.forEach("SELECT start_ms, max(end_ms, start_ms + 1), detail != '' OR instr(near_miss, ?) = 1 FROM events"
-                  " WHERE camera = ? AND kind = 0 AND start_ms BETWEEN ? AND ?",
-                  {QString(notLookedAt), camera, earliestStart, around.to}, [&](const Database::Row& row) {
+    const WallTime earliestStart =
+        index.number("SELECT max(start_ms) FROM events WHERE camera = ? AND kind = " SQL_EVENT " AND start_ms <= ?",
+                     {camera, around.from});
+    index.forEach("SELECT start_ms, max(end_ms, start_ms + 1), detail != '' OR is_unidentified FROM events"
+                  " WHERE camera = ? AND kind = " SQL_EVENT " AND start_ms BETWEEN ? AND ?",
+                  {camera, earliestStart, around.to}, [&](const Database::Row& row) {
                       const TimeRange event{row.number(0), row.number(1)};
                       const TimeRange nearby{std::max(event.from, around.from), std::min(event.to, around.to)};
                       const bool mayHaveObject =

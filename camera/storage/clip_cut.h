@@ -14,9 +14,6 @@ struct Rolls {
     Milliseconds after{};
 };
 
-/// Begins the near miss of an event in which the model could not look. Such an event may hold an object.
-inline constexpr const char* notLookedAt = "objects could not be looked for";
-
 /// The times of a range that a tier keeps: its events, and all time of which there is no evidence that it had none.
 [[nodiscard]] RangeSet<TimeRange> timesKeptIn(Tier tier, Database& index, const QString& camera, TimeRange range,
                                               Rolls rolls);

@@ -1,8 +1,8 @@
 #include "camera/storage/copies.h"
 
+#include "camera/base/randomness.h"
 #include "camera/storage/protection.h"
-
-#include <QRandomGenerator>
+#include "camera/storage/stored_values.h"
 
 namespace watchpost::copies {
 namespace {
@@ -77,6 +77,25 @@ void setState(Store& store, const Copy& copy, State state) {
 
 void forget(Store& store, const Copy& copy) {
     store.index.query("DELETE FROM copies WHERE path = ? AND uplink = ?", {copy.file.path, copy.uplink});
+}
+
+bool isSent(Store& store, const QString& uplink, const QString& path) {
+    return !store.index
+                .query("SELECT 1 FROM copies WHERE path = ?1 AND uplink = ?2 UNION ALL SELECT 1 FROM files"
+                       " JOIN outbox ON file = files.id WHERE path = ?1 AND uplink = ?2",
+                       {path, uplink})
+                .empty();
+}
+
+void forgetVersions(Store& store, const QString& uplink) {
+    constexpr int rowsAtOnce = 5000;
+    while (!store.index
+                .query("DELETE FROM copy_versions WHERE copy IN (SELECT copy FROM copy_versions"
+                       " CROSS JOIN copies ON id = copy WHERE uplink = ? LIMIT ?) RETURNING 1",
+                       {uplink, rowsAtOnce})
+                .empty())
+        ++store.steps;
+    store.index.query("UPDATE backup_pieces SET version = '' WHERE uplink = ?", {uplink});
 }
 
 Details detailsOf(Store& store, const Copy& copy) {
@@ -158,14 +177,13 @@ void doubtNewest(Store& store, const QString& uplink) {
 void doubtProtected(Store& store, const QString& uplink) {
     constexpr std::size_t mostRanges = 10;
     std::vector<ProtectedRange> ranges = protection::remembered(store);
-    std::ranges::shuffle(ranges, *QRandomGenerator::global());
+    std::ranges::shuffle(ranges, randomness());
     ranges.resize(std::min(ranges.size(), mostRanges));
     for (const auto& [camera, range, note] : ranges)
         doubt(store,
               "SELECT id FROM copies INDEXED BY copies_by_camera WHERE camera = ?2 AND kind = ?3 AND uplink = ?1"
               " AND start_ms <= ?4 ORDER BY start_ms DESC LIMIT 2",
-              {uplink, camera, static_cast<int>(FileKind::Clip),
-               range.from + QRandomGenerator::global()->bounded(range.length())});
+              {uplink, camera, static_cast<int>(FileKind::Clip), range.from + randomness().bounded(range.length())});
 }
 
 void reconsiderExpired(Store& store, const QString& uplink) {
@@ -188,7 +206,7 @@ std::optional<Copy> nextToAskAbout(Store& store, const QString& uplink, Millisec
                        " ORDER BY id DESC LIMIT 1",
                        {uplink, storedState(State::Unchecked), clock.now() - settling.count()});
         // The two take turns, so that a server that has come back is noticed while a long comparison runs.
-        if (found.empty() || QRandomGenerator::global()->bounded(2) == 0) {
+        if (found.empty() || randomness().bounded(2) == 0) {
             for (Copy& due : select(index,
                                     "WHERE id = (SELECT copy FROM absent_copies WHERE uplink = ? AND due_ms <= ?"
                                     " ORDER BY due_ms LIMIT 1)",
@@ -200,13 +218,15 @@ std::optional<Copy> nextToAskAbout(Store& store, const QString& uplink, Millisec
 }
 
 std::optional<Copy> oldest(Store& store, const QString& uplink) {
-    return firstOf(
-        copiesIn(store, "INDEXED BY copies_by_age WHERE uplink = ? AND state < 3 ORDER BY made_ms LIMIT 1", {uplink}));
+    return firstOf(copiesIn(
+        store, "INDEXED BY copies_by_age WHERE uplink = ? AND state < " SQL_EXPIRED " ORDER BY made_ms LIMIT 1",
+        {uplink}));
 }
 
 std::vector<Copy> newest(Store& store, const QString& uplink, int most) {
-    return copiesIn(store, "INDEXED BY copies_by_age WHERE uplink = ? AND state < 3 ORDER BY made_ms DESC LIMIT ?",
-                    {uplink, most});
+    return copiesIn(
+        store, "INDEXED BY copies_by_age WHERE uplink = ? AND state < " SQL_EXPIRED " ORDER BY made_ms DESC LIMIT ?",
+        {uplink, most});
 }
 
 std::vector<Copy> inState(Store& store, const QString& uplink, State state, qint64 afterId, int most) {
@@ -216,7 +236,7 @@ std::vector<Copy> inState(Store& store, const QString& uplink, State state, qint
 
 std::vector<Copy> sample(Store& store, const QString& uplink, int most) {
     const auto ends = store.index.query("SELECT (SELECT min(id) FROM copies), (SELECT max(id) FROM copies)");
-    const qint64 from = QRandomGenerator::global()->bounded(ends[0][0].toLongLong() - 1, ends[0][1].toLongLong());
+    const qint64 from = randomness().bounded(ends[0][0].toLongLong() - 1, ends[0][1].toLongLong());
     for (const qint64 afterId : {from, qint64{0}}) {
         for (const State state : {State::Checked, State::Unconfirmed}) {
             if (std::vector<Copy> found = inState(store, uplink, state, afterId, most); !found.empty())
@@ -229,7 +249,8 @@ std::vector<Copy> sample(Store& store, const QString& uplink, int most) {
 std::vector<Copy> needlessParts(Store& store, const QString& uplink, qint64 sentBy) {
     // The average is of the clips that reach into the part, with 1 for each that the uplink has.
     return copiesIn(store,
-                    "AS part INDEXED BY live_parts WHERE uplink = ?1 AND kind = 3 AND 1 = (SELECT avg(EXISTS (SELECT 1"
+                    "AS part INDEXED BY live_parts WHERE uplink = ?1 AND kind = " SQL_LIVE_PART
+                    " AND 1 = (SELECT avg(EXISTS (SELECT 1"
                     " FROM copies WHERE camera = part.camera AND kind = ?3 AND start_ms = clip_ms AND +uplink = ?1"
                     " AND +state IN (?4, ?5) AND found_ms <= ?6)) FROM footage WHERE camera = part.camera"
                     " AND clip_ms BETWEEN part.start_ms - ?2 AND part.end_ms AND footage.end_ms > part.start_ms - 1000)"

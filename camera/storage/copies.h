@@ -53,6 +53,10 @@ struct Shortfall {
 void add(Store& store, const std::vector<Copy>& copies);
 void setState(Store& store, const Copy& copy, Copy::State state);
 void forget(Store& store, const Copy& copy);
+/// Whether that uplink has sent the file, or has it in its outbox.
+[[nodiscard]] bool isSent(Store& store, const QString& uplink, const QString& path);
+/// The versions of another bucket mean nothing here, and a deletion that named one would free nothing.
+void forgetVersions(Store& store, const QString& uplink);
 [[nodiscard]] Details detailsOf(Store& store, const Copy& copy);
 [[nodiscard]] Shortfall shortfallOf(Store& store, const QString& uplink);
 

@@ -1,7 +1,7 @@
 // How the data folder's disk is doing, and its alarm. Use it from the runtime's thread.
 #pragma once
 
-#include "camera/base/events.h"
+#include "camera/model/events.h"
 #include "core/condition.h"
 #include "core/runtime.h"
 

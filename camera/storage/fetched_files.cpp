@@ -1,5 +1,7 @@
 #include "camera/storage/fetched_files.h"
 
+#include "camera/base/wall_clock.h"
+
 #include <QCryptographicHash>
 #include <QDateTime>
 #include <QDir>
@@ -34,7 +36,7 @@ void trimTo(const QString& dataFolder, qint64 bytes) {
         total += files[index].size();
         // A file with a second suffix is still being fetched, unless a crash has left it.
         const bool isComing = files[index].completeSuffix().contains('.') &&
-                              files[index].lastModified() > QDateTime::currentDateTime().addSecs(-60);
+                              Milliseconds(wallTimeNow() - files[index].lastModified().toMSecsSinceEpoch()) < 1min;
         if ((total > bytes || index >= mostFiles) && !isComing)
             QFile::remove(files[index].filePath());
     }

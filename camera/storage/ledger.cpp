@@ -3,6 +3,7 @@
 #include "camera/base/descriptor.h"
 #include "camera/media/frame_rhythm.h"
 #include "camera/storage/index_place.h"
+#include "camera/storage/stored_values.h"
 
 #include <QFile>
 
@@ -67,7 +68,7 @@ std::optional<CoverageSpan> runBefore(Index& index, WallTime start) {
         return std::nullopt;
     return CoverageSpan{.from = rows[0][0].toLongLong(),
                         .to = rows[0][1].toLongLong(),
-                        .trouble = static_cast<Trouble>(rows[0][2].toInt())};
+                        .trouble = static_cast<OutageKind>(rows[0][2].toInt())};
 }
 
 void noteClip(Database& index, const StoredFile& clip, Fate fate) {
@@ -136,7 +137,7 @@ bool forgetFile(Database& index, const QString& path, Fate fate) {
 void settleUnfinished(Store& store) {
     store.index.transaction([&](Database& index) {
         index.run("DELETE FROM deletions"); // Those that a crash has kept from happening.
-        index.run("UPDATE footage SET fate = ? WHERE fate > 0 AND fate = ?",
+        index.run("UPDATE footage SET fate = ? WHERE fate > " SQL_KEPT " AND fate = ?",
                   {stored(Fate::Vanished), stored(Fate::Growing)});
         for (const StoredFile& file : store.claimed())
             index.run("UPDATE footage SET fate = ? WHERE camera = ? AND clip_ms = ? AND fate = ?",
@@ -145,7 +146,7 @@ void settleUnfinished(Store& store) {
 }
 
 void forgetBefore(Database& index, WallTime time) {
-    index.run("DELETE FROM footage WHERE fate > 0 AND fate IN (2, 3, 4, 5, 6, 7, 8, 9) AND end_ms < ?", {time});
+    index.run("DELETE FROM footage WHERE fate > " SQL_KEPT " AND fate IN " SQL_EACH_GONE " AND end_ms < ?", {time});
     index.run("DELETE FROM changed_hours WHERE hour < ?", {time / toMilliseconds(1h)});
     index.run("DELETE FROM states WHERE end_ms < ?", {time});
     index.run("DELETE FROM findings WHERE end_ms < ?", {time});

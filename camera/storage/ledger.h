@@ -1,7 +1,7 @@
 // Writes the ledger: when the station ran, what each camera was doing, and what footage there is or was. Calls block.
 #pragma once
 
-#include "camera/base/coverage.h"
+#include "camera/model/coverage.h"
 #include "camera/storage/store.h"
 
 #include <optional>

@@ -5,6 +5,7 @@
 #include "camera/storage/index_place.h"
 #include "camera/storage/ledger.h"
 #include "camera/storage/schema.h"
+#include "camera/storage/stored_values.h"
 
 #include <QFileInfo>
 
@@ -66,10 +67,11 @@ LedgerReader::LedgerReader(const QString& folder) : folder_(folder), present_(wa
 
 void LedgerReader::readRuns(bool stationRuns) {
     index_->forEach("SELECT start_ms, end_ms, ending FROM runs ORDER BY id", {}, [this](const Database::Row& row) {
-        runs_.push_back({.from = row.number(0), .to = row.number(1), .trouble = static_cast<Trouble>(row.number(2))});
+        runs_.push_back(
+            {.from = row.number(0), .to = row.number(1), .trouble = static_cast<OutageKind>(row.number(2))});
     });
     present_ = wallTimeNow();
-    if (stationRuns && !runs_.empty() && runs_.back().trouble == Trouble::UncleanStop &&
+    if (stationRuns && !runs_.empty() && runs_.back().trouble == OutageKind::UncleanStop &&
         std::abs(present_ - runs_.back().to) < longestSinceSave)
         savedAt_ = std::exchange(runs_.back().to, present_);
     sortByStart(runs_);
@@ -105,7 +107,7 @@ LedgerRows LedgerReader::rows(const QString& camera, WallTime from, WallTime to)
                     {camera, from, to}, [&](const Database::Row& row) {
                         rows.states.push_back({row.number(0), row.number(1) == savedAt_ ? present_ : row.number(1),
                                                static_cast<Coverage>(row.number(2)),
-                                               static_cast<Trouble>(row.number(3)), row.number(4) != 0, row.text(5),
+                                               static_cast<OutageKind>(row.number(3)), row.number(4) != 0, row.text(5),
                                                row.number(6)});
                     });
     index_->forEach("SELECT kind, start_ms, end_ms, reason FROM findings WHERE camera = ? AND start_ms BETWEEN ? AND ?"
@@ -190,7 +192,7 @@ std::map<WallTime, Copy> LedgerReader::copiesOf(const QString& camera, FileKind 
     for (Copy& copy :
          copies::select(*index_,
                         "INDEXED BY copies_by_camera WHERE camera = ? AND kind = ? AND start_ms BETWEEN ? AND ?"
-                        " AND uplink IN routes ORDER BY start_ms, state = 5, bytes DESC",
+                        " AND uplink IN routes ORDER BY start_ms, state = " SQL_MISSING ", bytes DESC",
                         {camera, static_cast<int>(kind), starts.from, starts.to}))
         best.try_emplace(copy.file.start, std::move(copy));
     return best;
@@ -212,15 +214,15 @@ std::vector<LedgerReader::ClipPart> LedgerReader::offSiteParts(const QString& ca
             held.add({part.from - slackBetweenCopies, part.to + slackBetweenCopies});
         }
     };
-    if (index_->number("SELECT 1 FROM copies WHERE camera = ? AND kind >= 2 LIMIT 1", {camera}) == 0)
+    if (index_->number("SELECT 1 FROM copies WHERE camera = ? AND kind >= " SQL_CLIP " LIMIT 1", {camera}) == 0)
         return parts;
     const std::map<WallTime, Copy> clips = copiesOf(camera, FileKind::Clip, {range.from - longestClip, range.to});
-    index_->forEach(
-        "SELECT clip_ms, start_ms, end_ms FROM footage WHERE camera = ? AND clip_ms BETWEEN ? AND ? AND fate > 1",
-        {camera, range.from - longestClip, range.to}, [&](const Database::Row& row) {
-            if (const auto copy = clips.find(row.number(0)); copy != clips.end())
-                add(copy->second, {row.number(1), row.number(2)});
-        });
+    index_->forEach("SELECT clip_ms, start_ms, end_ms FROM footage WHERE camera = ? AND clip_ms BETWEEN ? AND ? AND "
+                    "fate > " SQL_GROWING,
+                    {camera, range.from - longestClip, range.to}, [&](const Database::Row& row) {
+                        if (const auto copy = clips.find(row.number(0)); copy != clips.end())
+                            add(copy->second, {row.number(1), row.number(2)});
+                    });
     // A live part counts only where it adds something, and video goes before a picture.
     const std::map<WallTime, Copy> live =
         copiesOf(camera, FileKind::LivePart, {range.from - longestLivePart, range.to});
@@ -250,17 +252,17 @@ std::vector<LedgerReader::ClipPart> LedgerReader::clipParts(const QString& camer
         }
         return path;
     };
-    index_->forEach(
-        "SELECT clip_ms, part.start_ms, part.end_ms, path, bytes FROM footage AS part"
-        " LEFT JOIN files INDEXED BY files_by_time ON files.start_ms = clip_ms AND files.camera = ?1 AND kind = 2"
-        " WHERE part.camera = ?1 AND clip_ms BETWEEN ?2 AND ?4 AND fate <= 1 AND part.end_ms > ?3"
-        " AND part.start_ms < ?4 ORDER BY 2",
-        {camera, range.from - longestClip, range.from, range.to}, [&](const Database::Row& row) {
-            parts.push_back({row.text(3).isEmpty() ? growing(row.number(0)) : folder_ + '/' + row.text(3),
-                             row.number(0),
-                             {row.number(1), row.number(2)},
-                             row.number(4)});
-        });
+    index_->forEach("SELECT clip_ms, part.start_ms, part.end_ms, path, bytes FROM footage AS part"
+                    " LEFT JOIN files INDEXED BY files_by_time ON files.start_ms = clip_ms AND files.camera = ?1 AND "
+                    "kind = " SQL_CLIP " WHERE part.camera = ?1 AND clip_ms BETWEEN ?2 AND ?4 AND fate <= " SQL_GROWING
+                    " AND part.end_ms > ?3"
+                    " AND part.start_ms < ?4 ORDER BY 2",
+                    {camera, range.from - longestClip, range.from, range.to}, [&](const Database::Row& row) {
+                        parts.push_back({row.text(3).isEmpty() ? growing(row.number(0)) : folder_ + '/' + row.text(3),
+                                         row.number(0),
+                                         {row.number(1), row.number(2)},
+                                         row.number(4)});
+                    });
     RangeSet<TimeRange> here;
     for (const ClipPart& part : parts)
         here.add({part.range.from - slackBetweenCopies, part.range.to + slackBetweenCopies});
@@ -277,14 +279,17 @@ std::optional<WallTime> LedgerReader::nextFootage(const QString& camera, WallTim
     if (!index_)
         return std::nullopt;
     const WallTime here = index_->number(
-        "SELECT start_ms FROM footage WHERE camera = ?1 AND clip_ms > ?2 AND start_ms > ?3 AND (fate <= 1 OR EXISTS "
+        "SELECT start_ms FROM footage WHERE camera = ?1 AND clip_ms > ?2 AND start_ms > ?3 AND (fate <= " SQL_GROWING
+        " OR EXISTS "
         "(SELECT 1"
-        " FROM copies WHERE camera = ?1 AND kind = 2 AND start_ms = clip_ms AND +state < 5 AND +uplink IN routes))"
+        " FROM copies WHERE camera = ?1 AND kind = " SQL_CLIP " AND start_ms = clip_ms AND +state < " SQL_MISSING
+        " AND +uplink IN routes))"
         " ORDER BY clip_ms, start_ms LIMIT 1",
         {camera, after - longestClip, after});
-    const WallTime live = index_->number("SELECT start_ms FROM copies WHERE camera = ? AND kind = 3 AND start_ms > ?"
-                                         " AND +state < 5 AND +uplink IN routes ORDER BY start_ms LIMIT 1",
-                                         {camera, after});
+    const WallTime live =
+        index_->number("SELECT start_ms FROM copies WHERE camera = ? AND kind = " SQL_LIVE_PART " AND start_ms > ?"
+                       " AND +state < " SQL_MISSING " AND +uplink IN routes ORDER BY start_ms LIMIT 1",
+                       {camera, after});
     const WallTime next = here == 0 || live == 0 ? here + live : std::min(here, live);
     return next != 0 ? std::optional(next) : std::nullopt;
 }
@@ -293,7 +298,7 @@ void LedgerReader::forEachMotion(const QString& camera, TimeRange range, bool ne
                                  const std::function<bool(const StoredMotion&)>& take) {
     constexpr int page = 500;
     const QByteArray sql = "SELECT start_ms, end_ms, detail, grid, near_miss, raised_by FROM events"
-                           " WHERE camera = ? AND kind = 0 AND start_ms >= ?"
+                           " WHERE camera = ? AND kind = " SQL_EVENT " AND start_ms >= ?"
                            " AND start_ms < ? ORDER BY start_ms " +
                            QByteArray(newestFirst ? "DESC" : "ASC") + " LIMIT ?";
     for (int rows = page; index_ && rows == page;) {
@@ -335,8 +340,10 @@ std::vector<StoredOutcome> LedgerReader::outcomes(const QString& camera, TimeRan
 void LedgerReader::forEachMotionSnapshot(TimeRange range, const std::function<void(const StoredFile&)>& take) {
     if (index_)
         index_->forEach(
-            "SELECT path, camera, start_ms FROM files WHERE start_ms BETWEEN ?1 AND ?2 AND kind = 0 UNION ALL"
-            " SELECT path, camera, start_ms FROM copies WHERE start_ms BETWEEN ?1 AND ?2 AND +kind = 0 AND +state < 5 "
+            "SELECT path, camera, start_ms FROM files WHERE start_ms BETWEEN ?1 AND ?2 AND kind = " SQL_MOTION_SNAPSHOT
+            " UNION ALL"
+            " SELECT path, camera, start_ms FROM copies WHERE start_ms BETWEEN ?1 AND ?2 AND +kind "
+            "= " SQL_MOTION_SNAPSHOT " AND +state < " SQL_MISSING " "
             "ORDER BY start_ms",
             {range.from, range.to}, [&](const Database::Row& row) {
                 take({.path = row.text(0), .camera = row.text(1), .start = row.number(2)});
@@ -353,8 +360,8 @@ qint64 LedgerReader::bytesRecorded(const QString& camera, TimeRange range) {
 LedgerReader::DiskShare LedgerReader::diskShare(const QString& camera) {
     if (!index_)
         return {};
-    const qint64 oldest =
-        index_->number("SELECT clip_ms FROM footage WHERE camera = ? AND fate = 0 ORDER BY clip_ms LIMIT 1", {camera});
+    const qint64 oldest = index_->number(
+        "SELECT clip_ms FROM footage WHERE camera = ? AND fate = " SQL_KEPT " ORDER BY clip_ms LIMIT 1", {camera});
     return {index_->number("SELECT bytes FROM camera_totals WHERE camera = ?", {camera}),
             oldest != 0 ? std::optional(oldest) : std::nullopt};
 }

@@ -2,7 +2,7 @@
 // A reader sees the index as it was at one moment. Calls block and throw a `Fault`; use each object on one thread.
 #pragma once
 
-#include "camera/base/coverage.h"
+#include "camera/model/coverage.h"
 #include "camera/storage/backup_state.h"
 #include "camera/storage/copies.h"
 #include "camera/storage/database.h"

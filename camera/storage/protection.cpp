@@ -112,20 +112,20 @@ void add(Store& store, const std::vector<ProtectedRange>& ranges) { save(store, 
 
 void set(Store& store, const ProtectedRange& range, bool isProtected) {
     if (range.range.length() <= 0 || range.camera.isEmpty() || range.note.size() > ProtectedRange::longestNote)
-        throw Fault(Fault::Step::Address,
-                    QString("a range needs a camera, must end after it begins, and has a note of at most %1 characters")
-                        .arg(ProtectedRange::longestNote));
+        throw BadRequest(
+            QString("a range needs a camera, must end after it begins, and has a note of at most %1 characters")
+                .arg(ProtectedRange::longestNote));
     store.index.check();
     const std::scoped_lock lock(store.deleting);
     std::vector<ProtectedRange> ranges = current(store);
     const auto removed = std::erase_if(ranges, std::bind_front(&isSameRange, range));
     if (!isProtected && removed == 0)
-        throw Fault(Fault::Step::Path, "this camera has no protected range with these times");
+        throw NotFound("this camera has no protected range with these times");
     if (isProtected && !protectsSomething(store, range))
-        throw Fault(Fault::Step::Path, QString("this camera has no recording from %1 to %2")
-                                           .arg(localIsoTime(range.range.from), localIsoTime(range.range.to)));
+        throw NotFound(QString("this camera has no recording from %1 to %2")
+                           .arg(localIsoTime(range.range.from), localIsoTime(range.range.to)));
     if (isProtected && ranges.size() >= ProtectedRange::most)
-        throw Fault(Fault::Step::Address, QString("at most %1 ranges can be protected").arg(ProtectedRange::most));
+        throw BadRequest(QString("at most %1 ranges can be protected").arg(ProtectedRange::most));
     if (isProtected)
         ranges.push_back(range);
     save(store, ranges);

@@ -2,8 +2,8 @@
 // a copy in the index, so that they outlive that file. Calls block and throw a `Fault`.
 #pragma once
 
-#include "camera/base/protected_range.h"
 #include "camera/base/range_set.h"
+#include "camera/model/protected_range.h"
 #include "camera/storage/store.h"
 
 #include <QHash>

@@ -1,5 +1,7 @@
 #include "camera/storage/records.h"
 
+#include "camera/storage/stored_values.h"
+
 #include <QCryptographicHash>
 
 namespace watchpost::records {
@@ -17,12 +19,14 @@ void saveMotions(Index& index, const std::vector<StoredMotion>& motions) {
     index.transaction([&](Database& database) {
         for (const StoredMotion& motion : motions)
             database.run(
-                "INSERT INTO events (camera, kind, start_ms, end_ms, detail, grid, near_miss, raised_by)"
-                " VALUES (?, 0, ?, ?, ?, ?, ?, ?)"
+                "INSERT INTO events (camera, kind, start_ms, end_ms, detail, grid, near_miss, raised_by, "
+                "is_unidentified)"
+                " VALUES (?, " SQL_EVENT ", ?, ?, ?, ?, ?, ?, ?)"
                 " ON CONFLICT DO UPDATE SET end_ms = excluded.end_ms, detail = excluded.detail, grid = excluded.grid,"
-                " near_miss = excluded.near_miss, raised_by = excluded.raised_by",
+                " near_miss = excluded.near_miss, raised_by = excluded.raised_by, is_unidentified = "
+                "excluded.is_unidentified",
                 {motion.camera, motion.start, motion.end, motion.labels.join(','), motion.grid.toText(),
-                 motion.nearMiss, motion.raisedBy});
+                 motion.nearMiss, motion.raisedBy, motion.isUnidentified});
     });
 }
 

@@ -2,7 +2,7 @@
 // the owner have been told. Any thread; calls block.
 #pragma once
 
-#include "camera/base/motion_grid.h"
+#include "camera/model/motion_grid.h"
 #include "camera/storage/index.h"
 
 #include <map>
@@ -17,6 +17,7 @@ struct StoredMotion {
     MotionGrid grid;
     QString nearMiss;
     QString raisedBy;
+    bool isUnidentified = false; ///< The model could not look at the event, so it may hold an object.
 };
 
 /// What an alert did about a camera's activity at some time.

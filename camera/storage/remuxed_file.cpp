@@ -1,6 +1,7 @@
 #include "camera/storage/remuxed_file.h"
 
 #include "camera/base/fault.h"
+#include "camera/base/files.h"
 #include "camera/media/upright.h"
 #include "camera/net/http.h"
 
@@ -208,6 +209,7 @@ QByteArray RemuxedFile::finish(const std::stop_token& stop) {
 }
 
 void RemuxedFile::commit() {
+    checkWrite(file_.fileName());
     if (!file_.commit())
         throw Fault(Fault::Step::Stream, "cannot write " + file_.fileName() + ": " + file_.errorString());
 }

@@ -1,7 +1,7 @@
 #include "camera/storage/room.h"
 
-#include "camera/base/deletion.h"
 #include "camera/base/files.h"
+#include "camera/model/deletion.h"
 
 #include <QFileInfo>
 
@@ -24,6 +24,8 @@ QString nearestExisting(QString path) {
 }
 
 Room Room::of(const QString& path) {
+    if (roomSeam)
+        return roomSeam(path);
     const QByteArray name = QFile::encodeName(nearestExisting(path));
     struct stat entry{};
     struct statvfs disk{};

@@ -1,6 +1,8 @@
 // How much room a disk has left.
 #pragma once
 
+#include "camera/base/seam.h"
+
 #include <QString>
 
 #include <sys/types.h>
@@ -24,6 +26,8 @@ struct Room {
     qint64 inodes = 0; ///< Zero on a file system that has no fixed number.
     qint64 freeInodes = 0;
 };
+
+inline Seam<Room(const QString& path)> roomSeam;
 
 /// The path, or the nearest folder above it that exists.
 [[nodiscard]] QString nearestExisting(QString path);

@@ -29,7 +29,7 @@ CREATE TABLE outbox (file INTEGER NOT NULL REFERENCES files ON DELETE CASCADE, u
 CREATE INDEX outbox_in_order ON outbox (uplink, parked, rank, file);
 CREATE TABLE announced (id INTEGER PRIMARY KEY, camera TEXT NOT NULL UNIQUE);
 
--- The ledger. `ending` and `trouble` are a Trouble, `state` a Coverage, `fate` a ledger::Fate, and `kind` a
+-- The ledger. `ending` and `trouble` are an OutageKind, `state` a Coverage, `fate` a ledger::Fate, and `kind` a
 -- Finding::Kind. `footage` has a row for each part of a clip without a hole, which stays when the clip is deleted.
 CREATE TABLE runs (id INTEGER PRIMARY KEY, start_ms INTEGER NOT NULL UNIQUE, end_ms INTEGER NOT NULL,
     ending INTEGER NOT NULL);
@@ -48,7 +48,7 @@ CREATE INDEX findings_by_end ON findings (end_ms);
 CREATE TABLE events (id INTEGER PRIMARY KEY, camera TEXT NOT NULL, kind INTEGER NOT NULL, start_ms INTEGER NOT NULL,
     end_ms INTEGER NOT NULL, detail TEXT NOT NULL, grid TEXT NOT NULL DEFAULT '',
     near_miss TEXT NOT NULL DEFAULT '',
-    raised_by TEXT NOT NULL DEFAULT '', UNIQUE (camera, kind, start_ms));
+    raised_by TEXT NOT NULL DEFAULT '', is_unidentified INTEGER NOT NULL DEFAULT 0, UNIQUE (camera, kind, start_ms));
 CREATE INDEX events_by_end ON events (end_ms);
 -- What each alert did about a camera's activity.
 CREATE TABLE alerted (camera TEXT NOT NULL, time_ms INTEGER NOT NULL, alert TEXT NOT NULL, outcome TEXT NOT NULL,

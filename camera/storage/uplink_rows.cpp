@@ -4,6 +4,7 @@
 #include "camera/storage/copies.h"
 #include "camera/storage/outbox.h"
 #include "camera/storage/protection.h"
+#include "camera/storage/stored_values.h"
 
 #include <QCryptographicHash>
 
@@ -20,7 +21,7 @@ QString addressHashOf(const UplinkSettings& uplink) {
 QByteArray isUnsent() {
     return QString("path NOT LIKE 'demo/%' AND NOT EXISTS (SELECT 1 FROM outbox WHERE file = files.id AND uplink = ?1)"
                    " AND NOT EXISTS (SELECT 1 FROM copies WHERE path = files.path AND uplink = ?1)"
-                   " AND (tier = 0 OR NOT EXISTS (SELECT 1 FROM copies INDEXED BY copies_by_camera"
+                   " AND (tier = " SQL_EVERYTHING " OR NOT EXISTS (SELECT 1 FROM copies INDEXED BY copies_by_camera"
                    " WHERE camera = files.camera AND kind = files.kind AND uplink = ?1 AND state != %1"
                    " AND start_ms BETWEEN files.start_ms - %2 AND files.start_ms AND end_ms >= files.end_ms - 1000))")
         .arg(static_cast<int>(Copy::State::Missing))
@@ -39,6 +40,8 @@ bool open(Store& store, const UplinkSettings& uplink) {
         takeOver(store, row[0].toString(), uplink.id());
     const bool hasMoved =
         !store.index.query("SELECT 1 FROM uplinks WHERE name = ? AND url_hash != ?", {uplink.id(), hash}).empty();
+    if (hasMoved)
+        copies::forgetVersions(store, uplink.id());
     store.index.query("INSERT OR REPLACE INTO uplinks VALUES (?, ?, ?)", {uplink.id(), hash, uplink.name});
     return hasMoved;
 }

@@ -1,7 +1,7 @@
 // Measures of boxes, which are in fractions of the picture.
 #pragma once
 
-#include "camera/base/objects.h"
+#include "camera/model/objects.h"
 #include "camera/settings/settings.h"
 
 namespace watchpost {

@@ -2,7 +2,7 @@
 // moves.
 #pragma once
 
-#include "camera/base/objects.h"
+#include "camera/model/objects.h"
 #include "camera/track/kalman.h"
 #include "core/clock.h"
 

@@ -1,7 +1,7 @@
 // Tells when one track crosses a line, or enters or leaves an area. It goes by where the feet are.
 #pragma once
 
-#include "camera/base/visit.h"
+#include "camera/model/visit.h"
 #include "camera/settings/settings.h"
 
 #include <QLineF>

@@ -1,8 +1,8 @@
 // Makes the record of a visit from the places at which its track is seen, in a bounded size.
 #pragma once
 
-#include "camera/base/objects.h"
-#include "camera/base/visit.h"
+#include "camera/model/objects.h"
+#include "camera/model/visit.h"
 
 namespace watchpost {
 

@@ -16,7 +16,7 @@ CameraTriggers::CameraTriggers(Parts parts)
 
 void CameraTriggers::configure(const StorageSettings& storage) {
     postRoll_ = storage.postRoll;
-    parts_.watched.keepsMovingFrames = objects.enabled();
+    parts_.watched.demand.keepsMovingFrames = objects.enabled();
     motion.takesSnapshots = !keepsOnlyObjects();
     outside.tellsOfObjects = !objects.enabled();
     own.configure();
@@ -25,7 +25,7 @@ void CameraTriggers::configure(const StorageSettings& storage) {
 
 void CameraTriggers::update() {
     updateFromSchedule();
-    own.update(parts_.watched.steeredUntil.load() > now());
+    own.update(parts_.watched.demand.steeredUntil.load() > now());
     objects.notice();
     decide();
 }
@@ -51,7 +51,7 @@ Recording CameraTriggers::mode() const {
 
 void CameraTriggers::noteFrame() {
     constexpr Duration decideEvery = 250ms;
-    const bool motionBegins = !motion.moving() && parts_.watched.lastMotion.load() != lastMotionAtDecision_;
+    const bool motionBegins = !motion.moving() && parts_.watched.latest.motion.load() != lastMotionAtDecision_;
     if (motionBegins || now() - decidedAt_ >= decideEvery)
         decide();
     if (objects.looking())
@@ -82,22 +82,22 @@ void CameraTriggers::chooseDetector() {
     const CameraSettings& camera = parts_.camera;
     const bool isAskedFor = camera.triggers.contains("motion") && camera.motion.sensitivity > 0;
     const bool isNeeded = motion.moving() || objects.looking() || (objects.enabled() && own.active());
-    parts_.watched.leftToCamera = camera.usesOwnEvents() && own.suffices() && !isAskedFor && !isNeeded;
-    parts_.watched.isUnhurried = parts_.watched.leftToCamera && parts_.feed.grabLimit() >= 2s;
-    if (parts_.watched.leftToCamera)
+    parts_.watched.demand.leftToCamera = camera.usesOwnEvents() && own.suffices() && !isAskedFor && !isNeeded;
+    parts_.watched.demand.isUnhurried = parts_.watched.demand.leftToCamera && parts_.feed.grabLimit() >= 2s;
+    if (parts_.watched.demand.leftToCamera)
         leftToCameraAt_ = now();
 }
 
 void CameraTriggers::decide() {
-    lastMotionAtDecision_ = parts_.watched.lastMotion;
+    lastMotionAtDecision_ = parts_.watched.latest.motion;
     const CameraOutlet::Observed observed = parts_.watched.takeObserved();
     Evidence evidence{observed.arrived, parts_.main.takeObserved().arrived, observed.judged,
                       std::exchange(triggersSinceDecision_, {})};
     motion.note(observed);
     // The camera's silence is evidence only where it was left to judge alone.
-    const Duration timeToHear = parts_.budgets[Limit::Pull].limit();
+    const Duration timeToHear = std::max(parts_.budgets[Limit::Pull].limit(), CrossCheck::longestWait + 2s);
     const bool awaitsCamera = parts_.camera.usesOwnEvents() && now() - leftToCameraAt_ < timeToHear;
-    const Intervals heard = own.takeHeard();
+    const Intervals heard = own.check({observed.alike, observed.changed, observed.moved});
     if (awaitsCamera)
         evidence.judged.add(heard);
     chooseDetector();
@@ -107,7 +107,7 @@ void CameraTriggers::decide() {
         evidence.triggers.push_back(
             {Trigger::Source::Object, {observed.arrived.front().from, observed.arrived.back().to}});
     std::ranges::copy(outside.takeTriggers(), std::back_inserter(evidence.triggers));
-    if (parts_.watched.steeredUntil.load() > decidedAt_)
+    if (parts_.watched.demand.steeredUntil.load() > decidedAt_)
         evidence.triggers.push_back({Trigger::Source::Steering, {decidedAt_, now()}});
     if (!observed.arrived.empty())
         newestFrame_ = std::max(newestFrame_, observed.arrived.back().to);

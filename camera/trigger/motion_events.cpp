@@ -1,7 +1,5 @@
 #include "camera/trigger/motion_events.h"
 
-#include "core/sleep.h"
-
 #include <QScopeGuard>
 
 namespace watchpost {
@@ -34,6 +32,7 @@ void MotionEvents::note(const CameraOutlet::Observed& observed) {
 void MotionEvents::beginAnew() {
     if (moving_ && pending_.size() == 1)
         pending_.push_back({{now(), now()}, now()});
+    changed_.notifyAll();
 }
 
 Async<> MotionEvents::run() {
@@ -46,18 +45,17 @@ Async<> MotionEvents::run() {
 }
 
 Async<> MotionEvents::tellOfFirst() {
-    constexpr Duration longestNap = 500ms;
     const Pending& event = pending_.front();
     moving_ = true;
     latest_ = event.during;
     ++count_;
-    events_.publish(event::MotionStarted{camera_, now() - event.during.from});
+    Activities::Ongoing motion = events_.activities.begin({.camera = camera_, .from = event.during.from});
     onChange();
     const auto tellOfEnd = qScopeGuard([&] {
-        const Duration stillFor = now() - (event.during.to + stillAfter());
+        const TimePoint end = std::min(now(), event.during.to + stillAfter());
         moving_ = false;
         pending_.pop_front();
-        events_.publish(event::MotionEnded{camera_, std::max<Duration>(stillFor, 0s)});
+        motion.end(end);
         onChange();
     });
     if (takesSnapshots && event.lateFrame)
@@ -65,7 +63,7 @@ Async<> MotionEvents::tellOfFirst() {
     else if (takesSnapshots)
         co_await snapshots_.takeOfMotion(event.during.from);
     while (pending_.size() == 1 && now() < event.heardAt + stillAfter())
-        co_await sleepUntil(std::min(event.heardAt + stillAfter(), now() + longestNap), "the motion to end");
+        co_await changed_.waitUntil(event.heardAt + stillAfter(), "the motion to end");
 }
 
 } // namespace watchpost

@@ -47,7 +47,7 @@ Async<> ObjectEvents::followEachEvent() {
         const auto tellOfEnd = qScopeGuard([this] {
             tell(tracker_.clear());
             since_.reset();
-            fellBack_ = false;
+            unidentified_.end();
             best_ = {};
         });
         event_ = 0;
@@ -62,7 +62,7 @@ void ObjectEvents::noticeNewEvent() {
     event_ = parts_.motion.count();
     since_ = now();
     looksAtEvent_ = 0;
-    fellBack_ = false;
+    unidentified_.end();
     bestScore_ = savedScore_ = nearestMiss_ = 0;
 }
 
@@ -72,7 +72,7 @@ Async<> ObjectEvents::follow() {
         if (event_ != 0 && event_ != parts_.motion.count() && !isFollowing())
             break;
         noticeNewEvent();
-        if (!tracker_.hasLabels() && parts_.outlet.burstUntil.load() > oldest)
+        if (!tracker_.hasLabels() && parts_.outlet.latest.burstUntil.load() > oldest)
             co_await fallBack("the video came late, after a stall, and too fast to be looked at", 0);
         if (!co_await awaitFrame(oldest))
             break;
@@ -91,7 +91,7 @@ Async<> ObjectEvents::follow() {
 
 bool ObjectEvents::goesOn() const {
     constexpr Duration longestSilence = 10s;
-    const bool isSending = now() - parts_.outlet.lastPacket.load() < longestSilence;
+    const bool isSending = now() - parts_.outlet.latest.packet.load() < longestSilence;
     return (parts_.motion.moving() && parts_.motion.count() == event_) || (isFollowing() && isSending);
 }
 
@@ -117,11 +117,11 @@ Async<bool> ObjectEvents::awaitFrame(TimePoint oldest) {
     const bool isWeather = !isFollowing() && !tracker_.isInDoubt() && now() - *since_ > youngFor;
     const TimePoint askAt = now() + (isWeather || !parts_.motion.moving() ? waitForKeyframe : 0s);
     int asking = 0;
-    const auto stopAsking = qScopeGuard([&] { parts_.outlet.framesAskedFor -= asking; });
+    const auto stopAsking = qScopeGuard([&] { parts_.outlet.demand.framesAskedFor -= asking; });
     while (!hasFrame(oldest) && goesOn()) {
         if (now() >= askAt && asking == 0) {
             asking = 1;
-            ++parts_.outlet.framesAskedFor;
+            ++parts_.outlet.demand.framesAskedFor;
         }
         co_await changed_.wait("a frame to look at");
     }
@@ -131,8 +131,8 @@ Async<bool> ObjectEvents::awaitFrame(TimePoint oldest) {
 Priority ObjectEvents::priority() const {
     if (tracker_.hasLabels())
         return Priority::Following;
-    return !fellBack_ && (tracker_.isInDoubt() || looksAtEvent_ < looksAtANewEvent) ? Priority::NewEvent
-                                                                                    : Priority::Recheck;
+    return !unidentified_ && (tracker_.isInDoubt() || looksAtEvent_ < looksAtANewEvent) ? Priority::NewEvent
+                                                                                        : Priority::Recheck;
 }
 
 Async<bool> ObjectEvents::lookOrFallBack(TimePoint oldest) {
@@ -152,8 +152,8 @@ Async<bool> ObjectEvents::lookOrFallBack(TimePoint oldest) {
 Async<> ObjectEvents::look(TimePoint oldest, Timeout& identify) {
     // The next frame is made ready meanwhile, so that the next look has a fresh one.
     const int asking = priority() == Priority::Recheck || !parts_.motion.moving() ? 0 : 1;
-    parts_.outlet.framesAskedFor += asking;
-    const auto stopAsking = qScopeGuard([&] { parts_.outlet.framesAskedFor -= asking; });
+    parts_.outlet.demand.framesAskedFor += asking;
+    const auto stopAsking = qScopeGuard([&] { parts_.outlet.demand.framesAskedFor -= asking; });
     const auto turn = co_await parts_.models.takeTurn(priority());
     // A turn that comes late still gets its whole time, since a run that is cut short costs a reload.
     if (const TimePoint needed = now() + parts_.budgets[Limit::Detect].limit() + 100ms; identify.deadline() < needed)
@@ -187,10 +187,11 @@ Async<> ObjectEvents::look(TimePoint oldest, Timeout& identify) {
 
 void ObjectEvents::tell(const Tracker::Changes& changes) {
     for (const Detection& one : changes.startedLabels)
-        parts_.events.publish(event::ObjectStarted{camera(), one.label, one.score});
+        inView_[one.label] = parts_.events.activities.begin(
+            {.camera = camera(), .source = Activity::Source::Object, .label = one.label, .score = one.score});
     visits_.take(changes);
     for (const QString& label : changes.endedLabels)
-        parts_.events.publish(event::ObjectEnded{camera(), label});
+        inView_.erase(label);
     if (changes.nearMiss.nearness > nearestMiss_ && !tracker_.hasLabels()) {
         nearestMiss_ = changes.nearMiss.nearness;
         parts_.events.publish(event::NearlyFound{camera(), changes.nearMiss.text});
@@ -198,10 +199,10 @@ void ObjectEvents::tell(const Tracker::Changes& changes) {
 }
 
 Async<> ObjectEvents::fallBack(QString reason, std::uint64_t cancellation) {
-    if (fellBack_)
+    if (unidentified_)
         co_return;
-    fellBack_ = true;
-    parts_.events.publish(event::DetectionFailed{camera(), reason, cancellation});
+    unidentified_ = parts_.events.activities.begin(
+        {.camera = camera(), .source = Activity::Source::Unidentified, .text = reason, .cancellation = cancellation});
     parts_.onMatters();
     co_await parts_.snapshots.takeOfMotion(now() - leadOfEvent);
 }

@@ -2,9 +2,9 @@
 // from the runtime's thread.
 #pragma once
 
-#include "camera/base/events.h"
 #include "camera/detect/model_pool.h"
 #include "camera/feed/camera_outlet.h"
+#include "camera/model/events.h"
 #include "camera/trigger/visit_events.h"
 
 namespace watchpost {
@@ -35,7 +35,7 @@ public:
 
     [[nodiscard]] bool enabled() const { return parts_.models.hasModel() && !parts_.camera.objects.isEmpty(); }
     /// Whether the event has an object, or has fallen back to plain motion.
-    [[nodiscard]] bool matters() const { return fellBack_ || tracker_.hasLabels(); }
+    [[nodiscard]] bool matters() const { return unidentified_ || tracker_.hasLabels(); }
     [[nodiscard]] bool looking() const { return since_.has_value(); }
     /// Whether someone is in view, moving or not.
     [[nodiscard]] bool isFollowing() const { return tracker_.hasTracks(); }
@@ -66,7 +66,8 @@ private:
     qint64 event_ = 0;
     int looksAtEvent_ = 0;
     TimePoint lookedAtFrame_;
-    bool fellBack_ = false;
+    std::map<QString, Activities::Ongoing> inView_; ///< By label.
+    Activities::Ongoing unidentified_;              ///< It goes on once this event has fallen back to plain motion.
     MovingFrame best_;
     MovingFrame lastLook_;
     bool picturesPassage_ = false;

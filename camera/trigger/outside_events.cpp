@@ -1,6 +1,5 @@
 #include "camera/trigger/outside_events.h"
 
-#include "core/sleep.h"
 #include "core/task_group.h"
 
 #include <QScopeGuard>
@@ -9,71 +8,97 @@ namespace watchpost {
 
 namespace {
 
-/// The camera's plain motion is no reason to record where only objects are kept.
-Trigger::Source sourceOf(const OutsideEvents::Raised& what) {
-    return what.byCommand || !what.label.isEmpty() || what.text == "tampering" ? Trigger::Source::Outside
-                                                                               : Trigger::Source::Motion;
+Trigger triggerOf(const Activity& activity, Interval during) {
+    return {activity.isPlainMotion ? Trigger::Source::Motion : Trigger::Source::Outside, during};
 }
 
 } // namespace
 
+OutsideEvents::OutsideEvents(CameraRef camera, Snapshots& snapshots, EventBus& events)
+    : camera_(std::move(camera)), snapshots_(snapshots), events_(events) {
+    events.on<event::ActivityBegan>(this, std::bind_front(&OutsideEvents::noteBegun, this));
+    events.on<event::ActivityEnded>(this, std::bind_front(&OutsideEvents::noteEnded, this));
+}
+
+void OutsideEvents::noteBegun(const Activity& activity) {
+    if (!activity.isFromOutside() || activity.camera.id != camera_.id)
+        return;
+    followed_[activity.id] = {activity, activity.from};
+    changed_.notifyAll();
+    onRaised();
+}
+
+void OutsideEvents::noteEnded(const Activity& activity) {
+    if (const auto followed = followed_.extract(activity.id)) {
+        ended_.push_back(triggerOf(activity, {followed.mapped().handedOverTo, *activity.to}));
+        changed_.notifyAll();
+    }
+}
+
 Async<> OutsideEvents::run() {
-    const auto forgetUntold = qScopeGuard([this] { open_.clear(); });
+    const auto endAll = qScopeGuard([this] { raised_.clear(); });
     co_await taskGroup("triggers", [this](TaskGroup& group) -> Async<> {
         while (group.open()) {
-            for (const auto& open : open_) {
-                if (!open->hasTask)
-                    group.spawn(open->what.byCommand ? "commanded event" : "the camera's event", tellOf(open));
-                open->hasTask = true;
+            endThoseDue();
+            for (auto& [id, followed] : followed_) {
+                const bool isCommand = followed.activity.source == Activity::Source::Command;
+                if (!followed.hasTask)
+                    group.spawn(isCommand ? "commanded event" : "the camera's event", accompany(id));
+                followed.hasTask = true;
             }
-            co_await changed_.wait("a trigger");
+            co_await changed_.waitUntil(nextEnd(), "a trigger");
         }
     });
 }
 
-bool OutsideEvents::raise(const Raised& what, Duration length) {
-    if (const auto same = std::ranges::find(open_, what, &Open::what); same != open_.end()) {
-        (*same)->until = std::max((*same)->until, now() + length);
+Async<> OutsideEvents::accompany(qint64 id) {
+    co_await snapshots_.takeOfMotion(now());
+    while (followed_.contains(id))
+        co_await changed_.wait("the event to end");
+}
+
+void OutsideEvents::endThoseDue() {
+    raised_.remove_if([](const Raised& one) { return one.until <= now(); });
+}
+
+TimePoint OutsideEvents::nextEnd() const {
+    return raised_.empty() ? TimePoint::max() : std::ranges::min_element(raised_, {}, &Raised::until)->until;
+}
+
+OutsideEvents::Raised* OutsideEvents::raisedLike(const Activity& activity) {
+    const auto found = std::ranges::find_if(raised_, [&](const Raised& one) {
+        return one.activity.source == activity.source && one.activity.text == activity.text;
+    });
+    return found != raised_.end() ? &*found : nullptr;
+}
+
+bool OutsideEvents::raise(Activity activity, Duration length) {
+    if (Raised* same = raisedLike(activity)) {
+        same->until = std::max(same->until, now() + length);
         return true;
     }
-    if (open_.size() >= mostAtOnce)
+    if (raised_.size() >= mostAtOnce)
         return false;
-    open_.push_back(std::make_shared<Open>(Open{what, now(), now() + length}));
-    changed_.notifyAll();
-    onRaised();
+    activity.camera = camera_;
+    Raised& raised = raised_.emplace_back(activity, now() + length);
+    raised.ongoing = events_.activities.begin(activity);
+    if (tellsOfObjects && !activity.label.isEmpty())
+        raised.object =
+            events_.activities.begin({.camera = camera_, .source = Activity::Source::Object, .label = activity.label});
     return true;
 }
 
-void OutsideEvents::lower(const Raised& what) {
-    if (const auto same = std::ranges::find(open_, what, &Open::what); same != open_.end())
-        (*same)->until = now();
-}
-
-Async<> OutsideEvents::tellOf(std::shared_ptr<Open> open) {
-    constexpr Duration longestNap = 250ms;
-    const Raised& what = open->what;
-    events_.publish(event::TriggerStarted{camera_, what.byCommand, what.text, what.label});
-    const bool tellsOfObject = tellsOfObjects && !what.label.isEmpty();
-    if (tellsOfObject)
-        events_.publish(event::ObjectStarted{camera_, what.label});
-    const auto tellOfEnd = qScopeGuard([&] {
-        if (tellsOfObject)
-            events_.publish(event::ObjectEnded{camera_, what.label});
-        ended_.push_back({sourceOf(what), {open->handedOverTo, now()}});
-        std::erase(open_, open);
-        events_.publish(event::TriggerEnded{camera_, what.byCommand, what.text});
-    });
-    co_await snapshots_.takeOfMotion(now());
-    while (now() < open->until)
-        co_await sleepUntil(std::min(open->until, now() + longestNap), "the event to end");
+void OutsideEvents::lower(const Activity& activity) {
+    if (Raised* same = raisedLike(activity)) {
+        same->until = now();
+        changed_.notifyAll();
+    }
 }
 
 std::vector<Trigger> OutsideEvents::takeTriggers() {
     std::vector<Trigger> triggers = std::exchange(ended_, {});
-    for (const auto& open : open_) {
-        triggers.push_back({sourceOf(open->what), {open->handedOverTo, now()}});
-        open->handedOverTo = now();
-    }
+    for (auto& [id, followed] : followed_)
+        triggers.push_back(triggerOf(followed.activity, {std::exchange(followed.handedOverTo, now()), now()}));
     return triggers;
 }
 

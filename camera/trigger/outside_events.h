@@ -1,60 +1,65 @@
-// Events that our own detector did not raise: those of a command, and those that the camera reports itself. Each is a
-// task that ends by itself, since its end may never be told. Use it from the runtime's thread.
+// One camera's activities that come from outside our own analysis: a command, or a report of the camera itself. It
+// turns each into a reason to record, takes its snapshot, and gives it a task. Use it from the runtime's thread.
 #pragma once
 
 #include "camera/feed/snapshots.h"
 #include "camera/trigger/trigger.h"
 #include "core/condition.h"
 
+#include <list>
+
 namespace watchpost {
 
-class OutsideEvents {
+class OutsideEvents final : public QObject {
 public:
     static constexpr std::size_t mostAtOnce = 16;
 
-    struct Raised {
-        bool operator==(const Raised&) const = default;
-
-        bool byCommand = true;
-        QString text;
-        QString label;
-    };
-
-    OutsideEvents(CameraRef camera, Snapshots& snapshots, EventBus& events)
-        : camera_(std::move(camera)), snapshots_(snapshots), events_(events) {}
+    OutsideEvents(CameraRef camera, Snapshots& snapshots, EventBus& events);
 
     /// Runs until cancelled.
     Async<> run();
 
-    /// Begins the event, or if it goes on, moves its end. Returns false if too many go on.
-    bool raise(const Raised& what, Duration length);
-    /// Ends it, if it goes on.
-    void lower(const Raised& what);
+    /// Begins an activity that ends by itself, since its end may never be told. If one of that source and text goes on,
+    /// its end moves instead. Returns false if too many go on.
+    bool raise(Activity activity, Duration length);
+    /// Ends the raised activity of that source and text, if there is one.
+    void lower(const Activity& activity);
 
-    /// The times since the last call at which an event went on.
+    /// The times since the last call at which an activity went on.
     [[nodiscard]] std::vector<Trigger> takeTriggers();
 
-    /// Off where our own model tells of them.
+    /// Whether a raised label also counts as an object in view. It does not where our own model looks for objects.
     bool tellsOfObjects = true;
-    /// Called when an event has begun.
+    /// Called when an activity has begun.
     std::function<void()> onRaised = [] {};
 
 private:
-    struct Open {
-        Raised what;
-        TimePoint handedOverTo;
+    struct Raised {
+        Activity activity;
         TimePoint until;
+        Activities::Ongoing ongoing;
+        Activities::Ongoing object;
+    };
+    struct Followed {
+        Activity activity;
+        TimePoint handedOverTo; ///< How far `takeTriggers` has reported it.
         bool hasTask = false;
     };
 
-    Async<> tellOf(std::shared_ptr<Open> open);
+    void noteBegun(const Activity& activity);
+    void noteEnded(const Activity& activity);
+    Async<> accompany(qint64 id);
+    void endThoseDue();
+    [[nodiscard]] TimePoint nextEnd() const;
+    [[nodiscard]] Raised* raisedLike(const Activity& activity);
 
     CameraRef camera_;
     Snapshots& snapshots_;
     EventBus& events_;
-    std::vector<std::shared_ptr<Open>> open_;
+    std::map<qint64, Followed> followed_; ///< By the activity's id.
     std::vector<Trigger> ended_;
     Condition changed_;
+    std::list<Raised> raised_; ///< It comes last, since ending an activity uses the other members.
 };
 
 } // namespace watchpost

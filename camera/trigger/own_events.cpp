@@ -4,10 +4,23 @@
 
 namespace watchpost {
 
+namespace {
+
+constexpr qsizetype mostUnknownTopics = 20;
+/// A camera whose detector is only stricter than ours should not be subscribed to afresh at each movement.
+constexpr Duration betweenFreshSubscriptions = 5min;
+
+} // namespace
+
 OwnEvents::OwnEvents(Parts parts) : parts_(std::move(parts)), subscription_(parts_.camera, parts_.budgets) {
     subscription_.onReports = std::bind_front(&OwnEvents::take, this);
+    subscription_.onHeard = std::bind_front(&OwnEvents::noteHeard, this);
     subscription_.onDown = std::bind_front(&OwnEvents::noteDown, this);
-    subscription_.onEnded = [this] { state_ = state_ == State::Up ? State::Starting : state_; };
+    subscription_.wantsStates = [this] { return states_.needsConfirming(now()); };
+    subscription_.onEnded = [this] {
+        state_ = state_ == State::Up ? State::Starting : state_;
+        states_.noteInterrupted();
+    };
 }
 
 Async<> OwnEvents::run() {
@@ -15,6 +28,7 @@ Async<> OwnEvents::run() {
         state_ = State::Starting;
         problem_.clear();
         states_ = {};
+        crossCheck_ = {};
     });
     co_await subscription_.run();
 }
@@ -28,43 +42,82 @@ void OwnEvents::configure() {
     subscribed_ = parts_.camera;
 }
 
-void OwnEvents::take(const std::vector<CameraReport>& reports, Interval heard) {
+void OwnEvents::take(const std::vector<CameraReport>& reports) {
     for (const CameraReport& report : reports) {
-        if (!isSteered_ || report.state == CameraReport::State::Off)
+        if (report.kind == CameraReport::Kind::Unknown)
+            noteUnknown(report);
+        else if (!isSteered_ || report.state == CameraReport::State::Off)
             states_.take(report, now());
     }
-    heard_.add(heard);
-    if (state_ != State::Up)
-        parts_.events.publish(event::SubscriptionUp{camera()});
-    state_ = State::Up;
-    problem_.clear();
     update(isSteered_);
+}
+
+void OwnEvents::noteUnknown(const CameraReport& report) {
+    if (report.isInitial) // A new subscription is told the state of every topic, and most are not about the picture.
+        return;
+    crossCheck_.askForSecondLook(now());
+    if (unknownTopics_.contains(report.text) || unknownTopics_.size() >= mostUnknownTopics)
+        return;
+    unknownTopics_ << report.text;
+    parts_.events.publish(event::CameraNote{
+        camera(), "the camera reports " + report.text +
+                      ", which Watchpost does not know, so our own detector looks each time that it does"});
+}
+
+void OwnEvents::noteHeard(Interval time) {
+    crossCheck_.noteHeard(time);
+    if (state_ != State::Up && !crossCheck_.isDeaf()) {
+        state_ = State::Up;
+        problem_.clear();
+        parts_.events.publish(event::SubscriptionUp{camera()});
+    }
     parts_.onChange();
 }
 
-void OwnEvents::noteDown(const QString& reason) {
+Intervals OwnEvents::check(const CrossCheck::Picture& picture) {
+    const bool wasDeaf = crossCheck_.isDeaf();
+    Intervals vouched = crossCheck_.check(picture, now());
+    const bool missesMotion = crossCheck_.isDeaf() && (!wasDeaf || !picture.moved.empty());
+    if (missesMotion && now() >= nextFreshSubscription_) {
+        nextFreshSubscription_ = now() + betweenFreshSubscriptions;
+        subscription_.restart();
+    }
+    if (crossCheck_.isDeaf() && !wasDeaf)
+        markDown("the camera has said nothing of movement that its picture shows");
+    return vouched;
+}
+
+void OwnEvents::markDown(const QString& reason) {
     if (problem_ != reason)
         parts_.events.publish(event::SubscriptionDown{camera(), reason});
     state_ = State::Down;
     problem_ = reason;
+}
+
+void OwnEvents::noteDown(const QString& reason) {
+    markDown(reason);
     parts_.onChange();
 }
 
-OutsideEvents::Raised OwnEvents::eventOf(const ReportedStates::Activity& activity) const {
-    return {false, activity.text, parts_.camera.objects.contains(activity.label) ? activity.label : QString()};
+Activity OwnEvents::activityOf(const CameraReport& report) const {
+    const bool isWanted = parts_.camera.objects.contains(report.label);
+    return {.source = Activity::Source::Camera,
+            .label = isWanted ? report.label : QString(),
+            .text = report.text,
+            .isPlainMotion = report.kind == CameraReport::Kind::Activity && !isWanted};
 }
 
 void OwnEvents::update(bool isSteered) {
     isSteered_ = isSteered;
-    std::vector<OutsideEvents::Raised> raised;
-    std::ranges::transform(states_.activities(now()), std::back_inserter(raised),
-                           std::bind_front(&OwnEvents::eventOf, this));
-    for (const OutsideEvents::Raised& earlier : raised_) {
-        if (std::ranges::count(raised, earlier) == 0)
+    const std::vector<CameraReport> reports = states_.activities(now());
+    if (std::ranges::count(reports, CameraReport::Kind::Activity, &CameraReport::kind) > 0)
+        crossCheck_.noteReporting(now());
+    for (const Activity& earlier : std::exchange(raised_, {})) {
+        if (std::ranges::count(reports, earlier.text, &CameraReport::text) == 0)
             parts_.outside.lower(earlier);
     }
-    raised_ = raised;
-    for (const OutsideEvents::Raised& one : raised)
+    std::ranges::transform(reports, std::back_inserter(raised_), std::bind_front(&OwnEvents::activityOf, this));
+    for (const Activity& one : raised_)
         parts_.outside.raise(one, ReportedStates::activityLapses);
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "camera/onvif/subscription.h"
+#include "camera/trigger/cross_check.h"
 #include "camera/trigger/outside_events.h"
 #include "camera/trigger/reported_states.h"
 
@@ -30,29 +31,38 @@ public:
     void update(bool isSteered);
 
     /// Whether the camera's word is enough at the moment, without our own detector.
-    [[nodiscard]] bool suffices() const { return state_ == State::Up && !states_.needsSecondLook(now()); }
+    [[nodiscard]] bool suffices() const {
+        return state_ == State::Up && !states_.needsSecondLook(now()) && !crossCheck_.needsOurDetector(now());
+    }
     [[nodiscard]] bool active() const { return !raised_.empty(); }
-    /// The times since the last call of which the camera has said all that it had to say.
-    [[nodiscard]] Intervals takeHeard() { return std::exchange(heard_, {}); }
+    /// Compares what the camera has said with its picture. Returns the times for which its word has become evidence.
+    [[nodiscard]] Intervals check(const CrossCheck::Picture& picture);
+    /// The topics that the camera has reported, and that we do not know.
+    [[nodiscard]] const QStringList& unknownTopics() const { return unknownTopics_; }
     [[nodiscard]] std::optional<Blindness> blindness() const { return states_.blindness(now()); }
-    /// Empty unless they have stopped coming.
+    /// Empty unless the camera's events have stopped coming.
     [[nodiscard]] const QString& problem() const { return problem_; }
     [[nodiscard]] bool lacksMotors() const { return subscription_.hasMotors == false; }
 
 private:
     enum class State : std::uint8_t { Starting, Up, Down };
 
-    void take(const std::vector<CameraReport>& reports, Interval heard);
+    void take(const std::vector<CameraReport>& reports);
+    void noteUnknown(const CameraReport& report);
+    void noteHeard(Interval time);
+    void markDown(const QString& reason);
     void noteDown(const QString& reason);
-    [[nodiscard]] OutsideEvents::Raised eventOf(const ReportedStates::Activity& activity) const;
+    [[nodiscard]] Activity activityOf(const CameraReport& report) const;
     [[nodiscard]] CameraRef camera() const { return {parts_.camera.id(), parts_.camera.name}; }
 
     Parts parts_;
     Subscription subscription_;
     CameraSettings subscribed_;
     ReportedStates states_;
-    std::vector<OutsideEvents::Raised> raised_;
-    Intervals heard_;
+    CrossCheck crossCheck_;
+    std::vector<Activity> raised_;
+    QStringList unknownTopics_;
+    TimePoint nextFreshSubscription_;
     State state_ = State::Starting;
     QString problem_;
     bool isSteered_ = false;

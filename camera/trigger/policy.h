@@ -2,8 +2,8 @@
 // tested on made-up histories.
 #pragma once
 
-#include "camera/base/coverage.h"
-#include "camera/base/recording_plan.h"
+#include "camera/model/coverage.h"
+#include "camera/model/recording_plan.h"
 #include "camera/settings/settings.h"
 #include "camera/trigger/trigger.h"
 

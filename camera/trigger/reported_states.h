@@ -1,5 +1,5 @@
 // What a camera's own detector says goes on. Cameras repeat states, tell of one thing under several topics, and may
-// never tell of an end. It knows no clock.
+// never tell of an end. This class knows no clock.
 #pragma once
 
 #include "camera/motion/sight.h"
@@ -12,23 +12,21 @@ namespace watchpost {
 
 class ReportedStates {
 public:
-    /// Activity that is neither repeated nor ended is taken to be over after this long.
+    /// Activity that is neither confirmed nor ended is taken to be over after this long.
     static constexpr Duration activityLapses = 20s;
     /// Since it may go on all the same, our own detector looks from this long before that until this long after.
     static constexpr Duration secondLook = 8s;
     static constexpr Duration pulseLasts = 3s;
     static constexpr Duration blindnessLapses = 2min;
 
-    struct Activity {
-        bool operator<(const Activity& other) const { return text < other.text; }
-
-        QString text;
-        QString label;
-    };
-
     void take(const CameraReport& report, TimePoint now);
+    /// Call when a subscription has ended, since the end of a state may then have been lost.
+    void noteInterrupted() { keysWithEnds_.clear(); }
 
-    [[nodiscard]] std::set<Activity> activities(TimePoint now) const;
+    /// One report for each thing that goes on.
+    [[nodiscard]] std::vector<CameraReport> activities(TimePoint now) const;
+    /// Whether a state has been held for so long that the camera should be asked if it still holds.
+    [[nodiscard]] bool needsConfirming(TimePoint now) const;
     [[nodiscard]] bool needsSecondLook(TimePoint now) const;
     [[nodiscard]] std::optional<Blindness> blindness(TimePoint now) const;
 
@@ -39,7 +37,11 @@ private:
         TimePoint until;
     };
 
+    /// Whether the state is on, and the camera is known to tell when it ends. Silence then means that it goes on.
+    [[nodiscard]] bool awaitsEnd(const Held& held) const;
+
     std::map<QString, Held> held_; ///< By key.
+    std::set<QString> keysWithEnds_;
 };
 
 } // namespace watchpost

@@ -36,8 +36,12 @@ void VisitEvents::take(const Tracker::Changes& changes) {
     for (auto& [track, followed] : followed_)
         followed.inLastLook.reset();
     for (const Detection& started : changes.startedTracks) {
-        followed_.try_emplace(started.track, Followed{{started, changes.time}});
-        events_.publish(event::TrackStarted{camera(), started.track, started.label, now() - changes.time});
+        Followed& followed = followed_.try_emplace(started.track, Followed{{started, changes.time}}).first->second;
+        followed.inView = events_.activities.begin({.camera = camera(),
+                                                    .source = Activity::Source::Track,
+                                                    .label = started.label,
+                                                    .track = started.track,
+                                                    .from = changes.time});
     }
     for (const Detection& seen : changes.steps)
         takeStep(seen, changes.time);
@@ -46,7 +50,6 @@ void VisitEvents::take(const Tracker::Changes& changes) {
         for (const Visit::Passage& passage : followed.places.leaveAll())
             pass(followed, passage, now());
         events_.publish(event::VisitChanged{camera(), followed.record.visit()});
-        events_.publish(event::TrackEnded{camera(), ended.track, ended.label});
         followed_.erase(ended.track);
     }
     std::erase_if(stays_, [](const auto& stay) { return stay->state == Stay::State::Over; });
@@ -81,7 +84,37 @@ void VisitEvents::pass(Followed& followed, const Visit::Passage& passage, TimePo
             stay->state = Stay::State::Over;
     }
     wantsPicture_ |= passage.kind != Left;
-    events_.publish(event::PlacePassed{camera(), visit.track, visit.label, passage.place, passage.kind, now() - time});
+    reportPassage(followed, passage, time);
+}
+
+void VisitEvents::reportPassage(Followed& followed, const Visit::Passage& passage, TimePoint time) {
+    using enum Visit::Passage::Kind;
+    const Visit& visit = followed.record.visit();
+    const auto activityOf = [&](Activity::Source source) {
+        return Activity{.camera = camera(),
+                        .source = source,
+                        .label = visit.label,
+                        .track = visit.track,
+                        .place = passage.place,
+                        .from = time,
+                        .toward = passage.kind == CrossedLeft ? Activity::Side::Left : Activity::Side::Right};
+    };
+    switch (passage.kind) {
+    case CrossedLeft:
+    case CrossedRight:
+        events_.activities.noteMoment(activityOf(Activity::Source::Line));
+        break;
+    case Entered:
+        followed.inAreas[passage.place] = events_.activities.begin(activityOf(Activity::Source::Area));
+        break;
+    case Loitered:
+        followed.loitering[passage.place] = events_.activities.begin(activityOf(Activity::Source::Loitering));
+        break;
+    case Left:
+        followed.loitering[passage.place].end(time);
+        followed.inAreas[passage.place].end(time);
+        break;
+    }
 }
 
 bool VisitEvents::Followed::gainsByPortrait() const {

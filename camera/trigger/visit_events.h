@@ -2,7 +2,7 @@
 // stay in an area with a limit runs under a deadline of its own. Use it from the runtime's thread.
 #pragma once
 
-#include "camera/base/events.h"
+#include "camera/model/events.h"
 #include "camera/track/places.h"
 #include "camera/track/tracker.h"
 #include "camera/track/visit_builder.h"
@@ -33,6 +33,9 @@ private:
         PlaceWatcher places;
         double portraitQuality = 0;
         std::optional<Detection> inLastLook;
+        Activities::Ongoing inView;
+        std::map<QString, Activities::Ongoing> inAreas; ///< By place, as is the next member.
+        std::map<QString, Activities::Ongoing> loitering;
 
         [[nodiscard]] bool gainsByPortrait() const;
     };
@@ -48,6 +51,7 @@ private:
     Async<> timeStay(std::shared_ptr<Stay> stay);
     void takeStep(const Detection& seen, TimePoint time);
     void pass(Followed& followed, const Visit::Passage& passage, TimePoint time);
+    void reportPassage(Followed& followed, const Visit::Passage& passage, TimePoint time);
     void tellCounts();
     [[nodiscard]] CameraRef camera() const { return {camera_.id(), camera_.name}; }
 

@@ -40,8 +40,7 @@ std::vector<FoundStation> announcedStations(const UplinkSettings& broker, const 
             found.push_back(
                 {json["name"].toString().simplified().left(longestName), url.toString(QUrl::RemoveUserInfo)});
     });
-    for (const TimePoint end = std::chrono::steady_clock::now() + listenFor;
-         std::chrono::steady_clock::now() < end && !stop.stop_requested();)
+    for (const TimePoint end = now() + listenFor; now() < end && !stop.stop_requested();)
         client.turn(wake.get());
     return found;
 }

@@ -3,6 +3,7 @@
 #include "camera/base/descriptor.h"
 #include "camera/uplink/mqtt_client.h"
 #include "camera/uplink/target.h"
+#include "core/thread_condition.h"
 
 #include <mosquitto.h>
 #include <mqtt_protocol.h>
@@ -65,8 +66,7 @@ private:
         // Closing with an answer unread would reset the connection, and the broker might drop the last message.
         sendQueued(client);
         eventfd_write(wake_.get(), 1);
-        for (const TimePoint end = std::chrono::steady_clock::now() + timeForLastWords;
-             !sent_.empty() && std::chrono::steady_clock::now() < end; std::this_thread::sleep_for(2ms))
+        for (const TimePoint end = now() + timeForLastWords; !sent_.empty() && now() < end; pauseUntil(now() + 2ms, {}))
             client.turn(wake_.get());
     }
 

@@ -217,10 +217,8 @@ void MqttTarget::hear(const Event& event) {
                 setSwitch(one.camera, "status", "online");
             } else if constexpr (std::same_as<Type, event::CameraLost> || std::same_as<Type, event::CameraStopped>) {
                 setSwitch(one.camera, "status", "offline");
-            } else if constexpr (std::same_as<Type, event::MotionStarted> || std::same_as<Type, event::MotionEnded>) {
-                setSwitch(one.camera, "motion", std::same_as<Type, event::MotionStarted> ? "ON" : "OFF");
-            } else if constexpr (std::same_as<Type, event::ObjectStarted> || std::same_as<Type, event::ObjectEnded>) {
-                setLabel(one.camera, one.label, std::same_as<Type, event::ObjectStarted>);
+            } else if constexpr (std::derived_from<Type, Activity>) {
+                setActivity(one);
             } else if constexpr (std::same_as<Type, event::Counted>) {
                 setCounts(one);
             } else if constexpr (std::same_as<Type, event::ModeReported>) {
@@ -228,6 +226,13 @@ void MqttTarget::hear(const Event& event) {
             }
         },
         event);
+}
+
+void MqttTarget::setActivity(const Activity& activity) {
+    if (activity.source == Activity::Source::Motion)
+        setSwitch(activity.camera, "motion", activity.to ? "OFF" : "ON");
+    else if (activity.source == Activity::Source::Object)
+        setLabel(activity.camera, activity.label, !activity.to);
 }
 
 void MqttTarget::setMode(const StationMode& state) {

@@ -31,6 +31,7 @@ private:
     void announce(const CameraSettings& camera, const QStringList& labels, bool counts);
     /// Withdraws the camera's other counts.
     void keepOnlyCounts(const QString& cameraId, std::set<QString> topics);
+    void setActivity(const Activity& activity);
     void setCounts(const event::Counted& counted);
     void withdrawLabel(const QString& cameraId, const QString& label);
     [[nodiscard]] QString deviceOf(const QString& camera) const;

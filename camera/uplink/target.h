@@ -1,8 +1,8 @@
 // One kind of server that files go to. Use it from the runtime's thread.
 #pragma once
 
-#include "camera/base/events.h"
 #include "camera/base/fault.h"
+#include "camera/model/events.h"
 #include "camera/settings/settings.h"
 #include "camera/storage/stored_file.h"
 #include "core/async.h"

@@ -210,7 +210,7 @@ Async<> Uplink::retryParkedForever() {
 
 Async<> Uplink::awaitNextRetry(TimePoint due) {
     while (now() < due && !serverRecovered_ && status_.parked > 0)
-        co_await sleepUntil(std::min<TimePoint>(due, now() + 1s), "the next try at a refused file");
+        co_await changed_.waitUntil(due, "the next try at a refused file");
     serverRecovered_ = false;
 }
 

@@ -52,7 +52,7 @@ bool DecodeLoop::take(const Packet& packet, bool behind, const std::stop_token& 
 
     if (watcher_ && (packet.rollingRefresh || watcher_->wants(packet)))
         wanted_ = group_.size();
-    const bool displayed = outlet_.framesAskedFor > 0 || outlet_.screen.watched();
+    const bool displayed = outlet_.demand.framesAskedFor > 0 || outlet_.screen.watched();
     if (!batching() && !displayed)
         return state_ != State::AwaitingKeyframe;
     if (!displayed && state_ == State::Flowing && !packet.keyframe() &&
@@ -62,7 +62,7 @@ bool DecodeLoop::take(const Packet& packet, bool behind, const std::stop_token& 
     const DecodeSlots::Slot slot(*outlet_.decodeSlots, stop);
     catchUp(displayed, stop);
     if (state_ == State::Flowing && showing) {
-        lastShown_ = std::chrono::steady_clock::now();
+        lastShown_ = now();
         outlet_.screen.render(renderer_);
     }
     return state_ == State::Flowing;
@@ -105,14 +105,14 @@ void DecodeLoop::use(const std::vector<FramePtr>& frames, bool firstTime) {
         width_ = sizeOf(*frame).width();
         if (decoder_.quality() == Decoder::Quality::Exact)
             outlet_.screen.keep(frame, lastDecoded_.captured());
-        outlet_.decoded += firstTime ? 1 : 0;
+        outlet_.counts.decoded += firstTime ? 1 : 0;
         if (watcher_ && firstTime)
             watcher_->look(frame, lastDecoded_);
     }
 }
 
 bool DecodeLoop::awaitScreen(TimePoint arrival, bool behind, const std::stop_token& stop) {
-    const TimePoint now = std::chrono::steady_clock::now();
+    const TimePoint now = watchpost::now();
     if (behind && now - arrival > lagThatShedsDisplay && now - lastShown_ < longestDisplayPause) {
         outlet_.noteShed(outlet_.screen.watched() ? 1 : 0, now);
         return false;

@@ -8,7 +8,7 @@ namespace watchpost {
 
 struct DecodeSlots::Place {
     std::optional<TimePoint> workingSince;
-    std::condition_variable_any admitted;
+    ThreadCondition admitted;
 };
 
 DecodeSlots::Slot::Slot(DecodeSlots& queue, const std::stop_token& stop) : queue_(queue) {
@@ -18,9 +18,9 @@ DecodeSlots::Slot::Slot(DecodeSlots& queue, const std::stop_token& stop) : queue
     place_ = queue_.line_.insert(queue_.line_.end(), place);
     while (!admitted() && !stop.stop_requested()) {
         if (const auto next = queue_.admitNext())
-            next->admitted.notify_one();
+            next->admitted.notifyAll();
         else
-            place->admitted.wait_for(lock, stop, queue_.longestTurn_, admitted);
+            place->admitted.waitUntil(lock, stop, now() + queue_.longestTurn_, admitted);
     }
 }
 
@@ -30,7 +30,7 @@ DecodeSlots::Slot::~Slot() {
     const auto next = queue_.admitNext();
     lock.unlock(); // First, so that the thread that wakes does not run into the lock.
     if (next)
-        next->admitted.notify_one();
+        next->admitted.notifyAll();
 }
 
 std::size_t DecodeSlots::length() const {
@@ -39,7 +39,7 @@ std::size_t DecodeSlots::length() const {
 }
 
 std::shared_ptr<DecodeSlots::Place> DecodeSlots::admitNext() {
-    const TimePoint now = std::chrono::steady_clock::now();
+    const TimePoint now = watchpost::now();
     int free = atOnce_;
     for (auto place = line_.begin(); place != line_.end() && free > 0; ++place) {
         std::optional<TimePoint>& since = (*place)->workingSince;

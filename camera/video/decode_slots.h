@@ -3,8 +3,8 @@
 #pragma once
 
 #include "core/clock.h"
+#include "core/thread_condition.h"
 
-#include <condition_variable>
 #include <list>
 #include <mutex>
 

@@ -24,6 +24,35 @@ public:
 /// Any thread. Left as it is, it decodes only while its screen is watched or a frame is asked for.
 class Outlet {
 public:
+    /// What the station wants of the stream. The runtime's thread writes these, and the stream's threads read them.
+    struct Demand {
+        std::atomic<int> framesAskedFor = 0;
+        std::atomic<int> remoteWindows = 0;
+        /// Nothing needs the frames at once, so an unwatched decoder takes several at each wake-up.
+        std::atomic<bool> isUnhurried = false;
+        std::atomic<bool> keepsMovingFrames = false; ///< For the model.
+        /// The camera's own detector judges, so only an occasional keyframe is looked at.
+        std::atomic<bool> leftToCamera = false;
+        /// Until then the camera itself may be moving, so nothing counts as motion.
+        std::atomic<TimePoint> steeredUntil;
+    };
+    /// Frames so far, over all connections. The stream's threads write these and the next.
+    struct Counts {
+        std::atomic<qint64> received = 0;
+        std::atomic<qint64> damaged = 0; ///< Lost packets have spoilt them.
+        std::atomic<qint64> decoded = 0;
+        std::atomic<qint64> analysed = 0;
+        std::atomic<qint64> shed = 0; ///< This computer had no time to decode or to show them.
+    };
+    struct Latest {
+        std::atomic<TimePoint> captured;   ///< When the newest frame was captured.
+        std::atomic<TimePoint> packet;     ///< When the newest packet arrived.
+        std::atomic<TimePoint> motion;     ///< When the newest frame with motion arrived.
+        std::atomic<TimePoint> burstUntil; ///< Until then, the backlog of a stall is coming in.
+        std::atomic<bool> hasSound = false;
+        std::atomic<bool> soundRefused = false;
+    };
+
     /// Decoders whose outlets share a queue take turns.
     explicit Outlet(std::shared_ptr<DecodeSlots> queue = std::make_shared<DecodeSlots>(1))
         : decodeSlots(std::move(queue)) {}
@@ -41,9 +70,9 @@ public:
     /// Called for each connection.
     virtual std::unique_ptr<FrameWatcher> makeWatcher() { return nullptr; }
 
-    [[nodiscard]] bool inBurst(TimePoint time) const { return time < burstUntil.load(); }
+    [[nodiscard]] bool inBurst(TimePoint time) const { return time < latest.burstUntil.load(); }
     /// The burst after a stall is more than any computer shows, so what it costs is not counted.
-    void noteShed(qint64 frames, TimePoint time) { shed += inBurst(time) ? 0 : frames; }
+    void noteShed(qint64 frames, TimePoint time) { counts.shed += inBurst(time) ? 0 : frames; }
 
     /// Null for nobody.
     void setListener(std::shared_ptr<SoundQueue> listener) {
@@ -59,17 +88,9 @@ public:
 
     const std::shared_ptr<DecodeSlots> decodeSlots;
     Screen screen;
-    std::atomic<int> framesAskedFor = 0;
-    /// Nothing needs its frames at once, so an unwatched decoder takes several at each wake-up.
-    std::atomic<bool> isUnhurried = false;
-    std::atomic<TimePoint> newestCaptured;
-    std::atomic<qint64> received = 0;
-    std::atomic<qint64> decoded = 0;
-    /// Frames that this computer had no time to decode, or to show.
-    std::atomic<qint64> shed = 0;
-    std::atomic<TimePoint> burstUntil;
-    std::atomic<bool> hasSound = false;
-    std::atomic<bool> soundRefused = false;
+    Demand demand;
+    Counts counts;
+    Latest latest;
 
 private:
     std::mutex listening_;

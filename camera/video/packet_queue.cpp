@@ -19,7 +19,7 @@ std::size_t PacketQueue::push(const Packet& packet, bool burst) {
         packets_.emplace_back(packet).followsSkip = std::exchange(awaitingKeyframe_, false);
         bytes_ += packet.size();
     }
-    filled_.notify_one();
+    filled_.notifyAll();
     return dropped;
 }
 
@@ -35,7 +35,7 @@ std::optional<Packet> PacketQueue::pop(const std::stop_token& stop) {
 
 bool PacketQueue::waitForPacket(Duration span, const std::stop_token& stop) {
     std::unique_lock lock(mutex_);
-    return filled_.wait_for(lock, stop, span, [this] { return !packets_.empty(); });
+    return filled_.waitUntil(lock, stop, now() + span, [this] { return !packets_.empty(); });
 }
 
 bool PacketQueue::lagging(TimePoint now) const {

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "camera/media/packet.h"
+#include "core/thread_condition.h"
 
-#include <condition_variable>
 #include <deque>
 #include <mutex>
 #include <optional>
@@ -31,7 +31,7 @@ public:
 
 private:
     mutable std::mutex mutex_;
-    std::condition_variable_any filled_;
+    ThreadCondition filled_;
     std::deque<Packet> packets_;
     qsizetype bytes_ = 0;
     bool awaitingKeyframe_ = false;

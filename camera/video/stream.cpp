@@ -1,10 +1,10 @@
 #include "camera/video/stream.h"
 
 #include "camera/base/fault.h"
-#include "camera/base/pause.h"
 #include "camera/media/nal_units.h"
 #include "camera/video/decode_loop.h"
 #include "camera/video/packet_queue.h"
+#include "core/thread_condition.h"
 
 #include <sys/resource.h>
 
@@ -22,7 +22,7 @@ constexpr Duration timeToGain = 1s;
 
 /// Late frames share a repaint too, but wait for only a small part of the time that they have lost.
 TimePoint wakeTime(TimePoint arrival, bool moreWaiting) {
-    const TimePoint now = std::chrono::steady_clock::now();
+    const TimePoint now = watchpost::now();
     return std::max(arrival + (moreWaiting ? Duration() : frameGathering),
                     now + std::min<Duration>((now - arrival) / 8, frameGathering));
 }
@@ -32,8 +32,9 @@ TimePoint wakeTime(TimePoint arrival, bool moreWaiting) {
 /// What the threads own together, so that either can be abandoned.
 class Stream::Shared final : public PacketSink {
 public:
-    Shared(std::shared_ptr<Outlet> outlet, ThreadChannel<Progress>::Sender progress, Duty duty)
-        : outlet_(std::move(outlet)), progress_(std::move(progress)), duty_(duty) {}
+    Shared(std::shared_ptr<Outlet> outlet, ThreadChannel<Progress>::Sender progress, Duty duty,
+           const FrameRhythm& learnt)
+        : outlet_(std::move(outlet)), progress_(std::move(progress)), duty_(duty), rhythm_(learnt) {}
 
     void read(const Reader& reader, const std::stop_token& stop) {
         readerStop_ = stop;
@@ -52,13 +53,13 @@ public:
                     gaveAPicture_ = true;
                 }
                 if (packet->late() && !queue_.empty()) // A busy computer may need seconds for a backlog.
-                    catchingUpUntil = std::chrono::steady_clock::now() + timeToGain;
+                    catchingUpUntil = now() + timeToGain;
                 progress_.trySend(made, wakeTime(packet->arrival, !queue_.empty()));
                 if (loop.batching() && !queue_.waitForPacket(DecodeLoop::batchSpan, stop))
                     loop.finishBatch(stop);
-                if (outlet_->isUnhurried && queue_.empty() && outlet_->framesAskedFor == 0 &&
+                if (outlet_->demand.isUnhurried && queue_.empty() && outlet_->demand.framesAskedFor == 0 &&
                     !outlet_->screen.watched())
-                    pauseUntil(std::chrono::steady_clock::now() + unhurriedGathering, stop);
+                    pauseUntil(now() + unhurriedGathering, stop);
             }
         });
     }
@@ -93,6 +94,16 @@ public:
         return std::exchange(held_, {});
     }
 
+    [[nodiscard]] FrameRhythm rhythm() {
+        const std::scoped_lock lock(rhythmMutex_);
+        return rhythm_;
+    }
+
+    void breakRhythm() {
+        const std::scoped_lock lock(rhythmMutex_);
+        rhythm_.breakOff();
+    }
+
     [[nodiscard]] Outlet& outlet() const { return *outlet_; }
 
     std::atomic<bool> keyframeCame = false;
@@ -111,31 +122,39 @@ private:
 
     void soundRefused() override { soundRefused_ = true; }
 
-    void take(const Packet& packet) override {
+    void take(const Packet& arrived) override {
         if (readerStop_.stop_requested() || caughtUpWithSuccessor_)
             return;
+        const Packet packet = marked(arrived);
         passOn(packet);
         if (!packet.track->video) {
             outlet_->hear(packet);
             return;
         }
-        outlet_->hasSound = packet.track->sound != nullptr;
-        outlet_->soundRefused = soundRefused_;
-        if (packet.keyframe())
-            rollingRefresh_ = beginsRollingRefresh(packet);
-        Packet queued = packet;
-        queued.rollingRefresh = rollingRefresh_;
+        outlet_->latest.hasSound = packet.track->sound != nullptr;
+        outlet_->latest.soundRefused = soundRefused_;
         followDelay(packet);
         if (packet.keyframe() && !keyframeCame) {
             firstKeyframe = packet.captured();
             keyframeCame = true;
         }
-        ++outlet_->received;
-        outlet_->newestCaptured = std::max(outlet_->newestCaptured.load(), packet.captured());
+        ++outlet_->counts.received;
+        outlet_->latest.captured = std::max(outlet_->latest.captured.load(), packet.captured());
         // The camera is sending, and it is our decoder that has no time. The tile shows the picture's age.
         if (gaveAPicture_ && queue_.lagging(packet.arrival))
             progress_.trySend(Progress::Backlogged);
-        outlet_->noteShed(static_cast<qint64>(queue_.push(queued, outlet_->inBurst(packet.arrival))), packet.arrival);
+        outlet_->noteShed(static_cast<qint64>(queue_.push(packet, outlet_->inBurst(packet.arrival))), packet.arrival);
+    }
+
+    Packet marked(Packet packet) {
+        if (packet.keyframe())
+            rollingRefresh_ = beginsRollingRefresh(packet);
+        if (packet.track->video && (keyframeCame || packet.keyframe())) {
+            const std::scoped_lock lock(rhythmMutex_);
+            packet.holeFrom = rhythm_.noteFrame(packet.captured(), packet.arrival);
+            packet.rollingRefresh = rollingRefresh_;
+        }
+        return packet;
     }
 
     void passOn(const Packet& packet) {
@@ -167,7 +186,8 @@ private:
             return;
         }
         // A decoder that needs half of the video's own time for it is overloaded after all.
-        outlet_->burstUntil = std::max<TimePoint>(outlet_->burstUntil, packet.arrival + timeToGain + packet.delay / 2);
+        outlet_->latest.burstUntil =
+            std::max<TimePoint>(outlet_->latest.burstUntil, packet.arrival + timeToGain + packet.delay / 2);
         if (packet.delay < markedDelay_ - smallestGain || packet.delay > markedDelay_ + Packet::lateAfter) {
             markedDelay_ = packet.delay;
             catchingUpUntil = packet.arrival + timeToGain;
@@ -189,10 +209,12 @@ private:
     std::deque<Packet> held_;
     qsizetype heldBytes_ = 0;
     Duration markedDelay_{};
+    std::mutex rhythmMutex_;
+    FrameRhythm rhythm_;
 };
 
-Stream::Stream(Reader reader, std::shared_ptr<Outlet> outlet, Duty duty)
-    : shared_(std::make_shared<Shared>(std::move(outlet), progress_.sender(), duty)),
+Stream::Stream(Reader reader, std::shared_ptr<Outlet> outlet, Duty duty, const FrameRhythm& learnt)
+    : shared_(std::make_shared<Shared>(std::move(outlet), progress_.sender(), duty, learnt)),
       reader_("the camera's reader", std::bind_front(&Shared::read, shared_, std::move(reader))),
       decoder_("the decoder", std::bind_front(&Shared::decode, shared_)) {}
 
@@ -231,6 +253,10 @@ Async<bool> Stream::nextVideo() {
         co_await takeProgress(latest_ == Progress::Connected ? "video" : "a keyframe");
     co_return std::exchange(seen_, {}).usable;
 }
+
+FrameRhythm Stream::rhythm() const { return shared_->rhythm(); }
+
+void Stream::breakRhythm() { shared_->breakRhythm(); }
 
 bool Stream::awaitsKeyframe() const { return !shared_->keyframeCame; }
 

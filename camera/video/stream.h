@@ -17,7 +17,8 @@ public:
     /// Blocks until it is stopped, or throws a `Fault`.
     using Reader = std::function<void(PacketSink&, const std::stop_token&)>;
 
-    Stream(Reader reader, std::shared_ptr<Outlet> outlet, Duty duty = Duty::Active);
+    /// `learnt` is what earlier connections have shown of the camera's rhythm.
+    Stream(Reader reader, std::shared_ptr<Outlet> outlet, Duty duty = Duty::Active, const FrameRhythm& learnt = {});
 
     /// These throw what ended the stream.
     Async<> connected();
@@ -28,6 +29,10 @@ public:
     Async<> freshFrame();
     /// Waits until any video has come, usable or not. Returns whether it was usable.
     Async<bool> nextVideo();
+
+    [[nodiscard]] FrameRhythm rhythm() const;
+    /// Call after a stall, whose gaps are no part of the camera's rhythm.
+    void breakRhythm();
 
     /// Whether the video so far consists only of frames that depend on a keyframe that has not come.
     [[nodiscard]] bool awaitsKeyframe() const;

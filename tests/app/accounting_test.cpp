@@ -62,7 +62,7 @@ TEST_F(Accounting, AnOutageBeginsAtTheLastFrameAndTheReportWorksWhileItRuns) {
     const WallTime cut = wallTimeNow();
     ASSERT_EVENTUALLY(program->events().count("camera.live") == 2);
     ASSERT_TRUE(flows());
-    // A busy machine starves the server, which makes short silences of its own.
+    // A busy machine starves the server, which makes short silences of its own. tests/simulation has the exact counts.
     const auto isTheOutage = [&](const QJsonObject& lost) {
         return lost["reason"].toString().contains("grab deadline") && std::abs(secondsBetween(cut, lost["from"])) < 1.5;
     };

@@ -58,6 +58,7 @@ TEST_F(Stalls, CostNoFrameAndDoubleNone) {
     stall(relay);
     expectOneClipWithAFrameEvery(0.05, 0.002);
     // A busy machine may starve the server into a third stall, which must then be told in the same way.
+    // tests/simulation has the exact counts.
     const int stalls = program->events().count("camera.lost", {{"reason", "no video for 1.0 s (grab deadline)"}});
     EXPECT_GE(stalls, 2);
     EXPECT_EQ(program->events().count("camera.live"), stalls + 1);

@@ -67,7 +67,7 @@ Async<QJsonObject> measureWall(LocalStation& station, QWidget& window, Duration 
     const auto received = [&] {
         qint64 total = 0;
         for (const auto& camera : station.localCameras())
-            total += camera->outlet().received;
+            total += camera->outlet().counts.received;
         return total;
     };
     QObject listener;
@@ -191,14 +191,14 @@ void fillLedger(Store& store, const Settings& settings) {
                                  ledger::Fate::Kept);
                 if (outage) {
                     states.push_back(
-                        {id, {time - (15 * clip), time + clip - 9000, Coverage::Idle, Trouble::None, true}});
+                        {id, {time - (15 * clip), time + clip - 9000, Coverage::Idle, OutageKind::None, true}});
                     states.push_back(
-                        {id, {time + clip - 9000, time + clip, Coverage::Lost, Trouble::Stall, true, "no video"}});
+                        {id, {time + clip - 9000, time + clip, Coverage::Lost, OutageKind::Stall, true, "no video"}});
                 }
             }
         }
     });
-    ledger::save(store, {{start, end, Coverage::Off, Trouble::Shutdown}}, states, {});
+    ledger::save(store, {{start, end, Coverage::Off, OutageKind::Shutdown}}, states, {});
 }
 
 Async<QJsonObject> measureHealth(LocalStation& station, QWidget& window, Duration /*span*/) {

@@ -17,7 +17,7 @@ set_tests_properties(Conformance.NamesTheFirstDifference PROPERTIES
 
 watchpost_add_tests(core_tests
     SOURCES main.cpp diagnosis_test.cpp event_loop_test.cpp examples_test.cpp properties_test.cpp race_test.cpp
-        same_tick_test.cpp rules_test.cpp sharing_test.cpp waits_test.cpp
+        same_tick_test.cpp rules_test.cpp sharing_test.cpp thread_simulation_test.cpp waits_test.cpp
     LIBRARIES scenario_interpreter
     HEADERS <watchpost/core.h>)
 target_include_directories(core_tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -2,7 +2,7 @@
 // whose first channel has motors.
 #pragma once
 
-#include "camera/base/ptz.h"
+#include "camera/model/ptz.h"
 #include "camera/onvif/xml.h"
 #include "tests/support/onvif_events.h"
 #include "tests/support/tcp_server.h"

@@ -50,6 +50,11 @@ QByteArray OnvifEvents::answer(const XmlElement& envelope) {
         return {};
     if (call == "PullMessages")
         return "<PullMessagesResponse>" + std::exchange(subscribers_[id].waiting, {}) + "</PullMessagesResponse>";
+    if (call == "SetSynchronizationPoint") {
+        ++synchronized;
+        subscribers_[id].waiting += notification(motionTopic, {"IsMotion", moves_ ? "true" : "false"}, "Initialized");
+        return "<SetSynchronizationPointResponse/>";
+    }
     if (call == "Renew") {
         ++renewed;
         return extend(subscribers_[id]);

@@ -30,6 +30,7 @@ public:
 
     std::atomic<bool> refusesAll = false;
     std::atomic<bool> hangs = false;
+    std::atomic<int> synchronized = 0;
     std::atomic<int> lifetimeSeconds = 60;
     std::atomic<int> subscribed = 0;
     std::atomic<int> renewed = 0;

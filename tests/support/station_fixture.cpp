@@ -1,6 +1,6 @@
 #include "tests/support/station_fixture.h"
 
-#include "camera/base/event_json.h"
+#include "camera/model/event_json.h"
 #include "core/finally.h"
 
 namespace watchpost::test {

@@ -35,7 +35,7 @@ protected:
     [[nodiscard]] bool live(const QString& name = "Porch") const {
         return camera(name).status(StreamKind::Watched).live();
     }
-    [[nodiscard]] qint64 received(const QString& name = "Porch") const { return camera(name).outlet().received; }
+    [[nodiscard]] qint64 received(const QString& name = "Porch") const { return camera(name).outlet().counts.received; }
     /// Waits for this many more frames.
     [[nodiscard]] bool flows(int frames = 10, const QString& name = "Porch") const;
     /// Waits for the first loss, and returns its reason.

@@ -22,8 +22,10 @@ void notify(const QString& summary, const QString& body) {
 } // namespace
 
 Notifier::Notifier(Context& context, QObject* parent) : QObject(parent), context_(context) {
-    context.station.events.on<event::MotionStarted>(
-        this, [this](const auto& motion) { tell(motionKey, motion.camera, tr("Motion at %1"), {}); });
+    context.station.events.on<event::ActivityBegan>(this, [this](const Activity& activity) {
+        if (activity.source == Activity::Source::Motion)
+            tell(motionKey, activity.camera, tr("Motion at %1"), {});
+    });
     context.station.events.on<event::CameraLost>(
         this, [this](const auto& loss) { tell(lossKey, loss.camera, tr("%1 is lost"), loss.reason); });
 }

@@ -10,7 +10,7 @@ namespace {
 
 constexpr int narrowestGap = 3;
 
-bool isGap(const CoverageSpan& span) { return span.blind || (span.missed && span.trouble != Trouble::Starting); }
+bool isGap(const CoverageSpan& span) { return span.blind || (span.missed && span.trouble != OutageKind::Starting); }
 
 } // namespace
 

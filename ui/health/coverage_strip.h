@@ -1,7 +1,7 @@
 // A camera's coverage, drawn along a line of time.
 #pragma once
 
-#include "camera/base/coverage.h"
+#include "camera/model/coverage.h"
 
 #include <QBrush>
 #include <QRect>

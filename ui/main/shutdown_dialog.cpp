@@ -1,7 +1,7 @@
 #include "ui/main/shutdown_dialog.h"
 
 #include "camera/base/fault.h"
-#include "camera/base/roles.h"
+#include "camera/model/roles.h"
 #include "ui/common/widgets.h"
 
 #include <QHeaderView>

@@ -1,7 +1,7 @@
 #include "ui/review/cards.h"
 
-#include "camera/base/events.h"
 #include "camera/base/fault.h"
+#include "camera/model/events.h"
 #include "ui/common/widgets.h"
 
 #include <QCoreApplication>
@@ -68,9 +68,14 @@ void sortAlerts(QStringList& lines) {
                       [](const QString& line) { return std::pair(!line.endsWith(event::AlertDecided::told), line); });
 }
 
-void addMotion(Card& card, const Catalogue::Segment& motion) {
+/// A card shows the first snapshot that it is offered.
+void offerSnapshot(Card& card, const Catalogue::Segment& motion) {
     if (card.snapshot.isEmpty())
         card.snapshot = motion.text;
+}
+
+void addMotion(Card& card, const Catalogue::Segment& motion) {
+    offerSnapshot(card, motion);
     card.alerts << motion.alerts;
     sortAlerts(card.alerts);
 }
@@ -115,8 +120,7 @@ void addFromTimeline(Card& card, const Visit& visit, const Catalogue& catalogue,
     bool eventHasAlerts = false;
     for (auto motion = std::ranges::lower_bound(motions, card.range.from, {}, &Catalogue::Segment::end);
          motion != motions.end() && motion->start <= card.range.to; ++motion) {
-        if (card.snapshot.isEmpty())
-            card.snapshot = motion->text;
+        offerSnapshot(card, *motion);
         eventHasAlerts |= !motion->alerts.isEmpty();
     }
     card.alerts = alertsOfVisit(visit, timeline->second.decisions, passages);

@@ -1,8 +1,8 @@
 // What has happened, one card for each thing: a visit, a run of plain motion, or an outage.
 #pragma once
 
-#include "camera/base/visit.h"
 #include "camera/contract/catalogue.h"
+#include "camera/model/visit.h"
 
 #include <array>
 #include <optional>

@@ -132,18 +132,18 @@ void AlertDialog::showKind() {
 AlertSettings AlertDialog::edited() const {
     static const QRegularExpression separator("[,;\\s]+");
     const bool mail = kind_->currentIndex() == Mail;
-    AlertSettings alert{.name = name_->text().trimmed(),
-                        .url = url_->text().trimmed(),
-                        .access = login_->access(),
-                        .auth = bearer_->isChecked() && !mail ? Auth::Bearer : Auth::Basic,
-                        .format = mail ? AlertFormat::Json : static_cast<AlertFormat>(kind_->currentIndex()),
-                        .on = events_->ticked(),
-                        .after = std::chrono::seconds(after_->value()),
-                        .cameras = allCameras_->isChecked() ? std::nullopt : std::optional(cameras_->ticked()),
-                        .from = mail ? from_->text().trimmed() : QString(),
-                        .to = mail ? to_->text().split(separator, Qt::SkipEmptyParts) : QStringList(),
-                        .attach = static_cast<Attachment>(attach_->currentIndex()),
-                        .dailyLimit = original_.dailyLimit};
+    AlertSettings alert = original_; // A key that this dialog does not show keeps its value.
+    alert.name = name_->text().trimmed();
+    alert.url = url_->text().trimmed();
+    alert.access = login_->access();
+    alert.auth = bearer_->isChecked() && !mail ? Auth::Bearer : Auth::Basic;
+    alert.format = mail ? AlertFormat::Json : static_cast<AlertFormat>(kind_->currentIndex());
+    alert.on = events_->ticked();
+    alert.after = std::chrono::seconds(after_->value());
+    alert.cameras = allCameras_->isChecked() ? std::nullopt : std::optional(cameras_->ticked());
+    alert.from = mail ? from_->text().trimmed() : QString();
+    alert.to = mail ? to_->text().split(separator, Qt::SkipEmptyParts) : QStringList();
+    alert.attach = static_cast<Attachment>(attach_->currentIndex());
     times_->applyTo(alert);
     // Whoever limits alerts to some objects or places wants to hear of those, and would otherwise hear of none.
     static const QRegularExpression activity("^(motion|object|track|line|area)\\.");

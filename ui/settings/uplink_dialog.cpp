@@ -102,19 +102,19 @@ void UplinkDialog::showKind() {
 }
 
 UplinkSettings UplinkDialog::edited() const {
-    UplinkSettings uplink{.name = name_->text().trimmed(),
-                          .url = url_->text().trimmed(),
-                          .access = login_->access(),
-                          .auth = bearer_->isChecked() && kind_->currentIndex() == Web ? Auth::Bearer : Auth::Basic,
-                          .region = region_->text().trimmed(),
-                          .tls = tls_->isChecked()};
+    UplinkSettings uplink = original_; // A key that this dialog does not show keeps its value.
+    uplink.name = name_->text().trimmed();
+    uplink.url = url_->text().trimmed();
+    uplink.access = login_->access();
+    uplink.auth = bearer_->isChecked() && kind_->currentIndex() == Web ? Auth::Bearer : Auth::Basic;
+    uplink.region = region_->text().trimmed();
+    uplink.tls = tls_->isChecked();
+    uplink.origin = Origin::File;
     static_cast<void>(Address::ofUplink(uplink.url));
     uplink.commands = uplink.isBroker() && commands_->isChecked();
-    if (!uplink.isBroker()) {
-        uplink.live = live_->isChecked();
-        uplink.backup = backup_->isChecked();
-        uplink.keepDays = keepDays_->value();
-    }
+    uplink.live = !uplink.isBroker() && live_->isChecked();
+    uplink.backup = uplink.isBroker() || backup_->isChecked();
+    uplink.keepDays = uplink.isBroker() ? 0 : keepDays_->value();
     if (uplink.name.isEmpty())
         uplink.name = context_.station.settings().freeNameFor(uplink.url);
     const Settings& station = context_.station.settings();

@@ -145,6 +145,9 @@ Tile::Caption Tile::caption() const {
         parts << tr("losing packets");
     if (activity.soundRefused)
         parts << tr("sound refused");
+    if (!activity.unknownTopics.isEmpty())
+        parts << (enlarged_ ? tr("reports the unknown event %1").arg(activity.unknownTopics.join(", "))
+                            : tr("reports an unknown event"));
     if (zoomed())
         parts << QString("%1×").arg(1 / zoom_.part().width(), 0, 'f', 1);
     if (enlarged_ && camera_->hasSubStream())

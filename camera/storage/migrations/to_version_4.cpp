@@ -1,5 +1,6 @@
-// Adds the state of version 2 of the backup, absences and versions of copies, unfinished deletions, and a second copy
-// of the protected ranges.
+// Adds the state of version 2 of the backup, absences and versions of copies, unfinished deletions, a second copy
+// of the protected ranges, and the mark of an event that the model could not look at. Older events need no mark, since
+// nothing vouches that a model was on duty for them.
 #include "camera/storage/migrations/steps.h"
 
 #include "camera/base/wall_clock.h"
@@ -9,6 +10,7 @@ namespace watchpost::migrations {
 void toVersion4(Database& index, const DataFolderPath& /*folder*/) {
     index.runScript(R"sql(
 ALTER TABLE uplinks ADD COLUMN label TEXT NOT NULL DEFAULT '';
+ALTER TABLE events ADD COLUMN is_unidentified INTEGER NOT NULL DEFAULT 0;
 DROP TRIGGER finding_added;
 DROP TRIGGER part_removed;
 CREATE TABLE copy_versions (copy INTEGER NOT NULL REFERENCES copies ON DELETE CASCADE ON UPDATE CASCADE,

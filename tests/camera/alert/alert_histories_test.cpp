@@ -2,8 +2,8 @@
 #include "camera/alert/alert_queue.h"
 #include "camera/alert/alert_rules.h"
 #include "core/simulation.h"
+#include "tests/support/activities.h"
 #include "tests/support/seeds.h"
-#include "tests/support/shifted_clocks.h"
 #include "tests/support/waiting.h"
 
 #include <gtest/gtest.h>
@@ -50,7 +50,7 @@ private:
 
     void start(const QJsonObject& saved) {
         rules_.reset();
-        rules_.emplace(alert_, station_, board_.emplace(station_, bus_), mode_);
+        rules_.emplace(alert_, station_, board_.emplace(station_, bus_), mode_, bus_.activities);
         QObject::connect(&*board_, &TroubleBoard::changed, [this] { rules_->followBoard(); });
         QObject::connect(&bus_, &EventBus::publish, &*board_, [this](const Event& event) { rules_->hear(event); });
         rules_->restore(saved["troubles"].toArray());
@@ -108,14 +108,13 @@ private:
     void move(Camera& camera) {
         const CameraRef ref{camera.id, camera.id};
         const WallTime before = wallTimeNow();
-        bus_.publish(dice_.oneIn(2) ? Event(event::MotionStarted{ref}) : event::ObjectStarted{ref, "person"});
+        bus_.publish(dice_.oneIn(2) ? Event(motionAt(ref)) : objectAt(ref, "person"));
         if (wallTimeNow() + 500 > camera.quietUntil && (alert_.modes.isEmpty() || mode_.mode == Mode::Away))
             camera.toBeTold.push_back({before, wallTimeNow() + 1});
     }
 
     void pass(Milliseconds span) {
         simulation_.advance(span);
-        clocks_.pass(span);
         for (Camera& camera : cameras_) {
             if (camera.lostAt && !camera.counted && now() - *camera.lostAt >= alert_.after) {
                 camera.counted = true;
@@ -147,7 +146,6 @@ private:
 
     Dice dice_;
     Simulation simulation_;
-    ShiftedClocks clocks_;
     EventBus bus_;
     Settings station_{.cameras = {{.name = "a"}, {.name = "b"}}};
     std::array<Camera, 2> cameras_{{{"a"}, {"b"}}};

@@ -1,10 +1,10 @@
 // What an alert says and when, on a virtual clock.
 #include "camera/alert/alert_queue.h"
 #include "camera/alert/alert_rules.h"
-#include "camera/base/event_json.h"
 #include "camera/feed/stability.h"
+#include "camera/model/event_json.h"
 #include "core/simulation.h"
-#include "tests/support/shifted_clocks.h"
+#include "tests/support/activities.h"
 #include "tests/support/waiting.h"
 
 #include <gmock/gmock.h>
@@ -21,7 +21,7 @@ protected:
     }
     void start() {
         rules.reset();
-        rules.emplace(alert, station, board.emplace(station, bus), mode);
+        rules.emplace(alert, station, board.emplace(station, bus), mode, bus.activities);
         rules->activity.onPassedOver = [this](const Message&, const QString& why) { whyNot = why; };
         QObject::connect(&*board, &TroubleBoard::changed, [this] { rules->followBoard(); });
         QObject::connect(&bus, &EventBus::publish, &*board, [this](const Event& event) { rules->hear(event); });
@@ -41,7 +41,7 @@ protected:
         QStringList about;
         for (Milliseconds passed{}; passed < span; passed += 200ms) {
             simulation.advance(200ms);
-            clocks.pass(200ms);
+            bus.publish(event::ModeReported{mode});
             for (const Message& message : rules->takeDue())
                 about << said.emplace_back(message).about();
         }
@@ -49,7 +49,6 @@ protected:
     }
 
     Simulation simulation;
-    ShiftedClocks clocks;
     EventBus bus;
     Settings station;
     AlertSettings alert{.name = "Phone"};
@@ -66,7 +65,7 @@ TEST_F(AlertRule, TroubleThatEndsInTimeSendsNothing) {
     EXPECT_EQ(pass(27s), "");
     revive(0);
     EXPECT_EQ(pass(1min), "");
-    EXPECT_FALSE(rules->waiting());
+    EXPECT_EQ(rules->nextDue(), TimePoint::max());
 }
 
 TEST_F(AlertRule, AStandingWarningDoesNotHideAFailureAndAShortFailureDoesNotRepeatIt) {
@@ -162,18 +161,18 @@ TEST_F(AlertRule, OnlyTheChosenCamerasCountAndTheDemoNever) {
 TEST_F(AlertRule, MotionGoesAtOnceButOnlyOnceAMinuteForEachCamera) {
     alert.on = QStringList{"motion.start"};
     for (int second = 0; second < 70; second += 10) {
-        bus.publish(event::MotionStarted{ref(0)});
+        bus.publish(motionAt(ref(0)));
         EXPECT_EQ(pass(200ms), second % 60 == 0 ? "motion.start" : "") << second;
         pass(9800ms);
     }
-    bus.publish(event::MotionStarted{ref(1)});
+    bus.publish(motionAt(ref(1)));
     EXPECT_EQ(pass(200ms), "motion.start");
 }
 
 TEST_F(AlertRule, MotionWaitsForItsSnapshotButNotForEver) {
     alert = {.format = AlertFormat::Ntfy, .on = {"motion.start"}};
-    bus.publish(event::MotionStarted{ref(0)});
-    bus.publish(event::MotionStarted{ref(1)});
+    bus.publish(motionAt(ref(0)));
+    bus.publish(motionAt(ref(1)));
     EXPECT_EQ(pass(400ms), "");
     bus.publish(event::FileSaved{ref(1), "/seen.jpg", false, true});
     EXPECT_EQ(pass(200ms), "motion.start");
@@ -184,14 +183,14 @@ TEST_F(AlertRule, MotionWaitsForItsSnapshotButNotForEver) {
 TEST_F(AlertRule, APersonWhoFollowsAShadowIsToldOfWhenTheQuietMinuteIsOver) {
     alert.on = QStringList{"motion.start", "object.start"};
     station.model = "model.onnx";
-    bus.publish(event::MotionStarted{ref(0)});
+    bus.publish(motionAt(ref(0)));
     EXPECT_EQ(pass(20s), "motion.start");
-    bus.publish(event::ObjectStarted{ref(0), "person"});
-    bus.publish(event::ObjectStarted{ref(0), "person"});
+    bus.publish(objectAt(ref(0), "person"));
+    bus.publish(objectAt(ref(0), "person"));
     EXPECT_EQ(pass(39s), "");
     EXPECT_EQ(pass(5min), "object.start");
-    bus.publish(event::MotionStarted{ref(0)});
-    bus.publish(event::ObjectStarted{ref(0), "car"});
+    bus.publish(motionAt(ref(0)));
+    bus.publish(objectAt(ref(0), "car"));
     EXPECT_EQ(pass(5min), "object.start") << "a label that comes at once takes its motion's place";
     EXPECT_EQ(said.back().title, "Car at c0");
 }
@@ -199,7 +198,7 @@ TEST_F(AlertRule, APersonWhoFollowsAShadowIsToldOfWhenTheQuietMinuteIsOver) {
 TEST_F(AlertRule, MotionIsNotSentOutsideTheScheduleButALossIs) {
     alert.on << "motion.start";
     station.cameras[0].schedule = Schedule(QStringList());
-    bus.publish(event::MotionStarted{ref(0)});
+    bus.publish(motionAt(ref(0)));
     lose(0);
     EXPECT_EQ(pass(1min), "camera.lost");
 }
@@ -207,7 +206,7 @@ TEST_F(AlertRule, MotionIsNotSentOutsideTheScheduleButALossIs) {
 TEST_F(AlertRule, ModeQuietAndScheduleHoldBackActivityWithTheirReasonAndNeverTrouble) {
     alert.on << "motion.start";
     const auto moves = [this](int number) {
-        bus.publish(event::MotionStarted{ref(number)});
+        bus.publish(motionAt(ref(number)));
         return pass(61s);
     };
     alert.modes = {"away"};
@@ -228,21 +227,57 @@ TEST_F(AlertRule, ModeQuietAndScheduleHoldBackActivityWithTheirReasonAndNeverTro
     EXPECT_EQ(whyNot, "outside its schedule");
 }
 
+TEST_F(AlertRule, SomeoneWhoIsStillThereIsToldOfWhenTheOwnerLeavesAQuietEndsOrTheScheduleBegins) {
+    alert = {.on = {"object.start"}, .modes = {"away"}};
+    mode = {Mode::Home};
+    Activities::Ongoing person = bus.activities.begin(objectAt(ref(0), "person"));
+    EXPECT_EQ(pass(5min), "");
+    mode = {Mode::Away};
+    EXPECT_EQ(pass(200ms), "object.start");
+    EXPECT_EQ(said.back().happened, wallTimeNow());
+    EXPECT_EQ(pass(5min), "") << "once is enough";
+
+    mode.quiets = {{"c0", wallTimeNow() + toMilliseconds(2min)}};
+    EXPECT_EQ(pass(119s), "");
+    EXPECT_EQ(pass(1s), "object.start");
+
+    alert.schedule = Schedule(QStringList());
+    EXPECT_EQ(pass(2min), "");
+    alert.schedule.reset();
+    EXPECT_EQ(pass(200ms), "object.start");
+
+    mode = {Mode::Home};
+    EXPECT_EQ(pass(2min), "");
+    person.end();
+    mode = {Mode::Away};
+    EXPECT_EQ(pass(2min), "") << "that visitor has gone";
+}
+
+TEST_F(AlertRule, SomeoneWhoComesWithinAMinuteOfTheLastAndStaysIsToldOfAfterIt) {
+    alert.on = QStringList{"object.start"};
+    bus.activities.noteMoment(objectAt(ref(0), "person"));
+    EXPECT_EQ(pass(30s), "object.start");
+    const Activities::Ongoing second = bus.activities.begin(objectAt(ref(0), "person"));
+    EXPECT_EQ(pass(29s), "");
+    EXPECT_EQ(pass(5min), "object.start");
+}
+
 TEST_F(AlertRule, PeopleAtTheGateAreToldOfAndSoIsMotionThatNobodyCouldLookAt) {
     alert = {.on = {"object.start"}, .labels = {"person"}, .places = {"Gate"}};
-    bus.publish(event::ObjectStarted{ref(0), "person"});
+    bus.publish(objectAt(ref(0), "person"));
     EXPECT_EQ(whyNot, "not at Gate");
-    bus.publish(event::PlacePassed{ref(0), 1, "person", "Lawn"});
-    bus.publish(event::PlacePassed{ref(0), 2, "car", "Gate"});
+    bus.publish(crossingAt(ref(0), 1, "person", "Lawn"));
+    bus.publish(crossingAt(ref(0), 2, "car", "Gate"));
     EXPECT_EQ(whyNot, "no person");
     EXPECT_EQ(pass(5s), "");
 
-    bus.publish(event::PlacePassed{ref(0), 1, "person", "Gate"});
-    bus.publish(event::PlacePassed{ref(0), 3, "person", "Gate"});
+    bus.publish(crossingAt(ref(0), 1, "person", "Gate"));
+    bus.publish(crossingAt(ref(0), 3, "person", "Gate"));
     EXPECT_EQ(whyNot, "within a minute of the last");
     EXPECT_EQ(pass(5s), "line.crossed");
     EXPECT_EQ(said.back().title, "Person crossed Gate at c0");
-    bus.publish(event::DetectionFailed{ref(1), "the model hangs"});
+    bus.publish(
+        event::ActivityBegan{{.camera = ref(1), .source = Activity::Source::Unidentified, .text = "the model hangs"}});
     EXPECT_EQ(pass(5s), "motion.start");
 }
 
@@ -294,11 +329,11 @@ TEST(Unstable, IsACameraThatIsOftenLostAndNotOneThatBlinksRarely) {
 TEST_F(AlertRule, AfterAnOutageTroubleGoesFirstAndStaleActivityAsOne) {
     AlertQueue queue(mode);
     for (int minute = 0; minute < 50; ++minute) {
-        queue.add(Message::ofEvent(toJson(event::MotionStarted{ref(0)})));
-        clocks.pass(1min);
+        queue.add(Message::ofEvent(toJson(motionAt(ref(0)))));
+        simulation.advance(1min);
     }
-    queue.add(Message::ofEvent(toJson(event::ObjectStarted{ref(1), "person"})));
-    clocks.pass(2min);
+    queue.add(Message::ofEvent(toJson(objectAt(ref(1), "person"))));
+    simulation.advance(2min);
     queue.add({.kind = Message::Kind::Trouble, .title = "c2 is lost"});
 
     QStringList titles;
@@ -315,13 +350,13 @@ TEST_F(AlertRule, ABusyCameraLeavesSomeOfTheDailyLimitAndAPersonStillGoesAtOnce)
     queue.setDailyLimit(250);
     int sent = 0;
     for (int minute = 0; minute < 24 * 60; ++minute) {
-        EXPECT_TRUE(queue.add(Message::ofEvent(toJson(event::MotionStarted{ref(0)}))).empty());
+        EXPECT_TRUE(queue.add(Message::ofEvent(toJson(motionAt(ref(0))))).empty());
         for (; const std::optional<AlertQueue::Batch> batch = queue.next(); ++sent)
             queue.noteSent(*batch);
-        clocks.pass(1min);
+        simulation.advance(1min);
     }
     EXPECT_THAT(sent, testing::AllOf(testing::Gt(150), testing::Le(200)));
-    queue.add(Message::ofEvent(toJson(event::ObjectStarted{ref(0), "person"})));
+    queue.add(Message::ofEvent(toJson(objectAt(ref(0), "person"))));
     EXPECT_EQ(queue.next().value_or(AlertQueue::Batch()).message.title, "Person at c0");
 }
 

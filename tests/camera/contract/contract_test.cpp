@@ -1,7 +1,7 @@
 // What a window may count on, whether its station is in this process or behind the API.
-#include "camera/base/event_json.h"
 #include "camera/media/renderer.h"
 #include "camera/media/sound.h"
+#include "camera/model/event_json.h"
 #include "camera/remote/remote_station.h"
 #include "camera/settings/config_file.h"
 #include "core/finally.h"
@@ -403,7 +403,7 @@ TEST_P(Contract, SearchesFindDevicesTheirStreamsAndOtherStations) {
     const auto stations = runOnLoop(subject().findStations());
     ASSERT_EQ(stations.size(), 1U) << "not the station itself";
     EXPECT_EQ(stations[0].url, "https://barn.example:8765");
-    station->searchAt = {QHostAddress::LocalHost, device.discovery.localPort()};
+    const auto onLoopback = discoverySeam.fill([&] { return device.discovery.localPort(); });
     const auto devices = runOnLoop(subject().findDevices());
     ASSERT_EQ(devices.size(), 1U);
     EXPECT_EQ(runOnLoop(subject().askForStreams(devices[0].serviceUrl, {"a<b", "secret"})).at(0).mainSize,

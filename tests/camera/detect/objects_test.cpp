@@ -44,6 +44,8 @@ TEST_P(ModelLayouts, GiveThePersonThatMovesAndNotTheParkedCar) {
     for (const QJsonValue object : objects) {
         EXPECT_EQ(object["label"], "person");
         EXPECT_GT(object["track"].toInt(), 0);
+        EXPECT_GT(object["score"].toDouble(), 0.9);
+        qWarning() << object;
 
         EXPECT_NEAR(object["box"][1].toInt() + (object["box"][3].toInt() / 2.0), 128, 64)
             << "the block goes along this height";

@@ -1,5 +1,4 @@
-// A camera that sends few frames while nothing moves.
-#include "camera/feed/cadence.h"
+// A camera that sends few frames while nothing moves, and one that only stumbles.
 #include "camera/media/frame_rhythm.h"
 
 #include <gtest/gtest.h>
@@ -7,36 +6,62 @@
 namespace watchpost::test {
 namespace {
 
-TEST(IdleRate, OnceSeenIsWaitedForAfterAnyBusyTime) {
-    Cadence cadence;
-    FrameRhythm rhythm;
-    TimePoint time(1h);
-    const auto send = [&](int frames, Duration pause) {
+class IdleRate : public testing::Test {
+protected:
+    void send(int frames, Duration pause) {
         for (int frame = 0; frame < frames; ++frame) {
-            cadence.frame(time += pause);
-            rhythm.note(pause);
+            time += pause;
+            rhythm.noteFrame(time, time);
         }
-    };
-    cadence.connected();
+    }
+
+    FrameRhythm rhythm;
+    TimePoint time{1h};
+};
+
+TEST_F(IdleRate, OnceSeenIsWaitedForAfterABusyTime) {
     send(100, 66ms);
     send(1, 3s);
     send(100, 66ms);
-    EXPECT_EQ(cadence.patience(2s, 10s), 2s) << "one pause is a stall";
+    EXPECT_EQ(rhythm.patience(2s, 10s), 2s) << "one pause is a stall";
     EXPECT_TRUE(rhythm.isHole(3s));
-    send(3, 3s);
+    send(5, 3s);
     send(1000, 66ms);
-    EXPECT_GT(cadence.patience(2s, 10s), 3s);
-    EXPECT_EQ(cadence.patienceWhileBusy(2s), 2s) << "or its events would end late";
+    EXPECT_GT(rhythm.patience(2s, 10s), 3s);
+    EXPECT_EQ(rhythm.patienceWhileBusy(2s), 2s) << "or its events would end late";
     EXPECT_FALSE(rhythm.isHole(3s));
     EXPECT_TRUE(rhythm.isHole(5s));
 }
 
-TEST(IdleRate, IsNotLearntFromTwoOutagesInARow) {
-    FrameRhythm rhythm;
-    for (const Duration pause : {100ms, 9000ms, 11'000ms, 100ms, 100ms, 100ms, 100ms, 100ms})
-        rhythm.note(pause);
+TEST_F(IdleRate, OfANightOutlastsABusyDayAndANewConnection) {
+    send(8 * 1200, 3s);
+    rhythm.breakOff();
+    send(10 * 36'000, 100ms);
+    EXPECT_EQ(rhythm.patience(2s, 10s), 4500ms);
+}
+
+TEST_F(IdleRate, IsNotLearntFromTwoOutagesInARow) {
+    for (const Duration pause : {0ms, 100ms, 9000ms, 11'000ms, 100ms, 100ms, 100ms, 100ms, 100ms})
+        send(1, pause);
     EXPECT_TRUE(rhythm.isHole(11s));
     EXPECT_TRUE(rhythm.isHole(3s));
+    EXPECT_EQ(rhythm.patience(2s, 10s), 2s);
+}
+
+TEST_F(IdleRate, ThatThreeStumblesHaveTaughtLapses) {
+    send(4, 8s);
+    send(300, 100ms);
+    EXPECT_EQ(rhythm.patience(2s, 10s), 2s);
+    EXPECT_TRUE(rhythm.isHole(6s));
+}
+
+TEST_F(IdleRate, KeepsAPictureLiveOnlyWhileTheCameraIsIdle) {
+    send(100, 3s);
+    EXPECT_GT(rhythm.freshFor(2s), 3s);
+    send(10, 66ms);
+    EXPECT_EQ(rhythm.freshFor(2s), 2s);
+    send(1, 3s);
+    EXPECT_GT(rhythm.freshFor(2s), 3s);
 }
 
 } // namespace

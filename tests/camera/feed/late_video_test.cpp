@@ -107,7 +107,7 @@ TEST_F(LateVideo, PicturesHeldBackAcrossASkippedGroupDoNotPassForNew) {
     int fresh = 0;
     for (int frame = 0; auto packet = demuxer.next(); ++frame) {
         packet->arrival = TimePoint(frame * 100ms);
-        outlet.framesAskedFor = frame < 5 || frame >= 60 ? 1 : 0;
+        outlet.demand.framesAskedFor = frame < 5 || frame >= 60 ? 1 : 0;
         loop.handle(*packet, false);
         if (outlet.screen.frameCaptured() >= TimePoint(6s)) {
             ++fresh;
@@ -165,7 +165,7 @@ Async<Verdict> deliverToAStuckDecoder(std::vector<Arrival> arrivals) {
     Stream stream(send, outlet);
     while (!sent)
         co_await sleep(5ms);
-    const Verdict verdict{outlet->shed, stream.catchingUp()};
+    const Verdict verdict{outlet->counts.shed, stream.catchingUp()};
     outlet->released = true;
     outlet->released.notify_all();
     Budget cleanup("cleanup", patience);
@@ -200,14 +200,14 @@ TEST_F(LateVideo, AConnectionThatIsOnTimeAgainIsKeptWhileItsDecoderIsOnTheBacklo
 TEST(Backlog, PicturesThatABurstLeavesNoTimeToShowAreNotCounted) {
     Outlet outlet;
     outlet.screen.setView({80, 60});
-    outlet.burstUntil = TimePoint::max();
+    outlet.latest.burstUntil = TimePoint::max();
     DecodeLoop loop(outlet);
     Packet waited = Packet::ofPicture(Track::of(Track::Picture::Jpeg), jpeg());
     waited.arrival -= 1s;
     for (int frame = 0; frame < 50; ++frame)
         loop.handle(waited, true);
-    EXPECT_EQ(outlet.decoded, 50);
-    EXPECT_EQ(outlet.shed, 0);
+    EXPECT_EQ(outlet.counts.decoded, 50);
+    EXPECT_EQ(outlet.counts.shed, 0);
 }
 
 } // namespace

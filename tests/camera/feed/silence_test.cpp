@@ -130,11 +130,13 @@ TEST_F(Silence, TeardownIsSentOnCloseEvenToAStalledCamera) {
 class Rhythm : public testing::Test {
 protected:
     Duration after(std::initializer_list<Duration> gaps) {
-        for (const Duration gap : gaps)
-            cadence.frame(time += gap);
-        return cadence.patience(2s, 10s);
+        for (const Duration gap : gaps) {
+            time += gap;
+            rhythm.noteFrame(time, time);
+        }
+        return rhythm.patience(2s, 10s);
     }
-    Cadence cadence;
+    FrameRhythm rhythm;
     TimePoint time;
 };
 
@@ -150,8 +152,8 @@ TEST_F(Rhythm, FollowsASlowCameraAndIgnoresOneHiccup) {
 
 TEST_F(Rhythm, ASlowCameraThatOpensWithABurstIsLostOnlyOnce) {
     EXPECT_EQ(after({0s, 1ms, 1ms, 1ms}), 2s);
-    cadence.gaveUp();
-    cadence.connected();
+    rhythm.noteGivenUp();
+    rhythm.breakOff();
     EXPECT_EQ(after({0s, 1ms, 1ms, 1ms}), 10s);
     EXPECT_EQ(after({6s, 6s, 6s}), 12s);
 }

@@ -1,8 +1,8 @@
 // How the ledger's rows add up to spans.
-#include "camera/base/coverage.h"
 #include "camera/base/fault.h"
 #include "camera/base/typed_time.h"
 #include "camera/contract/health.h"
+#include "camera/model/coverage.h"
 #include "tests/support/time_zone.h"
 #include "tests/support/waiting.h"
 
@@ -14,9 +14,9 @@
 namespace watchpost::test {
 namespace {
 
-CoverageSpan watching(WallTime from, WallTime to) { return {from, to, Coverage::Idle, Trouble::None, true}; }
+CoverageSpan watching(WallTime from, WallTime to) { return {from, to, Coverage::Idle, OutageKind::None, true}; }
 CoverageSpan stalled(WallTime from, WallTime to) {
-    return {from, to, Coverage::Lost, Trouble::Stall, true, "no video"};
+    return {from, to, Coverage::Lost, OutageKind::Stall, true, "no video"};
 }
 CoverageSpan footage(WallTime from, WallTime to) { return {from, to, Coverage::Recorded}; }
 
@@ -27,13 +27,24 @@ QString outline(const CoverageSpans& spans) {
     return parts.join(", ");
 }
 
+TEST(RemovedCamera, MissesNothingWhileTheStationIsOffAfterwards) {
+    const CoverageSpans runs{{.from = 0, .to = 100'000, .trouble = OutageKind::Shutdown},
+                             {.from = 200'000, .to = 300'000, .trouble = OutageKind::Shutdown}};
+    const auto missedWhenLastSeenAt = [&](WallTime end) {
+        const LedgerRows rows{.runs = runs, .states = {{0, end, Coverage::Idle}}};
+        return std::ranges::count(conditionsOf(rows, 0, 400'000, 400'000), true, &CoverageSpan::missed);
+    };
+    EXPECT_EQ(missedWhenLastSeenAt(50'000), 0);
+    EXPECT_EQ(missedWhenLastSeenAt(100'000), 1) << "it was still there when the first run ended";
+}
+
 TEST(CoverageOf, AnyRowsGiveSpansThatTouchAndFillTheRange) {
     std::mt19937 random(13);
     const auto scatter = [&](std::initializer_list<Coverage> states) {
         CoverageSpans spans;
         for (WallTime time = 0; time < 100'000; time += static_cast<WallTime>(random() % 20'000))
             spans.push_back({time, time + static_cast<WallTime>(random() % 15'000),
-                             std::data(states)[random() % states.size()], Trouble::Other, random() % 2 == 0, "why"});
+                             std::data(states)[random() % states.size()], OutageKind::Other, random() % 2 == 0, "why"});
         return spans;
     };
     for (int round = 0; round < 300; ++round) {
@@ -63,7 +74,7 @@ TEST(CoverageOf, AStallThatLostNothingIsRecorded) {
 }
 
 TEST(CoverageOf, TheTimeAfterAKillSaysSo) {
-    const LedgerRows rows{.runs = {{0, 20'000, Coverage::Off, Trouble::UncleanStop}, {50'000, 60'000}},
+    const LedgerRows rows{.runs = {{0, 20'000, Coverage::Off, OutageKind::UncleanStop}, {50'000, 60'000}},
                           .states = {watching(0, 20'000), watching(50'000, 60'000)},
                           .recorded = {footage(0, 19'000), footage(50'000, 60'000)}};
     const CoverageSpans spans = coverageOf(rows, 0, 60'000, 60'000);
@@ -102,8 +113,9 @@ TEST(CoverageOf, WhatIsMissingWhileThisComputerStoodStillIsNotTheCamerasLoss) {
 }
 
 TEST(OutageCauses, ReadAsPlainWords) {
-    EXPECT_EQ((OutageCause{Trouble::Stall, 14, 6000, 0}.sentence()), "14 stalls, the longest for 6.0 s, nothing lost");
-    EXPECT_EQ((OutageCause{Trouble::UncleanStop, 1, 300'000, 300'000}.sentence()),
+    EXPECT_EQ((OutageCause{OutageKind::Stall, 14, 6000, 0}.sentence()),
+              "14 stalls, the longest for 6.0 s, nothing lost");
+    EXPECT_EQ((OutageCause{OutageKind::UncleanStop, 1, 300'000, 300'000}.sentence()),
               "1 crash or power cut, for 5 min, 5 min lost");
 }
 

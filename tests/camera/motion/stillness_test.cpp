@@ -21,7 +21,7 @@ struct Watch {
 
 Watch watch(const QString& file, bool decodeAll) {
     CameraOutlet outlet(CameraOutlet::Role::Watched, std::make_shared<DecodeSlots>(1));
-    outlet.framesAskedFor = decodeAll ? 1 : 0;
+    outlet.demand.framesAskedFor = decodeAll ? 1 : 0;
     DecodeLoop loop(outlet);
     const auto input = openVideoFile(file);
     Demuxer demuxer(*input);
@@ -30,13 +30,13 @@ Watch watch(const QString& file, bool decodeAll) {
     for (int frame = 1; auto packet = demuxer.next(); ++frame) {
         packet->arrival = TimePoint(frame * 1000ms / 15);
         loop.handle(*packet, false);
-        if (!result.reportedAtFrame && outlet.lastMotion.load() != TimePoint())
+        if (!result.reportedAtFrame && outlet.latest.motion.load() != TimePoint())
             result.reportedAtFrame = frame;
-        if (result.reportedAtFrame && packet->arrival - outlet.lastMotion.load() < 2s)
+        if (result.reportedAtFrame && packet->arrival - outlet.latest.motion.load() < 2s)
             result.movingFrames.insert(frame);
     }
     loop.finishBatch();
-    result.analysed = outlet.analysed;
+    result.analysed = outlet.counts.analysed;
     return result;
 }
 
@@ -131,11 +131,11 @@ TEST(RoughDecoding, FindsMotionAndNeverReachesASnapshot) {
         const auto input = openVideoFile(file);
         Demuxer demuxer(*input);
         for (int frame = 0; const auto packet = demuxer.next(); ++frame) {
-            outlet.framesAskedFor = frame >= askedFromFrame ? 1 : 0;
+            outlet.demand.framesAskedFor = frame >= askedFromFrame ? 1 : 0;
             loop.handle(*packet, false);
         }
-        EXPECT_EQ(outlet.analysed, 21);
-        EXPECT_NE(outlet.lastMotion.load(), TimePoint());
+        EXPECT_EQ(outlet.counts.analysed, 21);
+        EXPECT_NE(outlet.latest.motion.load(), TimePoint());
         return Renderer().render(*outlet.screen.frame(), {1280, 720});
     };
     EXPECT_TRUE(lastPicture(20) == lastPicture(0));
@@ -171,12 +171,12 @@ TEST(Batches, HoldUnseenFramesForAQuarterOfASecondAndLoseNone) {
     for (int frame = 0; auto packet = demuxer.next(); ++frame) {
         packet->arrival = TimePoint(frame * 100ms);
         EXPECT_TRUE(loop.handle(*packet, false));
-        analysed.push_back(outlet.analysed);
+        analysed.push_back(outlet.counts.analysed);
     }
     EXPECT_EQ(analysed, (std::vector<qint64>{1, 1, 1, 4, 4, 6, 6, 6, 9, 9})); // The sixth is a keyframe.
     EXPECT_TRUE(loop.batching());
     loop.finishBatch();
-    EXPECT_EQ(outlet.analysed, 10);
+    EXPECT_EQ(outlet.counts.analysed, 10);
     EXPECT_FALSE(loop.batching());
 }
 

@@ -1,4 +1,6 @@
 // The backup's pieces, written and restored with no station around them, so that days can pass at once.
+#include "camera/offsite/copy_cache.h"
+#include "camera/offsite/copy_questions.h"
 #include "camera/offsite/namesakes.h"
 #include "camera/offsite/rehearsal.h"
 #include "camera/offsite/restore.h"
@@ -218,6 +220,27 @@ TEST_F(Buckets, ALockedOneTakesTheBackupAndGivesItBackAfterAThiefHasDeletedAll) 
     EXPECT_EQ(server.readStart("Home/clip.mp4", 100), "footage");
 }
 
+TEST_F(Buckets, ALockedOneGivesAllBackAfterAThiefHasOverwrittenIt) {
+    Household home(minio->versionedUplink(true));
+    home.record(hoursAgo(2));
+    home.backUp();
+    RemoteFolder server(home.uplink(), {});
+    Copy copy{StoredFile::named({"Porch"}, FileKind::Clip, hoursAgo(1), "mp4"), home.uplink().id(), "Home"};
+    copy.file.bytes = 7;
+    server.put(copy.remotePath(), "footage");
+    for (const QString& entry : QString(minio->call("GET", "/versions?list-type=2")).split("<Key>").mid(1))
+        server.put(entry.section('<', 0, 0), "x");
+
+    Household spare(home.uplink());
+    EXPECT_EQ(spare.restore(), "");
+    EXPECT_EQ(spare.clips(), home.clips());
+    EXPECT_EQ(lookFor(copy, *spare.store, server), Seen::Whole);
+    const CopyCache cache{.dataFolder = spare.folder.path(), .uplinks = {home.uplink()}};
+    QFile fetched(cache.fetch(copy, makeProgress(), {}));
+    ASSERT_TRUE(fetched.open(QIODevice::ReadOnly));
+    EXPECT_EQ(fetched.readAll(), "footage");
+}
+
 TEST_F(Backups, TheSettingsOutliveARuleThatExpiresEveryFileAfterAMonth) {
     Household home(nas());
     home.protect(home.record(hoursAgo(1)));
@@ -426,6 +449,63 @@ TEST_F(Backups, ALoginThatMayOnlyWriteOverwritesNoOtherStationsSettings) {
     Household spare(bucket());
     spare.restore();
     EXPECT_EQ(spare.clips().size(), 2U);
+}
+
+TEST_F(Backups, PiecesThatARestoreWasDeniedAreTakenInLater) {
+    Household home(bucket());
+    const StoredFile denied = home.record(hoursAgo(9));
+    home.record(hoursAgo(2));
+    home.backUp();
+    shelf.setQuirk([&](const Request& request, bool isThere) {
+        const bool isDenied = !isThere || request.target.contains(QByteArray::number(denied.start / hourMs) + '-');
+        return isDenied && request.method != "PUT" ? s3Error("403 Forbidden", "AccessDenied") : Shelf::Reply();
+    });
+    Household spare(bucket());
+    EXPECT_CONTAINS(spare.restore(), "may not read it");
+    EXPECT_EQ(spare.clips().size(), 1U);
+    shelf.setQuirk({});
+    spare.backUp();
+    spare.rehearse();
+    EXPECT_EQ(spare.clips(), home.clips());
+}
+
+TEST_F(Backups, ADailyCapOnReadsIsNoProofThatACopyIsGone) {
+    Household home(bucket());
+    const Copy copy{home.record(hoursAgo(2)), "NAS", "Home"};
+    home.backUp();
+    RemoteFolder server(bucket(), {});
+    shelf.setQuirk([](const Request&, bool) { return s3Error("403 Forbidden", "AccessDenied"); });
+    EXPECT_EQ(lookFor(copy, *home.store, server), Seen::Untold);
+    shelf.setQuirk([](const Request&, bool isThere) {
+        return isThere ? Shelf::Reply() : s3Error("403 Forbidden", "AccessDenied");
+    });
+    EXPECT_EQ(lookFor(copy, *home.store, server), Seen::Lacking);
+}
+
+TEST_F(Backups, AClipThatHasRottedIsToldOfAndItsSizeDoesNotClearIt) {
+    Household home(nas());
+    const Copy copy{home.record(hoursAgo(2)), "NAS", "Home", Copy::State::Missing};
+    home.backUp();
+    RemoteFolder server(nas(), {});
+    server.put(copy.remotePath(), QByteArray(copy.file.bytes, 0));
+    EXPECT_CONTAINS(home.rehearse().remarks.join(' '), "damaged files");
+    EXPECT_EQ(copies::inState(*home.store, "NAS", Copy::State::Missing, 0, 9).size(), 1U);
+    EXPECT_EQ(lookFor(copy, *home.store, server), Seen::Lacking);
+}
+
+TEST_F(Backups, ASpareThatWritesLastHidesNoCameraThatWasAddedAfterItsTrial) {
+    Household home(nas());
+    home.backUp();
+    Household spare(nas());
+    spare.restore();
+    clocks.pass(1h);
+    home.settings.cameras.push_back({.name = "Shed", .url = "rtsp://shed.example/"});
+    home.backUp();
+    clocks.pass(1h);
+    spare.backUp();
+    Household later(nas());
+    later.restore();
+    EXPECT_EQ(later.settings.cameras, home.settings.cameras);
 }
 
 TEST_F(Backups, AKeyThatMayNotListAnArchivedPieceAndAnotherRegionStopNoRestore) {

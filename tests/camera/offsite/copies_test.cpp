@@ -1,6 +1,7 @@
 // A station that compares an uplink's files with what it should have, and what real services answer.
 #include "camera/export/range_export.h"
 #include "camera/offsite/comparison.h"
+#include "camera/offsite/copy_questions.h"
 #include "camera/offsite/server_replies.h"
 #include "camera/storage/fetched_files.h"
 #include "camera/storage/ledger_reader.h"
@@ -130,6 +131,40 @@ TEST_F(Copies, ANewAddressThatHasOurFilesIsTheSameUplink) {
     change([&](Settings& settings) { settings.uplinks = {{.name = "Loft", .url = other.url(), .ownId = "Attic"}}; });
     ASSERT_EVENTUALLY(spanOf(clips[0]).where == "Loft");
     EXPECT_TRUE(exportOf({clips[0].start, clips[0].end}).ok());
+}
+
+TEST_F(Copies, ASecondUplinkWithTheSameFilesDoesNotPassForOneThatIsAway) {
+    plant(2);
+    const UplinkSettings cloud{.name = "Cloud", .url = other.url(), .live = true};
+    startWith({nas(), cloud});
+    ASSERT_EVENTUALLY(inState(Copy::State::Checked) == 4);
+    RemoteFolder server(cloud, {});
+    EXPECT_FALSE(hasFilesOf("NAS", store(), server));
+    RemoteFolder sameServer({.name = "Attic", .url = shelf.url()}, {});
+    EXPECT_TRUE(hasFilesOf("NAS", store(), sameServer));
+}
+
+TEST_F(Copies, ALoginThatMayNotReadStillDeletesByKeepDays) {
+    shelf.setQuirk([](const Request& request, bool) {
+        return Shelf::Reply{request.method == "GET" || request.method == "HEAD" ? "401 No" : ""};
+    });
+    plant(2);
+    startWith({nas(10)});
+    ASSERT_EVENTUALLY(inState(Copy::State::Unconfirmed) == 2);
+    clocks.pass(11 * day);
+    ASSERT_EVENTUALLY(shelf.paths("Z.mp4").isEmpty());
+}
+
+TEST_F(Copies, ANewAddressKnowsNoVersionOfTheOldBucket) {
+    sendAll(1, nas());
+    Copy copy = copies::newest(store(), "NAS", 1).at(0);
+    copy.version = "v1";
+    copies::add(store(), {copy});
+    const auto versions = [&] { return copies::detailsOf(store(), copies::newest(store(), "NAS", 1).at(0)).versions; };
+    EXPECT_EQ(versions(), QStringList("v1"));
+    other.setFiles(shelf.files());
+    change([&](Settings& settings) { settings.uplinks[0].url = other.url(); });
+    ASSERT_EVENTUALLY(versions().isEmpty());
 }
 
 TEST_F(Copies, FootageThatOnlyTheUplinkHasIsProtectedAndARefusalToDeleteIsTold) {

@@ -25,7 +25,7 @@ protected:
         start({.limits = std::move(limits),
                .storage = {.preRoll = 1s, .postRoll = 1s, .freeGigabytes = 0},
                .cameras = {porch}});
-        ASSERT_EVENTUALLY(live() && camera().outlet().leftToCamera);
+        ASSERT_EVENTUALLY(live() && camera().outlet().demand.leftToCamera);
     }
     [[nodiscard]] int started(const char* text) const {
         return events.count("trigger.start", {{"source", "camera"}, {"text", text}});
@@ -58,11 +58,11 @@ protected:
 
 TEST_F(CameraEvents, StartARecordingWithTheirLabelWhileAlmostNothingIsDecoded) {
     begin();
-    const qint64 analysed = camera().outlet().analysed;
+    const qint64 analysed = camera().outlet().counts.analysed;
     const WallTime from = wallTimeNow();
     ASSERT_TRUE(flows(100));
-    EXPECT_LT(camera().outlet().analysed - analysed, 15);
-    // On a busy machine the first frames reach neither detector in time, and are recorded for that doubt.
+    EXPECT_LT(camera().outlet().counts.analysed - analysed, 15);
+    // A busy machine may record the first frames for doubt. tests/simulation has the exact counts.
     ASSERT_EVENTUALLY(timeCalled(Coverage::Idle, {from, wallTimeNow()}) >= 2s && !camera().activity().recording);
     const int clips = events.count("clip.saved");
 
@@ -97,7 +97,33 @@ TEST_F(CameraEvents, ThatStopComingLeaveItToOurDetectorAndTheLogSaysSo) {
     EXPECT_CONTAINS(camera().activity().eventsProblem, "No such subscription");
     device.events.refusesAll = false;
     somebodyWalks = false;
-    ASSERT_EVENTUALLY(events.count("subscription.up") == 2 && camera().outlet().leftToCamera);
+    ASSERT_EVENTUALLY(events.count("subscription.up") == 2 && camera().outlet().demand.leftToCamera);
+}
+
+TEST_F(CameraEvents, ThatAreHeldAreAskedForAgain) {
+    begin();
+    device.events.setMotion(true);
+    ASSERT_EVENTUALLY(device.events.synchronized == 1);
+    EXPECT_EQ(started("motion"), 1);
+    EXPECT_EQ(events.count("trigger.end"), 0);
+}
+
+TEST_F(CameraEvents, ThatMissAWalkerAreNoLongerBelieved) {
+    begin();
+    somebodyWalks = true;
+    ASSERT_EVENTUALLY(events.count("motion.start") == 1);
+    ASSERT_EVENTUALLY(device.events.subscribed == 2);
+    EXPECT_CONTAINS(events.last("subscription.down", "reason"), "movement that its picture shows");
+    device.events.setMotion(true);
+    ASSERT_EVENTUALLY(events.count("subscription.up") == 2);
+}
+
+TEST_F(CameraEvents, UnderAnUnknownTopicAreShownToTheOwnerOnce) {
+    begin();
+    device.events.send(notification("tns1:Acme/Badger", {"State", "true"}).repeated(2));
+    ASSERT_EVENTUALLY(camera().activity().unknownTopics == QStringList("Acme/Badger"));
+    EXPECT_EQ(events.count("camera.note"), 1);
+    EXPECT_CONTAINS(events.last("camera.note", "reason"), "Acme/Badger");
 }
 
 TEST_F(CameraEvents, SilenceFromAPullThatHangsIsRecordedAndNeverIdle) {

@@ -1,4 +1,5 @@
 // What the makers' messages mean, and for how long.
+#include "camera/trigger/cross_check.h"
 #include "camera/trigger/reported_states.h"
 #include "tests/support/onvif_events.h"
 #include "tests/support/waiting.h"
@@ -33,6 +34,14 @@ TEST(Topics, OfEachMakerMeanWhatTheirCamerasSaw) {
         {"tns1:RuleEngine/MyRuleDetector/VehicleDetect", {"State", "false"}, "vehicle off"},
         {"tns1:RuleEngine/MyRuleDetector/DogCatDetect", {"State", "true"}, "animal on"},
         {"tns1:RuleEngine/MyRuleDetector/Visitor", {"State", "true"}, "doorbell on"},
+        {"tns1:RuleEngine/MyRuleDetector/Non_Motor_VehicleDetect", {"State", "true"}, "two-wheeler on"},
+        // Bosch
+        {"tns1:IVA/EnteringField/Country_lane", {"State", "true"}, "object on"},
+        {"tns1:IVA/CrossingLine/Person_gate", {"State", "false"}, "line crossed off"},
+        // Wired sensors
+        {"tns1:Device/Trigger/DigitalInput", {"LogicalState", "true"}, "alarm input on"},
+        {"tns1:Device/tnsaxis:IO/Port", {"state", "1"}, "alarm input on"},
+        {"tns1:Acme/Badger", {"State", "true"}, "Acme/Badger pulse"},
         // Tapo
         {"tns1:RuleEngine/PeopleDetector/People", {"IsPeople", "true"}, "person on"},
         {"tns1:RuleEngine/TPSmartEventDetector/TPSmartEvent",
@@ -59,8 +68,8 @@ TEST(Topics, TheLastLineThatWasCrossedIsNoNewsToANewSubscription) {
 
 class Reported : public testing::Test {
 protected:
-    void take(const QByteArray& topic, const char* state, Duration at) {
-        states.take(reportsIn(notification(topic, {"State", state})).at(0), start + at);
+    void take(const QByteArray& topic, const char* state, Duration at, const QByteArray& operation = "Changed") {
+        states.take(reportsIn(notification(topic, {"State", state}, operation)).at(0), start + at);
     }
     [[nodiscard]] std::size_t activitiesAt(Duration at) const { return states.activities(start + at).size(); }
 
@@ -94,6 +103,80 @@ TEST_F(Reported, MotionThatBeginsAndEndsInOneAnswerIsSeen) {
     take(OnvifEvents::motionTopic, "false", 0s);
     EXPECT_EQ(activitiesAt(0s), 1U);
     EXPECT_EQ(activitiesAt(2s), 0U);
+}
+
+TEST_F(Reported, MotionThatTheCameraConfirmsGoesOn) {
+    take(OnvifEvents::motionTopic, "true", 0s);
+    EXPECT_FALSE(states.needsConfirming(start + 5s));
+    for (Duration at = 10s; at <= 2min; at += 10s) {
+        EXPECT_TRUE(states.needsConfirming(start + at));
+        EXPECT_EQ(activitiesAt(at), 1U);
+        take(OnvifEvents::motionTopic, "true", at, "Initialized");
+    }
+}
+
+TEST_F(Reported, ACameraThatTellsOfEndsIsNotBelievedIdleOrSeeingUntilItDoes) {
+    const QByteArray tampering = "tns1:RuleEngine/TamperDetector/Tamper";
+    for (const char* state : {"false", "true"}) {
+        take(OnvifEvents::motionTopic, state, 0s);
+        take(tampering, state, 0s);
+    }
+    EXPECT_TRUE(states.needsSecondLook(start + 1h) && states.blindness(start + 1h));
+    take(OnvifEvents::motionTopic, "false", 1h);
+    take(tampering, "false", 1h);
+    EXPECT_FALSE(states.needsSecondLook(start + 1h) || states.blindness(start + 1h));
+}
+
+TEST_F(Reported, AnInputThatIsClosedAtRestSetsNothingOff) {
+    take("tns1:Device/Trigger/DigitalInput", "true", 0s, "Initialized");
+    EXPECT_EQ(activitiesAt(0s), 0U);
+    take("tns1:Device/Trigger/DigitalInput", "true", 9s);
+    EXPECT_EQ(activitiesAt(9s), 1U);
+}
+
+class CameraSilence : public testing::Test {
+protected:
+    /// The camera is heard each second, and a keyframe is compared each fifth. Returns how much was vouched for.
+    Duration pass(int seconds, bool somebodyWalks, bool isReported = false) {
+        Duration vouched{};
+        for (int second = 1; second <= seconds; ++second) {
+            time += 1s;
+            CrossCheck::Picture picture;
+            if (check.needsOurDetector(time) && somebodyWalks)
+                picture.moved.add({time - 1s, time});
+            else if (!check.needsOurDetector(time) && second % 5 == 0)
+                (somebodyWalks ? picture.changed : picture.alike).add({time - 5s, time});
+            if (isReported)
+                check.noteReporting(time);
+            check.noteHeard({time - 1s, time});
+            for (const Interval& one : check.check(picture, time))
+                vouched += one.length();
+        }
+        return vouched;
+    }
+
+    CrossCheck check;
+    TimePoint time{1h};
+};
+
+TEST_F(CameraSilence, IsEvidenceWhereThePictureAgreesOrTheCameraReports) {
+    EXPECT_EQ(pass(60, false), 60s);
+    EXPECT_EQ(pass(60, true, true), 60s);
+    EXPECT_FALSE(check.needsOurDetector(time));
+}
+
+TEST_F(CameraSilence, IsNoEvidenceFromTheLastStillKeyframeUntilTheCameraReportsAgain) {
+    pass(60, false);
+    EXPECT_EQ(pass(60, true), 0s);
+    EXPECT_TRUE(check.isDeaf());
+    EXPECT_EQ(pass(600, false), 0s);
+    pass(5, true, true);
+    EXPECT_FALSE(check.needsOurDetector(time));
+}
+
+TEST_F(CameraSilence, OverOneChangeIsDoubtedAndThenBelievedAgain) {
+    EXPECT_EQ(pass(5, true) + pass(55, false), 53s);
+    EXPECT_FALSE(check.needsOurDetector(time));
 }
 
 } // namespace

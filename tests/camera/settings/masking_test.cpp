@@ -9,6 +9,40 @@
 namespace watchpost::test {
 namespace {
 
+/// Gives each secret key at any depth a value with "canary" in it.
+template <class Record>
+void fillSecrets(Record& record) {
+    forEachField(
+        []<class Member>(const Key& key, Member& member) {
+            if constexpr (HasKeys<Member>) {
+                fillSecrets(member);
+            } else if constexpr (requires { member.front().id(); }) {
+                std::ranges::for_each(member, [](auto& entry) { fillSecrets(entry); });
+            } else if constexpr (std::same_as<Member, QString>) {
+                if (key.secret)
+                    member = key.address ? QString("http://host.example/canary") : QString("canary");
+            } else {
+                EXPECT_TRUE(!key.secret || key.name == std::string_view("api")) << key.member << " is not a text";
+            }
+        },
+        record);
+}
+
+TEST(SecretKeys, InEveryTableAreHiddenAndComeBackUnchanged) {
+    Settings stored{
+        .station = "Home",
+        .cameras = {{.name = "Porch", .places = {{.name = "Gate", .line = QList<QPointF>{{0, 0}, {1, 1}}}}}},
+        .uplinks = {{.name = "NAS"}},
+        .alerts = {{.name = "Phone"}},
+        .remotes = {{.url = "http://shed.example:8765"}}};
+    fillSecrets(stored);
+    const Settings shown = masked(stored, Rights::Change);
+    EXPECT_CONTAINS(wire::toText(wire::encode(stored)), "canary");
+    EXPECT_FALSE(wire::toText(wire::encode(shown)).contains("canary"));
+    EXPECT_FALSE(formatConfig(withoutLogins(stored)).contains("canary"));
+    EXPECT_EQ(unmasked(shown, {.stored = stored, .rights = Rights::Change}), stored);
+}
+
 Settings storedSettings() {
     qputenv("GATE_PASSWORD", "from-the-environment");
     return parseConfig(R"(

@@ -74,7 +74,8 @@ TEST_F(Scheduled, ACameraRecordsOnlyInItsHoursAndTheLedgerSaysOffOtherwise) {
     clocks.step(7h);
     ASSERT_EVENTUALLY(camera().activity().recording);
     clocks.step(4h);
-    // The step itself may start a second clip, before the schedule is looked at again.
+    // The step itself may start a second clip, before the schedule is looked at again. tests/simulation has the exact
+    // count.
     ASSERT_EVENTUALLY(events.count("clip.saved") > 0 && !camera().activity().recording);
     EXPECT_EQ(web.connections(), 1);
 }

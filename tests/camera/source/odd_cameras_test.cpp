@@ -148,8 +148,8 @@ TEST_F(OddCameras, ALoginThatHasWorkedIsBackSoonAfterABusyMoment) {
     start(porch);
     ASSERT_EVENTUALLY(live() && camera().status(StreamKind::Main).live());
     odd.busy = true;
-    ASSERT_EVENTUALLY(camera().status(StreamKind::Watched).trouble == Trouble::Login &&
-                      camera().status(StreamKind::Main).trouble == Trouble::Login);
+    ASSERT_EVENTUALLY(camera().status(StreamKind::Watched).trouble == OutageKind::Login &&
+                      camera().status(StreamKind::Main).trouble == OutageKind::Login);
     EXPECT_CONTAINS(camera().status(StreamKind::Watched).reason, "may be busy");
     odd.busy = false;
     const TimePoint latest =
@@ -209,7 +209,7 @@ TEST_F(OddCameras, MpegTsIsRecorded) {
 TEST_F(OddCameras, ARollingRefreshIsLiveDecodedInFullRecordedAndPlayedBack) {
     const OddCamera odd({.rollingRefresh = true});
     start(recorded(odd.url()));
-    ASSERT_EVENTUALLY(camera().outlet().decoded >= 90)
+    ASSERT_EVENTUALLY(camera().outlet().counts.decoded >= 90)
         << ": a long event is not followed by keyframes, which give no picture";
     ClipReader reader(finishClip());
     EXPECT_NEAR(reader.at(3150ms, {}).time.count(), 3100, 100);

@@ -184,8 +184,8 @@ TEST(Places, LoiteringIsToldOnceAndOnlyOfSomeoneWhoIsSeenToBeStillThere) {
     EventBus bus;
     std::vector<std::pair<qint64, Duration>> loiterers;
     const TimePoint start = now();
-    bus.on<event::PlacePassed>(&bus, [&](const auto& passed) {
-        if (passed.kind == Passing::Loitered)
+    bus.on<event::ActivityBegan>(&bus, [&](const Activity& passed) {
+        if (passed.source == Activity::Source::Loitering)
             loiterers.emplace_back(passed.track, now() - start);
     });
     VisitEvents visits(camera, bus);

@@ -1,6 +1,7 @@
 // Uplinks against real nginx, MinIO and mosquitto, and against servers that misbehave.
 #include "camera/base/files.h"
 #include "core/finally.h"
+#include "tests/support/activities.h"
 #include "tests/support/broker.h"
 #include "tests/support/file_servers.h"
 #include "tests/support/run_on_loop.h"
@@ -96,7 +97,7 @@ TEST_F(Targets, MosquittoHearsOfAvailabilityMotionSnapshotsAndTheLastWill) {
     EXPECT_TRUE(broker.hears("watchpost/Home_1/Porch/snapshot " + readWhole(events.last("snapshot.saved", "path"))));
     EXPECT_TRUE(broker.hears("homeassistant/binary_sensor/watchpost_"));
     EXPECT_TRUE(broker.hears(R"("state_topic":"watchpost/Home_1/Porch/motion")"));
-    station->events.publish(event::MotionStarted{{"Porch", "Porch"}});
+    station->events.publish(motionAt({"Porch", "Porch"}));
     EXPECT_TRUE(broker.hears("watchpost/Home_1/Porch/motion ON"));
     EXPECT_EQ(tested(station->settings().uplinks[0]), "ok");
     stop();

@@ -102,8 +102,8 @@ TEST_F(Streams, CorruptPacketsAreSurvived) {
     ASSERT_EVENTUALLY(relay.spoiled > 20);
     ASSERT_TRUE(flows(15));
     relay.mode = Relay::Mode::Pass;
-    const qint64 before = camera().outlet().decoded;
-    ASSERT_EVENTUALLY(live() && camera().outlet().decoded > before + 20);
+    const qint64 before = camera().outlet().counts.decoded;
+    ASSERT_EVENTUALLY(live() && camera().outlet().counts.decoded > before + 20);
     EXPECT_EQ(relay.connections(), 1) << "the same decoder carries on";
     EXPECT_EQ(events.count("camera.lost"), 0);
 }
@@ -153,8 +153,8 @@ TEST(Backlog, DisplayIsShedBeforeDecoding) {
         late.arrival -= 1s;
         EXPECT_TRUE(loop.handle(late, true));
     }
-    EXPECT_EQ(outlet.decoded, 50);
-    EXPECT_GT(outlet.shed, 0);
+    EXPECT_EQ(outlet.counts.decoded, 50);
+    EXPECT_GT(outlet.counts.shed, 0);
     EXPECT_TRUE(outlet.screen.picture().fitted) << "some display goes on";
 }
 

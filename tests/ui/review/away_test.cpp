@@ -1,4 +1,5 @@
 // What has happened while the owner was away, and the places that tell where.
+#include "tests/support/activities.h"
 #include "tests/support/broker.h"
 #include "tests/support/models.h"
 #include "tests/support/run_on_loop.h"
@@ -119,13 +120,12 @@ TEST_F(WhileAway, AnUnseenVisitStaysNewAndASeenOneDoesNot) {
 TEST_F(WhileAway, EachVisitorUnderABranchThatNeverRestsHasAnEvent) {
     open({.cameras = {{.name = "Porch", .url = "rtsp://127.0.0.1/", .paused = true}}});
     const CameraRef porch{"Porch", "Porch"};
-    station->events.publish(event::MotionStarted{porch, 1min});
+    Activities::Ongoing branch = station->events.activities.begin({.camera = porch, .from = now() - 1min});
     for (int visitor = 0; visitor < 3; ++visitor) {
-        station->events.publish(event::ObjectStarted{porch, "person"});
+        const Activities::Ongoing inView = station->events.activities.begin(objectAt(porch, "person"));
         keepRunningFor(10ms);
-        station->events.publish(event::ObjectEnded{porch, "person"});
     }
-    station->events.publish(event::MotionEnded{porch});
+    branch.end();
     const auto people = [this] {
         return std::ranges::count_if(runOnLoop(station->readCatalogue({}, 0))->events,
                                      [](const auto& event) { return event.segment.labels.contains("person"); });

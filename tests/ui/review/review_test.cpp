@@ -1,4 +1,5 @@
 // The review window, and the forms for zones and uplinks.
+#include "tests/support/activities.h"
 #include "tests/support/upload_server.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/review/player.h"
@@ -129,11 +130,11 @@ TEST_F(Review, NotificationsReachTheDesktopUnlessSwitchedOff) {
                 bus.registerVirtualObject("/org/freedesktop/Notifications", &service));
     open({.cameras = {{.name = "Porch", .url = "rtsp://127.0.0.1/", .paused = true}}});
     trigger("notify_motion");
-    station->events.publish(event::MotionStarted{{"Porch", "Porch"}});
+    station->events.publish(motionAt({"Porch", "Porch"}));
     station->events.publish(event::CameraLost{{"Porch", "Porch"}, "<b>"});
     station->events.publish(event::CameraLost{{"Porch", "Porch"}, "again"});
     trigger("notify_motion");
-    station->events.publish(event::MotionStarted{{"Porch", "Porch"}});
+    station->events.publish(motionAt({"Porch", "Porch"}));
     ASSERT_EVENTUALLY(service.shown.size() == 2);
     EXPECT_EQ(service.shown, QStringList({"Porch is lost|&lt;b&gt;", "Motion at Porch|"}));
 }

@@ -37,7 +37,7 @@ TEST_F(Adding, TestCanBeStoppedOffersTrustAndShowsAPreview) {
 TEST_F(Adding, DiscoveryRunsOnlyWhenAskedAndFindsMainAndSubDespiteAWrongClock) {
     const OnvifDevice device;
     open({});
-    station->searchAt = {QHostAddress::LocalHost, device.discovery.localPort()};
+    const auto onLoopback = discoverySeam.fill([&] { return device.discovery.localPort(); });
     OnvifChannel chosen;
     openOwned(new DiscoveryDialog(
         *station, {}, [&](const auto& channels, const Access&) { chosen = channels.at(0); }, window));

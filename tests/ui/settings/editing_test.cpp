@@ -1,5 +1,6 @@
 // The file and the dialogs as two editors of the same settings, and what a rename keeps.
 #include "camera/base/files.h"
+#include "tests/support/activities.h"
 #include "tests/support/run_on_loop.h"
 #include "tests/ui/window_fixture.h"
 
@@ -39,6 +40,76 @@ TEST_F(Editing, AHandEditSurvivesAPauseThatComesBeforeItIsNoticed) {
     EXPECT_EQ(station->settings(), loadConfig(configPath));
 }
 
+/// Each key of the struct must differ from its default in one of the entries, so that a new key has to join the test.
+template <class Entry>
+void expectEveryKeyToBeSet(const std::vector<Entry>& entries) {
+    const Entry usual;
+    std::map<QString, bool> isSet;
+    for (const Entry& entry : entries)
+        forEachField(
+            [&](const Key& key, const auto& value, const auto& byDefault) {
+                isSet[key.member] |= key.name == Key::notStored || value != byDefault;
+            },
+            entry, usual);
+    EXPECT_THAT(isSet, testing::Each(testing::Pair(testing::_, true)));
+}
+
+TEST_F(Editing, SavingAnUplinkOrAnAlertUnchangedKeepsEveryKey) {
+    const Access login{"owner", "secret"};
+    const Settings settings{
+        .cameras = {{.name = "Porch",
+                     .url = "rtsp://127.0.0.1/",
+                     .paused = true,
+                     .places = {{.name = "Gate", .line = QList<QPointF>{{0, 0}, {1, 1}}}}}},
+        .uplinks =
+            {{.name = "NAS",
+              .url = "http://127.0.0.1:1/",
+              .access = {{}, "token"},
+              .auth = Auth::Bearer,
+              .live = true,
+              .keepDays = 9,
+              .backup = false,
+              .ownId = "attic"},
+             {.name = "Bucket", .url = "s3://127.0.0.1:1/bucket", .access = login, .region = "fr-par", .tls = false},
+             {.name = "Broker", .url = "mqtt://127.0.0.1:1/", .commands = true}},
+        .alerts = {{.name = "Phone",
+                    .url = "http://127.0.0.1:1/",
+                    .access = {{}, "token"},
+                    .auth = Auth::Bearer,
+                    .format = AlertFormat::Ntfy,
+                    .on = {"object.start"},
+                    .after = 7s,
+                    .cameras = QStringList("Porch"),
+                    .schedule = Schedule(QStringList("Mon-Sun 22:00-06:00")),
+                    .modes = {"away"},
+                    .labels = {"person"},
+                    .places = {"Gate"},
+                    .attach = Attachment::Clip,
+                    .dailyLimit = 40},
+                   {.name = "Mail",
+                    .url = "smtp://127.0.0.1:1",
+                    .on = {"camera.lost"},
+                    .from = "home@example.org",
+                    .to = {"owner@example.org"}}}};
+    expectEveryKeyToBeSet(settings.uplinks);
+    expectEveryKeyToBeSet(settings.alerts);
+    open(settings);
+    trigger("settings");
+    for (const auto& [kind, count] : {std::pair("Uplink", 3), {"Alert", 2}}) {
+        auto* edit = find<QAbstractButton>(QString("edit") + kind);
+        auto* list = edit->parentWidget()->findChild<QAbstractItemView*>();
+        for (int row = 0; row < count; ++row) {
+            list->setCurrentIndex(list->model()->index(row, 0));
+            edit->click();
+            const QPointer<QWidget> dialog = find(QString(kind).toLower() + "Dialog");
+            find<QAbstractButton>("save", dialog)->click();
+            ASSERT_EVENTUALLY(!dialog || !dialog->isVisible());
+        }
+    }
+    EXPECT_EQ(station->settings().uplinks, settings.uplinks);
+    EXPECT_EQ(station->settings().alerts, settings.alerts);
+}
+
 TEST_F(Editing, AHandEditSurvivesDialogsThatWereAlreadyOpen) {
     openWithPorch();
     trigger("settings");
@@ -75,7 +146,7 @@ TEST_F(Editing, ABrokenFileIsShownAndLeftAloneAndAChangeIsSavedOnceItIsMended) {
 
 TEST_F(Editing, ARenamedCameraKeepsItsHistoryAndANewOneMayTakeItsOldName) {
     openWithPorch();
-    station->events.publish(event::MotionStarted{{"Porch", "Porch"}});
+    station->events.publish(motionAt({"Porch", "Porch"}));
     trigger("edit");
     type("name", "Veranda");
     click("save");

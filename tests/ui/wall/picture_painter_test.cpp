@@ -93,7 +93,8 @@ QColor colourOf(const Yuv& yuv, double red, double blue, AVColorRange range) {
     const double chromaScale = full ? 2 : 2 * 255.0 / 224;
     const double b = y + ((yuv[1] - 128) * chromaScale * (1 - blue));
     const double r = y + ((yuv[2] - 128) * chromaScale * (1 - red));
-    return {qRound(r), qRound((y - (red * r) - (blue * b)) / (1 - red - blue)), qRound(b)};
+    const auto level = [](double value) { return std::clamp(qRound(value), 0, 255); };
+    return {level(r), level((y - (red * r) - (blue * b)) / (1 - red - blue)), level(b)};
 }
 
 TEST(PicturePainter, EachMatrixAndRangeGivesTheTrueColourAndThatOfASnapshot) {
@@ -107,11 +108,12 @@ TEST(PicturePainter, EachMatrixAndRangeGivesTheTrueColourAndThatOfASnapshot) {
                 frame->colorspace = matrix;
                 frame->color_range = range;
                 QImage canvas(sizeOf(*frame), QImage::Format_RGB32);
-                colourInto(canvas, {}, *frame);
+                colourInto(canvas, {}, *Renderer().fit(*frame, canvas.size()));
                 EXPECT_EQ(canvas.pixel(31, 15), Renderer().render(*frame, canvas.size()).pixel(31, 15));
                 return canvas.pixelColor(31, 15);
             };
-            for (const Yuv& yuv : {Yuv{80, 120, 200}, Yuv{50, 220, 118}, Yuv{205, 36, 136}}) { // Red, blue and yellow
+            // Red, blue, a deep blue on which converters differ most, and yellow
+            for (const Yuv& yuv : {Yuv{80, 120, 200}, Yuv{50, 220, 118}, Yuv{32, 230, 118}, Yuv{205, 36, 136}}) {
                 const QColor shown = shownAndSaved(yuv);
                 const QColor expected = colourOf(yuv, red, blue, range);
                 EXPECT_NEAR(shown.red(), expected.red(), 3);

@@ -1,12 +1,13 @@
 // What happens at a station, as types. event_json.h gives their public form.
 #pragma once
 
-#include "camera/base/coverage.h"
-#include "camera/base/live_part.h"
-#include "camera/base/motion_grid.h"
-#include "camera/base/roles.h"
-#include "camera/base/station_mode.h"
-#include "camera/base/visit.h"
+#include "camera/model/activities.h"
+#include "camera/model/coverage.h"
+#include "camera/model/live_part.h"
+#include "camera/model/motion_grid.h"
+#include "camera/model/roles.h"
+#include "camera/model/station_mode.h"
+#include "camera/model/visit.h"
 #include "core/clock.h"
 
 #include <QObject>
@@ -17,11 +18,6 @@
 #include <variant>
 
 namespace watchpost {
-
-struct CameraRef {
-    QString id; ///< Names its folder, index rows, uploads and topics.
-    QString name;
-};
 
 /// A warning may stand for days, so a failure that comes during one is told of anew.
 enum class Severity : std::uint8_t { Failure, Warning };
@@ -68,22 +64,12 @@ struct CameraBlind { CameraRef camera; QString reason; Duration ago{}; };
 struct CameraClear { CameraRef camera; };
 struct CameraUnstable { CameraRef camera; QString reason; Duration ago{}; };
 struct CameraSteady { CameraRef camera; };
-/// Something other than our own detector has raised an event: a command, or the camera itself.
-struct TriggerStarted { CameraRef camera; bool byCommand = true; QString text; QString label; };
-struct TriggerEnded { CameraRef camera; bool byCommand = true; QString text; };
 /// The camera's own events have stopped coming, so our detector judges; they come again.
 struct SubscriptionDown { CameraRef camera; QString reason; };
 struct SubscriptionUp { CameraRef camera; };
-struct MotionStarted { CameraRef camera; Duration ago{}; };
-struct MotionEnded { CameraRef camera; Duration ago{}; };
-/// The camera's own detector gives no score.
-struct ObjectStarted { CameraRef camera; QString label; std::optional<double> score; };
-struct ObjectEnded { CameraRef camera; QString label; };
-struct TrackStarted { CameraRef camera; qint64 track = 0; QString label; Duration ago{}; };
-struct TrackEnded { CameraRef camera; qint64 track = 0; QString label; };
-struct PlacePassed { CameraRef camera; qint64 track = 0; QString label; QString place; Visit::Passage::Kind kind{}; Duration ago{}; };
-/// The event that is going on counts as plain motion.
-struct DetectionFailed { CameraRef camera; QString reason; std::uint64_t cancellation = 0; };
+/// Only `Activities` publishes these two. Their public names depend on the source.
+struct ActivityBegan : Activity {};
+struct ActivityEnded : Activity {};
 struct RecordingStopped { CameraRef camera; QString reason; };
 struct RecordingResumed { CameraRef camera; };
 struct FileSaved { CameraRef camera; QString path; bool clip; bool ofMotion = false; };
@@ -125,24 +111,32 @@ struct ShutdownDone { Duration elapsed; qint64 unfinished; };
 
 using Event = std::variant<
     event::CameraLive, event::CameraLost, event::CameraStopped, event::CameraStats, event::ConnectionClosed,
-    event::MotionStarted, event::MotionEnded, event::RecordingStopped, event::RecordingResumed, event::FileSaved,
+    event::ActivityBegan, event::ActivityEnded, event::RecordingStopped, event::RecordingResumed, event::FileSaved,
     event::FileRecovered, event::FileDropped, event::FilesVanished, event::SnapshotsDone, event::UploadDone,
     event::UploadSkipped, event::UploadParked, event::UplinkDown, event::UplinkUp, event::DiskAlarm, event::DiskOk,
     event::RetentionPaused, event::RetentionResumed, event::ClockStepped, event::ConfigReloaded, event::ConfigRejected,
     event::ShutdownDone, event::StallEnded, event::ProblemChanged, event::ConditionChanged, event::AlertSent,
-    event::AlertFailed, event::StationInterrupted, event::ObjectStarted, event::ObjectEnded, event::DetectionFailed,
-    event::MotionSpread, event::ApiListening, event::ApiFailed, event::CameraNote, event::Found, event::CameraBlind,
-    event::CameraClear, event::TrackStarted, event::TrackEnded, event::PlacePassed, event::VisitChanged, event::Counted,
+    event::AlertFailed, event::StationInterrupted, event::MotionSpread, event::ApiListening, event::ApiFailed,
+    event::CameraNote, event::Found, event::CameraBlind, event::CameraClear, event::VisitChanged, event::Counted,
     event::NearlyFound, event::LivePartReady, event::OffsiteLate, event::OffsiteOk, event::CameraUnstable,
-    event::CameraSteady, event::TriggerStarted, event::TriggerEnded, event::ModeReported, event::AlertDecided,
-    event::OrderReceived, event::ModeChanged, event::OrderRefused, event::StationLost, event::StationLive,
-    event::SubscriptionDown, event::SubscriptionUp, event::ModelFailed, event::IndexKeptApart,
-    event::ProtectionChanged>;
+    event::CameraSteady, event::ModeReported, event::AlertDecided, event::OrderReceived, event::ModeChanged,
+    event::OrderRefused, event::StationLost, event::StationLive, event::SubscriptionDown, event::SubscriptionUp,
+    event::ModelFailed, event::IndexKeptApart, event::ProtectionChanged>;
 
 /// Use it from the runtime's thread.
 class EventBus final : public QObject {
     Q_OBJECT
 public:
+    EventBus() {
+        on<event::FileSaved>(this, [this](const event::FileSaved& saved) {
+            if (saved.ofMotion)
+                activities.notePicture(saved.camera.id, saved.path);
+        });
+    }
+
+    Activities activities{[this](const Activity& one) { publish(event::ActivityBegan{one}); },
+                          [this](const Activity& one) { publish(event::ActivityEnded{one}); }};
+
     /// Calls back for each event of these types, for as long as the owner lives.
     template <class... Types, class Call>
     void on(const QObject* owner, Call call) const {

@@ -13,7 +13,7 @@ enum class Coverage : std::uint8_t { Recorded, Idle, Off, Lost, Fault, NotRunnin
 inline constexpr std::size_t coverageStates = 8;
 
 /// The kinds that Health counts. The values are stored.
-enum class Trouble : std::uint8_t {
+enum class OutageKind : std::uint8_t {
     None,
     Other,
     Stall,
@@ -37,7 +37,7 @@ struct CoverageSpan {
     WallTime from = 0;
     WallTime to = 0;
     Coverage state = Coverage::Idle;
-    Trouble trouble = Trouble::None;
+    OutageKind trouble = OutageKind::None;
     /// Footage was wanted, or may have been, and there is none.
     /// On an idle row of `states`: each second needs footage or a finding, or else it is a fault.
     bool missed = false;

@@ -1,4 +1,4 @@
-#include "camera/base/motion_grid.h"
+#include "camera/model/motion_grid.h"
 
 #include <QBitArray>
 

@@ -1,7 +1,7 @@
 // The public form of events, which docs/configuration.md lists. It is written here and nowhere else.
 #pragma once
 
-#include "camera/base/events.h"
+#include "camera/model/events.h"
 #include "core/observer.h"
 
 #include <QJsonObject>

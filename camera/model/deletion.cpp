@@ -1,4 +1,4 @@
-#include "camera/base/deletion.h"
+#include "camera/model/deletion.h"
 
 #include "camera/base/fault.h"
 

@@ -1,4 +1,4 @@
-#include "camera/base/coverage.h"
+#include "camera/model/coverage.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -71,13 +71,13 @@ CoverageSpans layOver(const CoverageSpans& top, CoverageSpans bottom) {
     return spans;
 }
 
-QString reasonAfter(Trouble ending) {
+QString reasonAfter(OutageKind ending) {
     switch (ending) {
-    case Trouble::Shutdown:
+    case OutageKind::Shutdown:
         return "Watchpost was shut down";
-    case Trouble::UncleanStop:
+    case OutageKind::UncleanStop:
         return "Watchpost stopped without shutting down: a crash, a kill or a power cut";
-    case Trouble::Sleep:
+    case OutageKind::Sleep:
         return "the computer was asleep, or its clock was set ahead";
     default:
         return "the ledger has no record of Watchpost running at this time";
@@ -87,7 +87,7 @@ QString reasonAfter(Trouble ending) {
 CoverageSpans stationHistory(const CoverageSpans& runs, WallTime from, WallTime to, WallTime present) {
     CoverageSpans spans;
     WallTime reached = from;
-    Trouble ending = Trouble::None;
+    OutageKind ending = OutageKind::None;
     const auto addUntil = [&](WallTime time, const CoverageSpan& span) {
         appendPart(spans, span, reached, std::min(time, to));
         reached = std::max(reached, std::min(time, to));
@@ -105,13 +105,26 @@ CoverageSpans stationHistory(const CoverageSpans& runs, WallTime from, WallTime 
     return spans;
 }
 
-/// An absence of the station costs footage only for a camera that was recording when it began.
-void markAbsences(CoverageSpans& spans, const CoverageSpans& states) {
+/// The end of the last run before that time which was long enough to note a state for each of its cameras.
+WallTime endOfLastFullRun(const CoverageSpans& runs, WallTime time) {
+    constexpr qint64 longEnough = 10'000;
+    const auto later = std::ranges::upper_bound(runs, time, {}, &CoverageSpan::from);
+    const auto run = std::find_if(std::make_reverse_iterator(later), runs.rend(),
+                                  [](const CoverageSpan& one) { return one.length() >= longEnough; });
+    return run != runs.rend() ? std::min(run->to, time) : 0;
+}
+
+/// An absence of the station costs footage only for a camera that was recording when it began, and so not for one that
+/// had been removed by then.
+void markAbsences(CoverageSpans& spans, const LedgerRows& rows) {
+    constexpr qint64 betweenSaves = 5000;
     for (CoverageSpan& span : spans) {
-        if (span.state != Coverage::NotRunning || span.trouble < Trouble::Shutdown)
+        if (span.state != Coverage::NotRunning || span.trouble < OutageKind::Shutdown)
             continue;
-        const auto next = std::ranges::lower_bound(states, span.from, {}, &CoverageSpan::from);
-        span.missed = next != states.begin() && (std::prev(next)->missed || std::prev(next)->state == Coverage::Idle);
+        const auto next = std::ranges::lower_bound(rows.states, span.from, {}, &CoverageSpan::from);
+        const CoverageSpan* last = next != rows.states.begin() ? &*std::prev(next) : nullptr;
+        span.missed = last && (last->missed || last->state == Coverage::Idle) &&
+                      last->to + betweenSaves >= endOfLastFullRun(rows.runs, span.from);
     }
 }
 
@@ -120,10 +133,10 @@ void nameOutages(CoverageSpans& spans) {
     const auto isLost = [](const CoverageSpan& span) { return span.state == Coverage::Lost; };
     for (auto first = spans.begin(); (first = std::find_if(first, spans.end(), isLost)) != spans.end();) {
         const auto end = std::find_if_not(first, spans.end(), isLost);
-        std::map<Trouble, qint64> lengths;
+        std::map<OutageKind, qint64> lengths;
         for (auto span = first; span != end; ++span)
             lengths[span->trouble] += span->length();
-        const Trouble longest =
+        const OutageKind longest =
             std::ranges::max_element(lengths, {}, [](const auto& one) { return one.second; })->first;
         for (; first != end; ++first)
             first->trouble = longest;
@@ -138,10 +151,10 @@ CoverageSpans withSilences(const LedgerRows& rows, CoverageSpans conditions) {
             live.add({span.from, span.to});
     }
     conditions = layOver(spansOf(rangesOf(rows, Kind::MainStreamSilent).within(live),
-                                 {0, 0, Coverage::Lost, Trouble::MainStream, true, "main stream: it sent no video"}),
+                                 {0, 0, Coverage::Lost, OutageKind::MainStream, true, "main stream: it sent no video"}),
                          std::move(conditions));
     return layOver(spansOf(rangesOf(rows, Kind::Silent).within(live),
-                           {0, 0, Coverage::Lost, Trouble::Stall, true, "the camera sent no video"}),
+                           {0, 0, Coverage::Lost, OutageKind::Stall, true, "the camera sent no video"}),
                    std::move(conditions));
 }
 
@@ -183,7 +196,7 @@ CoverageSpan explainIdle(const CoverageSpan& span, const CoverageSpan* before, c
     if (span.length() <= seam && (hasEvidence(before) || hasEvidence(after)))
         return hasEvidence(before) ? *before : *after;
     return {.state = Coverage::Fault,
-            .trouble = Trouble::Unexplained,
+            .trouble = OutageKind::Unexplained,
             .missed = true,
             .reason = "the camera was live, but nothing of it reached a file"};
 }
@@ -217,10 +230,10 @@ void joinAlike(CoverageSpans& spans, WallTime from, WallTime to) {
 
 CoverageSpans conditionsOf(const LedgerRows& rows, WallTime from, WallTime to, WallTime present) {
     CoverageSpans spans = layOver(rows.states, stationHistory(rows.runs, from, to, present));
-    markAbsences(spans, rows.states);
+    markAbsences(spans, rows);
     nameOutages(spans);
     return layOver(
-        spansOf(rangesOf(rows, Kind::StoodStill), {0, 0, Coverage::Fault, Trouble::Computer, true,
+        spansOf(rangesOf(rows, Kind::StoodStill), {0, 0, Coverage::Fault, OutageKind::Computer, true,
                                                    "this computer stood still, or did not let Watchpost run"}),
         withSilences(rows, std::move(spans)));
 }
@@ -231,7 +244,7 @@ CoverageSpans blindnessOf(const LedgerRows& rows) {
         const bool isTrouble = finding.kind == Kind::Blind;
         if (isTrouble || finding.kind == Kind::Dark)
             spans.push_back({finding.during.from, finding.during.to, Coverage::Blind,
-                             isTrouble ? Trouble::Blind : Trouble::None, isTrouble, finding.reason});
+                             isTrouble ? OutageKind::Blind : OutageKind::None, isTrouble, finding.reason});
     }
     return spans;
 }

@@ -1,4 +1,4 @@
-#include "camera/base/event_json.h"
+#include "camera/model/event_json.h"
 
 #include "camera/base/secrets.h"
 #include "camera/base/wall_clock.h"
@@ -16,22 +16,47 @@ QJsonObject line(const char* name, QJsonObject fields = {}) {
 
 qint64 inMs(Duration span) { return toMilliseconds(span); }
 
-/// By the kind of passage.
-constexpr std::array passageEvents{"line.crossed", "line.crossed", "area.entered", "area.left", "area.loitering"};
+/// The public names of an activity's beginning and end, in the order of `Activity::Source`. Some ends are not public.
+struct ActivityNames {
+    const char* began;
+    const char* ended = nullptr;
+};
+constexpr std::array<ActivityNames, 9> activityNames{{{"motion.start", "motion.end"},
+                                                      {"object.start", "object.end"},
+                                                      {"detection.failed"},
+                                                      {"track.start", "track.end"},
+                                                      {"line.crossed"},
+                                                      {"area.entered", "area.left"},
+                                                      {"area.loitering"},
+                                                      {"trigger.start", "trigger.end"},
+                                                      {"trigger.start", "trigger.end"}}};
 
-QJsonObject lineOfPassage(const event::PlacePassed& passed) {
-    using enum Visit::Passage::Kind;
-    QJsonObject fields{{"track", passed.track}, {"label", passed.label}, {"place", passed.place}};
-    if (passed.kind == CrossedLeft || passed.kind == CrossedRight)
-        fields["toward"] = passed.kind == CrossedLeft ? "left" : "right";
-    return line(passageEvents.at(static_cast<std::size_t>(passed.kind)), fields);
-}
+QJsonObject lineOfActivity(const Activity& activity, bool hasEnded) {
+    using enum Activity::Source;
+    const ActivityNames& names = activityNames.at(static_cast<std::size_t>(activity.source));
+    const char* name = hasEnded ? names.ended : names.began;
+    if (!name)
+        return {};
 
-QJsonObject lineOfTrigger(const char* name, bool byCommand, const QString& text, const QString& label = {}) {
-    QJsonObject fields{{"source", byCommand ? "command" : "camera"}, {"text", text}};
-    if (!label.isEmpty())
-        fields["label"] = label;
-    return line(name, fields);
+    QJsonObject json = line(name);
+    json["time"] = isoTime(wallTimeOf(activity.to.value_or(activity.from)));
+    if (!activity.label.isEmpty() && !(hasEnded && activity.isFromOutside()))
+        json["label"] = activity.label;
+    if (activity.score && !hasEnded)
+        json["score"] = qRound(*activity.score * 100) / 100.0;
+    if (activity.track != 0)
+        json["track"] = activity.track;
+    if (!activity.place.isEmpty())
+        json["place"] = activity.place;
+    if (activity.source == Line)
+        json["toward"] = activity.toward == Activity::Side::Left ? "left" : "right";
+    if (activity.source == Unidentified)
+        json["reason"] = activity.text;
+    if (activity.isFromOutside()) {
+        json["source"] = activity.source == Command ? "command" : "camera";
+        json["text"] = activity.text;
+    }
+    return json;
 }
 
 QJsonObject lineOfMode(const event::ModeChanged& change) {
@@ -67,8 +92,6 @@ struct PublicForm {
     Json operator()(const event::CameraClear&) { return line("camera.clear"); }
     Json operator()(const event::CameraUnstable&) { return line("camera.unstable"); }
     Json operator()(const event::CameraSteady&) { return line("camera.steady"); }
-    Json operator()(const event::TriggerStarted& e) { return lineOfTrigger("trigger.start", e.byCommand, e.text, e.label); }
-    Json operator()(const event::TriggerEnded& e) { return lineOfTrigger("trigger.end", e.byCommand, e.text); }
     Json operator()(const event::ModeChanged& e) { return lineOfMode(e); }
     Json operator()(const event::ModeReported&) { return {}; }
     Json operator()(const event::AlertDecided&) { return {}; }
@@ -76,17 +99,11 @@ struct PublicForm {
     Json operator()(const event::OrderRefused& e) { return line("command.refused", {{"by", e.by}}); }
     Json operator()(const event::StationLost& e) { return line("station.lost", {{"station", e.station}}); }
     Json operator()(const event::StationLive& e) { return line("station.live", {{"station", e.station}}); }
-    Json operator()(const event::MotionStarted&) { return line("motion.start"); }
-    Json operator()(const event::MotionEnded&) { return line("motion.end"); }
-    Json operator()(const event::ObjectStarted& e) { return line("object.start", e.score ? Json{{"label", e.label}, {"score", qRound(*e.score * 100) / 100.0}} : Json{{"label", e.label}}); }
-    Json operator()(const event::ObjectEnded& e) { return line("object.end", {{"label", e.label}}); }
-    Json operator()(const event::TrackStarted& e) { return line("track.start", {{"track", e.track}, {"label", e.label}}); }
-    Json operator()(const event::TrackEnded& e) { return line("track.end", {{"track", e.track}, {"label", e.label}}); }
-    Json operator()(const event::PlacePassed& e) { return lineOfPassage(e); }
+    Json operator()(const event::ActivityBegan& e) { return lineOfActivity(e, false); }
+    Json operator()(const event::ActivityEnded& e) { return lineOfActivity(e, true); }
     Json operator()(const event::VisitChanged&) { return {}; }
     Json operator()(const event::Counted&) { return {}; }
     Json operator()(const event::NearlyFound&) { return {}; }
-    Json operator()(const event::DetectionFailed&) { return line("detection.failed"); }
     Json operator()(const event::RecordingStopped&) { return line("recording.stopped"); }
     Json operator()(const event::RecordingResumed&) { return line("recording.resumed"); }
     Json operator()(const event::FileSaved& e) { return line(e.clip ? "clip.saved" : "snapshot.saved"); }
@@ -155,7 +172,8 @@ const QStringList& allEventNames() {
     static const QStringList names = []<std::size_t... type>(std::index_sequence<type...>) {
         QStringList all{eventName(Event(std::in_place_index<type>))..., eventName(event::FileSaved{.clip = true}),
                         cancellationEvent, diagnosisEvent};
-        all.append(QStringList(passageEvents.begin(), passageEvents.end()));
+        for (const ActivityNames& names : activityNames)
+            all << names.began << names.ended;
         all.removeAll(QString());
         all.removeDuplicates();
         all.sort();

@@ -1,4 +1,4 @@
-#include "camera/base/objects.h"
+#include "camera/model/objects.h"
 
 namespace watchpost {
 

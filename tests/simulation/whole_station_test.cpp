@@ -1,0 +1,161 @@
+// A whole station in a simulated world, with no socket and no sleep.
+#include "core/sleep.h"
+#include "tests/simulation/simulated_home.h"
+
+namespace watchpost::test {
+namespace {
+
+using testing::ElementsAre;
+
+TEST(WholeStation, RunsADayAndRecordsSendsAndTellsOfEachVisit) {
+    // The sanitizers are several times slower, and find nothing in the later hours that the first ones lack.
+    constexpr int hours = __has_feature(address_sanitizer) || __has_feature(thread_sanitizer) ? 3 : 24;
+    SimulatedHome home;
+    const WallTime start = wallTimeNow();
+    std::vector<TimeRange> visits;
+    QStringList expected;
+    for (int hour = 0; hour < hours; ++hour) {
+        home.nas.isReachable = hour != 1;
+        home.pass(20min);
+        visits.push_back(home.letSomebodyWalk());
+        expected << "motion.start";
+        home.pass(20min - 20s);
+        if (hour == 0)
+            expected << "camera.lost" << "camera.live";
+        home.porch.isPlugged = hour != 0;
+        home.pass(10min);
+        home.porch.isPlugged = true;
+        home.pass(10min);
+    }
+
+    EXPECT_EQ(Milliseconds(wallTimeNow() - start), std::chrono::hours(hours));
+    EXPECT_EQ(home.told(), expected);
+    for (const TimeRange& visit : visits)
+        EXPECT_EQ(home.timeCalled(Coverage::Recorded, visit), 20s);
+    const TimeRange day{start, wallTimeNow()};
+    EXPECT_NEAR(toSeconds(home.timeCalled(Coverage::Lost, day)), 600, 17) << "the longest back-off is 15 s";
+    EXPECT_GT(home.timeCalled(Coverage::Idle, day), hours * 59min - 11min);
+
+    const QMap<QString, QByteArray> clips = home.clips();
+    EXPECT_EQ(clips.size(), hours);
+    for (const QString& name : clips.keys()) {
+        const QStringList copies = home.nas.files.keys().filter(name);
+        ASSERT_EQ(copies.size(), 1) << name.toStdString();
+        EXPECT_TRUE(home.nas.files[copies.front()] == clips[name]);
+    }
+}
+
+TEST(WholeStation, DoesTheSameAgainFromTheSameSeed) {
+    const auto timesOfOutage = [](quint32 seed) {
+        SimulatedHome home(seed);
+        home.pass(1min);
+        home.porch.isPlugged = false;
+        home.pass(2min);
+        home.porch.isPlugged = true;
+        home.pass(1min);
+        QStringList times;
+        for (const char* name : {"camera.lost", "camera.live"}) {
+            for (const QJsonObject& event : home.events.all(name))
+                times << event["time"].toString();
+        }
+        return times;
+    };
+    const QStringList first = timesOfOutage(7);
+    EXPECT_GT(first.size(), 2);
+    EXPECT_EQ(timesOfOutage(7), first);
+    EXPECT_NE(timesOfOutage(8), first);
+}
+
+TEST(WholeStation, TellsOfADiskThatFailsAndRecordsAgainOnceItIsWell) {
+    SimulatedHome home;
+    home.pass(1min);
+    home.world.writeError = EIO;
+    home.letSomebodyWalk();
+    home.pass(2min);
+    EXPECT_THAT(home.told(), testing::Contains("disk.alarm"));
+    EXPECT_THAT(home.clips(), testing::IsEmpty());
+    home.world.writeError = 0;
+    home.pass(2min);
+    const TimeRange visit = home.letSomebodyWalk();
+    home.pass(1min);
+    EXPECT_EQ(home.timeCalled(Coverage::Recorded, visit), 20s);
+}
+
+TEST(WholeStation, TellsOfEachStallOnceAndRecordsOnEitherSideOfIt) {
+    SimulatedHome home;
+    home.porch.betweenFrames = 100ms;
+    home.change([](Settings& settings) { settings.cameras[0].record = Recording::Always; });
+    const WallTime start = wallTimeNow();
+    std::vector<WallTime> cuts;
+    for (int stall = 0; stall < 2; ++stall) {
+        home.pass(30s);
+        cuts.push_back(wallTimeNow());
+        home.porch.isPlugged = false;
+        home.pass(200ms);
+        home.porch.isPlugged = true;
+    }
+    home.pass(30s);
+
+    EXPECT_EQ(home.events.count("camera.lost"), 2);
+    EXPECT_EQ(home.events.count("camera.live"), 3);
+    const TimeRange whole{start, wallTimeNow()};
+    EXPECT_EQ(home.spansCalled(Coverage::Recorded, whole).size(), 3U);
+    const CoverageSpans lost = home.spansCalled(Coverage::Lost, whole);
+    ASSERT_EQ(lost.size(), 2U);
+    EXPECT_NEAR(lost[0].from, cuts[0], 100);
+    EXPECT_NEAR(lost[1].from, cuts[1], 100);
+}
+
+TEST(WholeStation, RecordsOneClipInTheHoursOfItsSchedule) {
+    SimulatedHome home;
+    const QTime opening = QDateTime::fromMSecsSinceEpoch(wallTimeNow()).time().addSecs(120);
+    home.change([&](Settings& settings) {
+        settings.cameras[0].record = Recording::Always;
+        settings.cameras[0].schedule =
+            Schedule(QStringList(opening.toString("HH:mm-") + opening.addSecs(180).toString("HH:mm")));
+    });
+    const WallTime start = wallTimeNow();
+    home.pass(10min);
+    EXPECT_EQ(home.events.count("clip.saved"), 1);
+    EXPECT_EQ(home.timeCalled(Coverage::Recorded, {start + 120'000, start + 299'000}), 179s);
+    EXPECT_EQ(home.timeCalled(Coverage::Off, {start, start + 110'000}), 110s);
+}
+
+TEST(WholeStation, TellsOfSomeoneWhoIsInViewWhenTheOwnerLeaves) {
+    SimulatedHome home;
+    home.change([](Settings& settings) { settings.alerts[0].modes = {"away"}; });
+    home.world.simulation.run(home.station.setMode(Mode::Home, "the owner"));
+    home.porch.somebodyWalks = true;
+    home.pass(5min);
+    EXPECT_THAT(home.told(), testing::IsEmpty());
+    home.world.simulation.run(home.station.setMode(Mode::Away, "the owner"));
+    home.pass(5s);
+    EXPECT_THAT(home.told(), ElementsAre("motion.start"));
+}
+
+/// A whole source of activity, as docs/architecture.md shows it.
+Async<> ringBell(EventBus& events, CameraRef camera) {
+    const auto ringing =
+        events.activities.begin({.camera = camera, .source = Activity::Source::Command, .text = "gate bell"});
+    co_await sleep(10s, "the visitor");
+}
+
+TEST(WholeStation, RecordsListsAndTellsOfAnActivityFromANewSource) {
+    SimulatedHome home;
+    home.pass(1min);
+    const WallTime from = wallTimeNow();
+    home.world.simulation.run(ringBell(home.station.events, {"Porch", "Porch"}));
+    home.pass(1min);
+
+    EXPECT_EQ(home.timeCalled(Coverage::Recorded, {from, from + 10'000}), 10s);
+    EXPECT_THAT(home.told(), ElementsAre("trigger.start"));
+    EXPECT_EQ(home.events.count("trigger.end", {{"text", "gate bell"}}), 1);
+    const auto catalogue = home.world.simulation.run(home.station.readCatalogue({}, 0));
+    ASSERT_EQ(catalogue->events.size(), 1U);
+    const Catalogue::Segment& event = catalogue->events[0].segment;
+    EXPECT_EQ(std::tuple(event.start, event.end, event.raisedBy), std::tuple(from, from + 10'000, "gate bell"));
+    EXPECT_TRUE(event.text.endsWith(".jpg"));
+}
+
+} // namespace
+} // namespace watchpost::test
