@@ -1,4 +1,4 @@
-// How to be let in, and whom to trust.
+// The login for a camera or a server, and the certificate to trust.
 #pragma once
 
 #include "camera/base/fields.h"
@@ -10,7 +10,7 @@ struct Access {
     WATCHPOST_KEYS(
         (QString, username, {}, "username", .text = Key::Text::Verbatim, .secret = true, .restarts = true),
         (QString, password, {}, "password", .text = Key::Text::Verbatim, .secret = true, .restarts = true),
-        // These two name the variable or the keyring entry that the password is read from.
+        // `passwordEnv` and `keyringId` name the variable or the keyring entry that the password is read from.
         (QString, passwordEnv, {}, "password_env"),
         (QString, keyringId, {}, "password_keyring"),
         (QString, certificatePin, {}, "certificate_pin", .restarts = true))

@@ -20,7 +20,8 @@ QRegularExpressionMatch matchHost(const QString& text) {
     return form.match(text);
 }
 
-/// The "@" that ends the login, or -1. A password may hold "@" and "/", and so may a path or a query.
+/// Returns the position of the "@" that ends the login, or -1. A password may hold "@" and "/", and so
+/// may a path or a query.
 qsizetype endOfLogin(const QString& rest) {
     static const QRegularExpression plainHost(R"(^(\[.*\]|localhost|[\w-]+(\.[\w-]+)+)$)");
     static const QRegularExpression address(R"(^(\[.*\]|localhost|[\d.]+)$)");
@@ -29,7 +30,7 @@ qsizetype endOfLogin(const QString& rest) {
     if (whole.hasMatch() && (!whole.hasCaptured(2) || plainHost.match(whole.captured(1)).hasMatch()))
         return -1;
 
-    // The first place where a host follows is the standard reading, unless a later one is more like a host.
+    // The first "@" that a host follows is the standard reading, unless what follows a later "@" is more like a host.
     qsizetype best = -1;
     int bestScore = 0;
     for (qsizetype at = rest.indexOf('@'); at >= 0; at = rest.indexOf('@', at + 1)) {

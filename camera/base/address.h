@@ -5,18 +5,18 @@
 
 namespace watchpost {
 
-/// Stands for a secret that has been left out.
+/// This mark stands for a secret that has been left out.
 inline constexpr const char* hiddenMark = "(hidden)";
 
 struct Address {
-    QString scheme; ///< Lower case; "file" for a plain path, "usb" for a video device.
+    QString scheme; ///< The scheme is in lower case. It is "file" for a plain path, and "usb" for a video device.
     QString host;
     int port = -1;
-    QString path; ///< With the query, exactly as typed.
+    QString path; ///< The path includes the query, and is kept as typed, except that a URL's spaces become %20.
     QString username;
     QString password;
 
-    /// These throw a `Fault` that says what is wrong, without repeating the text.
+    /// Each parser throws a `Fault` that says what is wrong, without repeating the text.
     static Address parse(const QString& text);
     static Address ofCamera(const QString& text);
     static Address ofUplink(const QString& text);
@@ -25,12 +25,12 @@ struct Address {
 
     [[nodiscard]] bool isFile() const { return scheme == "file"; }
     [[nodiscard]] QString authority() const;
-    /// Without the login.
+    /// Returns the URL without the login.
     [[nodiscard]] QString url() const;
-    /// Safe to show: the host, or the file's name.
+    /// Returns a name that is safe to show: the host, or the file's name.
     [[nodiscard]] QString label() const;
-    /// A login in the fields goes before one in the URL. Throws a `Fault` if a backup has left out the path, since what
-    /// remains may lead to a stranger.
+    /// Returns the address with the login of `access`, which overrides a login in the URL. Throws a `Fault` if a backup
+    /// has left out the path, since what remains may lead to a stranger.
     [[nodiscard]] Address loggedInWith(const Access& access) const;
 };
 

@@ -1,4 +1,5 @@
-// How long to wait before trying again: doubling, with jitter so that cameras behind one switch do not return at once.
+// How long to wait before trying again. The delay doubles, and has jitter so that the cameras behind one switch do
+// not all return at once.
 #pragma once
 
 #include "camera/base/randomness.h"

@@ -12,10 +12,10 @@ namespace watchpost {
 
 class Fault : public std::runtime_error {
 public:
-    /// How far the way to a camera or a server had come.
+    /// The step at which the attempt to use a camera or a server failed.
     enum class Step : std::uint8_t { Address, Name, Connection, Certificate, Login, Path, Codec, Stream, Disk };
 
-    /// The message is redacted.
+    /// The constructor takes any secrets out of the message.
     Fault(Step step, const QString& message);
     [[nodiscard]] Step step() const { return step_; }
 
@@ -41,7 +41,7 @@ public:
     using Fault::Fault;
 };
 
-/// The certificate did not verify. Its pin is what the user may choose to trust.
+/// The certificate did not verify. The user may choose to trust its pin.
 class UntrustedCertificate final : public Fault {
 public:
     UntrustedCertificate(const QString& message, QString certificatePin)
@@ -59,12 +59,12 @@ public:
     Duration retryAfter;
 };
 
-/// The error's message, with no secret in it.
+/// Returns the error's message, with no secret in it.
 [[nodiscard]] QString explain(const std::exception_ptr& error);
-/// The same for a request to a server. A timeout reads "no answer for 10 s (pull deadline)".
+/// Explains the error of a request to a server. A timeout reads "no answer for 10 s (pull deadline)".
 [[nodiscard]] QString explainRequest(const std::exception_ptr& error);
 
-/// "12 ms", "2.0 s", "5 min", "3 h".
+/// Returns text such as "12 ms", "2.0 s", "5 min" or "3 h".
 [[nodiscard]] QString formatDuration(Duration span);
 
 } // namespace watchpost

@@ -11,12 +11,12 @@ namespace watchpost {
 
 struct Address;
 
-/// Describes one member. All but `member` concern only the keys of the configuration.
+/// Describes one member of a struct. All fields but `member` concern only the keys of the configuration.
 struct Key {
     enum class Text : std::uint8_t {
         Trimmed,
         Verbatim,
-        Path, ///< A relative one starts at the configuration's folder, and ~ is the home folder.
+        Path, ///< A relative path starts at the configuration's folder, and ~ is the home folder.
         PathOrAuto,
     };
     struct Range {
@@ -29,17 +29,17 @@ struct Key {
     static constexpr const char* sameTable = "";
 
     const char* member = nullptr;
-    /// In the file. That of a duration ends in its unit, `_s` or `_ms`.
+    /// The key's name in the file. The name of a duration ends in its unit, `_s` or `_ms`.
     const char* name = notStored;
     /// The bounds of a number, in the file's unit, or of the length of a text or a list.
     Range range;
     Text text = Text::Trimmed;
-    /// The text is an address, which this function must accept.
+    /// If the text is an address, this function must accept it.
     Address (*address)(const QString&) = nullptr;
     bool required = false;
-    /// Other machines do not get to see it.
+    /// Other machines do not get to see a secret value.
     bool secret = false;
-    /// A camera connects again when it changes. Uplinks, alerts and the API start again after any change.
+    /// A camera connects again when this key changes. Uplinks, alerts and the API start again after any change.
     bool restarts = false;
 };
 
@@ -81,14 +81,14 @@ const QStringList& wordsOf() {
     static constexpr bool hasKeys = true; \
     static void forEachKey(auto&& visit, auto&... records) { WATCHPOST_EACH(WATCHPOST_KEY_VISIT, __VA_ARGS__) }
 
-/// Names the members of any other struct. It does not compile if one is left out.
+/// Names the members of a struct that does not use `WATCHPOST_KEYS`. Leaving a member out is a compile error.
 #define WATCHPOST_FIELDS(Type, ...) \
     template <> struct FieldsOf<Type> { \
         static void declared(const Type& record) { [[maybe_unused]] const auto& [__VA_ARGS__] = record; } \
         static void forEach(auto&& visit, auto&... records) { WATCHPOST_EACH(WATCHPOST_FIELD_VISIT, __VA_ARGS__) } \
     }
 
-/// The same with `(member, "name")` for each, where the names must not follow those of the members.
+/// Works like `WATCHPOST_FIELDS`, but takes `(member, "name")` pairs, for names that must not change with the members.
 #define WATCHPOST_NAMED_FIELDS(Type, ...) \
     template <> struct FieldsOf<Type> { \
         static void declared(const Type& record) { \
@@ -113,7 +113,7 @@ const QStringList& wordsOf() {
 #define WATCHPOST_NAMED_VISIT(pair) WATCHPOST_NAMED_VISIT_OF pair
 #define WATCHPOST_NAMED_VISIT_OF(field, name) visit(Key{#field, name}, records.field...);
 
-/// Apply a macro to each of up to 60 arguments. The second puts commas between the results.
+/// Both macros apply `macro` to each of up to 60 arguments. `WATCHPOST_LIST` puts commas between the results.
 #define WATCHPOST_EACH(macro, ...) __VA_OPT__(WATCHPOST_RESCAN(WATCHPOST_STEP(macro, WATCHPOST_NOTHING, __VA_ARGS__)))
 #define WATCHPOST_LIST(macro, ...) __VA_OPT__(WATCHPOST_RESCAN(WATCHPOST_STEP(macro, WATCHPOST_COMMA, __VA_ARGS__)))
 // A macro cannot call itself, so each step leaves the next one for a later scan.

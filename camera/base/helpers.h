@@ -5,7 +5,7 @@
 
 namespace watchpost {
 
-/// Beside the binary, or where it is installed. Empty if it is in neither place.
+/// Looks for the helper beside the binary, and where it is installed. The path is empty if it is in neither place.
 [[nodiscard]] QString helperPath(const QString& name);
 
 } // namespace watchpost

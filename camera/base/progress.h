@@ -6,7 +6,7 @@
 
 namespace watchpost {
 
-/// From 0 to 1. The work sets it on any thread, and whoever shows it reads it when they like.
+/// Progress runs from 0 to 1. The work sets the value on any thread, and a display may read it at any time.
 using Progress = std::shared_ptr<std::atomic<double>>;
 
 [[nodiscard]] inline Progress makeProgress() { return std::make_shared<std::atomic<double>>(0); }

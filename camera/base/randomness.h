@@ -1,4 +1,5 @@
-// Chance, for jitter, samples and names. Keys and passwords do not come from here, since a simulation can seed it.
+// The source of random numbers for jitter, samples and names. Keys and passwords do not come from here, since a
+// simulation can seed the generator.
 #pragma once
 
 #include "camera/base/seam.h"
@@ -9,7 +10,7 @@ namespace watchpost {
 
 inline Seam<QRandomGenerator&()> randomSeam;
 
-/// Any thread.
+/// Any thread may use the generator.
 [[nodiscard]] inline QRandomGenerator& randomness() { return randomSeam ? randomSeam() : *QRandomGenerator::global(); }
 
 } // namespace watchpost

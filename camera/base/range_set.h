@@ -8,7 +8,7 @@
 
 namespace watchpost {
 
-/// On the monotonic clock. `TimeRange` is the same on the wall clock.
+/// A stretch of time on the monotonic clock. `TimeRange` is its counterpart on the wall clock.
 struct Interval {
     TimePoint from;
     TimePoint to;
@@ -56,7 +56,7 @@ public:
     }
     [[nodiscard]] RangeSet within(const RangeSet& other) const { return without(without(other)); }
 
-    /// Forgets the ranges that have ended before that time.
+    /// Forgets the ranges that have ended before `time`.
     void dropBefore(decltype(Range::to) time) {
         ranges_.erase(ranges_.begin(), std::ranges::lower_bound(ranges_, time, {}, &Range::to));
     }

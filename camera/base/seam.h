@@ -12,7 +12,7 @@ namespace watchpost {
 template <class Signature>
 class Seam;
 
-/// Any thread may call it. Fill and empty it only while no worker runs.
+/// Any thread may call a seam. Fill and empty a seam only while no worker runs.
 template <class Result, class... Arguments>
 class Seam<Result(Arguments...)> {
 public:

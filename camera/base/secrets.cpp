@@ -19,7 +19,7 @@ struct Known {
 };
 
 Known& known() {
-    static auto* const secrets = new Known; // Never freed: an abandoned thread may still log at exit.
+    static auto* const secrets = new Known; // The list is never freed, since an abandoned thread may still log at exit.
     return *secrets;
 }
 

@@ -1,4 +1,5 @@
-// The one place that takes secrets out of text. Any thread. The list is process-wide because FFmpeg's log is.
+// The one place that takes secrets out of text. Any thread may call these functions. The list of secrets is
+// process-wide because FFmpeg's log is.
 #pragma once
 
 #include <QString>

@@ -1,5 +1,5 @@
-// The address of a Unix socket in a folder. Such a path has at most 107 bytes and the folder's may have more, so it
-// leads through a descriptor, and holds only while this lives.
+// The address of a Unix socket in a folder. A socket's path has at most 107 bytes and the folder's may have more, so
+// the address leads through a descriptor, and is valid only while this object lives.
 #pragma once
 
 #include "camera/base/descriptor.h"

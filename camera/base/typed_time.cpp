@@ -25,7 +25,7 @@ WallTime parseTime(const QString& text) {
     if (!parts.hasCaptured(2))
         return asTyped.date().startOfDay().toMSecsSinceEpoch();
 
-    // Qt's versions differ in what they make of such an hour, so try the offsets of the days around it.
+    // Qt's versions differ in how they read a skipped or repeated hour, so try the offsets of the days around it.
     const auto offsetAt = [](WallTime time) { return QDateTime::fromMSecsSinceEpoch(time).offsetFromUtc() * 1000LL; };
     std::set<WallTime> readings;
     for (const int days : {-1, 1}) {

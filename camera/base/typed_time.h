@@ -5,8 +5,8 @@
 
 namespace watchpost {
 
-/// ISO 8601, local unless it has an offset; a date alone is its first moment. Throws a `Fault` for any other text, and
-/// for a local time that daylight saving skips or repeats.
+/// Reads ISO 8601. The time is local unless it has an offset, and a date alone means its first moment. Throws a `Fault`
+/// for any other text, and for a local time that daylight saving skips or repeats.
 [[nodiscard]] WallTime parseTime(const QString& text);
 
 } // namespace watchpost

@@ -4,7 +4,7 @@
 
 namespace watchpost {
 
-/// Such as "0.2.0".
+/// Returns Watchpost's version, such as "0.2.0".
 [[nodiscard]] QString productVersion();
 
 } // namespace watchpost

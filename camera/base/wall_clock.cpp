@@ -33,7 +33,7 @@ Milliseconds uptime() { return readClock(CLOCK_BOOTTIME) + Milliseconds(uptimeSh
 
 Milliseconds timeAsleep() { return readClock(CLOCK_BOOTTIME) - readClock(CLOCK_MONOTONIC); }
 
-/// QDateTime takes ten times as long, which a long report would feel.
+/// The text is made by hand, since QDateTime takes ten times as long, which would slow a long report.
 QString isoTime(WallTime time) {
     const auto second = std::chrono::floor<std::chrono::seconds>(Milliseconds(time));
     const std::time_t sinceEpoch = second.count();

@@ -21,18 +21,18 @@ struct TimeRange {
     [[nodiscard]] bool holds(WallTime time) const { return time >= from && time < to; }
 };
 
-/// All of these may be called on any thread.
+/// Any thread may call the functions in this file.
 [[nodiscard]] WallTime wallTimeNow();
 [[nodiscard]] WallTime wallTimeOf(TimePoint steadyTime);
-/// Since the machine started. It never steps, and unlike the runtime's clock it counts a suspend.
+/// Returns the time since the machine started. Uptime never steps, and unlike the runtime's clock it counts a suspend.
 [[nodiscard]] Milliseconds uptime();
-/// The part of that for which the machine was suspended.
+/// Returns the part of the uptime for which the machine was suspended.
 [[nodiscard]] Milliseconds timeAsleep();
-/// ISO 8601 in UTC, with milliseconds.
+/// Formats a time as ISO 8601 in UTC, with milliseconds.
 [[nodiscard]] QString isoTime(WallTime time);
-/// The same in local time, with its offset.
+/// Formats a time as ISO 8601 in local time, with milliseconds and the offset.
 [[nodiscard]] QString localIsoTime(WallTime time);
-/// "15:10", with the date in front if that time is more than half a day from the other.
+/// Returns text such as "15:10", with the date in front if `time` is more than half a day from `seenFrom`.
 [[nodiscard]] QString clockTime(WallTime time, WallTime seenFrom = wallTimeNow());
 
 /// For tests: moves what `wallTimeNow` and `uptime` tell, for the whole process.

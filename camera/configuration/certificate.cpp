@@ -38,7 +38,8 @@ Certificate certificateIn(const QByteArray& text) {
     return {PEM_read_bio_X509(readerOfPem(text).get(), nullptr, nullptr, nullptr), X509_free};
 }
 
-/// The certificate, and then its key. Clients trust it by its pin, so it need not name a host or expire.
+/// Returns the certificate, and then its key. Clients trust the certificate by its pin, so it need not
+/// name a host or expire.
 QByteArray makeSelfSigned() {
     constexpr int daysValid = 100 * 365;
     const PrivateKey key(EVP_PKEY_Q_keygen(nullptr, nullptr, "EC", "P-256"), EVP_PKEY_free);
@@ -68,7 +69,7 @@ ServerCertificate ServerCertificate::of(const ApiSettings& api, const QString& d
     if (api.certificate != ApiSettings::ownCertificate)
         return {readPem(api.certificate), readPem(api.key)};
 
-    static std::mutex making; // Two callers must not each make their own.
+    static std::mutex making; // Two callers must not each make their own certificate.
     const std::scoped_lock lock(making);
     const QString path = dataFolder + "/certificate.pem";
     if (isGone(path))

@@ -6,17 +6,18 @@
 namespace watchpost {
 
 struct ServerCertificate {
-    /// Empty without TLS. One that the station makes itself is kept in the data folder, so that its pin lasts.
+    /// The result is empty without TLS. A certificate that the station makes itself is kept in the data folder,
+    /// so that its pin lasts.
     static ServerCertificate of(const ApiSettings& api, const QString& dataFolder);
 
     bool operator==(const ServerCertificate&) const = default;
 
-    /// As a client's `certificate_pin`. Empty without TLS.
+    /// Returns the pin in the form of a client's `certificate_pin`. The pin is empty without TLS.
     [[nodiscard]] QString pin() const;
-    /// False while a renewal has replaced only one of the two files.
+    /// The certificate does not fit its key while a renewal has replaced only one of the two files.
     [[nodiscard]] bool fitsItsKey() const;
 
-    QByteArray certificate; ///< Both are PEM.
+    QByteArray certificate; ///< The certificate and the key are both PEM.
     QByteArray key;
 };
 

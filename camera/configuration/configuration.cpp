@@ -13,7 +13,7 @@
 namespace watchpost {
 namespace {
 
-/// Reading it, unlike inotify, also sees through links, renames and network shares.
+/// The file is polled, since reading, unlike inotify, also sees through links, renames and network shares.
 constexpr Duration lookEvery = 500ms;
 /// An editor may write in several steps, and half a file can be a valid one.
 constexpr Duration timeToSettle = 250ms;
@@ -98,7 +98,7 @@ void Configuration::reload(const Reading& reading, bool first) {
     }
     if (first && edited == inFile_)
         return;
-    if (reading.text == written_) // Our own save, which had overrun its deadline.
+    if (reading.text == written_) // This text is from our own save, which had overrun its deadline.
         inFile_ = edited;
     written_.clear();
     Settings settings = settings_;
@@ -132,7 +132,7 @@ Async<> Configuration::saveOnce() {
     Semaphore::Permit permit = co_await file_.acquire();
     do
         co_await takeInEdits();
-    while (co_await passwords_.store()); // One may have come meanwhile, and the keyring can be slow.
+    while (co_await passwords_.store()); // A password may have come meanwhile, and the keyring can be slow.
     if (!mistake_.isEmpty())
         throw ConfigError("the file has a mistake, and is left as it is");
     const Settings saving = settings_;

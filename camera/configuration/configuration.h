@@ -13,9 +13,9 @@ namespace watchpost {
 class Configuration {
 public:
     struct Setup {
-        QString path; ///< With none, nothing is read or saved.
+        QString path; ///< With an empty path, nothing is read or saved.
         Keyring* keyring = nullptr;
-        bool keepsDemo = false; ///< Otherwise the demo leaves with the first real camera or station.
+        bool keepsDemo = false; ///< Unless this flag is set, the demo leaves with the first real camera or station.
     };
 
     /// Reads the running settings through the reference, and changes them through `apply`.
@@ -31,7 +31,7 @@ public:
     [[nodiscard]] const QString& saveProblem() const { return saveProblem_; }
 
 private:
-    /// The file at one moment. With neither text nor error, there is none that could be read again.
+    /// The file at one moment. If both `text` and `error` are empty, the file is empty, gone or not a regular file.
     struct Reading {
         QByteArray text;
         QString error;
@@ -55,7 +55,7 @@ private:
     Semaphore file_{"the configuration file", 1};
     std::optional<Reading> lastReading_;
     Settings inFile_;    ///< What the file said when it last made sense.
-    QByteArray written_; ///< By a save that is not known to have ended.
+    QByteArray written_; ///< The text written by a save that is not known to have ended.
     bool unsaved_ = false;
     QString mistake_;
     QString saveProblem_;

@@ -11,18 +11,20 @@ class Passwords {
 public:
     using Apply = std::function<void(Settings)>;
 
-    /// With no keyring, a password that is in one stays unknown, and a new one goes into the file.
+    /// With no keyring, a password that is kept in a keyring stays unknown, and a new password goes into the file.
     Passwords(const Settings& settings, Apply apply, Keyring* keyring, Budgets& budgets);
 
-    /// A dialog or a file that was read before the keyring answered knows nothing of its answer.
+    /// Fills in the passwords that are known by now, since a dialog or a file may have been read before
+    /// the keyring answered.
     void fillIn(Settings& settings) const;
-    /// Fetches those that the settings name and lack. A camera starts again as its own arrives.
+    /// Fetches the passwords that the settings name but lack. A camera starts again when its own password arrives.
     Async<> fetch();
-    /// Before saving, so that the file never names an entry that the keyring does not hold. False if there was none.
+    /// Puts new passwords into the keyring. Call this before saving, so that the file never names an entry that the
+    /// keyring does not hold. Returns false if there was no new password.
     Async<bool> store();
-    /// After saving: erases the entries that the saved settings do not name.
+    /// Erases the keyring's entries that the saved settings do not name. Call this after saving.
     Async<> eraseUnused(Settings saved);
-    /// Entries that the file names are in the keyring already. One that a hand edit drops is not erased.
+    /// Entries that the file names are in the keyring already. An entry that a hand edit drops is not erased.
     void noteStored(Settings settings);
 
 private:

@@ -15,7 +15,7 @@ namespace {
 
 /// Two clips date the same frame up to this far apart.
 constexpr qint64 datingError = 500;
-/// A gap is a pause of this length at most.
+/// A gap in the footage becomes a pause of at most this length in the file.
 constexpr qint64 longestPauseInFile = 1000;
 /// Sound and video of one moment may lie this far apart in a clip.
 constexpr qint64 interleaving = 1000;
@@ -48,7 +48,7 @@ QByteArray parameterSetsOf(const Track& video) {
     return withStartCodes;
 }
 
-/// Until there are more frames than a camera ever reorders.
+/// Reads packets until there are more frames than a camera ever reorders.
 void readAhead(Demuxer& demuxer, std::vector<Packet>& packets) {
     constexpr int deepestReordering = 8;
     for (int frames = 0; frames < deepestReordering;) {
@@ -79,7 +79,7 @@ void ClipJoiner::add(const LedgerReader::ClipPart& clip, const std::stop_token& 
         input = clip.path.endsWith(".mkv") ? openVideoFile(clip.path) : openClip(clip.path);
         demuxer.emplace(*input);
     } catch (const Fault&) {
-        return; // The gap that it leaves is found and named.
+        return; // The gap that this clip leaves is found and named later.
     }
     if (const qint64 offset = (lastFrame_ ? lastFrameTime_ - datingError : range_.from) - clip.clipStart; offset > 0)
         av_seek_frame(input.get(), -1, offset * 1000, AVSEEK_FLAG_BACKWARD);
@@ -111,8 +111,8 @@ void ClipJoiner::add(const LedgerReader::ClipPart& clip, const std::stop_token& 
     }
 }
 
-/// A clip's pre-roll repeats the end of the clip before. The video that is returned begins after the frame that was
-/// copied last, or if this clip does not have it, at the keyframe before that time.
+/// A clip's pre-roll repeats the end of the clip before. The returned video begins after the frame that was copied last
+/// or, if this clip does not have that frame, at the keyframe before its time.
 ClipJoiner::Opening ClipJoiner::readOpening(Demuxer& demuxer, WallTime clipStart) const {
     Opening opening;
     std::vector<Packet>& packets = opening.packets;

@@ -22,20 +22,21 @@ public:
                RemuxedFile::Options options)
         : file(path, *format, options), format_(std::move(format)), range_(range), progress_(std::move(progress)) {}
 
-    /// In order of their starts.
+    /// Add the clips in order of their starts.
     void add(const LedgerReader::ClipPart& clip, const std::stop_token& stop);
 
     RemuxedFile file;
     std::vector<Part> parts;
-    QStringList changes;          ///< Of format, and clips that could not be used.
-    std::vector<WallTime> frames; ///< The time of each that has been copied.
-    RangeSet<TimeRange> leftOut;  ///< What `changes` explains.
+    QStringList changes;          ///< Sentences about changes of format, and about clips that could not be used.
+    std::vector<WallTime> frames; ///< The time of each frame that has been copied.
+    RangeSet<TimeRange> leftOut;  ///< The times that were left out, for reasons that `changes` gives.
 
 private:
     bool takeFormat(const Track& video, const LedgerReader::ClipPart& clip);
     struct Opening {
         std::vector<Packet> packets;
-        std::optional<double> stampOfLastCopied; ///< In this clip, if it has that frame too.
+        /// The stamp that the last copied frame has in this clip, if this clip has that frame too.
+        std::optional<double> stampOfLastCopied;
     };
 
     [[nodiscard]] Opening readOpening(Demuxer& demuxer, WallTime clipStart) const;
@@ -48,7 +49,8 @@ private:
     Progress progress_;
     QSize size_;
     bool formatChanged_ = false;
-    QByteArray parameterSets_; ///< Of this clip, for each of its keyframes, once the file's header no longer serves.
+    /// This clip's parameter sets, which go before each of its keyframes once the file's header no longer serves.
+    QByteArray parameterSets_;
     bool takesSound_ = false;
     double shift_ = 0;
     double firstStamp_ = 0;

@@ -24,13 +24,13 @@ namespace {
 
 using Clips = std::vector<LedgerReader::ClipPart>;
 
-/// No camera has a frame in less.
+/// No camera sends frames closer together than this.
 constexpr qint64 shortestGap = 15;
 constexpr int mostSuspects = 8;
 /// The newest frames may not be in their file yet.
 constexpr qint64 heldByRecorder = 5000;
 
-/// One for each file, without those that another covers.
+/// Returns one part for each file, leaving out the files that another file covers.
 Clips clipsOf(const Clips& parts, Clips& inHoles) {
     Clips clips;
     for (const LedgerReader::ClipPart& part : parts) {
@@ -48,7 +48,7 @@ Clips clipsOf(const Clips& parts, Clips& inHoles) {
 /// Fetches the clips that only an uplink has, and remembers why one could not be had.
 class ClipSupply {
 public:
-    /// With footage of its own to give, an export goes on without an uplink that cannot be asked.
+    /// An export that has local footage to give goes on without an uplink that cannot be asked.
     ClipSupply(const CopyCache& cache, const Clips& parts, const std::stop_token& stop)
         : cache_(cache), stop_(stop),
           hasLocal_(std::ranges::any_of(parts, [](const auto& part) { return !part.copy; })) {}
@@ -74,7 +74,7 @@ public:
         return false;
     }
 
-    /// Empty unless it has failed, or its uplink has.
+    /// The reason is empty unless the fetch of this clip, or its whole uplink, has failed.
     [[nodiscard]] QString whyMissing(const LedgerReader::ClipPart& clip) const {
         if (!clip.copy || QFileInfo::exists(clip.path))
             return {};
@@ -93,7 +93,7 @@ private:
     QHash<QString, QString> ofUplinks_;
 };
 
-/// All that are here, and of those on uplinks only one, since the cache may not hold them all.
+/// Returns all local clips, and only one clip from an uplink, since the cache may not hold them all.
 Clips samplesOf(const Clips& clips, const Clips& local, ClipSupply& supply) {
     Clips samples = local;
     Clips largestFirst = clips;
@@ -107,7 +107,8 @@ Clips samplesOf(const Clips& clips, const Clips& local, ClipSupply& supply) {
     return samples;
 }
 
-/// A clip that has been cut down hides its local pieces behind the uplink's whole copy, so they stand in for that.
+/// The uplink's whole copy of a clip that has been cut down hides the local pieces. The pieces stand in if the
+/// copy cannot be fetched.
 void join(ClipJoiner& joiner, const Clips& clips, const Clips& local, ClipSupply& supply, const std::stop_token& stop) {
     for (const LedgerReader::ClipPart& clip : clips) {
         if (supply.makeLocal(clip)) {
@@ -131,7 +132,7 @@ struct ExportFormat {
 ExportFormat formatOf(const Clips& clips, TimeRange range, const std::stop_token& stop) {
     struct Share {
         qint64 total = 0;
-        std::tuple<bool, qint64, QString> best; ///< Its sound, length and path.
+        std::tuple<bool, qint64, QString> best; ///< Whether the best clip has sound, and its length and path.
     };
     std::map<int, Share> byCodec;
     std::shared_ptr<const Track> sound;
@@ -187,7 +188,7 @@ void requireRoom(const ExportSource& source, const ExportRequest& request) {
 
 QString periodOf(TimeRange range) { return localIsoTime(range.from) + " to " + localIsoTime(range.to); }
 
-/// The gaps are those between the frames that were really copied. The ledger only explains them.
+/// The gaps lie between the frames that were really copied. The ledger only explains them.
 QStringList describeGaps(const RangeSet<TimeRange>& gaps, const CoverageSpans& coverage, const Clips& clips,
                          const Clips& inHoles, const ExportSource& source, const ClipSupply& supply) {
     const auto whyNotCopied = [&](TimeRange gap, const CoverageSpan& span) -> QString {
@@ -223,7 +224,7 @@ QString section(const char* title, const QStringList& lines) {
 
 } // namespace
 
-/// Each clip's share of the range, with a margin for uneven bit rates and the keyframe before.
+/// The estimate is each clip's share of the range, with a margin for uneven bit rates and the keyframe before.
 qint64 likelyBytesOf(const ExportSource& source, TimeRange range) {
     constexpr qint64 marginMs = 15'000;
     std::map<QString, std::pair<TimeRange, qint64>> clips;
@@ -280,7 +281,7 @@ Exported exportRange(const ExportSource& source, const ExportRequest& request, c
     join(joiner, clips, local, supply, stop);
     if (joiner.parts.empty())
         throw NotFound(request.camera + " has no frame in this range. " + joiner.changes.join(". "));
-    suspectAll.dismiss(); // Some of them could be read, and the gaps show which could not.
+    suspectAll.dismiss(); // Some clips could be read, and the gaps show which could not.
     const QByteArray hash = joiner.file.finish(stop);
 
     QStringList parts;

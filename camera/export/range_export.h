@@ -13,10 +13,11 @@ struct ExportSource {
     QString dataFolder;
     QString cameraId;
     QString station;
-    qint64 marginBytes = 0; ///< `min_free_gb`. An export to a disk that is recorded on may borrow half of it.
-    /// Gets the path of a clip that lacks what the ledger says it holds.
+    /// The margin is `min_free_gb`. An export to a disk that is recorded on may borrow half of it.
+    qint64 marginBytes = 0;
+    /// The callback gets the path of a clip that lacks what the ledger says it holds.
     std::function<void(const QString&)> onDamage = [](const QString&) {};
-    CopyCache offSite;       ///< For clips that only an uplink has.
+    CopyCache offSite;       ///< The cache fetches the clips that only an uplink has.
     bool indexFirst = false; ///< See RemuxedFile::Options.
 };
 
@@ -25,15 +26,16 @@ public:
     explicit NoRoomForExport(const QString& why) : Fault(Step::Stream, why) {}
 };
 
-/// A little more than the file will take. Blocks.
+/// Returns a little more than the exported file will take. This call blocks.
 [[nodiscard]] qint64 likelyBytesOf(const ExportSource& source, TimeRange range);
 
-/// Blocks, and works beside a running station. Throws a `Fault`; for a range with no footage its step is `Path`, and it
-/// has the ledger's reasons.
+/// An export blocks, and works beside a running station. It throws a `Fault`. For a range with no footage, the fault's
+/// step is `Path`, and its message has the ledger's reasons.
 Exported exportRange(const ExportSource& source, const ExportRequest& request, const Progress& progress,
                      const std::stop_token& stop);
 
-/// The last step of an export, once its video has its name. If this fails or is stopped, neither file is left.
+/// Writes the text file, which is the last step of an export once its video has its name. If the step fails or is
+/// stopped, neither file is left.
 void writeNoteOf(const Exported& exported, const std::stop_token& stop);
 
 } // namespace watchpost

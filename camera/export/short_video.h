@@ -9,7 +9,7 @@
 
 namespace watchpost {
 
-/// Blocks, and throws a `Fault`.
+/// This call blocks, and throws a `Fault`.
 [[nodiscard]] QByteArray makeShortVideo(const QString& dataFolder, const QString& cameraId, TimeRange range,
                                         qint64 mostBytes, const std::stop_token& stop);
 

@@ -5,10 +5,10 @@
 
 namespace watchpost {
 
-/// Empty for a camera of the demo, once that has ended.
+/// The name is empty for a camera of the demo, once the demo has ended.
 [[nodiscard]] QString shownName(const QString& id, const Settings& settings);
 [[nodiscard]] QString idOfShown(const QString& name, const Settings& settings);
-/// The ids of the settings in their order, and then those others that are shown.
+/// Returns the ids of the configured cameras in their order, and then the index's other cameras that are shown.
 [[nodiscard]] QStringList shownIds(const QStringList& inIndex, const Settings& settings);
 
 } // namespace watchpost

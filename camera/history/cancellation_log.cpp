@@ -112,7 +112,7 @@ qint64 CancellationLog::headOf(const LogEntry& entry) const {
         return quit_;
     const QString camera = entry.cameraId.isEmpty() ? entry.camera : entry.cameraId;
     if (const auto outage = outages_.find(camera); outage != outages_.end()) {
-        // While a camera fails in the way that it first did, those are repeats of the first entry.
+        // While a camera fails in the way that it first did, the failures are repeats of the first entry.
         const auto first = recent_.find(outage->second.entry);
         const bool repeatsFirst = first != recent_.end() && likenessOf(first->second) == likenessOf(entry);
         return repeatsFirst ? 0 : outage->second.entry;
@@ -176,7 +176,7 @@ qint64 CancellationLog::add(LogEntry entry) {
         entry.repeats = same->second.repeats + 1;
         entry.outagesMs = same->second.outagesMs;
     } else {
-        // From the clock, so that ids go on rising after a restart without asking the disk.
+        // The id comes from the clock, so that ids go on rising after a restart without asking the disk.
         entry.id = lastId_ = std::max(lastId_ + 1, wallTimeNow() * 1000);
     }
     if (entry.cause == nameOf(Cause::Shutdown) && entry.scope != LogEntry::crash && quit_ == 0)
@@ -213,7 +213,7 @@ Async<LogEntries> CancellationLog::load(Settings settings, std::optional<qint64>
     co_return co_await archive_.use([settings,
                                      below = before.value_or(std::numeric_limits<qint64>::max())](Store& store) {
         std::map<qint64, LogEntry> entries;
-        QSet<QString> words; // Few differ, and a search reads them all, so each is in memory once.
+        QSet<QString> words; // Few words differ, and a search reads all entries, so each word is in memory once.
         for (const auto& [id, text] : records::log(store.index, below, LogEntry::perPage)) {
             LogEntry& entry = entries[id] = LogEntry::fromJson(QJsonDocument::fromJson(text.toUtf8()).object());
             if (const CameraSettings* camera =

@@ -14,17 +14,18 @@ public:
     CancellationLog(Archive& archive, const EventBus& events, TaskHistory& history);
 
     Async<> save();
-    /// The newest page below that id, with the names that the cameras have in these settings.
+    /// Loads the newest page of entries with ids below `before`. The cameras get the names that
+    /// they have in `settings`.
     Async<LogEntries> load(Settings settings, std::optional<qint64> before);
     /// The id of a recent request's entry, or 0.
     [[nodiscard]] qint64 entryOf(std::uint64_t request) const;
-    /// A shutdown that overran leaves cancellations with no outcome; this gives them their entry.
+    /// A shutdown that overran leaves cancellations with no outcome, so this call gives them an entry.
     void noteShutdown(const ShutdownReport& report);
 
     LogPictures pictures;
 
 signals:
-    /// A new entry, or a new version of the one with this id.
+    /// Announces a new entry, or a new version of the entry with the same id.
     void logged(const watchpost::LogEntry& entry);
 
 private:
@@ -32,12 +33,12 @@ private:
     void noteFailure(const CameraRef& camera, const char* task, const char* scope, const QString& reason);
     void noteOutageEnded(const CameraRef& camera);
     void noteCrash(Milliseconds away);
-    /// The entry of the outage or the quit that this one is a step of, or 0.
+    /// Returns the id of the first entry of the outage or the quit that `entry` is a step of, or 0.
     [[nodiscard]] qint64 headOf(const LogEntry& entry) const;
-    /// Returns its id.
+    /// Returns the entry's id.
     qint64 add(LogEntry entry);
     void publish(const LogEntry& entry);
-    /// Changes the entry of this request, if it is recent.
+    /// Changes the request's entry, if the request is recent.
     void amend(std::uint64_t request, const std::function<void(LogEntry&)>& change);
 
     Archive& archive_;
@@ -51,8 +52,9 @@ private:
         qint64 entry;
         TimePoint since;
     };
-    std::map<QString, Outage> outages_;     ///< By camera id: those that go on, and began with a deadline.
-    std::map<QString, qint64> lastOutages_; ///< By camera id: the entry of the latest that has ended.
+    /// The outages that go on, and began with a deadline. The key is the camera's id.
+    std::map<QString, Outage> outages_;
+    std::map<QString, qint64> lastOutages_; ///< For each camera id, the entry of the latest outage that has ended.
     qint64 quit_ = 0;                       ///< The first entry of the shutdown.
     qint64 lastId_ = 0;
 };

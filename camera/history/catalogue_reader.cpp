@@ -50,7 +50,7 @@ std::vector<StoredMotion> motionsIn(LedgerReader& ledger, const QString& id, Tim
     return motions;
 }
 
-/// A motion gets its first snapshot. One with labels gets its last, since it saves its best frame after the first.
+/// A motion gets its first snapshot. A motion with labels gets its last, since the best frame is saved after the first.
 void offerSnapshot(std::vector<Catalogue::Segment>& motions, const StoredFile& snapshot) {
     auto motion = std::ranges::lower_bound(motions, snapshot.start, {}, &Catalogue::Segment::end);
     for (; motion != motions.end() && motion->start - snapshotLead <= snapshot.start; ++motion) {
@@ -59,7 +59,8 @@ void offerSnapshot(std::vector<Catalogue::Segment>& motions, const StoredFile& s
     }
 }
 
-/// Each alert has one line for a motion. Having told of any part of it goes before every reason not to.
+/// Each alert has one line for a motion. If the alert was sent for any part of the motion, that outcome overrides every
+/// reason for not sending.
 void addOutcomes(std::vector<Catalogue::Segment>& motions, const std::vector<Catalogue::Decision>& decisions) {
     constexpr WallTime slowestLabel = 5000;
     for (const Catalogue::Decision& one : decisions) {
@@ -87,7 +88,7 @@ CoverageSpans withAbsences(const LedgerRows& rows, TimeRange range, WallTime pre
     return spans;
 }
 
-/// One outage is one segment, under its first reason, however often that changed.
+/// One outage is one segment, under its first reason, however often the reason changed.
 std::vector<Catalogue::Segment> outagesOf(const CoverageSpans& states) {
     std::vector<Catalogue::Segment> outages;
     for (const CoverageSpan& span : states) {
@@ -156,7 +157,7 @@ QImage readThumbnail(const CopyCache& cache, const QString& snapshot, QSize size
     return reader.read().copy(QRect({}, size));
 }
 
-/// A page's number is the place of its first camera.
+/// A page's number is the position of its first camera in the list of cameras.
 Catalogue readCatalogue(const QString& dataFolder, const Settings& settings, TimeRange range, qint64 resolution,
                         int page) {
     LedgerReader ledger(dataFolder);

@@ -7,11 +7,11 @@
 
 namespace watchpost {
 
-/// One page, without `events` and `labels`.
+/// Reads one page of the catalogue, without `events` and `labels`.
 [[nodiscard]] Catalogue readCatalogue(const QString& dataFolder, const Settings& settings, TimeRange range = {},
                                       qint64 resolution = 0, int page = 0);
 [[nodiscard]] std::vector<Visit> readVisits(const QString& dataFolder, const Settings& settings, TimeRange range);
-/// Scales a part of a JPEG down, which must lie inside the data folder, or on an uplink.
+/// Scales a part of a JPEG down. The file must lie inside the data folder, or on an uplink.
 [[nodiscard]] QImage readThumbnail(const CopyCache& cache, const QString& snapshot, QSize size, QRectF part,
                                    const std::stop_token& stop);
 [[nodiscard]] std::optional<Catalogue::Event> findEvent(const QString& dataFolder, const Settings& settings,

@@ -7,7 +7,7 @@ namespace {
 
 constexpr std::size_t mostUnsavedStates = 50'000;
 constexpr qint64 smallestJump = 1000;
-/// With a save every two seconds, a power cut takes four at most.
+/// With a save every two seconds, a power cut loses four seconds at most.
 constexpr Duration syncLedgerAfter = 3s;
 
 } // namespace
@@ -69,7 +69,7 @@ void CoverageTracker::change(const event::ConditionChanged& change) {
     const WallTime present = updateFromClock();
     CoverageSpan next = change.condition;
     next.logEntry = log_.entryOf(change.cancellation);
-    // A camera that is there from the start has no time before it in which it was off.
+    // A camera that is there from the start of the run gets no time in which it was off.
     next.from = present - run_.from < smallestJump ? run_.from : present;
     if (const auto before = open_.find(change.camera.id); before != open_.end()) {
         CoverageSpan& span = before->second;

@@ -13,18 +13,18 @@ public:
 
     /// Ends the record of cameras that are gone.
     void follow(const Settings& settings);
-    /// The next save says that the run ended as it should.
+    /// The next save records that the run ended as it should.
     void noteShutdown() { run_.trouble = OutageKind::Shutdown; }
-    /// The cameras of a backup come next. Until now, their station was not running.
+    /// Call this before the cameras of a backup are added. Their station counts as not running until now.
     Async<> beginAsRestored();
-    /// The first one that works also tells if the run before ended badly.
+    /// The first save that works also reports whether the run before ended badly.
     Async<> save();
 
 private:
     void change(const event::ConditionChanged& change);
     void note(const QString& camera, StoredFinding finding);
     void close(const QString& camera, CoverageSpan span, WallTime end);
-    /// The time now. If the wall clock has jumped, every row ends where it was, and begins anew.
+    /// Returns the time now. If the wall clock has jumped, every row ends where it was, and begins anew.
     WallTime updateFromClock();
     Async<> tellOfLastRun();
 
@@ -33,10 +33,10 @@ private:
     const CancellationLog& log_;
     CoverageSpan run_;
     TimePoint runCheckedAt_ = now();
-    std::map<QString, CoverageSpan> open_; ///< By camera id.
+    std::map<QString, CoverageSpan> open_; ///< The key is the camera's id.
     CoverageSpans endedRuns_;
     std::vector<ledger::CameraState> ended_;
-    /// The newest of each camera and kind, which the next one may continue.
+    /// The newest finding of each camera and kind, which the next finding may continue.
     std::map<std::pair<QString, Finding::Kind>, StoredFinding> latestFindings_;
     /// The key is the camera, the kind and the start.
     std::map<std::tuple<QString, Finding::Kind, WallTime>, StoredFinding> unsavedFindings_;

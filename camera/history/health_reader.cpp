@@ -16,14 +16,14 @@ constexpr qint64 stripCells = 1440;
 /// A rate from less recording than this would be a guess.
 constexpr qint64 enoughForARate = 60'000;
 
-/// Which of the spans within one cell of the strip is shown.
+/// Of the spans within one cell of the strip, the span with the greatest weight is shown.
 std::pair<int, qint64> weightOf(const CoverageSpan& span) {
     if (span.missed || span.blind)
         return {span.trouble == OutageKind::Starting ? 2 : 3, span.length()};
     return {span.state == Coverage::Recorded || span.state == Coverage::Lost ? 1 : 0, span.length()};
 }
 
-/// Each keeps its own times, so that a click finds the real thing.
+/// Each span of the strip keeps its own times, so that a click finds the real span.
 CoverageSpans stripOf(const CoverageSpans& spans, WallTime from, WallTime to) {
     const qint64 cell = std::max<qint64>((to - from) / stripCells, 1);
     CoverageSpans strip;

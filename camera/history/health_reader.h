@@ -6,15 +6,15 @@
 
 namespace watchpost {
 
-/// Blocks.
+/// This call blocks.
 [[nodiscard]] Health readHealth(const QString& dataFolder, const Settings& settings, qint64 freeBytes, WallTime from,
                                 WallTime to);
 
-/// The most footage that any one of these cameras has missed. Blocks.
+/// Returns the most footage that any one of these cameras has missed. This call blocks.
 [[nodiscard]] Milliseconds mostMissed(const QString& dataFolder, const QStringList& cameraIds, WallTime from,
                                       WallTime to);
 
-/// Goes by the last day.
+/// The rates are measured over the last day.
 [[nodiscard]] StorageRates readStorageRates(const QString& dataFolder, const Settings& settings, qint64 roomBytes);
 
 } // namespace watchpost

@@ -12,7 +12,7 @@ constexpr std::size_t mostUnsaved = 10'000;
 constexpr Duration longestAroundVisit = 10s;
 constexpr Duration timeToFindVisitor = 2s;
 
-/// Tracks and places are stored with their visit instead.
+/// Whether an activity adds to an event's description. Tracks and places are stored with their visit instead.
 bool describes(const Activity& activity) {
     return activity.isFromOutside() || activity.source == Activity::Source::Object ||
            activity.source == Activity::Source::Unidentified;

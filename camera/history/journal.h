@@ -22,7 +22,7 @@ private:
 
         StoredMotion stored;
         TimePoint since;
-        std::optional<TimePoint> emptySince; ///< When its last object left.
+        std::optional<TimePoint> emptySince; ///< When the event's last object left.
     };
 
     void noteBegun(const Activity& activity);
@@ -31,7 +31,7 @@ private:
     /// Motion that never ends, such as a branch's, is stored in parts, so that each visitor has an entry.
     void split(Open& open, TimePoint time);
     void beginPartForVisitor(const QString& cameraId);
-    /// Changes the event that goes on, or else the last one, since a busy model may answer after its end.
+    /// Changes the event that goes on, or else the last event, since a busy model may answer after an event's end.
     void amend(const QString& cameraId, const std::function<void(StoredMotion&)>& change);
     Async<> saveMotions();
     Async<> saveVisits();
@@ -39,11 +39,12 @@ private:
 
     Archive& archive_;
     const Activities& activities_;
-    std::map<QString, Open> open_; ///< By camera id.
+    std::map<QString, Open> open_; ///< The key is the camera's id.
     std::vector<StoredMotion> closed_;
-    std::map<QString, StoredMotion> latest_; ///< The last of each camera that has ended.
+    std::map<QString, StoredMotion> latest_; ///< The last finished event of each camera.
 
-    std::map<std::tuple<QString, WallTime, qint64>, Visit> unsavedVisits_; ///< By camera id, start and track.
+    /// The key is the camera's id, the start and the track.
+    std::map<std::tuple<QString, WallTime, qint64>, Visit> unsavedVisits_;
     std::vector<StoredOutcome> unsavedOutcomes_;
     Semaphore saving_{"an earlier save", 1};
 };

@@ -28,10 +28,10 @@ public:
     Copy copy;
 };
 
-/// Goes from clip to clip of a camera, with the one that it is at kept open. Calls block.
+/// Goes from clip to clip of a camera, and keeps the current clip open. Calls block.
 template <class Reader>
 struct OpenClip {
-    /// Returns whether there is footage at that time.
+    /// Returns whether there is footage at `time`.
     bool moveTo(Store& store, const QString& id, WallTime time) {
         if (reader && id == camera && part.range.holds(time))
             return true;
@@ -151,7 +151,7 @@ private:
     template <class Clip, class Work>
     Async<std::invoke_result_t<Work, Clip&, std::stop_token>> withClip(std::shared_ptr<Clip>& kept, Work work) {
         const auto self = shared_from_this(); // The player may close while the thread is being stopped.
-        if (!kept || kept->inUse)             // A thread that was abandoned may still have it.
+        if (!kept || kept->inUse)             // A thread that was abandoned may still have the clip.
             kept = std::make_shared<Clip>();
         // The claim ends when the call is let go, whether or not it has run.
         kept->inUse = true;

@@ -9,7 +9,7 @@ namespace watchpost {
 class Fetches;
 class Store;
 
-/// The budget and the fetches must outlive it.
+/// The budget and the fetches must outlive the playback.
 [[nodiscard]] std::shared_ptr<Playback> makeLocalPlayback(std::shared_ptr<Store> store, const Settings& settings,
                                                           Budget& seek, Fetches& fetches);
 

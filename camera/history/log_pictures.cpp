@@ -7,7 +7,7 @@ namespace watchpost {
 
 void LogPictures::plan(qint64 entry, const QString& laneKey, TimePoint moment) {
     constexpr std::size_t mostPlanned = 2000;
-    // A repeat must not put a picture off for ever, so one that is planned is taken as it was planned.
+    // A repeat must not put a picture off for ever, so a picture that is planned already keeps its moment.
     if (planned_.size() < mostPlanned && !laneKey.isEmpty())
         planned_.try_emplace(entry, Planned{laneKey, moment});
 }
@@ -18,7 +18,7 @@ std::optional<LogPicture> LogPictures::take(const Planned& planned) const {
         return std::nullopt;
     LogPicture picture{planned.moment, now(), found->second};
     picture.lane.forgetBefore(planned.moment - LogPicture::before);
-    // Of too many spans, those stay that ran at the moment, the outermost first.
+    // If there are too many spans, only the spans that ran at the moment stay, the outermost first.
     auto& spans = picture.lane.spans;
     if (spans.size() > LogPicture::mostSpans)
         std::erase_if(spans, [&](const auto& entry) {

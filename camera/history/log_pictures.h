@@ -10,9 +10,10 @@ class LogPictures {
 public:
     LogPictures(Archive& archive, TaskHistory& history) : archive_(archive), history_(history) {}
 
-    /// The picture is taken a few seconds later, so that it shows what followed. It replaces that of an earlier repeat.
+    /// The picture is taken a few seconds later, so that it shows what followed. It replaces the saved picture
+    /// of an earlier repeat.
     void plan(qint64 entry, const QString& laneKey, TimePoint moment);
-    /// Saves those that are due, or all.
+    /// Saves the pictures that are due, or with `all` every planned picture.
     Async<> save(bool all);
     Async<std::optional<LogPicture>> read(qint64 entry);
 
@@ -26,7 +27,7 @@ private:
 
     Archive& archive_;
     TaskHistory& history_;
-    std::map<qint64, Planned> planned_; ///< By the entry's id.
+    std::map<qint64, Planned> planned_; ///< The key is the entry's id.
 };
 
 } // namespace watchpost

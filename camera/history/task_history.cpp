@@ -115,7 +115,7 @@ Timeout* TaskHistory::scopeOf(std::uint64_t id) {
         return nullptr;
     Timeout* scope = findScope(id);
     if (const TaskNode* task = findTask(span->isTask ? id : span->parent); task && !scope) {
-        // A grab is renewed with each frame, so its span stands for the one that runs now.
+        // A grab is renewed with each frame, so its span stands for the grab that runs now.
         scope = task->innermostScope();
         scope = scope && (span->isTask || textOf(scope->name()) == span->name) ? scope : nullptr;
     }
@@ -276,7 +276,7 @@ void TaskHistory::forgetOld(TimePoint time) {
         }
         lane.forgetBefore(time - Lane::kept);
     }
-    // A lane has no span until it is sampled, so one that still tells of something stays.
+    // A lane has no span until it is sampled, so a lane that still has a wait or a problem to show stays.
     std::erase_if(lanes_, [time](const auto& entry) {
         const Lane& lane = entry.second;
         const bool hasWaits = !lane.slowest.empty() && lane.slowest.rbegin()->first > time - Lane::kept;

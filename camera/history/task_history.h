@@ -16,10 +16,10 @@ public:
     /// Brings the running spans up to date.
     void sample();
     [[nodiscard]] const Lanes& lanes() const { return lanes_; }
-    /// The scope that a span stands for, if one is running and has not expired.
+    /// Returns the scope that a span stands for, if such a scope is running and has not expired.
     [[nodiscard]] Timeout* scopeOf(std::uint64_t id);
     [[nodiscard]] static QString laneKeyOf(WorkerKind kind, const QString& id);
-    /// Empty unless the request is one of the latest few thousand.
+    /// The key is empty unless the request is one of the latest few thousand.
     [[nodiscard]] QString laneKeyOf(std::uint64_t request) const;
 
 private:

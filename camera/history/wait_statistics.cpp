@@ -9,7 +9,7 @@
 namespace watchpost {
 namespace {
 
-/// More than are counted, so that a clock that is wrong for a while takes none that matter.
+/// More days are stored than counted, so that a clock that is wrong for a while deletes no day that matters.
 constexpr int daysStored = 2 * WaitStatistics::daysCounted;
 
 qint64 today() { return wallTimeNow() / toMilliseconds(24h); }
@@ -119,7 +119,7 @@ Async<> WaitStatistics::save(bool all) {
         std::erase_if(owner.days,
                       [oldest = today() - daysStored](const auto& day) { return day.first.second < oldest; });
     }
-    // After a failure, each is written again with its next wait.
+    // After a failed save, each day's record is written again when it gets its next wait.
     co_await archive_.use([changed](Store& store) {
         std::vector<StoredWaits> rows;
         rows.reserve(changed.size());

@@ -1,4 +1,4 @@
-// How long each kind of wait has really taken, by day, for each camera and uplink. It is kept in the index.
+// How long each kind of wait has really taken, by day, for each camera and uplink. The figures are kept in the index.
 #pragma once
 
 #include "camera/contract/wait_record.h"
@@ -14,12 +14,12 @@ public:
 
     WaitStatistics(Archive& archive, const EventBus& events);
 
-    /// Cameras and uplinks that are gone no longer count, and nothing of a demo does once that ends.
+    /// Cameras and uplinks that are gone no longer count, and a demo's waits are dropped once the demo ends.
     void follow(const Settings& settings);
-    /// The waits of the last week. They are those of all owners together if the id is empty.
+    /// Returns the waits of the last week. An empty id gives the waits of all owners together.
     [[nodiscard]] WaitRecord of(Limit limit, const QString& cameraId) const;
-    /// The first call reads what earlier runs have saved. Unless a deadline has fired or `all` is set, later ones write
-    /// only once a minute.
+    /// The first call reads what earlier runs have saved. Unless a deadline has fired or `all` is set, later calls
+    /// write only once a minute.
     Async<> save(bool all);
 
 private:
@@ -39,7 +39,7 @@ private:
     Async<> load();
 
     Archive& archive_;
-    std::map<QString, Owner> owners_; ///< By "camera/ID", "uplink/NAME" or "station".
+    std::map<QString, Owner> owners_; ///< The key is "camera/ID", "uplink/ID" or "station".
     bool loaded_ = false;
     TimePoint saveDue_;
     Semaphore saving_{"an earlier save", 1};

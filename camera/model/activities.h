@@ -16,7 +16,7 @@ namespace watchpost {
 
 class Activities {
 public:
-    /// Keeps one activity going on for as long as it lives. It must not outlive the `Activities`.
+    /// A handle that keeps one activity going on for as long as the handle lives. It must not outlive the `Activities`.
     class Ongoing {
     public:
         Ongoing() = default;
@@ -44,17 +44,17 @@ public:
     [[nodiscard]] Ongoing begin(Activity activity);
     /// Reports an activity that has no length.
     void noteMoment(Activity activity) { begin(activity).end(activity.from); }
-    /// Gives a new snapshot to all that goes on at that camera.
+    /// Gives a new snapshot to every activity that goes on at the camera.
     void notePicture(const QString& cameraId, const QString& path);
 
-    /// The oldest comes first.
+    /// The oldest activity comes first.
     [[nodiscard]] std::vector<Activity> goingOn() const;
     [[nodiscard]] std::vector<Activity> goingOnAt(const QString& cameraId) const;
 
 private:
     Listener onBegin_;
     Listener onEnd_;
-    std::map<qint64, Activity> goingOn_; ///< By id.
+    std::map<qint64, Activity> goingOn_; ///< The key is the activity's id.
     qint64 lastId_ = 0;
 };
 

@@ -11,7 +11,7 @@
 namespace watchpost {
 
 struct CameraRef {
-    QString id; ///< Names the camera's folder, index rows, uploads and topics.
+    QString id; ///< The id names the camera's folder, index rows, uploads and topics.
     QString name;
 };
 
@@ -21,17 +21,18 @@ struct Activity {
         Object,       ///< At least one thing with this `label` is in view.
         Unidentified, ///< The model could not look at the motion, so it may be anyone. `text` says why.
         Track,        ///< One visitor is in view.
-        Line,         ///< The visitor crosses the line `place`. It has no length.
+        Line,         ///< The visitor crosses the line `place`. A crossing has no length.
         Area,         ///< The visitor is in the area `place`.
-        Loitering,    ///< The visitor has been in that area for longer than its limit.
+        Loitering,    ///< The visitor has been in the area `place` for longer than its limit.
         Camera,       ///< The camera's own detector or alarm input reports `text`.
         Command,      ///< Somebody has asked for an event with this `text`.
     };
     enum class Side : std::uint8_t { Left, Right };
 
-    /// Whether it comes from outside our own analysis of the picture. Such an activity starts a recording by itself.
+    /// Whether the activity comes from outside our own analysis of the picture. Such an activity starts a
+    /// recording by itself.
     [[nodiscard]] bool isFromOutside() const { return source == Source::Camera || source == Source::Command; }
-    /// Whether it makes an event in Review. The other sources only describe such an event.
+    /// Whether the activity makes an event in Review. The other sources only describe such an event.
     [[nodiscard]] bool makesEvent() const { return source == Source::Motion || isFromOutside(); }
 
     CameraRef camera;
@@ -41,14 +42,14 @@ struct Activity {
     QString place;
     QString text;
     TimePoint from = now();
-    std::optional<TimePoint> to; ///< Empty while the activity goes on.
+    std::optional<TimePoint> to; ///< The end is empty while the activity goes on.
     std::optional<double> score; ///< The model's confidence in an `Object`. A camera's own detector gives none.
     Side toward = Side::Left;    ///< The way in which a `Line` is crossed.
     /// True for the camera's report of plain motion, which is not recorded where only objects are kept.
     bool isPlainMotion = false;
     std::uint64_t cancellation = 0; ///< The request that made motion `Unidentified`, if a deadline did.
     QString picture;                ///< The path of the newest snapshot that was taken while the activity went on.
-    qint64 id = 0;                  ///< `Activities` gives it one.
+    qint64 id = 0;                  ///< `Activities` assigns the id.
 };
 
 } // namespace watchpost

@@ -45,7 +45,7 @@ void appendPart(CoverageSpans& spans, const CoverageSpan& span, WallTime from, W
     part.to = to;
 }
 
-/// The bottom fills a range, and so does the result. Where two of the top overlap, the earlier one counts.
+/// `bottom` fills a range, and so does the result. Where two spans of `top` overlap, the earlier span counts.
 CoverageSpans layOver(const CoverageSpans& top, CoverageSpans bottom) {
     if (top.empty() || bottom.empty())
         return bottom;
@@ -105,7 +105,7 @@ CoverageSpans stationHistory(const CoverageSpans& runs, WallTime from, WallTime 
     return spans;
 }
 
-/// The end of the last run before that time which was long enough to note a state for each of its cameras.
+/// Returns the end of the last run before `time` that was long enough to note a state for each of its cameras.
 WallTime endOfLastFullRun(const CoverageSpans& runs, WallTime time) {
     constexpr qint64 longEnough = 10'000;
     const auto later = std::ranges::upper_bound(runs, time, {}, &CoverageSpan::from);
@@ -114,8 +114,8 @@ WallTime endOfLastFullRun(const CoverageSpans& runs, WallTime time) {
     return run != runs.rend() ? std::min(run->to, time) : 0;
 }
 
-/// An absence of the station costs footage only for a camera that was recording when it began, and so not for one that
-/// had been removed by then.
+/// An absence of the station costs footage only for a camera that was recording when the absence began, and so not for
+/// a camera that had been removed by then.
 void markAbsences(CoverageSpans& spans, const LedgerRows& rows) {
     constexpr qint64 betweenSaves = 5000;
     for (CoverageSpan& span : spans) {
@@ -182,7 +182,7 @@ bool hasEvidence(const CoverageSpan* span) {
     return hasFootage(span) || (span && span->state == Coverage::Idle && !span->missed);
 }
 
-/// For a time at which the camera was live, and no file holds it.
+/// Explains a span in which the camera was live, and which no file holds.
 CoverageSpan explainIdle(const CoverageSpan& span, const CoverageSpan* before, const CoverageSpan* after) {
     if (span.length() <= seam && hasFootage(before) && hasFootage(after))
         return *before;
@@ -210,7 +210,7 @@ bool sameStory(const CoverageSpan& a, const CoverageSpan& b) {
            a.where == b.where && (a.state == Coverage::Idle || a.logEntry == b.logEntry);
 }
 
-/// In place, since a month of one camera may be a hundred thousand spans.
+/// The spans are joined in place, since a month of one camera may be a hundred thousand spans.
 void joinAlike(CoverageSpans& spans, WallTime from, WallTime to) {
     std::size_t kept = 0;
     for (CoverageSpan& span : spans) {

@@ -12,7 +12,7 @@ namespace watchpost {
 enum class Coverage : std::uint8_t { Recorded, Idle, Off, Lost, Fault, NotRunning, Deleted, Blind };
 inline constexpr std::size_t coverageStates = 8;
 
-/// The kinds that Health counts. The values are stored.
+/// The kinds of outage that Health counts. The values are stored.
 enum class OutageKind : std::uint8_t {
     None,
     Other,
@@ -29,7 +29,7 @@ enum class OutageKind : std::uint8_t {
     UncleanStop,
     Sleep,
     Unexplained,
-    Computer, ///< This one was overloaded, stood still, or lacked what a connection needs.
+    Computer, ///< This computer was overloaded, stood still, or lacked what a connection needs.
     Blind,
 };
 
@@ -38,13 +38,13 @@ struct CoverageSpan {
     WallTime to = 0;
     Coverage state = Coverage::Idle;
     OutageKind trouble = OutageKind::None;
-    /// Footage was wanted, or may have been, and there is none.
-    /// On an idle row of `states`: each second needs footage or a finding, or else it is a fault.
+    /// Footage was wanted, or may have been, and there is none. On an idle row of `states`, the flag means that each
+    /// second needs footage or a finding, or else counts as a fault.
     bool missed = false;
     QString reason;
-    qint64 logEntry = 0; ///< Of the deadline that fired, if one did.
-    bool blind = false;  ///< It is recorded, but shows nothing.
-    QString where;       ///< The uplink, if only that has the footage.
+    qint64 logEntry = 0; ///< The log entry of the deadline that fired, if a deadline did.
+    bool blind = false;  ///< The span is recorded, but the picture shows nothing.
+    QString where;       ///< The uplink's name, if only an uplink has the footage.
 
     bool operator==(const CoverageSpan&) const = default;
     [[nodiscard]] qint64 length() const { return to - from; }
@@ -59,28 +59,28 @@ using CoverageSpans = std::vector<CoverageSpan>;
 struct Finding {
     /// The values are stored.
     enum class Kind : std::uint8_t {
-        Judged,    ///< The detector has been through it.
-        Triggered, ///< There was a reason to record it.
-        Silent,    ///< No frame of it has arrived.
+        Judged,    ///< The detector has examined this time.
+        Triggered, ///< There was a reason to record this time.
+        Silent,    ///< No frame of this time has arrived.
         MainStreamSilent,
         StoodStill, ///< This computer did not run Watchpost.
         Blind,
-        Dark, ///< Blind, but as the owner expects.
-        /// The detector has been through it, on a camera that records always. Such time is never idle.
+        Dark, ///< The camera was blind, but the owner expects that.
+        /// The detector has examined this time, on a camera that records always. Such time is never idle.
         JudgedWhileRecording,
-        ModelOnDuty, ///< Any motion in it was given to a model.
+        ModelOnDuty, ///< Any motion in this time was given to a model.
     };
 
     Kind kind = Kind::Judged;
     Interval during;
-    QString reason; ///< For blindness and darkness.
+    QString reason; ///< Only blindness and darkness have a reason.
 };
 
 struct StoredFinding {
-    /// No row is longer, so that those of a range can be found by their starts.
+    /// No row is longer than this, so that the rows of a range can be found by their starts.
     static constexpr qint64 longest = toMilliseconds(1h);
 
-    /// Whether it says that the time was looked at, so that the lack of an event in it means something.
+    /// Whether the finding says that its time was looked at, so that the lack of an event then means something.
     [[nodiscard]] bool vouchesForQuiet() const {
         using enum Finding::Kind;
         return kind == Judged || kind == JudgedWhileRecording || kind == ModelOnDuty;
@@ -93,24 +93,25 @@ struct StoredFinding {
 
 /// What the ledger holds for one camera, each list in order of its starts.
 struct LedgerRows {
-    CoverageSpans runs; ///< When the station ran. The trouble says how each run ended.
+    CoverageSpans runs; ///< The times when the station ran. `trouble` says how each run ended.
     CoverageSpans states;
     CoverageSpans deleted;
     CoverageSpans recorded;
     std::vector<StoredFinding> findings;
-    CoverageSpans offSite; ///< Recorded, and on an uplink.
+    CoverageSpans offSite; ///< The times whose footage is on an uplink.
 };
 
-/// A gap up to this long that nothing explains belongs to the outage beside it. Read this far beyond a range.
+/// An unexplained gap up to this long belongs to the outage beside it. Read the ledger this far beyond a range.
 inline constexpr qint64 coverageMargin = 15'000;
 
 /// What the camera and the station were doing, whatever was recorded. The spans touch, and fill the range.
 [[nodiscard]] CoverageSpans conditionsOf(const LedgerRows& rows, WallTime from, WallTime to, WallTime present);
-/// The same with the evidence laid over it: a second is recorded only if a file holds it, and idle only if it was
-/// judged and there was no reason to record it. A stall that lost nothing is then no longer seen.
+/// Returns the spans of `conditionsOf` with the evidence laid over them. A second is recorded only if a file
+/// holds it, and idle only if it was judged and there was no reason to record it. A stall that lost nothing is
+/// then no longer seen.
 [[nodiscard]] CoverageSpans coverageOf(const LedgerRows& rows, WallTime from, WallTime to, WallTime present);
 
-/// When the camera could not see, whether or not it was recorded.
+/// Returns the times when the camera could not see, whether or not they were recorded.
 [[nodiscard]] CoverageSpans blindnessOf(const LedgerRows& rows);
 
 [[nodiscard]] const char* nameOf(Coverage state);
@@ -121,7 +122,7 @@ inline constexpr qint64 coverageMargin = 15'000;
 class CoverageLines {
 public:
     explicit CoverageLines(const QString& camera);
-    /// The separator follows each.
+    /// The separator follows each span's object.
     [[nodiscard]] QByteArray of(const CoverageSpans& spans, char separator) const;
 
 private:

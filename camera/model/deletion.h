@@ -6,16 +6,16 @@
 namespace watchpost {
 
 struct Deletion {
-    /// "12.5 hours of footage (340 files, 4.2 GB)".
+    /// Returns text such as "12.5 hours of footage (340 files, 4.2 GB)".
     [[nodiscard]] QString inWords() const;
     bool operator==(const Deletion&) const = default;
 
     qint64 files = 0;
     qint64 bytes = 0;
-    qint64 footageMs = 0; ///< The lengths of the clips among them, added up.
+    qint64 footageMs = 0; ///< The total length of the clips among the files.
 };
 
-/// "4.2 GB", the same in every locale.
+/// Returns text such as "4.2 GB", which is the same in every locale.
 [[nodiscard]] QString formatSize(qint64 bytes);
 
 } // namespace watchpost

@@ -68,7 +68,7 @@ QJsonObject lineOfMode(const event::ModeChanged& change) {
     return line("mode.changed", fields);
 }
 
-/// The name and the fields of each type, but for those that `toJson` finds by themselves.
+/// Gives the name and the fields of each type of event, except the common fields that `toJson` adds.
 struct PublicForm {
     using Json = QJsonObject;
     // clang-format off

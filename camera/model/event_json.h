@@ -8,14 +8,14 @@
 
 namespace watchpost {
 
-/// With `event` and `time`. Empty for one that has no public form.
+/// The object includes `event` and `time`. It is empty for an event that has no public form.
 [[nodiscard]] QJsonObject toJson(const Event& event);
 [[nodiscard]] QJsonObject toJson(const Cancellation& request);
 [[nodiscard]] QJsonObject toJson(const Diagnosis& diagnosis);
 
 inline constexpr const char* cancellationEvent = "cancellation";
 inline constexpr const char* diagnosisEvent = "diagnosis";
-/// Empty for one that has no public form.
+/// The name is empty for an event that has no public form.
 [[nodiscard]] QString eventName(const Event& event);
 [[nodiscard]] const QStringList& allEventNames();
 

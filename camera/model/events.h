@@ -19,7 +19,7 @@
 
 namespace watchpost {
 
-/// A warning may stand for days, so a failure that comes during one is told of anew.
+/// A warning may stand for days, so a failure that comes during a warning is reported anew.
 enum class Severity : std::uint8_t { Failure, Warning };
 
 namespace event {
@@ -34,40 +34,40 @@ struct CameraStats {
     bool live, motion;
     qint64 received, decoded, analysed, shown, shed, mainReceived, mainDecoded;
 };
-/// These have no public form, down to `Found`.
+/// The events from here down to `Found` have no public form.
 struct VisitChanged { CameraRef camera; Visit visit; };
-/// Each list has an entry for each track that has that label, or is in that area.
+/// `labels` has an entry for each track's label, and `areas` has an entry for each track in each area.
 struct Counted { CameraRef camera; QStringList labels; QStringList areas; };
 /// The best explanation so far of why the motion that goes on has no object.
 struct NearlyFound { CameraRef camera; QString text; };
 struct ProtectionChanged {};
 struct LivePartReady { CameraRef camera; std::shared_ptr<const LivePart> part; };
-/// Repeated each second, for a listener that starts late.
+/// The mode is reported again each second, for a listener that starts late.
 struct ModeReported { StationMode state; };
-/// What an alert did about the camera's activity at that time.
+/// What an alert did about the camera's activity at `time`.
 struct AlertDecided { static constexpr const char* told = "told"; QString cameraId; WallTime time = 0; QString alert; QString outcome; };
 /// A message on one of a broker's topics for commands.
 struct OrderReceived { enum class Kind : std::uint8_t { Mode, Quiet, Trigger } kind{}; QString by; QString cameraId; QString payload; };
 struct MotionSpread { CameraRef camera; MotionGrid grid; };
 struct ConnectionClosed { std::uint64_t cancellation; Duration took; };
-/// For the deadline panel: what is wrong with a camera or a remote station, or nothing if all is well.
+/// Tells the deadline panel what is wrong with a camera or a remote station. `problem` is empty if all is well.
 struct ProblemChanged { WorkerKind kind{}; QString id; QString problem; std::optional<TimePoint> nextTry; };
-/// A stalled connection has delivered again, after this long a silence.
+/// A stalled connection has delivered again, after a silence of this `length`.
 struct StallEnded { CameraRef camera; Duration length; };
-/// The span's times are not used.
+/// The times in `condition` are not used.
 struct ConditionChanged { CameraRef camera; CoverageSpan condition; TimePoint since; std::uint64_t cancellation = 0; };
 struct Found { CameraRef camera; std::vector<Finding> findings; };
 /// Something that the owner should know of a camera that is not lost.
 struct CameraNote { CameraRef camera; QString reason; };
-/// `ago` is how long before now it happened.
+/// `ago` is how long before now the camera went blind.
 struct CameraBlind { CameraRef camera; QString reason; Duration ago{}; };
 struct CameraClear { CameraRef camera; };
 struct CameraUnstable { CameraRef camera; QString reason; Duration ago{}; };
 struct CameraSteady { CameraRef camera; };
-/// The camera's own events have stopped coming, so our detector judges; they come again.
+/// While a subscription is down, the camera's own events do not come, so our detector judges.
 struct SubscriptionDown { CameraRef camera; QString reason; };
 struct SubscriptionUp { CameraRef camera; };
-/// Only `Activities` publishes these two. Their public names depend on the source.
+/// Only `Activities` publishes `ActivityBegan` and `ActivityEnded`. Their public names depend on the source.
 struct ActivityBegan : Activity {};
 struct ActivityEnded : Activity {};
 struct RecordingStopped { CameraRef camera; QString reason; };
@@ -123,7 +123,7 @@ using Event = std::variant<
     event::OrderRefused, event::StationLost, event::StationLive, event::SubscriptionDown, event::SubscriptionUp,
     event::ModelFailed, event::IndexKeptApart, event::ProtectionChanged>;
 
-/// Use it from the runtime's thread.
+/// Use the bus from the runtime's thread.
 class EventBus final : public QObject {
     Q_OBJECT
 public:

@@ -10,15 +10,15 @@
 namespace watchpost {
 
 struct LivePart {
-    /// The best comes first.
+    /// The best quality comes first.
     enum class Quality : std::uint8_t { Main, Sub, Picture };
 
     Quality quality = Quality::Main;
-    /// By quality: whether the camera has parts of it at this time.
+    /// For each `Quality`, whether the camera has parts in that quality at this time.
     std::array<bool, 3> available{};
     TimeRange range;
-    TimePoint arrived; ///< Of its first frame that no earlier part has.
-    qint64 bytes = 0;  ///< Of its packets.
+    TimePoint arrived; ///< The arrival of the part's first frame that no earlier part has.
+    qint64 bytes = 0;  ///< The size of the part's packets.
     /// Makes a file that plays by itself. It blocks, may run on any thread, and throws a `Fault`.
     std::function<QByteArray()> make;
 };

@@ -13,9 +13,9 @@ public:
     static constexpr int columns = 16;
     static constexpr int rows = 12;
 
-    /// The cells that a box touches. It is in fractions of the picture.
+    /// Returns the cells that a box touches. The box is in fractions of the picture.
     static MotionGrid of(const QRectF& box);
-    /// A bit for each cell, by rows, in hexadecimal. Any other text gives an empty grid.
+    /// The text has a bit for each cell, by rows, in hexadecimal. Any other text gives an empty grid.
     static MotionGrid fromText(const QString& text);
     [[nodiscard]] QString toText() const;
 

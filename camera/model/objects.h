@@ -11,11 +11,11 @@ namespace watchpost {
 struct Detection {
     QString label;
     double score = 0;
-    QRectF box;       ///< In fractions of the picture.
-    qint64 track = 0; ///< Zero until it belongs to one.
+    QRectF box;       ///< The box is in fractions of the picture.
+    qint64 track = 0; ///< The track is zero until the detection belongs to a track.
 };
 
-/// What a model has found in one frame, and how it looks.
+/// An object that a model has found in one frame, and how the object looks.
 struct Sighting {
     /// The mean red, green and blue of four bands from top to bottom, each from 0 to 1.
     using Colours = std::array<float, 12>;
@@ -24,12 +24,13 @@ struct Sighting {
     Colours colours{};
 };
 
-/// The size at which a model that takes any shape is shown a wide picture. An upright one has it turned.
+/// The size at which a model that takes any shape is shown a wide picture. For an upright picture, width
+/// and height are swapped.
 inline constexpr QSize wideModelInput(416, 256);
 
 /// The 80 classes of COCO, in the order of a model's output.
 [[nodiscard]] const QStringList& allLabels();
-/// People and road vehicles.
+/// Returns the labels of people and road vehicles.
 [[nodiscard]] const QStringList& usualLabels();
 
 [[nodiscard]] inline double areaOf(const QRectF& box) { return box.width() * box.height(); }

@@ -10,8 +10,10 @@ namespace watchpost {
 struct Orientation {
     // clang-format off
     WATCHPOST_KEYS(
-        (QSize, aspect, {}, "aspect"), // Such as 16:9, before it is rotated. Invalid for the video's own.
-        (int, rotation, 0, "rotation", .range = {-270, 270})) // Clockwise, and once it is read 0, 90, 180 or 270.
+        // The shape before rotation, such as 16:9. An invalid size means the video's own.
+        (QSize, aspect, {}, "aspect"),
+        // The angle is clockwise. Once read, it is 0, 90, 180 or 270.
+        (int, rotation, 0, "rotation", .range = {-270, 270}))
     // clang-format on
 
     bool operator==(const Orientation&) const = default;

@@ -9,7 +9,7 @@ struct ProtectedRange {
     static constexpr std::size_t most = 1000;
     static constexpr int longestNote = 500;
 
-    QString camera; ///< Its id in the data folder, and its name in a window.
+    QString camera; ///< The camera's id in the data folder, and its name in a window.
     TimeRange range;
     QString note;
 

@@ -5,7 +5,7 @@
 
 namespace watchpost {
 
-/// Each is from -1 to 1, and is positive for right, up and nearer, as the camera sees it.
+/// Each speed is from -1 to 1, and is positive for right, up and nearer, as the camera sees it.
 struct PtzVelocity {
     double pan = 0;
     double tilt = 0;

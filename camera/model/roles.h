@@ -27,7 +27,8 @@ enum class WorkerKind : std::uint8_t {
 
 [[nodiscard]] inline WorkerKind kindOf(const TaskNode& task) { return static_cast<WorkerKind>(task.role().kind); }
 
-/// The id of the camera or uplink, whichever is asked for, that the task works for; empty if there is none.
+/// Returns the id of the camera or uplink that the task works for, as `kind` asks. The id is empty if the
+/// task has no such owner.
 [[nodiscard]] inline QString ownerOf(const TaskNode& task, WorkerKind kind) {
     for (const TaskNode* level = &task; level; level = level->parent()) {
         if (kindOf(*level) == kind || (kind == WorkerKind::Camera && kindOf(*level) == WorkerKind::Snapshot))

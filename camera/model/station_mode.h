@@ -1,4 +1,5 @@
-// Whether the owner is at home, and for how long they want to be left in peace. It limits only alerts of activity.
+// Whether the owner is at home, and for how long they want to be left in peace. The mode limits
+// only alerts of activity.
 #pragma once
 
 #include "camera/base/fields.h"
@@ -17,7 +18,7 @@ struct Quiet {
 
     bool operator==(const Quiet&) const = default;
 
-    QString cameraId; ///< Empty for all cameras.
+    QString cameraId; ///< An empty id means all cameras.
     WallTime until = 0;
 };
 
@@ -26,7 +27,8 @@ struct StationMode {
 
     [[nodiscard]] const QString& word() const { return wordsOf<Mode>().at(static_cast<int>(mode)); }
 
-    /// Empty unless that camera is quiet now. With no id, only a quiet of all cameras counts.
+    /// Returns when the camera's quiet ends, or nothing if it is not quiet now. With no id, only a quiet
+    /// of all cameras counts.
     [[nodiscard]] std::optional<WallTime> quietUntil(const QString& cameraId = {}) const {
         std::optional<WallTime> latest;
         for (const Quiet& one : quiets) {
@@ -36,7 +38,7 @@ struct StationMode {
         return latest;
     }
 
-    /// Until the owner says otherwise, since an alert too many costs less than one too few.
+    /// The mode is away until the owner says otherwise, since an alert too many costs less than one too few.
     Mode mode = Mode::Away;
     std::vector<Quiet> quiets;
 };

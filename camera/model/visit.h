@@ -12,12 +12,12 @@ namespace watchpost {
 struct Visit {
     static constexpr std::size_t mostPoints = 48;
     static constexpr std::size_t mostPassages = 100;
-    /// A reply has at most this many, the newest.
+    /// A reply has at most this many visits, and keeps the newest.
     static constexpr std::size_t mostInReply = 3000;
-    /// An alert of a line or an area needs a picture of that moment, but a crowd must not fill the disk with them.
+    /// An alert of a line or an area needs a picture of that moment, but a crowd must not fill the disk with pictures.
     static constexpr Duration passagesSharePictureFor = 5s;
 
-    /// Its times count from the visit's start, and its places are in fractions of the picture.
+    /// A visit's times count from its start, and its places are in fractions of the picture.
     struct Point {
         qint64 afterMs = 0;
         QPointF feet;
@@ -30,7 +30,7 @@ struct Visit {
         Kind kind = Kind::Entered;
     };
 
-    QString camera; ///< Its name, in a reply.
+    QString camera; ///< In a reply, this is the camera's name.
     qint64 track = 0;
     QString label;
     WallTime start = 0;
@@ -39,7 +39,8 @@ struct Visit {
     QRectF bestBox;
     std::vector<Point> path;
     std::vector<Passage> passages;
-    /// A snapshot that shows it, and where in that it is. It stands in when the footage is not at hand.
+    /// A snapshot that shows the visitor, and the visitor's box in it. The snapshot stands in when the
+    /// footage is not at hand.
     QString picture;
     QRectF pictureBox;
 };

@@ -4,7 +4,7 @@ namespace watchpost {
 
 namespace {
 
-/// These are stored. A camera's folder has no slash in its name.
+/// These keys are stored. A camera's folder has no slash in its name.
 QString termKeyOf(const QString& folder, Tier tier) {
     constexpr std::array suffixes{"/quiet", "", "/objects"};
     return folder + suffixes.at(static_cast<std::size_t>(tier));
@@ -14,15 +14,15 @@ QString termKeyOfUplink(const QString& name) { return "/uplink/" + name; }
 
 } // namespace
 
-/// A tier that has never had a term of its own has the camera's.
+/// A tier that has never had a term of its own has the camera's term.
 Term AgeRule::agreedTerm(const QString& key) const {
     const std::map<QString, Term>& terms = round_.agreed.terms;
     const auto stored = terms.find(terms.contains(key) ? key : key.section('/', 0, 0));
     return stored != terms.end() ? stored->second : unlimited;
 }
 
-/// A camera that the settings do not name keeps its terms. If it never had any, the station's are proposed, unless the
-/// settings name no camera at all, and so are not this archive's.
+/// A camera that the settings do not name keeps its terms. If it never had any, the station's terms are proposed,
+/// unless the settings name no camera at all, and so do not belong to this archive.
 AgeRule::Group AgeRule::groupOf(const CameraFiles& camera, Tier tier) const {
     const RetentionRules& rules = round_.rules;
     Group group{.files = {camera.id, false, tier},
@@ -52,7 +52,7 @@ std::vector<AgeRule::Group> AgeRule::groups() const {
     return all;
 }
 
-/// Files with no stored term show by the oldest of them whether this term was already in use.
+/// For files with no stored term, the oldest file shows whether `term` was already in use.
 bool AgeRule::keptItsTermUntilNow(OldestFiles files, Term term) const {
     // An index that was rebuilt can only guess when the last run ended.
     const qint64 slack = toMilliseconds(round_.clock.wasRebuilt() ? 24h : 1min);
@@ -74,7 +74,8 @@ void AgeRule::adoptTermsOf(const QString& cameraId) {
         std::ranges::any_of(cameras, [&](const CameraFiles& one) { return one.folder == folder && one.bytes > 0; });
     std::map<QString, Term>& terms = round_.agreed.terms;
     const bool isFirst = !terms.contains(folder);
-    for (const Tier tier : {Tier::Everything, Tier::Objects, Tier::Events}) { // The others start from the last one's.
+    // The other tiers start from the term of `Events`, so that tier comes last.
+    for (const Tier tier : {Tier::Everything, Tier::Objects, Tier::Events}) {
         const QString key = termKeyOf(folder, tier);
         const Term wanted = round_.rules.termOf(cameraId, tier);
         if (tier != Tier::Events && !terms.contains(key) && wanted == round_.rules.termOf(cameraId))

@@ -11,7 +11,7 @@ class AgeRule {
 public:
     explicit AgeRule(Round& round) : round_(round) {}
 
-    /// Takes the terms that need no notice as agreed: a longer one, and a first one if it costs nothing at once.
+    /// Takes as agreed the terms that need no notice: a longer term, and a first term that deletes nothing at once.
     void adoptHarmlessTerms();
     void eraseOverdue();
     /// Adds the overdue files that are held, and their causes.
@@ -23,13 +23,13 @@ private:
     /// Files that have one term.
     struct Group {
         FileList files;
-        QString key; ///< Among the agreed terms.
+        QString key; ///< The group's key among the agreed terms.
         Term agreed = unlimited;
         Term wanted = unlimited;
         bool demo = false;
-        const CameraFiles* camera = nullptr; ///< Null for an uplink.
+        const CameraFiles* camera = nullptr; ///< The camera is null for an uplink's copies.
 
-        /// What may be deleted without notice.
+        /// Files that are older than this term may be deleted without notice.
         [[nodiscard]] Term safeTerm() const { return std::max(agreed, wanted); }
     };
 
@@ -38,7 +38,7 @@ private:
     [[nodiscard]] std::vector<Group> groups() const;
     void adoptTermsOf(const QString& cameraId);
     [[nodiscard]] bool keptItsTermUntilNow(OldestFiles files, Term term) const;
-    /// Files that were made before this time may go at once.
+    /// Files that were made before the returned time may go at once.
     [[nodiscard]] qint64 agreedCutoff(const Group& group) const;
     [[nodiscard]] bool wasOverdueWhenFound(const StoredFile& file, Term term) const;
     [[nodiscard]] OldestFiles filesOf(const Group& group) const;

@@ -50,7 +50,7 @@ Async<> Housekeeping::doRounds(TaskGroup& group) {
     }
 }
 
-/// Returns whether the step worked. Trouble is an alarm, unless the folder can never be used.
+/// Returns whether the step worked. Trouble raises the alarm, but a folder that can never be used throws.
 Async<bool> Housekeeping::tryStep(Async<> step) {
     const TimePoint since = now();
     const Result<> ending = co_await attempt(std::move(step));
@@ -63,7 +63,7 @@ Async<bool> Housekeeping::tryStep(Async<> step) {
 
 Async<> Housekeeping::reconcileThenMakeRoom() {
     const int opening = archive_.store()->index.openings();
-    // Retention goes on even if this fails, since it is tried again and a full disk cannot wait for that.
+    // Retention goes on even if reconciling fails, since reconciling is tried again and a full disk cannot wait.
     if (!co_await tryStep(reconcileFiles()))
         archive_.store()->index.needsReconciling = true;
     reconciledOpening_ = opening;
@@ -157,7 +157,7 @@ void Housekeeping::tellOf(const Swept& swept) {
 
 void Housekeeping::tellOfNotice(const Swept& swept) {
     notice_ = swept.noticeInWords();
-    // A notice that follows another at once is told in the next round, so that alerts see the first one end.
+    // A notice that follows another at once is published in the next round, so that alerts see the first notice end.
     if (toldOf_ && (!swept.notice || swept.noticeEnded)) {
         toldOf_.reset();
         events_.publish(event::RetentionResumed{});

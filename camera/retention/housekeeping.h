@@ -17,7 +17,7 @@ public:
     Housekeeping(Archive& archive, const Settings& settings, EventBus& events, Budgets& budgets)
         : archive_(archive), settings_(settings), events_(events), budgets_(budgets) {}
 
-    /// Runs until cancelled. Throws `StoreRefused`; any other trouble is an alarm.
+    /// Runs until cancelled. Throws `StoreRefused`; any other trouble raises the alarm.
     Async<> run();
     /// Returns the files that were held, which are then deleted or protected.
     Async<Deletion> answer(Answer given);
@@ -25,7 +25,7 @@ public:
     Async<Deletion> preview(RetentionRules rules);
 
     [[nodiscard]] const DiskUse& use() const { return use_; }
-    /// The words of a held deletion; empty if there is none.
+    /// Returns the words of a held deletion, or empty text if nothing is held.
     [[nodiscard]] const QString& notice() const { return notice_; }
 
 private:
@@ -36,9 +36,9 @@ private:
     Async<> checkFiles();
     Async<> untilIndexIsComplete();
     Async<> makeRoom();
-    /// The owner should not have to wait for a clip to be cut, so that gives way.
+    /// The owner should not have to wait for a clip to be cut, so the cut gives way.
     Async<Semaphore::Permit> takeTurnForOwner();
-    /// Hold a permit of `sweeping_`.
+    /// The caller must hold a permit of `sweeping_`.
     Async<Swept> sweep(Answer given);
     void tellOf(const Swept& swept);
     void tellOfNotice(const Swept& swept);
@@ -54,7 +54,7 @@ private:
     std::shared_ptr<Sweeper> sweeper_ = std::make_shared<Sweeper>();
     std::shared_ptr<FileCheck> fileCheck_ = std::make_shared<FileCheck>();
     Semaphore sweeping_{"an earlier round of deleting", 1};
-    std::stop_source cutting_; ///< Of the round that is under way.
+    std::stop_source cutting_; ///< This source stops the cutting of clips in the round that is under way.
     int callersWaiting_ = 0;
     TimePoint sweptAt_ = now();
     std::optional<int> reconciledOpening_;

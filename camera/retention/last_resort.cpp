@@ -22,7 +22,7 @@ void makeRoomForIndex(Store& store) {
         std::optional<StoredFile> file = StoredFile::recognise(entries.next().mid(store.folder().size() + 1));
         if (!file || file->start > wallTimeNow() - toMilliseconds(10min))
             continue;
-        file->end = file->start + longestClip; // Only the index knows its real end.
+        file->end = file->start + longestClip; // Only the index knows the file's real end.
         if (!cover.holds(*file))
             oldest[{file->start, file->path}] = *file;
         if (oldest.size() > mostErased)

@@ -7,13 +7,13 @@
 namespace watchpost {
 namespace {
 
-/// A cause that comes this soon after a notice joins it, and the day starts again. A later one gets the next notice, or
-/// causes that keep coming would keep every file for ever.
+/// A cause that comes this soon after a notice joins the notice, and the day starts again. A later cause gets the next
+/// notice, or causes that keep coming would keep every file for ever.
 constexpr Milliseconds noticeOpenFor = 1h;
 /// A round that has had to look at this many held or protected files is repeated only once a minute.
 constexpr qint64 costlyRound = 5000;
 constexpr qint64 restAfterCostlyRound = toMilliseconds(1min);
-/// A copy that has been sent late may lie among the protected ones that rounds pass over.
+/// A copy that has been sent late may lie among the protected copies that rounds pass over.
 constexpr qint64 lookAtProtectedEvery = toMilliseconds(6h);
 
 HeldFiles heldBy(Round& round, SpaceRules& space, bool forAge) {
@@ -170,7 +170,8 @@ void Retention::announce(const Notice& wanted) {
         state.notice = wanted;
         state.noticeLeft = noticePeriod;
     }
-    if (!wanted.space) // What it announced for the limits is no longer needed, and must not serve a later cause.
+    // What the notice announced for the limits is no longer needed, and must not serve a later cause.
+    if (!wanted.space)
         state.notice->space.reset();
 }
 

@@ -11,39 +11,39 @@ namespace watchpost {
 enum class Answer : std::uint8_t { None, DeleteNow, Keep };
 
 struct Swept {
-    /// How much will go, when, and why. Empty if nothing is held.
+    /// Says how much will go, when, and why. The text is empty if nothing is held.
     [[nodiscard]] QString noticeInWords() const;
 
     Deletion held;
     std::optional<Notice> notice;
     Milliseconds noticeLeft{};
-    bool noticeEnded = false;       ///< What it had announced has begun to go, or has been protected.
+    bool noticeEnded = false;       ///< The files that the notice announced have begun to go, or have been protected.
     Deletion answered;              ///< What the owner's answer applied to.
-    std::vector<StoredFile> unsent; ///< Deleted though an uplink still wanted them.
+    std::vector<StoredFile> unsent; ///< These files were deleted though an uplink still wanted them.
     QString alarm;
     QString warning;
     bool more = false; ///< There is more to delete than one round does.
 };
 
-/// Make one for each run of the station.
+/// Make one `Retention` for each run of the station.
 class Retention {
 public:
     static constexpr Milliseconds noticePeriod = 24h;
 
     struct Input {
         RetentionRules rules;
-        Milliseconds ran{};       ///< Since the last round, without any time that the computer slept.
-        qint64 recordedBytes = 0; ///< Since the last round.
+        Milliseconds ran{};       ///< The time since the last round, without any time that the computer slept.
+        qint64 recordedBytes = 0; ///< The bytes that were recorded since the last round.
         /// While the index may not know every file, only what recording cannot do without is deleted.
         bool indexIsComplete = true;
-        /// Off while it is not known which files wait for an uplink, or which terms were agreed.
+        /// Deleting for age is off while it is not known which files wait for an uplink, or which terms were agreed.
         bool deletesForAge = true;
         Answer answer = Answer::None;
         Rolls rolls;
     };
 
     Swept sweep(Inventory& inventory, const ArchiveClock& clock, const Input& input);
-    /// What would go at once if the owner agreed to these rules. It changes nothing.
+    /// Returns what would go at once if the owner agreed to these rules. A preview changes nothing.
     [[nodiscard]] Deletion preview(Inventory& inventory, const ArchiveClock& clock, const RetentionRules& rules) const;
 
     AgreedRules agreed;
@@ -66,9 +66,9 @@ private:
     void reviewCutShort(Round& round);
 
     std::optional<FullRound> lastFullRound_;
-    std::map<QString, StoredFile> protectedUpTo_; ///< See `Round`.
+    std::map<QString, StoredFile> protectedUpTo_; ///< See `Round::protectedUpTo`.
     qint64 protectedLookedAt_ = 0;
-    /// For how long the notice has run, if this run gave it.
+    /// How long the notice has stood, if this run of the station gave the notice.
     std::optional<Milliseconds> noticeAge_;
 };
 

@@ -17,13 +17,15 @@ struct HeldFiles {
 
     Deletion amount;
     Notice notice;
-    std::map<QString, TimeRange> ranges; ///< By camera id: from its first held file to its last.
-    std::set<qint64> ids;                ///< Of the local files.
+    /// For each camera id, the time from the camera's first held file to its last.
+    std::map<QString, TimeRange> ranges;
+    std::set<qint64> ids; ///< The ids of the held files that are local.
 };
 
 class Round {
 public:
-    /// More than this wait for the next round, which follows at once, so that no call holds the disk for long.
+    /// A round erases at most this many files, so that no call holds the disk for long. The rest wait for the next
+    /// round, which follows at once.
     static constexpr std::size_t mostErased = 200;
 
     Round(Inventory& files, const ArchiveClock& archiveClock, const RetentionRules& wanted, AgreedRules& agreedRules,
@@ -32,9 +34,9 @@ public:
           cover_(files.protectedRanges) {}
 
     [[nodiscard]] bool isProtected(const StoredFile& file);
-    /// Returns whether it is gone, and then counts its room as free.
+    /// Returns whether the file is gone. If so, its room counts as free.
     bool erase(const StoredFile& file, ledger::Fate why);
-    /// Returns the bytes that this has freed.
+    /// Returns the bytes that cutting the file down has freed.
     qint64 cutDown(const StoredFile& file, Tier tier, ledger::Fate why);
     void protect(const std::vector<ProtectedRange>& ranges);
     void expire(const StoredFile& copy);
@@ -51,7 +53,8 @@ public:
     AgreedRules& agreed;
     RetentionState& state;
     qint64 filesLookedAt = 0;
-    /// By uplink: every copy up to this one is protected, so the rules need not look at a year of them again.
+    /// For each uplink, the copy up to which every copy is protected, so that the rules need not look at a
+    /// year of copies again.
     std::map<QString, StoredFile> protectedUpTo;
 
 private:

@@ -7,7 +7,7 @@ namespace {
 
 /// When others have filled the disk, deleting each recording as it is made would help nobody.
 constexpr qint64 newestSpared = toMilliseconds(10min);
-/// A file that has been copied back is wanted, so for this long it goes after the others.
+/// A file that has been copied back is wanted, so for this long it is deleted after the other files.
 constexpr qint64 restoredSpared = toMilliseconds(24h);
 /// The archive may shrink by one part in this many without a word, since free space is never quite steady.
 constexpr qint64 toleratedPart = 20;
@@ -179,7 +179,7 @@ qint64 SpaceRules::tolerance(const std::vector<Excess>& all) const {
     const qint64 usual = round_.archiveBytes() / toleratedPart;
     if (!all.back().disk)
         return usual;
-    // A folder with no stored limits may have been filled with no margin at all, and the usual one is no surprise.
+    // A folder with no stored limits may have been filled with no margin at all, and the usual margin is no surprise.
     const qint64 usualMargin = RetentionRules::of({}).freeBytes();
     const qint64 atFirstStart = round_.agreed.space ? 0 : std::min(usualMargin, round_.archiveBytes() / 2);
     return std::max(usual + round_.inventory.indexBytes, atFirstStart);

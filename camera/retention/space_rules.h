@@ -1,5 +1,5 @@
-// `max_gb` and `min_free_gb`. They delete at once as much as new footage has taken, and whatever recording needs in
-// order to go on. If they ask for much more than that, the rest is held.
+// The rules for `max_gb` and `min_free_gb`. They delete at once as much as new footage has taken, and whatever
+// recording needs in order to go on. If they ask for much more than that, the rest is held.
 #pragma once
 
 #include "camera/retention/round.h"
@@ -13,29 +13,31 @@ public:
     /// `recordedBytes` have been written since the last round.
     SpaceRules(Round& round, qint64 recordedBytes);
 
-    /// Frees the little room that recording cannot do without. This never waits.
+    /// Frees the little room that recording cannot do without. Such a deletion is never held.
     void keepRecordingPossible();
     void eraseForLimits();
-    /// Adds the files that the limits would take besides those that are already held.
+    /// Adds the files that the limits would take besides the files that are already held.
     void findHeld(HeldFiles& held);
 
-    /// Why recording is about to stop, or files were lost to an uplink; empty if neither is so.
+    /// Says why recording is about to stop, or that files were deleted before their upload.
+    /// Otherwise the text is empty.
     [[nodiscard]] QString alarm() const;
-    /// Why the archive is, or is about to be, shorter than the owner expects; empty if it is not.
+    /// Says why the archive is, or is about to be, shorter than the owner expects. Otherwise the text is empty.
     [[nodiscard]] QString warning() const;
 
-    std::vector<StoredFile> unsent; ///< Deleted though an uplink still wanted them.
+    std::vector<StoredFile> unsent; ///< These files were deleted though an uplink still wanted them.
 
 private:
-    /// Returns whether to go on to the next file.
+    /// The callback returns whether to go on to the next file.
     using Visit = std::function<bool(const StoredFile& file, bool waiting)>;
     /// What one limit asks to have deleted.
     struct Excess {
         qint64 bytes = 0;
-        std::optional<std::size_t> disk; ///< None for `max_gb`.
+        std::optional<std::size_t> disk; ///< The excess over `max_gb` has no disk.
     };
 
-    /// The files that may be deleted, in the order in which they go. Returns the bytes of the protected ones passed.
+    /// Visits the files that may be deleted, in the order in which they go. Returns the bytes of the protected files
+    /// that were passed over.
     qint64 forEachInTurn(std::optional<std::size_t> disk, const Visit& visit);
     [[nodiscard]] std::vector<FileList> listsOn(std::optional<std::size_t> disk, bool waiting) const;
     /// Where some footage is kept for longer, the quiet parts go before any event does.

@@ -13,7 +13,7 @@ struct AgreedRules {
         bool operator==(const Space&) const = default;
     };
 
-    std::map<QString, Term> terms; ///< By a key for each camera, tier and uplink; see age_rule.cpp.
+    std::map<QString, Term> terms; ///< Each camera, tier and uplink has a key; see age_rule.cpp.
     std::optional<Space> space;
     bool operator==(const AgreedRules&) const = default;
 };
@@ -21,11 +21,11 @@ struct AgreedRules {
 /// What a held deletion asks the owner to agree to. Each member is one cause, and is empty if that cause plays no part.
 /// Times are the archive's.
 struct Notice {
-    std::map<QString, Term> terms;           ///< Shorter terms, by the camera's folder.
-    std::optional<qint64> absences;          ///< The absences that were noted up to this time are real.
-    std::optional<qint64> foundFiles;        ///< Files that were found up to this time may go, overdue as they are.
+    std::map<QString, Term> terms;    ///< The shorter terms, under the keys of `AgreedRules::terms`.
+    std::optional<qint64> absences;   ///< The computer really was off for each absence that was noted up to this time.
+    std::optional<qint64> foundFiles; ///< Files that were found up to this time may go, overdue as they are.
     std::optional<AgreedRules::Space> space; ///< The limits that the notice is about.
-    qint64 spaceBytes = 0;                   ///< How much more they may take than new footage needs.
+    qint64 spaceBytes = 0;                   ///< How much more the limits may take than new footage needs.
 
     bool operator==(const Notice&) const = default;
 };
@@ -43,7 +43,8 @@ struct RetentionState {
     Milliseconds noticeLeft{};
     qint64 absencesBelievedTo = 0;
     qint64 foundFilesAgreedTo = 0;
-    /// What the space rules have deleted, less what has been recorded since. Below zero, they may delete that much.
+    /// The bytes that the space rules have deleted, less what has been recorded since. If the value is below zero, the
+    /// rules may delete that much.
     qint64 shrinkage = 0;
     /// When the archive last lost a noticeable part, for room that something else had taken.
     std::optional<qint64> shrankAt;

@@ -15,7 +15,7 @@ StoredInventory::StoredInventory(Store& store, const std::function<Room(const QS
     : store_(store), deleting_(store.deleting) {
     protectedRanges = protection::current(store);
     stagedBytes = store.stagedBytes;
-    if (store.cachedBytes > 0) // Another process may have emptied that folder.
+    if (store.cachedBytes > 0) // Another process may have emptied the folder of fetched files.
         store.cachedBytes = fetchedFiles::bytesIn(store.folder());
     cachedBytes = store.cachedBytes;
     openBytes = store.openBytes();
@@ -23,7 +23,7 @@ StoredInventory::StoredInventory(Store& store, const std::function<Room(const QS
     for (const char* name : {"/index.sqlite", "/index.sqlite-wal", "/index.sqlite-shm"})
         indexBytes += QFileInfo(store.folder() + name).size();
     disks.push_back(measure(store.folder()));
-    // The demo's cameras can be made into real ones, so the newest file says which a camera is.
+    // The demo's cameras can be made into real cameras, so the newest file says whether a camera is the demo's.
     std::vector<inventoryRows::CameraTotal> totals;
     store.index.use([&](Database& index) { totals = inventoryRows::cameraTotals(index); });
     for (const inventoryRows::CameraTotal& total : totals) {
@@ -59,7 +59,7 @@ void StoredInventory::expire(const StoredFile& copy) {
     store_.index.use([&](Database& index) { inventoryRows::expireCopy(index, -copy.id); });
 }
 
-/// The clip goes only once its pieces are safe. After a crash, `settleCuts` leaves the one or the others.
+/// The clip goes only once its pieces are safe. After a crash, `settleCuts` leaves either the clip or its pieces.
 std::optional<qint64> StoredInventory::replaceByPieces(const StoredFile& file, const RangeSet<TimeRange>& kept,
                                                        Tier tier, ledger::Fate why) {
     deleting_.unlock();

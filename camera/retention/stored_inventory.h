@@ -1,5 +1,5 @@
-// The inventory of a real data folder. Make one for each round. It holds the store's `deleting` for as long as it
-// lives, except while it copies a clip's pieces. Calls block and throw a `Fault`.
+// The inventory of a real data folder. Make a new inventory for each round. It holds the store's `deleting` for as long
+// as it lives, except while it copies a clip's pieces. Calls block and throw a `Fault`.
 #pragma once
 
 #include "camera/retention/inventory.h"
@@ -9,7 +9,7 @@ namespace watchpost {
 
 class StoredInventory final : public Inventory {
 public:
-    /// Measures the disk of each camera's folder, since any of them may be a mount or a link.
+    /// Measures the disk of each camera's folder, since any such folder may be a mount or a link.
     StoredInventory(Store& store, const std::function<Room(const QString&)>& measure);
 
     std::vector<StoredFile> filesAfter(const FileList& list, const StoredFile* last, int count) override;
@@ -18,7 +18,8 @@ public:
     bool erase(const StoredFile& file, ledger::Fate why) override;
     void protect(const std::vector<ProtectedRange>& ranges) override;
 
-    /// Takes the erased files out of the index. That comes last, since there may have been no room to write to it.
+    /// Takes the erased files out of the index. This step comes last, since there may have been no room
+    /// to write to the index.
     void forgetErased();
 
     Rolls rolls;
@@ -26,13 +27,13 @@ public:
     QString trouble; ///< Why a file could not be deleted.
 
 private:
-    /// Returns the bytes that this has freed, or nothing if the clip is still whole.
+    /// Returns the bytes that were freed, or nothing if the clip is still whole.
     std::optional<qint64> replaceByPieces(const StoredFile& file, const RangeSet<TimeRange>& kept, Tier tier,
                                           ledger::Fate why);
 
     Store& store_;
     std::unique_lock<std::mutex> deleting_;
-    std::map<QString, ledger::Fate> erased_; ///< By path.
+    std::map<QString, ledger::Fate> erased_; ///< The key is the file's path.
 };
 
 } // namespace watchpost

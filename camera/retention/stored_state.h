@@ -6,7 +6,7 @@
 
 namespace watchpost {
 
-/// A folder with no retention.json has none.
+/// A folder with no retention.json has no agreed rules.
 [[nodiscard]] AgreedRules readAgreedRules(const QString& dataFolder);
 void saveAgreedRules(const QString& dataFolder, const AgreedRules& rules);
 

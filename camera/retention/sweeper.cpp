@@ -91,7 +91,7 @@ Sweeper::Outcome Sweeper::sweep(Store& store, Retention::Input input, const std:
     const AgreedRules agreedBefore = retention_.agreed;
     const RetentionState stateBefore = retention_.state;
     if (store.cachedBytes > 0 && measure_(store.folder()).freeBytes < input.rules.freeBytes() / 2)
-        fetchedFiles::trimTo(store.folder(), 0); // They can be fetched again, which footage cannot.
+        fetchedFiles::trimTo(store.folder(), 0); // Fetched files can be fetched again, unlike footage.
     StoredInventory inventory(store, measure_);
     inventory.rolls = input.rolls;
     inventory.stopCutting = stopCutting;
@@ -113,7 +113,7 @@ Sweeper::Outcome Sweeper::sweep(Store& store, Retention::Input input, const std:
     outcome.use.free = inventory.disks.front().freeBytes;
     for (const CameraFiles& camera : inventory.cameras) {
         outcome.use.ours += camera.bytes;
-        if (camera.disk != 0) // The footage is what matters, if it lies on another disk than the index.
+        if (camera.disk != 0) // If footage lies on another disk than the index, the footage's disk is what matters.
             outcome.use.free = inventory.disks[camera.disk].freeBytes;
     }
     return outcome;

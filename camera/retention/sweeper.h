@@ -1,4 +1,4 @@
-// Retention at work on a real data folder. Calls block and throw a `Fault`; any thread.
+// Retention at work on a real data folder. Any thread may call; calls block and throw a `Fault`.
 #pragma once
 
 #include "camera/retention/retention.h"
@@ -11,7 +11,7 @@ struct DiskUse {
     qint64 free = 0;
 };
 
-/// Make one for each run of the station.
+/// Make one `Sweeper` for each run of the station.
 class Sweeper {
 public:
     struct Outcome {
@@ -22,20 +22,20 @@ public:
 
     explicit Sweeper(Measure measure = &Room::of) : measure_(std::move(measure)) {}
 
-    /// Fills in the input's recorded bytes, and whether to delete for age, by itself.
+    /// The sweeper itself fills in the input's `recordedBytes`, and turns `deletesForAge` off if need be.
     Outcome sweep(Store& store, Retention::Input input, const std::stop_token& stopCutting = {});
     [[nodiscard]] Deletion preview(Store& store, const RetentionRules& rules);
 
 private:
-    /// Returns the trouble that it met. A full disk needs its sweep most, so that does not stop the round.
+    /// Returns any trouble as text. A full disk needs its sweep most, so trouble does not stop the round.
     QString prepare(Store& store, Retention::Input& input);
     QString save(Store& store, const AgreedRules& agreedBefore, const RetentionState& stateBefore);
 
     Measure measure_;
-    std::mutex mutex_; // It guards the rest.
+    std::mutex mutex_; // The mutex guards the members below.
     Retention retention_;
     ArchiveClock clock_;
-    int opening_ = 0; ///< Of the index that the state was read from.
+    int opening_ = 0; ///< The opening of the index from which the state was read.
     qint64 recordedBytes_ = 0;
     bool agreedRulesKnown_ = false;
     bool unsaved_ = false;

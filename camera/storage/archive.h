@@ -22,8 +22,8 @@ public:
         co_return co_await watchFor(scope, std::move(call));
     }
 
-    /// The same for work that may take long, or wait for some that does. The deadline moves on for as long as the
-    /// store's `steps` do. The work may also take a stop token.
+    /// Works like `use`, for work that may take long or wait for other long work. The deadline is renewed for as long
+    /// as the store's `steps` advance. The work may also take a stop token.
     template <class Work>
     auto useAtLength(Work work) {
         return followSteps([store = store_, owned = std::move(work)](const std::stop_token& stop) mutable {
@@ -36,7 +36,7 @@ public:
 
     [[nodiscard]] const std::shared_ptr<Store>& store() const { return store_; }
 
-    /// Tells of a file that is whole and indexed.
+    /// Publishes `FileSaved` for a file that is whole and indexed.
     void announce(const CameraRef& camera, const StoredFile& file) {
         events_.publish(event::FileSaved{camera, store_->pathOf(file), file.kind == FileKind::Clip,
                                          file.kind == FileKind::MotionSnapshot});

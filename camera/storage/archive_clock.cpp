@@ -8,7 +8,7 @@ namespace watchpost {
 namespace {
 
 constexpr qint64 longestBelievedAbsence = toMilliseconds(24h);
-/// A smaller correction says nothing against the clock.
+/// A step of the wall clock up to this size casts no doubt on the clock.
 constexpr qint64 harmlessStep = toMilliseconds(1min);
 /// Forgetting an old absence only makes the files before it seem younger.
 constexpr std::size_t mostAbsences = 1000;

@@ -19,7 +19,7 @@ struct ClockReading {
     Milliseconds uptime{};
 };
 
-/// A plain value. Its times are milliseconds, and began at the wall clock's.
+/// The clock is a plain value. Its times are in milliseconds, and were equal to the wall clock's when it first started.
 class ArchiveClock {
 public:
     static constexpr qint64 endOfTime = std::numeric_limits<qint64>::max();
@@ -30,30 +30,31 @@ public:
         qint64 notedAt = 0;
         bool operator==(const Absence&) const = default;
     };
-    /// The last sign of life.
+    /// The clock's state at the station's last sign of life.
     struct Saved {
         WallTime wall = 0;
         qint64 time = 0;
         /// How far the wall clock has been set back. Setting it forward again by that much is no absence.
         qint64 setBack = 0;
-        std::vector<Absence> absences; ///< Oldest first.
+        std::vector<Absence> absences; ///< The oldest absence comes first.
     };
 
     ArchiveClock() = default;
-    /// With nothing saved, it knows no past until `startFrom`.
+    /// With nothing saved, the clock knows no past until `startFrom` is called.
     ArchiveClock(const std::optional<Saved>& saved, ClockReading reading);
 
-    /// An index that is rebuilt has no sign of life but the files that are found. Call it before they are added.
+    /// A rebuilt index has no sign of life but the files that are found. Call this before those files are added.
     void startFrom(std::optional<WallTime> newestFile);
-    /// Moves it on, and notices steps of the wall clock.
+    /// Advances the archive's time, and notices steps of the wall clock.
     void tick(ClockReading reading);
 
-    /// As of the last tick.
+    /// Returns the archive's time as of the last tick.
     [[nodiscard]] qint64 now() const { return state_.time; }
-    /// The time that lies a span before another. It counts only the absences that were noted up to `believedTo`.
+    /// Returns the time that lies `span` before `time`. Only the absences that were noted up to `believedTo` count.
     [[nodiscard]] qint64 earlierBy(qint64 span, qint64 time, qint64 believedTo = endOfTime) const;
     [[nodiscard]] qint64 ageOf(qint64 time) const;
-    /// When a file that was found, not made, was finished. In doubt it is the younger reading.
+    /// Returns the archive's time at which a file that was found on the disk was finished. In doubt, the
+    /// file counts as younger.
     [[nodiscard]] qint64 timeOfFound(WallTime end) const;
     [[nodiscard]] qint64 lastAbsenceNotedAt() const;
     [[nodiscard]] qint64 endOfLastRun() const { return endOfLastRun_; }
@@ -63,20 +64,20 @@ public:
 
 private:
     void noteAbsence(qint64 length);
-    /// Returns what no absence was long enough to take.
+    /// Shortens the newest absences by `length`. Returns the rest that they were too short to cover.
     qint64 takeBack(qint64 length);
 
     Saved state_;
     Milliseconds uptime_{};
     qint64 startedAt_ = 0;
     qint64 endOfLastRun_ = 0;
-    qint64 setAhead_ = 0; ///< The steps forward in this run that tell of no absence.
+    qint64 setAhead_ = 0; ///< The sum of the wall clock's forward steps in this run that do not indicate an absence.
     bool startWasInDoubt_ = false;
     bool knowsPast_ = false;
     bool wasRebuilt_ = false;
 };
 
-/// These block, and throw a `Fault`.
+/// `startClock` and `saveClock` block, and throw a `Fault`.
 [[nodiscard]] ArchiveClock startClock(Database& index);
 void saveClock(Database& index, const ArchiveClock& clock);
 

@@ -13,7 +13,7 @@ namespace watchpost::backupRows {
 
 namespace {
 
-/// A column is a text, or a number from 0 up to its entry.
+/// A column's entry is `anyText`, or the largest number that the column may hold. No number is below 0.
 constexpr qint64 anyText = -1;
 constexpr qint64 anyNumber = qint64{1} << 47;
 
@@ -29,15 +29,15 @@ struct BackupTable {
     const char* insert;
 };
 
-/// Makes `ids` the cameras that a table has rows of, without reading them all.
+/// Defines `ids` as the cameras that a table has rows of, without reading all its rows.
 #define WATCHPOST_CAMERAS_IN(table)                                                                                    \
     "WITH RECURSIVE ids (id) AS (SELECT min(camera) FROM " table " UNION ALL SELECT (SELECT min(camera) FROM " table   \
     " WHERE camera > id) FROM ids WHERE id IS NOT NULL) "
 
 const std::vector<BackupTable>& backupTables() {
     static const std::vector<BackupTable> all{
-        // The ids put them before the runs of the station that takes them over. A run within another is that of a
-        // second computer.
+        // The ids put restored runs before the runs of the station that takes them over. A run within another run comes
+        // from a second computer.
         {"runs",
          {anyNumber, anyNumber, upTo(OutageKind::Blind)},
          "SELECT start_ms, end_ms, ending FROM runs WHERE start_ms < ?2 AND end_ms >= ?1",
@@ -112,7 +112,7 @@ bool fitsColumns(const QJsonArray& row, const std::vector<qint64>& columns) {
     });
 }
 
-/// A copy is fetched and deleted by its name, so that must be one of ours.
+/// A copy is fetched and deleted by its name, so the name must have the form of our own files.
 bool namesOurFile(const QJsonArray& copy) {
     static const QRegularExpression form(
         R"(\A[^/.][^/]*/cameras/[^/.][^/]*/\d{4}-\d\d-\d\d/[^/.][^/]*Z[\w.]*\.(jpg|mp4|mkv)\z)");

@@ -11,22 +11,22 @@ namespace watchpost::backupRows {
 
 /// How rows come into an index.
 struct Arrival {
-    /// The copies on the uplink that had the first id get the second.
+    /// The copies on `oldUplink` are entered under `newUplink`.
     QString oldUplink;
     QString newUplink;
     ledger::Fate fateOfLocalFootage = ledger::Fate::LeftBehind;
-    /// Later pieces have told of these times, so a copy that they do not name has been deleted since.
+    /// Later pieces cover these times, so a copy that those pieces do not name has been deleted since.
     RangeSet<TimeRange> superseded;
 };
 
-/// All that the ledger needs for the range, read through a connection of its own. An event and a visit belong to their
-/// end, and a clip and a copy to their start. The rows come in parts of about `bytesPerPart`, and in at least one.
+/// Reads all rows that the ledger needs for the range, through a connection of its own. An event and a visit belong to
+/// their end, and a clip and a copy to their start. The rows come in one or more parts of about `bytesPerPart`.
 [[nodiscard]] std::vector<QJsonObject> read(const QString& dataFolder, TimeRange range, qsizetype bytesPerPart);
 
-/// Throws for anything that this Watchpost could not have written.
+/// Throws for any row that this Watchpost could not have written.
 void check(const QJsonObject& rows);
 
-/// Adds what the index does not know yet, so give it the newest piece first.
+/// Adds only the rows that the index does not know yet, so merge the newest piece first.
 void merge(Store& store, const QJsonObject& rows, const Arrival& arrival);
 
 /// Takes out of the outbox the files that their uplink is known to have.

@@ -5,7 +5,7 @@
 namespace watchpost {
 namespace {
 
-/// As `obsolete_since`: the piece may be deleted at once.
+/// As `obsolete_since`, this value says that the piece may be deleted at once.
 constexpr qint64 longAgo = 1;
 
 QVariant storedKind(BackupPiece::Kind kind) { return static_cast<int>(kind); }

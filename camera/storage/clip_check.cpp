@@ -18,7 +18,7 @@ namespace {
 
 constexpr int newestPerRound = 16;
 constexpr int othersPerRound = 64;
-/// Each has to be read whole.
+/// Few files are measured, since each has to be read whole.
 constexpr int mostMeasuredPerRound = 4;
 
 /// Returns whether footage has been lost.

@@ -5,11 +5,11 @@
 
 namespace watchpost {
 
-/// Sets a clip's end and holes from the frames in its file. Returns whether it has any.
+/// Sets a clip's end and holes from the frames in its file. Returns whether the file has any frames.
 bool measureClip(const QString& path, StoredFile& clip);
 
-/// Looks at the same small number of files in each round, however large the archive is: those that a reader has found
-/// fault with, the newest, and the next of all others in turn.
+/// Looks at a small, fixed number of files in each round, however large the archive is: the files that a reader has
+/// found fault with, the newest files, and the next few of all others in turn.
 class FileCheck {
 public:
     /// Returns how many files had gone, or had lost footage.

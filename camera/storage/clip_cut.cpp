@@ -24,7 +24,7 @@ namespace {
 constexpr qint64 shortestCut = 5000;
 /// The frames just before a keyframe may be stored after it.
 constexpr qint64 reordering = 500;
-/// The first and the last frames of a connection are never judged.
+/// The first and the last frames of a connection are never judged, so a shorter unjudged time raises no doubt.
 constexpr qint64 shortestDoubt = 1500;
 /// An event is dated a little apart from the movement that raised it.
 constexpr qint64 slackOfEvent = 3000;
@@ -94,7 +94,7 @@ Findings findingsOf(Database& index, const QString& camera, TimeRange range) {
     return findings;
 }
 
-/// The parts of the range that the evidence leaves out, but for those too short to hide anything.
+/// Returns the parts of the range that the evidence leaves out, except parts that are too short to hide anything.
 Times unvouched(TimeRange range, const Times& evidence) {
     const TimeRange around{range.from - shortestDoubt, range.to + shortestDoubt};
     Times doubts;
@@ -106,7 +106,8 @@ Times unvouched(TimeRange range, const Times& evidence) {
     return doubts;
 }
 
-/// When the detector could have seen something happen. A camera that sent nothing has left nothing to judge.
+/// Returns the times when the detector could have seen something happen. A camera that sent nothing has
+/// left nothing to judge.
 Times watchedTimes(Findings& findings) {
     using enum Finding::Kind;
     Times watched = findings[Judged];
@@ -144,7 +145,7 @@ Times timesKeptIn(Tier tier, Database& index, const QString& camera, TimeRange r
         [&](const Database::Row& row) { happenings.add({row.number(0), row.number(1)}); });
     happenings.add(findings[Finding::Kind::Triggered].without(withNoObject));
 
-    // Each is lengthened for a moment, so that those with a short pause between them become one.
+    // Each range is lengthened for a moment, so that ranges with a short pause between them merge.
     Times joined;
     for (const TimeRange& one : happenings)
         joined.add({one.from - rolls.before.count() - reordering, one.to + rolls.after.count() + shortestCut});

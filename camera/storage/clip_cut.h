@@ -14,12 +14,14 @@ struct Rolls {
     Milliseconds after{};
 };
 
-/// The times of a range that a tier keeps: its events, and all time of which there is no evidence that it had none.
+/// Returns the times of a range that a tier keeps: the tier's events, and all time that no evidence shows
+/// to be free of events.
 [[nodiscard]] RangeSet<TimeRange> timesKeptIn(Tier tier, Database& index, const QString& camera, TimeRange range,
                                               Rolls rolls);
 
-/// Copies these times into new clips of that tier, which are on the disk and in the index when this returns. The
-/// clip itself is left alone. Returns their bytes. Hold the store's `cutting` for this and for `settleCuts`.
+/// Copies `times` out of the clip into new clips of `tier`, which are on the disk and in the index when the call
+/// returns. The clip itself is left alone. Returns the bytes of the new clips. Hold the store's `cutting` for this call
+/// and for `settleCuts`.
 qint64 copyOut(Store& store, const StoredFile& clip, const RangeSet<TimeRange>& times, Tier tier,
                const std::stop_token& stop = {});
 /// Ends each cut: its pieces stay if the clip has gone, and go if the clip is still there.

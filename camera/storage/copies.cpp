@@ -205,7 +205,8 @@ std::optional<Copy> nextToAskAbout(Store& store, const QString& uplink, Millisec
                        "INDEXED BY copies_by_state WHERE uplink = ? AND state = ? AND found_ms <= ?"
                        " ORDER BY id DESC LIMIT 1",
                        {uplink, storedState(State::Unchecked), clock.now() - settling.count()});
-        // The two take turns, so that a server that has come back is noticed while a long comparison runs.
+        // Unchecked and absent copies take turns, so that a server that has come back is noticed while a
+        // long comparison runs.
         if (found.empty() || randomness().bounded(2) == 0) {
             for (Copy& due : select(index,
                                     "WHERE id = (SELECT copy FROM absent_copies WHERE uplink = ? AND due_ms <= ?"
@@ -247,7 +248,7 @@ std::vector<Copy> sample(Store& store, const QString& uplink, int most) {
 }
 
 std::vector<Copy> needlessParts(Store& store, const QString& uplink, qint64 sentBy) {
-    // The average is of the clips that reach into the part, with 1 for each that the uplink has.
+    // The average runs over the clips that reach into the part, with 1 for each clip that the uplink has.
     return copiesIn(store,
                     "AS part INDEXED BY live_parts WHERE uplink = ?1 AND kind = " SQL_LIVE_PART
                     " AND 1 = (SELECT avg(EXISTS (SELECT 1"

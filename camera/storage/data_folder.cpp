@@ -37,7 +37,7 @@ void DataFolder::lock() {
     if (flock(folder.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
         refuse("another Watchpost is already using the data folder " + path_ +
                "; close it, or choose another with --data-dir");
-    struct flock sign{.l_type = F_RDLCK}; // For `inUse`, since flock cannot be asked about.
+    struct flock sign{.l_type = F_RDLCK}; // This second lock is for `inUse`, since flock cannot be asked about.
     fcntl(folder.get(), F_OFD_SETLK, &sign);
     lock_ = std::move(folder);
     wasLocked_ = true;

@@ -20,10 +20,11 @@ class DataFolder {
 public:
     explicit DataFolder(QString path) : path_(std::move(path)) {}
 
-    /// Whether a running Watchpost holds it. Asking takes no lock, so it never turns one away.
+    /// Whether a running Watchpost holds the folder. Asking takes no lock, so it never turns a Watchpost away.
     [[nodiscard]] static bool inUse(const QString& path);
 
-    /// Makes the folder if need be. Throws a `Fault`, or the first time `StoreRefused`.
+    /// Locks the folder, and makes it if need be. Throws a `Fault`, or `StoreRefused` if the folder was
+    /// never locked before.
     void lock();
     void unlock() { lock_ = Descriptor(); }
     [[nodiscard]] bool locked() const { return lock_.valid(); }

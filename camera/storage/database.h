@@ -24,7 +24,7 @@ public:
 
     enum class Mode : std::uint8_t { ReadWrite, ReadOnly };
 
-    /// Good only within the call that gets it.
+    /// A row is valid only within the callback that gets it.
     class Row {
     public:
         explicit Row(sqlite3_stmt* statement) : statement_(statement) {}
@@ -38,18 +38,18 @@ public:
 
     explicit Database(const QString& path, Mode mode = Mode::ReadWrite);
 
-    /// One statement. Values are integers or text, and are bound, never spliced in.
+    /// Runs one statement. Values are integers or text, and are bound, never spliced in.
     Rows run(const char* sql, const QVariantList& values = {});
-    /// The same for many rows, none of which is kept.
+    /// Runs one statement like `run`, but hands each row to `take` and keeps none.
     void forEach(const char* sql, const QVariantList& values, const std::function<void(const Row&)>& take);
-    /// Several statements, with no values.
+    /// Runs several statements that take no values.
     void runScript(const char* sql);
-    /// The first column of the first row; 0 if there is none.
+    /// Returns the first column of the first row, or 0 if there is no row.
     qint64 number(const char* sql, const QVariantList& values = {});
     void transaction(const std::function<void()>& work);
     /// The copy may be written to, and is deleted when it is closed.
     [[nodiscard]] Database temporaryCopy() const;
-    /// Whether its file has been deleted, renamed or replaced.
+    /// Whether the database's file has been deleted, renamed or replaced.
     [[nodiscard]] bool moved() const;
 
 private:

@@ -11,25 +11,25 @@ class DiskHealth {
 public:
     DiskHealth(QString folder, EventBus& events) : folder_(std::move(folder)), events_(events) {}
 
-    /// Empty while all is well.
+    /// The alarm is empty while all is well.
     [[nodiscard]] const QString& alarm() const { return alarm_; }
-    /// Raises it if the error is the disk's. `since` is when the call that failed began.
+    /// Raises the alarm if the error is the disk's. `since` is when the call that failed began.
     void noteTrouble(const std::exception_ptr& error, TimePoint since = now());
     /// This computer has just stood still, so a call that was under way cannot blame the disk for its deadline.
     void noteStoodStill() { stoodStillUntil_ = now(); }
     /// The first cause stays on show until the alarm is lowered.
     void raiseAlarm(const QString& cause);
-    /// Returns whether it did.
+    /// Returns whether the alarm was lowered.
     bool lowerAlarmIfCalm();
-    /// A warning is trouble that does not keep anything from being written. It is told as an alarm, unless a real one
-    /// is on. Empty for none.
+    /// A warning is trouble that does not keep anything from being written. It is published as an alarm, unless a real
+    /// alarm is on. Empty text clears the warning.
     void setWarning(const QString& warning);
     [[nodiscard]] const QString& warning() const { return warning_; }
 
     /// Waits until the first try at the folder has shown that no other Watchpost holds it.
     Async<> checked();
     void noteCheck(bool usable);
-    /// Why the folder cannot be used at all; empty if it can.
+    /// Says why the folder cannot be used at all. The text is empty if the folder is usable.
     [[nodiscard]] const QString& outage() const { return outage_; }
 
 private:

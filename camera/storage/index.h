@@ -1,4 +1,5 @@
-// The one connection to the index, behind the data folder's lock. Any thread; calls block, and throw a `Fault`.
+// The one connection to the index, behind the data folder's lock. Any thread may call; calls block,
+// and throw a `Fault`.
 #pragma once
 
 #include "camera/storage/archive_clock.h"
@@ -15,8 +16,8 @@ class Index {
 public:
     explicit Index(const QString& folder) : path_(folder), folder_(folder) {}
 
-    /// Runs the work, one caller at a time. The first call takes the folder's lock. The call that finds the folder
-    /// gone throws, and later ones take it up again.
+    /// Runs the work, one caller at a time. The first call takes the folder's lock. The call that finds the folder gone
+    /// throws, and later calls take the folder up again.
     void use(const std::function<void(Database&)>& work);
     void useWithClock(const std::function<void(ArchiveClock&, Database&)>& work);
     void transaction(const std::function<void(Database&)>& work);
@@ -24,28 +25,31 @@ public:
     void check() {
         use([](Database&) {});
     }
-    /// The same for one who only writes a file, and so need not wait for a migration.
+    /// Works like `check`, for a caller that only writes a file and so need not wait for a migration.
     void requireLock() {
         if (!isMigrating_)
             check();
     }
-    /// The same, and it looks again at which disks are mounted.
+    /// Works like `check`, and also looks again at which disks are mounted.
     void checkDisks();
-    /// Whether it has the folder's lock, even if the index cannot be opened.
+    /// Whether this object has the folder's lock, even if the index cannot be opened.
     [[nodiscard]] bool holdsFolder();
 
-    /// These three tell of the last look at the disks, and never block. Paths are within the data folder.
+    /// `requireDiskOf`, `diskIsMissing` and `missingDisk` go by the last look at the disks, and never block. Paths are
+    /// within the data folder.
     void requireDiskOf(const QString& path) const;
     [[nodiscard]] bool diskIsMissing(const QString& path) const;
-    /// Why a part of the data folder waits for its disk; empty if none does.
+    /// Says why a part of the data folder waits for its disk. The text is empty if no part waits.
     [[nodiscard]] QString missingDisk() const;
 
-    /// Counts the times that it has been opened. Never blocks.
+    /// Returns how often the index has been opened. This call never blocks.
     [[nodiscard]] int openings() const { return openings_; }
-    /// When it was last made anew in the middle of this run, and so lost the events before; else 0. Never blocks.
+    /// Returns when the index was last made anew in the middle of this run, and so lost the earlier events, or else 0.
+    /// This call never blocks.
     [[nodiscard]] WallTime madeAt() const { return madeAt_; }
 
-    /// Set while it may not know every file: at the start, and after it was damaged or went away.
+    /// The flag is set while the index may not know every file: at the start, and after the index was
+    /// damaged or went away.
     std::atomic<bool> needsReconciling = true;
 
 private:
@@ -58,7 +62,7 @@ private:
     std::mutex mutex_;
     DataFolder folder_;
     KnownDisks disks_{path_};
-    mutable std::mutex disksMutex_; // Never held across a disk call.
+    mutable std::mutex disksMutex_; // This mutex is never held across a disk call.
     KnownDisks reviewedDisks_{path_};
     std::optional<Database> database_;
     ArchiveClock clock_;

@@ -59,11 +59,11 @@ void keepIndexApart(const QString& dataFolder) {
         for (const char* suffix : {"", "-wal", "-shm"})
             QFile::remove(index + suffix);
     };
-    remove(to); // Until the note names it, it is only what a crash has left.
+    remove(to); // Until the note names `to`, a file there is only what a crash has left.
     const bool isThere = QFile::exists(from);
     if (isThere) {
         Database index(from);
-        index.run("PRAGMA locking_mode = EXCLUSIVE"); // This reads its log without shared memory.
+        index.run("PRAGMA locking_mode = EXCLUSIVE"); // This mode reads the log without shared memory.
         index.run("VACUUM INTO ?", {to});
         const Descriptor copy(open(QFile::encodeName(to).constData(), O_RDONLY | O_CLOEXEC));
         if (fsync(copy.get()) != 0)
@@ -71,7 +71,7 @@ void keepIndexApart(const QString& dataFolder) {
         syncFolderOf(to);
     }
     writeAtomically(dataFolder + placeNote, QJsonDocument({{"version", 1}, {"path", to}}).toJson());
-    if (from == dataFolder + usualIndex) // Any other belongs to another user or machine.
+    if (from == dataFolder + usualIndex) // An index anywhere else belongs to another user or machine.
         remove(from);
 }
 

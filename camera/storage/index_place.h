@@ -1,5 +1,5 @@
 // Where a data folder's index is. SQLite's write-ahead log needs memory that processes share, which a network share
-// cannot give, so the index of a folder on one is kept on this machine. These calls block.
+// cannot give, so the index of a folder on a share is kept on this machine. These calls block.
 #pragma once
 
 #include <QString>

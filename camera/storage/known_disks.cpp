@@ -29,10 +29,11 @@ QString identityOf(const QString& path) {
 
 } // namespace
 
-/// A folder that has been moved to yet another disk is not missing. One that shows the disk beneath its own is.
+/// A folder that has been moved to yet another disk is not missing. A folder is missing if it shows the disk that lies
+/// beneath its own mount point.
 bool KnownDisks::isMissing(const QString& path, const Disk& known) {
     const QString mountPoint = mountPointOf(path);
-    // A service or a container gets its folder as a mount of its own, whichever disk lies behind that.
+    // A service or a container gets its folder as a mount of its own, whichever disk lies behind the mount.
     if (mountPoint == known.mountPoint)
         return identityOf(path) != known.identity && QDir(path).isEmpty();
     return mountPoint == "/" || known.mountPoint.startsWith(mountPoint + '/') || !QFileInfo::exists(path);
@@ -83,7 +84,7 @@ void KnownDisks::review() {
     for (const QString& folder : std::as_const(folders)) {
         if (!whyMissing(folder).isEmpty())
             continue;
-        // Reading the list of mounts is slow, and needless for a plain folder on the disk of the one above it.
+        // Reading the list of mounts is slow, and needless for a plain folder on the same disk as its parent.
         const QString path = pathOf(folder);
         const bool mayHaveOwnDisk = !folder.contains('/') || QFileInfo(path).isSymLink() ||
                                     Room::of(path).device != Room::of(pathOf("cameras")).device;

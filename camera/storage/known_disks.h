@@ -1,6 +1,6 @@
-// Remembers which parts of a data folder were on a disk of their own, so that nothing is recorded beneath one that is
-// not mounted. The note is kept in the user's state folder, since the data folder is what may be missing. Calls block;
-// the caller does the locking.
+// Remembers which parts of a data folder were on a disk of their own, so that nothing is recorded beneath a disk that
+// is not mounted. The note is kept in the user's state folder, since the data folder is what may be missing. Calls
+// block; the caller does the locking.
 #pragma once
 
 #include <QString>
@@ -13,22 +13,22 @@ class KnownDisks {
 public:
     explicit KnownDisks(QString dataFolder) : dataFolder_(std::move(dataFolder)) {}
 
-    /// Leaves word in the folder that its station should forget the disks that are missing. It works from any process,
-    /// and throws a `Fault`.
+    /// Leaves word in the folder that its station should forget the disks that are missing. The call works from any
+    /// process, and throws a `Fault`.
     static void askToStartAfresh(const QString& dataFolder);
 
     /// Looks at the data folder and its cameras' folders, and notes the disks that they are on now.
     void review();
-    /// As of the last review: why a folder within the data folder cannot be used, or nothing if it can. The empty path
-    /// is the data folder itself.
+    /// Says why a folder within the data folder could not be used at the last review, or nothing if it could. The empty
+    /// path is the data folder itself.
     [[nodiscard]] QString whyMissing(const QString& folder) const;
-    /// The same, for the first of all that are missing.
+    /// Returns what `whyMissing` says of the first missing folder, or nothing if no folder is missing.
     [[nodiscard]] QString anyMissing() const { return missing_.empty() ? QString() : missing_.begin()->second; }
 
 private:
     struct Disk {
         QString mountPoint;
-        QString identity; ///< Of its file system.
+        QString identity; ///< The id of the disk's file system.
         bool operator==(const Disk&) const = default;
     };
 
@@ -39,7 +39,7 @@ private:
 
     QString dataFolder_;
     bool noteRead_ = false;
-    std::map<QString, Disk> disks_; ///< By the folder's path within the data folder, and so for the next member.
+    std::map<QString, Disk> disks_; ///< The key of `disks_` and `missing_` is the folder's path within the data folder.
     std::map<QString, QString> missing_;
 };
 

@@ -55,7 +55,7 @@ void save(Store& store, const CoverageSpans& runs, const std::vector<CameraState
 }
 
 void sync(const Store& store) {
-    // SQLite holds no lock on this file, so closing it takes none away.
+    // SQLite holds no lock on the write-ahead log, so closing the file here takes no lock away.
     const QByteArray name = QFile::encodeName(indexPathOf(store.folder()) + "-wal");
     if (const Descriptor log(open(name.constData(), O_WRONLY | O_CLOEXEC)); log.valid())
         fdatasync(log.get());
@@ -136,7 +136,7 @@ bool forgetFile(Database& index, const QString& path, Fate fate) {
 
 void settleUnfinished(Store& store) {
     store.index.transaction([&](Database& index) {
-        index.run("DELETE FROM deletions"); // Those that a crash has kept from happening.
+        index.run("DELETE FROM deletions"); // A crash has kept these deletions from happening.
         index.run("UPDATE footage SET fate = ? WHERE fate > " SQL_KEPT " AND fate = ?",
                   {stored(Fate::Vanished), stored(Fate::Growing)});
         for (const StoredFile& file : store.claimed())
@@ -150,7 +150,7 @@ void forgetBefore(Database& index, WallTime time) {
     index.run("DELETE FROM changed_hours WHERE hour < ?", {time / toMilliseconds(1h)});
     index.run("DELETE FROM states WHERE end_ms < ?", {time});
     index.run("DELETE FROM findings WHERE end_ms < ?", {time});
-    // The last run before that time says why the station was off after it.
+    // The last run before `time` stays, since it says why the station was off afterwards.
     index.run("DELETE FROM runs WHERE end_ms < ?1 AND start_ms < (SELECT max(start_ms) FROM runs WHERE start_ms < ?1)",
               {time});
 }

@@ -23,38 +23,39 @@ enum class Fate : std::uint8_t {
 };
 
 struct CameraState {
-    QString camera; ///< Its id.
+    QString camera; ///< The camera's id.
     CoverageSpan span;
 };
 
 struct CameraFinding {
-    QString camera; ///< Its id.
+    QString camera; ///< The camera's id.
     StoredFinding finding;
 };
 
-/// Saves these and the clips that are being written. A row that is there already gets its new end.
+/// Saves the runs, states and findings, and the clips that are being written. A row that is stored
+/// already gets its new end.
 void save(Store& store, const CoverageSpans& runs, const std::vector<CameraState>& states,
           const std::vector<CameraFinding>& findings);
 /// Makes what has been saved survive a power cut, without holding the index meanwhile.
 void sync(const Store& store);
-/// The run that was saved last, other than the one that began at this time.
+/// Returns the run that was saved last, other than the run that began at `start`.
 [[nodiscard]] std::optional<CoverageSpan> runBefore(Index& index, WallTime start);
 
-/// These belong inside the transaction that changes `files`.
+/// The functions that take a `Database` and note a file belong inside the transaction that changes `files`.
 void noteClip(Database& index, const StoredFile& clip, Fate fate);
-/// For a clip that has been measured from its file, whatever was said of it before.
+/// Notes a clip that has been measured from its file, and replaces whatever the ledger said of the clip before.
 void noteFoundClip(Database& index, const StoredFile& clip);
-/// For an indexed file that has been measured again. Returns whether it has lost footage.
+/// Notes an indexed file that has been measured again. Returns whether the file has lost footage.
 bool noteChangedFile(Database& index, const StoredFile& file);
-/// Call it before a file is deleted, so that the reason outlives a crash.
+/// Call this before a file is deleted, so that the reason outlives a crash.
 void noteDeletion(Database& index, const QString& path, Fate fate);
-/// Deletes the file's row, and says in the ledger why: as it was noted, or else as given. Returns whether it counts as
-/// lost, which one that Watchpost has deleted does not.
+/// Deletes the file's row, and says in the ledger why: the reason from `noteDeletion`, or else `fate`. Returns whether
+/// the file counts as lost. A file that Watchpost has deleted is not lost.
 bool forgetFile(Database& index, const QString& path, Fate fate);
 
-/// After reconciling: what was being written at a crash, and has not been found, is gone.
+/// Call this after reconciling. A clip that was being written at a crash, and has not been found, is marked as gone.
 void settleUnfinished(Store& store);
-/// Never forgets footage that is still here.
+/// Forgets the ledger's rows before `time`, but never footage that is still here.
 void forgetBefore(Database& index, WallTime time);
 /// Forgets the runs in which this station was not yet the one that it has been restored as.
 void forgetRunsBeforeRestore(Store& store);

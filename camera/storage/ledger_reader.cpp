@@ -140,7 +140,8 @@ CoverageSpans LedgerReader::coveragePage(const QString& camera, TimeRange range)
     return coverage(camera, range.from, range.to);
 }
 
-/// The evidence of a running camera's last moments is still on its way. Until it comes, they count as those before.
+/// The evidence of a running camera's last moments is still on its way. Until it comes, they count
+/// like the moments before.
 void LedgerReader::extendToPresent(LedgerRows& rows) const {
     const auto latest = [&rows](Finding::Kind kind) {
         TimeRange range{0, 0};
@@ -314,7 +315,8 @@ void LedgerReader::forEachMotion(const QString& camera, TimeRange range, bool ne
 }
 
 std::vector<StoredVisit> LedgerReader::visits(TimeRange range, qint64 most) {
-    constexpr qint64 longestVisit = toMilliseconds(24h); // It keeps a question about the past from reading all since.
+    // This bound keeps a query about the past from reading all later visits.
+    constexpr qint64 longestVisit = toMilliseconds(24h);
     std::vector<StoredVisit> found;
     if (index_)
         index_->forEach("SELECT camera, track, start_ms, end_ms, visit FROM visits WHERE end_ms BETWEEN ? AND ?"

@@ -26,47 +26,49 @@ public:
 
     /// Footage with no hole in it, and the clip that holds it.
     struct ClipPart {
-        QString path; ///< Absolute.
+        QString path; ///< The path is absolute.
         WallTime clipStart = 0;
         TimeRange range;
-        qint64 bytes = 0; ///< Of the file when it was finished; 0 until then.
-        /// If only an uplink has it. The path is then where it will be once it has been fetched.
+        qint64 bytes = 0; ///< The size of the finished file, or 0 while the clip is being written.
+        /// The copy is set if only an uplink has the clip. `path` is then where the clip will be once
+        /// it has been fetched.
         std::optional<Copy> copy;
     };
 
     /// A folder with no index has an empty ledger.
     explicit LedgerReader(const QString& folder);
 
-    /// The ids of all that it has a record of.
+    /// Returns the ids of all cameras that the ledger has a record of.
     [[nodiscard]] QStringList cameras();
     [[nodiscard]] LedgerRows rows(const QString& camera, WallTime from, WallTime to);
     [[nodiscard]] CoverageSpans coverage(const QString& camera, WallTime from, WallTime to) {
         return coverageOf(rows(camera, from, to), from, to, present_);
     }
-    /// The first whole spans of the range, about a month of them. Go on from the end of the last.
+    /// Returns the first whole spans of the range, about a month of them. The next page begins at the
+    /// end of the last span.
     [[nodiscard]] CoverageSpans coveragePage(const QString& camera, TimeRange range);
-    /// When it was opened.
+    /// Returns the time at which the reader was opened.
     [[nodiscard]] WallTime present() const { return present_; }
 
-    /// Those that reach into the range, by their starts. Clips that are being written are among them, and so are
-    /// those on uplinks that add to what is here.
+    /// Returns the parts that reach into the range, in order of their starts. They include clips that are being
+    /// written, and clips on uplinks that add to the local footage.
     [[nodiscard]] std::vector<ClipPart> clipParts(const QString& camera, TimeRange range);
     [[nodiscard]] std::optional<WallTime> nextFootage(const QString& camera, WallTime after);
 
-    /// Hands over those that begin in the range, until `take` returns false.
+    /// Hands over the events that begin in the range, until `take` returns false.
     void forEachMotion(const QString& camera, TimeRange range, bool newestFirst,
                        const std::function<bool(const StoredMotion&)>& take);
-    /// Those of all cameras that reach into the range, the last to end first.
+    /// Returns the visits of all cameras that reach into the range. The visit that ended last comes first.
     [[nodiscard]] std::vector<StoredVisit> visits(TimeRange range, qint64 most);
-    /// The newest in the range, in order of time.
+    /// Returns the newest outcomes in the range, in order of time.
     [[nodiscard]] std::vector<StoredOutcome> outcomes(const QString& camera, TimeRange range, qint64 most);
     /// Hands over the snapshots of all cameras, oldest first.
     void forEachMotionSnapshot(TimeRange range, const std::function<void(const StoredFile&)>& take);
 
-    /// Those that the configured uplinks are taken to have.
+    /// Returns the copies of the file that the configured uplinks are taken to have.
     [[nodiscard]] std::vector<Copy> copiesOfFile(const QString& path);
     [[nodiscard]] QString nameOfUplink(const QString& id) const { return uplinkNames_.value(id, id); }
-    /// The bytes of the clips that began in the range.
+    /// Returns the bytes of the clips and snapshots that began in the range.
     [[nodiscard]] qint64 bytesRecorded(const QString& camera, TimeRange range);
     [[nodiscard]] DiskShare diskShare(const QString& camera);
     [[nodiscard]] Backlog backlog(const QString& uplink);
@@ -78,7 +80,7 @@ private:
     void extendToPresent(LedgerRows& rows) const;
     void readFootage(LedgerRows& rows, const QString& camera, WallTime from, WallTime to);
 
-    /// By their starts: of each, the best that any configured uplink has.
+    /// Returns the best copy of each file that any configured uplink has. The key is the file's start.
     [[nodiscard]] std::map<WallTime, Copy> copiesOf(const QString& camera, FileKind kind, TimeRange starts);
     [[nodiscard]] std::vector<ClipPart> offSiteParts(const QString& camera, TimeRange range);
 
@@ -86,8 +88,8 @@ private:
     std::optional<Database> index_;
     WallTime present_ = 0;
     CoverageSpans runs_;
-    QHash<QString, QString> uplinkNames_; ///< By id.
-    /// While the station runs: the time of its last save, since when nothing is taken to have changed.
+    QHash<QString, QString> uplinkNames_; ///< The key is the uplink's id.
+    /// The time of the last save, if the station is running. Nothing is taken to have changed since that save.
     std::optional<WallTime> savedAt_;
 };
 

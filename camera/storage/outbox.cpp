@@ -5,9 +5,9 @@
 namespace watchpost::outbox {
 namespace {
 
-/// How often a file may fail before those of the next kind overtake it.
+/// How often a file may fail before files of the next kind overtake it.
 constexpr int ranksPerKind = 3;
-/// A file that is sent late, or again, lets new ones of every kind go first.
+/// A file that is sent late, or again, lets new files of every kind go first.
 constexpr int rankOfOldFile = ranksPerKind * (static_cast<int>(FileKind::Clip) + 1);
 
 } // namespace
@@ -92,7 +92,7 @@ void defer(Store& store, const QString& uplink, const StoredFile& file) {
 }
 
 void park(Store& store, const QString& uplink, const StoredFile& file, const QString& reason) {
-    // Each refusal puts it behind every kind of file that has been refused less often.
+    // Each refusal puts the file behind every kind of file that has been refused less often.
     store.index.query("UPDATE outbox SET parked = ?, rank = rank + ?" WATCHPOST_THAT_ROW,
                       {reason, 3 * ranksPerKind, file.path, uplink});
 }

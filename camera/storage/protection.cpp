@@ -58,7 +58,7 @@ void remember(Store& store, const std::vector<ProtectedRange>& ranges) {
     });
 }
 
-/// The index goes first, or a crash would bring a released range back.
+/// The index is written first, or a crash would bring a released range back.
 void save(Store& store, const std::vector<ProtectedRange>& ranges) {
     remember(store, ranges);
     writeFile(store.folder(), ranges);

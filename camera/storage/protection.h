@@ -10,16 +10,17 @@
 
 namespace watchpost::protection {
 
-/// As the file has them.
+/// Returns the ranges that protected.json holds.
 [[nodiscard]] std::vector<ProtectedRange> read(const QString& dataFolder);
-/// As the index has them.
+/// Returns the ranges that the index holds.
 [[nodiscard]] std::vector<ProtectedRange> remembered(Store& store);
-/// All that either has. The one that lacks some gets them back. Hold the store's `deleting` for this and the next.
+/// Returns every range that the file or the index has, and saves them to both if the two differ. Hold the store's
+/// `deleting` for `current` and `add`.
 [[nodiscard]] std::vector<ProtectedRange> current(Store& store);
-/// Adds those that are not there yet.
+/// Adds the ranges that are not protected yet.
 void add(Store& store, const std::vector<ProtectedRange>& ranges);
-/// Adds the range, or removes that of the same camera and times. It refuses one that would protect nothing, and the
-/// removal of one that is not there.
+/// Adds the range, or removes the range with the same camera and times. Refuses to add a range that would protect
+/// nothing, or to remove a range that is not there.
 void set(Store& store, const ProtectedRange& range, bool isProtected);
 /// Whether this disk or an uplink has any file of the camera.
 [[nodiscard]] bool hasFilesOf(Store& store, const QString& cameraId);
@@ -33,7 +34,7 @@ public:
     [[nodiscard]] bool holds(const StoredFile& file) const;
 
 private:
-    /// By a camera's id, and by its folder, which is all that a rebuilt index knows of a removed camera.
+    /// The keys are each camera's id and its folder, which is all that a rebuilt index knows of a removed camera.
     QHash<QString, RangeSet<TimeRange>> times_;
 };
 

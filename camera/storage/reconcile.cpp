@@ -16,7 +16,7 @@
 namespace watchpost {
 namespace {
 
-/// Smaller than any header and one frame.
+/// This size is smaller than any header with one frame.
 constexpr qint64 onlyAHeader = 1200;
 constexpr qsizetype rowsAtOnce = 500;
 
@@ -39,7 +39,7 @@ void cutTornFragment(const QString& path) {
         file.resize(whole);
 }
 
-/// Returns false for a clip that never got a frame, which it removes.
+/// Removes a clip that never got a frame, and then returns false.
 bool prepare(const Store& store, StoredFile& file) {
     if (file.kind != FileKind::Clip)
         return true;
@@ -60,7 +60,7 @@ public:
                     compare(day);
             }
         }
-        // The folders that only the index knows. '0' is the character after '/'.
+        // Compare the folders that only the index knows. '0' is the character after '/'.
         for (QString from = ""; !stop_.stop_requested();) {
             const auto next =
                 store_.index.query("SELECT path FROM files WHERE path >= ? ORDER BY path LIMIT 1", {from});
@@ -77,7 +77,8 @@ public:
     qint64 vanished = 0;
 
 private:
-    /// As paths within the data folder. Links are left out, but a camera's folder may be one, to another disk.
+    /// Returns a folder's entries as paths within the data folder. Links are left out, except that a camera's folder
+    /// may be a link to another disk.
     [[nodiscard]] QSet<QString> entriesOf(const QString& folder) const {
         QSet<QString> paths;
         std::error_code error;
@@ -124,7 +125,7 @@ private:
     QSet<QString> compared_;
 };
 
-/// One that was claimed, indexed or deleted since the comparison is not ours to touch.
+/// A file that was claimed, indexed or deleted since the comparison is not ours to touch.
 bool isStray(Store& store, const StoredFile& file) {
     return std::ranges::count(store.claimed(), file.path, &StoredFile::path) == 0 &&
            store.index.query("SELECT 1 FROM files WHERE path = ?", {file.path}).empty() &&
@@ -145,7 +146,8 @@ Reconciled reconcile(Store& store, const QStringList& cameraIds, const std::stop
     }
     Comparison comparison(store, stop);
     comparison.run();
-    // Oldest first, so that retention, which runs meanwhile, never takes a newer file for the oldest.
+    // The oldest files are added first, so that retention, which runs meanwhile, never takes a newer
+    // file for the oldest.
     std::ranges::sort(comparison.unknown, {}, &StoredFile::start);
     if (stop.stop_requested())
         return {};

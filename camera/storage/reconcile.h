@@ -1,4 +1,4 @@
-// Makes the index agree with the files, after a crash or disk trouble. Blocks.
+// Makes the index agree with the files, after a crash or disk trouble. Calls block.
 #pragma once
 
 #include "camera/storage/store.h"
@@ -12,7 +12,7 @@ struct Reconciled {
     qint64 vanished = 0;
 };
 
-/// The ids turn a folder back into the camera that it is for.
+/// `cameraIds` serve to turn a folder's name back into the id of its camera.
 Reconciled reconcile(Store& store, const QStringList& cameraIds, const std::stop_token& stop);
 
 void removeIfEmpty(const QString& path);

@@ -1,5 +1,5 @@
-// The index's tables of what has happened: motion, the cancellation log, the lengths of waits, and what brokers and
-// the owner have been told. Any thread; calls block.
+// The index's tables of what has happened: motion, the cancellation log, the lengths of waits, and what brokers and the
+// owner have been told. Any thread may call; calls block.
 #pragma once
 
 #include "camera/model/motion_grid.h"
@@ -10,7 +10,7 @@
 namespace watchpost {
 
 struct StoredMotion {
-    QString camera; ///< Its id.
+    QString camera; ///< The camera's id.
     WallTime start = 0;
     WallTime end = 0;
     QStringList labels;
@@ -22,51 +22,51 @@ struct StoredMotion {
 
 /// What an alert did about a camera's activity at some time.
 struct StoredOutcome {
-    QString camera; ///< Its id.
+    QString camera; ///< The camera's id.
     WallTime time = 0;
     QString alert;
     QString outcome;
 };
 
 struct StoredVisit {
-    QString camera; ///< Its id.
+    QString camera; ///< The camera's id.
     qint64 track = 0;
     TimeRange range;
     QString json;
 };
 
 struct StoredWaits {
-    qint64 day = 0; ///< Since 1970, in UTC.
+    qint64 day = 0; ///< Days are counted since 1970, in UTC.
     QString owner;
-    QString deadline; ///< Its key.
+    QString deadline; ///< The deadline's key.
     QString record;
 };
 
 namespace records {
 
-/// One that is there already gets its new end.
+/// An event that is stored already gets its new end and details.
 void saveMotions(Index& index, const std::vector<StoredMotion>& motions);
 void saveVisits(Index& index, const std::vector<StoredVisit>& visits);
 void saveOutcomes(Index& index, const std::vector<StoredOutcome>& outcomes);
 
-/// Only the newest `mostDays` days that have any stay.
+/// Only the newest `mostDays` days that have any waits are kept.
 void saveWaits(Index& index, const std::vector<StoredWaits>& waits, int mostDays);
 [[nodiscard]] std::vector<StoredWaits> waits(Index& index);
 
-/// What an alert has yet to send, as text. One that is new takes over from one of the same URL that is not among
-/// `names` any more, as after a rename.
+/// Returns what an alert has yet to send, as text. A new alert takes over from an alert with the same URL that is no
+/// longer among `names`, as after a rename.
 [[nodiscard]] QString alertState(Index& index, const QString& name, const QString& url, const QStringList& names);
 void saveAlertState(Index& index, const QString& name, const QString& url, const QString& state);
 
-/// Entries are text by their id, and only the newest `most` stay.
+/// `entries` maps each entry's id to its text. Only the newest `most` entries are kept.
 void saveLog(Index& index, const std::map<qint64, QString>& entries, int most);
 [[nodiscard]] std::map<qint64, QString> log(Index& index, qint64 belowId, int most);
 
-/// The same for the entries' pictures. One that is not there is empty.
+/// `pictures` maps an entry's id to its picture. Only the newest `most` are kept, and a missing picture reads as empty.
 void savePictures(Index& index, const std::map<qint64, QString>& pictures, int most);
 [[nodiscard]] QString picture(Index& index, qint64 entry);
 
-/// Notes that these cameras have topics on a broker, and returns the latest others that have had.
+/// Notes that these cameras have topics on a broker, and returns the most recent other cameras that have had topics.
 QStringList noteAnnounced(Index& index, const QStringList& cameraIds);
 
 } // namespace records

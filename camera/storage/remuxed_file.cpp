@@ -37,7 +37,7 @@ const char* containerFor(const QString& path, const Track& video, bool mixedSoun
     return usual && !path.endsWith(".mov", Qt::CaseInsensitive) ? "mp4" : "mov";
 }
 
-/// FFmpeg 7 has made the bytes constant.
+/// The byte type is a parameter because FFmpeg 7 has made the bytes constant.
 template <class Byte>
 int writeTo(void* device, Byte* bytes, int count) {
     auto* file = static_cast<QSaveFile*>(device);
@@ -51,7 +51,7 @@ std::int64_t seekIn(void* device, std::int64_t offset, int whence) {
     return whence == SEEK_SET && static_cast<QSaveFile*>(device)->seek(offset) ? offset : AVERROR(ESPIPE);
 }
 
-/// Qt's own is several times slower.
+/// OpenSSL does the hashing, since Qt's own SHA-256 is several times slower.
 QByteArray sha256Of(QFile& file, const std::stop_token& stop) {
     const std::unique_ptr<EVP_MD_CTX, void (*)(EVP_MD_CTX*)> hash(EVP_MD_CTX_new(), EVP_MD_CTX_free);
     EVP_DigestInit(hash.get(), EVP_sha256());
@@ -156,8 +156,8 @@ void RemuxedFile::write(const Packet& packet, double shift) {
     }
 }
 
-/// A frame that comes with no duration is shown for as long as the one before it. Otherwise a player would leave out
-/// the last, and the next clip would begin on top of it.
+/// A frame that comes with no duration is shown for as long as the frame before it. Otherwise a player would leave out
+/// the last frame, and the next clip would begin on top of that frame.
 void RemuxedFile::extendTo(AVPacket& frame, double tick) {
     shownBeforeLast_ = std::max<qint64>(shownBeforeLast_, std::min<qint64>(frame.pts, shownLast_));
     shownLast_ = std::max<qint64>(shownLast_, frame.pts);

@@ -14,18 +14,19 @@ namespace watchpost {
 class RemuxedFile {
 public:
     struct Options {
-        bool mixedSound = false; ///< Sound of several formats will come, so all of it is encoded as one.
-        bool indexFirst = false; ///< For playing while it downloads. The file is then written twice.
+        bool mixedSound = false; ///< Sound of several formats will come, so all sound is encoded in one format.
+        /// An index at the front lets the file play while it downloads. The file is then written twice.
+        bool indexFirst = false;
     };
 
-    /// Matroska for a path that ends in .mkv, and otherwise MP4, or its QuickTime form where MP4 cannot hold the
-    /// codecs.
+    /// The file is Matroska if the path ends in .mkv. Otherwise it is MP4, or QuickTime if the path ends in .mov or MP4
+    /// cannot hold the codecs.
     RemuxedFile(const QString& path, const Track& video, Options options);
 
     [[nodiscard]] bool hasSound() const;
     [[nodiscard]] bool takes(const Track& sound) const;
     [[nodiscard]] bool encodesSound() const { return encoder_.has_value(); }
-    /// The packet's stamps are moved by this many seconds.
+    /// The packet's stamps are moved by `shift` seconds.
     void write(const Packet& packet, double shift);
     /// Where the video so far ends, in seconds.
     [[nodiscard]] double length() const { return length_; }
@@ -53,7 +54,7 @@ private:
     std::array<std::optional<qint64>, 2> lastDts_;
     qint64 samplesWritten_ = 0;
     double length_ = 0;
-    qint64 shownLast_ = 0; ///< In ticks, and so for the next member.
+    qint64 shownLast_ = 0; ///< `shownLast_` and `shownBeforeLast_` are in ticks.
     qint64 shownBeforeLast_ = 0;
 };
 

@@ -12,7 +12,7 @@ namespace watchpost {
 namespace {
 
 constexpr qint64 asGoodAsNoBytes = 1'000'000;
-/// The index alone needs three.
+/// The index alone needs three inodes.
 constexpr qint64 asGoodAsNoInodes = 4;
 
 } // namespace

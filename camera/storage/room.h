@@ -23,7 +23,7 @@ struct Room {
     dev_t device = 0;
     qint64 bytes = 0;
     qint64 freeBytes = 0;
-    qint64 inodes = 0; ///< Zero on a file system that has no fixed number.
+    qint64 inodes = 0; ///< The count is zero on a file system that has no fixed number of inodes.
     qint64 freeInodes = 0;
 };
 

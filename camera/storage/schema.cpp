@@ -7,7 +7,7 @@
 namespace watchpost {
 namespace {
 
-/// A new index. A test checks that the migrations arrive at the same.
+/// The schema of a new index. A test checks that the migrations arrive at the same schema.
 constexpr const char* freshSchema = R"sql(
 -- `kind` is a FileKind, and `tier` a Tier.
 -- end_ms + skew_ms is when the file was finished by the archive's clock, and found_ms when it

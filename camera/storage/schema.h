@@ -9,7 +9,8 @@ namespace watchpost {
 
 inline constexpr int schemaVersion = 4;
 
-/// Where a migration may move things to. None for a copy of the index, which must leave the folder alone.
+/// The folder to which a migration may move things. A copy of the index gets no path, since it must
+/// leave the folder alone.
 using DataFolderPath = std::optional<QString>;
 
 /// Brings an empty or older index to `schemaVersion`, whole or not at all.

@@ -1,4 +1,4 @@
-// Names the data folder's files, and enters them in the index. Any thread; calls block, and throw a `Fault`.
+// Names the data folder's files, and enters them in the index. Any thread may call; calls block, and throw a `Fault`.
 #pragma once
 
 #include "camera/storage/index.h"
@@ -11,7 +11,7 @@ namespace watchpost {
 
 /// An uplink, as the outbox knows it.
 struct Route {
-    QString uplink; ///< Its id.
+    QString uplink; ///< The uplink's id.
     bool demo = false;
     bool takesClips = true;
 };
@@ -27,16 +27,16 @@ public:
 
     explicit Store(const QString& folder) : index(folder), path_(folder) {}
 
-    /// These four never block.
+    /// `folder`, `pathOf`, `setRoutes` and `routes` never block.
     [[nodiscard]] const QString& folder() const { return path_; }
     [[nodiscard]] QString pathOf(const StoredFile& file) const { return path_ + '/' + file.path; }
     void setRoutes(std::vector<Route> routes);
     [[nodiscard]] std::vector<Route> routes() const;
 
     Index index;
-    /// Held from deleting a file until deleting its row.
+    /// Hold this mutex from deleting a file until deleting its row.
     std::mutex deleting;
-    /// Held while a clip is cut down, which may take minutes. Take it before `deleting`, or alone.
+    /// Hold this mutex while a clip is cut down, which may take minutes. Take it before `deleting`, or alone.
     std::mutex cutting;
     /// Long work counts its steps here, to show that the disk has not hung.
     std::atomic<qint64> steps = 0;
@@ -46,28 +46,32 @@ public:
     std::atomic<qint64> cachedBytes = 0;
     /// The present, by the archive's clock.
     [[nodiscard]] qint64 archiveTime();
-    /// The room that this run's clips and snapshots have taken, those being written too. Deleting does not lower it.
+    /// The room that this run's clips and snapshots have taken, including files being written. Deleting
+    /// does not lower the sum.
     [[nodiscard]] qint64 recordedBytes() const;
-    /// The part of that which is being written.
+    /// The part of `recordedBytes` that belongs to files which are still being written.
     [[nodiscard]] qint64 openBytes() const;
 
-    /// A reader has found fault with the file at this absolute path, so it is checked soon. These two never block.
+    /// Notes that a reader has found fault with the file at this absolute path, so that the file is checked soon.
+    /// `suspect` and `takeSuspects` never block.
     void suspect(const QString& path);
-    /// As paths within the data folder.
+    /// Returns the suspects as paths within the data folder.
     QStringList takeSuspects(qsizetype most);
 
-    /// A name that no file has, held until `add` or `release` so that reconciling leaves the file alone.
+    /// Reserves a name that no file has. The name is held until `add` or `release`, so that reconciling
+    /// leaves the file alone.
     StoredFile claim(const CameraId& camera, FileKind kind, WallTime start, const QString& extension);
     void release(const StoredFile& file);
-    /// Tells how far a claimed clip has come. Never blocks.
+    /// Notes how far a claimed clip has come. This call never blocks.
     void noteProgress(const StoredFile& file);
-    /// Those being written. Never blocks.
+    /// Returns the files that are being written. This call never blocks.
     [[nodiscard]] std::vector<StoredFile> claimed() const;
     /// Indexes a file that has just been finished and queues it for every uplink, in one transaction.
     StoredFile add(StoredFile file);
-    /// The same for one that was found on the disk.
+    /// Indexes and queues a file that was found on the disk.
     StoredFile addFound(StoredFile file, Source source = Source::Found);
-    /// Indexes a claimed part of a clip that is being cut down. It keeps the age that it is given, and is not uploaded.
+    /// Indexes a claimed piece of a clip that is being cut down. The piece keeps the age that it is given, and is
+    /// not queued for upload.
     StoredFile addCut(StoredFile file);
     StoredFile saveSnapshot(const CameraId& camera, FileKind kind, WallTime taken, const QByteArray& jpeg);
 
@@ -75,7 +79,7 @@ private:
     StoredFile enter(StoredFile file, Source source);
 
     QString path_;
-    mutable std::mutex mutex_; // Never held across a disk call.
+    mutable std::mutex mutex_; // This mutex is never held across a disk call.
     std::vector<Route> routes_;
     std::map<QString, StoredFile> claimed_;
     QStringList suspects_;

@@ -13,7 +13,7 @@
 
 namespace watchpost {
 
-/// In the order of uploading. A live part is only ever on an uplink. The values are stored.
+/// The kinds are in the order of uploading. A live part is only ever on an uplink. The values are stored.
 enum class FileKind : std::uint8_t { MotionSnapshot, Snapshot, Clip, LivePart };
 
 /// A clip ends at the first keyframe after an hour at most, and the slowest camera sends one an hour.
@@ -32,24 +32,27 @@ struct Hole {
 
 struct StoredFile {
     static StoredFile named(const CameraId& camera, FileKind kind, WallTime start, const QString& extension);
-    /// Empty unless the path has our form. The camera's id is then its safe form.
+    /// Returns nothing unless the path has our form. The result's `camera` is the id in its safe
+    /// form, as the path has it.
     static std::optional<StoredFile> recognise(const QString& path);
 
     [[nodiscard]] bool demo() const { return path.startsWith("demo/"); }
-    /// Where it goes below an uplink's address. It never changes, so sending it twice is harmless.
+    /// Returns the file's path below an uplink's address. The path never changes, so sending a file twice is harmless.
     [[nodiscard]] QString remotePath(const QString& station) const;
 
     qint64 id = 0;
-    QString path;   ///< Relative to the data folder.
-    QString camera; ///< Its id.
+    QString path;   ///< The path is relative to the data folder.
+    QString camera; ///< The camera's id.
     FileKind kind = FileKind::Snapshot;
     WallTime start = 0;
     WallTime end = 0;
     qint64 bytes = 0;
-    qint64 made = 0; ///< When it was finished, by the archive's clock. It gives the true order of files.
-    /// When it was found on the disk, or lost the uplink that it waited for, by the same clock. Otherwise 0.
+    qint64 made = 0; ///< When the file was finished, by the archive's clock. This time gives the true order of files.
+    /// When the file was found on the disk, or lost the uplink that it waited for, by the archive's clock.
+    /// Any other file has 0.
     qint64 found = 0;
-    std::vector<Hole> holes; ///< Known only while it is written or measured; afterwards the ledger has them.
+    /// The holes are known only while the clip is written or measured; afterwards the ledger has them.
+    std::vector<Hole> holes;
     Tier tier = Tier::Everything;
 };
 

@@ -7,20 +7,20 @@
 #include "camera/storage/copies.h"
 #include "camera/storage/ledger.h"
 
-// `kind` of `files` and `copies`
+// Values of `kind` in `files` and `copies`.
 #define SQL_MOTION_SNAPSHOT "0"
 #define SQL_CLIP "2"
 #define SQL_LIVE_PART "3"
-// `state` of `copies`
+// Values of `state` in `copies`.
 #define SQL_EXPIRED "3"
 #define SQL_MISSING "5"
-// `fate` of `footage`. Each later fate says why the clip has gone.
+// Values of `fate` in `footage`. Each fate after `SQL_GROWING` says why the clip has gone.
 #define SQL_KEPT "0"
 #define SQL_GROWING "1"
 #define SQL_EACH_GONE "(2, 3, 4, 5, 6, 7, 8, 9)"
-// `tier` of `files`
+// A value of `tier` in `files`.
 #define SQL_EVERYTHING "0"
-// `kind` of `events`, which has only this one
+// The only value of `kind` in `events`.
 #define SQL_EVENT "0"
 
 namespace watchpost {

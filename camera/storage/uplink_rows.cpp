@@ -17,7 +17,8 @@ QString addressHashOf(const UplinkSettings& uplink) {
     return QCryptographicHash::hash(Address::ofUplink(uplink.url).url().toUtf8(), QCryptographicHash::Sha256).toHex();
 }
 
-/// Of a row of `files`, with the uplink as ?1. A piece that was cut from a clip is not needed where the clip is.
+/// Returns the SQL condition that a row of `files` was never sent to the uplink ?1. A piece that was cut from a clip is
+/// not needed on an uplink that has the clip.
 QByteArray isUnsent() {
     return QString("path NOT LIKE 'demo/%' AND NOT EXISTS (SELECT 1 FROM outbox WHERE file = files.id AND uplink = ?1)"
                    " AND NOT EXISTS (SELECT 1 FROM copies WHERE path = files.path AND uplink = ?1)"

@@ -11,7 +11,7 @@ void toVersion2(Database& index, const DataFolderPath& folder);
 void toVersion3(Database& index, const DataFolderPath& folder);
 void toVersion4(Database& index, const DataFolderPath& folder);
 
-/// The first starts from version 1.
+/// The first step starts from version 1.
 inline constexpr std::array steps{toVersion2, toVersion3, toVersion4};
 static_assert(steps.size() + 1 == schemaVersion);
 

@@ -11,7 +11,7 @@ void addTrigger(Database& index, const QString& name, const QString& when, const
 
 void addLedger(Database& index) {
     // The ledger begins with what the files and events show. Files of kind 2 are clips. Events of kind 1 are outages,
-    // which become lost (3) and missed. Those of kind 0 are motion, at which the camera was live (1).
+    // which become lost (3) and missed. Events of kind 0 are motion, at which the camera was live (1).
     for (const char* statement : {
              ("CREATE TABLE runs (id INTEGER PRIMARY KEY, start_ms INTEGER NOT NULL UNIQUE, end_ms INTEGER NOT NULL,"
               " ending INTEGER NOT NULL)"),
@@ -19,7 +19,8 @@ void addLedger(Database& index) {
               " state INTEGER NOT NULL, trouble INTEGER NOT NULL, missed INTEGER NOT NULL, reason TEXT NOT NULL,"
               " log_entry INTEGER NOT NULL, PRIMARY KEY (camera, start_ms)) WITHOUT ROWID"),
              "CREATE INDEX states_by_end ON states (end_ms)",
-             // A row for each part of a clip that has no hole in it. It stays when the clip is deleted.
+             // `footage` has a row for each part of a clip that has no hole in it. The row stays when
+             // the clip is deleted.
              ("CREATE TABLE footage (camera TEXT NOT NULL, clip_ms INTEGER NOT NULL, start_ms INTEGER NOT NULL,"
               " end_ms INTEGER NOT NULL, fate INTEGER NOT NULL, PRIMARY KEY (camera, clip_ms, start_ms)) WITHOUT "
               "ROWID"),
@@ -39,12 +40,13 @@ void toVersion2(Database& index, const DataFolderPath& /*folder*/) {
     for (const char* statement : {
              // end_ms + skew_ms is when a file was finished by the archive's clock.
              "ALTER TABLE files ADD COLUMN skew_ms INTEGER NOT NULL DEFAULT 0",
-             // Whether it is in the outbox of an uplink in `routes`, which lists those that are configured.
+             // `waiting` says whether the file is in the outbox of an uplink in `routes`, which lists
+             // the configured uplinks.
              "ALTER TABLE files ADD COLUMN waiting INTEGER NOT NULL DEFAULT 0",
              "CREATE INDEX files_by_age ON files (waiting, end_ms + skew_ms)",
              "CREATE INDEX files_by_camera ON files (camera, waiting, end_ms + skew_ms)",
              "CREATE INDEX events_by_end ON events (end_ms)",
-             // `detail` has an event's labels, and this its MotionGrid.
+             // `detail` has an event's labels, and `grid` has its MotionGrid.
              "ALTER TABLE events ADD COLUMN grid TEXT NOT NULL DEFAULT ''",
              "CREATE TABLE routes (uplink TEXT PRIMARY KEY)",
              ("CREATE TABLE clock (id INTEGER PRIMARY KEY, wall_ms INTEGER NOT NULL, archive_ms INTEGER NOT NULL,"
@@ -80,7 +82,7 @@ void toVersion2(Database& index, const DataFolderPath& /*folder*/) {
     addTrigger(index, "route_removed", "DELETE ON routes",
                markWaiting.arg("SELECT file FROM outbox WHERE uplink = old.uplink"));
     addLedger(index);
-    index.run("DELETE FROM events WHERE kind = 1"); // Outages are the ledger's.
+    index.run("DELETE FROM events WHERE kind = 1"); // Outages belong to the ledger.
 }
 
 } // namespace watchpost::migrations

@@ -28,7 +28,7 @@ void toVersion3(Database& index, const DataFolderPath& folder) {
              ("CREATE TABLE absences (id INTEGER PRIMARY KEY, at_ms INTEGER NOT NULL, length_ms INTEGER NOT NULL,"
               " noted_ms INTEGER NOT NULL)"),
              "INSERT INTO absences SELECT 1, doubt_since_ms, away_ms, doubt_since_ms FROM clock WHERE away_ms > 0",
-             // wait_ms is now what is left of a held deletion's notice, and `retention` has the rest of it.
+             // wait_ms is now the time left of a held deletion's notice, and `retention` has the rest of the notice.
              "UPDATE clock SET wait_ms = 0, away_ms = max(-away_ms, 0)",
              "ALTER TABLE clock DROP COLUMN doubt_since_ms",
              "ALTER TABLE clock RENAME COLUMN away_ms TO set_back_ms",

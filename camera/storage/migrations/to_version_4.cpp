@@ -45,7 +45,8 @@ CREATE TRIGGER copy_changed AFTER UPDATE ON copies
     BEGIN INSERT INTO changes VALUES (new.start_ms); END;
 CREATE TRIGGER copy_removed AFTER DELETE ON copies BEGIN INSERT INTO changes VALUES (old.start_ms); END;
 )sql");
-    // The index holds all that its own generations of backup 1 hold, and what it had restored from others.
+    // The index holds all rows of its own generations of backup 1, and the rows that it had restored
+    // from other generations.
     constexpr qint64 forGood = qint64{1} << 46;
     for (const QVariantList& row : index.run("SELECT place, generation, includes FROM backups")) {
         const QString place = row[0].toString() + '/';
