@@ -1,5 +1,5 @@
-// Demo cameras and a demo upload server, on loopback. The station reads them as it would any other, so what the
-// panel shows when one misbehaves is real.
+// Demo cameras and a demo upload server, on loopback. The station reads them as it would any other, so what the panel
+// shows when a demo device misbehaves is real.
 #pragma once
 
 #include "camera/contract/demo.h"
@@ -13,7 +13,7 @@
 
 namespace watchpost {
 
-/// Serves from a thread of its own.
+/// The demo server runs on a thread of its own.
 class DemoServer final : public DemoControls {
 public:
     DemoServer();
@@ -21,7 +21,7 @@ public:
     DemoServer& operator=(const DemoServer&) = delete;
     ~DemoServer() override;
 
-    /// Adds its cameras and its uplink, apart from those whose name is taken.
+    /// Adds the demo cameras and the demo uplink to the settings, except for any whose name is taken.
     void addTo(Settings& settings) const;
     [[nodiscard]] QString urlOf(std::size_t device) const;
 

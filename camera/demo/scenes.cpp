@@ -88,7 +88,7 @@ Async<> swallowed(const Stage& stage) {
             co_await sayAndWait(stage, WORDS("1. The camera stops sending. Its reader has a bug, on purpose."),
                                 "a picture");
         } catch (const Cancelled&) {
-            cancelled = true; // The mistake that this scene is about.
+            cancelled = true; // Swallowing the cancellation is the mistake that this scene is about.
         }
         if (cancelled)
             co_await sayAndWait(stage, WORDS("2. “grab” has fired, but the reader ignores that and carries on."),

@@ -11,19 +11,19 @@ namespace watchpost {
 
 /// What a scene may do to the wall.
 struct Stage {
-    /// The words are not yet translated.
+    /// Shows a caption on the camera's tile. Pass the caption untranslated.
     void say(const char* caption) const;
     void stall() const { demo.setBehaviour(camera, Behaviour::Stalled); }
     void mend() const { demo.setBehaviour(camera, Behaviour::Healthy); }
 
     DemoControls& demo;
     QString camera;
-    std::map<QString, QString>& captions; ///< By camera.
+    std::map<QString, QString>& captions; ///< The captions, by camera.
 };
 
 struct Play {
     DemoControls::Scene scene;
-    std::size_t camera; ///< In `DemoControls::names`.
+    std::size_t camera; ///< The camera's index in `DemoControls::names`.
     Async<> (*body)(const Stage& stage);
     const char* moral; ///< The last caption.
 };

@@ -8,7 +8,7 @@
 
 namespace watchpost {
 
-/// Blocks, and throws a `Fault`. The file appears only if it is the one that was offered.
+/// Blocks, and throws a `Fault`. The file appears only if it matches the offer.
 void downloadModel(const ModelOffer& offer, const QString& path, const Progress& progress, const std::stop_token& stop);
 
 } // namespace watchpost

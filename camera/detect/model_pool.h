@@ -13,7 +13,7 @@ namespace watchpost {
 
 class ModelProcess;
 
-/// Starts the model under its deadline. Throws what is wrong with it.
+/// Starts the model under its deadline. Throws an error that says what is wrong with the model.
 Async<std::shared_ptr<ModelProcess>> loadModel(QString path, Budgets& budgets);
 
 class ModelPool {
@@ -24,7 +24,7 @@ public:
     /// Following what is already known takes no more than this share of each copy's time.
     static constexpr double shareForFollowing = 0.3;
 
-    /// The use of one copy, until it goes.
+    /// A turn grants the use of one copy of the model, until the turn is destroyed.
     class Turn {
     public:
         Turn(ModelPool& pool, std::shared_ptr<Copy> copy);
@@ -32,7 +32,8 @@ public:
         Turn& operator=(const Turn&) = delete;
         ~Turn();
 
-        /// Under the detect deadline. A run that fails or is cancelled ends its copy, which is then loaded again.
+        /// Runs the model under the detect deadline. A run that fails or is cancelled ends its copy, which is then
+        /// loaded again.
         Async<std::vector<Sighting>> detect(FramePtr frame, QRectF crop);
 
     private:
@@ -42,22 +43,23 @@ public:
 
     ModelPool(int copies, Budgets& budgets) : size_(copies), budgets_(budgets) {}
 
-    /// Empty for none.
+    /// An empty path means that there is no model.
     void setModel(const QString& path);
     [[nodiscard]] bool hasModel() const { return !model_.isEmpty(); }
     /// Runs until cancelled.
     Async<> run();
-    /// New events go first, and otherwise those who came first. Throws at once if no copy can be expected to work.
+    /// New events go first, and otherwise callers are served in order. Throws at once if no copy can be expected to
+    /// work.
     Async<std::unique_ptr<Turn>> takeTurn(Priority priority);
-    /// Why the model is not working; empty if it is.
+    /// Why the model is not working. The text is empty while the model works.
     [[nodiscard]] const QString& problem() const { return problem_; }
 
 private:
     struct Copy {
-        std::shared_ptr<ModelProcess> process; ///< Null once it has failed.
+        std::shared_ptr<ModelProcess> process; ///< The process is null once it has failed.
         bool taken = false;
         bool hasWorked = false;
-        bool hasFailed = false; ///< And was not merely cancelled.
+        bool hasFailed = false; ///< A run has failed, and was not merely cancelled.
     };
 
     Async<> keepLoaded(QString model);

@@ -19,7 +19,7 @@ public:
     std::vector<Sighting> find(const AVFrame& frame, const QRectF& crop, const std::stop_token& stop);
 
 private:
-    /// Kills it when it goes.
+    /// Kills the child process on destruction.
     struct Child {
         Child() = default;
         Child(const Child&) = delete;

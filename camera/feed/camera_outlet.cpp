@@ -5,7 +5,8 @@
 namespace watchpost {
 namespace {
 
-/// The frames between two keyframes may not have been seen, so each box is taken to have come from the nearest before.
+/// The frames between two keyframes may not have been seen, so each box is taken to have come from the nearest earlier
+/// box.
 MotionGrid pathsBetween(const std::vector<QRectF>& before, const std::vector<QRectF>& after) {
     MotionGrid grid;
     for (const QRectF& box : after) {
@@ -81,7 +82,7 @@ void CameraOutlet::addViewer(const ThreadChannel<Packet>::Sender& viewer) {
 void CameraOutlet::configure(const CameraSettings& camera) {
     const std::scoped_lock lock(mutex_);
     motionSettings_ = camera.motion;
-    if (camera.usesOwnEvents() && camera.motion.sensitivity == 0) // It must be able to take over.
+    if (camera.usesOwnEvents() && camera.motion.sensitivity == 0) // Our detector must be able to take over.
         motionSettings_.sensitivity = MotionSettings().sensitivity;
 }
 

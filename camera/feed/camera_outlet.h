@@ -20,7 +20,7 @@ struct MovingFrame {
     std::vector<QRectF> boxes;
 };
 
-/// Any thread.
+/// Any thread may use a camera's outlet.
 class CameraOutlet final : public Outlet {
 public:
     enum class Role : std::uint8_t { Watched, Main };
@@ -31,8 +31,8 @@ public:
         Intervals judged;
         Intervals moved;
         Intervals alike; ///< While the camera's own detector judges: the time between two keyframes that look the same.
-        Intervals changed; ///< The same for two that differ.
-        /// The first frame that moved, if it came too late for a live picture to show the same.
+        Intervals changed; ///< As `alike`, but for two keyframes that differ.
+        /// The first frame that moved, if it came too late for a live picture to show that motion.
         std::optional<MovingFrame> lateFrame;
     };
 
@@ -49,27 +49,27 @@ public:
     void addViewer(const ThreadChannel<Packet>::Sender& viewer);
     void configure(const CameraSettings& camera);
 
-    /// Since the last call.
+    /// Returns what has been observed since the last call.
     Observed takeObserved();
     /// Where there has been motion since the last call.
     MotionGrid takeGrid();
-    /// What moved in the newest frame, in fractions of the picture; nothing if that was not looked at.
+    /// What moved in the newest frame, in fractions of the picture. The list is empty if that frame was not looked at.
     [[nodiscard]] std::vector<QRectF> boxes() const;
-    /// The newest that was decoded in full and that nobody has taken, if it is no older than that.
+    /// Takes the newest moving frame that was decoded in full and is not yet taken, if it is no older than `oldest`.
     std::optional<MovingFrame> takeMovingFrame(TimePoint oldest);
     [[nodiscard]] bool hasMovingFrame(TimePoint oldest) const;
     [[nodiscard]] std::optional<Blindness> blindness() const;
 
-    // For its watchers.
+    // The outlet's watchers call the functions below.
     [[nodiscard]] MotionSettings motionSettings() const;
     [[nodiscard]] bool motionOff() const;
     void noteLook(const FramePtr& frame, const Packet& packet, Motion motion);
     void noteSkimmed(TimePoint arrival);
     void noteCompared(Interval between, bool differ);
     void noteJudged(Interval judged, Interval moved);
-    /// The usual view outlives each connection.
+    /// Lends the outlet's `Sight` to `use`. The sight is kept here so that the usual view outlives each connection.
     void withSight(const std::function<void(Sight&)>& use);
-    /// Whether it must follow every frame. For a remote window, only the boxes of objects are worth that.
+    /// Whether the watcher must follow every frame. For a remote window, only the boxes of objects are worth the work.
     [[nodiscard]] bool onShow() const {
         return screen.watched() || (demand.remoteWindows > 0 && demand.keepsMovingFrames);
     }
@@ -83,12 +83,14 @@ private:
     MotionSettings motionSettings_;
     FrameTrail arrivals_;
     FrameTrail backlog_;
-    bool keyframeCame_ = false; ///< On this connection. The frames before it can be neither judged nor recorded.
+    /// A keyframe has come on this connection. The frames before it can be neither judged nor recorded.
+    bool keyframeCame_ = false;
     Observed observed_;
     std::vector<QRectF> boxes_;
     bool boxesAreOld_ = false;
     MotionGrid grid_;
-    /// Newest first. There are two, so that an event that has ended before its turn can still be seen twice.
+    /// The newest frame comes first. Two are kept, so that an event that has ended before its turn can still be seen
+    /// twice.
     std::array<MovingFrame, 2> movingFrames_;
     std::optional<Blindness> blindness_;
 

@@ -23,7 +23,7 @@ void CameraReporter::updateFromStatus() {
     framesPerSecond_ = 0;
     if (status.live())
         announcedReason_.clear();
-    // A camera that is off all night is told of once.
+    // A camera that is off all night is reported only once.
     if (status.state == FeedStatus::State::Lost && announcedReason_ != status.reason) {
         announcedReason_ = status.reason;
         events_.publish(

@@ -1,6 +1,6 @@
 // Learns whether a camera serves only one client and leaves a second caller unanswered. At first that looks like a
-// stalled network. The sign is that calls go unanswered while the old connection is open, and that the first one after
-// it has been closed is answered at once.
+// stalled network. The sign is that calls go unanswered while the old connection is open, and that the first call after
+// that connection has been closed is answered at once.
 #pragma once
 
 #include "core/clock.h"

@@ -20,7 +20,7 @@ public:
 
     ConditionReporter(CameraRef camera, EventBus& events) : camera_(std::move(camera)), events_(events) {}
 
-    /// Says nothing unless they have changed the condition.
+    /// Publishes nothing unless the facts have changed the camera's condition.
     void review(const Facts& facts);
 
 private:

@@ -54,7 +54,7 @@ Async<> Feed::reconnectForever() {
             goLive();
         }
         const Result<> ending = co_await attempt(watch());
-        lose(ending, current_.get()); // Before closing, which may take as long as the cleanup budget.
+        lose(ending, current_.get()); // Report the loss before closing, which may take the whole cleanup budget.
         if (!isStall(ending) || Address::ofCamera(url_).host.isEmpty())
             co_await close(current_);
     }
@@ -73,7 +73,7 @@ Async<> Feed::dial(Task<> stalled) {
     // Beside a stalled connection the first try comes early, so that a refusal costs no time.
     for (TimePoint due = status_.nextTry - (stalled.done() ? 0s : firstDelay);; due = status_.nextTry) {
         co_await awaitNextTry(due);
-        if (live()) // The old connection has just won, and the race is about to cancel this one.
+        if (live()) // The old connection has just won, and the race is about to cancel this branch.
             co_return;
         enter(State::Connecting);
         const bool second = !stalled.done();
@@ -128,7 +128,7 @@ Async<> Feed::recoverFromStall() {
         const Task<> old = spawn("old connection", resume());
         return race(stallRace, std::vector{old, spawn("new connection", redial(old))});
     };
-    // The user may cancel it from the panel.
+    // The user may cancel the race from the panel.
     static_cast<void>(co_await attempt([&]() -> Async<> { co_await scope.run(branches); }));
     if (!live())
         co_await close(current_);
@@ -166,7 +166,8 @@ Async<> Feed::resume() {
         [&]() -> Async<> {
             if (won || live())
                 co_return;
-            // Record from the new connection at once: the old one is closing, and the new one may fail before it wins.
+            // Record from the new connection at once: the old connection is closing, and the new connection may fail
+            // before it wins.
             if (candidate_)
                 candidate_->takeOverFrom(current_.get());
             co_await close(current_);
@@ -181,7 +182,8 @@ Async<> Feed::redial(Task<> stalled) {
             if (slots_.servesOneClient()) // The camera would leave a second caller unanswered.
                 co_await gatherResults(std::vector{stalled});
             co_await dial(stalled);
-            // What the old one delivers is nowhere else to be had, and may come a moment after the new one's.
+            // The old connection's backlog is nowhere else to be had, and may come a moment after the new connection's
+            // video.
             if (!live() && !stalled.done())
                 co_await sleep(timeForBacklog, "the old connection");
             while (!live() && !stalled.done() && current_ && current_->catchingUp())
@@ -197,7 +199,7 @@ Async<> Feed::redial(Task<> stalled) {
         });
 }
 
-/// Both branches may get this far in one tick. The second waits to be cancelled.
+/// Both branches may get this far in one tick. The second branch waits to be cancelled.
 Async<> Feed::claimWin() const {
     if (live())
         co_await sleepForever("the other connection to close");

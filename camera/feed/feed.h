@@ -1,5 +1,5 @@
-// Keeps one of a camera's streams alive: connect, grab until something gives, always close, and try again. A
-// connection that has only stalled is not closed but races a new one, since it may yet deliver all that it holds.
+// Keeps one of a camera's streams alive: connect, grab until something gives, always close, and try again. A connection
+// that has only stalled is not closed but races a new connection, since it may yet deliver all that it holds.
 #pragma once
 
 #include "camera/base/backoff.h"
@@ -19,7 +19,7 @@ public:
                   std::shared_ptr<LoginRetries> logins = std::make_shared<LoginRetries>());
     ~Feed() override;
 
-    /// Running scopes move at once; the connection stays.
+    /// The deadlines of running scopes move at once, and the connection stays open.
     void configure(const CameraSettings& camera, const Limits& station) { budgets_.configure(camera, station); }
     /// Runs until cancelled.
     Async<> run(CameraSettings camera, QString url);
@@ -36,9 +36,9 @@ public:
 signals:
     void frameArrived();
     void statusChanged();
-    /// A stalled connection is live again, this long after its last frame.
+    /// A stalled connection is live again, `silence` after its last frame.
     void resumed(watchpost::Duration silence);
-    /// The closing that followed this request has ended.
+    /// The closing that followed this cancellation has ended.
     void closed(std::uint64_t cancellation, watchpost::Duration took);
 
 private:

@@ -14,14 +14,14 @@ class FeedBudgets {
 public:
     static constexpr Duration usualFreshness = 2s;
 
-    /// A slow camera's deadlines follow it, except those that the user has set for this camera.
+    /// A slow camera's deadlines follow its rhythm, except the deadlines that the user has set for this camera.
     void configure(const CameraSettings& camera, const Limits& station);
-    /// What the next connection begins with.
+    /// The rhythm that the next connection begins with.
     [[nodiscard]] FrameRhythm learntRhythm() const;
     Async<> startUp(Stream& stream);
     Async<> grab(Stream& stream);
-    /// Waits until a connection that has stalled gives a live picture again. One that holds the camera's only slot gets
-    /// little time.
+    /// Waits until a connection that has stalled gives a live picture again. A connection that holds the camera's only
+    /// slot gets little time.
     Async<> resume(Stream& stream, bool holdsOnlySlot);
     /// When the camera answered the latest `startUp`, if it did.
     [[nodiscard]] std::optional<TimePoint> answeredAt() const { return answeredAt_; }
@@ -29,7 +29,7 @@ public:
     [[nodiscard]] static QString reasonFor(const Result<>& ending, const Stream* stream);
     [[nodiscard]] static OutageKind troubleOf(const Result<>& ending, const Stream* stream);
 
-    /// Twice the usual gap between frames, and at least `usualFreshness`.
+    /// A picture is stale after twice the usual gap between frames, and no sooner than `usualFreshness`.
     [[nodiscard]] Duration staleAfter() const { return rhythm_.freshFor(std::max(usualFreshness, 2 * poll_)); }
     /// A pause in the frames that is no longer than this may be the camera's pace even while something moves.
     [[nodiscard]] Duration longestBusyPause() const {
@@ -50,7 +50,7 @@ private:
     Duration poll_{};
     Duration keyframeWait_{};
     std::optional<TimePoint> answeredAt_;
-    FrameRhythm rhythm_; ///< A copy of the stream's, as of its last frame.
+    FrameRhythm rhythm_; ///< A copy of the stream's rhythm, as of its last frame.
     Budgets budgets_;
 };
 

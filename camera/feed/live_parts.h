@@ -14,7 +14,7 @@ public:
     struct Setup {
         CameraRef camera;
         CameraOutlet& watched;
-        CameraOutlet* main; ///< Null if that is the watched stream.
+        CameraOutlet* main; ///< The main stream's outlet, or null if the main stream is the watched stream.
         const RecordingPlan& events;
         const Milliseconds& preRoll;
         const Budget& offsite;
@@ -25,14 +25,14 @@ public:
     static Async<> run(Setup setup);
 
 private:
-    /// From a keyframe on.
+    /// The packets from a keyframe on.
     struct Group {
         std::vector<Packet> packets;
-        std::optional<TimePoint> end; ///< When the next one began.
-        std::size_t offered = 0;      ///< How many of the packets were in its last part.
+        std::optional<TimePoint> end; ///< When the next group began.
+        std::size_t offered = 0;      ///< How many of the packets were in the part that was last offered.
         TimePoint nextPicture;
         qint64 bytes = 0;
-        std::optional<WallTime> start; ///< It names the part, and so must not change as that grows.
+        std::optional<WallTime> start; ///< The start names the part, and so must not change as the part grows.
     };
     struct Source {
         CameraOutlet& outlet;
@@ -50,7 +50,7 @@ private:
     void offer(LivePart part);
 
     Setup setup_;
-    std::deque<Source> sources_; ///< The watched one comes first.
+    std::deque<Source> sources_; ///< The watched stream comes first.
 };
 
 } // namespace watchpost

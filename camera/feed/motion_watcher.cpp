@@ -15,10 +15,11 @@ constexpr Duration decodeAfterMotion = 1s;
 constexpr Duration pauseWithinMovement = 1s;
 constexpr Duration betweenGrains = 900ms;
 constexpr Duration betweenIdleLooks = 5s;
-/// After a light is switched, the detector needs a few frames to learn the scene. If it needs more, it is not judging.
+/// After a light is switched, the detector needs a few frames to learn the scene. If it needs more, it does not count
+/// as judging.
 constexpr int mostUnsettledFrames = 12;
 
-/// Single pixels from all over the picture. Scaling it down would average their noise away.
+/// Samples single pixels from all over the picture. Scaling the picture down would average their noise away.
 cv::Mat grainOf(const AVFrame& frame) {
     cv::Mat grain(36, 64, CV_8U);
     const int bytesInRow = std::min(frame.width, std::abs(frame.linesize[0]));
@@ -43,7 +44,7 @@ bool MotionWatcher::wants(const Packet& packet) {
         restedTo_ = packet.captured();
         return isDue;
     }
-    if (restedTo_ > judgedTo_) { // What it had learnt is old, and what lies between has not been seen.
+    if (restedTo_ > judgedTo_) { // What our detector had learnt is old, and it has not seen the frames since.
         detector_ = MotionDetector();
         skimming_ = Skimming();
         stillness_ = Stillness();
@@ -78,7 +79,7 @@ void MotionWatcher::look(const FramePtr& frame, const Packet& packet) {
     if (packet.damaged) // What the decoder has made up for the lost parts would pass for movement.
         return;
     if (packet.captured() <= restedTo_ && packet.captured() != wantedTo_ && outlet_.demand.leftToCamera)
-        return; // It was decoded only for a tile.
+        return; // The frame was decoded only for a tile.
     const cv::Mat& luma = reducer_.reduce(*frame);
     if (outlet_.demand.leftToCamera) {
         lookWhileResting(*frame, luma, packet.captured());
@@ -88,7 +89,7 @@ void MotionWatcher::look(const FramePtr& frame, const Packet& packet) {
     restingLuma_.release();
     Motion motion;
     if (packet.captured() < outlet_.demand.steeredUntil.load()) {
-        detector_ = MotionDetector(); // The scene will be another.
+        detector_ = MotionDetector(); // The camera will show another scene.
         outlet_.withSight(&Sight::forgetView);
     } else {
         motion = detector_.analyse(luma, slow_);
@@ -122,7 +123,7 @@ void MotionWatcher::lookWhileResting(const AVFrame& frame, const cv::Mat& luma, 
 
 void MotionWatcher::judge(const Packet& packet, bool moved) {
     const TimePoint captured = packet.captured();
-    // A frame that was passed over as empty is decoded after all if a later one moves.
+    // A frame that was passed over as empty is decoded after all if a later frame moves.
     const Interval judged = captured > judgedTo_ ? judged_.advanceTo(captured, packet.holeFrom) : Interval();
     judgedTo_ = std::max(judgedTo_, captured);
     Interval movement;

@@ -1,5 +1,5 @@
 // Judges one connection's frames, on its decoder's thread: what moved, and which seconds have been looked at. Each
-// connection has its own, so a reconnect starts from a fresh background and raises no event.
+// connection has its own watcher, so a reconnect starts from a fresh background and raises no event.
 #pragma once
 
 #include "camera/media/frame_rhythm.h"
@@ -20,9 +20,9 @@ public:
 private:
     bool wants(const Packet& packet) override;
     void look(const FramePtr& frame, const Packet& packet) override;
-    /// For a frame that is decoded, or known without decoding.
+    /// Notes the verdict on a frame that was decoded, or that could be judged without decoding.
     void judge(const Packet& packet, bool moved);
-    /// For a keyframe of a camera that is left to its own detector.
+    /// Looks at a keyframe of a camera that is left to its own detector.
     void lookWhileResting(const AVFrame& frame, const cv::Mat& luma, TimePoint captured);
     void checkSight(const AVFrame& frame, const cv::Mat& luma, TimePoint captured);
 
@@ -36,8 +36,8 @@ private:
     TimePoint previous_;
     bool slow_ = false;
     TimePoint wantedTo_; ///< The newest frame that has been asked for.
-    TimePoint judgedTo_; ///< The newest that has been judged.
-    TimePoint restedTo_; ///< The newest that was left to the camera's own detector.
+    TimePoint judgedTo_; ///< The newest frame that has been judged.
+    TimePoint restedTo_; ///< The newest frame that was left to the camera's own detector.
     std::optional<TimePoint> lastMoved_;
     cv::Mat restingLuma_; ///< The last keyframe that `lookWhileResting` has had, if our detector has rested since.
     TimePoint restingLumaCaptured_;

@@ -7,7 +7,7 @@
 
 namespace watchpost {
 
-/// Fetches one picture by the path and the deadlines that the camera would, and may be cancelled.
+/// Fetches one picture by the path and the deadlines that the camera itself would use, and may be cancelled.
 Async<Probe> probeCamera(CameraSettings camera, QString url, Limits station, QSize previewSize);
 
 } // namespace watchpost

@@ -13,7 +13,7 @@ public:
 
     /// Call once a second. `seenTo` is the time of the newest frame. Returns what the ledger does not yet know.
     std::optional<Finding> review(const std::optional<Blindness>& blindness, bool mayBeDark, TimePoint seenTo);
-    /// Empty while it sees.
+    /// Why the camera is blind. The text is empty while the camera sees.
     [[nodiscard]] const QString& reason() const { return reason_; }
     [[nodiscard]] bool inTrouble() const { return inTrouble_; }
 

@@ -60,7 +60,8 @@ Async<> Snapshots::takeTimed() {
             continue;
         }
         last = now() - due < 1s ? due : now();
-        static_cast<void>(co_await attempt(waitFor(budgets_[Limit::Snapshot], take()))); // The next one may work.
+        // After a failure, the next snapshot may still work.
+        static_cast<void>(co_await attempt(waitFor(budgets_[Limit::Snapshot], take())));
     }
 }
 

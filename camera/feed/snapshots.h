@@ -13,16 +13,17 @@ public:
     void configure(const CameraSettings& camera, const Limits& station);
     /// Waits for a picture that is live, and saves it. The caller sets the deadline.
     Async<> take();
-    /// The same picture as a JPEG, which is not saved.
+    /// Waits for a live picture as `take` does, and returns it as a JPEG without saving it.
     Async<QByteArray> liveJpeg();
     /// Saves the first live picture from this time on. A miss shows as a cancellation or as the disk's alarm.
     Async<> takeOfMotion(TimePoint since);
-    /// The same, of this frame. Returns its path within the data folder, or nothing if it was not saved.
+    /// Saves this frame as a snapshot of motion. Returns its path within the data folder, or nothing if it was not
+    /// saved.
     Async<QString> keepOfMotion(FramePtr frame, TimePoint captured);
-    /// Runs until cancelled.
+    /// Takes a snapshot at each interval, until cancelled.
     Async<> takeTimed();
 
-    /// Off while the camera is not to record.
+    /// Whether snapshots of motion are saved. They are not saved while the camera is not to record.
     bool keepsMotion = false;
 
 private:

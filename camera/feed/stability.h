@@ -15,7 +15,7 @@ public:
     static constexpr std::size_t fewestOutages = 3;
     static constexpr Duration window = 10min;
     static constexpr double smallestShare = 0.05;
-    /// It is steady again when it has been live for this long, and three times as long as between those outages.
+    /// A camera is steady again when it has been live for this long, and three times as long as between those outages.
     static constexpr Duration shortestSteadyTime = 1min;
 
     struct Unstable {
@@ -23,7 +23,7 @@ public:
         QString reason;
     };
 
-    /// Further losses before it is live again are the same outage.
+    /// Further losses before the camera is live again belong to the same outage.
     void noteLost(TimePoint lastFrame, TimePoint now);
     void noteLive(TimePoint now);
     /// Call about once a second.

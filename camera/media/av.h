@@ -32,15 +32,16 @@ using FramePtr = std::shared_ptr<const AVFrame>;
 
 /// Keeps FFmpeg's log, which quotes URLs, off stderr. Call before using FFmpeg; more calls are harmless.
 void captureAvLog();
-/// The last error that FFmpeg logged on this thread, redacted.
+/// Returns the last error that FFmpeg logged on this thread, redacted.
 [[nodiscard]] QString lastAvComplaint();
 void forgetAvComplaint();
-/// How often RTP packets have gone missing on this thread. FFmpeg tells that only in its log.
+/// Counts how often RTP packets have gone missing on this thread. FFmpeg reports such losses only in its log.
 [[nodiscard]] qint64 rtpLosses();
 
 /// Opens a local video file, and nothing that it may point to. Throws a `Fault`.
 [[nodiscard]] AvPtr<AVFormatContext> openVideoFile(const QString& path);
-/// The same for one of our own clips, whose header says all: no frame is decoded to learn more.
+/// Opens one of our own clips as `openVideoFile` does. A clip's header is complete, so no frame is decoded to learn
+/// more.
 [[nodiscard]] AvPtr<AVFormatContext> openClip(const QString& path);
 
 } // namespace watchpost

@@ -9,10 +9,10 @@ namespace watchpost {
 
 class Demuxer {
 public:
-    /// Throws a `Fault` if there is no video that can be decoded. The input must outlive this.
+    /// Throws a `Fault` if there is no video that can be decoded. The input must outlive the demuxer.
     explicit Demuxer(AVFormatContext& input);
 
-    /// Blocks. Empty at the end or on an error, which `lastCode` tells apart.
+    /// Blocks for the next packet. Returns nothing at the end or on an error, which `lastCode` tells apart.
     std::optional<Packet> next();
     [[nodiscard]] int lastCode() const { return lastCode_; }
     [[nodiscard]] std::shared_ptr<const Track> video() const { return video_; }

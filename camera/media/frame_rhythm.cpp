@@ -5,7 +5,8 @@ namespace {
 
 constexpr Duration withinOneBurst = 5ms;
 constexpr Duration longestPatience = 2min;
-/// Each idle pause keeps the idle rate for this much video at the full rate, so a few stumbles are soon forgotten.
+/// Each idle pause keeps the idle rate in force for this much video at the full rate, so a few stumbles are soon
+/// forgotten.
 constexpr Duration evidenceOfIdlePause = 25s;
 constexpr Duration longestBusyTime = 12h;
 
@@ -50,7 +51,8 @@ void FrameRhythm::notePause(Duration pause) {
     pauses_.add(pause);
 }
 
-/// It takes three pauses in a row, since two outages with a frame between them can be alike by chance.
+/// Learning an idle pause takes three pauses in a row, since two outages with a frame between them can be alike by
+/// chance.
 void FrameRhythm::followIdlePause(Duration pause) {
     const bool isThirdInARow = areLongAndAlike(pauses_.newest(), pause) && areLongAndAlike(pauses_.newest(1), pause);
     if (areLongAndAlike(idlePause_, pause)) {

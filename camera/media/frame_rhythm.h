@@ -15,22 +15,22 @@ public:
     /// A shorter pause is never a hole.
     static constexpr Duration shortestHole = 750ms;
 
-    /// Tells of a camera that is known to be slow before it has shown it.
+    /// Announces the pause of a camera that is known to be slow, before its frames have shown that pause.
     void expect(Duration pause) { expected_ = pause; }
     /// Learns from a frame. Returns the length from which the pause before that frame is a hole.
     Duration noteFrame(TimePoint captured, TimePoint arrival);
     /// Learns from the time between the capture of two frames.
     void notePause(Duration pause);
-    /// The next frame does not follow from the last, as on a new connection.
+    /// Notes that the next frame does not follow from the last frame, as on a new connection.
     void breakOff();
-    /// The grab deadline has fired. If the rhythm was not known yet, the next connection gets longer to show it.
+    /// Notes that the grab deadline has fired. If the rhythm is not known yet, the next connection gets more time.
     void noteGivenUp() { isWary_ = gaps_.count < remembered; }
 
-    /// A long pause is no hole if two of the last few were about as long, or if it is the camera's idle pause.
+    /// A long pause is no hole if two of the last few pauses were about as long, or if it is the camera's idle pause.
     [[nodiscard]] bool isHole(Duration pause) const { return pause >= holeFrom(); }
     /// How long to wait for the next frame: at least `usual`, and at least `whileLearning` until a gap has been seen.
     [[nodiscard]] Duration patience(Duration usual, Duration whileLearning) const;
-    /// Twice the present gap between frames, and at least `usual`. No camera slows down while something moves.
+    /// Returns twice the present gap between frames, and at least `usual`. No camera slows down while something moves.
     [[nodiscard]] Duration patienceWhileBusy(Duration usual) const;
     /// How long a picture stays live. The idle pause counts only while the camera is keeping to it.
     [[nodiscard]] Duration freshFor(Duration usual) const;
@@ -52,8 +52,9 @@ private:
     [[nodiscard]] Duration patienceWhileIdle() const;
     void followIdlePause(Duration pause);
 
-    Recent pauses_; ///< Between the times at which frames were captured.
-    Recent gaps_;   ///< Between arrivals on this connection. A camera that sends in bursts has gaps but no pauses.
+    Recent pauses_; ///< The pauses between the times at which frames were captured.
+    /// The gaps between arrivals on this connection. A camera that sends in bursts has gaps but no pauses.
+    Recent gaps_;
     std::optional<TimePoint> lastCaptured_;
     TimePoint lastArrival_;
     int framesSinceBreak_ = 0;
@@ -66,16 +67,16 @@ private:
 /// Joins one connection's frames into stretches of video.
 class FrameTrail {
 public:
-    /// The time that this frame joins to the one before it. It has no length after a hole.
+    /// Returns the interval from the previous frame to this frame. After a hole, the interval has no length.
     Interval advanceTo(TimePoint captured, Duration holeFrom);
-    /// The next frame does not follow from the last.
+    /// Notes that the next frame does not follow from the last frame.
     void breakOff() { last_.reset(); }
 
 private:
     std::optional<TimePoint> last_;
 };
 
-/// The stretches without a hole, from the times of all frames in any order. A lone frame is a millisecond long.
+/// Finds the stretches without a hole, from the times of all frames in any order. A lone frame lasts a millisecond.
 [[nodiscard]] RangeSet<TimeRange> unbrokenRangesOf(std::vector<WallTime> frames);
 
 } // namespace watchpost

@@ -46,13 +46,14 @@ bool beginsRollingRefresh(const Packet& keyframe) {
     for (const NalUnit& unit : nalUnitsOf(keyframe)) {
         if (unit.kind != NalUnit::Kind::Picture || unit.bytes.size() < 2)
             continue;
-        // A slice header begins with two Exp-Golomb codes. The first slice's is one bit, and the second is its type.
+        // A slice header begins with two Exp-Golomb codes. In a frame's first slice, the first code is one bit long.
+        // The second code is the slice's type.
         const auto rest = static_cast<uchar>(static_cast<uchar>(unit.bytes[1]) << 1U);
         const int zeros = std::countl_zero(rest);
         if ((unit.bytes[1] & 0x80) == 0 || zeros > 3)
             return false;
         const int type = ((rest >> (7 - (2 * zeros))) - 1) % 5;
-        return type == 0 || type == 1; // P or B
+        return type == 0 || type == 1; // The slice is a P slice or a B slice.
     }
     return false;
 }

@@ -13,7 +13,8 @@ struct NalUnit {
     QByteArrayView bytes;
 };
 
-/// None for another codec, or for the length-prefixed form that files have. They point into the packet.
+/// Returns the packet's units, which point into the packet. There are no units for another codec, or for the
+/// length-prefixed form that files have.
 [[nodiscard]] std::vector<NalUnit> nalUnitsOf(const Packet& packet);
 
 /// Whether an H.264 packet that is marked as a keyframe only begins a gradual refresh.

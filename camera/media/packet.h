@@ -14,7 +14,7 @@ struct AVStream;
 
 namespace watchpost {
 
-/// 8K is 33 megapixels, and one JPEG of it is about 15 MB.
+/// These limits leave room for 8K video: a picture has 33 megapixels, and its JPEG takes about 15 MB.
 inline constexpr qint64 mostPixels = 8192LL * 8192;
 inline constexpr qsizetype largestPart = 64LL * 1024 * 1024;
 
@@ -29,21 +29,21 @@ struct Track {
     AvPtr<AVCodecParameters> codec;
     double secondsPerTick = 0;
     bool video = true;
-    std::shared_ptr<const Track> sound; ///< That goes with this video.
+    std::shared_ptr<const Track> sound; ///< The sound track that goes with this video.
     Orientation orientation;
 };
 
 struct Packet {
     static constexpr Duration lateAfter = 500ms;
 
-    /// A whole picture, stamped with the time of the call.
+    /// Makes a packet of a whole picture, stamped with the time of the call.
     static Packet ofPicture(std::shared_ptr<const Track> track, QByteArrayView bytes);
 
     [[nodiscard]] bool keyframe() const;
     [[nodiscard]] qsizetype size() const;
-    /// The camera's own time of showing, in seconds from a start of its choice.
+    /// The packet's presentation time by the camera's clock, in seconds from a start of the camera's choice.
     [[nodiscard]] std::optional<double> stamp() const;
-    /// When it would have arrived, had the network not held it up.
+    /// When the packet would have arrived, had the network not held it up.
     [[nodiscard]] TimePoint captured() const { return arrival - delay; }
     [[nodiscard]] bool late() const { return delay > lateAfter; }
 
@@ -51,15 +51,17 @@ struct Packet {
     std::shared_ptr<const AVPacket> data;
     TimePoint arrival;
     Duration delay{};
-    bool followsSkip = false; ///< Those before it were kept from the decoder.
-    /// This stream has no whole keyframes. Each only begins a refresh that takes many frames, so none can be left out.
+    bool followsSkip = false; ///< The packets before this packet were kept from the decoder.
+    /// This stream has no whole keyframes. Each keyframe only begins a refresh that takes many frames, so no frame can
+    /// be left out.
     bool rollingRefresh = false;
-    bool damaged = false; ///< The network has lost a part of it, or of a frame that it is built on.
-    /// By the camera's rhythm, a pause of this length or more before this frame is a hole. Its `Stream` sets it.
+    bool damaged = false; ///< The network has lost a part of this frame, or of a frame that it is built on.
+    /// By the camera's rhythm, a pause of this length or more before this frame is a hole. The packet's `Stream` sets
+    /// the value.
     Duration holeFrom = FrameRhythm::shortestHole;
 };
 
-/// Called on the reader's thread.
+/// Receives what a source reads. Its functions are called on the reader's thread.
 class PacketSink {
 public:
     virtual ~PacketSink() = default;

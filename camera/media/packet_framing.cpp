@@ -43,7 +43,7 @@ QByteArray describeTrack(const Track* track) {
         .sliced(lengthBytes + 1);
 }
 
-/// Null for none, or for a codec that this machine cannot decode.
+/// Returns null if no track is described, or if this machine cannot decode the codec.
 std::shared_ptr<Track> describedTrack(const QByteArray& description, AVMediaType type) {
     QDataStream in(description);
     in.setVersion(QDataStream::Qt_6_0);

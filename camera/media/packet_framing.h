@@ -1,5 +1,6 @@
-// Packets as bytes, for a window on another machine. Unlike a container it holds no frame back, and tells when each
-// was captured. Each record is its length and then a QDataStream: a pair of tracks, or a packet of the latest pair.
+// Turns packets into bytes, for a window on another machine. Unlike a container, this format holds no frame back, and
+// tells when each frame was captured. Each record is its length and then a QDataStream: a pair of tracks, or a packet
+// of the latest pair.
 #pragma once
 
 #include "camera/media/packet.h"
@@ -16,7 +17,7 @@ private:
 
 class PacketDecoder {
 public:
-    /// The packets that these bytes complete, with the delay of the network added to their own. The shift takes the
+    /// Returns the packets that these bytes complete, with the network's delay added to their own. `shift` converts the
     /// sender's clock to ours. Throws a `Fault`.
     std::vector<Packet> decode(QByteArrayView bytes, TimePoint arrival, Duration shift);
 

@@ -9,7 +9,7 @@ namespace watchpost {
 
 class PlaneScaler {
 public:
-    /// Fills `to`, at the size that it has.
+    /// Scales `from` to the size that `to` already has, and writes the result into `to`.
     void scale(cv::Mat from, cv::Mat to);
 
 private:

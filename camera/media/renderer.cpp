@@ -35,7 +35,7 @@ const libyuv::YuvConstants& matrixOf(const AVFrame& frame) {
 
 AvPtr<AVFrame> cropped(const AVFrame& frame, const QRectF& part) {
     AvPtr<AVFrame> copy(av_frame_clone(&frame));
-    // Even, so that the colour planes stay in step.
+    // The crop's margins are even, so that the colour planes stay in step.
     const auto even = [](double share, int size) {
         return static_cast<std::size_t>(std::max(share, 0.0) * size) & ~1U;
     };
@@ -54,8 +54,8 @@ cv::Mat planeOf(const AVFrame& frame, int index) {
     return {size, CV_8U, frame.data[index], static_cast<std::size_t>(frame.linesize[index])};
 }
 
-/// libyuv weighs the blue plane by 2 at most, where limited-range BT.709 and BT.2020 need more. The rest goes into the
-/// plane here, on the decoder's thread, so that painting need not do it.
+/// libyuv weighs the blue plane by 2 at most, where limited-range BT.709 and BT.2020 need more. The rest of the weight
+/// is applied to the plane here, on the decoder's thread, so that painting need not apply it.
 FramePtr withWeightedBlue(AvPtr<AVFrame> frame) {
     const libyuv::YuvConstants& matrix = matrixOf(*frame);
     if (&matrix != &libyuv::kYuvH709Constants && &matrix != &libyuv::kYuv2020Constants)

@@ -19,10 +19,10 @@ inline constexpr QRectF wholePicture(0, 0, 1, 1);
 
 class Renderer {
 public:
-    /// The frame, as large as fits the box. Null if its format cannot be converted.
+    /// Returns the frame as the largest image that fits the box, or a null image if its format cannot be converted.
     QImage render(const AVFrame& frame, QSize box) { return toImage(fit(frame, box)); }
 
-    /// The slow half of `render`. Usual video stays as planes, which take well under half the memory of RGB.
+    /// Does the slow half of `render`. Usual video stays as planes, which take well under half the memory of RGB.
     FramePtr fit(const AVFrame& frame, QSize box, const QRectF& part = wholePicture);
 
 private:
@@ -45,7 +45,7 @@ private:
 };
 
 /// The one colour conversion, for tiles and snapshots alike. The 32-bit canvas must have room for the picture, and no
-/// pixel outside it is written.
+/// pixel outside the picture is written.
 void colourInto(QImage& canvas, QPoint corner, const AVFrame& fitted);
 
 [[nodiscard]] QByteArray toJpeg(const QImage& image);

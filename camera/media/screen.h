@@ -1,4 +1,4 @@
-// Holds a stream's newest frame, and its picture at the size that somebody is looking at. Older ones are dropped.
+// Holds a stream's newest frame, and its picture at the size that somebody is looking at. Older frames are dropped.
 #pragma once
 
 #include "camera/media/renderer.h"
@@ -11,30 +11,30 @@
 namespace watchpost {
 
 struct Picture {
-    FramePtr fitted; ///< From Renderer::fit. Null until there is a picture.
+    FramePtr fitted; ///< The result of Renderer::fit. It is null until there is a picture.
     QRectF part = wholePicture;
-    TimePoint captured; ///< Of the packet that it came from.
+    TimePoint captured; ///< When the packet that gave this picture was captured.
 };
 
-/// Any thread.
+/// A screen may be used from any thread.
 class Screen {
 public:
     /// An empty size means that nobody is looking, and nothing is converted.
     void setView(QSize size, const QRectF& part = wholePicture);
     [[nodiscard]] bool watched() const;
 
-    /// Unless it has a newer one, as it may while two connections deliver.
+    /// Keeps the frame, unless the screen has a newer frame, as it may while two connections deliver.
     void keep(FramePtr frame, TimePoint captured);
     /// Fits the newest frame to the view, on the calling thread.
     void render(Renderer& renderer);
 
-    /// Waits until the picture has been taken for painting, or the time has come. If the one before it was not taken
+    /// Waits until the picture has been taken for painting, or the time has come. If the previous picture was not taken
     /// either, nobody is painting, and there is no wait.
     void waitUntilTaken(TimePoint latest, const std::stop_token& stop);
 
     [[nodiscard]] Picture picture() const;
     [[nodiscard]] bool hasUntakenPicture() const;
-    /// For painting. Also returns whether it is the first time for this picture.
+    /// Takes the picture for painting. Also returns whether this picture is taken for the first time.
     [[nodiscard]] std::pair<Picture, bool> takePicture();
     [[nodiscard]] FramePtr frame() const;
     [[nodiscard]] TimePoint frameCaptured() const;
@@ -46,7 +46,7 @@ private:
     FramePtr frame_;
     TimePoint captured_;
     Picture picture_;
-    qint64 untaken_ = 0; ///< Pictures made since one was last taken.
+    qint64 untaken_ = 0; ///< How many pictures have been made since a picture was last taken.
     ThreadCondition taken_;
 };
 

@@ -14,7 +14,7 @@ namespace watchpost {
 inline constexpr int soundRate = 16'000;
 inline constexpr qint64 soundBytesPerMs = 2 * soundRate / 1000;
 
-/// Any thread. When it is full the oldest sound goes, so a delay never builds up.
+/// A queue of samples for use from any thread. When it is full the oldest sound is dropped, so no delay builds up.
 class SoundQueue {
 public:
     explicit SoundQueue(Milliseconds longest) : mostBytes_(longest.count() * soundBytesPerMs) {}
@@ -28,12 +28,12 @@ private:
     QByteArray samples_;
 };
 
-/// One caller at a time.
+/// Decodes packets of sound into samples. It serves one caller at a time.
 class SoundDecoder {
 public:
     explicit SoundDecoder(int rate = soundRate) : rate_(rate) {}
 
-    /// Nothing, for a packet that is damaged or of a codec that is not known.
+    /// Returns no samples for a packet that is damaged or whose codec is not known.
     QByteArray decode(const Packet& packet);
 
 private:

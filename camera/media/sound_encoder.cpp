@@ -85,7 +85,8 @@ std::vector<Packet> SoundEncoder::encode(const Packet& packet, double shift) {
     return packets;
 }
 
-/// `avformat_query_codec` does not know all that a muxer writes, and a muxer writes some that nothing reads back.
+/// `avformat_query_codec` does not know every codec that a muxer writes, and a muxer writes some codecs that nothing
+/// reads back.
 bool holdsSound(std::string_view container, const Track& sound) {
     const AVCodecParameters& codec = *sound.codec;
     if (codec.sample_rate <= 0 || codec.ch_layout.nb_channels <= 0)

@@ -1,5 +1,5 @@
-// Encodes any sound again as AAC of one channel, for a container that cannot hold it as it is. The stamps follow those
-// that come in, so it stays in step however long it runs. Use each object on one thread.
+// Encodes any sound again as AAC of one channel, for a container that cannot hold it as it is. The output's stamps
+// follow the input's, so the sound stays in step however long it runs. Use each object on one thread.
 #pragma once
 
 #include "camera/media/sound.h"
@@ -10,11 +10,11 @@ namespace watchpost {
 
 class SoundEncoder {
 public:
-    /// The first sound that it will get sets its rate. Throws a `Fault`.
+    /// `sound` is the first track that the encoder will get, and sets the sample rate. Throws a `Fault`.
     explicit SoundEncoder(const Track& sound);
 
     [[nodiscard]] const std::shared_ptr<const Track>& track() const { return track_; }
-    /// The packets that this one completes, with their stamps moved by this many seconds.
+    /// Returns the AAC packets that `packet` completes, with their stamps moved by `shift` seconds.
     std::vector<Packet> encode(const Packet& packet, double shift = 0);
 
 private:
@@ -24,7 +24,7 @@ private:
     SoundDecoder decoder_;
     std::shared_ptr<const Track> track_;
     QByteArray waiting_;
-    std::optional<qint64> waitingFrom_; ///< In samples.
+    std::optional<qint64> waitingFrom_; ///< The stamp at which `waiting_` begins, counted in samples.
 };
 
 /// Whether the container of this name, such as "mp4", holds that sound as it is, in a form that players read.

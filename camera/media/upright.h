@@ -1,4 +1,4 @@
-// An orientation, put into a decoded frame's pixels or into a file's metadata, and read from there.
+// Applies an orientation to a decoded frame's pixels, or writes it to a file's metadata and reads it back.
 #pragma once
 
 #include "camera/media/av.h"
@@ -8,11 +8,11 @@ struct AVStream;
 
 namespace watchpost {
 
-/// Rotated, and with the shape of its pixels set. It copies nothing unless there is a rotation.
+/// Returns the frame rotated, and with the shape of its pixels set. Nothing is copied unless there is a rotation.
 [[nodiscard]] AvPtr<AVFrame> upright(AvPtr<AVFrame> frame, const Orientation& orientation,
                                      AvPtr<SwsContext>& converter);
 
-/// The stream's size must be set.
+/// The stream's size must be set before this call.
 void writeOrientation(AVStream& stream, const Orientation& orientation);
 [[nodiscard]] Orientation orientationOf(const AVStream& stream);
 

@@ -9,7 +9,8 @@ namespace watchpost {
 namespace {
 
 constexpr float learningRate = 0.04F;
-constexpr float noiseMargin = 7; ///< Times the median residual: about 4.7 standard deviations.
+/// The margin multiplies the median residual, which gives about 4.7 standard deviations.
+constexpr float noiseMargin = 7;
 constexpr float edgeMargin = 0.15F;
 constexpr int framesBetweenEdges = 16;
 constexpr int activeFrames = 2;
@@ -104,7 +105,7 @@ MotionDetector::Counts MotionDetector::compare(const cv::Mat& luma, const Light&
         const auto* __restrict edges = edges_.ptr<float>(y);
         uchar* __restrict age = age_.ptr(y);
         uchar* __restrict active = active_.ptr(y);
-        for (int x = 0; x < columns; ++x) { // No branches, so that it vectorises.
+        for (int x = 0; x < columns; ++x) { // The loop has no branches, so that it vectorises.
             const float value = pixel[x];
             const float expected = std::min((gain * background[x]) + offset, 255.0F);
             const float before = std::min((gain * reference[x]) + offset, 255.0F);

@@ -11,9 +11,9 @@
 namespace watchpost {
 
 struct Motion {
-    std::vector<QRectF> boxes; ///< In fractions of the picture.
-    bool confirmed = false;    ///< It has gone on for long enough to be an event.
-    bool judged = false;       ///< Otherwise the detector is off, or is learning the scene.
+    std::vector<QRectF> boxes; ///< The boxes around what moves, in fractions of the picture.
+    bool confirmed = false;    ///< The motion has gone on for long enough to be an event.
+    bool judged = false; ///< The frame was judged. This is false while the detector is off, or is learning the scene.
 };
 
 class MotionDetector {
@@ -38,21 +38,21 @@ private:
     void learnAfresh(const cv::Mat& luma);
     [[nodiscard]] Light measureLight(const cv::Mat& luma) const;
     Counts compare(const cv::Mat& luma, const Light& light);
-    /// Returns whether any of them moved in this very frame.
+    /// Finds the boxes of motion. Returns whether anything in a box moved in this very frame.
     bool findBoxes(std::vector<QRectF>& boxes);
 
     MotionSettings settings_;
-    cv::Mat watched_; ///< Where the zones and masks let us look.
+    cv::Mat watched_; ///< The pixels at which the zones and masks let us look.
     cv::Mat background_;
     cv::Mat reference_; ///< Each pixel as it was when it last changed.
-    cv::Mat age_;       ///< Frames since then.
+    cv::Mat age_;       ///< For each pixel, the number of frames since it last changed.
     cv::Mat edges_;     ///< The background's local contrast, where compression and focus flicker most.
     cv::Mat active_;
     PatchFinder patches_;
     int framesToSettle_ = 0;
     int framesSinceEdges_ = 0;
     int changedBefore_ = 0;
-    unsigned recentlyMoved_ = 0; ///< A bit for each frame, newest lowest.
+    unsigned recentlyMoved_ = 0; ///< One bit for each recent frame. The newest frame has the lowest bit.
 };
 
 /// Whether something has come, gone or moved between two pictures that are seconds apart. The camera's clock, near the

@@ -5,13 +5,13 @@
 namespace watchpost {
 namespace {
 
-// Levels of brightness, from 0 to 255.
+// These thresholds are levels of brightness, from 0 to 255.
 constexpr double noNoise = 0.1;
 constexpr double changeOfKeyframe = 5;
 /// The frames between keyframes may be decoded roughly.
 constexpr double changeOfOtherFrame = 24;
 
-/// Without the top and the bottom, where cameras draw their clocks.
+/// Returns the picture without its top and bottom, where cameras draw their clocks.
 cv::Mat middleOf(const cv::Mat& picture) {
     return picture.rowRange(picture.rows / 6, picture.rows - (picture.rows / 6));
 }

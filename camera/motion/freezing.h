@@ -22,10 +22,10 @@ public:
     [[nodiscard]] std::optional<Interval> frozen() const;
 
 private:
-    cv::Mat luma_; ///< Of the last keyframe, and so for the next member.
+    cv::Mat luma_; ///< `luma_` and `grain_` come from the last keyframe, or from a later frame that showed a change.
     cv::Mat grain_;
     Interval unchanged_;
-    /// The mean difference between two keyframes: the first of that time, and the latest.
+    /// The mean difference between two keyframes: the first that was measured during `unchanged_`, and the latest.
     std::optional<double> firstNoise_;
     double noise_ = 0;
     bool hasShownNoise_ = false;

@@ -11,7 +11,7 @@ class LumaReducer {
 public:
     static constexpr int widest = 256;
 
-    /// Good until the next call. Empty if the frame's format cannot be converted.
+    /// The result is valid until the next call. It is empty if the frame's format cannot be converted.
     const cv::Mat& reduce(const AVFrame& frame);
 
 private:

@@ -7,13 +7,15 @@
 
 namespace watchpost {
 
-/// For the few hundred pixels that move, OpenCV's dilate and findContours cost more to set up than this does to run.
+/// For the few hundred pixels that move, OpenCV's dilate and findContours cost more to set up than this class takes to
+/// run.
 class PatchFinder {
 public:
-    /// Pixels with up to this many blank ones between them belong together.
+    /// Pixels with up to this many blank pixels between them belong together.
     static constexpr int widestGap = 2;
 
-    /// Each patch's bounds with a pixel of margin, inside the mask. Marked pixels are 1. Good until the next call.
+    /// Returns each patch's bounds with a pixel of margin, clipped to the mask. Marked pixels are 1. The result is
+    /// valid until the next call.
     const std::vector<cv::Rect>& find(const cv::Mat& mask);
 
 private:
@@ -22,8 +24,8 @@ private:
         int y;
         int first;
         int last;
-        std::size_t parent; ///< An earlier run of the same patch, or itself.
-        cv::Rect bounds;    ///< Of the whole patch, if it is its own parent.
+        std::size_t parent; ///< The index of an earlier run of the same patch, or this run's own index.
+        cv::Rect bounds;    ///< The bounds of the whole patch, if this run is its own parent.
     };
 
     void addRun(int y, int first, int last);

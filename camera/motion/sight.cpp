@@ -14,7 +14,7 @@ constexpr int viewsBeforeComparing = 2;
 constexpr Duration clearAfter = 5s;
 constexpr double faultyShare = 0.6;
 
-// Levels of brightness, from 0 to 255.
+// These thresholds are levels of brightness, from 0 to 255.
 constexpr double noContrast = 2.5;
 constexpr double faintContrast = 6;
 constexpr double darkMean = 45;
@@ -23,7 +23,7 @@ constexpr double suddenDimming = 25;
 constexpr double clearContrast = 3 * noContrast;
 constexpr Duration aMoment = 4s;
 
-// Shares of the usual view's values, and correlations with it.
+// These thresholds are shares of the usual view's values, and correlations with that view.
 constexpr double lostDetail = 0.55;
 constexpr double keptDetail = 0.8;
 constexpr double dimContrast = 0.4;
@@ -81,7 +81,8 @@ Sight::View Sight::viewOf(const cv::Mat& luma, TimePoint captured) {
     View view{captured};
     cv::resize(small, view.brightness, grid, 0, 0, cv::INTER_AREA);
     cv::resize(cv::abs(detail), view.edges, grid, 0, 0, cv::INTER_AREA);
-    // Quantiles, so that a clock or a name that the camera writes into the picture does not count as sight.
+    // The measures are quantiles, so that a clock or a name that the camera writes into the picture does not count as
+    // sight.
     view.mean = quantile(view.brightness, 0.5);
     view.contrast = (quantile(view.brightness, 0.92) - quantile(view.brightness, 0.08)) / 3;
     view.detail = quantile(view.edges, 0.85);
@@ -98,7 +99,8 @@ void Sight::look(const cv::Mat& luma, TimePoint captured, const cv::Mat& grain) 
     if (sinceView < betweenViews)
         return;
     const View view = viewOf(luma, captured);
-    // `faultOf` is stricter while there is a suspicion, so the view is judged again once that has been dropped.
+    // `faultOf` is stricter while there is a suspicion, so the view is judged again once the suspicion has been
+    // dropped.
     if (suspicion_ && !suspicion_->confirmed &&
         (isPlainlyUsual(view) || isUnrelated(suspicion_->blindness, faultOf(view))))
         suspicion_.reset();
@@ -130,7 +132,7 @@ std::optional<Kind> Sight::faultOf(const View& view) const {
     const bool knowsView = viewsLearnt_ >= viewsBeforeComparing;
     const double edges = knowsView ? correlation(view.edges, usual_.edges) : 0;
     const double brightness = knowsView ? correlation(view.brightness, usual_.brightness) : 0;
-    // Once it is dark, it stays so until the picture is clearly better, or it would flicker through every dusk.
+    // A dark view counts as dark until the picture is clearly better, or the verdict would flicker through every dusk.
     const bool wasDark = suspicion_ && suspicion_->blindness.kind <= Kind::Dark;
     if (view.contrast < (wasDark ? 1.5 * noContrast : noContrast) && std::min(edges, brightness) < sameView)
         return darknessOf(view);
@@ -184,7 +186,8 @@ void Sight::learn(const View& view) {
     cv::accumulateWeighted(view.brightness, usual_.brightness, weight);
     cv::accumulateWeighted(view.edges, usual_.edges, weight);
     usual_.contrast += weight * (view.contrast - usual_.contrast);
-    // What passes over bare ground has many times its detail, and the ground alone must not seem blurred afterwards.
+    // What passes over bare ground has many times the ground's detail, and the ground alone must not seem blurred
+    // afterwards.
     const double detail = std::min(view.detail, std::max(usual_.detail / keptDetail, 1.0));
     usual_.detail += weight * (detail - usual_.detail);
 }

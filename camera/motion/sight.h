@@ -15,16 +15,17 @@ struct Blindness {
     [[nodiscard]] QString reason() const;
 
     Kind kind = Kind::Covered;
-    Interval during;       ///< From the first frame that showed it to the latest.
-    bool clearing = false; ///< Later frames have not shown it, but too few to be sure.
-    QString reported;      ///< The reason, if the camera itself has said so.
+    Interval during;       ///< The time from the first frame that showed the fault to the latest such frame.
+    bool clearing = false; ///< Later frames have not shown the fault, but they are too few to be sure.
+    QString reported;      ///< The reason, if the camera itself has reported the blindness.
 };
 
 class Sight {
 public:
     /// A shorter fault is no blindness: it may be a person who passes close by, or an exposure that hunts.
     static constexpr Duration confirmAfter = 8s;
-    /// Long enough for an alert to be sent. The new view is then the usual one.
+    /// A turned camera counts as blind for this long, so that an alert can be sent. The new view then becomes the usual
+    /// view.
     static constexpr Duration turnedFor = 45s;
 
     /// `grain` is a sample of the full-sized picture's pixels, for a frame that was coded by itself; otherwise it is
@@ -38,7 +39,7 @@ public:
 private:
     struct View {
         TimePoint captured;
-        cv::Mat brightness; ///< Of each cell of a coarse grid, and so for the next member.
+        cv::Mat brightness; ///< `brightness` and `edges` hold one value for each cell of a coarse grid.
         cv::Mat edges;
         double mean = 0;
         double contrast = 0;
@@ -60,7 +61,7 @@ private:
 
     View usual_;
     int viewsLearnt_ = 0;
-    std::deque<View> recent_; ///< Of the last few seconds.
+    std::deque<View> recent_; ///< The views of the last few seconds.
     std::optional<Suspicion> suspicion_;
     Freezing freezing_;
 };

@@ -6,7 +6,7 @@ namespace {
 /// A brief event is followed frame by frame, and keeps its true length.
 constexpr Duration youngestEvent = 3s;
 constexpr Duration longestKeyframeGap = 3s;
-/// For a camera whose every frame is a keyframe.
+/// This least gap between decoded keyframes matters for a camera whose every frame is a keyframe.
 constexpr Duration shortestGap = 800ms;
 constexpr Duration pauseWithinEvent = 1s;
 

@@ -1,7 +1,7 @@
 // Decides when keyframes alone can tell that an event is still going on.
 //
-// The frames between them are then taken to have motion, so an event can only end later for it, and by two keyframes
-// at most.
+// The frames between keyframes are then taken to have motion. So skimming can only make an event end later, and by two
+// keyframes at most.
 #pragma once
 
 #include "camera/media/packet.h"
@@ -10,9 +10,9 @@ namespace watchpost {
 
 class Skimming {
 public:
-    /// Call it for every video packet, in order. Returns whether the packet may be left undecoded.
+    /// Call this for every video packet, in order. Returns whether the packet may be left undecoded.
     bool skips(const Packet& packet, bool allowed);
-    /// Call it with the verdict on each frame that was decoded.
+    /// Call this with the verdict on each frame that was decoded.
     void note(bool moved, TimePoint arrival);
 
 private:

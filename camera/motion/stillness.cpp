@@ -8,11 +8,11 @@ namespace {
 /// An empty frame is a slice header, and a fraction of a bit for each block.
 constexpr qsizetype emptyHeaderBytes = 24;
 constexpr qsizetype pixelsPerEmptyByte = 20'000;
-/// Headers vary by a byte or two. Moving one block takes more, if not in one frame then over a few.
+/// Headers vary by a byte or two. Moving one block takes more bytes, if not in one frame then over a few.
 constexpr qsizetype headerJitter = 2;
 constexpr double mostExcessBytes = 6;
 constexpr double memory = 0.85;
-/// The detector's window of proof: movement before this many empty frames cannot add to any after them.
+/// This is the detector's window of proof: movement before this many empty frames cannot add to any after them.
 constexpr int emptyFramesThatEndProof = 8;
 /// Noise varies a still scene's keyframes by a few percent.
 constexpr qsizetype keyframeJitterPercent = 5;
@@ -20,7 +20,8 @@ constexpr int sameKeyframesDecoded = 2;
 /// The background still has to follow the daylight.
 constexpr Duration longestBlindness = 10s;
 
-/// Filler, which pads a constant bit rate, does not count. 0 if the codec does not say.
+/// Counts the packet's bytes of picture, without the filler that pads a constant bit rate. Returns 0 if the codec does
+/// not say.
 qsizetype pictureBytesOf(const Packet& packet) {
     qsizetype bytes = 0;
     for (const NalUnit& unit : nalUnitsOf(packet))
@@ -55,11 +56,12 @@ bool Stillness::isEmpty(qsizetype bytes, QSize pictureSize) {
     return emptiest_ <= emptyHeaderBytes + (pixels / pixelsPerEmptyByte) && excess_ <= mostExcessBytes;
 }
 
-/// A keyframe and its touch-up may hide anything, but between empty frames they are two, and an event takes three.
-/// A third that is not empty has them both decoded.
+/// A keyframe and its touch-up may hide anything, but between empty frames they are only two frames, and an event takes
+/// three. If a third frame is not empty, both are decoded.
 bool Stillness::repeatsLastKeyframe(qsizetype bytes, TimePoint arrival, bool slow) {
     const bool alike = std::abs(bytes - keyframeBytes_) * 100 <= keyframeBytes_ * keyframeJitterPercent;
-    // Noise never gives two keyframes the same size. They may be the same picture, which only decoding can tell.
+    // Noise never gives two keyframes the same size. Two of one size may be the same picture, which only decoding can
+    // tell.
     const bool same = std::abs(bytes - lastKeyframeBytes_) <= headerJitter;
     lastKeyframeBytes_ = bytes;
     sameInARow_ = same ? std::min(sameInARow_ + 1, sameKeyframesDecoded + 1) : 0;

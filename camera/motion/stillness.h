@@ -13,7 +13,7 @@ namespace watchpost {
 
 class Stillness {
 public:
-    /// Call it for every video packet, in order. `slow` is as for MotionDetector::analyse.
+    /// Call this for every video packet, in order. `slow` is as for MotionDetector::analyse.
     bool holdsFor(const Packet& packet, QSize pictureSize, bool slow);
 
 private:

@@ -122,7 +122,7 @@ void HttpRequest::upload(QIODevice& content, std::function<bool()> givesWay) {
     set(
         CURLOPT_READFUNCTION,
         +[](char* into, std::size_t, std::size_t room, HttpRequest* self) { return self->readUpload(into, room); });
-    // A kept connection may turn out to be closed, and libcurl then starts again on a new one.
+    // A kept connection may turn out to be closed, and libcurl then starts again on a new connection.
     set(CURLOPT_SEEKDATA, &content);
     set(
         CURLOPT_SEEKFUNCTION, +[](QIODevice* in, curl_off_t offset, int) {
@@ -141,7 +141,8 @@ std::size_t HttpRequest::readUpload(char* into, std::size_t room) {
 
 void HttpRequest::expectHangUpAfter(Duration span) {
     mayHangUpFrom_ = now() + span;
-    // When a kept connection is closed, libcurl sends the request again, and the server would hold that one too.
+    // When a kept connection is closed, libcurl sends the request again, and the server would hold the second request
+    // too.
     set(CURLOPT_PREREQDATA, this);
     set(
         CURLOPT_PREREQFUNCTION, +[](HttpRequest* self, char*, char*, int, int) {
@@ -206,7 +207,7 @@ QStringList HttpRequest::headers(const QByteArray& name) const {
 }
 
 void HttpRequest::reportProgress() const {
-    // What libcurl has sent may sit in the kernel for minutes on a slow link; count what has left it.
+    // What libcurl has sent may sit in the kernel for minutes on a slow link; count only what has left the kernel.
     curl_off_t written = 0;
     curl_easy_getinfo(easy_.get(), CURLINFO_SIZE_UPLOAD_T, &written);
     for (const curl_socket_t socket : connection_->sockets_) {
@@ -298,7 +299,7 @@ QString HttpRequest::presentedPin(const std::stop_token& stop) const {
     const QString scheme = address_.scheme.startsWith("smtp") ? address_.scheme : "https";
     HttpRequest look(Address{.scheme = scheme, .host = address_.host, .port = address_.port}, {});
     look.set(CURLOPT_USE_SSL, long{CURLUSESSL_ALL});
-    look.set(CURLOPT_SSL_VERIFYPEER, 0L); // Only to look at the certificate: nothing is sent.
+    look.set(CURLOPT_SSL_VERIFYPEER, 0L); // This connection only looks at the certificate, and sends nothing.
     look.set(CURLOPT_SSL_VERIFYHOST, 0L);
     look.set(CURLOPT_CONNECT_ONLY, 1L);
     look.set(CURLOPT_CERTINFO, 1L);

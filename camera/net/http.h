@@ -18,7 +18,7 @@
 
 namespace watchpost {
 
-/// Thrown on a worker thread to unwind it after a stop request. Nobody is told.
+/// This exception unwinds a worker thread after a stop request. It is reported to nobody.
 class Stopped final : public std::runtime_error {
 public:
     Stopped() : std::runtime_error("stopped") {}
@@ -56,14 +56,14 @@ public:
 private:
     friend class HttpRequest;
 
-    std::mutex mutex_; ///< Lets another thread read the sockets.
+    std::mutex mutex_; ///< The mutex lets another thread read the sockets.
     std::vector<curl_socket_t> sockets_;
     CURLM* multi_;
 };
 
 class HttpRequest {
 public:
-    /// With a pin, only the key that it names is trusted; without, the system's authorities are.
+    /// With a pin, only the pinned key is trusted. Without a pin, the system's certificate authorities are trusted.
     HttpRequest(const Address& address, const QString& certificatePin,
                 std::shared_ptr<HttpConnection> connection = std::make_shared<HttpConnection>());
     HttpRequest(const HttpRequest&) = delete;
@@ -75,40 +75,41 @@ public:
         curl_easy_setopt(easy_.get(), option, value);
     }
     void addHeader(const QByteArray& line);
-    /// Without this, the method is GET, or POST for a request that has a body.
+    /// Without this call, the method is GET, or POST for a request that has a body.
     void setMethod(const QByteArray& method);
     void setBody(const QByteArray& bytes);
-    /// Makes it a PUT of the content, which must outlive it. Only a trickle is sent while `givesWay` holds.
+    /// Makes the request a PUT of `content`, which must outlive it. Only a trickle is sent while `givesWay` holds.
     void upload(QIODevice& content, std::function<bool()> givesWay);
     /// For a request that the server may hold: a close with no answer after this long throws `HungUp`.
     void expectHangUpAfter(Duration span);
-    /// Makes the body a form or a mail of several parts, and adds one.
+    /// Makes the body a form or a mail of several parts, and adds a part.
     curl_mimepart* addPart(const QByteArray& bytes);
-    /// Ends every wait for the server, as if it had hung up. Any thread.
+    /// Ends every wait for the server, as if the server had hung up. Any thread may call this.
     void stopReading();
-    /// For a camera: answers a Basic or Digest challenge, and goes through no proxy.
+    /// Sets the request up for a camera: it answers a Basic or Digest challenge, and goes through no proxy.
     void aimAtCamera();
 
-    /// Gets the body of a 2xx reply as it arrives, and may throw. Without it, the first 256 KiB are kept in `body`.
+    /// This callback gets the body of a 2xx reply as it arrives, and may throw. If it is not set, the first 256 KiB are
+    /// kept in `body`.
     std::function<void(QByteArrayView)> onBody;
-    /// Called at least four times a second, with the bytes that the other end has taken.
+    /// This callback is called at least four times a second, with the number of bytes that the other end has taken.
     std::function<void(qint64)> onProgress;
 
     /// Returns the status. Throws a `Fault` if there was no whole reply.
     long perform(const std::stop_token& stop);
-    /// The same in steps, for a reader that pulls: `begin`, and then `proceed` until it returns false.
+    /// A reader that pulls can perform the request in steps: call `begin`, and then `proceed` until it returns false.
     void begin();
     bool proceed(const std::stop_token& stop);
     [[nodiscard]] long status() const;
     [[nodiscard]] QStringList headers(const QByteArray& name) const;
-    /// What the reply says of its body's size, or -1.
+    /// The size of the body as the reply states it, or -1 if the reply states no size.
     [[nodiscard]] qint64 contentLength() const;
     [[nodiscard]] const QByteArray& body() const { return body_; }
     [[nodiscard]] CURL* handle() const { return easy_.get(); }
 
 private:
     CURLcode run(const std::stop_token& stop);
-    /// Empty while the transfer goes on.
+    /// Advances the transfer. Returns its result, or nothing while the transfer goes on.
     std::optional<CURLcode> step(const std::stop_token& stop);
     [[noreturn]] void fail(CURLcode code, const std::stop_token& stop) const;
     [[nodiscard]] QString presentedPin(const std::stop_token& stop) const;
@@ -136,10 +137,10 @@ private:
     TimePoint mayHangUpFrom_ = TimePoint::max();
 };
 
-/// For an `errno` of connecting. Only a refusal shows that the host is there.
+/// Throws the fault for the `errno` of a failed connection attempt. Only a refusal shows that the host is there.
 [[noreturn]] void throwCannotConnect(const Address& address, int error);
 
-/// Why a 401 came: no login, a Digest algorithm outside `supported`, or a wrong login.
+/// Explains why a 401 came: no login, a Digest algorithm outside `supported`, or a wrong login.
 [[nodiscard]] Fault loginFault(const Address& address, const QStringList& challenges, const QStringList& supported);
 
 } // namespace watchpost

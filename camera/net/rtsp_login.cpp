@@ -19,8 +19,8 @@ QList<QByteArray> valuesOf(const QByteArray& message, const QByteArray& header) 
     return values;
 }
 
-/// Takes the first request, reply or packet out of the bytes. Empty until it is whole. What is none of these passes
-/// byte by byte.
+/// Takes the first request, reply or packet out of the bytes. Returns nothing until that message is whole. Any other
+/// data passes byte by byte.
 QByteArray takeMessage(QByteArray& bytes) {
     constexpr qsizetype longestHead = 64 * 1024;
     constexpr qsizetype longestBody = 1024 * 1024;
@@ -49,7 +49,7 @@ Parameters parametersOf(const QByteArray& challenge) {
     return parameters;
 }
 
-/// RFC 7616.
+/// Answers a Digest challenge as RFC 7616 describes.
 QByteArray digestAnswer(const Parameters& challenge, const Address& camera, const QByteArray& method,
                         const QByteArray& uri, unsigned uses) {
     const QByteArray algorithm = challenge["algorithm"].toUpper();
@@ -104,7 +104,7 @@ RtspLogin::Output RtspLogin::takeFromCamera(QByteArrayView bytes) {
     for (QByteArray message; !(message = takeMessage(fromCamera_)).isEmpty();) {
         const bool isReply = message.startsWith("RTSP/");
         const bool refused = isReply && message.mid(message.indexOf(' ') + 1, 3) == "401";
-        // A wrong password is sent once, since each time counts against the account.
+        // A wrong password is sent only once, since each try counts against the account.
         const bool mayRepeat = !repeated_ && !request_.isEmpty() && (!challenge_ || accepted_);
         if (refused && mayRepeat && takeChallenge(message)) {
             repeated_ = true;

@@ -24,7 +24,8 @@ public:
 
     Output takeFromClient(QByteArrayView bytes);
     Output takeFromCamera(QByteArrayView bytes);
-    /// For a camera that has hung up: the request to send on a new connection, if it did so right after its challenge.
+    /// Call when the camera has hung up. If it did so right after its challenge, this returns the request to send on a
+    /// new connection.
     QByteArray requestAfterHangUp();
 
 private:
@@ -35,8 +36,9 @@ private:
     QByteArray entranceUrl_;
     QByteArray fromClient_;
     QByteArray fromCamera_;
-    QByteArray request_;                                    ///< The one that is unanswered.
-    std::optional<QMap<QByteArray, QByteArray>> challenge_; ///< Its parameters; none of them for Basic.
+    QByteArray request_; ///< The request that has not been answered yet.
+    /// The parameters of the camera's challenge. The map is empty for Basic.
+    std::optional<QMap<QByteArray, QByteArray>> challenge_;
     unsigned nonceUses_ = 0;
     bool repeated_ = false;
     bool redialled_ = false;

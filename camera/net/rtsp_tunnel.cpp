@@ -111,7 +111,7 @@ bool RtspTunnel::readCamera(const std::stop_token& stop) {
     }
 }
 
-/// A connection that has failed shows when it is next read.
+/// A failed send is not reported here. The failure shows when the connection is next read.
 void RtspTunnel::sendToCamera(QByteArrayView bytes, const std::stop_token& stop) {
     while (!bytes.isEmpty()) {
         std::size_t sent = 0;

@@ -23,7 +23,7 @@ public:
 private:
     void dial(const std::stop_token& stop);
     void relay(const std::stop_token& stop);
-    /// Each of these returns whether its end is still open.
+    /// Each function here that returns a bool tells whether its end of the tunnel is still open.
     bool readCaller(const std::stop_token& stop);
     bool readCamera(const std::stop_token& stop);
     bool sendToCaller(QByteArrayView bytes, const std::stop_token& stop);

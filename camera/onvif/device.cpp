@@ -11,7 +11,8 @@ namespace {
 
 qint64 pixelsOf(const MediaProfile& profile) { return qint64{profile.size.width()} * profile.size.height(); }
 
-/// The smallest of those that are smaller than the first, and JPEG only if there is no other.
+/// Returns the smallest profile that is smaller than the channel's first. JPEG is chosen only if no other profile is
+/// smaller.
 const MediaProfile* subStreamAmong(std::span<const MediaProfile> channel) {
     const qint64 ofMain = pixelsOf(channel.front());
     const auto best = std::ranges::min_element(channel, {}, [ofMain](const MediaProfile& one) {
@@ -35,8 +36,8 @@ std::vector<OnvifChannel> channelsOf(const SoapClient& client, SoapClient::Servi
         if (!reply.first("Uri").text.startsWith("rtsp", Qt::CaseInsensitive))
             throw Fault(Fault::Step::Path, "the device gave no RTSP address for a stream");
         Address stream = Address::parse(reply.first("Uri").text);
-        stream.host =
-            client.device().host; // Behind NAT it names one that we cannot reach, and the login must go to no other.
+        // Behind NAT the device names a host that we cannot reach, and the login must go to no other host.
+        stream.host = client.device().host;
         return stream.url();
     };
 

@@ -14,7 +14,7 @@ namespace watchpost {
 namespace {
 
 constexpr std::size_t mostDevices = 1024;
-constexpr int probesSent = 2; // UDP may lose one.
+constexpr int probesSent = 2; // UDP may lose a probe.
 
 QByteArray probeMessage(const QString& id) {
     return QString(R"(<?xml version="1.0" encoding="UTF-8"?>)"

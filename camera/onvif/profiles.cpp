@@ -5,7 +5,7 @@
 namespace watchpost {
 namespace {
 
-/// Sorts "10" after "9".
+/// Pads the numbers in a token, so that "10" sorts after "9".
 QString withPaddedNumbers(const QString& token) {
     static const QRegularExpression part(R"(\d+|\D+)");
     QString padded;

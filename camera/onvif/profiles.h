@@ -9,19 +9,19 @@ namespace watchpost {
 
 struct MediaProfile {
     QString token;
-    QString source; ///< The same for all of one channel.
+    QString source; ///< All profiles of one channel have the same source.
     QSize size;
     bool steerable = false;
     bool isJpeg = false;
-    QStringList sourceTokens; ///< Either may name its channel in an event.
+    QStringList sourceTokens; ///< An event may name the profile's channel by either of these tokens.
 };
 
-/// Those that have video, by the numbers in their sources' tokens, then JPEG last, and then the largest first. There is
-/// at least one.
+/// Returns the profiles that have video, of which there is at least one. They are sorted by the numbers in their
+/// sources' tokens, then with JPEG last, and then with the largest first.
 [[nodiscard]] std::vector<MediaProfile> profilesOf(const SoapClient& client, SoapClient::Service service,
                                                    const std::stop_token& stop);
 
-/// Does the work with Media2, and if the device offers that only in name, with Media.
+/// Does the work with Media2, and falls back to Media if the device offers Media2 only in name.
 template <class Work>
 auto withMediaService(const SoapClient& client, Work work) {
     using Service = SoapClient::Service;

@@ -11,13 +11,13 @@ namespace watchpost {
 
 class PtzHead {
 public:
-    /// With no profile, the first that can be steered.
+    /// If `profile` is empty, the first profile that can be steered is used.
     PtzHead(const Address& device, const QString& certificatePin, const QString& profile, const std::stop_token& stop);
 
-    /// The camera itself ends the move after that time, unless it refuses to be given one.
+    /// The camera itself ends the move after `timeout`, unless the camera refuses timeouts.
     void move(PtzVelocity velocity, std::chrono::seconds timeout, const std::stop_token& stop) const;
     [[nodiscard]] bool refusesTimeouts() const { return refusesTimeouts_; }
-    /// Only the motors that this velocity has started, since a camera with no zoom may refuse to stop one.
+    /// Stops only the motors that this velocity has started, since a camera with no zoom may refuse to stop a zoom.
     void halt(PtzVelocity velocity, const std::stop_token& stop) const;
     [[nodiscard]] std::vector<PtzPreset> presets(const std::stop_token& stop) const;
     void goTo(const QString& preset, const std::stop_token& stop) const;

@@ -14,12 +14,12 @@ constexpr const char* eventsSpace = "http://www.onvif.org/ver10/events/wsdl";
 constexpr const char* notificationSpace = "http://docs.oasis-open.org/wsn/b-2";
 constexpr const char* managerActions = "http://docs.oasis-open.org/wsn/bw-2/SubscriptionManager/";
 
-/// A duration, since the device's clock may be far from ours.
+/// A lifetime is sent as a duration, since the device's clock may be far from ours.
 QString xmlDuration(Duration span) {
     return QString("PT%1S").arg(std::chrono::ceil<std::chrono::seconds>(span).count());
 }
 
-/// Both times are by the device's clock, so their difference is right however wrong that is.
+/// Both times are by the device's clock, so their difference is right however wrong that clock is.
 Duration lifetimeIn(const XmlElement& reply, Duration asked) {
     const auto timeOf = [&](const char* name) { return QDateTime::fromString(reply.first(name).text, Qt::ISODate); };
     const Milliseconds granted(timeOf("CurrentTime").msecsTo(timeOf("TerminationTime")));
@@ -104,7 +104,8 @@ std::vector<CameraReport> PullPoint::pull(std::chrono::seconds wait, const std::
                    "<Timeout>" + xmlDuration(wait) + "</Timeout><MessageLimit>100</MessageLimit>");
     request.heldFor = wait;
     const XmlElement reply = client_.call(request, stop, connection_);
-    if (reply.first("PullMessagesResponse").name.isEmpty()) // Its silence would pass for a still scene.
+    // Another reply has no events, and would pass for a still scene.
+    if (reply.first("PullMessagesResponse").name.isEmpty())
         throw Fault(Fault::Step::Stream, "the camera answered a request for its events with something else");
 
     std::vector<CameraReport> reports;
@@ -115,7 +116,7 @@ std::vector<CameraReport> PullPoint::pull(std::chrono::seconds wait, const std::
     });
     return reports;
 } catch (const HungUp&) {
-    return {}; // That is how Tapo says that nothing has happened.
+    return {}; // A Tapo camera hangs up to say that nothing has happened.
 }
 
 void PullPoint::synchronize(const std::stop_token& stop) const {

@@ -6,20 +6,20 @@
 
 namespace watchpost {
 
-/// False only if the device lists its topics, and none is of activity.
+/// Returns false only if the device lists its topics, and no topic is about activity.
 [[nodiscard]] bool mayReportActivity(const SoapClient& client, const std::stop_token& stop);
 
 class PullPoint {
 public:
-    /// The profile picks one channel of a recorder. With none, all that the device reports counts.
+    /// The profile picks one channel of a recorder. With no profile, all that the device reports counts.
     PullPoint(const Address& device, const QString& certificatePin, const QString& profile, Duration lifetime,
               const std::stop_token& stop);
 
-    /// The device answers as soon as it has anything to say, or after that time. One caller at a time.
+    /// The device answers as soon as it has anything to say, or after `wait`. Only one caller may pull at a time.
     [[nodiscard]] std::vector<CameraReport> pull(std::chrono::seconds wait, const std::stop_token& stop) const;
     /// Asks the device to tell every state again, in the pulls that follow.
     void synchronize(const std::stop_token& stop) const;
-    /// Returns for how long the device will keep it.
+    /// Returns for how long the device will keep the subscription.
     Duration renew(Duration lifetime, const std::stop_token& stop) const;
     void unsubscribe(const std::stop_token& stop) const;
 

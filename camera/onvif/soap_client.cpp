@@ -11,12 +11,12 @@
 namespace watchpost {
 namespace {
 
-/// In the order of `Service`.
+/// The namespaces are in the order of `Service`.
 constexpr std::array namespaces{"http://www.onvif.org/ver10/device/wsdl", "http://www.onvif.org/ver10/media/wsdl",
                                 "http://www.onvif.org/ver20/media/wsdl", "http://www.onvif.org/ver20/ptz/wsdl",
                                 "http://www.onvif.org/ver10/events/wsdl"};
 
-/// SOAP 1.2 has a reason and a chain of codes, and 1.1 a string.
+/// A SOAP 1.2 fault has a reason and a chain of codes, and a SOAP 1.1 fault has a string.
 QString reasonOf(const XmlElement& fault) {
     constexpr int longest = 200;
     const auto codes = fault.all("Value");
@@ -64,7 +64,7 @@ void SoapClient::findServices(const std::stop_token& stop) {
                 noteService(service, one->first("XAddr").text);
         }
     }
-    if (!offers(Service::Media)) { // Devices older than ONVIF 2.0.
+    if (!offers(Service::Media)) { // Devices older than ONVIF 2.0 name their services only as capabilities.
         const XmlElement capabilities = ask("GetCapabilities", "<Category>All</Category>");
         noteService(Service::Media, capabilities.first("Media").first("XAddr").text);
         noteService(Service::Ptz, capabilities.first("PTZ").first("XAddr").text);

@@ -32,7 +32,7 @@ public:
         QString operation;
         QString arguments;
         QString action;
-        QString headers;                 ///< XML, beside the login.
+        QString headers;                 ///< XML for the SOAP header, beside the login.
         std::optional<Duration> heldFor; ///< A device that has held the call this long and hangs up throws `HungUp`.
     };
 
@@ -49,7 +49,8 @@ public:
                     std::shared_ptr<HttpConnection> connection = {}) const;
 
     [[nodiscard]] const Address& addressOf(Service service) const { return addresses_.at(service); }
-    /// Behind NAT a device names a host that we cannot reach, and the login must go to no other.
+    /// Returns the URL's address on this device's host. Behind NAT a device names a host that we cannot reach, and the
+    /// login must go to no other host.
     [[nodiscard]] Address onThisDevice(const QString& url) const;
 
 private:
@@ -59,10 +60,11 @@ private:
     [[nodiscard]] QString securityHeader() const;
 
     std::map<Service, Address> addresses_;
-    /// The ports under which the device names its services. Behind NAT, our own port leads to these.
+    /// The ports under which the device names its services. Behind NAT, our own port leads to these ports.
     std::set<int> namedPorts_;
     QString certificatePin_;
-    std::optional<qint64> clockOffset_; ///< Until it is known, calls go without the login.
+    /// Until the offset of the device's clock is known, calls go without the login.
+    std::optional<qint64> clockOffset_;
 };
 
 } // namespace watchpost

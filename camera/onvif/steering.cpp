@@ -17,7 +17,7 @@ namespace {
 /// Each move carries this timeout, so that the camera stops by itself if this program dies.
 constexpr std::chrono::seconds timeoutInCamera = 2s;
 constexpr Duration renewMoveEvery = 800ms;
-/// The video lags, and the focus and exposure hunt.
+/// The picture needs time to settle, since the video lags, and the focus and exposure hunt.
 constexpr Duration timeToSettleAfterMove = 2s;
 constexpr Duration timeToReachPreset = 6s;
 constexpr Duration pauseBeforeSecondStop = 200ms;
@@ -96,7 +96,8 @@ Async<> Steering::turn(PtzVelocity velocity) {
             while (true) {
                 const TimePoint due = now() + renewMoveEvery;
                 onMoving_(now() + budgets_[Limit::Ptz].limit() + timeoutInCamera + timeToSettleAfterMove);
-                // One that was dropped half-way could still be obeyed after the Stop, so it is seen to its end.
+                // A move that was dropped half-way could still be obeyed after the Stop, so each move is seen to its
+                // end.
                 lastMove = spawnShielded(
                     "move", tell(shared_from_this(), std::bind_front(&PtzHead::move, head, velocity, timeoutInCamera)));
                 co_await shield(lastMove);

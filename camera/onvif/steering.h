@@ -1,5 +1,5 @@
 // Pans, tilts and zooms one camera, one command at a time. See Camera::move. A Stop may outlive the camera, so own this
-// through a shared pointer. Use it from the runtime's thread.
+// object through a shared pointer. Use it from the runtime's thread.
 #pragma once
 
 #include "camera/model/events.h"
@@ -15,7 +15,7 @@ class PtzHead;
 
 class Steering : public std::enable_shared_from_this<Steering> {
 public:
-    /// Gets the time until which the picture may move because of us.
+    /// This callback gets the time until which the picture may move because of our commands.
     using OnMoving = std::function<void(TimePoint until)>;
 
     Steering(OnMoving onMoving, Budgets& budgets, EventBus& events)
@@ -33,11 +33,11 @@ private:
     Async<> asNewestCommand(Async<> command);
     Async<> turn(PtzVelocity velocity);
     Async<> recall(QString token);
-    /// Throws what the result holds.
+    /// Throws the error that the result holds, if it holds an error.
     void check(const Result<>& result);
     Async<Head> findHead();
     void warnOfEndlessMoves(const PtzHead& head);
-    /// With the deadline of one command.
+    /// Sends a command to the camera, under the deadline of one command.
     Async<> tell(std::shared_ptr<Steering> self, std::function<void(const std::stop_token&)> command);
     Async<> stop(std::shared_ptr<Steering> self, Head head, PtzVelocity velocity, Task<> lastMove,
                  Semaphore::Permit permit);
@@ -47,13 +47,14 @@ private:
     EventBus& events_;
     CameraSettings camera_;
     Head head_;
-    /// A rejected login is not sent again until then, since each key press would count against the account.
+    /// A rejected login is not sent again until `rejectedUntil_`, since each key press would count against the account.
     Result<> rejection_;
     TimePoint rejectedUntil_;
-    bool hasWorked_ = false; ///< Then one rejection may only mean that its clock has changed.
+    /// Once the login has worked, one rejection may only mean that the camera's clock has changed.
+    bool hasWorked_ = false;
     bool warnedOfEndlessMoves_ = false;
     Timeout* newest_ = nullptr;
-    /// Held until a move's Stop has ended, so that it cannot stop the next move.
+    /// The permit is held until a move's Stop has ended, so that this Stop cannot end the next move.
     Semaphore motors_{"the end of the last move", 1};
 };
 

@@ -16,12 +16,12 @@ namespace watchpost {
 
 namespace {
 
-/// For a camera that answers at once, though it has nothing to say.
+/// This pace is for a camera that answers at once, though it has nothing to say.
 constexpr Duration shortestEmptyPull = 500ms;
 constexpr Duration shortestPull = 50ms;
 constexpr Duration betweenAsksForStates = 5s;
 
-/// A camera has room for only a few subscriptions. One that is not given back lapses by itself.
+/// A camera has room for only a few subscriptions. A subscription that is not given back lapses by itself.
 Async<> unsubscribe(std::shared_ptr<const PullPoint> point, Duration limit) {
     static_cast<void>(
         co_await attempt(waitFor(infoOf(Limit::Unsubscribe).scope, limit,
@@ -91,7 +91,7 @@ Async<> Subscription::keepPulling(Point point, Timeout& lease) {
             onDown("it offers no event of motion; switch on its detector");
         heardTo = now();
 
-        // By the standard a pull keeps it alive, but many cameras count only a renewal.
+        // By the standard a pull keeps the subscription alive, but many cameras count only a renewal.
         lease.reschedule(now() + budgets_[Limit::Subscription].limit());
         if (now() + pullWait - renewedAt > lifetime / 2) {
             renewedAt = now();
@@ -101,7 +101,7 @@ Async<> Subscription::keepPulling(Point point, Timeout& lease) {
     }
 }
 
-/// Many cameras refuse this. Their states then lapse, and our own detector looks.
+/// Many cameras refuse this request. Their states then lapse, and our own detector looks.
 Async<> Subscription::askForStates(Point point) {
     static_cast<void>(co_await attempt(waitFor(
         budgets_[Limit::Renew], onThread("the camera's events", std::bind_front(&PullPoint::synchronize, point)))));

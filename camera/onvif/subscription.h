@@ -16,7 +16,7 @@ public:
     /// How long the camera may hold a pull. Each answer shows that the subscription lives.
     static constexpr std::chrono::seconds pullWait = 2s;
 
-    /// Both must outlive it.
+    /// `camera` and `budgets` must outlive the subscription.
     Subscription(const CameraSettings& camera, Budgets& budgets) : camera_(camera), budgets_(budgets) {}
 
     /// Runs until cancelled, and subscribes again by itself.
@@ -25,14 +25,16 @@ public:
     void restart();
 
     std::function<void(const std::vector<CameraReport>&)> onReports;
-    /// Called after `onReports` for a camera that reports activity. It has said all that it had to say of that time.
+    /// This callback follows `onReports` for a camera that reports activity. The camera has said all that it had to say
+    /// of the interval.
     std::function<void(Interval)> onHeard;
-    /// Asked before each pull. ONVIF reports only changes, so a state that is held for long must be asked for.
+    /// This callback is asked before each pull. ONVIF reports only changes, so a state that is held for long must be
+    /// asked for.
     std::function<bool()> wantsStates;
     std::function<void(const QString& reason)> onDown;
-    /// Called at once when a subscription ends, for whatever reason, and before it is given back.
+    /// This callback is called as soon as a subscription ends, for whatever reason, and before it is given back.
     std::function<void()> onEnded;
-    /// Empty until the camera has been asked.
+    /// Whether the camera has motors. The value is empty until the camera has been asked.
     std::optional<bool> hasMotors;
 
 private:
@@ -45,7 +47,7 @@ private:
 
     const CameraSettings& camera_;
     Budgets& budgets_;
-    Task<> try_; ///< One subscription, and the wait after it.
+    Task<> try_; ///< This task runs one subscription, and the wait after it.
     bool hasPulled_ = false;
 };
 

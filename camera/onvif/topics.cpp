@@ -8,14 +8,14 @@ namespace watchpost {
 namespace {
 
 struct Meaning {
-    /// Found in a topic whose prefixes have been removed, or in the name or value of an item.
+    /// The pattern is sought in a topic whose prefixes have been removed, or in the name or value of an item.
     QRegularExpression pattern;
     const char* text;
     const char* label = "";
     CameraReport::Kind kind = CameraReport::Kind::Activity;
 };
 
-/// The first that fits counts.
+/// Returns the first meaning whose pattern matches the words.
 const Meaning* meaningOf(const QString& words) {
     using enum CameraReport::Kind;
     const auto any = [](const char* pattern) {
@@ -41,7 +41,7 @@ const Meaning* meaningOf(const QString& words) {
     return found != meanings.end() ? &*found : nullptr;
 }
 
-/// Counters, settings and the changes of settings may have any of those words in their topics.
+/// Counters, settings and the changes of settings may have any word of `meaningOf` in their topics.
 bool isUnrelated(const QString& topic) {
     static const QRegularExpression unrelated("^(Configuration|Media|Monitoring|PTZController|Recording)|Count|Audio|"
                                               "xinternal_data|Occupancy|/Relay$|/OutputPort$");
@@ -113,7 +113,7 @@ std::vector<CameraReport> reportsOf(const XmlElement& notification) {
                             isInitial};
     };
 
-    // Tapo tells of several things under one topic, and others name a class beside the state.
+    // Tapo tells of several things under one topic, and other makers name a class beside the state.
     const std::vector<const XmlElement*> items = notification.first("Data").all("SimpleItem");
     std::vector<CameraReport> reports;
     for (const XmlElement* item : items) {

@@ -9,16 +9,16 @@
 namespace watchpost {
 
 struct XmlElement {
-    /// What is not well-formed, has a DTD, or nests absurdly gives an empty element.
+    /// Returns an empty element for XML that is not well-formed, has a DTD, or nests absurdly deep.
     static XmlElement parse(const QByteArray& bytes);
 
-    /// At any depth, in document order.
+    /// Returns the elements of this name at any depth, in document order.
     [[nodiscard]] std::vector<const XmlElement*> all(const QString& wanted) const;
-    /// An empty element if there is none.
+    /// Returns the first element of this name, or an empty element if there is no such element.
     [[nodiscard]] const XmlElement& first(const QString& wanted) const;
 
     QString name;
-    QString space; ///< Its namespace, if that was declared.
+    QString space; ///< The element's namespace, if that was declared.
     QString text;
     QMap<QString, QString> attributes;
     std::vector<XmlElement> children;

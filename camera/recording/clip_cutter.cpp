@@ -12,7 +12,7 @@ constexpr Duration openingSpan = 300ms;
 constexpr Duration restAfterTrouble = 3s;
 /// Wanted footage waits this long for a disk that is in trouble.
 constexpr Duration longestWaitForDisk = 20s;
-/// The policy decides much sooner. This only bounds what is held.
+/// The policy decides much sooner. This limit only bounds the packets that are held.
 constexpr Duration longestUndecided = 1min;
 constexpr qint64 smallestClockStep = 1000;
 
@@ -63,7 +63,7 @@ void ClipCutter::endClip() {
         undecided_ = {preRoll_.packets(), recordedTo_};
     preRoll_ = {};
     keepingTrouble([this] {
-        if (plan_.wanted.decidedTo < plan_.wanted.until) { // In doubt, the clip gets them.
+        if (plan_.wanted.decidedTo < plan_.wanted.until) { // In doubt, the clip gets the unwritten packets.
             for (const Packet& packet : unwritten_)
                 record(packet);
         }
@@ -93,9 +93,9 @@ void ClipCutter::flush(TimePoint now) {
     if (opening_ && !opening_->empty() && now > opening_->back().arrival + openingSpan)
         finishOpening();
     settleUndecided(now);
-    if (plan_.asleep) // What is held would be dated after the sleep.
+    if (plan_.asleep) // The packets that are held would be dated after the sleep.
         endClip();
-    // A clip's name dates all of its frames, so after a step of the clock a new one begins, from the last keyframe.
+    // A clip's name dates all of its frames, so after a step of the clock a new clip begins, from the last keyframe.
     if (clip_ && std::abs(wallTimeOf(clip_->start) - clip_->file.start) >= smallestClockStep) {
         keepingTrouble([this] { closeClip(); });
         unwritten_.clear();

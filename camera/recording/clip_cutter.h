@@ -23,7 +23,7 @@ public:
     struct News {
         std::vector<StoredFile> saved;
         QString trouble;
-        bool ofDisk = true; ///< Otherwise the video is such that no file will take it.
+        bool ofDisk = true; ///< The trouble is the disk's. Otherwise no file can hold this video.
     };
 
     /// The cutter reads the plan and adds to the news, so both must outlive it.
@@ -31,19 +31,19 @@ public:
         : store_(store), camera_(std::move(camera)), plan_(plan), news_(news) {}
 
     void take(const Packet& packet);
-    /// The connection has ended: so does the clip.
+    /// Ends the clip, because the connection has ended.
     void cut();
-    /// The packets that follow are another connection's, and may repeat what this one has delivered.
+    /// The packets that follow are another connection's, and may repeat what the present connection has delivered.
     void splice();
     void flush(TimePoint now);
     [[nodiscard]] bool recording() const { return clip_.has_value(); }
-    /// From the newest keyframe on.
+    /// Returns the packets from the newest keyframe on.
     [[nodiscard]] std::vector<Packet> lastGroup() const;
 
 private:
     /// How a new connection's packets follow `lastFrame_`.
     enum class Joint : std::uint8_t {
-        Spliced, ///< They go on in the same clip, if they fit.
+        Spliced, ///< The packets go on in the same clip, if they fit.
         Cut,     ///< The old connection has ended, and its clip with it.
     };
 
@@ -75,14 +75,14 @@ private:
     CameraId camera_;
     const Plan& plan_;
     News& news_;
-    /// A connection's first packets, held until it is known how they fit.
+    /// A connection's first packets, held until it is known how they fit the earlier packets.
     std::optional<std::vector<Packet>> opening_{std::in_place};
     std::optional<Packet> lastFrame_;
     Joint joint_ = Joint::Spliced;
     PreRoll preRoll_;
     std::optional<Clip> clip_;
-    std::deque<Packet> unwritten_; ///< They follow the open clip, and it is not yet known whether they are wanted.
-    TimePoint recordedTo_ = TimePoint::min(); ///< A plan that wants no more than this opens no new clip.
+    std::deque<Packet> unwritten_; ///< Packets that follow the open clip, and that the plan has not yet decided on.
+    TimePoint recordedTo_ = TimePoint::min(); ///< A plan that wants nothing after this time opens no new clip.
     std::optional<Undecided> undecided_;
     TimePoint restUntil_ = TimePoint::min();
 };

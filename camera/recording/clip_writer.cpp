@@ -20,7 +20,7 @@ constexpr qint64 shortestFrame = 90;
 
 constexpr std::size_t reorderWindow = 5;
 constexpr Duration longestHold = 400ms;
-constexpr Duration syncEvery = 10s; // What a power cut can take, and what is left to wait for at the end.
+constexpr Duration syncEvery = 10s; // This bounds what a power cut can take, and what is left to wait for at the end.
 
 bool fitsMp4(const Track& video) {
     const AVCodecID codec = video.codec->codec_id;
@@ -28,7 +28,7 @@ bool fitsMp4(const Track& video) {
            (!video.sound || video.sound->codec->codec_id == AV_CODEC_ID_AAC);
 }
 
-/// FFmpeg 7 has made the bytes constant.
+/// The byte type is a template parameter because FFmpeg 7 has made the bytes constant.
 template <class Byte>
 int appendTo(void* stream, Byte* bytes, int count) {
     static_cast<QByteArray*>(stream)->append(reinterpret_cast<const char*>(bytes), count);
@@ -139,7 +139,7 @@ int ClipWriter::send(const Packet& packet, int stream, qint64 pts, qint64 dts, q
     copy->dts = dts;
     copy->duration = duration;
     av_packet_rescale_ts(copy.get(), tick, output_->streams[stream]->time_base);
-    // Not interleaved: that would hold the video back whenever the audio is late.
+    // The packets are not interleaved, since that would hold the video back whenever the audio is late.
     return av_write_frame(output_.get(), copy.get());
 }
 
@@ -152,7 +152,7 @@ void ClipWriter::write(const Packet& packet) {
     } else if (const qint64 ticks = ticksOf(packet, audioTimeline_);
                output_->nb_streams > 1 && ticks > lastAudioTicks_) {
         lastAudioTicks_ = ticks;
-        send(packet, 1, ticks, ticks, 0); // If the disk is at fault, the next video says so.
+        send(packet, 1, ticks, ticks, 0); // If the disk is at fault, the next write of video reports it.
     }
 }
 
@@ -164,7 +164,7 @@ void ClipWriter::makeRoomForLeadingFrames() {
     newest_ += lead_;
 }
 
-/// RTSP carries only the times of showing. A frame is decoded no later than any that follows it is shown.
+/// RTSP carries only the times of showing. A frame is decoded no later than any frame that follows it is shown.
 void ClipWriter::writeOldestVideo() {
     if (framesWritten_ == 0)
         makeRoomForLeadingFrames();

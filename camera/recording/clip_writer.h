@@ -14,9 +14,10 @@ class ClipWriter {
 public:
     [[nodiscard]] static QString extensionFor(const Track& video);
 
-    /// Write that keyframe first.
+    /// The caller must pass `keyframe` to `write` first.
     ClipWriter(QString path, const Packet& keyframe, const VideoFormat& format);
-    /// For a viewer: always MP4, without sound that it cannot hold. The bytes are appended there, and no call blocks.
+    /// Writes for a viewer: always MP4, and without sound that MP4 cannot hold. The bytes are appended to `stream`, and
+    /// no call blocks.
     ClipWriter(QByteArray& stream, const Packet& keyframe, const VideoFormat& format);
 
     void write(const Packet& packet);
@@ -24,7 +25,7 @@ public:
     void flush(TimePoint now);
     void finish();
     [[nodiscard]] Duration length() const;
-    /// From the start to the newest frame, whether or not that is in the file yet.
+    /// The time from the clip's start to the newest frame, whether or not that frame is in the file yet.
     [[nodiscard]] Duration newestFrame() const;
 
 private:

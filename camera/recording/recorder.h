@@ -10,12 +10,12 @@
 
 namespace watchpost {
 
-/// Any thread, except where noted.
+/// Any thread may call a recorder, except where noted.
 class Recorder {
 public:
     static constexpr qsizetype mostBytesHeld = largestPart;
 
-    /// The sub-stream stands by, and is recorded only in place of the main one. A backlog is what the main stream's
+    /// The sub-stream stands by, and is recorded only in place of the main stream. A backlog is what the main stream's
     /// last connection delivers after it has been replaced, and gets a clip of its own.
     enum class Input : std::uint8_t { Main, Sub, Backlog };
     using News = ClipCutter::News;
@@ -26,7 +26,7 @@ public:
     void configure(const StorageSettings& storage, Duration diskLimit = infoOf(Limit::Disk).standard);
     void follow(const RecordingPlan& plan);
     void setAsleep(bool asleep);
-    /// The sub-stream is then recorded from where the main stream broke off.
+    /// When the sub-stream comes into use, it is recorded from where the main stream broke off.
     void useSubStream(bool use);
 
     void take(const Packet& packet, Input input = Input::Main) { post({Item::Kind::Packet, input, packet}); }
@@ -35,9 +35,9 @@ public:
 
     [[nodiscard]] bool recording() const { return recording_; }
 
-    /// On a thread of its own. Once stopped, it writes what it has and finishes the clip.
+    /// Run this on a thread of its own. After a stop request, it writes the packets that it has and finishes the clip.
     void run(const std::stop_token& stop);
-    /// One round of that: writes what has come.
+    /// Does one round of `run`: writes the packets that have come.
     void work(TimePoint now);
     void finishClip();
 
@@ -67,11 +67,12 @@ private:
     std::vector<Item> inbox_;
     qsizetype inboxBytes_ = 0;
     TimePoint lastPost_;
-    Duration waitedForRound_{}; ///< By the inbox, without any time for which the whole process stood still.
+    /// How long the inbox has waited for a round, without any time for which the whole process stood still.
+    Duration waitedForRound_{};
     Duration diskLimit_ = infoOf(Limit::Disk).standard;
     std::optional<TimePoint> toldOfHang_;
 
-    // Only for the thread in `run`.
+    // Only the thread in `run` uses the members below.
     ClipCutter::Plan plan_;
     News freshNews_;
     ClipCutter main_;

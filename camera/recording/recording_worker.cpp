@@ -10,7 +10,7 @@
 namespace watchpost {
 namespace {
 
-/// Longer than a recorder rests between two failures.
+/// This time is longer than a recorder's rest between two failures.
 constexpr Duration provenAfter = 5s;
 
 constexpr std::size_t mostNewsWaiting = 1024;
@@ -47,7 +47,7 @@ void RecordingWorker::configure(const CameraSettings& camera, const Settings& st
 
 Async<> RecordingWorker::run() {
     while (true) {
-        // The recorder ends by itself only if it gets no thread, because earlier ones are stuck on the disk.
+        // The recorder ends by itself only if it gets no thread, because earlier threads are stuck on the disk.
         archive_.health.noteTrouble((co_await attempt(runRecorder())).error());
         attach_(nullptr);
         noteWritingProblem(archive_.health.alarm());
@@ -83,7 +83,7 @@ void RecordingWorker::noteWritingProblem(const QString& problem, OutageKind kind
     if (problem.isEmpty())
         return;
     lastWritingProblem_ = now();
-    if (writingProblem_.isEmpty()) { // The first cause stays, since each later one names another file.
+    if (writingProblem_.isEmpty()) { // The first cause stays, since each later cause names another file.
         writingProblem_ = problem;
         writingTrouble_ = kind;
     }

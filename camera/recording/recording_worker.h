@@ -11,7 +11,7 @@ class Recorder;
 
 class RecordingWorker {
 public:
-    /// Gets the recorder that packets must go to, and null when there is none any more.
+    /// This callback gets the recorder that packets must go to, or null when there is no recorder any more.
     using Attach = std::function<void(const std::shared_ptr<Recorder>&)>;
 
     RecordingWorker(Archive& archive, EventBus& events, Attach attach)
@@ -23,13 +23,13 @@ public:
 
     void follow(const RecordingPlan& plan);
     void setAsleep(bool asleep);
-    /// Call once a second. `mainProblem` is why the main stream gives nothing though the sub-stream does, if so.
+    /// Call once a second. If only the sub-stream gives video, `mainProblem` says why the main stream does not.
     void review(const QString& mainProblem);
 
     [[nodiscard]] bool recording() const;
-    /// Why the camera is not recorded as it should be; empty if it is.
+    /// Why the camera is not recorded as it should be. The text is empty while all is well.
     [[nodiscard]] const QString& problem() const { return problem_; }
-    /// The part of that which is about writing clips, and its kind.
+    /// The part of `problem` that is about writing clips, and its kind.
     [[nodiscard]] const QString& writingProblem() const { return writingProblem_; }
     [[nodiscard]] OutageKind writingTrouble() const { return writingTrouble_; }
 

@@ -9,7 +9,7 @@ namespace watchpost {
 
 class Timeline {
 public:
-    /// All in seconds; `arrival` counts from the clip's start.
+    /// Returns the packet's time in the clip. All times are in seconds, and `arrival` counts from the clip's start.
     double place(std::optional<double> stamp, double arrival) {
         constexpr double deepestReordering = 0.5;
         constexpr double longestLeap = 1.5;

@@ -49,7 +49,7 @@ VideoFormat VideoFormat::of(const Packet& keyframe) {
             ++sets;
         }
     }
-    // Those in the stream are newer than those that the session began with, if they are all there.
+    // The parameter sets in the stream are newer than the session's first sets, and are used if they are all there.
     if (sets < (codec.codec_id == AV_CODEC_ID_HEVC ? 3 : 2))
         format.parameterSets = QByteArray(reinterpret_cast<const char*>(codec.extradata), codec.extradata_size);
     return format;

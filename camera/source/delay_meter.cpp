@@ -13,7 +13,8 @@ constexpr int fewestGaps = 3;
 
 } // namespace
 
-/// Empty if the stamp tells nothing. Frames that are reordered make no step.
+/// Returns the step from the highest stamp so far, or nothing if the stamp tells nothing. Reordered frames make no
+/// step.
 std::optional<Duration> DelayMeter::stepOf(std::optional<double> stamp) {
     constexpr double deepestReordering = 0.5;
     constexpr double longestStep = 3600;

@@ -15,7 +15,7 @@ public:
     /// A delay that does not shrink for this long is taken for a pause of the camera's own clock.
     static constexpr Duration forgivenAfter = 5s;
 
-    /// Call it for every packet, in order. The stamp is in seconds.
+    /// Returns the packet's delay. Call this for every packet, in order. The stamp is in seconds.
     Duration measure(std::optional<double> stamp, TimePoint arrival);
 
 private:

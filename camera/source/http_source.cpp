@@ -15,7 +15,8 @@ namespace {
 
 using Step = Fault::Step;
 
-/// One reply: an endless MJPEG or FLV stream, or one still picture. What arrives decides, not what was promised.
+/// Reads one reply: an endless MJPEG or FLV stream, or one still picture. The bytes that arrive decide which it is, not
+/// the type that the server promised.
 class Reply {
 public:
     Reply(HttpRequest& request, PacketSink& sink, DelayMeter& meter, std::shared_ptr<const Track> jpeg,
@@ -154,7 +155,7 @@ void readHttp(const SourceRequest& request, PacketSink& sink, const std::stop_to
     const auto png = Track::of(Track::Picture::Png);
 
     DelayMeter meter;
-    // Once it has given a picture, a few bad replies are left to the grab deadline.
+    // Once the camera has given a picture, a few bad replies are left to the grab deadline.
     constexpr int mostBadInARow = 2;
     constexpr Milliseconds askAgainAfter = 250ms;
     int forgivable = 0;

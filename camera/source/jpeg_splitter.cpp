@@ -51,8 +51,8 @@ bool JpegSplitter::findStart() {
     return true;
 }
 
-/// A cut-off segment may have hidden the next picture's start, so look again from just after this one's. No byte
-/// earns more than one more reading, or a hostile stream would take quadratic time.
+/// A cut-off segment may have hidden the next picture's start, so look again from just after this picture's start. No
+/// byte earns more than one more reading, or a hostile stream would take quadratic time.
 void JpegSplitter::giveUpOnPicture() {
     state_ = State::Outside;
     if (const qsizetype read = position_ - start_; read <= rereadAllowance_) {
@@ -84,7 +84,7 @@ bool JpegSplitter::readSegment() {
             size_ = QSize(static_cast<int>(wordAt(7)), static_cast<int>(wordAt(5)));
         position_ += 2 + wordAt(2);
         if (marker == startOfScan) {
-            checkSize(); // Not sooner: in a header that was cut off, the size is somebody else's bytes.
+            checkSize(); // An earlier check could read a cut-off header, whose size is unrelated bytes.
             state_ = State::Scan;
             scanned_ = true;
         }

@@ -16,7 +16,7 @@ namespace watchpost {
 
 namespace {
 
-/// The time of one track's packets.
+/// Dates the packets of one track.
 class TrackClock {
 public:
     void date(Packet& packet) {
@@ -41,7 +41,7 @@ private:
 class DamageTracker {
 public:
     void mark(Packet& frame) {
-        // The parser holds a frame back, so the loss may be in this one or in the next.
+        // The parser holds a frame back, so the loss may be in this frame or in the next.
         const bool isNewLoss = rtpLosses() != losses_;
         losses_ = rtpLosses();
         damaged_ = isNewLoss || nextIsSuspect_ || (damaged_ && !frame.keyframe());
@@ -55,7 +55,7 @@ private:
     bool nextIsSuspect_ = false;
 };
 
-/// MPEG-TS and FLV name their tracks only in the stream, and MPEG audio its rate.
+/// MPEG-TS and FLV name their tracks only in the stream, and MPEG audio names its rate only there.
 bool needsProbing(const AVFormatContext& input) {
     return (input.ctx_flags & AVFMTCTX_NOHEADER) != 0 ||
            std::ranges::any_of(std::span(input.streams, input.nb_streams), [](const AVStream* stream) {

@@ -15,9 +15,9 @@ void requireShortPath(const Address& address, const char* protocol);
 /// Throws a `Fault` if FFmpeg's code or complaint says that it never reached the camera.
 void throwIfUnreached(int code, const QString& complaint, const Address& address);
 
-/// Blocks until it is stopped, or throws a `Fault`.
+/// Delivers the input's packets to the sink. Blocks until a stop is requested, or throws a `Fault`.
 void deliverLive(AVFormatContext& input, const Address& address, PacketSink& sink, const std::stop_token& stop);
-/// The same for FLV from a source of bytes. Nothing that the stream names is opened.
+/// Works like `deliverLive`, for FLV from a source of bytes. Nothing that the stream names is opened.
 void deliverFlv(AVIOContext& bytes, const Address& address, PacketSink& sink, const std::stop_token& stop);
 
 } // namespace watchpost

@@ -1,5 +1,5 @@
-// When to try a rejected login again. Many cameras reject a good one for a moment while they are busy, and lock the
-// account after five bad ones. So a camera's streams share two early tries, for a login that has worked.
+// Decides when to try a rejected login again. Many cameras reject a good login for a moment while they are busy, and
+// lock the account after five bad logins. So a camera's streams share two early tries, for a login that has worked.
 #pragma once
 
 #include "camera/base/fault.h"

@@ -13,7 +13,7 @@ namespace watchpost {
 namespace {
 
 QByteArray rtmpUrlOf(const Address& address) {
-    // FFmpeg silently truncates what is longer.
+    // FFmpeg silently truncates a longer user name or password.
     constexpr qsizetype longestLoginPart = 49;
     const QByteArray user = QUrl::toPercentEncoding(address.username);
     const QByteArray password = QUrl::toPercentEncoding(address.password);

@@ -15,7 +15,7 @@ namespace watchpost {
 namespace {
 
 QByteArray urlWithLogin(const Address& address) {
-    // FFmpeg silently truncates what is longer.
+    // FFmpeg silently truncates a longer login.
     constexpr qsizetype longestLogin = 127;
     requireShortPath(address, "RTSP");
     if (address.username.isEmpty())
@@ -31,7 +31,7 @@ QByteArray urlWithLogin(const Address& address) {
 
 } // namespace
 
-/// A stop request would also stop TEARDOWN, and cameras have few session slots, so closing ignores it briefly.
+/// A stop request would also stop TEARDOWN, and cameras have few session slots, so closing briefly ignores the request.
 RtspSession::~RtspSession() {
     constexpr Duration timeForTeardown = 150ms;
     closeBy_ = now() + timeForTeardown;
@@ -48,8 +48,8 @@ int RtspSession::open(const Address& address, Options way) {
     av_dict_set(&options, "protocol_whitelist", "tcp,udp,rtp", 0);
     av_dict_set(&options, "allowed_media_types", way.sound ? "video+audio" : "video", 0);
     av_dict_set(&options, "user_agent", "Watchpost", 0);
-    av_dict_set(&options, "buffer_size", "2097152", 0);     // Bytes.
-    av_dict_set(&options, "analyzeduration", "1000000", 0); // Microseconds.
+    av_dict_set(&options, "buffer_size", "2097152", 0);     // The size is in bytes.
+    av_dict_set(&options, "analyzeduration", "1000000", 0); // The time is in microseconds.
     opening_ = context;
     const int code = avformat_open_input(&context, url.constData(), av_find_input_format("rtsp"), &options);
     opening_ = nullptr;
@@ -63,10 +63,10 @@ void RtspSession::copyOpeningDetails() {
     for (const AVStream* stream : std::span(opening_->streams, opening_->nb_streams))
         offersSound_ |= stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO;
     described_ |= opening_->nb_streams > 0 || (opening_->ctx_flags & AVFMTCTX_NOHEADER) != 0;
-    // FFmpeg follows any number of redirects, and sends the login to each. It replaces the context's URL before
-    // it sends a byte, so this is where to stop it.
+    // FFmpeg follows any number of redirects, and sends the login to each. It replaces the context's URL before it
+    // sends a byte, so this is where to stop a redirect.
     firstUrl_ = firstUrl_ ? firstUrl_ : opening_->url;
-    if (opening_->url != firstUrl_) // Pointers, since a camera may redirect to the very same URL.
+    if (opening_->url != firstUrl_) // Compare pointers, since a camera may redirect to the very same URL.
         redirect_ = QString::fromUtf8(opening_->url);
 }
 

@@ -26,7 +26,8 @@ public:
     int open(const Address& address, Options way);
     [[nodiscard]] AVFormatContext& input() const { return *input_; }
 
-    /// How far `open` came: whether the camera described its tracks, whether one is audio, and any redirect.
+    /// These tell how far `open` came: whether the camera described its tracks, whether a track is audio, and where the
+    /// camera redirected to.
     [[nodiscard]] bool described() const { return described_; }
     [[nodiscard]] bool offersSound() const { return offersSound_; }
     [[nodiscard]] const std::optional<QString>& redirect() const { return redirect_; }

@@ -35,7 +35,7 @@ QStringList challengesOf(Address address, const QString& certificatePin, const s
 }
 
 bool isHangUp(int code, const QString& complaint) {
-    // FFmpeg takes a reply that never came for one with no status.
+    // FFmpeg takes a reply that never came for a reply with no status.
     return code == AVERROR_EOF || code == AVERROR(ECONNRESET) || code == AVERROR(EPIPE) ||
            (code == AVERROR_INVALIDDATA && complaint.isEmpty());
 }
@@ -69,7 +69,7 @@ Address redirected(const Address& named, const Address& from, const QString& loc
     return to;
 }
 
-/// What to try next, after each way in which a camera may turn a session down.
+/// Decides what to try next, after each way in which a camera may turn a session down.
 class Dialler {
 public:
     Dialler(const SourceRequest& request, const std::stop_token& stop)
@@ -138,7 +138,8 @@ private:
             failToOpen(code, complaint, address_);
     }
 
-    /// The same way once more, so that a passing failure does not cost the sound. Then without that, and then over UDP.
+    /// Tries the same way once more, so that a passing failure does not cost the sound. The next try is without sound,
+    /// and the last is over UDP.
     void changeWay(int code, const QString& complaint, bool offersSound) {
         const bool refusesTransport = code == AVERROR(EPROTONOSUPPORT) || complaint.contains("Nonmatching transport");
         const bool mayUseUdp = request_.transport == Transport::Auto && !isTunnelled() && !way_.udp;

@@ -28,7 +28,7 @@ inline Seam<void(const SourceRequest&, PacketSink&, const std::stop_token&)> cam
 
 void readSource(const SourceRequest& request, PacketSink& sink, const std::stop_token& stop);
 
-/// The same, bound to a camera's stream. Throws a `Fault` for one that cannot be dialled.
+/// Returns `readSource`, bound to a camera's stream. Throws a `Fault` for a stream that cannot be dialled.
 [[nodiscard]] std::function<void(PacketSink&, const std::stop_token&)> readerOf(const CameraSettings& camera,
                                                                                 const QString& url);
 

@@ -57,7 +57,7 @@ void StampCorrector::noteDelay() {
 void StampCorrector::note(const Sample& sample) {
     constexpr double secondsPerSample = 0.5;
     constexpr std::size_t mostSamples = 1024;
-    if (samples_.empty()) { // No error has built up yet, so it is the one to return to.
+    if (samples_.empty()) { // No error has built up yet, so this sample's lateness is the one to return to.
         samples_.push_back(sample);
         return;
     }

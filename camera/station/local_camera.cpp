@@ -163,7 +163,7 @@ Async<> LocalCamera::whileNeeded(const char* name, std::function<bool()> needed,
 }
 
 Async<> LocalCamera::runFeed(Feed& feed, QString url) {
-    // A recorder that came after the first keyframe would lose all up to the second.
+    // A recorder that came after the first keyframe would lose all video up to the second keyframe.
     co_await until("the recorder", [this] { return settings_.recordsOn() == Recording::Off || recorderStarted_; });
     co_await feed.run(settings_, std::move(url));
 }
@@ -185,7 +185,7 @@ void LocalCamera::attachRecorder(const std::shared_ptr<Recorder>& recorder) {
     changed_.notifyAll();
 }
 
-/// A main stream that fails along with the sub-stream is the camera's loss, and is told as that.
+/// A main stream that fails along with the sub-stream is the camera's loss, and is reported as such.
 void LocalCamera::reviewRecording() {
     if (settings_.paused || settings_.recordsOn() == Recording::Off)
         return;

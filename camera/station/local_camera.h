@@ -35,7 +35,7 @@ public:
     void report();
     /// Records now, as an event with this text. Throws a `Fault` that says why it cannot.
     void raiseEvent(const QString& text, double seconds);
-    /// This computer did not run Watchpost at that time.
+    /// Notes that this computer did not run Watchpost during the interval.
     void noteStoodStill(Interval during) { triggers_.noteStoodStill(during); }
     /// While the computer goes to sleep, no clip is open.
     void setAsleep(bool asleep) { recording_.setAsleep(asleep); }
@@ -62,7 +62,7 @@ public:
 
 private:
     [[nodiscard]] const Feed& feedOf(StreamKind stream) const { return stream == StreamKind::Main ? mainFeed_ : feed_; }
-    /// Runs what `work` returns for as long as it is needed, each time that it is.
+    /// Runs the task that `work` returns whenever `needed` holds, and for as long as it holds.
     Async<> whileNeeded(const char* name, std::function<bool()> needed, std::function<Async<>()> work);
     Async<> until(std::string_view waitName, std::function<bool()> holds);
     Async<> runFeed(Feed& feed, QString url);

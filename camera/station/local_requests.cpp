@@ -25,7 +25,8 @@ namespace watchpost {
 
 namespace {
 
-/// About 100 bits, without letters that look alike, since it is read off one screen and typed on another.
+/// Makes a password of about 100 bits. It has no letters that look alike, since it is read off one screen and typed on
+/// another.
 QString makePassword() {
     const QString letters = "abcdefghjkmnpqrstuvwxyz23456789";
     QString password;
@@ -34,7 +35,7 @@ QString makePassword() {
     return password;
 }
 
-/// Its name may not resolve for others, so its addresses come too.
+/// The station's host name may not resolve on other machines, so its IP addresses are listed too.
 QStringList urlsOf(const ApiSettings& api) {
     Address address = Address::ofWeb(api.url());
     QStringList urls{address.url()};
@@ -207,7 +208,8 @@ Async<Exported> LocalStation::exportRange(ExportRequest request, Progress progre
 }
 
 Async<> LocalStation::setProtected(ProtectedRange range, bool isProtected) {
-    constexpr WallTime firstInMilliseconds = 100'000'000'000; // In 1973, and in seconds in the year 5138.
+    // This time is in 1973. Read as seconds, it would be in the year 5138.
+    constexpr WallTime firstInMilliseconds = 100'000'000'000;
     const bool beginsInSeconds = range.range.from < firstInMilliseconds && range.range.to >= firstInMilliseconds;
     if (isProtected && (beginsInSeconds || range.range.to == TimeRange().to))
         throw BadRequest("a range needs both from and to, in milliseconds since 1970");

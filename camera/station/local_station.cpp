@@ -125,7 +125,7 @@ StationStatus LocalStation::status() const {
 }
 
 Async<> LocalStation::run() {
-    // An unlocked keyring answers at once. One that asks its owner must not hold up the other cameras.
+    // An unlocked keyring answers at once. A keyring that asks its owner must not hold up the other cameras.
     const Task<> passwords = spawn("passwords", configuration_.fetchPasswords());
     static_cast<void>(co_await attempt(waitFor(budgets[Limit::Passwords], [&]() -> Async<> {
         while (!passwords.done())
@@ -221,7 +221,7 @@ Async<> LocalStation::watchTheClock() {
         co_await sleep(1s, "the next second");
         if (const Milliseconds step(bootTime() - bootedBefore); std::chrono::abs(step) >= smallestStep)
             events.publish(event::ClockStepped{step});
-        // A sleep that was announced is told of by `wakeUp`.
+        // `wakeUp` reports a sleep that was announced.
         const Milliseconds slept = timeAsleep() - sleptBefore;
         if (slept >= smallestStep && !asleepSince_ && wokeAt_ < now() - 2s)
             events.publish(event::StationInterrupted{slept, true});

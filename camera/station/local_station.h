@@ -1,5 +1,5 @@
 // The station in this process: every camera, uplink and alert, as one tree of tasks that follows the settings. Use it
-// from the runtime's thread, and let its task end before it goes.
+// from the runtime's thread, and let its task end before it is destroyed.
 #pragma once
 
 #include "camera/alert/alert.h"
@@ -24,13 +24,14 @@ class LocalStation final : public ServedStation {
 public:
     LocalStation(Settings settings, const QString& dataFolder, Configuration::Setup configuration = {});
 
-    /// Spawn it under `taskName`. It runs until cancelled; throws only what is fatal to the whole station.
+    /// Spawn this task under `taskName`. It runs until cancelled, and throws only errors that are fatal to the whole
+    /// station.
     Async<> run();
     [[nodiscard]] static Name taskName() { return workerName("station", WorkerKind::Station); }
 
     /// Puts settings to work without saving them.
     void apply(Settings settings);
-    /// Call once the workers have stopped: it saves all that is left, and that the run has ended as it should.
+    /// Call once the workers have stopped. Saves all that is left, and records that the run has ended as it should.
     Async<> saveAfterShutdown(ShutdownReport report);
     /// Closes every clip, and saves the ledger. Nothing is recorded until `wakeUp`.
     Async<> prepareForSleep();
@@ -68,7 +69,7 @@ public:
     Async<LogEntries> readLogPage(std::optional<qint64> before) override { return log_.load(settings_, before); }
     Async<std::optional<LogPicture>> readLogPicture(qint64 entry) override { return log_.pictures.read(entry); }
 
-    // These are in local_requests.cpp.
+    // The functions below are defined in local_requests.cpp.
     Async<RecentLanes> readLanes(TimePoint since) override;
     Async<WaitRecords> readWaits(QString camera) override;
     Async<Health> readHealth(TimeRange range) override;

@@ -9,14 +9,14 @@
 
 namespace watchpost {
 
-/// A `Unit` has `settings()`, `run()`, and `configure()`, which says whether it must start again.
+/// A `Unit` has `settings()`, `run()`, and `configure()`, which says whether the unit must start again.
 template <class Unit>
 class Workers {
 public:
     /// Tasks are called `noun "Name"`.
     Workers(WorkerKind kind, const char* noun) : kind_(kind), noun_(noun) {}
 
-    /// Only one whose connection or name has changed starts again. `extras` go to a new unit's constructor.
+    /// A unit starts again only if its connection or name has changed. `extras` go to a new unit's constructor.
     template <class UnitSettings>
     void follow(const std::vector<UnitSettings>& wanted, const Settings& station, auto&... extras) {
         std::erase_if(workers_, [&](const auto& entry) {
@@ -57,14 +57,14 @@ public:
         }
     }
 
-    /// In the order of the settings.
+    /// The units are in the order of the settings.
     [[nodiscard]] const std::vector<std::shared_ptr<Unit>>& units() const { return units_; }
 
 private:
     struct Worker {
         std::shared_ptr<Unit> unit;
-        std::vector<Task<>> runs; ///< The newest is last; any others are cleaning up.
-        bool due = true;          ///< It needs a new one.
+        std::vector<Task<>> runs; ///< The newest run is last. Any other runs are cleaning up.
+        bool due = true;          ///< The unit needs a new run.
 
         void cancel(const char* owner) const {
             if (!runs.empty())
@@ -81,7 +81,7 @@ private:
 
     WorkerKind kind_;
     const char* noun_;
-    std::map<QString, Worker> workers_; ///< By id.
+    std::map<QString, Worker> workers_; ///< The key is the unit's id.
     std::vector<std::shared_ptr<Unit>> units_;
 };
 

@@ -7,7 +7,7 @@ namespace watchpost {
 namespace {
 
 /// The Hungarian method. Each row is added by the shortest path that displaces other rows and ends at a free column.
-/// After the real columns comes a spare one for each row, which stands for leaving it unpaired.
+/// After the real columns comes a spare column for each row, which stands for leaving that row unpaired.
 class Pairing {
 public:
     Pairing(const std::vector<std::vector<double>>& costs, double unpaired)

@@ -9,7 +9,8 @@
 namespace watchpost {
 namespace {
 
-/// An object that is hidden keeps its identity for this long. One that was at the picture's edge has probably left.
+/// An object that is hidden keeps its identity for this long. An object that was at the picture's edge has probably
+/// left.
 constexpr Duration hiddenAtMost = 2500ms;
 constexpr Duration outsideAtMost = 500ms;
 constexpr int sightingsToSettle = 6;
@@ -33,7 +34,8 @@ KalmanAxis axisAt(double position, double size, Uncertainty uncertainty) {
             .speedVariance = std::pow(uncertainty.ofFirstSpeed * size, 2)};
 }
 
-/// By Student's t distribution. Its heavy tails allow for a turn, and for a box that leaps when a part is hidden.
+/// The cost follows Student's t distribution. Its heavy tails allow for a turn, and for a box that leaps when a part is
+/// hidden.
 double costOfOffset(const KalmanAxis& expected, double position, double error) {
     constexpr double freedom = 5;
     constexpr double weightOfVagueness = 0.6;
@@ -42,7 +44,7 @@ double costOfOffset(const KalmanAxis& expected, double position, double error) {
            (weightOfVagueness * std::log(variance / (error * error)));
 }
 
-/// A model takes one vehicle for each of these in turn.
+/// A model may give one vehicle each of these labels in turn.
 bool isFourWheeled(const QString& label) { return label == "car" || label == "truck" || label == "bus"; }
 
 /// Something that passes in front shifts one edge of a box, and a light shifts none. Only movement shifts opposite
@@ -112,7 +114,7 @@ bool ObjectTrack::hasWalkedOut(TimePoint time) const {
            (x_.speed > 0 && latest_.box.right() > 1 - nearEdge && centre > 1 - nearEdge);
 }
 
-/// One who stands still has stopped somewhere between where they were last seen and where they would be by now.
+/// A person who stands still has stopped somewhere between where they were last seen and where they would be by now.
 double ObjectTrack::overlapOnTheWay(const QRectF& box, TimePoint time) const {
     constexpr int steps = 8;
     double most = 0;
@@ -129,10 +131,10 @@ double ObjectTrack::costOf(const Sighting& sighting, TimePoint time, bool inMoti
                                                                     : overlapOnTheWay(found.box, time);
     if (found.score < sureScore && !hasStarted())
         return impossible;
-    // One who has left must not go on as a newcomer, nor one who is hidden as something that stands nearby.
+    // The track of a person who has left must not pass to a newcomer, nor a hidden person's to something nearby.
     if ((found.score < sureScore || !inMotion || hasWalkedOut(time)) && overlap < leastOverlapIfWeak)
         return impossible;
-    // Without this, the parked car beside a parked car would be taken for the first having moved.
+    // Without this check, a parked car's neighbour would be taken for that car having moved.
     if (isVehicle() && !hasStarted() && overlap < leastVehicleOverlap)
         return impossible;
     constexpr double weightOfHeight = 5;

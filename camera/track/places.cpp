@@ -7,7 +7,7 @@ namespace {
 
 using PassageKind = Visit::Passage::Kind;
 
-/// Someone who wavers stays within this of where they stand.
+/// Returns the patch of ground within which a person who wavers stays.
 QPolygonF reachOf(const QRectF& box) {
     QRectF reach(0, 0, box.width() * 0.7, box.height() * 0.2);
     reach.moveCenter(feetOf(box));

@@ -11,9 +11,9 @@ namespace watchpost {
 
 class PlaceWatcher {
 public:
-    /// The results of both have no times.
+    /// The passages that `step` and `leaveAll` return have no times.
     std::vector<Visit::Passage> step(const QRectF& box, const std::vector<PlaceSettings>& places);
-    /// For when the track ends.
+    /// Call when the track ends, to leave every area that it is in.
     std::vector<Visit::Passage> leaveAll();
 
     [[nodiscard]] const QStringList& areas() const { return areas_; }
@@ -23,8 +23,9 @@ public:
 private:
     struct LineState {
         QLineF line;
-        int side = 0;                   ///< Where it last stood clear of the line: -1 is left, and 1 is right.
-        bool passedBetweenEnds = false; ///< When it last changed sides, by however little.
+        int side = 0; ///< Where the track last stood clear of the line: -1 is left, and 1 is right.
+        /// The track passed between the line's ends when it last changed sides, by however little.
+        bool passedBetweenEnds = false;
     };
 
     [[nodiscard]] std::optional<Visit::Passage::Kind> stepAtLine(const PlaceSettings& place, const QRectF& box);

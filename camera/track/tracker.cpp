@@ -16,7 +16,7 @@ constexpr double overlapOfDouble = 0.3;
 constexpr std::size_t mostTracks = 100;
 constexpr int looksToEndALabel = 3;
 constexpr Duration pauseWhileMoving = 200ms;
-/// While nothing is found, the pause grows up to this, since rain goes on for hours.
+/// While nothing is found, the pause grows up to this limit, since rain goes on for hours.
 constexpr Duration longestPauseInMotion = 2s;
 constexpr Duration longestPauseWhileStill = 5s;
 /// With no motion at all, a look can only confirm what is known.
@@ -76,7 +76,7 @@ QRectF Tracker::cropFor(const std::vector<QRectF>& motion, QSize picture, TimePo
     targets.reserve(byNeed.size() + strange.size());
     for (const auto& [need, box] : byNeed)
         targets.push_back(box);
-    // The two take turns, so that a tree in the wind cannot take every look.
+    // Unexplained motion and tracks take turns to come first, so that a tree in the wind cannot take every look.
     const bool strangeFirst = looks_ % 2 == 0 && !isInDoubt();
     targets.insert(strangeFirst ? targets.begin() : targets.end(), strange.begin(), strange.end());
     return cropAround(targets, picture);
@@ -183,7 +183,7 @@ Tracker::NearMiss Tracker::nearMissOfCandidates(const Look& look, const MotionSe
     return best;
 }
 
-/// When looks are rare, tracks break. A label then goes on for as long as anything that has it is seen to move.
+/// When looks are rare, tracks break. A label then goes on for as long as anything with that label is seen to move.
 void Tracker::startAndEndLabels(const QStringList& moving, Changes& changes) {
     for (const Detection& started : changes.startedTracks) {
         if (!looksSinceLabel_.contains(started.label))

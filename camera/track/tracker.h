@@ -21,12 +21,12 @@ public:
     };
     /// Why something that moved has become no track.
     struct NearMiss {
-        double nearness = 0; ///< Of two, the one with more is the better explanation.
+        double nearness = 0; ///< Of two near misses, the one with the higher nearness is the better explanation.
         QString text;
     };
     struct Changes {
         TimePoint time;
-        /// Where tracks were seen. One that has just started is first given where it was first seen.
+        /// Where tracks were seen. A track that has just started is first listed where it was first seen.
         std::vector<Detection> steps;
         NearMiss nearMiss;
         std::vector<Detection> startedTracks;
@@ -38,12 +38,12 @@ public:
     /// Motion that no track explains comes first, and then the tracks that have gone unseen for longest.
     [[nodiscard]] QRectF cropFor(const std::vector<QRectF>& motion, QSize picture, TimePoint time) const;
     Changes take(Look look, const QStringList& labels, const MotionSettings& zones);
-    /// For when the model has failed, so that nothing is known of them. Their labels go on.
+    /// Drops the tracks when the model has failed, since nothing is then known of them. Their labels go on.
     std::vector<Detection> dropTracks();
-    /// Ends everything.
+    /// Ends every track and every label.
     Changes clear();
 
-    /// How long after the last look the next one is due.
+    /// How long after the last look the next look is due.
     [[nodiscard]] Duration pause(const std::vector<QRectF>& motion, TimePoint time) const;
     /// The tracks that are in view, where they are expected to be.
     [[nodiscard]] std::vector<Detection> objects(TimePoint time) const;
@@ -53,17 +53,18 @@ public:
 
 private:
     [[nodiscard]] std::vector<QRectF> unexplained(const std::vector<QRectF>& motion, TimePoint time) const;
-    /// Gives sightings to tracks, and takes them out of the look. Returns for each track whether it got one.
+    /// Assigns sightings to tracks, and removes them from the look. Returns for each track whether it got a sighting.
     std::vector<bool> match(Look& look);
     void startAndEndTracks(TimePoint time, const MotionSettings& zones, Changes& changes);
     [[nodiscard]] NearMiss nearMissOfCandidates(const Look& look, const MotionSettings& zones) const;
     void startAndEndLabels(const QStringList& moving, Changes& changes);
 
     std::vector<ObjectTrack> tracks_;
-    std::map<QString, int> looksSinceLabel_; ///< For each label that has started: the looks since one had it.
+    /// For each label that has started, the number of looks since a track last had that label.
+    std::map<QString, int> looksSinceLabel_;
     qint64 lastId_ = 0;
     std::size_t looks_ = 0;
-    int fruitlessLooks_ = 0; ///< In a row, in which nothing was new and nothing moved.
+    int fruitlessLooks_ = 0; ///< How many looks in a row have found nothing new and nothing that moved.
 };
 
 } // namespace watchpost

@@ -6,7 +6,7 @@
 
 namespace watchpost {
 
-/// How good a picture of it this sighting is. A good one is sure, large, and not cut by the edge.
+/// Rates a sighting as a picture of the visitor. A good sighting is sure, large, and not cut by the edge.
 [[nodiscard]] double qualityOf(const Detection& seen);
 
 class VisitBuilder {

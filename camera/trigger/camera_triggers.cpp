@@ -76,8 +76,8 @@ std::optional<TimePoint> CameraTriggers::awaitedLabel(const Intervals& moved) co
     return moved.empty() ? std::nullopt : std::optional(moved.front().from);
 }
 
-/// Our own detector rests while the camera's word is enough. It sees its own events out, and gives the model its
-/// frames.
+/// Our own detector rests while the camera's word is enough. It keeps running to finish its own events, and to give the
+/// model its frames.
 void CameraTriggers::chooseDetector() {
     const CameraSettings& camera = parts_.camera;
     const bool isAskedFor = camera.triggers.contains("motion") && camera.motion.sensitivity > 0;
@@ -94,7 +94,7 @@ void CameraTriggers::decide() {
     Evidence evidence{observed.arrived, parts_.main.takeObserved().arrived, observed.judged,
                       std::exchange(triggersSinceDecision_, {})};
     motion.note(observed);
-    // The camera's silence is evidence only where it was left to judge alone.
+    // The camera's silence is evidence only where the camera was left to judge alone.
     const Duration timeToHear = std::max(parts_.budgets[Limit::Pull].limit(), CrossCheck::longestWait + 2s);
     const bool awaitsCamera = parts_.camera.usesOwnEvents() && now() - leftToCameraAt_ < timeToHear;
     const Intervals heard = own.check({observed.alike, observed.changed, observed.moved});

@@ -29,7 +29,7 @@ public:
     /// Call at least once a second, since a stalled connection's backlog may bring no live frame.
     void update();
     void noteStoodStill(Interval during);
-    /// What the ledger has yet to hear of.
+    /// Takes the findings that the ledger has yet to hear of.
     [[nodiscard]] std::vector<Finding> takeFindings() { return std::exchange(findings_, {}); }
 
     /// What the camera records on at this moment.
@@ -63,7 +63,7 @@ private:
     std::vector<Finding> findings_;
 
 public:
-    /// The camera runs a task for each. They come last, since they use the parts.
+    /// The camera runs a task for each of these members. They come last, since they use the parts.
     MotionEvents motion;
     ObjectEvents objects;
     OutsideEvents outside;

@@ -19,9 +19,9 @@ public:
 
     /// What has been seen of the picture since the last call.
     struct Picture {
-        Intervals alike;   ///< Each lies between two keyframes that look the same.
-        Intervals changed; ///< Each lies between two keyframes that differ.
-        Intervals moved;   ///< Our own detector has seen motion.
+        Intervals alike;   ///< Each interval lies between two keyframes that look the same.
+        Intervals changed; ///< Each interval lies between two keyframes that differ.
+        Intervals moved;   ///< The times at which our own detector has seen motion.
     };
 
     /// The camera has said all that it had to say of this time.

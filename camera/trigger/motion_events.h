@@ -17,16 +17,16 @@ public:
     /// Runs until cancelled.
     Async<> run();
     void note(const CameraOutlet::Observed& observed);
-    /// Motion that goes on becomes a new event, as it must when a schedule begins.
+    /// Turns motion that goes on into a new event, as is needed when a schedule begins.
     void beginAnew();
 
     [[nodiscard]] bool moving() const { return moving_; }
     /// How many events have begun.
     [[nodiscard]] qint64 count() const { return count_; }
-    /// The times of the event that goes on, or else of the last.
+    /// The times of the event that goes on, or else of the last event.
     [[nodiscard]] Interval latest() const { return latest_; }
 
-    /// Off where only objects are kept.
+    /// Whether each event gets a snapshot. This is off where only objects are kept.
     bool takesSnapshots = true;
     /// Called when an event has begun or ended.
     std::function<void()> onChange = [] {};
@@ -34,7 +34,7 @@ public:
 private:
     struct Pending {
         Interval during;
-        TimePoint heardAt; ///< When its latest motion became known.
+        TimePoint heardAt; ///< When the event's latest motion became known.
         std::optional<MovingFrame> lateFrame;
     };
 
@@ -45,7 +45,7 @@ private:
     const Feed& feed_;
     Snapshots& snapshots_;
     EventBus& events_;
-    std::deque<Pending> pending_; ///< The first is the one that goes on.
+    std::deque<Pending> pending_; ///< The first entry is the event that goes on.
     Condition changed_;
     Interval latest_;
     bool moving_ = false;

@@ -15,12 +15,12 @@ namespace {
 
 using Priority = ModelPool::Priority;
 
-/// The frames that raised an event came a moment before it.
+/// The frames that raised an event came a moment before the event.
 constexpr Duration leadOfEvent = 1s;
 constexpr Duration freshEnough = 300ms;
 constexpr int looksAtANewEvent = 3;
 constexpr Duration retryAfterFailure = 15s;
-/// After this, an event that has no label is taken for weather.
+/// After this time, an event that has no label is taken for weather.
 constexpr Duration youngFor = 10s;
 /// A later look waits this long for a keyframe, which is decoded anyway, before it asks for a frame.
 constexpr Duration waitForKeyframe = 3s;
@@ -112,7 +112,7 @@ bool ObjectEvents::hasFrame(TimePoint oldest) const {
     return parts_.outlet.hasMovingFrame(oldest) || (isFollowing() && newest >= oldest && newest > lookedAtFrame_);
 }
 
-/// Returns false if the event has ended with none.
+/// Returns false if the event has ended before a frame came.
 Async<bool> ObjectEvents::awaitFrame(TimePoint oldest) {
     const bool isWeather = !isFollowing() && !tracker_.isInDoubt() && now() - *since_ > youngFor;
     const TimePoint askAt = now() + (isWeather || !parts_.motion.moving() ? waitForKeyframe : 0s);
@@ -169,7 +169,7 @@ Async<> ObjectEvents::look(TimePoint oldest, Timeout& identify) {
     looksAtEvent_ = std::min(looksAtEvent_ + 1, looksAtANewEvent);
     const Tracker::Changes changes = tracker_.take({moving.captured, crop, moving.boxes, std::move(sightings)},
                                                    parts_.camera.objects, parts_.camera.motion);
-    if (!changes.startedLabels.empty()) // An alert about this label needs a picture that has it.
+    if (!changes.startedLabels.empty()) // An alert about this label needs a picture that shows the object.
         bestScore_ = savedScore_ = 0;
     for (const Detection& one : tracker_.objects(moving.captured)) {
         if (one.score > bestScore_ && !moving.boxes.empty()) {

@@ -66,8 +66,8 @@ private:
     qint64 event_ = 0;
     int looksAtEvent_ = 0;
     TimePoint lookedAtFrame_;
-    std::map<QString, Activities::Ongoing> inView_; ///< By label.
-    Activities::Ongoing unidentified_;              ///< It goes on once this event has fallen back to plain motion.
+    std::map<QString, Activities::Ongoing> inView_; ///< The activities of the objects in view, by label.
+    Activities::Ongoing unidentified_; ///< This activity goes on once the event has fallen back to plain motion.
     MovingFrame best_;
     MovingFrame lastLook_;
     bool picturesPassage_ = false;

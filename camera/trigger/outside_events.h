@@ -19,8 +19,8 @@ public:
     /// Runs until cancelled.
     Async<> run();
 
-    /// Begins an activity that ends by itself, since its end may never be told. If one of that source and text goes on,
-    /// its end moves instead. Returns false if too many go on.
+    /// Begins an activity that ends by itself, since its end may never be told. If an activity of that source and text
+    /// goes on, its end moves instead. Returns false if too many activities go on.
     bool raise(Activity activity, Duration length);
     /// Ends the raised activity of that source and text, if there is one.
     void lower(const Activity& activity);
@@ -42,7 +42,7 @@ private:
     };
     struct Followed {
         Activity activity;
-        TimePoint handedOverTo; ///< How far `takeTriggers` has reported it.
+        TimePoint handedOverTo; ///< The time up to which `takeTriggers` has reported the activity.
         bool hasTask = false;
     };
 
@@ -56,10 +56,10 @@ private:
     CameraRef camera_;
     Snapshots& snapshots_;
     EventBus& events_;
-    std::map<qint64, Followed> followed_; ///< By the activity's id.
+    std::map<qint64, Followed> followed_; ///< The key is the activity's id.
     std::vector<Trigger> ended_;
     Condition changed_;
-    std::list<Raised> raised_; ///< It comes last, since ending an activity uses the other members.
+    std::list<Raised> raised_; ///< This member comes last, since ending an activity uses the other members.
 };
 
 } // namespace watchpost

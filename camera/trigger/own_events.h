@@ -25,7 +25,7 @@ public:
     Async<> run();
     /// Call after the camera's settings have changed.
     void configure();
-    /// Call when its video is live again. It may have restarted, and forgotten the subscription.
+    /// Call when the camera's video is live again. The camera may have restarted, and forgotten the subscription.
     void noteReconnected() { subscription_.restart(); }
     /// Call at least once a second. Nothing that the camera sees of its own move counts.
     void update(bool isSteered);
@@ -40,7 +40,7 @@ public:
     /// The topics that the camera has reported, and that we do not know.
     [[nodiscard]] const QStringList& unknownTopics() const { return unknownTopics_; }
     [[nodiscard]] std::optional<Blindness> blindness() const { return states_.blindness(now()); }
-    /// Empty unless the camera's events have stopped coming.
+    /// Why the camera's events have stopped coming. The text is empty unless they have stopped.
     [[nodiscard]] const QString& problem() const { return problem_; }
     [[nodiscard]] bool lacksMotors() const { return subscription_.hasMotors == false; }
 

@@ -5,9 +5,9 @@ namespace {
 
 using Kind = Finding::Kind;
 
-/// Longer than any backlog that a camera or a network holds.
+/// This time is longer than any backlog that a camera or a network holds.
 constexpr Duration remembered = 5min;
-/// A connection's last few frames are never judged. A decoder that skips leaves out more than this.
+/// A connection's last few frames are never judged. A decoder that skips leaves out more video than this.
 constexpr Duration shortestDoubt = 450ms;
 /// The two streams of a camera do not begin at the same moment.
 constexpr Duration shortestDoubtOfMainStream = 5s;
@@ -16,7 +16,7 @@ constexpr Duration longestWaitForLabel = 20s;
 
 bool followsTriggers(Recording mode) { return mode == Recording::Motion || mode == Recording::Objects; }
 
-/// Adds the video, and returns the times that it leaves empty since the video before it.
+/// Adds the fresh video to the known video, and returns the gaps that it leaves since the end of the known video.
 Intervals silencesBefore(const Intervals& fresh, Intervals& known) {
     if (fresh.empty())
         return {};

@@ -17,11 +17,11 @@ public:
     static constexpr Duration timeToJudge = 3s;
 
     struct Rules {
-        /// `Off` outside the schedule. `Objects` only if there is a model to find them.
+        /// The mode is `Off` outside the schedule, and is `Objects` only if there is a model to find objects.
         Recording mode = Recording::Off;
         Duration postRoll{};
         bool hasSubStream = false;
-        Duration timeToHear{}; ///< What the camera's own verdict may take, on top of `timeToJudge`.
+        Duration timeToHear{}; ///< How long the camera's own verdict may take, on top of `timeToJudge`.
     };
     struct Decision {
         RecordingPlan plan;
@@ -50,7 +50,7 @@ private:
     TimePoint modeSince_ = TimePoint::min();
     TimePoint until_ = TimePoint::min();
     TimePoint eventUntil_ = TimePoint::min();
-    // These reach back a few minutes.
+    // The intervals below reach back a few minutes.
     Intervals watched_;
     Intervals main_;
     Intervals judged_;

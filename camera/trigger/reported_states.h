@@ -1,5 +1,5 @@
-// What a camera's own detector says goes on. Cameras repeat states, tell of one thing under several topics, and may
-// never tell of an end. This class knows no clock.
+// Keeps track of the states that a camera's own detector reports. Cameras repeat states, tell of one thing under
+// several topics, and may never tell of an end. This class knows no clock.
 #pragma once
 
 #include "camera/motion/sight.h"
@@ -14,7 +14,7 @@ class ReportedStates {
 public:
     /// Activity that is neither confirmed nor ended is taken to be over after this long.
     static constexpr Duration activityLapses = 20s;
-    /// Since it may go on all the same, our own detector looks from this long before that until this long after.
+    /// A lapsed activity may still go on, so our own detector looks for this long before and after the lapse.
     static constexpr Duration secondLook = 8s;
     static constexpr Duration pulseLasts = 3s;
     static constexpr Duration blindnessLapses = 2min;
@@ -23,7 +23,7 @@ public:
     /// Call when a subscription has ended, since the end of a state may then have been lost.
     void noteInterrupted() { keysWithEnds_.clear(); }
 
-    /// One report for each thing that goes on.
+    /// Returns one report for each activity that goes on.
     [[nodiscard]] std::vector<CameraReport> activities(TimePoint now) const;
     /// Whether a state has been held for so long that the camera should be asked if it still holds.
     [[nodiscard]] bool needsConfirming(TimePoint now) const;
@@ -37,10 +37,11 @@ private:
         TimePoint until;
     };
 
-    /// Whether the state is on, and the camera is known to tell when it ends. Silence then means that it goes on.
+    /// Whether the state is on, and the camera is known to tell when it ends. Silence then means that the state goes
+    /// on.
     [[nodiscard]] bool awaitsEnd(const Held& held) const;
 
-    std::map<QString, Held> held_; ///< By key.
+    std::map<QString, Held> held_; ///< The states, by the key of their reports.
     std::set<QString> keysWithEnds_;
 };
 

@@ -20,11 +20,11 @@ struct Trigger {
     Interval during;
 };
 
-/// What has been learnt since it was last handed over.
+/// What has been learnt since evidence was last handed over.
 struct Evidence {
     Intervals watched; ///< The video that has arrived on the stream that the detector watches.
-    Intervals main;    ///< The video that has arrived on the main stream, if that is another.
-    Intervals judged;  ///< What the detector has been through, whatever it found.
+    Intervals main;    ///< The video that has arrived on the main stream, if that is not the watched stream.
+    Intervals judged;  ///< The video that the detector has been through, whatever it found.
     std::vector<Trigger> triggers;
 };
 

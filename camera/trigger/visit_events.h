@@ -12,17 +12,17 @@ namespace watchpost {
 
 class VisitEvents {
 public:
-    /// Both must outlive it.
+    /// `camera` and `events` must outlive this object.
     VisitEvents(const CameraSettings& camera, EventBus& events) : camera_(camera), events_(events) {}
 
     /// Times the stays, until cancelled.
     Async<> run();
     void take(const Tracker::Changes& changes);
-    /// Whether a stay has passed its limit since the last look. Only a look can show that it still goes on.
+    /// Whether a stay has passed its limit since the last look. Only a look can show that the stay still goes on.
     [[nodiscard]] bool wantsLook() const { return wantsLook_; }
     /// Whether someone has crossed a line or come into an area since the last call.
     [[nodiscard]] bool takeWishForPicture() { return std::exchange(wantsPicture_, false); }
-    /// Whether the last look has shown a visitor well, who has no picture yet, or only a much poorer one.
+    /// Whether the last look gave a good view of a visitor who has no picture yet, or only a much poorer picture.
     [[nodiscard]] bool wantsPortrait() const;
     /// The frame of the last look has been saved under this path.
     void notePortrait(const QString& path);
@@ -34,7 +34,7 @@ private:
         double portraitQuality = 0;
         std::optional<Detection> inLastLook;
         Activities::Ongoing inView;
-        std::map<QString, Activities::Ongoing> inAreas; ///< By place, as is the next member.
+        std::map<QString, Activities::Ongoing> inAreas; ///< `inAreas` and `loitering` are keyed by the place's name.
         std::map<QString, Activities::Ongoing> loitering;
 
         [[nodiscard]] bool gainsByPortrait() const;
@@ -57,7 +57,7 @@ private:
 
     const CameraSettings& camera_;
     EventBus& events_;
-    std::map<qint64, Followed> followed_; ///< By track.
+    std::map<qint64, Followed> followed_; ///< The key is the track's id.
     std::vector<std::shared_ptr<Stay>> stays_;
     bool wantsLook_ = false;
     bool wantsPicture_ = false;

@@ -12,16 +12,16 @@ namespace watchpost {
 class ClipReader {
 public:
     struct Shot {
-        FramePtr frame; ///< Null if the file holds none.
+        FramePtr frame; ///< The frame is null if the file holds no frame.
         Milliseconds time{};
-        std::optional<Milliseconds> next; ///< Empty for the last frame.
+        std::optional<Milliseconds> next; ///< The time of the next frame. It is empty for the last frame.
     };
 
     explicit ClipReader(const QString& path);
 
     /// The frame that is showing at this time from the file's start.
     Shot at(Milliseconds time, const std::stop_token& stop = {});
-    /// The keyframe at or before it. Its `next` is not known.
+    /// Returns the keyframe at or before this time. The shot's `next` is not known.
     Shot keyframeAt(Milliseconds time);
 
 private:

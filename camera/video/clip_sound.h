@@ -10,7 +10,8 @@ class ClipSound {
 public:
     explicit ClipSound(const QString& path) : input_(openClip(path)), demuxer_(*input_) {}
 
-    /// From the file's start, with silence where it has none. A call that goes on from the last one needs no seek.
+    /// Returns the samples from `from`, which counts from the file's start, with silence where the file has no sound. A
+    /// call that continues the previous call needs no seek.
     QByteArray read(Milliseconds from, Milliseconds length);
 
 private:
@@ -18,7 +19,7 @@ private:
     Demuxer demuxer_;
     SoundDecoder decoder_;
     std::optional<Milliseconds> position_;
-    QByteArray samples_; ///< From that position on.
+    QByteArray samples_; ///< The decoded samples from `position_` on.
 };
 
 } // namespace watchpost

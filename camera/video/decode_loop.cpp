@@ -5,7 +5,7 @@
 namespace watchpost {
 namespace {
 
-/// While frames are queueing, display is the first work to go, but not all of it.
+/// While frames are queueing, display is the first work to go, but some frames are still shown.
 constexpr Duration lagThatShedsDisplay = 250ms;
 constexpr Duration longestDisplayPause = 250ms;
 /// A decoder that is catching up would replace each picture before it was painted, so it waits, for this long at most.
@@ -20,7 +20,7 @@ bool DecodeLoop::handle(const Packet& packet, bool behind, const std::stop_token
     const bool usable = take(packet, behind, stop);
     if (usable)
         lastUsable_ = packet.arrival;
-    // The camera is not to blame for the refresh that follows a skip of ours.
+    // The camera is not to blame for the refresh that follows a skip by our queue.
     return usable || (packet.rollingRefresh && lastUsable_ && packet.arrival - *lastUsable_ < longestRefresh);
 }
 

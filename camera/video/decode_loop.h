@@ -15,10 +15,10 @@ public:
 
     explicit DecodeLoop(Outlet& outlet) : outlet_(outlet), watcher_(outlet.makeWatcher()) {}
 
-    /// Returns whether the packet was usable. `behind` says that more are already waiting.
+    /// Returns whether the packet was usable. `behind` says that more packets are already waiting.
     bool handle(const Packet& packet, bool behind, const std::stop_token& stop = {});
 
-    /// Whether the watcher is still waiting for frames. Finish the batch if no packet comes to do it.
+    /// Whether the watcher is still waiting for frames. Finish the batch if no packet comes that finishes it.
     [[nodiscard]] bool batching() const { return wanted_ > analysed_; }
     void finishBatch(const std::stop_token& stop = {});
 
@@ -40,11 +40,11 @@ private:
     std::unique_ptr<FrameWatcher> watcher_;
     Decoder decoder_;
     Renderer renderer_;
-    std::vector<Packet> group_; ///< Since the last keyframe.
+    std::vector<Packet> group_; ///< The packets since the last keyframe.
     qsizetype groupBytes_ = 0;
     std::size_t decoded_ = 0;  ///< How many packets of the group the decoder has had.
-    std::size_t wanted_ = 0;   ///< How many the watcher has asked for.
-    std::size_t analysed_ = 0; ///< How many it has seen.
+    std::size_t wanted_ = 0;   ///< How many packets of the group the watcher has asked for.
+    std::size_t analysed_ = 0; ///< How many packets of the group the watcher has seen.
     State state_ = State::AwaitingKeyframe;
     int width_ = 0;
     Packet lastDecoded_;

@@ -28,7 +28,7 @@ DecodeSlots::Slot::~Slot() {
     std::unique_lock lock(queue_.mutex_);
     queue_.line_.erase(place_);
     const auto next = queue_.admitNext();
-    lock.unlock(); // First, so that the thread that wakes does not run into the lock.
+    lock.unlock(); // Unlock first, so that the thread that wakes does not run into the lock.
     if (next)
         next->admitted.notifyAll();
 }
@@ -53,8 +53,8 @@ std::shared_ptr<DecodeSlots::Place> DecodeSlots::admitNext() {
 }
 
 std::shared_ptr<DecodeSlots> DecodeSlots::forThisMachine() {
-    // With only one, a core idles while the next decoder wakes, which on a virtual machine is long enough to lose
-    // frames.
+    // With only one decoder for each core, a core idles while the next decoder wakes, which on a virtual machine is
+    // long enough to lose frames.
     constexpr int decodersPerCore = 2;
     return std::make_shared<DecodeSlots>(decodersPerCore * QThread::idealThreadCount());
 }

@@ -1,5 +1,5 @@
 // Lets a few decoders work at once, first come first served. Left to the kernel, dozens would share each core: all
-// finish late, and one that is set aside while it holds a lock stalls the GUI thread.
+// finish late, and a decoder that is set aside while it holds a lock stalls the GUI thread.
 #pragma once
 
 #include "core/clock.h"
@@ -10,7 +10,7 @@
 
 namespace watchpost {
 
-/// Any thread. The line has at most one place for each decoder.
+/// Any thread may use the slots. The line has at most one place for each decoder.
 class DecodeSlots {
     struct Place;
     using Line = std::list<std::shared_ptr<Place>>;
@@ -21,7 +21,8 @@ public:
 
     [[nodiscard]] static std::shared_ptr<DecodeSlots> forThisMachine();
 
-    /// Blocks until it is admitted or a stop is requested, and counts as at work while it lives.
+    /// Making a slot blocks until the decoder is admitted or a stop is requested. The decoder counts as at work while
+    /// its slot lives.
     class Slot {
     public:
         Slot(DecodeSlots& queue, const std::stop_token& stop);
@@ -34,7 +35,7 @@ public:
         Line::iterator place_;
     };
 
-    /// Those at work and those waiting.
+    /// Counts the decoders that are at work or waiting.
     [[nodiscard]] std::size_t length() const;
 
 private:
@@ -43,7 +44,7 @@ private:
     int atOnce_;
     Duration longestTurn_;
     mutable std::mutex mutex_;
-    Line line_; ///< Those at work, then those waiting.
+    Line line_; ///< The decoders at work come first, and the waiting decoders follow.
 };
 
 } // namespace watchpost

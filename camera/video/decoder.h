@@ -1,4 +1,4 @@
-// Packets in, upright frames out. Use each object on one thread.
+// Decodes packets into upright frames. Use each object on one thread.
 #pragma once
 
 #include "camera/media/packet.h"
@@ -16,9 +16,10 @@ public:
     /// Each thread after the first holds a frame back, which only a recording can afford.
     explicit Decoder(int threads = 1) : threads_(threads) {}
 
-    /// The frames that this packet completes; none if it is damaged. Throws a `Fault` for a picture past the limit.
+    /// Returns the frames that this packet completes; a damaged packet gives no frames. Throws a `Fault` for a picture
+    /// past the limit.
     std::vector<FramePtr> decode(const Packet& packet, Quality quality = Quality::Exact);
-    /// The frames still held back for reordering. The next packet must be a keyframe.
+    /// Returns the frames that are still held back for reordering. The next packet must be a keyframe.
     std::vector<FramePtr> drain();
     [[nodiscard]] bool reorders() const;
     /// The quality of the frames that come now: rough from the first rough packet until the next keyframe.

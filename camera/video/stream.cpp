@@ -12,11 +12,12 @@ namespace watchpost {
 namespace {
 
 constexpr int decoderNiceness = 8;
-/// Fresh frames wait for each other, to share one wake-up and one repaint. It is under one refresh of a 60 Hz screen.
+/// Fresh frames wait for each other, to share one wake-up and one repaint. The wait is under one refresh of a 60 Hz
+/// screen.
 constexpr Duration frameGathering = 15ms;
 constexpr Duration unhurriedGathering = 250ms;
 
-/// A connection is catching up for as long as it gains this much in this time.
+/// A connection is catching up for as long as it gains `smallestGain` within each `timeToGain`.
 constexpr Duration smallestGain = 100ms;
 constexpr Duration timeToGain = 1s;
 
@@ -29,7 +30,7 @@ TimePoint wakeTime(TimePoint arrival, bool moreWaiting) {
 
 } // namespace
 
-/// What the threads own together, so that either can be abandoned.
+/// The state that the reader's and the decoder's threads own together, so that either thread can be abandoned.
 class Stream::Shared final : public PacketSink {
 public:
     Shared(std::shared_ptr<Outlet> outlet, ThreadChannel<Progress>::Sender progress, Duty duty,
@@ -42,7 +43,8 @@ public:
     }
 
     void decode(const std::stop_token& stop) {
-        // On Linux this is the calling thread's alone. With every core busy, painting and deadlines go first.
+        // On Linux the priority applies only to the calling thread. With every core busy, painting and deadlines go
+        // first.
         setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + decoderNiceness);
         progress_.closeAfter([&] {
             DecodeLoop loop(*outlet_);
@@ -72,7 +74,7 @@ public:
         passOnAsNewConnection(std::exchange(held_, {}));
     }
 
-    /// Returns the duty that it had.
+    /// Returns the duty that the stream had before.
     Duty retire(Duty next = Duty::Retired, TimePoint drainTo = {}) {
         const std::scoped_lock lock(mutex_);
         const Duty before = duty_;
@@ -109,7 +111,7 @@ public:
     std::atomic<bool> keyframeCame = false;
     std::atomic<TimePoint> firstKeyframe;
     std::atomic<TimePoint> catchingUpUntil;
-    /// The packets of each standby that has failed beside this one. Only the runtime's thread uses it.
+    /// The packets of each standby that has failed beside this connection. Only the runtime's thread uses them.
     std::deque<std::deque<Packet>> inherited;
 
 private:
@@ -185,7 +187,7 @@ private:
                 catchingUpUntil = packet.arrival + timeToGain;
             return;
         }
-        // A decoder that needs half of the video's own time for it is overloaded after all.
+        // A decoder that needs half of the backlog's own length to decode it is overloaded after all.
         outlet_->latest.burstUntil =
             std::max<TimePoint>(outlet_->latest.burstUntil, packet.arrival + timeToGain + packet.delay / 2);
         if (packet.delay < markedDelay_ - smallestGain || packet.delay > markedDelay_ + Packet::lateAfter) {

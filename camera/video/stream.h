@@ -10,20 +10,20 @@ namespace watchpost {
 
 class Stream {
 public:
-    /// A standby connection decodes, but holds its packets back from the outlet until it takes over. The one that
-    /// it replaces may then drain: it hands over what it still has of the time between the two.
+    /// A standby connection decodes, but holds its packets back from the outlet until it takes over. The replaced
+    /// connection may then drain: it hands over what it still has of the time between the two.
     enum class Duty : std::uint8_t { Active, Standby, Draining, Retired };
 
-    /// Blocks until it is stopped, or throws a `Fault`.
+    /// A reader blocks until it is stopped, or throws a `Fault`.
     using Reader = std::function<void(PacketSink&, const std::stop_token&)>;
 
     /// `learnt` is what earlier connections have shown of the camera's rhythm.
     Stream(Reader reader, std::shared_ptr<Outlet> outlet, Duty duty = Duty::Active, const FrameRhythm& learnt = {});
 
-    /// These throw what ended the stream.
+    /// This wait and the waits below throw the error that ended the stream.
     Async<> connected();
     /// Waits until video has come that is usable: decoded, or left undecoded on purpose. Audio and damage do not count.
-    /// Video that waits for a busy decoder does.
+    /// Video that waits for a busy decoder does count.
     Async<> nextFrame();
     /// Waits until the decoder has had usable video since the last `nextFrame`, and the network has not held it up.
     Async<> freshFrame();
@@ -43,18 +43,17 @@ public:
     /// Whether late video is coming in faster than it was made, or is still being decoded.
     [[nodiscard]] bool catchingUp() const;
 
-    /// From here on the outlet gets this connection's packets, those held back first. The other one, if it is still
-    /// open, begins to drain.
+    /// From here on the outlet gets this connection's packets, those held back first. The other connection, if it is
+    /// still open, begins to drain.
     void takeOverFrom(Stream* other);
-    /// For one that has been taken over from: until it has delivered and decoded all up to its successor's first
-    /// picture.
+    /// Waits until a replaced connection has delivered and decoded everything up to its successor's first picture.
     Async<> drained();
-    /// For a standby that has failed. The outlet gets its packets when the other ends, unless a fresh frame shows first
-    /// that the other has delivered the same seconds.
+    /// Call this on a standby that has failed. The outlet gets the standby's packets when `active` ends, unless a fresh
+    /// frame shows first that `active` has delivered the same seconds.
     void leavePacketsTo(Stream& active);
     Async<> close(Budget& cleanup);
 
-    /// The request that made its owner give it up, if one did.
+    /// The id of the cancellation that made the owner give this stream up, if there was such a cancellation.
     std::uint64_t lostBy = 0;
 
 private:
@@ -62,7 +61,7 @@ private:
 
     /// What a thread tells of the connection, or of one packet.
     enum class Progress : std::uint8_t { Connected, Unusable, Backlogged, Late, Fresh };
-    /// Since they were last waited for.
+    /// The kinds of video that have come since each kind was last waited for.
     struct Seen {
         bool video = false;
         bool usable = false;

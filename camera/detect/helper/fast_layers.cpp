@@ -10,7 +10,7 @@
 namespace watchpost {
 namespace {
 
-/// OpenCV calls exp once for each value. This vectorises, and is within 2e-6 of it.
+/// OpenCV calls exp once for each value. This function vectorises, and is within 2e-6 of OpenCV's result.
 #if defined(__x86_64__) && !__has_feature(thread_sanitizer) // The choice of a clone is made before TSan is ready.
 [[gnu::target_clones("avx2", "default")]]
 #endif
@@ -45,7 +45,8 @@ public:
     }
 };
 
-/// OpenCV copies a slice with steps one value at a time, through a recursive call. All else is left to it.
+/// OpenCV copies a slice with steps one value at a time, through a recursive call. This layer speeds up that copy, and
+/// leaves all else to OpenCV.
 class FastSlice final : public cv::dnn::Layer {
 public:
     explicit FastSlice(const cv::dnn::LayerParams& params)

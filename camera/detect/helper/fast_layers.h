@@ -3,7 +3,7 @@
 
 namespace watchpost {
 
-/// Call before a model is read. It does nothing with a later OpenCV.
+/// Call this before a model is read. It does nothing with an OpenCV later than 4.6.
 void registerFastLayers();
 
 } // namespace watchpost

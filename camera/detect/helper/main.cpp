@@ -14,7 +14,7 @@
 namespace watchpost {
 namespace {
 
-/// Below the decoders, so that a model never takes a frame's time.
+/// The helper's priority is below the decoders', so that a model never takes a frame's time.
 constexpr int niceness = 15;
 
 template <class Message>

@@ -11,10 +11,10 @@ namespace {
 using protocol::Found;
 
 constexpr std::array strides{8, 16, 32};
-/// The first that a model takes is used. At 320, YOLOX-nano is both quicker and more precise than at its own 416.
+/// The first side that a model takes is used. At 320, YOLOX-nano is both quicker and more precise than at its own 416.
 constexpr std::array sides{320, 640, 416, 256, 512};
 constexpr int boxValues = 4;
-/// Low, because the tracker continues a track with sightings that are too weak to begin one.
+/// The threshold is low, because the tracker continues a track with sightings that are too weak to begin a track.
 constexpr float leastScore = 0.12F;
 constexpr float sameObjectOverlap = 0.45F;
 constexpr float padding = 114;
@@ -82,7 +82,8 @@ Network::Network(const std::string& path) {
     std::string refusal;
     for (const int side : sides) {
         try {
-            net_ = cv::dnn::readNetFromONNX(path); // Anew each time: a run that fails leaves it half set up.
+            // Read the model anew each time, since a run that fails leaves the network half set up.
+            net_ = cv::dnn::readNetFromONNX(path);
         } catch (const cv::Exception& error) {
             throw std::runtime_error("OpenCV " CV_VERSION " cannot load it as ONNX (" + firstLineOf(error) +
                                      "); YOLOv8 and YOLO11 need OpenCV 4.10");
@@ -140,7 +141,8 @@ void Network::learnLayout(const cv::Mat& output) {
 }
 
 cv::Mat Network::run(const cv::Mat& picture, cv::Size size) {
-    const bool columns = layout_ == Layout::Columns; // These take RGB from 0 to 1, and YOLOX takes BGR from 0 to 255.
+    // Ultralytics models take RGB from 0 to 1, and YOLOX takes BGR from 0 to 255.
+    const bool columns = layout_ == Layout::Columns;
     const float scale = columns ? 1 / 255.0F : 1;
     cv::Mat input(std::vector{1, 3, size.height, size.width}, CV_32F, cv::Scalar(padding * scale));
     for (int channel = 0; channel < 3; ++channel) {

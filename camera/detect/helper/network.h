@@ -14,9 +14,9 @@ public:
 
     [[nodiscard]] int side() const { return side_; }
     [[nodiscard]] bool takesAnyShape() const { return takesAnyShape_; }
-    /// The size to which a picture is padded. Empty if it fits none.
+    /// The size to which a picture is padded. The size is empty if the picture fits no input of the model.
     [[nodiscard]] cv::Size inputFor(cv::Size picture) const;
-    /// The picture is BGRA, and fits an input.
+    /// The picture must be BGRA, and must fit an input of the model.
     protocol::Reply find(const cv::Mat& picture);
 
 private:

@@ -13,18 +13,19 @@ inline constexpr int longSide = 416;
 inline constexpr int shortSide = 256;
 
 struct Greeting {
-    std::int32_t side = 0;          ///< Of the square that a picture must fit; 0 if the model cannot be used.
-    std::int32_t takesAnyShape = 0; ///< Then a picture may instead fit `longSide` by `shortSide`, either way up.
+    std::int32_t side = 0; ///< The side of the square that a picture must fit, or 0 if the model cannot be used.
+    /// If this is set, a picture may instead fit `longSide` by `shortSide`, either way up.
+    std::int32_t takesAnyShape = 0;
     std::array<char, 504> refusal{};
 };
 
-/// Rows of four bytes a pixel follow: blue, green, red and one that is not used.
+/// A request is followed by rows of four bytes a pixel: blue, green, red and an unused byte.
 struct Request {
     std::int32_t width = 0;
     std::int32_t height = 0;
 };
 
-/// In the picture's pixels.
+/// An object that the model has found. Its box is in the picture's pixels.
 struct Found {
     std::int32_t label = 0;
     float score = 0;
