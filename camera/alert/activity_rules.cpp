@@ -13,10 +13,10 @@ constexpr Duration pictureServesFor = 30s;
 
 bool isSighting(const QString& event) { return event == "motion.start" || event == "object.start"; }
 
-/// A snapshot is taken for these. Any other gets the camera's newest.
+/// Whether a snapshot is taken for this event. Any other event gets the camera's newest snapshot.
 bool bringsPicture(const QString& event) { return isSighting(event) || event == "trigger.start"; }
 
-/// Motion and objects share one gap. Each other event has its own, for each place or text.
+/// Motion and objects share one gap. Each other event has its own gap, for each place or text.
 QString kindOfGap(const Message& message) {
     const QJsonObject& event = message.event;
     return isSighting(message.about()) ? QString()
@@ -112,7 +112,8 @@ bool ActivityRules::takePicture(const event::FileSaved& saved) {
     return taken;
 }
 
-/// Motion has no label, and an object no place. An alert that asks for those gets the events that do have them.
+/// Motion has no label, and an object no place. An alert that asks for labels or places gets the events that do have
+/// them.
 bool ActivityRules::isChosen(const QJsonObject& event) const {
     const QString name = event["event"].toString();
     const QStringList& on = alert_.on;

@@ -13,7 +13,7 @@ namespace watchpost {
 class ActivityRules {
 public:
     static constexpr Duration waitForSnapshot = 3s;
-    /// Between two messages of a kind from one camera.
+    /// The shortest time between two messages of one kind from one camera.
     static constexpr Duration shortestGap = 1min;
 
     /// All four arguments must outlive the rules.
@@ -27,7 +27,7 @@ public:
     /// When time alone makes the next message due; `TimePoint::max()` if it never will.
     [[nodiscard]] TimePoint nextDue() const;
 
-    /// Gets each message that the alert is set to tell of, and will not.
+    /// This callback gets each message that the alert is set to tell of, and will not.
     std::function<void(const Message&, const QString& why)> onPassedOver = [](const auto&, const auto&) {};
 
 private:
@@ -48,13 +48,13 @@ private:
     /// The event by which this alert would tell of an activity's beginning, or nothing if the alert is not set to.
     [[nodiscard]] std::optional<QJsonObject> eventOf(const Activity& activity) const;
     bool considerBeginning(const Activity& activity);
-    /// Considers what goes on but could not be told when it began.
+    /// Considers the activities that are still going on, but could not be told of when they began.
     bool reconsider();
     bool takePicture(const event::FileSaved& saved);
     [[nodiscard]] bool isChosen(const QJsonObject& event) const;
-    /// Empty if nothing in the event speaks against it.
+    /// Returns why the event does not fit the alert's labels or places, or an empty text if it fits.
     [[nodiscard]] QString mismatchOf(const QJsonObject& event) const;
-    /// Empty if this is a time to tell.
+    /// Returns why the alert may not tell of this camera now, or an empty text if it may.
     [[nodiscard]] QString whyNotNow(const QString& cameraId) const;
     /// Returns whether the message will be sent.
     bool consider(const QJsonObject& event, const QString& cameraId, const QString& picture = {});
@@ -65,13 +65,15 @@ private:
     const Settings& station_;
     const StationMode& mode_;
     const Activities& activities_;
-    /// By activity id: from when it may be considered again. One that is not here is considered as soon as alerts are
-    /// on.
+    /// When each activity may be considered again, by activity id. An activity that is not here is considered as soon
+    /// as alerts are on.
     std::map<qint64, TimePoint> considered_;
     std::vector<Held> held_;
-    std::map<std::pair<QString, QString>, TimePoint> gapEnds_; ///< By camera id and kind of event.
-    std::map<QString, QStringList> labelsTold_;                ///< By camera id, in its present gap.
-    std::map<QString, Picture> newestPictures_;                ///< By camera id.
+    std::map<std::pair<QString, QString>, TimePoint> gapEnds_; ///< The key is the camera's id and the kind of event.
+
+    /// The labels that were told of in each camera's present gap, by camera id.
+    std::map<QString, QStringList> labelsTold_;
+    std::map<QString, Picture> newestPictures_; ///< The key is the camera's id.
 };
 
 } // namespace watchpost

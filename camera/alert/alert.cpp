@@ -13,7 +13,7 @@
 namespace watchpost {
 namespace {
 
-/// Few enough tries not to lock an account.
+/// This delay keeps the tries few enough not to lock an account.
 constexpr Duration delayAfterRejectedLogin = 5min;
 /// A recipient that is put off is tried this often, this far apart. Greylisting usually asks for five minutes.
 constexpr int mostTriesOfRecipient = 12;
@@ -24,7 +24,7 @@ constexpr Duration clipBefore = 3s;
 constexpr Duration clipAfter = 7s;
 constexpr Duration timeToReachTheDisk = 2s;
 constexpr Duration clipIsUselessAfter = 1h;
-/// ntfy.sh takes 2 MB, and every other service more.
+/// ntfy.sh takes a video of 2 MB, and every other service more.
 constexpr qint64 mostClipBytes = 1'900'000;
 constexpr int ntfyDailyLimit = 250;
 
@@ -50,7 +50,7 @@ Duration delayAfter(const Result<>& failure, Backoff& backoff) {
 
 Async<Receipt> sendAlert(AlertSettings alert, QString station, Message message, Budgets& budgets) {
     ThreadChannel<std::optional<Receipt>> news("the server of " + alert.name.toStdString(), 4);
-    // Stuck calls are counted by name, so each alert has its own.
+    // Stuck calls are counted by name, so each alert has its own thread name.
     Thread sender("the server of " + alert.name, [=, out = news.sender()](const std::stop_token& stop) {
         out.closeAfter(
             [&] { out.trySend(sendMessage(alert, station, message, stop, [&] { out.trySend(std::nullopt); })); });
@@ -252,13 +252,14 @@ void Alert::noteFailed(const AlertQueue::Batch& batch, const Result<Receipt>& fa
     const bool isRefused = failure.errorAs<MessageRefused>().has_value();
     for (const auto& entry : batch.entries) {
         entry->tries += isUnconfirmed || isRefused ? 1 : 0;
-        if (expired) // The line may be too slow for its picture.
+        if (expired) // The line may be too slow for the message's picture.
             entry->picture.clear();
 
         if (entry->kind == Message::Kind::Clip && entry->tries < 2 && (isRefused || expired)) {
             entry->tries = 1; // The next video is smaller.
             entry->video.clear();
-        } else if (isRefused || (expired && entry->kind == Message::Kind::Clip)) { // It would hold up all the others.
+        } else if (isRefused || (expired && entry->kind == Message::Kind::Clip)) {
+            // The message would hold up all the others.
             ++dropped_;
             queue_.remove({entry});
             noteOutcome(*entry, "not told (the server refused it)");

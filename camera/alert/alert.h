@@ -1,5 +1,5 @@
-// The worker of one [[alert]]: it queues what the rules say, keeps the queue in the index, and sends it. Each
-// has its own, so a dead target delays no other. Use it from the runtime's thread.
+// The worker of one [[alert]]: it queues what the rules say, keeps the queue in the index, and sends it. Each alert has
+// its own worker, so a dead target delays no other. Use it from the runtime's thread.
 #pragma once
 
 #include "camera/alert/alert_queue.h"
@@ -25,7 +25,7 @@ struct AlertServices {
     ModeKeeper& modes;
     /// The most footage that any one of the cameras has missed.
     std::function<Async<Milliseconds>(Message::FootageQuestion)> missedFootage;
-    /// A short MP4 of a camera's footage, of at most that many bytes.
+    /// Makes a short MP4 of a camera's footage, of at most `mostBytes`.
     std::function<Async<QByteArray>(QString cameraId, TimeRange range, qint64 mostBytes)> shortVideo;
 };
 
@@ -37,7 +37,8 @@ public:
     bool configure(const AlertSettings& alert, const Settings& station);
     /// Runs until cancelled.
     Async<> run();
-    /// Happens by itself while it runs. The first call that works reads what an earlier run has left.
+    /// Saves the alert's state, as `run` also does by itself. The first call that works reads what an earlier run has
+    /// left.
     Async<> save();
 
     [[nodiscard]] const AlertSettings& settings() const { return settings_; }
@@ -68,7 +69,7 @@ private:
     Settings station_;
     const AlertServices& services_;
     AlertRules rules_;
-    /// In memory too, since the broken disk is among the things to tell of.
+    /// The queue is kept in memory too, since the broken disk is among the things to tell of.
     AlertQueue queue_;
     Condition heard_;
     Condition changed_;

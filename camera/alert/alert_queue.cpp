@@ -6,11 +6,11 @@ namespace watchpost {
 
 namespace {
 
-/// Of the daily limit: what activity may take at once, and what it gets back in a day.
+/// The shares of the daily limit that activity may take at once, and that it gets back in a day.
 constexpr double shareAtOnce = 0.24;
 constexpr double shareInADay = 0.56;
 
-/// The lowest goes first, and is dropped last.
+/// The message with the lowest rank goes first, and is dropped last.
 int rankOf(const Message& message) {
     switch (message.kind) {
     case Message::Kind::Trouble:

@@ -14,7 +14,7 @@ namespace watchpost {
 class AlertQueue {
 public:
     static constexpr std::size_t mostWaiting = 200;
-    /// Messages of activity that are older than this go as one.
+    /// Messages of activity that are older than this go as one message.
     static constexpr Duration staleAfter = 1min;
 
     /// One message, and the entries that it stands for.
@@ -23,28 +23,29 @@ public:
         std::vector<std::shared_ptr<Message>> entries;
     };
 
-    /// The mode must outlive it.
+    /// The mode must outlive the queue.
     explicit AlertQueue(const StationMode& mode) : mode_(mode) {}
 
-    /// Zero for none. In any 24 hours, activity takes at most four fifths of it.
+    /// Sets the service's daily limit; zero means no limit. In any 24 hours, activity takes at most four fifths of the
+    /// limit.
     void setDailyLimit(int messages) { dailyLimit_ = messages; }
 
     /// Returns the messages that had to make room.
     std::vector<Message> add(Message message);
-    /// Empty if nothing may go now.
+    /// Returns what to send next, or no value if nothing may go now.
     [[nodiscard]] std::optional<Batch> next() const;
     /// When time alone may let a message go; `TimePoint::max()` if it never will. The end of a quiet time is an event.
     [[nodiscard]] TimePoint nextChange() const;
     void noteSent(const Batch& batch);
     void remove(const std::vector<std::shared_ptr<Message>>& entries);
-    /// The first message that waits for its video to be made, unless one that has its video is still to go.
+    /// The first message that waits for its video to be made, unless a message that has its video is still to go.
     [[nodiscard]] std::shared_ptr<Message> nextClipToMake() const;
     /// Whether the daily limit can spare a message for a video.
     [[nodiscard]] bool hasRoomForClip() const { return mayDraw(keptFromClips); }
 
     [[nodiscard]] qint64 size() const { return std::ssize(queue_); }
     void saveTo(QJsonObject& state) const;
-    /// What was saved goes before what has come since.
+    /// Restores the saved messages, and puts them before the messages that have come since.
     void restore(const QJsonObject& state);
 
 private:
@@ -61,7 +62,7 @@ private:
     const StationMode& mode_;
     std::deque<std::shared_ptr<Message>> queue_;
     int dailyLimit_ = 0;
-    double spent_ = 0; ///< Of the allowance, which grows back at a steady rate.
+    double spent_ = 0; ///< The spent part of the allowance, which grows back at a steady rate.
     WallTime spentAt_ = 0;
 };
 

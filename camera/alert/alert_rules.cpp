@@ -58,7 +58,7 @@ void AlertRules::followBoard() {
         }
         if (tracked.toldAt == 0)
             tracked.report.event = trouble.event;
-        tracked.endedAt.reset(); // One that is back before its end was sent has never ended.
+        tracked.endedAt.reset(); // A trouble that is back before its end was sent has never ended.
         tracked.seenInThisRun = true;
     }
     for (auto& [key, tracked] : tracked_) {
@@ -202,7 +202,7 @@ void AlertRules::restore(const QJsonArray& saved) {
                                json["since"].toInteger()},
                     .toldAt = json["told_at"].toInteger(),
                     .severity = json["warning"].toBool() ? Severity::Warning : Severity::Failure};
-        // A clock that was set back must not make it a trouble of the future.
+        // A clock that was set back must not put the trouble's start in the future.
         one.since = now() - Milliseconds(std::max<qint64>(wallTimeNow() - one.report.since, 0));
         if (const qint64 lasted = json["lasted_ms"].toInteger(); lasted >= 0)
             one.endedAt = one.since + Milliseconds(lasted);

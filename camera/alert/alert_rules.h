@@ -13,7 +13,7 @@ class AlertRules {
 public:
     /// Trouble that is due waits this long for more of its kind.
     static constexpr Duration gatherTrouble = 2s;
-    /// An end waits this long, at most, for those that it was told with.
+    /// The end of a trouble waits this long, at most, for the ends of the troubles that were told in the same message.
     static constexpr Duration gatherEnds = 20s;
     /// A camera that is lost again within this time is not called live until it has stayed so.
     static constexpr Duration relapseWithin = 2min;
@@ -25,9 +25,9 @@ public:
                const Activities& activities)
         : activity(alert, station, mode, activities), alert_(alert), station_(station), board_(board) {}
 
-    /// Call whenever the board or the settings change.
+    /// Call this whenever the board or the settings change.
     void followBoard();
-    /// These two return whether there is something new to say.
+    /// Both forms of `hear` return whether there is something new to say.
     bool hear(const Event& event);
     bool hear(const QJsonObject& event, const Subject& subject);
 
@@ -35,7 +35,7 @@ public:
     /// When time alone may make the next message due; `TimePoint::max()` if it never will. Ask after `takeDue`.
     [[nodiscard]] TimePoint nextDue() const;
 
-    /// The troubles, so that a restart neither repeats one nor forgets its end.
+    /// Returns the troubles to be saved, so that a restart neither repeats a trouble nor forgets its end.
     [[nodiscard]] QJsonArray saved() const;
     void restore(const QJsonArray& saved);
 
@@ -49,10 +49,12 @@ private:
         TimePoint since;
         TimePoint noticedAt = now();
         std::optional<TimePoint> endedAt;
-        WallTime toldAt = 0; ///< The same for all that were in one message; 0 until then.
+
+        /// When the trouble was told, or 0 until then. All the troubles of one message have the same time.
+        WallTime toldAt = 0;
         bool seenInThisRun = true;
         Severity severity = Severity::Failure;
-        WallTime warnedAt = 0; ///< When it was told as a warning, if it has become a failure since.
+        WallTime warnedAt = 0; ///< When the trouble was told as a warning, if it has become a failure since.
     };
     [[nodiscard]] bool wants(const QString& event, const Subject& subject) const;
     [[nodiscard]] bool isUnstable(const TroubleBoard::Key& key) const;
@@ -66,8 +68,10 @@ private:
     const TroubleBoard& board_;
     std::map<TroubleBoard::Key, Tracked> tracked_;
     std::vector<Message> news_;
-    std::map<std::pair<QString, QString>, TimePoint> gapEnds_; ///< Of frequent news, by event and subject.
-    std::map<QString, TimePoint> calledLiveAt_;                ///< By camera id.
+
+    /// When each gap between frequent news ends, by event and subject.
+    std::map<std::pair<QString, QString>, TimePoint> gapEnds_;
+    std::map<QString, TimePoint> calledLiveAt_; ///< When each camera was last called live again, by camera id.
 };
 
 } // namespace watchpost

@@ -14,25 +14,25 @@ namespace watchpost {
 
 class Heartbeat final : public QObject {
 public:
-    /// The settings must outlive it.
+    /// The settings must outlive the heartbeat.
     Heartbeat(const Settings& settings, EventBus& events, Budgets& budgets);
 
     void updateFromSettings() { changed_.notifyAll(); }
     /// Runs until cancelled.
     Async<> run();
     Async<Receipt> call(QString url);
-    /// Why it is not calling, or why the last call failed; empty if all is well.
+    /// Why the heartbeat is not calling, or why the last call failed; empty if all is well.
     [[nodiscard]] QString problem() const;
 
 private:
-    /// The name of one that should record and does not.
+    /// Returns a sentence about a camera that should record, but is not recorded or cannot see.
     [[nodiscard]] std::optional<QString> cameraInTrouble() const;
 
     const Settings& settings_;
     EventBus& events_;
     Budgets& budgets_;
-    std::set<QString> recording_;      ///< Camera ids.
-    std::map<QString, QString> blind_; ///< Their names, by id.
+    std::set<QString> recording_;      ///< The ids of the cameras that have no outage.
+    std::map<QString, QString> blind_; ///< The names of the blind cameras, by id.
     Condition changed_;
     QString failure_;
 };

@@ -11,13 +11,13 @@ namespace watchpost {
 
 struct Letter {
     struct File {
-        QByteArray bytes; ///< Empty for none.
+        QByteArray bytes; ///< The bytes are empty if the letter has no file.
         const char* name = "snapshot.jpg";
         const char* type = "image/jpeg";
     };
 
     [[nodiscard]] QString subject() const { return station + ": " + message.title; }
-    /// For a chat, which has no subject.
+    /// The whole message as one line, for a chat, which has no subject.
     [[nodiscard]] QString line() const { return station + ": " + message.text; }
 
     const AlertSettings& alert;
@@ -28,8 +28,8 @@ struct Letter {
 
 struct Receipt {
     QString answer;       ///< What the server said.
-    QString complaint;    ///< Names the recipients that it did not take.
-    QStringList deferred; ///< Those of them that may be tried again.
+    QString complaint;    ///< Names the recipients that the server did not take.
+    QStringList deferred; ///< The refused recipients that may be tried again.
 };
 
 /// The server works, and will never take this message.
@@ -38,7 +38,8 @@ public:
     explicit MessageRefused(const QString& why) : Fault(Step::Path, why) {}
 };
 
-/// RFC 2047, which mail and ntfy both read. A word has at most 75 characters, and holds whole letters.
+/// Encodes a text by RFC 2047, which mail and ntfy both read. A word has at most 75 characters, and holds whole
+/// letters.
 [[nodiscard]] QByteArrayList encodedWords(const QString& text);
 
 } // namespace watchpost

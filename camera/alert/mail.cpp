@@ -26,7 +26,7 @@ CurlList listOf(const QByteArrayList& lines) {
 
 CurlList mailHeaders(const Letter& letter) {
     const AlertSettings& alert = letter.alert;
-    // The same for each try, so that a mailbox can drop a copy.
+    // The id is the same for each try, so that a mailbox can drop a copy.
     const QByteArray id =
         QCryptographicHash::hash(QJsonDocument(letter.message.event).toJson() + letter.station.toUtf8(),
                                  QCryptographicHash::Sha256)
@@ -177,7 +177,7 @@ Receipt sendMail(const Letter& letter, const std::stop_token& stop, const std::f
 
     MailDialogue dialogue(request, onHandedOver);
     const auto stopWaiting = qScopeGuard([&] { request.stopReading(); });
-    // After the final dot, too, libcurl waits in a loop of its own.
+    // After the mail's final dot, too, libcurl waits in a loop of its own.
     const std::stop_callback interrupt(stop, [&] { request.stopReading(); });
     try {
         request.perform(stop);

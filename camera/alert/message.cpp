@@ -49,7 +49,7 @@ QString titleOf(const QString& event, const QStringList& names) {
                             : QString(found->second.one).replace("%1", names.first());
 }
 
-/// Empty for an event that is not about an object or a trigger.
+/// Returns an empty title for an event that is not about an object or a trigger.
 QString titleOfSighting(const QJsonObject& event) {
     static const std::map<QString, const char*> forms{{"object.end", "%1 has left %2"},
                                                       {"track.end", "%1 has left %2"},
@@ -82,7 +82,7 @@ QString listed(const QStringList& names) {
            (names.size() > mostNamed ? QString(" and %1 more").arg(names.size() - mostNamed) : QString());
 }
 
-/// `camera` stays the first one's name, for a receiver that knows only the event.
+/// `camera` stays the first camera's name, for a receiver that knows only the event.
 void nameSubjects(QJsonObject& event, const std::vector<TroubleReport>& reports) {
     for (const QString key : {"camera", "uplink", "station"}) {
         if (reports.front().event.contains(key)) {

@@ -15,35 +15,35 @@ namespace watchpost {
 struct TroubleReport {
     QString id;
     QString name;
-    QJsonObject event; ///< The one that began it.
+    QJsonObject event; ///< The event that began the trouble.
     WallTime since = 0;
     Milliseconds lasted{};
-    bool withdrawn = false; ///< It ended because its subject was removed or switched off.
+    bool withdrawn = false; ///< The trouble ended because its subject was removed or switched off.
 };
 
 struct Message {
-    enum class Kind : std::uint8_t { News, Trouble, End, Activity, Clip }; // They are stored by number.
+    enum class Kind : std::uint8_t { News, Trouble, End, Activity, Clip }; // Kinds are stored by number.
     /// What to ask the ledger before an end is sent.
     struct FootageQuestion {
-        QStringList cameraIds; ///< Empty for all.
+        QStringList cameraIds; ///< An empty list means all cameras.
         WallTime from = 0;
         WallTime to = 0;
     };
 
-    /// The reports of these two are all of one kind of trouble.
+    /// The reports that `ofTrouble` or `ofEnd` gets are all of one kind of trouble.
     static Message ofTrouble(const std::vector<TroubleReport>& reports);
     static Message ofEnd(const std::vector<TroubleReport>& reports);
     static Message ofEvent(const QJsonObject& event);
     static Message ofTest();
     /// The short video that follows a message of activity.
     static Message ofClip(const Message& activity);
-    /// One in place of several of activity, which come in order of time.
+    /// Makes one message in place of several messages of activity, which come in order of time.
     static Message ofSeveral(const std::vector<Message>& activity);
 
     static Message fromJson(const QJsonObject& json);
     [[nodiscard]] QJsonObject toJson() const;
 
-    /// Takes the most that any one camera has missed.
+    /// Adds the lost footage to the message. `missed` is the most that any one camera has missed.
     void answerFootageQuestion(Milliseconds missed);
     [[nodiscard]] QString about() const { return event["event"].toString(); }
     [[nodiscard]] bool isOfPerson() const { return kind == Kind::Activity && event["label"] == "person"; }
@@ -55,11 +55,14 @@ struct Message {
     QJsonObject event;
     QString picture; ///< A snapshot's file.
     std::optional<FootageQuestion> question;
-    QString cameraId; ///< Of activity.
+    QString cameraId; ///< The camera that a message of activity, or its video, is about.
     WallTime happened = 0;
-    QStringList onlyTo;  ///< The recipients that are still owed it, if others have it.
-    int tries = 0;       ///< Those that may have delivered it, or did in part.
-    TimePoint notBefore; ///< This and the video are not stored.
+    QStringList onlyTo; ///< The recipients that are still owed the message, if others have it.
+
+    /// Counts the tries that may have delivered the message, or did so in part. For a video, a try that was refused or
+    /// too slow counts too.
+    int tries = 0;
+    TimePoint notBefore; ///< This time and the video are not stored.
     QByteArray video;
 };
 

@@ -25,7 +25,7 @@ QByteArray textOfMode(const StationMode& state) {
 StationMode modeFrom(const QJsonObject& json) {
     StationMode state{json["mode"] == "home" ? Mode::Home : Mode::Away};
     for (const QJsonValue one : json["quiet"].toArray()) {
-        // A clock that was set back must not prolong it.
+        // A clock that was set back must not prolong a quiet time.
         const WallTime until = std::min(one["until"].toInteger(), wallTimeNow() + one["left_ms"].toInteger());
         state.quiets.push_back({one["camera"].toString(), until});
     }
@@ -115,7 +115,8 @@ Async<> ModeKeeper::setQuiet(double seconds, QString camera, QString by) {
         static_cast<void>(co_await attempt(save()));
 }
 
-/// It ends with its deadline or by the time of day, whichever is first, since the deadline does not count a sleep.
+/// A quiet time ends with its deadline or by the time of day, whichever is first, since the deadline does not count a
+/// sleep.
 Async<> ModeKeeper::keepQuiet(Quiet quiet) {
     const auto forget = qScopeGuard([&] { std::erase(timed_, quiet); });
     const auto untilEnded = [&]() -> Async<> {

@@ -13,17 +13,18 @@ class TaskGroup;
 
 class ModeKeeper final : public QObject {
 public:
-    /// The settings must outlive it.
+    /// The settings must outlive the keeper.
     ModeKeeper(const Settings& settings, Archive& archive, EventBus& events);
 
     /// Runs until cancelled.
     Async<> run();
-    /// Returns once what an earlier run has left is known, or cannot be.
+    /// Returns once what an earlier run has left is known, or cannot be known.
     Async<> loaded();
 
-    /// These throw a `Fault` for what makes no sense. A disk that fails does not stop the change.
+    /// `setMode` and `setQuiet` throw a `Fault` for a request that makes no sense. A disk that fails does not stop the
+    /// change.
     Async<> setMode(Mode mode, QString by);
-    /// With no camera's name it is for all, and zero then ends every quiet time.
+    /// With no camera's name the quiet time is for all cameras, and zero seconds then end every quiet time.
     Async<> setQuiet(double seconds, QString camera, QString by);
 
     [[nodiscard]] const StationMode& state() const { return state_; }
@@ -40,7 +41,7 @@ private:
     Archive& archive_;
     EventBus& events_;
     StationMode state_;
-    std::vector<Quiet> timed_; ///< Those that have a task.
+    std::vector<Quiet> timed_; ///< The quiet times that have a task.
     bool loaded_ = false;
     bool unsaved_ = false;
     Condition changed_;

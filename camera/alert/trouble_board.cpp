@@ -92,7 +92,7 @@ void TroubleBoard::hear(const Event& event) {
         const TimePoint since = loss ? loss->since : now() - ageOf(event);
         const Ongoing told{subject, toJson(event), since, severityOf(event)};
         Ongoing& ongoing = ongoing_.try_emplace({name, subject.id}, told).first->second;
-        // The first reason stands, unless the trouble has become another, or more is about to be deleted.
+        // The first reason stands, unless the trouble has changed its severity, or more is about to be deleted.
         if (ongoing.severity != told.severity || std::holds_alternative<event::RetentionPaused>(event))
             ongoing = told;
     }

@@ -26,29 +26,29 @@ class TroubleBoard final : public QObject {
     Q_OBJECT
 
 public:
-    /// The name of the event that begins it, and its subject's id.
+    /// The name of the event that begins a trouble, and its subject's id.
     using Key = std::pair<QString, QString>;
     struct Ongoing {
         Subject subject;
         QJsonObject event;
-        TimePoint since; ///< For a camera, its last frame.
+        TimePoint since; ///< When the trouble began. For a lost camera, this is the time of its last frame.
         Severity severity = Severity::Failure;
     };
 
-    /// The event that ends the trouble which this one begins; empty if it begins none.
+    /// Returns the event that ends the trouble which `event` begins, or an empty text if `event` begins none.
     [[nodiscard]] static QString endOf(const QString& event);
-    /// The reverse.
+    /// Returns the event that begins the trouble which `event` ends, or an empty text if `event` ends none.
     [[nodiscard]] static QString beginningOf(const QString& event);
 
-    /// The settings must outlive it.
+    /// The settings must outlive the board.
     TroubleBoard(const Settings& settings, const EventBus& events);
 
     /// Ends the troubles of what has been removed or switched off.
     void updateFromSettings();
     [[nodiscard]] const std::map<Key, Ongoing>& ongoing() const { return ongoing_; }
-    /// Whether its subject is still there and at work. The demo's never is.
+    /// Whether the trouble's subject is still there and at work. A camera or an uplink of the demo never counts.
     [[nodiscard]] bool applies(const Key& key) const;
-    /// For a trouble of an earlier run: whether this run would have told of it by now.
+    /// Whether a trouble of an earlier run must be over, because this run would have told of it by now.
     [[nodiscard]] bool provenOver(const Key& key) const;
 
 signals:
@@ -59,7 +59,9 @@ private:
 
     const Settings& settings_;
     std::map<Key, Ongoing> ongoing_;
-    std::map<QString, TimePoint> liveSince_; ///< By camera id.
+
+    /// Since when each camera or remote station has been live, by its subject's id.
+    std::map<QString, TimePoint> liveSince_;
     std::set<QString> uplinksThatWorked_;
     TimePoint startedAt_ = now();
 };

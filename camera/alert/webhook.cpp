@@ -49,7 +49,7 @@ public:
 
     [[nodiscard]] const QByteArray& reply() const { return reply_.isEmpty() ? request.body() : reply_; }
 
-    /// The status, and the gist of the reply.
+    /// Returns the status, and the gist of the reply.
     [[nodiscard]] QString answer() const {
         static const QRegularExpression markup(R"((?s)<(head|script|style)\b.*?(</\1>|$)|<[^>]*(>|$))");
         const QJsonDocument json = QJsonDocument::fromJson(reply());
@@ -111,7 +111,7 @@ void prepareNtfy(Post& post, const Letter& letter) {
     post.request.addHeader("Title: " + encodedWords(letter.subject()).join(' '));
     if (letter.message.isUrgent())
         post.request.addHeader("Priority: high");
-    else if (letter.message.kind == Message::Kind::Clip) // The phone has rung for it already.
+    else if (letter.message.kind == Message::Kind::Clip) // The phone has rung for the event already.
         post.request.addHeader("Priority: low");
     if (letter.file.bytes.isEmpty()) {
         post.setBody("text/plain; charset=utf-8", text.toUtf8());
@@ -153,13 +153,13 @@ Address addressFor(const Letter& letter) {
         address.path.replace(named.capturedStart(), named.capturedLength(),
                              letter.file.bytes.isEmpty() ? "/sendMessage" : withFile);
     }
-    // Without this, Discord reports no error for a message that it has not saved.
+    // Without `wait`, Discord reports no error for a message that it has not saved.
     if (letter.alert.format == AlertFormat::Discord && !address.path.contains("wait="))
         address.path += address.path.contains('?') ? "&wait=true" : "?wait=true";
     return address;
 }
 
-/// Some webhooks act, and then point to their result. One that has moved, or wants a login, has not acted.
+/// Some webhooks act, and then point to their result. A webhook that has moved, or wants a login, has not acted.
 bool pointsToResult(const Post& post, const Address& asked) {
     static const QRegularExpression login("log-?in|sign-?in|/o?auth|/sso", QRegularExpression::CaseInsensitiveOption);
     const long status = post.request.status();
@@ -196,7 +196,7 @@ Receipt callHeartbeat(const QString& url, const std::stop_token& stop) {
     call.request.set(CURLOPT_MAXREDIRS, 5L);
     call.request.perform(stop);
     call.requireSuccess();
-    if (call.reply().startsWith("OK (not found)")) // The words of healthchecks.io for a check that is gone.
+    if (call.reply().startsWith("OK (not found)")) // healthchecks.io answers so for a check that is gone.
         throw Fault(Fault::Step::Path, "the monitor knows no such check (" + call.answer() + ')');
     return {call.answer()};
 }

@@ -39,7 +39,7 @@ Async<> spawnRequests(TaskGroup& group, Exchanges& waiting, Identify identify, A
 struct ApiServer::Listener {
     Descriptor socket;
     ServerCertificate certificate;
-    std::optional<ApiSettings> api; ///< None for the owner's socket.
+    std::optional<ApiSettings> api; ///< The owner's socket has no API settings.
 };
 
 ApiServer::ApiServer(ServedStation& station, Archive& archive)
@@ -66,7 +66,7 @@ Async<> ApiServer::run() {
     });
 }
 
-/// Any change ends all requests, since it may have taken their password away.
+/// Any change of the API's settings ends all requests, since it may have taken their password away.
 Async<> ApiServer::updateFromSettings(TaskGroup& group) {
     while (true) {
         const std::optional<ApiSettings> api = station_.settings().api;
@@ -83,7 +83,7 @@ Async<> ApiServer::keepServing(ApiSettings api) {
         const Result<> ending = co_await attempt([&]() -> Async<> {
             auto open = [api, store = archive_.store()] {
                 if (api.certificate == ApiSettings::ownCertificate)
-                    store->index.check(); // A new one must not be made beneath a disk that is missing.
+                    store->index.check(); // A new certificate must not be made beneath a disk that is missing.
                 return std::make_shared<Listener>(listenOnNetwork(api), ServerCertificate::of(api, store->folder()),
                                                   api);
             };
@@ -119,8 +119,8 @@ Async<> ApiServer::untilRenewed(ApiSettings api, ServerCertificate served) {
     }
 }
 
-/// Some disks hold no sockets. Nobody has asked for this one, so that is no alarm, and a window says why it cannot
-/// attach.
+/// Some disks hold no sockets. Nobody has asked for the owner's socket, so a failure is no alarm, and a window says why
+/// it cannot attach.
 Async<> ApiServer::keepServingOwner() {
     while (true) {
         static_cast<void>(co_await attempt([this]() -> Async<> {

@@ -1,5 +1,5 @@
-// Serves a station's contract over HTTP: on the address of [api], and on a socket in the data folder. Each request is
-// a task. Use it from the runtime's thread, and let its task end before it goes.
+// Serves a station's contract over HTTP: on the address of [api], and on a socket in the data folder. Each request is a
+// task. Use it from the runtime's thread, and let its task end before the server is destroyed.
 #pragma once
 
 #include "camera/configuration/certificate.h"
@@ -22,8 +22,8 @@ public:
     ApiServer(ServedStation& station, Archive& archive);
     ~ApiServer() override;
 
-    /// Spawn it under `taskName`. It runs until cancelled; an address that cannot be had is an alarm, and is tried
-    /// again.
+    /// Spawn this task under `taskName`. The task runs until cancelled; an address that cannot be had is an alarm, and
+    /// is tried again.
     Async<> run();
     [[nodiscard]] static Name taskName() { return workerName("servers", WorkerKind::Station); }
 

@@ -33,7 +33,7 @@ std::optional<Rights> rightsOf(const QByteArray& authorization, const ApiSetting
 }
 
 std::optional<TimePoint> GuessThrottle::turnOf(const QString& peer, bool wrong, TimePoint now) {
-    constexpr std::size_t mostPeers = 256; // Any more share one turn.
+    constexpr std::size_t mostPeers = 256; // Any further peers share one turn.
     std::erase_if(nextTurn_, [now](const auto& entry) { return entry.second <= now; });
     const QString key = nextTurn_.size() < mostPeers || nextTurn_.contains(peer) ? peer : QString();
     const TimePoint turn = nextTurn_.contains(key) ? nextTurn_[key] : now;

@@ -15,7 +15,8 @@ public:
     static constexpr Duration penalty = 500ms;
     static constexpr Duration longestWait = 10s;
 
-    /// When this request may be answered. Empty if that is too far off; its password must then not be looked at.
+    /// Returns when this request may be answered, or no value if that is too far off; the request's password must then
+    /// not be looked at.
     std::optional<TimePoint> turnOf(const QString& peer, bool wrong, TimePoint now);
 
     /// A wrong password that has had its answer is no guess when it comes again, so it puts off nobody.
@@ -24,7 +25,7 @@ public:
 
 private:
     std::map<QString, TimePoint> nextTurn_;
-    std::deque<QByteArray> answered_; ///< Hashes, the newest last.
+    std::deque<QByteArray> answered_; ///< The hashes of the wrong passwords that were answered, the newest last.
 };
 
 } // namespace watchpost

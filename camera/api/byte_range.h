@@ -7,8 +7,8 @@
 namespace watchpost {
 
 struct ByteRange {
-    /// Empty for no header, and for one that RFC 9110 lets a server ignore. One that lies outside the file has no
-    /// length.
+    /// Returns no value if there is no header, or if RFC 9110 lets a server ignore the header. A range that lies
+    /// outside the file has no length.
     static std::optional<ByteRange> of(const QByteArray& header, qint64 size);
 
     qint64 first = 0;

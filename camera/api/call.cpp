@@ -10,7 +10,8 @@ namespace watchpost {
 void Call::readArguments(const std::vector<Parameter>& declared) {
     if (exchange.method == "GET")
         return;
-    // A page in a browser cannot send this type to another site, so it cannot use a login that the browser remembers.
+    // A page in a browser cannot send JSON's content type to another site, so the page cannot use a login that the
+    // browser remembers.
     if (!exchange.header("Content-Type").toLower().startsWith("application/json"))
         throw HttpError(415, "the body must be sent as application/json");
     const QJsonValue json = wire::fromText(exchange.body);
@@ -42,7 +43,7 @@ std::vector<Parameter> rangeParameters(std::vector<Parameter> others) {
 TimeRange Call::range() const {
     const auto timeOf = [this](const char* name, WallTime otherwise) {
         auto text = argument<QString>(name);
-        if (text.contains('T')) // The plus sign of an offset, if it was not encoded.
+        if (text.contains('T')) // An offset's plus sign arrives as a space if it was not encoded.
             text.replace(' ', '+');
         try {
             return text.isEmpty() ? otherwise : parseTime(text);

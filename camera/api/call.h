@@ -12,8 +12,8 @@
 
 namespace watchpost {
 
-/// A refusal with a status of its own. It must not repeat the request: secrets are blanked in every message, and that
-/// would tell a guesser when they are right.
+/// A refusal with a status of its own. Its message must not repeat the request: secrets are blanked in every message,
+/// and that would tell a guesser when they are right.
 class HttpError final : public std::runtime_error {
 public:
     HttpError(unsigned code, const QString& why) : std::runtime_error(why.toStdString()), status(code) {}
@@ -48,16 +48,19 @@ struct ApiServices {
     /// The recorders share the pool, and must always find room in it.
     Semaphore reads{"its turn at the index", ThreadPool::usualSize / 2};
     Semaphore seeks{"its turn at a decoder", 12};
-    std::map<QString, Player> players; ///< By the id that the client has given.
+    std::map<QString, Player> players; ///< The key is the id that the client has given.
     std::optional<KeptExport> keptExport;
-    std::map<QString, Timeout*> moves; ///< By camera id: the deadline of the newest, which its client renews.
+
+    /// The deadline of each camera's newest move, by camera id. The move's client renews the deadline.
+    std::map<QString, Timeout*> moves;
 };
 
 class Call {
 public:
     Call(Exchange& request, ApiServices& shared) : exchange(request), services(shared), station(shared.station) {}
 
-    /// Takes the arguments from the query of a GET, or from the JSON object of a POST. These all throw for bad input.
+    /// Takes the arguments from the query of a GET, or from the JSON object of a POST. This method and the accessors
+    /// below throw for bad input.
     void readArguments(const std::vector<Parameter>& declared);
     template <class T>
     [[nodiscard]] T argument(const QString& name, T otherwise = {}) const {
@@ -69,23 +72,24 @@ public:
                                       {name}, otherwise);
         return otherwise;
     }
-    /// `from` and `to`, in ISO 8601. With no `from`, the day before `to`, which is now unless it is given.
+    /// Returns the range of the arguments `from` and `to`, which are in ISO 8601. By default `to` is now, and `from` is
+    /// a day before `to`.
     [[nodiscard]] TimeRange range() const;
-    /// The one that the path names.
+    /// Returns the camera that the path names.
     [[nodiscard]] std::shared_ptr<ServedCamera> camera() const;
-    /// The same, or the id of a camera that has been removed but is in the ledger.
+    /// Returns the id of the camera that the path names, which may be a removed camera that is still in the ledger.
     Async<QString> recordedCameraId() const;
     [[nodiscard]] wire::SharedSettings sharedSettings() const;
     [[nodiscard]] Caller caller() const;
     [[nodiscard]] const QString& dataFolder() const { return services.archive.store()->folder(); }
     /// Only the station's own user gets to see where its data folder is.
     [[nodiscard]] wire::Encoder encoder() const { return {{}, rights == Rights::Own ? QString() : dataFolder()}; }
-    /// A message, with only the last part of any path in it.
+    /// Returns the message with only the last part of any path in it.
     [[nodiscard]] QString withoutPaths(const QString& message) const;
 
-    /// The whole reply.
+    /// Sends a whole reply.
     Async<> reply(QByteArray type, QByteArray bytes, unsigned status = 200) const;
-    /// The value may be large or hold a picture, so it is encoded on the pool.
+    /// Replies with a value as JSON. The value may be large or hold a picture, so it is encoded on the pool.
     template <class T>
     Async<> replyWith(T value) const {
         const QByteArray text = co_await read(
@@ -102,7 +106,7 @@ public:
     Async<T> read(Async<T> work) const {
         return inTurn(services.reads, std::move(work));
     }
-    /// A part of a reply that has begun. Each slice is under the send deadline.
+    /// Sends a part of a reply that has begun. Each slice is under the send deadline.
     Async<> send(QByteArray bytes) const;
 
     Exchange& exchange;

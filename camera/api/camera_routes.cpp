@@ -16,14 +16,14 @@ public:
         : camera_(call.camera()), stream_(stream), patience_(call.station.budgets[Limit::Viewer]),
           longestLag_(call.station.budgets[Limit::Send]), claim_(camera_->addViewer(kind, stream, packets_.sender())) {}
 
-    /// At least one, and a bounded part of all that are waiting.
+    /// Returns at least one packet, and a bounded part of all the packets that are waiting.
     Async<std::vector<Packet>> next() {
         constexpr qsizetype enoughBytes = 256 * 1024;
         std::optional<Packet> packet = packets_.tryReceive();
         if (!packet)
             packet = co_await timeout(patience_.name(), patience_.limit() + camera_->staleAfter(stream_),
                                       packets_.receive());
-        // One that reads, but too slowly, would hold ever more video, and see it ever later.
+        // A viewer that reads, but too slowly, would hold ever more video, and see it ever later.
         if (packet && now() - std::max(packet->arrival, joined_) > longestLag_.limit())
             throw Fault(Fault::Step::Stream, "the viewer has fallen too far behind");
         std::vector<Packet> batch;
@@ -33,7 +33,7 @@ public:
     }
 
 private:
-    /// Twice the longest group of pictures that a new viewer is given at once.
+    /// The queue holds twice the longest group of pictures that a new viewer is given at once.
     static constexpr std::size_t mostWaiting = 2 * 2000;
 
     std::shared_ptr<ServedCamera> camera_;
@@ -115,8 +115,8 @@ Async<> servePackets(Call& call) {
     }
 }
 
-/// A client that has vanished without hanging up would leave the camera turning, so it must keep saying that it is
-/// there.
+/// A client that has vanished without hanging up would leave the camera turning, so a client must keep saying that it
+/// is there.
 Async<> moveCamera(Call& call) {
     const auto camera = call.camera();
     const Budget& patience = call.station.budgets[Limit::Remote];

@@ -28,7 +28,7 @@ const ApiRoute* routeOf(const Exchange& exchange) {
 
 Async<Rights> admit(const Exchange& exchange, std::optional<Rights> rights, GuessThrottle& throttle) {
     const QByteArray authorization = exchange.header("Authorization");
-    if (authorization.isEmpty() && !rights) // Players ask once without it.
+    if (authorization.isEmpty() && !rights) // Players ask once without a password.
         throw HttpError(401, "a password is required");
     if (!rights && throttle.isKnownToBeWrong(authorization))
         throw HttpError(401, "the password is wrong");
@@ -79,7 +79,7 @@ unsigned statusOf(const Result<>& ending) {
     if (ending.errorAs<NotFound>())
         return 404;
     const auto fault = ending.errorAs<Fault>();
-    // An address that cannot be one has come from the caller too.
+    // A malformed address is the caller's mistake too.
     if (ending.errorAs<BadRequest>() || (fault && fault->step() == Fault::Step::Address))
         return 400;
     const bool isOurOwn = !fault || fault->step() == Fault::Step::Disk;

@@ -6,10 +6,11 @@
 
 namespace watchpost {
 
-/// The request's method and route. That names no camera or time, so that the log can fold its repeats.
+/// Returns the request's method and route. The name has no camera or time, so that the log can fold its repeats.
 [[nodiscard]] QString taskNameOf(const Exchange& exchange);
 
-/// With no rights, it is a stranger's. Whatever goes wrong becomes the reply, or breaks it off.
+/// Answers one request. A request with no rights is a stranger's. Whatever goes wrong becomes the reply, or breaks the
+/// reply off.
 Async<> answer(std::shared_ptr<Exchange> exchange, std::optional<Rights> rights, ApiServices& services,
                GuessThrottle& throttle);
 

@@ -16,7 +16,7 @@ Exchange::Exchange(MHD_Connection* connection, const char* rawPath, const char* 
       workSoon_(std::move(workSoon)) {
     for (const QByteArray& part : QByteArray(rawPath).split('/').sliced(1))
         path << QUrl::fromPercentEncoding(part);
-    // A proxy may have decoded the slashes in a camera's id. Each route has one part after that.
+    // A proxy may have decoded the slashes in a camera's id. Each route has one part after the id.
     if (constexpr qsizetype idPlace = 3; path.value(idPlace - 1) == "cameras" && path.size() > idPlace + 2)
         path = path.first(idPlace) << path.sliced(idPlace, path.size() - idPlace - 1).join('/') << path.last();
     MHD_get_connection_values(

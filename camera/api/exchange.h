@@ -1,4 +1,4 @@
-// One request and its reply. It stays valid when the client has gone, and `send` then throws. Use it from the
+// One request and its reply. The exchange stays valid when the client has gone, and `send` then throws. Use it from the
 // runtime's thread.
 #pragma once
 
@@ -20,14 +20,14 @@ public:
     struct Head {
         unsigned status = 200;
         QByteArray type;
-        std::optional<qint64> size; ///< None for a stream.
+        std::optional<qint64> size; ///< A stream has no size.
         std::map<QByteArray, QByteArray> headers;
     };
 
     /// `workSoon` makes the server poll its connections.
     Exchange(MHD_Connection* connection, const char* rawPath, const char* rawMethod, std::function<void()> workSoon);
 
-    /// Empty if there is none.
+    /// Returns the value of a request header, which is empty if the request has no such header.
     [[nodiscard]] QByteArray header(const char* name) const;
 
     void beginReply(Head head);
@@ -36,12 +36,12 @@ public:
     Async<> send(QByteArray bytes);
     /// Marks the reply as whole. Without this, the client sees that it broke off.
     void finishReply();
-    /// Does nothing after `finishReply`.
+    /// Breaks the reply off, unless `finishReply` has been called.
     void abortIfUnfinished();
 
-    const bool headOnly; ///< It is served as a GET, which ends with its head.
+    const bool headOnly; ///< A HEAD request is served as a GET whose reply ends with its head.
     const QByteArray method;
-    QStringList path; ///< Its parts, decoded.
+    QStringList path; ///< The parts of the request's path, decoded.
     std::map<QString, QString> query;
     QByteArray body;
     QString peer;
@@ -57,7 +57,7 @@ private:
     void shutDownSocket();
     void noteClientLeft();
 
-    MHD_Connection* connection_; ///< Null once the library is done with it.
+    MHD_Connection* connection_; ///< Null once libmicrohttpd is done with the connection.
     int socket_;
     std::function<void()> workSoon_;
     std::optional<Head> head_;

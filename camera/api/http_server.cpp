@@ -81,7 +81,7 @@ HttpServer::~HttpServer() {
     MHD_stop_daemon(daemon_);
 }
 
-/// The library drops only a silent client, so one that trickles would keep its place for ever.
+/// The library drops only a silent client, so a client that trickles would keep its place for ever.
 void HttpServer::dropDawdlers() {
     for (const auto& [connection, since] : askingSince_) {
         if (now() - since > setup_.timeToAsk)
@@ -96,17 +96,17 @@ void HttpServer::acceptCallers() {
     socklen_t size = sizeof storage;
     const int socket = accept4(setup_.listener.get(), peer, &size, SOCK_CLOEXEC | SOCK_NONBLOCK);
     if (socket >= 0) {
-        MHD_add_connection(daemon_, socket, peer, size); // The library closes one that is past a limit.
+        MHD_add_connection(daemon_, socket, peer, size); // The library closes a connection that is past a limit.
         work();
     } else if (errno != EAGAIN &&
-               errno != ECONNABORTED) { // With no descriptor left, the caller stays, and this would spin.
+               errno != ECONNABORTED) { // With no descriptor left, the caller stays, and accepting would spin.
         callers_.setEnabled(false);
         QTimer::singleShot(1s, &callers_, [this] { callers_.setEnabled(true); });
     }
 }
 
 void HttpServer::work() {
-    constexpr int mostRounds = 4; // Then the rest of the program has its turn.
+    constexpr int mostRounds = 4; // After these rounds the rest of the program has its turn.
     MHD_UNSIGNED_LONG_LONG waitMs = 0;
     for (int round = 0; round < mostRounds && waitMs == 0; ++round) {
         MHD_run(daemon_);

@@ -20,15 +20,15 @@ public:
 
     struct Setup {
         Descriptor listener;
-        QByteArray certificate; ///< PEM, with the key; empty for plain HTTP.
+        QByteArray certificate; ///< The certificate and the key are PEM; both are empty for plain HTTP.
         QByteArray key;
-        Duration timeToAsk; ///< For a client to send its next request whole.
-        /// Asked once the headers are there. A stranger's body takes no memory.
+        Duration timeToAsk; ///< How long a client may take to send its next request whole.
+        /// The server asks this once the headers are there, so that a stranger's body takes no memory.
         std::function<bool(const Exchange&)> keepsBody;
         std::function<void(std::shared_ptr<Exchange>)> take;
     };
 
-    /// Throws a `Fault`.
+    /// Starts the server, or throws a `Fault`.
     explicit HttpServer(Setup setup);
     HttpServer(const HttpServer&) = delete;
     HttpServer& operator=(const HttpServer&) = delete;
@@ -45,11 +45,13 @@ private:
     void end(MHD_Connection* connection, bool completed);
 
     Setup setup_;
-    /// The library does not watch a connection whose reply is being worked on, so this does.
+    /// The library does not watch a connection whose reply is being worked on, so this epoll descriptor does.
     Descriptor shutDownSockets_;
     MHD_Daemon* daemon_ = nullptr;
     std::map<MHD_Connection*, std::shared_ptr<Exchange>> exchanges_;
-    std::map<MHD_Connection*, TimePoint> askingSince_; ///< Those that have no whole request.
+
+    /// Since when each connection that has no whole request has been asking.
+    std::map<MHD_Connection*, TimePoint> askingSince_;
     QSocketNotifier callers_{QSocketNotifier::Read};
     QSocketNotifier traffic_{QSocketNotifier::Read};
     QSocketNotifier leavers_{QSocketNotifier::Read};

@@ -32,14 +32,14 @@ public:
             return listOf(of<typename T::value_type>());
     }
 
-    /// Every field is always there, except those that are named.
+    /// Describes an object in which every field is required, except those in `optional`.
     [[nodiscard]] static QJsonObject objectOf(const QJsonObject& properties, const QStringList& optional = {});
     [[nodiscard]] static QJsonObject listOf(const QJsonObject& element) {
         return {{"type", "array"}, {"items", element}};
     }
     [[nodiscard]] static QJsonObject wallTime();
 
-    QJsonObject records; ///< By name: those that have been referred to.
+    QJsonObject records; ///< The schemas of the records that have been referred to, by name.
 
 private:
     template <Record T>

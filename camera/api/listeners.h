@@ -7,7 +7,8 @@
 namespace watchpost {
 
 [[nodiscard]] Descriptor listenOnNetwork(const ApiSettings& api);
-/// Only this user can open it. The caller must hold the folder's lock, since an older socket is replaced.
+/// Listens on a socket in the data folder, which only this user can open. The caller must hold the folder's lock, since
+/// an older socket is replaced.
 [[nodiscard]] Descriptor listenInFolder(const QString& dataFolder);
 
 } // namespace watchpost

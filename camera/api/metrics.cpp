@@ -96,7 +96,8 @@ Async<QByteArray> Metrics::text() {
         out.add("frames_received_total", "Frames that the watched stream has delivered.", labels, stats.received);
         out.add("frames_decoded_total", "Frames of the watched stream that were decoded.", labels, stats.decoded);
         out.add("frames_shed_total", "Frames that there was no time to decode or show.", labels, stats.shed);
-        fired_.try_emplace({camera->name(), infoOf(Limit::Grab).scope}); // A rate needs the zero before the first.
+        // A rate needs the zero before the first firing.
+        fired_.try_emplace({camera->name(), infoOf(Limit::Grab).scope});
     }
     for (const auto& [key, count] : fired_)
         out.add("deadlines_fired_total", "Waits that their deadline has ended.",

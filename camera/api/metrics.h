@@ -17,8 +17,10 @@ private:
     void cancellationEnded(const Cancellation& request) override;
 
     Station& station_;
-    std::map<QString, event::CameraStats> frames_;        ///< By camera id.
-    std::map<std::pair<QString, QString>, qint64> fired_; ///< By camera name and deadline.
+    std::map<QString, event::CameraStats> frames_; ///< The key is the camera's id.
+
+    /// How often each deadline has fired, by camera name and deadline.
+    std::map<std::pair<QString, QString>, qint64> fired_;
 };
 
 } // namespace watchpost

@@ -15,27 +15,29 @@ QJsonObject schemaOf(JsonSchemas& schemas) {
     return schemas.of<T>();
 }
 
-/// In the query of a GET, or in the JSON object of a POST.
+/// One argument of a route, in the query of a GET, or in the JSON object of a POST.
 struct Parameter {
     QString name;
     Describe schema;
     bool required = false;
 };
 
-/// `from` and `to`; see Call::range.
+/// Returns the parameters `from` and `to`, followed by `others`; see Call::range.
 [[nodiscard]] std::vector<Parameter> rangeParameters(std::vector<Parameter> others = {});
 
 struct ApiRoute {
     [[nodiscard]] const char* method() const { return rights == Rights::Read ? "GET" : "POST"; }
 
-    QString path; ///< "{id}" stands for a camera's.
+    QString path; ///< In the path, "{id}" stands for a camera's id.
     std::function<Async<>(Call&)> handle;
     const char* summary;
     Rights rights = Rights::Read;
     std::vector<Parameter> parameters;
     const char* replyType = "application/json";
     Describe reply = nullptr;
-    std::optional<Limit> deadline = Limit::Request; ///< None for a stream, which has deadlines of its own.
+
+    /// A stream has no deadline here, since it has deadlines of its own.
+    std::optional<Limit> deadline = Limit::Request;
 };
 
 [[nodiscard]] std::vector<ApiRoute> callRoutes();

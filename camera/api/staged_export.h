@@ -15,14 +15,14 @@ class Store;
 
 struct StagedExport {
     Exported exported;
-    std::shared_ptr<QFile> file; ///< It has no name, so it is gone once it is closed.
+    std::shared_ptr<QFile> file; ///< The file has no name, so it is gone once it is closed.
 };
 
 /// The export may borrow half of the space that is kept free, and is refused if it needs more.
 StagedExport stageExport(const std::shared_ptr<Store>& store, const QString& cameraId, const Settings& settings,
                          ExportRequest request, bool indexFirst, const std::stop_token& stop);
 
-/// What a crash has left.
+/// Removes the staged exports, such as those that a crash has left.
 void removeStagedExports(const QString& dataFolder);
 
 } // namespace watchpost

@@ -9,7 +9,7 @@ namespace {
 
 Async<> serveSettings(Call& call) { return call.replyWith(call.sharedSettings()); }
 
-/// Only what differs between the two is changed, so two windows do not undo each other.
+/// Only what differs between `before` and `after` is changed, so two windows do not undo each other.
 Async<> changeSettings(Call& call) {
     Settings edited = call.sharedSettings().settings;
     mergeChanges(call.argument<Settings>("before"), call.argument<Settings>("after"), edited);

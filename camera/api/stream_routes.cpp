@@ -8,7 +8,8 @@
 namespace watchpost {
 namespace {
 
-/// What one client has yet to be sent. If it falls too far behind, its stream ends, so it never misses a line unawares.
+/// What one client has yet to be sent. If the client falls too far behind, its stream ends, so it never misses a line
+/// unawares.
 class LineQueue : public QObject {
 public:
     void add(const QByteArray& line) {

@@ -11,12 +11,12 @@ struct Argument {
 
     const char* member;
     bool isWallTime;
-    const char* name = nullptr; ///< On the wire, where that is not the member's name in snake case.
-    /// The value if a request leaves it out. A `POST` needs each argument that has none.
+    const char* name = nullptr; ///< The name on the wire, where that is not the member's name in snake case.
+    /// The value if a request leaves the argument out. A `POST` needs each argument that has none.
     std::optional<T> otherwise;
     /// Checks what another process has sent, and puts back the secrets that it could not see.
     T (*unmask)(T, const Caller&) = nullptr;
-    bool spread = false; ///< Each of its fields is an argument of the request.
+    bool spread = false; ///< Each field of the value is an argument of the request.
 };
 
 /// An argument of these types never travels, so a station in another process uses its own.
@@ -24,7 +24,7 @@ template <class T>
 inline constexpr bool staysWithCaller = std::same_as<T, Progress> || std::same_as<T, ModelOffer>;
 
 struct CallInfo {
-    const char* route; ///< Below /api/v1/.
+    const char* route; ///< The path below /api/v1/.
     Rights rights;     ///< A call that needs only `Read` is a GET, and any other is a POST.
     Limit limit;
     const char* summary;

@@ -13,8 +13,8 @@ namespace watchpost {
 
 class SoundQueue;
 
-/// The grid shows the watched stream, which is the sub-stream if there is one, and the camera's state is that
-/// stream's. Beside a sub-stream, the main one runs only while it is recorded or enlarged.
+/// The grid shows the watched stream, which is the sub-stream if there is one, and the camera's state is that stream's.
+/// Beside a sub-stream, the main stream runs only while it is recorded or enlarged.
 enum class StreamKind : std::uint8_t { Watched, Main };
 
 struct FeedStatus {
@@ -28,28 +28,28 @@ struct FeedStatus {
     }
 
     State state = State::Stopped;
-    QString reason; ///< Why it was lost, until it is live again.
+    QString reason; ///< Why the stream was lost, until it is live again.
     TimePoint nextTry;
-    TimePoint lostAt;               ///< When it last failed.
-    std::uint64_t cancellation = 0; ///< The request of the deadline behind that failure, if there was one.
+    TimePoint lostAt;               ///< When the stream last failed.
+    std::uint64_t cancellation = 0; ///< The request of the deadline behind the last failure, if there was one.
     TimePoint liveSince;
-    OutageKind trouble = OutageKind::None; ///< The kind of the reason.
-    TimePoint lastFrame;                   ///< Or the start, until there is one.
-    TimePoint newestCaptured;              ///< When the newest frame that has arrived was captured.
+    OutageKind trouble = OutageKind::None; ///< The kind of outage that `reason` describes.
+    TimePoint lastFrame;      ///< When the last frame came, or when the stream started if no frame has come.
+    TimePoint newestCaptured; ///< When the newest frame that has arrived was captured.
 };
 
 struct CameraActivity {
     double framesPerSecond = 0;
     bool shedding = false; ///< This computer had to drop frames in the last second.
     bool recording = false;
-    QString recordingProblem; ///< Why it is not recorded as it should be.
+    QString recordingProblem; ///< Why the camera is not recorded as it should be.
     bool hasSound = false;
     bool soundRefused = false;    ///< The camera offers sound, and then does not give it.
-    QString blindness;            ///< Why it cannot see; empty if it can.
-    bool expectsDarkness = false; ///< That blindness is no trouble.
-    bool offSchedule = false;     ///< It would record, were it not for its schedule.
-    bool lacksMotors = false;     ///< Its ONVIF device has said so.
-    QString eventsProblem;        ///< Why its own events are not coming.
+    QString blindness;            ///< Why the camera cannot see; empty if it can.
+    bool expectsDarkness = false; ///< The camera's blindness is expected, and is no trouble.
+    bool offSchedule = false;     ///< The camera would record, were it not for its schedule.
+    bool lacksMotors = false;     ///< The camera's ONVIF device has said that it has no motors.
+    QString eventsProblem;        ///< Why the camera's own events are not coming.
     bool losesPackets = false;
     QStringList unknownTopics; ///< The ONVIF topics that the camera has reported, and that we do not know.
 };
@@ -62,9 +62,9 @@ public:
     [[nodiscard]] bool hasSubStream() const { return !settings().subUrl.isEmpty(); }
 
     [[nodiscard]] virtual const FeedStatus& status(StreamKind stream) const = 0;
-    /// A picture older than this is not live. It follows from the camera's usual rate, and no deadline changes it.
+    /// A picture older than this is not live. The age follows from the camera's usual rate, and no deadline changes it.
     [[nodiscard]] virtual Duration staleAfter(StreamKind stream) const = 0;
-    /// Whether the camera is connected, and its newest frame is fresh. Only this may be shown as "live".
+    /// Whether the camera is connected, and its newest frame is fresh. Only such a camera may be shown as "live".
     [[nodiscard]] bool isFresh() const { return status(StreamKind::Watched).isFresh(staleAfter(StreamKind::Watched)); }
     [[nodiscard]] virtual Screen& screen(StreamKind stream) const = 0;
     [[nodiscard]] virtual CameraActivity activity() const = 0;
@@ -72,12 +72,13 @@ public:
     [[nodiscard]] virtual std::vector<QRectF> motionBoxes() const = 0;
     [[nodiscard]] virtual std::vector<Detection> objects() const = 0;
     virtual void setEnlarged(bool enlarged) = 0;
-    /// The camera's sound goes to this queue, if it has any. Null for nobody.
+    /// Sends the camera's sound, if it has any, to this queue. A null queue means that nobody listens.
     virtual void setListener(std::shared_ptr<SoundQueue> listener) = 0;
 
     [[nodiscard]] bool canBeSteered() const { return !settings().onvifUrl.isEmpty() && !activity().lacksMotors; }
-    /// Turns the camera until it is cancelled, fails, meets the move deadline, or gives way to a newer command, when it
-    /// returns. However it ends, the camera is told to stop. The caller keeps the camera alive, as for any call.
+    /// Turns the camera until the call is cancelled, fails, meets the move deadline, or gives way to a newer command,
+    /// in which case the call returns. However the call ends, the camera is told to stop. The caller keeps the camera
+    /// alive, as for any call.
     virtual Async<> move(PtzVelocity velocity) = 0;
 
 #include "camera/contract/calls/as_methods.inc"
@@ -86,7 +87,7 @@ public:
 signals:
     void statusChanged();
     void frameArrived(watchpost::StreamKind stream);
-    /// A tile emits it when it has painted the picture of that time.
+    /// A tile emits this signal when it has painted the picture that was captured at this time.
     void shown(watchpost::TimePoint captured);
 };
 

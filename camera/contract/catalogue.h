@@ -21,22 +21,22 @@ struct Catalogue {
     struct Segment {
         WallTime start = 0;
         WallTime end = 0;
-        QString text; ///< The snapshot of a motion, from the data folder, or the reason for an outage.
+        QString text; ///< For a motion, the path of its snapshot from the data folder; for an outage, its reason.
         QStringList labels;
         MotionGrid grid;
         QString nearMiss;   ///< Why a motion has no label, if the model came near to giving it one.
         QString raisedBy;   ///< The text of a command, or of the camera's own event.
-        QStringList alerts; ///< For each alert, whether it told of this, or why not.
+        QStringList alerts; ///< For each alert, whether it told of this motion, or why not.
     };
 
-    /// What an alert did about something that happened at that time.
+    /// What an alert did about something that happened at `time`.
     struct Decision {
         WallTime time = 0;
         QString alert;
         QString outcome;
     };
 
-    /// Each in order of time.
+    /// One camera's segments and decisions. Each list is in order of time.
     struct Timeline {
         std::vector<Segment> clips;
         std::vector<Segment> motions;
@@ -46,24 +46,24 @@ struct Catalogue {
 
     struct Event {
         QString camera;
-        bool motion = true; ///< Otherwise an outage.
+        bool motion = true; ///< The event is a motion, or else an outage.
         Segment segment;
     };
 
     /// Fills `events` and `labels` from the timelines.
     void listEvents();
 
-    QStringList names;                   ///< Of every camera that there is or was.
-    std::map<QString, Timeline> cameras; ///< Those that have anything in the range, by name.
-    std::vector<Event> events;           ///< Newest first.
+    QStringList names;                   ///< The names of all cameras that there are or were.
+    std::map<QString, Timeline> cameras; ///< The cameras that have anything in the range, by name.
+    std::vector<Event> events;           ///< The newest event comes first.
     QStringList labels;
-    std::vector<ProtectedRange> protectedRanges; ///< All of them, whatever the range.
-    std::optional<int> nextPage;                 ///< If more cameras follow.
+    std::vector<ProtectedRange> protectedRanges; ///< All protected ranges, whatever the catalogue's range.
+    std::optional<int> nextPage;                 ///< The number of the next page, if more cameras follow.
 };
 
 enum class Direction : std::uint8_t { Back, Forward };
 
-/// Each part that is empty lets all through.
+/// Selects events. A field that is empty lets every event through.
 struct EventFilter {
     [[nodiscard]] bool admits(const QString& name, const Catalogue::Segment& motion) const {
         return (camera.isEmpty() || name == camera) && (label.isEmpty() || motion.labels.contains(label)) &&

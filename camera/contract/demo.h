@@ -25,9 +25,9 @@ public:
     virtual void setBehaviour(const QString& name, Behaviour behaviour) = 0;
     [[nodiscard]] virtual Behaviour behaviourOf(const QString& name) const = 0;
     [[nodiscard]] virtual std::vector<Scene> scenes() const = 0;
-    /// On the runtime's thread. Does nothing while that scene is playing.
+    /// Plays a scene, unless that scene is playing already. Call this on the runtime's thread.
     virtual void play(std::size_t scene) = 0;
-    /// What is happening to that camera at this step of a scene. Empty if none is playing on it.
+    /// What is happening to this camera at the present step of a scene; empty if no scene is playing on the camera.
     [[nodiscard]] virtual QString captionOf(const QString& camera) const = 0;
 };
 

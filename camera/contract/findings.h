@@ -23,7 +23,7 @@ struct ServerAnswer {
     QString text;
 };
 
-/// What another window needs to add this station. All are empty while it is not shared.
+/// What another window needs to add this station. All fields are empty while the station is not shared.
 struct Sharing {
     QStringList urls;
     QString password;
@@ -44,9 +44,9 @@ struct FoundStation {
 struct OnvifChannel {
     QString mainUrl;
     QSize mainSize;
-    QString subUrl; ///< Empty if it has only one stream.
+    QString subUrl; ///< Empty if the channel has only one stream.
     QSize subSize;
-    QString onvifUrl; ///< These two are empty unless it can be steered, or has events.
+    QString onvifUrl; ///< This URL and the profile are empty unless the channel can be steered, or has events.
     QString onvifProfile;
     bool canBeSteered = false;
     bool hasEvents = false;

@@ -21,19 +21,20 @@ public:
     struct Request {
         QString camera;
         WallTime time = 0;
-        QSize box; ///< Empty for the picture's own size.
+        QSize box; ///< The size that the picture must fit; empty for the picture's own size.
         QRectF part{0, 0, 1, 1};
-        bool keyframe = false;  ///< The keyframe before will do.
-        bool localOnly = false; ///< It is not worth fetching a clip from an uplink.
+        bool keyframe = false;  ///< The keyframe before `time` will do.
+        bool localOnly = false; ///< The picture is not worth fetching a clip from an uplink.
     };
 
     struct Frame {
         QImage picture;
         TimeRange shown; ///< For how long this answer holds.
-        /// With no picture: why, and when the next footage begins, if any does.
+        /// If there is no picture, these two fields say why, and when the next footage begins, if any does.
         QString absence;
         std::optional<WallTime> nextFootage;
-        /// While the clip is on its way from an uplink: how much of it has come. Ask again.
+        /// The share of the clip that has come, while the clip is on its way from an uplink. The caller should ask
+        /// again.
         std::optional<double> fetched;
     };
 
@@ -46,14 +47,14 @@ public:
 struct ExportRequest {
     QString camera;
     TimeRange range;
-    QString path;          ///< On the caller's machine. A text file goes beside it, with ".txt" added.
-    bool replaces = false; ///< Otherwise a name that is taken gets a number.
+    QString path; ///< The export's path on the caller's machine. A text file goes beside the export, with ".txt" added.
+    bool replaces = false; ///< An existing file is replaced. Otherwise a name that is taken gets a number.
 };
 
 struct Exported {
     QString path;
     QString note;        ///< What the text file says.
-    QStringList remarks; ///< Its gaps and changes of format.
+    QStringList remarks; ///< The export's gaps and changes of format.
 };
 
 class Footage {
@@ -61,7 +62,7 @@ public:
     virtual ~Footage() = default;
 
     [[nodiscard]] virtual std::shared_ptr<Playback> openPlayback() = 0;
-    /// If it fails or is cancelled, it leaves no file.
+    /// An export that fails or is cancelled leaves no file.
     virtual Async<Exported> exportRange(ExportRequest request, Progress progress) = 0;
 
 #include "camera/contract/calls/as_methods.inc"

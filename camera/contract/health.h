@@ -10,7 +10,7 @@ namespace watchpost {
 
 /// The outages of one kind.
 struct OutageCause {
-    /// "14 stalls, the longest for 6.0 s, nothing lost".
+    /// Returns a text such as "14 stalls, the longest for 6.0 s, nothing lost".
     [[nodiscard]] QString sentence() const;
 
     OutageKind trouble = OutageKind::None;
@@ -20,7 +20,8 @@ struct OutageCause {
 };
 
 struct CameraHealth {
-    /// The share of the time that it should have been watched in which nothing was missed. Empty if there was none.
+    /// The share of the time in which nothing was missed, out of the time in which the camera should have been watched.
+    /// There is no value if there was no such time.
     [[nodiscard]] std::optional<double> uptime() const;
 
     QString name;
@@ -28,9 +29,9 @@ struct CameraHealth {
     CoverageSpans strip;
     std::array<qint64, coverageStates> stateMs{};
     qint64 missedMs = 0;
-    std::vector<OutageCause> causes; ///< The worst first.
+    std::vector<OutageCause> causes; ///< The worst cause comes first.
     qint64 bytes = 0;
-    qint64 bytesPerDay = 0; ///< 0 until there is enough to tell.
+    qint64 bytesPerDay = 0; ///< The rate is 0 until there is enough footage to tell.
 };
 
 struct UplinkHealth {
@@ -38,8 +39,8 @@ struct UplinkHealth {
     qint64 files = 0;
     std::optional<WallTime> oldest;
     bool hasBackup = false;
-    std::optional<WallTime> rehearsed; ///< When its backup was last read back whole.
-    qint64 missing = 0;                ///< Files that it had taken, and was last seen to lack.
+    std::optional<WallTime> rehearsed; ///< When the uplink's backup was last read back whole.
+    qint64 missing = 0;                ///< The number of files that the server had taken, and was last seen to lack.
     QStringList remarks;
 };
 
@@ -48,7 +49,7 @@ struct Health {
     WallTime to = 0;
     std::vector<CameraHealth> cameras;
     std::vector<UplinkHealth> uplinks;
-    qint64 roomBytes = 0; ///< What recordings may take, with what they have.
+    qint64 roomBytes = 0; ///< The room that recordings may take, including what they take now.
     std::optional<double> daysThatFit;
 };
 
@@ -57,15 +58,15 @@ struct StorageRates {
     struct OfCamera {
         QString id;
         qint64 everything = 0;
-        qint64 events = 0;  ///< The part of that in which something happened.
-        qint64 objects = 0; ///< The part of that with an object.
+        qint64 events = 0;  ///< The part of `everything` in which something happened.
+        qint64 objects = 0; ///< The part of `events` with an object.
     };
 
     std::vector<OfCamera> cameras;
-    qint64 roomBytes = 0; ///< What is free, and what recordings take now.
+    qint64 roomBytes = 0; ///< The free space, plus the space that recordings take now.
 };
 
-/// "Recorded", "Not running" and so on.
+/// Returns a state's name for the owner, such as "Recorded" or "Not running".
 [[nodiscard]] QString inWords(Coverage state);
 
 } // namespace watchpost

@@ -7,7 +7,7 @@
 
 namespace watchpost {
 
-/// Each value holds from its time until the next one's.
+/// Each value holds from its time until the next value's time.
 template <class T>
 using Changes = std::map<TimePoint, T>;
 
@@ -17,11 +17,11 @@ template <class T>
     return next == changes.begin() ? T() : std::prev(next)->second;
 }
 
-/// One task or scope. One that is brief, like the scope of each frame, is kept only if a cancellation touches it.
+/// One task or scope. A span that is brief, like the scope of each frame, is kept only if a cancellation touches it.
 struct Span {
     static constexpr Duration brief = 300ms;
 
-    /// The first cancellation that reached it.
+    /// The first cancellation that reached the span.
     struct Cut {
         TimePoint at;
         Cause cause = Cause::Deadline;
@@ -36,10 +36,12 @@ struct Span {
     [[nodiscard]] bool runsAt(TimePoint time) const { return start <= time && end.value_or(TimePoint::max()) > time; }
     [[nodiscard]] bool isCutAt(TimePoint time) const { return cut && cut->at <= time; }
 
-    std::uint64_t parent = 0; ///< Zero for the worker's own task.
-    QString path;             ///< Its own name and those above it. Each try at the same thing has the same path.
+    std::uint64_t parent = 0; ///< The id of the parent span; zero for the worker's own task.
+
+    /// The span's name and the names of the spans above it. Each try at the same thing has the same path.
+    QString path;
     QString name;
-    std::optional<Limit> limit; ///< If it is a scope from the table of deadlines.
+    std::optional<Limit> limit; ///< The span's limit, if the span is a scope from the table of deadlines.
     bool isTask = false;
     bool shielded = false;
     TimePoint start;
@@ -64,18 +66,18 @@ struct Lane {
         Duration budget{};
     };
 
-    /// Drops what has no bearing on that time or later.
+    /// Drops what has no bearing on `time` or later.
     void forgetBefore(TimePoint time);
     /// Takes in what only an earlier copy of this lane still has.
     void addEarlier(Lane& earlier);
 
-    QString key; ///< In `Lanes`.
+    QString key; ///< The lane's key in `Lanes`.
     WorkerKind kind = WorkerKind::Other;
-    QString id; ///< Of its role.
+    QString id; ///< The id in the worker's role.
     QString name;
-    QString camera; ///< The name of the camera that it is, or that a scene plays on.
+    QString camera; ///< The name of the camera that the worker serves, or that a scene plays on.
     std::uint64_t order = 0;
-    std::map<std::uint64_t, Span> spans; ///< By the id of the task or scope, so oldest first.
+    std::map<std::uint64_t, Span> spans; ///< The key is the id of the task or scope, so the oldest comes first.
     Changes<Problem> problems;
     Changes<Slowest> slowest;
 };
@@ -94,7 +96,8 @@ struct LogPicture {
     static constexpr int mostKept = 20'000;
     static constexpr std::size_t mostSpans = 60;
 
-    TimePoint moment; ///< Of the cancellation. After a restart, only the differences between these times mean anything.
+    /// The time of the cancellation. After a restart, only the differences between these times mean anything.
+    TimePoint moment;
     TimePoint takenAt;
     Lane lane;
 };

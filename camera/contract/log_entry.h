@@ -25,8 +25,8 @@ struct LogEntry {
     [[nodiscard]] QJsonObject toJson() const;
 
     [[nodiscard]] QString sentence() const;
-    /// As `cause`, except that "unneeded" takes the place of "user" where Watchpost itself ended work that it no longer
-    /// needed.
+    /// Returns `cause`, except that "unneeded" takes the place of "user" where Watchpost itself ended work that it no
+    /// longer needed.
     [[nodiscard]] QString shownCause() const;
     /// How long the camera was gone each time; empty if that is not known.
     [[nodiscard]] QString outagesInWords() const;
@@ -34,7 +34,7 @@ struct LogEntry {
     [[nodiscard]] const QString& subject() const { return camera.isEmpty() ? task : camera; }
 
     qint64 id = 0;
-    WallTime time = 0; ///< Of the latest repeat.
+    WallTime time = 0; ///< The time of the latest repeat.
     WallTime firstTime = 0;
     qint64 repeats = 1;
     QString task;
@@ -44,22 +44,24 @@ struct LogEntry {
     QString outcome;
     QString wait;
     qint64 budgetMs = -1;
-    qint64 cleanupMs = 0; ///< With the closing of the stream that followed.
+    qint64 cleanupMs = 0; ///< The time of the cleanup, including the closing of the stream that followed.
     qint64 retryMs = -1;
     std::vector<CrossedScope> scopes;
-    QStringList reached;     ///< The tasks that it was handed down to, and how each ended.
-    QString reason;          ///< Only for a failure, which is logged though nothing was cancelled.
-    QString cameraId;        ///< Where it is not `camera`, the name.
-    QList<qint64> outagesMs; ///< From the last frame to the next, for the latest of the outages that began with it.
-    bool fellBack = false;   ///< A look for objects failed, and its event went on as plain motion.
-    qint64 partOf = 0;       ///< The first entry of the outage or the quit that this is a step of.
+    QStringList reached; ///< The tasks that the cancellation was handed down to, and how each ended.
+    QString reason;      ///< Only for a failure, which is logged though nothing was cancelled.
+    QString cameraId;    ///< The camera's id, where that differs from its name in `camera`.
+
+    /// The lengths of the latest outages that began with this entry, each from the last frame to the next.
+    QList<qint64> outagesMs;
+    bool fellBack = false; ///< A look for objects failed, and its event went on as plain motion.
+    qint64 partOf = 0;     ///< The first entry of the outage or the quit that this entry is a step of.
 };
 
-using LogEntries = std::map<qint64, LogEntry>; ///< By id.
+using LogEntries = std::map<qint64, LogEntry>; ///< The key is the entry's id.
 
 /// Whether Watchpost itself asked for this cancellation, because the work was no longer needed.
 [[nodiscard]] bool wasUnneeded(Cause cause, const QString& askedBy);
-/// "timed out here" for "timed_out", and so on.
+/// Puts an outcome into words, such as "timed out here" for "timed_out".
 [[nodiscard]] QString outcomeInWords(const QString& outcome);
 
 } // namespace watchpost

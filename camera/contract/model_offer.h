@@ -6,7 +6,7 @@
 namespace watchpost {
 
 struct ModelOffer {
-    /// Among what a restore tells, if the old station had a model.
+    /// A restore gives this remark if the old station had a model.
     static constexpr const char* neededAfterRestore = "Choose or download the model again, in Settings → Objects.";
 
     QString title = "YOLOX-nano";

@@ -11,8 +11,8 @@ class ServedCamera : public Camera {
 public:
     enum class Viewer : std::uint8_t { Player, Window };
 
-    /// Sends the stream's packets there, from its last keyframe. The main stream runs for as long as the result is
-    /// kept. For a window, the boxes of objects are kept fresh too.
+    /// Sends the stream's packets to `packets`, from the last keyframe. The main stream runs for as long as the result
+    /// is kept. For a window, the boxes of objects are kept fresh too.
     [[nodiscard]] virtual std::shared_ptr<void> addViewer(Viewer kind, StreamKind stream,
                                                           const ThreadChannel<Packet>::Sender& packets) = 0;
     virtual Async<QByteArray> liveJpeg() = 0;

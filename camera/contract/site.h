@@ -10,18 +10,18 @@ class Site : public QObject {
 
 public:
     struct Member {
-        QString url;  ///< As in the settings.
-        QString name; ///< The station's own, once it has told it. No two are the same.
+        QString url;  ///< The station's address, as in the settings.
+        QString name; ///< The station's own name, once the station has told it. No two members have the same name.
         std::shared_ptr<Station> station;
     };
 
-    /// In the order of the settings.
+    /// Returns the stations in the order of the settings.
     [[nodiscard]] virtual std::vector<Member> members() const = 0;
-    /// Returns what it sees of that station's settings, or throws why it is not let in.
+    /// Returns the settings that this login may see of a remote station, or throws why the login is not let in.
     virtual Async<Settings> test(RemoteSettings remote) = 0;
 
 signals:
-    /// One has come, gone or been renamed.
+    /// A station has come, gone or been renamed.
     void changed();
 };
 

@@ -33,24 +33,26 @@ struct AlertStatus {
     QString problem;
 };
 
-/// Each text is empty while all is well.
+/// Each text about a problem is empty while all is well.
 struct StationStatus {
     QString dataFolder;
     qint64 bytesUsed = 0;
     qint64 bytesFree = 0;
     QString diskAlarm;
-    bool diskMissing = false; ///< That alarm is about a disk that is not mounted.
+    bool diskMissing = false; ///< The disk alarm is about a disk that is not mounted.
     QString retentionNote;    ///< What a held deletion will take, when and why.
-    QString configMistake;    ///< Why the file's latest edit is not in use.
-    QString saveProblem;      ///< Why the latest change is not in the file.
+    QString configMistake;    ///< Why the configuration file's latest edit is not in use.
+    QString saveProblem;      ///< Why the latest change is not in the configuration file.
     std::size_t stuckCalls = 0;
-    std::vector<UplinkStatus> uplinks; ///< In the order of the settings.
+    std::vector<UplinkStatus> uplinks; ///< The uplinks are in the order of the settings.
     std::vector<AlertStatus> alerts;
     QString heartbeatProblem;
     QString modelProblem;
     QString apiProblem;
-    QString linkProblem;   ///< Why a station in another process cannot be reached.
-    QString refusedChange; ///< Why such a station has turned down the latest change, which was then undone.
+    QString linkProblem; ///< Why a station in another process cannot be reached.
+
+    /// Why a station in another process has turned down the latest change, which was then undone.
+    QString refusedChange;
     StationMode mode;
 };
 
@@ -60,9 +62,9 @@ public:
     virtual ~Live() = default;
 
     [[nodiscard]] virtual StationStatus status() const = 0;
-    /// In the order of the settings.
+    /// Returns the cameras in the order of the settings.
     [[nodiscard]] virtual std::vector<std::shared_ptr<Camera>> cameras() const = 0;
-    /// Null if none has that name.
+    /// Returns null if no camera has this name.
     [[nodiscard]] std::shared_ptr<Camera> camera(const QString& name) const;
 
 #include "camera/contract/calls/as_methods.inc"
@@ -75,8 +77,8 @@ public:
     virtual ~Setup() = default;
 
     [[nodiscard]] virtual const Settings& settings() const = 0;
-    /// Checks the change, puts it to work at once, and saves it in the background. Returns what is wrong with it, and
-    /// then it is not made.
+    /// Checks the change, puts it to work at once, and saves it in the background. A change that is wrong is not made,
+    /// and the result says what is wrong.
     [[nodiscard]] virtual QString change(const std::function<void(Settings&)>& edit) = 0;
 
 #include "camera/contract/calls/as_methods.inc"
@@ -88,12 +90,12 @@ class Diagnostics {
 public:
     virtual ~Diagnostics() = default;
 
-    /// The last minutes of its tasks and scopes. They are good until the runtime next runs.
+    /// The last minutes of the station's tasks and scopes. The lanes are valid until the runtime next runs.
     [[nodiscard]] virtual const Lanes& lanes() const = 0;
     /// Brings the spans that are running up to date.
     virtual void sampleLanes() = 0;
     [[nodiscard]] virtual bool canCancelWait(std::uint64_t span) = 0;
-    /// For all cameras and uplinks together, if the id is empty.
+    /// Returns one camera's waits under this deadline, or those of all cameras and uplinks if the id is empty.
     [[nodiscard]] virtual WaitRecord waits(Limit limit, const QString& cameraId) const = 0;
 
 #include "camera/contract/calls/as_methods.inc"
@@ -103,18 +105,18 @@ public:
 class Station : public QObject, public Live, public Footage, public Setup, public Diagnostics {
     Q_OBJECT
 public:
-    /// These read every page.
+    /// `readCatalogue` and `readLog` read every page.
     Async<std::shared_ptr<const Catalogue>> readCatalogue(TimeRange range, qint64 resolutionMs);
     Async<LogEntries> readLog();
 
-    /// A station in another process passes on only those in `wire::WindowEvents`.
+    /// A station in another process passes on only the events in `wire::WindowEvents`.
     EventBus events;
     /// The deadlines follow the settings, and serve the windows' own waits too.
     Budgets budgets;
 
 signals:
     void settingsChanged();
-    /// A new entry of the cancellation log, or a new version of the one with this id.
+    /// Announces a new entry of the cancellation log, or a new version of the entry with this id.
     void logged(const watchpost::LogEntry& entry);
 };
 

@@ -10,7 +10,7 @@ namespace watchpost {
 
 class WaitRecord {
 public:
-    /// From a bucket's number to its count.
+    /// Maps a bucket's number to its count.
     using Histogram = std::map<int, qint64>;
 
     /// The longest wait that goes into this bucket.
@@ -18,27 +18,27 @@ public:
     static WaitRecord fromJson(const QJsonObject& json);
     [[nodiscard]] QJsonObject toJson() const;
 
-    /// One that ended in time.
+    /// Adds a wait that ended in time.
     void add(Duration took);
-    /// One that its deadline cut off after this long.
+    /// Adds a wait that its deadline cut off after this long.
     void addFiring(Duration budget);
-    /// One that was cut off has turned out to take this long.
+    /// Notes that a wait which was cut off has turned out to take this long.
     void learnLength(Duration took);
     void merge(const WaitRecord& other);
 
     [[nodiscard]] const Histogram& inTime() const { return inTime_; }
-    /// Those that fired, at their real length where that is known,
+    /// The waits whose deadline fired and whose real length is known, at that length.
     [[nodiscard]] const Histogram& overran() const { return overran_; }
-    /// and otherwise at their budget.
+    /// The waits whose deadline fired and whose real length is unknown, at their budget.
     [[nodiscard]] const Histogram& cutOff() const { return cutOff_; }
-    /// How many ended in time.
+    /// How many waits ended in time.
     [[nodiscard]] qint64 count() const;
     [[nodiscard]] qint64 fired() const;
-    /// These two cover every wait whose length is known. A percentile is to within a tenth, rounded up.
+    /// `worst` and `percentile` cover every wait whose length is known. A percentile is to within a tenth, rounded up.
     [[nodiscard]] Duration worst() const { return std::max(worstInTime_, worstOverrun_); }
     [[nodiscard]] Duration percentile(double share) const;
 
-    /// A wait whose end was never seen counts for any deadline.
+    /// Counts the waits that this deadline would have cut off. A wait whose end was never seen counts for any deadline.
     [[nodiscard]] qint64 wouldFire(Duration deadline) const;
     /// Another value for the deadline, if the record has enough evidence that it would serve better than the one in
     /// use.
@@ -57,6 +57,6 @@ private:
     Duration longestFiredBudget_{};
 };
 
-using WaitRecords = std::map<QString, WaitRecord>; ///< By the deadline's key.
+using WaitRecords = std::map<QString, WaitRecord>; ///< The key is the deadline's key.
 
 } // namespace watchpost

@@ -140,7 +140,7 @@ void Decoder::read(const QJsonValue& json, TimePoint& time) const {
         time += shift_.steady;
 }
 
-// A document must be a list or an object.
+// A QJsonDocument must be a list or an object, so the value is wrapped in a list.
 QByteArray toText(const QJsonValue& json) {
     return QJsonDocument(QJsonArray{json}).toJson(QJsonDocument::Compact).sliced(1).chopped(1);
 }

@@ -44,7 +44,8 @@ concept List = !Map<T> && requires(T list, T::value_type element) { list.push_ba
 template <class T>
 concept IsDuration = std::convertible_to<T, Duration> || std::convertible_to<typename T::value_type, Duration>;
 
-/// A key of the configuration keeps its name there, and any other member goes by its own in snake case.
+/// Returns a member's name on the wire. A key of the configuration keeps the name that it has in the file, and any
+/// other member goes by its own name in snake case.
 [[nodiscard]] QString nameOf(const Key& key, bool isDuration, bool isTable);
 template <class T>
 [[nodiscard]] QString nameOf(const Key& key) {
@@ -52,11 +53,11 @@ template <class T>
 }
 
 struct Field {
-    QString name; ///< Empty if it never travels.
+    QString name; ///< The name on the wire; empty if the field never travels.
     bool isWallTime = false;
 };
 
-/// In the order of `forEachField`.
+/// Returns a record's fields, in the order of `forEachField`.
 template <Record T>
 const std::vector<Field>& fieldsOf() {
     static const std::vector<Field> fields = [] {
@@ -142,13 +143,14 @@ struct Encoder {
     }
 
     Shift shift;
-    QString hiddenFolder; ///< A text shows a mark in its place.
+    QString hiddenFolder; ///< Each text shows a mark in place of this folder.
 };
 
-/// Throws a `Fault` that names the field. One that is missing keeps its default.
+/// Reads values from JSON. A bad value throws a `Fault` that names the field. A missing field keeps its default.
 class Decoder {
 public:
-    /// For a request that changes something, where a mistyped field must not be taken for one that was left out.
+    /// Makes a decoder for a request that changes something, where a mistyped field must not be taken for one that was
+    /// left out.
     [[nodiscard]] static Decoder refusingUnknownFields() {
         Decoder decoder;
         decoder.strict_ = true;
@@ -175,7 +177,7 @@ public:
     }
 
 private:
-    /// Sums and conversions of numbers up to these cannot overflow.
+    /// Sums and conversions of numbers up to these limits cannot overflow.
     static constexpr qint64 largestInteger = 1LL << 53;
     static constexpr qint64 longestMs = 1LL << 40;
 
@@ -254,7 +256,8 @@ template <class T>
     return Encoder().of(value);
 }
 
-/// Any value, on one line. Text that is no JSON gives an undefined value.
+/// `toText` writes any JSON value on one line, and `fromText` reads it back. Text that is no JSON gives an undefined
+/// value.
 [[nodiscard]] QByteArray toText(const QJsonValue& json);
 [[nodiscard]] QJsonValue fromText(const QByteArray& text);
 

@@ -12,14 +12,14 @@ inline constexpr const char* localSocket = "station.sock";
 
 struct CameraState {
     QString id;
-    std::array<FeedStatus, 2> streams; ///< By `StreamKind`.
+    std::array<FeedStatus, 2> streams; ///< The index is the `StreamKind`.
     std::array<Duration, 2> staleAfter{};
     CameraActivity activity;
     std::vector<QRectF> motionBoxes;
     std::vector<Detection> objects;
 };
 
-/// A station sends one four times a second, which is its sign of life.
+/// A station sends its state four times a second, which is its sign of life.
 struct StationState {
     TimePoint now;
     WallTime wallTime = 0;
@@ -28,10 +28,10 @@ struct StationState {
 };
 
 struct SharedSettings {
-    QString version;     ///< Of the station's Watchpost.
-    qint64 revision = 0; ///< Rises with each change while the station runs.
+    QString version;     ///< The version of Watchpost that the station runs.
+    qint64 revision = 0; ///< The revision rises with each change while the station runs.
     Rights rights = Rights::Read;
-    Settings settings; ///< Masked.
+    Settings settings; ///< The secrets in these settings are masked.
 };
 
 struct Failure {
@@ -46,7 +46,7 @@ struct MotionChange {
     Duration ago{};
 };
 
-/// The other events that windows listen for.
+/// The events besides motion that windows listen for.
 using WindowEvents = std::tuple<event::CameraLive, event::CameraLost, event::SnapshotsDone, event::ConfigReloaded>;
 
 } // namespace watchpost::wire

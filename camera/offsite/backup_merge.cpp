@@ -17,7 +17,7 @@ using backupNames::hourMs;
 struct Staged {
     qint64 sequence = 0;
     std::optional<qint64> hour;
-    std::vector<std::pair<qint64, qint64>> places; ///< The offset and the length of each.
+    std::vector<std::pair<qint64, qint64>> places; ///< The offset and the length of each piece.
     bool isWhole = true;
 };
 
@@ -31,7 +31,7 @@ public:
             throw Fault(Fault::Step::Disk, "cannot write to " + store.folder() + ": " + file_.errorString());
     }
 
-    /// Fetches what it does not have yet of one writer.
+    /// Fetches those pieces of one writer that are not staged yet.
     void fetch(const FoundBackup& backup, const std::function<void(double)>& tellShare) {
         const std::vector<FoundBackup::Rows> all = backup.rows();
         for (std::size_t index = 0; index < all.size(); ++index) {
@@ -79,8 +79,8 @@ public:
     }
 
 private:
-    /// A station that was restored holds its predecessor's hours too, and the one of the two that is believed first
-    /// speaks for them.
+    /// A station that was restored holds its predecessor's hours too. Of two such writers, the writer that is believed
+    /// first supplies the hours that they share.
     [[nodiscard]] bool isCoveredByAnother(const FoundBackup& backup, const FoundBackup::Rows& rows) const {
         return std::ranges::any_of(hours_, [&](const auto& entry) {
             const auto& [writer, hours] = entry;
@@ -151,7 +151,7 @@ private:
     PieceReader& reader_;
     BackupSearch& search_;
     QTemporaryFile file_;
-    // These go by writer.
+    // The key of each of these three maps is the writer.
     std::map<QString, std::map<qint64, Staged>> hours_;
     std::map<QString, std::vector<Staged>> recent_;
     mutable std::map<QString, Predecessors> predecessors_;

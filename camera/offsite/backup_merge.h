@@ -9,18 +9,18 @@
 namespace watchpost {
 
 struct MergeRequest {
-    QStringList writers; ///< Where two disagree, the earlier in this list is believed.
+    QStringList writers; ///< Where two writers disagree, the earlier in this list is believed.
     QString uplink;      ///< The id that this server's copies get.
     ledger::Fate fateOfLocalFootage = ledger::Fate::LeftBehind;
     Progress progress = makeProgress();
 };
 
 struct Merged {
-    Predecessors predecessors; ///< The writers, and all that they had taken over.
+    Predecessors predecessors; ///< The merged writers, and all the writers that they had taken over.
     RangeSet<TimeRange> lostHours;
 };
 
-/// Fetches every piece before it touches the index. Those that cannot be used join the search's losses.
+/// Fetches every piece before touching the index. Pieces that cannot be used join the search's losses.
 Merged mergeBackups(Store& store, PieceReader& reader, BackupSearch& search, const MergeRequest& request);
 
 } // namespace watchpost

@@ -31,7 +31,9 @@ struct SettingsName {
 
     QDate day;
     qint64 number = 1;
-    QString writer; ///< Only where the server lets nothing be read, so that no number is known to be free.
+
+    /// The writer is named only where the server lets nothing be read, so that no number is known to be free.
+    QString writer;
 };
 
 /// The pieces that hold one hour.
@@ -43,20 +45,20 @@ struct HourPieces {
     qint64 parts = 1;
 };
 
-/// By writer.
+/// The name of each writer's newest settings, by writer.
 using NewestSettings = std::map<QString, SettingsName>;
 
 [[nodiscard]] QDate dayOf(WallTime time);
 [[nodiscard]] bool isWriter(const QString& text);
 [[nodiscard]] QString recent(const QString& writer, qint64 number);
-/// The part's number is one less than `parts`.
+/// Parses the name of one part of an hour. In the result, `parts` is that part's number plus one.
 [[nodiscard]] std::optional<HourPieces> parseHour(const QString& fileName);
 
 [[nodiscard]] QByteArray formatDays(const NewestSettings& newest);
-/// Empty if the text is not that file.
+/// Returns no value if the text is not a days.txt.
 [[nodiscard]] std::optional<NewestSettings> parseDays(const QByteArray& text);
 
-/// What stands for a generation of version 1 among the predecessors.
+/// The writer id that stands for a generation of version 1 among the predecessors.
 [[nodiscard]] QString writerOfGeneration(const UplinkSettings& uplink, const QString& folder,
                                          const QString& generation);
 

@@ -40,7 +40,7 @@ QByteArray randomBytes(qsizetype count) {
 
 enum class CipherWay : std::uint8_t { Decrypt, Encrypt };
 
-/// Works in place. Encrypting writes the tag, and decrypting returns whether it fits.
+/// Encrypts or decrypts `text` in place. Encrypting writes the tag, and decrypting returns whether the tag fits.
 bool runCipher(CipherWay way, const QByteArray& key, const QByteArray& nonce, const QByteArray& name, QByteArray& text,
                QByteArray& tag) {
     const std::unique_ptr<EVP_CIPHER_CTX, void (*)(EVP_CIPHER_CTX*)> cipher(EVP_CIPHER_CTX_new(), EVP_CIPHER_CTX_free);
@@ -58,7 +58,8 @@ bool runCipher(CipherWay way, const QByteArray& key, const QByteArray& nonce, co
     return fits;
 }
 
-/// Empty if it is not what it says. qUncompress would go on growing past the stated length.
+/// Returns no bytes if the data is damaged, or its stated length is too small or implausible. qUncompress would go on
+/// growing past the stated length.
 QByteArray unpacked(const QByteArray& packed) {
     constexpr qsizetype mostBytes = 64'000'000;
     constexpr qsizetype bestRatio = 200; // No rows of ours pack better, but a small piece of settings may.
@@ -140,7 +141,8 @@ QJsonObject BackupSeal::open(const QString& name, const QByteArray& piece) const
 }
 
 BackupSeal BackupKeys::withSalt(const QByteArray& salt) {
-    constexpr std::size_t mostSalts = 32; // Each takes a good fraction of a second, and a server could send any number.
+    // Each salt costs a good fraction of a second, and a server could send any number.
+    constexpr std::size_t mostSalts = 32;
     const std::scoped_lock lock(mutex_);
     if (const auto known = seals_.find(salt); known != seals_.end())
         return known->second;

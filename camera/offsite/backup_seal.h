@@ -27,18 +27,18 @@ public:
     static constexpr char version = 2;
     static constexpr qsizetype largestPiece = 16'000'000;
 
-    /// Encrypts nothing.
+    /// Makes a seal that encrypts nothing.
     BackupSeal() = default;
-    /// Takes a good fraction of a second. With no salt, it makes one.
+    /// Derives the key, which takes a good fraction of a second. If no salt is given, a new salt is made.
     explicit BackupSeal(const QString& passphrase, QByteArray salt = {});
 
     /// Whether these could be the first bytes of a piece.
     [[nodiscard]] static bool mayBeginWith(QByteArrayView bytes);
-    /// Empty for a piece that is not encrypted.
+    /// Returns the piece's salt, which is empty if the piece is not encrypted.
     [[nodiscard]] static QByteArray saltIn(const QByteArray& piece);
 
     [[nodiscard]] bool encrypts() const { return !key_.isEmpty(); }
-    /// Its salt, and a proof of its key. Empty if it encrypts nothing.
+    /// Returns the seal's salt and a proof of its key, or an empty text if the seal encrypts nothing.
     [[nodiscard]] QString keyCheck() const;
     [[nodiscard]] static QByteArray saltOf(const QString& keyCheck);
 
@@ -50,21 +50,21 @@ private:
     QByteArray key_;
 };
 
-/// The seals of one passphrase, each derived only once. Any thread.
+/// The seals of one passphrase, each derived only once. Any thread may use this class.
 class BackupKeys {
 public:
     explicit BackupKeys(QString passphrase) : passphrase_(std::move(passphrase)) {}
 
     [[nodiscard]] bool hasPassphrase() const { return !passphrase_.isEmpty(); }
-    /// With no salt, it makes one.
+    /// Returns the seal for this salt. If the salt is empty, a new salt is made.
     [[nodiscard]] BackupSeal withSalt(const QByteArray& salt);
-    /// The one that opens this piece, if the passphrase is right.
+    /// Returns the seal that opens this piece, if the passphrase is right.
     [[nodiscard]] BackupSeal of(const QByteArray& piece);
 
 private:
     QString passphrase_;
     std::mutex mutex_;
-    std::map<QByteArray, BackupSeal> seals_; ///< By salt.
+    std::map<QByteArray, BackupSeal> seals_; ///< The key is the salt.
 };
 
 } // namespace watchpost

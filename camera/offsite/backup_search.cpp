@@ -11,7 +11,7 @@ using backupNames::ringSize;
 using backupNames::SettingsName;
 using Depth = BackupSearch::Depth;
 
-// These bound what a server can make a search read and hold.
+// These limits bound what a server can make a search read and hold.
 constexpr std::size_t mostWriters = 32;
 constexpr std::size_t mostHours = 24UL * 366 * 30;
 constexpr std::size_t mostSettings = 5000;
@@ -239,7 +239,7 @@ void BackupSearch::findRowsOfGeneration(PieceReader& reader, FoundBackup& backup
     const QString name = nameInGeneration(backup.generation, "recent");
     for (const auto& run : reader.read(name).content.value("runs").toArray())
         backup.written = std::max(backup.written, run.toArray().at(1).toInteger());
-    // A head that is lost took the list of hours along. The newest are then found by their dates.
+    // A head that is lost took the list of hours along. The newest hours are then found by their dates.
     const qint64 newestHour = backup.written / backupNames::hourMs;
     for (qint64 hour = newestHour, misses = 0; backup.settings.isEmpty() && hour > 0 && misses < 48; --hour) {
         const bool isThere = reader.read(nameInGeneration(backup.generation, QString::number(hour))).isWhole();
@@ -274,7 +274,7 @@ void BackupSearch::readRing(PieceReader& reader, FoundBackup& backup, qint64 rou
                 backup.written = piece.content.value("written").toInteger();
         }
     }
-    // The first ring is written whole at once. A later one is filled in order.
+    // The first ring is written whole at once. A later ring is filled in order.
     const bool hasWritten = !backup.settings.isEmpty() || !backup.recent.empty();
     for (const auto& [number, piece] : bad) {
         if ((round == 0 && hasWritten) || number < lastWhole || piece.state != ReadPiece::State::Absent)

@@ -1,5 +1,5 @@
 // Finds what every station of one name has written to a server: by listing where the server can, and otherwise by the
-// pieces' dates. It may be kept, and brought up to date. Calls block and throw a `Fault`.
+// pieces' dates. A search may be kept, and brought up to date. Calls block and throw a `Fault`.
 #pragma once
 
 #include "camera/model/protected_range.h"
@@ -19,18 +19,18 @@ struct FoundBackup {
         std::optional<qint64> hour;
     };
 
-    /// The newest first.
+    /// Returns the backup's sets of rows, the newest first.
     [[nodiscard]] std::vector<Rows> rows() const;
     [[nodiscard]] Predecessors predecessors() const;
-    /// The damaged entries are left out.
+    /// Returns the protected ranges in the backup's settings, without the damaged entries.
     [[nodiscard]] std::vector<ProtectedRange> protectedRanges() const;
 
     QString writer;
-    QString generation;   ///< Only in version 1.
-    QJsonObject settings; ///< The newest that is whole; empty if none is.
+    QString generation;   ///< Only a backup of version 1 has a generation.
+    QJsonObject settings; ///< The newest settings that are whole; empty if there are none.
     QStringList settingsNames;
     bool isEncrypted = false;
-    WallTime written = 0; ///< Its last piece, by its own clock.
+    WallTime written = 0; ///< When the writer wrote its last piece, by its own clock.
     std::map<qint64, backupNames::HourPieces> hours;
     std::vector<Rows> recent;
 };
@@ -49,10 +49,10 @@ public:
     /// Finds out which pieces of rows this writer has now.
     void findRows(PieceReader& reader, const QString& writer);
 
-    /// First those that no other has taken over, and among equals the one that has written last.
+    /// Returns the backups, first those that no other writer has taken over, and among equals the latest written first.
     [[nodiscard]] std::vector<const FoundBackup*> inOrder() const;
 
-    std::map<QString, FoundBackup> backups; ///< By writer.
+    std::map<QString, FoundBackup> backups; ///< The key is the writer.
     Losses losses;
 
 private:
@@ -62,7 +62,7 @@ private:
     void probeDays(PieceReader& reader, bool goesFar);
     void probeAfterHighest(PieceReader& reader, QDate day);
     void readTwins(PieceReader& reader);
-    /// Those of version 1.
+    /// Finds the backups of version 1, which lie in generations.
     void findGenerations(PieceReader& reader, const QStringList& listed, int mostMisses);
     bool readGeneration(PieceReader& reader, const QString& generation);
     void findRowsOfGeneration(PieceReader& reader, FoundBackup& backup);

@@ -209,7 +209,7 @@ Async<bool> BackupWorker::isRehearsalDue() {
 }
 
 Async<> BackupWorker::rehearseNow(bool isComplete) {
-    wantsRehearsal_ = true; // Until it has worked.
+    wantsRehearsal_ = true; // The wish stays until a rehearsal has worked.
     auto work = [writer = *writer_, keys = setup_.keys, isComplete,
                  limit = setup_.budgets[Limit::Backup].limit()](RemoteFolder& server) {
         server.readLimit = {infoOf(Limit::Backup).scope, std::chrono::duration_cast<Milliseconds>(limit)};
@@ -241,7 +241,7 @@ Async<> BackupWorker::rehearseNow(bool isComplete) {
     hasNewCopies_ = true;
     if (failedRehearsals_ < 2)
         passWithin(1s);
-    else // Sending it all again and again would help nobody.
+    else // Sending the whole backup again and again would help nobody.
         nextPass_ = notBefore_ = now() + std::min<Duration>(15s * (1 << std::min(failedRehearsals_ - 2, 8)), 15min);
 }
 

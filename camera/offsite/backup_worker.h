@@ -12,11 +12,11 @@ class BackupWorker {
 public:
     struct Setup {
         UplinkSettings uplink;
-        const Settings& station; ///< Read anew each time.
+        const Settings& station; ///< The worker reads these settings anew each time.
         Archive& archive;
         Budgets& budgets;
         std::shared_ptr<BackupKeys> keys;
-        /// Called after each pass, and when the problem has changed.
+        /// The worker calls this after each pass, and when the problem has changed.
         std::function<void()> onChange;
     };
 
@@ -27,16 +27,17 @@ public:
     /// Runs until cancelled.
     Async<> run();
     void noteLiveParts();
-    /// The uplink has more files, or fewer.
+    /// Notes that the uplink has gained or lost files.
     void noteNewCopies();
-    /// The settings or the protected ranges may have changed, or the server works again.
+    /// Brings the next pass forward, because the settings or the protected ranges may have changed, or the server works
+    /// again.
     void passSoon();
-    /// The server has lost files, and may have lost the backup too.
+    /// Asks for a rehearsal, because the server has lost files, and may have lost the backup too.
     void rehearseSoon();
 
     /// Why the backup is not as it should be: empty if it is, and no value until that is known.
     [[nodiscard]] const std::optional<QString>& problem() const { return problem_; }
-    /// The backup knows of each file that was sent by this time of the archive's.
+    /// The backup knows of each file that was sent by this time on the archive's clock.
     [[nodiscard]] qint64 coversUpTo() const { return coversUpTo_; }
 
 private:
@@ -57,13 +58,13 @@ private:
     ServerCalls forPasses_;
     ServerCalls forRecent_;
     std::optional<BackupWriter> writer_;
-    int opening_ = 0;         ///< Of the index that the writer is from.
+    int opening_ = 0;         ///< The opening of the index at which `writer_` was made.
     qint64 cleanUpTo_ = 0;    ///< No hour with this serial or an earlier one is waiting.
     WallTime hoursPutAt_ = 0; ///< When the server last got every hour that had changed.
     qint64 coversUpTo_ = 0;
     TimePoint lastPass_ = now();
     TimePoint nextPass_;
-    TimePoint notBefore_; ///< Of a pass that is wanted early, while the server refuses.
+    TimePoint notBefore_; ///< While the server refuses, no pass is brought forward to before this time.
     TimePoint plainTriedAt_ = TimePoint::min();
     int passesSinceLook_ = 0;
     int failedRehearsals_ = 0;

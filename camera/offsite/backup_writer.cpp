@@ -63,8 +63,8 @@ QString randomId() { return QString("%1").arg(randomness().generate64(), 16, 16,
 
 QByteArray sha256Of(const QByteArray& bytes) { return QCryptographicHash::hash(bytes, QCryptographicHash::Sha256); }
 
-/// The file outlives the index, so that a new index knows which backup was its own. A copy of the folder is another
-/// home.
+/// Returns the id of the backup's home. The id's file outlives the index, so that a new index knows which backup was
+/// its own. A copy of the folder is another home.
 QString homeOf(const QString& dataFolder) {
     const QString path = dataFolder + "/backup-id.json";
     QString id = readJsonIfThere(path).value_or(QJsonObject())["id"].toString();
@@ -77,7 +77,7 @@ QString homeOf(const QString& dataFolder) {
 }
 
 QJsonArray listOfHours(const std::vector<BackupPiece>& pieces) {
-    std::map<std::pair<qint64, qint64>, qint64> parts; // By hour and sequence.
+    std::map<std::pair<qint64, qint64>, qint64> parts; // Counts the parts by hour and sequence.
     for (const BackupPiece& piece : pieces)
         ++parts[{piece.number, piece.sequence}];
     QJsonArray list;
@@ -86,7 +86,7 @@ QJsonArray listOfHours(const std::vector<BackupPiece>& pieces) {
     return list;
 }
 
-/// The file is only a hint, so a server may refuse to replace it.
+/// The file days.txt is only a hint, so a server may refuse to replace it.
 void putDays(RemoteFolder& server, const QString& path, const backupNames::NewestSettings& days) {
     for (int tries = 0; tries < 2; ++tries) {
         try {
@@ -99,7 +99,7 @@ void putDays(RemoteFolder& server, const QString& path, const backupNames::Newes
     }
 }
 
-/// A server that does not tell may have it too.
+/// A name may also be taken if the server does not tell whether it has the file.
 bool mayBeTaken(RemoteFolder& server, const QString& path) { return server.ask(path).presence != Presence::Absent; }
 
 bool isTaken(RemoteFolder& server, const QString& path) { return server.ask(path).presence == Presence::There; }
@@ -151,7 +151,7 @@ QJsonObject BackupWriter::describeSettings(const Settings& station) const {
             {"took_over", tookOver}};
 }
 
-/// Returns the first of two, and fills in what days.txt says.
+/// Returns the first of two free names for a pair of settings, and fills `days` with what days.txt says.
 backupNames::SettingsName BackupWriter::freeSettingsName(RemoteFolder& server,
                                                          backupNames::NewestSettings& days) const {
     constexpr int mostTaken = 2000;
@@ -281,7 +281,7 @@ void BackupWriter::putRecent(RemoteFolder& server, WallTime from) const {
         pauseUntil(firstMayBeReplaced, server.stop());
 }
 
-/// A plain piece must really go. Any other is left to a server that refuses, since it does no harm.
+/// A plain piece must really go. Any other piece does no harm, so it stays if the server refuses to delete it.
 void BackupWriter::remove(RemoteFolder& server, const BackupPiece& piece) const {
     const bool isInUse = piece.kind != Kind::Hour && pieces().isInUse(piece.path);
     const bool mustGo = piece.isPlain && seal_.encrypts();
@@ -300,7 +300,7 @@ void BackupWriter::remove(RemoteFolder& server, const BackupPiece& piece) const 
 int BackupWriter::removeObsolete(RemoteFolder& server) const {
     constexpr int mostAtOnce = 50;
     constexpr qint64 settingsKeptSeconds = 2 * 24 * 3600;
-    // Whichever one piece a restore lacks, all that the others name must still be there.
+    // Whichever one piece a restore lacks, all that the other pieces name must still be there.
     const std::vector<BackupPiece> recent = pieces().current(Kind::Recent, 2);
     const qint64 rowsBefore = recent.size() < 2 ? 2 : recent.back().sequence;
     int count = 0;

@@ -1,5 +1,5 @@
-// Writes the pieces of one station's backup to one server. It keeps no state outside the index, so a copy may go to any
-// thread. Calls block and throw a `Fault`.
+// Writes the pieces of one station's backup to one server. The writer keeps no state outside the index, so a copy may
+// go to any thread. Calls block and throw a `Fault`.
 #pragma once
 
 #include "camera/offsite/backup_names.h"
@@ -11,18 +11,20 @@ namespace watchpost {
 
 class BackupWriter {
 public:
-    /// Goes on as the writer that the index knows, or as a new one if the passphrase, the station's name or the
+    /// Goes on as the writer that the index knows, or as a new writer if the passphrase, the station's name or the
     /// computer has changed.
     BackupWriter(std::shared_ptr<Store> store, const QString& uplinkId, const QString& stationName, BackupKeys& keys);
 
-    /// Writes a pair if the server's are from another day or out of date. Returns whether it did.
+    /// Writes a pair of settings pieces if the pair on the server is from another day or out of date. Returns whether a
+    /// pair was written.
     bool refreshSettings(RemoteFolder& server, const Settings& station) const;
     void putHour(RemoteFolder& server, backupState::ChangedHour changed) const;
-    /// It holds the rows from that time on.
+    /// Writes a recent piece, which holds the rows from the time `from` on.
     void putRecent(RemoteFolder& server, WallTime from) const;
-    /// Deletes a bounded number of the pieces that no restore needs. Returns how many it has dealt with.
+    /// Deletes a bounded number of the pieces that no restore needs. Returns how many pieces were dealt with.
     int removeObsolete(RemoteFolder& server) const;
-    /// Why plain pieces remain although there is a passphrase; empty if none does. It tries to delete them.
+    /// Tries to delete the plain pieces that remain although there is a passphrase. Returns why some remain, or an
+    /// empty text if none does.
     [[nodiscard]] QString removePlain(RemoteFolder& server) const;
 
     [[nodiscard]] const WriterIdentity& identity() const { return identity_; }
@@ -32,7 +34,7 @@ public:
     [[nodiscard]] const QString& uplink() const { return uplink_; }
 
 private:
-    /// Adds what every piece says of itself, and notes where it lies.
+    /// Writes one piece, with the fields that every piece has about itself, and notes where the piece lies.
     BackupPiece put(RemoteFolder& server, const QString& name, QJsonObject content, BackupPiece piece) const;
     [[nodiscard]] QJsonObject describeSettings(const Settings& station) const;
     [[nodiscard]] backupNames::SettingsName freeSettingsName(RemoteFolder& server,

@@ -5,9 +5,10 @@ namespace {
 
 constexpr Milliseconds firstQuestionAfter = 1min;
 constexpr Milliseconds rarestQuestion = 14 * 24h;
-/// Longer than a server's disk stays unmounted, or its bill unpaid.
+/// A missing copy is given up after this time, which is longer than a server's disk stays unmounted, or its bill
+/// unpaid.
 constexpr Milliseconds givenUpAfter = 90 * 24h;
-/// One or two may be bad luck.
+/// This many missing files are a trouble. One or two may be bad luck.
 constexpr qint64 manyMissing = 3;
 
 /// A server's rule takes the files that it has had longest, after a day at least, and in no exact order.
@@ -49,7 +50,7 @@ Remedy compare(const CopyFacts& facts) {
         return {Remedy::Kind::Confirm};
     case Seen::Lacking:
         return remedyForLack(facts);
-    case Seen::Untold: // That does not undo an earlier "absent".
+    case Seen::Untold: // A server's silence does not undo an earlier "absent".
         return facts.details.timesAbsent > 0 ? Remedy{Remedy::Kind::AskAgain, 24h, true}
                                              : Remedy{Remedy::Kind::Unconfirm};
     case Seen::NotAsked:

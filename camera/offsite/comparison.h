@@ -1,4 +1,4 @@
-// Compares what an uplink should have with what its server was seen to have. It knows no server, disk or clock.
+// Compares what an uplink should have with what its server was seen to have. This code knows no server, disk or clock.
 #pragma once
 
 #include "camera/offsite/remote_folder.h"
@@ -13,9 +13,9 @@ struct CopyFacts {
     Seen seen = Seen::NotAsked;
     copies::Details details;
     bool isLivePart = false;
-    bool isExpired = false; ///< Retention has given it up.
+    bool isExpired = false; ///< Retention has given the copy up.
     bool isProtected = false;
-    bool isKeptByAnother = false; ///< A station of the same name, which still runs, keeps or protects it.
+    bool isKeptByAnother = false; ///< A station of the same name, which still runs, keeps or protects the copy.
     bool isPastTerm = false;
     /// False while the last file that was sent again has been lost again.
     bool serverKeepsFiles = true;
@@ -27,14 +27,14 @@ struct Remedy {
     bool operator==(const Remedy&) const = default;
 
     Kind kind = Kind::Leave;
-    Milliseconds askAgainIn{}; ///< For a copy that is lacking, also if it is sent again.
-    bool isExpected = false;   ///< Its absence looks like a rule of the server's, and is no trouble.
+    Milliseconds askAgainIn{}; ///< When to ask again about a lacking copy, even if the copy is sent again.
+    bool isExpected = false;   ///< The copy's absence looks like a rule of the server's, and is no trouble.
 };
 
 /// `canRead` says that the server is showing this login other files, so that "denied" means "missing".
 [[nodiscard]] Seen seenIn(RemoteFolder::Answer answer, const StoredFile& file, bool canRead);
 [[nodiscard]] Remedy compare(const CopyFacts& facts);
-/// What the owner must be told; empty if nothing. `refusal` is the server's last answer to a deletion.
+/// Returns what the owner must be told, or an empty text. `refusal` is the server's last answer to a deletion.
 [[nodiscard]] QString troubleOf(const copies::Shortfall& shortfall, const QString& refusal);
 
 } // namespace watchpost

@@ -48,7 +48,7 @@ void download(const CopyCache& cache, const Copy& copy, const QString& path, con
     RemoteFolder server(*uplink, stop);
     server.readLimit = {infoOf(Limit::Fetch).scope, cache.limit};
     Presence presence = Presence::There;
-    // This returns false if the server sends another size than the copy's.
+    // The function returns false if the server sends another size than the copy's.
     const auto fetchVersion = [&](const QString& version) {
         file.seek(0);
         try {
@@ -101,7 +101,7 @@ QString CopyCache::fetch(const Copy& copy, const Progress& progress, const std::
             return path;
         } catch (const Stopped&) {
             throw;
-        } catch (const CopyMissing&) { // An uplink that could not be asked may have it yet.
+        } catch (const CopyMissing&) { // An uplink that could not be asked may still have the file.
             error = error ? error : std::current_exception();
         } catch (const std::runtime_error&) {
             error = std::current_exception();

@@ -1,4 +1,5 @@
-// Fetches files that only an uplink has, into the folder of fetched files. Any thread or process; calls block.
+// Fetches files that only an uplink has, into the folder of fetched files. Any thread or process may do so, and calls
+// block.
 #pragma once
 
 #include "camera/base/fault.h"
@@ -21,8 +22,8 @@ struct CopyCache {
         return {dataFolder, settings.uplinks, std::move(store), settings.limits[Limit::Fetch]};
     }
 
-    /// Returns its path. If that uplink fails, any other that has the file is tried. Throws a `Fault`, or a
-    /// `TimeoutError`.
+    /// Returns the path of the fetched file. If the copy's uplink fails, any other that has the file is tried. Throws a
+    /// `Fault`, or a `TimeoutError`.
     [[nodiscard]] QString fetch(const Copy& copy, const Progress& progress, const std::stop_token& stop) const;
     [[nodiscard]] QString nameOfUplink(const QString& id) const;
     /// Deletes fetched files until these bytes are free, or none is left.
@@ -30,8 +31,8 @@ struct CopyCache {
 
     QString dataFolder;
     std::vector<UplinkSettings> uplinks;
-    std::shared_ptr<Store> store;                       ///< If there is one, it learns of a missing copy.
-    Milliseconds limit = infoOf(Limit::Fetch).standard; ///< For each file from each uplink.
+    std::shared_ptr<Store> store;                       ///< The store, if one is given, learns of a missing copy.
+    Milliseconds limit = infoOf(Limit::Fetch).standard; ///< The time limit for fetching one file from one uplink.
 };
 
 } // namespace watchpost

@@ -14,7 +14,7 @@ constexpr Duration sampleEvery = 2min;
 constexpr Duration pauseAfterServerTrouble = 1min;
 /// The uploads and the backup tell sooner of a server that is down.
 constexpr Duration choreFailureIsToldAfter = 1h;
-/// What another station protects must be this fresh before a file is deleted.
+/// The knowledge of what another station protects must be this fresh before a file is deleted.
 constexpr Duration namesakesFreshFor = 3s;
 
 /// Some servers show a new file only after a while. A live uplink cannot wait for that, since its parts must go.
@@ -84,7 +84,7 @@ Async<> CopyKeeper::run() {
     }
 }
 
-/// A chore that fails rests, and holds up no other.
+/// A chore that fails rests, and holds up no other chore.
 Async<bool> CopyKeeper::doChores() {
     bool hadWork = false;
     for (Chore& chore : chores_) {
@@ -186,7 +186,7 @@ Async<> CopyKeeper::askAbout(Copy copy) {
     }
 }
 
-/// A part goes only once the server has confirmed the whole clip, and the backup knows of that clip.
+/// A live part is deleted only once the server has confirmed the whole clip, and the backup knows of that clip.
 Async<bool> CopyKeeper::removeNeedlessParts() {
     const qint64 sentBy = setup_.backup ? setup_.backup->coversUpTo() : ArchiveClock::endOfTime;
     if (partsCheckedFor_ == sentBy)
@@ -261,7 +261,7 @@ Async<bool> CopyKeeper::removeExpired() {
         co_return false;
     for (int tried = 0; const Copy& copy : expired) {
         if (co_await isKeptByAnother(copy)) {
-            // The more there are that another station keeps, the more rarely they are looked at again.
+            // The more expired copies another station keeps, the more rarely they are looked at again.
             nextExpired_ = std::max(nextExpired_, now() + 10s) + 10ms;
             expiredAfterId_ = copy.file.id;
             continue;
@@ -274,7 +274,7 @@ Async<bool> CopyKeeper::removeExpired() {
     co_return true;
 }
 
-/// A lock may have run out, or the login may have been given the right.
+/// Tries again a deletion that was refused, since a lock may have run out, or the login may have been given the right.
 Async<bool> CopyKeeper::retryUndeletable() {
     if (now() < nextUndeletable_)
         co_return false;
@@ -283,7 +283,7 @@ Async<bool> CopyKeeper::retryUndeletable() {
         [id = setup_.uplink.id()](Store& store) { return copies::inState(store, id, Copy::State::Undeletable, 0, 1); });
     if (refused.empty())
         co_return false;
-    // It counts as expired again, so that the next one gets its turn if this one is now kept.
+    // The copy counts as expired again, so that the next copy gets its turn if this copy is now kept.
     co_await setup_.archive.use(
         [copy = refused.front()](Store& store) { copies::setState(store, copy, Copy::State::Expired); });
     nextUndeletable_ = {};
@@ -291,7 +291,7 @@ Async<bool> CopyKeeper::retryUndeletable() {
     co_return true;
 }
 
-/// Protected footage goes at once. The rest goes only while no new file waits.
+/// Queues the files that were never sent: protected footage at once, and the rest only while no new file waits.
 Async<bool> CopyKeeper::queueUnsent() {
     const QString id = setup_.uplink.id();
     qint64 queued = 0;

@@ -19,7 +19,7 @@ public:
         Archive& archive;
         Budgets& budgets;
         std::shared_ptr<BackupKeys> keys;
-        BackupWorker* backup; ///< Null if the uplink has none.
+        BackupWorker* backup; ///< Null if the uplink has no backup.
         std::function<bool()> isOutboxEmpty;
         std::function<void()> onQueued;
         std::function<void()> onProblemChanged;
@@ -29,11 +29,11 @@ public:
 
     /// Runs until cancelled.
     Async<> run();
-    /// There may be something to do.
+    /// Wakes the keeper, because there may be something to do.
     void wake();
     void noteProtectionChanged();
 
-    /// Empty if there is none, and no value until that is known.
+    /// Returns what is wrong with the copies: an empty text if nothing is, and no value until that is known.
     [[nodiscard]] const std::optional<QString>& problem() const { return problem_; }
 
 private:
@@ -48,14 +48,14 @@ private:
         TimePoint lookedAt = TimePoint::min();
     };
 
-    /// Each of these returns whether it has had work, and so may have more.
+    /// Each of these chores returns whether it has had work, and so may have more.
     Async<bool> doChores();
     Async<bool> askAboutNext();
     Async<bool> removeNeedlessParts();
     Async<bool> removeExpired();
     Async<bool> retryUndeletable();
     Async<bool> queueUnsent();
-    /// Takes over from an uplink that is no longer configured, if this server has its files.
+    /// Takes over from an uplink that is no longer configured, if this server has that uplink's files.
     Async<bool> lookForFormerUplink();
 
     Async<Seen> lookPatientlyFor(Copy copy);
@@ -73,10 +73,12 @@ private:
                                   {&CopyKeeper::removeNeedlessParts},
                                   {&CopyKeeper::removeExpired},
                                   {&CopyKeeper::retryUndeletable}}};
-    std::map<QString, KnownNamesakes> namesakes_; ///< By folder, since a renamed station has copies in its old one.
+
+    /// The key is the folder, since a renamed station has copies in its old folder.
+    std::map<QString, KnownNamesakes> namesakes_;
     std::map<qint64, int> failuresByCopy_;
     uplinkRows::Search unsent_;
-    qint64 expiredAfterId_ = 0; ///< Those before it are kept by another station.
+    qint64 expiredAfterId_ = 0; ///< The expired copies up to this file id are kept by another station.
     qint64 partsCheckedFor_ = -1;
     TimePoint nextSample_;
     TimePoint nextProtected_;

@@ -7,7 +7,7 @@
 namespace watchpost {
 namespace {
 
-/// A login that may only write is refused here. If it is wrong altogether, the uploads say so.
+/// A login that may only write is refused here. If the login is wrong altogether, the uploads say so.
 RemoteFolder::Answer askAbout(const QString& path, RemoteFolder& server) try {
     return server.ask(path);
 } catch (const Refusal& refusal) {
@@ -40,14 +40,15 @@ FileStart checkStartOf(const Copy& copy, Store& store, RemoteFolder& server) try
                           !server.versionOfSize(copy.remotePath(), copy.file.bytes).isEmpty();
     return isRight || isBuried ? FileStart::Right : FileStart::Wrong;
 } catch (const Refusal&) {
-    return FileStart::Right; // It may be in cold storage, which says nothing against it.
+    return FileStart::Right; // The copy may be in cold storage, which is no sign of damage.
 }
 
 Seen lookFor(const Copy& copy, Store& store, RemoteFolder& server) {
     const RemoteFolder::Answer answer = askAbout(copy.remotePath(), server);
     const bool canRead = answer.presence == Presence::Denied && showsOtherFiles(copy, store, server);
     const Seen seen = seenIn(answer, copy.file, canRead);
-    if (seen == Seen::Lacking && answer.presence == Presence::There) // The right version may lie below a thief's.
+    // The right version may lie below a thief's version.
+    if (seen == Seen::Lacking && answer.presence == Presence::There)
         return server.versionOfSize(copy.remotePath(), copy.file.bytes).isEmpty() ? Seen::Lacking : Seen::Whole;
     const bool hasComeBack = seen == Seen::Whole && copy.state == Copy::State::Missing;
     return hasComeBack && checkStartOf(copy, store, server) == FileStart::Wrong ? Seen::Lacking : seen;

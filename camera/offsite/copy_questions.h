@@ -11,7 +11,8 @@ enum class FileStart : std::uint8_t { Right, Wrong, NotGiven };
 /// Reads the first bytes of a copy, since the size alone would pass a file that has been overwritten.
 [[nodiscard]] FileStart checkStartOf(const Copy& copy, Store& store, RemoteFolder& server);
 [[nodiscard]] Seen lookFor(const Copy& copy, Store& store, RemoteFolder& server);
-/// Whether the server has a file that only an uplink of that former id has sent, which proves that it is that uplink's.
+/// Whether the server has a file that only an uplink of that former id has sent, which proves that this is that
+/// uplink's server.
 [[nodiscard]] bool hasFilesOf(const QString& formerId, Store& store, RemoteFolder& server);
 
 } // namespace watchpost

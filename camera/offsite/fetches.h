@@ -12,14 +12,15 @@ class TaskGroup;
 
 class Fetches {
 public:
-    /// All three must outlive it.
+    /// The settings and the budgets must outlive this object.
     Fetches(std::shared_ptr<Store> store, const Settings& settings, Budgets& budgets)
         : store_(std::move(store)), settings_(settings), budgets_(budgets) {}
 
     /// Runs until cancelled.
     Async<> run();
-    /// Starts it if need be, and waits for a moment. Returns how much has come, or nothing once it is whole. Throws
-    /// why it has failed. A fetch that nobody has asked about for some seconds is cancelled.
+    /// Starts the fetch if need be, and waits for a moment. Returns the share of the file that has come, or no value
+    /// once the file is whole. Throws the error of a fetch that has failed. A fetch that nobody has asked about for
+    /// some seconds is cancelled.
     Async<std::optional<double>> ask(Copy copy);
     [[nodiscard]] CopyCache cache() const { return CopyCache::of(store_->folder(), settings_, store_); }
 
@@ -38,7 +39,7 @@ private:
     std::shared_ptr<Store> store_;
     const Settings& settings_;
     Budgets& budgets_;
-    std::map<QString, std::shared_ptr<Fetch>> fetches_; ///< By the file's path.
+    std::map<QString, std::shared_ptr<Fetch>> fetches_; ///< The key is the file's path.
     Condition changed_;
 };
 

@@ -18,7 +18,8 @@ constexpr qint64 mostQueuedBytes = 64'000'000;
 constexpr std::size_t mostUnindexed = 10'000;
 constexpr qint64 leastNewMs = 30;
 constexpr Duration pauseAfterRefusal = 500ms;
-/// A better quality is tried no sooner than the first of these if the link looks fast, and else after the second.
+/// After a fallback, a better quality is tried once `shortestFallback` has passed if the link looks fast, and otherwise
+/// after `longestFallback`.
 constexpr Duration shortestFallback = 30s;
 constexpr Duration longestFallback = 5min;
 
@@ -132,7 +133,7 @@ Async<> LiveSender::send(Queue& queue, Part part) {
                                 extensions.at(static_cast<std::size_t>(part->quality))),
               setup_.uplink.id(), setup_.folder, Copy::State::Checked};
     copy.file.end = part->range.to;
-    // A thread that was abandoned may still be using the connection, so it is kept only after a success.
+    // A thread that was abandoned may still be using the connection, so the connection is kept only after a success.
     const auto connection = queue.connection ? std::exchange(queue.connection, {}) : std::make_shared<HttpConnection>();
     const TimePoint start = now();
     ++*setup_.underWay;
@@ -140,7 +141,7 @@ Async<> LiveSender::send(Queue& queue, Part part) {
     auto put = [uplink = setup_.uplink, connection, part, path = copy.remotePath()](const std::stop_token& stop) {
         const QByteArray bytes = part->make();
         RemoteFolder server(uplink, stop, connection);
-        server.onProgress = [](qint64) {}; // With this, a cancel also drops what the kernel still holds.
+        server.onProgress = [](qint64) {}; // With a callback, a cancel also drops what the kernel still holds.
         return std::pair(qint64{bytes.size()}, server.put(path, bytes));
     };
     std::tie(copy.file.bytes, copy.version) = co_await onThread("the server", std::move(put));
@@ -178,7 +179,7 @@ void LiveSender::setLateness(Queue& queue, const QString& lateness) {
         setup_.events.publish(event::OffsiteOk{setup_.uplink.name});
 }
 
-/// A task of its own, so that a slow disk holds up no part.
+/// Indexing is a task of its own, so that a slow disk holds up no part.
 Async<> LiveSender::keepIndexing() {
     while (true) {
         while (unindexed_.empty())

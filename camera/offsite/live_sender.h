@@ -17,12 +17,12 @@ class LiveSender final : public QObject {
 public:
     struct Setup {
         UplinkSettings uplink;
-        QString folder; ///< The station's, on the server.
+        QString folder; ///< The station's folder on the server.
         Archive& archive;
         EventBus& events;
         Budgets& budgets;
         std::shared_ptr<std::atomic<int>> underWay;
-        /// Called when the index knows of more parts.
+        /// The sender calls this when the index knows of more parts.
         std::function<void()> onIndexed;
     };
 
@@ -35,7 +35,7 @@ private:
     using Quality = LivePart::Quality;
 
     struct Queue {
-        /// The newest that the server lacks, in the best quality that the link has lately carried.
+        /// Returns the newest part that the server lacks, in the best quality that the link has lately carried.
         [[nodiscard]] Part next() const;
 
         CameraRef camera;
@@ -43,7 +43,7 @@ private:
         RangeSet<TimeRange> sent;
         Quality quality = Quality::Main;
         TimePoint fellBackAt;
-        QString lateness; ///< Empty while it is in time.
+        QString lateness; ///< Why the camera's parts are late; empty while they are in time.
         std::shared_ptr<HttpConnection> connection;
         Task<> sender;
     };
@@ -57,7 +57,7 @@ private:
     Async<> keepIndexing();
 
     Setup setup_;
-    std::map<QString, Queue> queues_; ///< By camera id.
+    std::map<QString, Queue> queues_; ///< The key is the camera's id.
     std::vector<Copy> unindexed_;
     bool isLate_ = false;
     Condition changed_;

@@ -7,7 +7,7 @@ namespace {
 constexpr int daysUntilStopped = 3;
 constexpr qint64 searchEvery = toMilliseconds(6h);
 
-/// Each of the two counts as its own predecessor, for good.
+/// Returns the time up to which two writers have the same files. Each writer counts as its own predecessor, for good.
 WallTime sharedUntil(Predecessors one, const QString& oneId, Predecessors other, const QString& otherId) {
     constexpr qint64 lateUpload = toMilliseconds(1min);
     one[oneId] = other[otherId] = {Predecessor::forGood};
@@ -61,7 +61,7 @@ void Namesakes::look(PieceReader& reader, Store& store, const QString& uplinkId)
         hasStranger_ |= loss.state == ReadPiece::State::Locked;
     }
     if (hasStranger_ && present - searchedAt_ > toMilliseconds(10min))
-        searchedAt_ = 0; // Its pieces may have been removed.
+        searchedAt_ = 0; // The stranger's pieces may have been removed.
 }
 
 bool Namesakes::keep(const StoredFile& file) const {

@@ -1,5 +1,5 @@
-// The other stations of this one's name that still write to its server, such as a spare that was restored from it, or
-// the one that it was restored from. Their settings say what they keep.
+// The other stations that have this station's name and still write to its server, such as a spare that was restored
+// from this station, or the station that this one was restored from. Their settings say what they keep.
 #pragma once
 
 #include "camera/offsite/backup_search.h"
@@ -9,12 +9,13 @@ namespace watchpost {
 
 class Namesakes {
 public:
-    /// Brings them up to date, for two requests if it has looked before. Blocks, and throws a `Fault`.
+    /// Brings the list of namesakes up to date, which costs two requests after the first look. Blocks, and throws a
+    /// `Fault`.
     void look(PieceReader& reader, Store& store, const QString& uplinkId);
 
-    /// Whether any of them keeps or protects this file.
+    /// Whether any namesake keeps or protects this file.
     [[nodiscard]] bool keep(const StoredFile& file) const;
-    /// One has another passphrase, so what it keeps is not known.
+    /// Whether a namesake has another passphrase, so what it keeps is not known.
     [[nodiscard]] bool hasStranger() const { return hasStranger_; }
 
 private:

@@ -12,7 +12,7 @@ class OffSiteWorkers final : public QObject {
 public:
     struct Setup {
         UplinkSettings uplink;
-        const Settings& station; ///< It must outlive the workers, like the other references.
+        const Settings& station; ///< The settings must outlive the workers, like the other references.
         Archive& archive;
         EventBus& events;
         Budgets& budgets;
@@ -27,7 +27,7 @@ public:
     /// Runs until cancelled. `hasChanged` says that the owner has changed the uplink, or asked to try it again.
     Async<> run(bool hasChanged);
     void noteSent();
-    /// The settings have changed, or the server works again.
+    /// Brings the next backup forward, because the settings have changed, or the server works again.
     void backUpSoon();
 
     /// What is wrong with the backup or the copies: empty if nothing is, and no value until that is known.

@@ -8,7 +8,7 @@
 namespace watchpost {
 namespace {
 
-/// More than one ring of recent pieces, all of which may have met the same fate.
+/// The limit is more than one ring of recent pieces, all of which may have met the same fate.
 constexpr int mostFailuresInARow = 12;
 constexpr int mostStrangeReplies = 20;
 
@@ -148,7 +148,7 @@ backupNames::NewestSettings PieceReader::readDays() try {
     return newest.value_or(backupNames::NewestSettings());
 } catch (const Refusal& refusal) {
     hasDeclined_ |= refusal.step() == Fault::Step::Login;
-    return {}; // The file is only a hint.
+    return {}; // days.txt is only a hint.
 }
 
 } // namespace watchpost

@@ -13,14 +13,14 @@ struct ReadPiece {
         Whole,
         Absent,
         Damaged,
-        Locked,      ///< It needs another passphrase.
-        Unavailable, ///< The server may have it whole, but does not give it out now.
+        Locked,      ///< The piece needs another passphrase.
+        Unavailable, ///< The server may have the piece whole, but does not give it out now.
     };
 
     [[nodiscard]] bool isWhole() const { return state == State::Whole; }
 
     State state = State::Absent;
-    QString why = "it is missing"; ///< Unless it is whole.
+    QString why = "it is missing"; ///< Why the piece cannot be used, unless it is whole.
     QJsonObject content;
     bool isEncrypted = false;
     bool isDenied =
@@ -29,11 +29,11 @@ struct ReadPiece {
 
 class PieceReader {
 public:
-    /// The server must outlive it. `folder` is the station's.
+    /// The server must outlive the reader. `folder` is the station's folder on the server.
     PieceReader(RemoteFolder& server, QString folder, std::shared_ptr<BackupKeys> keys)
         : server_(server), folder_(std::move(folder)), keys_(std::move(keys)) {}
 
-    /// Names lie below the station's folder.
+    /// Reads one piece. The reader's names are relative to the station's folder.
     [[nodiscard]] ReadPiece read(const QString& name);
     [[nodiscard]] backupNames::NewestSettings readDays();
     [[nodiscard]] std::optional<QStringList> list(const QString& name);
@@ -48,7 +48,7 @@ public:
     [[nodiscard]] const std::exception_ptr& lastRefusal() const { return lastRefusal_; }
 
 private:
-    /// Empty if the file is not there. One that is no piece is cut short.
+    /// Returns no value if the file is not there. The download of a file that is no piece is cut short.
     std::optional<QByteArray> download(const QString& name, const QString& version = {});
     /// Throws unless "denied" can be this server's word for "missing" at the moment.
     void checkDenial();
@@ -63,9 +63,9 @@ private:
     std::shared_ptr<BackupKeys> keys_;
     bool hasServed_ = false;
     bool hasDeclined_ = false;
-    bool wasDenied_ = false; ///< Of the last download.
+    bool wasDenied_ = false; ///< The server denied the last download.
     bool saysNotFound_ =
-        false; ///< The server has listed, or has called a file missing, so "denied" does not mean that.
+        false; ///< The server has listed, or has called a file missing, so "denied" does not mean "missing".
     QString lastServed_;
     int failuresInARow_ = 0;
     int strangeReplies_ = 0;

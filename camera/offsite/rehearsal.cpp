@@ -13,9 +13,9 @@ namespace {
 
 using Kind = BackupPiece::Kind;
 
-// The sample of the hours.
+// These numbers set how many hours a rehearsal reads.
 constexpr std::size_t newestRead = 2;
-constexpr std::size_t oldestRead = 24; // A rule of the server's takes a day of them at a time.
+constexpr std::size_t oldestRead = 24; // A rule of the server's takes a day's hours at a time.
 constexpr std::size_t othersRead = 8;
 
 class RehearsalRun {
@@ -84,7 +84,8 @@ private:
         return isNews;
     }
 
-    /// A restore leaves out the pieces that the server does not give out, and for a month they are asked for again.
+    /// A restore leaves out the pieces that the server does not give out, and for a month those pieces are asked for
+    /// again.
     void completeRestore() {
         const Predecessors known = backupState::predecessors(writer_.store());
         MergeRequest request{.uplink = writer_.uplink()};
@@ -135,7 +136,7 @@ private:
             noteLoss(recent.front(), whyLost(recent.front()), RehearsalVerdict::LostNew);
     }
 
-    /// Returns whether it is whole.
+    /// Returns whether the hour's piece is whole.
     bool checkHour(const BackupPiece& piece, RehearsalVerdict ifLost) {
         const ReadPiece read = reader_.read(nameOf(piece));
         if (!read.isWhole()) {
@@ -170,7 +171,7 @@ private:
             pieces_.markAllHoursLost();
     }
 
-    /// Returns how many of the sample are damaged beyond mending.
+    /// Returns how many clips of the sample are damaged beyond mending.
     int checkSampleOfClips(int count) {
         Store& store = writer_.store();
         int lost = 0;

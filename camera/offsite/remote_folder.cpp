@@ -128,7 +128,7 @@ QString RemoteFolder::put(const QString& path, QByteArray content) {
     return put(path, buffer);
 }
 
-/// A bucket with Object Lock takes nothing without it, and every other bucket checks the bytes by it.
+/// A bucket with Object Lock takes no file without this checksum, and every other bucket checks the bytes by it.
 QByteArray RemoteFolder::checksumOf(QIODevice& content) const {
     constexpr qint64 bytesAtOnce = 1 << 20;
     QCryptographicHash hash(QCryptographicHash::Md5);
@@ -146,8 +146,8 @@ QByteArray RemoteFolder::checksumOf(QIODevice& content) const {
 RemoteFolder::Request RemoteFolder::putOnce(const QString& path, QIODevice& content, const QByteArray& checksum) {
     auto request = requestFor(path);
     request->upload(content, givesWay);
-    // A server that ignores Expect would cost a second for each file. libcurl 7.88 signs even a header that is
-    // taken away, so for S3 it stays, and is not waited on.
+    // A server that ignores Expect would cost a second for each file. libcurl 7.88 signs even a header that is taken
+    // away, so for S3 the header stays, and is not waited on.
     request->set(CURLOPT_EXPECT_100_TIMEOUT_MS, 1L);
     if (!isS3())
         request->addHeader("Expect:");
@@ -164,7 +164,8 @@ RemoteFolder::Request RemoteFolder::putOnce(const QString& path, QIODevice& cont
     return request;
 }
 
-/// Returns whether the innermost is there now. Another upload may just have made it, and then MKCOL gets 405.
+/// Makes the folders of a path, and returns whether the innermost folder is there now. Another upload may just have
+/// made that folder, and then MKCOL gets 405.
 bool RemoteFolder::makeFolders(const QString& path) {
     long status = 0;
     for (int depth = 0; depth < path.count('/'); ++depth) {

@@ -17,8 +17,10 @@ class HttpRequest;
 enum class Presence : std::uint8_t {
     There,
     Absent,
-    Denied, ///< S3 says this of a missing file to a key that may not list, and of every file to one that may not read.
-    Untold, ///< It takes files, and answers no questions about them.
+
+    /// S3 says this of a missing file to a key that may not list, and of every file to a key that may not read.
+    Denied,
+    Untold, ///< The server takes files, and answers no questions about them.
 };
 
 /// Whoever takes a download throws this to end it early.
@@ -28,7 +30,7 @@ class RemoteFolder {
 public:
     struct Answer {
         Presence presence = Presence::Untold;
-        qint64 bytes = -1; ///< Below zero if it does not tell.
+        qint64 bytes = -1; ///< The file's size; below zero if the server does not tell.
     };
     struct Version {
         QString id;
@@ -39,40 +41,41 @@ public:
     static constexpr qint64 stillReading = -1;
     using Take = std::function<void(QByteArrayView)>;
 
-    /// With no connection, it makes one.
+    /// If no connection is given, the folder makes its own.
     RemoteFolder(UplinkSettings uplink, std::stop_token stop, std::shared_ptr<HttpConnection> connection = {});
 
-    /// These return the version that a bucket has made, if it keeps versions.
+    /// Both forms of `put` return the version that a bucket has made, if it keeps versions.
     QString put(const QString& path, QIODevice& content);
     QString put(const QString& path, QByteArray content);
 
-    /// These three follow a redirect without the login, and look behind a delete marker, which a thief can put on a
-    /// locked bucket.
+    /// `get`, `readStart` and `ask` follow a redirect without the login, and look behind a delete marker, which a thief
+    /// can put on a locked bucket.
     Presence get(const QString& path, const Take& take, const QString& version = {});
-    /// Empty if the file is not there.
+    /// Returns the first bytes of a file, or no value if the file is not there.
     [[nodiscard]] std::optional<QByteArray> readStart(const QString& path, qsizetype bytes);
     [[nodiscard]] Answer ask(const QString& path);
     /// The versions that a bucket has of a file, the oldest first. A thief can bury a locked file under newer
     /// ones. There are none if the server keeps or lists no versions.
     [[nodiscard]] std::vector<Version> versionsOf(const QString& path) const;
-    /// The oldest version that has this size, or nothing.
+    /// Returns the id of the file's oldest version that has this size, or an empty text.
     [[nodiscard]] QString versionOfSize(const QString& path, qint64 bytes) const;
-    /// The names directly in a folder, those of folders with a slash at the end where the server tells. Empty if the
-    /// server does not list, or has too many.
+    /// Returns the names directly in a folder. A folder's name ends with a slash where the server tells. Returns no
+    /// value if the server does not list, or has too many names.
     [[nodiscard]] std::optional<QStringList> list(const QString& folder);
-    /// Whether it is a WebDAV share that lists the uplink's own folder.
+    /// Whether the server is a WebDAV share that lists the uplink's own folder.
     [[nodiscard]] bool isListingShare() const { return !isS3() && readFolder({}, "0").has_value(); }
 
-    /// Deletes these versions, or with none given, all that the name has. A file that is not there is no trouble.
+    /// Deletes these versions of a file, or all its versions if none is given. A file that is not there is no error.
     void remove(const QString& path, const QStringList& versions = {}, IfLocked ifLocked = IfLocked::Refuse);
 
     [[nodiscard]] bool isS3() const { return base_.scheme == "s3"; }
     [[nodiscard]] const UplinkSettings& uplink() const { return uplink_; }
     [[nodiscard]] const std::stop_token& stop() const { return stop_; }
 
-    /// Gets the bytes of a `put` that have left so far, or `stillReading` while the file is read for its checksum.
+    /// This callback gets the bytes of a `put` that have left so far, or `stillReading` while the file is read for its
+    /// checksum.
     std::function<void(qint64)> onProgress;
-    /// While this says so, a `put` only trickles, and leaves the link to others.
+    /// While this callback returns true, a `put` only trickles, and leaves the link to others.
     std::function<bool()> givesWay = [] { return false; };
     /// For a caller with no runtime around it: each read ends with a `TimeoutError` of this name after this long.
     struct ReadLimit {
@@ -99,10 +102,10 @@ private:
     void performRead(HttpRequest& request) const;
     [[nodiscard]] Request read(const QString& path, const Prepare& prepare);
     [[nodiscard]] Request followRedirects(Request request, const Prepare& prepare) const;
-    /// Empty if the server refuses for good, or sends too much.
+    /// Returns the body of a listing, or no value if the server refuses, hangs up, sends a web page, or sends too much.
     [[nodiscard]] std::optional<QByteArray> readListing(HttpRequest& request) const;
     [[nodiscard]] std::optional<QStringList> listBucket(const QString& folder) const;
-    /// Returns the links in WebDAV's description of it.
+    /// Returns the links in WebDAV's description of a folder.
     [[nodiscard]] std::optional<QStringList> readFolder(const QString& path, const QByteArray& depth) const;
     [[nodiscard]] std::optional<QStringList> listShare(const QString& folder) const;
 

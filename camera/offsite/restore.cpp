@@ -67,7 +67,7 @@ BackupSearch searchWhole(PieceReader& reader) {
     search.findSettings(reader, BackupSearch::Depth::Whole);
     for (const auto& [writer, backup] : search.backups)
         search.findRows(reader, writer);
-    // Of a writer that only a folder's name tells of, nothing may be left, or nothing that this passphrase opens.
+    // A writer that is known only from a folder's name may have no pieces left, or none that this passphrase opens.
     std::erase_if(search.backups, [&](const auto& entry) {
         const FoundBackup& backup = entry.second;
         const auto isLocked = [&](const auto& loss) {
@@ -155,7 +155,7 @@ Restored restoreStation(Store& store, const RestoreRequest& request, const Progr
     for (const FoundBackup* backup : backups)
         merge.writers << backup->writer;
     Merged merged = mergeBackups(store, *reader, search, merge);
-    for (auto& [writer, predecessor] : merged.predecessors) // The old station's own past is not this one's.
+    for (auto& [writer, predecessor] : merged.predecessors) // The old station's own past is not the new station's.
         predecessor.until = std::min(predecessor.until, backups.front()->written);
     backupState::addPredecessors(store, merged.predecessors);
     if (!restored.protectedRanges.empty()) {

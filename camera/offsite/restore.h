@@ -13,7 +13,7 @@ struct RestoreRequest {
     QString url; ///< An uplink's address, followed by the station's name.
     Access access;
     QString passphrase;
-    QString region; ///< For S3. If it is empty, the host's name or the server tells.
+    QString region; ///< The region of an S3 bucket. If it is empty, the host's name or the server tells.
     Milliseconds pieceLimit = infoOf(Limit::Backup).standard;
 };
 

@@ -7,7 +7,7 @@ namespace watchpost {
 
 struct RestoredSettings {
     Settings settings;
-    QString uplink; ///< The id of the one that was restored from.
+    QString uplink; ///< The id of the uplink that the station was restored from.
     std::vector<ProtectedRange> protectedRanges;
     QStringList remarks; ///< A sentence for each thing that must be set up again.
 };

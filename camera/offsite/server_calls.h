@@ -16,7 +16,8 @@ public:
     /// The work gets the `RemoteFolder`, and must own all else that it uses.
     template <class Work>
     Async<std::invoke_result_t<Work&, RemoteFolder&>> run(Work work, Limit limit = Limit::Backup) {
-        // A thread that was abandoned may still be using the connection, so it is kept only after a success.
+        // A thread that was abandoned may still be using the connection, so the connection is kept only after a
+        // success.
         const auto connection = connection_ ? std::exchange(connection_, {}) : std::make_shared<HttpConnection>();
         auto call = [uplink = uplink_, connection, owned = std::move(work)](const std::stop_token& stop) mutable {
             RemoteFolder server(uplink, stop, connection);

@@ -10,7 +10,8 @@ namespace {
 
 constexpr Duration longestRetryAfter = 1h;
 
-/// "HTTP 400 InvalidRequest: Content-MD5 is required". WebDAV servers that are built on sabre have a message too.
+/// Words a reply like "HTTP 400 InvalidRequest: Content-MD5 is required". WebDAV servers that are built on sabre have a
+/// message too.
 QString answerOf(const HttpRequest& request) {
     static const QRegularExpression element(R"(<(?:\w+:)?[Mm]essage>([^<]{1,300}))");
     static const QRegularExpression unprintable(R"([\p{C}\s]+)");
@@ -79,7 +80,8 @@ std::optional<QStringList> textsIn(const QByteArray& xml, const QString& root, c
 }
 
 QString regionOfHost(const QString& host) {
-    // Amazon, Backblaze, Wasabi, Scaleway and OVH have it after "s3". DigitalOcean and Hetzner begin with it.
+    // Amazon, Backblaze, Wasabi, Scaleway and OVH have the region after "s3". DigitalOcean and Hetzner begin with the
+    // region.
     static const QRegularExpression afterS3(
         R"((?:^|\.)s3(?:-fips)?[.-](?:dualstack\.)?([a-z]{2}(?:-[a-z]+)+(?:-\d+)?|[a-z]{2,3}(?=\.io\.cloud\.ovh))\.[\w-]+\.)");
     static const QRegularExpression first(R"(^([a-z]{3}\d)\.(?:digitaloceanspaces|your-objectstorage)\.com$)");

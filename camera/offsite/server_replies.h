@@ -29,8 +29,8 @@ public:
 /// Throws the `Refusal` for a reply that is no success, with the server's own message in it.
 [[noreturn]] void refuse(const HttpRequest& request);
 
-/// The texts of the elements that lie at the end of this path of names, whatever their prefixes. It is empty unless the
-/// document is well-formed and has this root.
+/// The texts of the elements that lie at the end of this path of names, whatever their prefixes. There is no value
+/// unless the document is well-formed and has this root.
 [[nodiscard]] std::optional<QStringList> textsIn(const QByteArray& xml, const QString& root, const QStringList& path);
 
 /// The region that an S3 host has in its name; empty if it has none.

@@ -78,7 +78,7 @@ void ApiClient::receive(const ApiRequest& request, const Receiver& take, const s
         HttpRequest http(addressOf(request), remote_.access.certificatePin, connection);
         http.set(CURLOPT_PROXY, "");
         http.set(CURLOPT_USERAGENT, qPrintable("Watchpost/" + productVersion()));
-        http.set(CURLOPT_PATH_AS_IS, 1L); // A camera whose id is ".." is no step up.
+        http.set(CURLOPT_PATH_AS_IS, 1L); // A camera id of ".." must not be taken for a step up in the path.
         http.set(CURLOPT_BUFFERSIZE, 128L * 1024);
         if (!dataFolder_.isEmpty())
             http.set(CURLOPT_UNIX_SOCKET_PATH, local.emplace(dataFolder_, wire::localSocket).path());

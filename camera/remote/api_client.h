@@ -1,4 +1,4 @@
-// Requests to a station's API. Calls block and throw a `Fault`; any thread, and several at once.
+// Requests to a station's API. Calls block and throw a `Fault`; any thread may call, and several at once.
 #pragma once
 
 #include "camera/base/address.h"
@@ -17,7 +17,7 @@ struct ApiRequest {
     enum class Method : std::uint8_t { Get, Post };
 
     Method method;
-    QString route; ///< Below /api/v1/.
+    QString route; ///< The path below /api/v1/.
     QJsonObject arguments;
 };
 
@@ -36,14 +36,14 @@ struct ApiRequest {
 
 class ApiClient {
 public:
-    /// Gets the body as it arrives, with its whole size if that is known.
+    /// A receiver gets the body as it arrives, with its whole size if that is known.
     using Receiver = std::function<void(QByteArrayView bytes, qint64 size)>;
 
     explicit ApiClient(RemoteSettings remote) : remote_(std::move(remote)) {}
     /// Speaks to the station that holds this folder, through its socket.
     explicit ApiClient(QString dataFolder) : dataFolder_(std::move(dataFolder)) {}
 
-    /// Whether one listens there, and lets this user in.
+    /// Whether a station listens in this folder, and lets this user in.
     [[nodiscard]] static bool answersIn(const QString& dataFolder);
 
     QJsonValue fetch(const ApiRequest& request, const std::stop_token& stop);

@@ -9,7 +9,7 @@ namespace watchpost {
 
 class ClockShift {
 public:
-    /// A message can only arrive late, so the quickest one tells the most.
+    /// A message can only arrive late, so the quickest message tells the most.
     void note(TimePoint theirs, WallTime theirWallTime, TimePoint arrival) {
         constexpr Duration driftPerMessage = 100us;
         constexpr qint64 noiseMs = 30; // A shift that stays put keeps a protected range the same range.
@@ -18,7 +18,7 @@ public:
         if (const qint64 wall = wallTimeOf(theirs + *steady_) - theirWallTime; std::abs(wall - wall_) > noiseMs)
             wall_ = std::abs(wall) > noiseMs ? wall : 0;
     }
-    /// Call at each new connection, since the other machine may have been started again.
+    /// Call this at each new connection, since the other machine may have been started again.
     void forgetSteady() { steady_.reset(); }
 
     [[nodiscard]] wire::Shift get() const { return {steady_.value_or(Duration()), wall_}; }

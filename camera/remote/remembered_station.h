@@ -5,9 +5,10 @@
 
 namespace watchpost {
 
-/// Only the name, and each camera's id and name. Empty if nothing is remembered.
+/// Returns settings that hold only the station's name, and each camera's id and name. They are empty if nothing is
+/// remembered.
 [[nodiscard]] Settings recallStation(const QString& url);
-/// Throws a `Fault`.
+/// Stores the station's name and cameras, or throws a `Fault`.
 void rememberStation(const QString& url, const Settings& settings);
 
 } // namespace watchpost

@@ -14,7 +14,7 @@ Async<> keepMoving(std::shared_ptr<StationLink> link, ApiRequest renewal, Task<>
     constexpr Duration renewEvery = 400ms;
     while (!move.done()) {
         co_await sleep(renewEvery, "the next sign of life");
-        // If this fails, the move ends and says why.
+        // If the renewal fails, the move ends and says why.
         static_cast<void>(co_await attempt(link->fetch<void>(renewal, Limit::Remote)));
     }
 }

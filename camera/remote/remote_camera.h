@@ -17,8 +17,8 @@ public:
     struct Services {
         std::shared_ptr<DecodeSlots> decodeSlots;
         std::shared_ptr<Condition> viewsChanged;
-        /// From the station's clock to ours. A large picture on a thin link would hide its own delay, so this is learnt
-        /// elsewhere.
+        /// The shift from the station's clock to ours. A large picture on a thin link would hide its own delay, so this
+        /// is learnt elsewhere.
         std::shared_ptr<std::atomic<Duration>> clockShift;
     };
 
@@ -26,9 +26,9 @@ public:
 
     void configure(const CameraSettings& settings) { settings_ = settings; }
     void takeState(wire::CameraState state);
-    /// Nothing is known of it, so it counts as lost.
+    /// With the link lost, nothing is known of the camera, so the camera counts as lost.
     void noteLinkLost(const QString& reason, TimePoint nextTry);
-    /// Starts each stream that is wanted. It ends by itself when it no longer is.
+    /// Starts each stream that is wanted. A stream ends by itself when it is no longer wanted.
     void startStreams(TaskGroup& group);
 
     [[nodiscard]] const CameraSettings& settings() const override { return settings_; }
@@ -59,7 +59,7 @@ private:
     wire::CameraState state_;
     std::array<std::shared_ptr<Outlet>, 2> outlets_;
     std::array<Task<>, 2> streams_;
-    std::array<QString, 2> streamProblems_; ///< Why a stream that is live there does not arrive here.
+    std::array<QString, 2> streamProblems_; ///< Why a stream that is live at the station does not arrive here.
     std::shared_ptr<SoundQueue> listener_;
     bool enlarged_ = false;
 };

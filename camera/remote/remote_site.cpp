@@ -16,7 +16,7 @@ bool sameLink(const RemoteSettings& a, const RemoteSettings& b) {
            a.access.certificatePin == b.access.certificatePin;
 }
 
-/// A failure costs only the next start its knowledge, so nobody is told.
+/// A failure to store only means that the next start knows less of the station, so nobody is told.
 Async<> keepRemembering(const Station& station, QString url, Channel<bool>& changes, Budget& budget) {
     while (co_await changes.receive())
         static_cast<void>(co_await attempt(waitFor(

@@ -1,5 +1,5 @@
-// The stations of [[remote]], each followed by a task. Use it from the runtime's thread, and let its task end before it
-// goes.
+// The stations of [[remote]], each followed by a task. Use it from the runtime's thread, and let its task end before
+// the site is destroyed.
 #pragma once
 
 #include "camera/contract/site.h"
@@ -15,10 +15,10 @@ class TaskGroup;
 
 class RemoteSite final : public Site {
 public:
-    /// The list of stations follows the settings of the window's own.
+    /// The list of stations follows the settings of the window's own station.
     explicit RemoteSite(Station& home);
 
-    /// Spawn it under `taskName`. It runs until cancelled.
+    /// Spawn this task under `taskName`. The task runs until cancelled.
     Async<> run();
     [[nodiscard]] static Name taskName() { return workerName("other stations", WorkerKind::Station); }
 

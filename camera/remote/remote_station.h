@@ -9,32 +9,36 @@ namespace watchpost {
 
 class RemoteStation final : public Station, public std::enable_shared_from_this<RemoteStation> {
 public:
-    /// The window's own station decides how long to wait for this one. With none, this one's settings do.
+    /// The budgets of the window's own station decide how long to wait for the remote station. If `windowBudgets` is
+    /// null, the remote station's settings decide.
     RemoteStation(std::shared_ptr<ApiClient> client, std::shared_ptr<DecodeSlots> decodeSlots, Budgets* windowBudgets);
 
-    /// Runs until cancelled. It connects again by itself.
+    /// Follows the station until cancelled, and connects again whenever the link is lost.
     Async<> run();
-    /// Gets the reason when the link is lost, with the time of the next try, and no reason when it is back.
+    /// This callback gets the reason when the link is lost, with the time of the next try, and no reason when it is
+    /// back.
     std::function<void(const QString&, std::optional<TimePoint>)> onLinkChanged = [](const auto&, auto) {};
-    /// Shows what an earlier run knew of it, unless it has answered since.
+    /// Shows what an earlier run knew of the station, unless the station has answered since.
     void showRemembered(const Settings& remembered);
     [[nodiscard]] bool linked() const { return link_->isUp(); }
 
     [[nodiscard]] const Settings& settings() const override { return settings_; }
-    /// The change shows at once. If the station then turns it down, it is undone, and the status says why.
+    /// The change shows at once. If the station then turns the change down, the change is undone, and the status says
+    /// why.
     QString change(const std::function<void(Settings&)>& edit) override;
     [[nodiscard]] StationStatus status() const override;
     [[nodiscard]] std::vector<std::shared_ptr<Camera>> cameras() const override {
         return {cameras_.begin(), cameras_.end()};
     }
 
-    // These are in remote_deadlines.cpp. They give what has come so far, and have newer fetched.
+    // The next four methods are in remote_deadlines.cpp. They work with what has come so far, and `sampleLanes` and
+    // `waits` have newer data fetched.
     [[nodiscard]] const Lanes& lanes() const override { return lanes_; }
     void sampleLanes() override;
     [[nodiscard]] bool canCancelWait(std::uint64_t span) override;
     [[nodiscard]] WaitRecord waits(Limit limit, const QString& cameraId) const override;
 
-    // These are in remote_footage.cpp.
+    // The next two methods are in remote_footage.cpp.
     [[nodiscard]] std::shared_ptr<Playback> openPlayback() override;
     Async<Exported> exportRange(ExportRequest request, Progress progress) override;
 
@@ -68,7 +72,7 @@ private:
     RemoteCamera::Services services_;
 
     wire::SharedSettings confirmed_;
-    Settings settings_; ///< With the changes that are on their way.
+    Settings settings_; ///< The confirmed settings, with the changes that are on their way.
     TimePoint refusedAt_;
     StationStatus status_;
     std::vector<std::shared_ptr<RemoteCamera>> cameras_;
@@ -76,7 +80,7 @@ private:
     Lanes lanes_;
     TimePoint lanesFetched_;
     bool lanesWanted_ = false;
-    std::map<QString, Waits> waits_; ///< By camera id.
+    std::map<QString, Waits> waits_; ///< The key is the camera's id.
     mutable std::set<QString> waitsWanted_;
     mutable Condition wanted_;
 };

@@ -1,5 +1,5 @@
 // Carries calls and commands to a station in another process, and moves their times between its clocks and ours. The
-// station, its cameras and its players share one. Use it from the runtime's thread, and own it through a shared
+// station, its cameras and its players share one link. Use it from the runtime's thread, and own it through a shared
 // pointer.
 #pragma once
 
@@ -17,7 +17,7 @@ namespace watchpost {
 
 /// A dialog marks a password that is typed for this desktop's keyring, which another station cannot read.
 void keepOutOfKeyring(Access& access);
-/// As the arguments `from` and `to`.
+/// Puts a range into a request as the arguments `from` and `to`, on the station's clock.
 void putRange(QJsonObject& arguments, TimeRange range, wire::Shift shift);
 
 class StationLink : public std::enable_shared_from_this<StationLink> {
@@ -28,7 +28,8 @@ public:
         QString player;
     };
 
-    /// The window's own station decides how long to wait for this one. With none, `ownBudgets` do.
+    /// The budgets of the window's own station decide how long to wait for the remote station. If `windowBudgets` is
+    /// null, `ownBudgets` decide.
     StationLink(std::shared_ptr<ApiClient> apiClient, Budgets* windowBudgets)
         : client(std::move(apiClient)), patience(windowBudgets ? *windowBudgets : ownBudgets) {}
 
@@ -51,7 +52,7 @@ public:
         };
         return run(shared_from_this(), std::move(work), limit, request.method == ApiRequest::Method::Post);
     }
-    /// Runs blocking work under that deadline. It fails as soon as the station is known to be gone.
+    /// Runs blocking work under the deadline `limit`. The call fails as soon as the station is known to be gone.
     template <class Work>
     static Async<std::invoke_result_t<Work, ApiClient&, std::stop_token>>
     run(std::shared_ptr<StationLink> link, Work work, Limit limit, bool afterChanges = false) {
@@ -75,10 +76,10 @@ public:
 
     [[nodiscard]] bool isUp() const { return up_; }
     [[nodiscard]] const QString& problem() const { return problem_; }
-    /// Throws unless it is up.
+    /// Throws unless the link is up.
     void require() const;
     void noteUp();
-    /// Ends the calls that are running.
+    /// Marks the link as lost, and ends the calls that are running.
     void noteLost(const QString& reason);
     void noteChangeAnswered(bool taken);
 
@@ -86,10 +87,10 @@ public:
     Budgets ownBudgets;
     Budgets& patience;
     ClockShift shift;
-    /// The station's task sends these in order. Changes of its settings are among them.
+    /// The station's task sends these commands in order. Changes of the station's settings are among them.
     Channel<ApiRequest> commands{"a command", 16};
     int changesOnTheirWay = 0;
-    QString refusal; ///< Of the latest command.
+    QString refusal; ///< Why the latest command has failed; empty if it has not.
 
 private:
     template <class Reply, class... Types>

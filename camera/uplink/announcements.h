@@ -9,9 +9,10 @@
 namespace watchpost {
 
 [[nodiscard]] QString topicPrefixOf(const UplinkSettings& broker);
-/// Empty for a station with no API.
+/// Returns the message that announces a station, which is empty for a station with no API.
 [[nodiscard]] QByteArray announcementOf(const Settings& station);
-/// Blocks for a moment after it has connected. Throws a `Fault`.
+/// Returns the stations that are announced on a broker. The call listens for a moment once it has connected, and throws
+/// a `Fault`.
 [[nodiscard]] std::vector<FoundStation> announcedStations(const UplinkSettings& broker, const std::stop_token& stop);
 
 } // namespace watchpost

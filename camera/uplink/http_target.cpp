@@ -42,7 +42,8 @@ Async<QString> HttpTarget::send(Delivery delivery) {
         });
     });
     co_await finally(followProgress(progress, delivery), thread.stop());
-    idle_.push_back(connection); // Only after a success: a thread that was abandoned may still be using it.
+    // The connection is kept only after a success, since a thread that was abandoned may still be using it.
+    idle_.push_back(connection);
     co_return *version;
 }
 

@@ -1,4 +1,4 @@
-// PUT to a web server, a WebDAV share or an S3 bucket, streamed from the disk.
+// Sends files with PUT to a web server, a WebDAV share or an S3 bucket, streamed from the disk.
 #pragma once
 
 #include "camera/uplink/target.h"
@@ -17,7 +17,9 @@ public:
 private:
     UplinkSettings uplink_;
     QString station_;
-    std::vector<std::shared_ptr<HttpConnection>> idle_; ///< No more than were ever in use at once.
+
+    /// The idle connections, which are no more than were ever in use at once.
+    std::vector<std::shared_ptr<HttpConnection>> idle_;
 };
 
 } // namespace watchpost

@@ -56,7 +56,7 @@ void MqttClient::dial() {
         check(mosquitto_will_set_v5(client, setup_.willTopic.toUtf8().constData(), 7, "offline", 1, true,
                                     resumable ? delay.list : nullptr));
         if (resumable)
-            delay.list = nullptr; // The client owns it now.
+            delay.list = nullptr; // The client owns the list now.
     }
     if (!address.username.isEmpty())
         check(mosquitto_username_pw_set(client, address.username.toUtf8().constData(),
@@ -74,7 +74,8 @@ void MqttClient::dial() {
 }
 
 void MqttClient::check(int code) const {
-    if (code == MOSQ_ERR_TLS && answer_ < 0) // libmosquitto 2.0.21 does not tell these apart.
+    // libmosquitto 2.0.21 does not tell a refused connection from a failure of TLS.
+    if (code == MOSQ_ERR_TLS && answer_ < 0)
         throw Fault(Step::Connection, "the broker refused the connection, or TLS failed; check port and certificate");
     if (answer_ == CONNACK_REFUSED_BAD_USERNAME_PASSWORD || answer_ == CONNACK_REFUSED_NOT_AUTHORIZED ||
         answer_ == MQTT_RC_BAD_USERNAME_OR_PASSWORD || answer_ == MQTT_RC_NOT_AUTHORIZED)
@@ -143,7 +144,7 @@ void MqttClient::subscribeToOrders(const QByteArrayList& patterns,
             client->onOrder_(message->topic, {static_cast<const char*>(message->payload), message->payloadlen});
     });
     const int options = version5_ ? MQTT_SUB_OPT_RETAIN_AS_PUBLISHED | MQTT_SUB_OPT_SEND_RETAIN_NEVER : 0;
-    for (const QByteArray& pattern : patterns) // At most once, so that the broker repeats none.
+    for (const QByteArray& pattern : patterns) // Orders come at most once, so that the broker repeats none.
         check(mosquitto_subscribe_v5(client_.get(), nullptr, pattern.constData(), 0, options, nullptr));
 }
 

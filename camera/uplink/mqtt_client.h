@@ -20,8 +20,10 @@ public:
 
     struct Setup {
         Address address;
-        QString clientId;  ///< Random if empty.
-        QString willTopic; ///< If given, the broker sets it to "offline" when the connection ends, however it ends.
+        QString clientId; ///< If the id is empty, a random id is used.
+
+        /// If this topic is given, the broker sets it to "offline" when the connection ends, however it ends.
+        QString willTopic;
     };
 
     /// `onAnswer` gets each message's packet number and MQTT 5 reason code.
@@ -30,9 +32,10 @@ public:
     /// Waits a moment for the network or for the descriptor to be readable, and does what there is to do.
     void turn(int wakeDescriptor);
     [[nodiscard]] bool connected() const { return answer_ == 0; }
-    /// Retained, and at least once. Returns the packet number, or 0 for one that is larger than the broker takes.
+    /// Publishes a retained message, to be delivered at least once. Returns the packet number, or 0 for a message that
+    /// is larger than the broker takes.
     int publish(const QByteArray& topic, const QByteArray& payload);
-    /// These two are for once it is connected, and a client uses only one of them. `take` gets the payloads.
+    /// Call `subscribe` or `subscribeToOrders` once the client is connected, and never both. `take` gets the payloads.
     void subscribe(const QByteArray& pattern, std::function<void(const QByteArray&)> take);
     /// `take` gets only what is published from now on, and nothing that is retained.
     void subscribeToOrders(const QByteArrayList& patterns,
@@ -49,7 +52,7 @@ private:
     std::unique_ptr<mosquitto, void (*)(mosquitto*)> client_;
     bool version5_ = true;
     bool subscribed_ = false;
-    int answer_ = -1; ///< To our CONNECT.
+    int answer_ = -1; ///< The broker's answer to our CONNECT; -1 until it has come.
 };
 
 } // namespace watchpost

@@ -25,7 +25,7 @@ QString refusalOf(const QString& topic, int reason) {
 
 } // namespace
 
-/// What the thread owns.
+/// The part of the session that its thread owns.
 class MqttSession::Link {
 public:
     Link(ThreadChannel<Answer>::Sender answers, ThreadChannel<Order>::Sender orders, QByteArrayList orderPatterns)
@@ -88,7 +88,7 @@ private:
     ThreadChannel<Order>::Sender orders_;
     QByteArrayList orderPatterns_;
     Descriptor wake_{eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
-    std::map<int, std::shared_ptr<Message>> sent_; ///< By packet number.
+    std::map<int, std::shared_ptr<Message>> sent_; ///< The messages that await an answer, by packet number.
     std::mutex mutex_;
     std::vector<std::shared_ptr<Message>> queue_;
 };

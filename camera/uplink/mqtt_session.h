@@ -14,22 +14,25 @@ public:
         QString payload;
     };
 
-    /// See MqttClient::Setup. It listens for orders on the topics that fit the patterns.
+    /// For `clientId` and `willTopic`, see MqttClient::Setup. The session listens for orders on the topics that fit the
+    /// patterns.
     MqttSession(const UplinkSettings& uplink, const QString& clientId, const QString& willTopic,
                 const QByteArrayList& orderPatterns = {});
 
     Async<std::optional<Order>> nextOrder() { return orders_.receive(); }
 
-    /// These throw what ended the connection. One of the first two must be running for `send` to hear anything.
+    /// `connected`, `nextVerdictOnStates` and `send` throw what ended the connection. One of the first two must be
+    /// running for `send` to hear anything.
     Async<> connected();
-    /// Waits until the broker refuses a state, with the reason, or takes every one that it had refused, with none.
+    /// Waits until the broker refuses a state, and returns the reason, or until the broker takes every state that it
+    /// had refused, and returns an empty text.
     Async<QString> nextVerdictOnStates(QString known);
-    /// Waits until the broker has it. Throws a `Refusal` if it will not.
+    /// Waits until the broker has the message. Throws a `Refusal` if the broker will not take it.
     Async<> send(QString topic, QByteArray payload);
 
-    /// Does not wait. Throws a `Fault` if too many are waiting.
+    /// Publishes a state without waiting. Throws a `Fault` if too many messages are waiting.
     void publishState(const QString& topic, const QByteArray& payload);
-    /// What has been published still goes out.
+    /// Ends the connection. What has been published still goes out.
     Async<> close() { return thread_.stop(); }
 
 private:
@@ -56,7 +59,7 @@ private:
     std::exception_ptr error_;
     std::size_t waiting_ = 0;
     qsizetype bytesWaiting_ = 0;
-    std::map<QString, QString> refusedStates_; ///< Why, by topic.
+    std::map<QString, QString> refusedStates_; ///< Why the broker has refused each state, by topic.
     std::shared_ptr<Link> link_;
     Thread thread_;
 };

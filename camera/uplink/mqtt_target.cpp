@@ -25,7 +25,7 @@ QString idOf(const QString& text) {
     return QCryptographicHash::hash(text.toUtf8(), QCryptographicHash::Sha256).toHex().left(16);
 }
 
-/// A camera's own detector knows only these two.
+/// With no model, only a camera's own detector gives labels, and it knows only "person" and "car".
 QStringList labelsOf(const CameraSettings& camera, const Settings& station) {
     QStringList labels = camera.objects;
     if (station.model.isEmpty())
@@ -41,9 +41,9 @@ MqttTarget::MqttTarget(UplinkSettings uplink, const Settings& station, const QSt
     base_ = topicPrefixOf(uplink_) + '/' + safeName(station_);
     states_[base_ + "/status"] = "online";
 
-    // The same each time, so that a new connection ends the old one and its will. Any other client with this id would
-    // end ours, so a station's brokers are told apart by their place in the list. Every broker takes 23 letters and
-    // digits.
+    // The client id is the same each time, so that a new connection ends the old one and its will. Any other client
+    // with this id would end ours, so a station's brokers are told apart by their place in the list. Every broker takes
+    // 23 letters and digits.
     const auto place = std::ranges::find(station.uplinks, uplink_.name, &UplinkSettings::name);
     const auto rank =
         std::count_if(station.uplinks.begin(), place, [](const UplinkSettings& other) { return other.isBroker(); });
@@ -117,7 +117,8 @@ void MqttTarget::announce(const CameraSettings& camera, const QStringList& label
             count("areas/", place.name, "In " + place.name);
     }
     keepOnlyCounts(id, std::move(countTopics));
-    states_.erase(topicOf(id, "snapshot")); // If it was withdrawn, a reconnect must not clear its picture again.
+    // If the camera was withdrawn, a reconnect must not clear its picture again.
+    states_.erase(topicOf(id, "snapshot"));
 }
 
 void MqttTarget::announceCommands() {
@@ -148,7 +149,7 @@ Async<> MqttTarget::passOnOrders(std::shared_ptr<MqttSession> session) {
     using Kind = event::OrderReceived::Kind;
     const QString by = "MQTT (" + uplink_.name + ')';
     while (const auto order = co_await session->nextOrder()) {
-        if (order->payload.isEmpty() || !uplink_.commands) // An empty message only clears a retained one.
+        if (order->payload.isEmpty() || !uplink_.commands) // An empty message only clears a retained message.
             continue;
         if (order->topic == base_ + "/mode/set")
             onOrder({Kind::Mode, by, {}, order->payload});
@@ -188,12 +189,12 @@ void MqttTarget::withdraw(const QString& cameraId) {
     if (cameras_.contains(cameraId))
         return;
     if (const QString status = topicOf(cameraId, "status"); !states_.contains(status) || !states_[status].isEmpty())
-        setState(status, "offline"); // For those who are listening now.
+        setState(status, "offline"); // This tells the clients that are listening now.
     setState(discoveryTopicOf(cameraId, "binary_sensor", "Motion"), {});
     setState(discoveryTopicOf(cameraId, "camera", "Snapshot"), {});
     for (const char* leaf : {"status", "motion", "snapshot"})
         setState(topicOf(cameraId, leaf), {});
-    // One that was removed between two runs is taken to have had the usual ones.
+    // A camera that was removed between two runs is taken to have had the usual labels.
     for (const QString& label : labels_.contains(cameraId) ? labels_[cameraId] : usualLabels()) {
         withdrawLabel(cameraId, label);
         countTopics_[cameraId].insert(topicOfCount(cameraId, "counts/", label));

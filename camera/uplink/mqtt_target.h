@@ -1,4 +1,4 @@
-// Availability, motion and snapshots for a broker, announced so that Home Assistant finds them by itself.
+// Sends availability, motion and snapshots to a broker, announced so that Home Assistant finds them by itself.
 #pragma once
 
 #include "camera/settings/budgets.h"
@@ -29,7 +29,7 @@ private:
     Async<> passOnOrders(std::shared_ptr<MqttSession> session);
     void announceCommands();
     void announce(const CameraSettings& camera, const QStringList& labels, bool counts);
-    /// Withdraws the camera's other counts.
+    /// Withdraws the camera's counts whose topics are not in `topics`.
     void keepOnlyCounts(const QString& cameraId, std::set<QString> topics);
     void setActivity(const Activity& activity);
     void setCounts(const event::Counted& counted);
@@ -57,13 +57,16 @@ private:
     QString base_;
     QString clientId_;
     Budgets budgets_;
-    QStringList cameras_;                              ///< Their ids.
-    std::map<QString, QStringList> labels_;            ///< By camera id.
-    std::map<QString, std::set<QString>> countTopics_; ///< By camera id.
-    /// For each topic: all that a new connection must say. A camera's are missing until it has been heard from.
+    QStringList cameras_;                              ///< The ids of the announced cameras.
+    std::map<QString, QStringList> labels_;            ///< The key is the camera's id.
+    std::map<QString, std::set<QString>> countTopics_; ///< The key is the camera's id.
+    /// The state of each topic, which a new connection must publish. A camera's states are missing until the camera has
+    /// been heard from.
     std::map<QString, QByteArray> states_;
-    std::shared_ptr<MqttSession> session_; ///< While connected.
-    std::map<QString, qint64> newestSent_; ///< By camera, on the archive's clock.
+    std::shared_ptr<MqttSession> session_; ///< The session is null unless the broker is connected.
+
+    /// When each camera's newest sent snapshot was made, on the archive's clock.
+    std::map<QString, qint64> newestSent_;
     Condition changed_;
     std::optional<QString> problem_;
 };

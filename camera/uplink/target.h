@@ -15,13 +15,14 @@ namespace watchpost {
 struct Delivery {
     StoredFile file;
     QString localPath;
-    /// Called on the runtime's thread with the bytes that have left so far, or less than 0 while it reads the file.
+    /// The target calls this on the runtime's thread with the bytes that have left so far, or with less than 0 while
+    /// the file is being read.
     std::function<void(qint64)> onProgress;
-    /// While there are any, this file gives way.
+    /// While any live parts are under way, this file gives way to them.
     std::shared_ptr<std::atomic<int>> livePartsUnderWay;
 };
 
-/// A newer file has taken its place, or its camera is gone, so this one is not sent.
+/// A snapshot is not sent, because a newer snapshot has taken its place, or its camera is gone.
 class Superseded final : public Refusal {
 public:
     Superseded() : Refusal(Step::Path, "the snapshot is no longer wanted", true) {}
@@ -34,8 +35,8 @@ public:
                                       const QString& dataFolder = {});
     virtual ~Target() = default;
 
-    /// Returns once the server has the file, with the version if it is a bucket that keeps them. Cancelling it aborts
-    /// the request.
+    /// Returns once the server has the file, with the file's version if the server is a bucket that keeps versions.
+    /// Cancelling the call aborts the request.
     virtual Async<QString> send(Delivery delivery) = 0;
     /// Proves that the address and the login work.
     virtual Async<> test() = 0;
@@ -48,7 +49,7 @@ public:
     /// Takes away what an earlier run left on the server for a camera that is gone.
     virtual void withdraw(const QString& /*cameraId*/) {}
     virtual void withdrawCommands() {}
-    /// What is wrong with that connection: empty if nothing is, and no value until it is known.
+    /// What is wrong with the connection of `stayConnected`: empty if nothing is, and no value until it is known.
     [[nodiscard]] virtual std::optional<QString> problem() const { return std::nullopt; }
     std::function<void()> onProblemChanged = [] {};
     std::function<void(const event::OrderReceived&)> onOrder = [](const auto&) {};

@@ -163,7 +163,8 @@ Async<> Uplink::readOutbox() {
     }
 }
 
-/// The index remembers them, since a camera may be taken out of the file while Watchpost is off.
+/// The index remembers the announced cameras, since a camera may be taken out of the configuration while Watchpost is
+/// off.
 Async<> Uplink::withdrawGoneCameras() {
     if (!settings_.isBroker() || announced_ == station_.cameraIds())
         co_return;
@@ -196,7 +197,7 @@ Async<> Uplink::sendForever(bool first) {
     }
 }
 
-/// One file at a time, so that a wrong login is not tried thousands of times.
+/// Parked files are retried one at a time, so that a wrong login is not tried thousands of times.
 Async<> Uplink::retryParkedForever() {
     for (Backoff backoff(firstRetryOfParked, rarestRetryOfParked); true;) {
         while (status_.parked == 0) {
@@ -223,7 +224,7 @@ Async<> Uplink::retryParked() {
         if (!co_await deliver(*file, pacing))
             co_return;
         if (pacing_.refused && pacing.problem)
-            pacing_.problem = pacing.problem; // The server takes files again, though no new one has shown it.
+            pacing_.problem = pacing.problem; // The server takes files again, though no new file has shown that.
     }
 }
 
@@ -260,8 +261,8 @@ Async<bool> Uplink::deliver(StoredFile file, Pacing& pacing) {
     }
     if (ending.errorAs<Refusal>()) {
         const QString reason = explain(ending.error());
-        // This holds until the outbox is read again, so that another file's success does not pass for the end of the
-        // trouble.
+        // The status set below holds until the outbox is read again, so that another file's success does not pass for
+        // the end of the trouble.
         if (ending.errorAs<Refusal>()->step() == Fault::Step::Disk) // The file could not be read.
             archive_.store()->suspect(path);
         status_.parked = std::max<qint64>(status_.parked, 1);

@@ -1,4 +1,4 @@
-// The worker that empties one target's outbox. Each has its own, so a dead target delays no other.
+// The worker that empties one target's outbox. Each target has its own worker, so a dead target delays no other.
 #pragma once
 
 #include "camera/contract/station.h"
@@ -16,7 +16,8 @@ class OffSiteWorkers;
 
 class Uplink : public QObject {
 public:
-    /// While the server is well; otherwise one. Clips take only some, so that a snapshot need not wait for them.
+    /// This many files are sent at once while the server is well, and otherwise one. Clips take only some of the
+    /// places, so that a snapshot need not wait for them.
     static constexpr int mostAtOnce = 6;
     static constexpr int mostClipsAtOnce = 2;
 
@@ -31,7 +32,7 @@ public:
     [[nodiscard]] UplinkStatus status() const;
 
 private:
-    /// The backup, the live parts and the files on the server.
+    /// Looks after the backup, the live parts and the files on the server.
     Async<> keepOffSite();
     [[nodiscard]] bool keepsFiles() const { return !settings_.isBroker() && settings_.origin != Origin::Demo; }
     Async<> readOutboxForever();
@@ -54,20 +55,20 @@ private:
     EventBus& events_;
     std::unique_ptr<Target> target_;
     Budgets budgets_;
-    OffSiteWorkers* offSite_ = nullptr; ///< While it runs.
+    OffSiteWorkers* offSite_ = nullptr; ///< The pointer is null unless the workers are running.
     Pacing pacing_;
     UplinkStatus status_;
     QString announcedProblem_;
-    bool serverRecovered_ = false; ///< It has taken a file since it last refused a new one.
+    bool serverRecovered_ = false; ///< The server has taken a file since it last refused a new file.
     std::deque<StoredFile> next_;
-    std::map<QString, Upload*> uploads_; ///< By path.
+    std::map<QString, Upload*> uploads_; ///< The key is the file's path.
     QSet<QString> takenSinceReading_;
     int clipsUnderWay_ = 0;
-    std::optional<QStringList> announced_; ///< The ids that the index knows a broker to have been told of.
+    std::optional<QStringList> announced_; ///< The camera ids that the index knows a broker to have been told of.
     bool outboxChanged_ = false;
     bool isOutboxOpen_ = false;
     bool hasRun_ = false;
-    bool isProblemOffSite_ = false; ///< The announced one is about the backup or the copies.
+    bool isProblemOffSite_ = false; ///< The announced problem is about the backup or the copies.
     Condition changed_;
 };
 

@@ -22,7 +22,7 @@ Async<> Upload::tryUntilSent() {
         }
         const auto refusal = ending.errorAs<Refusal>();
         if (refusal && refusal->permanent && (refusal->step() == Fault::Step::Disk || ending.errorAs<Superseded>()))
-            ending.value(); // That says nothing of the server.
+            ending.value(); // Such a refusal says nothing of the server.
         // Uploads that fail together back off as one.
         if (now() >= pacing_.notBefore)
             pacing_.notBefore = now() + pacing_.backoff.next();

@@ -8,13 +8,13 @@
 
 namespace watchpost {
 
-/// When a target may next be tried. It lasts from file to file.
+/// When a target may next be tried. The pacing lasts from file to file.
 struct Pacing {
     Backoff backoff{500ms, 15s};
     TimePoint notBefore;
     /// The problem of the latest attempt: empty if it worked, and no value until there has been one.
     std::optional<QString> problem;
-    bool refused = false; ///< That problem is a refusal of one file, which is then parked.
+    bool refused = false; ///< `problem` is a refusal of one file, which is then parked.
     std::function<void()> onProblemChanged = [] {};
     std::shared_ptr<std::atomic<int>> livePartsUnderWay = std::make_shared<std::atomic<int>>(0);
 };
@@ -27,11 +27,11 @@ public:
     Upload(Target& target, Pacing& pacing, Limits limits)
         : target_(target), pacing_(pacing), limits_(std::move(limits)) {}
 
-    /// Throws `TimeoutError`, or a permanent `Refusal`.
+    /// Sends the file. Throws a `TimeoutError`, or a permanent `Refusal`.
     Async<> run(StoredFile file, QString localPath);
-    /// Running scopes move at once.
+    /// Takes new limits. The deadlines of running scopes move at once.
     void setLimits(const Limits& limits);
-    /// What a bucket that keeps versions has called the file, once it is sent.
+    /// The version that a bucket has given the sent file, if the bucket keeps versions.
     [[nodiscard]] const QString& version() const { return version_; }
     [[nodiscard]] const QString& camera() const { return delivery_.file.camera; }
 
