@@ -74,7 +74,7 @@ void analyseVideo(const QString& path, const QString& model) try {
     qint64 number = 0;
     double seconds = 0;
     std::multiset<double>
-        stamps; // Of the packets whose frames are still in the decoder, which gives the earliest first.
+        stamps; // The times of the packets still in the decoder, which gives the earliest frame first.
     const auto print = [&](const std::vector<FramePtr>& frames) {
         for (const FramePtr& frame : frames) {
             seconds = stamps.empty() ? seconds : stamps.extract(stamps.begin()).value();

@@ -1,4 +1,4 @@
-// What a shell can tell the station that runs on a data folder. Each prints the outcome, or throws why it failed.
+// The shell's commands for the station on a data folder. Each command prints its outcome, or throws why it failed.
 #pragma once
 
 #include "app/options.h"
@@ -8,10 +8,10 @@ namespace watchpost {
 
 void agreeToDeletion(const QString& dataFolder);
 void giveOrder(const Options& options, const QString& dataFolder);
-/// Needs no running station, since a folder whose disk is missing has no socket.
+/// Starting afresh needs no running station, since a folder whose disk is missing has no socket.
 void startAfresh(const QString& dataFolder);
 
-/// Overwrites neither the configuration nor the index.
+/// A restore overwrites neither the configuration nor the index.
 void restoreFromShell(const Options& options);
 
 } // namespace watchpost

@@ -12,7 +12,7 @@ namespace watchpost {
 
 class EventStream final : public QObject, private ScopedObserver {
 public:
-    /// "-" is standard output.
+    /// The path "-" means standard output.
     EventStream(const QString& path, const EventBus& events);
 
     /// Throws once the stream cannot be written.

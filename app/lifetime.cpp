@@ -47,7 +47,7 @@ Async<> Lifetime::shutDown() {
         if (status_ == ExitStatus::Clean)
             status_ = ExitStatus::ShutdownOverran;
     }
-    // The log's last entries are about its own worker, so they are saved after it.
+    // The log's last entries are about the log's own worker, so they are saved after that worker has ended.
     Runtime::current().setCleanupBudget(Duration::zero());
     if (lastWords_)
         static_cast<void>(co_await attempt(waitFor(station_.budgets[Limit::LastWords], lastWords_(report))));

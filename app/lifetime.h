@@ -20,13 +20,13 @@ public:
 
     /// Spawns a worker whose error is fatal.
     void keepRunning(Name name, Async<> worker);
-    /// `failure` is empty for a quit that was asked for.
+    /// Begins the shutdown. `failure` is empty for a quit that was asked for.
     void quit(const QString& failure = {});
-    /// Leaves without waiting any longer.
+    /// Ends the shutdown without waiting any longer for the workers.
     void quitNow();
 
     [[nodiscard]] ExitStatus status() const { return status_; }
-    /// For stderr.
+    /// Returns the messages to print on stderr at exit.
     [[nodiscard]] const QStringList& complaints() const { return complaints_; }
 
 signals:

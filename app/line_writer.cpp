@@ -35,7 +35,7 @@ int writeWhole(int descriptor, QByteArrayView bytes) {
 } // namespace
 
 struct LineWriter::Shared {
-    /// Returns 0 once closed, or the error that ended it.
+    /// Writes the queued lines. Returns 0 once the writer is closed, or the error that ended the writing.
     int drainInto(int descriptor) {
         std::unique_lock lock(mutex);
         while (true) {

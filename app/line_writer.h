@@ -14,16 +14,16 @@ class LineWriter {
 public:
     static constexpr qsizetype mostBytesWaiting = 8 * 1024 * 1024;
 
-    /// The descriptor is opened on the thread, since opening a pipe waits for its reader. `onFailure` is called there
-    /// too, once, if writing fails for good.
+    /// The descriptor is opened on the writer's thread, since opening a pipe waits for its reader. `onFailure` is
+    /// called on that thread too, once, if writing fails for good.
     LineWriter(std::function<int()> open, std::function<void(const QString&)> onFailure);
     LineWriter(const LineWriter&) = delete;
     LineWriter& operator=(const LineWriter&) = delete;
     ~LineWriter();
 
-    /// False if the line was dropped because too many are waiting.
+    /// Returns false if the line was dropped because too many lines are waiting.
     bool write(const QByteArray& line);
-    /// Blocks, so it is for after the event loop has ended.
+    /// Flushing blocks, so call this only after the event loop has ended.
     void flush(Duration limit);
 
 private:

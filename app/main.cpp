@@ -38,7 +38,7 @@ namespace {
 
 constexpr Duration timeToFlush = 100ms;
 
-/// The file may name the data folder, which then goes into the options.
+/// Reads the configuration file. If the file names a data folder, that folder goes into the options.
 Settings readFileOf(Options& options, Secrets secrets) {
     Settings settings;
     if (options.configNamed || QFileInfo::exists(options.config))
@@ -81,7 +81,7 @@ Settings settingsFor(Options& options, Secrets secrets = Secrets::Needed) {
     return settings;
 }
 
-/// A start from a launcher has nobody reading stderr. The window closes by itself, for a kiosk that is started again.
+/// Nobody reads stderr after a start from a launcher. The window closes by itself, so that a kiosk can restart.
 void explainInAWindow(const Options& options, const QString& why, ExitStatus status, int& argc, char** argv) {
     constexpr Duration longest = 1min;
     const bool hasDisplay = !qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY");
@@ -108,8 +108,8 @@ Async<> returnFreedMemory(Budget& budget) {
 }
 
 void prepareProcess() {
-    cv::setNumThreads(0); // Cameras are the parallelism.
-    mallopt(M_MXFAST, 0); // Each picture's allocation would have to sweep up the decoder's small blocks.
+    cv::setNumThreads(0); // The cameras already run in parallel.
+    mallopt(M_MXFAST, 0); // With fast bins, each picture's allocation would sweep up the decoder's small blocks.
     // Each camera needs a handful of descriptors, and the usual soft limit is 1024.
     if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
         files.rlim_cur = std::min<rlim_t>(files.rlim_max, 16384);
@@ -188,7 +188,7 @@ int runStation(const Options& options, std::optional<Settings> settings, int& ar
     return runUntilQuit(options, station, lifetime, console, argc, argv);
 }
 
-/// Options that only a station of its own can serve rule it out.
+/// Returns whether the window attaches to a running station. Options that need a new station rule that out.
 bool attaches(Options& options) {
     if (options.headless || options.demo || !options.urls.isEmpty() || !options.events.isEmpty())
         return false;

@@ -1,4 +1,4 @@
-// Without a window, trouble and its end go to stderr.
+// When there is no window, each trouble and its end are printed on stderr.
 #pragma once
 
 #include "app/line_writer.h"

@@ -17,7 +17,7 @@ public:
     explicit UsageError(const QString& message) : std::runtime_error(message.toStdString()) {}
 };
 
-/// For the station that is running.
+/// A command for the station that is already running.
 struct Order {
     enum class Kind : std::uint8_t { Mode, Quiet, Trigger };
 
@@ -27,9 +27,9 @@ struct Order {
 };
 
 struct Options {
-    /// Throws `UsageError`.
+    /// Throws `UsageError` if the arguments are not valid.
     static Options parse(const QStringList& arguments);
-    /// For a start at login. It leaves out cameras, whose addresses may hold passwords.
+    /// Returns the command for a start at login. The command leaves out cameras, whose addresses may hold passwords.
     [[nodiscard]] QStringList commandToStartAgain() const;
 
     QStringList urls;
@@ -53,7 +53,7 @@ struct Options {
     bool demo = false;
     bool headless = false;
     bool kiosk = false;
-    QString justPrint; ///< For --help and --version.
+    QString justPrint; ///< The text that --help or --version prints.
 };
 
 } // namespace watchpost

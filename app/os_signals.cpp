@@ -32,7 +32,8 @@ void handle(int number) {
 void catchSignals() {
     bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-        if (std::signal(number, handle) == SIG_IGN && number == SIGHUP) // nohup
+        // A SIGHUP that nohup has set to be ignored stays ignored.
+        if (std::signal(number, handle) == SIG_IGN && number == SIGHUP)
             std::signal(number, SIG_IGN);
     }
     std::signal(SIGPIPE, SIG_IGN);

@@ -7,9 +7,9 @@
 
 namespace watchpost {
 
-/// Call first thing, so that a signal during start-up waits for the event loop.
+/// Call this first of all, so that a signal during start-up waits for the event loop.
 void catchSignals();
-/// Calls back on the owner's thread.
+/// `call` runs on the owner's thread.
 void onFirstSignal(QObject* owner, std::function<void()> call);
 
 } // namespace watchpost

@@ -9,7 +9,7 @@ namespace watchpost {
 /// Throws `UsageError` for a camera that is not known.
 void printReport(const Options& options, const Settings& settings);
 
-/// `--export`. It too works while the station runs.
+/// Carries out `--export`. Like a report, an export works while the station runs.
 void exportFromShell(const Options& options, const Settings& settings);
 
 } // namespace watchpost

@@ -5,14 +5,14 @@
 
 namespace watchpost {
 
-/// Blocks for a moment, so call it before there is a window. Returns whether one has answered.
+/// Returns whether a running window has answered. The call blocks for a moment, so make it before opening a window.
 [[nodiscard]] bool raiseRunningWindow(const QString& dataFolder);
 
 class SecondLaunchListener {
 public:
     SecondLaunchListener(const QString& dataFolder, std::function<void()> raise);
 
-    /// From now on, a second launch is told that the folder is in use.
+    /// After this call, a second launch is told that the folder is in use.
     void close() { server_.close(); }
 
 private:

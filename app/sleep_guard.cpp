@@ -29,7 +29,7 @@ QDBusMessage gnomeSessionCall(const char* method, const QVariantList& arguments)
 
 } // namespace
 
-/// Making it blocks. Each lock lasts for as long as its descriptor is open.
+/// The constructor blocks. Each lock lasts for as long as its descriptor is open.
 class SleepGuard::Locks {
 public:
     Locks() : delay(ask("delay")), block_(ask("block")) {
@@ -46,10 +46,10 @@ public:
             QDBusConnection::sessionBus().send(gnomeSessionCall("Uninhibit", {gnome_.value()}));
     }
 
-    /// Why logind, which is there, will not keep the computer awake; empty if it will, or is not there.
+    /// Returns why logind will not keep the computer awake. The text is empty if logind agrees, or is absent.
     [[nodiscard]] QString refusal() const { return delay.isValid() ? block_.error().message() : QString(); }
 
-    /// Until it is let go, logind waits a few seconds before it puts the computer to sleep.
+    /// While this lock is held, logind waits a few seconds before it puts the computer to sleep.
     QDBusReply<QDBusUnixFileDescriptor> delay;
 
 private:
@@ -87,7 +87,7 @@ Async<> SleepGuard::run() {
 }
 
 Async<> SleepGuard::holdWhileRecording() {
-    // The program does not run its destructors while a thread is abandoned, so this one may name the guard.
+    // The program does not run its destructors while a thread is abandoned, so this thread may refer to the guard.
     auto lock = [this] {
         QDBusConnection::systemBus().connect(logind, logindPath, logindManager, "PrepareForSleep", this,
                                              SLOT(prepareForSleep(bool)));

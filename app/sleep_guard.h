@@ -5,13 +5,13 @@
 
 namespace watchpost {
 
-/// Use it from the runtime's thread, and let its task end before it goes.
+/// Use the guard from the runtime's thread, and let its task end before the guard is destroyed.
 class SleepGuard final : public QObject {
     Q_OBJECT
 public:
     explicit SleepGuard(LocalStation& station);
 
-    /// Runs until cancelled. A machine with no logind has nothing to do.
+    /// Runs until cancelled. On a machine with no logind, the guard has nothing to do.
     Async<> run();
 
 private slots:

@@ -18,7 +18,7 @@ namespace watchpost {
 template <class T = void>
 class Async;
 
-/// Marks what a coroutine may await: only these can be named, and cancelled.
+/// The base of all that a coroutine may await. Only waits of this kind can be named and cancelled.
 struct Awaitable {};
 
 namespace detail {

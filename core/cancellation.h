@@ -16,12 +16,12 @@ namespace watchpost {
 enum class Cause : std::uint8_t { Deadline, User, Shutdown, Failure };
 
 enum class Outcome : std::uint8_t {
-    Pending,   ///< Still travelling, or cleanup is running.
-    TimedOut,  ///< The scope that asked claimed it and threw `TimeoutError`.
-    Cancelled, ///< The task, or the body of its group, ended by it.
-    PassedUp,  ///< An outer scope or an outside request took it over.
-    Swallowed, ///< The body caught it and returned as if nothing had happened.
-    Failed,    ///< An ordinary error replaced it.
+    Pending,   ///< The request is still travelling, or cleanup is running.
+    TimedOut,  ///< The scope that asked claimed the cancellation and threw `TimeoutError`.
+    Cancelled, ///< The cancellation ended the task, or the body of its group.
+    PassedUp,  ///< An outer scope or an outside request took the cancellation over.
+    Swallowed, ///< The body caught the cancellation and returned as if nothing had happened.
+    Failed,    ///< An ordinary error replaced the cancellation.
     Shielded,  ///< The caller stopped; the work behind a `shield` went on.
     Abandoned, ///< The caller stopped; a blocking call would not, and its thread was left behind.
 };
@@ -43,16 +43,17 @@ struct CrossedScope {
 
 struct Cancellation {
     std::uint64_t id = 0;
-    std::uint64_t originId = 0; ///< The request that was handed down to this task; its own id if it began here.
+    /// The id of the request that was handed down to this task, or `id` if the request began here.
+    std::uint64_t originId = 0;
     Reason reason;
-    std::optional<Duration> budget; ///< Of the owning scope.
+    std::optional<Duration> budget; ///< The budget of the scope that asked.
     std::uint64_t taskId = 0;
     std::string task;
     QString tag;
     std::string wait;                 ///< What the task was waiting for.
-    std::vector<CrossedScope> scopes; ///< Outermost first.
+    std::vector<CrossedScope> scopes; ///< The outermost scope comes first.
     TimePoint requestedAt;
-    Duration cleanup{}; ///< From the request to its outcome.
+    Duration cleanup{}; ///< The time from the request to its outcome.
     Outcome outcome = Outcome::Pending;
     std::optional<Outcome> leftBehind; ///< `Shielded` or `Abandoned`, once work has been left running.
 };

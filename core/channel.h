@@ -1,5 +1,5 @@
-// A bounded queue between tasks on one thread. An item leaves it only when its receiver resumes, so a cancellation
-// that comes in the same tick loses nothing. The channel must outlive the tasks that use it.
+// A bounded queue between tasks on one thread. An item leaves the queue only when its receiver resumes, so a
+// cancellation that comes in the same tick loses nothing. The channel must outlive the tasks that use it.
 //
 //     while (auto file = co_await outbox.receive()) co_await upload(*file);
 #pragma once
@@ -18,14 +18,14 @@ public:
             throw Misuse("A channel needs room for an item. Give it a capacity of at least 1.");
     }
 
-    /// Waits for room. False if the channel is closed.
+    /// Waits for room. Returns false if the channel is closed.
     Async<bool> send(T item) {
         while (full() && !closed_)
             co_await changed_.wait(name_);
         co_return trySend(std::move(item));
     }
 
-    /// False if the channel is full or closed.
+    /// Returns false if the channel is full or closed.
     [[nodiscard]] bool trySend(T item) {
         if (full() || closed_)
             return false;
@@ -34,7 +34,7 @@ public:
         return true;
     }
 
-    /// Waits for an item. Empty once the channel is closed and drained.
+    /// Waits for an item. Returns nothing once the channel is closed and drained.
     Async<std::optional<T>> receive() {
         while (items_.empty() && !closed_)
             co_await changed_.wait(name_);

@@ -16,12 +16,12 @@ class VirtualClock {
 public:
     using Date = std::chrono::system_clock::time_point;
 
-    /// The clock that `now` reads on this thread, or null if time is real.
+    /// Returns the clock that `now` reads on this thread, or null if time is real.
     [[nodiscard]] static const VirtualClock* current();
 
     [[nodiscard]] TimePoint now() const { return now_; }
     void advance(Duration span) { now_ += span; }
-    /// The date and time of day. It begins at the real one, and moves with the clock.
+    /// Returns the date and time of day, which begins at the real date and moves with this clock.
     [[nodiscard]] Date date() const { return dateAtZero_ + now_.time_since_epoch(); }
     void setDate(Date date) { dateAtZero_ = date - now_.time_since_epoch(); }
 
@@ -30,7 +30,7 @@ private:
     Date dateAtZero_ = std::chrono::system_clock::now();
 };
 
-/// The monotonic time, which is virtual under a simulation. Any thread.
+/// Returns the monotonic time, which is virtual under a simulation. Any thread may call this.
 [[nodiscard]] TimePoint now();
 
 /// `start + span`, where a span too long to represent means "at the end of time".

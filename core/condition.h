@@ -36,7 +36,7 @@ public:
     };
 
     Waiter wait(std::string_view name) { return {*this, name}; }
-    /// Also ends when the time comes. That is no timeout: nothing is cancelled, and nothing is thrown.
+    /// This wait also ends when the time comes. That is not a timeout: nothing is cancelled, and nothing is thrown.
     TimedWaiter waitUntil(TimePoint until, std::string_view name) { return {*this, until, name}; }
     void notifyAll() {
         while (!waiters_.empty())

@@ -10,12 +10,12 @@
 
 namespace watchpost {
 
-/// Made, awaited and destroyed on the runtime's thread.
+/// A doorbell is made, awaited and destroyed on the runtime's thread.
 class Doorbell {
 public:
-    /// Callable from any thread, even after the bell and the runtime have gone.
+    /// Any thread may call a ringer, even after the bell and the runtime have gone.
     using Ringer = std::function<void()>;
-    /// For frequent news that can wait until about this time, so that many rings wake the event loop once.
+    /// A ringer for frequent news that can wait until about the given time, so that many rings wake the loop once.
     using PatientRinger = std::function<void(TimePoint)>;
 
     Doorbell();

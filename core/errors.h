@@ -8,7 +8,7 @@
 
 namespace watchpost {
 
-/// Unwinds a cancelled task. It is no `std::exception`, so a broad catch cannot hide it.
+/// Unwinds a cancelled task. `Cancelled` is not a `std::exception`, so a broad catch cannot hide it.
 class Cancelled final {
 public:
     explicit Cancelled(std::shared_ptr<const Cancellation> request) : request_(std::move(request)) {}
@@ -18,15 +18,15 @@ private:
     std::shared_ptr<const Cancellation> request_;
 };
 
-/// Leaves the scope whose own deadline cancelled its body.
+/// A scope throws this error when its own deadline has cancelled its body.
 class TimeoutError final : public std::runtime_error {
 public:
     TimeoutError(const std::string& scope, Duration budget, Cause cause = Cause::Deadline, std::uint64_t requestId = 0);
     [[nodiscard]] const std::string& scope() const { return scope_; }
     [[nodiscard]] Duration budget() const { return budget_; }
-    /// `Deadline`, unless `Timeout::expireNow` cut the scope short.
+    /// The cause is `Deadline`, unless `Timeout::expireNow` cut the scope short.
     [[nodiscard]] Cause cause() const { return cause_; }
-    /// The `Cancellation::id` of the scope's request, as observers heard of it; 0 if the body never started.
+    /// Returns the `Cancellation::id` that observers saw for the scope's request, or 0 if the body never started.
     [[nodiscard]] std::uint64_t requestId() const { return requestId_; }
 
 private:
@@ -53,7 +53,7 @@ public:
 };
 
 [[nodiscard]] bool isCancellation(const std::exception_ptr& error);
-/// The error's message, whatever was thrown.
+/// Returns the error's message, whatever type was thrown.
 [[nodiscard]] std::string describe(const std::exception_ptr& error);
 
 } // namespace watchpost

@@ -6,8 +6,8 @@
 
 namespace watchpost {
 
-/// Runs the cleanup exactly once, however the body ends. The cleanup may await; a second cancel interrupts it, and an
-/// error from it replaces the body's.
+/// Runs the cleanup exactly once, however the body ends. The cleanup may await, and a second cancel interrupts it. An
+/// error from the cleanup replaces the body's error.
 ///
 ///     co_await finally(watch(stream), stream.close());
 template <class Body, class Cleanup>
@@ -17,8 +17,8 @@ detail::AsyncOf<Body> finally(Body body, Cleanup cleanup) {
     co_return std::move(result).value();
 }
 
-/// Runs the body and returns its error instead of throwing it. It is the word for retry loops: if the task was
-/// cancelled meanwhile it throws `Cancelled`, even when an error from the body's cleanup has taken its place.
+/// Runs the body and returns its error instead of throwing it, as a retry loop needs. If the task was cancelled
+/// meanwhile, `attempt` throws `Cancelled`, even when an error from the body's cleanup has replaced the cancellation.
 ///
 ///     while (!(co_await attempt(connect())).ok()) co_await sleep(1s);
 template <class Body>

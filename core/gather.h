@@ -21,7 +21,7 @@ std::vector<TaskNode*> nodesOf(const std::vector<Task<T>>& tasks) {
 
 } // namespace detail
 
-/// The values, in order. The first error reaches the caller at once, and the other tasks go on.
+/// Returns the tasks' values, in order. The first error reaches the caller at once, and the other tasks go on.
 template <class T>
 Async<std::conditional_t<std::is_void_v<T>, void, std::vector<typename Result<T>::Stored>>>
 gather(std::vector<Task<T>> tasks) {
@@ -35,7 +35,7 @@ gather(std::vector<Task<T>> tasks) {
     }
 }
 
-/// How each task ended, in order: asyncio's `return_exceptions=True`.
+/// Returns how each task ended, in order, like asyncio's `return_exceptions=True`.
 template <class T>
 Async<std::vector<Result<T>>> gatherResults(std::vector<Task<T>> tasks) {
     co_await detail::AwaitAll(detail::nodesOf(tasks), detail::AwaitAll::OnError::Return);

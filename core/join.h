@@ -14,7 +14,7 @@ inline constexpr std::string_view gatherWaitName = "its tasks";
 
 namespace watchpost::detail {
 
-/// Hands a cancellation down to the task.
+/// Waits for one task, and hands a cancellation down to it.
 class AwaitTask : public Wait, private Watcher {
 public:
     explicit AwaitTask(TaskNode& task);
@@ -28,7 +28,7 @@ private:
     TaskNode& task_;
 };
 
-/// Keeps a cancellation from the task.
+/// Waits for one task, and keeps a cancellation from reaching it.
 class AwaitShielded final : public Wait, private Watcher {
 public:
     explicit AwaitShielded(TaskNode& task) : Wait(task.name()), task_(task) { task.markShielded(); }
@@ -73,7 +73,7 @@ private:
     TaskNode* firstFailure_ = nullptr;
 };
 
-/// Also cancels the others once a task has returned a value, and gives that task's index.
+/// This wait also cancels the other tasks once one has returned a value, and gives the winner's index.
 class AwaitWinner final : public AwaitAll {
 public:
     AwaitWinner(std::string race, std::vector<TaskNode*> tasks);

@@ -1,4 +1,4 @@
-// The runtime's only tie to Qt's event loop: one posted event and one precise timer. Not installed.
+// The runtime's only tie to Qt's event loop: one posted event and one precise timer. This header is not installed.
 #pragma once
 
 #include "core/runtime.h"
@@ -17,15 +17,15 @@ class LoopDriver final : public QObject {
 public:
     explicit LoopDriver(Runtime& runtime) : runtime_(runtime) {}
 
-    /// Any thread.
+    /// Any thread may call this.
     void runSoon() {
         if (!posted_.exchange(true))
-            runBy(TimePoint::max()); // The event alone runs it, with no timer.
+            runBy(TimePoint::max()); // The event alone runs the runtime, with no timer.
     }
 
-    /// Any thread.
+    /// Any thread may call this.
     void runBy(TimePoint due) {
-        // The lock covers the event too, since ThreadSanitizer cannot see the one on Qt's queue.
+        // The lock covers the event too, since ThreadSanitizer cannot see the lock on Qt's queue.
         const std::scoped_lock lock(mutex_);
         requested_ = std::min(requested_, due);
         QCoreApplication::postEvent(this, new QEvent(QEvent::User));
@@ -64,12 +64,12 @@ private:
     TimePoint wakeAt_;
 };
 
-/// Carries wake-ups from other threads. They may hold it after the runtime has gone.
+/// Carries wake-ups from other threads, which may hold the inbox after the runtime has gone.
 class Inbox {
 public:
     explicit Inbox(LoopDriver* driver) : driver_(driver) {}
 
-    /// Any thread.
+    /// Any thread may call this.
     void post(std::weak_ptr<Condition> condition) {
         const std::scoped_lock lock(mutex_);
         posted_.push_back(std::move(condition));
@@ -77,7 +77,7 @@ public:
             driver_->runSoon();
     }
 
-    /// Any thread. The loop is disturbed only if it has not already promised to look by then.
+    /// Any thread may call this. The loop is disturbed only if it has not already promised to look by `due`.
     void postBy(std::weak_ptr<Condition> condition, TimePoint due) {
         const std::scoped_lock lock(mutex_);
         posted_.push_back(std::move(condition));

@@ -8,7 +8,7 @@
 
 namespace watchpost {
 
-/// What a task is, as data for observers. The program chooses the kinds; the id says which one of that kind.
+/// What a task is, as data for observers. The program chooses the kinds, and the id tells tasks of one kind apart.
 struct Role {
     int kind = 0;
     QString id;
@@ -22,7 +22,7 @@ struct Name {
     Name(const QString& name, std::source_location caller = std::source_location::current())
         : text(name.toStdString()), where(caller) {}
 
-    /// `spawn(Name("Porch").as({camera, "porch"}), …)`
+    /// Gives the task a role, as in `spawn(Name("Porch").as({camera, "porch"}), …)`.
     [[nodiscard]] Name as(Role taskRole) && {
         role = std::move(taskRole);
         return std::move(*this);

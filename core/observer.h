@@ -30,7 +30,7 @@ public:
     virtual void scopeEntered(const Timeout& /*scope*/) {}
     virtual void scopeLeft(const Timeout& /*scope*/) {}
     virtual void cancellationRequested(const Cancellation& /*request*/) {}
-    /// Called exactly once for each request, when its outcome is known.
+    /// The runtime calls this exactly once for each request, when the outcome is known.
     virtual void cancellationEnded(const Cancellation& /*request*/) {}
     virtual void diagnosed(const Diagnosis& /*diagnosis*/) {}
 };

@@ -60,7 +60,7 @@ SignalWait<std::tuple_element_t<Kept, Arguments>...> signalWaitOf(std::index_seq
 
 } // namespace detail
 
-/// Listens from this call on, so the result may be kept and awaited after starting what will emit.
+/// Listening begins with this call, so the caller may keep the result, start the work that emits, and then await.
 template <class Sender, class Owner, class... Arguments>
 auto nextSignal(Sender* sender, void (Owner::*signal)(Arguments...), std::string_view name = "a signal") {
     // Signals such as QTimer::timeout end in an empty QPrivateSignal, which no slot receives.

@@ -25,7 +25,7 @@ public:
     [[nodiscard]] bool cancelled() const { return isCancellation(error_); }
     [[nodiscard]] const std::exception_ptr& error() const { return error_; }
 
-    /// The error, if it is an `E`.
+    /// Returns the error if it is an `E`, and otherwise nothing.
     template <class E>
     [[nodiscard]] std::optional<E> errorAs() const {
         try {

@@ -81,7 +81,7 @@ void Runtime::requestRun() {
 }
 
 void Runtime::runReady() {
-    if (busy_) { // A task has called exec() or processEvents(). Running others now would break every rule.
+    if (busy_) { // A task has called exec() or processEvents(). Running other tasks now would break every rule.
         reentered_ = true;
         return;
     }

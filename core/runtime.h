@@ -1,5 +1,5 @@
-// Runs tasks on the Qt event loop of the thread that makes it. Make one after the application object, and await
-// `shutdown` (shutdown.h) before it goes: tasks that remain are freed without their cleanup.
+// Runs tasks on the Qt event loop of the thread that makes the runtime. Make the runtime after the application object,
+// and await `shutdown` (shutdown.h) before destroying it: tasks that remain are freed without their cleanup.
 #pragma once
 
 #include "core/condition.h"
@@ -39,14 +39,14 @@ public:
     [[nodiscard]] static Runtime* currentOrNull();
     [[nodiscard]] TimePoint now() const { return clock_ ? clock_->now() : std::chrono::steady_clock::now(); }
 
-    /// Null if time is real.
+    /// Returns null if time is real.
     [[nodiscard]] const VirtualClock* virtualClock() const { return clock_; }
 
-    /// The top of the tree. A task that outlives its parent moves up a level.
+    /// Returns the tasks at the top of the tree. A task that outlives its parent moves up a level.
     [[nodiscard]] const TaskList& tasks() const { return tasks_; }
     [[nodiscard]] TaskNode* runningTask() const { return running_; }
     [[nodiscard]] Condition& treeChanged() { return treeChanged_; }
-    /// Those that are still running.
+    /// Returns the abandoned threads that are still running.
     [[nodiscard]] const std::vector<AbandonedThread>& abandonedThreads();
 
     /// The observer must be removed before it is destroyed.
@@ -62,7 +62,7 @@ public:
     [[nodiscard]] bool hasReadyTasks() const { return !ready_.empty(); }
     [[nodiscard]] std::optional<TimePoint> nextTimer() const;
 
-    // The rest is for the words of the runtime itself.
+    // The members below are for the runtime's own primitives.
     void arm(detail::Timer& timer, TimePoint due);
     [[nodiscard]] std::uint64_t nextId() { return ++lastId_; }
     [[nodiscard]] const std::shared_ptr<detail::Inbox>& inbox() const { return inbox_; }

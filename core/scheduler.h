@@ -13,7 +13,7 @@ public:
     /// A thread that has done a `Short` call is used again.
     enum class Length : std::uint8_t { Short, Long };
 
-    /// Null while time is real, and the kernel runs the threads. Any thread.
+    /// Returns null while time is real and the kernel runs the threads. Any thread may call this.
     [[nodiscard]] static Scheduler* current() { return installed_.load(std::memory_order_relaxed); }
 
     [[nodiscard]] virtual const VirtualClock& clock() const = 0;

@@ -16,7 +16,7 @@ class Semaphore {
     };
 
 public:
-    /// Given back when it goes.
+    /// A permit is given back when it is destroyed.
     using Permit = std::unique_ptr<Semaphore, Release>;
 
     Semaphore(std::string name, std::size_t permits) : name_(std::move(name)), free_(permits) {}

@@ -19,7 +19,7 @@ detail::AsyncOf<Body> shield(Name name, Body body) {
     co_return co_await shield(spawn(std::move(name), std::move(body)));
 }
 
-/// For work that no task waits for, such as saving a file, and that `shutdown` should let finish.
+/// Spawns work that no task waits for, such as saving a file, and that `shutdown` should let finish.
 template <class Body>
 Task<detail::ValueOf<Body>> spawnShielded(Name name, Body body) {
     auto task = spawn(std::move(name), std::move(body));

@@ -8,7 +8,7 @@
 namespace watchpost {
 namespace {
 
-/// The highest tasks that are neither the caller nor above it.
+/// Returns the highest tasks that are neither the caller nor its ancestors.
 std::vector<TaskNode*> workersBeside(const TaskNode& caller) {
     std::vector<TaskNode*> workers;
     const TaskNode* below = nullptr;

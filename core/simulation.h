@@ -16,7 +16,7 @@ public:
     [[nodiscard]] VirtualClock& clock() { return clock_; }
     [[nodiscard]] Duration elapsed() const { return clock_.now().time_since_epoch(); }
 
-    /// Runs all that is due within the span, and leaves the clock at its end.
+    /// Runs all that is due within the span, and leaves the clock at the end of the span.
     void advance(Duration span) {
         const TimePoint end = clock_.now() + span;
         for (runtime_.runReady(); nextEvent().value_or(TimePoint::max()) <= end;)
@@ -30,7 +30,7 @@ public:
             step();
     }
 
-    /// Runs the body as a task, and returns or throws as it does. Throws `Misuse` on deadlock.
+    /// Runs the body as a task, and returns or throws as the body does. Throws `Misuse` on deadlock.
     template <class Body>
     auto run(Body body) {
         const auto task = spawn("main", std::move(body));

@@ -50,11 +50,11 @@ private:
 template <class T = void>
 class Task : public Awaitable {
 public:
-    /// No task: it counts as done.
+    /// A handle with no task counts as done.
     Task() = default;
     explicit Task(std::shared_ptr<detail::TaskState<T>> state) : state_(std::move(state)) {}
 
-    /// Asks the task to stop; `Cancelled` is thrown at its current or next suspension. False if it has ended.
+    /// Asks the task to stop: `Cancelled` is thrown at its current or next suspension. Returns false if it has ended.
     bool cancel(Reason reason = {}) const { return state_ && state_->cancel(std::move(reason)); }
     [[nodiscard]] bool done() const { return !state_ || state_->done(); }
     [[nodiscard]] bool cancelled() const { return state_ && isCancellation(state_->error()); }
@@ -70,7 +70,7 @@ public:
         return *state_;
     }
 
-    /// Cancelling the waiting task cancels this one, unless it is awaited through `shield`.
+    /// Cancelling the waiting task also cancels this task, unless this task is awaited through `shield`.
     auto operator co_await() const {
         struct Awaiter final : detail::AwaitTask {
             explicit Awaiter(Task awaited) : AwaitTask(awaited.node()), task(std::move(awaited)) {}

@@ -16,7 +16,7 @@ namespace watchpost {
 
 class TaskGroup {
 public:
-    /// Throws `Misuse` once the group is cancelling or has ended.
+    /// Spawning throws `Misuse` once the group is cancelling or has ended.
     template <class Body>
     auto spawn(Name name, Body body) {
         requireOpen();

@@ -157,7 +157,8 @@ void TaskNode::finish() {
 
     runtime_->notify(&Observer::taskEnded, *this);
     leaveTree();
-    runtime_->schedule(*this); // Watchers hear a turn later, as in asyncio, whose order of events depends on it.
+    // Watchers are told a turn later, as in asyncio, whose order of events depends on that delay.
+    runtime_->schedule(*this);
 }
 
 void TaskNode::leaveTree() {
@@ -185,7 +186,7 @@ void TaskNode::tellWatchers() {
 }
 
 void TaskNode::destroy() {
-    // Children first: their frames may refer to this one's locals.
+    // Children are destroyed first, since their frames may refer to this task's locals.
     while (!children_.empty())
         children_.popFront().destroy();
     const auto keepAlive = std::move(self_);

@@ -21,7 +21,7 @@ namespace detail {
 struct SiblingTag;
 struct ReadyTag;
 
-/// Told, one turn after a task has ended, that it has.
+/// A watcher is told of a task's end one turn after the task has ended.
 class Watcher : public Link<Watcher> {
 public:
     virtual ~Watcher() = default;
@@ -38,35 +38,35 @@ public:
 
     [[nodiscard]] std::uint64_t id() const { return id_; }
     [[nodiscard]] const std::string& name() const { return name_.text; }
-    /// Given at spawning, and not inherited.
+    /// A role is given at spawning, and is not inherited.
     [[nodiscard]] const Role& role() const { return name_.role; }
     [[nodiscard]] TimePoint startedAt() const { return startedAt_; }
     [[nodiscard]] const TaskNode* parent() const { return parent_; }
     [[nodiscard]] const TaskList& children() const { return children_; }
     [[nodiscard]] Timeout* innermostScope() const { return scope_; }
-    /// What it is waiting for; empty while it runs.
+    /// Returns what the task is waiting for. The name is empty while the task runs.
     [[nodiscard]] std::string_view waitName() const;
-    /// The requests to cancel it that have no outcome yet, oldest first.
+    /// Returns the requests to cancel this task that have no outcome yet, oldest first.
     [[nodiscard]] const std::vector<CancellationPtr>& cancellations() const { return requests_; }
     [[nodiscard]] bool done() const { return done_; }
     [[nodiscard]] bool shielded() const { return shielded_; }
     [[nodiscard]] const std::exception_ptr& error() const { return error_; }
 
-    /// What the task works for, such as a camera's name. Tasks that it spawns inherit it.
+    /// The tag says what the task works for, such as a camera's name. The task's children inherit the tag.
     [[nodiscard]] const QString& tag() const { return tag_; }
     void setTag(QString tag) { tag_ = std::move(tag); }
 
-    /// Counts a request, and returns it; returns null if the task has ended. Never resumes the task inline.
+    /// Records a request to cancel and returns it, or null if the task has ended. The task is never resumed inline.
     CancellationPtr cancel(Reason reason, std::optional<Duration> budget = {});
-    /// The same, on behalf of a request to the task that waits for this one.
+    /// Cancels this task on behalf of a request to the task that waits for it.
     CancellationPtr cancelFor(const Cancellation& origin);
 
-    // The rest is for the words of the runtime itself.
+    // The members below are for the runtime's own primitives.
     [[nodiscard]] Runtime& runtime() const { return *runtime_; }
     void watch(detail::Watcher& watcher);
     void markShielded() { shielded_ = true; }
     void markErrorSeen() { errorSeen_ = true; }
-    /// The requests that came before this moment. One that is not yet delivered still lies ahead.
+    /// Counts the requests that came before this moment. A request that is not yet delivered does not count.
     [[nodiscard]] std::size_t deliveredRequests() const { return requests_.size() - (mustCancel_ ? 1 : 0); }
     /// Takes a request back and reports its outcome.
     void settle(const CancellationPtr& request, Outcome outcome);
@@ -119,7 +119,7 @@ private:
     std::shared_ptr<TaskNode> self_;
 };
 
-/// The task that is running. Throws `Misuse` outside one.
+/// Returns the running task. Throws `Misuse` outside a task.
 [[nodiscard]] TaskNode& currentTask();
 
 } // namespace watchpost

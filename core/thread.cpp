@@ -69,7 +69,7 @@ Async<> Thread::stop(Budget& cleanup) {
     try {
         co_await timeout(cleanup, waitOrAbandon());
     } catch (const TimeoutError&) {
-        co_return; // Observers have been told; the caller's own ending matters more.
+        co_return; // Observers have been told of the timeout, and the caller's own ending matters more.
     }
 }
 

@@ -25,7 +25,7 @@ class Thread {
 public:
     static constexpr std::size_t mostAbandonedPerName = 4;
 
-    /// What a thread must do, in this order.
+    /// The two calls that a thread must make, in this order.
     struct Job {
         std::function<void()> work;
         std::function<void()> tellEnd;
@@ -36,16 +36,16 @@ public:
     Thread(Name name, std::function<void(std::stop_token)> call, const Launcher& launcher = {});
     Thread(const Thread&) = delete;
     Thread& operator=(const Thread&) = delete;
-    /// Abandons the call if it is still running.
+    /// The destructor abandons the call if it is still running.
     ~Thread();
 
     [[nodiscard]] bool finished() const { return state_->finished; }
-    /// Waits for the call to return, and throws what it threw. Cancelling this leaves the call alone.
+    /// Waits for the call to return, and throws what the call threw. Cancelling this wait leaves the call alone.
     Async<> join();
     void requestStop() { stop_.request_stop(); }
-    /// Asks the call to return, and waits until it has or the budget is spent. Its error is dropped.
+    /// Asks the call to return, and waits until it has or the budget is spent. The call's error is dropped.
     Async<> stop(Budget& cleanup);
-    /// The same, within the runtime's cleanup budget.
+    /// Stops the call within the runtime's cleanup budget.
     Async<> stop();
 
 private:
@@ -84,7 +84,7 @@ template <class Call, class T = ResultOfCall<Call>>
 Async<T> callOnThread(Name name, Call call, Thread::Launcher launcher) {
     static_assert(!detail::isAsync<T>, "onThread() is for blocking code. A coroutine runs with co_await or spawn().");
     auto result = std::make_shared<Result<T>>();
-    // Held only by the thread, so that whatever the call owns is also released there.
+    // Only the thread holds the call, so that whatever the call owns is also released on that thread.
     std::function<void(std::stop_token)> job = [result, owned = std::make_shared<Call>(std::move(call))](auto stop) {
         if constexpr (std::is_void_v<T>)
             detail::callWithStop(*owned, std::move(stop));

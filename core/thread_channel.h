@@ -1,5 +1,5 @@
-// A bounded queue from other threads to a task. As with `Channel`, an item leaves it only when its receiver resumes, so
-// a cancellation that comes in the same tick loses nothing.
+// A bounded queue from other threads to a task. As with `Channel`, an item leaves the queue only when its receiver
+// resumes, so a cancellation that comes in the same tick loses nothing.
 //
 //     ThreadChannel<int> progress("progress", 16);
 //     Thread worker("copy", [out = progress.sender()] { out.closeAfter([&] { copy(out); }); });
@@ -13,17 +13,17 @@
 
 namespace watchpost {
 
-/// Made, read and destroyed on the runtime's thread.
+/// The channel is made, read and destroyed on the runtime's thread.
 template <class T>
 class ThreadChannel {
     struct Shared;
 
 public:
-    /// Any thread, even after the channel and the runtime have gone. It never blocks.
+    /// Any thread may use a sender, even after the channel and the runtime have gone. A sender never blocks.
     class Sender {
     public:
-        /// False if the channel is full or closed. Frequent news may name a time that it can wait until, so that many
-        /// items wake the event loop once.
+        /// Returns false if the channel is full or closed. `wakeBy` lets frequent news wait until that time, so that
+        /// many items wake the event loop once.
         bool trySend(T item, TimePoint wakeBy = TimePoint::min()) const {
             {
                 const std::scoped_lock lock(shared_->mutex);
@@ -50,7 +50,7 @@ public:
             return shared_->closed;
         }
 
-        /// Runs the work, and closes with what it throws.
+        /// Runs the work, and then closes the channel with any error that the work has thrown.
         void closeAfter(const std::function<void()>& work) const {
             std::exception_ptr error;
             try {
@@ -77,13 +77,14 @@ public:
     ~ThreadChannel() {
         const std::scoped_lock lock(shared_->mutex);
         shared_->closed = true;
-        shared_->error = nullptr; // Here, where it may have been read, and not on a sender's thread.
+        // The error is released on this thread, which may have read it, and not on a sender's thread.
+        shared_->error = nullptr;
     }
 
     [[nodiscard]] Sender sender() const { return Sender(shared_); }
 
-    /// Waits for an item. Once the channel is closed and drained, it throws the sender's error or is empty.
-    /// `waitName` stands in for the channel's own, and must outlive the wait.
+    /// Waits for an item. Once the channel is closed and drained, the call throws the sender's error or returns
+    /// nothing. `waitName` stands in for the channel's name, and must outlive the wait.
     Async<std::optional<T>> receive(std::string_view waitName = {}) {
         while (true) {
             std::unique_lock lock(shared_->mutex);
@@ -98,7 +99,7 @@ public:
         }
     }
 
-    /// Empty if no item is waiting.
+    /// Returns nothing if no item is waiting.
     std::optional<T> tryReceive() {
         const std::scoped_lock lock(shared_->mutex);
         return shared_->items.empty() ? std::nullopt : pop();

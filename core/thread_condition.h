@@ -45,10 +45,11 @@ public:
 
 private:
     std::condition_variable_any real_;
-    std::uint64_t notifications_ = 0; ///< Counted only under a scheduler, which runs one thread at a time.
+    /// Notifications are counted only under a scheduler, which runs one thread at a time.
+    std::uint64_t notifications_ = 0;
 };
 
-/// Blocks this thread until the time has come, and says so; false if it was stopped first. A task uses `sleep`.
+/// Blocks this thread until the time has come. Returns false if a stop was requested. A task uses `sleep` instead.
 inline bool pauseUntil(TimePoint time, const std::stop_token& stop) {
     std::mutex mutex;
     std::unique_lock lock(mutex);

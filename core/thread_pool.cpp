@@ -8,7 +8,7 @@
 
 namespace watchpost {
 
-/// Shared with the threads, since an abandoned one may outlive the pool.
+/// The pool shares this state with its threads, since an abandoned thread may outlive the pool.
 class ThreadPool::Threads : public std::enable_shared_from_this<Threads> {
 public:
     explicit Threads(Duration keptFor) : keptFor_(keptFor) {}
@@ -19,7 +19,7 @@ public:
             std::thread(&Threads::serve, shared_from_this(), std::move(job)).detach();
             return;
         }
-        // The one that came last, so that those which are not needed can end.
+        // The thread that became idle last gets the job, so that threads which are not needed can end.
         idle_.back()->job = std::move(job);
         idle_.back()->woken.notify_one();
         idle_.pop_back();
@@ -42,7 +42,7 @@ private:
         for (Idler self{std::move(first)}; self.job.work;) {
             const Thread::Job job = std::exchange(self.job, {});
             job.work();
-            // Idle before the caller hears, or its next call would need another thread.
+            // The thread counts as idle before the caller is told, or the caller's next call would need another thread.
             std::unique_lock lock(mutex_);
             idle_.push_back(&self);
             job.tellEnd();

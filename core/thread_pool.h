@@ -1,5 +1,5 @@
-// Short blocking calls, a few at once, on threads that are used again. The rest wait their turn, and can be cancelled
-// while they do. A running call is cancelled as with `onThread`; once abandoned it no longer takes up a place.
+// Runs short blocking calls, a few at once, on threads that are used again. Other calls wait their turn, and can be
+// cancelled while they wait. A running call is cancelled as with `onThread`. An abandoned call gives up its place.
 //
 //     QByteArray bytes = co_await onPool("read", [path] { return read(path); });
 #pragma once
@@ -9,10 +9,10 @@
 
 namespace watchpost {
 
-/// Use it from the runtime's thread. It must outlive the tasks that call it.
+/// Use a pool from the runtime's thread. The pool must outlive the tasks that call it.
 class ThreadPool {
 public:
-    /// Of the one that `onPool` uses.
+    /// The size of the pool that `onPool` uses.
     static constexpr std::size_t usualSize = 8;
 
     /// A thread that has had no work for `keptFor` ends.
@@ -40,7 +40,7 @@ namespace detail {
 [[nodiscard]] ThreadPool& runtimePool();
 } // namespace detail
 
-/// On the runtime's own pool.
+/// Runs the call on the runtime's own pool.
 template <class Call>
 Async<detail::ResultOfCall<Call>> onPool(Name name, Call call) {
     return detail::runtimePool().run(std::move(name), std::move(call));

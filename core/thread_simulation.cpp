@@ -9,7 +9,7 @@ namespace watchpost {
 
 struct ThreadSimulation::Worker {
     Length length = Length::Long;
-    std::function<void()> call; ///< Empty while the thread has no work.
+    std::function<void()> call; ///< The call is empty while the thread has no work.
     bool isRetired = false;
     TimePoint blockedUntil = TimePoint::min();
     std::function<bool()> isWoken;
@@ -26,7 +26,7 @@ ThreadSimulation::~ThreadSimulation() {
     runtime_.reset();
     while (!workers_.empty()) {
         for (Worker& worker : workers_)
-            worker.length = Length::Long; // Such a thread ends once it has no work.
+            worker.length = Length::Long; // A `Long` thread ends once it has no work.
         if (runThreads())
             continue;
         if (nextEvent() == TimePoint::max())

@@ -26,10 +26,10 @@ public:
     [[nodiscard]] const VirtualClock& clock() const override { return clock_; }
     void setDate(VirtualClock::Date date) { clock_.setDate(date); }
 
-    /// Runs all that is due within the span, and leaves the clock at its end.
+    /// Runs all that is due within the span, and leaves the clock at the end of the span.
     void advance(Duration span);
 
-    /// Runs the body as a task, and returns or throws as it does. Throws `Misuse` on deadlock.
+    /// Runs the body as a task, and returns or throws as the body does. Throws `Misuse` on deadlock.
     template <class Body>
     auto run(Body body) {
         const auto task = spawn("main", std::move(body));
@@ -46,7 +46,7 @@ private:
 
     /// Runs tasks and threads until none can go on at the present time.
     void settle();
-    /// Gives each thread that can go on one turn. Returns whether there was any.
+    /// Gives one turn to each thread that can go on. Returns whether any thread ran.
     bool runThreads();
     void serve(Worker& worker);
     void awaitTurn(Worker& worker, std::unique_lock<std::mutex>& lock);
@@ -58,7 +58,7 @@ private:
     std::list<Worker> workers_;
     std::mutex mutex_;
     std::condition_variable turnEnded_;
-    Worker* running_ = nullptr; ///< Null while it is the turn of the runtime's thread.
+    Worker* running_ = nullptr; ///< The worker whose turn it is, or null during the turn of the runtime's thread.
 };
 
 } // namespace watchpost

@@ -37,10 +37,10 @@ private:
 
 class Timeout final : public detail::Link<Timeout>, private detail::Timer {
 public:
-    /// With no deadline, until `reschedule` gives one.
+    /// Makes a scope that has no deadline until `reschedule` sets one.
     explicit Timeout(Name name) : name_(std::move(name.text)) {}
     Timeout(Name name, TimePoint deadline) : name_(std::move(name.text)), deadline_(deadline) {}
-    /// The time counts from entry.
+    /// The limit counts from the moment when the scope is entered.
     Timeout(Name name, Duration limit) : name_(std::move(name.text)), limit_(limit) {}
     explicit Timeout(Budget& budget);
     ~Timeout() override;
@@ -51,16 +51,16 @@ public:
 
     /// Moves the deadline, or removes it. Throws `Misuse` once the scope has expired or ended.
     void reschedule(std::optional<TimePoint> deadline);
-    /// For long work that shows signs of life: when the time is up and this says so, the scope gets its limit again.
+    /// Lets long work go on: if `hasProgressed` returns true at the deadline, the scope gets its limit again.
     void renewWhile(std::function<bool()> hasProgressed) { hasProgressed_ = std::move(hasProgressed); }
     /// Ends the wait as if the deadline had come. Does nothing unless the scope is `active`.
     void expireNow(Cause cause);
 
     [[nodiscard]] bool active() const { return state_ == State::Active; }
-    /// True from the moment the deadline fires, even if the body swallows the cancellation.
+    /// A scope is expired from the moment its deadline fires, even if the body swallows the cancellation.
     [[nodiscard]] bool expired() const { return request_ != nullptr; }
 
-    /// Whether the body has returned a value, in time.
+    /// Returns whether the body has returned a value in time.
     [[nodiscard]] bool succeeded() const { return succeeded_; }
 
     [[nodiscard]] std::uint64_t id() const { return id_; }
@@ -70,7 +70,7 @@ public:
     [[nodiscard]] std::optional<Duration> budget() const;
     [[nodiscard]] std::optional<Duration> timeLeft() const;
     [[nodiscard]] const Cancellation* cancellation() const { return request_.get(); }
-    /// While the scope runs: its task, and the scope around it in that task.
+    /// While the scope runs, `task` returns its task, and `outer` returns the scope around it in that task.
     [[nodiscard]] const TaskNode* task() const { return task_; }
     [[nodiscard]] Timeout* outer() const { return outer_; }
 
@@ -81,7 +81,7 @@ private:
     enum class State : std::uint8_t { New, Active, Expiring, Left };
 
     void enter();
-    /// Throws what replaces the body's own ending, if anything does.
+    /// Throws the error that replaces the body's own ending, if there is such an error.
     void leave(const std::exception_ptr& error);
     void pop();
     void fire() override;
@@ -100,7 +100,7 @@ private:
     std::function<bool()> hasProgressed_;
 };
 
-/// A body inside a scope, which it owns or borrows. It is no coroutine, so a scope adds no frame and no throw.
+/// A body inside a scope that is owned or borrowed. `Scoped` is not a coroutine, so a scope adds no frame and no throw.
 template <class T, class Scope>
 class [[nodiscard("A timeout does nothing until you co_await it.")]] Scoped : public Awaitable {
 public:
@@ -145,7 +145,7 @@ auto timeout(Budget& budget, Body body) {
     return Scoped<detail::ValueOf<Body>, Timeout>(detail::toAsync(std::move(body)), budget);
 }
 
-/// `timeout` as an `Async`, to pass to another word. With no time at all, the body never starts.
+/// `waitFor` is `timeout` as an `Async`, to pass to another primitive. With no time at all, the body never starts.
 template <class Body>
 detail::AsyncOf<Body> waitFor(Name name, Duration limit, Body body) {
     if (limit <= Duration::zero())
@@ -153,7 +153,7 @@ detail::AsyncOf<Body> waitFor(Name name, Duration limit, Body body) {
     co_return co_await timeout(std::move(name), limit, std::move(body));
 }
 
-/// The budget must last until this starts.
+/// The budget must live until the returned coroutine starts.
 template <class Body>
 detail::AsyncOf<Body> waitFor(Budget& budget, Body body) {
     if (budget.limit() <= Duration::zero())

@@ -14,8 +14,8 @@ class Wait : public Awaitable {
 public:
     enum class OnCancel : std::uint8_t {
         Interrupt,   ///< Resume the task with `Cancelled`.
-        HandedDown,  ///< The tasks being waited for were cancelled instead; their end decides.
-        ThrowOnWake, ///< The wait is about to end anyway; throw then.
+        HandedDown,  ///< The awaited tasks were cancelled instead, and their ending decides the outcome.
+        ThrowOnWake, ///< The wait is about to end anyway, and throws `Cancelled` when it does.
     };
 
     /// `name` must outlive the wait.
@@ -33,12 +33,12 @@ public:
     }
 
     [[nodiscard]] std::string_view name() const { return name_; }
-    /// Queues the task. It never resumes inline, and extra calls are harmless.
+    /// Queues the task. The task never resumes inline, and extra calls are harmless.
     void wake();
     virtual OnCancel onCancel(const Cancellation& /*request*/) { return OnCancel::Interrupt; }
 
 protected:
-    /// Called once the task is parked: the place to start timers and join lists.
+    /// This hook runs once the task is parked, and is the place to start timers and join lists.
     virtual void suspended(TaskNode& /*task*/) {}
 
 private:

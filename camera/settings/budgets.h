@@ -1,4 +1,4 @@
-// A running budget for each row of the table of deadlines. Use it from the runtime's thread.
+// A running budget for each row of the table of deadlines. Use the budgets from the runtime's thread.
 //
 //     co_await timeout(budgets[Limit::Disk], onPool("the file", read));
 #pragma once
@@ -17,7 +17,7 @@ public:
             budgets_.emplace_back(info.scope, info.standard);
     }
 
-    /// Running scopes move at once.
+    /// The deadlines of running scopes move at once.
     void set(const Limits& limits) {
         for (const LimitInfo& info : allLimits())
             (*this)[info.limit].set(limits[info.limit]);

@@ -7,7 +7,7 @@ namespace {
 
 constexpr qint64 largestFile = 1024 * 1024;
 
-/// A camera's name is its id, so the alerts' names must have no say in it.
+/// Alerts are named last. A camera's name is its id, so the alerts' names must not affect the name that a camera gets.
 void nameTheNameless(Settings& settings) {
     const auto name = [&](auto& entries) {
         for (auto& entry : entries) {
@@ -22,7 +22,7 @@ void nameTheNameless(Settings& settings) {
     name(settings.alerts);
 }
 
-/// The file gives an alert's cameras by name. One that has no camera of its own may name those of the command line.
+/// Turns the camera names in each alert into ids. A file with no cameras may name the cameras of the command line.
 void findCamerasOfAlerts(Settings& settings, const ConfigSection& file) {
     for (std::size_t index = 0; index < settings.alerts.size(); ++index) {
         std::optional<QStringList>& cameras = settings.alerts[index].cameras;

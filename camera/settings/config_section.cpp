@@ -90,7 +90,7 @@ void ConfigSection::read(const toml::node& node, const Key& key, QStringList& li
         add(node);
 }
 
-/// Text of another form gives 0:0, which validation refuses.
+/// Text that is not a ratio gives 0:0, which validation refuses.
 void ConfigSection::read(const toml::node& node, const Key& key, QSize& aspect) const {
     static const QRegularExpression form(R"(^([1-9]\d{0,3}) *[:/xX×] *([1-9]\d{0,3})$)");
     if (const auto typed = as<QString>(node, key); !typed.isEmpty()) {
@@ -119,7 +119,7 @@ void ConfigSection::read(const toml::node& node, const Key& key, QPolygonF& poin
     points = *typed;
 }
 
-/// A shape of another form is left empty, which validation refuses.
+/// A malformed shape is left empty, which validation refuses.
 void ConfigSection::read(const toml::node& node, const Key& key, std::vector<QPolygonF>& shapes) const {
     if (!node.is_array())
         fail(key.name, notShapes(key));

@@ -1,5 +1,4 @@
-// Reads one table of the configuration file by the types of its keys. Their values are checked later, in
-// validation.cpp.
+// Reads one table of the configuration file by the types of its keys. The values are checked later, in validation.cpp.
 #pragma once
 
 #include "camera/settings/config_file.h"
@@ -15,7 +14,7 @@ public:
     ConfigSection(const toml::table& table, QString path, Secrets secrets)
         : table_(table), path_(std::move(path)), secrets_(secrets) {}
 
-    /// Reads the whole table. A key that has not been asked for by then is a typing mistake.
+    /// Reads the whole table. A key that nothing has asked for by the end is refused as a typing mistake.
     template <HasKeys T>
     void readAll(T& record) {
         readKeys(record);
@@ -35,7 +34,7 @@ public:
         if (const toml::node* node = table_.get(name.toStdString()))
             read(*node, key, value);
     }
-    /// `place` is a path from this table. The line is that of the key, or else of the nearest table around it.
+    /// `place` is a path from this table. The error gives the key's line, or else that of the nearest table around it.
     [[noreturn]] void fail(QString place, const QString& cause) const;
 
 private:
@@ -50,7 +49,7 @@ private:
     void read(const toml::node& node, const Key& key, int& number) const;
     void read(const toml::node& node, const Key& key, Milliseconds& span) const;
     void read(const toml::node& node, const Key& key, QString& text) const;
-    /// One text serves as a list of one.
+    /// A single string is read as a list of one string.
     void read(const toml::node& node, const Key& key, QStringList& list) const;
     void read(const toml::node& node, const Key& key, QSize& aspect) const;
     void read(const toml::node& node, const Key& key, QPolygonF& points) const;
@@ -91,7 +90,7 @@ private:
         return value;
     }
 
-    // These turn what was typed into what is used.
+    // The `complete` overloads turn the values that were typed into the values that are used.
     void complete(auto& /*record*/) const {}
     void complete(Access& access) const;
     void complete(ApiSettings& api) const;

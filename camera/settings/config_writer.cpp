@@ -106,7 +106,7 @@ private:
 
     QString prefix_;
     QString keys_;
-    QString tables_; ///< In TOML they must follow all keys.
+    QString tables_; ///< The inner tables, which in TOML must follow all keys.
 };
 
 /// The file holds no password that comes from elsewhere, and gives an alert's cameras by name.
@@ -173,7 +173,7 @@ void saveConfig(const Settings& settings, const QString& path) {
         writeAtomically(copy, redact(withoutSecrets(typed, {})).replace(typedInAComment, R"(\1 (removed))").toUtf8(),
                         Readers::Owner);
     } else if (QFile earlier(copy); earlier.open(QIODevice::ReadOnly)) {
-        // This copy may be the owner's own, so it loses only the secrets that the configuration no longer has.
+        // This copy may be the owner's own file, so it loses only the secrets that the configuration no longer has.
         const QByteArray before = earlier.readAll();
         if (const QByteArray after = withoutSecrets(before, text); after != before)
             writeAtomically(copy, after, Readers::Owner);

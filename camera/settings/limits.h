@@ -19,31 +19,31 @@ enum class Limit : std::uint8_t {
 
 struct LimitInfo {
     enum class Reach : std::uint8_t {
-        Camera,     ///< A camera may have its own.
-        Station,    ///< There is one for all.
-        Background, ///< So there is of these, and few people need to change them.
+        Camera,     ///< Each camera may have its own value.
+        Station,    ///< One value serves the whole station.
+        Background, ///< One value serves the whole station, and few people need to change it.
     };
 
     Limit limit;
-    const char* key;   ///< In the configuration.
-    const char* scope; ///< In the panel, the log and the events.
+    const char* key;   ///< The limit's name in the configuration.
+    const char* scope; ///< The limit's name in the panel, the log and the events.
     Milliseconds standard;
     Reach reach;
     const char* guards;
     std::optional<Limit> inside;
-    std::optional<Limit> follows; ///< Until it is set, it is as long as this one.
+    std::optional<Limit> follows; ///< Until this limit is set, it is as long as the limit that it follows.
 };
 
-/// The two who may cancel a branch of a stall's race.
+/// The names of the two parties that may cancel a branch of a stall's race.
 inline constexpr const char* stallRace = "race";
 inline constexpr const char* secondConnection = "second connection";
-/// Cancels a seek whose picture is no longer wanted.
+/// The party that cancels a seek whose picture is no longer wanted.
 inline constexpr const char* newerSeek = "newer seek";
-/// Cancels a request to the API whose client has hung up.
+/// The party that cancels a request to the API whose client has hung up.
 inline constexpr const char* clientLeft = "client left";
-/// The deadline of a stay is named by this and its area.
+/// The deadline of a stay is named by this prefix and the name of the area.
 inline constexpr const char* loiteringIn = "loitering in ";
-/// The deadline of a time without alerts of activity.
+/// The name of the deadline that ends a quiet time, in which no alerts of activity are sent.
 inline constexpr const char* quietScope = "quiet";
 
 inline constexpr Milliseconds shortestLimit = 1ms;
@@ -53,13 +53,13 @@ inline constexpr Milliseconds longestLimit = 24h;
 [[nodiscard]] const LimitInfo& infoOf(Limit limit);
 [[nodiscard]] std::optional<Limit> limitOfScope(std::string_view scope);
 
-/// The limits that the user has set; the others follow the station, and then the standard.
+/// The limits that the user has set. A limit that is not set takes the station's value, or else the standard value.
 struct Limits {
     std::map<Limit, Milliseconds> set;
 
     [[nodiscard]] Milliseconds operator[](Limit limit) const;
     [[nodiscard]] Limits over(const Limits& base) const;
-    /// A sentence for each inner deadline that its outer one always beats.
+    /// Returns a sentence for each inner deadline that can never fire because its outer deadline comes first.
     [[nodiscard]] QStringList warnings() const;
     bool operator==(const Limits&) const = default;
 };

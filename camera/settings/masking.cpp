@@ -15,14 +15,14 @@ namespace {
 template <class T>
 concept ListOfTables = HasKeys<typename T::value_type> && std::ranges::range<T>;
 
-/// The entry of that list with the same id, or an empty one.
+/// Returns the entry of `others` that has the same id, or an empty entry.
 template <class Entry>
 Entry counterpartOf(const Entry& entry, const std::vector<Entry>& others) {
     const auto found = std::ranges::find(others, entry.id(), &Entry::id);
     return found != others.end() ? *found : Entry();
 }
 
-/// Calls `visit` for each text whose key is secret, at any depth, with its value in the record and in the others.
+/// Calls `visit` for each text whose key is secret, at any depth, with its value in `record` and in `others`.
 template <class Record, class... Others>
 void forEachSecret(auto&& visit, Record& record, const Others&... others) {
     const auto visitMember = [&]<class Member>(const Key& key, Member& member, const auto&... inOthers) {
@@ -100,7 +100,7 @@ void unmaskTables(Settings& edited, const Settings& stored) {
         edited, stored);
 }
 
-/// One that has been renamed is known by its address, among those whose names are gone.
+/// A renamed entry is recognised by its address, among the stored entries whose names are gone.
 template <class Entry>
 Entry storedFormOf(const Entry& edited, const std::vector<Entry>& stored, const std::vector<Entry>& allEdited) {
     auto found = std::ranges::find(stored, edited.id(), &Entry::id);
@@ -111,7 +111,7 @@ Entry storedFormOf(const Entry& edited, const std::vector<Entry>& stored, const 
     return found != stored.end() ? *found : Entry();
 }
 
-/// For the secrets that are no addresses.
+/// Puts back the secrets that are not addresses.
 template <class Entry>
 void unmaskLogin(Entry& entry, const Entry& stored, bool goesElsewhere) {
     if (!entry.access.passwordEnv.isEmpty() || !entry.access.keyringId.isEmpty())
@@ -186,7 +186,7 @@ Settings masked(Settings settings, Rights rights) {
     settings.api.reset();
     settings.backup = {settings.backup == BackupSettings() ? QString() : hiddenMark};
     if (rights == Rights::Own) {
-        settings.remotes = std::move(remotes); // Only the owner's window dials them.
+        settings.remotes = std::move(remotes); // Only the owner's window connects to the remote stations.
     } else {
         settings.model = maskedPath(settings.model);
         settings.storage.folder = maskedPath(settings.storage.folder);
@@ -218,7 +218,7 @@ Settings unmasked(Settings edited, const Caller& caller) {
     edited.api = stored.api;
     if (edited.backup == masked(stored, caller.rights).backup)
         edited.backup = stored.backup;
-    else if (caller.rights != Rights::Own) // Whoever knows it can read every login from the backup.
+    else if (caller.rights != Rights::Own) // Whoever knows the passphrase can read every login from the backup.
         refuseEdit("the backup's passphrase can be changed only on the station's own machine");
     if (caller.rights != Rights::Own) {
         if (edited.storage.folder != maskedPath(stored.storage.folder) || !edited.remotes.empty())

@@ -9,7 +9,7 @@ namespace watchpost {
 enum class Rights : std::uint8_t {
     Read,
     Change,
-    Own, ///< Of the user who runs the station, on its machine. They may name its files.
+    Own, ///< The rights of the user who runs the station, on its machine. This user may name files there.
 };
 
 WATCHPOST_WORDS(Rights, read, change, own);
@@ -19,15 +19,15 @@ struct Caller {
     const Settings& stored;
     Rights rights = Rights::Read;
     QString downloadedModel; ///< The one file that any caller may name.
-    QString peer;            ///< Its address, if it is on the network.
+    QString peer;            ///< The caller's address, if the caller is on the network.
 };
 
 [[nodiscard]] Settings masked(Settings settings, Rights rights);
-/// For a backup that is not encrypted. An address that had a path ends in the mark, and the API is switched off.
+/// Returns the settings for an unencrypted backup. An address that had a path ends in the mark, and the API is off.
 [[nodiscard]] Settings withoutLogins(Settings settings);
 
-/// These put back what the marks stand for. They throw a `Fault` for what is not valid, for what would name a file, a
-/// device or a variable of the station's machine, and for what would send a stored password to a new address.
+/// These functions put back what the marks stand for. They throw a `Fault` for an edit that is not valid, that names a
+/// file, a device or a variable of the station's machine, or that would send a stored password to a new address.
 [[nodiscard]] Settings unmasked(Settings edited, const Caller& caller);
 [[nodiscard]] CameraSettings unmasked(CameraSettings edited, const Caller& caller);
 [[nodiscard]] UplinkSettings unmasked(UplinkSettings edited, const Caller& caller);
@@ -35,7 +35,7 @@ struct Caller {
 [[nodiscard]] QString unmaskedHeartbeat(QString url, const Caller& caller);
 [[nodiscard]] QString unmaskedModel(QString path, const Caller& caller);
 
-/// Who is to be logged as having made a change. Only the station's own user is taken at their word.
+/// Returns the name to log as the author of a change. Only the station's own user is taken at their word.
 [[nodiscard]] QString authorOf(QString claimed, const Caller& caller);
 
 } // namespace watchpost

@@ -42,7 +42,7 @@ void mergeField(const Limits& before, const Limits& after, Limits& target) {
     }
 }
 
-/// Entries are known by their id, and take the order of `after`. Those that it does not know go last.
+/// Entries are matched by id, and take the order of `after`. Entries that `after` does not have go last.
 template <class Entry>
     requires requires(Entry entry) { entry.id(); }
 void mergeField(const std::vector<Entry>& before, const std::vector<Entry>& after, std::vector<Entry>& target) {

@@ -15,7 +15,7 @@ void mergeChanges(const UplinkSettings& before, const UplinkSettings& after, Upl
 void mergeChanges(const AlertSettings& before, const AlertSettings& after, AlertSettings& target);
 void mergeChanges(const RemoteSettings& before, const RemoteSettings& after, RemoteSettings& target);
 
-/// Into the entry that has the key of `before`. If there is none, as for a new one, `after` is added.
+/// Merges the edit into the entry that has the key of `before`. If no entry has that key, `after` is added as new.
 template <class Entry, class Key>
 void mergeOrAdd(const Entry& before, const Entry& after, std::vector<Entry>& entries, Key key) {
     const auto existing = std::ranges::find(entries, std::invoke(key, before), key);

@@ -12,7 +12,7 @@ constexpr int minutesInWeek = Schedule::days * Schedule::minutesInDay;
 
 QString dayName(int day) { return QLocale::c().dayName(day + 1, QLocale::ShortFormat); }
 
-/// -1 for none.
+/// Returns -1 if the word names no day.
 int dayOf(const QString& word) {
     for (int day = 0; day < Schedule::days; ++day) {
         if (word.size() >= 3 && QLocale::c().dayName(day + 1).startsWith(word, Qt::CaseInsensitive))
@@ -23,7 +23,7 @@ int dayOf(const QString& word) {
 
 QString clockOf(int minute) { return QString::asprintf("%02d:%02d", minute / 60, minute % 60); }
 
-/// The runs that lie within one day.
+/// Returns the scheduled stretches of time that lie within one day.
 QStringList hoursOf(const Schedule::Week& week, int day) {
     QStringList hours;
     const auto isOn = [&](int minute) {

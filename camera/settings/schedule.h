@@ -13,16 +13,16 @@ class Schedule {
 public:
     static constexpr int minutesInDay = 24 * 60;
     static constexpr int days = 7;
-    /// From Monday at midnight.
+    /// One bit for each minute, starting on Monday at midnight.
     using Week = std::bitset<std::size_t{days} * minutesInDay>;
 
-    /// Each is like "Mon-Fri 18:00-07:00", and the days are those on which it begins. Throws a `Fault`.
+    /// Each line is like "Mon-Fri 18:00-07:00", and names the days on which it begins. A bad line throws a `Fault`.
     explicit Schedule(QStringList lines);
     explicit Schedule(const Week& week);
 
     [[nodiscard]] const QStringList& lines() const { return lines_; }
     [[nodiscard]] const Week& week() const { return week_; }
-    /// An hour that daylight saving repeats is covered twice, and one that it skips is not there to be covered.
+    /// An hour that daylight saving repeats is covered twice. An hour that daylight saving skips is never covered.
     [[nodiscard]] bool covers(WallTime time) const;
     bool operator==(const Schedule&) const = default;
 

@@ -16,11 +16,11 @@
 
 namespace watchpost {
 
-/// Only what comes from the file is written back to it.
+/// Only entries that come from the file are written back to the file.
 enum class Origin : std::uint8_t { File, CommandLine, Demo };
 enum class Transport : std::uint8_t { Auto, Tcp, Udp };
 enum class Recording : std::uint8_t { Motion, Always, Off, Objects };
-enum class Auth : std::uint8_t { Basic, Bearer }; ///< With the second, the password is a bearer token.
+enum class Auth : std::uint8_t { Basic, Bearer }; ///< With `Bearer`, the password is a bearer token.
 enum class AlertFormat : std::uint8_t { Json, Ntfy, Discord, Telegram };
 enum class Attachment : std::uint8_t { Picture, Clip, None };
 
@@ -37,7 +37,7 @@ struct MotionSettings {
     // clang-format off
     WATCHPOST_KEYS(
         (int, sensitivity, 50, "sensitivity", .range = {0, 100}), // 0 is off; 100 finds the faintest change.
-        // Where to look, and where not to, in fractions of the picture. With no zones, it looks everywhere.
+        // Where the detector looks, and where not, in fractions of the picture. With no zones, it looks everywhere.
         (std::vector<QPolygonF>, zones, {}, "zones"),
         (std::vector<QPolygonF>, masks, {}, "masks"))
     // clang-format on
@@ -48,7 +48,7 @@ struct MotionSettings {
 /// A line or an area, in fractions of the picture.
 struct PlaceSettings {
     static constexpr std::size_t mostPerCamera = 32;
-    /// Someone who stands still is followed for no longer.
+    /// Someone who stands still is tracked for no longer than this.
     static constexpr int longestLoiterSeconds = 600;
 
     // clang-format off
@@ -56,7 +56,7 @@ struct PlaceSettings {
         (QString, name, {}, "name", .range = {0, longestName}),
         (QPolygonF, line, {}, "line"),
         (QPolygonF, area, {}, "area"),
-        (Milliseconds, loiter, {}, "loiter_s", .range = {0, longestLoiterSeconds})) // Zero for no limit.
+        (Milliseconds, loiter, {}, "loiter_s", .range = {0, longestLoiterSeconds})) // Zero means no limit.
     // clang-format on
 
     bool operator==(const PlaceSettings&) const = default;
@@ -75,41 +75,46 @@ struct CameraSettings {
         (Access, access, {}, Key::sameTable),
         (Transport, transport, Transport::Auto, "transport", .restarts = true),
         (Recording, record, Recording::Motion, "record"),
-        (Milliseconds, snapshotEvery, {}, "snapshot_every_s", .range = {0, 604'800}), // Zero for never.
-        // Between the pictures of a still-image camera.
+        (Milliseconds, snapshotEvery, {}, "snapshot_every_s", .range = {0, 604'800}), // Zero means never.
+        // The time between the pictures of a still-image camera.
         (Milliseconds, poll, usualPoll, "poll_ms", .range = {20, 3'600'000}, .restarts = true),
         (bool, paused, false, "paused", .restarts = true),
         (MotionSettings, motion, {}, Key::sameTable),
         (Limits, limits, {}, "timeouts"),
         (Origin, origin, Origin::File, Key::notStored),
-        (QString, ownId, {}, "id", .range = {0, longestName}), // Empty while the name serves as the id.
+        (QString, ownId, {}, "id", .range = {0, longestName}), // The id is empty while the name serves as the id.
         (QStringList, objects, usualLabels(), "objects"), // The labels that count.
-        (std::optional<double>, keepDays, {}, "keep_days", .range = {0, 36'500}), // In place of the station's.
-        (std::optional<Schedule>, schedule, {}, "schedule"), // With none, it may record and alert at any time.
+        // This term replaces the station's term.
+        (std::optional<double>, keepDays, {}, "keep_days", .range = {0, 36'500}),
+        // With no schedule, the camera may record and alert at any time.
+        (std::optional<Schedule>, schedule, {}, "schedule"),
         (Orientation, orientation, {}, Key::sameTable, .restarts = true),
-        // The ONVIF device that steers it or tells of its events, and its channel there. With none, it is the first that can be steered.
+        // The ONVIF device that steers the camera or reports its events, and the camera's channel on that device. With
+        // no profile, the first channel that can be steered is used.
         (QString, onvifUrl, {}, "onvif_url", .address = Address::ofWeb, .secret = true),
         (QString, onvifProfile, {}, "onvif_profile"),
         (bool, mayBeDark, false, "may_be_dark"), // Darkness is written in the ledger, but is no trouble.
         (std::vector<PlaceSettings>, places, {}, "places", .range = {0, PlaceSettings::mostPerCamera}),
         (std::optional<double>, keepQuietDays, {}, "keep_quiet_days", .range = {0, 36'500}),
         (std::optional<double>, keepObjectsDays, {}, "keep_objects_days", .range = {0, 36'500}),
-        (QStringList, triggers, QStringList("motion"), "triggers")) // Our own detector, the camera's, or both.
+        // Triggers come from our own detector, the camera's detector, or both.
+        (QStringList, triggers, QStringList("motion"), "triggers"))
     // clang-format on
 
     bool operator==(const CameraSettings&) const = default;
 
-    /// Names its folder, index rows, uploads and topics.
+    /// The id names the camera's folder, index rows, uploads and topics.
     [[nodiscard]] const QString& id() const { return ownId.isEmpty() ? name : ownId; }
     [[nodiscard]] bool scheduledNow() const { return !schedule || schedule->covers(wallTimeNow()); }
     [[nodiscard]] bool usesOwnEvents() const { return triggers.contains("camera"); }
-    /// `record`, unless that needs a detector that is switched off.
+    /// Returns `record`, or `Off` if that mode needs a detector that is switched off.
     [[nodiscard]] Recording recordsOn() const {
         return record != Recording::Always && motion.sensitivity == 0 && !usesOwnEvents() ? Recording::Off : record;
     }
-    /// Whether it is the owner's, and set to record at some time.
+    /// Returns whether the camera is the owner's, and is set to record at some time.
     [[nodiscard]] bool isRecorded() const { return origin != Origin::Demo && !paused && recordsOn() != Recording::Off; }
-    /// Between its frames, if it is known to be slow. Only a still-image camera is given a `poll` of its own.
+    /// Returns the time between the frames of a camera that is known to be slow, or else zero. Only a still-image
+    /// camera is given a `poll` of its own.
     [[nodiscard]] Duration usualPause() const { return poll > usualPoll ? poll : 0ms; }
 };
 
@@ -121,18 +126,19 @@ struct UplinkSettings {
         (Access, access, {}, Key::sameTable),
         (Auth, auth, Auth::Basic, "auth"),
         (QString, region, "us-east-1", "region"),
-        (bool, tls, true, "tls"), // For `s3`, whose scheme does not say.
+        (bool, tls, true, "tls"), // The `s3` scheme does not say whether to use TLS, so this key does.
         (Origin, origin, Origin::File, Key::notStored),
-        (bool, live, false, "live"), // It also gets events while they happen.
-        (double, keepDays, 0, "keep_days", .range = {0, 36'500}), // Of our files there. Zero for no limit.
+        (bool, live, false, "live"), // A live uplink also gets events while they happen.
+        // How long our files are kept on the server. Zero means no limit.
+        (double, keepDays, 0, "keep_days", .range = {0, 36'500}),
         (bool, backup, true, "backup"),
         (bool, commands, false, "commands"), // A broker may set the mode, ask for quiet and raise events.
-        (QString, ownId, {}, "id", .range = {0, longestName})) // Empty while the name serves as the id.
+        (QString, ownId, {}, "id", .range = {0, longestName})) // The id is empty while the name serves as the id.
     // clang-format on
 
     bool operator==(const UplinkSettings&) const = default;
 
-    /// Names its queue and its copies in the index.
+    /// The id names the uplink's queue and its copies in the index.
     [[nodiscard]] const QString& id() const { return ownId.isEmpty() ? name : ownId; }
     [[nodiscard]] bool isBroker() const { return url.startsWith("mqtt", Qt::CaseInsensitive); }
 };
@@ -152,16 +158,16 @@ struct AlertSettings {
         (AlertFormat, format, AlertFormat::Json, "format"),
         (QStringList, on, usualEvents(), "on"),
         (Milliseconds, after, 30s, "after_s", .range = {0, 86'400}),
-        (std::optional<QStringList>, cameras, {}, "cameras"), // Their ids; all of them if there is no list.
+        (std::optional<QStringList>, cameras, {}, "cameras"), // The cameras' ids. No list means all cameras.
         (QString, from, {}, "from"),
         (QStringList, to, {}, "to"),
-        // These four limit alerts of activity, and never those of trouble. An empty list limits nothing.
+        // The next four keys limit alerts of activity, and never alerts of trouble. An empty list limits nothing.
         (std::optional<Schedule>, schedule, {}, "schedule"),
         (QStringList, modes, {}, "modes"),
         (QStringList, labels, {}, "labels"),
         (QStringList, places, {}, "places"),
         (Attachment, attach, Attachment::Picture, "attach"),
-        (std::optional<int>, dailyLimit, {}, "daily_limit", .range = {0, 1'000'000})) // Zero for none.
+        (std::optional<int>, dailyLimit, {}, "daily_limit", .range = {0, 1'000'000})) // Zero means no limit.
     // clang-format on
 
     bool operator==(const AlertSettings&) const = default;
@@ -176,7 +182,7 @@ struct AlertSettings {
 struct HeartbeatSettings {
     // clang-format off
     WATCHPOST_KEYS(
-        (QString, url, {}, "url", .address = Address::ofWeb, .secret = true), // Empty for none.
+        (QString, url, {}, "url", .address = Address::ofWeb, .secret = true), // An empty URL means no heartbeat.
         (Milliseconds, every, 1min, "every_s", .range = {0.1, 86'400}))
     // clang-format on
 
@@ -191,8 +197,9 @@ struct StorageSettings {
         (Milliseconds, preRoll, 5s, "pre_roll_s", .range = {0, 60}),
         (Milliseconds, postRoll, 5s, "post_roll_s", .range = {0, 600}),
         (Milliseconds, clipLength, 5min, "clip_length_s", .range = {1, 3600}),
-        (std::optional<double>, keepDays, {}, "keep_days", .range = {0, 36'500}), // Empty unless the owner has set it.
-        (double, mostGigabytes, 0, "max_gb", .range = {0, 1e6}), // Zero for no limit.
+        // The term is empty unless the owner has set it.
+        (std::optional<double>, keepDays, {}, "keep_days", .range = {0, 36'500}),
+        (double, mostGigabytes, 0, "max_gb", .range = {0, 1e6}), // Zero means no limit.
         (double, freeGigabytes, 1, "min_free_gb", .range = {0, 1e6}),
         // The data folder of the next start, unless --data-dir names one.
         (QString, folder, {}, "folder", .text = Key::Text::Path),
@@ -206,7 +213,8 @@ struct StorageSettings {
 struct BackupSettings {
     // clang-format off
     WATCHPOST_KEYS(
-        (QString, passphrase, {}, "passphrase", .text = Key::Text::Verbatim), // With none, the backup holds no login.
+        // With no passphrase, the backup holds no login.
+        (QString, passphrase, {}, "passphrase", .text = Key::Text::Verbatim),
         (QString, passphraseEnv, {}, "passphrase_env"))
     // clang-format on
 
@@ -214,7 +222,7 @@ struct BackupSettings {
 };
 
 struct ApiSettings {
-    /// In place of a certificate's path: the station makes and keeps a self-signed one.
+    /// With this word in place of a certificate's path, the station makes and keeps a self-signed certificate.
     static constexpr const char* ownCertificate = "auto";
 
     // clang-format off
@@ -222,20 +230,21 @@ struct ApiSettings {
         (QString, listen, "127.0.0.1:8765", "listen"),
         (QString, password, {}, "password", .text = Key::Text::Verbatim),
         (QString, passwordEnv, {}, "password_env"),
-        (QString, readOnlyPassword, {}, "read_only_password", .text = Key::Text::Verbatim), // Empty for none.
+        // An empty password means that there is no read-only login.
+        (QString, readOnlyPassword, {}, "read_only_password", .text = Key::Text::Verbatim),
         (QString, readOnlyPasswordEnv, {}, "read_only_password_env"),
         (QString, certificate, {}, "certificate", .text = Key::Text::PathOrAuto),
         (QString, key, {}, "key", .text = Key::Text::Path),
         (bool, allowPlainHttp, false, "allow_plain_http"),
-        // The URL that brokers are told, in place of the one that it listens at.
+        // The URL that brokers are told, in place of the address at which the API listens.
         (QString, announce, {}, "announce", .address = Address::ofWeb))
     // clang-format on
 
     bool operator==(const ApiSettings&) const = default;
-    /// The parts of `listen`. The host is a numeric address, or empty if `listen` has none.
+    /// `host` and `port` return the parts of `listen`. The host is a numeric address, or empty if `listen` has none.
     [[nodiscard]] QString host() const;
     [[nodiscard]] quint16 port() const { return listen.section(':', -1).toUShort(); }
-    /// Where others find it.
+    /// Returns the URL at which other machines find the API.
     [[nodiscard]] QString url() const;
 };
 
@@ -256,14 +265,14 @@ struct Settings {
 
     // clang-format off
     WATCHPOST_KEYS(
-        (QString, station, {}, "station", .range = {0, longestName}), // The host's name, if empty.
+        (QString, station, {}, "station", .range = {0, longestName}), // An empty name stands for the host's name.
         (Limits, limits, {}, "timeouts"),
         (StorageSettings, storage, {}, "storage"),
         (std::vector<CameraSettings>, cameras, {}, "camera", .range = {0, mostCameras}),
         (std::vector<UplinkSettings>, uplinks, {}, "uplink", .range = {0, 16}),
         (std::vector<AlertSettings>, alerts, {}, "alert", .range = {0, 16}),
         (HeartbeatSettings, heartbeat, {}, "heartbeat"),
-        (QString, model, {}, "detection.model", .text = Key::Text::Path), // With none, motion alone decides.
+        (QString, model, {}, "detection.model", .text = Key::Text::Path), // With no model, motion alone decides.
         (std::optional<ApiSettings>, api, {}, "api", .secret = true),
         (std::vector<RemoteSettings>, remotes, {}, "remote", .range = {0, 32}),
         (BackupSettings, backup, {}, "backup"))
@@ -274,26 +283,26 @@ struct Settings {
     [[nodiscard]] QString stationName() const;
     [[nodiscard]] QStringList cameraIds() const;
     [[nodiscard]] const CameraSettings* cameraWithId(const QString& id) const;
-    /// The id itself, for a camera that is gone.
+    /// Returns the camera's name, or the id itself for a camera that is gone.
     [[nodiscard]] QString nameOf(const QString& cameraId) const;
     [[nodiscard]] bool hasDemo() const;
     [[nodiscard]] bool hasLiveUplink() const;
     [[nodiscard]] const CameraSettings* camera(const QString& name) const;
     [[nodiscard]] CameraSettings* camera(const QString& name);
-    /// The login of every camera, uplink, alert and remote station.
+    /// Returns the login of every camera, uplink, alert and remote station.
     [[nodiscard]] std::vector<Access*> logins();
-    /// The station's limits, with that camera's own on top.
+    /// Returns the station's limits, overridden by the camera's own.
     [[nodiscard]] Limits limitsFor(const QString& cameraId) const;
-    /// A name for a camera, uplink or alert at this URL that no other has, and that holds no secret.
+    /// Returns a name for a camera, uplink or alert at this URL. The name is not in use, and holds no secret.
     [[nodiscard]] QString freeNameFor(const QString& url) const;
-    /// This word, or it with a number, whichever is first to be no name and no id.
+    /// Returns the word, with a number added if the word is already in use as a name or an id.
     [[nodiscard]] QString unused(const QString& word) const;
 };
 
-/// Whether they differ in a key that `restarts`.
+/// Returns whether the two settings differ in a key that is marked `restarts`.
 [[nodiscard]] bool needsNewConnection(const CameraSettings& before, const CameraSettings& after);
 
-/// A name as one part of a path or topic. Different names give different parts.
+/// Turns a name into one part of a path or topic. Different names give different parts.
 [[nodiscard]] QString safeName(const QString& name);
 
 } // namespace watchpost

@@ -10,18 +10,19 @@ struct Mistake {
     QString cause;
 };
 
-/// The first one, in the order of the keys.
+/// Returns the first mistake, in the order of the keys.
 [[nodiscard]] std::optional<Mistake> findMistake(const Settings& settings);
-/// Why a file with these settings would be refused; empty if it would not. What the file does not hold is passed over.
+/// Returns why a file with these settings would be refused, or an empty text. Settings that the file does not hold are
+/// not checked.
 [[nodiscard]] QString mistakeIn(const Settings& settings);
 
-/// How many milliseconds the file's 1 stands for.
+/// Returns the unit of the key's value in the file, in milliseconds.
 [[nodiscard]] inline double unitOf(const Key& key) { return std::string_view(key.name).ends_with("_ms") ? 1 : 1000; }
 [[nodiscard]] QString notInRange(const Key& key);
 [[nodiscard]] QString notShapes(const Key& key);
 [[nodiscard]] QString notPoints(const Key& key);
 [[nodiscard]] Key keyOf(const LimitInfo& limit);
-/// Without the cameras and uplinks of the demo and the command line.
+/// Returns the settings without the cameras and uplinks of the demo and the command line.
 [[nodiscard]] Settings partOfTheFile(Settings settings);
 
 } // namespace watchpost

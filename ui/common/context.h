@@ -29,7 +29,7 @@ private:
 
 /// Tells a camera from all others in the window, whatever it and its station are called.
 struct CameraKey {
-    QString station; ///< Its URL, which is empty for the window's own.
+    QString station; ///< The station's URL, which is empty for the window's own station.
     QString id;
 
     bool operator==(const CameraKey&) const = default;
@@ -39,9 +39,9 @@ class Stations;
 
 struct Context {
     [[nodiscard]] bool isHome() const { return url.isEmpty(); }
-    /// Only for showing: two cameras may have the same.
+    /// A title is only for display, since two cameras may have the same title.
     [[nodiscard]] QString titleOf(const QString& text) const { return isHome() ? text : name + " / " + text; }
-    /// Empty if no camera has that name.
+    /// Returns nothing if no camera has that name.
     [[nodiscard]] std::optional<CameraKey> keyOf(const QString& cameraName) const {
         const CameraSettings* camera = station.settings().camera(cameraName);
         return camera ? std::optional(CameraKey{url, camera->id()}) : std::nullopt;
@@ -58,16 +58,16 @@ struct Context {
     Stations& stations;
     Speaker& speaker;
     DemoControls* demo = nullptr;
-    /// These three are empty for the window's own station.
+    /// `url`, `name` and `remote` are empty for the window's own station.
     QString url;
     QString name;
     std::shared_ptr<Station> remote;
     Selection selection;
-    /// The camera may be empty, for the station's own.
+    /// An empty camera opens the station's own timeouts.
     std::function<void(const QString& camera, std::optional<Limit> limit)> openTimeouts;
     std::function<void(qint64 entry)> openLogEntry;
     std::function<void(const QString& camera, WallTime time)> openReview;
-    QObject lifetime{nullptr}; ///< Last, so that it goes first.
+    QObject lifetime{nullptr}; ///< This member comes last, so that it is destroyed first.
 };
 
 } // namespace watchpost

@@ -1,4 +1,4 @@
-// Home or away, and quiet, for the toolbar and the tray. Its title says how they stand.
+// The menu for home, away and quiet, in the toolbar and the tray. The menu's title shows the present state.
 #pragma once
 
 #include "ui/common/context.h"
@@ -13,7 +13,7 @@ class ModeMenu final : public QMenu {
     Q_DECLARE_TR_FUNCTIONS(ModeMenu)
 
 public:
-    /// `station` gives the one that it stands for at the moment. Its changes are logged as made `by` that.
+    /// `station` returns the station that the menu controls at the moment. The log names `by` as a change's author.
     ModeMenu(std::function<Context&()> station, QString by, QWidget* parent);
 
     std::function<void(const QString&)> onFailure = [](const auto&) {};

@@ -1,4 +1,4 @@
-// How the windows look. It is kept apart from the station's configuration, in window.ini.
+// How the windows look. These preferences are kept in window.ini, apart from the station's configuration.
 #pragma once
 
 #include "core/task.h"
@@ -10,7 +10,7 @@ namespace watchpost {
 
 class Preferences {
 public:
-    /// Reads the file, so make it before the event loop starts. Saving runs under the budget.
+    /// The constructor reads the file, so call it before the event loop starts. Saving runs under the budget.
     explicit Preferences(Budget& saving);
 
     [[nodiscard]] QVariant value(const QString& key, const QVariant& otherwise = {}) const {

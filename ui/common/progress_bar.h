@@ -12,7 +12,7 @@ class ProgressBar final : public QProgressBar {
 public:
     ProgressBar() { hide(); }
 
-    /// Shows the bar, and returns what the work is to set.
+    /// Shows the bar, and returns the `Progress` that the work must update.
     Progress begin() {
         setValue(0);
         show();

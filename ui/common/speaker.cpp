@@ -12,7 +12,7 @@
 namespace watchpost {
 namespace {
 
-/// A sound server can block, so all of this has a thread of its own.
+/// A sound server can block, so playback has a thread of its own.
 void playUntilStopped(const std::shared_ptr<SoundQueue>& queue, const std::stop_token& stop) {
     constexpr qint64 bufferMs = 200;
     QEventLoop loop;
@@ -58,7 +58,8 @@ void Speaker::release(const QObject* owner) {
 }
 
 Async<> Speaker::run(std::shared_ptr<SoundQueue> queue) {
-    if (!thread_) // Qt's objects for the devices belong to the thread that first asks, so it stays.
+    // Qt's objects for the sound devices belong to the thread that first asks for them, so that thread is kept.
+    if (!thread_)
         thread_ = std::make_shared<ThreadPool>(1, 24h * 3650);
     const std::shared_ptr<ThreadPool> thread = thread_;
     const Result<> ending = co_await attempt(thread->run("the loudspeaker", std::bind_front(&playUntilStopped, queue)));

@@ -12,9 +12,9 @@ class Speaker final : public QObject {
     Q_OBJECT
 
 public:
-    /// Takes it from whoever has it. `ended` is called when this one has lost it.
+    /// Takes the loudspeaker from its present owner. `ended` is called when the new owner loses the loudspeaker.
     void play(const QObject* owner, std::shared_ptr<SoundQueue> queue, std::function<void()> ended);
-    /// Does nothing unless that owner has it.
+    /// Does nothing unless `owner` has the loudspeaker.
     void release(const QObject* owner);
     [[nodiscard]] bool heldBy(const QObject* owner) const { return owner_ == owner; }
 

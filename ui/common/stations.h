@@ -1,5 +1,5 @@
-// Every station in the window: its own, which is called home, and the remote ones. The panel, the log, Health and the
-// settings are those of the current one, which follows the selected camera.
+// Every station in the window: the window's own, which is called home, and the remote stations. The panel, the log,
+// Health and the settings show the current station, which follows the selected camera.
 #pragma once
 
 #include "camera/contract/site.h"
@@ -14,28 +14,28 @@ class Stations final : public QObject {
 public:
     Stations(const Desktop::Setup& setup, Preferences& preferences);
 
-    /// Home comes first.
+    /// The home station comes first.
     [[nodiscard]] const std::vector<std::unique_ptr<Context>>& all() const { return contexts_; }
     [[nodiscard]] Context& home() const { return *contexts_.front(); }
     [[nodiscard]] Context& current() const { return *current_; }
     void setCurrent(Context& context);
-    /// Calls back for each that there is, and each that joins, for as long as the owner lives.
+    /// Calls back for each present station, and for each station that joins later, for as long as the owner lives.
     void forEach(const QObject* owner, const std::function<void(Context&)>& call);
 
-    /// Null if that station has left the window.
+    /// Returns null if the station with this URL has left the window.
     [[nodiscard]] Context* withUrl(const QString& url) const;
     [[nodiscard]] std::optional<CameraKey> selected() const { return current_->keyOf(current_->selection.camera()); }
     void select(const CameraKey& camera) const;
 
-    Site* const site;    ///< Null if the window shows no others.
-    const bool attached; ///< See Desktop::Setup.
+    Site* const site;    ///< The site is null if the window shows no other stations.
+    const bool attached; ///< Whether the home station runs in another process. See Desktop::Setup.
     Speaker speaker;
 
 signals:
     void joined(watchpost::Context* context);
-    /// The list, a name, or some station's settings.
+    /// The list of stations, a station's name or a station's settings have changed.
     void changed();
-    /// The current station, or its selected camera.
+    /// The current station or its selected camera has changed.
     void selectionChanged();
 
 private:

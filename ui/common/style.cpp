@@ -26,7 +26,7 @@ bool Style::eventFilter(QObject* watched, QEvent* event) {
     return true;
 }
 
-/// Fusion's own box cannot be seen on a dark window.
+/// Check boxes are drawn here, since Fusion's own check box cannot be seen on a dark window.
 void Style::drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
                           const QWidget* widget) const {
     if (element != PE_IndicatorCheckBox && element != PE_IndicatorItemViewItemCheck) {

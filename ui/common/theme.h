@@ -21,11 +21,11 @@ struct Theme {
 enum class ThemeKind : std::uint8_t { Dark, Light };
 
 [[nodiscard]] const Theme& themeOf(ThemeKind kind);
-/// The one that the application's palette was made from.
+/// Returns the theme that the application's palette was made from.
 [[nodiscard]] const Theme& theme();
 void applyTheme(ThemeKind kind);
 
-/// One of resources/icons. It takes the colour of the text, whichever theme is on.
+/// Returns an icon from resources/icons. The icon takes the colour of the text in either theme.
 [[nodiscard]] QIcon icon(const QString& name);
 [[nodiscard]] QColor faded(QColor colour, double opacity);
 

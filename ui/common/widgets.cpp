@@ -109,7 +109,8 @@ QString dataSize(qint64 bytes) { return QLocale().formattedDataSize(bytes, 1, QL
 
 void placeWindow(QWidget* window, QSize wanted, const QWidget* over) {
     const QWidget* parent = window->parentWidget();
-    const QRect room = parent->screen()->availableGeometry().adjusted(8, 8, -8, -40); // For the window's frame.
+    // The margins leave room for the window's frame.
+    const QRect room = parent->screen()->availableGeometry().adjusted(8, 8, -8, -40);
     QRect place({}, wanted.boundedTo(room.size()));
     place.moveCenter(over ? over->mapToGlobal(over->rect().center()) : parent->window()->geometry().center());
     window->resize(place.size());

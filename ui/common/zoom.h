@@ -1,4 +1,4 @@
-// The part of a picture that is on show, in fractions of it.
+// The part of a picture that is on show, in fractions of the picture.
 #pragma once
 
 #include <QRectF>
@@ -26,7 +26,7 @@ public:
         moveTo(part_.translated(-QPointF(pixels.x() / shown.width(), pixels.y() / shown.height()) * part_.width()));
     }
 
-    /// From fractions of the whole picture to the screen.
+    /// Returns the transform from fractions of the whole picture to pixels on the screen.
     [[nodiscard]] static QTransform toPixels(const QRectF& part, const QRectF& shown) {
         return QTransform::fromTranslate(shown.x(), shown.y())
             .scale(shown.width() / part.width(), shown.height() / part.height())

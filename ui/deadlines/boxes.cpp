@@ -44,7 +44,7 @@ private:
     /// What the boxes around a span mean for it.
     struct Around {
         int depth = 0;
-        TimePoint deadline = TimePoint::max(); ///< The earliest.
+        TimePoint deadline = TimePoint::max(); ///< The earliest deadline around the span.
         QString nameOfEarliest;
     };
 
@@ -61,7 +61,7 @@ private:
         });
     }
 
-    /// A task matters only where a deadline covers several, or where it is shielded from one.
+    /// A task gets a box only where a deadline covers several tasks, or where the task is shielded from a deadline.
     [[nodiscard]] bool isDrawn(const Span& span, const Around& around) const {
         return everyTask_ || span.shielded || (span.isTask ? around.depth > 0 : span.name != stallRace);
     }
@@ -75,7 +75,7 @@ private:
         }
     }
 
-    /// Returns what then lies around the spans inside this one.
+    /// Adds the span's box, and returns what then lies around the spans inside this span.
     Around add(std::uint64_t id, const Span& span, Around around) {
         if (span.shielded)
             around.deadline = TimePoint::max();
@@ -141,7 +141,8 @@ private:
     Tone usual_;
     std::map<std::uint64_t, std::set<std::uint64_t>> inside_; ///< The spans to show, by their parent.
     std::vector<DeadlineBox> boxes_;
-    std::optional<std::pair<std::size_t, TimePoint>> firesNext_; ///< Its place among the boxes, and its deadline.
+    /// The index and the deadline of the box that fires next.
+    std::optional<std::pair<std::size_t, TimePoint>> firesNext_;
 };
 
 } // namespace

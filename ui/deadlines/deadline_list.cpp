@@ -155,7 +155,7 @@ void DeadlineList::moveSelection(int step) {
 }
 
 void DeadlineList::setUnfolded(bool unfolded) {
-    // A choice that agrees with the panel's own is not kept, so that trouble unfolds the row again later.
+    // A choice that agrees with the panel's own choice is not kept, so that trouble unfolds the row again later.
     choice_.unfolded.erase(selected_.row);
     refresh();
     if (const Row* row = selectedRow(); row && row->unfolded != unfolded) {

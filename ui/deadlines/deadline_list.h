@@ -17,12 +17,12 @@ class DeadlineList final : public QScrollArea {
 public:
     explicit DeadlineList(Context& context);
 
-    /// Empty follows the present.
+    /// With no time, the list follows the present.
     void showTime(std::optional<TimePoint> time);
     void showEveryTask(bool every);
     [[nodiscard]] const std::vector<Row>& rows() const { return rows_; }
 
-    /// Whether the selection has a wait to cancel, and a setting to open.
+    /// These two queries say whether the selection has a wait to cancel, and a setting to open.
     [[nodiscard]] bool canCancel() const;
     [[nodiscard]] std::optional<Limit> selectedLimit() const;
     void cancelSelected();
@@ -56,7 +56,7 @@ private:
     RowChoice choice_;
     std::optional<TimePoint> pausedAt_;
     std::vector<Row> rows_;
-    std::map<QString, RowView*> views_; ///< By the row's key.
+    std::map<QString, RowView*> views_; ///< The views, by their row's key.
     QVBoxLayout* column_;
     Place selected_;
 };

@@ -36,7 +36,7 @@ public:
     }
 
 private:
-    /// Puts the text at one end of the room, shortened if need be, and takes its place out of the room.
+    /// Puts the text at one end of the room, shortened if need be, and shrinks the room by the text's width.
     void take(QRect& room, Qt::Edge side, const QString& text, TextLook look, Tone tone = Tone::Neutral) {
         const QFontMetrics& metrics = look == TextLook::Bold || look == TextLook::Badge ? bold_ : plain_;
         const int padding = look == TextLook::Badge ? 12 : 2;
@@ -91,7 +91,7 @@ private:
         }
     }
 
-    /// Lays out this box and those inside it, and returns the place of the next.
+    /// Lays out this box and the boxes inside it, and returns the index of the next box.
     std::size_t arrangeBox(std::size_t index, int left, int width) {
         const DeadlineBox& box = row_.boxes[index];
         const int top = bottom_;

@@ -13,7 +13,7 @@ enum class TextLook : std::uint8_t { Plain, Quiet, Bold, Toned, Badge };
 struct RowLayout {
     struct Text {
         QRect rect;
-        QString text; ///< It fits the rectangle, when wrapped at its width.
+        QString text; ///< The text fits `rect` when wrapped at that width.
         TextLook look = TextLook::Plain;
         Tone tone = Tone::Neutral;
     };
@@ -34,8 +34,8 @@ struct RowLayout {
     QRect dot;
     std::vector<Text> texts;
     std::vector<Gauge> gauges;
-    std::vector<QRect> boxes;     ///< In the order of the row's.
-    std::vector<QPolygon> arrows; ///< Each leads from where a cancellation began out to its owner.
+    std::vector<QRect> boxes;     ///< The rectangles are in the order of the row's boxes.
+    std::vector<QPolygon> arrows; ///< Each arrow leads from where a cancellation began out to the box that owns it.
 };
 
 } // namespace watchpost

@@ -18,7 +18,7 @@ public:
     [[nodiscard]] const RowLayout& placed() const { return layout_; }
     /// The widget takes the height that the row needs.
     void setRow(const Row& row);
-    /// The path of a box, an empty one for the row itself, or nothing.
+    /// `path` selects a box. An empty path selects the row itself, and no path clears the selection.
     void setSelected(const std::optional<QString>& path);
 
 signals:
@@ -37,7 +37,7 @@ private:
     void describe();
     void paintBoxes(QPainter& painter) const;
     void paintTexts(QPainter& painter) const;
-    /// The innermost, or null.
+    /// Returns the innermost box at the point, or null.
     [[nodiscard]] const DeadlineBox* boxAt(QPoint point) const;
     [[nodiscard]] QString toolTipAt(QPoint point) const;
 

@@ -19,12 +19,12 @@ struct RowWords {
 
 /// What one pass over a lane's spans finds at a moment.
 struct Survey {
-    const Span* worker = nullptr; ///< The newest that has begun.
+    const Span* worker = nullptr; ///< The newest worker that has begun.
     std::uint64_t workerId = 0;
     const Span* lastOwner = nullptr;
     bool hadMishap = false;
     bool isNearDeadline = false;
-    QString stay; ///< In words, if a stay or a quiet time is being timed, or has just passed its limit.
+    QString stay; ///< Describes a stay or a quiet time that is being timed, or has just passed its limit.
 };
 
 void noteStay(const Span& span, TimePoint time, Survey& found) {
@@ -50,11 +50,11 @@ Survey survey(const Lane& lane, TimePoint time) {
             found.worker = &span;
             found.workerId = id;
         }
-        if (span.name == quietScope) { // It is meant to fire.
+        if (span.name == quietScope) { // The deadline of a quiet time is meant to fire.
             found.stay = quietInWords(span, time);
             continue;
         }
-        if (span.name.startsWith(loiteringIn)) { // It says nothing of the camera's health.
+        if (span.name.startsWith(loiteringIn)) { // A stay says nothing of the camera's health.
             noteStay(span, time, found);
             continue;
         }
@@ -96,7 +96,7 @@ QString cancellationInWords(const Span& owner, TimePoint time) {
     }
 }
 
-/// The innermost wait in the box, or in those inside it.
+/// Returns the innermost wait in the box, or in the boxes inside it.
 QString waitWithin(const std::vector<DeadlineBox>& boxes, std::vector<DeadlineBox>::const_iterator box) {
     QString wait = box->wait;
     for (auto inner = box + 1; inner != boxes.end() && inner->depth > box->depth; ++inner)
@@ -117,7 +117,7 @@ QString tryInWords(const std::vector<DeadlineBox>& boxes, const QString& wait) {
     return wait.isEmpty() ? wait : RowWords::tr("waiting for %1").arg(wait);
 }
 
-/// What is wrong, what is being tried, and what happens next and when.
+/// Says what is wrong, what is being tried, and what happens next and when.
 QString sentenceOf(const Lane& lane, const std::vector<DeadlineBox>& boxes, const Span* lastOwner, TimePoint time) {
     const Lane::Problem problem = valueAt(lane.problems, time);
     const auto next = std::ranges::find(boxes, DeadlineBox::Mark::FiresNext, &DeadlineBox::mark);
@@ -142,7 +142,7 @@ void unmarkEarlierCancellations(std::vector<DeadlineBox>& boxes, const Span* las
     }
 }
 
-/// Of several like pieces of work, such as uploads, those that have a mark stand for all, or else the first does.
+/// Folds similar pieces of work, such as uploads. The marked pieces stand for all, or else the first piece does.
 void foldLikeWork(std::vector<DeadlineBox>& boxes) {
     struct Work {
         std::vector<DeadlineBox> boxes;

@@ -17,17 +17,17 @@ struct DeadlineBox {
     bool operator==(const DeadlineBox&) const = default;
 
     std::uint64_t span = 0;
-    QString path; ///< The same for each try at the same thing.
+    QString path; ///< The path is the same for each try at the same thing.
     QString name;
     std::optional<Limit> limit;
-    int depth = 0; ///< It lies inside the nearest box before it that is less deep.
+    int depth = 0; ///< A box lies inside the nearest earlier box that is less deep.
     Tone tone = Tone::Neutral;
     Mark mark = Mark::None;
-    std::uint64_t cancellation = 0; ///< Shared by the owner and the boxes that its cancellation passed through.
+    std::uint64_t cancellation = 0; ///< The owner and the boxes that its cancellation passed through share this id.
     QString wait;
     QString state;
-    int moreLikeIt = 0;         ///< How many others of this name it stands for.
-    std::optional<double> used; ///< The share of its time that has gone, while it runs.
+    int moreLikeIt = 0;         ///< How many other boxes of this name the box stands for.
+    std::optional<double> used; ///< The share of its time that a running box has used.
 };
 
 /// One worker, such as a camera or an uplink.
@@ -35,16 +35,16 @@ struct Row {
     [[nodiscard]] QString inWords() const;
     bool operator==(const Row&) const = default;
 
-    QString key; ///< Of its lane.
+    QString key; ///< The key of the row's lane.
     QString name;
     QString camera;
     Tone tone = Tone::Neutral;
     QString status;
-    std::optional<double> nearness; ///< How much of their deadline the slowest of its recent waits took.
-    std::uint64_t span = 0;         ///< The wait that matters most now, and its setting.
+    std::optional<double> nearness; ///< The share of its deadline that the worker's slowest recent wait took.
+    std::uint64_t span = 0;         ///< The wait that matters most now. `limit` is that wait's setting.
     std::optional<Limit> limit;
     bool unfolded = false;
-    // These three are filled only while it is unfolded.
+    // The next three members are filled only while the row is unfolded.
     QString sentence;
     QString lastCancellation;
     std::vector<DeadlineBox> boxes;
@@ -57,11 +57,11 @@ struct RowChoice {
     static constexpr Duration lookBack = 1min;
 
     bool everyTask = false;
-    std::map<QString, bool> unfolded; ///< By the lane's key, where the user has chosen.
+    std::map<QString, bool> unfolded; ///< The rows that the user has folded or unfolded, by the lane's key.
 };
 
 [[nodiscard]] Row rowOf(const Lane& lane, TimePoint time, const RowChoice& choice);
-/// The workers that are worth showing: scenes first, then the worst trouble.
+/// Returns the rows of the workers that are worth showing: scenes first, then the worst trouble.
 [[nodiscard]] std::vector<Row> rowsOf(const Lanes& lanes, TimePoint time, const RowChoice& choice);
 
 } // namespace watchpost

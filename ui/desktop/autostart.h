@@ -12,7 +12,7 @@ class AutostartAction final : public QAction {
     Q_DECLARE_TR_FUNCTIONS(AutostartAction)
 
 public:
-    /// Looks for the entry, so make it before the event loop starts.
+    /// The constructor looks for the entry on disk, so call it before the event loop starts.
     AutostartAction(Context& context, QStringList command, std::function<void(const QString&)> tellOfFailure,
                     QObject* parent);
 

@@ -41,7 +41,7 @@ void Background::quit() {
     QCheckBox* never = named(new QCheckBox(tr("&Do not ask again")), "doNotAskAgain");
     const QString text = cameras == 1 ? tr("Quitting stops the recording of your camera.")
                                       : tr("Quitting stops the recording of all %1 cameras.").arg(cameras);
-    // The keys work in every window, and the question belongs over the one in use.
+    // The keys for Quit work in every window, and the question belongs over the window in use.
     question_ =
         askToConfirm(QApplication::activeWindow() ? QApplication::activeWindow() : &window_,
                      {.title = tr("Stop recording?"), .text = text, .verb = tr("Stop and &quit")}, [this, never] {

@@ -1,5 +1,5 @@
-// Leaving while cameras record. Closing the main window may go on recording with an icon in the tray, and Quit asks
-// first.
+// Handles leaving while cameras record. After the main window closes, recording may go on with an icon in the tray.
+// Quit asks first.
 #pragma once
 
 #include "ui/common/context.h"
@@ -16,9 +16,9 @@ class Background final : public QObject {
     Q_DECLARE_TR_FUNCTIONS(Background)
 
 public:
-    /// A preference: whether to go on. It has no value until the user has been asked.
+    /// The preference for whether recording goes on after the window closes. It has no value until the user is asked.
     static constexpr const char* key = "keep_recording";
-    /// A preference: whether Quit asks while cameras record.
+    /// The preference for whether Quit asks while cameras record.
     static constexpr const char* askKey = "ask_before_quitting";
 
     Background(Context& context, QWidget& window, std::function<void()> quit);

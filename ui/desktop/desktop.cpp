@@ -61,7 +61,7 @@ std::unique_ptr<QCoreApplication> makeDesktopApplication(int& argc, char** argv,
     QApplication::setApplicationDisplayName("Watchpost");
     QApplication::setDesktopFileName("watchpost");
     QApplication::setWindowIcon(icon("watchpost"));
-    QApplication::setQuitOnLastWindowClosed(false); // Shutdown comes first.
+    QApplication::setQuitOnLastWindowClosed(false); // The shutdown must run before the application quits.
     auto* translator = new QTranslator(application.get());
     if (translator->load(
             QLocale(), "watchpost", "_",

@@ -14,11 +14,11 @@ class DemoControls;
 class Site;
 class Station;
 
-/// With no display it says so and exits with that status, where Qt would abort.
+/// With no display, this function says so and exits with `statusWithoutDisplay`, where Qt would abort.
 [[nodiscard]] std::unique_ptr<QCoreApplication> makeDesktopApplication(int& argc, char** argv,
                                                                        int statusWithoutDisplay = 1);
 
-/// Says why Watchpost cannot run, in a window that takes the place of all others. It runs an event loop of its own
+/// Says why Watchpost cannot run, in a window that replaces all other windows. The call runs an event loop of its own
 /// until the window is closed, the application quits or the time is up.
 void showFailure(const QString& why, Duration longest);
 
@@ -32,7 +32,7 @@ public:
         bool attached = false; ///< The station is in another process, and goes on without the window.
         std::function<void()> quit;
         std::function<void()> quitNow;
-        QStringList command; ///< Starts Watchpost with the same files.
+        QStringList command; ///< The command that starts Watchpost again with the same files.
     };
 
     /// Shows the main window.
@@ -40,7 +40,7 @@ public:
     virtual ~Desktop() = default;
 
     virtual void bringBack() = 0;
-    /// Call as shutdown begins.
+    /// Call this as the shutdown begins.
     virtual void showShutdown() = 0;
 };
 

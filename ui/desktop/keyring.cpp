@@ -13,8 +13,8 @@ namespace {
 
 constexpr const char* keyringService = "Watchpost";
 
-/// QtKeychain makes blocking D-Bus calls, and binds itself to the first thread that uses it. So it has its own, which
-/// is never joined: a keyring that hangs must not hold up the exit.
+/// QtKeychain makes blocking D-Bus calls, and binds itself to the first thread that uses it. So QtKeychain has a thread
+/// of its own, which is never joined: a keyring that hangs must not hold up the exit.
 QObject& worker() {
     static QObject* const object = [] {
         auto* thread = new QThread;

@@ -45,7 +45,7 @@ void Notifier::tell(const char* key, const CameraRef& camera, const QString& sum
 }
 
 Async<> Notifier::sendWaiting() {
-    for (; !waiting_.empty(); waiting_.pop_front()) // Reaching the bus can block, and a desktop may have none.
+    for (; !waiting_.empty(); waiting_.pop_front()) // Reaching the bus can block, and a desktop may have no bus.
         static_cast<void>(co_await attempt(
             waitFor(context_.station.budgets[Limit::Notify],
                     onPool("the desktop", std::bind_front(notify, waiting_.front().first, waiting_.front().second)))));

@@ -11,7 +11,7 @@ namespace watchpost {
 class Notifier final : public QObject {
     Q_DECLARE_TR_FUNCTIONS(Notifier)
 public:
-    /// The preferences that switch them off.
+    /// The preferences that switch the notifications off.
     static constexpr const char* motionKey = "notify_motion";
     static constexpr const char* lossKey = "notify_loss";
 

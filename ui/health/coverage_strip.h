@@ -16,7 +16,7 @@ struct CoverageStrip {
     void paint(QPainter& painter, const CoverageSpans& spans) const;
     /// Labels local minutes, hours or days.
     void paintAxis(QPainter& painter) const;
-    /// A gap that is drawn within reach goes before footage. Null if there is nothing.
+    /// Returns the span at `x`, or null. A gap that is drawn within reach is preferred to footage.
     [[nodiscard]] const CoverageSpan* spanAt(const CoverageSpans& spans, int x) const;
     [[nodiscard]] WallTime timeAt(int x) const;
     [[nodiscard]] int xOf(WallTime time) const;

@@ -16,7 +16,7 @@ namespace {
 constexpr int stripMargin = 7;
 constexpr int stripHeight = 16;
 
-/// Rounded down, so that only a perfect record reads 100%.
+/// The share is rounded down, so that only a perfect record reads 100%.
 QString percent(double share) {
     return QLocale().toString(std::floor(share * 10'000) / 100, 'f', share < 1 ? 2 : 0) + '%';
 }

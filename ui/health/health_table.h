@@ -18,7 +18,7 @@ public:
 
     void setHealth(Health health);
     [[nodiscard]] const Health& health() const { return health_; }
-    /// Where that row's is, in the viewport.
+    /// Returns the row's coverage strip, in the viewport's coordinates.
     [[nodiscard]] CoverageStrip stripOf(int row) const;
 
 signals:
@@ -38,9 +38,9 @@ private:
     Health health_{.to = 1};
 };
 
-/// A span's state, times and reason in one line.
+/// Returns a span's state, times and reason in one line.
 [[nodiscard]] QString describeSpan(const CoverageSpan& span);
-/// Each sentence begins with a capital.
+/// Returns a sentence for each cause of the camera's gaps. Each sentence begins with a capital.
 [[nodiscard]] QStringList causesOf(const CameraHealth& camera);
 
 } // namespace watchpost

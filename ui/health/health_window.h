@@ -32,7 +32,7 @@ private:
     Async<> exportTo(QString path);
 
     Context& context_;
-    std::optional<QDateTime> periodEnd_; ///< Empty for the period that ends now.
+    std::optional<QDateTime> periodEnd_; ///< The end is empty for the period that ends now.
     QComboBox* period_;
     QPushButton* later_;
     QLabel* range_;

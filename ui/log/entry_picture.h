@@ -15,7 +15,7 @@ class EntryPicture final : public QWidget {
 public:
     explicit EntryPicture(Station& station);
 
-    /// Zero shows none.
+    /// An id of zero shows no entry.
     void showEntry(qint64 id);
 
 private:

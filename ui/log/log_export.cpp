@@ -36,7 +36,8 @@ QByteArray logAsJsonLines(const std::vector<LogEntry>& entries) {
 QByteArray logAsTrace(const std::vector<LogEntry>& entries) {
     struct Track {
         int id;
-        std::map<std::pair<QString, qint64>, WallTime> ends; ///< By name and start, since entries share outer scopes.
+        /// The scopes' ends, by name and start, since entries share outer scopes.
+        std::map<std::pair<QString, qint64>, WallTime> ends;
     };
     QJsonArray events;
     std::map<QString, Track> tracks;
@@ -56,7 +57,7 @@ QByteArray logAsTrace(const std::vector<LogEntry>& entries) {
                               {"args", entry.toJson()}};
         for (const CrossedScope& scope : entry.scopes) {
             if (scope.budget && scope.left) {
-                // Rounded, so that one scope seen by two entries has one start.
+                // The start is rounded, so that one scope seen by two entries has one start.
                 const WallTime start = (entry.time - toMilliseconds(*scope.budget - *scope.left) + 5) / 10 * 10;
                 track->second.ends[{QString::fromStdString(scope.name), start}] = entry.time;
             }

@@ -7,7 +7,7 @@ namespace watchpost {
 
 [[nodiscard]] QByteArray logAsCsv(const std::vector<LogEntry>& entries);
 [[nodiscard]] QByteArray logAsJsonLines(const std::vector<LogEntry>& entries);
-/// Chrome's trace format, which Perfetto opens: a track for each task, with its scopes nested.
+/// Returns the log in Chrome's trace format, which Perfetto opens. Each task has a track, with its scopes nested.
 [[nodiscard]] QByteArray logAsTrace(const std::vector<LogEntry>& entries);
 
 } // namespace watchpost

@@ -88,7 +88,7 @@ void LogModel::add(const LogEntry& entry) {
     }
 }
 
-/// An entry that has been repeated stands at its latest time, and the selection goes with it.
+/// A repeated entry moves to its latest time, and the selection moves with the entry.
 void LogModel::moveToItsTime(const LogEntry& entry) {
     emit layoutAboutToBeChanged();
     const QModelIndexList held = persistentIndexList();

@@ -13,7 +13,7 @@ namespace watchpost {
 
 struct LogFilter {
     QString camera;
-    QString cause; ///< As LogEntry::shownCause has it.
+    QString cause; ///< The cause, in the words of LogEntry::shownCause.
     WallTime since = 0;
     QString search;
 };
@@ -25,21 +25,21 @@ public:
 
     using QAbstractTableModel::QAbstractTableModel;
 
-    /// Entries from the disk. They give way to versions that have come meanwhile.
+    /// Adds entries from the disk. A stored entry gives way to a version that has come meanwhile.
     void addStored(std::map<qint64, LogEntry> stored);
     void put(const LogEntry& entry);
     void setFilter(LogFilter filter);
 
-    /// Shows the steps of this entry below it, and hides those of any other. Zero hides all.
+    /// Shows the steps of this entry below it, and hides the steps of any other entry. An id of zero hides all steps.
     void open(qint64 id);
     [[nodiscard]] qint64 opened() const { return opened_; }
 
     [[nodiscard]] const LogEntry& entryAt(int row) const;
-    /// Null if the log no longer has it.
+    /// Returns null if the log no longer has the entry.
     [[nodiscard]] const LogEntry* find(qint64 id) const;
-    /// -1 if it is not shown.
+    /// Returns -1 if the entry is not shown.
     [[nodiscard]] int rowOf(qint64 id) const;
-    /// Those that pass the filter, with the steps, oldest first.
+    /// Returns the entries that pass the filter, steps included, oldest first.
     [[nodiscard]] std::vector<LogEntry> shownEntries() const;
     [[nodiscard]] std::vector<LogEntry> stepsOf(qint64 id) const;
     [[nodiscard]] static QString causeInWords(const QString& cause);
@@ -55,7 +55,7 @@ private:
     /// An entry's time and its id.
     using Key = std::pair<WallTime, qint64>;
 
-    /// As if no entry were open.
+    /// Returns the row that the key would have if no entry were open, or -1 if the key is not shown.
     [[nodiscard]] int placeOf(Key key) const;
     [[nodiscard]] int rowOfPlace(int place) const;
     [[nodiscard]] QString sentenceOf(const LogEntry& entry) const;
@@ -64,8 +64,8 @@ private:
     void dropOldest();
 
     std::map<qint64, LogEntry> entries_;
-    std::map<qint64, std::set<qint64>> steps_; ///< By the entry that they are part of.
-    std::deque<Key> shown_;                    ///< Rising, without the steps.
+    std::map<qint64, std::set<qint64>> steps_; ///< The ids of the steps, by the entry that they are part of.
+    std::deque<Key> shown_;                    ///< The keys of the rows in rising order, without the steps.
     qint64 opened_ = 0;
     std::vector<qint64> openSteps_;
     LogFilter filter_;

@@ -21,7 +21,7 @@ QString readManualPage(const QString& name) {
     return file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
 }
 
-/// Qt sets Markdown with no room between its paragraphs, or in its tables.
+/// Qt lays out Markdown with no room between paragraphs or inside tables, so this function adds some.
 void spaceOut(QTextDocument& document) {
     for (QTextFrame* frame : document.rootFrame()->childFrames()) {
         if (auto* table = qobject_cast<QTextTable*>(frame)) {
@@ -104,7 +104,7 @@ ManualWindow::ManualWindow(Context& /*context*/, QWidget* parent) : QWidget(pare
     text->setOpenLinks(false);
 
     connect(pages, &QListWidget::currentRowChanged, text, [text, names](int row) {
-        // One that is on show would be laid out again after each edit, which takes seconds.
+        // A document that is on show would be laid out again after each edit, which takes seconds.
         auto* page = new QTextDocument(text);
         page->setMarkdown(readManualPage(names.value(row)));
         page->setDocumentMargin(18);

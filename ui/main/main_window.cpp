@@ -32,7 +32,7 @@
 namespace watchpost {
 namespace {
 
-/// A saved arrangement of another version is not used.
+/// A saved arrangement of the docks is not used if it has another version.
 constexpr int docksVersion = 1;
 
 } // namespace
@@ -89,7 +89,8 @@ void MainWindow::takeIn(Context& context) {
 }
 
 void MainWindow::present(bool kiosk) {
-    constexpr QSize frame(16, 48); // The window manager adds it, and would push the status bar off a small screen.
+    // The window manager adds a frame, which would push the status bar off a small screen.
+    constexpr QSize frame(16, 48);
     resize(QSize(1440, 780).boundedTo(screen()->availableSize() - frame));
     resizeDocks({panel_}, {width() * 3 / 8}, Qt::Horizontal);
     restoreGeometry(home_.preferences.value("geometry").toByteArray());
@@ -141,7 +142,7 @@ Window* MainWindow::showWindow(Context& context) {
 
 QAction* MainWindow::makeAction(const char* handle, const QString& text, const QKeySequence& keys,
                                 std::function<void()> run) {
-    // The window holds it too, so that its keys work while the menus are hidden.
+    // The window holds the action too, so that the action's keys work while the menus are hidden.
     QAction* action = addAction(text, keys, this, std::move(run));
     action->setObjectName(handle);
     return action;

@@ -17,13 +17,13 @@ class Wall;
 class MainWindow final : public QMainWindow {
     Q_DECLARE_TR_FUNCTIONS(MainWindow)
 public:
-    /// `quit` only begins the shutdown, and the window stays until the program ends. `command` starts it again.
+    /// `quit` only begins the shutdown, and the window stays until the program ends. `command` starts Watchpost again.
     MainWindow(Stations& stations, std::function<void()> quit, const QStringList& command);
 
     void bringBack() { background_.bringBack(); }
     void present(bool kiosk);
     void rememberState();
-    /// Watchpost is quitting.
+    /// Shows that Watchpost is quitting.
     void showStopping();
 
 private:
@@ -41,7 +41,7 @@ private:
     void editCamera(const QString& name);
     void removeCamera(const QString& name);
     void takeIn(Context& context);
-    /// Each station has its own.
+    /// Each station has its own window of each type.
     template <class Window>
     Window* showWindow(Context& context);
     [[nodiscard]] Context& current() const { return stations_.current(); }

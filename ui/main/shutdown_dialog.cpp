@@ -67,7 +67,7 @@ void ShutdownDialog::sample() {
     for (const auto& [id, task] : running)
         (new QTreeWidgetItem(workers_, {QString::fromStdString(task->name()), stateOf(*task)}))
             ->setData(0, Qt::UserRole, id);
-    workers_->sortItems(1, Qt::AscendingOrder); // Sorting by symbol puts the stopped ones last.
+    workers_->sortItems(1, Qt::AscendingOrder); // Sorting by symbol puts the stopped workers last.
 
     const Duration left = std::max(budget_ - (now() - start_), Duration::zero());
     timeLeft_->setValue(static_cast<int>(toMilliseconds(left)));

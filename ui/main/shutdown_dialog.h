@@ -1,4 +1,4 @@
-// Appears when shutdown takes more than a moment: each worker, how far it has come, and the time left.
+// A dialog for a shutdown that takes more than a moment. It shows how far each worker has come, and the time left.
 #pragma once
 
 #include "core/runtime.h"
@@ -14,7 +14,7 @@ namespace watchpost {
 class ShutdownDialog final : public QDialog {
     Q_DECLARE_TR_FUNCTIONS(ShutdownDialog)
 public:
-    /// Make it before the workers are cancelled.
+    /// Make the dialog before the workers are cancelled.
     ShutdownDialog(Duration budget, std::function<void()> quitNow, QWidget* parent);
 
 private:

@@ -1,4 +1,4 @@
-// Chooses the current station, and turns the wall's pages. The window shows it once there is a second station.
+// Chooses the current station, and turns the wall's pages. The window shows this bar once there is a second station.
 #pragma once
 
 #include "ui/common/stations.h"

@@ -87,7 +87,7 @@ void StorageBanner::run(const char* name, const std::function<Async<QString>(Sta
     }
 }
 
-/// Keeps a remote station alive, which may leave the window meanwhile.
+/// The first parameter keeps a remote station alive, since the station may leave the window meanwhile.
 Async<> StorageBanner::reportOn(std::shared_ptr<Station> /*remote*/, Async<QString> answer) {
     const Result<QString> outcome = co_await attempt(std::move(answer));
     report_(outcome.ok() ? outcome.value() : capitalised(explain(outcome.error())));

@@ -1,5 +1,5 @@
-// The two questions about the archive that wait for the owner: a held deletion, and a disk that is missing. It shows
-// those of the first station that has any.
+// The two questions about the archive that wait for the owner: a held deletion, and a disk that is missing. The banner
+// shows the questions of the first station that has any.
 #pragma once
 
 #include "ui/common/stations.h"
@@ -24,7 +24,7 @@ private:
 
     Stations& stations_;
     std::function<void(const QString&)> report_;
-    QString stationUrl_; ///< Of the one on show.
+    QString stationUrl_; ///< The URL of the station whose questions are on show.
     QLabel* text_;
     QPushButton* keep_;
     QPushButton* delete_;

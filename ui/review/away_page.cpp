@@ -90,7 +90,7 @@ Async<> AwayPage::keepLoading() {
             SiteFootage::Happenings found = read.value();
             cards_ = std::move(found.cards);
             remark_ = found.remarks.join(' ');
-            // A look that has missed a station, or a part of the time, must not make what it missed old.
+            // If a look has missed a station or a part of the time, the cards that it missed must stay new.
             const bool isWhole = found.remarks.isEmpty() && range.from <= seen_.newSince();
             loadedAt_ = isWhole ? std::optional(range.to) : std::nullopt;
             offerChoices();

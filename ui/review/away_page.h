@@ -1,4 +1,4 @@
-// The page on which Review opens: what has happened since it was last looked at.
+// The page on which Review opens. It shows what has happened since the user last looked.
 #pragma once
 
 #include "ui/common/widgets.h"
@@ -40,7 +40,7 @@ private:
 
     SiteFootage& footage_;
     SeenCards seen_;
-    std::vector<Card> cards_; ///< Of the whole period, whatever the filter.
+    std::vector<Card> cards_; ///< The cards of the whole period, whatever the filter.
     std::optional<WallTime> loadedAt_;
     QString remark_;
     QComboBox* period_;

@@ -13,7 +13,7 @@ namespace {
 
 constexpr QSize cardPictureSize(240, 150);
 constexpr int cardGap = 6;
-/// More than a screenful. Cards that were scrolled past are forgotten.
+/// This limit is more than a screenful. Cards that were scrolled past are forgotten.
 constexpr std::size_t mostWantedCards = 64;
 
 /// A visit that goes on may get a better picture, and its footage may not be in a file yet.
@@ -21,7 +21,7 @@ QString pictureKeyOf(const Card& card) {
     return card.key() + ' ' + card.snapshot + QString::number(card.visit ? card.visit->bestAfterMs : 0);
 }
 
-/// The same share of the width and of the height, so that it has the picture's shape.
+/// The part takes the same share of the width and of the height, so that it has the picture's shape.
 QRectF partAround(const QRectF& box) {
     const double side = std::clamp(1.3 * std::max(box.width(), box.height()), 0.2, 1.0);
     return {std::clamp(box.center().x() - (side / 2), 0.0, 1 - side),
@@ -101,7 +101,7 @@ void CardGrid::show(std::vector<Card> cards) {
             model_->index(static_cast<int>(std::ranges::find(cards_, current, &Card::key) - cards_.begin())));
         setAutoScroll(true);
     }
-    for (const QString& key : pictures_.keys()) { // Footage may have come since.
+    for (const QString& key : pictures_.keys()) { // Missing pictures are asked for again, since footage may have come.
         if (pictures_[key]->isNull())
             pictures_.remove(key);
     }

@@ -1,4 +1,4 @@
-// Shows cards side by side. Pictures are fetched only for those that are in view.
+// Shows cards side by side. Pictures are fetched only for the cards that are in view.
 #pragma once
 
 #include "ui/common/widgets.h"
@@ -17,7 +17,7 @@ class CardGrid final : public QListView {
 public:
     CardGrid(SiteFootage& footage, const SeenCards& seen);
 
-    /// The current card stays the current one.
+    /// The current card stays current when the cards are replaced.
     void show(std::vector<Card> cards);
     [[nodiscard]] const std::vector<Card>& cards() const { return cards_; }
     [[nodiscard]] bool hasPicture(const Card& card) const;

@@ -61,7 +61,7 @@ Card cardOfVisit(const Visit& visit) {
             .visit = visit};
 }
 
-/// What an alert told of goes first, since a card has room for little.
+/// The alerts that were sent go first, since a card has room for few lines.
 void sortAlerts(QStringList& lines) {
     lines.removeDuplicates();
     std::ranges::sort(lines, {},
@@ -93,7 +93,7 @@ std::set<WallTime> passageTimesOf(const Visit& visit) {
     return times;
 }
 
-/// One long event may have many visitors. Each has only the decisions on its own arrival and passages.
+/// One long event may have many visitors. Each visit gets only the decisions on its own arrival and passages.
 QStringList alertsOfVisit(const Visit& visit, const std::vector<Catalogue::Decision>& decisions,
                           const std::set<WallTime>& allPassages) {
     const std::set<WallTime> ownPassages = passageTimesOf(visit);
@@ -135,7 +135,7 @@ Card cardOfOutage(const QString& camera, const Catalogue::Segment& outage) {
     return {Card::Kind::Outage, camera, range, what.arg(lengthInWords(range)), capitalised(outage.text)};
 }
 
-/// The visits must be in order of time. `next` is the first that may still matter to later motion.
+/// The visits must be in order of time. `next` is the first visit that may still matter to later motion.
 bool isExplained(const Catalogue::Segment& motion, const std::vector<TimeRange>& visits, std::size_t& next) {
     while (next < visits.size() && visits[next].to + marginOfVisit < motion.start)
         ++next;

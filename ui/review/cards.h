@@ -11,10 +11,10 @@
 namespace watchpost {
 
 struct Card {
-    /// In the order in which they are shown.
+    /// The kinds are listed in the order in which they are shown.
     enum class Kind : std::uint8_t { Person, OtherObject, Outage, Motion };
 
-    /// Stays the same while the card grows.
+    /// A card's key stays the same while the card grows.
     [[nodiscard]] QString key() const;
 
     Kind kind = Kind::Motion;
@@ -24,18 +24,18 @@ struct Card {
     QString detail;
     QString snapshot;
     std::optional<Visit> visit;
-    QStringList alerts; ///< For each alert, whether it told of this, or why not.
+    QStringList alerts; ///< A line for each alert says whether the alert was sent for this card, or why not.
 };
 
-/// Its labels, the text of the command that raised it, or "Motion".
+/// Returns the motion's labels, the text of the command that raised the motion, or "Motion".
 [[nodiscard]] QString titleOfMotion(const Catalogue::Segment& motion);
-/// A line each: why it has no object, and what each alert did.
+/// Returns one line on why the motion has no object, and one on what each alert did.
 [[nodiscard]] QString remarksOn(const Catalogue::Segment& motion);
 
-/// By kind, and within a kind the oldest first. Motion that a visit explains has no card of its own.
+/// Returns the cards by kind, and oldest first within a kind. Motion that a visit explains has no card of its own.
 [[nodiscard]] std::vector<Card> cardsOf(const Catalogue& catalogue, const std::vector<Visit>& visits);
 
-/// Each part that is empty lets all through.
+/// An empty field of the filter admits every card.
 struct CardFilter {
     [[nodiscard]] bool admits(const Card& card) const;
     [[nodiscard]] bool admits(const Visit::Passage& passage) const;

@@ -13,7 +13,7 @@ class CrossingChart final : public QWidget {
 public:
     CrossingChart();
 
-    /// It is hidden while there are no crossings.
+    /// The chart is hidden while there are no crossings.
     void setCounts(const QString& line, const HourlyCrossings& counts);
 
 private:

@@ -9,7 +9,7 @@
 namespace watchpost {
 namespace {
 
-/// More than a screenful. Rows that were scrolled past are forgotten.
+/// This limit is more than a screenful. Rows that were scrolled past are forgotten.
 constexpr std::size_t mostWanted = 48;
 
 } // namespace

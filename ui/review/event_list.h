@@ -19,7 +19,7 @@ public:
 
     EventList(SiteFootage& footage, QObject* parent);
 
-    /// The rows that are there already stay, with their selection, if only newer ones have come.
+    /// If only newer events have come, the existing rows stay and keep their selection.
     void show(std::shared_ptr<const Catalogue> catalogue, const EventFilter& filter);
     [[nodiscard]] const Catalogue::Event& at(int row) const { return *rows_.at(row); }
 
@@ -29,7 +29,7 @@ public:
     [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
 
 private:
-    using Snapshot = std::pair<QString, QString>; ///< Its camera's row, and its path.
+    using Snapshot = std::pair<QString, QString>; ///< The row of the snapshot's camera, and the snapshot's path.
 
     QPixmap thumbnail(const Snapshot& snapshot);
     Async<> loadThumbnails();

@@ -24,7 +24,8 @@ EventPanel::EventPanel(SiteFootage& footage)
 }
 
 QWidget* EventPanel::buildEvents() {
-    auto* list = named(new QTableView, "events", tr("Events")); // A table, because a list view lays out every row.
+    // The list is a table view, because a list view lays out every row.
+    auto* list = named(new QTableView, "events", tr("Events"));
     list->setModel(events_);
     list->setIconSize(EventList::thumbnailSize);
     list->setShowGrid(false);

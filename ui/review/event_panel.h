@@ -21,7 +21,7 @@ public:
     explicit EventPanel(SiteFootage& footage);
 
     void show(std::shared_ptr<const Catalogue> catalogue);
-    /// Keeps only that camera's events in which something moved there.
+    /// Keeps only the camera's events in which something moved inside `place`.
     void setPlace(const QString& camera, const QRectF& place);
 
     [[nodiscard]] EventFilter filter() const;

@@ -10,7 +10,7 @@ class HoverPreview final : public QWidget {
 public:
     HoverPreview(SiteFootage& footage, QWidget* window);
 
-    /// Above that point of the window. With no camera, it hides.
+    /// Shows the preview above this point of the window. An empty camera hides the preview.
     void showAt(const QString& camera, WallTime time, QPoint point);
     [[nodiscard]] bool hasPicture() const { return !frame_.picture.isNull(); }
 

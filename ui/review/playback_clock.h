@@ -1,4 +1,4 @@
-// The moment that Review is showing, and how it moves. Players follow it, so several can share one.
+// The moment that Review is showing, and how it moves. Players follow the clock, so several players can share a clock.
 #pragma once
 
 #include "camera/base/wall_clock.h"
@@ -11,19 +11,19 @@ class PlaybackClock final : public QObject {
 
 public:
     enum class Precision : std::uint8_t { Exact, Keyframes };
-    /// Gives the first moment from this one on that has footage, if there is any.
+    /// Returns the first moment at or after the given time that has footage, or nothing.
     using NextFootage = std::function<std::optional<WallTime>(WallTime)>;
 
     explicit PlaybackClock(NextFootage nextFootage) : nextFootage_(std::move(nextFootage)) {}
 
-    /// Keyframes are for a drag, whose next step is about to come.
+    /// Keyframe precision is for a drag, whose next step is about to come.
     void seek(WallTime time, Precision precision = Precision::Exact);
-    /// Playing skips what has no footage, and stops at the end of it.
+    /// Playing skips the times that have no footage, and stops at the end of the footage.
     void setPlaying(bool playing);
     void setSpeed(double speed);
 
     [[nodiscard]] bool playing() const { return playing_; }
-    /// It has stopped by itself, at the end of the footage.
+    /// Returns whether the clock has stopped by itself, at the end of the footage.
     [[nodiscard]] bool hasRunOut() const { return hasRunOut_; }
     [[nodiscard]] double speed() const { return speed_; }
     [[nodiscard]] WallTime time() const { return time_; }
@@ -35,7 +35,7 @@ public:
     int busyPlayers = 0;
 
 signals:
-    /// Before `changed`, when the time has leapt.
+    /// This signal comes before `changed` when the time has leapt.
     void sought();
     void changed();
 

@@ -17,7 +17,7 @@ Player::Player(QString camera, SiteFootage& footage, PlaybackClock& clock, QWidg
     setAccessibleName(tr("Recording of %1").arg(camera_));
     connect(&clock, &PlaybackClock::changed, this, &Player::updateFromClock);
     connect(&clock, &PlaybackClock::sought, this, [this] {
-        if (!asked_.keyframe) // A keyframe is quick, and a drag that cancelled each would show nothing.
+        if (!asked_.keyframe) // A keyframe is quick to fetch, and a drag that cancelled each fetch would show nothing.
             seek_.cancel({Cause::User, newerSeek});
     });
     fetchSoon();

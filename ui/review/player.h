@@ -12,16 +12,16 @@ class Player final : public QWidget {
     Q_OBJECT
 
 public:
-    /// The footage and the clock must outlive it.
+    /// The footage and the clock must outlive the player.
     Player(QString camera, SiteFootage& footage, PlaybackClock& clock, QWidget* parent);
     ~Player() override;
 
     /// Moves the clock by one frame: 1 is forward, -1 back.
     void step(int direction);
-    /// Asks again, if it has no picture: footage may have come since.
+    /// Fetches again if the player has no picture, since footage may have come meanwhile.
     void lookForFootage();
     void setCurrent(bool current);
-    /// While it is drawing, a drag draws a box in place of panning.
+    /// While `drawing` is true, a drag draws a box instead of panning.
     void setPlace(const QRectF& place, bool drawing);
 
     [[nodiscard]] const QString& camera() const { return camera_; }

@@ -11,7 +11,7 @@ PlayerGrid::PlayerGrid(SiteFootage& footage)
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
 }
 
-PlayerGrid::~PlayerGrid() { qDeleteAll(players_); } // Before their clock.
+PlayerGrid::~PlayerGrid() { qDeleteAll(players_); } // The players must be destroyed before their clock.
 
 QStringList PlayerGrid::cameras() const {
     QStringList names;

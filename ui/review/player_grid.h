@@ -1,4 +1,4 @@
-// The players of the cameras on show, side by side on one clock. One of them is the current one.
+// The players of the cameras on show, side by side on one clock. One of them is the current player.
 #pragma once
 
 #include "ui/review/player.h"
@@ -15,21 +15,21 @@ public:
     explicit PlayerGrid(SiteFootage& footage);
     ~PlayerGrid() override;
 
-    /// One that is not on show takes the place of the current one.
+    /// A camera that is not on show takes the place of the current camera.
     void choose(const QString& camera);
-    /// Adds it beside the others, or takes it away. Returns false if there is no room.
+    /// Adds the camera beside the others, or takes the camera away. Returns false if there is no room.
     bool toggle(const QString& camera);
 
     [[nodiscard]] const QList<Player*>& players() const { return players_; }
     [[nodiscard]] QStringList cameras() const;
-    /// Null until a camera is chosen.
+    /// Returns null until a camera is chosen.
     [[nodiscard]] Player* current() const { return current_; }
     [[nodiscard]] QString currentCamera() const { return current_ ? current_->camera() : QString(); }
 
     PlaybackClock clock;
 
 signals:
-    /// Other cameras are on show, or another is the current one.
+    /// The cameras on show have changed, or another camera has become current.
     void changed();
     void frameChanged();
     void placeDrawn(const QRectF& place);

@@ -11,18 +11,18 @@ namespace watchpost {
 class Playlist final : public QObject {
     Q_OBJECT
 public:
-    /// The players own it.
+    /// The player grid owns the playlist.
     explicit Playlist(PlayerGrid& players);
 
     void play(const std::vector<Card>& cards);
     void skip();
-    /// The players go on as they are.
+    /// Forgets the cards. The players go on as they are.
     void clear() { cards_.clear(); }
     [[nodiscard]] bool hasNext() const { return hasSeveral_ && !cards_.empty(); }
 
 signals:
     void began(const watchpost::Card& card, qsizetype following);
-    /// The last of several has been played.
+    /// The last of several cards has been played.
     void finished();
 
 private:
@@ -30,7 +30,7 @@ private:
     void updateFromClock();
 
     PlayerGrid& players_;
-    std::deque<Card> cards_; ///< The first is playing.
+    std::deque<Card> cards_; ///< The first card is playing.
     bool hasSeveral_ = false;
     bool isMovingClock_ = false;
 };

@@ -113,7 +113,8 @@ ProtectDialog::ProtectDialog(SiteFootage& footage, const RangeChoice& choice, QW
 
 Async<> ProtectDialog::act(TimeRange range, QStringList cameras) {
     bool allProtected = true;
-    for (const QString& camera : cameras) { // One with no footage here must not leave the others unprotected.
+    // A camera with no footage in the range must not leave the other cameras unprotected.
+    for (const QString& camera : cameras) {
         const Result<> done = co_await attempt(footage_.setProtected({camera, range, note_->text()}, true));
         report_->appendPlainText(camera + ": " + (done.ok() ? tr("protected") : explain(done.error())));
         allProtected &= done.ok();

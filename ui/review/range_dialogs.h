@@ -27,9 +27,9 @@ class RangeDialog : public QDialog {
 protected:
     RangeDialog(SiteFootage& footage, const RangeChoice& choice, const QString& verb, QWidget* parent);
 
-    /// What it throws is shown.
+    /// The dialog shows any error that this work throws.
     virtual Async<> act(TimeRange range, QStringList cameras) = 0;
-    /// While the work runs, this only stops it.
+    /// While the work runs, rejecting only stops the work and leaves the dialog open.
     void reject() override;
 
     SiteFootage& footage_;

@@ -107,12 +107,12 @@ WallTime ReviewTimeline::timeAt(double x) const {
 
 void ReviewTimeline::paintSegments(QPainter& painter, const std::vector<Catalogue::Segment>& segments, int top,
                                    int height, const QBrush& brush) const {
-    // From each one, skip to the last that begins within the pixels just painted.
+    // From each segment, skip to the last segment that begins within the pixels just painted.
     const auto lastBegunBy = [&](WallTime time) {
         const auto after = std::ranges::upper_bound(segments, time, {}, &Catalogue::Segment::start);
         return after == segments.begin() ? after : std::prev(after);
     };
-    QRect run; // Those that touch are painted as one.
+    QRect run; // Segments that touch are painted as one rectangle.
     for (auto one = lastBegunBy(from_); one != segments.end() && one->start < from_ + span_;) {
         const int start = xOf(one->start);
         const int end = std::max(xOf(one->end), start + 2);

@@ -1,5 +1,6 @@
-// A row for each camera with its recordings, motion and outages. The wheel zooms, a drag scrubs, a drag on the time
-// axis pans, and one on the lowest row, or with Shift, chooses a range. Painting costs by the pixel, not by the event.
+// A row for each camera with its recordings, motion and outages. The wheel zooms, and a drag scrubs. A drag on the time
+// axis pans, and a drag on the lowest row, or with Shift, chooses a range. The cost of painting grows with the pixels,
+// not with the events.
 #pragma once
 
 #include "camera/contract/catalogue.h"
@@ -16,10 +17,10 @@ public:
 
     void show(std::shared_ptr<const Catalogue> catalogue);
     void showRange(WallTime from, WallTime to);
-    /// These two bring it into view.
+    /// The next two setters also bring what they set into view.
     void setPlayhead(WallTime time);
     void setCameras(const QString& current, const QStringList& onShow);
-    /// Motion that it does not admit is painted faintly.
+    /// Motion that the filter does not admit is painted faintly.
     void setFilter(const EventFilter& filter);
     void setChosenRange(std::optional<TimeRange> range);
     void zoom(double factor, WallTime around);
@@ -30,7 +31,7 @@ public:
     [[nodiscard]] int xOf(WallTime time) const;
 
 signals:
-    /// `dragging` says that another is about to follow.
+    /// `dragging` says that another `scrubbed` signal is about to follow.
     void scrubbed(const QString& camera, watchpost::WallTime time, bool dragging);
     void toggled(const QString& camera);
     /// The camera is empty once the pointer has left.
@@ -68,9 +69,10 @@ private:
     WallTime playhead_ = 0;
     QStringList onShow_;
     EventFilter filter_;
-    std::map<QString, std::vector<Catalogue::Segment>> admitted_; ///< By camera, while there is a filter.
+    /// The motion that the filter admits, by camera, while there is a filter.
+    std::map<QString, std::vector<Catalogue::Segment>> admitted_;
     std::optional<TimeRange> chosen_;
-    int left_ = measureLeft(); ///< Kept, since every segment needs it and a font is slow to ask.
+    int left_ = measureLeft(); ///< The left edge is cached, since every segment needs it and a font is slow to measure.
     Drag drag_ = Drag::None;
     WallTime grabbed_ = 0;
 };

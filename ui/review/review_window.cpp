@@ -23,7 +23,7 @@ namespace watchpost {
 namespace {
 
 constexpr WallTime leadIn = 1500;
-/// With no range chosen, this much on each side of the playhead, or of the event that it is in.
+/// With no range chosen, the range reaches this far on each side of the playhead. An event this near is used instead.
 constexpr WallTime usualMargin = 15'000;
 
 } // namespace
@@ -110,7 +110,8 @@ QLayout* ReviewWindow::buildControls() {
                             std::function<void()> run) {
         QPushButton* button = named(makeButton(text, this, run), handle, accessibleName);
         button->setToolTip(accessibleName + " (" + QKeySequence(key).toString(QKeySequence::NativeText) + ')');
-        players_->addAction({}, key, this, std::move(run)); // It works wherever the focus is, while the players show.
+        // The key works wherever the focus is, while the players are on show.
+        players_->addAction({}, key, this, std::move(run));
         return button;
     };
     const auto step = [this](int direction) {
@@ -218,7 +219,8 @@ void ReviewWindow::play() { players_->clock.setPlaying(true); }
 void ReviewWindow::goToTypedTime() try {
     const WallTime time = time_->time();
     playlist_->clear();
-    const WallTime reach = std::min<WallTime>(timeline_->span() / 2, toMilliseconds(30min)); // A typed time is "about".
+    // A typed time is only approximate.
+    const WallTime reach = std::min<WallTime>(timeline_->span() / 2, toMilliseconds(30min));
     timeline_->setFocus();
     time_->setTime(time);
     timeline_->showRange(time - reach, time + reach);
@@ -250,7 +252,7 @@ void ReviewWindow::reload() {
 }
 
 Async<> ReviewWindow::keepLoading() {
-    constexpr qint64 finestDetail = 4000; // Parts of the range; one is about half a pixel.
+    constexpr qint64 finestDetail = 4000; // The range is read in this many parts, each about half a pixel wide.
     while (stale_) {
         stale_ = false;
         const TimeRange range = timeline_->inView();
@@ -312,7 +314,7 @@ void ReviewWindow::playEvent(const Catalogue::Event& event) {
 
 Async<> ReviewWindow::jump(Direction direction) {
     const WallTime time = players_->clock.time();
-    // Just after a jump, the playhead is still at that event.
+    // Just after a jump, the playhead is still at the event that it jumped to.
     const bool atEvent =
         event_ && TimeRange{event_->segment.start - leadIn, event_->segment.start + (2 * leadIn)}.holds(time);
     const SiteFootage::NearestEvent found =
@@ -338,7 +340,7 @@ RangeChoice ReviewWindow::rangeChoice() const {
     TimeRange usual{time - usualMargin, time + usualMargin};
     if (event_ && TimeRange{event_->segment.start - usualMargin, event_->segment.end + usualMargin}.holds(time))
         usual = {event_->segment.start - (2 * leadIn), event_->segment.end + leadIn};
-    // One that has been left behind, out of view, is not what is meant.
+    // A chosen range that has been left behind, out of view, is not the range that the user means.
     const TimeRange chosen = timeline_->chosenRange().value_or(usual);
     return {chosen.to > timeline_->inView().from && chosen.from < timeline_->inView().to ? chosen : usual,
             catalogue_->names, players_->cameras()};

@@ -1,4 +1,4 @@
-// Looks back. One page has what is new, and the other has events, players on one clock, and every camera's timeline.
+// The Review window. One page has what is new. The other has events, players on one clock, and every camera's timeline.
 #pragma once
 
 #include "ui/common/context.h"
@@ -63,7 +63,7 @@ private:
     TimeRange loaded_{0, 0};
     bool stale_ = false;
     WallTime lastTick_ = wallTimeNow();
-    std::optional<Catalogue::Event> event_; ///< The one that was gone to last.
+    std::optional<Catalogue::Event> event_; ///< The event that the user went to last.
     Job loading_;
     Job jumping_;
     Job saving_;

@@ -12,14 +12,14 @@ class SeenCards {
 public:
     explicit SeenCards(Preferences& preferences);
 
-    /// Nothing older than this is new.
+    /// No card older than this time is new.
     [[nodiscard]] WallTime newSince() const { return newSince_; }
-    /// It has come since the last look, or is an object that was left unseen then. Marking it changes this only at the
-    /// next look.
+    /// A card is new if it has come since the last look, or is an object that was left unseen then. A card that is
+    /// marked as seen stays new until the next look.
     [[nodiscard]] bool isNew(const Card& card) const;
     [[nodiscard]] bool isSeen(const Card& card) const { return seen_.contains(card.key()); }
     void setSeen(const std::vector<Card>& cards, bool seen);
-    /// These are all the cards that were new at that time.
+    /// `cards` must hold all the cards that were new at `time`.
     void noteLook(const std::vector<Card>& cards, WallTime time);
 
 private:

@@ -15,7 +15,7 @@ struct StationPart {
     QStringList cameras;
     std::shared_ptr<Station> remote;
     std::shared_ptr<const Catalogue> catalogue;
-    std::map<QString, QString> rows; ///< By the camera's name.
+    std::map<QString, QString> rows; ///< The titles of the rows, by the camera's name.
 };
 
 StationPart partOf(const Context& context) {
@@ -25,7 +25,7 @@ StationPart partOf(const Context& context) {
     return part;
 }
 
-/// An empty timeline would say that nothing was recorded.
+/// Marks the range as unknown, since an empty timeline would say that nothing was recorded.
 std::shared_ptr<const Catalogue> unknownCatalogue(const QStringList& cameras, TimeRange range, const QString& reason) {
     Catalogue catalogue{cameras};
     for (const QString& camera : cameras)
@@ -48,7 +48,7 @@ std::shared_ptr<const Catalogue> joinCatalogues(const std::vector<StationPart>& 
     return all;
 }
 
-/// The call begins only on a later turn, so the station is held until it has ended.
+/// The call begins only on a later turn, so the station is held until the call has ended.
 template <class T>
 Async<T> holding(std::shared_ptr<Station> /*station*/, Async<T> call) {
     co_return co_await std::move(call);

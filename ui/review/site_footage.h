@@ -11,7 +11,8 @@ class SiteFootage final {
 public:
     struct NearestEvent {
         std::optional<Catalogue::Event> event;
-        QStringList failures; ///< A sentence for each station that could not be searched, and may have a nearer one.
+        /// A sentence for each station that could not be searched, and so may have a nearer event.
+        QStringList failures;
     };
 
     struct Happenings {
@@ -21,7 +22,7 @@ public:
 
     explicit SiteFootage(Stations& stations) : stations_(stations) {}
 
-    /// The camera is given by its name at that station, which a removed one has too.
+    /// `camera` is the camera's name at that station. A removed camera still has a name.
     QString rowOf(const Context& station, const QString& camera);
 
     Async<NearestEvent> findEvent(WallTime from, Direction direction, EventFilter filter);
@@ -43,11 +44,11 @@ private:
         bool operator==(const Owner&) const = default;
     };
 
-    /// Throws a `Fault` if its station has left the window.
+    /// Throws a `Fault` if the row's station has left the window.
     [[nodiscard]] std::pair<Context&, QString> ownerOf(const QString& row) const;
 
     Stations& stations_;
-    std::map<QString, Owner> owners_; ///< By row.
+    std::map<QString, Owner> owners_; ///< The owner of each row, by the row's title.
 };
 
 } // namespace watchpost

@@ -1,4 +1,4 @@
-// Plays the sound of Review's current camera, while it is pressed in and the clock runs at its own speed.
+// Plays the sound of Review's current camera, while the button is pressed in and the clock runs at normal speed.
 #pragma once
 
 #include "ui/common/speaker.h"

@@ -19,8 +19,8 @@ public:
         setText(shown());
     }
 
-    /// Returns the very time that was set, until the field is edited. A time of day alone is on that time's date.
-    /// Throws a `Fault`.
+    /// Until the field is edited, returns exactly the time that was set. A time of day alone takes that time's date.
+    /// Throws a `Fault` if the text is not a time.
     [[nodiscard]] WallTime time() const {
         static const QRegularExpression timeOfDay(R"(^\d\d?:\d\d)");
         const QString typed = text().trimmed();
@@ -37,7 +37,7 @@ private:
     WallTime time_ = 0;
 };
 
-/// "Porch_2026-03-01T15-00-00+0100", in local time.
+/// Returns a name such as "Porch_2026-03-01T15-00-00+0100", in local time.
 [[nodiscard]] inline QString fileNameOf(const QString& camera, WallTime time) {
     const QString local = localIsoTime(time);
     return safeName(QString(camera).replace(" / ", " ")) + '_' + local.left(19).replace(':', '-') +

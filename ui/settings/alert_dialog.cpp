@@ -145,7 +145,7 @@ AlertSettings AlertDialog::edited() const {
     alert.to = mail ? to_->text().split(separator, Qt::SkipEmptyParts) : QStringList();
     alert.attach = static_cast<Attachment>(attach_->currentIndex());
     times_->applyTo(alert);
-    // Whoever limits alerts to some objects or places wants to hear of those, and would otherwise hear of none.
+    // A user who limits an alert to some objects or places wants to hear of them, which needs an event of activity.
     static const QRegularExpression activity("^(motion|object|track|line|area)\\.");
     if ((!alert.labels.isEmpty() || !alert.places.isEmpty()) && alert.on.filter(activity).isEmpty())
         alert.on << "object.start";

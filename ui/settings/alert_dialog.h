@@ -22,12 +22,12 @@ public:
     AlertDialog(Context& context, AlertSettings original, QWidget* parent);
 
 private:
-    enum Kind : std::uint8_t { Webhook, Ntfy, Discord, Telegram, Mail }; // In the order of `AlertFormat`.
+    enum Kind : std::uint8_t { Webhook, Ntfy, Discord, Telegram, Mail }; // The kinds follow the order of `AlertFormat`.
 
     QWidget* buildAddressPage();
     QWidget* buildChoices();
     void showKind();
-    /// Throws a `Fault` for an address that cannot be one.
+    /// Throws a `Fault` if the typed address is not valid.
     [[nodiscard]] AlertSettings edited() const;
     QString save();
 

@@ -95,7 +95,7 @@ QWidget* CameraDialog::buildDetectorWarning() {
     };
     connect(record_, &QComboBox::currentIndexChanged, this, zones_->onSensitivityChanged);
     connect(triggers_, &QComboBox::currentIndexChanged, this, zones_->onSensitivityChanged);
-    warning->setParent(this); // Or showing it would open a window.
+    warning->setParent(this); // Showing a label that has no parent would open a window.
     zones_->onSensitivityChanged();
     return warning;
 }
@@ -155,11 +155,12 @@ void CameraDialog::fillIn(const OnvifChannel& channel) {
     subUrl_->setText(channel.subUrl);
     onvifUrl_->setText(channel.onvifUrl);
     onvifProfile_ = channel.onvifProfile;
-    if (channel.hasEvents && triggers_->currentIndex() == 0) // This loses nothing that our own detector would find.
+    // Using both detectors loses nothing that our own detector would find.
+    if (channel.hasEvents && triggers_->currentIndex() == 0)
         triggers_->setCurrentIndex(2);
 }
 
-/// Each takes the rest of this form, and a number after its name. One that is there already is left out.
+/// Each channel takes the rest of this form, and a number after its name. Channels added before are left out.
 void CameraDialog::addChannels(const std::vector<OnvifChannel>& channels) {
     CameraSettings camera = edited();
     const QString name = name_->text().trimmed().isEmpty() ? Address::ofCamera(camera.url).label() : camera.name;
@@ -194,7 +195,7 @@ void CameraDialog::buildOrientationRow(QFormLayout* form) {
     form->addRow(tr("Picture"), makeRow({aspect_, rotation_}));
 }
 
-/// The first choice is to record always, with a term for quiet footage. With it, a miss of the detector loses nothing.
+/// The first choice records always, with a term for quiet footage, so that a miss of the detector loses nothing.
 void CameraDialog::buildRecordChoice() {
     for (const auto& [words, mode] :
          {std::pair{tr("Everything for some days, and events for longer"), Recording::Always},
@@ -277,7 +278,7 @@ CameraSettings CameraDialog::edited() {
     camera.name = name_->text().trimmed();
     if (camera.name.isEmpty())
         camera.name = context_.station.settings().freeNameFor(camera.url);
-    // A camera keeps its id for life, and a new one must not take the id of one that was renamed.
+    // A camera keeps its id for life, and a new camera must not take the id of a renamed camera.
     const Settings& station = context_.station.settings();
     const bool isNew = original_.name.isEmpty() || (original_.origin == Origin::Demo && camera.url != original_.url);
     const QString id =

@@ -22,7 +22,7 @@ class ZoneEditor;
 class CameraDialog final : public QDialog {
     Q_DECLARE_TR_FUNCTIONS(CameraDialog)
 public:
-    /// With no name, for a new camera.
+    /// An empty name opens the dialog for a new camera.
     CameraDialog(Context& context, const QString& name, QWidget* parent);
 
 private:
@@ -35,7 +35,7 @@ private:
     void fillIn(const OnvifChannel& channel);
     void addChannels(const std::vector<OnvifChannel>& channels);
     void buildOrientationRow(QFormLayout* form);
-    /// Throws a `Fault` for an address that cannot be one.
+    /// Throws a `Fault` if the typed address is not valid.
     CameraSettings edited();
     void save(const SaveOutcome& done);
 

@@ -9,9 +9,9 @@
 
 namespace watchpost {
 
-/// "500 ms", "1.5 s", "1,5 s", "2 minutes" or "1 h 30 min". A number without a unit is not understood.
+/// Parses "500 ms", "1.5 s", "1,5 s", "2 minutes" or "1 h 30 min". A number without a unit is not understood.
 [[nodiscard]] std::optional<Milliseconds> parseDuration(const QString& text);
-/// Unlike formatDuration, it does not round.
+/// Unlike formatDuration, this function does not round.
 [[nodiscard]] QString exactDuration(Milliseconds span);
 
 class DurationEdit final : public QLineEdit {
@@ -21,11 +21,11 @@ public:
 
     /// Text that already means this value stays as it was typed.
     void setValue(Milliseconds value);
-    /// Empty if the text is a duration within the range.
+    /// Returns what is wrong with the text, or nothing if the text is a duration within the range.
     [[nodiscard]] QString problem() const;
 
 signals:
-    /// Empty while there is a problem.
+    /// The value is empty while the text has a problem.
     void edited(std::optional<watchpost::Milliseconds> value);
 
 private:

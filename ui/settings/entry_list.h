@@ -1,4 +1,4 @@
-// A table of the uplinks or the like, with how each is doing, and the buttons that add, edit and remove one.
+// A table of entries, such as uplinks, with how each is doing, and the buttons that add, edit and remove an entry.
 #pragma once
 
 #include <QCoreApplication>
@@ -18,11 +18,11 @@ public:
         QString handle; ///< "Uplink" gives the table "uplinks", and the buttons "addUplink" and so on.
         QString accessibleName;
         QStringList headings;
-        /// Asked twice a second.
+        /// The list calls `rows` twice a second.
         std::function<QList<QStringList>()> rows;
         std::function<void()> add;
         std::function<void(int row)> edit;
-        /// Returns why it could not, or nothing.
+        /// Returns why the entry could not be removed, or an empty text.
         std::function<QString(int row)> remove;
     };
 
@@ -42,7 +42,7 @@ private:
     QList<QWidget*> needSelection_;
 };
 
-/// For a column that says how an entry is doing.
+/// Returns the text for a column that says how an entry is doing.
 [[nodiscard]] QString stateInWords(const QString& problem);
 
 } // namespace watchpost

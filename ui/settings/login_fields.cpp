@@ -22,7 +22,7 @@ void LoginFields::takeLoginFrom(QLineEdit* url) {
     try {
         address = Address::parse(url->text());
     } catch (const Fault&) {
-        return; // Test and Save say what is wrong with it.
+        return; // Test and Save say what is wrong with the address.
     }
     if (address.username.isEmpty())
         return;

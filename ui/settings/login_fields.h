@@ -16,10 +16,10 @@ class LoginFields {
 public:
     LoginFields(QFormLayout* form, Access access);
 
-    /// Moves a login out of a pasted URL into the fields, so that it is neither shown nor saved as part of it.
+    /// Moves a login out of a pasted URL into the fields, so that the login is neither shown nor saved in the URL.
     void takeLoginFrom(QLineEdit* url);
     void trust(const QString& certificatePin) { access_.certificatePin = certificatePin; }
-    /// A password that was typed here is bound for the keyring. One from the file or the environment stays there.
+    /// A password that was typed here is bound for the keyring. A password from the file or a variable stays there.
     [[nodiscard]] Access access() const;
 
     QLineEdit* const username;

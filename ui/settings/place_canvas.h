@@ -17,7 +17,7 @@ public:
     void setPicture(const QImage& picture);
     void removeSelected();
     [[nodiscard]] const std::vector<PlaceSettings>& places() const { return places_; }
-    /// Null if there is none.
+    /// Returns null if no place is selected.
     [[nodiscard]] PlaceSettings* selected() { return selected_ ? &places_[*selected_] : nullptr; }
 
     /// Whether a drag makes an area, and not a line.
@@ -39,7 +39,7 @@ private:
     std::vector<PlaceSettings> places_;
     std::optional<std::size_t> selected_;
     std::optional<qsizetype> grabbedCorner_;
-    std::optional<QPointF> pressed_; ///< This and the pointer are in fractions of the picture.
+    std::optional<QPointF> pressed_; ///< The pressed point and the pointer are in fractions of the picture.
     QPointF pointer_;
 };
 

@@ -1,4 +1,4 @@
-// A week in half hours. A drag, or the arrows and Space, switch them on and off.
+// A week in half hours. A drag, or the arrows and Space, switch the half hours on and off.
 #pragma once
 
 #include "camera/settings/schedule.h"
@@ -14,11 +14,11 @@ class ScheduleGrid final : public QWidget {
 public:
     explicit ScheduleGrid(std::optional<Schedule> schedule);
 
-    /// None if all is on. One that was not touched stays as it was typed.
+    /// A schedule that was not changed stays as it was typed. Otherwise, a week that is all on gives no schedule.
     [[nodiscard]] std::optional<Schedule> schedule() const;
     void fill(bool on);
     void setSchedule(const Schedule& schedule);
-    /// A cell is a half hour and a day.
+    /// A cell's x is its half hour, and its y is its day.
     [[nodiscard]] QRectF boxOf(QPoint cell) const;
 
 private:

@@ -10,13 +10,14 @@ class SettingsChange {
     Q_DECLARE_TR_FUNCTIONS(SettingsChange)
 public:
     using Edit = std::function<void(Settings&)>;
-    /// Gets what is wrong with the change, or nothing once it is made. It is not called if the owner says no.
+    /// Receives what is wrong with the change, or an empty text once the change is made. The callback is not called if
+    /// the owner says no.
     using Done = std::function<void(const QString& problem)>;
 
-    /// The dialog must own it.
+    /// The dialog must own this object.
     SettingsChange(Station& station, QWidget& dialog) : station_(station), dialog_(dialog) {}
 
-    /// A change that can delete nothing is done before this returns.
+    /// A change that can delete nothing is done before this call returns.
     void make(const Edit& edit, const Done& done);
 
 private:

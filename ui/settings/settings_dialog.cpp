@@ -45,7 +45,7 @@ SettingsDialog::SettingsDialog(Context& context, QWidget* parent)
     layout->addWidget(tabs_);
     layout->addWidget(problem_);
     layout->addWidget(buttons);
-    // Over the wall, so that the panel beside it shows what a change does.
+    // The dialog opens over the wall, so that the panel beside the wall shows what a change does.
     placeWindow(this, {860, 740}, parent->findChild<QWidget*>("wall"));
 }
 

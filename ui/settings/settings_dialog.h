@@ -24,13 +24,13 @@ public:
 
 private:
     void buildPages(const Settings& shown);
-    /// The settings in use, with the changes that have been made here.
+    /// Returns the settings in use, with the changes that have been made in this dialog.
     [[nodiscard]] Settings edited() const;
     void apply(const std::function<void()>& applied = [] {});
     void applyChecked(const std::function<void()>& applied);
 
     Context& context_;
-    Settings before_; ///< What the pages are compared with.
+    Settings before_; ///< The settings that the pages are compared with.
     QTabWidget* tabs_;
     TimeoutsPage* timeouts_ = nullptr;
     StoragePage* storage_ = nullptr;

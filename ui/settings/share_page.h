@@ -1,4 +1,4 @@
-// Opens this station to other windows, and shows what they must be told.
+// Opens this station to other windows, and shows what those windows need in order to connect.
 #pragma once
 
 #include "ui/common/context.h"

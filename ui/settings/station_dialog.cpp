@@ -70,8 +70,7 @@ Async<> StationDialog::offerStations() {
 
 RemoteSettings StationDialog::edited() {
     if (const QString typed = url_->text().trimmed(); !typed.isEmpty() && !typed.contains("://")) {
-        const QString host =
-            QUrl("//" + typed).host(); // The password leaves this machine unencrypted only if asked to.
+        const QString host = QUrl("//" + typed).host(); // The password leaves this machine unencrypted only on request.
         url_->setText((host == "localhost" || QHostAddress(host).isLoopback() ? "http://" : "https://") + typed);
     }
     login_->takeLoginFrom(url_);

@@ -19,7 +19,7 @@ public:
 
 private:
     Async<> offerStations();
-    /// Throws a `Fault` for an address that cannot be one.
+    /// Throws a `Fault` if the typed address is not valid.
     [[nodiscard]] RemoteSettings edited();
     QString save();
 

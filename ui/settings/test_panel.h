@@ -15,7 +15,7 @@ public:
         QImage preview;
         QString untrustedPin;
     };
-    /// Copies what it needs from the form before it returns; either it or its coroutine may throw.
+    /// A test copies what it needs from the form before it returns. Both the function and its coroutine may throw.
     using Test = std::function<Async<Finding>()>;
 
     static constexpr QSize previewSize{288, 162};

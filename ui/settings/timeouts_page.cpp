@@ -16,7 +16,7 @@
 namespace watchpost {
 namespace {
 
-/// The few that people change. They come first, and the rest are shown on request.
+/// The few limits that people change. These limits come first, and the rest are shown on request.
 constexpr std::array commonLimits{Limit::Grab, Limit::Startup, Limit::Connect, Limit::Upload, Limit::Shutdown};
 
 bool isCommon(Limit limit) { return std::ranges::count(commonLimits, limit) > 0; }
@@ -85,7 +85,7 @@ void TimeoutsPage::buildTable() {
     header->resizeSection(Name, fontMetrics().horizontalAdvance("   └ remote video"));
     header->resizeSection(Value, fontMetrics().horizontalAdvance("00 min 00 s") + 20);
     header->setSectionResizeMode(Guards, QHeaderView::Stretch);
-    // Each common one is followed by those inside it.
+    // Each common limit is followed by the limits inside it.
     for (const Limit limit : commonLimits) {
         for (const LimitInfo& info : allLimits()) {
             if (!lines_.contains(info.limit) && (info.limit == limit || info.inside == limit))
@@ -170,7 +170,7 @@ void TimeoutsPage::showEvidence() {
     const bool settable = !one || info.reach == LimitInfo::Reach::Camera;
     histogram_->show(record, current, limits[examined()]);
     histogram_->setEnabled(settable);
-    // Cleanup also runs outside a shutdown, so it can fire whatever that deadline is.
+    // Cleanup also runs outside a shutdown, so its deadline can fire however short the shutdown's deadline is.
     if (info.inside && info.limit != Limit::Cleanup && limits[info.limit] >= limits[*info.inside])
         verdict_->setText(tr("It would never have fired, because “%1” ends first.").arg(infoOf(*info.inside).scope));
     else

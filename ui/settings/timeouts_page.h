@@ -25,13 +25,13 @@ public:
     TimeoutsPage(Context& context, const Settings& settings, std::function<void()> apply);
 
     void show(const QString& camera, std::optional<Limit> limit);
-    /// Empty for the station's own.
+    /// The camera is empty while the page shows the station's own timeouts.
     [[nodiscard]] QString camera() const;
     void restoreDefaults();
     void writeTo(Settings& settings) const;
-    /// Why what has been typed cannot be used. Empty if it can.
+    /// Returns why the typed values cannot be used, or an empty text if they can.
     [[nodiscard]] QString problem() const;
-    /// A sentence for each changed value that is so far from the usual one that it may be a slip.
+    /// Returns a sentence for each changed value that is so far from its usual value that it may be a slip.
     [[nodiscard]] QStringList slips() const;
 
 private:
@@ -59,7 +59,7 @@ private:
 
     Context& context_;
     std::function<void()> apply_;
-    std::map<QString, Limits> drafts_; ///< By camera; the station's has no name.
+    std::map<QString, Limits> drafts_; ///< The edited limits, by camera. The empty name holds the station's limits.
     std::map<Limit, Line> lines_;
     QComboBox* camera_;
     QCheckBox* showAll_;

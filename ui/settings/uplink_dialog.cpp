@@ -131,7 +131,7 @@ void UplinkDialog::save(const SaveOutcome& done) {
     if (uplink.name != original_.name &&
         std::ranges::count(context_.station.settings().uplinks, uplink.name, &UplinkSettings::name) > 0)
         throw Fault(Fault::Step::Address, tr("another uplink is called %1").arg(uplink.name));
-    // One change has both, so that not a byte leaves unencrypted.
+    // The uplink and the passphrase are saved in one change, so that not a byte leaves unencrypted.
     const QString passphrase = form_->isRowVisible(passphrase_) ? passphrase_->text() : QString();
     change_.make(
         [this, uplink, passphrase](Settings& settings) {

@@ -23,7 +23,7 @@ private:
     enum Kind : std::uint8_t { Web, S3, Mqtt };
 
     void showKind();
-    /// Throws a `Fault` for an address that cannot be one.
+    /// Throws a `Fault` if the typed address is not valid.
     [[nodiscard]] UplinkSettings edited() const;
     void save(const SaveOutcome& done);
 

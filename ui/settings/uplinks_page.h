@@ -1,4 +1,4 @@
-// The uplinks, how each is doing, and the way to retry what one has refused.
+// The uplinks, how each is doing, and the way to retry the files that an uplink has refused.
 #pragma once
 
 #include "ui/common/context.h"

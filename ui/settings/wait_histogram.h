@@ -31,11 +31,11 @@ private:
     WaitRecord record_;
     Milliseconds inUse_{1};
     Milliseconds proposed_{1};
-    Milliseconds longest_ = 1min; ///< At the right edge. It stays put under the mouse.
+    Milliseconds longest_ = 1min; ///< The time at the right edge, which does not change during a drag.
     bool dragging_ = false;
 };
 
-/// "4.0 s would have fired 3 times this week, not 41; a dead camera is noticed 2.0 s later."
+/// Returns a sentence such as "4.0 s would have fired 3 times this week, not 41; a dead camera is noticed 2.0 s later."
 [[nodiscard]] QString whatItWouldDo(const WaitRecord& record, Limit limit, Milliseconds inUse, Milliseconds proposed);
 
 } // namespace watchpost

@@ -20,7 +20,7 @@ public:
     void removeSelected();
     void writeTo(MotionSettings& settings) const;
     [[nodiscard]] bool hasPicture() const { return !picture_.isNull(); }
-    /// From fractions of the picture.
+    /// Returns the transform from fractions of the picture to pixels.
     [[nodiscard]] QTransform toPixels() const;
 
     /// Whether a new shape is a mask.

@@ -24,7 +24,7 @@ private:
     QList<QAction*> behaviours_;
 };
 
-/// A button for each scene.
+/// Makes a toolbar with a button for each scene.
 [[nodiscard]] QToolBar* makeSceneBar(DemoControls& demo);
 
 } // namespace watchpost

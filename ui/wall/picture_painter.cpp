@@ -7,7 +7,7 @@
 namespace watchpost {
 namespace {
 
-/// Null unless the painter's pixels are laid out as colourInto writes them.
+/// Returns the painter's image, or null unless its pixels are laid out as colourInto writes them.
 QImage* canvasOf(const QPainter& painter) {
     auto* canvas = dynamic_cast<QImage*>(painter.paintEngine()->paintDevice());
     const QImage::Format format = canvas ? canvas->format() : QImage::Format_Invalid;

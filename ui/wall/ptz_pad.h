@@ -1,5 +1,5 @@
-// Steers the camera of an enlarged tile, by its own buttons and by the tile's keys. The camera moves only while one is
-// held, so whatever could hide a release ends the move.
+// Steers the camera of an enlarged tile, by the pad's buttons and by the tile's keys. The camera moves only while a
+// button or key is held, so whatever could hide a release ends the move.
 #pragma once
 
 #include "camera/contract/camera.h"
@@ -19,7 +19,7 @@ class PtzPad final : public QFrame {
     Q_DECLARE_TR_FUNCTIONS(PtzPad)
 
 public:
-    /// `arrowsAreFree` is false while they pan the picture's own zoom.
+    /// `arrowsAreFree` returns false while the arrow keys pan the zoomed picture.
     PtzPad(std::shared_ptr<Camera> camera, QWidget* tile, std::function<bool()> arrowsAreFree);
 
 private:

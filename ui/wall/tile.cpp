@@ -253,7 +253,7 @@ void Tile::paintMotion(QPainter& painter, const Picture& picture) const {
         if (box.isEmpty())
             continue;
         QRect tag(box.topLeft(), fontMetrics().size(0, object.label) + QSize(8, 0));
-        tag.moveTop(std::max(box.top() - tag.height(), fontMetrics().height() + 8)); // Below the title.
+        tag.moveTop(std::max(box.top() - tag.height(), fontMetrics().height() + 8)); // The tag stays below the title.
         painter.setPen(QPen(colours().accent, 2));
         painter.drawRect(box);
         if (tagged.intersects(tag))

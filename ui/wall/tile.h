@@ -23,7 +23,7 @@ public:
     [[nodiscard]] const CameraKey& key() const { return key_; }
     void setEnlarged(bool enlarged);
     void setSelected(bool selected);
-    /// Only for its caption.
+    /// Being heard changes only the tile's caption.
     void setHeard(bool heard) { heard_ = heard; }
     /// A scene of this demo may put its captions on the tile.
     void setDemo(const DemoControls* demo) { demo_ = demo; }
@@ -40,7 +40,7 @@ private:
         QString state;
         QColor colour;
         int width = 0;
-        QString brief; ///< For a tile that is too narrow for the state.
+        QString brief; ///< A shorter text, for a tile that is too narrow for `state`.
         bool operator==(const Caption&) const = default;
     };
 
@@ -64,7 +64,7 @@ private:
     void paintCaption(QPainter& painter);
     void paintExplanation(QPainter& painter, int bottom) const;
     [[nodiscard]] QString story() const;
-    /// Returns its top.
+    /// Returns the top edge of the footnote.
     int paintFootnote(QPainter& painter, const QString& text, const QColor& colour) const;
     void paintMotion(QPainter& painter, const Picture& picture) const;
 

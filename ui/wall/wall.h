@@ -1,4 +1,4 @@
-// The grid of tiles, and all that the mouse and the keyboard do to it.
+// The grid of tiles, and all that the mouse and the keyboard do to the grid.
 #pragma once
 
 #include "ui/common/stations.h"
@@ -10,7 +10,7 @@ namespace watchpost {
 
 class Tile;
 
-/// The number of columns that gives this many 16:9 tiles their largest size.
+/// Returns the number of columns that gives this many 16:9 tiles their largest size.
 [[nodiscard]] int bestColumns(int count, QSize room);
 
 class Wall final : public QWidget {
@@ -18,22 +18,22 @@ class Wall final : public QWidget {
 public:
     explicit Wall(Stations& stations);
 
-    /// Zero is automatic.
     void showStopping();
+    /// With zero columns, the wall chooses the number itself.
     void setColumns(int columns);
     [[nodiscard]] int columns() const { return columns_; }
-    /// Each camera is given by its id, after its station's host and port if that is another.
+    /// Each camera is given by its id. A remote camera's id comes after its station's host and port.
     void setOrder(const QStringList& cameras);
     [[nodiscard]] QStringList order() const;
-    /// Empty for the whole wall. Returns whether anything changed.
+    /// With no camera, the whole wall is shown. Returns whether anything changed.
     bool enlarge(const std::optional<CameraKey>& camera);
-    /// Sound goes with an enlarged tile, so it enlarges this one.
+    /// Sound goes with an enlarged tile, so turning the sound on enlarges the camera's tile.
     void toggleSound(const CameraKey& camera);
     bool toggleEnlarged(const CameraKey& camera) {
         return enlarge(enlarged_ == camera ? std::nullopt : std::optional(camera));
     }
 
-    /// Only other stations bring more pages. Their cameras are streamed only while on show.
+    /// Only remote stations bring more pages. Their cameras are streamed only while on show.
     [[nodiscard]] int pages() const;
     [[nodiscard]] int page() const { return page_; }
     void turnTo(int page);
