@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 function(watchpost_add_tests name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;HEADERS")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;HEADERS;PROPERTIES")
     add_executable(${name} ${arg_SOURCES})
     watchpost_batch_by_folder(${name})
     target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest)
@@ -11,7 +11,8 @@ function(watchpost_add_tests name)
     # Optimising the tests themselves would double the time that a build takes.
     target_compile_options(${name} PRIVATE -O0)
     target_precompile_headers(${name} PRIVATE <gmock/gmock.h> <QCoreApplication> ${arg_HEADERS})
-    gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+    gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+        PROPERTIES ${arg_PROPERTIES})
 endfunction()
 
 add_subdirectory(core)
@@ -25,7 +26,7 @@ pkg_check_modules(RtspServer REQUIRED IMPORTED_TARGET gstreamer-rtsp-server-1.0 
 add_executable(test-rtsp-server support/rtsp_server_main.cpp)
 target_link_libraries(test-rtsp-server PRIVATE PkgConfig::RtspServer)
 
-file(GLOB_RECURSE product_tests CONFIGURE_DEPENDS app/*.cpp camera/*.cpp simulation/*.cpp ui/*.cpp)
+file(GLOB_RECURSE product_tests CONFIGURE_DEPENDS app/*.cpp camera/*.cpp ui/*.cpp)
 watchpost_add_tests(product_tests
     SOURCES ${product_tests}
         support/cameras.cpp support/main.cpp support/odd_camera.cpp support/onvif_device.cpp support/onvif_events.cpp
@@ -35,6 +36,13 @@ watchpost_add_tests(product_tests
 add_library(test-hangs MODULE support/hangs.cpp)
 target_compile_options(test-hangs PRIVATE -fno-sanitize=all)
 add_dependencies(product_tests watchpost test-rtsp-server test-hangs)
+
+# A simulated day takes a minute or two of a whole core, so these tests get longer than the others.
+file(GLOB simulation_tests CONFIGURE_DEPENDS simulation/*.cpp)
+watchpost_add_tests(simulation_tests
+    SOURCES ${simulation_tests} support/main.cpp support/onvif_events.cpp support/tsan.cpp
+    LIBRARIES watchpost_ui watchpost_camera
+    PROPERTIES TIMEOUT 1200 COST 1000)
 
 # Runs tests a second time beside a real bus and keyring. GoogleTest itself passes when a filter matches nothing.
 function(watchpost_test_with_keyring name filter)

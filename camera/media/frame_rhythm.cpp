@@ -49,12 +49,16 @@ void FrameRhythm::notePause(Duration pause) {
         return;
     followIdlePause(pause);
     pauses_.add(pause);
+    if (pausesSinceStall_ && pause > withinOneBurst)
+        pausesSinceStall_ = *pausesSinceStall_ == 0 ? std::optional(1) : std::nullopt;
 }
 
 /// Learning an idle pause takes three pauses in a row, since two outages with a frame between them can be alike by
 /// chance.
 void FrameRhythm::followIdlePause(Duration pause) {
-    const bool isThirdInARow = areLongAndAlike(pauses_.newest(), pause) && areLongAndAlike(pauses_.newest(1), pause);
+    // The pause that cost the last connection counts as the first.
+    const bool isThirdInARow = areLongAndAlike(pauses_.newest(), pause) &&
+                               (areLongAndAlike(pauses_.newest(1), pause) || pausesSinceStall_ == 1);
     if (areLongAndAlike(idlePause_, pause)) {
         idlePauseHolds_ = std::min(idlePauseHolds_ + evidenceOfIdlePause, longestBusyTime);
     } else if (isThirdInARow) {
@@ -65,6 +69,11 @@ void FrameRhythm::followIdlePause(Duration pause) {
     } else {
         idlePause_ = idlePauseHolds_ = {};
     }
+}
+
+void FrameRhythm::noteGivenUp() {
+    isWary_ = gaps_.count < remembered;
+    pausesSinceStall_ = 0;
 }
 
 void FrameRhythm::breakOff() {

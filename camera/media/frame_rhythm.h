@@ -24,7 +24,7 @@ public:
     /// Notes that the next frame does not follow from the last frame, as on a new connection.
     void breakOff();
     /// Notes that the grab deadline has fired. If the rhythm is not known yet, the next connection gets more time.
-    void noteGivenUp() { isWary_ = gaps_.count < remembered; }
+    void noteGivenUp();
 
     /// A long pause is no hole if two of the last few pauses were about as long, or if it is the camera's idle pause.
     [[nodiscard]] bool isHole(Duration pause) const { return pause >= holeFrom(); }
@@ -59,6 +59,7 @@ private:
     TimePoint lastArrival_;
     int framesSinceBreak_ = 0;
     bool isWary_ = false;
+    std::optional<int> pausesSinceStall_; ///< Frames that come in one burst have no pause between them.
     Duration expected_{};
     Duration idlePause_{};      ///< The pause of a camera that slows down while nothing moves.
     Duration idlePauseHolds_{}; ///< How much more video at the full rate it takes for the idle pause to lapse.

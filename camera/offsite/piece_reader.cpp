@@ -122,7 +122,7 @@ ReadPiece PieceReader::read(const QString& name) {
         return wasDenied_ ? ReadPiece{.why = "it is missing, or this login may not read it", .isDenied = true}
                           : ReadPiece();
     ReadPiece piece = open(name, *bytes);
-    if (!piece.isWhole())
+    if (!piece.isWhole() && readsOlderVersions)
         piece = readBuried(name).value_or(piece);
     const bool isStrange = !piece.isWhole() && (bytes->isEmpty() || !BackupSeal::mayBeginWith(*bytes));
     hasServed_ |= !isStrange;

@@ -47,6 +47,9 @@ public:
     /// The last refusal that a piece has met; null if there was none.
     [[nodiscard]] const std::exception_ptr& lastRefusal() const { return lastRefusal_; }
 
+    /// Whether a damaged piece is looked for among a bucket's older versions.
+    bool readsOlderVersions = true;
+
 private:
     /// Returns no value if the file is not there. The download of a file that is no piece is cut short.
     std::optional<QByteArray> download(const QString& name, const QString& version = {});

@@ -24,6 +24,7 @@ public:
         : writer_(writer), pieces_(writer.pieces()), reader_(server, writer.identity().folder, std::move(keys)) {}
 
     Rehearsed run(bool isComplete) {
+        reader_.readsOlderVersions = false; // A piece that has been overwritten is to be sent again.
         if (!findBackups()) {
             if (isComplete)
                 pieces_.retireEarlierWriters();

@@ -23,11 +23,11 @@ StoredInventory::StoredInventory(Store& store, const std::function<Room(const QS
     for (const char* name : {"/index.sqlite", "/index.sqlite-wal", "/index.sqlite-shm"})
         indexBytes += QFileInfo(store.folder() + name).size();
     disks.push_back(measure(store.folder()));
-    // The demo's cameras can be made into real cameras, so the newest file says whether a camera is the demo's.
+    // The demo's cameras can be made into real cameras, so a recent file says whether a camera is the demo's.
     std::vector<inventoryRows::CameraTotal> totals;
     store.index.use([&](Database& index) { totals = inventoryRows::cameraTotals(index); });
     for (const inventoryRows::CameraTotal& total : totals) {
-        const QString folder = total.newestPath.section('/', 0, 1);
+        const QString folder = total.recentPath.section('/', 0, 1);
         if (folder.isEmpty() || store.index.diskIsMissing(folder))
             continue;
         const QString name = folder.section('/', 1);

@@ -8,7 +8,7 @@ namespace watchpost::inventoryRows {
 struct CameraTotal {
     QString camera; ///< The camera's id.
     qint64 bytes = 0;
-    QString newestPath; ///< The path is empty if the camera has no file.
+    QString recentPath; ///< The path is empty if the camera has no file.
     bool hasCutFiles = false;
 };
 

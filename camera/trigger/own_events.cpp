@@ -6,6 +6,7 @@ namespace watchpost {
 
 namespace {
 
+constexpr const char* missesMovement = "the camera has said nothing of movement that its picture shows";
 constexpr qsizetype mostUnknownTopics = 20;
 /// A camera whose detector is only stricter than ours should not be subscribed to afresh at each movement.
 constexpr Duration betweenFreshSubscriptions = 5min;
@@ -66,7 +67,7 @@ void OwnEvents::noteUnknown(const CameraReport& report) {
 
 void OwnEvents::noteHeard(Interval time) {
     crossCheck_.noteHeard(time);
-    if (state_ != State::Up && !crossCheck_.isDeaf()) {
+    if (state_ != State::Up) {
         state_ = State::Up;
         problem_.clear();
         parts_.events.publish(event::SubscriptionUp{camera()});
@@ -83,19 +84,17 @@ Intervals OwnEvents::check(const CrossCheck::Picture& picture) {
         subscription_.restart();
     }
     if (crossCheck_.isDeaf() && !wasDeaf)
-        markDown("the camera has said nothing of movement that its picture shows");
+        parts_.events.publish(event::CameraNote{camera(), missesMovement + QString(", so our own detector stands in")});
     return vouched;
 }
 
-void OwnEvents::markDown(const QString& reason) {
+QString OwnEvents::problem() const { return problem_.isEmpty() && crossCheck_.isDeaf() ? missesMovement : problem_; }
+
+void OwnEvents::noteDown(const QString& reason) {
     if (problem_ != reason)
         parts_.events.publish(event::SubscriptionDown{camera(), reason});
     state_ = State::Down;
     problem_ = reason;
-}
-
-void OwnEvents::noteDown(const QString& reason) {
-    markDown(reason);
     parts_.onChange();
 }
 

@@ -41,7 +41,7 @@ public:
     [[nodiscard]] const QStringList& unknownTopics() const { return unknownTopics_; }
     [[nodiscard]] std::optional<Blindness> blindness() const { return states_.blindness(now()); }
     /// Why the camera's events have stopped coming. The text is empty unless they have stopped.
-    [[nodiscard]] const QString& problem() const { return problem_; }
+    [[nodiscard]] QString problem() const;
     [[nodiscard]] bool lacksMotors() const { return subscription_.hasMotors == false; }
 
 private:
@@ -50,7 +50,6 @@ private:
     void take(const std::vector<CameraReport>& reports);
     void noteUnknown(const CameraReport& report);
     void noteHeard(Interval time);
-    void markDown(const QString& reason);
     void noteDown(const QString& reason);
     [[nodiscard]] Activity activityOf(const CameraReport& report) const;
     [[nodiscard]] CameraRef camera() const { return {parts_.camera.id(), parts_.camera.name}; }

@@ -76,7 +76,7 @@ TEST_F(OwnDetector, ThatSaysNothingOfAWalkerLosesNoSecondOfTheWalk) {
     const TimeRange walk = home.letSomebodyWalk();
     home.pass(1min);
     EXPECT_EQ(home.timeCalled(Coverage::Recorded, walk), 20s);
-    EXPECT_EQ(home.events.count("subscription.down"), 1);
+    EXPECT_EQ(home.events.count("camera.note"), 1);
     EXPECT_EQ(subscriptions, 2);
     EXPECT_THAT(home.told(), testing::ElementsAre("motion.start"));
 }

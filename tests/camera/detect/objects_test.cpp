@@ -39,14 +39,19 @@ TEST_P(ModelLayouts, GiveThePersonThatMovesAndNotTheParkedCar) {
     const auto lines = analysed(folder.filePath("video.mjpeg"), tinyModel(folder, GetParam()));
     ASSERT_EQ(lines.size(), 12U);
     EXPECT_EQ(lines[2]["objects"], QJsonArray());
+    // The first sighting is told one frame later. The block was then at (192, 64), and is 128 wide.
+    ASSERT_EQ(lines[5]["objects"].toArray().size(), 1);
+    const QJsonValue first = lines[5]["objects"][0];
+    EXPECT_EQ(first["label"], "person");
+    EXPECT_GT(first["score"].toDouble(), 0.9);
+    EXPECT_NEAR(first["box"][0].toInt(), 192, 33);
+    EXPECT_NEAR(first["box"][1].toInt(), 64, 33);
+    EXPECT_EQ(first["box"][2], 104) << "that is two of the model's cells, in the part of the picture that it was shown";
     const QJsonArray objects = lines[11]["objects"].toArray();
     ASSERT_FALSE(objects.isEmpty());
     for (const QJsonValue object : objects) {
         EXPECT_EQ(object["label"], "person");
         EXPECT_GT(object["track"].toInt(), 0);
-        EXPECT_GT(object["score"].toDouble(), 0.9);
-        qWarning() << object;
-
         EXPECT_NEAR(object["box"][1].toInt() + (object["box"][3].toInt() / 2.0), 128, 64)
             << "the block goes along this height";
     }

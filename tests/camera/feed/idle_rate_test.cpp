@@ -40,6 +40,16 @@ TEST_F(IdleRate, OfANightOutlastsABusyDayAndANewConnection) {
     EXPECT_EQ(rhythm.patience(2s, 10s), 4500ms);
 }
 
+TEST_F(IdleRate, IsLearntFromThePauseThatCostAConnectionAndTwoMore) {
+    send(100, 66ms);
+    rhythm.noteGivenUp();
+    rhythm.breakOff();
+    send(2, 1ms);
+    send(2, 3s);
+    send(60, 66ms);
+    EXPECT_GT(rhythm.patience(2s, 10s), 3s);
+}
+
 TEST_F(IdleRate, IsNotLearntFromTwoOutagesInARow) {
     for (const Duration pause : {0ms, 100ms, 9000ms, 11'000ms, 100ms, 100ms, 100ms, 100ms, 100ms})
         send(1, pause);

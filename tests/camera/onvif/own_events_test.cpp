@@ -113,9 +113,10 @@ TEST_F(CameraEvents, ThatMissAWalkerAreNoLongerBelieved) {
     somebodyWalks = true;
     ASSERT_EVENTUALLY(events.count("motion.start") == 1);
     ASSERT_EVENTUALLY(device.events.subscribed == 2);
-    EXPECT_CONTAINS(events.last("subscription.down", "reason"), "movement that its picture shows");
+    EXPECT_CONTAINS(events.last("camera.note", "reason"), "movement that its picture shows");
+    EXPECT_CONTAINS(camera().activity().eventsProblem, "movement that its picture shows");
     device.events.setMotion(true);
-    ASSERT_EVENTUALLY(events.count("subscription.up") == 2);
+    ASSERT_EVENTUALLY(camera().activity().eventsProblem.isEmpty());
 }
 
 TEST_F(CameraEvents, UnderAnUnknownTopicAreShownToTheOwnerOnce) {
