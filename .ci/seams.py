@@ -5,7 +5,7 @@ import sys
 
 ROOT = pathlib.Path(__file__).resolve().parents[1]
 # What is refused, what to use in its place, and the files that may use it.
-RULES = [
+RULES: list[tuple[str, str, list[str]]] = [
     (r"(steady|system|high_resolution)_clock::now|Q(Date|Time|DateTime)::current|QElapsedTimer|QDeadlineTimer|clock_gettime|gettimeofday"
      r"|av_gettime|\btime\((nullptr|NULL|0)\)", "a real clock; use now() or wallTimeNow()", ["base/wall_clock.cpp"]),
     (r"sleep_(for|until)|condition_variable|\b(u|nano|QThread::[mu]?)sleep\(", "a real wait; use pauseUntil() or ThreadCondition", []),

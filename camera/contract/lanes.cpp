@@ -3,6 +3,7 @@
 namespace watchpost {
 namespace {
 
+/// The change that is in force at `time` stays.
 template <class T>
 void dropChangesBefore(Changes<T>& changes, TimePoint time) {
     if (const auto next = changes.upper_bound(time); next != changes.begin())
@@ -31,7 +32,7 @@ void Lane::addEarlier(Lane& earlier) {
         if (const auto newer = spans.find(spanId); newer != spans.end()) {
             addEarlierChanges(newer->second.deadlines, span.deadlines);
             addEarlierChanges(newer->second.waits, span.waits);
-        } else if (span.end) {
+        } else if (span.end) { // A span that the newer lane lacks is kept only if its end is known.
             spans[spanId] = std::move(span);
         }
     }

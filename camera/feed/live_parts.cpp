@@ -12,7 +12,13 @@ namespace {
 
 constexpr Duration lookForPartsEvery = 100ms;
 constexpr Duration betweenPictures = 1s;
+/// Packets wait this long for the decision whether they belong to an event.
 constexpr Duration longestHeldForDecision = 30s;
+/// A stream that has sent nothing for this long has broken off.
+constexpr Duration longestGap = 3s;
+constexpr Duration assumedFrameLength = 40ms;
+/// A frame that comes a little early still counts as the next picture.
+constexpr Duration timestampSlack = 20ms;
 constexpr Duration longestGroup = 100s;
 constexpr QSize livePictureSize(640, 640);
 
@@ -54,7 +60,7 @@ Async<> LiveParts::run(Setup setup) {
             parts.collect(source);
         for (Source& source : parts.sources_) {
             for (Group& group : source.groups) {
-                if (group.packets.front().captured() > parts.setup_.events.until)
+                if (group.packets.front().captured() > parts.setup_.eventPlan.until)
                     break;
                 parts.offerVideo(group, source.quality);
                 if (&source == &parts.sources_.front())
@@ -71,17 +77,18 @@ void LiveParts::collect(Source& source) const {
         source.groups.clear();
         source.outlet.addViewer(source.channel.emplace("packets", 2 * PacketFanout::mostKept).sender());
     }
-    // With MJPEG, every frame is a keyframe.
-    const Duration shortestGroup = std::min<Duration>(900ms, setup_.offsite.limit() / 4);
+    // With MJPEG every frame is a keyframe, so without a shortest length each would be a part of its own.
+    const Duration shortestGroup = std::min<Duration>(900ms, setup_.offsiteBudget.limit() / 4);
     while (const std::optional<Packet> packet = source.channel->tryReceive()) {
         source.lastPacket = packet->arrival;
         Group* open = !source.groups.empty() && !source.groups.back().end ? &source.groups.back() : nullptr;
         if (open && packet->track->video) {
             const Duration length = packet->captured() - open->packets.front().captured();
             const bool isBroken = packet->track != open->packets.front().track || open->bytes > largestPart ||
-                                  length > longestGroup || packet->captured() > open->packets.back().captured() + 3s;
+                                  length > longestGroup ||
+                                  packet->captured() > open->packets.back().captured() + longestGap;
             if (isBroken || (packet->keyframe() && length >= shortestGroup)) {
-                open->end = isBroken ? open->packets.back().captured() + 40ms : packet->captured();
+                open->end = isBroken ? open->packets.back().captured() + assumedFrameLength : packet->captured();
                 open = nullptr;
             }
         }
@@ -95,8 +102,9 @@ void LiveParts::collect(Source& source) const {
 }
 
 void LiveParts::forgetOld(Source& source) const {
-    const TimePoint wantedFrom = std::clamp<TimePoint>(setup_.events.decidedTo, now() - longestHeldForDecision, now()) -
-                                 setup_.preRoll - ClipCutter::detectionLag;
+    const TimePoint wantedFrom =
+        std::clamp<TimePoint>(setup_.eventPlan.decidedTo, now() - longestHeldForDecision, now()) - setup_.preRoll -
+        ClipCutter::detectionLag;
     while (!source.groups.empty() && source.groups.front().end.value_or(TimePoint::max()) < wantedFrom)
         source.groups.pop_front();
 }
@@ -106,7 +114,7 @@ void LiveParts::offerVideo(Group& group, LivePart::Quality quality) {
     if (group.offered == group.packets.size())
         return;
     const TimePoint arrived = group.packets[group.offered].arrival;
-    if (!group.end && now() < arrived + (setup_.offsite.limit() / 2))
+    if (!group.end && now() < arrived + (setup_.offsiteBudget.limit() / 2))
         return;
     group.offered = group.packets.size();
     const WallTime start = wallTimeOf(group.packets.front().captured());
@@ -123,7 +131,7 @@ void LiveParts::offerPictures(Group& group) {
          packet != group.packets.end() && group.packets.back().captured() >= group.nextPicture; ++packet) {
         if (!packet->track->video || packet->captured() < group.nextPicture)
             continue;
-        group.nextPicture = packet->captured() + betweenPictures - 20ms;
+        group.nextPicture = packet->captured() + betweenPictures - timestampSlack;
         const WallTime time = wallTimeOf(packet->captured());
         offer({.quality = LivePart::Quality::Picture,
                .range = {time, time + toMilliseconds(betweenPictures)},
@@ -133,9 +141,9 @@ void LiveParts::offerPictures(Group& group) {
 }
 
 void LiveParts::offer(LivePart part) {
-    part.available.back() = true;
+    part.available.at(static_cast<std::size_t>(LivePart::Quality::Picture)) = true;
     for (const Source& source : sources_)
-        part.available.at(static_cast<std::size_t>(source.quality)) = source.lastPacket > part.arrived - 3s;
+        part.available.at(static_cast<std::size_t>(source.quality)) = source.lastPacket > part.arrived - longestGap;
     setup_.bus.publish(event::LivePartReady{setup_.camera, std::make_shared<const LivePart>(std::move(part))});
 }
 

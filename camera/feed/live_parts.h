@@ -15,9 +15,9 @@ public:
         CameraRef camera;
         CameraOutlet& watched;
         CameraOutlet* main; ///< The main stream's outlet, or null if the main stream is the watched stream.
-        const RecordingPlan& events;
+        const RecordingPlan& eventPlan;
         const Milliseconds& preRoll;
-        const Budget& offsite;
+        const Budget& offsiteBudget;
         EventBus& bus;
     };
 

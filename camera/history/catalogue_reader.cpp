@@ -18,7 +18,7 @@ namespace {
 /// A motion's snapshot may be of the frame that raised it, which arrived a moment earlier.
 constexpr WallTime snapshotLead = 1500;
 
-Catalogue::Segment segmentOf(const StoredMotion& motion) {
+Catalogue::Segment segmentOf(const StoredEvent& motion) {
     return {motion.start,   motion.end,  {},
             motion.labels,  motion.grid, motion.labels.isEmpty() ? motion.nearMiss : QString(),
             motion.raisedBy};
@@ -39,9 +39,9 @@ std::vector<Catalogue::Segment> joined(const CoverageSpans& recorded, TimeRange 
     return clips;
 }
 
-std::vector<StoredMotion> motionsIn(LedgerReader& ledger, const QString& id, TimeRange range) {
-    std::vector<StoredMotion> motions;
-    ledger.forEachMotion(id, {0, range.to}, true, [&](const StoredMotion& motion) {
+std::vector<StoredEvent> motionsIn(LedgerReader& ledger, const QString& id, TimeRange range) {
+    std::vector<StoredEvent> motions;
+    ledger.forEachEvent(id, {0, range.to}, true, [&](const StoredEvent& motion) {
         if (motion.end >= range.from)
             motions.push_back(motion);
         return motion.start > range.from && motions.size() < Catalogue::mostSegments;
@@ -120,10 +120,10 @@ Catalogue::Timeline timelineOf(LedgerReader& ledger, const QString& id, TimeRang
         resolution = std::max<qint64>(2 * resolution, 1000);
         timeline.clips = joined(rows.recorded, range, resolution);
     }
-    for (const StoredMotion& motion : motionsIn(ledger, id, range))
+    for (const StoredEvent& motion : motionsIn(ledger, id, range))
         timeline.motions.push_back(segmentOf(motion));
     for (const StoredOutcome& one :
-         ledger.outcomes(id, {range.from - coverageMargin, range.to}, Catalogue::mostSegments))
+         ledger.alertOutcomes(id, {range.from - coverageMargin, range.to}, Catalogue::mostSegments))
         timeline.decisions.push_back({one.time, one.alert, one.outcome});
     addOutcomes(timeline.motions, timeline.decisions);
     return timeline;
@@ -213,7 +213,7 @@ std::optional<Catalogue::Event> findEvent(const QString& dataFolder, const Setti
         const QString name = shownName(id, settings);
         if (!filter.camera.isEmpty() && name != filter.camera)
             continue;
-        ledger.forEachMotion(id, range, back, [&](const StoredMotion& motion) {
+        ledger.forEachEvent(id, range, back, [&](const StoredEvent& motion) {
             if (!filter.admits(name, segmentOf(motion)))
                 return true;
             nearest = {name, true, segmentOf(motion)};

@@ -132,7 +132,7 @@ Health readHealth(const QString& dataFolder, const Settings& settings, qint64 fr
             health.cameras.push_back(std::move(camera));
     }
     for (const UplinkSettings& uplink : settings.uplinks) {
-        const LedgerReader::Backlog backlog = ledger.backlog(uplink.id());
+        const LedgerReader::UploadBacklog backlog = ledger.backlog(uplink.id());
         const bool hasBackup = uplink.backup && !uplink.isBroker() && uplink.origin != Origin::Demo;
         const Rehearsal rehearsal = hasBackup ? ledger.rehearsal(uplink.id()) : Rehearsal();
         health.uplinks.push_back(

@@ -18,7 +18,7 @@ bool describes(const Activity& activity) {
            activity.source == Activity::Source::Unidentified;
 }
 
-void describe(StoredMotion& event, const Activity& activity) {
+void describe(StoredEvent& event, const Activity& activity) {
     if (!describes(activity))
         return;
     if (!activity.label.isEmpty() && !event.labels.contains(activity.label))
@@ -41,7 +41,7 @@ Journal::Journal(Archive& archive, const EventBus& events) : archive_(archive), 
             unsavedOutcomes_.push_back({decided.cameraId, decided.time, decided.alert, decided.outcome});
     });
     events.on<event::NearlyFound>(this, [this](const auto& miss) {
-        amend(miss.camera.id, [&](StoredMotion& motion) {
+        amend(miss.camera.id, [&](StoredEvent& motion) {
             if (!motion.isUnidentified)
                 motion.nearMiss = miss.text;
         });
@@ -66,7 +66,7 @@ void Journal::noteBegun(const Activity& activity) {
     if (activity.source == Activity::Source::Object)
         beginPartForVisitor(cameraId);
     if (describes(activity))
-        amend(cameraId, [&](StoredMotion& motion) { describe(motion, activity); });
+        amend(cameraId, [&](StoredEvent& motion) { describe(motion, activity); });
 }
 
 void Journal::noteEnded(const Activity& activity) {
@@ -109,7 +109,7 @@ void Journal::beginPartForVisitor(const QString& cameraId) {
         split(open, now() - timeToFindVisitor);
 }
 
-void Journal::amend(const QString& cameraId, const std::function<void(StoredMotion&)>& change) {
+void Journal::amend(const QString& cameraId, const std::function<void(StoredEvent&)>& change) {
     if (open_.contains(cameraId)) {
         change(open_[cameraId].stored);
     } else if (latest_.contains(cameraId) && closed_.size() < mostUnsaved) {
@@ -118,32 +118,32 @@ void Journal::amend(const QString& cameraId, const std::function<void(StoredMoti
     }
 }
 
-StoredMotion Journal::Open::until(TimePoint end) const {
-    StoredMotion whole = stored;
+StoredEvent Journal::Open::until(TimePoint end) const {
+    StoredEvent whole = stored;
     whole.end = stored.start + toMilliseconds(end - since);
     return whole;
 }
 
 Async<> Journal::save() {
     const Semaphore::Permit permit = co_await saving_.acquire();
-    co_await saveMotions();
+    co_await saveEvents();
     co_await saveVisits();
     co_await saveOutcomes();
 }
 
-Async<> Journal::saveMotions() {
+Async<> Journal::saveEvents() {
     for (auto& [cameraId, open] : open_) {
         if (open.emptySince && now() - *open.emptySince > longestAroundVisit)
             split(open, *open.emptySince);
     }
-    std::vector<StoredMotion> all = std::exchange(closed_, {});
+    std::vector<StoredEvent> all = std::exchange(closed_, {});
     auto keepUnsaved =
         qScopeGuard([this, unsaved = all] { closed_.insert(closed_.begin(), unsaved.begin(), unsaved.end()); });
     for (const auto& [key, going] : open_)
         all.push_back(going.until(now()));
     if (all.empty())
         co_return;
-    co_await archive_.use([all](Store& store) { records::saveMotions(store.index, all); });
+    co_await archive_.use([all](Store& store) { records::saveEvents(store.index, all); });
     keepUnsaved.dismiss();
 }
 

@@ -18,9 +18,9 @@ public:
 private:
     struct Open {
         /// An event's length is measured on the monotonic clock.
-        [[nodiscard]] StoredMotion until(TimePoint end) const;
+        [[nodiscard]] StoredEvent until(TimePoint end) const;
 
-        StoredMotion stored;
+        StoredEvent stored;
         TimePoint since;
         std::optional<TimePoint> emptySince; ///< When the event's last object left.
     };
@@ -32,16 +32,16 @@ private:
     void split(Open& open, TimePoint time);
     void beginPartForVisitor(const QString& cameraId);
     /// Changes the event that goes on, or else the last event, since a busy model may answer after an event's end.
-    void amend(const QString& cameraId, const std::function<void(StoredMotion&)>& change);
-    Async<> saveMotions();
+    void amend(const QString& cameraId, const std::function<void(StoredEvent&)>& change);
+    Async<> saveEvents();
     Async<> saveVisits();
     Async<> saveOutcomes();
 
     Archive& archive_;
     const Activities& activities_;
     std::map<QString, Open> open_; ///< The key is the camera's id.
-    std::vector<StoredMotion> closed_;
-    std::map<QString, StoredMotion> latest_; ///< The last finished event of each camera.
+    std::vector<StoredEvent> closed_;
+    std::map<QString, StoredEvent> latest_; ///< The last finished event of each camera.
 
     /// The key is the camera's id, the start and the track.
     std::map<std::tuple<QString, WallTime, qint64>, Visit> unsavedVisits_;

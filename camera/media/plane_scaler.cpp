@@ -36,8 +36,8 @@ void PlaneScaler::scale(cv::Mat from, cv::Mat to) {
     }
     // Mixing whole rows is so much faster than mixing neighbours in a row that turning the plane twice pays.
     resample(from, newHeight_, {from.cols, to.rows});
-    transpose(newHeight_, turned_);
-    resample(turned_, newWidth_, {to.rows, to.cols});
+    transpose(newHeight_, transposed_);
+    resample(transposed_, newWidth_, {to.rows, to.cols});
     transpose(newWidth_, to);
 }
 

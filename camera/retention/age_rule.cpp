@@ -4,7 +4,8 @@ namespace watchpost {
 
 namespace {
 
-/// These keys are stored. A camera's folder has no slash in its name.
+/// The keys are stored in retention.json, so they must not change. The suffixes are in the order of `Tier`, and name
+/// the footage that goes when that tier's term ends. A camera's folder has no slash in its name.
 QString termKeyOf(const QString& folder, Tier tier) {
     constexpr std::array suffixes{"/quiet", "", "/objects"};
     return folder + suffixes.at(static_cast<std::size_t>(tier));
@@ -33,6 +34,7 @@ AgeRule::Group AgeRule::groupOf(const CameraFiles& camera, Tier tier) const {
     const bool followsStation = !round_.agreed.terms.contains(camera.folder) && !rules.cameras.empty();
     const bool followsSettings = !camera.demo && (rules.cameras.contains(camera.id) || followsStation);
     group.wanted = followsSettings ? rules.termOf(camera.id, tier) : group.agreed;
+    // A tier with no term of its own shares the camera's key.
     if (!round_.agreed.terms.contains(group.key) && (!followsSettings || group.wanted == rules.termOf(camera.id)))
         group.key = camera.folder;
     return group;
@@ -111,6 +113,7 @@ OldestFiles AgeRule::filesOf(const Group& group) const {
     return {round_.inventory, {group.files}, last != round_.protectedUpTo.end() ? &last->second : nullptr};
 }
 
+/// A copy expires. A file is cut down to the next tier that is kept for longer, or else erased.
 void AgeRule::giveUp(const Group& group, const StoredFile& file) {
     if (!group.camera) {
         round_.expire(file);
@@ -127,6 +130,7 @@ void AgeRule::giveUp(const Group& group, const StoredFile& file) {
 
 void AgeRule::eraseOverdue() {
     for (const Group& group : groups()) {
+        // An uplink's group has no camera, but its tier is always `Everything`.
         if (group.files.tier != Tier::Everything && !group.camera->hasCutFiles)
             continue;
         const qint64 cutoff =
@@ -151,16 +155,16 @@ void AgeRule::findHeldIn(const Group& group, HeldFiles& held) const {
     const bool clockMatters = cutoff != clock.earlierBy(group.wanted, clock.now(), round_.state.absencesBelievedTo);
     OldestFiles files = filesOf(group);
     for (auto file = files.next(); file && file->made < cutoff; file = files.next()) {
-        const bool early = file->made >= mayGoBefore;
+        const bool isWithinAgreedTerm = file->made >= mayGoBefore;
         const bool restored = wasOverdueWhenFound(*file, group.wanted);
-        if (round_.isProtected(*file) || (!early && !restored))
+        if (round_.isProtected(*file) || (!isWithinAgreedTerm && !restored))
             continue;
         held.add(*file);
         if (restored)
             held.notice.foundFiles = std::max(held.notice.foundFiles.value_or(0), file->found);
-        if (early && group.wanted < group.agreed && held.notice.terms.empty())
+        if (isWithinAgreedTerm && group.wanted < group.agreed && held.notice.terms.empty())
             held.notice.terms = shorterTerms();
-        if (early && clockMatters)
+        if (isWithinAgreedTerm && clockMatters)
             held.notice.absences = clock.lastAbsenceNotedAt();
     }
 }

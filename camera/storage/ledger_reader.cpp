@@ -46,7 +46,7 @@ LedgerReader::LedgerReader(const QString& folder) : folder_(folder), present_(wa
             throw Fault(Fault::Step::Disk, "no permission to read the data folder " + folder);
         return;
     }
-    const bool stationRuns = DataFolder::inUse(folder);
+    const bool isStationRunning = DataFolder::inUse(folder);
     index_.emplace(indexPathOf(folder), Database::Mode::ReadOnly);
     index_->run("BEGIN");
     const qint64 version = index_->number("PRAGMA user_version");
@@ -60,18 +60,18 @@ LedgerReader::LedgerReader(const QString& folder) : folder_(folder), present_(wa
         index_ = index_->temporaryCopy();
         migrate(*index_, version, std::nullopt);
     }
-    readRuns(stationRuns);
+    readRuns(isStationRunning);
     for (const QVariantList& row : index_->run("SELECT name, label FROM uplinks WHERE label != ''"))
         uplinkNames_[row[0].toString()] = row[1].toString();
 }
 
-void LedgerReader::readRuns(bool stationRuns) {
+void LedgerReader::readRuns(bool isStationRunning) {
     index_->forEach("SELECT start_ms, end_ms, ending FROM runs ORDER BY id", {}, [this](const Database::Row& row) {
         runs_.push_back(
             {.from = row.number(0), .to = row.number(1), .trouble = static_cast<OutageKind>(row.number(2))});
     });
     present_ = wallTimeNow();
-    if (stationRuns && !runs_.empty() && runs_.back().trouble == OutageKind::UncleanStop &&
+    if (isStationRunning && !runs_.empty() && runs_.back().trouble == OutageKind::UncleanStop &&
         std::abs(present_ - runs_.back().to) < longestSinceSave)
         savedAt_ = std::exchange(runs_.back().to, present_);
     sortByStart(runs_);
@@ -295,8 +295,8 @@ std::optional<WallTime> LedgerReader::nextFootage(const QString& camera, WallTim
     return next != 0 ? std::optional(next) : std::nullopt;
 }
 
-void LedgerReader::forEachMotion(const QString& camera, TimeRange range, bool newestFirst,
-                                 const std::function<bool(const StoredMotion&)>& take) {
+void LedgerReader::forEachEvent(const QString& camera, TimeRange range, bool newestFirst,
+                                const std::function<bool(const StoredEvent&)>& take) {
     constexpr int page = 500;
     const QByteArray sql = "SELECT start_ms, end_ms, detail, grid, near_miss, raised_by FROM events"
                            " WHERE camera = ? AND kind = " SQL_EVENT " AND start_ms >= ?"
@@ -327,7 +327,7 @@ std::vector<StoredVisit> LedgerReader::visits(TimeRange range, qint64 most) {
     return found;
 }
 
-std::vector<StoredOutcome> LedgerReader::outcomes(const QString& camera, TimeRange range, qint64 most) {
+std::vector<StoredOutcome> LedgerReader::alertOutcomes(const QString& camera, TimeRange range, qint64 most) {
     std::vector<StoredOutcome> found;
     if (index_)
         index_->forEach("SELECT time_ms, alert, outcome FROM alerted WHERE camera = ? AND time_ms BETWEEN ? AND ?"
@@ -368,7 +368,7 @@ LedgerReader::DiskShare LedgerReader::diskShare(const QString& camera) {
             oldest != 0 ? std::optional(oldest) : std::nullopt};
 }
 
-LedgerReader::Backlog LedgerReader::backlog(const QString& uplink) {
+LedgerReader::UploadBacklog LedgerReader::backlog(const QString& uplink) {
     if (!index_)
         return {};
     const qint64 oldest =

@@ -19,7 +19,7 @@ public:
         qint64 bytes = 0;
         std::optional<WallTime> oldestClip;
     };
-    struct Backlog {
+    struct UploadBacklog {
         qint64 files = 0;
         std::optional<WallTime> oldest;
     };
@@ -44,8 +44,9 @@ public:
     [[nodiscard]] CoverageSpans coverage(const QString& camera, WallTime from, WallTime to) {
         return coverageOf(rows(camera, from, to), from, to, present_);
     }
-    /// Returns the first whole spans of the range, about a month of them. The next page begins at the
-    /// end of the last span.
+    /// Returns about a month of spans from the start of the range. No span is cut by the end of the page, and the next
+    /// page
+    /// begins where the last span ends.
     [[nodiscard]] CoverageSpans coveragePage(const QString& camera, TimeRange range);
     /// Returns the time at which the reader was opened.
     [[nodiscard]] WallTime present() const { return present_; }
@@ -56,13 +57,13 @@ public:
     [[nodiscard]] std::optional<WallTime> nextFootage(const QString& camera, WallTime after);
 
     /// Hands over the events that begin in the range, until `take` returns false.
-    void forEachMotion(const QString& camera, TimeRange range, bool newestFirst,
-                       const std::function<bool(const StoredMotion&)>& take);
+    void forEachEvent(const QString& camera, TimeRange range, bool newestFirst,
+                      const std::function<bool(const StoredEvent&)>& take);
     /// Returns the visits of all cameras that reach into the range. The visit that ended last comes first.
     [[nodiscard]] std::vector<StoredVisit> visits(TimeRange range, qint64 most);
     /// Returns the newest outcomes in the range, in order of time.
-    [[nodiscard]] std::vector<StoredOutcome> outcomes(const QString& camera, TimeRange range, qint64 most);
-    /// Hands over the snapshots of all cameras, oldest first.
+    [[nodiscard]] std::vector<StoredOutcome> alertOutcomes(const QString& camera, TimeRange range, qint64 most);
+    /// Hands over the snapshots of all cameras, oldest first: once for the local file, and once for each copy.
     void forEachMotionSnapshot(TimeRange range, const std::function<void(const StoredFile&)>& take);
 
     /// Returns the copies of the file that the configured uplinks are taken to have.
@@ -71,12 +72,12 @@ public:
     /// Returns the bytes of the clips and snapshots that began in the range.
     [[nodiscard]] qint64 bytesRecorded(const QString& camera, TimeRange range);
     [[nodiscard]] DiskShare diskShare(const QString& camera);
-    [[nodiscard]] Backlog backlog(const QString& uplink);
+    [[nodiscard]] UploadBacklog backlog(const QString& uplink);
     [[nodiscard]] qint64 missingCopies(const QString& uplink);
     [[nodiscard]] Rehearsal rehearsal(const QString& uplink);
 
 private:
-    void readRuns(bool stationRuns);
+    void readRuns(bool isStationRunning);
     void extendToPresent(LedgerRows& rows) const;
     void readFootage(LedgerRows& rows, const QString& camera, WallTime from, WallTime to);
 

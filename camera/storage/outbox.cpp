@@ -5,7 +5,8 @@
 namespace watchpost::outbox {
 namespace {
 
-/// How often a file may fail before files of the next kind overtake it.
+/// Files of a lower rank are sent first, and each failure adds one. So this is how often a file may fail before files
+/// of the next kind overtake it.
 constexpr int ranksPerKind = 3;
 /// A file that is sent late, or again, lets new files of every kind go first.
 constexpr int rankOfOldFile = ranksPerKind * (static_cast<int>(FileKind::Clip) + 1);
@@ -49,7 +50,8 @@ void followRoutes(Database& index, const std::vector<Route>& routes, qint64 arch
         }
         for (const QString& uplink : std::as_const(removed)) {
             index.run("DELETE FROM routes WHERE uplink = ?", {uplink});
-            // Files that no longer wait may be long overdue. Retention treats them as found now, and so gives notice.
+            // Files that no remaining uplink waits for may be long overdue. Retention treats them as found now, and so
+            // gives notice.
             index.run(
                 "UPDATE files SET found_ms = ? WHERE id IN (SELECT file FROM outbox WHERE uplink = ?) AND NOT waiting",
                 {archiveTime, uplink});
@@ -81,20 +83,20 @@ std::optional<StoredFile> nextParked(Store& store, const QString& uplink) {
 }
 
 // Files are matched by path, because an index that has been made anew gives the same ids to other files.
-#define WATCHPOST_THAT_ROW " WHERE file = (SELECT id FROM files WHERE path = ?) AND uplink = ?"
+#define WATCHPOST_WHERE_PATH_AND_UPLINK " WHERE file = (SELECT id FROM files WHERE path = ?) AND uplink = ?"
 
 void markSent(Store& store, const QString& uplink, const StoredFile& file) {
-    store.index.query("DELETE FROM outbox" WATCHPOST_THAT_ROW, {file.path, uplink});
+    store.index.query("DELETE FROM outbox" WATCHPOST_WHERE_PATH_AND_UPLINK, {file.path, uplink});
 }
 
 void defer(Store& store, const QString& uplink, const StoredFile& file) {
-    store.index.query("UPDATE outbox SET rank = rank + 1" WATCHPOST_THAT_ROW, {file.path, uplink});
+    store.index.query("UPDATE outbox SET rank = rank + 1" WATCHPOST_WHERE_PATH_AND_UPLINK, {file.path, uplink});
 }
 
 void park(Store& store, const QString& uplink, const StoredFile& file, const QString& reason) {
     // Each refusal puts the file behind every kind of file that has been refused less often.
-    store.index.query("UPDATE outbox SET parked = ?, rank = rank + ?" WATCHPOST_THAT_ROW,
-                      {reason, 3 * ranksPerKind, file.path, uplink});
+    store.index.query("UPDATE outbox SET parked = ?, rank = rank + ?" WATCHPOST_WHERE_PATH_AND_UPLINK,
+                      {reason, rankOfOldFile, file.path, uplink});
 }
 
 } // namespace watchpost::outbox

@@ -15,9 +15,9 @@ QString hashOf(const QString& url) {
 
 } // namespace
 
-void saveMotions(Index& index, const std::vector<StoredMotion>& motions) {
+void saveEvents(Index& index, const std::vector<StoredEvent>& motions) {
     index.transaction([&](Database& database) {
-        for (const StoredMotion& motion : motions)
+        for (const StoredEvent& motion : motions)
             database.run(
                 "INSERT INTO events (camera, kind, start_ms, end_ms, detail, grid, near_miss, raised_by, "
                 "is_unidentified)"

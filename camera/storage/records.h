@@ -9,7 +9,7 @@
 
 namespace watchpost {
 
-struct StoredMotion {
+struct StoredEvent {
     QString camera; ///< The camera's id.
     WallTime start = 0;
     WallTime end = 0;
@@ -45,7 +45,7 @@ struct StoredWaits {
 namespace records {
 
 /// An event that is stored already gets its new end and details.
-void saveMotions(Index& index, const std::vector<StoredMotion>& motions);
+void saveEvents(Index& index, const std::vector<StoredEvent>& motions);
 void saveVisits(Index& index, const std::vector<StoredVisit>& visits);
 void saveOutcomes(Index& index, const std::vector<StoredOutcome>& outcomes);
 

@@ -21,7 +21,7 @@ constexpr std::array commonLimits{Limit::Grab, Limit::Startup, Limit::Connect, L
 
 bool isCommon(Limit limit) { return std::ranges::count(commonLimits, limit) > 0; }
 
-bool mayBeASlip(Limit limit, Milliseconds value) {
+bool mayBeATypo(Limit limit, Milliseconds value) {
     return value * 10 < infoOf(limit).standard || value > infoOf(limit).standard * 30;
 }
 
@@ -156,7 +156,8 @@ Milliseconds TimeoutsPage::inUse(const QString& camera, Limit limit) const {
 /// Advice on a camera's deadline is given only for the camera that the evidence came from, and never from the demo.
 std::optional<Milliseconds> TimeoutsPage::advice() const {
     const bool isPerCamera = infoOf(examined()).reach == LimitInfo::Reach::Camera;
-    if (context_.station.settings().hasDemo() || isPerCamera == camera().isEmpty())
+    const bool isItsView = isPerCamera ? !camera().isEmpty() : camera().isEmpty();
+    if (context_.station.settings().hasDemo() || !isItsView)
         return std::nullopt;
     return waits(examined()).suggestion(examined(), inUse(camera(), examined()));
 }
@@ -296,7 +297,7 @@ QStringList TimeoutsPage::slips() const {
     QStringList sentences;
     for (const auto& [name, draft] : drafts_) {
         for (const auto& [limit, value] : draft.set) {
-            if (mayBeASlip(limit, value) && value != inUse(name, limit))
+            if (mayBeATypo(limit, value) && value != inUse(name, limit))
                 sentences << tr("The %1 timeout is usually about %2. Did you mean %3?")
                                  .arg(infoOf(limit).scope, exactDuration(infoOf(limit).standard), exactDuration(value));
         }

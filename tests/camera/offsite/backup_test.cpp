@@ -30,7 +30,7 @@ struct Household {
         clip.bytes = 1000;
         store->index.transaction([&](Database& index) { ledger::noteClip(index, clip, ledger::Fate::TooOld); });
         ledger::save(*store, {{.from = start, .to = clip.end}}, {{"Porch", {start, clip.end}}}, {});
-        records::saveMotions(store->index, {{"Porch", start + 1000, start + 2000}});
+        records::saveEvents(store->index, {{"Porch", start + 1000, start + 2000}});
         copies::add(*store, {{clip, uplink().id(), "Home", Copy::State::Unconfirmed}});
         return clip;
     }

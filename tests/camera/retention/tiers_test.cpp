@@ -39,8 +39,8 @@ protected:
         }
         recorder.finishClip();
         start = clip.start;
-        records::saveMotions(store->index, {{"Porch", start + 10'000, start + 14'000},
-                                            {"Porch", start + 40'000, start + 43'000, {"person"}}});
+        records::saveEvents(store->index, {{"Porch", start + 10'000, start + 14'000},
+                                           {"Porch", start + 40'000, start + 43'000, {"person"}}});
         ledger::save(*store, {}, {{"Porch", {start, start + 61'000}}}, {});
         for (const Finding::Kind kind : evidence)
             note(kind, 0, 61);

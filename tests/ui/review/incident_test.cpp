@@ -28,8 +28,8 @@ protected:
         const std::vector<Packet> packets = Film().packets(folder);
         for (int camera = 0; camera < 4; ++camera)
             record(store, QString(QChar('A' + camera)), packets, begin, camera);
-        records::saveMotions(store->index, {{"A", at(3), at(4), {}, MotionGrid::of({0.05, 0.4, 0.1, 0.2})},
-                                            {"A", at(8), at(9), {"person"}, MotionGrid::of({0.8, 0.4, 0.1, 0.2})}});
+        records::saveEvents(store->index, {{"A", at(3), at(4), {}, MotionGrid::of({0.05, 0.4, 0.1, 0.2})},
+                                           {"A", at(8), at(9), {"person"}, MotionGrid::of({0.8, 0.4, 0.1, 0.2})}});
     }
     void openReview() {
         open({});
