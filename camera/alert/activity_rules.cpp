@@ -34,7 +34,7 @@ bool ActivityRules::hear(const Event& event) {
     if (std::holds_alternative<event::ModeReported>(event))
         return reconsider();
     if (const auto* began = std::get_if<event::ActivityBegan>(&event))
-        return considerBeginning(*began);
+        return considerBeginning(*began, false);
 
     const auto* ended = std::get_if<event::ActivityEnded>(&event);
     if (!ended)
@@ -66,17 +66,20 @@ std::optional<QJsonObject> ActivityRules::eventOf(const Activity& activity) cons
     return isChosen(json) ? std::optional(json) : std::nullopt;
 }
 
-bool ActivityRules::considerBeginning(const Activity& activity) {
+bool ActivityRules::considerBeginning(const Activity& activity, bool isLate) {
     const QString& cameraId = activity.camera.id;
     const std::optional<QJsonObject> event = eventOf(activity);
-    const bool isTaken = event && consider(*event, cameraId, activity.picture);
+    const bool isTaken = event && consider(*event, cameraId);
     if (!whyNotNow(cameraId).isEmpty())
         return isTaken;
-    // An object that has come within the gap after another is told of if it is still there when the gap ends.
-    const auto gap = gapEnds_.find({cameraId, QString()});
-    const bool awaitsGap = event && !isTaken && activity.source == Activity::Source::Object &&
-                           mismatchOf(*event).isEmpty() && gap != gapEnds_.end();
-    considered_[activity.id] = awaitsGap ? gap->second : TimePoint::max();
+    considered_[activity.id] = TimePoint::max();
+    if (isTaken && isLate && alert_.takesPictures()) // The activity's own snapshot may be hours old.
+        onWantsPicture(cameraId);
+    // An object, or anything that has had to wait already, is told of if it is still there when the gap ends.
+    if (event && !isTaken && mismatchOf(*event).isEmpty() && (isLate || activity.source == Activity::Source::Object)) {
+        if (const auto gap = gapEnds_.find({cameraId, kindOfGap(Message::ofEvent(*event))}); gap != gapEnds_.end())
+            considered_[activity.id] = gap->second;
+    }
     return isTaken;
 }
 
@@ -88,7 +91,7 @@ bool ActivityRules::reconsider() {
             considered_.erase(activity.id);
         } else if (earlier == considered_.end() || earlier->second <= now()) {
             activity.from = now(); // The message, its video and its line in Review are of the present.
-            isAnyTaken |= considerBeginning(activity);
+            isAnyTaken |= considerBeginning(activity, true);
         }
     }
     return isAnyTaken;
@@ -147,10 +150,9 @@ QString ActivityRules::whyNotNow(const QString& cameraId) const {
     return camera && !camera->scheduledNow() ? "outside the camera's schedule" : QString();
 }
 
-bool ActivityRules::consider(const QJsonObject& event, const QString& cameraId, const QString& picture) {
+bool ActivityRules::consider(const QJsonObject& event, const QString& cameraId) {
     Message message = Message::ofEvent(event);
     message.cameraId = cameraId;
-    message.picture = alert_.takesPictures() ? picture : QString();
     QString why = whyNotNow(cameraId);
     if (why.isEmpty())
         why = mismatchOf(event);

@@ -23,12 +23,16 @@ public:
 
     /// Returns whether there is something new to say.
     bool hear(const Event& event);
+    /// Call when the alert's settings have changed, since it may now want what it has passed over.
+    void considerAllAgain() { considered_.clear(); }
     [[nodiscard]] std::vector<Message> takeDue();
     /// When time alone makes the next message due; `TimePoint::max()` if it never will.
     [[nodiscard]] TimePoint nextDue() const;
 
     /// This callback gets each message that the alert is set to tell of, and will not.
     std::function<void(const Message&, const QString& why)> onPassedOver = [](const auto&, const auto&) {};
+    /// Asks for a snapshot of the camera, for a message about something that has been going on for a while.
+    std::function<void(const QString& cameraId)> onWantsPicture = [](const auto&) {};
 
 private:
     struct Held {
@@ -47,7 +51,8 @@ private:
     [[nodiscard]] bool watches(const QString& cameraId) const;
     /// The event by which this alert would tell of an activity's beginning, or nothing if the alert is not set to.
     [[nodiscard]] std::optional<QJsonObject> eventOf(const Activity& activity) const;
-    bool considerBeginning(const Activity& activity);
+    /// `isLate` says that the activity began earlier, when it could not be told of.
+    bool considerBeginning(const Activity& activity, bool isLate);
     /// Considers the activities that are still going on, but could not be told of when they began.
     bool reconsider();
     bool takePicture(const event::FileSaved& saved);
@@ -57,7 +62,7 @@ private:
     /// Returns why the alert may not tell of this camera now, or an empty text if it may.
     [[nodiscard]] QString whyNotNow(const QString& cameraId) const;
     /// Returns whether the message will be sent.
-    bool consider(const QJsonObject& event, const QString& cameraId, const QString& picture = {});
+    bool consider(const QJsonObject& event, const QString& cameraId);
     bool pace(const Message& message);
     bool hold(const Message& message);
 

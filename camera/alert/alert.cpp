@@ -73,6 +73,7 @@ Alert::Alert(AlertSettings alert, Settings station, const AlertServices& service
     rules_.activity.onPassedOver = [this](const Message& message, const QString& why) {
         noteOutcome(message, "not told (" + why + ')');
     };
+    rules_.activity.onWantsPicture = services.takePicture;
     connect(&services.board, &TroubleBoard::changed, this, [this] {
         rules_.followBoard();
         heard_.notifyAll();
@@ -89,6 +90,8 @@ bool Alert::configure(const AlertSettings& alert, const Settings& station) {
     station_ = station;
     const bool restart = settings_ != alert;
     settings_ = alert;
+    if (restart)
+        rules_.activity.considerAllAgain();
     queue_.setDailyLimit(dailyLimitOf(settings_, station_));
     heard_.notifyAll();
     return restart;

@@ -27,6 +27,8 @@ struct AlertServices {
     std::function<Async<Milliseconds>(Message::FootageQuestion)> missedFootage;
     /// Makes a short MP4 of a camera's footage, of at most `mostBytes`.
     std::function<Async<QByteArray>(QString cameraId, TimeRange range, qint64 mostBytes)> shortVideo;
+    /// Has the camera save a snapshot of motion soon.
+    std::function<void(const QString& cameraId)> takePicture;
 };
 
 class Alert final : public QObject, private ScopedObserver {

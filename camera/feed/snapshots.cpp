@@ -50,13 +50,21 @@ Async<QString> Snapshots::keepOfMotion(FramePtr frame, TimePoint captured) {
     co_return path.ok() ? path.value() : QString();
 }
 
-Async<> Snapshots::takeTimed() {
+void Snapshots::askForOneOfMotion() {
+    isAskedForOne_ = true;
+    changed_.notifyAll();
+}
+
+Async<> Snapshots::run() {
     for (std::optional<TimePoint> last; true;) {
-        while (!feed_.live() || camera_.snapshotEvery <= 0s)
-            co_await changed_.wait("its turn");
+        if (std::exchange(isAskedForOne_, false)) {
+            co_await takeOfMotion(oldestLive());
+            continue;
+        }
+        const bool isTimed = feed_.live() && camera_.snapshotEvery > 0s;
         const TimePoint due = last ? *last + camera_.snapshotEvery : now();
-        if (due > now()) {
-            co_await changed_.waitUntil(due, "its turn");
+        if (!isTimed || due > now()) {
+            co_await changed_.waitUntil(isTimed ? due : TimePoint::max(), "its turn");
             continue;
         }
         last = now() - due < 1s ? due : now();

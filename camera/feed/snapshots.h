@@ -20,8 +20,10 @@ public:
     /// Saves this frame as a snapshot of motion. Returns its path within the data folder, or nothing if it was not
     /// saved.
     Async<QString> keepOfMotion(FramePtr frame, TimePoint captured);
-    /// Takes a snapshot at each interval, until cancelled.
-    Async<> takeTimed();
+    /// Has `run` save a snapshot of motion.
+    void askForOneOfMotion();
+    /// Takes a snapshot at each interval, and those that are asked for, until cancelled.
+    Async<> run();
 
     /// Whether snapshots of motion are saved. They are not saved while the camera is not to record.
     bool keepsMotion = false;
@@ -38,6 +40,7 @@ private:
     Budgets budgets_;
     Condition changed_;
     Condition framed_;
+    bool isAskedForOne_ = false;
 };
 
 } // namespace watchpost

@@ -27,13 +27,6 @@ Activities::Ongoing Activities::begin(Activity activity) {
     return {*this, activity.id};
 }
 
-void Activities::notePicture(const QString& cameraId, const QString& path) {
-    for (auto& [id, activity] : goingOn_) {
-        if (activity.camera.id == cameraId)
-            activity.picture = path;
-    }
-}
-
 std::vector<Activity> Activities::goingOn() const {
     std::vector<Activity> all;
     all.reserve(goingOn_.size());

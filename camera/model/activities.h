@@ -44,8 +44,6 @@ public:
     [[nodiscard]] Ongoing begin(Activity activity);
     /// Reports an activity that has no length.
     void noteMoment(Activity activity) { begin(activity).end(activity.from); }
-    /// Gives a new snapshot to every activity that goes on at the camera.
-    void notePicture(const QString& cameraId, const QString& path);
 
     /// The oldest activity comes first.
     [[nodiscard]] std::vector<Activity> goingOn() const;

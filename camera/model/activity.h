@@ -48,7 +48,6 @@ struct Activity {
     /// True for the camera's report of plain motion, which is not recorded where only objects are kept.
     bool isPlainMotion = false;
     std::uint64_t cancellation = 0; ///< The request that made motion `Unidentified`, if a deadline did.
-    QString picture;                ///< The path of the newest snapshot that was taken while the activity went on.
     qint64 id = 0;                  ///< `Activities` assigns the id.
 };
 

@@ -127,13 +127,6 @@ using Event = std::variant<
 class EventBus final : public QObject {
     Q_OBJECT
 public:
-    EventBus() {
-        on<event::FileSaved>(this, [this](const event::FileSaved& saved) {
-            if (saved.ofMotion)
-                activities.notePicture(saved.camera.id, saved.path);
-        });
-    }
-
     Activities activities{[this](const Activity& one) { publish(event::ActivityBegan{one}); },
                           [this](const Activity& one) { publish(event::ActivityEnded{one}); }};
 

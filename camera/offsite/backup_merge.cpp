@@ -124,7 +124,7 @@ private:
     }
 
     ReadPiece readChecked(const FoundBackup& backup, const QString& name) {
-        const ReadPiece piece = reader_.read(name);
+        ReadPiece piece = reader_.read(name);
         if (piece.isWhole() && backup.isEncrypted && !piece.isEncrypted)
             return {ReadPiece::State::Damaged, "it is not encrypted, though its backup is"};
         if (piece.state == ReadPiece::State::Locked)

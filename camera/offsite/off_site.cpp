@@ -52,7 +52,7 @@ void OffSiteWorkers::backUpSoon() {
 }
 
 std::optional<QString> OffSiteWorkers::problem() const {
-    const std::optional<QString> ofBackup = backup_ ? backup_->problem() : QString();
+    std::optional<QString> ofBackup = backup_ ? backup_->problem() : QString();
     if (!copies_.problem().value_or("").isEmpty() && ofBackup.value_or("").isEmpty())
         return copies_.problem();
     return ofBackup;

@@ -67,6 +67,7 @@ PullPoint::PullPoint(const Address& device, const QString& certificatePin, const
     if (reference.first("Address").text.isEmpty())
         throw Fault(Fault::Step::Path, "the camera gave no address for its subscription");
     address_ = client_.onThisDevice(reference.first("Address").text);
+    ownAddress_ = client_.onOwnPort(reference.first("Address").text);
     for (const XmlElement& one : reference.first("ReferenceParameters").children)
         references_ +=
             QString(R"(<%1 xmlns="%2">%3</%1>)").arg(one.name, one.space.toHtmlEscaped(), one.text.toHtmlEscaped());
@@ -90,15 +91,28 @@ void PullPoint::learnChannel(const QString& profile, const std::stop_token& stop
 
 /// The action ends in the operation's name.
 SoapClient::Request PullPoint::requestFor(const QString& space, const QString& action, const QString& arguments) const {
-    return {address_,
+    const Address& address = usesOwnAddress_ ? *ownAddress_ : address_;
+    return {address,
             space,
             action.section('/', -1),
             arguments,
             action + "Request",
-            addressingHeaders(action + "Request", address_.url()) + references_};
+            addressingHeaders(action + "Request", address.url()) + references_};
 }
 
-std::vector<CameraReport> PullPoint::pull(std::chrono::seconds wait, const std::stop_token& stop) const try {
+std::vector<CameraReport> PullPoint::pull(std::chrono::seconds wait, const std::stop_token& stop) const {
+    const bool isFirst = !std::exchange(hasPulled_, true);
+    try {
+        return pullOnce(wait, stop);
+    } catch (const Fault&) {
+        if (!isFirst || !ownAddress_)
+            throw;
+    }
+    usesOwnAddress_ = true;
+    return pullOnce(wait, stop);
+}
+
+std::vector<CameraReport> PullPoint::pullOnce(std::chrono::seconds wait, const std::stop_token& stop) const try {
     SoapClient::Request request =
         requestFor(eventsSpace, eventsSpace + QString("/PullPointSubscription/PullMessages"),
                    "<Timeout>" + xmlDuration(wait) + "</Timeout><MessageLimit>100</MessageLimit>");

@@ -4,6 +4,8 @@
 #include "camera/onvif/soap_client.h"
 #include "camera/onvif/topics.h"
 
+#include <atomic>
+
 namespace watchpost {
 
 /// Returns false only if the device lists its topics, and no topic is about activity.
@@ -28,6 +30,7 @@ public:
     [[nodiscard]] bool hasMotors() const { return hasMotors_; }
 
 private:
+    [[nodiscard]] std::vector<CameraReport> pullOnce(std::chrono::seconds wait, const std::stop_token& stop) const;
     void learnChannel(const QString& profile, const std::stop_token& stop);
     [[nodiscard]] SoapClient::Request requestFor(const QString& space, const QString& action,
                                                  const QString& arguments) const;
@@ -35,6 +38,11 @@ private:
     SoapClient client_;
     std::shared_ptr<HttpConnection> connection_;
     Address address_;
+    /// Tapo serves each subscription on a port of its own, but a device behind NAT may name a port that leads
+    /// elsewhere. So this address is used only if the first pull fails at the usual one.
+    std::optional<Address> ownAddress_;
+    mutable std::atomic<bool> usesOwnAddress_ = false;
+    mutable bool hasPulled_ = false;
     QString references_; ///< XML that some devices want back in each call.
     QStringList otherChannels_;
     Duration firstLifetime_{};

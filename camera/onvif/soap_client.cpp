@@ -78,10 +78,17 @@ Address SoapClient::onThisDevice(const QString& url) const {
     const Address told = Address::parse(url);
     Address address = device();
     address.path = told.path;
-    // Tapo serves each subscription on a port of its own.
-    const bool isNewPort = !namedPorts_.empty() && !namedPorts_.contains(told.port);
-    if ((told.host == device().host || isNewPort) && told.scheme == device().scheme)
+    if (told.host == device().host && told.scheme == device().scheme)
         address.port = told.port;
+    return address;
+}
+
+std::optional<Address> SoapClient::onOwnPort(const QString& url) const {
+    const Address told = Address::parse(url);
+    Address address = onThisDevice(url);
+    if (told.scheme != address.scheme || told.port == address.port || namedPorts_.contains(told.port))
+        return std::nullopt;
+    address.port = told.port;
     return address;
 }
 

@@ -52,6 +52,8 @@ public:
     /// Returns the URL's address on this device's host. Behind NAT a device names a host that we cannot reach, and the
     /// login must go to no other host.
     [[nodiscard]] Address onThisDevice(const QString& url) const;
+    /// The same host with the URL's own port, if none of the device's services has that port.
+    [[nodiscard]] std::optional<Address> onOwnPort(const QString& url) const;
 
 private:
     void learnClock(const std::stop_token& stop);

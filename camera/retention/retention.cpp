@@ -52,6 +52,14 @@ QString Swept::noticeInWords() const {
         .arg(held.inWords(), formatDuration(noticeLeft), causes.join(", and "));
 }
 
+void Retention::skipProtectedUnlessDue(Round& round) {
+    const bool isUnchanged = lastFullRound_ && lastFullRound_->protectedRanges == round.inventory.protectedRanges;
+    if (isUnchanged && round.clock.now() < protectedLookedAt_ + lookAtProtectedEvery)
+        round.protectedUpTo = protectedUpTo_;
+    else
+        protectedLookedAt_ = round.clock.now();
+}
+
 Swept Retention::sweep(Inventory& inventory, const ArchiveClock& clock, const Input& input) {
     Round round(inventory, clock, input.rules, agreed, state);
     SpaceRules space(round, input.recordedBytes);
@@ -66,12 +74,7 @@ Swept Retention::sweep(Inventory& inventory, const ArchiveClock& clock, const In
         swept = lastFullRound_ ? lastFullRound_->outcome : Swept();
         swept.alarm = space.alarm().isEmpty() ? swept.alarm : space.alarm();
     } else {
-        const bool skipsProtected = lastFullRound_ && lastFullRound_->protectedRanges == inventory.protectedRanges &&
-                                    clock.now() < protectedLookedAt_ + lookAtProtectedEvery;
-        if (skipsProtected)
-            round.protectedUpTo = protectedUpTo_;
-        else
-            protectedLookedAt_ = clock.now();
+        skipProtectedUnlessDue(round);
         if (input.deletesForAge)
             AgeRule(round).adoptHarmlessTerms();
         takeAnswer(round, input, swept);

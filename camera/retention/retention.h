@@ -59,6 +59,8 @@ private:
     };
 
     [[nodiscard]] bool mayRest(const Round& round, const Input& input) const;
+    /// Lets the round start past the protected copies, which are looked through only now and then.
+    void skipProtectedUnlessDue(Round& round);
     void takeAnswer(Round& round, const Input& input, Swept& swept);
     void withdrawWhatIsNoLongerWanted(Round& round);
     void agreeTo(const Notice& notice);

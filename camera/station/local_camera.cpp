@@ -141,7 +141,7 @@ Async<> LocalCamera::run() {
         group.spawn("own events", whileNeeded(
                                       "camera events", [this] { return settings_.usesOwnEvents(); },
                                       [this] { return triggers_.own.run(); }));
-        group.spawn("snapshots", snapshots_.takeTimed());
+        group.spawn("snapshots", snapshots_.run());
         return runFeed(feed_, hasSubStream() ? settings_.subUrl : settings_.url);
     });
 }

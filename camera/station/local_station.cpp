@@ -69,6 +69,13 @@ void LocalStation::restartCamera(const QString& id) {
     changed_.notifyAll();
 }
 
+void LocalStation::askForPicture(const QString& cameraId) {
+    for (const auto& camera : localCameras()) {
+        if (camera->settings().id() == cameraId)
+            camera->snapshots().askForOneOfMotion();
+    }
+}
+
 CommandResult LocalStation::requestSnapshots(QStringList cameras) {
     if (std::ranges::any_of(cameras, [this](const QString& name) { return !settings_.camera(name); }))
         return {CommandResult::Kind::NotFound, "there is no camera with one of these names"};

@@ -105,6 +105,7 @@ private:
     Async<> tellWhereIndexIs();
     Async<Milliseconds> missedFootage(Message::FootageQuestion question);
     Async<QByteArray> shortVideo(QString cameraId, TimeRange range, qint64 mostBytes);
+    void askForPicture(const QString& cameraId);
     Async<> obeyBrokers();
     Async<> obey(event::OrderReceived order);
 
@@ -126,7 +127,8 @@ private:
                                  troubles_,
                                  modes_,
                                  std::bind_front(&LocalStation::missedFootage, this),
-                                 std::bind_front(&LocalStation::shortVideo, this)};
+                                 std::bind_front(&LocalStation::shortVideo, this),
+                                 std::bind_front(&LocalStation::askForPicture, this)};
     Heartbeat heartbeat_{settings_, events, budgets};
     ModelPool models_;
     LocalCamera::Services cameraServices_;

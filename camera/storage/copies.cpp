@@ -240,7 +240,9 @@ std::vector<Copy> sample(Store& store, const QString& uplink, int most) {
     const qint64 from = randomness().bounded(ends[0][0].toLongLong() - 1, ends[0][1].toLongLong());
     for (const qint64 afterId : {from, qint64{0}}) {
         for (const State state : {State::Checked, State::Unconfirmed}) {
-            if (std::vector<Copy> found = inState(store, uplink, state, afterId, most); !found.empty())
+            std::vector<Copy> found = inState(store, uplink, state, afterId, most);
+            // Near the end there are too few, and the sample then begins at the start.
+            if (std::ssize(found) == most || (afterId == 0 && !found.empty()))
                 return found;
         }
     }

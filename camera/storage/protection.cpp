@@ -96,7 +96,7 @@ std::vector<ProtectedRange> remembered(Store& store) {
 }
 
 std::vector<ProtectedRange> current(Store& store) {
-    const std::vector<ProtectedRange> inFile = read(store.folder());
+    std::vector<ProtectedRange> inFile = read(store.folder());
     const std::vector<ProtectedRange> inIndex = remembered(store);
     if (inFile == inIndex)
         return inFile;

@@ -89,10 +89,8 @@ bool OutsideEvents::raise(Activity activity, Duration length) {
 }
 
 void OutsideEvents::lower(const Activity& activity) {
-    if (Raised* same = raisedLike(activity)) {
-        same->until = now();
-        changed_.notifyAll();
-    }
+    const Raised* same = raisedLike(activity);
+    raised_.remove_if([same](const Raised& one) { return &one == same; });
 }
 
 std::vector<Trigger> OutsideEvents::takeTriggers() {

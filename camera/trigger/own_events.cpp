@@ -45,10 +45,13 @@ void OwnEvents::configure() {
 
 void OwnEvents::take(const std::vector<CameraReport>& reports) {
     for (const CameraReport& report : reports) {
-        if (report.kind == CameraReport::Kind::Unknown)
+        if (report.kind == CameraReport::Kind::Unknown) {
             noteUnknown(report);
-        else if (!isSteered_ || report.state == CameraReport::State::Off)
+        } else if (!isSteered_ || report.state == CameraReport::State::Off) {
+            if (states_.isNewBesideHeld(report, now())) // The update below then begins a new activity.
+                parts_.outside.lower(activityOf(report));
             states_.take(report, now());
+        }
     }
     update(isSteered_);
 }

@@ -20,22 +20,65 @@ Duration lifetimeOf(const CameraReport& report) {
 void ReportedStates::take(const CameraReport& report, TimePoint now) {
     std::erase_if(held_,
                   [&](const auto& entry) { return entry.second.until + secondLook < now && !awaitsEnd(entry.second); });
+    const CameraReport meant = report.kind == CameraReport::Kind::Input ? againstRest(report) : report;
+    if (meant.state == CameraReport::State::Off)
+        takeEnd(meant, now);
+    else
+        takeStart(meant, now);
+}
 
-    const auto known = held_.find(report.key);
-    if (report.state == CameraReport::State::Off) {
-        if (keysWithEnds_.size() < mostStates)
-            keysWithEnds_.insert(report.key);
+/// An input may be wired to be on at rest. Its first report says which, and a departure from that sets it off.
+CameraReport ReportedStates::againstRest(CameraReport report) {
+    using enum CameraReport::State;
+    if (isOnAtRest_.size() < mostStates)
+        isOnAtRest_.try_emplace(report.key, report.isInitial && report.state == On);
+    const auto rest = isOnAtRest_.find(report.key);
+    if (rest == isOnAtRest_.end() || !rest->second || report.state == Pulse)
+        return report;
+    // The input may only have been set off at the first report, so its return to "on" is a short event too.
+    const CameraReport::State whenOn = report.isInitial ? Off : Pulse;
+    report.state = report.state == On ? whenOn : On;
+    return report;
+}
+
+void ReportedStates::takeEnd(const CameraReport& report, TimePoint now) {
+    stuckKeys_.erase(report.key);
+    // Every camera tells a new subscription that a state is off, and that shows nothing of how it ends one.
+    if (!report.isInitial && keysWithEnds_.size() < mostStates)
+        keysWithEnds_.insert(report.key);
+    if (const auto known = held_.find(report.key); known != held_.end()) {
+        Held& held = known->second;
+        held.report = report;
         // A state that begins and ends in a single answer must still be seen.
-        if (known != held_.end())
-            known->second = {report, known->second.since,
-                             std::min(known->second.until, std::max(now, known->second.since + 1s))};
-        return;
+        held.until = std::min(held.until, std::max(now, held.since + 1s));
     }
-    const bool goesOn = known != held_.end() && (known->second.until > now || awaitsEnd(known->second));
-    // An input that is wired to be closed at rest is always on, so only a change sets it off.
-    const bool isAtRest = report.kind == CameraReport::Kind::Input && report.isInitial && !goesOn;
-    if (!isAtRest && (known != held_.end() || held_.size() < mostStates))
-        held_[report.key] = {report, goesOn ? known->second.since : now, now + lifetimeOf(report)};
+}
+
+void ReportedStates::takeStart(const CameraReport& report, TimePoint now) {
+    const auto known = held_.find(report.key);
+    if (known == held_.end() && held_.size() >= mostStates)
+        return;
+    const bool goesOn =
+        known != held_.end() && (known->second.until > now || (report.isInitial && awaitsEnd(known->second)));
+    const TimePoint changedAt = goesOn && report.isInitial ? known->second.changedAt : now;
+    if (!report.isInitial)
+        stuckKeys_.erase(report.key);
+    else if (!isOfBlindness(report) && now - changedAt > stuckAfter && stuckKeys_.size() < mostStates)
+        stuckKeys_.insert(report.key);
+    if (!stuckKeys_.contains(report.key))
+        held_[report.key] = {report, goesOn ? known->second.since : now, now + lifetimeOf(report), changedAt};
+}
+
+bool ReportedStates::isNewBesideHeld(const CameraReport& report, TimePoint now) const {
+    bool isBesideHeld = false;
+    for (const auto& [key, held] : held_) {
+        if (now >= held.until || held.report.text != report.text)
+            continue;
+        if (now - held.changedAt < activityLapses)
+            return false;
+        isBesideHeld |= key != report.key;
+    }
+    return isBesideHeld && !report.isInitial && report.state != CameraReport::State::Off;
 }
 
 bool ReportedStates::awaitsEnd(const Held& held) const {

@@ -32,6 +32,8 @@ protected:
             report("Initialized");
         } else if (request.body.contains("<PullMessages")) {
             pulledAtPort = request.address.port;
+            if (pulledAtPort != servesPullsAt)
+                return {404};
             for (const TimePoint end = now() + 2s;
                  waiting.isEmpty() && now() < end && pauseUntil(now() + 100ms, stop);) {
             }
@@ -51,6 +53,7 @@ protected:
     bool seesMotion = false;
     int subscriptions = 0;
     int pulledAtPort = 0;
+    int servesPullsAt = 1025;
     SimulatedHome home;
     WallTime start = wallTimeNow();
 };
@@ -59,6 +62,14 @@ TEST_F(OwnDetector, IsBelievedFromTheStartWhileThePictureIsStill) {
     EXPECT_EQ(home.timeCalled(Coverage::Idle, {start + 1000, start + 45'000}), 44s);
     EXPECT_EQ(home.events.count("clip.saved"), 0);
     EXPECT_EQ(pulledAtPort, 1025);
+}
+
+TEST_F(OwnDetector, BehindAForwardedPortIsPulledAtThatPort) {
+    servesPullsAt = 8080;
+    home.change([](Settings& settings) { settings.cameras[0].onvifUrl = "http://porch:8080/"; });
+    home.pass(1min);
+    EXPECT_EQ(pulledAtPort, 8080);
+    EXPECT_EQ(home.events.count("subscription.down"), 0);
 }
 
 TEST_F(OwnDetector, HoldsOneEventAndOneClipForAsLongAsItsState) {

@@ -133,6 +133,24 @@ TEST(WholeStation, TellsOfSomeoneWhoIsInViewWhenTheOwnerLeaves) {
     EXPECT_THAT(home.told(), ElementsAre("motion.start"));
 }
 
+TEST(WholeStation, SendsAFreshPictureOfWhatHasGoneOnSinceBeforeAnAlertWasEdited) {
+    SimulatedHome home;
+    home.change([](Settings& settings) {
+        settings.alerts[0].format = AlertFormat::Ntfy;
+        settings.alerts[0].cameras = QStringList();
+    });
+    home.porch.somebodyWalks = true;
+    home.pass(5min);
+    EXPECT_EQ(home.events.count("snapshot.saved"), 1);
+    home.change([](Settings& settings) { settings.alerts[0].cameras.reset(); });
+    home.pass(5s);
+    ASSERT_EQ(home.events.count("snapshot.saved"), 2);
+    QFile picture(home.events.last("snapshot.saved", "path"));
+    ASSERT_TRUE(picture.open(QIODevice::ReadOnly));
+    ASSERT_EQ(home.phone.posts.size(), 1U);
+    EXPECT_TRUE(home.phone.posts[0].body == picture.readAll());
+}
+
 /// A whole source of activity, as docs/architecture.md shows it.
 Async<> ringBell(EventBus& events, CameraRef camera) {
     const auto ringing =

@@ -141,13 +141,7 @@ Tile::Caption Tile::caption() const {
         parts << tr("this computer is dropping frames");
     if (enlarged_ && activity.hasSound)
         parts << (heard_ ? "♪ " + tr("sound on") : tr("muted (M)"));
-    if (activity.losesPackets)
-        parts << tr("losing packets");
-    if (activity.soundRefused)
-        parts << tr("sound refused");
-    if (!activity.unknownTopics.isEmpty())
-        parts << (enlarged_ ? tr("reports the unknown event %1").arg(activity.unknownTopics.join(", "))
-                            : tr("reports an unknown event"));
+    parts << remarksOn(activity);
     if (zoomed())
         parts << QString("%1×").arg(1 / zoom_.part().width(), 0, 'f', 1);
     if (enlarged_ && camera_->hasSubStream())
@@ -157,6 +151,18 @@ Tile::Caption Tile::caption() const {
     if (rate > 0)
         parts.insert(1, tr("%1 fps").arg(rate, 0, 'f', rate < 3 ? 1 : 0));
     return {parts.join(" · "), recordsAsAsked ? colours().accent : colours().warning, width(), withoutRate};
+}
+
+QStringList Tile::remarksOn(const CameraActivity& activity) const {
+    QStringList remarks;
+    if (activity.losesPackets)
+        remarks << tr("losing packets");
+    if (activity.soundRefused)
+        remarks << tr("sound refused");
+    if (!activity.unknownTopics.isEmpty())
+        remarks << (enlarged_ ? tr("reports the unknown event %1").arg(activity.unknownTopics.join(", "))
+                              : tr("reports an unknown event"));
+    return remarks;
 }
 
 QString Tile::streamInWords() const {

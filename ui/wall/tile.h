@@ -59,6 +59,7 @@ private:
     [[nodiscard]] bool isLive(StreamKind stream) const;
     [[nodiscard]] Caption caption() const;
     [[nodiscard]] Caption captionWhileNotLive() const;
+    [[nodiscard]] QStringList remarksOn(const CameraActivity& activity) const;
     [[nodiscard]] QString streamInWords() const;
     [[nodiscard]] QStringList explanation() const;
     void paintCaption(QPainter& painter);

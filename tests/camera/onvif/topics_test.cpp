@@ -127,11 +127,38 @@ TEST_F(Reported, ACameraThatTellsOfEndsIsNotBelievedIdleOrSeeingUntilItDoes) {
     EXPECT_FALSE(states.needsSecondLook(start + 1h) || states.blindness(start + 1h));
 }
 
-TEST_F(Reported, AnInputThatIsClosedAtRestSetsNothingOff) {
-    take("tns1:Device/Trigger/DigitalInput", "true", 0s, "Initialized");
+TEST_F(Reported, AnInputThatIsOnAtRestIsSetOffByOpeningAndEndsSoonAfterClosing) {
+    const QByteArray input = "tns1:Device/Trigger/DigitalInput";
+    take(input, "true", 0s, "Initialized");
     EXPECT_EQ(activitiesAt(0s), 0U);
-    take("tns1:Device/Trigger/DigitalInput", "true", 9s);
+    take(input, "false", 9s);
     EXPECT_EQ(activitiesAt(9s), 1U);
+    take(input, "true", 15s);
+    take(input, "true", 22s, "Initialized");
+    EXPECT_EQ(activitiesAt(22s), 0U);
+}
+
+TEST_F(Reported, AStuckStateHidesNoOtherTopicAndIsLeftToLapse) {
+    const QByteArray stuck = "tns1:VideoSource/MotionAlarm";
+    const CameraReport other = reportsIn(notification(OnvifEvents::motionTopic, {"State", "true"})).at(0);
+    take(stuck, "true", 0s);
+    EXPECT_FALSE(states.isNewBesideHeld(other, start + 1s)) << "that is the same motion";
+    for (Duration at = 10s; at <= 6min; at += 10s) {
+        take(stuck, "true", at, "Initialized");
+        EXPECT_EQ(states.isNewBesideHeld(other, start + at), at >= 20s && at < 5min + 20s);
+    }
+    EXPECT_EQ(activitiesAt(6min), 0U);
+    take(stuck, "true", 7min);
+    EXPECT_EQ(activitiesAt(7min), 1U);
+}
+
+TEST_F(Reported, TamperingThatIsNeverEndedLapsesAndTheNextIsAnEventAgain) {
+    const QByteArray tampering = "tns1:RuleEngine/TamperDetector/Tamper";
+    take(tampering, "false", 0s, "Initialized");
+    take(tampering, "true", 5s);
+    EXPECT_FALSE(states.blindness(start + 130s));
+    take(tampering, "true", 131s);
+    EXPECT_EQ(activitiesAt(131s), 1U);
 }
 
 class CameraSilence : public testing::Test {
