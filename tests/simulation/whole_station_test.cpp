@@ -125,7 +125,7 @@ TEST(WholeStation, TellsOfSomeoneWhoIsInViewWhenTheOwnerLeaves) {
     SimulatedHome home;
     home.change([](Settings& settings) { settings.alerts[0].modes = {"away"}; });
     home.world.simulation.run(home.station.setMode(Mode::Home, "the owner"));
-    home.porch.somebodyWalks = true;
+    const auto motion = home.station.events.activities.begin({.camera = {"Porch", "Porch"}});
     home.pass(5min);
     EXPECT_THAT(home.told(), testing::IsEmpty());
     home.world.simulation.run(home.station.setMode(Mode::Away, "the owner"));
@@ -139,12 +139,12 @@ TEST(WholeStation, SendsAFreshPictureOfWhatHasGoneOnSinceBeforeAnAlertWasEdited)
         settings.alerts[0].format = AlertFormat::Ntfy;
         settings.alerts[0].cameras = QStringList();
     });
-    home.porch.somebodyWalks = true;
+    const auto motion = home.station.events.activities.begin({.camera = {"Porch", "Porch"}});
     home.pass(5min);
-    EXPECT_EQ(home.events.count("snapshot.saved"), 1);
+    EXPECT_EQ(home.events.count("snapshot.saved"), 0);
     home.change([](Settings& settings) { settings.alerts[0].cameras.reset(); });
     home.pass(5s);
-    ASSERT_EQ(home.events.count("snapshot.saved"), 2);
+    ASSERT_EQ(home.events.count("snapshot.saved"), 1);
     QFile picture(home.events.last("snapshot.saved", "path"));
     ASSERT_TRUE(picture.open(QIODevice::ReadOnly));
     ASSERT_EQ(home.phone.posts.size(), 1U);
