@@ -30,10 +30,11 @@ def free_port() -> int:
 
 def nginx(folder: pathlib.Path, port: int) -> subprocess.Popen[bytes]:
     (folder / "www").mkdir()
+    (folder / "www/any.jpg").write_bytes(b"\xff\xd8")  # The rehearsal checks that a snapshot begins as a JPEG does.
     paths = " ".join(f"{kind}_temp_path tmp;" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
     (folder / "conf").write_text(f"""daemon off; master_process off; pid pid; error_log log; events {{}}
-        http {{ log_format bytes '$request_length $uri'; access_log access bytes; {paths} server {{ listen 127.0.0.1:{port};
-        root www; dav_methods PUT DELETE; create_full_put_path on; client_max_body_size 0; location ~ ^/archive-.*jpg$ {{ return 200 x; }} }} }}""")
+        http {{ log_format bytes '$request_length $request_uri'; access_log access bytes; {paths} server {{ listen 127.0.0.1:{port};
+        root www; dav_methods PUT DELETE; create_full_put_path on; client_max_body_size 0; location ~ ^/archive-.*jpg$ {{ try_files /any.jpg =404; }} }} }}""")
     return subprocess.Popen(["/usr/sbin/nginx", "-p", folder, "-c", folder / "conf", "-e", "stderr"])
 
 
@@ -117,7 +118,7 @@ def backup_cost(url: str, log: pathlib.Path, copies: int) -> tuple[int, int, flo
         lab.Watchpost(config, ["--headless", "--quit-after", "1"], folder).wait()
         with sqlite3.connect(f"{folder}/data/index.sqlite") as index:
             times = [int(time.time() * 1000) - 7_200_000 - n * 500 for n in range(copies)]
-            index.executemany("INSERT INTO copies VALUES (NULL, 'NAS', ?2, 'cameras/a/2026-01-01/a_' || ?1 || 'Z.jpg', 'a', 1, ?1, ?1, 1, ?1, 0, 2)",
+            index.executemany("INSERT INTO copies VALUES (NULL, 'NAS', ?2, 'cameras/a/2026-01-01/a_' || ?1 || 'Z.jpg', 'a', 1, ?1, ?1, 2, ?1, 0, 2)",
                               ((one, name) for one in times))
         program = lab.Watchpost(config, folder=folder)
         time.sleep(40)
