@@ -38,6 +38,11 @@ public:
     Waiter wait(std::string_view name) { return {*this, name}; }
     /// This wait also ends when the time comes. That is not a timeout: nothing is cancelled, and nothing is thrown.
     TimedWaiter waitUntil(TimePoint until, std::string_view name) { return {*this, until, name}; }
+    /// Wakes the task that has waited longest. A task that is cancelled before it resumes must pass the news on.
+    void notifyOne() {
+        if (!waiters_.empty())
+            waiters_.popFront().wake();
+    }
     void notifyAll() {
         while (!waiters_.empty())
             waiters_.popFront().wake();

@@ -31,6 +31,20 @@ Async<Result<>> endingOf(Async<> body) {
 
 } // namespace
 
+Interpreter::Interpreter(std::size_t capacity, const QJsonArray& permits) : channel_("the channel", capacity) {
+    for (const QJsonValue count : permits)
+        semaphores_.emplace_back("a permit", count.toInt());
+}
+
+void Interpreter::releaseAt(TimePoint time) {
+    spawn("release", [this, time]() -> Async<> {
+        co_await sleepUntil(time);
+        isReleased_ = true;
+        channel_.close();
+        condition_.notifyAll();
+    });
+}
+
 Task<> Interpreter::start(const QJsonArray& program) {
     const auto root = spawn("root", block(program, nullptr, frameToken));
     spawnShielded("witness", [this, root]() -> Async<> {
@@ -47,7 +61,8 @@ std::vector<TraceLine> Interpreter::trace() const {
 }
 
 void Interpreter::record(int step, const Result<>& ending) {
-    trace_.push_back({step, toMilliseconds(now().time_since_epoch()), outcomeOf(ending)});
+    const auto result = results_.extract(step);
+    trace_.push_back({step, toMilliseconds(now().time_since_epoch()), result ? result.mapped() : outcomeOf(ending)});
 }
 
 Async<> Interpreter::block(QJsonArray steps, Timeout* scope, std::shared_ptr<int> /*token*/) {
@@ -89,9 +104,50 @@ Async<> Interpreter::run(const QJsonObject step, Timeout* scope) {
         co_await runGather(step);
     } else if (op == "group") {
         co_await runGroup(step, scope);
+    } else if (op == "race") {
+        co_await runRace(step);
+    } else {
+        co_await runSharing(step, scope);
+    }
+}
+
+Async<> Interpreter::runSharing(const QJsonObject step, Timeout* scope) {
+    const QString op = step["op"].toString();
+    const int id = step["id"].toInt();
+    if (op == "hold") {
+        const Semaphore::Permit permit = co_await semaphores_.at(step["semaphore"].toInt()).acquire();
+        co_await part(step, "body", scope);
+    } else if (op == "send") {
+        const bool isSent = co_await channel_.send(id);
+        results_[id] = isSent ? "ok" : "closed";
+    } else if (op == "receive") {
+        const std::optional<int> item = co_await channel_.receive();
+        results_[id] = item ? "item " + std::to_string(*item) : "closed";
+    } else if (op == "close") {
+        channel_.close();
+    } else if (op == "notify") {
+        condition_.notifyAll();
+    } else if (op == "wait") {
+        if (!isReleased_)
+            co_await condition_.wait("a notification");
+    } else if (op == "wait_until") {
+        if (!isReleased_)
+            co_await condition_.waitUntil(now() + spanOf(step), "a notification");
     } else {
         throw std::invalid_argument("unknown op " + op.toStdString());
     }
+}
+
+Async<> Interpreter::runRace(const QJsonObject step) {
+    const auto numbered = [this](QJsonArray steps, int number) -> Async<int> {
+        co_await block(std::move(steps), nullptr, frameToken);
+        co_return number;
+    };
+    std::vector<Task<int>> runners;
+    for (const QJsonValue child : step["children"].toArray())
+        runners.push_back(spawn("runner", numbered(child.toArray(), static_cast<int>(runners.size()))));
+    const int winner = co_await race("race", std::move(runners));
+    results_[step["id"].toInt()] = "winner " + std::to_string(winner);
 }
 
 Async<> Interpreter::runTimeout(const QJsonObject step) {

@@ -6,6 +6,9 @@
 #include <QJsonArray>
 #include <QJsonObject>
 
+#include <deque>
+#include <map>
+
 namespace watchpost::test {
 
 struct TraceLine {
@@ -17,8 +20,13 @@ struct TraceLine {
 
 class Interpreter {
 public:
+    /// The channel has this capacity, and there is a semaphore for each number of permits.
+    explicit Interpreter(std::size_t capacity = 1, const QJsonArray& permits = {});
+
     /// Spawns the program on this thread's runtime. The interpreter must outlive every task.
     Task<> start(const QJsonArray& program);
+    /// At this time, ends the waits for the channel and the condition that nobody else would end.
+    void releaseAt(TimePoint time);
     /// By step.
     [[nodiscard]] std::vector<TraceLine> trace() const;
 
@@ -35,9 +43,17 @@ private:
     Async<> runCatch(QJsonObject step, Timeout* scope);
     Async<> runGather(QJsonObject step);
     Async<> runGroup(QJsonObject step, Timeout* scope);
+    Async<> runRace(QJsonObject step);
+    /// Runs a step that uses the channel, the condition or a semaphore.
+    Async<> runSharing(QJsonObject step, Timeout* scope);
     void record(int step, const Result<>& ending);
 
     std::vector<TraceLine> trace_;
+    std::map<int, std::string> results_; ///< What a step has returned, which stands in the trace in place of "ok".
+    Channel<int> channel_;
+    std::deque<Semaphore> semaphores_;
+    Condition condition_;
+    bool isReleased_ = false;
 };
 
 } // namespace watchpost::test

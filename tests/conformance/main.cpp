@@ -10,9 +10,11 @@ namespace watchpost::test {
 namespace {
 
 std::vector<TraceLine> traceOf(const QJsonObject& scenario) {
-    Interpreter interpreter;
+    Interpreter interpreter(scenario["capacity"].toInt(1), scenario["permits"].toArray());
     Simulation simulation;
     const Task<> root = interpreter.start(scenario["program"].toArray());
+    if (scenario.contains("release_at"))
+        interpreter.releaseAt(TimePoint(Milliseconds(scenario["release_at"].toInteger())));
     for (const QJsonValue time : scenario["cancel_at"].toArray()) {
         // In asyncio the cancel is a timer, so it comes before any task that another timer of that moment wakes.
         simulation.advance(Milliseconds(time.toInteger()) - simulation.elapsed() - Duration(1));

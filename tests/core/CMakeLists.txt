@@ -10,6 +10,8 @@ add_executable(watchpost-conformance ../conformance/main.cpp)
 target_link_libraries(watchpost-conformance PRIVATE scenario_interpreter)
 add_test(NAME Conformance.MatchesAsyncio
     COMMAND watchpost-conformance ${CMAKE_CURRENT_SOURCE_DIR}/../conformance/scenarios.jsonl)
+add_test(NAME Conformance.SharesAndRacesAsAsyncioDoes
+    COMMAND watchpost-conformance ${CMAKE_CURRENT_SOURCE_DIR}/../conformance/sharing.jsonl)
 add_test(NAME Conformance.NamesTheFirstDifference
     COMMAND watchpost-conformance ${CMAKE_CURRENT_SOURCE_DIR}/../conformance/wrong.jsonl)
 set_tests_properties(Conformance.NamesTheFirstDifference PROPERTIES
