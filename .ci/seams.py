@@ -15,7 +15,7 @@ RULES: list[tuple[str, str, list[str]]] = [
     # Each of these only waits for the kernel, serves a real socket, or shares out one call's reading.
     (r"std::j?thread\b|std::async|QThreadPool", "a real thread; use Thread, onThread() or onPool()",
      ["api/staged_export.cpp", "detect/model_process.cpp", "history/health_reader.cpp",
-      "net/rtsp_tunnel.cpp", "net/rtsp_tunnel.h", "storage/remuxed_file.cpp"]),
+      "net/rtsp_tunnel.cpp", "net/rtsp_tunnel.h"]),
 ]
 
 

@@ -1,5 +1,5 @@
 add_library(watchpost_core STATIC
-    cancellation.cpp clock.cpp condition.cpp doorbell.cpp errors.cpp join.cpp runtime.cpp semaphore.cpp shutdown.cpp
+    cancellation.cpp clock.cpp condition.cpp doorbell.cpp errors.cpp fiber.cpp join.cpp runtime.cpp semaphore.cpp shutdown.cpp
     sleep.cpp task_group.cpp task_node.cpp thread.cpp thread_pool.cpp thread_simulation.cpp timeout.cpp timer_heap.cpp wait.cpp)
 watchpost_batch_by_folder(watchpost_core)
 add_library(Watchpost::core ALIAS watchpost_core)
@@ -21,4 +21,4 @@ install(FILES WatchpostConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/WatchpostConfigV
     DESTINATION ${package_dir} COMPONENT core)
 install(FILES include/watchpost/core.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/watchpost COMPONENT core)
 install(DIRECTORY ./ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/watchpost/core COMPONENT core
-    FILES_MATCHING PATTERN "*.h" PATTERN loop_driver.h EXCLUDE PATTERN include EXCLUDE)
+    FILES_MATCHING PATTERN "*.h" PATTERN fiber.h EXCLUDE PATTERN loop_driver.h EXCLUDE PATTERN include EXCLUDE)

@@ -24,9 +24,16 @@ public:
     /// Returns the date and time of day, which begins at the real date and moves with this clock.
     [[nodiscard]] Date date() const { return dateAtZero_ + now_.time_since_epoch(); }
     void setDate(Date date) { dateAtZero_ = date - now_.time_since_epoch(); }
+    /// Lets the computer sleep: the date moves on, and the monotonic time does not.
+    void suspend(Duration span) {
+        dateAtZero_ += span;
+        suspendedFor_ += span;
+    }
+    [[nodiscard]] Duration suspendedFor() const { return suspendedFor_; }
 
 private:
     TimePoint now_;
+    Duration suspendedFor_{};
     Date dateAtZero_ = std::chrono::system_clock::now();
 };
 

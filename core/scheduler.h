@@ -10,15 +10,12 @@ namespace watchpost {
 
 class Scheduler {
 public:
-    /// A thread that has done a `Short` call is used again.
-    enum class Length : std::uint8_t { Short, Long };
-
     /// Returns null while time is real and the kernel runs the threads. Any thread may call this.
     [[nodiscard]] static Scheduler* current() { return installed_.load(std::memory_order_relaxed); }
 
     [[nodiscard]] virtual const VirtualClock& clock() const = 0;
     /// Runs the call on another thread.
-    virtual void launch(std::function<void()> call, Length length) = 0;
+    virtual void launch(std::function<void()> call) = 0;
     /// Sets the calling thread aside until `isWoken` holds or the time has come.
     virtual void block(TimePoint until, std::function<bool()> isWoken) = 0;
 

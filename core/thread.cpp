@@ -36,7 +36,7 @@ Thread::Thread(Name name, std::function<void(std::stop_token)> call, const Launc
         };
     };
     if (Scheduler* scheduler = Scheduler::current())
-        scheduler->launch(wholeJob(), launcher ? Scheduler::Length::Short : Scheduler::Length::Long);
+        scheduler->launch(wholeJob());
     else if (launcher)
         launcher(std::move(job));
     else

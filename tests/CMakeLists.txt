@@ -37,12 +37,7 @@ add_library(test-hangs MODULE support/hangs.cpp)
 target_compile_options(test-hangs PRIVATE -fno-sanitize=all)
 add_dependencies(product_tests watchpost test-rtsp-server test-hangs)
 
-# A simulated day takes a minute or two of a whole core, so these tests get longer than the others.
-file(GLOB simulation_tests CONFIGURE_DEPENDS simulation/*.cpp)
-watchpost_add_tests(simulation_tests
-    SOURCES ${simulation_tests} support/main.cpp support/onvif_events.cpp support/tsan.cpp
-    LIBRARIES watchpost_ui watchpost_camera
-    PROPERTIES TIMEOUT 1200 COST 1000)
+add_subdirectory(simulation)
 
 # Runs tests a second time beside a real bus and keyring. GoogleTest itself passes when a filter matches nothing.
 function(watchpost_test_with_keyring name filter)

@@ -53,22 +53,30 @@ Async<> ModeKeeper::supervise(TaskGroup& group) {
             group.spawn(workerName("quiet for " + subjectOf(quiet.cameraId), WorkerKind::Quiet, quiet.cameraId),
                         keepQuiet(quiet));
         }
-        if (!unsaved_)
+        if (!unsaved_ && !unread_)
             co_await changed_.wait("a change");
-        else if (!(co_await attempt(save())).ok())
+        else if (!(co_await attempt(unread_ ? read() : save())).ok())
             co_await sleep(5s, "the disk");
     }
 }
 
 Async<> ModeKeeper::load() {
+    // A disk that has answered at once, if only with the news of a damaged index, does not hold up the alerts.
+    const TimePoint asked = now();
     co_await archive_.health.checked();
-    const auto read = [](const Store& store) { return readJsonIfThere(store.folder() + modeFile); };
-    if (archive_.health.outage().isEmpty()) {
-        if (const auto stored = co_await attempt(archive_.use(read)); stored.ok())
-            state_ = modeFrom(stored.value().value_or(QJsonObject()));
-    }
+    if (archive_.health.outage().isEmpty() || now() - asked < 1s)
+        static_cast<void>(co_await attempt(read()));
     loaded_ = true;
     changed_.notifyAll();
+}
+
+Async<> ModeKeeper::read() {
+    const auto stored = co_await archive_.use([](const Store& store) {
+        store.index.requireDiskOf({});
+        return readJsonIfThere(store.folder() + modeFile);
+    });
+    if (std::exchange(unread_, false))
+        state_ = modeFrom(stored.value_or(QJsonObject()));
 }
 
 Async<> ModeKeeper::loaded() {
@@ -134,6 +142,7 @@ Async<> ModeKeeper::keepQuiet(Quiet quiet) {
 
 void ModeKeeper::announce(const QString& cameraId, const QString& by, const QString& what) {
     unsaved_ = true;
+    unread_ = false;
     changed_.notifyAll();
     events_.publish(event::ModeReported{state_});
     events_.publish(event::ModeChanged{state_.word(), by, state_.quietUntil(cameraId),

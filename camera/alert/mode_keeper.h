@@ -32,6 +32,7 @@ public:
 private:
     Async<> supervise(TaskGroup& group);
     Async<> load();
+    Async<> read();
     Async<> save();
     Async<> keepQuiet(Quiet quiet);
     void announce(const QString& cameraId, const QString& by, const QString& what);
@@ -43,6 +44,7 @@ private:
     StationMode state_;
     std::vector<Quiet> timed_; ///< The quiet times that have a task.
     bool loaded_ = false;
+    bool unread_ = true; ///< The stored mode has not been read, and nobody has set a newer one.
     bool unsaved_ = false;
     Condition changed_;
     Semaphore saving_{"an earlier save", 1};

@@ -15,11 +15,6 @@ namespace watchpost {
 
 void throwDiskFault(const QString& what) { throw Fault(Fault::Step::Disk, what + ": " + qt_error_string()); }
 
-void checkWrite(const QString& path) {
-    if (const int error = writeSeam ? writeSeam(path) : 0; error != 0)
-        throw Fault(Fault::Step::Disk, "cannot write " + path + ": " + qt_error_string(error));
-}
-
 bool leadsTo(const QString& path, const Descriptor& opened) {
     struct stat named{};
     struct stat held{};
@@ -33,20 +28,28 @@ void makeFolderOf(const QString& path) {
         throwDiskFault("cannot make the folder " + folder);
 }
 
-void syncFolderOf(const QString& path) {
+bool trySyncFolderOf(const QString& path) {
     const Descriptor folder(open(QFile::encodeName(QFileInfo(path).path()).constData(), O_RDONLY | O_CLOEXEC));
-    if (!folder.valid() || (fsync(folder.get()) != 0 && errno != EINVAL))
+    return folder.valid() && (fsync(folder.get()) == 0 || errno == EINVAL);
+}
+
+void syncFolderOf(const QString& path) {
+    if (!trySyncFolderOf(path))
         throwDiskFault("cannot write the folder of " + path);
 }
 
 void writeAtomically(const QString& path, const QByteArray& bytes, Readers readers) {
-    checkWrite(path);
     makeFolderOf(path);
     QSaveFile file(path);
     const bool opened = file.open(QIODevice::WriteOnly) &&
                         (readers == Readers::Usual || file.setPermissions(QFile::ReadOwner | QFile::WriteOwner));
-    if (!opened || file.write(bytes) != bytes.size() || !file.commit())
+    if (!opened || file.write(bytes) != bytes.size() || !file.flush())
         throw Fault(Fault::Step::Disk, "cannot write " + path + ": " + file.errorString());
+    if (fdatasync(file.handle()) != 0) // QSaveFile syncs too, but ignores a failure.
+        throwDiskFault("cannot write " + path);
+    if (!file.commit())
+        throw Fault(Fault::Step::Disk, "cannot write " + path + ": " + file.errorString());
+    syncFolderOf(path);
 }
 
 bool isGone(const QString& path) { return access(QFile::encodeName(path).constData(), F_OK) != 0 && errno == ENOENT; }

@@ -2,18 +2,12 @@
 #pragma once
 
 #include "camera/base/descriptor.h"
-#include "camera/base/seam.h"
 
 #include <QJsonObject>
 
 #include <optional>
 
 namespace watchpost {
-
-/// The stand-in returns the `errno` with which a write to the path fails, or 0 to let the write through.
-inline Seam<int(const QString& path)> writeSeam;
-/// Call this before each write to a file. Throws a `Fault` if a simulated disk refuses the write.
-void checkWrite(const QString& path);
 
 enum class Readers : std::uint8_t { Owner, Usual };
 
@@ -24,7 +18,10 @@ enum class Readers : std::uint8_t { Owner, Usual };
 void makeFolderOf(const QString& path);
 /// Makes a new file's name survive a power cut.
 void syncFolderOf(const QString& path);
-/// Writes a file so that its bytes are on the disk before its name appears.
+/// Works like `syncFolderOf`, but sets `errno` and returns false where that would throw.
+[[nodiscard]] bool trySyncFolderOf(const QString& path);
+/// Writes a file so that its bytes are on the disk before its name appears, and both are there when the call
+/// returns.
 void writeAtomically(const QString& path, const QByteArray& bytes, Readers readers = Readers::Usual);
 /// Returns nothing only if the file does not exist. A file that cannot be read, or holds no JSON object,
 /// gives an empty object.

@@ -4,6 +4,9 @@
 
 #include <atomic>
 #include <ctime>
+#include <deque>
+#include <mutex>
+#include <optional>
 
 namespace watchpost {
 namespace {
@@ -12,12 +15,38 @@ std::atomic<qint64> wallShift = 0;
 std::atomic<qint64> uptimeShift = 0;
 
 Milliseconds readClock(clockid_t clock) {
-    if (VirtualClock::current())
-        return std::chrono::floor<Milliseconds>(now().time_since_epoch());
+    if (const VirtualClock* simulated = VirtualClock::current())
+        return std::chrono::floor<Milliseconds>(simulated->now().time_since_epoch() +
+                                                (clock == CLOCK_BOOTTIME ? simulated->suspendedFor() : 0s));
     timespec time{};
     clock_gettime(clock, &time);
     return Milliseconds((time.tv_sec * 1000) + (time.tv_nsec / 1'000'000));
 }
+
+/// Remembers when the computer has last slept, by the runtime's clock, which stands still meanwhile.
+class Sleeps {
+public:
+    /// Returns for how long the computer has slept since this time.
+    Milliseconds lengthSince(TimePoint time) {
+        constexpr Milliseconds shortest = 1s;
+        constexpr std::size_t mostRemembered = 16;
+        const std::scoped_lock lock(mutex_);
+        const Milliseconds total = timeAsleep();
+        if (const Milliseconds length = total - std::exchange(total_, total).value_or(total); length >= shortest)
+            sleeps_.push_back({now(), length});
+        if (sleeps_.size() > mostRemembered)
+            sleeps_.pop_front();
+        Milliseconds sum{};
+        for (const auto& [noticed, length] : sleeps_)
+            sum += time < noticed ? length : 0ms;
+        return sum;
+    }
+
+private:
+    std::mutex mutex_;
+    std::optional<Milliseconds> total_;
+    std::deque<std::pair<TimePoint, Milliseconds>> sleeps_;
+};
 
 } // namespace
 
@@ -27,7 +56,11 @@ WallTime wallTimeNow() {
     return std::chrono::floor<Milliseconds>(date.time_since_epoch()).count() + wallShift;
 }
 
-WallTime wallTimeOf(TimePoint steadyTime) { return wallTimeNow() - toMilliseconds(now() - steadyTime); }
+WallTime wallTimeOf(TimePoint steadyTime) {
+    static Sleeps sleeps;
+    const Milliseconds slept = sleeps.lengthSince(steadyTime);
+    return wallTimeNow() - toMilliseconds(now() - steadyTime + slept);
+}
 
 Milliseconds uptime() { return readClock(CLOCK_BOOTTIME) + Milliseconds(uptimeShift); }
 

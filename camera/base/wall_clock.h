@@ -23,7 +23,10 @@ struct TimeRange {
 
 /// Any thread may call the functions in this file.
 [[nodiscard]] WallTime wallTimeNow();
+/// A time from before the computer last slept is dated before that sleep.
 [[nodiscard]] WallTime wallTimeOf(TimePoint steadyTime);
+/// Call this often, and on waking. A sleep is dated when it is first noticed, here or by `wallTimeOf`.
+inline void noticeSleep() { static_cast<void>(wallTimeOf(now())); }
 /// Returns the time since the machine started. Uptime never steps, and unlike the runtime's clock it counts a suspend.
 [[nodiscard]] Milliseconds uptime();
 /// Returns the part of the uptime for which the machine was suspended.

@@ -117,7 +117,7 @@ void LiveParts::offerVideo(Group& group, LivePart::Quality quality) {
     if (!group.end && now() < arrived + (setup_.offsiteBudget.limit() / 2))
         return;
     group.offered = group.packets.size();
-    const WallTime start = wallTimeOf(group.packets.front().captured());
+    const WallTime start = group.packets.front().capturedWallTime();
     group.start = group.start.value_or(start);
     offer({.quality = quality,
            .range = {*group.start, wallTimeOf(group.end.value_or(group.packets.back().captured() + 1ms))},
@@ -132,7 +132,7 @@ void LiveParts::offerPictures(Group& group) {
         if (!packet->track->video || packet->captured() < group.nextPicture)
             continue;
         group.nextPicture = packet->captured() + betweenPictures - timestampSlack;
-        const WallTime time = wallTimeOf(packet->captured());
+        const WallTime time = packet->capturedWallTime();
         offer({.quality = LivePart::Quality::Picture,
                .range = {time, time + toMilliseconds(betweenPictures)},
                .arrived = packet->arrival,

@@ -18,13 +18,12 @@ CoverageTracker::CoverageTracker(Archive& archive, EventBus& events, const Cance
     run_.to = run_.from;
     events.on<event::ConditionChanged>(this, std::bind_front(&CoverageTracker::change, this));
     events.on<event::Found>(this, [this](const event::Found& found) {
-        const WallTime present = updateFromClock();
-        const auto wallTime = [present, steady = now()](TimePoint time) {
-            return present - toMilliseconds(steady - time);
-        };
+        updateFromClock();
         for (const Finding& finding : found.findings) {
-            const WallTime end = wallTime(finding.during.to);
-            for (WallTime from = wallTime(finding.during.from); from < end; from += StoredFinding::longest)
+            // The start follows from the length, so that no finding covers a sleep of the computer.
+            const WallTime end = wallTimeOf(finding.during.to);
+            for (WallTime from = end - toMilliseconds(finding.during.length()); from < end;
+                 from += StoredFinding::longest)
                 note(found.camera.id,
                      {finding.kind, {from, std::min(end, from + StoredFinding::longest)}, finding.reason});
         }

@@ -1,6 +1,7 @@
 // Compressed media as it came from a camera. Copies share the bytes, and any thread may read them.
 #pragma once
 
+#include "camera/base/wall_clock.h"
 #include "camera/media/av.h"
 #include "camera/media/frame_rhythm.h"
 #include "camera/model/orientation.h"
@@ -45,6 +46,8 @@ struct Packet {
     [[nodiscard]] std::optional<double> stamp() const;
     /// When the packet would have arrived, had the network not held it up.
     [[nodiscard]] TimePoint captured() const { return arrival - delay; }
+    /// The time of day of `captured`. A burst that arrives after a sleep of the computer is dated after that sleep.
+    [[nodiscard]] WallTime capturedWallTime() const { return wallTimeOf(arrival) - toMilliseconds(delay); }
     [[nodiscard]] bool late() const { return delay > lateAfter; }
 
     std::shared_ptr<const Track> track;

@@ -193,6 +193,8 @@ CoverageSpan explainIdle(const CoverageSpan& span, const CoverageSpan* before, c
             span.length() <= (neighbour->state == Coverage::Lost ? edgeOfLoss : coverageMargin))
             return *neighbour;
     }
+    if (after && after->state == Coverage::Off && span.length() <= coverageMargin)
+        return *after; // The camera was stopped before its last moments had been judged.
     if (span.length() <= seam && (hasEvidence(before) || hasEvidence(after)))
         return hasEvidence(before) ? *before : *after;
     return {.state = Coverage::Fault,

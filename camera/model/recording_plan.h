@@ -12,6 +12,8 @@ struct RecordingPlan {
     TimePoint decidedTo = TimePoint::max();
     /// The camera is set to record, and is within its schedule.
     bool onDuty = false;
+    /// Where the newest event ends, with its post-roll, even for a camera that records always.
+    TimePoint eventUntil = TimePoint::min();
 
     bool operator==(const RecordingPlan&) const = default;
 };

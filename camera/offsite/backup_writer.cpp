@@ -109,7 +109,7 @@ bool isTaken(RemoteFolder& server, const QString& path) { return server.ask(path
 BackupWriter::BackupWriter(std::shared_ptr<Store> store, const QString& uplinkId, const QString& stationName,
                            BackupKeys& keys)
     : store_(std::move(store)), uplink_(uplinkId) {
-    static std::mutex choosing; // All uplinks must arrive at the same writer.
+    static ThreadMutex choosing; // All uplinks must arrive at the same writer.
     const std::scoped_lock lock(choosing);
     identity_ = backupState::writer(*store_).value_or(WriterIdentity());
     seal_ = keys.withSalt(BackupSeal::saltOf(identity_.keyCheck));

@@ -15,6 +15,9 @@ constexpr Duration longestWaitForDisk = 20s;
 /// The policy decides much sooner. This limit only bounds the packets that are held.
 constexpr Duration longestUndecided = 1min;
 constexpr qint64 smallestClockStep = 1000;
+/// These times bound what a power cut can take. With the time for which frames are held, that is 2 s of an event.
+constexpr Duration syncEventEvery = 600ms;
+constexpr Duration syncEvery = 10s;
 
 } // namespace
 
@@ -77,7 +80,7 @@ void ClipCutter::settleUndecided(TimePoint now) {
         return;
     const Packet& last = undecided_->packets.back();
     if (plan_.wanted.until > undecided_->recordedTo && plan_.wanted.until >= undecided_->packets.front().captured()) {
-        ClipCutter own(store_, camera_, plan_, news_); // The next connection may have a clip open by now.
+        ClipCutter own(store_, syncer_, camera_, plan_, news_); // The next connection may have a clip open by now.
         own.keepingTrouble([&] {
             for (const Packet& packet : undecided_->packets)
                 own.record(packet);
@@ -96,7 +99,7 @@ void ClipCutter::flush(TimePoint now) {
     if (plan_.asleep) // The packets that are held would be dated after the sleep.
         endClip();
     // A clip's name dates all of its frames, so after a step of the clock a new clip begins, from the last keyframe.
-    if (clip_ && std::abs(wallTimeOf(clip_->start) - clip_->file.start) >= smallestClockStep) {
+    if (clip_ && std::abs(clip_->first.capturedWallTime() - clip_->file.start) >= smallestClockStep) {
         keepingTrouble([this] { closeClip(); });
         unwritten_.clear();
     }
@@ -105,8 +108,17 @@ void ClipCutter::flush(TimePoint now) {
         if (clip_) {
             clip_->writer->flush(now);
             store_.noteProgress(clip_->file);
+            syncIfDue(now);
         }
     });
+}
+
+void ClipCutter::syncIfDue(TimePoint now) {
+    const bool holdsEvent = plan_.wanted.eventUntil > clip_->syncedAt;
+    if (clip_->syncedAt + (holdsEvent ? syncEventEvery : syncEvery) > now)
+        return;
+    clip_->syncedAt = now;
+    syncer_.request(clip_->writer->file());
 }
 
 std::vector<Packet> ClipCutter::lastGroup() const {
@@ -183,12 +195,12 @@ void ClipCutter::record(const Packet& packet) {
     if (packet.keyframe()) {
         const VideoFormat format = VideoFormat::of(packet);
         if (clip_ && !format.size.isEmpty() &&
-            (!format.continues(clip_->format) || packet.captured() - clip_->start >= plan_.storage.clipLength))
-            closeClip();
+            (!format.continues(clip_->format) ||
+             packet.captured() - clip_->first.captured() >= plan_.storage.clipLength))
+            closeClip(&packet);
         if (!clip_ && !format.size.isEmpty()) {
             const QString extension = ClipWriter::extensionFor(*packet.track);
-            clip_.emplace(store_.claim(camera_, FileKind::Clip, wallTimeOf(packet.captured()), extension), format,
-                          packet.captured());
+            clip_.emplace(store_.claim(camera_, FileKind::Clip, packet.capturedWallTime(), extension), format, packet);
             clip_->writer.emplace(store_.pathOf(clip_->file), packet, format);
         }
     }
@@ -202,10 +214,12 @@ void ClipCutter::record(const Packet& packet) {
     clip_->file.end = clip_->file.start + toMilliseconds(after);
 }
 
-void ClipCutter::closeClip() {
+void ClipCutter::closeClip(const Packet* next) {
     if (!clip_)
         return;
-    clip_->writer->finish();
+    // Left to itself, the writer would end the last frame too early for a camera that has slowed down.
+    const Duration untilNext = next ? next->captured() - clip_->first.captured() : 0s;
+    clip_->writer->finish(next && untilNext - clip_->writer->newestFrame() < next->holeFrom ? untilNext : 0s);
     StoredFile file = clip_->file;
     file.end = file.start + toMilliseconds(clip_->writer->length());
     clip_.reset();

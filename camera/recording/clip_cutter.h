@@ -27,8 +27,8 @@ public:
     };
 
     /// The cutter reads the plan and adds to the news, so both must outlive it.
-    ClipCutter(Store& store, CameraId camera, const Plan& plan, News& news)
-        : store_(store), camera_(std::move(camera)), plan_(plan), news_(news) {}
+    ClipCutter(Store& store, ClipSyncer& syncer, CameraId camera, const Plan& plan, News& news)
+        : store_(store), syncer_(syncer), camera_(std::move(camera)), plan_(plan), news_(news) {}
 
     void take(const Packet& packet);
     /// Ends the clip, because the connection has ended.
@@ -50,8 +50,9 @@ private:
     struct Clip {
         StoredFile file;
         VideoFormat format;
-        TimePoint start;
+        Packet first;
         std::optional<ClipWriter> writer;
+        TimePoint syncedAt = TimePoint::min();
     };
 
     /// What a connection had delivered when it ended, before the detector had judged it.
@@ -66,12 +67,15 @@ private:
     /// Opens, continues or closes the clip, as the plan says of the packets that are held.
     void followPlan(TimePoint now);
     void record(const Packet& packet);
+    void syncIfDue(TimePoint now);
     void endClip();
     void settleUndecided(TimePoint now);
-    void closeClip();
+    /// `next` is the frame that begins the next clip, if one follows at once.
+    void closeClip(const Packet* next = nullptr);
     void keepingTrouble(const std::function<void()>& step);
 
     Store& store_;
+    ClipSyncer& syncer_;
     CameraId camera_;
     const Plan& plan_;
     News& news_;

@@ -3,14 +3,11 @@
 #include "camera/base/fault.h"
 #include "camera/base/files.h"
 
-#include <QFile>
-
 extern "C" {
 #include <libavformat/avformat.h>
 }
 
 #include "camera/media/upright.h"
-#include <fcntl.h>
 
 namespace watchpost {
 namespace {
@@ -20,7 +17,6 @@ constexpr qint64 shortestFrame = 90;
 
 constexpr std::size_t reorderWindow = 5;
 constexpr Duration longestHold = 400ms;
-constexpr Duration syncEvery = 10s; // This bounds what a power cut can take, and what is left to wait for at the end.
 
 bool fitsMp4(const Track& video) {
     const AVCodecID codec = video.codec->codec_id;
@@ -62,11 +58,10 @@ void ClipWriter::CloseOutput::operator()(AVFormatContext* output) const {
 QString ClipWriter::extensionFor(const Track& video) { return fitsMp4(video) ? "mp4" : "mkv"; }
 
 ClipWriter::ClipWriter(QString path, const Packet& keyframe, const VideoFormat& format)
-    : path_(std::move(path)), start_(keyframe.captured()), lastSync_(keyframe.arrival) {
-    checkWrite(path_);
+    : path_(std::move(path)), start_(keyframe.captured()) {
     makeFolderOf(path_);
     begin(*keyframe.track, format);
-    file_ = Descriptor(::open(QFile::encodeName(path_).constData(), O_WRONLY | O_CLOEXEC));
+    file_ = std::make_shared<OpenClip>(path_);
 }
 
 ClipWriter::ClipWriter(QByteArray& stream, const Packet& keyframe, const VideoFormat& format)
@@ -173,7 +168,7 @@ void ClipWriter::writeOldestVideo() {
     const qint64 dts = nextDts_;
     latestShown_ = std::max(latestShown_, oldest.ticks);
     // The last frame is shown for as long as the others were.
-    qint64 following = latestShown_ + (latestShown_ / std::max<qint64>(framesWritten_, 1));
+    qint64 following = std::max(latestShown_ + (latestShown_ / std::max<qint64>(framesWritten_, 1)), lastsUntil_);
     if (const auto firstShown = std::ranges::min_element(held_, {}, &Held::ticks); firstShown != held_.end())
         following = firstShown->ticks - ((firstShown - held_.begin()) * shortestFrame);
     const qint64 duration = std::max(following - dts, shortestFrame);
@@ -184,30 +179,25 @@ void ClipWriter::writeOldestVideo() {
 }
 
 void ClipWriter::flush(TimePoint now) {
-    if (!stream_)
-        checkWrite(path_);
     while (held_.size() > 1 && now - held_[1].packet.arrival > longestHold)
         writeOldestVideo();
 
     check(av_write_frame(output_.get(), nullptr));
     avio_flush(output_->pb);
     check(0);
-    if (stream_)
-        return;
-    if (!leadsTo(path_, file_))
-        throw Fault(Fault::Step::Disk, path_ + " went away while it was being written");
-    if (now - lastSync_ > syncEvery) {
-        lastSync_ = now;
-        check(fdatasync(file_.get()) == 0 ? 0 : AVERROR(errno));
-    }
+    if (file_)
+        file_->check();
 }
 
-void ClipWriter::finish() {
+void ClipWriter::finish(Duration length) {
+    lastsUntil_ = std::llround(toSeconds(length) * tick.den);
     while (!held_.empty())
         writeOldestVideo();
     check(av_write_trailer(output_.get()));
-    if (!stream_)
-        check(fdatasync(file_.get()) == 0 ? 0 : AVERROR(errno));
+    if (file_) {
+        file_->sync();
+        file_->check();
+    }
 }
 
 Duration ClipWriter::newestFrame() const { return Milliseconds(newest_ * 1000 / tick.den); }

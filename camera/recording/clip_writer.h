@@ -2,7 +2,7 @@
 // Matroska otherwise. Calls block and throw a `Fault`; use each object on one thread.
 #pragma once
 
-#include "camera/base/descriptor.h"
+#include "camera/recording/clip_syncer.h"
 #include "camera/recording/timeline.h"
 #include "camera/recording/video_format.h"
 
@@ -23,7 +23,9 @@ public:
     void write(const Packet& packet);
     /// Hands the file all but the last few frames, whose durations are not yet known.
     void flush(TimePoint now);
-    void finish();
+    /// Writes the rest, and waits until a file is on the disk. The last frame is shown until `length` at least.
+    void finish(Duration length = {});
+    [[nodiscard]] const std::shared_ptr<OpenClip>& file() const { return file_; }
     [[nodiscard]] Duration length() const;
     /// The time from the clip's start to the newest frame, whether or not that frame is in the file yet.
     [[nodiscard]] Duration newestFrame() const;
@@ -48,8 +50,7 @@ private:
     QString path_;
     QByteArray* stream_ = nullptr;
     TimePoint start_;
-    TimePoint lastSync_;
-    Descriptor file_;
+    std::shared_ptr<OpenClip> file_;
     std::unique_ptr<AVFormatContext, CloseOutput> output_;
     Timeline videoTimeline_;
     Timeline audioTimeline_;
@@ -59,6 +60,7 @@ private:
     qint64 lead_ = 0;
     qint64 latestShown_ = 0;
     qint64 newest_ = 0;
+    qint64 lastsUntil_ = 0;
     qint64 lastAudioTicks_ = -1;
 };
 

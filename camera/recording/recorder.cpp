@@ -12,8 +12,8 @@ constexpr qsizetype bytesThatStartARound = Recorder::mostBytesHeld / 8;
 } // namespace
 
 Recorder::Recorder(std::shared_ptr<Store> store, const CameraId& camera, std::function<void(News)> onNews)
-    : store_(std::move(store)), onNews_(std::move(onNews)), main_(*store_, camera, plan_, freshNews_),
-      sub_(*store_, camera, plan_, freshNews_), camera_(camera) {}
+    : store_(std::move(store)), onNews_(std::move(onNews)), main_(*store_, syncer_, camera, plan_, freshNews_),
+      sub_(*store_, syncer_, camera, plan_, freshNews_), camera_(camera) {}
 
 void Recorder::configure(const StorageSettings& storage, Duration diskLimit) {
     const std::scoped_lock lock(mutex_);
@@ -125,7 +125,7 @@ void Recorder::handleBacklog(const Item& item) {
     if (!backlog_ && !item.packet.track->video)
         return;
     if (!backlog_) {
-        backlog_.emplace(*store_, camera_, backlogPlan_, freshNews_);
+        backlog_.emplace(*store_, syncer_, camera_, backlogPlan_, freshNews_);
         for (const Packet& packet : backlogLead_)
             backlog_->take(packet);
     }

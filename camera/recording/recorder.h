@@ -1,4 +1,4 @@
-// Carries a camera's packets to the thread that writes its clips. `run` is the only part that touches the disk, so a
+// Carries a camera's packets to the thread that writes its clips. Only `run` and `keepSynced` touch the disk, so a
 // disk that hangs stops neither the reader nor the live view.
 #pragma once
 
@@ -37,6 +37,8 @@ public:
 
     /// Run this on a thread of its own. After a stop request, it writes the packets that it has and finishes the clip.
     void run(const std::stop_token& stop);
+    /// Run this on another thread, so that a power cut takes little of an open clip.
+    void keepSynced(const std::stop_token& stop) { syncer_.run(stop); }
     /// Does one round of `run`: writes the packets that have come.
     void work(TimePoint now);
     void finishClip();
@@ -59,6 +61,7 @@ private:
     std::shared_ptr<Store> store_;
     std::function<void(News)> onNews_;
     std::atomic<bool> recording_ = false;
+    ClipSyncer syncer_;
 
     std::mutex mutex_;
     ThreadCondition filling_;

@@ -24,11 +24,24 @@ void tell(const Recorder::News& news, const CameraRef& camera, Archive& archive)
         archive.health.raiseAlarm(news.trouble);
 }
 
+struct RecorderThreads {
+    explicit RecorderThreads(const std::shared_ptr<Recorder>& recorder)
+        : syncer("the clip's sync", std::bind_front(&Recorder::keepSynced, recorder)),
+          writer("the clip's writer", std::bind_front(&Recorder::run, recorder)) {}
+
+    Thread syncer;
+    Thread writer;
+};
+
 /// This task is shielded, and may outlive the worker.
-Async<> finishClip(std::unique_ptr<Thread> writer, std::shared_ptr<NewsChannel> channel, CameraRef camera,
+Async<> finishClip(std::unique_ptr<RecorderThreads> threads, std::shared_ptr<NewsChannel> channel, CameraRef camera,
                    Archive& archive, Duration limit) {
     Budget cleanup(infoOf(Limit::Cleanup).scope, limit);
-    co_await writer->stop(cleanup);
+    threads->syncer.requestStop();
+    const TimePoint start = now();
+    co_await threads->writer.stop(cleanup);
+    cleanup.set(limit - (now() - start));
+    co_await threads->syncer.stop(cleanup);
     while (const auto news = channel->tryReceive())
         tell(*news, camera, archive);
 }
@@ -60,7 +73,7 @@ Async<> RecordingWorker::runRecorder() {
     const auto recorder =
         std::make_shared<Recorder>(archive_.store(), CameraId{camera_.id, demo_},
                                    [out = channel->sender()](Recorder::News news) { out.trySend(std::move(news)); });
-    auto writer = std::make_unique<Thread>("the clip's writer", std::bind_front(&Recorder::run, recorder));
+    auto threads = std::make_unique<RecorderThreads>(recorder);
     recorder_ = recorder;
     steer();
     attach_(recorder_);
@@ -75,7 +88,7 @@ Async<> RecordingWorker::runRecorder() {
             recorder_.reset();
             attach_(nullptr);
             return shield("finish clip",
-                          finishClip(std::move(writer), channel, camera_, archive_, limits_[Limit::Cleanup]));
+                          finishClip(std::move(threads), channel, camera_, archive_, limits_[Limit::Cleanup]));
         });
 }
 

@@ -32,7 +32,7 @@ private:
                                           ledger::Fate why);
 
     Store& store_;
-    std::unique_lock<std::mutex> deleting_;
+    std::unique_lock<ThreadMutex> deleting_;
     std::map<QString, ledger::Fate> erased_; ///< The key is the file's path.
 };
 

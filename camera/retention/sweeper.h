@@ -32,7 +32,7 @@ private:
     QString save(Store& store, const AgreedRules& agreedBefore, const RetentionState& stateBefore);
 
     Measure measure_;
-    std::mutex mutex_; // The mutex guards the members below.
+    ThreadMutex mutex_; // The mutex guards the members below.
     Retention retention_;
     ArchiveClock clock_;
     int opening_ = 0; ///< The opening of the index from which the state was read.

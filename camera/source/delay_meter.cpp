@@ -7,6 +7,9 @@ namespace watchpost {
 namespace {
 
 constexpr Duration shortestSilence = 500ms;
+/// A connection's first frames come unevenly, so only a long silence among them counts, and only by the camera's
+/// stamps.
+constexpr Duration shortestEarlySilence = 2500ms;
 constexpr Duration smallestGain = 100ms;
 constexpr int gapsInRhythm = 32;
 constexpr int fewestGaps = 3;
@@ -38,7 +41,8 @@ Duration DelayMeter::measure(std::optional<double> stamp, TimePoint arrival) {
         return {};
     const Duration gap = arrival - *before;
     const Duration lost = gap - step.value_or(usualGap_);
-    const bool silence = gapsSeen_ >= fewestGaps && lost > shortestSilence && gap > 3 * usualGap_;
+    const bool silence =
+        gapsSeen_ >= fewestGaps ? lost > shortestSilence && gap > 3 * usualGap_ : step && lost > shortestEarlySilence;
 
     // Two silences in a row mean that the camera has slowed down.
     const bool slowedDown = afterSilence_ && silence && !step;

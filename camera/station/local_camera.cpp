@@ -120,6 +120,7 @@ Async<> LocalCamera::run() {
         co_return;
     currentTask().setTag(name());
     recorderStarted_ = false;
+    triggers_.noteStart();
     const auto tellOfEnd = qScopeGuard([this] {
         triggers_.update();
         events_.publish(event::Found{{settings_.id(), name()}, triggers_.takeFindings()});

@@ -226,17 +226,21 @@ Async<> LocalStation::watchTheClock() {
         const WallTime bootedBefore = bootTime();
         const Milliseconds sleptBefore = timeAsleep();
         co_await sleep(1s, "the next second");
+        noticeSleep();
         if (const Milliseconds step(bootTime() - bootedBefore); std::chrono::abs(step) >= smallestStep)
             events.publish(event::ClockStepped{step});
         // `wakeUp` reports a sleep that was announced.
         const Milliseconds slept = timeAsleep() - sleptBefore;
-        if (slept >= smallestStep && !asleepSince_ && wokeAt_ < now() - 2s)
+        if (slept >= smallestStep && !asleepSince_ && wokeAt_ < now() - 2s) {
+            reconnectAfterSleep();
             events.publish(event::StationInterrupted{slept, true});
+        }
     }
 }
 
 Async<> LocalStation::prepareForSleep() {
     asleepSince_ = wallTimeNow();
+    sleptBeforeWarning_ = timeAsleep();
     for (const auto& one : localCameras())
         one->setAsleep(true);
     while (std::ranges::any_of(localCameras(), [](const auto& one) { return one->activity().recording; }))
@@ -245,12 +249,22 @@ Async<> LocalStation::prepareForSleep() {
 }
 
 void LocalStation::wakeUp() {
+    noticeSleep();
     for (const auto& one : localCameras())
         one->setAsleep(false);
+    if (timeAsleep() - sleptBeforeWarning_ > 1s)
+        reconnectAfterSleep();
     if (asleepSince_)
         events.publish(event::StationInterrupted{Milliseconds(wallTimeNow() - *asleepSince_), true});
     asleepSince_.reset();
     wokeAt_ = now();
+}
+
+/// The runtime's clock stands still during sleep, so the last picture before it would pass for live.
+void LocalStation::reconnectAfterSleep() {
+    for (const QString& id : settings_.cameraIds())
+        cameras_.restart(id, "the computer has slept");
+    changed_.notifyAll();
 }
 
 Async<> LocalStation::serveCommands() {

@@ -96,6 +96,7 @@ public:
 
 private:
     void restartCamera(const QString& id);
+    void reconnectAfterSleep();
     Async<> supervise(TaskGroup& group);
     Async<> serveCommands();
     Async<> snapshot(QStringList names);
@@ -139,6 +140,7 @@ private:
     QString apiProblem_;
     QString toldModelProblem_;
     std::optional<WallTime> asleepSince_;
+    Milliseconds sleptBeforeWarning_{};
     TimePoint wokeAt_ = TimePoint::min();
     Channel<QStringList> commands_{"a command", 16};
     Channel<event::OrderReceived> orders_{"a command from a broker", 64};

@@ -44,12 +44,16 @@ bool measureAgain(Store& store, StoredFile file) {
 
 bool measureClip(const QString& path, StoredFile& clip) {
     std::vector<WallTime> frames;
+    qint64 lastLength = 0;
     try {
         const auto input = openVideoFile(path);
         Demuxer demuxer(*input);
         while (const auto packet = demuxer.next()) {
-            if (packet->track->video && (packet->data->flags & AV_PKT_FLAG_CORRUPT) == 0)
-                frames.push_back(std::llround(std::max(packet->stamp().value_or(0), 0.0) * 1000));
+            if (!packet->track->video || (packet->data->flags & AV_PKT_FLAG_CORRUPT) != 0)
+                continue;
+            frames.push_back(std::llround(std::max(packet->stamp().value_or(0), 0.0) * 1000));
+            lastLength =
+                std::llround(static_cast<double>(packet->data->duration) * packet->track->secondsPerTick * 1000);
         }
     } catch (const Fault&) { // NOLINT(bugprone-empty-catch): the frames before the damage still count.
     }
@@ -60,7 +64,9 @@ bool measureClip(const QString& path, StoredFile& clip) {
             clip.holes.push_back({reached, range.from});
         reached = range.to;
     }
-    clip.end = clip.start + reached;
+    // A long last frame is the pause of a slow camera. In a clip with holes, it may be one more hole.
+    const bool isSlow = Milliseconds(lastLength) >= FrameRhythm::shortestHole && clip.holes.empty();
+    clip.end = clip.start + reached + (isSlow ? lastLength : 0);
     return !frames.empty();
 }
 

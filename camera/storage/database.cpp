@@ -30,10 +30,18 @@ void Database::check(int code) const {
     throw Fault(Fault::Step::Disk, message);
 }
 
-void Database::forEach(const char* sql, const QVariantList& values, const std::function<void(const Row&)>& take) {
+Database::Statement Database::prepare(std::string_view sql) {
+    if (const auto kept = prepared_.find(sql); kept != prepared_.end())
+        return std::move(prepared_.extract(kept).mapped());
     sqlite3_stmt* statement = nullptr;
-    check(sqlite3_prepare_v2(connection_.get(), sql, -1, &statement, nullptr));
-    const std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> owner(statement, sqlite3_finalize);
+    check(sqlite3_prepare_v2(connection_.get(), sql.data(), static_cast<int>(sql.size()), &statement, nullptr));
+    return {statement, sqlite3_finalize};
+}
+
+void Database::forEach(const char* sql, const QVariantList& values, const std::function<void(const Row&)>& take) {
+    constexpr std::size_t mostKept = 200;
+    Statement owner = prepare(sql);
+    sqlite3_stmt* statement = owner.get();
     int parameter = 0;
     for (const QVariant& value : values) {
         if (value.typeId() == QMetaType::QString) {
@@ -49,6 +57,10 @@ void Database::forEach(const char* sql, const QVariantList& values, const std::f
     while ((code = sqlite3_step(statement)) == SQLITE_ROW)
         take(Row(statement));
     check(code);
+    sqlite3_reset(statement);
+    sqlite3_clear_bindings(statement);
+    if (prepared_.size() < mostKept)
+        prepared_.try_emplace(sql, std::move(owner));
 }
 
 Database::Rows Database::run(const char* sql, const QVariantList& values) {

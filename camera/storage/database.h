@@ -4,6 +4,7 @@
 #include <QVariant>
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <stdexcept>
 #include <vector>
@@ -53,10 +54,15 @@ public:
     [[nodiscard]] bool moved() const;
 
 private:
+    using Statement = std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>;
+
     void check(int code) const;
+    Statement prepare(std::string_view sql);
 
     QString path_;
     std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_;
+    /// Preparing a statement takes longer than most take to run, so those that are not in use are kept, by their SQL.
+    std::map<std::string, Statement, std::less<>> prepared_;
 };
 
 } // namespace watchpost

@@ -6,6 +6,7 @@
 #include "camera/storage/data_folder.h"
 #include "camera/storage/database.h"
 #include "camera/storage/known_disks.h"
+#include "core/thread_mutex.h"
 
 #include <atomic>
 #include <mutex>
@@ -59,7 +60,7 @@ private:
     void setAside();
 
     QString path_;
-    std::mutex mutex_;
+    ThreadMutex mutex_;
     DataFolder folder_;
     KnownDisks disks_{path_};
     mutable std::mutex disksMutex_; // This mutex is never held across a disk call.

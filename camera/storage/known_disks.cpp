@@ -17,6 +17,8 @@ constexpr const char* afreshFile = "/start-afresh";
 
 /// Identifies the disk that the path is on, or would be made on.
 QString mountPointOf(const QString& path) {
+    if (mountSeam)
+        return mountSeam(path);
     const QStorageInfo disk(nearestExisting(path));
     return disk.device().isEmpty() ? "/" : disk.rootPath(); // A chroot's own root is in no list of mounts.
 }

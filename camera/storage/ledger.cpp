@@ -22,6 +22,13 @@ void addFootage(Database& index, const StoredFile& clip, TimeRange range, Fate f
               {clip.camera, clip.start, range.from, range.to, stored(fate)});
 }
 
+void noteGrowingClips(const Store& store, Database& index) {
+    for (const StoredFile& file : store.claimed()) {
+        if (file.end > file.start && index.number("SELECT 1 FROM files WHERE path = ?", {file.path}) == 0)
+            noteClip(index, file, Fate::Growing);
+    }
+}
+
 } // namespace
 
 void save(Store& store, const CoverageSpans& runs, const std::vector<CameraState>& states,
@@ -47,10 +54,7 @@ void save(Store& store, const CoverageSpans& runs, const std::vector<CameraState
                       {camera, isFromBefore ? madeAt : finding.during.from, stored(finding.kind), finding.during.to,
                        finding.reason});
         }
-        for (const StoredFile& file : store.claimed()) {
-            if (file.end > file.start && index.number("SELECT 1 FROM files WHERE path = ?", {file.path}) == 0)
-                noteClip(index, file, Fate::Growing);
-        }
+        noteGrowingClips(store, index);
     });
 }
 
@@ -137,11 +141,8 @@ bool forgetFile(Database& index, const QString& path, Fate fate) {
 void settleUnfinished(Store& store) {
     store.index.transaction([&](Database& index) {
         index.run("DELETE FROM deletions"); // A crash has kept these deletions from happening.
-        index.run("UPDATE footage SET fate = ? WHERE fate > " SQL_KEPT " AND fate = ?",
-                  {stored(Fate::Vanished), stored(Fate::Growing)});
-        for (const StoredFile& file : store.claimed())
-            index.run("UPDATE footage SET fate = ? WHERE camera = ? AND clip_ms = ? AND fate = ?",
-                      {stored(Fate::Growing), file.camera, file.start, stored(Fate::Vanished)});
+        index.run("DELETE FROM footage WHERE fate > " SQL_KEPT " AND fate = " SQL_GROWING);
+        noteGrowingClips(store, index);
     });
 }
 

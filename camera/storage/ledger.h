@@ -53,7 +53,8 @@ void noteDeletion(Database& index, const QString& path, Fate fate);
 /// the file counts as lost. A file that Watchpost has deleted is not lost.
 bool forgetFile(Database& index, const QString& path, Fate fate);
 
-/// Call this after reconciling. A clip that was being written at a crash, and has not been found, is marked as gone.
+/// Call this after reconciling. A clip that was being written at a crash, and has not been found, may never have
+/// reached the disk, so the ledger forgets it and blames nobody for deleting it.
 void settleUnfinished(Store& store);
 /// Forgets the ledger's rows before `time`, but never footage that is still here.
 void forgetBefore(Database& index, WallTime time);

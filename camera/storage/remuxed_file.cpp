@@ -11,8 +11,6 @@
 #include <openssl/evp.h>
 #include <unistd.h>
 
-#include <thread>
-
 extern "C" {
 #include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>
@@ -197,11 +195,10 @@ void RemuxedFile::writeAsItIs(const Packet& packet, double shift) {
     check(av_interleaved_write_frame(output_.get(), copy.get()));
 }
 
-void RemuxedFile::sync() { fdatasync(file_.handle()); }
+void RemuxedFile::sync() { check(fdatasync(file_.handle()) == 0 ? 0 : AVERROR(errno)); }
 
 QByteArray RemuxedFile::finish(const std::stop_token& stop) {
     check(av_write_trailer(output_.get()));
-    const std::jthread syncing([descriptor = file_.handle()] { fdatasync(descriptor); });
     QFile written("/proc/self/fd/" + QString::number(file_.handle()));
     if (!written.open(QIODevice::ReadOnly | QIODevice::Unbuffered))
         throw Fault(Fault::Step::Stream, "cannot read the export back: " + written.errorString());
@@ -209,7 +206,7 @@ QByteArray RemuxedFile::finish(const std::stop_token& stop) {
 }
 
 void RemuxedFile::commit() {
-    checkWrite(file_.fileName());
+    sync(); // QSaveFile syncs too, but ignores a failure.
     if (!file_.commit())
         throw Fault(Fault::Step::Stream, "cannot write " + file_.fileName() + ": " + file_.errorString());
 }

@@ -28,6 +28,8 @@ struct Room {
 };
 
 inline Seam<Room(const QString& path)> roomSeam;
+/// The stand-in returns the mount point of the disk that the path is on.
+inline Seam<QString(const QString& path)> mountSeam;
 
 /// The path, or the nearest folder above it that exists.
 [[nodiscard]] QString nearestExisting(QString path);

@@ -35,9 +35,9 @@ public:
 
     Index index;
     /// Hold this mutex from deleting a file until deleting its row.
-    std::mutex deleting;
+    ThreadMutex deleting;
     /// Hold this mutex while a clip is cut down, which may take minutes. Take it before `deleting`, or alone.
-    std::mutex cutting;
+    ThreadMutex cutting;
     /// Long work counts its steps here, to show that the disk has not hung.
     std::atomic<qint64> steps = 0;
     /// The size of the exports that wait in the data folder to be downloaded.

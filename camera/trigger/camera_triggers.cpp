@@ -98,8 +98,10 @@ void CameraTriggers::decide() {
     const Duration timeToHear = std::max(parts_.budgets[Limit::Pull].limit(), CrossCheck::longestWait + 2s);
     const bool awaitsCamera = parts_.camera.usesOwnEvents() && now() - leftToCameraAt_ < timeToHear;
     const Intervals heard = own.check({observed.alike, observed.changed, observed.moved});
-    if (awaitsCamera)
-        evidence.judged.add(heard);
+    arrived_.add(observed.arrived);
+    arrived_.dropBefore(now() - (2 * timeToHear) - 1min);
+    if (awaitsCamera) // A camera that says nothing while it sends no video is lost, and not idle.
+        evidence.judged.add(heard.within(arrived_));
     chooseDetector();
     for (const Interval& moved : observed.moved)
         evidence.triggers.push_back({objects.matters() ? Trigger::Source::Object : Trigger::Source::Motion, moved});
@@ -117,8 +119,12 @@ void CameraTriggers::decide() {
         policy_.decide({mode(), postRoll_, !parts_.camera.subUrl.isEmpty(), awaitsCamera ? timeToHear : Duration()},
                        evidence, decidedAt_, awaitedLabel(observed.moved));
     parts_.followPlan(decision.plan);
-    eventPlan_ = {decision.eventUntil, decision.plan.decidedTo, decision.plan.onDuty};
-    findings_.insert(findings_.end(), decision.findings.begin(), decision.findings.end());
+    eventPlan_ = {decision.plan.eventUntil, decision.plan.decidedTo, decision.plan.onDuty};
+    for (Finding finding : decision.findings) {
+        if (finding.kind == Finding::Kind::Silent || finding.kind == Finding::Kind::MainStreamSilent)
+            finding.during.from = std::max(finding.during.from, std::min(startedAt_, finding.during.to));
+        findings_.push_back(finding);
+    }
     vouchFor(evidence.judged);
 }
 

@@ -28,6 +28,8 @@ public:
     void configure(const StorageSettings& storage);
     /// Call at least once a second, since a stalled connection's backlog may bring no live frame.
     void update();
+    /// Call this when the camera is dialled anew. The time until then was no silence of the camera's.
+    void noteStart() { startedAt_ = now(); }
     void noteStoodStill(Interval during);
     /// Takes the findings that the ledger has yet to hear of.
     [[nodiscard]] std::vector<Finding> takeFindings() { return std::exchange(findings_, {}); }
@@ -53,6 +55,8 @@ private:
     Parts parts_;
     RecordingPolicy policy_;
     RecordingPlan eventPlan_;
+    TimePoint startedAt_;
+    Intervals arrived_; ///< The watched stream's video of the last minutes.
     Duration postRoll_{};
     bool scheduled_ = true;
     TimePoint decidedAt_;

@@ -63,11 +63,11 @@ RecordingPolicy::Decision RecordingPolicy::decide(const Rules& rules, const Evid
                 eventUntil_ = std::max(eventUntil_, trigger.during.to + std::max(rules.postRoll, shortestPostRoll));
         }
     }
-    decision.eventUntil = mode_ == Recording::Off ? TimePoint::min() : eventUntil_;
     const TimePoint heldForLabel = std::max(awaitedLabel.value_or(TimePoint::max()), now - longestWaitForLabel);
     decision.plan = {.until = mode_ == Recording::Always ? TimePoint::max() : until_,
                      .decidedTo = followsTriggers(mode_) ? std::min(decidedTo(), heldForLabel) : TimePoint::max(),
-                     .onDuty = mode_ != Recording::Off};
+                     .onDuty = mode_ != Recording::Off,
+                     .eventUntil = mode_ == Recording::Off ? TimePoint::min() : eventUntil_};
     for (Intervals* set : {&watched_, &main_, &judged_, &unjudged_}) {
         if (!set->empty())
             set->dropBefore(set->back().to - remembered);

@@ -26,8 +26,6 @@ public:
     struct Decision {
         RecordingPlan plan;
         std::vector<Finding> findings; ///< For the ledger: what has been found out since the last decision.
-        /// Where the newest event ends, with its post-roll, even for a camera that records always.
-        TimePoint eventUntil = TimePoint::min();
     };
 
     /// `awaitedLabel` is the start of a motion event that the model may yet find an object in.

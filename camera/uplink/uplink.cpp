@@ -157,10 +157,22 @@ Async<> Uplink::readOutbox() {
         status_ = {settings_.name, summary.waiting, summary.parked, status_.sent, summary.parkedReason};
         next_.assign(summary.next.begin(), summary.next.end());
         std::erase_if(next_, [this](const StoredFile& file) { return takenSinceReading_.contains(file.path); });
+        forgetProblemOfGoneFiles();
         reviewProblem();
         while (!outboxChanged_)
             co_await changed_.wait("a change");
     }
+}
+
+/// The file that failed may have been deleted since. No upload can then show that the server is well, so the backup
+/// must.
+void Uplink::forgetProblemOfGoneFiles() {
+    if (!offSite_ || status_.waiting + status_.parked > 0 || !uploads_.empty() ||
+        pacing_.problem.value_or("").isEmpty())
+        return;
+    pacing_.problem.reset();
+    isProblemOffSite_ = true;
+    offSite_->backUpSoon();
 }
 
 /// The index remembers the announced cameras, since a camera may be taken out of the configuration while Watchpost is

@@ -48,6 +48,7 @@ private:
     Async<bool> deliver(StoredFile file, Pacing& pacing);
     void noteOutboxChanged();
     void reviewProblem();
+    void forgetProblemOfGoneFiles();
 
     UplinkSettings settings_;
     Settings station_;

@@ -45,7 +45,8 @@ public:
     void decode(const std::stop_token& stop) {
         // On Linux the priority applies only to the calling thread. With every core busy, painting and deadlines go
         // first.
-        setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + decoderNiceness);
+        if (!Scheduler::current())
+            setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + decoderNiceness);
         progress_.closeAfter([&] {
             DecodeLoop loop(*outlet_);
             while (const auto packet = queue_.pop(stop)) {

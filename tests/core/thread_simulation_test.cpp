@@ -4,6 +4,7 @@
 #include "core/gather.h"
 #include "core/thread.h"
 #include "core/thread_condition.h"
+#include "core/thread_mutex.h"
 #include "core/timeout.h"
 
 #include <gmock/gmock.h>
@@ -47,6 +48,37 @@ TEST(SimulatedThreads, WakeEachOtherAndAreStoppedByADeadline) {
     EXPECT_EQ(wokenAt - start, 1min);
     EXPECT_TRUE(waiting.result().errorAs<TimeoutError>());
     EXPECT_THAT(Runtime::current().abandonedThreads(), testing::IsEmpty());
+}
+
+TEST(SimulatedThreads, WaitForAMutexThatIsHeldAcrossAPause) {
+    ThreadSimulation simulation;
+    const TimePoint start = now();
+    ThreadMutex mutex;
+    const auto holding = [&] {
+        return spawn("holding", onThread("holds", [&mutex](const std::stop_token& stop) {
+                         const std::scoped_lock lock(mutex);
+                         pauseUntil(now() + 1h, stop);
+                     }));
+    };
+    simulation.run(gatherResults(std::vector{holding(), holding(), holding()}));
+    EXPECT_EQ(now() - start, 3h);
+}
+
+TEST(SimulatedThreads, EachKeepTheExceptionThatTheyAreHandling) {
+    ThreadSimulation simulation;
+    const auto rethrowing = [](const char* text, Duration after) {
+        return spawn("rethrowing", onThread("rethrows", [=](const std::stop_token& stop) {
+                         try {
+                             throw std::runtime_error(text);
+                         } catch (...) {
+                             pauseUntil(now() + after, stop);
+                             throw;
+                         }
+                     }));
+    };
+    const auto endings = simulation.run(gatherResults(std::vector{rethrowing("first", 1s), rethrowing("second", 2s)}));
+    EXPECT_EQ(describe(endings[0].error()), "first");
+    EXPECT_EQ(describe(endings[1].error()), "second");
 }
 
 TEST(SimulatedThreads, DoNotLetTheRuntimesThreadBlock) {

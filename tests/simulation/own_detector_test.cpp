@@ -9,8 +9,8 @@ namespace {
 class OwnDetector : public testing::Test {
 protected:
     OwnDetector() {
-        home.porch.betweenFrames = 200ms;
-        home.world.servers["porch"].answer = std::bind_front(&OwnDetector::answer, this);
+        home.set(Fact::FramePause, 200);
+        home.world.servers.ownAnswers["porch"] = std::bind_front(&OwnDetector::answer, this);
         home.change([](Settings& settings) {
             settings.cameras[0].onvifUrl = "http://porch/";
             settings.cameras[0].triggers = {"camera"};

@@ -5,20 +5,25 @@
 #include "camera/station/local_station.h"
 #include "camera/storage/ledger_reader.h"
 #include "core/shutdown.h"
-#include "tests/simulation/world.h"
+#include "tests/simulation/world/world.h"
 #include "tests/support/event_record.h"
 
 #include <QDirIterator>
 #include <QJsonDocument>
+#include <QTemporaryDir>
 
 #include <gmock/gmock.h>
 
 namespace watchpost::test {
 
+using audit::Fact;
+
 /// A station with one camera, one uplink and one alert.
 class SimulatedHome {
 public:
-    explicit SimulatedHome(quint32 seed = 1) : world(seed) {
+    explicit SimulatedHome(quint32 seed = 1) : world(seed, folder.path()) {
+        set(Fact::SendsJpeg, 1);
+        set(Fact::FramePause, 1000);
         QObject::connect(&station.events, &EventBus::publish, [this](const Event& event) {
             if (!std::holds_alternative<event::CameraStats>(event))
                 events.add(toJson(event));
@@ -34,12 +39,14 @@ public:
         edit(settings);
         station.apply(settings);
     }
+    /// Sets a fact about the camera, the uplink or the computer, from now on.
+    void set(Fact fact, qint64 value) { world.set(fact, 0, value); }
     void pass(Duration span) { world.simulation.advance(span); }
     TimeRange letSomebodyWalk() {
         const WallTime from = wallTimeNow();
-        porch.somebodyWalks = true;
+        set(Fact::Visitor, 1);
         pass(20s);
-        porch.somebodyWalks = false;
+        set(Fact::Visitor, 0);
         return {from, wallTimeNow()};
     }
     [[nodiscard]] CoverageSpans spansCalled(Coverage state, TimeRange range) {
@@ -57,8 +64,8 @@ public:
     /// The events that the phone has been told of.
     [[nodiscard]] QStringList told() const {
         QStringList names;
-        for (const SimulatedServer::Post& post : phone.posts)
-            names << QJsonDocument::fromJson(post.body)["event"].toString();
+        for (const QByteArray& post : world.servers.posts)
+            names << QJsonDocument::fromJson(post)["event"].toString();
         return names;
     }
     /// The clips on the disk, each by its name.
@@ -72,17 +79,16 @@ public:
         return all;
     }
 
-    World world;
-    SimulatedCamera& porch = world.cameras["porch"];
-    SimulatedServer& nas = world.servers["nas"];
-    SimulatedServer& phone = world.servers["phone"];
+    /// A day's syncs would take far longer on a disk than all the rest, so the folder is in memory.
+    QTemporaryDir folder{"/dev/shm/watchpost-world-XXXXXX"};
+    simulated::World world;
     EventRecord events;
     LocalStation station{
         {.station = "Home",
          .cameras = {{.name = "Porch", .url = "rtsp://porch/"}},
-         .uplinks = {{.name = "NAS", .url = "http://nas/store/"}},
+         .uplinks = {{.name = "NAS", .url = simulated::Servers::urlOf(0)}},
          .alerts = {{.name = "Phone",
-                     .url = "http://phone/",
+                     .url = simulated::Servers::urlOf(audit::phone),
                      .on = {"motion.start", "trigger.start", "camera.lost", "camera.live", "disk.alarm"}}}},
         world.dataFolder()};
 };

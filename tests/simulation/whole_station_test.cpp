@@ -15,16 +15,16 @@ TEST(WholeStation, RunsADayAndRecordsSendsAndTellsOfEachVisit) {
     std::vector<TimeRange> visits;
     QStringList expected;
     for (int hour = 0; hour < hours; ++hour) {
-        home.nas.isReachable = hour != 1;
+        home.set(Fact::Unreachable, hour == 1 ? 1 : 0);
         home.pass(20min);
         visits.push_back(home.letSomebodyWalk());
         expected << "motion.start";
         home.pass(20min - 20s);
         if (hour == 0)
             expected << "camera.lost" << "camera.live";
-        home.porch.isPlugged = hour != 0;
+        home.set(Fact::Unplugged, hour == 0 ? 1 : 0);
         home.pass(10min);
-        home.porch.isPlugged = true;
+        home.set(Fact::Unplugged, 0);
         home.pass(10min);
     }
 
@@ -39,9 +39,10 @@ TEST(WholeStation, RunsADayAndRecordsSendsAndTellsOfEachVisit) {
     const QMap<QString, QByteArray> clips = home.clips();
     EXPECT_EQ(clips.size(), hours);
     for (const QString& name : clips.keys()) {
-        const QStringList copies = home.nas.files.keys().filter(name);
-        ASSERT_EQ(copies.size(), 1) << name.toStdString();
-        EXPECT_TRUE(home.nas.files[copies.front()] == clips[name]);
+        const auto isItsCopy = [&](const auto& file) {
+            return file.first.endsWith(name) && file.second.bytes == clips[name];
+        };
+        EXPECT_EQ(std::ranges::count_if(home.world.servers.files[0], isItsCopy), 1) << name.toStdString();
     }
 }
 
@@ -49,9 +50,9 @@ TEST(WholeStation, DoesTheSameAgainFromTheSameSeed) {
     const auto timesOfOutage = [](quint32 seed) {
         SimulatedHome home(seed);
         home.pass(1min);
-        home.porch.isPlugged = false;
+        home.set(Fact::Unplugged, 1);
         home.pass(2min);
-        home.porch.isPlugged = true;
+        home.set(Fact::Unplugged, 0);
         home.pass(1min);
         QStringList times;
         for (const char* name : {"camera.lost", "camera.live"}) {
@@ -69,12 +70,12 @@ TEST(WholeStation, DoesTheSameAgainFromTheSameSeed) {
 TEST(WholeStation, TellsOfADiskThatFailsAndRecordsAgainOnceItIsWell) {
     SimulatedHome home;
     home.pass(1min);
-    home.world.writeError = EIO;
+    home.set(Fact::DiskBroken, 1);
     home.letSomebodyWalk();
     home.pass(2min);
     EXPECT_THAT(home.told(), testing::Contains("disk.alarm"));
     EXPECT_THAT(home.clips(), testing::IsEmpty());
-    home.world.writeError = 0;
+    home.set(Fact::DiskBroken, 0);
     home.pass(2min);
     const TimeRange visit = home.letSomebodyWalk();
     home.pass(1min);
@@ -83,16 +84,16 @@ TEST(WholeStation, TellsOfADiskThatFailsAndRecordsAgainOnceItIsWell) {
 
 TEST(WholeStation, TellsOfEachStallOnceAndRecordsOnEitherSideOfIt) {
     SimulatedHome home;
-    home.porch.betweenFrames = 100ms;
+    home.set(Fact::FramePause, 100);
     home.change([](Settings& settings) { settings.cameras[0].record = Recording::Always; });
     const WallTime start = wallTimeNow();
     std::vector<WallTime> cuts;
     for (int stall = 0; stall < 2; ++stall) {
         home.pass(30s);
         cuts.push_back(wallTimeNow());
-        home.porch.isPlugged = false;
+        home.set(Fact::Unplugged, 1);
         home.pass(200ms);
-        home.porch.isPlugged = true;
+        home.set(Fact::Unplugged, 0);
     }
     home.pass(30s);
 
@@ -147,8 +148,8 @@ TEST(WholeStation, SendsAFreshPictureOfWhatHasGoneOnSinceBeforeAnAlertWasEdited)
     ASSERT_EQ(home.events.count("snapshot.saved"), 1);
     QFile picture(home.events.last("snapshot.saved", "path"));
     ASSERT_TRUE(picture.open(QIODevice::ReadOnly));
-    ASSERT_EQ(home.phone.posts.size(), 1U);
-    EXPECT_TRUE(home.phone.posts[0].body == picture.readAll());
+    ASSERT_EQ(home.world.servers.posts.size(), 1U);
+    EXPECT_TRUE(home.world.servers.posts[0] == picture.readAll());
 }
 
 /// A whole source of activity, as docs/architecture.md shows it.

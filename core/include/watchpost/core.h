@@ -16,6 +16,7 @@
 #include "core/thread.h"
 #include "core/thread_channel.h"
 #include "core/thread_condition.h"
+#include "core/thread_mutex.h"
 #include "core/thread_pool.h"
 #include "core/thread_simulation.h"
 #include "core/timeout.h"

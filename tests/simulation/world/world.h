@@ -1,63 +1,68 @@
-// All that lies outside a station, simulated: time, chance, threads, cameras, servers and the disk's room. The files
-// themselves are real, and lie in a temporary folder. Make it before the station.
+// All that lies outside a station, simulated: time, chance, threads, cameras, servers and the disk. Each part behaves
+// as `truth` says, and tells the audits what it sees. Make the world before the station.
 #pragma once
 
-#include "camera/net/http.h"
-#include "camera/source/source.h"
 #include "core/thread_simulation.h"
+#include "tests/simulation/audit/alerts.h"
+#include "tests/simulation/audit/archive.h"
+#include "tests/simulation/world/cameras.h"
+#include "tests/simulation/world/disk.h"
+#include "tests/simulation/world/servers.h"
 
-#include <QMap>
+#include <QCryptographicHash>
 #include <QRandomGenerator>
-#include <QTemporaryDir>
 
-namespace watchpost::test {
-
-/// A camera that sends small JPEG pictures. Change it at any time.
-struct SimulatedCamera {
-    Duration betweenFrames = 1s;
-    bool isPlugged = true;
-    bool somebodyWalks = false;
-};
-
-/// A web server that keeps what is PUT, and notes what is POSTed. It does not list.
-struct SimulatedServer {
-    struct Post {
-        TimePoint time;
-        QByteArray body;
-    };
-
-    bool isReachable = true;
-    QMap<QString, QByteArray> files; ///< By path.
-    std::vector<Post> posts;
-    /// If it is set, this answers each request in the server's place. It may pause.
-    std::function<PlainReply(const PlainRequest&, const std::stop_token&)> answer;
-};
+namespace watchpost::simulated {
 
 class World {
 public:
-    explicit World(quint32 seed);
+    /// The files are real, and lie in `folder`, which should be on a file system in memory.
+    World(quint32 seed, const QString& folder);
 
-    [[nodiscard]] QString dataFolder() const { return folder_.filePath("data"); }
+    /// The station's computer has its configuration, its data folder and its state here.
+    [[nodiscard]] QString home() const { return folder_ + "/home"; }
+    [[nodiscard]] QString dataFolder() const { return home() + "/data"; }
+    [[nodiscard]] QString spareFolder() const { return folder_ + "/spare"; }
 
-    /// By the host in their addresses. Any other host is not found.
-    std::map<QString, SimulatedCamera> cameras;
-    std::map<QString, SimulatedServer> servers;
-    qint64 freeBytes = 500'000'000'000;
-    int writeError = 0; ///< The `errno` with which the disk refuses each write to a file.
+    [[nodiscard]] Time time() const;
+    [[nodiscard]] bool holds(Fact fact, int subject = 0) const { return truth(fact, subject).at(time()) != 0; }
+    void set(Fact fact, int subject, std::int64_t value) { truth(fact, subject).set(time(), value); }
+    /// Notes something that takes no time.
+    void note(Fact fact, int subject = 0) { truth(fact, subject).hold(time(), 1ms); }
+    void stepClock(Time by);
+
+    /// These waits are for a simulated thread. Each returns false if it was stopped.
+    bool pause(Time span, const std::stop_token& stop) const;
+    bool pauseWhile(const std::function<bool()>& goesOn, const std::stop_token& stop) const;
+
+    /// Adds to the trace, which is a hash of all that has happened.
+    void trace(const QByteArray& line);
+    [[nodiscard]] QByteArray traceHash() const { return trace_.result().toHex().left(16); }
+
+    audit::Truth truth;
+    audit::Verdict verdict;
+    audit::Archive archive;
+    audit::Alerts alerts{truth, verdict};
+    QRandomGenerator dice;
+    /// The station's process has ended. Its objects are still being taken apart, and nothing that they do counts.
+    bool hasProcessEnded = false;
+    bool printsTrace = false;
+
+    Cameras cameras{*this};
+    Servers servers{*this};
+    Disk disk{*this};
 
 private:
-    void film(const SourceRequest& request, PacketSink& sink, const std::stop_token& stop);
-    PlainReply answer(const PlainRequest& request, const std::stop_token& stop);
-
-    QTemporaryDir folder_;
-    QRandomGenerator dice_;
-    std::vector<QByteArray> stillPictures_;
-    std::vector<QByteArray> walkPictures_;
+    QString folder_;
+    QCryptographicHash trace_{QCryptographicHash::Md5};
     std::vector<std::shared_ptr<void>> filledSeams_;
 
 public:
     /// It comes last, so that its threads end while the rest of the world is still there.
     ThreadSimulation simulation;
+
+private:
+    TimePoint beganAt_ = now();
 };
 
-} // namespace watchpost::test
+} // namespace watchpost::simulated
