@@ -38,6 +38,10 @@ def complaints(root: pathlib.Path) -> list[str]:
             include = re.match(r'\s*#\s*include\s*(?:"(.+)"|<((?:core|camera|ui|app)/.+)>)', line)
             if include and (why := complaint(path, include[1] or include[2])):
                 found.append(f"{path}:{number}: {include[1] or include[2]} {why}")
+    # The auditor must not take the station's word for anything.
+    for file in sorted((root / "tests/simulation/audit").glob("*")):
+        found += [f"{file.relative_to(root)}: {path} is no part of the auditor" for path in re.findall(r'#include "(.+)"', file.read_text())
+                  if not path.startswith("tests/simulation/audit/")]
     return found
 
 

@@ -30,7 +30,8 @@ void makeFolderOf(const QString& path) {
 
 bool trySyncFolderOf(const QString& path) {
     const Descriptor folder(open(QFile::encodeName(QFileInfo(path).path()).constData(), O_RDONLY | O_CLOEXEC));
-    return folder.valid() && (fsync(folder.get()) == 0 || errno == EINVAL);
+    // A folder that may be written but not read cannot be synced, and some file systems sync no folder.
+    return folder.valid() ? fsync(folder.get()) == 0 || errno == EINVAL : errno == EACCES;
 }
 
 void syncFolderOf(const QString& path) {

@@ -101,6 +101,8 @@ bool StoredInventory::erase(const StoredFile& file, ledger::Fate why) {
     ++store_.steps;
     try {
         store_.index.use([&](Database& index) { ledger::noteDeletion(index, file.path, why); });
+        if (file.kind == FileKind::Clip) // A power cut must not keep the deletion and lose its reason.
+            ledger::sync(store_);
     } catch (const Fault&) { // NOLINT(bugprone-empty-catch): a disk too full for the note needs the deletion most.
     }
     const QString path = store_.pathOf(file);

@@ -119,6 +119,7 @@ private:
     void connected() override {
         if (!connected_) {
             connected_ = true;
+            noticeSleep(); // The connection may have been made in the first moment after a sleep.
             progress_.trySend(Progress::Connected);
         }
     }

@@ -1,5 +1,5 @@
 """usage: ./dev soak [SECONDS]. Sixteen cameras that record and upload, and a random fault every second. Half as long
-again follows with kills, to check the ledger, and then an audit of it through 500 faults."""
+again follows with kills, to check the ledger, then an audit of it through 500 faults, and then ten power cuts."""
 import os
 import pathlib
 import random
@@ -12,6 +12,7 @@ import frames
 import lab
 import soak_audit
 import soak_ledger
+import soak_power
 
 CAMERAS = 16
 LATEST_MS = 250
@@ -84,6 +85,7 @@ def main() -> bool:
         *[lab.verdict(f"{name} level", f"{warm[name]:.0f} after warm-up, {end[name]:.0f} at the end", end[name] <= warm[name] * 1.1) for name in warm],
         soak_ledger.run(relays, urls, seconds / 2, rng),
         soak_audit.run(int(seconds * 5 / 6), rng),
+        soak_power.run(max(int(seconds / 60), 1), rng),
     ])
 
 

@@ -12,6 +12,10 @@ target_link_libraries(simulator PUBLIC watchpost_camera)
 add_executable(watchpost-simulate main.cpp)
 target_link_libraries(watchpost-simulate PRIVATE simulator)
 
+# These few seeds also put the simulator under the sanitizers. `.ci/run` runs many more on the release build.
+add_test(NAME Simulator.GivesTheSameTraceForTheSameSeed
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/same-trace $<TARGET_FILE:watchpost-simulate>)
+
 # Each history here once broke a promise.
 file(GLOB histories CONFIGURE_DEPENDS histories/*.txt)
 foreach(history ${histories})

@@ -210,9 +210,10 @@ bool Alerts::isDisarmed(int camera, Period period) const {
 void Alerts::hearOfMotion(const Message& message, int camera) {
     std::vector<Message>& earlier = motions_.at(camera);
     earlier.push_back(message);
-    if (message.isFolded || truth_(Fact::ClockOffset).ever(upTo(message.received)))
-        return;
     const Time time(message.time - Truth::beginning);
+    if (message.isFolded || truth_(Fact::ClockOffset).ever(upTo(message.received)) ||
+        truth_(Fact::Asleep).ever(around(time, 3s)))
+        return;
     const std::string what = std::string("motion at ") + cameraNames.at(camera) + " at " + inSeconds(time);
     const bool mayLag =
         mayBeLostCamera(truth_, camera, around(time, 45s)) || truth_.anyOf(diskTroubles, around(time, 45s));

@@ -110,8 +110,10 @@ private:
         const bool mayBeUnsaved = truth_.anyOf(crashes, around(time_, 0s, 6s));
         if (!arrived(Stream::Main) && !arrived(Stream::Sub))
             return "a second is idle only if its video arrived";
-        if (truth_.isPlainVisit(camera_, time_ - 1s) && truth_.isPlainVisit(camera_, time_ + 1s) && !mayBeUnsaved &&
-            truth_.isOnDuty(camera_, around(time_, editLag(), 3s)))
+        // The detector may miss a moment of a visit, which a clip's post-roll covers.
+        const bool isLong = truth_.clockAt(time_ - 1500ms) >= line_.from && truth_.clockAt(time_ + 1500ms) < line_.to;
+        if (isLong && truth_.isPlainVisit(camera_, time_ - 1s) && truth_.isPlainVisit(camera_, time_ + 1s) &&
+            !mayBeUnsaved && truth_.isOnDuty(camera_, around(time_, editLag(), 3s)))
             return "a second with a visitor is not idle";
         const Period confirmed = around(time_, 25s);
         if (of(Fact::Covered).always(around(time_, 7s, 20s)) && truth_.wasDelivered(camera_, confirmed, 1s) &&
@@ -139,14 +141,14 @@ private:
         if (says("had not left the computer"))
             return truth_(Fact::Replaced).ever({time_, now_});
         if (says("index was damaged"))
-            return truth_.anyOf(indexLosses, {time_, now_});
+            return truth_.anyOf(indexLosses, upTo(now_));
         return wentBy(Taken);
     }
 
     [[nodiscard]] const char* whyNotAbsent() const {
         const Timeline& watching = truth_(Fact::Watching);
         // The last seconds before a stop, which the camera had not yet vouched for, count with the stop.
-        const Time unheard = isLeftToCamera() ? 15s : 0s;
+        const Time unheard = isLeftToCamera() || isLearningRhythm() ? 15s : 0s;
         if (says("connecting")) {
             const Period before = around(time_, editLag() + 15s + (2 * truth_.longestPause(camera_)),
                                          2s + unheard + truth_.longestPause(camera_));

@@ -35,6 +35,7 @@ public:
 
     /// These functions are called before the real call. Each returns the `errno` with which the call fails, or 0.
     int admitRead() { return admit(Call::Read, false); }
+    int admitCreation() { return admit(Call::Write, false); }
     int admitWrite(int descriptor, const struct stat& file, off_t offset, std::string_view bytes);
     int admitSync(const struct stat& file);
     int admitTruncation(int descriptor, const struct stat& file, off_t size);

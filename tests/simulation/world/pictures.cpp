@@ -5,7 +5,6 @@
 #include <QRandomGenerator>
 
 #include <bit>
-#include <map>
 
 extern "C" {
 #include <libavcodec/avcodec.h>
@@ -17,29 +16,23 @@ namespace {
 constexpr int width = 64;
 constexpr int height = 48;
 constexpr int block = 16;
-/// The number is a prime above any step at which the station samples frames, so no two samples in a row are alike.
-constexpr int noisePatterns = 61;
-
-using PictureKey = std::tuple<std::optional<int>, bool, int>;
-
-PictureKey keyOf(const Scene& scene) {
-    return {scene.isCovered ? std::nullopt : scene.visitorAt, scene.isCovered, scene.noise % noisePatterns};
-}
+/// Two pictures that were the same down to their noise would pass for a frozen camera.
+constexpr int noisePatterns = 100'003;
 
 QByteArray lumaOf(const Scene& scene) {
     static const QByteArray noise = [] {
-        QByteArray levels(noisePatterns * width * height, 0);
+        QByteArray levels(noisePatterns + (width * height), 0);
         QRandomGenerator dice(1);
         std::ranges::generate(levels, [&dice] { return static_cast<char>(dice.bounded(6)); });
         return levels;
     }();
-    const auto [visitorAt, isCovered, pattern] = keyOf(scene);
-    QByteArray luma = noise.sliced(pattern * width * height, width * height);
+    const auto [visitorAt, isCovered, pattern] = scene;
+    QByteArray luma = noise.sliced(pattern % noisePatterns, width * height);
     char* pixel = luma.data();
     for (int y = 0; y < height; ++y) {
         for (int x = 0; x < width; ++x, ++pixel)
             *pixel = static_cast<char>(*pixel + (isCovered ? 20 : 60 + (50 * ((x / 8 + y / 8) % 2))));
-        if (visitorAt && y >= block && y < 2 * block)
+        if (visitorAt && !isCovered && y >= block && y < 2 * block)
             std::fill_n(pixel - width + (*visitorAt * width / Scene::visitorPlaces), 8, static_cast<char>(235));
     }
     return luma;
@@ -111,15 +104,10 @@ QByteArray blockOf(const QByteArray& luma, int number) {
 } // namespace
 
 QByteArray jpegOf(const Scene& scene, const std::string& mark) {
-    static std::map<PictureKey, QByteArray> made;
-    QByteArray& jpeg = made[keyOf(scene)];
-    if (jpeg.isEmpty()) {
-        const QByteArray luma = lumaOf(scene);
-        const QImage grey(reinterpret_cast<const uchar*>(luma.constData()), width, height, QImage::Format_Grayscale8);
-        jpeg = toJpeg(grey.convertToFormat(QImage::Format_RGB32));
-    }
+    const QByteArray luma = lumaOf(scene);
+    const QImage grey(reinterpret_cast<const uchar*>(luma.constData()), width, height, QImage::Format_Grayscale8);
     const QByteArray comment = QByteArray("\xFF\xFE\0", 3) + static_cast<char>(mark.size() + 2) + mark.c_str();
-    return QByteArray(jpeg).insert(2, comment);
+    return toJpeg(grey.convertToFormat(QImage::Format_RGB32)).insert(2, comment);
 }
 
 std::shared_ptr<const Track> H264Encoder::track() {
@@ -138,7 +126,7 @@ QByteArray H264Encoder::encode(Scene scene, bool isKeyframe, const std::string& 
     constexpr unsigned blocks = (width / block) * (height / block);
     if (!isKeyframe) // An encoder spends nothing on noise between its keyframes.
         scene.noise = scene_.noise;
-    const bool hasChanged = isKeyframe || keyOf(scene) != keyOf(scene_);
+    const bool hasChanged = isKeyframe || scene != scene_;
     const QByteArray before = std::exchange(luma_, hasChanged ? lumaOf(scene) : luma_);
     scene_ = scene;
     frameNumber_ = isKeyframe ? 0 : frameNumber_ + 1;
@@ -146,7 +134,7 @@ QByteArray H264Encoder::encode(Scene scene, bool isKeyframe, const std::string& 
     Unit slice(isKeyframe ? '\x65' : '\x41');
     slice.numbers({0, isKeyframe ? 7U : 5U, 0}).bits(frameNumber_, 8);
     if (isKeyframe)
-        slice.numbers({static_cast<unsigned>(scene.noise % noisePatterns)});
+        slice.numbers({static_cast<unsigned>(scene.noise % 256)});
     slice.bits(0, isKeyframe ? 2 : 3).numbers({0, 1});
     // Each block is skipped, or is of the type I_PCM, which holds plain samples.
     unsigned skipped = hasChanged ? 0 : blocks;

@@ -14,6 +14,8 @@ struct Scene {
     std::optional<int> visitorAt;
     bool isCovered = false;
     int noise = 0; ///< Which of the sensor's patterns of noise the picture has.
+
+    bool operator==(const Scene&) const = default;
 };
 
 /// The mark lies in the picture's bytes, where no decoder looks.

@@ -65,8 +65,11 @@ int simulatedOpen(const char* path, int flags, ...) {
     va_start(arguments, flags);
     const mode_t mode = (flags & O_CREAT) != 0 || (flags & O_TMPFILE) == O_TMPFILE ? va_arg(arguments, mode_t) : 0;
     va_end(arguments);
-    if (Disk* disk = Disk::ofCaller(); disk && disk->has(path) && !isAdmitted(disk->admitRead()))
-        return -1;
+    if (Disk* disk = Disk::ofCaller(); disk && disk->has(path)) {
+        const bool makesFile = (flags & O_CREAT) != 0 && access(path, F_OK) != 0;
+        if (!isAdmitted(makesFile ? disk->admitCreation() : disk->admitRead()))
+            return -1;
+    }
     return static_cast<int>(syscall(SYS_openat, AT_FDCWD, path, flags, mode));
 }
 
