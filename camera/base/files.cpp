@@ -50,7 +50,7 @@ void writeAtomically(const QString& path, const QByteArray& bytes, Readers reade
         throwDiskFault("cannot write " + path);
     if (!file.commit())
         throw Fault(Fault::Step::Disk, "cannot write " + path + ": " + file.errorString());
-    syncFolderOf(path);
+    syncFolderOf(QFileInfo(path).canonicalFilePath());
 }
 
 bool isGone(const QString& path) { return access(QFile::encodeName(path).constData(), F_OK) != 0 && errno == ENOENT; }

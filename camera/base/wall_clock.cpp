@@ -28,11 +28,10 @@ class Sleeps {
 public:
     /// Returns for how long the computer has slept since this time.
     Milliseconds lengthSince(TimePoint time) {
-        constexpr Milliseconds shortest = 1s;
         constexpr std::size_t mostRemembered = 16;
         const std::scoped_lock lock(mutex_);
         const Milliseconds total = timeAsleep();
-        if (const Milliseconds length = total - std::exchange(total_, total).value_or(total); length >= shortest)
+        if (const Milliseconds length = total - std::exchange(total_, total).value_or(total); length >= shortestSleep)
             sleeps_.push_back({now(), length});
         if (sleeps_.size() > mostRemembered)
             sleeps_.pop_front();

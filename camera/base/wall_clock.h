@@ -21,6 +21,9 @@ struct TimeRange {
     [[nodiscard]] bool holds(WallTime time) const { return time >= from && time < to; }
 };
 
+/// A shorter sleep of the computer cannot be told from the delay between reading two clocks.
+inline constexpr Milliseconds shortestSleep = 1s;
+
 /// Any thread may call the functions in this file.
 [[nodiscard]] WallTime wallTimeNow();
 /// A time from before the computer last slept is dated before that sleep.

@@ -12,7 +12,7 @@ namespace {
 
 /// Two clips in a row are dated apart by up to this much.
 constexpr qint64 seam = 500;
-/// The last frames before a loss, and the first after it, may be neither judged nor recorded.
+/// The last frames before a loss or a stop, and the first after a loss, may be neither judged nor recorded.
 constexpr qint64 edgeOfLoss = 900;
 
 using Kind = Finding::Kind;
@@ -193,14 +193,16 @@ CoverageSpan explainIdle(const CoverageSpan& span, const CoverageSpan* before, c
             span.length() <= (neighbour->state == Coverage::Lost ? edgeOfLoss : coverageMargin))
             return *neighbour;
     }
-    if (after && after->state == Coverage::Off && span.length() <= coverageMargin)
-        return *after; // The camera was stopped before its last moments had been judged.
+    const bool precedesStop = after && after->state == Coverage::Off && span.length() <= coverageMargin;
+    if (precedesStop && span.length() <= edgeOfLoss)
+        return *after;
     if (span.length() <= seam && (hasEvidence(before) || hasEvidence(after)))
         return hasEvidence(before) ? *before : *after;
     return {.state = Coverage::Fault,
             .trouble = OutageKind::Unexplained,
             .missed = true,
-            .reason = "the camera was live, but nothing of it reached a file"};
+            .reason = precedesStop ? "recording was switched off before these seconds had been judged"
+                                   : "the camera was live, but nothing of it reached a file"};
 }
 
 QByteArray quotedForJson(const QString& text) {

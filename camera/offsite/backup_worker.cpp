@@ -45,6 +45,11 @@ void BackupWorker::passSoon() {
     passWithin(1s);
 }
 
+void BackupWorker::forgetSuccess() {
+    if (problem_ == QString())
+        problem_.reset();
+}
+
 void BackupWorker::rehearseSoon() {
     wantsRehearsal_ = true;
     passWithin(shortestPauseOfPasses);

@@ -32,6 +32,7 @@ public:
     /// Brings the next pass forward, because the settings or the protected ranges may have changed, or the server works
     /// again.
     void passSoon();
+    void forgetSuccess();
     /// Asks for a rehearsal, because the server has lost files, and may have lost the backup too.
     void rehearseSoon();
 

@@ -51,6 +51,12 @@ void OffSiteWorkers::backUpSoon() {
         backup_->passSoon();
 }
 
+void OffSiteWorkers::proveServerAgain() {
+    if (backup_)
+        backup_->forgetSuccess();
+    backUpSoon();
+}
+
 std::optional<QString> OffSiteWorkers::problem() const {
     std::optional<QString> ofBackup = backup_ ? backup_->problem() : QString();
     if (!copies_.problem().value_or("").isEmpty() && ofBackup.value_or("").isEmpty())

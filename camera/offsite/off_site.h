@@ -29,6 +29,8 @@ public:
     void noteSent();
     /// Brings the next backup forward, because the settings have changed, or the server works again.
     void backUpSoon();
+    /// The last good backup says nothing of the server any more, until another has worked.
+    void proveServerAgain();
 
     /// What is wrong with the backup or the copies: empty if nothing is, and no value until that is known.
     [[nodiscard]] std::optional<QString> problem() const;

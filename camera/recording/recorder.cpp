@@ -80,7 +80,8 @@ void Recorder::work(TimePoint now) {
     lock.unlock();
     // The plan has moved on from a backlog's time, so a backlog is recorded whatever it shows.
     backlogPlan_ = plan_;
-    backlogPlan_.wanted = {.until = plan_.wanted.onDuty ? TimePoint::max() : plan_.wanted.until};
+    backlogPlan_.wanted = {.until = plan_.wanted.onDuty ? TimePoint::max() : plan_.wanted.until,
+                           .eventUntil = TimePoint::max()};
 
     if (useSub)
         switchStreams(true);

@@ -224,23 +224,18 @@ Async<> LocalStation::watchTheClock() {
     const auto bootTime = [] { return wallTimeNow() - uptime().count(); };
     while (true) {
         const WallTime bootedBefore = bootTime();
-        const Milliseconds sleptBefore = timeAsleep();
         co_await sleep(1s, "the next second");
-        noticeSleep();
         if (const Milliseconds step(bootTime() - bootedBefore); std::chrono::abs(step) >= smallestStep)
             events.publish(event::ClockStepped{step});
-        // `wakeUp` reports a sleep that was announced.
-        const Milliseconds slept = timeAsleep() - sleptBefore;
-        if (slept >= smallestStep && !asleepSince_ && wokeAt_ < now() - 2s) {
-            reconnectAfterSleep();
+        if (asleepSince_) // `wakeUp` reports a sleep that was announced.
+            continue;
+        if (const Milliseconds slept = catchUpWithSleep(); slept > 0ms)
             events.publish(event::StationInterrupted{slept, true});
-        }
     }
 }
 
 Async<> LocalStation::prepareForSleep() {
     asleepSince_ = wallTimeNow();
-    sleptBeforeWarning_ = timeAsleep();
     for (const auto& one : localCameras())
         one->setAsleep(true);
     while (std::ranges::any_of(localCameras(), [](const auto& one) { return one->activity().recording; }))
@@ -249,22 +244,24 @@ Async<> LocalStation::prepareForSleep() {
 }
 
 void LocalStation::wakeUp() {
-    noticeSleep();
+    catchUpWithSleep();
     for (const auto& one : localCameras())
         one->setAsleep(false);
-    if (timeAsleep() - sleptBeforeWarning_ > 1s)
-        reconnectAfterSleep();
     if (asleepSince_)
         events.publish(event::StationInterrupted{Milliseconds(wallTimeNow() - *asleepSince_), true});
     asleepSince_.reset();
-    wokeAt_ = now();
 }
 
-/// The runtime's clock stands still during sleep, so the last picture before it would pass for live.
-void LocalStation::reconnectAfterSleep() {
+Milliseconds LocalStation::catchUpWithSleep() {
+    noticeSleep();
+    const Milliseconds before = std::exchange(timeAsleep_, timeAsleep());
+    if (timeAsleep_ - before < shortestSleep)
+        return 0ms;
+    // The runtime's clock stands still during sleep, so the last picture before it would pass for live.
     for (const QString& id : settings_.cameraIds())
         cameras_.restart(id, "the computer has slept");
     changed_.notifyAll();
+    return timeAsleep_ - before;
 }
 
 Async<> LocalStation::serveCommands() {

@@ -96,7 +96,8 @@ public:
 
 private:
     void restartCamera(const QString& id);
-    void reconnectAfterSleep();
+    /// Returns for how long the computer has slept since the last call.
+    Milliseconds catchUpWithSleep();
     Async<> supervise(TaskGroup& group);
     Async<> serveCommands();
     Async<> snapshot(QStringList names);
@@ -140,8 +141,7 @@ private:
     QString apiProblem_;
     QString toldModelProblem_;
     std::optional<WallTime> asleepSince_;
-    Milliseconds sleptBeforeWarning_{};
-    TimePoint wokeAt_ = TimePoint::min();
+    Milliseconds timeAsleep_ = timeAsleep();
     Channel<QStringList> commands_{"a command", 16};
     Channel<event::OrderReceived> orders_{"a command from a broker", 64};
 };

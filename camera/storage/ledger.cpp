@@ -22,13 +22,6 @@ void addFootage(Database& index, const StoredFile& clip, TimeRange range, Fate f
               {clip.camera, clip.start, range.from, range.to, stored(fate)});
 }
 
-void noteGrowingClips(const Store& store, Database& index) {
-    for (const StoredFile& file : store.claimed()) {
-        if (file.end > file.start && index.number("SELECT 1 FROM files WHERE path = ?", {file.path}) == 0)
-            noteClip(index, file, Fate::Growing);
-    }
-}
-
 } // namespace
 
 void save(Store& store, const CoverageSpans& runs, const std::vector<CameraState>& states,
@@ -54,7 +47,10 @@ void save(Store& store, const CoverageSpans& runs, const std::vector<CameraState
                       {camera, isFromBefore ? madeAt : finding.during.from, stored(finding.kind), finding.during.to,
                        finding.reason});
         }
-        noteGrowingClips(store, index);
+        for (const StoredFile& file : store.claimed()) {
+            if (file.end > file.start && index.number("SELECT 1 FROM files WHERE path = ?", {file.path}) == 0)
+                noteClip(index, file, Fate::Growing);
+        }
     });
 }
 
@@ -85,8 +81,12 @@ void noteClip(Database& index, const StoredFile& clip, Fate fate) {
 }
 
 void noteFoundClip(Database& index, const StoredFile& clip) {
-    index.run("DELETE FROM footage WHERE camera = ? AND clip_ms = ?", {clip.camera, clip.start});
+    forgetFootageOf(index, clip);
     noteClip(index, clip, Fate::Kept);
+}
+
+void forgetFootageOf(Database& index, const StoredFile& clip) {
+    index.run("DELETE FROM footage WHERE camera = ? AND clip_ms = ?", {clip.camera, clip.start});
 }
 
 bool noteChangedFile(Database& index, const StoredFile& file) {
@@ -141,8 +141,11 @@ bool forgetFile(Database& index, const QString& path, Fate fate) {
 void settleUnfinished(Store& store) {
     store.index.transaction([&](Database& index) {
         index.run("DELETE FROM deletions"); // A crash has kept these deletions from happening.
-        index.run("DELETE FROM footage WHERE fate > " SQL_KEPT " AND fate = " SQL_GROWING);
-        noteGrowingClips(store, index);
+        index.run("UPDATE footage SET fate = ? WHERE fate > " SQL_KEPT " AND fate = ?",
+                  {stored(Fate::Vanished), stored(Fate::Growing)});
+        for (const StoredFile& file : store.claimed())
+            index.run("UPDATE footage SET fate = ? WHERE camera = ? AND clip_ms = ? AND fate = ?",
+                      {stored(Fate::Growing), file.camera, file.start, stored(Fate::Vanished)});
     });
 }
 

@@ -45,6 +45,8 @@ void sync(const Store& store);
 void noteClip(Database& index, const StoredFile& clip, Fate fate);
 /// Notes a clip that has been measured from its file, and replaces whatever the ledger said of the clip before.
 void noteFoundClip(Database& index, const StoredFile& clip);
+/// For a clip that has never held its frames, so that nobody is blamed for deleting them.
+void forgetFootageOf(Database& index, const StoredFile& clip);
 /// Notes an indexed file that has been measured again. Returns whether the file has lost footage.
 bool noteChangedFile(Database& index, const StoredFile& file);
 /// Call this before a file is deleted, so that the reason outlives a crash.
@@ -53,8 +55,7 @@ void noteDeletion(Database& index, const QString& path, Fate fate);
 /// the file counts as lost. A file that Watchpost has deleted is not lost.
 bool forgetFile(Database& index, const QString& path, Fate fate);
 
-/// Call this after reconciling. A clip that was being written at a crash, and has not been found, may never have
-/// reached the disk, so the ledger forgets it and blames nobody for deleting it.
+/// Call this after reconciling. A clip that was being written at a crash, and has not been found, is marked as gone.
 void settleUnfinished(Store& store);
 /// Forgets the ledger's rows before `time`, but never footage that is still here.
 void forgetBefore(Database& index, WallTime time);

@@ -39,13 +39,16 @@ void cutTornFragment(const QString& path) {
         file.resize(whole);
 }
 
-/// Removes a clip that never got a frame, and then returns false.
-bool prepare(const Store& store, StoredFile& file) {
+/// Removes a clip that never got a frame, or lost all in a power cut, and then returns false.
+bool prepare(Store& store, StoredFile& file) {
     if (file.kind != FileKind::Clip)
         return true;
     const QString path = store.pathOf(file);
     cutTornFragment(path);
-    return measureClip(path, file) || QFileInfo(path).size() > onlyAHeader || !QFile::remove(path);
+    if (measureClip(path, file) || QFileInfo(path).size() > onlyAHeader)
+        return true;
+    store.index.use([&file](Database& index) { ledger::forgetFootageOf(index, file); });
+    return !QFile::remove(path);
 }
 
 /// Compares one folder at a time, so that neither memory nor the hold on the index grows with the archive.

@@ -167,12 +167,12 @@ Async<> Uplink::readOutbox() {
 /// The file that failed may have been deleted since. No upload can then show that the server is well, so the backup
 /// must.
 void Uplink::forgetProblemOfGoneFiles() {
-    if (!offSite_ || status_.waiting + status_.parked > 0 || !uploads_.empty() ||
-        pacing_.problem.value_or("").isEmpty())
+    const bool isOutboxEmpty = status_.waiting + status_.parked == 0 && uploads_.empty();
+    if (!offSite_ || !settings_.backup || !isOutboxEmpty || pacing_.problem.value_or("").isEmpty())
         return;
     pacing_.problem.reset();
     isProblemOffSite_ = true;
-    offSite_->backUpSoon();
+    offSite_->proveServerAgain();
 }
 
 /// The index remembers the announced cameras, since a camera may be taken out of the configuration while Watchpost is

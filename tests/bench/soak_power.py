@@ -42,7 +42,8 @@ def suffer_cut(cameras: dict[str, AuditedCamera], image: pathlib.Path, disk: pat
     subprocess.run(["mount", "-o", "loop", image, disk], check=True)
     config = f"[storage]\nclip_length_s = {rng.choice([4, 300])}\n" + "".join(
         f'[[camera]]\nname = "{name}"\nurl = "{camera.url}"\nrecord = "{rng.choice(["always", "motion"])}"\n' for name, camera in cameras.items())
-    program = lab.Watchpost(config, folder=str(disk))
+    launcher = ["env", f"XDG_STATE_HOME={disk}"]  # The station must not remember the disk of the cut before.
+    program = lab.Watchpost(config, folder=str(disk), launcher=launcher)
     os.sync()
     lab.wait_for(lambda: len(program.live_cameras()) == len(cameras))
     start = time.time()
@@ -51,7 +52,7 @@ def suffer_cut(cameras: dict[str, AuditedCamera], image: pathlib.Path, disk: pat
     program.stop(signal.SIGKILL)
     subprocess.run(["umount", disk], check=True)
     subprocess.run(["mount", "-o", "loop", image, disk], check=True)
-    program = lab.Watchpost(config.replace("[[camera]]", "[[camera]]\npaused = true"), folder=str(disk))
+    program = lab.Watchpost(config.replace("[[camera]]", "[[camera]]\npaused = true"), folder=str(disk), launcher=launcher)
     time.sleep(3)
     program.stop()
     lost = max(cut - newest_frame(disk / "data/cameras" / name) for name in cameras)

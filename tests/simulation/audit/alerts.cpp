@@ -149,6 +149,8 @@ void Alerts::hear(const Message& message) {
         if (message.event == "motion.start")
             hearOfMotion(message, subject);
         for (const Trouble& trouble : troubles()) {
+            if (message.event == trouble.end)
+                checkEnd(trouble, subject, message);
             if (message.event == trouble.end || (message.event == "camera.stopped" && trouble.subjects == cameraCount))
                 told_.erase({trouble.event, subject});
             if (message.event != trouble.event)
@@ -160,6 +162,19 @@ void Alerts::hear(const Message& message) {
                               trouble.event + ' ' + name + " at " + inSeconds(message.received));
         }
     }
+}
+
+void Alerts::checkEnd(const Trouble& trouble, int subject, const Message& end) {
+    const auto told = told_.find({trouble.event, subject});
+    // A short trouble and its end may be sent together, when the next trouble has begun.
+    if (told == told_.end() || end.received - told->second < 3s)
+        return;
+    const Period lasted{told->second - 1s, end.received};
+    const Period unsent{told->second - 5min, end.received};
+    if (isUndisturbed(truth_, lasted) && trouble.holdsThroughout(truth_, subject, lasted) &&
+        !truth_.anyOf(serverTroubles, unsent, phone))
+        verdict_.fail("the end of a trouble is told only once it is over",
+                      trouble.end + " at " + inSeconds(end.received));
 }
 
 void Alerts::checkTroubles(Time now) {
@@ -265,14 +280,21 @@ void Alerts::checkVisitsAndCrashes(Time now) {
             checkVisit(camera, visit, now);
     }
     const std::vector<Period> runs = truth_(Fact::Watching).periods();
+    auto unmatched = interruptions_.begin();
     for (std::size_t next = 1; next < runs.size(); ++next) {
         const Period& run = runs[next - 1];
         const bool wasInterrupted =
             truth_.anyOf(crashes, around(run.to, 1s)) || truth_(Fact::Asleep).always({run.to + 5s, run.to + 8s});
         const bool isKnown = run.length() > 10s && runs[next].length() > 10s &&
                              !truth_.anyOf(diskTroubles, {run.from, now}) && !truth_.anyOf(indexLosses, {run.to, now});
-        if (wasInterrupted && isKnown && (interruptions_.empty() || interruptions_.back() < run.to))
+        if (!wasInterrupted || !isKnown)
+            continue;
+        unmatched = std::lower_bound(unmatched, interruptions_.end(), run.to);
+        if (unmatched == interruptions_.end()) {
             verdict_.fail("each crash and each sleep is told", "the one at " + inSeconds(run.to));
+            return;
+        }
+        ++unmatched;
     }
 }
 

@@ -36,6 +36,7 @@ private:
     [[nodiscard]] bool mayBeLost(Period queued) const;
     [[nodiscard]] bool isArmed(int camera, Period period) const;
     [[nodiscard]] bool isDisarmed(int camera, Period period) const;
+    void checkEnd(const Trouble& trouble, int subject, const Message& end);
     void hearOfMotion(const Message& message, int camera);
     void checkVisit(int camera, Period visit, Time now);
 

@@ -48,8 +48,7 @@ public:
                        ? nullptr
                        : "a second is blind only if the camera was";
         if (line_.state == "off")
-            return truth_.isOnDuty(camera_,
-                                   around(time_, editLag(), isLeftToCamera() ? 17s : 3s + truth_.longestPause(camera_)))
+            return truth_.isOnDuty(camera_, around(time_, editLag(), 3s))
                        ? "a second is off only if the settings said so"
                        : nullptr;
         if (line_.state == "lost")
@@ -199,11 +198,13 @@ private:
     [[nodiscard]] bool isFaultTruly() const {
         if (truth_(Fact::StoodStill).ever(around(time_, 3s)))
             return true;
+        if (says("switched off") && !truth_.isOnDuty(camera_, around(time_, editLag(), 17s)))
+            return true;
         if (says("stood still"))
             return false;
         // The frames that a failed clip or a crash has taken may be a pre-roll, and so lie before the trouble.
         const Time held = 25s + truth_(Fact::PreRoll).spanAt(time_);
-        return diskWasUnwell(45s, held) || truth_(Fact::FileTaken).ever({time_ - 45s, now_}) ||
+        return diskWasUnwell(45s, held) || truth_(Fact::FileTaken).ever(around(time_, 45s, 5min)) ||
                truth_(Fact::StateDamaged).ever(around(time_, 45s, 0s)) ||
                truth_.anyOf(crashes, around(time_, 0s, held));
     }

@@ -127,7 +127,7 @@ std::vector<Action> computerActions() {
         {Running, "Somebody deletes a clip of {camera}.", [](Trial& trial, const Step& step) { trial.takeClip(step.subject); }, 0, 0, 0.5},
         {Running, "The computer stands still for {time}.", [](Trial& trial, const Step& step) { trial.computer.standStill(step.time()); }, 600, 20'000, 0.7},
         {Running, "The computer goes to sleep for {time}.", [](Trial& trial, const Step& step) { trial.computer.sleep(step.time(), true); }, 10'000, ms(100 * 24h), 0.5},
-        {Running, "The computer sleeps without warning for {time}.", [](Trial& trial, const Step& step) { trial.computer.sleep(step.time(), false); }, 10'000, ms(48h), 0.4},
+        {Running, "The computer sleeps without warning for {time}.", [](Trial& trial, const Step& step) { trial.computer.sleep(step.time(), false); }, 1500, ms(48h), 0.4},
         {Running, "The clock is set ahead by {time}.", [](Trial& trial, const Step& step) { trial.world.stepClock(step.time()); }, 2000, ms(400 * 24h), 0.4},
         {Running, "The clock is set back by {time}.", [](Trial& trial, const Step& step) { trial.world.stepClock(-step.time()); }, 2000, ms(400 * 24h), 0.4},
         {Stop, "The station shuts down.", [](Trial& trial, const Step&) { trial.computer.shutDown(); }},

@@ -174,11 +174,16 @@ void Computer::checkPictures() {
         const auto next = world_.truth.delivered.upper_bound({camera, stream, time});
         if (!shown->isFresh() || next == world_.truth.delivered.begin())
             continue;
-        const Time age = time - std::prev(next)->first.captured;
-        if (age > std::max<Time>(2s, 2 * world_.truth.longestPause(camera)) + 500ms +
-                      world_.truth(Fact::FramePause, camera).spanAt(time))
-            world_.verdict.fail("no old picture is live",
-                                audit::describe(std::prev(next)->first) + " is live at " + inSeconds(time));
+        // A camera that slows when idle may pause for long only while it is idle. A burst's last frame is dated late.
+        const audit::Frame& newest = std::prev(next)->first;
+        const Time busyPause = world_.truth(Fact::FramePause, camera).spanAt(time);
+        const Time idlePause = world_.truth.longestPause(camera);
+        const Period lately{newest.captured - (4 * idlePause) - (6 * busyPause), newest.captured};
+        const bool isBusy =
+            world_.truth(Fact::Visitor, camera).always(lately) && world_.truth.wasDelivered(camera, lately, 400ms);
+        const Time pause = isBusy ? busyPause : idlePause;
+        if (time - newest.captured > std::max<Time>(2s, 2 * pause) + 500ms + pause)
+            world_.verdict.fail("no old picture is live", audit::describe(newest) + " is live at " + inSeconds(time));
     }
 }
 
