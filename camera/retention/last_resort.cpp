@@ -30,8 +30,10 @@ void makeRoomForIndex(Store& store) {
     }
     for (const auto& [order, file] : oldest) {
         const Room room = Room::of(store.pathOf(file));
-        if (room.device == device && room.isFull())
-            QFile::remove(store.pathOf(file));
+        if (room.device != device || !room.isFull())
+            continue;
+        QFile::remove(store.pathOf(file));
+        store.erasedForRoom.insert(file.path);
     }
 }
 

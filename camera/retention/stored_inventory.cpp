@@ -103,7 +103,9 @@ bool StoredInventory::erase(const StoredFile& file, ledger::Fate why) {
         store_.index.use([&](Database& index) { ledger::noteDeletion(index, file.path, why); });
         if (file.kind == FileKind::Clip) // A power cut must not keep the deletion and lose its reason.
             ledger::sync(store_);
-    } catch (const Fault&) { // NOLINT(bugprone-empty-catch): a disk too full for the note needs the deletion most.
+    } catch (const Fault&) { // A disk too full for the note needs the deletion most.
+        if (why == ledger::Fate::NoRoom)
+            store_.erasedForRoom.insert(file.path);
     }
     const QString path = store_.pathOf(file);
     if (unlink(QFile::encodeName(path).constData()) != 0 && errno != ENOENT) {
@@ -130,6 +132,8 @@ void StoredInventory::forgetErased() {
             for (const auto& [path, why] : erased_)
                 ledger::forgetFile(index, path, why);
         });
+    for (const auto& [path, why] : erased_)
+        store_.erasedForRoom.erase(path);
 }
 
 } // namespace watchpost

@@ -27,7 +27,7 @@ bool measureAgain(Store& store, StoredFile file) {
     if (isGone(store.pathOf(file))) {
         bool wasIndexed = false;
         store.index.transaction(
-            [&](Database& index) { wasIndexed = ledger::forgetFile(index, file.path, ledger::Fate::Vanished); });
+            [&](Database& index) { wasIndexed = ledger::forgetMissingFile(store, index, file.path); });
         return wasIndexed;
     }
     if (access(QFile::encodeName(store.pathOf(file)).constData(), R_OK) != 0)

@@ -138,6 +138,12 @@ bool forgetFile(Database& index, const QString& path, Fate fate) {
     return !rows.empty() && fate == Fate::Vanished;
 }
 
+bool forgetMissingFile(Store& store, Database& index, const QString& path) {
+    const bool isLost = forgetFile(index, path, store.erasedForRoom.contains(path) ? Fate::NoRoom : Fate::Vanished);
+    store.erasedForRoom.erase(path);
+    return isLost;
+}
+
 void settleUnfinished(Store& store) {
     store.index.transaction([&](Database& index) {
         index.run("DELETE FROM deletions"); // A crash has kept these deletions from happening.

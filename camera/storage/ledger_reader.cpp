@@ -38,6 +38,25 @@ void sortByStart(CoverageSpans& spans) {
         std::ranges::sort(spans, {}, &CoverageSpan::from);
 }
 
+/// A piece that was cut from a clip lies within that clip's span, and went later and for a reason of its own. The spans
+/// must be in order of their starts.
+CoverageSpans withPiecesOnTop(const CoverageSpans& deleted) {
+    CoverageSpans spans;
+    for (const CoverageSpan& piece : deleted) {
+        if (spans.empty() || piece.from >= spans.back().to) {
+            spans.push_back(piece);
+            continue;
+        }
+        CoverageSpan rest = spans.back();
+        rest.from = piece.to;
+        spans.back().to = std::max(piece.from, spans.back().from);
+        spans.push_back(piece);
+        if (rest.length() > 0)
+            spans.push_back(std::move(rest));
+    }
+    return spans;
+}
+
 } // namespace
 
 LedgerReader::LedgerReader(const QString& folder) : folder_(folder), present_(wallTimeNow()) {
@@ -186,6 +205,7 @@ void LedgerReader::readFootage(LedgerRows& rows, const QString& camera, WallTime
                     });
     sortByStart(rows.recorded);
     sortByStart(rows.deleted);
+    rows.deleted = withPiecesOnTop(rows.deleted);
 }
 
 std::map<WallTime, Copy> LedgerReader::copiesOf(const QString& camera, FileKind kind, TimeRange starts) {

@@ -119,7 +119,7 @@ private:
         });
         store_.index.transaction([&](Database& index) {
             for (const QString& path : std::as_const(paths))
-                vanished += ledger::forgetFile(index, path, ledger::Fate::Vanished) ? 1 : 0;
+                vanished += ledger::forgetMissingFile(store_, index, path) ? 1 : 0;
         });
     }
 

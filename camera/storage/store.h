@@ -6,6 +6,7 @@
 
 #include <map>
 #include <mutex>
+#include <set>
 
 namespace watchpost {
 
@@ -36,6 +37,8 @@ public:
     Index index;
     /// Hold this mutex from deleting a file until deleting its row.
     ThreadMutex deleting;
+    /// The paths of files that went for lack of room while the index could not be told. `deleting` guards the set.
+    std::set<QString> erasedForRoom;
     /// Hold this mutex while a clip is cut down, which may take minutes. Take it before `deleting`, or alone.
     ThreadMutex cutting;
     /// Long work counts its steps here, to show that the disk has not hung.

@@ -15,6 +15,7 @@ target_link_libraries(watchpost-simulate PRIVATE simulator)
 # These few seeds also put the simulator under the sanitizers. `.ci/run` runs many more on the release build.
 add_test(NAME Simulator.GivesTheSameTraceForTheSameSeed
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/same-trace $<TARGET_FILE:watchpost-simulate>)
+set_tests_properties(Simulator.GivesTheSameTraceForTheSameSeed PROPERTIES TIMEOUT 1200 COST 1000)
 
 # Each history here once broke a promise.
 file(GLOB histories CONFIGURE_DEPENDS histories/*.txt)

@@ -147,6 +147,8 @@ void Archive::checkDeletion(const std::string& path, Time now, std::int64_t free
         if (isProtected(frame, now))
             verdict_.fail("nothing protected is deleted", describe(frame) + " was deleted at " + inSeconds(now));
     }
+    if (std::ranges::count(causes, Cause::Room) > 0)
+        firstDeletionForRoom = std::min(firstDeletionForRoom, now);
     for (const Cause cause : causes)
         gone[cause].insert(lost.begin(), lost.end());
 }

@@ -47,6 +47,7 @@ public:
     std::array<std::map<std::string, Copy>, uplinkCount> servers; ///< The key is the path on the server.
     std::array<Frames, uplinkCount> everSent;
     std::map<Cause, Frames> gone;
+    Time firstDeletionForRoom = endOfTime;
     std::vector<Protection> protections;
 
 private:

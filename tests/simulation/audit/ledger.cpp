@@ -141,7 +141,10 @@ private:
             return truth_(Fact::Replaced).ever({time_, now_});
         if (says("index was damaged"))
             return truth_.anyOf(indexLosses, upTo(now_));
-        return wentBy(Taken);
+        // A reason that a disk in trouble could not take is lost when the station stops.
+        const Time lastStart = truth_(Fact::Watching).periods().back().from;
+        const bool mayBeUnnoted = files_.archive.firstDeletionForRoom < lastStart;
+        return wentBy(Taken) || (mayBeUnnoted && wentBy(Room));
     }
 
     [[nodiscard]] const char* whyNotAbsent() const {
