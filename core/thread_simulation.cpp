@@ -33,7 +33,7 @@ ThreadSimulation::~ThreadSimulation() {
             continue;
         if (nextEvent() == TimePoint::max())
             qFatal("A simulated thread waits for ever, and ignores its stop token.");
-        skipToNextEvent();
+        clock_.advance(nextEvent() - clock_.now());
     }
 }
 

@@ -63,7 +63,14 @@ WallTime wallTimeOf(TimePoint steadyTime) {
 
 Milliseconds uptime() { return readClock(CLOCK_BOOTTIME) + Milliseconds(uptimeShift); }
 
-Milliseconds timeAsleep() { return readClock(CLOCK_BOOTTIME) - readClock(CLOCK_MONOTONIC); }
+Milliseconds timeAsleep() {
+    while (true) { // A thread that is held up between the two clocks must not take that for a sleep.
+        const Milliseconds awake = readClock(CLOCK_MONOTONIC);
+        const Milliseconds sinceBoot = readClock(CLOCK_BOOTTIME);
+        if (readClock(CLOCK_MONOTONIC) - awake < 100ms)
+            return sinceBoot - awake;
+    }
+}
 
 /// The text is made by hand, since QDateTime takes ten times as long, which would slow a long report.
 QString isoTime(WallTime time) {

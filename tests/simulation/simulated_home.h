@@ -14,6 +14,8 @@
 
 #include <gmock/gmock.h>
 
+#include <sys/resource.h>
+
 namespace watchpost::test {
 
 using audit::Fact;
@@ -22,6 +24,7 @@ using audit::Fact;
 class SimulatedHome {
 public:
     explicit SimulatedHome(quint32 seed = 1) : world(seed, folder.path()) {
+        setpriority(PRIO_PROCESS, 0, 10); // A simulation takes a whole core, and tests in real time may run beside it.
         set(Fact::SendsJpeg, 1);
         set(Fact::FramePause, 1000);
         QObject::connect(&station.events, &EventBus::publish, [this](const Event& event) {

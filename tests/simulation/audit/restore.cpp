@@ -62,13 +62,14 @@ std::optional<Time> backedUpTo(const Truth& truth, int server, Time now) {
     // After a refusal, the station waits for up to as long again.
     const Time recovery = timeToRecover + (2 * truth(Fact::Forbidding, server).total(upTo(now))) +
                           (2 * truth(Fact::Denying, server).total(upTo(now)));
-    for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
-        for (Time end = std::min(run->to, now); end - timeToBackUp >= run->from; end -= 5s) {
+    for (std::size_t index = runs.size(); index-- > 0;) {
+        const Period& run = runs[index];
+        for (Time end = std::min(run.to, now); end - timeToBackUp >= run.from; end -= 5s) {
             const Period pass{end - timeToBackUp, end};
             const Period before{pass.from - recovery, end};
             const Time toNotice = timeToNoticeLoss + (2 * truth(Fact::Swallowing, server).total(upTo(now)));
             if (truth.anyOf(losses, {pass.from - toNotice, now}, server) &&
-                truth.anyOf(losses, {run->from, now}, server))
+                truth.anyOf(losses, {run.from, now}, server))
                 return std::nullopt;
             if (truth(Fact::UplinkAdded, server).always(pass) && !truth.anyOf(serverTroubles, before, server) &&
                 !truth.anyOf(diskTroubles, before) && !truth(Fact::StoodStill).ever(pass) &&
@@ -105,9 +106,13 @@ void checkRestore(const RestoredStation& restored, const Truth& truth, const Arc
         };
         verdict.reach("a restore is checked for its clips");
         if (std::ranges::none_of(copy.frames, isGiven))
-            verdict.fail("a restore has every clip that the server holds",
-                         describe(middle) + " reads " + lineOf(middle).state + " after the restore" + when +
-                             ", which lacks " + path);
+            verdict.fail("a restore has every clip that the server holds", describe(middle)
+                                                                               .append(" reads ")
+                                                                               .append(lineOf(middle).state)
+                                                                               .append(" after the restore")
+                                                                               .append(when)
+                                                                               .append(", which lacks ")
+                                                                               .append(path));
     }
 }
 

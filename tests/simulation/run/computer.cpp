@@ -32,8 +32,6 @@ std::size_t countOf(const TaskList& tasks) {
 
 } // namespace
 
-Computer::~Computer() { crash(Fact::Killed); }
-
 void Computer::start() {
     if (station_)
         return;

@@ -9,8 +9,8 @@ namespace watchpost::simulated {
 
 class Computer final : private ScopedObserver {
 public:
+    /// Stop the station before the computer is destroyed.
     explicit Computer(World& world) : world_(world) {}
-    ~Computer() override;
 
     [[nodiscard]] QString configPath() const { return world_.home() + "/config.toml"; }
     /// Returns null while the station does not run.

@@ -31,7 +31,9 @@ Finding play(const History& history, TrialProcess::Options options) {
     } catch (const std::exception& error) {
         world.verdict.fail("nothing throws", error.what());
     }
-    return {world.traceHash(), world.truth(Fact::Watching).total(audit::upTo(world.time())), world.verdict};
+    Finding finding{world.traceHash(), world.truth(Fact::Watching).total(audit::upTo(world.time())), world.verdict};
+    trial.computer.crash(Fact::Killed);
+    return finding;
 }
 
 [[noreturn]] void playAndReport(const History& history, TrialProcess::Options options, int descriptor) {
