@@ -112,6 +112,7 @@ private:
             for (; running_.size() < options_.jobs && started_ < options_.count; ++started_)
                 running_.try_emplace(started_, historyOf(started_), TrialProcess::Options{options_.printsTrace});
             std::vector<pollfd> reports;
+            reports.reserve(running_.size());
             for (const auto& [own, trial] : running_)
                 reports.push_back({.fd = trial.descriptor(), .events = POLLIN});
             poll(reports.data(), reports.size(), -1);
