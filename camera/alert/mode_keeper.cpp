@@ -61,10 +61,8 @@ Async<> ModeKeeper::supervise(TaskGroup& group) {
 }
 
 Async<> ModeKeeper::load() {
-    // A disk that has answered at once, if only with the news of a damaged index, does not hold up the alerts.
-    const TimePoint asked = now();
     co_await archive_.health.checked();
-    if (archive_.health.outage().isEmpty() || now() - asked < 1s)
+    if (!archive_.health.hangs()) // The alerts wait for the mode, and must tell of such a disk.
         static_cast<void>(co_await attempt(read()));
     loaded_ = true;
     changed_.notifyAll();

@@ -123,6 +123,11 @@ void CameraOutlet::noteJudged(Interval judged, Interval moved) {
     observed_.moved.add(moved);
 }
 
+void CameraOutlet::noteUnproven(Interval movement) {
+    const std::scoped_lock lock(mutex_);
+    observed_.unproven.add(movement);
+}
+
 CameraOutlet::Observed CameraOutlet::takeObserved() {
     const std::scoped_lock lock(mutex_);
     return std::exchange(observed_, {});

@@ -30,6 +30,7 @@ public:
         Intervals arrived;
         Intervals judged;
         Intervals moved;
+        Intervals unproven;
         Intervals alike; ///< While the camera's own detector judges: the time between two keyframes that look the same.
         Intervals changed; ///< As `alike`, but for two keyframes that differ.
         /// The first frame that moved, if it came too late for a live picture to show that motion.
@@ -67,6 +68,7 @@ public:
     void noteSkimmed(TimePoint arrival);
     void noteCompared(Interval between, bool differ);
     void noteJudged(Interval judged, Interval moved);
+    void noteUnproven(Interval movement);
     /// Lends the outlet's `Sight` to `use`. The sight is kept here so that the usual view outlives each connection.
     void withSight(const std::function<void(Sight&)>& use);
     /// Whether the watcher must follow every frame. For a remote window, only the boxes of objects are worth the work.

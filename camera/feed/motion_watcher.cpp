@@ -42,6 +42,7 @@ bool MotionWatcher::wants(const Packet& packet) {
         const bool isDue = size_.isEmpty() || (packet.keyframe() && packet.captured() - wantedTo_ >= betweenIdleLooks);
         wantedTo_ = isDue ? packet.captured() : wantedTo_;
         restedTo_ = packet.captured();
+        outlet_.noteJudged(std::exchange(unproven_, {}), {});
         return isDue;
     }
     if (restedTo_ > judgedTo_) { // What our detector had learnt is old, and it has not seen the frames since.
@@ -61,7 +62,7 @@ bool MotionWatcher::wants(const Packet& packet) {
     const bool seen = outlet_.onShow() || outlet_.demand.framesAskedFor > 0;
     if (skimming_.skips(packet, !seen && !still && !slow_)) {
         outlet_.noteSkimmed(packet.arrival);
-        judge(packet, true);
+        judge(packet, Verdict::Moved);
         return false;
     }
     const bool settled = !size_.isEmpty() && packet.arrival - outlet_.latest.motion.load() > decodeAfterMotion;
@@ -69,7 +70,7 @@ bool MotionWatcher::wants(const Packet& packet) {
     if (wanted)
         wantedTo_ = packet.captured();
     else if (judgedTo_ >= wantedTo_)
-        judge(packet, false);
+        judge(packet, Verdict::Still);
     return wanted;
 }
 
@@ -102,9 +103,10 @@ void MotionWatcher::look(const FramePtr& frame, const Packet& packet) {
     if (unsettledFrames_ > mostUnsettledFrames && !motion.confirmed)
         judged_.breakOff();
     skimming_.note(motion.confirmed, packet.arrival);
-    const bool moved = motion.confirmed;
+    const Verdict unconfirmed = motion.boxes.empty() || slow_ ? Verdict::Still : Verdict::Unproven;
+    const Verdict verdict = motion.confirmed ? Verdict::Moved : unconfirmed;
     outlet_.noteLook(frame, packet, std::move(motion));
-    judge(packet, moved);
+    judge(packet, verdict);
 }
 
 void MotionWatcher::lookWhileResting(const AVFrame& frame, const cv::Mat& luma, TimePoint captured) {
@@ -121,13 +123,19 @@ void MotionWatcher::lookWhileResting(const AVFrame& frame, const cv::Mat& luma, 
     restingLumaCaptured_ = captured;
 }
 
-void MotionWatcher::judge(const Packet& packet, bool moved) {
+void MotionWatcher::judge(const Packet& packet, Verdict verdict) {
     const TimePoint captured = packet.captured();
     // A frame that was passed over as empty is decoded after all if a later frame moves.
     const Interval judged = captured > judgedTo_ ? judged_.advanceTo(captured, packet.holeFrom) : Interval();
     judgedTo_ = std::max(judgedTo_, captured);
+    outlet_.noteJudged(std::exchange(unproven_, {}), {});
+    if (verdict == Verdict::Unproven) { // If no frame follows, the visitor who may have come is recorded in doubt.
+        unproven_ = judged;
+        outlet_.noteUnproven(judged);
+        return;
+    }
     Interval movement;
-    if (moved) {
+    if (verdict == Verdict::Moved) {
         const bool goesOn = lastMoved_ && captured - *lastMoved_ < pauseWithinMovement;
         movement = {std::min<TimePoint>(goesOn ? *lastMoved_ : captured, captured - 1ms), captured};
         lastMoved_ = captured;

@@ -18,10 +18,12 @@ public:
     explicit MotionWatcher(CameraOutlet& outlet);
 
 private:
+    enum class Verdict : std::uint8_t { Still, Unproven, Moved };
+
     bool wants(const Packet& packet) override;
     void look(const FramePtr& frame, const Packet& packet) override;
     /// Notes the verdict on a frame that was decoded, or that could be judged without decoding.
-    void judge(const Packet& packet, bool moved);
+    void judge(const Packet& packet, Verdict verdict);
     /// Looks at a keyframe of a camera that is left to its own detector.
     void lookWhileResting(const AVFrame& frame, const cv::Mat& luma, TimePoint captured);
     void checkSight(const AVFrame& frame, const cv::Mat& luma, TimePoint captured);
@@ -32,6 +34,7 @@ private:
     Stillness stillness_;
     Skimming skimming_;
     FrameTrail judged_;
+    Interval unproven_; ///< The last frame's time, if it showed movement that is not yet an event.
     QSize size_;
     TimePoint previous_;
     bool slow_ = false;

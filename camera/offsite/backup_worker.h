@@ -38,6 +38,8 @@ public:
 
     /// Why the backup is not as it should be: empty if it is, and no value until that is known.
     [[nodiscard]] const std::optional<QString>& problem() const { return problem_; }
+    /// Whether the server has given a piece of the backup back, which shows that this login may read.
+    [[nodiscard]] bool hasReadBack() const { return hasReadBack_; }
     /// The backup knows of each file that was sent by this time on the archive's clock.
     [[nodiscard]] qint64 coversUpTo() const { return coversUpTo_; }
 

@@ -47,13 +47,21 @@ void noteAnswer(Store& store, const Copy& copy, const Remedy& remedy) {
         outbox::sendAgain(store, copy.uplink, copy.file.path);
 }
 
-void removePart(Store& store, const Copy& part, RemoteFolder& server) {
-    try {
-        server.remove(part.remotePath(), copies::detailsOf(store, part).versions, RemoteFolder::IfLocked::Hide);
-    } catch (const Refusal& refusal) {
-        if (!refusal.permanent) // A cautious server lets nothing be deleted.
-            throw;
-    }
+/// A server whose disk is not mounted has no file to delete, and has them all again later. A copy is therefore
+/// forgotten only on evidence, and is otherwise asked about again.
+void noteRemoval(Store& store, const Copy& copy, bool wasThere, RemoteFolder& server) {
+    if (wasThere || showsOtherFiles(copy, store, server))
+        copies::forget(store, copy);
+    else
+        copies::noteAbsent(store, copy, 1min, true);
+}
+
+void removePart(Store& store, const Copy& part, RemoteFolder& server) try {
+    const QStringList versions = copies::detailsOf(store, part).versions;
+    noteRemoval(store, part, server.remove(part.remotePath(), versions, RemoteFolder::IfLocked::Hide), server);
+} catch (const Refusal& refusal) {
+    if (!refusal.permanent) // A cautious server lets nothing be deleted.
+        throw;
     copies::forget(store, part);
 }
 
@@ -155,8 +163,14 @@ Async<Seen> CopyKeeper::lookPatientlyFor(Copy copy) {
     failuresByCopy_[copy.file.id] += 1;
     if (!seen.ok() && (!seen.errorAs<Refusal>() || failuresByCopy_[copy.file.id] < mostFailures))
         std::rethrow_exception(seen.error());
+    const Seen answer = seen.ok() ? seen.value() : Seen::Untold;
+    // A server that has shown files until now may only be refusing the login for a while.
+    const bool hasShownFiles = showsFiles_.value_or(setup_.backup && setup_.backup->hasReadBack());
+    if (answer == Seen::Untold && hasShownFiles && failuresByCopy_[copy.file.id] < mostFailures)
+        throw Fault(Fault::Step::Login, "the server no longer says which files it has");
+    showsFiles_ = answer != Seen::Untold;
     failuresByCopy_.erase(copy.file.id);
-    co_return seen.ok() ? seen.value() : Seen::Untold;
+    co_return answer;
 }
 
 Async<> CopyKeeper::askAbout(Copy copy) {
@@ -173,8 +187,10 @@ Async<> CopyKeeper::askAbout(Copy copy) {
             noteAnswer(store, copy, found);
             return std::pair(found, isSecondTry);
         });
-    if (wasSentAgain && seen != Seen::Untold)
-        lostAgainAt_ = seen == Seen::Lacking ? now() : TimePoint::min();
+    if (wasSentAgain && seen == Seen::Lacking)
+        lostAgainAt_ = now();
+    else if (copy.state == Copy::State::Unchecked && seen == Seen::Whole)
+        lostAgainAt_ = TimePoint::min();
     if (remedy.kind == Remedy::Kind::SendAgain)
         setup_.onQueued();
     if (copy.state == Copy::State::Unchecked)
@@ -227,13 +243,14 @@ Async<bool> CopyKeeper::removeIfUnwanted(Copy copy) {
             copies::setState(*store, copy, Copy::State::Checked);
         if (remedy != Remedy::Kind::Delete)
             return false;
+        bool wasThere = false;
         try {
-            server.remove(copy.remotePath(), facts.details.versions);
+            wasThere = server.remove(copy.remotePath(), facts.details.versions);
         } catch (const Refusal& refusal) {
             if (!refusal.permanent || server.ask(copy.remotePath()).presence != Presence::Absent)
                 throw;
         }
-        copies::forget(*store, copy);
+        noteRemoval(*store, copy, wasThere, server);
         return true;
     };
     const Result<bool> removed = co_await attempt(calls_.run(std::move(work)));

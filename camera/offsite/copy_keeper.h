@@ -90,6 +90,7 @@ private:
     TimePoint lostAgainAt_ = TimePoint::min();
     TimePoint askedForRehearsalAt_ = TimePoint::min();
     bool samplesOldest_ = true;
+    std::optional<bool> showsFiles_; ///< Whether the server has answered the last question about a file.
     bool isAwake_ = false;
     QString refusal_;
     std::optional<QString> problem_;

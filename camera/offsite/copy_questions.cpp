@@ -16,7 +16,8 @@ RemoteFolder::Answer askAbout(const QString& path, RemoteFolder& server) try {
     return {};
 }
 
-/// "Denied" means "missing" only while other files are shown, since a provider may deny every read for the day.
+} // namespace
+
 bool showsOtherFiles(const Copy& copy, Store& store, RemoteFolder& server) {
     QStringList others{copy.folder + '/' + backupNames::days};
     for (const Copy& other : copies::newest(store, copy.uplink, 2))
@@ -25,8 +26,6 @@ bool showsOtherFiles(const Copy& copy, Store& store, RemoteFolder& server) {
     return std::ranges::any_of(others,
                                [&](const QString& path) { return askAbout(path, server).presence == Presence::There; });
 }
-
-} // namespace
 
 FileStart checkStartOf(const Copy& copy, Store& store, RemoteFolder& server) try {
     constexpr qsizetype bytesRead = 64 * 1024;
@@ -45,6 +44,7 @@ FileStart checkStartOf(const Copy& copy, Store& store, RemoteFolder& server) try
 
 Seen lookFor(const Copy& copy, Store& store, RemoteFolder& server) {
     const RemoteFolder::Answer answer = askAbout(copy.remotePath(), server);
+    // "Denied" means "missing" only while other files are shown, since a provider may deny every read for the day.
     const bool canRead = answer.presence == Presence::Denied && showsOtherFiles(copy, store, server);
     const Seen seen = seenIn(answer, copy.file, canRead);
     // The right version may lie below a thief's version.

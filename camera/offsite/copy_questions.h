@@ -10,6 +10,8 @@ enum class FileStart : std::uint8_t { Right, Wrong, NotGiven };
 
 /// Reads the first bytes of a copy, since the size alone would pass a file that has been overwritten.
 [[nodiscard]] FileStart checkStartOf(const Copy& copy, Store& store, RemoteFolder& server);
+/// Whether the server shows another file of ours, without which its word on this copy proves little.
+[[nodiscard]] bool showsOtherFiles(const Copy& copy, Store& store, RemoteFolder& server);
 [[nodiscard]] Seen lookFor(const Copy& copy, Store& store, RemoteFolder& server);
 /// Whether the server has a file that only an uplink of that former id has sent, which proves that this is that
 /// uplink's server.

@@ -370,9 +370,10 @@ RemoteFolder::Request RemoteFolder::removeOnce(const QString& path, const QStrin
 
 /// A bucket with versions answers a plain DELETE with a marker, and keeps the file. The marker then goes, and each
 /// version in turn.
-void RemoteFolder::removeEveryVersion(const QString& path) {
+bool RemoteFolder::removeEveryVersion(const QString& path) {
     constexpr int mostVersions = 20;
     Request request = removeOnce(path, {});
+    const bool wasThere = !isNotFound(*request);
     for (int count = 0; isS3() && count < mostVersions && !versionOf(*request).isEmpty(); ++count) {
         removeOnce(path, versionOf(*request));
         request = requestFor(path);
@@ -382,17 +383,18 @@ void RemoteFolder::removeEveryVersion(const QString& path) {
         if (request->status() == 200 && versionOf(*request).isEmpty())
             removeOnce(path, "null");
     }
+    return wasThere;
 }
 
-void RemoteFolder::remove(const QString& path, const QStringList& versions, IfLocked ifLocked) try {
-    if (versions.isEmpty())
-        removeEveryVersion(path);
+bool RemoteFolder::remove(const QString& path, const QStringList& versions, IfLocked ifLocked) try {
     for (const QString& version : versions)
         removeOnce(path, version);
+    return !versions.isEmpty() || removeEveryVersion(path);
 } catch (const Refusal& refusal) {
     if (!refusal.permanent || !isS3() || ifLocked == IfLocked::Refuse)
         throw;
     removeOnce(path, {}); // The bucket's own rules can then free the room, once the lock has ended.
+    return true;
 }
 
 } // namespace watchpost

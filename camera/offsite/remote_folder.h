@@ -65,8 +65,9 @@ public:
     /// Whether the server is a WebDAV share that lists the uplink's own folder.
     [[nodiscard]] bool isListingShare() const { return !isS3() && readFolder({}, "0").has_value(); }
 
-    /// Deletes these versions of a file, or all its versions if none is given. A file that is not there is no error.
-    void remove(const QString& path, const QStringList& versions = {}, IfLocked ifLocked = IfLocked::Refuse);
+    /// Deletes these versions of a file, or all its versions if none is given. Returns false if the server
+    /// said that it has no such file.
+    bool remove(const QString& path, const QStringList& versions = {}, IfLocked ifLocked = IfLocked::Refuse);
 
     [[nodiscard]] bool isS3() const { return base_.scheme == "s3"; }
     [[nodiscard]] const UplinkSettings& uplink() const { return uplink_; }
@@ -110,7 +111,7 @@ private:
     [[nodiscard]] std::optional<QStringList> listShare(const QString& folder) const;
 
     Request removeOnce(const QString& path, const QString& version);
-    void removeEveryVersion(const QString& path);
+    bool removeEveryVersion(const QString& path);
 
     UplinkSettings uplink_;
     Address base_;

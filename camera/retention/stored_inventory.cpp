@@ -1,6 +1,7 @@
 #include "camera/retention/stored_inventory.h"
 
 #include "camera/base/fault.h"
+#include "camera/base/files.h"
 #include "camera/net/http.h"
 #include "camera/storage/copies.h"
 #include "camera/storage/fetched_files.h"
@@ -99,6 +100,11 @@ qint64 StoredInventory::cutDown(const StoredFile& file, Tier tier, ledger::Fate 
 
 bool StoredInventory::erase(const StoredFile& file, ledger::Fate why) {
     ++store_.steps;
+    const QString path = store_.pathOf(file);
+    if (isGone(path)) { // Somebody else was first, unless an earlier round has noted its reason.
+        erased_[file.path] = ledger::fateOfMissingFile(store_, file.path);
+        return true;
+    }
     try {
         store_.index.use([&](Database& index) { ledger::noteDeletion(index, file.path, why); });
         if (file.kind == FileKind::Clip) // A power cut must not keep the deletion and lose its reason.
@@ -107,7 +113,6 @@ bool StoredInventory::erase(const StoredFile& file, ledger::Fate why) {
         if (why == ledger::Fate::NoRoom)
             store_.erasedForRoom.insert(file.path);
     }
-    const QString path = store_.pathOf(file);
     if (unlink(QFile::encodeName(path).constData()) != 0 && errno != ENOENT) {
         trouble = "cannot delete " + path + ": " + qt_error_string();
         return false;
@@ -132,8 +137,9 @@ void StoredInventory::forgetErased() {
             for (const auto& [path, why] : erased_)
                 ledger::forgetFile(index, path, why);
         });
-    for (const auto& [path, why] : erased_)
-        store_.erasedForRoom.erase(path);
+    std::erase_if(store_.erasedForRoom, [this](const QString& path) {
+        return store_.index.query("SELECT 1 FROM files WHERE path = ?", {path}).empty();
+    });
 }
 
 } // namespace watchpost

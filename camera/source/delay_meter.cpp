@@ -30,6 +30,9 @@ std::optional<Duration> DelayMeter::stepOf(std::optional<double> stamp) {
 }
 
 void DelayMeter::learnRhythm(Duration gap) {
+    constexpr Duration withinOneBurst = 5ms;
+    if (gapsSeen_ == 0 && gap < withinOneBurst) // A connection may open with a backlog, which has no rhythm.
+        return;
     gapsSeen_ = std::min(gapsSeen_ + 1, gapsInRhythm);
     usualGap_ += (gap - usualGap_) / gapsSeen_;
 }
@@ -41,8 +44,9 @@ Duration DelayMeter::measure(std::optional<double> stamp, TimePoint arrival) {
         return {};
     const Duration gap = arrival - *before;
     const Duration lost = gap - step.value_or(usualGap_);
+    const bool isUnusual = gap > (step ? 2 : 3) * usualGap_;
     const bool silence =
-        gapsSeen_ >= fewestGaps ? lost > shortestSilence && gap > 3 * usualGap_ : step && lost > shortestEarlySilence;
+        gapsSeen_ >= fewestGaps ? lost > shortestSilence && isUnusual : step && lost > shortestEarlySilence;
 
     // Two silences in a row mean that the camera has slowed down.
     const bool slowedDown = afterSilence_ && silence && !step;
@@ -60,7 +64,7 @@ Duration DelayMeter::measure(std::optional<double> stamp, TimePoint arrival) {
             lastGain_ = arrival;
         }
         // With no stamps, only a burst shows that frames were waiting.
-        const bool burstOver = !step && gap > usualGap_ * 3 / 4;
+        const bool burstOver = !step && gap > longestGapInBurst();
         if (delay_ < smallestGain || burstOver || arrival - lastGain_ > forgivenAfter)
             delay_ = {};
     } else {

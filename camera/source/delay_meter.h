@@ -17,6 +17,9 @@ public:
 
     /// Returns the packet's delay. Call this for every packet, in order. The stamp is in seconds.
     Duration measure(std::optional<double> stamp, TimePoint arrival);
+    /// The last packet has turned out to be on time.
+    void noteCaughtUp() { delay_ = {}; }
+    [[nodiscard]] Duration longestGapInBurst() const { return usualGap_ * 3 / 4; }
 
 private:
     std::optional<Duration> stepOf(std::optional<double> stamp);

@@ -1,7 +1,7 @@
 #include "camera/net/http.h"
-#include "camera/source/delay_meter.h"
 #include "camera/source/jpeg_splitter.h"
 #include "camera/source/live_input.h"
+#include "camera/source/picture_dater.h"
 #include "camera/source/source.h"
 #include "core/thread_condition.h"
 #include <QScopeGuard>
@@ -19,16 +19,17 @@ using Step = Fault::Step;
 /// the type that the server promised.
 class Reply {
 public:
-    Reply(HttpRequest& request, PacketSink& sink, DelayMeter& meter, std::shared_ptr<const Track> jpeg,
+    Reply(HttpRequest& request, PacketSink& sink, PictureDater& dater, std::shared_ptr<const Track> jpeg,
           std::shared_ptr<const Track> png)
-        : request_(request), sink_(sink), meter_(meter), png_(std::move(png)),
+        : request_(request), sink_(sink), dater_(dater), png_(std::move(png)),
           splitter_([this, track = std::move(jpeg)](QByteArrayView bytes) { deliver(track, bytes); }) {}
 
     void read(const Address& address, const std::stop_token& stop) {
         request_.onBody = [this](QByteArrayView bytes) { take(bytes); };
         request_.onProgress = [this](qint64) { noteAnswer(); };
+        const auto passOnLast = qScopeGuard([this] { dater_.endBurst(); });
         try {
-            for (request_.begin(); !isFlv_ && !ended_;)
+            for (request_.begin(); !isFlv_ && !ended_; dater_.noteNoneWaiting(now()))
                 ended_ = !request_.proceed(stop);
             if (isFlv_)
                 readFlv(address, stop);
@@ -61,6 +62,8 @@ private:
     }
 
     void take(QByteArrayView bytes) {
+        if (isPng_ ? pngBytes_.isEmpty() : !splitter_.isWithinPicture())
+            firstByte_ = now();
         if (!begun_) {
             begun_ = true;
             sink_.connected();
@@ -109,9 +112,7 @@ private:
 
     void deliver(const std::shared_ptr<const Track>& track, QByteArrayView bytes) {
         ++pictures_;
-        Packet packet = Packet::ofPicture(track, bytes);
-        packet.delay = std::min(meter_.measure({}, packet.arrival), packet.arrival - asked_);
-        sink_.take(packet);
+        dater_.take(Packet::ofPicture(track, bytes), {.asked = asked_, .firstByte = std::exchange(firstByte_, now())});
     }
 
     void requireSuccess(long status, const Address& address) const {
@@ -127,8 +128,9 @@ private:
 
     HttpRequest& request_;
     PacketSink& sink_;
-    DelayMeter& meter_;
+    PictureDater& dater_;
     TimePoint asked_ = now();
+    TimePoint firstByte_; ///< When the present picture began to arrive.
     std::shared_ptr<const Track> png_;
     JpegSplitter splitter_;
     QByteArray pngBytes_;
@@ -154,14 +156,14 @@ void readHttp(const SourceRequest& request, PacketSink& sink, const std::stop_to
     const auto jpeg = Track::of(Track::Picture::Jpeg);
     const auto png = Track::of(Track::Picture::Png);
 
-    DelayMeter meter;
+    PictureDater dater(std::bind_front(&PacketSink::take, &sink));
     // Once the camera has given a picture, a few bad replies are left to the grab deadline.
     constexpr int mostBadInARow = 2;
     constexpr Milliseconds askAgainAfter = 250ms;
     int forgivable = 0;
     for (TimePoint due; pauseUntil(due, stop);) {
         const TimePoint asked = now();
-        Reply reply(http, sink, meter, jpeg, png);
+        Reply reply(http, sink, dater, jpeg, png);
         try {
             reply.read(request.address, stop);
             forgivable = mostBadInARow;

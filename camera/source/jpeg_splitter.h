@@ -17,6 +17,7 @@ public:
 
     /// Throws a `Fault` for a picture past `largestPart` or `mostPixels`, or for that many bytes with no picture.
     void feed(QByteArrayView bytes);
+    [[nodiscard]] bool isWithinPicture() const { return state_ != State::Outside; }
 
 private:
     enum class State : std::uint8_t { Outside, Segments, Scan };

@@ -253,7 +253,7 @@ std::vector<Copy> needlessParts(Store& store, const QString& uplink, qint64 sent
     // The average runs over the clips that reach into the part, with 1 for each clip that the uplink has.
     return copiesIn(store,
                     "AS part INDEXED BY live_parts WHERE uplink = ?1 AND kind = " SQL_LIVE_PART
-                    " AND 1 = (SELECT avg(EXISTS (SELECT 1"
+                    " AND +state != " SQL_MISSING " AND 1 = (SELECT avg(EXISTS (SELECT 1"
                     " FROM copies WHERE camera = part.camera AND kind = ?3 AND start_ms = clip_ms AND +uplink = ?1"
                     " AND +state IN (?4, ?5) AND found_ms <= ?6)) FROM footage WHERE camera = part.camera"
                     " AND clip_ms BETWEEN part.start_ms - ?2 AND part.end_ms AND footage.end_ms > part.start_ms - 1000)"

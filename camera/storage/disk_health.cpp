@@ -21,7 +21,7 @@ void DiskHealth::noteTrouble(const std::exception_ptr& error, TimePoint since) {
     if (result.errorAs<TimeoutError>() && since <= stoodStillUntil_)
         return;
     if (result.errorAs<TimeoutError>() || result.errorAs<ThreadsStuck>())
-        raiseAlarm("the disk does not answer: " + folder_);
+        raiseAlarm(noAnswer());
     else if (const auto fault = result.errorAs<Fault>(); fault && fault->step() == Fault::Step::Disk)
         raiseAlarm(fault->what());
 }

@@ -31,8 +31,12 @@ public:
     void noteCheck(bool usable);
     /// Says why the folder cannot be used at all. The text is empty if the folder is usable.
     [[nodiscard]] const QString& outage() const { return outage_; }
+    /// Whether the outage is that the disk does not answer, so that any call would wait for its whole deadline.
+    [[nodiscard]] bool hangs() const { return outage_ == noAnswer(); }
 
 private:
+    [[nodiscard]] QString noAnswer() const { return "the disk does not answer: " + folder_; }
+
     QString folder_;
     EventBus& events_;
     QString alarm_;

@@ -138,10 +138,12 @@ bool forgetFile(Database& index, const QString& path, Fate fate) {
     return !rows.empty() && fate == Fate::Vanished;
 }
 
+Fate fateOfMissingFile(const Store& store, const QString& path) {
+    return store.erasedForRoom.contains(path) ? Fate::NoRoom : Fate::Vanished;
+}
+
 bool forgetMissingFile(Store& store, Database& index, const QString& path) {
-    const bool isLost = forgetFile(index, path, store.erasedForRoom.contains(path) ? Fate::NoRoom : Fate::Vanished);
-    store.erasedForRoom.erase(path);
-    return isLost;
+    return forgetFile(index, path, fateOfMissingFile(store, path));
 }
 
 void settleUnfinished(Store& store) {

@@ -54,7 +54,9 @@ void noteDeletion(Database& index, const QString& path, Fate fate);
 /// Deletes the file's row, and says in the ledger why: the reason from `noteDeletion`, or else `fate`. Returns whether
 /// the file counts as lost. A file that Watchpost has deleted is not lost.
 bool forgetFile(Database& index, const QString& path, Fate fate);
-/// Works like `forgetFile`, for a file that was found to be gone. Hold the store's `deleting`.
+/// Returns why a file is gone, as far as no `noteDeletion` says. Hold the store's `deleting`, here and below.
+[[nodiscard]] Fate fateOfMissingFile(const Store& store, const QString& path);
+/// Works like `forgetFile`, for a file that was found to be gone.
 bool forgetMissingFile(Store& store, Database& index, const QString& path);
 
 /// Call this after reconciling. A clip that was being written at a crash, and has not been found, is marked as gone.

@@ -92,7 +92,7 @@ void CameraTriggers::decide() {
     lastMotionAtDecision_ = parts_.watched.latest.motion;
     const CameraOutlet::Observed observed = parts_.watched.takeObserved();
     Evidence evidence{observed.arrived, parts_.main.takeObserved().arrived, observed.judged,
-                      std::exchange(triggersSinceDecision_, {})};
+                      std::exchange(triggersSinceDecision_, {}), observed.unproven};
     motion.note(observed);
     // The camera's silence is evidence only where the camera was left to judge alone.
     const Duration timeToHear = std::max(parts_.budgets[Limit::Pull].limit(), CrossCheck::longestWait + 2s);
@@ -120,11 +120,7 @@ void CameraTriggers::decide() {
                        evidence, decidedAt_, awaitedLabel(observed.moved));
     parts_.followPlan(decision.plan);
     eventPlan_ = {decision.plan.eventUntil, decision.plan.decidedTo, decision.plan.onDuty};
-    for (Finding finding : decision.findings) {
-        if (finding.kind == Finding::Kind::Silent || finding.kind == Finding::Kind::MainStreamSilent)
-            finding.during.from = std::max(finding.during.from, std::min(startedAt_, finding.during.to));
-        findings_.push_back(finding);
-    }
+    std::ranges::copy(decision.findings, std::back_inserter(findings_));
     vouchFor(evidence.judged);
 }
 

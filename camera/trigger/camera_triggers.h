@@ -29,7 +29,7 @@ public:
     /// Call at least once a second, since a stalled connection's backlog may bring no live frame.
     void update();
     /// Call this when the camera is dialled anew. The time until then was no silence of the camera's.
-    void noteStart() { startedAt_ = now(); }
+    void noteStart() { policy_.noteStart(now()); }
     void noteStoodStill(Interval during);
     /// Takes the findings that the ledger has yet to hear of.
     [[nodiscard]] std::vector<Finding> takeFindings() { return std::exchange(findings_, {}); }
@@ -55,7 +55,6 @@ private:
     Parts parts_;
     RecordingPolicy policy_;
     RecordingPlan eventPlan_;
-    TimePoint startedAt_;
     Intervals arrived_; ///< The watched stream's video of the last minutes.
     Duration postRoll_{};
     bool scheduled_ = true;

@@ -68,7 +68,7 @@ RecordingPolicy::Decision RecordingPolicy::decide(const Rules& rules, const Evid
                      .decidedTo = followsTriggers(mode_) ? std::min(decidedTo(), heldForLabel) : TimePoint::max(),
                      .onDuty = mode_ != Recording::Off,
                      .eventUntil = mode_ == Recording::Off ? TimePoint::min() : eventUntil_};
-    for (Intervals* set : {&watched_, &main_, &judged_, &unjudged_}) {
+    for (Intervals* set : {&watched_, &main_, &judged_, &unjudged_, &unproven_}) {
         if (!set->empty())
             set->dropBefore(set->back().to - remembered);
     }
@@ -92,13 +92,15 @@ void RecordingPolicy::findSilences(const Rules& rules, const Evidence& evidence,
     const Intervals ofMain = silencesBefore(evidence.main, main_);
     if (mode_ == Recording::Off)
         return;
-    addFindings(findings, Kind::Silent, ofWatched);
+    const Intervals sinceStart{{startedAt_, TimePoint::max()}};
+    addFindings(findings, Kind::Silent, ofWatched.within(sinceStart));
     if (rules.hasSubStream)
-        addFindings(findings, Kind::MainStreamSilent, ofMain);
+        addFindings(findings, Kind::MainStreamSilent, ofMain.within(sinceStart));
 }
 
 std::vector<Trigger> RecordingPolicy::findDoubts(const Rules& rules, const Evidence& evidence, TimePoint now) {
     judged_.add(evidence.judged);
+    unproven_.add(evidence.unproven);
     Intervals arrived = evidence.watched;
     arrived.add(evidence.main);
     if (!arrived.empty())
@@ -121,8 +123,8 @@ std::vector<Trigger> RecordingPolicy::findDoubts(const Rules& rules, const Evide
     for (const Interval& stretch : unjudged_) {
         const Intervals whole{stretch};
         const auto isLong = [](const Interval& part) { return part.length() >= shortestDoubt; };
-        const bool matters =
-            stretch.length() >= shortestDoubtOfMainStream || std::ranges::any_of(whole.within(watched_), isLong);
+        const bool matters = stretch.length() >= shortestDoubtOfMainStream ||
+                             std::ranges::any_of(whole.within(watched_), isLong) || !whole.within(unproven_).empty();
         if (matters && !whole.within(overdue).empty())
             doubts.push_back({Trigger::Source::Doubt, stretch});
     }

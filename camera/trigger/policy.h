@@ -28,6 +28,8 @@ public:
         std::vector<Finding> findings; ///< For the ledger: what has been found out since the last decision.
     };
 
+    /// Call this when the camera is dialled anew. The time until then was no silence of the camera's.
+    void noteStart(TimePoint now) { startedAt_ = now; }
     /// `awaitedLabel` is the start of a motion event that the model may yet find an object in.
     [[nodiscard]] Decision decide(const Rules& rules, const Evidence& evidence, TimePoint now,
                                   std::optional<TimePoint> awaitedLabel = {});
@@ -46,6 +48,7 @@ private:
 
     Recording mode_ = Recording::Off;
     TimePoint modeSince_ = TimePoint::min();
+    TimePoint startedAt_;
     TimePoint until_ = TimePoint::min();
     TimePoint eventUntil_ = TimePoint::min();
     // The intervals below reach back a few minutes.
@@ -53,6 +56,7 @@ private:
     Intervals main_;
     Intervals judged_;
     Intervals unjudged_;
+    Intervals unproven_;
     std::deque<Awaited> awaited_;
 };
 

@@ -26,6 +26,7 @@ struct Evidence {
     Intervals main;    ///< The video that has arrived on the main stream, if that is not the watched stream.
     Intervals judged;  ///< The video that the detector has been through, whatever it found.
     std::vector<Trigger> triggers;
+    Intervals unproven; ///< Movement that only the next frames can prove or clear. It is not judged until they do.
 };
 
 } // namespace watchpost

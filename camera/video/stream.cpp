@@ -4,6 +4,7 @@
 #include "camera/media/nal_units.h"
 #include "camera/video/decode_loop.h"
 #include "camera/video/packet_queue.h"
+#include "core/finally.h"
 #include "core/thread_condition.h"
 
 #include <sys/resource.h>
@@ -293,8 +294,7 @@ Async<> Stream::close(Budget& cleanup) {
     else if (duty == Duty::Draining)
         shared_->outlet().backlogEnded();
     decoder_.requestStop();
-    co_await reader_.stop(cleanup);
-    co_await decoder_.stop(cleanup);
+    co_await finally(reader_.stop(cleanup), decoder_.stop(cleanup));
 }
 
 } // namespace watchpost

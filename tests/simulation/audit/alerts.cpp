@@ -36,6 +36,40 @@ bool mayHaveDiskTrouble(const Truth& truth, Period period) {
            (truth(Fact::IndexLost).ever(upTo(period.to)) && !truth(Fact::Watching).always(period));
 }
 
+/// Returns whether the camera was plainly lost three times just before the period, and has not been steady since.
+bool isPlainlyUnstable(const Truth& truth, int camera, Period period) {
+    std::set<Time> beginnings;
+    Time lastEnd{};
+    for (const Fact fact : {Fact::Unplugged, Fact::Rebooting}) {
+        for (const Period& outage : truth(fact, camera).periods()) {
+            const Period wasLive{outage.from - 3s - (4 * truth.longestPause(camera)), outage.from - 1s};
+            if (outage.from < period.from - 4min || outage.from > period.from - 10s || outage.length() < 10s ||
+                !truth.wasDelivered(camera, wasLive, 400ms))
+                continue;
+            beginnings.insert(outage.from / 5s * 5s);
+            lastEnd = std::max(lastEnd, outage.to);
+        }
+    }
+    if (beginnings.size() < 3 || lastEnd < period.to - 55s)
+        return false;
+    const Period all{*beginnings.begin() - 10s, period.to};
+    return isAlerted(truth, camera, all) && isUndisturbed(truth, all) && !truth(Fact::SlowsWhenIdle, camera).ever(all);
+}
+
+/// Returns whether the period begins with a visit that cannot leave for a live uplink.
+bool isPlainlyLate(const Truth& truth, int server, Period period) {
+    const Period set{period.from - 5s, period.to};
+    const auto isDown = [&](Fact fact) { return truth(fact, server).always(set); };
+    const auto hasVisit = [&](int camera) {
+        return truth.isPlainVisit(camera, period.from) && truth.isOnDuty(camera, set) &&
+               truth.wasDelivered(camera, around(period.from, 5s), 400ms) && !mayBeLostCamera(truth, camera, set);
+    };
+    return truth(Fact::UplinkAdded, server).always(set) && truth(Fact::UplinkLive, server).always(set) &&
+           !truth(Fact::Edited).ever(set) && !truth.anyOf(diskTroubles, set) &&
+           std::ranges::any_of(std::array{Fact::Unreachable, Fact::Hanging, Fact::Failing, Fact::Moved}, isDown) &&
+           std::ranges::any_of(std::array{0, 1, 2}, hasVisit);
+}
+
 } // namespace
 
 struct Alerts::Trouble {
@@ -63,7 +97,7 @@ const std::vector<Alerts::Trouble>& Alerts::troubles() {
                     (truth(Fact::Unplugged, camera).always(period) || truth(Fact::Rebooting, camera).always(period));
          },
          mayBeLostCamera},
-        {"camera.unstable", "camera.steady", cameraCount, 0s, 12min, never, mayBeLostCamera},
+        {"camera.unstable", "camera.steady", cameraCount, 5s, 12min, isPlainlyUnstable, mayBeLostCamera},
         {"camera.blind", "camera.clear", cameraCount, 35s, 90s,
          [](const Truth& truth, int camera, Period period) {
              return isAlerted(truth, camera, period) && truth(Fact::Covered, camera).always(period) &&
@@ -94,7 +128,14 @@ const std::vector<Alerts::Trouble>& Alerts::troubles() {
          }},
         {"uplink.down", "uplink.up", uplinkCount, 115s, 4min,
          [](const Truth& truth, int server, Period period) {
-             const auto isDown = [&](Fact fact) { return truth(fact, server).always(period); };
+             // A rehearsal, which follows each start, gives a server that hangs three tries.
+             const Period longer{period.from - 2min, period.to};
+             const Time began = truth(Fact::Hanging, server).steadyAround(period.from).from;
+             const bool mayRehearse =
+                 !truth(Fact::Watching).always({began - 10s, began}) || truth(Fact::Edited).ever({began - 10s, began});
+             const auto isDown = [&](Fact fact) {
+                 return truth(fact, server).always(fact == Fact::Hanging && mayRehearse ? longer : period);
+             };
              return truth(Fact::UplinkAdded, server).always(period) && !truth(Fact::Edited).ever(period) &&
                     !truth.anyOf(diskTroubles, period) &&
                     std::ranges::any_of(
@@ -109,7 +150,7 @@ const std::vector<Alerts::Trouble>& Alerts::troubles() {
                     truth(Fact::FileTaken).ever(period) ||
                     (truth(Fact::Passphrase).ever(period) && truth.anyOf(indexLosses, upTo(period.to)));
          }},
-        {"offsite.late", "offsite.ok", uplinkCount, 0s, endOfTime, never,
+        {"offsite.late", "offsite.ok", uplinkCount, 20s, endOfTime, isPlainlyLate,
          [=](const Truth& truth, int server, Period period) { return truth(Fact::UplinkLive, server).ever(period); }},
         {"config.rejected", "config.reloaded", 1, 15s, 30s,
          [](const Truth& truth, int, Period period) { return truth(Fact::ConfigBroken).always(period); },
@@ -134,6 +175,8 @@ bool Alerts::believes(const std::string& trouble, int subject, Time now) const {
     const auto told = told_.find({trouble, subject});
     return told != told_.end() && !mayBeLost({told->second, now});
 }
+
+bool Alerts::knowsOfHeldDeletion() const { return told_.contains({"retention.paused", 0}); }
 
 void Alerts::hear(const Message& message) {
     if (message.event == "station.interrupted") {
@@ -217,7 +260,11 @@ bool Alerts::isArmed(int camera, Period period) const {
 }
 
 bool Alerts::isDisarmed(int camera, Period period) const {
-    return truth_(Fact::IgnoredByAlert, camera).always(period) || truth_(Fact::Quiet, camera).always(period) ||
+    // A quiet time also ends by the time of day.
+    const Timeline& quiet = truth_(Fact::Quiet, camera);
+    const bool isQuiet =
+        quiet.always(period) && truth_(Fact::ClockOffset).isSteady({quiet.steadyAround(period.from).from, period.to});
+    return truth_(Fact::IgnoredByAlert, camera).always(period) || isQuiet ||
            (truth_(Fact::AlertOnlyAway).always(period) && truth_(Fact::AtHome).always(period)) ||
            truth_.isClosed(Fact::AlertHours, 0, period) || truth_.isClosed(Fact::CameraHours, camera, period);
 }
@@ -225,9 +272,8 @@ bool Alerts::isDisarmed(int camera, Period period) const {
 void Alerts::hearOfMotion(const Message& message, int camera) {
     std::vector<Message>& earlier = motions_.at(camera);
     earlier.push_back(message);
-    const Time time(message.time - Truth::beginning);
-    if (message.isFolded || truth_(Fact::ClockOffset).ever(upTo(message.received)) ||
-        truth_(Fact::Asleep).ever(around(time, 3s)))
+    const Time time = truth_.timeOf(message.time).value_or(endOfTime);
+    if (message.isFolded || time > message.received || truth_(Fact::Asleep).ever(around(time, 3s)))
         return;
     const std::string what = std::string("motion at ") + cameraNames.at(camera) + " at " + inSeconds(time);
     const bool mayLag =
@@ -238,11 +284,13 @@ void Alerts::hearOfMotion(const Message& message, int camera) {
         !truth_.anyOf(std::array{Fact::EventsDeaf, Fact::EventsDown}, upTo(time), camera))
         verdict_.fail("motion is told only if something moved", what);
     if (isDisarmed(camera, {time - (mayLag ? 30s : 3s), std::min(time + lag + 10s, message.received)}) &&
-        !truth_.anyOf(diskTroubles, upTo(message.received)))
+        !truth_.anyOf(diskTroubles, around(time, 2min, lag + 10s)))
         verdict_.fail("motion is told only when the alert's rules allow it", what);
     const Message* before = earlier.size() > 1 ? &earlier[earlier.size() - 2] : nullptr;
     const Time gap(before ? message.time - before->time : 0);
-    if (gap > 0ms && gap < gapBetweenMotions - lag - 10s && !mayLag && isUndisturbed(truth_, {time - gap - 1min, time}))
+    const Period since{time - gap - 1min, time};
+    if (gap > 0ms && gap < gapBetweenMotions - lag - 10s && !mayLag && isUndisturbed(truth_, since) &&
+        truth_(Fact::ClockOffset).isSteady(since))
         verdict_.fail("motion is told at most once a minute", what);
 }
 

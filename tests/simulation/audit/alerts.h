@@ -27,6 +27,7 @@ public:
     void checkVisitsAndCrashes(Time now);
     /// Returns a trouble that the owner believes in though it must have ended by `calmSince`, or else nothing.
     [[nodiscard]] std::optional<std::string> unended(Time calmSince, Time now) const;
+    [[nodiscard]] bool knowsOfHeldDeletion() const;
 
 private:
     struct Trouble;

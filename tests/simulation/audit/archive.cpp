@@ -196,6 +196,8 @@ void Archive::noteSent(int server, const std::string& path, std::string_view byt
 }
 
 void Archive::noteStored(int server, const std::string& path, std::string_view bytes, Time now) {
+    if (const std::optional<Frame> picture = Frame::markedIn(bytes); picture && !isClip(path) && isLivePart(path))
+        livePictures.insert(*picture);
     if (!isClip(path))
         return;
     Copy copy{framesIn(bytes), now};
@@ -203,6 +205,24 @@ void Archive::noteStored(int server, const std::string& path, std::string_view b
     if (wasSent && !servers.at(server).contains(path) && truth_(Fact::UplinkLive, server).at(now) == 0)
         verdict_.reach("a lost file is sent again");
     servers.at(server)[path] = std::move(copy);
+}
+
+std::optional<std::string> Archive::overdue(Time now) {
+    if (truth_(Fact::ClockOffset).ever(upTo(now))) // In doubt about the time, the station keeps.
+        return std::nullopt;
+    const Time term = std::max(truth_(Fact::Term).spanAt(now), truth_(Fact::QuietTerm).spanAt(now));
+    for (const auto& [path, frames] : disk.clips()) {
+        if (frames.empty() || now - frames.rbegin()->captured < term + 30s)
+            continue;
+        const Frame& first = *frames.begin();
+        const auto touchesClip = [&](const Protection& one) {
+            return one.camera == first.camera && one.footage.to > first.captured - 5s &&
+                   one.footage.from < frames.rbegin()->captured + 5s;
+        };
+        if (truth_(Fact::Added, first.camera).at(now) != 0 && std::ranges::none_of(protections, touchesClip))
+            return path;
+    }
+    return std::nullopt;
 }
 
 std::optional<std::string> Archive::missingOn(int server, Time madeBefore, Time now) {

@@ -42,10 +42,13 @@ public:
     /// Returns a clip from before `madeBefore` that is on the disk, and that this uplink should have and lacks, or else
     /// nothing.
     [[nodiscard]] std::optional<std::string> missingOn(int server, Time madeBefore, Time now);
+    /// Returns a clip that is well past its term, and that nothing should hold back, or else nothing.
+    [[nodiscard]] std::optional<std::string> overdue(Time now);
 
     ClipFolder disk;
     std::array<std::map<std::string, Copy>, uplinkCount> servers; ///< The key is the path on the server.
     std::array<Frames, uplinkCount> everSent;
+    Frames livePictures; ///< A link that is too slow for video gets these.
     std::map<Cause, Frames> gone;
     Time firstDeletionForRoom = endOfTime;
     std::vector<Protection> protections;

@@ -36,9 +36,11 @@ public:
         if (line_.state == "deleted")
             return isDeletedTruly() ? nullptr : "deleted names the true cause";
         const Timeline& watching = truth_(Fact::Watching);
-        if (truth_.anyOf(indexLosses,
-                         {(watching.at(time_) != 0 ? time_ : watching.steadyAround(time_).from) - 30s, now_}))
-            return nullptr; // The new index knows only what the files and the backup say.
+        // A new index knows only what the files and the backup say, and has no better word for the rest.
+        const Time earlier = (watching.at(time_) != 0 ? time_ : watching.steadyAround(time_).from) - 30s;
+        const Time since = watching.at(earlier) != 0 ? earlier : watching.steadyAround(earlier).from;
+        if ((line_.state == "not_running" || line_.state == "fault") && truth_.anyOf(indexLosses, {since, now_}))
+            return nullptr;
         if (line_.state == "not_running")
             return whyNotAbsent();
         if (!watching.ever(around(time_, 6s)))
@@ -68,7 +70,7 @@ private:
         const Period before = around(time_, 5s + (5 * truth_.longestPause(camera_)), 1s);
         return of(Fact::SlowsWhenIdle).at(time_) != 0 &&
                (!truth_.wasDelivered(camera_, before, 400ms) || of(Fact::Visitor).ever(before) ||
-                !truth_.isConnected(camera_, before));
+                !truth_.isConnected(camera_, before) || !truth_(Fact::Watching).always(before));
     }
     [[nodiscard]] Time editLag() const {
         return diskWasUnwell(30s, 0s) || truth_(Fact::StoodStill).ever(around(time_, 30s, 0s)) ? 30s : 3s;
@@ -77,10 +79,12 @@ private:
     [[nodiscard]] bool isRecordedTruly() const {
         if (hasFrame(line_.where.empty() ? files_.onDisk : files_.onServers, camera_, near_))
             return true;
-        // The station finds out only by and by that a server has lost a file.
+        // The station finds out only by and by that a server has lost a file, or notes its own deletion there late.
+        const bool mayBeUnnoted = truth_.anyOf(diskTroubles, {now_ - 3min, now_});
         for (int server = 0; server < uplinkCount && !line_.where.empty(); ++server) {
-            if (truth_.anyOf(std::array{Fact::LostFiles, Fact::Swallowing, Fact::Tearing}, {time_, now_}, server) &&
-                hasFrame(files_.archive.everSent.at(server), camera_, near_))
+            const bool mayBeLost =
+                truth_.anyOf(std::array{Fact::LostFiles, Fact::Swallowing, Fact::Tearing}, {time_, now_}, server);
+            if ((mayBeLost || mayBeUnnoted) && hasFrame(files_.archive.everSent.at(server), camera_, near_))
                 return true;
         }
         return false;
@@ -150,7 +154,8 @@ private:
     [[nodiscard]] const char* whyNotAbsent() const {
         const Timeline& watching = truth_(Fact::Watching);
         // The last seconds before a stop, which the camera had not yet vouched for, count with the stop.
-        const Time unheard = isLeftToCamera() || isLearningRhythm() ? 15s : 0s;
+        const Time stalling = truth_.anyOf(cameraTroubles, near_, camera_) ? 2s : 0s;
+        const Time unheard = isLeftToCamera() || isLearningRhythm() ? 15s : stalling;
         if (says("connecting")) {
             const Period before = around(time_, editLag() + 15s + (2 * truth_.longestPause(camera_)),
                                          2s + unheard + truth_.longestPause(camera_));
@@ -169,6 +174,10 @@ private:
             return "a second in which the station ran is not not_running";
         if (!watching.ever(upTo(time_)) || wasUnsaved || !watching.isSteady(around(time_, 2s)) ||
             watching.steadyAround(end.from).length() < 15s || truth_(Fact::ClockOffset).ever(upTo(now_)))
+            return nullptr;
+        // A crash just after waking comes before the sleep has been noted.
+        const Time woken = truth_(Fact::Asleep).steadyAround(time_).to;
+        if (says("a crash") && truth_(Fact::Asleep).at(time_) != 0 && truth_.anyOf(crashes, around(woken, 5s)))
             return nullptr;
         const bool isTrue = says("shut down") ? truth_(Fact::ShutDown).ever(end)
                             : says("a crash") ? truth_.anyOf(crashes, end)
@@ -202,6 +211,9 @@ private:
         if (truth_(Fact::StoodStill).ever(around(time_, 3s)))
             return true;
         if (says("switched off") && !truth_.isOnDuty(camera_, around(time_, editLag(), 17s)))
+            return true;
+        // A stop may come before the wait for a camera's own verdict has turned into a doubt.
+        if (isLeftToCamera() && !truth_(Fact::Watching).always(around(time_, 0s, 20s)))
             return true;
         if (says("stood still"))
             return false;
@@ -246,7 +258,7 @@ const LedgerLine& Ledger::at(int camera, ClockTime time) const {
 }
 
 void checkLedger(const Ledger& ledger, const Truth& truth, Archive& archive, Time until, Verdict& verdict) {
-    Second::Files files{archive.disk.frames(), {}, archive};
+    Second::Files files{archive.disk.frames(), archive.livePictures, archive};
     for (const auto& server : archive.servers) {
         for (const auto& [path, copy] : server)
             files.onServers.insert(copy.frames.begin(), copy.frames.end());

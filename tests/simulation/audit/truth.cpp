@@ -45,6 +45,15 @@ bool Truth::anyOf(std::span<const Fact> facts, Period period, int subject) const
 
 ClockTime Truth::clockAt(Time time) const { return beginning + time.count() + (*this)(Fact::ClockOffset).at(time); }
 
+std::optional<Time> Truth::timeOf(ClockTime reading) const {
+    for (const Timeline::Stretch& offset : (*this)(Fact::ClockOffset).stretches()) {
+        const Time time(reading - beginning - offset.value);
+        if (time >= offset.during.from && time <= offset.during.to && hasOneReading(time))
+            return time;
+    }
+    return std::nullopt;
+}
+
 bool Truth::hasOneReading(Time time) const {
     constexpr Time longestHeld = 70s;
     const Timeline& offsets = (*this)(Fact::ClockOffset);

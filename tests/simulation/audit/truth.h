@@ -150,6 +150,8 @@ public:
     [[nodiscard]] bool anyOf(std::span<const Fact> facts, Period period, int subject = 0) const;
 
     [[nodiscard]] ClockTime clockAt(Time time) const;
+    /// Returns the time at which the clock showed this reading, or nothing unless it did so exactly once.
+    [[nodiscard]] std::optional<Time> timeOf(ClockTime reading) const;
     /// Returns whether the clock showed this time's reading only once, and was not set while its frames were held.
     [[nodiscard]] bool hasOneReading(Time time) const;
     /// Returns whether the schedule that is kept as this fact was open for all of the period, or for none of it.

@@ -29,6 +29,7 @@ inline constexpr auto rareSituations = std::to_array<std::string_view>({
     "a clip is cut down to its events",
     "a clip is deleted for lack of room",
     "a protected clip outlives its term",
+    "an overdue clip is held, and the owner knows",
     "an uplink's clip is deleted for its age",
     "a live part is deleted",
     "a server tears a write",

@@ -126,7 +126,10 @@ void checkWantedFrames(const Ledger& ledger, const Truth& truth, Archive& archiv
         // The ledger does not show the loss of less than a second, as when a write has failed.
         const Period near = around(frame.captured, 500ms);
         const bool isBriefLoss = truth.anyOf(diskTroubles, around(arrival, 3s)) && hasFrame(filed, frame.camera, near);
-        if (!filed.contains(frame) && !isBriefLoss && !isExcused(ledger, truth, frame, now)) {
+        // The sub-stream supplies the pre-roll of a visit that begins as the main stream fails.
+        const bool hasStandIn = truth(Fact::MainStreamDown, frame.camera).ever(around(arrival, 0s, 16s)) &&
+                                filed.contains({frame.camera, Stream::Sub, frame.captured});
+        if (!filed.contains(frame) && !isBriefLoss && !hasStandIn && !isExcused(ledger, truth, frame, now)) {
             verdict.fail("no wanted frame is missing",
                          describe(frame) + " arrived at " + inSeconds(arrival) + ", and reads " +
                              ledger.at(frame.camera, truth.clockAt(frame.captured)).state);

@@ -36,7 +36,6 @@ void Computer::start() {
     if (station_)
         return;
     descriptorsBefore_ = openDescriptors();
-    Runtime::current().setCleanupBudget(1s);
     world_.set(Fact::Watching, 0, 1);
     station_ = std::make_unique<LocalStation>(loadConfig(configPath()), world_.dataFolder(),
                                               Configuration::Setup{configPath()});
@@ -204,6 +203,12 @@ void Computer::scopeLeft(const Timeout& scope) {
 }
 
 void Computer::diagnosed(const Diagnosis& diagnosis) {
+    // A cancellation may come while a thread is being stopped, and that thread then ends by itself.
+    const TaskNode* task = Runtime::current().runningTask();
+    const Timeout* scope = task ? task->innermostScope() : nullptr;
+    if (diagnosis.kind == Diagnosis::Kind::ThreadAbandoned && scope && scope->name() == "cleanup" &&
+        scope->timeLeft() > 0s)
+        return;
     const bool isOfDisk =
         diagnosis.kind == Diagnosis::Kind::ThreadAbandoned || diagnosis.kind == Diagnosis::Kind::SlowCleanup;
     if (!world_.hasProcessEnded && !(isOfDisk && wasHeldUp(5s)))

@@ -28,6 +28,7 @@ struct Action {
         Setting, ///< The step may come before the first start, or at any time.
         Running,
         Stop,
+        PowerCut, ///< A stop that takes what was not synced.
         WhileOff,
     };
 

@@ -26,9 +26,9 @@ public:
             const audit::Time pause(chance(0.2) ? between(10ms, 2s) : between(usualPause / 3, usualPause * 3));
             pass(pause);
             run += pause;
-            const Action* action = draw({Kind::Running, Kind::Setting, Kind::Stop});
+            const Action* action = draw({Kind::Running, Kind::Setting, Kind::Stop, Kind::PowerCut});
             add(action);
-            if (action->kind == Kind::Stop)
+            if (action->kind == Kind::Stop || action->kind == Kind::PowerCut)
                 stayOff();
         }
         pass(usualPause);

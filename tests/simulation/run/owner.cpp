@@ -128,6 +128,7 @@ void Owner::setHome(bool isHome) {
 }
 
 void Owner::goQuiet(int camera, Time span) {
+    computer_.pass(1ms); // A quiet time that has just ended must not pass for one that goes on.
     LocalStation* station = computer_.station();
     const CameraSettings* known = station ? station->settings().cameraWithId(audit::cameraNames.at(camera)) : nullptr;
     if (!known)

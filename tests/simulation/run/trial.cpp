@@ -12,7 +12,7 @@ constexpr Time shortestCalm = 25s;
 
 void Trial::play(const std::vector<Step>& steps) {
     world.disk.followsWrites =
-        std::ranges::any_of(steps, [](const Step& step) { return step.action->words.contains("power"); });
+        std::ranges::any_of(steps, [](const Step& step) { return step.action->kind == Action::Kind::PowerCut; });
     for (const Step& step : steps) {
         if (world.verdict.hasFailed())
             return;
@@ -52,16 +52,17 @@ void Trial::removeFile(const char* name, Fact loss) {
     world.note(loss);
 }
 
-void Trial::takeClip(int camera) {
+void Trial::takeClip(int camera, std::size_t newerClips) {
     std::vector<std::string> paths;
     for (const auto& [path, frames] : world.archive.disk.clips()) {
         if (!frames.empty() && frames.begin()->camera == camera)
             paths.push_back(path);
     }
-    if (paths.size() < 2)
+    if (paths.size() <= newerClips)
         return;
-    world.archive.noteTaken(paths[paths.size() - 2], audit::Archive::Cause::Taken);
-    std::filesystem::remove(paths[paths.size() - 2]);
+    const std::string& path = paths[paths.size() - 1 - newerClips];
+    world.archive.noteTaken(path, audit::Archive::Cause::Taken);
+    std::filesystem::remove(path);
     world.note(Fact::FileTaken);
 }
 
@@ -110,18 +111,26 @@ std::optional<std::string> Trial::whatUplinkLacks(int server, Time calmSince) {
 }
 
 std::optional<std::string> Trial::whatIsUnwell(Time calmSince) {
+    const StationStatus status = computer.station()->status();
+    // While protected footage keeps the alarm up, only a camera's next clip shows that it can be recorded again.
+    const bool lacksProof = !status.diskAlarm.isEmpty() && !world.archive.protections.empty();
     for (const auto& camera : computer.station()->localCameras()) {
-        if (!camera->settings().paused && (!camera->isFresh() || !camera->activity().recordingProblem.isEmpty()))
+        const bool isRecorded = camera->activity().recordingProblem.isEmpty() || lacksProof;
+        if (!camera->settings().paused && (!camera->isFresh() || !isRecorded))
             return camera->name().toStdString() + " is not live and recorded";
     }
     if (const std::optional<std::string> trouble = world.alerts.unended(calmSince, world.time()))
         return "the end of " + *trouble + " has not been told";
-    const StationStatus status = computer.station()->status();
     if (status.alerts.front().waiting > 0)
         return "alerts are waiting";
     for (int server = 0; server < audit::uplinkCount; ++server) {
         if (auto lack = world.holds(Fact::UplinkAdded, server) ? whatUplinkLacks(server, calmSince) : std::nullopt)
             return lack;
+    }
+    if (const std::optional<std::string> path = world.archive.overdue(world.time())) {
+        if (!world.alerts.knowsOfHeldDeletion())
+            return *path + " is past its term, and the owner has not been told why it stays";
+        world.verdict.reach("an overdue clip is held, and the owner knows");
     }
     return std::nullopt;
 }

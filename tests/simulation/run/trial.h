@@ -8,8 +8,9 @@ namespace watchpost::simulated {
 
 class Trial {
 public:
-    /// Once all trouble has ended, all must be well again within this time. A refused file waits for up to an hour.
-    static constexpr Time timeToRecover = 65min;
+    /// Once all trouble has ended, all must be well again within this time. A file that a server has lost
+    /// again at once waits longest.
+    static constexpr Time timeToRecover = 90min;
 
     /// A history is refused once it would keep the station running for longer than `longestRun`.
     Trial(quint32 seed, const QString& folder, Time longestRun) : world(seed, folder), longestRun_(longestRun) {}
@@ -22,8 +23,8 @@ public:
     /// Overwrites the beginning of a file in the data folder, while the station is off. `loss` is what that may cost.
     void damageFile(const char* name, Fact loss);
     void removeFile(const char* name, Fact loss);
-    /// Somebody else deletes the camera's newest finished clip.
-    void takeClip(int camera);
+    /// Somebody else deletes the camera's clip that has this many newer clips. The newest may still be open.
+    void takeClip(int camera, std::size_t newerClips);
     void failCall(int number);
 
     World world;

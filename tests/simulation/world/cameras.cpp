@@ -1,6 +1,6 @@
 #include "tests/simulation/world/cameras.h"
 
-#include "camera/source/delay_meter.h"
+#include "camera/source/picture_dater.h"
 #include "tests/simulation/world/pictures.h"
 #include "tests/simulation/world/world.h"
 #include "tests/support/onvif_events.h"
@@ -33,15 +33,16 @@ public:
           track_(isJpeg_ ? Track::of(Track::Picture::Jpeg) : H264Encoder::track()) {}
 
     void run(const std::stop_token& stop) {
+        const auto passOnLast = qScopeGuard([this] { dater_.endBurst(); });
         const bool opensWithBurst = of(Fact::OpensWithBurst).at(opened_) != 0;
         const bool isMain = stream_ == Stream::Main && of(Fact::UsesSubStream).at(opened_) != 0;
         for (qint64 slot = opened_ / pause_ / framesInGroup_ * framesInGroup_; true; ++slot) {
             const Time captured = slot * pause_;
-            if (!world_.pause(captured + timeOnTheWire - world_.time(), stop) || !outlastStall(stop))
+            if (!waitUntil(captured + timeOnTheWire, stop) || !outlastStall(stop))
                 return;
             const Period since{opened_, world_.time()};
             if (of(Fact::Unplugged).ever(since) || world_.truth(Fact::Asleep).ever(since))
-                world_.pause(audit::endOfTime / 100, stop); // The connection falls silent, and never comes back.
+                waitUntil(audit::endOfTime / 100, stop); // The connection falls silent, and never comes back.
             else if (of(Fact::Rebooting).ever(since) || (isMain && of(Fact::MainStreamDown).ever(since)))
                 throw Fault(Fault::Step::Stream, Cameras::hostOf(camera_) + " closed the connection");
             else if (slot % framesInGroup_ == 0 || !isIdleAt(captured))
@@ -56,11 +57,23 @@ private:
         return of(Fact::SlowsWhenIdle).at(time) != 0 && !of(Fact::Visitor).ever({time - busyAfterVisitor, time});
     }
 
+    /// A reader of JPEG looks once more soon after each picture, as the real one does.
+    bool waitUntil(Time time, const std::stop_token& stop) {
+        const Time look = std::chrono::duration_cast<Time>(PictureDater::lookEvery);
+        if (isJpeg_ && time - world_.time() > look && world_.pause(look, stop) && world_.time() < time)
+            dater_.noteNoneWaiting(now());
+        return world_.pause(time - world_.time(), stop);
+    }
+
     /// TCP sends again only after a while, so a new connection may come first.
-    bool outlastStall(const std::stop_token& stop) const {
+    bool outlastStall(const std::stop_token& stop) {
         const auto isHeldUp = [this] {
             const Time time = world_.time();
-            return of(Fact::Stalled).ever({std::max(opened_, time - of(Fact::ResendDelay).spanAt(time)), time});
+            const Period lately{std::max(opened_, time - of(Fact::ResendDelay).spanAt(time)), time};
+            if (!of(Fact::Stalled).ever(lately))
+                return false;
+            dater_.noteNoneWaiting(now());
+            return true;
         };
         return world_.pauseWhile(isHeldUp, stop);
     }
@@ -79,14 +92,25 @@ private:
             return;
 
         Packet packet = Packet::ofPicture(track_, bytes);
-        if (!isJpeg_) {
-            AvPtr<AVPacket> data(av_packet_clone(packet.data.get()));
-            data->flags = isKeyframe ? AV_PKT_FLAG_KEY : 0;
-            data->pts = data->dts = (frame.captured - opened_ + 1min).count() * (H264Encoder::ticksPerSecond / 1000);
-            packet.data = std::move(data);
+        if (isJpeg_) {
+            dater_.take(packet, {.firstByte = now()});
+            return;
         }
+        AvPtr<AVPacket> data(av_packet_clone(packet.data.get()));
+        data->flags = isKeyframe ? AV_PKT_FLAG_KEY : 0;
+        data->pts = data->dts = (frame.captured - opened_ + 1min).count() * (H264Encoder::ticksPerSecond / 1000);
+        packet.data = std::move(data);
         packet.delay = delays_.measure(packet.stamp(), packet.arrival);
-        hasSentKeyframe_ |= isKeyframe;
+        deliver(packet);
+    }
+
+    void deliver(const Packet& packet) {
+        if (world_.hasProcessEnded)
+            return;
+        const Frame frame =
+            Frame::markedIn({reinterpret_cast<const char*>(packet.data->data), static_cast<std::size_t>(packet.size())})
+                .value();
+        hasSentKeyframe_ |= packet.keyframe();
         if (hasSentKeyframe_)
             world_.truth.delivered.try_emplace(frame, world_.time());
         if (packet.delay > 3s && of(Fact::Stalled).at(frame.captured) != 0)
@@ -104,7 +128,9 @@ private:
     qint64 framesInGroup_;
     std::shared_ptr<const Track> track_;
     H264Encoder encoder_;
-    DelayMeter delays_; ///< Each real reader dates its packets with one of these.
+    // Each real reader dates its packets with one of these two.
+    DelayMeter delays_;
+    PictureDater dater_{std::bind_front(&Connection::deliver, this)};
     bool hasSentKeyframe_ = false;
 };
 

@@ -32,8 +32,9 @@ QByteArray lumaOf(const Scene& scene) {
     for (int y = 0; y < height; ++y) {
         for (int x = 0; x < width; ++x, ++pixel)
             *pixel = static_cast<char>(*pixel + (isCovered ? 20 : 60 + (50 * ((x / 8 + y / 8) % 2))));
-        if (visitorAt && !isCovered && y >= block && y < 2 * block)
-            std::fill_n(pixel - width + (*visitorAt * width / Scene::visitorPlaces), 8, static_cast<char>(235));
+        const int top = (block / 2) + (visitorAt.value_or(0) / 8 * 3);
+        if (visitorAt && !isCovered && y >= top && y < top + block)
+            std::fill_n(pixel - width + (*visitorAt % 8 * width / 8), 8, static_cast<char>(235));
     }
     return luma;
 }

@@ -9,7 +9,8 @@
 namespace watchpost::simulated {
 
 struct Scene {
-    static constexpr int visitorPlaces = 8;
+    /// The visitor crosses the picture in eight steps, a little lower each time, so that two looks seldom agree.
+    static constexpr int visitorPlaces = 56;
 
     std::optional<int> visitorAt;
     bool isCovered = false;
