@@ -33,10 +33,10 @@ bool ActivityRules::hear(const Event& event) {
     // The mode is reported at each change and each second, which also notices the start of a schedule.
     if (std::holds_alternative<event::ModeReported>(event))
         return reconsider();
-    if (std::holds_alternative<event::StationInterrupted>(event)) // A gap does not count the computer's sleep.
-        std::erase_if(gapEnds_, [](const auto& gap) {
-            return wallTimeOf(gap.second - shortestGap) < wallTimeNow() - toMilliseconds(shortestGap);
-        });
+    if (const auto* absence = std::get_if<event::StationInterrupted>(&event); absence && absence->slept) {
+        for (auto& [kind, end] : gapEnds_) // The runtime's clock does not count the computer's sleep.
+            end -= absence->away;
+    }
     if (const auto* began = std::get_if<event::ActivityBegan>(&event))
         return considerBeginning(*began, false);
 

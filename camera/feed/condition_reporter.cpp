@@ -25,7 +25,7 @@ event::ConditionChanged ConditionReporter::conditionOf(const Facts& facts) const
     if (!records)
         return condition(Coverage::Off, OutageKind::None, {});
     if (!facts.watched.live())
-        return condition(Coverage::NotRunning, OutageKind::Starting, "Watchpost was connecting to the camera");
+        return condition(Coverage::NotRunning, OutageKind::Starting, whileConnecting);
     if (!facts.writingProblem.isEmpty())
         return condition(Coverage::Fault, facts.writingTrouble, facts.writingProblem);
     if (!facts.mainProblem.isEmpty())

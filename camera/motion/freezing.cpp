@@ -30,8 +30,10 @@ void Freezing::look(const cv::Mat& luma, TimePoint captured, const cv::Mat& grai
     bool same = comparable && cv::norm(compared(luma), compared(luma_), cv::NORM_INF) <=
                                   (grain.empty() ? changeOfOtherFrame : changeOfKeyframe);
     if (same && !grain.empty()) {
-        noise_ =
+        const double noise =
             cv::norm(compared(grain), compared(grain_), cv::NORM_L1) / static_cast<double>(compared(grain).total());
+        noiseBefore_ = firstNoise_ ? noise_ : noise;
+        noise_ = noise;
         same = noise_ < noNoise || !firstNoise_ || noise_ < 0.9 * *firstNoise_;
         firstNoise_ = firstNoise_.value_or(noise_);
         unchanged_.to = captured;
@@ -48,7 +50,8 @@ void Freezing::look(const cv::Mat& luma, TimePoint captured, const cv::Mat& grai
 }
 
 std::optional<Interval> Freezing::frozen() const {
-    const bool diedAway = firstNoise_ && noise_ < std::max(noNoise, *firstNoise_ / 3);
+    // One repeated keyframe proves nothing, since a new connection may begin with the last one of the old.
+    const bool diedAway = firstNoise_ && std::max(noise_, noiseBefore_) < std::max(noNoise, *firstNoise_ / 3);
     if (diedAway && unchanged_.length() >= frozenAfter && changes_.isHole(unchanged_.length()))
         return unchanged_;
     return std::nullopt;

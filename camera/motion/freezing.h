@@ -25,8 +25,9 @@ private:
     cv::Mat luma_; ///< `luma_` and `grain_` come from the last keyframe, or from a later frame that showed a change.
     cv::Mat grain_;
     Interval unchanged_;
-    /// The mean difference between two keyframes: the first that was measured during `unchanged_`, and the latest.
+    /// The mean difference between two keyframes: the first that was measured during `unchanged_`, and the last two.
     std::optional<double> firstNoise_;
+    double noiseBefore_ = 0;
     double noise_ = 0;
     bool hasShownNoise_ = false;
     FrameRhythm changes_; ///< A camera may renew its picture only every minute, and that is no fault.

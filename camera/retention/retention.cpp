@@ -82,7 +82,10 @@ Swept Retention::sweep(Inventory& inventory, const ArchiveClock& clock, const In
             AgeRule(round).eraseOverdue();
         space.keepRecordingPossible();
         space.eraseForLimits();
-        if (!round.isFull()) {
+        // A round that may not judge by age cannot tell whether the announced deletion is still to come.
+        const bool keepsNotice =
+            !input.deletesForAge && state.notice && lastFullRound_ && input.rules == lastFullRound_->rules;
+        if (!round.isFull() && !keepsNotice) {
             const HeldFiles held = heldBy(round, space, input.deletesForAge);
             announce(held.notice);
             reviewCutShort(round);

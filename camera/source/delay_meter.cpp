@@ -9,7 +9,8 @@ namespace {
 constexpr Duration shortestSilence = 500ms;
 /// A connection's first frames come unevenly, so only a long silence among them counts, and only by the camera's
 /// stamps.
-constexpr Duration shortestEarlySilence = 2500ms;
+constexpr Duration shortestFirstSilence = 2500ms;
+constexpr Duration shortestEarlySilence = 1200ms;
 constexpr Duration smallestGain = 100ms;
 constexpr int gapsInRhythm = 32;
 constexpr int fewestGaps = 3;
@@ -45,8 +46,9 @@ Duration DelayMeter::measure(std::optional<double> stamp, TimePoint arrival) {
     const Duration gap = arrival - *before;
     const Duration lost = gap - step.value_or(usualGap_);
     const bool isUnusual = gap > (step ? 2 : 3) * usualGap_;
+    const Duration shortestWithNoRhythm = gapsSeen_ > 0 ? shortestEarlySilence : shortestFirstSilence;
     const bool silence =
-        gapsSeen_ >= fewestGaps ? lost > shortestSilence && isUnusual : step && lost > shortestEarlySilence;
+        gapsSeen_ >= fewestGaps ? lost > shortestSilence && isUnusual : step && lost > shortestWithNoRhythm;
 
     // Two silences in a row mean that the camera has slowed down.
     const bool slowedDown = afterSilence_ && silence && !step;

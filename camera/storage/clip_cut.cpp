@@ -36,6 +36,21 @@ using Findings = std::map<Finding::Kind, Times>;
 
 qint64 offsetOf(const Packet& packet) { return std::llround(packet.stamp().value_or(0) * 1000); }
 
+/// A slow camera's pauses look like holes in a short piece, so the piece takes its holes from the clip's own rows.
+void takeOverHoles(Store& store, const StoredFile& clip, WallTime end, StoredFile& piece) {
+    Times held;
+    for (const QVariantList& row : store.index.query(
+             "SELECT start_ms, end_ms FROM footage WHERE camera = ? AND clip_ms = ?", {clip.camera, clip.start}))
+        held.add({row[0].toLongLong(), row[1].toLongLong()});
+    held = held.within({{piece.start, end}});
+    if (held.empty())
+        return;
+    piece.end = held.back().to;
+    piece.holes.clear();
+    for (const TimeRange& hole : Times{{piece.start, piece.end}}.without(held))
+        piece.holes.push_back({hole.from - piece.start, hole.to - piece.start});
+}
+
 qint64 copyPiece(Store& store, const StoredFile& clip, TimeRange range, Tier tier, const std::stop_token& stop) {
     const auto input = openVideoFile(store.pathOf(clip));
     Demuxer demuxer(*input);
@@ -79,6 +94,7 @@ qint64 copyPiece(Store& store, const StoredFile& clip, TimeRange range, Tier tie
     syncFolderOf(store.pathOf(piece));
     if (!measureClip(store.pathOf(piece), piece) || piece.end < clip.start + reached - (2 * reordering))
         throw Fault(Fault::Step::Codec, "a part of " + clip.path + " could not be copied");
+    takeOverHoles(store, clip, packet ? clip.start + offsetOf(*packet) : clip.end, piece);
     piece.made = clip.made;
     piece.found = clip.found;
     piece.tier = tier;

@@ -8,6 +8,16 @@
 #include <QScopeGuard>
 
 namespace watchpost {
+namespace {
+
+/// SQLite reports one read that has failed as damage, so the index is read once more before it is given up.
+bool isWhole(const QString& path) try {
+    return Database(path).run("PRAGMA integrity_check(1)")[0][0] == "ok";
+} catch (const DatabaseDamaged&) {
+    return false;
+}
+
+} // namespace
 
 void Index::requireFolder() {
     if (folder_.locked() && (!folder_.stillThere() || (database_ && database_->moved()))) {
@@ -80,7 +90,6 @@ void Index::open() {
 
 /// The files are the truth, and a new index is rebuilt from them.
 void Index::setAside() {
-    database_.reset();
     needsReconciling = true;
     const QString name = indexPathOf(path_);
     for (const char* suffix : {"", "-wal", "-shm"})
@@ -95,6 +104,9 @@ void Index::use(const std::function<void(Database&)>& work) {
             open();
         work(*database_);
     } catch (const DatabaseDamaged& damage) {
+        database_.reset();
+        if (isWhole(indexPathOf(path_)))
+            throw Fault(Fault::Step::Disk, "cannot read " + indexPathOf(path_) + ": input/output error");
         setAside();
         throw Fault(Fault::Step::Disk, damage.what() + QString("; it is being rebuilt from the files"));
     }

@@ -29,7 +29,7 @@ QString whyDeleted(ledger::Fate fate) {
         {ledger::Fate::Damaged, "the file has been damaged or cut short, and Watchpost did not do that"},
         {ledger::Fate::Quiet, "deleted since nothing happened in it that is kept for longer"},
         {ledger::Fate::LeftBehind, "it had not left the computer that this station was restored from"},
-        {ledger::Fate::Unrecorded, "the file is gone, and the reason was lost when the index was damaged"}};
+        {ledger::Fate::Unrecorded, "the file is gone, and the index has lost the reason"}};
     return reasons.at(fate);
 }
 

@@ -36,6 +36,7 @@ void MotionEvents::beginAnew() {
 }
 
 Async<> MotionEvents::run() {
+    pending_.clear(); // Movement that was noted after the last run had ended may be from before a sleep.
     const auto forgetUntold = qScopeGuard([this] { pending_.clear(); });
     while (true) {
         while (pending_.empty())

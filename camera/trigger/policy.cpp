@@ -79,7 +79,9 @@ void RecordingPolicy::followMode(Recording mode, TimePoint now) {
     if (mode == mode_)
         return;
     if (mode_ == Recording::Always)
-        until_ = now;
+        until_ = std::max(now, eventUntil_);
+    if (mode_ == Recording::Off) // The main stream may have been closed meanwhile, which was no silence of its own.
+        main_ = {};
     if (mode == Recording::Off)
         until_ = std::min(until_, now);
     if (!followsTriggers(mode_))

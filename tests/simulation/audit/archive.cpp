@@ -97,7 +97,9 @@ std::vector<Archive::Cause> Archive::lacksOfRoom(Time now, std::int64_t freeByte
         return most > 0 && used > most;
     };
     std::vector<Cause> lacks;
-    if (isOver(now) || isOver(now - timeToAdopt))
+    // The station counts a file that somebody else has deleted until it has looked.
+    const bool mayCountTaken = truth_(Fact::MostKilobytes).at(now) > 0 && truth_(Fact::FileTaken).ever({now - 6s, now});
+    if (isOver(now) || isOver(now - timeToAdopt) || mayCountTaken)
         lacks.push_back(Cause::Size);
     const bool hasJustBeenFreed = truth_.anyOf(std::array{Fact::DiskSlow, Fact::DiskHung}, {now - 1min, now}) &&
                                   truth_(Fact::DiskCrowded).ever({now - 5min, now});
@@ -196,10 +198,13 @@ void Archive::noteSent(int server, const std::string& path, std::string_view byt
 }
 
 void Archive::noteStored(int server, const std::string& path, std::string_view bytes, Time now) {
-    if (const std::optional<Frame> picture = Frame::markedIn(bytes); picture && !isClip(path) && isLivePart(path))
-        livePictures.insert(*picture);
-    if (!isClip(path))
+    if (!isClip(path)) {
+        const std::optional<Frame> picture = Frame::markedIn(bytes);
+        if (picture && isLivePart(path))
+            livePictures.insert(*picture);
+        hasUnmarkedLivePictures |= !picture && isLivePart(path);
         return;
+    }
     Copy copy{framesIn(bytes), now};
     const bool wasSent = !copy.frames.empty() && everSent.at(server).contains(*copy.frames.rbegin());
     if (wasSent && !servers.at(server).contains(path) && truth_(Fact::UplinkLive, server).at(now) == 0)

@@ -49,6 +49,7 @@ public:
     std::array<std::map<std::string, Copy>, uplinkCount> servers; ///< The key is the path on the server.
     std::array<Frames, uplinkCount> everSent;
     Frames livePictures; ///< A link that is too slow for video gets these.
+    bool hasUnmarkedLivePictures = false;
     std::map<Cause, Frames> gone;
     Time firstDeletionForRoom = endOfTime;
     std::vector<Protection> protections;

@@ -19,7 +19,11 @@ public:
 
     Second(const Truth& truth, const Files& files, const LedgerLine& line, int camera, Time time, Time now)
         : truth_(truth), files_(files), line_(line), camera_(camera), time_(time), now_(now),
-          near_(around(time, truth.longestPause(camera) + 1s)) {}
+          near_(around(time, truth.longestPause(camera) + 1s)) {
+        // A first frame that comes alone is dated by its arrival, however long the camera has held it.
+        if (of(Fact::OpensWithBurst).at(time) != 0 && of(Fact::SlowsWhenIdle).at(time) != 0)
+            near_.from -= truth.longestPause(camera);
+    }
 
     /// Returns the promise that the line breaks, or else nothing.
     [[nodiscard]] const char* brokenPromise() const {
@@ -43,7 +47,10 @@ public:
             return nullptr;
         if (line_.state == "not_running")
             return whyNotAbsent();
-        if (!watching.ever(around(time_, 6s)))
+        // A computer that stands still as it wakes notices its sleep that much later.
+        const Time noticedLate =
+            truth_(Fact::Asleep).at(time_) != 0 ? truth_(Fact::StoodStill).total({time_, now_}) : 0s;
+        if (!watching.ever(around(time_, 6s + noticedLate)))
             return "a second in which the station did not run is not_running";
         if (line_.state == "blind")
             return of(Fact::Covered).ever(around(time_, 10s + truth_.longestPause(camera_), 2s))
@@ -70,6 +77,7 @@ private:
         const Period before = around(time_, 5s + (5 * truth_.longestPause(camera_)), 1s);
         return of(Fact::SlowsWhenIdle).at(time_) != 0 &&
                (!truth_.wasDelivered(camera_, before, 400ms) || of(Fact::Visitor).ever(before) ||
+                of(Fact::MainStreamDown).ever({before.from - timeToReconnect, before.to}) ||
                 !truth_.isConnected(camera_, before) || !truth_(Fact::Watching).always(before));
     }
     [[nodiscard]] Time editLag() const {
@@ -79,8 +87,13 @@ private:
     [[nodiscard]] bool isRecordedTruly() const {
         if (hasFrame(line_.where.empty() ? files_.onDisk : files_.onServers, camera_, near_))
             return true;
+        // A live picture of a video is encoded anew, which takes its mark.
+        if (!line_.where.empty() && files_.archive.hasUnmarkedLivePictures &&
+            truth_.wasDelivered(camera_, {time_, time_ + 1ms}))
+            return true;
         // The station finds out only by and by that a server has lost a file, or notes its own deletion there late.
-        const bool mayBeUnnoted = truth_.anyOf(diskTroubles, {now_ - 3min, now_});
+        const bool mayBeUnnoted =
+            truth_.anyOf(diskTroubles, {now_ - 3min, now_}) || truth_.anyOf(indexLosses, {now_ - 3min, now_});
         for (int server = 0; server < uplinkCount && !line_.where.empty(); ++server) {
             const bool mayBeLost =
                 truth_.anyOf(std::array{Fact::LostFiles, Fact::Swallowing, Fact::Tearing}, {time_, now_}, server);
@@ -93,6 +106,8 @@ private:
     [[nodiscard]] bool isInFile() const {
         // JPEG has no timestamps, so a short stall leaves its pictures dated late.
         if (of(Fact::SendsJpeg).at(time_) != 0 && !truth_.wasDelivered(camera_, around(time_, 2s), 400ms))
+            return false;
+        if (truth_.anyOf(crashes, around(time_, 1500ms)))
             return false;
         const Time pause = of(Fact::FramePause).spanAt(time_);
         for (Time from = time_ - 1500ms; from < time_ + 1500ms; from += pause) {
@@ -143,8 +158,8 @@ private:
             return wentBy(Room);
         if (says("had not left the computer"))
             return truth_(Fact::Replaced).ever({time_, now_});
-        if (says("index was damaged"))
-            return truth_.anyOf(indexLosses, upTo(now_));
+        if (says("index has lost"))
+            return truth_.anyOf(indexLosses, upTo(now_)) || truth_(Fact::PowerCut).ever({time_, time_ + 15s});
         // A reason that a disk in trouble could not take is lost when the station stops.
         const Time lastStart = truth_(Fact::Watching).periods().back().from;
         const bool mayBeUnnoted = files_.archive.firstDeletionForRoom < lastStart;
@@ -176,8 +191,9 @@ private:
             watching.steadyAround(end.from).length() < 15s || truth_(Fact::ClockOffset).ever(upTo(now_)))
             return nullptr;
         // A crash just after waking comes before the sleep has been noted.
-        const Time woken = truth_(Fact::Asleep).steadyAround(time_).to;
-        if (says("a crash") && truth_(Fact::Asleep).at(time_) != 0 && truth_.anyOf(crashes, around(woken, 5s)))
+        const Time absent = watching.at(time_) != 0 ? run.to + 1ms : time_;
+        const Time woken = truth_(Fact::Asleep).steadyAround(absent).to;
+        if (says("a crash") && truth_(Fact::Asleep).at(absent) != 0 && truth_.anyOf(crashes, around(woken, 5s)))
             return nullptr;
         const bool isTrue = says("shut down") ? truth_(Fact::ShutDown).ever(end)
                             : says("a crash") ? truth_.anyOf(crashes, end)
@@ -212,8 +228,9 @@ private:
             return true;
         if (says("switched off") && !truth_.isOnDuty(camera_, around(time_, editLag(), 17s)))
             return true;
-        // A stop may come before the wait for a camera's own verdict has turned into a doubt.
-        if (isLeftToCamera() && !truth_(Fact::Watching).always(around(time_, 0s, 20s)))
+        // A stop or an edit may come before the wait for a camera's own verdict has turned into a doubt.
+        const Period awaited = around(time_, 0s, 20s);
+        if (isLeftToCamera() && (!truth_(Fact::Watching).always(awaited) || !truth_.isConnected(camera_, awaited)))
             return true;
         if (says("stood still"))
             return false;

@@ -55,6 +55,16 @@ bool mayBeUnlisted(const Truth& truth, int server, const std::string& path, Peri
            truth(Fact::Tearing, server).at(since.from) != 0;
 }
 
+bool isUnknowable(const Truth& truth, const Archive& archive, int server, const Archive::Copy& copy) {
+    const Frame& first = *copy.frames.begin();
+    // The first pauses of a camera that slows when idle count as holes.
+    const bool isAllHoles = truth(Fact::SlowsWhenIdle, first.camera).at(first.captured) != 0 && copy.frames.size() < 6;
+    // An upload that was never confirmed cannot be tried again once its file has had to make room.
+    const auto holdsIt = [&](const auto& gone) { return gone.second.contains(first); };
+    return isAllHoles ||
+           (truth(Fact::Unconfirming, server).at(copy.stored) != 0 && std::ranges::any_of(archive.gone, holdsIt));
+}
+
 } // namespace
 
 std::optional<Time> backedUpTo(const Truth& truth, int server, Time now) {
@@ -95,7 +105,7 @@ void checkRestore(const RestoredStation& restored, const Truth& truth, const Arc
     for (const auto& [path, copy] : archive.servers.at(server)) {
         const auto holdsUpload = [&](Period period) { return copy.stored >= period.from && copy.stored <= period.to; };
         if (copy.frames.size() < 3 || copy.stored > asOf - 5s || std::ranges::any_of(forgotten, holdsUpload) ||
-            mayBeUnlisted(truth, server, path, {copy.stored, now}))
+            mayBeUnlisted(truth, server, path, {copy.stored, now}) || isUnknowable(truth, archive, server, copy))
             continue;
         const Frame& middle = *std::next(copy.frames.begin(), std::ssize(copy.frames) / 2);
         const auto lineOf = [&](const Frame& frame) {
