@@ -37,6 +37,15 @@ QJsonValue askStation(const QString& dataFolder, const ApiRequest& request) {
 
 } // namespace
 
+ExitStatus printChecks(const QString& dataFolder) {
+    const auto checks = wire::Decoder().as<Checks>(askStation(dataFolder, getting(calls::readChecks().info.route)));
+    for (const Check& check : checks) {
+        const QJsonObject line{{"check", check.name}, {"state", wire::encode(check.state)}, {"reason", check.reason}};
+        std::cout << wire::toText(line).toStdString() << '\n';
+    }
+    return std::ranges::any_of(checks, &Check::hasFailed) ? ExitStatus::Failed : ExitStatus::Clean;
+}
+
 void agreeToDeletion(const QString& dataFolder) {
     const auto going = wire::Decoder().as<Deletion>(askStation(dataFolder, posting(calls::deleteNow().info.route)));
     std::cout << (going.files > 0 ? "Deleting " + going.inWords() : "No deletion is held").toStdString() << ".\n";

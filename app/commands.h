@@ -6,6 +6,8 @@
 
 namespace watchpost {
 
+/// Returns `Failed` if a check has failed.
+[[nodiscard]] ExitStatus printChecks(const QString& dataFolder);
 void agreeToDeletion(const QString& dataFolder);
 void giveOrder(const Options& options, const QString& dataFolder);
 /// Starting afresh needs no running station, since a folder whose disk is missing has no socket.

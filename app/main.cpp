@@ -237,6 +237,8 @@ int main(int argc, char** argv) {
             exportFromShell(options, settingsFor(options, Secrets::NotNeeded));
         else if (!options.restoreFrom.isEmpty())
             restoreFromShell(options);
+        else if (options.check)
+            return static_cast<int>(printChecks(dataFolderOf(options)));
         else if (options.deleteNow)
             agreeToDeletion(dataFolderOf(options));
         else if (options.order)

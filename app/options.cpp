@@ -32,6 +32,7 @@ A camera monitor that never hangs, and shows why.
   --export FILE         Copy a range of one camera into FILE (.mp4 or .mkv), describe it in FILE.txt, and exit
   --camera NAME         For --report, --export, --quiet and --trigger
   --from TIME --to TIME For both: ISO 8601, local unless it has an offset (--report: the last 24 hours)
+  --check               Print whether the running station can do all that is set up, as JSON Lines, and exit
   --mode home|away      Tell the running station whether you are there, and exit
   --quiet SECONDS       Tell it to send no alerts of activity for that long, and exit; 0 ends that
   --trigger TEXT        Tell it to record --camera now, as an event with this text, and exit
@@ -80,7 +81,7 @@ std::optional<Order> orderOption(const QCommandLineParser& parser) {
 }
 
 void checkThatOneJobIsGiven(const QCommandLineParser& parser) {
-    const QStringList alone{"delete-now", "start-afresh", "restore", "mode", "quiet", "trigger"};
+    const QStringList alone{"check", "delete-now", "start-afresh", "restore", "mode", "quiet", "trigger"};
     const auto isGiven = [&](const QString& job) { return parser.isSet(job); };
     const auto job = std::ranges::find_if(alone, isGiven);
     const auto jobsGiven = std::ranges::count_if(alone + QStringList{"report", "export", "analyse"}, isGiven);
@@ -107,7 +108,7 @@ Options Options::parse(const QStringList& arguments) {
     for (const char* name : {"config", "data-dir", "events", "quit-after", "analyse", "model", "export", "restore",
                              "mode", "quiet", "trigger", "seconds", "camera", "from", "to"})
         parser.addOption({name, "", "value"});
-    for (const char* name : {"demo", "headless", "kiosk", "report", "delete-now", "start-afresh", "version"})
+    for (const char* name : {"demo", "headless", "kiosk", "report", "check", "delete-now", "start-afresh", "version"})
         parser.addOption(QCommandLineOption(name));
     parser.addOption(QCommandLineOption(QStringList{"h", "help"}));
     if (!parser.parse(arguments))
@@ -137,6 +138,7 @@ Options Options::parse(const QStringList& arguments) {
     options.to = timeOption(parser, "to");
     options.exportTo = value("export");
     options.restoreFrom = value("restore");
+    options.check = parser.isSet("check");
     options.deleteNow = parser.isSet("delete-now");
     options.startAfresh = parser.isSet("start-afresh");
     checkThatOneJobIsGiven(parser);

@@ -50,7 +50,7 @@ bool ActivityRules::hear(const Event& event) {
 
 bool ActivityRules::watches(const QString& cameraId) const {
     const CameraSettings* camera = station_.cameraWithId(cameraId);
-    return camera && camera->origin != Origin::Demo && (!alert_.cameras || alert_.cameras->contains(cameraId));
+    return camera && alert_.watches(*camera);
 }
 
 std::optional<QJsonObject> ActivityRules::eventOf(const Activity& activity) const {
@@ -106,13 +106,13 @@ TimePoint ActivityRules::nextDue() const {
 }
 
 bool ActivityRules::takePicture(const event::FileSaved& saved) {
-    newestPictures_[saved.camera.id] = {saved.path, now()};
+    newestPictures_[saved.camera.id] = {saved.path, now(), saved.objects};
     bool taken = false;
     for (Held& held : held_) {
         const bool hasItsOwn = held.awaits == Held::Awaits::EndOfGap && !held.message.picture.isEmpty();
         if (held.message.cameraId != saved.camera.id || held.until <= now() || hasItsOwn || !alert_.takesPictures())
             continue;
-        held.message.picture = saved.path;
+        held.message.setPicture(saved.path, saved.objects);
         held.until = held.awaits == Held::Awaits::Picture ? now() : held.until;
         taken = true;
     }
@@ -205,7 +205,7 @@ bool ActivityRules::hold(const Message& message) {
     if (alert_.takesPictures() && camera && camera->record != Recording::Off) {
         const Picture& newest = newestPictures_[message.cameraId];
         if (!bringsPicture(name) && !newest.path.isEmpty() && now() - newest.taken < pictureServesFor)
-            held.message.picture = newest.path;
+            held.message.setPicture(newest.path, newest.objects);
         const bool hasNewerComing = message.event.contains("place") && name != "area.left" &&
                                     now() - newest.taken >= Visit::passagesSharePictureFor;
         if ((held.message.picture.isEmpty() || hasNewerComing) && !name.endsWith(".end"))

@@ -46,6 +46,7 @@ private:
     struct Picture {
         QString path;
         TimePoint taken;
+        std::vector<Detection> objects;
     };
 
     [[nodiscard]] bool watches(const QString& cameraId) const;

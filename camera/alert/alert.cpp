@@ -26,16 +26,20 @@ constexpr Duration timeToReachTheDisk = 2s;
 constexpr Duration clipIsUselessAfter = 1h;
 /// ntfy.sh takes a video of 2 MB, and every other service more.
 constexpr qint64 mostClipBytes = 1'900'000;
-constexpr int ntfyDailyLimit = 250;
 
-/// A service counts all that comes from one address, so the alerts that go to one host share its limit.
-int dailyLimitOf(const AlertSettings& alert, const Settings& station) {
-    if (alert.dailyLimit || alert.format != AlertFormat::Ntfy || alert.isMail())
-        return alert.dailyLimit.value_or(0);
-    const auto sharing =
-        std::ranges::count(station.alerts, Address::ofAlert(alert.url).authority(),
-                           [](const AlertSettings& one) { return Address::ofAlert(one.url).authority(); });
-    return ntfyDailyLimit / std::max(static_cast<int>(sharing), 1);
+/// A trouble that is refused is tried again for about three days, since a quota or a filter may relent.
+constexpr int mostRefusalsOfTrouble = 80;
+
+Duration delayAfterRefusal(int refusals) { return std::min<Duration>(15s * (1 << std::min(refusals - 1, 8)), 1h); }
+
+/// The line may be too slow for a picture, or only dead for now. So the picture gets small, and each third try has
+/// only the words, after which the picture follows by itself.
+Message::PictureSize pictureSizeFor(const Message& message) {
+    if (message.kind == Message::Kind::Picture)
+        return Message::PictureSize::Small;
+    if (message.timeouts == 0)
+        return Message::PictureSize::Full;
+    return message.timeouts % 3 == 2 ? Message::PictureSize::None : Message::PictureSize::Small;
 }
 
 Duration delayAfter(const Result<>& failure, Backoff& backoff) {
@@ -69,7 +73,7 @@ Alert::Alert(AlertSettings alert, Settings station, const AlertServices& service
     : settings_(std::move(alert)), station_(std::move(station)), services_(services),
       rules_(settings_, station_, services.board, services.modes.state(), services.events.activities),
       queue_(services.modes.state()) {
-    queue_.setDailyLimit(dailyLimitOf(settings_, station_));
+    followServiceLimits();
     rules_.activity.onPassedOver = [this](const Message& message, const QString& why) {
         noteOutcome(message, "not told (" + why + ')');
     };
@@ -82,8 +86,10 @@ Alert::Alert(AlertSettings alert, Settings station, const AlertServices& service
         if (rules_.hear(event))
             heard_.notifyAll();
     });
-    services.events.on<event::ModeChanged, event::ClockStepped, event::StationInterrupted>(
-        this, [this](const auto&) { changed_.notifyAll(); });
+    services.events.on<event::ModeChanged, event::ClockStepped, event::StationInterrupted>(this, [this](const auto&) {
+        queue_.dropFollowUpsInQuiet();
+        changed_.notifyAll();
+    });
 }
 
 bool Alert::configure(const AlertSettings& alert, const Settings& station) {
@@ -92,9 +98,14 @@ bool Alert::configure(const AlertSettings& alert, const Settings& station) {
     settings_ = alert;
     if (restart)
         rules_.activity.considerAllAgain();
-    queue_.setDailyLimit(dailyLimitOf(settings_, station_));
+    followServiceLimits();
     heard_.notifyAll();
     return restart;
+}
+
+void Alert::followServiceLimits() {
+    queue_.setDailyLimit(dailyLimitOf(settings_, station_));
+    attachments_.configure(settings_, station_);
 }
 
 void Alert::cancellationEnded(const Cancellation& request) {
@@ -169,6 +180,7 @@ Async<> Alert::load() {
             .object();
     });
     queue_.restore(state);
+    queue_.dropFollowUpsInQuiet();
     rules_.restore(state["troubles"].toArray());
     loaded_ = true;
     heard_.notifyAll();
@@ -236,6 +248,7 @@ Async<> Alert::send(AlertQueue::Batch batch) {
         batch.message = first;
     }
 
+    batch.message.pictureSize = std::max(pictureSizeFor(batch.message), attachments_.largestPicture());
     const qint64 dropped = dropped_;
     if (dropped > droppedAndTold_) {
         batch.message.event["dropped_before"] = dropped - droppedAndTold_;
@@ -255,13 +268,17 @@ void Alert::noteFailed(const AlertQueue::Batch& batch, const Result<Receipt>& fa
     const bool isRefused = failure.errorAs<MessageRefused>().has_value();
     for (const auto& entry : batch.entries) {
         entry->tries += isUnconfirmed || isRefused ? 1 : 0;
-        if (expired) // The line may be too slow for the message's picture.
-            entry->picture.clear();
+        entry->timeouts += expired ? 1 : 0;
+        const bool isUselessPicture = Milliseconds(wallTimeNow() - entry->happened) > clipIsUselessAfter;
 
         if (entry->kind == Message::Kind::Clip && entry->tries < 2 && (isRefused || expired)) {
             entry->tries = 1; // The next video is smaller.
             entry->video.clear();
-        } else if (isRefused || (expired && entry->kind == Message::Kind::Clip)) {
+        } else if (entry->kind == Message::Kind::Picture && expired && !isUselessPicture && !isUnconfirmed) {
+            entry->notBefore = now() + 1min;
+        } else if (isRefused && entry->isOfTrouble() && entry->tries < mostRefusalsOfTrouble) {
+            entry->notBefore = now() + delayAfterRefusal(entry->tries);
+        } else if (isRefused || (expired && entry->isFollowUp())) {
             // The message would hold up all the others.
             ++dropped_;
             queue_.remove({entry});
@@ -286,13 +303,9 @@ void Alert::noteSent(const AlertQueue::Batch& batch, const Receipt& receipt) {
         again.notBefore = now() + delayAfterDeferral;
         enqueue(again);
     }
-    const TimeRange range{message.happened, message.happened + toMilliseconds(clipAfter + timeToReachTheDisk)};
-    if (settings_.takesClips() && message.kind == Message::Kind::Activity && message.onlyTo.isEmpty() &&
-        !message.about().endsWith(".end") && queue_.hasRoomForClip()) {
-        Message clip = Message::ofClip(message);
-        clip.notBefore = now() + Milliseconds(std::min(range.to - wallTimeNow(), range.length()));
-        enqueue(clip);
-    }
+    attachments_.noteSent(receipt.fileBytes);
+    if (message.kind == Message::Kind::Activity && message.onlyTo.isEmpty() && !message.about().endsWith(".end"))
+        queueFollowUps(message, receipt);
 
     ++sent_;
     services_.events.publish(event::AlertSent{settings_.name, message.about()});
@@ -300,6 +313,19 @@ void Alert::noteSent(const AlertQueue::Batch& batch, const Receipt& receipt) {
         problem_.clear();
     else
         noteProblem(receipt.complaint);
+}
+
+void Alert::queueFollowUps(const Message& sent, const Receipt& receipt) {
+    const bool owesPicture = !sent.picture.isEmpty() && receipt.fileBytes == 0 && sent.timeouts > 0;
+    if (owesPicture && attachments_.largestPicture() != Message::PictureSize::None)
+        enqueue(Message::ofPicture(sent));
+    if (settings_.takesClips() && queue_.hasRoomForClip() && attachments_.hasRoomForVideo(mostClipBytes)) {
+        const TimeRange range{sent.happened, sent.happened + toMilliseconds(clipAfter + timeToReachTheDisk)};
+        Message clip = Message::ofClip(sent);
+        clip.notBefore = now() + Milliseconds(std::min(range.to - wallTimeNow(), range.length()));
+        enqueue(clip);
+    }
+    queue_.dropFollowUpsInQuiet();
 }
 
 /// A video is made beside the sending, so that no trouble waits for it.

@@ -4,6 +4,7 @@
 
 #include "camera/alert/alert_queue.h"
 #include "camera/alert/alert_rules.h"
+#include "camera/alert/allowances.h"
 #include "camera/alert/mode_keeper.h"
 #include "camera/alert/transport.h"
 #include "camera/contract/station.h"
@@ -51,6 +52,7 @@ private:
     void diagnosed(const Diagnosis& diagnosis) override;
     void hearLater(const QJsonObject& event);
 
+    void followServiceLimits();
     void queueDue();
     Async<> queueForever();
     Async<> load();
@@ -60,6 +62,7 @@ private:
     void noteSent(const AlertQueue::Batch& batch, const Receipt& receipt);
     /// Decides what becomes of the messages after a try that failed.
     void noteFailed(const AlertQueue::Batch& batch, const Result<Receipt>& failure);
+    void queueFollowUps(const Message& sent, const Receipt& receipt);
     Async<> makeClipsForever();
     /// Waits for a change, or until time alone may free a message.
     Async<> awaitQueue(std::string_view waitName);
@@ -73,6 +76,7 @@ private:
     AlertRules rules_;
     /// The queue is kept in memory too, since the broken disk is among the things to tell of.
     AlertQueue queue_;
+    AttachmentBudget attachments_;
     Condition heard_;
     Condition changed_;
     Semaphore saving_{"an earlier save", 1};

@@ -1,5 +1,6 @@
 #include "camera/alert/alert_queue.h"
 
+#include "camera/alert/trouble_board.h"
 #include "core/runtime.h"
 
 namespace watchpost {
@@ -47,9 +48,28 @@ double AlertQueue::spentNow() const {
 
 bool AlertQueue::mayDraw(double kept) const { return dailyLimit_ == 0 || spentNow() + 1 <= allowance() * (1 - kept); }
 
+/// A trouble that was refused waits for its next try, and its end must not overtake it.
+bool AlertQueue::awaitsItsTrouble(const Message& end) const {
+    for (const auto& earlier : queue_) {
+        if (earlier.get() == &end)
+            break;
+        const bool isOfSameKind =
+            TroubleBoard::endOf(earlier->about()) == end.about() || end.about() == "camera.stopped";
+        if (earlier->kind == Message::Kind::Trouble && earlier->onlyTo.isEmpty() && isOfSameKind)
+            return true;
+    }
+    return false;
+}
+
 bool AlertQueue::isHeld(const Message& message) const {
-    const bool ofActivity = message.kind == Message::Kind::Activity || message.kind == Message::Kind::Clip;
-    return message.notBefore > now() || (ofActivity && mode_.quietUntil(message.cameraId));
+    const bool ofActivity = message.kind == Message::Kind::Activity || message.isFollowUp();
+    return message.notBefore > now() || (ofActivity && mode_.quietUntil(message.cameraId)) ||
+           (message.kind == Message::Kind::End && awaitsItsTrouble(message));
+}
+
+void AlertQueue::dropFollowUpsInQuiet() {
+    std::erase_if(queue_,
+                  [this](const auto& entry) { return entry->isFollowUp() && mode_.quietUntil(entry->cameraId); });
 }
 
 std::optional<AlertQueue::Batch> AlertQueue::next() const {
@@ -63,7 +83,8 @@ std::optional<AlertQueue::Batch> AlertQueue::next() const {
     if (auto activity = nextActivity())
         return activity;
     return firstThat([this](const Message& one) {
-        return mayDraw(keptFromMotion) && (one.kind == Message::Kind::News || !one.video.isEmpty());
+        return mayDraw(keptFromMotion) &&
+               (one.kind == Message::Kind::News || one.kind == Message::Kind::Picture || !one.video.isEmpty());
     });
 }
 

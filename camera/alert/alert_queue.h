@@ -38,6 +38,8 @@ public:
     [[nodiscard]] TimePoint nextChange() const;
     void noteSent(const Batch& batch);
     void remove(const std::vector<std::shared_ptr<Message>>& entries);
+    /// Drops the videos and pictures that were to follow, for the cameras that are quiet now.
+    void dropFollowUpsInQuiet();
     /// The first message that waits for its video to be made, unless a message that has its video is still to go.
     [[nodiscard]] std::shared_ptr<Message> nextClipToMake() const;
     /// Whether the daily limit can spare a message for a video.
@@ -56,6 +58,7 @@ private:
     [[nodiscard]] double allowance() const;
     [[nodiscard]] double spentNow() const;
     [[nodiscard]] bool mayDraw(double kept) const;
+    [[nodiscard]] bool awaitsItsTrouble(const Message& end) const;
     [[nodiscard]] bool isHeld(const Message& message) const;
     [[nodiscard]] std::optional<Batch> nextActivity() const;
 

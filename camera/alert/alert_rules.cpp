@@ -1,5 +1,6 @@
 #include "camera/alert/alert_rules.h"
 
+#include "camera/model/check.h"
 #include "camera/model/event_json.h"
 
 namespace watchpost {
@@ -13,14 +14,15 @@ bool AlertRules::wants(const QString& event, const Subject& subject) const {
     const auto isTrouble = [](const QString& name) { return !TroubleBoard::endOf(name).isEmpty(); };
     if (event == "station.interrupted" && std::ranges::any_of(alert_.on, isTrouble))
         return true;
+    if (subject.kind == Subject::Kind::Check && subject.id == Check::nameForAlert(alert_.name))
+        return true;
     // Whoever wants to hear of a lost camera wants to hear of these ways to lose one.
     const bool isLoss = event == "camera.unstable" || event == "station.lost";
     const bool isChosen = alert_.on.contains(event) || (isLoss && alert_.on.contains("camera.lost"));
     if (subject.kind != Subject::Kind::Camera)
         return isChosen;
     const CameraSettings* camera = station_.cameraWithId(subject.id);
-    return isChosen && camera && camera->origin != Origin::Demo &&
-           (!alert_.cameras || alert_.cameras->contains(subject.id));
+    return isChosen && camera && alert_.watches(*camera);
 }
 
 bool AlertRules::isUnstable(const TroubleBoard::Key& key) const {

@@ -46,7 +46,7 @@ Async<Receipt> Heartbeat::call(QString url) {
 }
 
 Async<> Heartbeat::run() {
-    constexpr Duration retryAfter = 10s;
+    constexpr Duration retryAfter = 15s; // healthchecks.io counts five calls a minute at most.
     for (std::optional<TimePoint> last; true;) {
         while (settings_.heartbeat.url.isEmpty() || cameraInTrouble())
             co_await changed_.wait("every camera to record");

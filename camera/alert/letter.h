@@ -30,9 +30,10 @@ struct Receipt {
     QString answer;       ///< What the server said.
     QString complaint;    ///< Names the recipients that the server did not take.
     QStringList deferred; ///< The refused recipients that may be tried again.
+    qint64 fileBytes = 0;
 };
 
-/// The server works, and will never take this message.
+/// The server works, but does not take this message. The cause may pass, as a spent quota does.
 class MessageRefused final : public Fault {
 public:
     explicit MessageRefused(const QString& why) : Fault(Step::Path, why) {}

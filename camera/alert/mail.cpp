@@ -92,6 +92,8 @@ public:
             throw MessageRefused("the server refused the message" + answer);
         if (step_ == Step::Recipient)
             throw Fault(Fault::Step::Path, "the server takes no mail for " + refusals_.join("; "));
+        if (code < 500 && step_ == Step::Login) // More tries would only prolong this.
+            throw Fault(Fault::Step::Login, "the server takes no login for now" + answer);
         if (code < 500)
             throw Fault(Fault::Step::Connection, "the server cannot take mail for now" + answer);
         if (fault.step() == Fault::Step::Login)
@@ -100,10 +102,14 @@ public:
     }
 
 private:
-    enum class Step : std::uint8_t { Opening, Recipient, Data, Text, Accepted };
+    enum class Step : std::uint8_t { Opening, Login, Recipient, Data, Text, Accepted };
 
     void noteCommand(QByteArrayView line) {
-        if (line.startsWith("RCPT TO:")) {
+        if (line.startsWith("AUTH ")) {
+            step_ = Step::Login;
+        } else if (line.startsWith("MAIL FROM:")) {
+            step_ = Step::Opening;
+        } else if (line.startsWith("RCPT TO:")) {
             step_ = Step::Recipient;
             recipient_ = QString::fromUtf8(line).section('<', 1).section('>', 0, 0);
         } else if (line.startsWith("DATA\r")) {

@@ -2,6 +2,7 @@
 
 #include "camera/alert/trouble_board.h"
 #include "camera/base/fault.h"
+#include "camera/contract/wire.h"
 
 #include <QDateTime>
 #include <QJsonArray>
@@ -33,6 +34,8 @@ QString titleOf(const QString& event, const QStringList& names) {
         {"uplink.up", {"Uploads to %1 work again", "Uploads to %1 uplinks work again"}},
         {"offsite.late", {"Events are slow to reach %1", "Events are slow to reach %1 uplinks"}},
         {"offsite.ok", {"Events reach %1 in time again", "Events reach %1 uplinks in time again"}},
+        {"check.failed", {"Something that you set up is not working", "%1 things that you set up are not working"}},
+        {"check.passed", {"The check “%1” passes again", "%1 checks pass again"}},
         {"disk.alarm", {"Recordings are at risk"}},
         {"disk.ok", {"The trouble with the disk is over"}},
         {"config.rejected", {"The edited configuration is not in use"}},
@@ -65,7 +68,9 @@ QString titleOfSighting(const QJsonObject& event) {
     const QString form = found != forms.end() ? found->second : "%1 at %2";
     const QString subject = what.left(1).toUpper() + what.mid(1);
     const QString camera = event["camera"].toString();
-    return form.contains("%3") ? form.arg(subject, camera, event["place"].toString()) : form.arg(subject, camera);
+    const QString side = event.contains("side") ? " (" + event["side"].toString() + ')' : QString();
+    return form.contains("%3") ? form.arg(subject, camera, event["place"].toString() + side)
+                               : form.arg(subject, camera);
 }
 
 QString localTime(WallTime time) { return QDateTime::fromMSecsSinceEpoch(time).toString("MMM d HH:mm:ss"); }
@@ -84,7 +89,7 @@ QString listed(const QStringList& names) {
 
 /// `camera` stays the first camera's name, for a receiver that knows only the event.
 void nameSubjects(QJsonObject& event, const std::vector<TroubleReport>& reports) {
-    for (const QString key : {"camera", "uplink", "station"}) {
+    for (const QString key : {"camera", "uplink", "station", "check"}) {
         if (reports.front().event.contains(key)) {
             event[key] = reports.front().name;
             event[key + 's'] = QJsonArray::fromStringList(namesOf(reports));
@@ -176,6 +181,30 @@ Message Message::ofClip(const Message& activity) {
     return clip;
 }
 
+Message Message::ofPicture(const Message& activity) {
+    Message picture{.kind = Kind::Picture,
+                    .title = "Picture: " + activity.title,
+                    .text = "Picture: " + activity.text,
+                    .event = activity.event,
+                    .picture = activity.picture,
+                    .cameraId = activity.cameraId,
+                    .happened = activity.happened,
+                    .marks = activity.marks};
+    picture.event["event"] = "alert.picture";
+    return picture;
+}
+
+void Message::setPicture(const QString& path, const std::vector<Detection>& objects) {
+    picture = path;
+    marks.clear();
+    const qint64 track = event.value("track").toInteger();
+    const QString label = event.value("label").toString();
+    for (const Detection& object : objects) {
+        if (track != 0 ? object.track == track : label.isEmpty() || object.label == label)
+            marks.push_back(object.box);
+    }
+}
+
 Message Message::ofSeveral(const std::vector<Message>& activity) {
     const auto person = std::ranges::find_if(activity | std::views::reverse, &Message::isOfPerson);
     Message folded = person != activity.rend() ? *person : activity.back();
@@ -223,6 +252,7 @@ QJsonObject Message::toJson() const {
                      {"camera", cameraId},
                      {"happened", happened},
                      {"only_to", QJsonArray::fromStringList(onlyTo)},
+                     {"marks", wire::encode(marks)},
                      {"tries", tries}};
     if (question)
         json["question"] = QJsonObject{{"cameras", QJsonArray::fromStringList(question->cameraIds)},
@@ -237,6 +267,8 @@ Message Message::fromJson(const QJsonObject& json) {
     message.cameraId = json["camera"].toString();
     message.happened = json["happened"].toInteger();
     message.onlyTo = json["only_to"].toVariant().toStringList();
+    if (json["marks"].isArray())
+        message.marks = wire::Decoder().as<std::vector<QRectF>>(json["marks"]);
     message.tries = json["tries"].toInt();
     if (const QJsonValue question = json["question"]; question.isObject())
         message.question = {question["cameras"].toVariant().toStringList(), question["from"].toInteger(),

@@ -73,8 +73,17 @@ Async<> ModeKeeper::read() {
         store.index.requireDiskOf({});
         return readJsonIfThere(store.folder() + modeFile);
     });
+    isDamaged_ = stored && !wordsOf<Mode>().contains(stored->value("mode").toString());
+    if (isDamaged_) // The file is read again, since the disk may only have failed for a moment.
+        throw Fault(Fault::Step::Disk, problem());
     if (std::exchange(unread_, false))
         state_ = modeFrom(stored.value_or(QJsonObject()));
+}
+
+QString ModeKeeper::problem() const {
+    return isDamaged_ && unread_
+               ? "The stored mode (mode.json) is damaged, so you count as away until you set the mode again"
+               : QString();
 }
 
 Async<> ModeKeeper::loaded() {

@@ -28,6 +28,8 @@ public:
     Async<> setQuiet(double seconds, QString camera, QString by);
 
     [[nodiscard]] const StationMode& state() const { return state_; }
+    /// Says what follows from a stored mode that is damaged. The text is empty if it is whole, or has been set anew.
+    [[nodiscard]] QString problem() const;
 
 private:
     Async<> supervise(TaskGroup& group);
@@ -46,6 +48,7 @@ private:
     bool loaded_ = false;
     bool unread_ = true; ///< The stored mode has not been read, and nobody has set a newer one.
     bool unsaved_ = false;
+    bool isDamaged_ = false;
     Condition changed_;
     Semaphore saving_{"an earlier save", 1};
 };

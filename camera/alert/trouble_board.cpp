@@ -21,6 +21,7 @@ const QMap<QString, QString>& endsByBeginning() {
                                              {"uplink.down", "uplink.up"},
                                              {"offsite.late", "offsite.ok"},
                                              {"config.rejected", "config.reloaded"},
+                                             {"check.failed", "check.passed"},
                                              {"retention.paused", "retention.resumed"}};
     return ends;
 }
@@ -58,6 +59,8 @@ Subject Subject::of(const Event& event) {
                 return {Kind::Uplink, one.uplink, one.uplink};
             else if constexpr (requires { one.station; })
                 return {Kind::Remote, one.url, one.station};
+            else if constexpr (requires { one.check; })
+                return {Kind::Check, one.check, one.check};
             else
                 return {};
         },
@@ -72,8 +75,12 @@ TroubleBoard::TroubleBoard(const Settings& settings, const EventBus& events) : s
     using namespace event;
     events.on<CameraLost, CameraLive, CameraBlind, CameraClear, CameraUnstable, CameraSteady, StationLost, StationLive,
               RecordingStopped, RecordingResumed, DiskAlarm, DiskOk, UplinkDown, UplinkUp, OffsiteLate, OffsiteOk,
-              ConfigRejected, ConfigReloaded, RetentionPaused, RetentionResumed>(
+              ConfigRejected, ConfigReloaded, RetentionPaused, RetentionResumed, CheckFailed, CheckPassed>(
         this, [this](const auto& one) { hear(one); });
+    events.on<ChecksReviewed>(this, [this](const auto& reviewed) {
+        checks_ = reviewed;
+        updateFromSettings();
+    });
     events.on<UploadDone>(this, [this](const auto& upload) { uplinksThatWorked_.insert(upload.uplink); });
 }
 
@@ -85,6 +92,9 @@ void TroubleBoard::hear(const Event& event) {
         liveSince_.erase(subject.id);
     else if (std::holds_alternative<event::CameraLive>(event) || std::holds_alternative<event::StationLive>(event))
         liveSince_.try_emplace(subject.id, now());
+
+    if (checks_ && std::holds_alternative<event::CheckFailed>(event))
+        checks_->decided << subject.id;
 
     if (endOf(name).isEmpty()) {
         ongoing_.erase({beginningOf(name), subject.id});
@@ -117,6 +127,8 @@ bool TroubleBoard::applies(const Key& key) const {
         return uplink != settings_.uplinks.end() && uplink->origin != Origin::Demo &&
                (uplink->live || event == "uplink.down");
     }
+    if (event == "check.failed")
+        return !checks_ || checks_->decided.contains(id) || checks_->undecided.contains(id);
     if (event == "station.lost")
         return std::ranges::any_of(settings_.remotes,
                                    [&](const auto& remote) { return Address::ofWeb(remote.url).url() == id; });
@@ -129,6 +141,8 @@ bool TroubleBoard::provenOver(const Key& key) const {
     const auto& [event, id] = key;
     if (event == "uplink.down" || event == "offsite.late")
         return uplinksThatWorked_.contains(id) || now() - startedAt_ >= timeForAnUplinkToShow;
+    if (event == "check.failed")
+        return checks_ && checks_->decided.contains(id) && now() - startedAt_ >= timeToShow;
     if (id.isEmpty())
         return now() - startedAt_ >= timeToShow;
     if (!liveSince_.contains(id))

@@ -16,7 +16,7 @@ namespace watchpost {
 struct Subject {
     [[nodiscard]] static Subject of(const Event& event);
 
-    enum class Kind : std::uint8_t { Station, Camera, Uplink, Remote };
+    enum class Kind : std::uint8_t { Station, Camera, Uplink, Remote, Check };
     Kind kind = Kind::Station;
     QString id;
     QString name;
@@ -63,6 +63,7 @@ private:
     /// Since when each camera or remote station has been live, by its subject's id.
     std::map<QString, TimePoint> liveSince_;
     std::set<QString> uplinksThatWorked_;
+    std::optional<event::ChecksReviewed> checks_;
     TimePoint startedAt_ = now();
 };
 

@@ -111,7 +111,7 @@ void prepareNtfy(Post& post, const Letter& letter) {
     post.request.addHeader("Title: " + encodedWords(letter.subject()).join(' '));
     if (letter.message.isUrgent())
         post.request.addHeader("Priority: high");
-    else if (letter.message.kind == Message::Kind::Clip) // The phone has rung for the event already.
+    else if (letter.message.isFollowUp()) // The phone has rung for the event already.
         post.request.addHeader("Priority: low");
     if (letter.file.bytes.isEmpty()) {
         post.setBody("text/plain; charset=utf-8", text.toUtf8());
@@ -173,9 +173,9 @@ bool pointsToResult(const Post& post, const Address& asked) {
     return !hasMoved && !(to.host() + to.path()).contains(login);
 }
 
-} // namespace
-
-Receipt postLetter(const Letter& letter, const std::stop_token& stop) {
+/// `movedToChat` is set if the server names another chat, even when the call throws.
+Receipt postOnce(const Letter& letter, const std::stop_token& stop, qint64& movedToChat) {
+    constexpr int ntfyAttachmentsSpent = 42905;
     const AlertSettings& alert = letter.alert;
     const Address address = addressFor(letter);
     Post post(address, alert.access.certificatePin);
@@ -185,9 +185,32 @@ Receipt postLetter(const Letter& letter, const std::stop_token& stop) {
         post, letter);
 
     post.request.perform(stop);
+    const QJsonDocument reply = QJsonDocument::fromJson(post.reply());
+    movedToChat = reply["parameters"]["migrate_to_chat_id"].toInteger();
+    if (alert.isNtfy() && reply["code"] == ntfyAttachmentsSpent)
+        throw MessageRefused("the server refused the attachment (" + post.answer() + ')');
     if (alert.format != AlertFormat::Json || !pointsToResult(post, address))
         post.requireSuccess();
     return {post.answer()};
+}
+
+} // namespace
+
+Receipt postLetter(const Letter& letter, const std::stop_token& stop) {
+    static const QRegularExpression chat("(?<=[?&]chat_id=)[^&#]*");
+    if (letter.alert.lacksTopic())
+        throw Fault(Fault::Step::Address, "the address has no topic; add yours, as in https://ntfy.sh/your-topic");
+    qint64 movedToChat = 0;
+    try {
+        return postOnce(letter, stop, movedToChat);
+    } catch (const MessageRefused&) {
+        if (letter.alert.format != AlertFormat::Telegram || movedToChat == 0)
+            throw;
+    }
+    // Telegram gives a group that has grown a new id, and names that id each time the old one is used.
+    AlertSettings moved = letter.alert;
+    moved.url.replace(chat, QString::number(movedToChat));
+    return postOnce({moved, letter.station, letter.message, letter.file}, stop, movedToChat);
 }
 
 Receipt callHeartbeat(const QString& url, const std::stop_token& stop) {
@@ -198,6 +221,9 @@ Receipt callHeartbeat(const QString& url, const std::stop_token& stop) {
     call.requireSuccess();
     if (call.reply().startsWith("OK (not found)")) // healthchecks.io answers so for a check that is gone.
         throw Fault(Fault::Step::Path, "the monitor knows no such check (" + call.answer() + ')');
+    if (call.reply().startsWith("OK (rate limited)")) // It answers so for a call that it has not counted.
+        throw Fault(Fault::Step::Path,
+                    "the monitor has ignored the call, since it gets too many (" + call.answer() + ')');
     return {call.answer()};
 }
 

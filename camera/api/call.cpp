@@ -105,8 +105,9 @@ Async<> Call::send(QByteArray bytes) const {
 }
 
 void ApiServices::forgetIdlePlayers() {
-    if (keptExport && keptExport->staged.file.use_count() == 1 && now() - keptExport->lastUsed > playerKeptFor)
-        keptExport.reset();
+    std::erase_if(keptExports, [](const auto& entry) {
+        return entry.second.staged.file.use_count() == 1 && now() - entry.second.lastUsed > playerKeptFor;
+    });
     std::erase_if(players, [](const auto& entry) { return now() - entry.second.lastUsed > playerKeptFor; });
 }
 

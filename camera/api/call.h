@@ -30,7 +30,6 @@ struct ApiServices {
 
     /// A player asks for one export in many ranges, which must all be of the same file.
     struct KeptExport {
-        QString key;
         StagedExport staged;
         TimePoint lastUsed;
     };
@@ -48,8 +47,8 @@ struct ApiServices {
     /// The recorders share the pool, and must always find room in it.
     Semaphore reads{"its turn at the index", ThreadPool::usualSize / 2};
     Semaphore seeks{"its turn at a decoder", 12};
-    std::map<QString, Player> players; ///< The key is the id that the client has given.
-    std::optional<KeptExport> keptExport;
+    std::map<QString, Player> players;         ///< The key is the id that the client has given.
+    std::map<QString, KeptExport> keptExports; ///< The key names the camera, the container and the range.
 
     /// The deadline of each camera's newest move, by camera id. The move's client renews the deadline.
     std::map<QString, Timeout*> moves;

@@ -4,12 +4,15 @@
 #include "camera/api/staged_export.h"
 #include "camera/storage/ledger_reader.h"
 #include "core/finally.h"
+#include "core/sleep.h"
 
 #include <QUrl>
 #include <unistd.h>
 
 namespace watchpost {
 namespace {
+
+constexpr std::size_t mostKeptExports = 8;
 
 /// The reply is made and sent a page at a time, so its range needs no bound.
 Async<> serveCoverage(Call& call) {
@@ -41,22 +44,37 @@ Async<StagedExport> stageOrReuse(Call& call, QString id, QString container) {
     const QString key =
         QStringList{id, container, call.argument<QString>("from"), call.argument<QString>("to")}.join('\n');
     const Semaphore::Permit permit = co_await call.services.exports.acquire();
-    std::optional<ApiServices::KeptExport>& kept = call.services.keptExport;
-    if (isPlayer && kept && kept->key == key) {
-        kept->lastUsed = now();
-        co_return kept->staged;
+    auto& kept = call.services.keptExports;
+    if (const auto same = kept.find(key); isPlayer && same != kept.end()) {
+        same->second.lastUsed = now();
+        co_return same->second.staged;
     }
 
-    kept.reset();
+    if (kept.size() >= mostKeptExports)
+        kept.erase(std::ranges::min_element(kept, {}, [](const auto& entry) { return entry.second.lastUsed; }));
     static_cast<void>(co_await attempt(call.station.saveRecords()));
     const Settings& settings = call.station.settings();
-    const StagedExport staged = co_await onThread(
-        "the export", std::bind_front(&stageExport, call.services.archive.store(), id, settings,
-                                      ExportRequest{settings.nameOf(id), range, "export." + container, true},
-                                      !call.argument<bool>("with_note")));
+    const auto stage = std::bind_front(&stageExport, call.services.archive.store(), id, settings,
+                                       ExportRequest{settings.nameOf(id), range, "export." + container, true},
+                                       !call.argument<bool>("with_note"));
+    Result<StagedExport> staged = co_await attempt(onThread("the export", stage));
+    if (const auto fault = staged.errorAs<Fault>(); fault && fault->step() == Fault::Step::Disk && !kept.empty()) {
+        kept.clear();
+        co_await sleep(1s, "the room of other exports");
+        staged = co_await attempt(onThread("the export", stage));
+    }
     if (isPlayer)
-        kept = {key, staged, now()};
-    co_return staged;
+        kept[key] = {staged.value(), now()};
+    co_return staged.value();
+}
+
+/// A client that resumes a download names the file that it has a part of, and gets all of any other file.
+QByteArray rangeAskedOf(const Exchange& exchange, const QByteArray& entityTag) {
+    if (const QByteArray required = exchange.header("If-Match");
+        !required.isEmpty() && required != "*" && !required.contains(entityTag))
+        throw HttpError(412, "the export is no longer the same file");
+    const QByteArray held = exchange.header("If-Range");
+    return held.isEmpty() || held == entityTag ? exchange.header("Range") : QByteArray();
 }
 
 Async<> sendPart(Call& call, std::shared_ptr<QFile> file, ByteRange part) {
@@ -84,8 +102,9 @@ Async<> serveExport(Call& call) {
         call.argument<bool>("with_note") ? wire::toText(wire::encode(staged.exported)) + '\n' : QByteArray();
     const QString name = safeName(id) + '_' + isoTime(range.from).remove(':') + '.' + container;
     const qint64 size = staged.file->size();
+    const QByteArray entityTag = '"' + staged.exported.sha256.toUtf8() + '"';
     const std::optional<ByteRange> asked =
-        ByteRange::of(note.isEmpty() ? call.exchange.header("Range") : QByteArray(), size);
+        ByteRange::of(note.isEmpty() ? rangeAskedOf(call.exchange, entityTag) : QByteArray(), size);
     const ByteRange part = asked.value_or(ByteRange{0, size});
     const char* type = container == "mkv" ? "video/x-matroska" : "video/mp4";
     Exchange::Head head{
@@ -93,6 +112,8 @@ Async<> serveExport(Call& call) {
         .size = note.size() + part.length,
         .headers = {{"Content-Disposition", "inline; filename*=UTF-8''" + QUrl::toPercentEncoding(name)},
                     {"Accept-Ranges", "bytes"}}};
+    if (note.isEmpty())
+        head.headers["ETag"] = entityTag;
     if (asked) {
         const QString bounds =
             part.length > 0 ? QString("%1-%2").arg(part.first).arg(part.first + part.length - 1) : "*";

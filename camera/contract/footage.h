@@ -55,6 +55,7 @@ struct Exported {
     QString path;
     QString note;        ///< What the text file says.
     QStringList remarks; ///< The export's gaps and changes of format.
+    QString sha256;
 };
 
 class Footage {

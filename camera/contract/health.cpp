@@ -56,6 +56,19 @@ std::optional<double> CameraHealth::uptime() const {
     return static_cast<double>(watched) / static_cast<double>(watched + missedMs);
 }
 
+double StorageRates::OfCamera::bytesUnder(const RetentionRules& rules) const {
+    const auto bytesOf = [&](qint64 perDay, Tier tier) {
+        return static_cast<double>(perDay) * daysIn(rules.termOf(id, tier));
+    };
+    return bytesOf(everything - events, Tier::Everything) + bytesOf(events - objects, Tier::Events) +
+           bytesOf(objects, Tier::Objects);
+}
+
+qint64 StorageRates::roomUnder(const RetentionRules& rules) const {
+    const qint64 room = std::max<qint64>(roomBytes - rules.freeBytes(), 0);
+    return rules.mostGigabytes > 0 ? std::min(room, rules.mostBytes()) : room;
+}
+
 QString inWords(Coverage state) {
     constexpr std::array<const char*, coverageStates> words{
         QT_TRANSLATE_NOOP("Health", "Recorded"),  QT_TRANSLATE_NOOP("Health", "Nothing to record"),

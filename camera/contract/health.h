@@ -2,6 +2,7 @@
 #pragma once
 
 #include "camera/model/coverage.h"
+#include "camera/settings/retention_rules.h"
 
 #include <array>
 #include <optional>
@@ -60,7 +61,14 @@ struct StorageRates {
         qint64 everything = 0;
         qint64 events = 0;  ///< The part of `everything` in which something happened.
         qint64 objects = 0; ///< The part of `events` with an object.
+        Milliseconds measuredFor{};
+
+        /// Returns the room that the camera's footage takes under these terms.
+        [[nodiscard]] double bytesUnder(const RetentionRules& rules) const;
     };
+
+    /// Returns the part of `roomBytes` that the rules let recordings take.
+    [[nodiscard]] qint64 roomUnder(const RetentionRules& rules) const;
 
     std::vector<OfCamera> cameras;
     qint64 roomBytes = 0; ///< The free space, plus the space that recordings take now.

@@ -25,6 +25,7 @@ void Lane::forgetBefore(TimePoint time) {
     }
     dropChangesBefore(problems, time);
     dropChangesBefore(slowest, time);
+    dropChangesBefore(recoveries, time);
 }
 
 void Lane::addEarlier(Lane& earlier) {
@@ -38,6 +39,7 @@ void Lane::addEarlier(Lane& earlier) {
     }
     addEarlierChanges(problems, earlier.problems);
     addEarlierChanges(slowest, earlier.slowest);
+    addEarlierChanges(recoveries, earlier.recoveries);
 }
 
 } // namespace watchpost

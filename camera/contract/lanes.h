@@ -66,6 +66,12 @@ struct Lane {
         Duration budget{};
     };
 
+    /// How a camera's outage has ended.
+    struct Recovery {
+        Duration outage{};
+        std::optional<Duration> lost; ///< The footage that is missing, once that has been counted.
+    };
+
     /// Drops what has no bearing on `time` or later.
     void forgetBefore(TimePoint time);
     /// Takes in what only an earlier copy of this lane still has.
@@ -80,6 +86,7 @@ struct Lane {
     std::map<std::uint64_t, Span> spans; ///< The key is the id of the task or scope, so the oldest comes first.
     Changes<Problem> problems;
     Changes<Slowest> slowest;
+    Changes<Recovery> recoveries;
 };
 
 using Lanes = std::map<QString, Lane>;

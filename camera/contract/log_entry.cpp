@@ -1,6 +1,7 @@
 #include "camera/contract/log_entry.h"
 
 #include "camera/base/fault.h"
+#include "camera/contract/wire_forms.h"
 #include "camera/settings/limits.h"
 
 #include <QCoreApplication>
@@ -47,10 +48,14 @@ QString whatHappened(const LogEntry& entry) {
     const QString budget = formatDuration(Milliseconds(entry.budgetMs));
     const auto limit = limitOfScope(entry.scope.toStdString());
     if (limit == Limit::Grab)
-        return Words::tr("%1 sent no video for %2. The grab deadline cancelled the read").arg(entry.subject(), budget);
+        return Words::tr("%1 stalled: it sent no video for %2. The grab deadline cancelled the read")
+            .arg(entry.subject(), budget);
     if (limit == Limit::Connect)
         return Words::tr("%1 did not answer in %2. The connect deadline cancelled the call")
             .arg(entry.subject(), budget);
+    if (!entry.uplinkWorker.isEmpty())
+        return Words::tr("The %1 stalled: %2 was still waiting for %3 after %4. The %5 deadline cancelled it")
+            .arg(entry.uplinkWorker, entry.task, entry.wait, budget, entry.scope);
     return Words::tr("%1 was still waiting for %2 after %3. The %4 deadline cancelled it")
         .arg(entry.subject(), entry.wait, budget, entry.scope);
 }
@@ -58,14 +63,15 @@ QString whatHappened(const LogEntry& entry) {
 } // namespace
 
 QString outcomeInWords(const QString& outcome) {
-    static const std::map<QString, const char*> words{{"pending", QT_TRANSLATE_NOOP("LogEntry", "cleaning up")},
-                                                      {"timed_out", QT_TRANSLATE_NOOP("LogEntry", "timed out here")},
-                                                      {"cancelled", QT_TRANSLATE_NOOP("LogEntry", "cancelled")},
-                                                      {"passed_up", QT_TRANSLATE_NOOP("LogEntry", "passed outward")},
-                                                      {"swallowed", QT_TRANSLATE_NOOP("LogEntry", "swallowed")},
-                                                      {"failed", QT_TRANSLATE_NOOP("LogEntry", "ended in an error")},
-                                                      {"shielded", QT_TRANSLATE_NOOP("LogEntry", "shielded")},
-                                                      {"abandoned", QT_TRANSLATE_NOOP("LogEntry", "abandoned")}};
+    static const std::map<QString, const char*> words{
+        {"pending", QT_TRANSLATE_NOOP("LogEntry", "cleaning up")},
+        {"timed_out", QT_TRANSLATE_NOOP("LogEntry", "timed out here")},
+        {"cancelled", QT_TRANSLATE_NOOP("LogEntry", "cancelled")},
+        {"passed_up", QT_TRANSLATE_NOOP("LogEntry", "passed outward")},
+        {"swallowed", QT_TRANSLATE_NOOP("LogEntry", "the task ignored its cancellation")},
+        {"failed", QT_TRANSLATE_NOOP("LogEntry", "ended in an error")},
+        {"shielded", QT_TRANSLATE_NOOP("LogEntry", "shielded")},
+        {"abandoned", QT_TRANSLATE_NOOP("LogEntry", "abandoned")}};
     return words.contains(outcome) ? Words::tr(words.at(outcome)) : outcome;
 }
 
@@ -98,8 +104,12 @@ QString LogEntry::shownCause() const {
 QString LogEntry::sentence() const {
     if (scope == crash)
         return Words::tr("Watchpost stopped without shutting down: a crash, a kill or a power cut.");
+    if (shutdown)
+        return Words::tr("Watchpost quit in %1. %2").arg(shutdown->timeInWords(), shutdown->verdict());
     if (scope == modeChange)
         return reason;
+    if (scope == connection)
+        return Words::tr("%1 was lost: %2.").arg(subject(), reason);
     if (scope == ownEvents)
         return Words::tr(
                    "%1's own events stopped coming: %2. This is a local fallback: Watchpost's detector took over.")
@@ -126,13 +136,39 @@ QString LogEntry::sentence() const {
     return parts.join("; ") + '.';
 }
 
-QString LogEntry::outagesInWords() const {
+QString recoveryInWords(const QString& length, std::optional<Duration> lost) {
+    if (!lost)
+        return Words::tr("back after %1").arg(length);
+    return *lost == 0s ? Words::tr("back after %1; nothing lost").arg(length)
+                       : Words::tr("back after %1; %2 of footage lost").arg(length, formatDuration(*lost));
+}
+
+QString LogEntry::outcomeOfOutages() const {
     if (outagesMs.isEmpty())
         return {};
+    if (wasStoppedWhileGone)
+        return Words::tr("Not back after %1, when it was stopped").arg(formatDuration(Milliseconds(outagesMs.last())));
     const auto [least, most] = std::ranges::minmax(outagesMs);
     const QString shortest = formatDuration(Milliseconds(least));
     const QString longest = formatDuration(Milliseconds(most));
-    return shortest == longest ? longest : Words::tr("%1 to %2").arg(shortest, longest);
+    Milliseconds lost{};
+    for (const qint64 one : lostMs)
+        lost += Milliseconds(std::max<qint64>(one, 0));
+    const bool isKnown = lost > 0ms || (lostMs.size() == outagesMs.size() && !lostMs.contains(notCounted));
+    const QString words = recoveryInWords(shortest == longest ? longest : Words::tr("%1 to %2").arg(shortest, longest),
+                                          isKnown ? std::optional<Duration>(lost) : std::nullopt);
+    if (isGoneAgain)
+        return Words::tr("Gone again, having been %1").arg(words);
+    return outagesMs.size() == 1 ? words.left(1).toUpper() + words.mid(1)
+                                 : Words::tr("Gone %1 times, and %2").arg(outagesMs.size()).arg(words);
+}
+
+QString LogEntry::endedBy() const {
+    if (cause == nameOf(Cause::Deadline))
+        return Words::tr("%1 timeout").arg(scope);
+    if (scope == stallRace)
+        return Words::tr("its return");
+    return scope;
 }
 
 QJsonObject LogEntry::toJson() const {
@@ -164,11 +200,18 @@ QJsonObject LogEntry::toJson() const {
         json["part_of"] = partOf;
     if (fellBack)
         json["fell_back"] = true;
-    QJsonArray outages;
-    for (const qint64 length : outagesMs)
-        outages << length;
-    if (!outages.isEmpty())
-        json["outages_ms"] = outages;
+    if (!outagesMs.isEmpty())
+        json["outages_ms"] = wire::encode(outagesMs);
+    if (!lostMs.isEmpty())
+        json["lost_ms"] = wire::encode(lostMs);
+    if (isGoneAgain)
+        json["gone_again"] = true;
+    if (wasStoppedWhileGone)
+        json["stopped_while_gone"] = true;
+    if (!uplinkWorker.isEmpty())
+        json["uplink_worker"] = uplinkWorker;
+    if (shutdown)
+        json["shutdown"] = wire::encode(*shutdown);
     return json;
 }
 
@@ -188,6 +231,13 @@ LogEntry LogEntry::fromJson(const QJsonObject& json) {
     entry.fellBack = json["fell_back"].toBool();
     for (const QJsonValue length : json["outages_ms"].toArray())
         entry.outagesMs << length.toInteger();
+    for (const QJsonValue lost : json["lost_ms"].toArray())
+        entry.lostMs << lost.toInteger();
+    entry.isGoneAgain = json["gone_again"].toBool();
+    entry.wasStoppedWhileGone = json["stopped_while_gone"].toBool();
+    entry.uplinkWorker = json["uplink_worker"].toString();
+    if (json["shutdown"].isObject())
+        entry.shutdown = wire::Decoder().as<ShutdownRecord>(json["shutdown"]);
     return entry;
 }
 

@@ -10,6 +10,7 @@
 #include "camera/contract/log_entry.h"
 #include "camera/contract/model_offer.h"
 #include "camera/contract/wait_record.h"
+#include "camera/model/check.h"
 #include "camera/model/events.h"
 #include "camera/settings/budgets.h"
 
@@ -54,6 +55,7 @@ struct StationStatus {
     /// Why a station in another process has turned down the latest change, which was then undone.
     QString refusedChange;
     StationMode mode;
+    Checks failedChecks; ///< The standing checks that fail. Troubles, such as a lost camera, are not among them.
 };
 
 /// The cameras and workers as they are now.

@@ -55,6 +55,8 @@ namespace watchpost {
 
 // clang-format off
 WATCHPOST_WORDS(Cause, deadline, user, shutdown, failure);
+WATCHPOST_WORDS(Check::Remedy, none, alert, alerts, camera, storage, uplinks, objects, mode);
+WATCHPOST_WORDS(Check::State, ok, advice, failed);
 WATCHPOST_WORDS(Coverage, recorded, idle, off, lost, fault, not_running, deleted, blind);
 WATCHPOST_WORDS(Direction, back, forward);
 WATCHPOST_WORDS(Fault::Step, address, name, connection, certificate, login, path, codec, stream, disk);
@@ -81,8 +83,10 @@ WATCHPOST_FIELDS(UplinkStatus, name, waiting, parked, sent, problem);
 WATCHPOST_FIELDS(AlertStatus, name, waiting, sent, dropped, problem);
 WATCHPOST_FIELDS(Quiet, cameraId, until);
 WATCHPOST_FIELDS(StationMode, mode, quiets);
+WATCHPOST_FIELDS(Check, name, state, reason, remedy, subject);
 WATCHPOST_FIELDS(StationStatus, dataFolder, bytesUsed, bytesFree, diskAlarm, diskMissing, retentionNote, configMistake, saveProblem,
-                 stuckCalls, uplinks, alerts, heartbeatProblem, modelProblem, apiProblem, linkProblem, refusedChange, mode);
+                 stuckCalls, uplinks, alerts, heartbeatProblem, modelProblem, apiProblem, linkProblem, refusedChange, mode,
+                 failedChecks);
 WATCHPOST_FIELDS(wire::StationState, now, wallTime, status, cameras);
 WATCHPOST_FIELDS(wire::SharedSettings, version, revision, rights, settings);
 WATCHPOST_FIELDS(wire::Failure, error, step, untrustedPin);
@@ -94,15 +98,20 @@ WATCHPOST_NAMED_FIELDS(Span, (parent, "parent"), (path, "path"), (name, "name"),
                        (shielded, "shielded"), (start, "start"), (end, "end"), (deadlines, "deadlines"), (waits, "waits"), (cut, "cut"));
 WATCHPOST_NAMED_FIELDS(Lane::Problem, (text, "text"), (nextTry, "next_try"));
 WATCHPOST_NAMED_FIELDS(Lane::Slowest, (limit, "limit"), (took, "took_ms"), (budget, "budget_ms"));
+WATCHPOST_NAMED_FIELDS(Lane::Recovery, (outage, "outage_ms"), (lost, "lost_ms"));
 WATCHPOST_NAMED_FIELDS(Lane, (key, "key"), (kind, "kind"), (id, "id"), (name, "name"), (camera, "camera"), (order, "order"),
-                       (spans, "spans"), (problems, "problems"), (slowest, "slowest"));
+                       (spans, "spans"), (problems, "problems"), (slowest, "slowest"), (recoveries, "recoveries"));
 WATCHPOST_NAMED_FIELDS(LogPicture, (moment, "moment"), (takenAt, "taken_at"), (lane, "lane"));
+WATCHPOST_NAMED_FIELDS(ShutdownRecord::Worker, (name, "name"), (kind, "kind"), (cancelled, "cancelled_ms"), (ended, "ended_ms"),
+                       (leftCallBehind, "left_call_behind"));
+WATCHPOST_NAMED_FIELDS(ShutdownRecord, (budget, "budget_ms"), (elapsed, "elapsed_ms"), (workers, "workers"));
 
 WATCHPOST_FIELDS(RecentLanes, now, lanes);
 WATCHPOST_FIELDS(WaitRecord, inTime_, overran_, cutOff_, worstInTime_, worstOverrun_, longestFiredBudget_);
 WATCHPOST_FIELDS(CrossedScope, name, budget, left);
 WATCHPOST_FIELDS(LogEntry, id, time, firstTime, repeats, task, camera, scope, cause, outcome, wait, budgetMs, cleanupMs, retryMs,
-                 scopes, reached, reason, cameraId, outagesMs, fellBack, partOf);
+                 scopes, reached, reason, cameraId, outagesMs, lostMs, isGoneAgain, wasStoppedWhileGone, uplinkWorker, shutdown,
+                 fellBack, partOf);
 
 WATCHPOST_FIELDS(TimeRange, from, to);
 WATCHPOST_FIELDS(CoverageSpan, from, to, state, trouble, missed, reason, logEntry, blind, where);
@@ -110,13 +119,13 @@ WATCHPOST_FIELDS(OutageCause, trouble, count, longestMs, missedMs);
 WATCHPOST_FIELDS(CameraHealth, name, strip, stateMs, missedMs, causes, bytes, bytesPerDay);
 WATCHPOST_FIELDS(UplinkHealth, name, files, oldest, hasBackup, rehearsed, missing, remarks);
 WATCHPOST_FIELDS(Health, from, to, cameras, uplinks, roomBytes, daysThatFit);
-WATCHPOST_FIELDS(StorageRates::OfCamera, id, everything, events, objects);
+WATCHPOST_FIELDS(StorageRates::OfCamera, id, everything, events, objects, measuredFor);
 WATCHPOST_FIELDS(StorageRates, cameras, roomBytes);
 WATCHPOST_FIELDS(ProtectedRange, camera, range, note);
 WATCHPOST_FIELDS(Catalogue::Segment, start, end, text, labels, grid, nearMiss, raisedBy, alerts);
 // Visits are stored under these names.
 WATCHPOST_NAMED_FIELDS(Visit::Point, (afterMs, "after_ms"), (feet, "feet"));
-WATCHPOST_NAMED_FIELDS(Visit::Passage, (afterMs, "after_ms"), (place, "place"), (kind, "kind"));
+WATCHPOST_NAMED_FIELDS(Visit::Passage, (afterMs, "after_ms"), (place, "place"), (kind, "kind"), (side, "side"));
 WATCHPOST_NAMED_FIELDS(Visit, (camera, "camera"), (track, "track"), (label, "label"), (start, "start"), (end, "end"),
                        (bestAfterMs, "best_after_ms"), (bestBox, "best_box"), (path, "path"), (passages, "passages"), (picture, "picture"), (pictureBox, "picture_box"));
 WATCHPOST_FIELDS(Catalogue::Decision, time, alert, outcome);
@@ -126,7 +135,7 @@ WATCHPOST_FIELDS(Catalogue, names, cameras, events, labels, protectedRanges, nex
 WATCHPOST_FIELDS(EventFilter, camera, label, place);
 WATCHPOST_FIELDS(Playback::Request, camera, time, box, part, keyframe, localOnly);
 WATCHPOST_FIELDS(Playback::Frame, picture, shown, absence, nextFootage, fetched);
-WATCHPOST_FIELDS(Exported, path, note, remarks);
+WATCHPOST_FIELDS(Exported, path, note, remarks, sha256);
 
 WATCHPOST_FIELDS(Probe, preview, size, failedStep, reason, untrustedPin);
 WATCHPOST_FIELDS(ServerAnswer, text);

@@ -133,10 +133,10 @@ constexpr std::array<Play, 7> plays{{
      3,
      shieldedClip,
      WORDS("3. The clip is whole. A cancellation does not reach work that is shielded.")},
-    {{WORDS("Swallowed"), WORDS("A reader ignores its cancellation: a bug, made visible.")},
+    {{WORDS("Ignored timeout"), WORDS("A reader ignores its cancellation: a bug, made visible.")},
      1,
      swallowed,
-     WORDS("3. The cancellation was swallowed. The panel and the log show such a bug.")},
+     WORDS("3. The reader ignored, or “swallowed”, its cancellation. The panel and the log show such a bug.")},
 }};
 
 } // namespace

@@ -79,6 +79,7 @@ Async<> ModelPool::keepLoaded(QString model) {
         const auto copy = std::make_shared<Copy>(loaded.ok() ? loaded.value() : nullptr);
         if (loaded.ok()) {
             copies_.push_back(copy);
+            problem_.clear();
             const auto withdraw = qScopeGuard([&] { std::erase(copies_, copy); });
             changed_.notifyAll();
             while (copy->process || copy->taken)

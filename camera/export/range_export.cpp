@@ -295,6 +295,7 @@ Exported exportRange(const ExportSource& source, const ExportRequest& request, c
     held.add({held.back().to, joiner.parts.back().range.to}); // The last frame is shown for a while.
     const QStringList gaps = describeGaps(RangeSet<TimeRange>{request.range}.without(held).without(joiner.leftOut),
                                           coverage, clips, inHoles, source, supply);
+    exported.sha256 = hash;
     exported.remarks = gaps + joiner.changes;
     exported.note = "Camera: " + request.camera.simplified() + "\nStation: " + source.station.simplified() +
                     "\nAsked for: " + periodOf(request.range) +

@@ -42,11 +42,11 @@ Async<> Snapshots::takeOfMotion(TimePoint since) {
             co_await attempt(waitFor(budgets_[Limit::Snapshot], saveFrom(since, FileKind::MotionSnapshot))));
 }
 
-Async<QString> Snapshots::keepOfMotion(FramePtr frame, TimePoint captured) {
+Async<QString> Snapshots::keepOfMotion(FramePtr frame, TimePoint captured, std::vector<Detection> objects) {
     if (!keepsMotion)
         co_return QString();
-    const Result<QString> path =
-        co_await attempt(waitFor(budgets_[Limit::Snapshot], save(frame, captured, FileKind::MotionSnapshot)));
+    const Result<QString> path = co_await attempt(
+        waitFor(budgets_[Limit::Snapshot], save(frame, captured, FileKind::MotionSnapshot, std::move(objects))));
     co_return path.ok() ? path.value() : QString();
 }
 
@@ -87,11 +87,11 @@ Async<> Snapshots::saveFrom(TimePoint oldest, FileKind kind) {
     co_await save(screen.frame(), screen.frameCaptured(), kind);
 }
 
-Async<QString> Snapshots::save(FramePtr frame, TimePoint captured, FileKind kind) {
+Async<QString> Snapshots::save(FramePtr frame, TimePoint captured, FileKind kind, std::vector<Detection> objects) {
     auto write = [camera = CameraId{camera_.id(), camera_.origin == Origin::Demo}, kind, taken = wallTimeOf(captured),
                   frame](Store& store) { return store.saveSnapshot(camera, kind, taken, fullSizeJpeg(*frame)); };
     const StoredFile saved = co_await archive_.use(std::move(write));
-    archive_.announce({camera_.id(), camera_.name}, saved);
+    archive_.announce({camera_.id(), camera_.name}, saved, std::move(objects));
     co_return saved.path;
 }
 

@@ -19,7 +19,7 @@ public:
     Async<> takeOfMotion(TimePoint since);
     /// Saves this frame as a snapshot of motion. Returns its path within the data folder, or nothing if it was not
     /// saved.
-    Async<QString> keepOfMotion(FramePtr frame, TimePoint captured);
+    Async<QString> keepOfMotion(FramePtr frame, TimePoint captured, std::vector<Detection> objects = {});
     /// Has `run` save a snapshot of motion.
     void askForOneOfMotion();
     /// Takes a snapshot at each interval, and those that are asked for, until cancelled.
@@ -32,7 +32,7 @@ private:
     [[nodiscard]] TimePoint oldestLive() const;
     Async<> awaitPictureFrom(TimePoint oldest);
     Async<> saveFrom(TimePoint oldest, FileKind kind);
-    Async<QString> save(FramePtr frame, TimePoint captured, FileKind kind);
+    Async<QString> save(FramePtr frame, TimePoint captured, FileKind kind, std::vector<Detection> objects = {});
 
     Feed& feed_;
     Archive& archive_;

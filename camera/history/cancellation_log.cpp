@@ -21,11 +21,18 @@ void dropOldest(Map& map) {
         map.erase(map.begin());
 }
 
+const TaskNode* uplinkAbove(const TaskNode* task) {
+    while (task && kindOf(*task) != WorkerKind::Uplink)
+        task = task->parent();
+    return task;
+}
+
 auto likenessOf(const LogEntry& entry) {
     // A deadline that moves with progress differs by a few milliseconds each time, so budgets are compared as they
     // read.
     const QString budget = formatDuration(Milliseconds(entry.budgetMs));
-    return std::tuple(entry.task, entry.camera, entry.scope, entry.cause, entry.outcome, budget, entry.partOf);
+    return std::tuple(entry.task, entry.camera, entry.scope, entry.cause, entry.outcome, budget, entry.partOf,
+                      entry.uplinkWorker);
 }
 
 } // namespace
@@ -57,12 +64,11 @@ CancellationLog::CancellationLog(Archive& archive, const EventBus& events, TaskH
         if (failure.cancellation == 0)
             noteFailure(failure.camera, "objects", "detection", failure.text);
     });
-    events.on<event::CameraLost>(this, [this](const auto& loss) {
-        amend(loss.cancellation, [&](LogEntry& entry) { entry.retryMs = toMilliseconds(loss.retryIn); });
-        if (const qint64 entry = entryOf(loss.cancellation); entry != 0)
-            outages_.try_emplace(loss.camera.id, Outage{entry, loss.since});
-    });
-    events.on<event::CameraLive, event::CameraStopped>(this, [this](const auto& end) { noteOutageEnded(end.camera); });
+    events.on<event::CameraLost>(this, std::bind_front(&CancellationLog::noteLoss, this));
+    events.on<event::OutageEnded>(this, std::bind_front(&CancellationLog::noteOutcome, this));
+    events.on<event::CameraStopped>(this, [this](const auto& stop) { noteStop(stop.camera); });
+    events.on<event::UplinkDown>(this, [this](const auto& down) { uplinkTroubles_[down.id].isDown = true; });
+    events.on<event::UplinkUp>(this, [this](const auto& up) { noteUplinkUp(up.id); });
     events.on<event::ConnectionClosed>(this, [this](const auto& closed) {
         amend(closed.cancellation, [&](LogEntry& entry) { entry.cleanupMs += toMilliseconds(closed.took); });
     });
@@ -73,10 +79,11 @@ void CancellationLog::cancellationEnded(const Cancellation& request) {
     if (request.originId == request.id) {
         entry.reached = std::exchange(reachedByOrigin_[request.id], {});
         reachedByOrigin_.erase(request.id);
-        if (const TaskNode* task = Runtime::current().runningTask();
-            task && ownerOf(*task, WorkerKind::Camera) != entry.camera)
+        const TaskNode* task = Runtime::current().runningTask();
+        if (task && ownerOf(*task, WorkerKind::Camera) != entry.camera)
             entry.cameraId = ownerOf(*task, WorkerKind::Camera);
-        entryByRequest_[request.id] = add(std::move(entry));
+        const TaskNode* uplink = request.reason.cause == Cause::Deadline ? uplinkAbove(task) : nullptr;
+        entryByRequest_[request.id] = uplink ? addOfUplink(std::move(entry), *uplink) : add(std::move(entry));
         pictures.plan(entryByRequest_[request.id], history_.laneKeyOf(request.id), request.requestedAt);
         dropOldest(entryByRequest_);
     } else if (QStringList& reached = reachedByOrigin_[request.originId]; reached.size() < mostReached) {
@@ -86,7 +93,8 @@ void CancellationLog::cancellationEnded(const Cancellation& request) {
     }
 }
 
-void CancellationLog::noteFailure(const CameraRef& camera, const char* task, const char* scope, const QString& reason) {
+qint64 CancellationLog::noteFailure(const CameraRef& camera, const char* task, const char* scope,
+                                    const QString& reason) {
     LogEntry entry = LogEntry::of({.reason = {Cause::Failure, scope},
                                    .task = task,
                                    .tag = camera.name,
@@ -95,7 +103,39 @@ void CancellationLog::noteFailure(const CameraRef& camera, const char* task, con
     entry.reason = reason;
     entry.fellBack = entry.scope == "detection" || entry.scope == LogEntry::ownEvents;
     entry.cameraId = camera.id == camera.name ? QString() : camera.id;
-    pictures.plan(add(std::move(entry)), TaskHistory::laneKeyOf(WorkerKind::Camera, camera.id), now());
+    const qint64 id = add(std::move(entry));
+    pictures.plan(id, TaskHistory::laneKeyOf(WorkerKind::Camera, camera.id), now());
+    return id;
+}
+
+void CancellationLog::noteLoss(const event::CameraLost& loss) {
+    amend(loss.cancellation, [&](LogEntry& entry) { entry.retryMs = toMilliseconds(loss.retryIn); });
+    if (outages_.contains(loss.camera.id))
+        return;
+    const qint64 entry = entryOf(loss.cancellation);
+    outages_[loss.camera.id] = {
+        entry != 0 ? entry : noteFailure(loss.camera, "camera", LogEntry::connection, loss.reason), loss.since};
+}
+
+qint64 CancellationLog::addOfUplink(LogEntry entry, const TaskNode& worker) {
+    UplinkTrouble& trouble = uplinkTroubles_[worker.role().id];
+    const bool goesOn = trouble.entry != 0 && (trouble.isDown || now() - trouble.lastStep < Milliseconds(foldWithinMs));
+    const Milliseconds waited(std::max<qint64>(entry.budgetMs, 0));
+    entry.uplinkWorker = QString::fromStdString(worker.name());
+    entry.partOf = goesOn ? trouble.entry : 0;
+    const qint64 id = add(std::move(entry));
+    if (!goesOn) {
+        trouble.entry = id;
+        trouble.since = now() - waited;
+    }
+    trouble.lastStep = now();
+    return id;
+}
+
+void CancellationLog::noteUplinkUp(const QString& id) {
+    const auto trouble = uplinkTroubles_.extract(id);
+    if (const LogEntry* entry = trouble ? addOutage(trouble.mapped().entry, now() - trouble.mapped().since) : nullptr)
+        publish(*entry);
 }
 
 void CancellationLog::noteCrash(Milliseconds away) {
@@ -106,8 +146,8 @@ void CancellationLog::noteCrash(Milliseconds away) {
 }
 
 qint64 CancellationLog::headOf(const LogEntry& entry) const {
-    if (entry.scope == LogEntry::modeChange)
-        return 0;
+    if (entry.scope == LogEntry::modeChange || !entry.uplinkWorker.isEmpty())
+        return entry.partOf;
     if (entry.cause == nameOf(Cause::Shutdown))
         return quit_;
     const QString camera = entry.cameraId.isEmpty() ? entry.camera : entry.cameraId;
@@ -126,30 +166,74 @@ qint64 CancellationLog::entryOf(std::uint64_t request) const {
     return entryByRequest_.contains(request) ? entryByRequest_.at(request) : 0;
 }
 
-void CancellationLog::noteOutageEnded(const CameraRef& camera) {
-    const auto outage = outages_.extract(camera.id);
-    if (outage)
-        lastOutages_[camera.id] = outage.mapped().entry;
-    if (!outage || !recent_.contains(outage.mapped().entry))
-        return;
-    LogEntry& entry = recent_[outage.mapped().entry];
-    entry.outagesMs << toMilliseconds(now() - outage.mapped().since);
-    if (entry.outagesMs.size() > LogEntry::mostOutages)
-        entry.outagesMs.removeFirst();
-    publish(entry);
+LogEntry* CancellationLog::addOutage(qint64 entry, Duration length) {
+    if (!recent_.contains(entry))
+        return nullptr;
+    LogEntry& changed = recent_[entry];
+    changed.outagesMs << toMilliseconds(length);
+    changed.lostMs << LogEntry::notCounted;
+    changed.isGoneAgain = changed.wasStoppedWhileGone = false;
+    if (changed.outagesMs.size() > LogEntry::mostOutages) {
+        changed.outagesMs.removeFirst();
+        changed.lostMs.removeFirst();
+    }
+    for (auto& [outage, earlier] : uncounted_)
+        earlier.laterOutages += earlier.entry == entry ? 1 : 0;
+    return &changed;
 }
 
-void CancellationLog::noteShutdown(const ShutdownReport& report) {
-    if (report.unfinished.empty())
+void CancellationLog::noteOutcome(const event::OutageEnded& outcome) {
+    if (!outcome.lost) {
+        const auto outage = outages_.extract(outcome.camera.id);
+        if (const LogEntry* entry = outage ? addOutage(outage.mapped().entry, outcome.length) : nullptr) {
+            lastOutages_[outcome.camera.id] = entry->id;
+            uncounted_[outcome.outage] = {entry->id};
+            dropOldest(uncounted_);
+            publish(*entry);
+        }
         return;
-    LogEntry entry = LogEntry::of({.reason = {Cause::Shutdown, "shutdown"},
-                                   .task = "every worker",
-                                   .requestedAt = now() - report.elapsed,
-                                   .cleanup = report.elapsed,
-                                   .outcome = Outcome::Abandoned});
-    for (const std::string& name : report.unfinished)
-        entry.reached << QString::fromStdString(name) + ": did not stop";
-    add(std::move(entry));
+    }
+    const auto counted = uncounted_.find(outcome.outage);
+    if (counted == uncounted_.end() || !recent_.contains(counted->second.entry))
+        return;
+    LogEntry& entry = recent_[counted->second.entry];
+    if (const qsizetype place = entry.lostMs.size() - 1 - counted->second.laterOutages; place >= 0) {
+        entry.lostMs[place] = toMilliseconds(*outcome.lost);
+        publish(entry);
+    }
+}
+
+void CancellationLog::noteStop(const CameraRef& camera) {
+    const auto outage = outages_.extract(camera.id);
+    if (LogEntry* entry = outage ? addOutage(outage.mapped().entry, now() - outage.mapped().since) : nullptr) {
+        lastOutages_[camera.id] = entry->id;
+        entry->wasStoppedWhileGone = true;
+        publish(*entry);
+    }
+}
+
+bool CancellationLog::isInUse(qint64 entry) const {
+    const auto isIt = [entry](const auto& keyed) { return keyed.second.entry == entry; };
+    const auto isLastOutage = [entry](const auto& keyed) { return keyed.second == entry; };
+    return entry == quit_ || std::ranges::any_of(outages_, isIt) || std::ranges::any_of(uplinkTroubles_, isIt) ||
+           std::ranges::any_of(lastOutages_, isLastOutage);
+}
+
+void CancellationLog::noteShutdown(const ShutdownReport& report, Duration budget) {
+    if (!report.unfinished.empty()) {
+        LogEntry entry = LogEntry::of({.reason = {Cause::Shutdown, "shutdown"},
+                                       .task = "every worker",
+                                       .requestedAt = now() - report.elapsed,
+                                       .cleanup = report.elapsed,
+                                       .outcome = Outcome::Abandoned});
+        for (const std::string& name : report.unfinished)
+            entry.reached << QString::fromStdString(name) + ": did not stop";
+        add(std::move(entry));
+    }
+    if (const auto first = recent_.find(quit_); first != recent_.end()) {
+        first->second.shutdown = {budget, report.elapsed, shutdown_.workers()};
+        publish(first->second);
+    }
 }
 
 void CancellationLog::amend(std::uint64_t request, const std::function<void(LogEntry&)>& change) {
@@ -163,18 +247,18 @@ void CancellationLog::amend(std::uint64_t request, const std::function<void(LogE
 qint64 CancellationLog::add(LogEntry entry) {
     entry.partOf = headOf(entry);
     const auto isOld = [&](const LogEntry& old) { return std::abs(entry.time - old.time) > foldWithinMs; };
-    std::erase_if(recent_, [&](const auto& old) {
-        return isOld(old.second) &&
-               std::ranges::none_of(outages_, [&](const auto& outage) { return outage.second.entry == old.first; });
-    });
+    std::erase_if(recent_, [&](const auto& old) { return isOld(old.second) && !isInUse(old.first); });
     const auto same = std::ranges::find_if(
         recent_, [&](const auto& old) { return !isOld(old.second) && likenessOf(old.second) == likenessOf(entry); });
-    if (same != recent_.end() && (entry.cause == nameOf(Cause::Deadline) || entry.scope == stallRace ||
-                                  entry.scope == newerSeek || entry.scope == clientLeft || entry.fellBack)) {
+    if (same != recent_.end() &&
+        (entry.cause == nameOf(Cause::Deadline) || entry.scope == stallRace || entry.scope == newerSeek ||
+         entry.scope == clientLeft || entry.scope == LogEntry::connection || entry.fellBack)) {
         entry.id = same->first;
         entry.firstTime = same->second.firstTime;
         entry.repeats = same->second.repeats + 1;
         entry.outagesMs = same->second.outagesMs;
+        entry.lostMs = same->second.lostMs;
+        entry.isGoneAgain = !entry.outagesMs.isEmpty();
     } else {
         // The id comes from the clock, so that ids go on rising after a restart without asking the disk.
         entry.id = lastId_ = std::max(lastId_ + 1, wallTimeNow() * 1000);

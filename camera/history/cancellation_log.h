@@ -3,6 +3,7 @@
 
 #include "camera/contract/log_entry.h"
 #include "camera/history/log_pictures.h"
+#include "camera/history/shutdown_recorder.h"
 #include "core/runtime.h"
 #include "core/shutdown.h"
 
@@ -19,8 +20,9 @@ public:
     Async<LogEntries> load(Settings settings, std::optional<qint64> before);
     /// The id of a recent request's entry, or 0.
     [[nodiscard]] qint64 entryOf(std::uint64_t request) const;
-    /// A shutdown that overran leaves cancellations with no outcome, so this call gives them an entry.
-    void noteShutdown(const ShutdownReport& report);
+    /// Gives the quit's first entry its record. A shutdown that overran leaves cancellations with no outcome, so this
+    /// call also gives them an entry.
+    void noteShutdown(const ShutdownReport& report, Duration budget);
 
     LogPictures pictures;
 
@@ -30,8 +32,18 @@ signals:
 
 private:
     void cancellationEnded(const Cancellation& request) override;
-    void noteFailure(const CameraRef& camera, const char* task, const char* scope, const QString& reason);
-    void noteOutageEnded(const CameraRef& camera);
+    /// Returns the entry's id.
+    qint64 noteFailure(const CameraRef& camera, const char* task, const char* scope, const QString& reason);
+    void noteLoss(const event::CameraLost& loss);
+    void noteOutcome(const event::OutageEnded& outcome);
+    void noteStop(const CameraRef& camera);
+    /// Adds the entry as the first of its uplink's trouble, or as a step of it. Returns the entry's id.
+    qint64 addOfUplink(LogEntry entry, const TaskNode& worker);
+    void noteUplinkUp(const QString& id);
+    /// Returns the entry's new version, or null if the entry is not recent.
+    LogEntry* addOutage(qint64 entry, Duration length);
+    /// Whether an outage or the quit may still change the entry.
+    [[nodiscard]] bool isInUse(qint64 entry) const;
     void noteCrash(Milliseconds away);
     /// Returns the id of the first entry of the outage or the quit that `entry` is a step of, or 0.
     [[nodiscard]] qint64 headOf(const LogEntry& entry) const;
@@ -52,8 +64,21 @@ private:
         qint64 entry;
         TimePoint since;
     };
-    /// The outages that go on, and began with a deadline. The key is the camera's id.
-    std::map<QString, Outage> outages_;
+    struct UplinkTrouble {
+        qint64 entry = 0;
+        TimePoint since;
+        TimePoint lastStep;
+        bool isDown = false;
+    };
+    /// An outage whose lost footage is still being counted.
+    struct Uncounted {
+        qint64 entry;
+        qsizetype laterOutages = 0; ///< How many outages the entry has been given since this one.
+    };
+    std::map<QString, Outage> outages_;               ///< The outages that go on, by the camera's id.
+    std::map<QString, UplinkTrouble> uplinkTroubles_; ///< The key is the uplink's id.
+    std::map<std::uint64_t, Uncounted> uncounted_;    ///< The key is the number of the outage.
+    ShutdownRecorder shutdown_;
     std::map<QString, qint64> lastOutages_; ///< For each camera id, the entry of the latest outage that has ended.
     qint64 quit_ = 0;                       ///< The first entry of the shutdown.
     qint64 lastId_ = 0;

@@ -197,6 +197,10 @@ std::vector<Visit> readVisits(const QString& dataFolder, const Settings& setting
     for (const StoredVisit& stored : LedgerReader(dataFolder).visits(range, Visit::mostInReply)) {
         auto visit = wire::Decoder().as<Visit>(wire::fromText(stored.json.toUtf8()));
         visit.camera = shownName(stored.camera, settings);
+        if (const CameraSettings* camera = settings.cameraWithId(stored.camera)) {
+            for (Visit::Passage& passage : visit.passages)
+                passage.side = camera->sideOf(passage);
+        }
         if (!visit.camera.isEmpty())
             visits.push_back(std::move(visit));
     }

@@ -13,6 +13,8 @@ namespace watchpost {
 namespace {
 
 constexpr qint64 stripCells = 1440;
+/// A shorter span that has cost nothing is only the edge of another outage.
+constexpr qint64 shortestOutage = 750;
 /// A rate from less recording than this would be a guess.
 constexpr qint64 enoughForARate = 60'000;
 
@@ -67,7 +69,8 @@ std::vector<OutageCause> causesOf(const CoverageSpans& conditions, const Coverag
     }
     std::vector<OutageCause> causes;
     for (const auto& [trouble, cause] : byKind) {
-        if (trouble != OutageKind::Starting || cause.missedMs > 0)
+        const bool isHarmless = trouble == OutageKind::Starting || cause.longestMs < shortestOutage;
+        if (!isHarmless || cause.missedMs > 0)
             causes.push_back(cause);
     }
     std::ranges::sort(causes, std::greater(),
@@ -186,7 +189,8 @@ StorageRates readStorageRates(const QString& dataFolder, const Settings& setting
                 timesKeptIn(tier, index, id, day, {settings.storage.preRoll, settings.storage.postRoll});
             return std::llround(perDay * lengthOf(kept.within(recorded)) / std::max(lengthOf(recorded), 1.0));
         };
-        rates.cameras.push_back({id, std::llround(perDay), rateOf(Tier::Events), rateOf(Tier::Objects)});
+        rates.cameras.push_back(
+            {id, std::llround(perDay), rateOf(Tier::Events), rateOf(Tier::Objects), Milliseconds(day.length())});
     }
     return rates;
 }

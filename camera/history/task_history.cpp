@@ -82,6 +82,12 @@ TaskHistory::TaskHistory(const EventBus& events) {
     using Kind = WorkerKind;
     events.on<event::ProblemChanged>(this,
                                      [this](const auto& e) { noteProblem(e.kind, e.id, {e.problem, e.nextTry}); });
+    events.on<event::OutageEnded>(this, [this](const auto& e) {
+        std::uint64_t& latest = latestOutages_[e.camera.id];
+        latest = std::max(latest, e.outage);
+        if (e.outage == latest)
+            lanes_[laneKeyOf(Kind::Camera, e.camera.id)].recoveries[now()] = {e.length, e.lost};
+    });
     events.on<event::UplinkDown>(this, [this](const auto& e) { noteProblem(Kind::Uplink, e.id, {e.reason}); });
     events.on<event::UplinkUp>(this, [this](const auto& e) { noteProblem(Kind::Uplink, e.id, {}); });
     events.on<event::AlertFailed>(this, [this](const auto& e) { noteProblem(Kind::Alert, e.alert, {e.reason}); });

@@ -43,6 +43,7 @@ private:
     std::unordered_map<std::uint64_t, const TaskNode*> runningTasks_;
     std::unordered_map<std::uint64_t, QString> laneKeyBySpan_;
     std::map<std::uint64_t, QString> laneKeyByRequest_;
+    std::map<QString, std::uint64_t> latestOutages_; ///< The key is the camera's id.
     TimePoint lastForgetting_;
 };
 

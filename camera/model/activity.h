@@ -45,6 +45,7 @@ struct Activity {
     std::optional<TimePoint> to; ///< The end is empty while the activity goes on.
     std::optional<double> score; ///< The model's confidence in an `Object`. A camera's own detector gives none.
     Side toward = Side::Left;    ///< The way in which a `Line` is crossed.
+    QString side;                ///< The owner's word for that way, if the line has one.
     /// True for the camera's report of plain motion, which is not recorded where only objects are kept.
     bool isPlainMotion = false;
     std::uint64_t cancellation = 0; ///< The request that made motion `Unidentified`, if a deadline did.

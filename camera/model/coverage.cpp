@@ -197,7 +197,8 @@ CoverageSpan explainIdle(const CoverageSpan& span, const CoverageSpan* before, c
     }
     // A main stream is closed while recording is off.
     if (before && before->state == Coverage::Off && span.length() > seam && span.length() <= edgeOfConnection)
-        return {.state = Coverage::NotRunning, .trouble = OutageKind::Starting, .missed = true, .reason = whileConnecting};
+        return {
+            .state = Coverage::NotRunning, .trouble = OutageKind::Starting, .missed = true, .reason = whileConnecting};
     const bool precedesStop = after && after->state == Coverage::Off && span.length() <= coverageMargin;
     if (precedesStop && span.length() <= edgeOfStop)
         return *after;
@@ -240,11 +241,12 @@ void joinAlike(CoverageSpans& spans, WallTime from, WallTime to) {
 CoverageSpans conditionsOf(const LedgerRows& rows, WallTime from, WallTime to, WallTime present) {
     CoverageSpans spans = layOver(rows.states, stationHistory(rows.runs, from, to, present));
     markAbsences(spans, rows);
+    spans = withSilences(rows, std::move(spans));
     nameOutages(spans);
     return layOver(
         spansOf(rangesOf(rows, Kind::StoodStill), {0, 0, Coverage::Fault, OutageKind::Computer, true,
                                                    "this computer stood still, or did not let Watchpost run"}),
-        withSilences(rows, std::move(spans)));
+        std::move(spans));
 }
 
 CoverageSpans blindnessOf(const LedgerRows& rows) {

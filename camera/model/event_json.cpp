@@ -50,6 +50,8 @@ QJsonObject lineOfActivity(const Activity& activity, bool hasEnded) {
         json["place"] = activity.place;
     if (activity.source == Line)
         json["toward"] = activity.toward == Activity::Side::Left ? "left" : "right";
+    if (!activity.side.isEmpty())
+        json["side"] = activity.side;
     if (activity.source == Unidentified)
         json["reason"] = activity.text;
     if (activity.isFromOutside()) {
@@ -133,6 +135,10 @@ struct PublicForm {
     Json operator()(const event::ApiListening& e) { return line("api.listening", e.certificatePin.isEmpty() ? Json{{"url", e.url}} : Json{{"url", e.url}, {"certificate_pin", e.certificatePin}}); }
     Json operator()(const event::SubscriptionDown&) { return line("subscription.down"); }
     Json operator()(const event::SubscriptionUp&) { return line("subscription.up"); }
+    Json operator()(const event::CheckFailed& e) { return line("check.failed", {{"check", e.check}}); }
+    Json operator()(const event::CheckPassed& e) { return line("check.passed", {{"check", e.check}}); }
+    Json operator()(const event::ChecksReviewed&) { return {}; }
+    Json operator()(const event::OutageEnded&) { return {}; }
     Json operator()(const event::ModelFailed&) { return line("model.failed"); }
     Json operator()(const event::IndexKeptApart&) { return line("index.apart"); }
     Json operator()(const event::ApiFailed&) { return line("api.failed"); }

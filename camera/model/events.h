@@ -5,6 +5,7 @@
 #include "camera/model/coverage.h"
 #include "camera/model/live_part.h"
 #include "camera/model/motion_grid.h"
+#include "camera/model/objects.h"
 #include "camera/model/roles.h"
 #include "camera/model/station_mode.h"
 #include "camera/model/visit.h"
@@ -72,7 +73,8 @@ struct ActivityBegan : Activity {};
 struct ActivityEnded : Activity {};
 struct RecordingStopped { CameraRef camera; QString reason; };
 struct RecordingResumed { CameraRef camera; };
-struct FileSaved { CameraRef camera; QString path; bool clip; bool ofMotion = false; };
+/// `objects` are those that the model has found in a snapshot.
+struct FileSaved { CameraRef camera; QString path; bool clip; bool ofMotion = false; std::vector<Detection> objects; };
 struct FileRecovered { CameraRef camera; QString path; };
 struct FileDropped { CameraRef camera; QString path; QString reason; };
 struct FilesVanished { qint64 count; };
@@ -98,6 +100,12 @@ struct ModeChanged { QString mode; QString by; std::optional<WallTime> quietUnti
 struct OrderRefused { QString by; QString reason; };
 struct StationLost { QString url; QString station; QString reason; };
 struct StationLive { QString url; QString station; };
+struct CheckFailed { QString check; QString reason; };
+struct CheckPassed { QString check; };
+/// Names every check that there is. An undecided check may yet turn out to fail.
+struct ChecksReviewed { QStringList decided; QStringList undecided; };
+/// A camera is back. `lost` is the footage that the ledger lacks of the outage, once that has been counted.
+struct OutageEnded { CameraRef camera; std::uint64_t outage = 0; Duration length{}; std::optional<Duration> lost; };
 struct ModelFailed { QString reason; };
 struct IndexKeptApart { QString path; QString reason; };
 struct ApiListening { QString url; QString certificatePin; };
@@ -121,7 +129,8 @@ using Event = std::variant<
     event::NearlyFound, event::LivePartReady, event::OffsiteLate, event::OffsiteOk, event::CameraUnstable,
     event::CameraSteady, event::ModeReported, event::AlertDecided, event::OrderReceived, event::ModeChanged,
     event::OrderRefused, event::StationLost, event::StationLive, event::SubscriptionDown, event::SubscriptionUp,
-    event::ModelFailed, event::IndexKeptApart, event::ProtectionChanged>;
+    event::ModelFailed, event::IndexKeptApart, event::ProtectionChanged, event::CheckFailed, event::CheckPassed,
+    event::ChecksReviewed, event::OutageEnded>;
 
 /// Use the bus from the runtime's thread.
 class EventBus final : public QObject {

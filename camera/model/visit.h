@@ -28,6 +28,7 @@ struct Visit {
         qint64 afterMs = 0;
         QString place;
         Kind kind = Kind::Entered;
+        QString side; ///< In a reply, this is the owner's word for the side that a line was crossed to, if it has one.
     };
 
     QString camera; ///< In a reply, this is the camera's name.

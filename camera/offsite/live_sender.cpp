@@ -45,6 +45,18 @@ LiveSender::Part LiveSender::Queue::next() const {
 
 LiveSender::LiveSender(Setup setup) : setup_(std::move(setup)) {
     setup_.events.on<event::LivePartReady>(this, std::bind_front(&LiveSender::take, this));
+    // The mode is reported each second. A camera that records no more will never send a part in time.
+    setup_.events.on<event::ModeReported>(this, [this](const auto&) {
+        for (auto& [id, queue] : queues_) {
+            if (!queue.lateness.isEmpty() && !isRecorded(queue))
+                setLateness(queue, {});
+        }
+    });
+}
+
+bool LiveSender::isRecorded(const Queue& queue) const {
+    const CameraSettings* camera = setup_.station.cameraWithId(queue.camera.id);
+    return camera && !camera->paused && camera->record != Recording::Off;
 }
 
 void LiveSender::take(const event::LivePartReady& ready) {
@@ -169,7 +181,7 @@ void LiveSender::noteSent(Queue& queue, const LivePart& part, qint64 bytes, Dura
 }
 
 void LiveSender::setLateness(Queue& queue, const QString& lateness) {
-    if (queue.lateness == lateness)
+    if (queue.lateness == lateness || (!lateness.isEmpty() && !isRecorded(queue)))
         return;
     queue.lateness = lateness;
     isLate_ = std::ranges::any_of(queues_, [](const auto& entry) { return !entry.second.lateness.isEmpty(); });

@@ -17,6 +17,7 @@ class LiveSender final : public QObject {
 public:
     struct Setup {
         UplinkSettings uplink;
+        const Settings& station;
         QString folder; ///< The station's folder on the server.
         Archive& archive;
         EventBus& events;
@@ -54,6 +55,7 @@ private:
     Async<> send(Queue& queue, Part part);
     void noteSent(Queue& queue, const LivePart& part, qint64 bytes, Duration took);
     void setLateness(Queue& queue, const QString& lateness);
+    [[nodiscard]] bool isRecorded(const Queue& queue) const;
     Async<> keepIndexing();
 
     Setup setup_;

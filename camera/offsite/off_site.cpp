@@ -20,8 +20,9 @@ OffSiteWorkers::OffSiteWorkers(const Setup& setup)
             backup_->noteLiveParts();
     };
     if (setup.uplink.live)
-        live_.emplace(LiveSender::Setup{setup.uplink, safeName(setup.station.stationName()), setup.archive,
-                                        setup.events, setup.budgets, setup.livePartsUnderWay, noteParts});
+        live_.emplace(LiveSender::Setup{setup.uplink, setup.station, safeName(setup.station.stationName()),
+                                        setup.archive, setup.events, setup.budgets, setup.livePartsUnderWay,
+                                        noteParts});
     setup.events.on<event::ProtectionChanged>(this, [this](const auto&) {
         copies_.noteProtectionChanged();
         backUpSoon();

@@ -44,6 +44,8 @@ WATCHPOST_LIMIT(Heartbeat, "heartbeat_ms", "heartbeat", 10s, Background,
                 QT_TRANSLATE_NOOP("Limits", "One call to the heartbeat's address"),)
 WATCHPOST_LIMIT(Disk, "disk_ms", "disk", 10s, Background,
                 QT_TRANSLATE_NOOP("Limits", "One short use of the disk or the index"),)
+WATCHPOST_LIMIT(Check, "check_ms", "check", 1min, Background,
+                QT_TRANSLATE_NOOP("Limits", "Reading what the checks of the backup, the room and protected footage need"),)
 WATCHPOST_LIMIT(Reconcile, "reconcile_ms", "reconcile", 1h, Background,
                 QT_TRANSLATE_NOOP("Limits", "Comparing the index with the files"),)
 WATCHPOST_LIMIT(Export, "export_ms", "export", 1h, Background,

@@ -4,6 +4,10 @@ namespace watchpost {
 
 Term termOfDays(double days) { return days > 0 ? std::llround(days * toMilliseconds(24h)) : unlimited; }
 
+double daysIn(Term term) {
+    return toSeconds(Milliseconds(std::min<Term>(term, toMilliseconds(24h) * 36'500))) / toSeconds(24h);
+}
+
 RetentionRules RetentionRules::of(const Settings& settings) {
     RetentionRules rules{.keepDays = settings.storage.keepDays,
                          .mostGigabytes = settings.storage.mostGigabytes,

@@ -14,6 +14,8 @@ inline constexpr Term unlimited = std::numeric_limits<qint64>::max() / 4;
 
 /// As in the configuration, 0 days is no limit.
 [[nodiscard]] Term termOfDays(double days);
+/// No limit counts as a century.
+[[nodiscard]] double daysIn(Term term);
 
 /// What a file has been cut down to. Each tier has a term, which is no shorter than that of the tier before. The enum's
 /// values are stored.

@@ -45,6 +45,18 @@ QString ApiSettings::url() const {
            (everywhere ? QSysInfo::machineHostName() + ':' + QString::number(port()) : listen);
 }
 
+const PlaceSettings* CameraSettings::place(const QString& placeName) const {
+    const auto found = std::ranges::find(places, placeName, &PlaceSettings::name);
+    return found != places.end() ? &*found : nullptr;
+}
+
+QString CameraSettings::sideOf(const Visit::Passage& passage) const {
+    using enum Visit::Passage::Kind;
+    const PlaceSettings* line = place(passage.place);
+    const bool isCrossing = passage.kind == CrossedLeft || passage.kind == CrossedRight;
+    return line && isCrossing ? line->sides.value(passage.kind == CrossedLeft ? 0 : 1) : QString();
+}
+
 QString Settings::stationName() const { return station.isEmpty() ? QSysInfo::machineHostName() : station; }
 
 QStringList Settings::cameraIds() const {

@@ -5,6 +5,7 @@
 #include "camera/base/address.h"
 #include "camera/model/objects.h"
 #include "camera/model/orientation.h"
+#include "camera/model/visit.h"
 #include "camera/settings/limits.h"
 #include "camera/settings/schedule.h"
 
@@ -56,7 +57,8 @@ struct PlaceSettings {
         (QString, name, {}, "name", .range = {0, longestName}),
         (QPolygonF, line, {}, "line"),
         (QPolygonF, area, {}, "area"),
-        (Milliseconds, loiter, {}, "loiter_s", .range = {0, longestLoiterSeconds})) // Zero means no limit.
+        (Milliseconds, loiter, {}, "loiter_s", .range = {0, longestLoiterSeconds}), // Zero means no limit.
+        (QStringList, sides, {}, "sides")) // The owner's words for a line's left and right.
     // clang-format on
 
     bool operator==(const PlaceSettings&) const = default;
@@ -111,6 +113,10 @@ struct CameraSettings {
     [[nodiscard]] Recording recordsOn() const {
         return record != Recording::Always && motion.sensitivity == 0 && !usesOwnEvents() ? Recording::Off : record;
     }
+    /// Returns null if the camera has no place of this name.
+    [[nodiscard]] const PlaceSettings* place(const QString& placeName) const;
+    /// Returns the owner's word for the side that a line was crossed to, or an empty text.
+    [[nodiscard]] QString sideOf(const Visit::Passage& passage) const;
     /// Returns whether the camera is the owner's, and is set to record at some time.
     [[nodiscard]] bool isRecorded() const { return origin != Origin::Demo && !paused && recordsOn() != Recording::Off; }
     /// Returns the time between the frames of a camera that is known to be slow, or else zero. Only a still-image
@@ -146,7 +152,7 @@ struct UplinkSettings {
 struct AlertSettings {
     static QStringList usualEvents() {
         return {"camera.lost", "camera.blind", "recording.stopped", "disk.alarm",
-                "uplink.down", "offsite.late", "retention.paused"};
+                "uplink.down", "offsite.late", "retention.paused",  "check.failed"};
     }
 
     // clang-format off
@@ -175,6 +181,14 @@ struct AlertSettings {
     [[nodiscard]] bool isMail() const { return url.startsWith("smtp", Qt::CaseInsensitive); }
     [[nodiscard]] bool takesPictures() const {
         return attach != Attachment::None && (isMail() || format != AlertFormat::Json);
+    }
+    [[nodiscard]] bool isNtfy() const { return format == AlertFormat::Ntfy && !isMail(); }
+    /// Whether the alert goes to ntfy, and its address ends before the topic.
+    [[nodiscard]] bool lacksTopic() const {
+        return isNtfy() && Address::ofAlert(url).path.section('?', 0, 0).remove('/').isEmpty();
+    }
+    [[nodiscard]] bool watches(const CameraSettings& camera) const {
+        return camera.origin != Origin::Demo && (!cameras || cameras->contains(camera.id()));
     }
     [[nodiscard]] bool takesClips() const { return takesPictures() && attach == Attachment::Clip; }
 };

@@ -112,6 +112,12 @@ private:
                 "a line has two different points");
         require(place.isLine() || place.area.size() >= 3, "area", "an area has three or more points");
         require(!place.isLine() || place.loiter == 0s, "loiter_s", "loiter_s is only for an area");
+        const auto isWord = [](const QString& side) { return !side.trimmed().isEmpty() && side.size() <= longestName; };
+        const bool hasTwoWords = place.sides.size() == 2 && place.sides.first() != place.sides.last() &&
+                                 std::ranges::all_of(place.sides, isWord);
+        require(place.sides.isEmpty() || place.isLine(), "sides", "sides is only for a line");
+        require(place.sides.isEmpty() || hasTwoWords, "sides",
+                R"(sides needs two different words, for a line's left and right, such as ["out", "in"])");
     }
     void checkLabels(const QStringList& labels, const char* key) {
         for (const QString& label : labels) {

@@ -17,11 +17,12 @@ namespace watchpost {
 namespace {
 
 /// Dates the packets of one track.
+template <class Corrector>
 class TrackClock {
 public:
     void date(Packet& packet) {
         if (const std::optional<double> stamp = packet.stamp()) {
-            if (const double corrected = corrector_.correct(*stamp, packet.arrival); corrected != *stamp) {
+            if (const double corrected = corrector.correct(*stamp, packet.arrival); corrected != *stamp) {
                 AvPtr<AVPacket> data(av_packet_clone(packet.data.get()));
                 data->pts = std::llround(corrected / packet.track->secondsPerTick);
                 packet.data = std::move(data);
@@ -29,11 +30,12 @@ public:
         }
         packet.delay = meter_.measure(packet.stamp(), packet.arrival);
         if (packet.delay > 0s)
-            corrector_.noteDelay();
+            corrector.noteDelay();
     }
 
+    Corrector corrector;
+
 private:
-    StampCorrector corrector_;
     DelayMeter meter_;
 };
 
@@ -97,17 +99,22 @@ void deliverLive(AVFormatContext& input, const Address& address, PacketSink& sin
     Demuxer demuxer(input);
     sink.connected();
 
-    TrackClock video;
-    TrackClock audio;
+    TrackClock<StampCorrector> video;
+    TrackClock<SoundCorrector> audio;
     DamageTracker damage;
     while (auto packet = demuxer.next()) {
         if (stop.stop_requested())
             return;
         if (bringsNewFormat(*packet))
             throw Fault(Fault::Step::Stream, address.host + " has changed its format");
-        if (packet->track->video)
+        if (packet->track->video) {
             damage.mark(*packet);
-        (packet->track->video ? video : audio).date(*packet);
+            video.date(*packet);
+            if (const std::optional<double> stamp = packet->stamp())
+                audio.corrector.noteVideo(*stamp, packet->arrival);
+        } else {
+            audio.date(*packet);
+        }
         sink.take(*packet);
     }
     if (demuxer.lastCode() == AVERROR_EOF || demuxer.lastCode() == AVERROR(ECONNRESET))

@@ -3,7 +3,6 @@
 #include "camera/source/source.h"
 
 #include <QRegularExpression>
-#include <QUrl>
 
 extern "C" {
 #include <libavformat/avformat.h>
@@ -15,12 +14,15 @@ namespace {
 QByteArray rtmpUrlOf(const Address& address) {
     // FFmpeg silently truncates a longer user name or password.
     constexpr qsizetype longestLoginPart = 49;
-    const QByteArray user = QUrl::toPercentEncoding(address.username);
-    const QByteArray password = QUrl::toPercentEncoding(address.password);
+    const QByteArray user = address.username.toUtf8();
+    const QByteArray password = address.password.toUtf8();
     if (user.size() > longestLoginPart || password.size() > longestLoginPart)
-        throw Fault(
-            Fault::Step::Login,
-            QString("the login is too long for RTMP (%1 bytes for each part, once encoded)").arg(longestLoginPart));
+        throw Fault(Fault::Step::Login,
+                    QString("the login is too long for RTMP (%1 bytes for each part)").arg(longestLoginPart));
+    // FFmpeg does not decode an RTMP login, so the login goes into the URL as it is.
+    static const QRegularExpression endsLogin("[/?#]");
+    if ((address.username + address.password).contains(endsLogin) || user.contains(':'))
+        throw Fault(Fault::Step::Login, "a login for RTMP cannot hold “/”, “?” or “#”, nor its user name “:”");
     requireShortPath(address, "RTMP");
     return "rtmp://" + (user.isEmpty() ? QByteArray() : user + ':' + password + '@') +
            (address.authority() + address.path).toUtf8();

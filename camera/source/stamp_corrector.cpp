@@ -77,9 +77,10 @@ void StampCorrector::note(const Sample& sample) {
 void StampCorrector::learnRate() {
     constexpr double provenAfter = 20;
     constexpr double fastestRepair = 0.4;
+    constexpr double usualJitter = 0.03;
     const Sample last = samples_.back();
-    // A clock that has been right for long gets the benefit of the doubt, as a network may be slow for a while.
-    const double tolerance = rate_ == 1 && last.arrival - begun_ > provenAfter ? 1.5 : 0.35;
+    const double tolerance =
+        rate_ == 1 && last.arrival - begun_ > provenAfter ? tolerance_.onceProven : tolerance_.atFirst;
     for (std::size_t count = 4; count <= samples_.size(); count += count / 4) {
         const auto first = samples_.end() - static_cast<std::ptrdiff_t>(count);
         const double passed = last.arrival - first->arrival;
@@ -90,7 +91,7 @@ void StampCorrector::learnRate() {
         const double rate = passed / stamped;
         const auto isOffTheLine = [&](const Sample& one) {
             return std::abs(one.arrival - first->arrival - ((one.stamp - first->stamp) * rate)) >
-                   std::min(error, passed) / 6;
+                   std::max(std::min(error, passed) / 6, usualJitter);
         };
         if (std::any_of(first, samples_.end(), isOffTheLine))
             continue;
@@ -105,6 +106,21 @@ void StampCorrector::learnRate() {
         trueLateness_.reset();
         makingGood_ = 0;
     }
+}
+
+void SoundCorrector::noteVideo(double stamp, TimePoint arrival) {
+    const double late = toSeconds(arrival.time_since_epoch()) - stamp;
+    firstLateness_ = firstLateness_.value_or(late);
+    if (arrival - secondBegan_ >= 1s) {
+        secondBegan_ = arrival;
+        latenessBefore_ = std::exchange(lateness_, late - *firstLateness_);
+    }
+    lateness_ = std::min(lateness_, late - *firstLateness_);
+}
+
+double SoundCorrector::correct(double stamp, TimePoint arrival) {
+    const std::chrono::duration<double> late(std::min(lateness_, latenessBefore_));
+    return corrector_.correct(stamp, arrival - std::chrono::duration_cast<Duration>(late));
 }
 
 } // namespace watchpost

@@ -1,6 +1,7 @@
 // What the local station does only when it is asked: health, review, tests and searches.
 #include "camera/base/files.h"
 #include "camera/base/secrets.h"
+#include "camera/check/trouble_checks.h"
 #include "camera/configuration/certificate.h"
 #include "camera/detect/model_download.h"
 #include "camera/export/range_export.h"
@@ -94,11 +95,18 @@ Async<Health> LocalStation::readHealth(TimeRange range) {
                                              housekeeping_.use().free, range.from, range.to)));
 }
 
+Async<Checks> LocalStation::readChecks() {
+    Checks checks = troublesAsChecks(troubles_, status());
+    std::ranges::copy(checks_.all(), std::back_inserter(checks));
+    std::ranges::sort(
+        checks, [](const Check& a, const Check& b) { return std::tie(b.state, a.name) < std::tie(a.state, b.name); });
+    co_return checks;
+}
+
 Async<StorageRates> LocalStation::readStorageRates() {
-    const qint64 room = housekeeping_.use().ours + housekeeping_.use().free;
     return waitFor(budgets[Limit::Disk],
-                   onPool("the ledger",
-                          std::bind_front(&watchpost::readStorageRates, archive_.store()->folder(), settings_, room)));
+                   onPool("the ledger", std::bind_front(&watchpost::readStorageRates, archive_.store()->folder(),
+                                                        settings_, roomBytes())));
 }
 
 Async<QStringList> LocalStation::restore(QString url, Access access, QString passphrase, QString region,

@@ -57,6 +57,7 @@ void LocalStation::apply(Settings settings) {
     alerts_.follow(settings_.alerts, settings_, alertServices_);
     troubles_.updateFromSettings();
     heartbeat_.updateFromSettings();
+    checks_.updateFromSettings();
     models_.setModel(settings_.model);
     cameras_.follow(settings_.cameras, settings_, cameraServices_);
     uplinks_.follow(settings_.uplinks, settings_, archive_, events);
@@ -128,6 +129,7 @@ StationStatus LocalStation::status() const {
     status.mode = modes_.state();
     status.modelProblem = models_.problem();
     status.apiProblem = settings_.api ? apiProblem_ : QString();
+    status.failedChecks = checks_.failed();
     return status;
 }
 
@@ -150,6 +152,8 @@ Async<> LocalStation::run() {
         group.spawn("clock", watchTheClock());
         group.spawn("heartbeat", heartbeat_.run());
         group.spawn("detection", models_.run());
+        group.spawn("checks", checks_.run());
+        group.spawn("outcomes of outages", outageEnds_.run());
         group.spawn("fetching", fetches_.run());
         return supervise(group);
     });
@@ -173,7 +177,7 @@ Async<> LocalStation::saveRecords() {
 }
 
 Async<> LocalStation::saveAfterShutdown(ShutdownReport report) {
-    log_.noteShutdown(report);
+    log_.noteShutdown(report, settings_.limits[Limit::Shutdown]);
     coverage_.noteShutdown();
     co_await saveRecords();
     for (const auto& alert : std::vector(alerts_.units()))

@@ -4,10 +4,12 @@
 
 #include "camera/alert/alert.h"
 #include "camera/alert/heartbeat.h"
+#include "camera/check/standing_checks.h"
 #include "camera/configuration/configuration.h"
 #include "camera/history/cancellation_log.h"
 #include "camera/history/coverage_tracker.h"
 #include "camera/history/journal.h"
+#include "camera/history/outage_ends.h"
 #include "camera/history/task_history.h"
 #include "camera/history/wait_statistics.h"
 #include "camera/offsite/fetches.h"
@@ -73,6 +75,7 @@ public:
     Async<RecentLanes> readLanes(TimePoint since) override;
     Async<WaitRecords> readWaits(QString camera) override;
     Async<Health> readHealth(TimeRange range) override;
+    Async<Checks> readChecks() override;
     Async<StorageRates> readStorageRates() override;
     Async<Sharing> share(std::optional<bool> shared) override;
     Async<QStringList> restore(QString url, Access access, QString passphrase, QString region,
@@ -96,6 +99,8 @@ public:
 
 private:
     void restartCamera(const QString& id);
+    /// Returns the free space, plus the space that recordings take.
+    [[nodiscard]] qint64 roomBytes() const { return housekeeping_.use().ours + housekeeping_.use().free; }
     /// Returns for how long the computer has slept since the last call.
     Milliseconds catchUpWithSleep();
     Async<> supervise(TaskGroup& group);
@@ -133,6 +138,11 @@ private:
                                  std::bind_front(&LocalStation::askForPicture, this)};
     Heartbeat heartbeat_{settings_, events, budgets};
     ModelPool models_;
+    StandingChecks checks_{{settings_, archive_, events, budgets, [this] { return models_.problem(); },
+                            [this] { return modes_.problem(); }, [this] { return roomBytes(); }}};
+    OutageEnds outageEnds_{events, [this](const QString& cameraId, TimeRange range) {
+                               return missedFootage({{cameraId}, range.from, range.to});
+                           }};
     LocalCamera::Services cameraServices_;
     Workers<LocalCamera> cameras_{WorkerKind::Camera, "camera"};
     Workers<Uplink> uplinks_{WorkerKind::Uplink, "uplink"};

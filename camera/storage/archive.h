@@ -37,9 +37,9 @@ public:
     [[nodiscard]] const std::shared_ptr<Store>& store() const { return store_; }
 
     /// Publishes `FileSaved` for a file that is whole and indexed.
-    void announce(const CameraRef& camera, const StoredFile& file) {
+    void announce(const CameraRef& camera, const StoredFile& file, std::vector<Detection> objects = {}) {
         events_.publish(event::FileSaved{camera, store_->pathOf(file), file.kind == FileKind::Clip,
-                                         file.kind == FileKind::MotionSnapshot});
+                                         file.kind == FileKind::MotionSnapshot, std::move(objects)});
     }
 
     DiskHealth health;

@@ -41,6 +41,9 @@ struct BackupPiece {
 };
 
 struct Rehearsal {
+    /// Whether the last rehearsal came to its end, and found that the server lets nothing be read.
+    [[nodiscard]] bool isUnreadable() const { return !settingsHash.isEmpty() && triedAt != workedAt; }
+
     QString settingsHash; ///< A hash of the uplink and the writer that the rehearsal was made for.
     WallTime triedAt = 0;
     WallTime workedAt = 0; ///< The time is zero if no rehearsal has worked.

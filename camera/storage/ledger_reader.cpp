@@ -401,6 +401,27 @@ qint64 LedgerReader::missingCopies(const QString& uplink) {
     return index_ ? index_->number("SELECT count(*) FROM absent_copies WHERE uplink = ?", {uplink}) : 0;
 }
 
+std::vector<ProtectedRange> LedgerReader::protectedRanges() {
+    std::vector<ProtectedRange> ranges;
+    if (index_)
+        index_->forEach("SELECT * FROM protected_ranges", {}, [&](const Database::Row& row) {
+            ranges.push_back({row.text(0), {row.number(1), row.number(2)}, row.text(3)});
+        });
+    return ranges;
+}
+
+bool LedgerReader::hasClipOnlyHere(const QString& camera, TimeRange range) {
+    // A piece that was cut from a clip is off site if the clip is.
+    return index_ &&
+           index_->number("SELECT 1 FROM files INDEXED BY files_by_time WHERE start_ms BETWEEN ?2 - ?4 AND ?3"
+                          " AND end_ms >= ?2 AND camera = ?1 AND kind = " SQL_CLIP " AND path NOT LIKE 'demo/%'"
+                          " AND NOT EXISTS (SELECT 1 FROM copies INDEXED BY copies_by_camera WHERE camera = ?1"
+                          " AND kind = " SQL_CLIP " AND start_ms BETWEEN files.start_ms - ?4 AND files.start_ms"
+                          " AND (path = files.path OR end_ms >= files.end_ms - 1000)"
+                          " AND state != " SQL_MISSING " AND uplink IN routes) LIMIT 1",
+                          {camera, range.from, range.to, longestClip}) != 0;
+}
+
 Rehearsal LedgerReader::rehearsal(const QString& uplink) {
     return index_ ? backupState::rehearsalOf(*index_, uplink) : Rehearsal();
 }

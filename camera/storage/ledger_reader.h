@@ -3,6 +3,7 @@
 #pragma once
 
 #include "camera/model/coverage.h"
+#include "camera/model/protected_range.h"
 #include "camera/storage/backup_state.h"
 #include "camera/storage/copies.h"
 #include "camera/storage/database.h"
@@ -75,6 +76,9 @@ public:
     [[nodiscard]] UploadBacklog backlog(const QString& uplink);
     [[nodiscard]] qint64 missingCopies(const QString& uplink);
     [[nodiscard]] Rehearsal rehearsal(const QString& uplink);
+    [[nodiscard]] std::vector<ProtectedRange> protectedRanges();
+    /// Whether this disk has a clip of that time which no uplink has.
+    [[nodiscard]] bool hasClipOnlyHere(const QString& camera, TimeRange range);
 
 private:
     void readRuns(bool isStationRunning);

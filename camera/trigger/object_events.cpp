@@ -175,6 +175,7 @@ Async<> ObjectEvents::look(TimePoint oldest, Timeout& identify) {
         if (one.score > bestScore_ && !moving.boxes.empty()) {
             bestScore_ = one.score;
             best_ = moving;
+            objectsInBest_ = tracker_.objects(moving.captured);
         }
     }
     tell(changes);
@@ -215,13 +216,15 @@ Async<> ObjectEvents::saveBest() {
         passagePicturedAt_ = isOfPassage ? now() : passagePicturedAt_;
         portrayedAt_ = now();
         savedScore_ = seen.frame == best_.frame ? bestScore_ : savedScore_;
-        if (const QString path = co_await parts_.snapshots.keepOfMotion(seen.frame, seen.captured); !path.isEmpty())
+        const QString path =
+            co_await parts_.snapshots.keepOfMotion(seen.frame, seen.captured, tracker_.objects(seen.captured));
+        if (!path.isEmpty())
             visits_.notePortrait(path);
     }
     if (!tracker_.hasLabels() || bestScore_ < savedScore_ + muchBetter)
         co_return;
     savedScore_ = bestScore_;
-    co_await parts_.snapshots.keepOfMotion(best_.frame, best_.captured);
+    co_await parts_.snapshots.keepOfMotion(best_.frame, best_.captured, objectsInBest_);
 }
 
 } // namespace watchpost

@@ -69,6 +69,7 @@ private:
     std::map<QString, Activities::Ongoing> inView_; ///< The activities of the objects in view, by label.
     Activities::Ongoing unidentified_; ///< This activity goes on once the event has fallen back to plain motion.
     MovingFrame best_;
+    std::vector<Detection> objectsInBest_;
     MovingFrame lastLook_;
     bool picturesPassage_ = false;
     TimePoint portrayedAt_;

@@ -97,7 +97,8 @@ void VisitEvents::reportPassage(Followed& followed, const Visit::Passage& passag
                         .track = visit.track,
                         .place = passage.place,
                         .from = time,
-                        .toward = passage.kind == CrossedLeft ? Activity::Side::Left : Activity::Side::Right};
+                        .toward = passage.kind == CrossedLeft ? Activity::Side::Left : Activity::Side::Right,
+                        .side = camera_.sideOf(passage)};
     };
     switch (passage.kind) {
     case CrossedLeft:

@@ -67,6 +67,9 @@ struct Context {
     std::function<void(const QString& camera, std::optional<Limit> limit)> openTimeouts;
     std::function<void(qint64 entry)> openLogEntry;
     std::function<void(const QString& camera, WallTime time)> openReview;
+    std::function<void()> openHealth;
+    /// Opens the dialog in which the check can be mended.
+    std::function<void(const Check& check)> mend;
     QObject lifetime{nullptr}; ///< This member comes last, so that it is destroyed first.
 };
 

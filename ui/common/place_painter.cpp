@@ -33,8 +33,10 @@ void paintPlace(QPainter& painter, const QTransform& toPixels, const PlaceSettin
         QLineF toLeft = line.normalVector();
         toLeft.setLength(30);
         const QPointF offset(toLeft.dx(), toLeft.dy());
-        paintTag(painter, line.pointAt(0.2) + offset, QCoreApplication::translate("Places", "left"));
-        paintTag(painter, line.pointAt(0.2) - offset, QCoreApplication::translate("Places", "right"));
+        paintTag(painter, line.pointAt(0.2) + offset,
+                 place.sides.value(0, QCoreApplication::translate("Places", "left")));
+        paintTag(painter, line.pointAt(0.2) - offset,
+                 place.sides.value(1, QCoreApplication::translate("Places", "right")));
     }
     painter.restore();
 }

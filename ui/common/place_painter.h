@@ -7,7 +7,7 @@ class QPainter;
 
 namespace watchpost {
 
-/// With `namesSides`, a line also says which of its sides is the left one.
+/// With `namesSides`, a line also has the owner's words for its sides, or else left and right.
 void paintPlace(QPainter& painter, const QTransform& toPixels, const PlaceSettings& place, bool namesSides);
 
 } // namespace watchpost

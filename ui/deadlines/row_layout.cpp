@@ -85,7 +85,7 @@ private:
         case DeadlineBox::Mark::FiresNext:
             return tr("fires next");
         case DeadlineBox::Mark::Owner:
-            return tr("owner");
+            return tr("ended the wait");
         default:
             return {};
         }

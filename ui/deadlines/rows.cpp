@@ -13,6 +13,9 @@ namespace {
 /// A worker's routine waits are noted every 10 s, for as long as they go on.
 constexpr Duration routineLapsesAfter = 25s;
 
+/// A camera's row tells for this long how its outage has ended.
+constexpr Duration recoveryShownFor = 20s;
+
 struct RowWords {
     Q_DECLARE_TR_FUNCTIONS(DeadlinePanel)
 };
@@ -79,6 +82,13 @@ std::optional<Lane::Slowest> slowestAt(const Lane& lane, TimePoint time) {
     return std::prev(next)->second;
 }
 
+std::optional<Lane::Recovery> recoveryAt(const Lane& lane, TimePoint time) {
+    const auto next = lane.recoveries.upper_bound(time);
+    if (next == lane.recoveries.begin() || std::prev(next)->first < time - recoveryShownFor)
+        return std::nullopt;
+    return std::prev(next)->second;
+}
+
 QString cancellationInWords(const Span& owner, TimePoint time) {
     const Span::Cut& cut = *owner.cut;
     const QString ago = formatDuration(std::chrono::floor<std::chrono::seconds>(time - cut.at)).replace(".0 ", " ");
@@ -86,7 +96,7 @@ QString cancellationInWords(const Span& owner, TimePoint time) {
                                             : RowWords::tr("Last cancellation, %1 ago").arg(ago);
     switch (cut.cause) {
     case Cause::Deadline:
-        return RowWords::tr("%1: “%2” fired, and owned it.").arg(lead, owner.name);
+        return RowWords::tr("%1: the “%2” timeout ran out, and ended the wait.").arg(lead, owner.name);
     case Cause::Shutdown:
         return RowWords::tr("%1: Watchpost quit.").arg(lead);
     case Cause::Failure:
@@ -189,9 +199,13 @@ void judge(Row& row, const Lane& lane, const Survey& found, TimePoint time) {
     } else if (found.isNearDeadline) {
         row.tone = Tone::Warning;
         row.status = RowWords::tr("near a deadline");
+    } else if (const std::optional<Lane::Recovery> recovery = recoveryAt(lane, time)) {
+        row.tone = recovery->lost > 0s ? Tone::Warning : Tone::Good;
+        row.status = recoveryInWords(formatDuration(recovery->outage), recovery->lost);
+        row.hasRecovered = true;
     } else if (found.hadMishap) {
         row.tone = Tone::Warning;
-        row.status = RowWords::tr("has just had a timeout");
+        row.status = RowWords::tr("going on after a timeout");
     } else if (!found.stay.isEmpty()) {
         row.tone = Tone::Good;
         row.status = found.stay;
@@ -218,13 +232,18 @@ Row rowOf(const Lane& lane, const Survey& found, TimePoint time, const RowChoice
         row.name = RowWords::tr("%1, in the scene “%2”").arg(lane.camera, lane.id);
     judge(row, lane, found, time);
     const bool unfoldsByItself = (row.tone >= Tone::Warning && !row.nearness) || choice.everyTask ||
-                                 lane.kind == WorkerKind::Scene || !found.stay.isEmpty();
+                                 lane.kind == WorkerKind::Scene || !found.stay.isEmpty() ||
+                                 (row.hasRecovered && found.hadMishap);
     row.unfolded = choice.unfolded.contains(lane.key) ? choice.unfolded.at(lane.key) : unfoldsByItself;
     if (!row.unfolded)
         return row;
 
     row.boxes = boxesOf(lane, time, choice.everyTask, row.tone == Tone::Good ? Tone::Good : Tone::Neutral);
     unmarkEarlierCancellations(row.boxes, found.lastOwner);
+    for (DeadlineBox& box : row.boxes) { // Red would say that the camera is still in trouble.
+        if (row.hasRecovered && box.tone == Tone::Trouble)
+            box.tone = Tone::Neutral;
+    }
     if (!choice.everyTask)
         foldLikeWork(row.boxes);
     row.sentence = sentenceOf(lane, row.boxes, found.lastOwner, time);
@@ -256,7 +275,7 @@ QString DeadlineBox::inWords() const {
     if (mark == Mark::FiresNext)
         parts << RowWords::tr("of this worker's deadlines, it fires next");
     else if (mark == Mark::Owner)
-        parts << RowWords::tr("it owns the cancellation, which goes no further");
+        parts << RowWords::tr("it ended the wait: it owns the cancellation, which goes no further");
     else if (mark == Mark::Passed)
         parts << RowWords::tr("the cancellation passed through it, outward to its owner");
     parts.removeAll(QString());

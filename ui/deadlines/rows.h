@@ -43,6 +43,7 @@ struct Row {
     std::optional<double> nearness; ///< The share of its deadline that the worker's slowest recent wait took.
     std::uint64_t span = 0;         ///< The wait that matters most now. `limit` is that wait's setting.
     std::optional<Limit> limit;
+    bool hasRecovered = false; ///< The status tells how an outage has just ended.
     bool unfolded = false;
     // The next three members are filled only while the row is unfolded.
     QString sentence;

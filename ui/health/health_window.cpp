@@ -5,6 +5,7 @@
 #include "core/finally.h"
 #include "core/thread.h"
 #include "ui/common/csv.h"
+#include "ui/health/check_list_view.h"
 #include "ui/health/health_table.h"
 
 #include <QBoxLayout>
@@ -97,6 +98,7 @@ HealthWindow::HealthWindow(Context& context, QWidget* parent)
     totals->addWidget(disk_, 1, 0, Qt::AlignTop);
     totals->addWidget(uplinks_, 1, 1, Qt::AlignTop);
     auto* column = new QVBoxLayout(this);
+    column->addWidget(new CheckListView(context));
     column->addLayout(makeRow({period_, named(makeButton("‹", this, [this] { step(-1); }), "earlier", tr("Earlier")),
                                later_, range_, nullptr, named(save, "exportHealth")}));
     column->addWidget(table_, 1);
@@ -104,7 +106,7 @@ HealthWindow::HealthWindow(Context& context, QWidget* parent)
     column->addWidget(note_);
     column->addSpacing(6);
     column->addLayout(totals);
-    placeWindow(this, {1160, 640});
+    placeWindow(this, {1160, 720});
 
     addAction({}, QKeySequence::Close, this, &QWidget::close);
     connect(table_, &HealthTable::chosen, this, &HealthWindow::openSpan);

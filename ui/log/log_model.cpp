@@ -22,11 +22,13 @@ public:
         if (filter_.search.isEmpty())
             return true;
         const auto kind = qHashMulti(0, entry.task, entry.camera, entry.scope, entry.cause, entry.outcome, entry.wait,
-                                     entry.budgetMs);
+                                     entry.budgetMs, entry.reason, entry.uplinkWorker, entry.shutdown ? entry.id : 0,
+                                     entry.outagesMs.isEmpty(), entry.lostMs.count(0) == entry.lostMs.size());
         const auto [answer, isNew] = answers_.try_emplace(kind, false);
         if (isNew) {
-            const QStringList texts{entry.sentence(), entry.task, entry.scope, entry.cause,
-                                    outcomeInWords(entry.outcome)};
+            const QStringList texts{
+                entry.sentence(), entry.outcomeOfOutages(),     entry.task, entry.scope, entry.endedBy(), entry.cause,
+                entry.outcome,    outcomeInWords(entry.outcome)};
             answer->second = texts.join('\n').contains(filter_.search, Qt::CaseInsensitive);
         }
         return answer->second;
@@ -209,7 +211,7 @@ QString LogModel::causeInWords(const QString& cause) {
 }
 
 QString LogModel::sentenceOf(const LogEntry& entry) const {
-    if (entry.cause == nameOf(Cause::Shutdown) && steps_.contains(entry.id)) {
+    if (entry.cause == nameOf(Cause::Shutdown) && !entry.shutdown && steps_.contains(entry.id)) {
         const auto isClean = [](const LogEntry& step) { return step.outcome == nameOf(Outcome::Cancelled); };
         return isClean(entry) && std::ranges::all_of(stepsOf(entry.id), isClean)
                    ? tr("Watchpost quit, and every worker stopped.")
@@ -217,13 +219,18 @@ QString LogModel::sentenceOf(const LogEntry& entry) const {
     }
     QStringList parts{entry.camera.isEmpty() ? capitalised(entry.sentence()) : entry.sentence()};
     if (!entry.outagesMs.isEmpty())
-        parts << tr("Gone for %1.").arg(entry.outagesInWords());
+        parts.prepend(entry.outcomeOfOutages() + '.');
     if (entry.repeats > 1)
         parts << tr("%L1 times since %2.").arg(entry.repeats).arg(timeInWords(entry.firstTime));
     return parts.join(' ');
 }
 
 QVariant LogModel::data(const QModelIndex& index, int role) const {
+    if (role == Qt::ToolTipRole && index.column() == Scope) {
+        const LogEntry& entry = entryAt(index.row());
+        return plainToolTip(
+            tr("The cancellation's owner is “%1”, and its outcome is “%2”.").arg(entry.scope, entry.outcome));
+    }
     if (role == Qt::ToolTipRole)
         return plainToolTip(data(index, Qt::DisplayRole).toString());
     if (role != Qt::DisplayRole)
@@ -238,7 +245,7 @@ QVariant LogModel::data(const QModelIndex& index, int role) const {
                                               ? '\n' + QString(entry.id == opened_ ? "▾ " : "▸ ") + tr("its steps")
                                               : QString());
     case Scope:
-        return entry.scope;
+        return entry.endedBy();
     case CauseName:
         return causeInWords(entry.shownCause());
     default:
@@ -249,7 +256,7 @@ QVariant LogModel::data(const QModelIndex& index, int role) const {
 QVariant LogModel::headerData(int section, Qt::Orientation orientation, int role) const {
     if (role != Qt::DisplayRole || orientation != Qt::Horizontal)
         return {};
-    return QStringList{tr("Time"), tr("What happened"), tr("Owner"), tr("Cause")}.value(section);
+    return QStringList{tr("Time"), tr("What happened"), tr("Ended by"), tr("Cause")}.value(section);
 }
 
 } // namespace watchpost

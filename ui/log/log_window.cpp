@@ -5,6 +5,7 @@
 #include "core/thread.h"
 #include "ui/log/entry_picture.h"
 #include "ui/log/log_export.h"
+#include "ui/log/shutdown_diagram.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -15,6 +16,7 @@
 #include <QMenu>
 #include <QPlainTextEdit>
 #include <QSplitter>
+#include <QStackedWidget>
 #include <QTableView>
 
 namespace watchpost {
@@ -27,7 +29,7 @@ QStringList detailsOf(const LogEntry& entry) {
                      .arg(entry.repeats)
                      .arg(QDateTime::fromMSecsSinceEpoch(entry.firstTime).toString("MMM d HH:mm:ss"));
     if (!entry.outagesMs.isEmpty())
-        lines << LogWindow::tr("Gone for: %1").arg(entry.outagesInWords());
+        lines.prepend(entry.outcomeOfOutages() + '.');
     lines << entry.task;
     QString indent = "    ";
     for (const CrossedScope& scope : entry.scopes) {
@@ -38,7 +40,7 @@ QStringList detailsOf(const LogEntry& entry) {
                       .arg(formatDuration(std::max(*scope.left, Duration::zero())), formatDuration(*scope.budget))
                 : LogWindow::tr("no deadline");
         lines << indent + "└ " + name + ": " + left +
-                     (name == entry.scope ? "  ← " + LogWindow::tr("owner") : QString());
+                     (name == entry.scope ? "  ← " + LogWindow::tr("this ended the wait") : QString());
         indent += "    ";
     }
     if (!entry.wait.isEmpty())
@@ -56,24 +58,28 @@ LogWindow::LogWindow(Context& context, QWidget* parent)
       details_(named(new QPlainTextEdit, "details", tr("Details"))), picture_(new EntryPicture(context.station)),
       search_(named(new QLineEdit, "search", tr("Search"))), camera_(named(new QComboBox, "camera", tr("Camera"))),
       cause_(named(new QComboBox, "cause", tr("Cause"))), period_(named(new QComboBox, "period", tr("Time"))),
-      note_(named(makeLabel({}, "quiet"), "note")) {
+      note_(named(makeLabel({}, "quiet"), "note")), emptiness_(named(makeParagraph({}, "quiet"), "emptyLog")),
+      shutdown_(new ShutdownDiagram), below_(new QStackedWidget), split_(new QSplitter(Qt::Vertical)) {
     setObjectName("logWindow");
     setWindowTitle(tr("Cancellation log"));
     buildTable();
     details_->setReadOnly(true);
     details_->setPlaceholderText(tr("Select an entry to see its deadlines, and how much time each had left."));
-    auto* split = new QSplitter(Qt::Vertical);
-    split->addWidget(table_);
-    auto* below = new QSplitter;
-    below->addWidget(picture_);
-    below->addWidget(details_);
-    below->setSizes({600, 600});
-    split->addWidget(below);
-    split->setSizes({340, 260});
+    auto* ofEntry = new QSplitter;
+    ofEntry->addWidget(picture_);
+    ofEntry->addWidget(details_);
+    ofEntry->setSizes({600, 600});
+    below_->addWidget(ofEntry);
+    below_->addWidget(makeScrolling(shutdown_));
+    split_->addWidget(table_);
+    split_->addWidget(below_);
+    split_->setSizes({340, 260});
+    emptiness_->setAlignment(Qt::AlignCenter);
+    (new QVBoxLayout(table_->viewport()))->addWidget(emptiness_);
 
     auto* column = new QVBoxLayout(this);
     column->addLayout(buildFilters());
-    column->addWidget(split, 1);
+    column->addWidget(split_, 1);
     column->addLayout(buildButtons());
     placeWindow(this, {1220, 720});
 
@@ -101,7 +107,7 @@ void LogWindow::buildTable() {
     header->setHighlightSections(false);
     header->setDefaultAlignment(Qt::AlignLeft);
     for (const auto& [column, sample] : {std::pair{LogModel::Time, "Dec 28 00:00:00"},
-                                         {LogModel::Scope, "snapshot all"},
+                                         {LogModel::Scope, "snapshot all timeout"},
                                          {LogModel::CauseName, "Not needed"}})
         header->resizeSection(column, fontMetrics().horizontalAdvance(sample) + 16);
     connect(table_, &QTableView::clicked, this, [this](const QModelIndex& index) {
@@ -151,14 +157,16 @@ QLayout* LogWindow::buildButtons() {
     QPushButton* copy = named(makeButton(tr("&Copy"), this, [this] { copySelected(); }), "copy");
     table_->addAction({}, QKeySequence::Copy, this, &LogWindow::copySelected)->setShortcutContext(Qt::WidgetShortcut);
     QPushButton* shutdown =
-        named(makeButton(tr("&Last shutdown"), this,
-                         [this] {
-                             clearFilters();
-                             cause_->setCurrentIndex(cause_->findData(QString(nameOf(Cause::Shutdown))));
-                             table_->selectRow(0);
-                         }),
-              "lastShutdown");
+        named(makeButton(tr("&Last shutdown"), this, [this] { showLastShutdown(); }), "lastShutdown");
     return makeRow({note_, stretch, shutdown, copy, exportButton});
+}
+
+void LogWindow::showLastShutdown() {
+    clearFilters();
+    cause_->setCurrentIndex(cause_->findData(QString(nameOf(Cause::Shutdown))));
+    table_->selectRow(0);
+    if (model_->rowCount() > 0)
+        split_->setSizes({160, 440});
 }
 
 Async<> LogWindow::loadStored() {
@@ -209,10 +217,19 @@ void LogWindow::applyFilter() {
                        minutes > 0 ? wallTimeNow() - (minutes * 60'000) : 0, search_->text().trimmed()});
     details_->clear();
     picture_->showEntry(0);
+    below_->setCurrentIndex(0);
     showCount();
 }
 
-void LogWindow::showCount() { note_->setText(tr("Entries shown: %L1").arg(model_->rowCount())); }
+void LogWindow::showCount() {
+    note_->setText(tr("Entries shown: %L1").arg(model_->rowCount()));
+    const bool isFiltered = !search_->text().isEmpty() || camera_->currentIndex() > 0 || cause_->currentIndex() > 0 ||
+                            period_->currentIndex() > 0;
+    emptiness_->setText(isFiltered ? tr("No entry fits this search.")
+                                   : tr("Watchpost has not had to give up on anything yet.\nA camera that stalls, a "
+                                        "server that hangs, and each shutdown will be listed here."));
+    emptiness_->setVisible(loaded_ && model_->rowCount() == 0);
+}
 
 void LogWindow::showCurrent() {
     if (!table_->currentIndex().isValid())
@@ -221,6 +238,9 @@ void LogWindow::showCurrent() {
     QStringList lines = detailsOf(entry);
     for (const LogEntry& step : model_->stepsOf(entry.id))
         lines << QString() << detailsOf(step);
+    if (entry.shutdown)
+        shutdown_->setRecord(*entry.shutdown);
+    below_->setCurrentIndex(entry.shutdown ? 1 : 0);
     picture_->showEntry(entry.id);
     details_->setPlainText(lines.join('\n'));
     if (context_.station.camera(entry.camera))
@@ -252,7 +272,7 @@ void LogWindow::copySelected() {
     for (const QItemSelectionRange& range : table_->selectionModel()->selection()) {
         for (int row = range.top(); row <= range.bottom(); ++row)
             lines << model_->index(row, LogModel::Time).data().toString().section('\n', 0, 0) + "  " +
-                         model_->entryAt(row).sentence();
+                         model_->index(row, LogModel::Sentence).data().toString();
     }
     QApplication::clipboard()->setText(lines.join('\n'));
 }

@@ -8,11 +8,14 @@
 class QComboBox;
 class QLineEdit;
 class QPlainTextEdit;
+class QSplitter;
+class QStackedWidget;
 class QTableView;
 
 namespace watchpost {
 
 class EntryPicture;
+class ShutdownDiagram;
 
 class LogWindow final : public QWidget {
     Q_DECLARE_TR_FUNCTIONS(LogWindow)
@@ -31,6 +34,7 @@ private:
     Async<> exportTo(QString path, Format format);
     void applyFilter();
     void clearFilters();
+    void showLastShutdown();
     void showCurrent();
     void toggleSteps(const QModelIndex& index);
     void showCount();
@@ -47,6 +51,10 @@ private:
     QComboBox* cause_;
     QComboBox* period_;
     QLabel* note_;
+    QLabel* emptiness_;
+    ShutdownDiagram* shutdown_;
+    QStackedWidget* below_; ///< Shows the entry's deadlines and details, or its shutdown.
+    QSplitter* split_;
     bool loaded_ = false;
     qint64 wanted_ = 0; ///< The entry to show once the log is read.
     Job loading_;

@@ -1,5 +1,7 @@
 #include "ui/main/main_window.h"
 
+#include "camera/settings/references.h"
+#include "core/finally.h"
 #include "ui/common/mode_menu.h"
 #include "ui/common/theme.h"
 #include "ui/common/widgets.h"
@@ -8,11 +10,14 @@
 #include "ui/desktop/notifier.h"
 #include "ui/health/health_window.h"
 #include "ui/log/log_window.h"
+#include "ui/main/check_banner.h"
+#include "ui/main/demo_timeouts.h"
 #include "ui/main/help.h"
 #include "ui/main/station_bar.h"
 #include "ui/main/status_bar.h"
 #include "ui/main/storage_banner.h"
 #include "ui/review/review_window.h"
+#include "ui/settings/alert_dialog.h"
 #include "ui/settings/camera_dialog.h"
 #include "ui/settings/restore_dialog.h"
 #include "ui/settings/settings_dialog.h"
@@ -48,6 +53,7 @@ MainWindow::MainWindow(Stations& stations, std::function<void()> quit, const QSt
     column->addWidget(alarm);
     column->addWidget(
         new StorageBanner(stations, [this](const QString& text) { statusBar()->showMessage(text, 8000); }));
+    column->addWidget(new CheckBanner(stations));
     column->addWidget(wall_, 1);
     setStatusBar(new StatusBar(stations, alarm));
 
@@ -64,6 +70,7 @@ MainWindow::MainWindow(Stations& stations, std::function<void()> quit, const QSt
         ->addActions({makeAction("manual", tr("&Manual"), tr("F1"), [this] { showWindow<ManualWindow>(home_); }),
                       makeAction("keys", tr("&Keys"), tr("Ctrl+/"), [this] { showWindow<KeysWindow>(home_); })});
     buildToolBars();
+    askAboutTimeoutsAfterDemo(home_.station, this);
     stations.forEach(this, std::bind_front(&MainWindow::takeIn, this));
     connect(&stations, &Stations::changed, this, [this] { updateFromState(); });
     connect(&stations, &Stations::selectionChanged, this, [this] { updateFromState(); });
@@ -83,9 +90,30 @@ void MainWindow::takeIn(Context& context) {
         showWindow<SettingsDialog>(context)->showTimeout(camera, limit);
     };
     context.openLogEntry = [this, &context](qint64 entry) { showWindow<LogWindow>(context)->showEntry(entry); };
+    context.openHealth = [this, &context] { showWindow<HealthWindow>(context); };
+    context.mend = [this, &context](const Check& check) { mend(context, check); };
     context.openReview = [this, &context](const QString& camera, WallTime time) {
         showWindow<ReviewWindow>(home_)->goTo(context, camera, time);
     };
+}
+
+void MainWindow::mend(Context& context, const Check& check) {
+    const Settings& settings = context.station.settings();
+    const auto alert = std::ranges::find(settings.alerts, check.subject, &AlertSettings::name);
+    if (check.remedy == Check::Remedy::Mode)
+        settingMode_.start("setting the mode", setAway(context.remote, context.station));
+    else if (check.remedy == Check::Remedy::Alert && alert != settings.alerts.end())
+        openOwned(context.own(new AlertDialog(context, *alert, this)));
+    else if (check.remedy != Check::Remedy::Camera)
+        showWindow<SettingsDialog>(context)->showPageFor(check.remedy);
+    else if (settings.camera(check.subject))
+        openCameraDialog(context, check.subject)->showPageFor(check);
+}
+
+/// The first parameter keeps a remote station alive, since the station may leave the window meanwhile.
+Async<> MainWindow::setAway(std::shared_ptr<Station> /*remote*/, Station& station) {
+    if (const Result<> set = co_await attempt(station.setMode(Mode::Away, "the window")); !set.ok())
+        statusBar()->showMessage(capitalised(explain(set.error())), 8000);
 }
 
 void MainWindow::present(bool kiosk) {
@@ -94,6 +122,13 @@ void MainWindow::present(bool kiosk) {
     resize(QSize(1440, 780).boundedTo(screen()->availableSize() - frame));
     resizeDocks({panel_}, {width() * 3 / 8}, Qt::Horizontal);
     restoreGeometry(home_.preferences.value("geometry").toByteArray());
+    // The geometry may have been saved on a larger screen.
+    if (const QRect room = screen()->availableGeometry();
+        !isMaximized() && !isFullScreen() &&
+        (width() > room.width() - frame.width() || height() > room.height() - frame.height())) {
+        resize(size().boundedTo(room.size() - frame));
+        move(room.topLeft());
+    }
     restoreState(home_.preferences.value("docks").toByteArray(), docksVersion);
     kiosk_ = kiosk;
     updateFromState();
@@ -312,17 +347,20 @@ void MainWindow::setBare(bool bare) {
     updateFromState();
 }
 
-void MainWindow::editCamera(const QString& name) {
-    auto* dialog = current().own(new CameraDialog(current(), name, this));
-    dialog->setWindowTitle(current().titleOf(dialog->windowTitle()));
+CameraDialog* MainWindow::openCameraDialog(Context& context, const QString& name) {
+    auto* dialog = context.own(new CameraDialog(context, name, this));
+    dialog->setWindowTitle(context.titleOf(dialog->windowTitle()));
+    dialog->onWantsAnother = [this, &context] { openCameraDialog(context, {}); };
     openOwned(dialog);
+    return dialog;
 }
 
 void MainWindow::removeCamera(const QString& name) {
     Context& context = current();
     const auto remove = [this, &context, name] {
         const QString problem = context.station.change([&](Settings& settings) {
-            std::erase_if(settings.cameras, [&](const CameraSettings& camera) { return camera.name == name; });
+            if (const CameraSettings* camera = settings.camera(name))
+                watchpost::removeCamera(settings, QString(camera->id()));
         });
         statusBar()->showMessage(problem, 8000);
     };

@@ -3,6 +3,7 @@
 
 #include "ui/common/context.h"
 #include "ui/common/stations.h"
+#include "ui/common/widgets.h"
 #include "ui/desktop/background.h"
 
 #include <QCoreApplication>
@@ -12,6 +13,7 @@ class QStackedWidget;
 
 namespace watchpost {
 
+class CameraDialog;
 class Wall;
 
 class MainWindow final : public QMainWindow {
@@ -38,7 +40,10 @@ private:
     void buildToolBars();
     void updateFromState();
     void setBare(bool bare);
-    void editCamera(const QString& name);
+    void editCamera(const QString& name) { openCameraDialog(current(), name); }
+    CameraDialog* openCameraDialog(Context& context, const QString& name);
+    void mend(Context& context, const Check& check);
+    Async<> setAway(std::shared_ptr<Station> remote, Station& station);
     void removeCamera(const QString& name);
     void takeIn(Context& context);
     /// Each station has its own window of each type.
@@ -59,6 +64,7 @@ private:
     QList<QAction*> cameraActions_;
     std::optional<QByteArray> stateBeforeBare_;
     bool kiosk_ = false;
+    Job settingMode_;
 };
 
 } // namespace watchpost

@@ -122,13 +122,29 @@ void AwayPage::offerChoices() {
     }
 }
 
+QStringList AwayPage::sidesOf(const QString& line) const {
+    QStringList sides{tr("to the left"), tr("to the right")};
+    for (const Card& card : cards_) {
+        if (!card.visit)
+            continue;
+        for (const Visit::Passage& passage : card.visit->passages) {
+            if (passage.place == line && !passage.side.isEmpty())
+                sides[passage.kind == Visit::Passage::Kind::CrossedLeft ? 0 : 1] = "“" + passage.side + "”";
+        }
+    }
+    return sides;
+}
+
 void AwayPage::refilter() {
     const CardFilter chosen = filter();
     const bool onlyNew = period_->currentIndex() == 0;
     std::vector<Card> shown;
     std::ranges::copy_if(cards_, std::back_inserter(shown),
                          [&](const Card& card) { return chosen.admits(card) && (!onlyNew || seen_.isNew(card)); });
-    chart_->setCounts(chosen.place, chosen.place.isEmpty() ? HourlyCrossings() : crossingsByHour(shown, chosen));
+    const QStringList sides = sidesOf(chosen.place);
+    passage_->setItemText(1, tr("Crossing %1").arg(sides.first()));
+    passage_->setItemText(2, tr("Crossing %1").arg(sides.last()));
+    chart_->setCounts(chosen.place, sides, chosen.place.isEmpty() ? HourlyCrossings() : crossingsByHour(shown, chosen));
 
     QStringList parts;
     for (const auto& [kind, one, many] : {std::tuple{Card::Kind::Person, tr("1 person"), tr("%L1 people")},

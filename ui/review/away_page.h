@@ -34,6 +34,8 @@ private:
     [[nodiscard]] CardFilter filter() const;
     Async<> keepLoading();
     void offerChoices();
+    /// Returns the words for crossing the line to its left and to its right.
+    [[nodiscard]] QStringList sidesOf(const QString& line) const;
     void refilter();
     void setSeen(const std::vector<Card>& cards, bool seen);
     void noteLook();

@@ -30,6 +30,10 @@ QString lengthInWords(TimeRange range) {
 QString placesInWords(const Visit& visit) {
     QStringList words;
     for (const Visit::Passage& passage : visit.passages) {
+        if (!passage.side.isEmpty()) {
+            words << CardWords::tr("crossed %1 (%2)").arg(passage.place, passage.side);
+            continue;
+        }
         switch (passage.kind) {
         case Visit::Passage::Kind::CrossedLeft:
             words << CardWords::tr("crossed %1 to the left").arg(passage.place);

@@ -13,7 +13,7 @@ CrossingChart::CrossingChart() {
     hide();
 }
 
-void CrossingChart::setCounts(const QString& line, const HourlyCrossings& counts) {
+void CrossingChart::setCounts(const QString& line, const QStringList& sides, const HourlyCrossings& counts) {
     counts_ = counts;
     int left = 0;
     int right = 0;
@@ -21,8 +21,9 @@ void CrossingChart::setCounts(const QString& line, const HourlyCrossings& counts
         left += hour[0];
         right += hour[1];
     }
-    setAccessibleDescription(tr("%1, by the hour: %2 to the left (lower part of a bar), and %3 to the right")
-                                 .arg(line, QString::number(left), QString::number(right)));
+    setAccessibleDescription(
+        tr("%1, by the hour: %2 %3 (lower part of a bar), and %4 %5")
+            .arg(line, QString::number(left), sides.first(), QString::number(right), sides.last()));
     setHidden(left + right == 0);
     update();
 }

@@ -14,7 +14,7 @@ public:
     CrossingChart();
 
     /// The chart is hidden while there are no crossings.
-    void setCounts(const QString& line, const HourlyCrossings& counts);
+    void setCounts(const QString& line, const QStringList& sides, const HourlyCrossings& counts);
 
 private:
     void paintEvent(QPaintEvent* event) override;

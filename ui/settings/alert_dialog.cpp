@@ -92,6 +92,7 @@ QWidget* AlertDialog::buildChoices() {
                                       {"uplink.down", tr("Uploads are failing")},
                                       {"offsite.late", tr("Events are late in reaching an uplink")},
                                       {"retention.paused", tr("Recordings are about to be deleted")},
+                                      {"check.failed", tr("Something that is set up cannot work")},
                                       {"motion.start", tr("Motion")},
                                       {"object.start", tr("A person or another object is seen")},
                                       {"line.crossed", tr("A line is crossed")},
@@ -152,6 +153,8 @@ AlertSettings AlertDialog::edited() const {
     static_cast<void>(Address::ofAlert(alert.url));
     if (mail != alert.isMail())
         throw Fault(Fault::Step::Address, tr("only e-mail has an address that begins with smtp:// or smtps://"));
+    if (alert.lacksTopic())
+        throw Fault(Fault::Step::Address, tr("the address has no topic; add yours, as in https://ntfy.sh/your-topic"));
     if (mail && (alert.from.isEmpty() || alert.to.isEmpty()))
         throw Fault(Fault::Step::Address, tr("e-mail needs an address in From and in To"));
     if (alert.name.isEmpty())

@@ -2,6 +2,8 @@
 
 #include "camera/base/address.h"
 #include "camera/settings/merge.h"
+#include "camera/settings/references.h"
+#include "core/finally.h"
 #include "ui/settings/check_list.h"
 #include "ui/settings/discovery_dialog.h"
 #include "ui/settings/place_editor.h"
@@ -11,6 +13,7 @@
 
 #include <QCheckBox>
 #include <QComboBox>
+#include <QDialogButtonBox>
 #include <QDir>
 #include <QFormLayout>
 #include <QLineEdit>
@@ -52,11 +55,35 @@ Async<TestPanel::Finding> testStreams(CameraSettings camera, Station& station, Z
     co_return finding;
 }
 
+void copyRecordingPage(const CameraSettings& from, CameraSettings& to) {
+    std::tie(to.record, to.snapshotEvery, to.objects, to.keepDays, to.keepQuietDays, to.keepObjectsDays, to.schedule) =
+        std::tie(from.record, from.snapshotEvery, from.objects, from.keepDays, from.keepQuietDays, from.keepObjectsDays,
+                 from.schedule);
+}
+
+/// Where all cameras record always, and for the same terms, so does the next. No other choice is passed on, since it
+/// could make the new camera record less than the owner expects.
+CameraSettings newCameraAt(const Settings& station) {
+    const auto choiceOf = [](const CameraSettings& one) {
+        return std::tie(one.record, one.keepDays, one.keepQuietDays, one.keepObjectsDays);
+    };
+    CameraSettings camera;
+    if (station.cameras.empty())
+        return camera;
+    const CameraSettings& first = station.cameras.front();
+    const auto isLikeFirst = [&](const CameraSettings& one) {
+        return one.origin == Origin::File && choiceOf(one) == choiceOf(first);
+    };
+    if (first.record == Recording::Always && std::ranges::all_of(station.cameras, isLikeFirst))
+        std::tie(camera.record, camera.keepDays, camera.keepQuietDays, camera.keepObjectsDays) = choiceOf(first);
+    return camera;
+}
+
 } // namespace
 
 CameraDialog::CameraDialog(Context& context, const QString& name, QWidget* parent)
     : QDialog(parent), context_(context),
-      original_(name.isEmpty() ? CameraSettings() : *context.station.settings().camera(name)),
+      original_(name.isEmpty() ? newCameraAt(context.station.settings()) : *context.station.settings().camera(name)),
       name_(named(new QLineEdit(name), "name")), url_(named(new QLineEdit(original_.url), "url")),
       subUrl_(named(new QLineEdit(original_.subUrl), "subUrl")), transport_(new QComboBox),
       record_(named(new QComboBox, "record")), snapshotEvery_(new QDoubleSpinBox),
@@ -64,22 +91,67 @@ CameraDialog::CameraDialog(Context& context, const QString& name, QWidget* paren
       keepDays_(named(new QDoubleSpinBox, "keepDays")), schedule_(new ScheduleGrid(original_.schedule)),
       zones_(new ZoneEditor(original_.motion, context.station.camera(name).get(),
                             context.station.budgets[Limit::Picture])),
-      places_(new PlaceEditor(original_.places, !context.station.settings().model.isEmpty())) {
+      places_(new PlaceEditor(context, original_.places)) {
     setObjectName("cameraDialog");
     setWindowTitle(name.isEmpty() ? tr("Add camera") : tr("Edit camera"));
-    auto* tabs = named(new QTabWidget, "tabs", windowTitle());
-    tabs->addTab(makeScrolling(buildConnectionPage()), tr("&Connection"));
-    tabs->addTab(makeScrolling(zones_), tr("&Motion zones"));
-    tabs->addTab(makeScrolling(buildRecordingPage()), tr("&Recording"));
-    tabs->addTab(makeScrolling(places_), tr("P&laces"));
-    zones_->onPicture = [this](const QImage& picture) { places_->setPicture(picture); };
+    tabs_ = named(new QTabWidget, "tabs", windowTitle());
+    tabs_->addTab(makeScrolling(buildConnectionPage()), tr("&Connection"));
+    tabs_->addTab(makeScrolling(zones_), tr("&Motion zones"));
+    tabs_->addTab(makeScrolling(buildRecordingPage()), tr("&Recording"));
+    tabs_->addTab(makeScrolling(places_), tr("P&laces"));
+    zones_->onPicture = [this](const QImage& picture) { places_->canvas().setPicture(picture); };
+    connect(tabs_, &QTabWidget::currentChanged, this, [this](int page) {
+        if ((page == ZonesPage || page == PlacesPage) && !places_->canvas().hasPicture() && !fetching_.running())
+            fetching_.start("fetching a picture", fetchPicture());
+    });
 
     auto* layout = new QVBoxLayout(this);
-    layout->addWidget(tabs, 1);
+    layout->addWidget(tabs_, 1);
     layout->addWidget(buildDetectorWarning());
-    layout->addLayout(makeSaveRowThatWaits(this, [this](const SaveOutcome& done) { save(done); }));
-    placeWindow(this, {740, 660});
+    layout->addLayout(buildButtons());
+    placeWindow(this, {740, 680});
     url_->setFocus();
+}
+
+QLayout* CameraDialog::buildButtons() {
+    QLayout* row = makeSaveRowThatWaits(this, [this](const SaveOutcome& done) { save(done); });
+    if (!original_.name.isEmpty())
+        return row;
+    auto* buttons = findChild<QDialogButtonBox*>();
+    QPushButton* another =
+        named(buttons->addButton(tr("Save, and add anot&her"), QDialogButtonBox::AcceptRole), "addAnother");
+    another->setAutoDefault(false);
+    connect(buttons, &QDialogButtonBox::clicked, this,
+            [this, another](QAbstractButton* button) { wantsAnother_ = button == another; });
+    connect(this, &QDialog::accepted, this, [this] {
+        if (wantsAnother_)
+            onWantsAnother();
+    });
+    return row;
+}
+
+void CameraDialog::showPageFor(const Check& check) {
+    const bool isOfConnection =
+        check.name.startsWith("camera.") || check.name.startsWith("recording.") || check.name == "names";
+    tabs_->setCurrentIndex(isOfConnection ? ConnectionPage : RecordingPage);
+}
+
+Async<> CameraDialog::fetchPicture() {
+    PlaceCanvas& canvas = places_->canvas();
+    if (url_->text().trimmed().isEmpty()) {
+        canvas.setPlaceholder(tr("The picture comes once the camera has its address."));
+        co_return;
+    }
+    canvas.setPlaceholder(tr("Fetching the camera's picture…"));
+    const Result<Probe> probe = co_await attempt([this]() -> Async<Probe> {
+        const CameraSettings camera = edited();
+        co_return co_await context_.station.testCamera(camera, !camera.subUrl.isEmpty(), {960, 960});
+    });
+    if (probe.ok() && !probe.value().failedStep)
+        zones_->setPicture(probe.value().preview);
+    else
+        canvas.setPlaceholder(
+            tr("There is no picture: %1").arg(probe.ok() ? probe.value().reason : explain(probe.error())));
 }
 
 QWidget* CameraDialog::buildDetectorWarning() {
@@ -112,8 +184,8 @@ QWidget* CameraDialog::buildConnectionPage() {
     form->addRow(makeRow({makeLabel(tr("Paste the camera's address, or look for it with ONVIF."), "quiet"), stretch,
                           named(makeButton(tr("&Find cameras…"), this, [this] { findCameras(); }), "find")}));
     form->addRow(tr("&Address"), url_);
-    form->addRow(tr("Su&b-stream"), subUrl_);
     form->addRow(tr("&Name"), name_);
+    form->addRow(tr("Su&b-stream"), subUrl_);
     login_.emplace(form, original_.access);
     form->addRow(tr("RTSP &over"), transport_);
     buildOrientationRow(form);
@@ -204,16 +276,16 @@ void CameraDialog::buildRecordChoice() {
           {tr("Always"), Recording::Always},
           {tr("Never"), Recording::Off}})
         record_->addItem(words, static_cast<int>(mode));
-    const bool isPlainAlways = original_.record == Recording::Always && !original_.keepQuietDays;
+    const bool hasStationTerm = context_.station.settings().storage.keepQuietDays.has_value();
+    const bool isPlainAlways = original_.record == Recording::Always && !original_.keepQuietDays && !hasStationTerm;
     record_->setCurrentIndex(isPlainAlways ? record_->findText(tr("Always"))
                                            : record_->findData(static_cast<int>(original_.record)));
-    connect(record_, &QComboBox::currentIndexChanged, this, [this](int index) {
-        constexpr double usualQuietDays = 3;
-        if (index == 0 && quietDays_->value() < 0)
-            quietDays_->setValue(usualQuietDays);
-        else if (index != 0)
-            quietDays_->setValue(-1);
-    });
+    constexpr double usualQuietDays = 3;
+    auto followChoice = [this, days = hasStationTerm ? -1 : usualQuietDays](int index) mutable {
+        days = quietDays_->value() >= 0 ? quietDays_->value() : days; // The owner's own number is never replaced.
+        quietDays_->setValue(index == 0 ? days : -1);
+    };
+    connect(record_, &QComboBox::currentIndexChanged, this, std::move(followChoice));
 }
 
 void CameraDialog::buildTermRows(QFormLayout* form) {
@@ -254,8 +326,9 @@ QWidget* CameraDialog::buildRecordingPage() {
         objects_->add(label, label, original_.objects.contains(label));
     form->addRow(tr("&Objects that count"), objects_);
     if (context_.station.settings().model.isEmpty())
-        form->addRow(QString(),
-                     makeLabel(tr("Objects need a model: see Settings. Until then all motion counts."), "quiet"));
+        form->addRow(
+            QString(),
+            makeLabel(tr("Objects need a model, which Places offers. Until then all motion counts."), "quiet"));
     buildTermRows(form);
     mayBeDark_ = named(new QCheckBox(tr("It may go dark, as in a room whose &light is switched off")), "mayBeDark");
     mayBeDark_->setChecked(original_.mayBeDark);
@@ -264,6 +337,9 @@ QWidget* CameraDialog::buildRecordingPage() {
                           makeButton(tr("Always"), this, [this] { schedule_->fill(true); }),
                           named(makeButton(tr("Clear"), this, [this] { schedule_->fill(false); }), "clearSchedule")}));
     form->addRow(schedule_);
+    forAllCameras_ = named(new QCheckBox(tr("Record like this on &all cameras, with these terms, objects and times")),
+                           "forAllCameras");
+    form->addRow(forAllCameras_);
     return page;
 }
 
@@ -295,7 +371,7 @@ CameraSettings CameraDialog::edited() {
     camera.objects = objects_->ticked();
     camera.mayBeDark = mayBeDark_->isChecked();
     camera.motion = zones_->settings();
-    camera.places = places_->places();
+    camera.places = places_->canvas().places();
     camera.transport = static_cast<Transport>(transport_->currentIndex());
     camera.orientation = {aspect_->currentData().toSize(), rotation_->currentIndex() * 90};
     const QString onvif = onvifUrl_->text().trimmed();
@@ -315,11 +391,23 @@ void CameraDialog::save(const SaveOutcome& done) {
     if (url_->isModified())
         login_->takeLoginFrom(url_);
     CameraSettings camera = edited();
-    if (camera.name != original_.name && context_.station.camera(camera.name))
-        throw Fault(Fault::Step::Address, tr("another camera is called %1").arg(camera.name));
-    change_.make(
-        [this, camera](Settings& settings) { mergeOrAdd(original_, camera, settings.cameras, &CameraSettings::id); },
-        done);
+    for (const CameraSettings& other : context_.station.settings().cameras) {
+        // A disk or a server that ignores case would give two such cameras one folder.
+        const bool clashes = other.name == camera.name || (other.origin != Origin::Demo &&
+                                                           other.name.compare(camera.name, Qt::CaseInsensitive) == 0);
+        if (camera.name != original_.name && other.name != original_.name && clashes)
+            throw Fault(Fault::Step::Address, tr("another camera is called %1").arg(other.name));
+    }
+    const auto edit = [this, camera, newNames = places_->canvas().newNames(),
+                       isForAll = forAllCameras_->isChecked()](Settings& settings) {
+        mergeOrAdd(original_, camera, settings.cameras, &CameraSettings::id);
+        followRenamedPlaces(settings, camera.id(), newNames);
+        for (CameraSettings& other : settings.cameras) {
+            if (isForAll && other.origin != Origin::Demo)
+                copyRecordingPage(camera, other);
+        }
+    };
+    change_.make(edit, done);
 }
 
 } // namespace watchpost

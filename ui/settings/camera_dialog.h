@@ -11,6 +11,7 @@ class QCheckBox;
 class QComboBox;
 class QDoubleSpinBox;
 class QLabel;
+class QTabWidget;
 
 namespace watchpost {
 
@@ -25,7 +26,16 @@ public:
     /// An empty name opens the dialog for a new camera.
     CameraDialog(Context& context, const QString& name, QWidget* parent);
 
+    void showPageFor(const Check& check);
+
+    /// The dialog calls this after it has added a camera, if the owner wants to add another.
+    std::function<void()> onWantsAnother = [] {};
+
 private:
+    enum Page : std::uint8_t { ConnectionPage, ZonesPage, RecordingPage, PlacesPage };
+
+    QLayout* buildButtons();
+    Async<> fetchPicture();
     QWidget* buildConnectionPage();
     QWidget* buildRecordingPage();
     void buildRecordChoice();
@@ -61,6 +71,10 @@ private:
     ScheduleGrid* schedule_;
     ZoneEditor* zones_;
     PlaceEditor* places_;
+    QTabWidget* tabs_ = nullptr;
+    QCheckBox* forAllCameras_ = nullptr;
+    bool wantsAnother_ = false;
+    Job fetching_;
     SettingsChange change_{context_.station, *this};
 };
 

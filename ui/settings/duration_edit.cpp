@@ -41,21 +41,38 @@ DurationEdit::DurationEdit(Milliseconds shortest, Milliseconds longest) : shorte
     setAlignment(Qt::AlignRight);
     setMaxLength(40);
     connect(this, &QLineEdit::textChanged, this, [this] { setRole(this, problem().isEmpty() ? "" : "danger"); });
-    connect(this, &QLineEdit::textEdited, this,
-            [this] { emit edited(problem().isEmpty() ? parseDuration(text()) : std::nullopt); });
+    connect(this, &QLineEdit::textEdited, this, [this] { emit edited(problem().isEmpty() ? typed() : std::nullopt); });
     connect(this, &QLineEdit::editingFinished, this, [this] {
-        if (const auto value = parseDuration(text()))
-            setText(exactDuration(*value));
+        if (const auto value = typed())
+            showValue(*value);
     });
 }
 
+std::optional<Milliseconds> DurationEdit::typed() const {
+    static const QRegularExpression bareNumber(R"(\A\s*[\d.,]+\s*\z)");
+    return parseDuration(text().contains(bareNumber) ? text().trimmed() + unit_ : text());
+}
+
+void DurationEdit::showValue(Milliseconds value) {
+    const QString exact = exactDuration(value);
+    unit_ = ' ' + exact.section(' ', -1);
+    setText(exact);
+}
+
 void DurationEdit::setValue(Milliseconds value) {
-    if (parseDuration(text()) != value)
-        setText(exactDuration(value));
+    const bool keepsMistake = value_ == value && !problem().isEmpty();
+    value_ = value;
+    if (typed() != value && !keepsMistake)
+        showValue(value);
+}
+
+void DurationEdit::discardMistake() {
+    if (value_ && !problem().isEmpty())
+        showValue(*value_);
 }
 
 QString DurationEdit::problem() const {
-    const std::optional<Milliseconds> value = parseDuration(text());
+    const std::optional<Milliseconds> value = typed();
     if (!value)
         return tr("“%1” is not a length of time. Type a number and its unit, such as 500 ms, 5 s or 2 min.")
             .arg(text());

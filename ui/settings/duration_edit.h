@@ -19,8 +19,9 @@ class DurationEdit final : public QLineEdit {
 public:
     DurationEdit(Milliseconds shortest, Milliseconds longest);
 
-    /// Text that already means this value stays as it was typed.
+    /// Text that already means this value stays as it was typed, and so does a mistake while the value is the same.
     void setValue(Milliseconds value);
+    void discardMistake();
     /// Returns what is wrong with the text, or nothing if the text is a duration within the range.
     [[nodiscard]] QString problem() const;
 
@@ -29,8 +30,14 @@ signals:
     void edited(std::optional<watchpost::Milliseconds> value);
 
 private:
+    /// A number with no unit has the unit of the value that the field has shown.
+    [[nodiscard]] std::optional<Milliseconds> typed() const;
+    void showValue(Milliseconds value);
+
     Milliseconds shortest_;
     Milliseconds longest_;
+    std::optional<Milliseconds> value_;
+    QString unit_;
 };
 
 } // namespace watchpost

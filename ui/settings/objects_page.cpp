@@ -9,7 +9,7 @@
 
 namespace watchpost {
 
-ObjectsPage::ObjectsPage(Context& context)
+ObjectsPage::ObjectsPage(Context& context, Form form)
     : station_(context.station), model_(named(makeParagraph(), "model")), note_(named(makeParagraph(), "modelNote")),
       remove_(named(makeButton(tr("Use &no model"), this, [this] { setModel({}); }), "removeModel")),
       cancel_(makeButton(tr("S&top"), this,
@@ -20,12 +20,12 @@ ObjectsPage::ObjectsPage(Context& context)
       progress_(named(new ProgressBar, "modelProgress", tr("Download"))) {
     setObjectName("objectsPage");
     auto* layout = new QVBoxLayout(this);
-    layout->setSpacing(12);
-    layout->addWidget(
+    QLabel* introduction =
         makeParagraph(tr("A model tells people and vehicles from rain, trees and headlights. It runs on this "
                          "station's own processor, and only where something moves. Each camera's dialog "
                          "says which objects count, and whether only those are recorded."),
-                      "quiet"));
+                      "quiet");
+    layout->addWidget(introduction);
     layout->addWidget(model_);
     layout->addLayout(makeRow(
         {named(makeButton(tr("&Choose a model…"), this, [this] { chooseFile(); }), "chooseModel"),
@@ -33,7 +33,15 @@ ObjectsPage::ObjectsPage(Context& context)
          remove_, nullptr}));
     layout->addLayout(makeRow({progress_, cancel_}));
     layout->addWidget(note_);
-    layout->addStretch();
+    if (form == Form::Whole) {
+        layout->setSpacing(12);
+        layout->addStretch();
+    } else {
+        layout->setContentsMargins({});
+        for (QWidget* widget : std::initializer_list<QWidget*>{introduction, model_, remove_})
+            widget->hide();
+        showStatus("▲ " + tr("Places need a model, which finds people and vehicles."), "warning");
+    }
     cancel_->hide();
     connect(&station_, &Station::settingsChanged, this, &ObjectsPage::updateFromSettings);
     updateFromSettings();

@@ -12,7 +12,10 @@ class ObjectsPage final : public QWidget {
     Q_DECLARE_TR_FUNCTIONS(ObjectsPage)
 
 public:
-    explicit ObjectsPage(Context& context);
+    /// The brief form is for another page that needs a model.
+    enum class Form : std::uint8_t { Whole, Brief };
+
+    explicit ObjectsPage(Context& context, Form form = Form::Whole);
 
     ModelOffer offer;
 

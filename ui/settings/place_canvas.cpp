@@ -20,6 +20,22 @@ PlaceCanvas::PlaceCanvas(std::vector<PlaceSettings> places) : places_(std::move(
     setFocusPolicy(Qt::ClickFocus);
     setMinimumHeight(280);
     setCursor(Qt::CrossCursor);
+    for (const PlaceSettings& place : places_)
+        oldNames_ << place.name;
+}
+
+void PlaceCanvas::setPlaceholder(const QString& text) {
+    placeholder_ = text;
+    update();
+}
+
+QMap<QString, QString> PlaceCanvas::newNames() const {
+    QMap<QString, QString> names;
+    for (qsizetype index = 0; index < oldNames_.size(); ++index) {
+        if (const QString& old = oldNames_[index]; !old.isEmpty() && old != places_[index].name)
+            names[old] = places_[index].name;
+    }
+    return names;
 }
 
 void PlaceCanvas::setPicture(const QImage& picture) {
@@ -39,8 +55,10 @@ void PlaceCanvas::select(std::optional<std::size_t> index) {
 }
 
 void PlaceCanvas::removeSelected() {
-    if (selected_)
+    if (selected_) {
         places_.erase(places_.begin() + static_cast<std::ptrdiff_t>(*selected_));
+        oldNames_.removeAt(static_cast<qsizetype>(*selected_));
+    }
     grabbedCorner_.reset();
     select(std::nullopt);
 }
@@ -84,10 +102,12 @@ void PlaceCanvas::mouseMoveEvent(QMouseEvent* event) {
 
 PlaceSettings PlaceCanvas::draggedFrom(QPointF start) const {
     PlaceSettings place;
-    if (drawsAreas)
+    if (drawsAreas) {
         place.area = QPolygonF({start, {pointer_.x(), start.y()}, pointer_, {start.x(), pointer_.y()}});
-    else
+    } else {
         place.line = QPolygonF({start, pointer_});
+        place.sides = {tr("out"), tr("in")};
+    }
     for (int number = 1; place.name.isEmpty() || std::ranges::count(places_, place.name, &PlaceSettings::name) > 0;
          ++number)
         place.name = (drawsAreas ? tr("Area %1") : tr("Line %1")).arg(number);
@@ -102,7 +122,9 @@ void PlaceCanvas::mouseReleaseEvent(QMouseEvent* event) {
         return;
     if (toPixels().map(QLineF(*start, pointer_)).length() > reachOfPointer) {
         places_.push_back(draggedFrom(*start));
+        oldNames_ << QString();
         select(places_.size() - 1);
+        onDrawn();
         return;
     }
     std::optional<std::size_t> clicked;
@@ -131,7 +153,7 @@ void PlaceCanvas::paintEvent(QPaintEvent* /*event*/) {
     painter.drawImage(frame, picture_);
     painter.setPen(colours.quiet);
     if (picture_.isNull())
-        painter.drawText(frame, Qt::AlignCenter, tr("Press Test on the first page to get the camera's picture."));
+        painter.drawText(frame, Qt::AlignCenter | Qt::TextWordWrap, placeholder_);
     for (PlaceSettings& place : places_) {
         paintPlace(painter, toPixels(), place, true);
         painter.setBrush(&place == selected() ? colours.text : colours.panel);

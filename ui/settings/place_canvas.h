@@ -5,6 +5,7 @@
 
 #include <QCoreApplication>
 #include <QImage>
+#include <QMap>
 #include <QWidget>
 
 namespace watchpost {
@@ -15,7 +16,12 @@ public:
     explicit PlaceCanvas(std::vector<PlaceSettings> places);
 
     void setPicture(const QImage& picture);
+    /// The text stands in for a picture that has not come.
+    void setPlaceholder(const QString& text);
+    [[nodiscard]] bool hasPicture() const { return !picture_.isNull(); }
     void removeSelected();
+    /// Returns the new name of each place that has been renamed, by its old name.
+    [[nodiscard]] QMap<QString, QString> newNames() const;
     [[nodiscard]] const std::vector<PlaceSettings>& places() const { return places_; }
     /// Returns null if no place is selected.
     [[nodiscard]] PlaceSettings* selected() { return selected_ ? &places_[*selected_] : nullptr; }
@@ -23,6 +29,7 @@ public:
     /// Whether a drag makes an area, and not a line.
     bool drawsAreas = false;
     std::function<void()> onSelected = [] {};
+    std::function<void()> onDrawn = [] {};
 
 private:
     void paintEvent(QPaintEvent* event) override;
@@ -36,7 +43,9 @@ private:
     [[nodiscard]] PlaceSettings draggedFrom(QPointF start) const;
 
     QImage picture_;
+    QString placeholder_;
     std::vector<PlaceSettings> places_;
+    QStringList oldNames_; ///< The name that each place came with. A new place has none.
     std::optional<std::size_t> selected_;
     std::optional<qsizetype> grabbedCorner_;
     std::optional<QPointF> pressed_; ///< The pressed point and the pointer are in fractions of the picture.

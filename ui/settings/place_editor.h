@@ -1,7 +1,10 @@
 // The camera dialog's page for lines and named areas.
 #pragma once
 
+#include "ui/common/context.h"
 #include "ui/settings/place_canvas.h"
+
+#include <array>
 
 class QLineEdit;
 class QPushButton;
@@ -12,18 +15,23 @@ namespace watchpost {
 class PlaceEditor final : public QWidget {
     Q_DECLARE_TR_FUNCTIONS(PlaceEditor)
 public:
-    PlaceEditor(const std::vector<PlaceSettings>& places, bool hasModel);
+    PlaceEditor(Context& context, const std::vector<PlaceSettings>& places);
 
-    void setPicture(const QImage& picture) { canvas_->setPicture(picture); }
-    [[nodiscard]] const std::vector<PlaceSettings>& places() const { return canvas_->places(); }
+    [[nodiscard]] PlaceCanvas& canvas() const { return *canvas_; }
 
 private:
+    QWidget* buildSides();
+    QWidget* buildLoitering();
+    void takeSides();
     void showSelected();
 
     PlaceCanvas* canvas_;
     QLineEdit* name_;
+    std::array<QLineEdit*, 2> sides_{};
     QSpinBox* loiter_;
     QPushButton* remove_;
+    QWidget* ofLine_;
+    QWidget* ofArea_;
 };
 
 } // namespace watchpost

@@ -12,12 +12,14 @@
 #include "ui/settings/uplinks_page.h"
 
 #include <QDialogButtonBox>
+#include <QLineEdit>
 #include <QTabWidget>
 
 namespace watchpost {
 
 SettingsDialog::SettingsDialog(Context& context, QWidget* parent)
-    : QDialog(parent), context_(context), tabs_(named(new QTabWidget, "tabs", tr("Settings"))),
+    : QDialog(parent), context_(context), stationName_(named(new QLineEdit, "stationName", tr("The station's name"))),
+      tabs_(named(new QTabWidget, "tabs", tr("Settings"))),
       problem_(named(makeParagraph({}, "danger"), "settingsProblem")) {
     setObjectName("settingsDialog");
     setWindowTitle(tr("Settings"));
@@ -42,7 +44,12 @@ SettingsDialog::SettingsDialog(Context& context, QWidget* parent)
     connect(buttons, &Box::accepted, this, [this] { apply([this] { accept(); }); });
 
     auto* layout = new QVBoxLayout(this);
+    stationName_->setPlaceholderText(Settings().stationName());
+    stationName_->setMaxLength(longestName);
+    layout->addLayout(makeRow({makeLabel(tr("This station is called")), stationName_,
+                               makeLabel(tr("in alerts, uploads and topics"), "quiet"), stretch}));
     layout->addWidget(tabs_);
+    tabs_->setFocus();
     layout->addWidget(problem_);
     layout->addWidget(buttons);
     // The dialog opens over the wall, so that the panel beside the wall shows what a change does.
@@ -54,7 +61,15 @@ void SettingsDialog::showTimeout(const QString& camera, std::optional<Limit> lim
     timeouts_->show(camera, limit);
 }
 
+void SettingsDialog::showPageFor(Check::Remedy remedy) {
+    using enum Check::Remedy;
+    constexpr std::array pagesAfterTimeouts{Storage, Uplinks, Alerts, Objects};
+    if (const auto* page = std::ranges::find(pagesAfterTimeouts, remedy); page != pagesAfterTimeouts.end())
+        tabs_->setCurrentIndex(static_cast<int>(page - pagesAfterTimeouts.begin()) + 1);
+}
+
 void SettingsDialog::buildPages(const Settings& shown) {
+    stationName_->setText(shown.station);
     const int tab = std::max(tabs_->currentIndex(), 0);
     const QString camera = timeouts_ ? timeouts_->camera() : QString();
     before_ = context_.station.settings();
@@ -67,12 +82,17 @@ void SettingsDialog::buildPages(const Settings& shown) {
     timeouts_->show(camera, {});
 }
 
+Settings SettingsDialog::onPages() const {
+    Settings settings = before_;
+    settings.station = stationName_->text().trimmed();
+    timeouts_->writeTo(settings);
+    storage_->writeTo(settings);
+    return settings;
+}
+
 Settings SettingsDialog::edited() const {
-    Settings onPages = before_;
-    timeouts_->writeTo(onPages);
-    storage_->writeTo(onPages);
     Settings merged = context_.station.settings();
-    mergeChanges(before_, onPages, merged);
+    mergeChanges(before_, onPages(), merged);
     return merged;
 }
 
@@ -90,15 +110,13 @@ void SettingsDialog::apply(const std::function<void()>& applied) {
 
 void SettingsDialog::applyChecked(const std::function<void()>& applied) {
     // The pages are read now, so that what is applied is what the owner was asked about.
-    Settings onPages = before_;
-    timeouts_->writeTo(onPages);
-    storage_->writeTo(onPages);
-    change_.make([before = before_, onPages](Settings& settings) { mergeChanges(before, onPages, settings); },
-                 [this, onPages, applied](const QString& problem) {
+    const Settings after = onPages();
+    change_.make([before = before_, after](Settings& settings) { mergeChanges(before, after, settings); },
+                 [this, after, applied](const QString& problem) {
                      problem_->setText(problem);
                      if (!problem.isEmpty())
                          return;
-                     before_ = onPages;
+                     before_ = after;
                      applied();
                  });
 }

@@ -8,6 +8,7 @@
 #include <QDialog>
 
 class QLabel;
+class QLineEdit;
 class QTabWidget;
 
 namespace watchpost {
@@ -21,9 +22,12 @@ public:
     SettingsDialog(Context& context, QWidget* parent);
 
     void showTimeout(const QString& camera, std::optional<Limit> limit);
+    void showPageFor(Check::Remedy remedy);
 
 private:
     void buildPages(const Settings& shown);
+    /// Returns `before_`, with the values that are on the pages.
+    [[nodiscard]] Settings onPages() const;
     /// Returns the settings in use, with the changes that have been made in this dialog.
     [[nodiscard]] Settings edited() const;
     void apply(const std::function<void()>& applied = [] {});
@@ -31,6 +35,7 @@ private:
 
     Context& context_;
     Settings before_; ///< The settings that the pages are compared with.
+    QLineEdit* stationName_;
     QTabWidget* tabs_;
     TimeoutsPage* timeouts_ = nullptr;
     StoragePage* storage_ = nullptr;

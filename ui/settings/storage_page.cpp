@@ -23,17 +23,12 @@ QStringList camerasWithOwnTerms(const Settings& settings) {
 
 } // namespace
 
-StoragePage::StoragePage(const Settings& settings, Station& station)
-    : station_(settings.station), storage_(settings.storage) {
+StoragePage::StoragePage(const Settings& settings, Station& station) : storage_(settings.storage) {
     const QString folder = station.status().dataFolder;
     auto* terms = new TermsDiagram(station);
     terms->show(storage_);
     auto* form = new QFormLayout(this);
     form->setFieldGrowthPolicy(QFormLayout::FieldsStayAtSizeHint);
-    auto* name = new QLineEdit(station_);
-    name->setPlaceholderText(Settings().stationName());
-    connect(name, &QLineEdit::textChanged, this, [this](const QString& text) { station_ = text.trimmed(); });
-    form->addRow(tr("Station &name, in uploads and topics"), name);
     auto* chosen = named(new QLineEdit(storage_.folder), "dataFolder", tr("Data folder"));
     chosen->setPlaceholderText(folder);
     chosen->setMinimumWidth(420);
@@ -106,9 +101,6 @@ StoragePage::StoragePage(const Settings& settings, Station& station)
                            "quiet"));
 }
 
-void StoragePage::writeTo(Settings& settings) const {
-    settings.station = station_;
-    settings.storage = storage_;
-}
+void StoragePage::writeTo(Settings& settings) const { settings.storage = storage_; }
 
 } // namespace watchpost

@@ -1,4 +1,4 @@
-// The station's name, the shape of its clips, and how long they are kept.
+// The data folder, the shape of the clips, and how long they are kept.
 #pragma once
 
 #include "camera/settings/settings.h"
@@ -18,7 +18,6 @@ public:
     void writeTo(Settings& settings) const;
 
 private:
-    QString station_;
     StorageSettings storage_;
 };
 

@@ -7,14 +7,6 @@
 
 namespace watchpost {
 
-namespace {
-
-double daysIn(Term term) {
-    return toSeconds(Milliseconds(std::min<Term>(term, toMilliseconds(24h) * 36'500))) / toSeconds(24h);
-}
-
-} // namespace
-
 TermsDiagram::TermsDiagram(Station& station) : station_(station) {
     setObjectName("terms");
     setAccessibleName(tr("How long footage is kept"));
@@ -42,20 +34,26 @@ QString TermsDiagram::verdict() const {
     for (const StorageRates::OfCamera& camera : rates_.cameras) {
         if (rules_.termOf(camera.id, Tier::Objects) == unlimited)
             return tr("Some footage has no limit, so it is kept until the room runs out.");
-        const auto days = [&](Tier tier) { return daysIn(rules_.termOf(camera.id, tier)); };
-        bytes += (static_cast<double>(camera.everything - camera.events) * days(Tier::Everything)) +
-                 (static_cast<double>(camera.events - camera.objects) * days(Tier::Events)) +
-                 (static_cast<double>(camera.objects) * days(Tier::Objects));
+        bytes += camera.bytesUnder(rules_);
     }
     if (bytes == 0)
         return tr("Once the cameras have recorded for a while, this says whether it fits.");
-    qint64 room = std::max<qint64>(rates_.roomBytes - rules_.freeBytes(), 0);
-    room = rules_.mostGigabytes > 0 ? std::min(room, rules_.mostBytes()) : room;
+    const qint64 room = rates_.roomUnder(rules_);
     const qint64 needed = std::llround(bytes);
     return (needed <= room ? "✓ " + tr("This fits: at the cameras' recent rates it takes %1, of %2.")
                            : "▲ " + tr("This does not fit: at the cameras' recent rates it takes %1, and there is %2. "
                                        "Shorten a term, or the oldest footage will go early."))
         .arg(dataSize(needed), dataSize(room));
+}
+
+QString TermsDiagram::whyNotKept(Tier tier) const {
+    const Settings& settings = station_.settings();
+    if (tier == Tier::Everything &&
+        std::ranges::count(settings.cameras, Recording::Always, &CameraSettings::record) == 0)
+        return tr("not kept, since no camera records always");
+    if (tier == Tier::Objects && settings.model.isEmpty())
+        return tr("not told from motion, since there is no model");
+    return {};
 }
 
 void TermsDiagram::paintEvent(QPaintEvent* /*event*/) {
@@ -70,12 +68,15 @@ void TermsDiagram::paintEvent(QPaintEvent* /*event*/) {
     int top = 4;
     for (const Tier tier : allTiers) {
         const Term term = rules_.termOf({}, tier);
-        const int length = std::clamp(qRound(room * std::min(daysIn(term) / longest, 1.0)), 2, room);
+        const QString lack = whyNotKept(tier);
+        const int length =
+            lack.isEmpty() ? std::clamp(qRound(room * std::min(daysIn(term) / longest, 1.0)), 2, room) : 0;
         painter.fillRect(left, top + 2, length, line - 4, faded(theme().accent, 0.4 + (0.3 * static_cast<int>(tier))));
         painter.setPen(theme().text);
         painter.drawText(QRect(0, top, left, line), Qt::AlignVCenter, names.at(static_cast<int>(tier)));
-        painter.drawText(QRect(left + length + 6, top, width(), line), Qt::AlignVCenter,
-                         term == unlimited ? tr("no limit") : tr("%L1 days").arg(daysIn(term)));
+        const QString kept = term == unlimited ? tr("no limit") : tr("%L1 days").arg(daysIn(term));
+        painter.setPen(lack.isEmpty() ? theme().text : theme().quiet);
+        painter.drawText(QRect(left + length + 6, top, width(), line), Qt::AlignVCenter, lack.isEmpty() ? kept : lack);
         top += line + 4;
     }
     painter.setPen(accessibleDescription().startsWith("▲") ? theme().warning : theme().quiet);

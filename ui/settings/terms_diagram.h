@@ -13,6 +13,8 @@ class TermsDiagram final : public QWidget {
 public:
     explicit TermsDiagram(Station& station);
 
+    /// Returns why the cameras yield no footage of this tier, or an empty text if they do.
+    [[nodiscard]] QString whyNotKept(Tier tier) const;
     void show(const StorageSettings& storage);
 
 private:

@@ -63,7 +63,7 @@ TimeoutsPage::TimeoutsPage(Context& context, const Settings& settings, std::func
     layout->addWidget(warnings_);
     layout->addWidget(makeScrolling(buildEvidence()), 4);
     connect(showAll_, &QCheckBox::toggled, this, &TimeoutsPage::showLimits);
-    connect(camera_, &QComboBox::currentIndexChanged, this, &TimeoutsPage::showLimits);
+    connect(camera_, &QComboBox::currentIndexChanged, this, &TimeoutsPage::showLimitsAfresh);
     showLimits();
     startTimer(1s);
 }
@@ -248,11 +248,17 @@ WaitRecord TimeoutsPage::waits(Limit limit) const {
 
 void TimeoutsPage::restoreDefaults() {
     drafts_[camera()] = {};
-    showLimits();
+    showLimitsAfresh();
 }
 
 void TimeoutsPage::usePreset(const Limits& preset) {
     drafts_[camera()] = preset.over(drafts_[camera()]);
+    showLimitsAfresh();
+}
+
+void TimeoutsPage::showLimitsAfresh() {
+    for (const auto& [limit, line] : lines_)
+        line.value->discardMistake();
     showLimits();
 }
 

@@ -48,6 +48,8 @@ private:
     [[nodiscard]] WaitRecord waits(Limit limit) const;
     void set(Limit limit, std::optional<Milliseconds> value);
     void usePreset(const Limits& preset);
+    /// Shows the limits in place of whatever has been typed.
+    void showLimitsAfresh();
     void showLimits();
     void showWarnings();
     QWidget* buildEvidence();

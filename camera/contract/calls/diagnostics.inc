@@ -9,5 +9,7 @@ WATCHPOST_CALL(LogEntries, readLogPage, "log", Read, Request,
 WATCHPOST_CALL(std::optional<LogPicture>, readLogPicture, "log-picture", Read, Request,
     "A worker's deadlines in the seconds around an entry of the log, if they have been kept.", (qint64, entry))
 WATCHPOST_CALL(Health, readHealth, "health", Read, Request, "How the station has done over a period.", (TimeRange, range))
+WATCHPOST_CALL(Checks, readChecks, "checks", Read, Request,
+    "Whether each thing that the settings promise can happen, and each trouble that is going on.")
 WATCHPOST_CALL(StorageRates, readStorageRates, "storage-rates", Read, Request,
     "How many bytes a day each camera has lately recorded.")

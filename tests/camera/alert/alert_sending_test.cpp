@@ -88,6 +88,30 @@ TEST_F(AlertSending, ATargetThatHangsDelaysNoOtherAndRunsIntoItsDeadline) {
     EXPECT_FALSE(loggedBy("alert").empty());
 }
 
+TEST_F(AlertSending, OnALineThatIsTooSlowForAPictureTheWordsComeFirstAndThePictureFollows) {
+    std::atomic<bool> hasWords = false;
+    std::atomic<bool> hasPicture = false;
+    const TcpServer slow([&](Connection& client) {
+        const Request request = client.readRequest();
+        const QByteArray body = client.read(request.header("Content-Length").toLongLong());
+        if (body.startsWith("\xFF\xD8") && !hasWords) {
+            client.hang();
+            return;
+        }
+        (body.startsWith("\xFF\xD8") ? hasPicture : hasWords) = true;
+        client.reply("200 OK");
+    });
+    const TcpServer source(healthyMjpeg);
+    start({.limits = {{{Limit::Alert, 1s}}},
+           .cameras = {{.name = "Porch", .url = source.url()}},
+           .alerts = {
+               {.name = "Phone", .url = slow.url("/home"), .format = AlertFormat::Ntfy, .on = {"trigger.start"}}}});
+    ASSERT_TRUE(flows());
+    spawn("trigger", station->raiseEvent("Porch", "bell", 1));
+    ASSERT_EVENTUALLY(hasWords.load());
+    ASSERT_EVENTUALLY(hasPicture.load());
+}
+
 TEST_F(AlertSending, AFullQueueKeepsTroubleAndSaysWhatItDropped) {
     inbox.status = 503;
     start({.alerts = {{.name = "Phone", .url = inbox.url(), .on = {"disk.alarm", "files.vanished"}, .after = 0s}}});

@@ -2,6 +2,7 @@
 #include "camera/alert/transport.h"
 #include "camera/alert/webhook.h"
 #include "camera/base/files.h"
+#include "camera/media/renderer.h"
 #include "core/finally.h"
 #include "tests/support/inbox.h"
 #include "tests/support/run_on_loop.h"
@@ -112,6 +113,8 @@ TEST_F(Services, WhatAServerSaidIsShown) {
     start(Settings());
     const TcpServer deleted(answering("200 OK", {}, "OK (not found)"));
     EXPECT_CONTAINS(explain(runOnLoop(attempt(station->testHeartbeat(deleted.url()))).error()), "OK (not found)");
+    const TcpServer limiting(answering("200 OK", {}, "OK (rate limited)"));
+    EXPECT_CONTAINS(explain(runOnLoop(attempt(station->testHeartbeat(limiting.url()))).error()), "ignored the call");
     const TcpServer healthy(answering("200 OK", {}, "OK"));
     EXPECT_EQ(runOnLoop(station->testHeartbeat(healthy.url())).text, "HTTP 200: OK");
 }
@@ -140,7 +143,50 @@ TEST_F(Services, ALoginThatIsPutOffIsNoWrongPassword) {
     const MailServer server({"--password", "s3cret"});
     AlertSettings alert = server.alert();
     alert.access = {"owner", "busy"};
-    EXPECT_CONTAINS(outcomeOf(alert), "cannot take mail for now (SMTP 454");
+    EXPECT_CONTAINS(outcomeOf(alert), "takes no login for now (SMTP 454");
+}
+
+TEST_F(Services, TelegramIsFollowedToAGroupsNewId) {
+    std::atomic<int> delivered = 0;
+    const TcpServer telegram([&](Connection& client) {
+        const QByteArray body = client.read(client.readRequest().header("Content-Length").toLongLong());
+        const bool isToNewId = body.contains("-10042");
+        delivered += isToNewId ? 1 : 0;
+        client.reply(isToNewId ? "200 OK" : "400 Bad", {},
+                     isToNewId ? "{}" : R"({"parameters":{"migrate_to_chat_id":-10042}})");
+    });
+    const AlertSettings alert{.url = telegram.url("/bot1:a?chat_id=-42"), .format = AlertFormat::Telegram};
+    EXPECT_CONTAINS(outcomeOf(alert), "sent: HTTP 200");
+    EXPECT_CONTAINS(outcomeOf(alert, withPicture()), "sent: HTTP 200");
+    EXPECT_EQ(delivered, 2);
+}
+
+TEST_F(Services, NtfyNeedsATopicAndTakesTheWordsWhenItsAttachmentsAreSpent) {
+    const TcpServer ntfy([](Connection& client) {
+        const Request request = client.readRequest();
+        client.read(request.header("Content-Length").toLongLong());
+        const bool hasFile = !request.header("Filename").isEmpty();
+        client.reply(hasFile ? "429 Too Many" : "200 OK", {}, hasFile ? R"({"code":42905})" : "{}");
+    });
+    EXPECT_CONTAINS(outcomeOf({.url = ntfy.url("/"), .format = AlertFormat::Ntfy}), "has no topic");
+    EXPECT_CONTAINS(outcomeOf({.url = ntfy.url("/home"), .format = AlertFormat::Ntfy}, withPicture()),
+                    "sent: HTTP 200");
+}
+
+TEST_F(Services, ThePictureMarksOnlyWhoTheMessageIsAbout) {
+    QImage grey(640, 360, QImage::Format_RGB32);
+    grey.fill(Qt::gray);
+    writeAtomically(folder.filePath("grey.jpg"), toJpeg(grey));
+    Message message = Message::ofEvent({{"event", "line.crossed"}, {"label", "person"}, {"track", 2}});
+    message.setPicture(folder.filePath("grey.jpg"),
+                       {{"person", 0.9, {0.1, 0.25, 0.2, 0.5}, 1}, {"person", 0.9, {0.5, 0.25, 0.2, 0.5}, 2}});
+    sendMessage({.url = inbox.url(), .format = AlertFormat::Ntfy}, "Home", Message::fromJson(message.toJson()), {});
+
+    const QImage sent = QImage::fromData(inbox.entries().at(0).body);
+    const auto isMarked = [&](int x) { return sent.pixelColor(x, 180).red() - sent.pixelColor(x, 180).blue() > 60; };
+    EXPECT_TRUE(isMarked(320 - 4));
+    EXPECT_FALSE(isMarked(64 - 4));
+    EXPECT_FALSE(isMarked(384)) << "the visitor is not painted over";
 }
 
 TEST_F(Services, MailGoesOverTlsOfBothKindsOnceTheCertificateIsTrusted) {

@@ -5,6 +5,8 @@
 #include "tests/support/filmed.h"
 #include "tests/support/served_station.h"
 
+#include <QCryptographicHash>
+
 namespace watchpost::test {
 namespace {
 
@@ -82,6 +84,18 @@ TEST_F(ApiClients, AnExportComesInRangesWithItsIndexFirst) {
     EXPECT_EQ(middle.body, whole.sliced(100, 200));
     EXPECT_EQ(proxied(route, {"-r", "-50"}).body, whole.last(50));
     EXPECT_EQ(proxied(route, {"-r", QString::number(whole.size()) + '-'}).status, 416);
+}
+
+TEST_F(ApiClients, AResumedDownloadNeverJoinsTwoFiles) {
+    serveFootage();
+    const QString route =
+        porch + "export?from=" + isoTime(wallTimeNow() - 90'000) + "&to=" + isoTime(wallTimeNow() - 30'000);
+    const QByteArray whole = proxied(route, {"-r", "0-"}).body;
+    const QString tag = '"' + QCryptographicHash::hash(whole, QCryptographicHash::Sha256).toHex() + '"';
+    EXPECT_EQ(proxied(route + "&container=mkv", {"-r", "0-9"}).status, 206);
+    EXPECT_EQ(proxied(route, {"-r", "100-", "-H", "If-Range: " + tag}).body, whole.sliced(100));
+    EXPECT_EQ(proxied(route, {"-r", "100-", "-H", "If-Range: \"another\""}).body, whole);
+    EXPECT_EQ(proxied(route, {"-r", "100-", "-H", "If-Match: \"another\""}).status, 412);
 }
 
 TEST(ByteRange, ThatCannotBeUnderstoodIsIgnored) {

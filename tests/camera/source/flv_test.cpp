@@ -93,5 +93,12 @@ TEST_F(Flv, AnRtmpServerThatIsSilentMeetsTheConnectDeadlineAndNoPasswordIsTold) 
     ASSERT_EVENTUALLY(silent.ended() > 0);
 }
 
+TEST_F(Flv, ALoginThatRtmpCannotCarryIsRefusedWithItsReason) {
+    CameraSettings settings = cameraAt(QString("rtmp://127.0.0.1:%1/live/door").arg(freePort()));
+    settings.access = {"owner", "open/sesame"};
+    start(settings);
+    EXPECT_CONTAINS(firstLoss(), "a login for RTMP cannot hold");
+}
+
 } // namespace
 } // namespace watchpost::test

@@ -47,6 +47,26 @@ struct Filming {
     }
 };
 
+TEST(WrongClockRate, OfSoundIsMendedByItsVideoWhateverTheNetworkDoes) {
+    for (const double rate : {0.99, 0.997, 1.0, 1.01}) {
+        std::mt19937 random(1);
+        const auto arrivalOf = [&](double time) {
+            const double slowNetwork = std::clamp((time - 60) / 40, 0.0, 0.5);
+            return TimePoint(1h) + Milliseconds(std::llround(
+                                       1000 * (time + slowNetwork + std::exponential_distribution(200.0)(random))));
+        };
+        SoundCorrector corrector;
+        double worstError = 0;
+        for (int packet = 0; packet < 50 * 300; ++packet) {
+            const double time = packet / 50.0;
+            if (packet % 5 == 0)
+                corrector.noteVideo(time, arrivalOf(time));
+            worstError = std::max(worstError, std::abs(corrector.correct(time * rate, arrivalOf(time)) - time));
+        }
+        EXPECT_LT(worstError, rate == 1 ? 1e-6 : 0.17) << rate;
+    }
+}
+
 TEST(WrongClockRate, IsLearntSoThatClipsAreSmoothAndOfTheTrueLength) {
     for (const double rate : {0.1, 0.5, 0.7, 0.9, 1.2, 2.0, 10.5}) {
         std::mt19937 random(1);

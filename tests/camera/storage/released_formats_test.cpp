@@ -127,7 +127,7 @@ TEST_F(ReleasedIndex1, KeepsItsCancellationLog) {
     const auto rows = store->index.query("SELECT entry FROM cancellations ORDER BY id");
     ASSERT_EQ(rows.size(), 4U);
     EXPECT_EQ(LogEntry::fromJson(QJsonDocument::fromJson(rows[0][0].toString().toUtf8()).object()).sentence(),
-              "Tür sent no video for 2.0 s. The grab deadline cancelled the read; closing took 140 ms; "
+              "Tür stalled: it sent no video for 2.0 s. The grab deadline cancelled the read; closing took 140 ms; "
               "retrying in 480 ms.");
 }
 

@@ -1,5 +1,7 @@
 #include "tests/simulation/audit/alerts.h"
 
+#include "tests/simulation/audit/checks.h"
+
 #include <functional>
 
 namespace watchpost::audit {
@@ -150,12 +152,31 @@ const std::vector<Alerts::Trouble>& Alerts::troubles() {
                     truth(Fact::FileTaken).ever(period) ||
                     (truth(Fact::Passphrase).ever(period) && truth.anyOf(indexLosses, upTo(period.to)));
          }},
-        {"offsite.late", "offsite.ok", uplinkCount, 20s, endOfTime, isPlainlyLate,
-         [=](const Truth& truth, int server, Period period) { return truth(Fact::UplinkLive, server).ever(period); }},
+        {"offsite.late", "offsite.ok", uplinkCount, 20s, 45s, isPlainlyLate,
+         [](const Truth& truth, int server, Period period) {
+             // The lateness stands until an event leaves in time, or no camera records any more.
+             const auto mayRecord = [&](int camera) {
+                 return truth(Fact::Added, camera).ever(period) && !truth(Fact::Paused, camera).always(period) &&
+                        !truth(Fact::RecordsNothing, camera).always(period);
+             };
+             return truth(Fact::UplinkLive, server).ever(period) &&
+                    (std::ranges::any_of(std::array{0, 1, 2}, mayRecord) || truth.anyOf(diskTroubles, period));
+         }},
         {"config.rejected", "config.reloaded", 1, 15s, 30s,
          [](const Truth& truth, int, Period period) { return truth(Fact::ConfigBroken).always(period); },
          [](const Truth& truth, int, Period period) {
              return truth(Fact::ConfigBroken).ever(period) || truth(Fact::CallFailed).ever(period);
+         }},
+        // The subjects of this trouble are the alert's own check, and all other checks together.
+        {"check.failed", "check.passed", 1, 8s, 30s,
+         [](const Truth& truth, int, Period period) {
+             const Period edited{period.from - 30s, period.to};
+             return isAlertDead(truth, period) && !truth(Fact::ConfigBroken).ever(edited) &&
+                    !truth.anyOf(diskTroubles, edited);
+         },
+         [](const Truth& truth, int subject, Period period) {
+             return subject != 0 || mayFail("alert Phone", truth, period) || truth(Fact::ConfigBroken).ever(period) ||
+                    truth.anyOf(diskTroubles, period);
          }},
         {"retention.paused", "retention.resumed", 1, 0s, endOfTime, never,
          [](const Truth&, int, Period) { return true; }},
@@ -188,7 +209,8 @@ void Alerts::hear(const Message& message) {
                           "station.interrupted at " + inSeconds(message.received));
     }
     for (const std::string& name : message.subjects) {
-        const int subject = subjectNamed(name);
+        const int subject =
+            message.event.starts_with("check.") ? (name.starts_with("alert ") ? 0 : 1) : subjectNamed(name);
         if (message.event == "motion.start")
             hearOfMotion(message, subject);
         for (const Trouble& trouble : troubles()) {
@@ -210,7 +232,7 @@ void Alerts::hear(const Message& message) {
 void Alerts::checkEnd(const Trouble& trouble, int subject, const Message& end) {
     const auto told = told_.find({trouble.event, subject});
     // A short trouble and its end may be sent together, when the next trouble has begun.
-    if (told == told_.end() || end.received - told->second < 3s)
+    if (told == told_.end() || subject >= trouble.subjects || end.received - told->second < 3s)
         return;
     const Period lasted{told->second - 1s, end.received};
     const Period unsent{told->second - 5min, end.received};
@@ -254,6 +276,9 @@ std::optional<std::string> Alerts::unended(Time calmSince, Time now) const {
 bool Alerts::isArmed(int camera, Period period) const {
     const bool wasQuietInDoubt =
         truth_(Fact::Quiet, camera).ever(upTo(period.to)) && truth_(Fact::ClockOffset).ever(upTo(period.to));
+    // An alert with these limits fails its check, and so promises nothing.
+    if (truth_.anyOf(std::array{Fact::AlertWantsPeople, Fact::AlertWantsPlace}, period))
+        return false;
     return isAlerted(truth_, camera, period) && !truth_(Fact::Quiet, camera).ever(period) && !wasQuietInDoubt &&
            !(truth_(Fact::AlertOnlyAway).ever(period) && truth_(Fact::AtHome).ever(period)) &&
            truth_.isOpen(Fact::AlertHours, 0, period) && truth_.isOpen(Fact::CameraHours, camera, period);
@@ -265,6 +290,7 @@ bool Alerts::isDisarmed(int camera, Period period) const {
     const bool isQuiet =
         quiet.always(period) && truth_(Fact::ClockOffset).isSteady({quiet.steadyAround(period.from).from, period.to});
     return truth_(Fact::IgnoredByAlert, camera).always(period) || isQuiet ||
+           truth_(Fact::AlertWantsPeople).always(period) || truth_(Fact::AlertWantsPlace).always(period) ||
            (truth_(Fact::AlertOnlyAway).always(period) && truth_(Fact::AtHome).always(period)) ||
            truth_.isClosed(Fact::AlertHours, 0, period) || truth_.isClosed(Fact::CameraHours, camera, period);
 }

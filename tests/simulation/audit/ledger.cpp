@@ -187,8 +187,9 @@ private:
                                    slack + unheard + truth_.longestPause(camera_))) &&
             !wasUnsaved && !truth_(Fact::StoodStill).ever(around(time_, 1s, 15s)))
             return "a second in which the station ran is not not_running";
-        if (!watching.ever(upTo(time_)) || wasUnsaved || !watching.isSteady(around(time_, 2s)) ||
-            watching.steadyAround(end.from).length() < 15s || truth_(Fact::ClockOffset).ever(upTo(now_)))
+        if (!watching.ever(upTo(time_)) || wasUnsaved || truth_(Fact::StoodStill).ever(around(time_, 20s)) ||
+            !watching.isSteady(around(time_, 2s)) || watching.steadyAround(end.from).length() < 15s ||
+            truth_(Fact::ClockOffset).ever(upTo(now_)))
             return nullptr;
         // A crash just after waking comes before the sleep has been noted.
         const Time absent = watching.at(time_) != 0 ? run.to + 1ms : time_;

@@ -102,6 +102,8 @@ enum class Fact : std::uint8_t {
     AlertAfter,
     AlertOnlyAway,
     AlertHours,
+    AlertWantsPeople, ///< The world has no model, and its cameras name no object.
+    AlertWantsPlace,  ///< No camera has the place.
     AtHome,
     ConfigBroken,
     Edited,

@@ -180,6 +180,9 @@ std::vector<Action> settingActions() {
         {Setting, "The owner wants to hear of trouble after {time}.", sets(Fact::AlertAfter), 1000, 30'000, 3},
         {Setting, "The owner wants to hear of motion only when away.", sets(Fact::AlertOnlyAway, 1), 0, 0, 1.5},
         {Setting, "The owner wants to hear of motion only for two minutes a day, from the next.", opensNextMinute(Fact::AlertHours), 0, 0, 0.4},
+        {Setting, "The owner wants to hear only of people.", sets(Fact::AlertWantsPeople, 1), 0, 0, 0.15},
+        {Setting, "The owner wants to hear only of a place that is gone.", sets(Fact::AlertWantsPlace, 1), 0, 0, 0.15},
+        {Running, "The owner wants to hear of any place again.", sets(Fact::AlertWantsPlace, 0), 0, 0, 0.5},
         {Setting, "The owner does not want to hear of {camera}.", sets(Fact::IgnoredByAlert, 1), 0, 0, 0.3},
     };
 }

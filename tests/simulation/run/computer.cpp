@@ -4,6 +4,7 @@
 #include "camera/settings/config_file.h"
 #include "core/finally.h"
 #include "core/shutdown.h"
+#include "tests/simulation/audit/checks.h"
 
 #include <QDir>
 #include <QJsonDocument>
@@ -64,6 +65,7 @@ void Computer::pass(Time span, const std::function<bool()>& isOver) {
         if (world_.time() >= nextAlertCheck_) {
             nextAlertCheck_ = world_.time() + 5s;
             world_.alerts.checkTroubles(world_.time());
+            checkChecks();
             checkGrowth();
         }
     } while (world_.time() < end && !stops() && !world_.verdict.hasFailed());
@@ -182,6 +184,13 @@ void Computer::checkPictures() {
         if (time - newest.captured > std::max<Time>(2s, 2 * pause) + 500ms + pause)
             world_.verdict.fail("no old picture is live", audit::describe(newest) + " is live at " + inSeconds(time));
     }
+}
+
+void Computer::checkChecks() {
+    std::vector<std::string> failed;
+    for (const Check& check : station_->status().failedChecks)
+        failed.push_back(check.name.toStdString());
+    audit::checkChecks(failed, world_.truth, world_.time(), world_.verdict);
 }
 
 void Computer::checkGrowth() {

@@ -37,6 +37,7 @@ private:
     void endProcess(bool losesPower);
     void takeStationApart();
     void checkPictures();
+    void checkChecks();
     void checkGrowth();
     [[nodiscard]] bool wasHeldUp(Time within) const;
 

@@ -99,10 +99,14 @@ private:
         add("name", quoted(audit::serverNames.at(audit::phone)));
         add("url", quoted(Servers::urlOf(audit::phone)));
         add("on", R"(["motion.start", "camera.lost", "camera.blind", "recording.stopped", "disk.alarm", "uplink.down",
-                      "offsite.late", "retention.paused", "config.rejected"])");
+                      "offsite.late", "retention.paused", "config.rejected", "check.failed"])");
         addSeconds("after_s", value(Fact::AlertAfter));
         if (value(Fact::AlertOnlyAway) != 0)
             add("modes", R"(["away"])");
+        if (value(Fact::AlertWantsPeople) != 0)
+            add("labels", R"(["person"])");
+        if (value(Fact::AlertWantsPlace) != 0)
+            add("places", R"(["Gate"])");
         addSchedule(value(Fact::AlertHours));
         QStringList chosen;
         bool ignoresAny = false;

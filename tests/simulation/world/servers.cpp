@@ -136,8 +136,10 @@ void Servers::hearAlert(const QJsonObject& alert) {
         .time = QDateTime::fromString(alert["time"].toString(), Qt::ISODateWithMs).toMSecsSinceEpoch(),
         .isFolded = alert.contains("folded"),
         .received = world_.time()};
-    for (const QJsonValue name : alert.value(alert.contains("uplinks") ? "uplinks" : "cameras").toArray())
-        message.subjects.push_back(name.toString().toStdString());
+    for (const char* list : {"cameras", "uplinks", "checks"}) {
+        for (const QJsonValue name : alert[list].toArray())
+            message.subjects.push_back(name.toString().toStdString());
+    }
     if (message.subjects.empty())
         message.subjects.push_back(alert["camera"].toString().toStdString());
     world_.trace("the phone hears " + alert["message"].toString().toUtf8());

@@ -41,7 +41,7 @@ protected:
 TEST_F(Panel, EachSceneShowsItsOutcome) {
     openDemo();
     for (const char* scene :
-         {"Fallback", "Outer wins", "Group", "Late deadline", "Slow cleanup", "Shielded clip", "Swallowed"})
+         {"Fallback", "Outer wins", "Group", "Late deadline", "Slow cleanup", "Shielded clip", "Ignored timeout"})
         trigger(scene);
     ASSERT_EVENTUALLY(tileSays("Demo yard").contains("the disk is slow to finish the file"));
     ASSERT_EVENTUALLY(outcomeOf("Late deadline", "upload") == Outcome::TimedOut &&
@@ -55,7 +55,7 @@ TEST_F(Panel, EachSceneShowsItsOutcome) {
     EXPECT_EQ(spanOf("Group", "yard")->cut->origin, spanOf("Group", "snapshot all")->cut->request);
     EXPECT_EQ(outcomeOf("Shielded clip", "record"), Outcome::Shielded);
     EXPECT_TRUE(spanOf("Shielded clip", "finish clip")->shielded);
-    EXPECT_EQ(outcomeOf("Swallowed", "grab"), Outcome::Swallowed);
+    EXPECT_EQ(outcomeOf("Ignored timeout", "grab"), Outcome::Swallowed);
     EXPECT_EQ(loggedBy("snapshot all").size(), 1U) << "one cancellation is one entry";
 }
 
@@ -68,7 +68,7 @@ TEST_F(Panel, TroubleUnfoldsAtTheTopAndItsRowCancelsAndOpensItsSetting) {
     EXPECT_EQ(row.name, "Demo yard");
     EXPECT_EQ(row.tone, Tone::Trouble);
     EXPECT_CONTAINS(row.sentence, "(grab deadline); trying a new connection; “resume” fires in");
-    EXPECT_CONTAINS(row.lastCancellation, "“grab” fired, and owned it");
+    EXPECT_CONTAINS(row.lastCancellation, "the “grab” timeout ran out, and ended the wait");
     EXPECT_EQ(std::ranges::count(row.boxes, Tone::Good, &DeadlineBox::tone), 0);
     EXPECT_EQ(boxOf("Demo yard", "connect")->state, "“start-up” ends first");
     EXPECT_EQ(boxOf("Demo yard", "connect")->depth, boxOf("Demo yard", "start-up")->depth + 1);
@@ -140,7 +140,7 @@ TEST_F(Panel, TheLogSurvivesARestartShowsTheLastShutdownCopiesAndExports) {
     EXPECT_CONTAINS(picture->row().sentence, "“grab” fires in");
     click("copy");
     EXPECT_TRUE(QApplication::clipboard()->text().contains(QRegularExpression(
-        R"(Demo drive sent no video for 900 ms\. The grab deadline cancelled the read; closing took \d+ ms; retrying in \d+ ms\.)")));
+        R"(Demo drive stalled: it sent no video for 900 ms\. The grab deadline cancelled the read; closing took \d+ ms; retrying in \d+ ms\.)")));
 
     click("lastShutdown");
     EXPECT_CONTAINS(find<QPlainTextEdit>("details")->toPlainText(), "camera \"Demo yard\": cancelled in");

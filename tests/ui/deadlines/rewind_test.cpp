@@ -129,7 +129,7 @@ TEST_F(PanelRows, AnOuterDeadlineFiresNextAndThenOwnsTheCancellation) {
     EXPECT_EQ(row.boxes.at(0).mark, DeadlineBox::Mark::FiresNext);
     EXPECT_EQ(row.boxes.at(1).state, "“start-up” ends first");
     row = rowAfter(3s);
-    EXPECT_EQ(row.lastCancellation, "Last cancellation, 2 s ago: “start-up” fired, and owned it.");
+    EXPECT_EQ(row.lastCancellation, "Last cancellation, 2 s ago: the “start-up” timeout ran out, and ended the wait.");
     EXPECT_EQ(row.boxes.at(0).mark, DeadlineBox::Mark::Owner);
     EXPECT_EQ(row.boxes.at(1).mark, DeadlineBox::Mark::Passed);
     EXPECT_EQ(rowAfter(10s).tone, Tone::Neutral);

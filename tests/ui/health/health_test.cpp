@@ -38,7 +38,7 @@ TEST_F(Away, HealthLeadsFromAGapToItsLogEntryAndFromFootageToReview) {
                                           [](const CoverageSpan& span) { return span.logEntry != 0; }));
     QTest::mouseClick(table->viewport(), Qt::LeftButton, {}, table->stripOf(0).box.bottomRight());
     ASSERT_EVENTUALLY(find<QPlainTextEdit>("details")->toPlainText().contains("The grab deadline"));
-    EXPECT_CONTAINS(find<QPlainTextEdit>("details")->toPlainText(), "Gone for");
+    EXPECT_CONTAINS(find<QPlainTextEdit>("details")->toPlainText(), "Back after");
 
     click("exportHealth");
     const QString path = chooseFile("health.csv");

@@ -1,0 +1,18 @@
+// Keeps the alerts' lists of cameras and places true when a dialog renames or removes what they name.
+#pragma once
+
+#include "camera/settings/settings.h"
+
+#include <QMap>
+
+namespace watchpost {
+
+/// Call once the camera has its new places. `newNames` has each renamed place's new name, by its old name. An old name
+/// stays in an alert's list if another of the alert's cameras still has it.
+void followRenamedPlaces(Settings& settings, const QString& cameraId, const QMap<QString, QString>& newNames);
+
+/// Removes the camera, and takes it and its places out of the alerts' lists. A list of places keeps its last entry,
+/// since an empty one would mean all places.
+void removeCamera(Settings& settings, const QString& cameraId);
+
+} // namespace watchpost
