@@ -24,12 +24,20 @@ event::ConditionChanged ConditionReporter::conditionOf(const Facts& facts) const
         return loss(facts.watched, facts.watched.trouble, facts.watched.reason);
     if (!records)
         return condition(Coverage::Off, OutageKind::None, {});
-    if (!facts.watched.live())
-        return condition(Coverage::NotRunning, OutageKind::Starting, whileConnecting);
+    const bool awaitsMain = facts.main.state == FeedStatus::State::Connecting && facts.main.reason.isEmpty();
+    if (!facts.watched.live() || awaitsMain)
+        return condition(Coverage::NotRunning, OutageKind::Starting, "Watchpost was connecting to the camera");
     if (!facts.writingProblem.isEmpty())
         return condition(Coverage::Fault, facts.writingTrouble, facts.writingProblem);
     if (!facts.mainProblem.isEmpty())
         return loss(facts.main, OutageKind::MainStream, "main stream: " + facts.mainProblem);
+    // A main stream may fail a little before its sub-stream, or come back a little later. That is no trouble of its
+    // own.
+    if (!facts.main.reason.isEmpty() && facts.main.state != FeedStatus::State::Stopped) {
+        event::ConditionChanged lost = loss(facts.main, OutageKind::MainStream, "main stream: " + facts.main.reason);
+        lost.since = told_ && told_->state == Coverage::Idle ? lost.since : now();
+        return lost;
+    }
     return condition(Coverage::Idle, OutageKind::None, {});
 }
 

@@ -12,10 +12,8 @@ namespace {
 
 /// Two clips in a row are dated apart by up to this much.
 constexpr qint64 seam = 500;
-/// The last frames before a stop may be neither judged nor recorded.
-constexpr qint64 edgeOfStop = 900;
-/// A main stream may fail a little before its sub-stream, and its first keyframe after a loss may come a little later.
-constexpr qint64 edgeOfConnection = 3000;
+/// The last frames before a loss or a stop, and the first after a loss, may be neither judged nor recorded.
+constexpr qint64 edgeOfLoss = 900;
 
 using Kind = Finding::Kind;
 using TimeRanges = RangeSet<TimeRange>;
@@ -192,15 +190,11 @@ CoverageSpan explainIdle(const CoverageSpan& span, const CoverageSpan* before, c
         return span;
     for (const CoverageSpan* neighbour : {after, before}) {
         if (neighbour && neighbour->isOutage() && neighbour->missed &&
-            span.length() <= (neighbour->state == Coverage::Lost ? edgeOfConnection : coverageMargin))
+            span.length() <= (neighbour->state == Coverage::Lost ? edgeOfLoss : coverageMargin))
             return *neighbour;
     }
-    // A main stream is closed while recording is off.
-    if (before && before->state == Coverage::Off && span.length() > seam && span.length() <= edgeOfConnection)
-        return {
-            .state = Coverage::NotRunning, .trouble = OutageKind::Starting, .missed = true, .reason = whileConnecting};
     const bool precedesStop = after && after->state == Coverage::Off && span.length() <= coverageMargin;
-    if (precedesStop && span.length() <= edgeOfStop)
+    if (precedesStop && span.length() <= edgeOfLoss)
         return *after;
     if (span.length() <= seam && (hasEvidence(before) || hasEvidence(after)))
         return hasEvidence(before) ? *before : *after;

@@ -103,7 +103,6 @@ struct LedgerRows {
 
 /// An unexplained gap up to this long belongs to the outage beside it. Read the ledger this far beyond a range.
 inline constexpr qint64 coverageMargin = 15'000;
-inline constexpr const char* whileConnecting = "Watchpost was connecting to the camera";
 
 /// What the camera and the station were doing, whatever was recorded. The spans touch, and fill the range.
 [[nodiscard]] CoverageSpans conditionsOf(const LedgerRows& rows, WallTime from, WallTime to, WallTime present);

@@ -138,12 +138,12 @@ TEST(WholeStation, SendsAFreshPictureOfWhatHasGoneOnSinceBeforeAnAlertWasEdited)
     SimulatedHome home;
     home.change([](Settings& settings) {
         settings.alerts[0].format = AlertFormat::Ntfy;
-        settings.alerts[0].cameras = QStringList();
+        settings.alerts[0].on = {"camera.lost"};
     });
     const auto motion = home.station.events.activities.begin({.camera = {"Porch", "Porch"}});
     home.pass(5min);
     EXPECT_EQ(home.events.count("snapshot.saved"), 0);
-    home.change([](Settings& settings) { settings.alerts[0].cameras.reset(); });
+    home.change([](Settings& settings) { settings.alerts[0].on << "motion.start"; });
     home.pass(5s);
     ASSERT_EQ(home.events.count("snapshot.saved"), 1);
     QFile picture(home.events.last("snapshot.saved", "path"));

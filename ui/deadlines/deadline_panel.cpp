@@ -24,7 +24,7 @@ QWidget* makePanelLegend() {
     column->addLayout(colours);
     column->addWidget(
         makeParagraph(DeadlinePanel::tr("A box is a deadline, inside those that cover it. Its bar fills as its time "
-                                        "runs out. The one that fires owns the cancellation of all inside it."),
+                                        "runs out. The one that fires ends every wait inside it."),
                       "quiet"));
     return legend;
 }

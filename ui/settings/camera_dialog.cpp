@@ -101,7 +101,10 @@ CameraDialog::CameraDialog(Context& context, const QString& name, QWidget* paren
     tabs_->addTab(makeScrolling(places_), tr("P&laces"));
     zones_->onPicture = [this](const QImage& picture) { places_->canvas().setPicture(picture); };
     connect(tabs_, &QTabWidget::currentChanged, this, [this](int page) {
-        if ((page == ZonesPage || page == PlacesPage) && !places_->canvas().hasPicture() && !fetching_.running())
+        // A camera on the wall lends its picture, and may serve no second connection.
+        const std::shared_ptr<Camera> shown = context_.station.camera(original_.name);
+        const bool hasPicture = places_->canvas().hasPicture() || (shown && shown->screen(StreamKind::Watched).frame());
+        if ((page == ZonesPage || page == PlacesPage) && !hasPicture && !fetching_.running())
             fetching_.start("fetching a picture", fetchPicture());
     });
 

@@ -6,6 +6,7 @@
 #include "camera/offsite/restore.h"
 #include "camera/storage/ledger_reader.h"
 #include "camera/storage/uplink_rows.h"
+#include "tests/support/damaged_index.h"
 #include "tests/support/file_servers.h"
 #include "tests/support/shelf.h"
 #include "tests/support/shifted_clocks.h"
@@ -403,7 +404,7 @@ TEST_F(Backups, ADamagedIndexIsMendedFromItsOwnAndFromNoOther) {
     home.backUp();
     const WallTime end = hoursAgo(1);
     const CoverageSpans before = home.ledgerUntil(end);
-    EXPECT_THROW(home.store->index.use([](Database&) { throw DatabaseDamaged("a bad page"); }), Fault);
+    damageIndexOf(*home.store);
     home.backUp();
     EXPECT_TRUE(home.clips().empty());
     EXPECT_EQ(home.rehearse().verdict, RehearsalVerdict::MendedIndex);

@@ -5,6 +5,7 @@
 #include "camera/storage/ledger_reader.h"
 #include "camera/storage/protection.h"
 #include "camera/storage/records.h"
+#include "tests/support/damaged_index.h"
 #include "tests/support/filmed.h"
 #include "tests/support/swept_store.h"
 #include "tests/support/waiting.h"
@@ -137,7 +138,7 @@ TEST_F(Tiers, MotionThatNoModelHasLookedAtIsKeptAsLongAsObjects) {
 
 TEST_F(Tiers, AnIndexThatIsMadeAnewInMidRunDoesNotVouchForTheTimeBefore) {
     film({.seconds = 60}, {});
-    EXPECT_THROW(store->index.use([](Database&) { throw DatabaseDamaged("a bad page"); }), Fault);
+    damageIndexOf(*store);
     reconcile(*store, {"Porch"}, {});
     for (const Finding::Kind kind : watchedWithModel)
         note(kind, 0, 600); // The finding that was running is saved again, from its start.

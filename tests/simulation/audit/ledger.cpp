@@ -150,6 +150,9 @@ private:
             const auto frames = files_.archive.gone.find(cause);
             return frames != files_.archive.gone.end() && hasFrame(frames->second, camera_, near_);
         };
+        if (says("nothing happened") && truth_.isPlainVisit(camera_, time_ - 1s) &&
+            truth_.isPlainVisit(camera_, time_ + 1s))
+            return false;
         if (says("keep_days") || says("nothing happened"))
             return wentBy(Age);
         if (says("max_gb"))

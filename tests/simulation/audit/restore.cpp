@@ -90,6 +90,23 @@ std::optional<Time> backedUpTo(const Truth& truth, int server, Time now) {
     return std::nullopt;
 }
 
+void checkRestoredLedger(const RestoredStation& restored, const Truth& truth, Time asOf, Time now, Verdict& verdict) {
+    if (!restored.error.empty() || truth(Fact::ClockOffset).ever(upTo(now)))
+        return;
+    for (const Period& run : truth(Fact::Watching).periods()) {
+        const Time time = std::min(run.to - 15s, asOf - 2s);
+        const Period near = around(time, 10s, 15s);
+        if (time < run.from + 10s || now - time > 50 * 24h || truth.anyOf(indexLosses, {run.from, now}) ||
+            truth.anyOf(diskTroubles, {run.from, run.to}) || truth(Fact::Edited).ever(near) ||
+            truth(Fact::StoodStill).ever(near))
+            continue;
+        const LedgerLine& line = restored.ledger.at(0, truth.clockAt(time));
+        verdict.reach("a restore is checked for its ledger");
+        if (line.state == "not_running" && line.reason.find("connecting") == std::string::npos)
+            verdict.fail("a restore has the ledger", "the second at " + inSeconds(time) + " reads " + line.reason);
+    }
+}
+
 void checkRestore(const RestoredStation& restored, const Truth& truth, const Archive& archive, int server, Time asOf,
                   Time now, Verdict& verdict) {
     const std::string when = std::string(" from ") + serverNames.at(server) + " at " + inSeconds(now);
@@ -101,6 +118,8 @@ void checkRestore(const RestoredStation& restored, const Truth& truth, const Arc
         verdict.reach("a restore is checked after its server has lost files");
     checkSettings(restored, truth, {asOf - 3s, now}, verdict);
     checkProtection(restored, truth, archive, {asOf, now}, verdict);
+    if (!truth.anyOf(losses, upTo(now), server) && !truth(Fact::Tearing, server).ever(upTo(now)))
+        checkRestoredLedger(restored, truth, asOf, now, verdict);
     const std::vector<Period> forgotten = timesNoIndexKnows(truth, server, now);
     for (const auto& [path, copy] : archive.servers.at(server)) {
         const auto holdsUpload = [&](Period period) { return copy.stored >= period.from && copy.stored <= period.to; };

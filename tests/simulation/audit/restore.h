@@ -23,5 +23,7 @@ struct RestoredStation {
 /// Checks that the restored station has what was true at `asOf`.
 void checkRestore(const RestoredStation& restored, const Truth& truth, const Archive& archive, int server, Time asOf,
                   Time now, Verdict& verdict);
+/// The restored ledger must know of each run up to `asOf`.
+void checkRestoredLedger(const RestoredStation& restored, const Truth& truth, Time asOf, Time now, Verdict& verdict);
 
 } // namespace watchpost::audit

@@ -53,6 +53,7 @@ enum class Fact : std::uint8_t {
     RefusingDeletes,
     Moved, ///< The station has not been given the server's new address.
     LostFiles,
+    CameEmpty,
     // What happens to the computer.
     DiskCrowded,
     DiskSlow,

@@ -35,6 +35,7 @@ inline constexpr auto rareSituations = std::to_array<std::string_view>({
     "a server tears a write",
     "a lost file is sent again",
     "a restore is checked for its clips",
+    "a restore is checked for its ledger",
     "a restore is checked after its server has lost files",
     "a restore is checked for a protected range",
     "a station is restored on another computer",

@@ -64,6 +64,11 @@ Act crowdsDisk(qint64 freeBytes) {
     };
 }
 
+void emptyServer(Trial& trial, const Step& step) {
+    trial.world.servers.loseFiles(step.subject, audit::endOfTime);
+    trial.world.truth(Fact::CameEmpty, step.subject).hold(trial.world.time(), 1ms);
+}
+
 void moveServer(Trial& trial, const Step& step) {
     World& world = trial.world;
     world.set(Fact::Address, step.subject, world.truth(Fact::Address, step.subject).at(world.time()) + 1);
@@ -107,7 +112,7 @@ std::vector<Action> serverActions() {
         {Running, "{uplink} tears each write for {time}.", lasts(Fact::Tearing), 3000, ms(1min)},
         {Running, "{uplink} refuses to delete for {time}.", lasts(Fact::RefusingDeletes), 10'000, ms(3min), 0.5},
         {Running, "{uplink} expires all that is older than {time}.", [](Trial& trial, const Step& step) { trial.world.servers.loseFiles(step.subject, trial.world.time() - step.time()); }, 20'000, ms(3min), 0.4},
-        {Running, "{uplink} comes back empty.", [](Trial& trial, const Step& step) { trial.world.servers.loseFiles(step.subject, audit::endOfTime); }, 0, 0, 0.5},
+        {Running, "{uplink} comes back empty.", emptyServer, 0, 0, 0.5},
         {Running, "{uplink} moves to a new address.", moveServer, 0, 0, 0.5},
         {Running, "The owner enters the address of {uplink}.", [](Trial& trial, const Step& step) { trial.owner.enterNewAddress(step.subject); }},
     };
@@ -138,6 +143,7 @@ std::vector<Action> computerActions() {
         {Stop, "The station is killed at change {number} of a file's name.", crashes(Fact::Killed, true), 1, 4, 0.7},
         {PowerCut, "The power fails.", crashes(Fact::PowerCut)},
         {PowerCut, "The power fails at call {number} to the disk.", crashes(Fact::PowerCut, false), 1, 500},
+        {PowerCut, "The power fails at change {number} of a file's name.", crashes(Fact::PowerCut, true), 1, 6, 0.7},
         {Stop, "The computer is stolen, and the owner restores from {uplink}.", [](Trial& trial, const Step& step) { trial.owner.replaceComputer(step.subject); }},
         {WhileOff, "The index is damaged.", damages("index.sqlite", Fact::IndexLost)},
         {WhileOff, "The index is removed.", removes("index.sqlite", Fact::IndexLost), 0, 0, 0.5},
@@ -175,7 +181,7 @@ std::vector<Action> settingActions() {
         {Setting, "The owner sets the length of clips to {time}.", sets(Fact::ClipLength), 5000, ms(1min), 4},
         {Setting, "The owner keeps footage for {time}.", sets(Fact::Term), 20'000, ms(10min), 2},
         {Setting, "The owner keeps quiet footage for {time}.", sets(Fact::QuietTerm), 15'000, ms(2min), 1.5},
-        {Setting, "The owner limits the archive to {number} kB.", sets(Fact::MostKilobytes), 100, 2000, 0.7},
+        {Setting, "The owner limits the archive to {number} kB.", sets(Fact::MostKilobytes), 10, 2000, 0.7},
         {Setting, "The owner sets a passphrase.", sets(Fact::Passphrase, 1), 0, 0, 0.2},
         {Setting, "The owner wants to hear of trouble after {time}.", sets(Fact::AlertAfter), 1000, 30'000, 3},
         {Setting, "The owner wants to hear of motion only when away.", sets(Fact::AlertOnlyAway, 1), 0, 0, 1.5},

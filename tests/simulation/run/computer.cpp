@@ -66,6 +66,7 @@ void Computer::pass(Time span, const std::function<bool()>& isOver) {
             nextAlertCheck_ = world_.time() + 5s;
             world_.alerts.checkTroubles(world_.time());
             checkChecks();
+            checkMode();
             checkGrowth();
         }
     } while (world_.time() < end && !stops() && !world_.verdict.hasFailed());
@@ -191,6 +192,15 @@ void Computer::checkChecks() {
     for (const Check& check : station_->status().failedChecks)
         failed.push_back(check.name.toStdString());
     audit::checkChecks(failed, world_.truth, world_.time(), world_.verdict);
+}
+
+void Computer::checkMode() {
+    const Time time = world_.time();
+    const Period lately{time - 8s, time};
+    const bool isKnown = world_.truth(Fact::Watching).always(lately) && world_.truth(Fact::AtHome).isSteady(lately) &&
+                         !world_.truth.anyOf(audit::diskTroubles, {time - 1min, time});
+    if (isKnown && (station_->status().mode.mode == Mode::Home) != world_.holds(Fact::AtHome))
+        world_.verdict.fail("the mode is the one that the owner has set", "at " + inSeconds(time));
 }
 
 void Computer::checkGrowth() {

@@ -38,6 +38,7 @@ private:
     void takeStationApart();
     void checkPictures();
     void checkChecks();
+    void checkMode();
     void checkGrowth();
     [[nodiscard]] bool wasHeldUp(Time within) const;
 

@@ -11,11 +11,35 @@ namespace {
 using namespace std::chrono_literals;
 using Kind = Action::Kind;
 
+/// Some faults need four or five steps of one part of the station together, which chance alone seldom brings. Half of
+/// the seeds therefore lean towards one of these themes. Each text begins the words of an action.
+const std::vector<std::vector<const char*>>& themes() {
+    static const std::vector<std::vector<const char*>> all{
+        {"The owner lets {camera} record always", "The owner sets the length of clips", "The owner keeps footage for",
+         "The owner keeps quiet footage", "The owner limits the archive", "The owner protects",
+         "Somebody deletes a clip", "The power fails at change", "The power fails.", "The station is killed at change"},
+        {"The owner wants to hear of motion only when away", "The owner comes home", "The owner leaves.",
+         "The owner quietens", "The station shuts down.", "The index is damaged", "The stored mode is damaged"},
+        {"The owner wants to hear of trouble after", "The owner sets the length of clips",
+         "The owner limits the archive", "The owner lets {camera} record always", "{server} is out of reach",
+         "{server} answers with errors", "{server} hangs"},
+        {"The station shuts down.", "{uplink} comes back empty", "{uplink} denies", "The owner tries a restore",
+         "The computer is stolen", "The owner makes {uplink} live", "The index is removed",
+         "The owner keeps footage for"},
+        {"{camera} sends only keyframes", "The owner enters the sub-stream", "{camera} sends its backlog",
+         "{camera} stalls", "{camera} restarts", "{camera} is covered", "The owner renames the camera",
+         "The owner sets the post-roll"}};
+    return all;
+}
+
 class HistoryMaker {
 public:
     explicit HistoryMaker(quint32 seed) : dice_(seed), history_{seed} {}
 
     History make() {
+        if (chance(0.5))
+            std::ranges::transform(themes().at(dice_.bounded(static_cast<int>(themes().size()))),
+                                   std::back_inserter(theme_), actionCalled);
         setUp();
         chooseActions();
         add(actionCalled("The station starts"));
@@ -37,6 +61,8 @@ public:
 
 private:
     bool chance(double share) { return dice_.generateDouble() < share; }
+
+    [[nodiscard]] bool isOfTheme(const Action& action) const { return std::ranges::count(theme_, &action) > 0; }
 
     /// Each order of magnitude is as likely as any other. Large numbers are round.
     qint64 between(qint64 least, qint64 most) {
@@ -78,7 +104,7 @@ private:
         for (const Action& action : allActions()) {
             const bool applies = action.kind == Kind::Build || action.kind == Kind::Setting;
             for (int times = action.words.contains("{camera}") ? cameras_ : 1; applies && times > 0; --times) {
-                if (chance(0.2 * action.weight))
+                if (chance(isOfTheme(action) ? 0.7 : 0.2 * action.weight))
                     add(&action);
             }
         }
@@ -89,7 +115,8 @@ private:
         for (const Action& action : allActions()) {
             const bool isOn = chance(
                 action.kind == Kind::WhileOff ? 0.2 : share * (action.kind == Kind::Setting ? 0.3 : action.weight));
-            weights_.push_back(!isOn ? 0 : chance(0.15) ? 6 : 1);
+            const double weight = !isOn ? 0 : chance(0.15) ? 6 : 1;
+            weights_.push_back(isOfTheme(action) && action.kind != Kind::Setting && chance(0.7) ? 6 : weight);
         }
         // With no visitor, most of a station has nothing to do.
         const double total = std::accumulate(weights_.begin(), weights_.end(), 1.0);
@@ -120,6 +147,7 @@ private:
 
     QRandomGenerator dice_;
     History history_;
+    std::vector<const Action*> theme_;
     int cameras_ = 0;
     int uplinks_ = 0;
     std::vector<double> weights_; ///< The weights are in the order of the actions.

@@ -104,8 +104,10 @@ std::optional<std::string> Trial::whatUplinkLacks(int server, Time calmSince) {
     if (const std::optional<std::string> path = world.archive.missingOn(server, calmSince - 1s, world.time()))
         return *path + " is not on " + audit::serverNames.at(server);
     audit::Verdict verdict;
-    audit::checkRestore(owner.restoreOnSpare(server), world.truth, world.archive, server, calmSince, world.time(),
-                        verdict);
+    const audit::RestoredStation restored = owner.restoreOnSpare(server);
+    audit::checkRestore(restored, world.truth, world.archive, server, calmSince, world.time(), verdict);
+    if (world.truth(Fact::CameEmpty, server).ever(audit::upTo(calmSince))) // The whole backup is then written again.
+        audit::checkRestoredLedger(restored, world.truth, calmSince, world.time(), verdict);
     world.verdict.reached |= verdict.reached;
     return verdict.hasFailed() ? std::optional(verdict.evidence) : std::nullopt;
 }

@@ -127,8 +127,7 @@ TEST_F(Panel, TheLogSurvivesARestartShowsTheLastShutdownCopiesAndExports) {
     trigger("log");
     auto* table = find<QTableView>("entries");
     ASSERT_EVENTUALLY(table->model()->rowCount() >= 2);
-    EXPECT_EQ(table->model()->index(0, LogModel::Sentence).data().toString(),
-              "Watchpost quit, and every worker stopped.");
+    EXPECT_CONTAINS(table->model()->index(0, LogModel::Sentence).data().toString(), "of 3 s. The deadline held.");
     QTest::mouseClick(find<Tile>("Demo drive"), Qt::LeftButton);
     EXPECT_CONTAINS(find<QPlainTextEdit>("details")->toPlainText(), "grab: 0 ms left of 900 ms");
     const auto* picture = find<RowView>("entryRow");

@@ -1,6 +1,4 @@
 // The windows say whether all is working, lead to what mends it, and draw the last shutdown.
-#include "core/shutdown.h"
-#include "tests/support/run_on_loop.h"
 #include "tests/support/tcp_server.h"
 #include "tests/ui/window_fixture.h"
 #include "ui/log/shutdown_diagram.h"
@@ -112,7 +110,6 @@ TEST_F(Working, AnEmptyLogSaysSoAndTheLastShutdownIsDrawnWithItsCamerasFirst) {
     ASSERT_TRUE(flows());
     trigger("log");
     ASSERT_EVENTUALLY(find("emptyLog")->isVisible());
-    runOnLoop(station->saveAfterShutdown(runOnLoop(shutdown(20s))));
     reopen();
     trigger("log");
     ASSERT_EVENTUALLY(find<QTableView>("entries")->model()->rowCount() > 0);

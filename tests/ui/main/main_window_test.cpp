@@ -40,7 +40,7 @@ TEST_F(Windows, ShorteningATimeoutMovesTheRunningScopeAndTheLogShowsItsCancellat
     type("search", "grab");
     ASSERT_EVENTUALLY(log->rowCount() == 1);
     EXPECT_EQ(log->entryAt(0).task, "camera \"Porch\"");
-    EXPECT_EQ(log->index(0, LogModel::Scope).data().toString(), "grab");
+    EXPECT_EQ(log->index(0, LogModel::Scope).data().toString(), "grab timeout");
     EXPECT_EQ(log->entryAt(0).budgetMs, 2900);
     EXPECT_EQ(log->entryAt(0).outcome, "timed_out");
     type("search", "no such thing");
@@ -97,11 +97,11 @@ TEST_F(Windows, AnOldPictureIsNotLiveHoweverLongTheDeadlineIs) {
     ASSERT_EVENTUALLY(tileSays("Demo drive").contains("● Live") && camera("Demo drive").isFresh());
 }
 
-TEST_F(Windows, ATimeoutWithNoUnitIsRefusedAndOneThatLooksLikeASlipIsQuestioned) {
+TEST_F(Windows, ATimeoutThatIsNoTimeIsRefusedAndOneThatLooksLikeASlipIsQuestioned) {
     openDemo();
     trigger("settings");
     EXPECT_EQ(find<QLineEdit>("reconcile_ms")->text(), "1 h");
-    type("grab_ms", "5");
+    type("grab_ms", "5 x");
     click("apply");
     EXPECT_CONTAINS(textOf("warnings"), "Type a number and its unit");
     type("grab_ms", "5 ms");

@@ -73,7 +73,7 @@ TEST_F(Editing, SavingAnUplinkOrAnAlertUnchangedKeepsEveryKey) {
              {.name = "Bucket", .url = "s3://127.0.0.1:1/bucket", .access = login, .region = "fr-par", .tls = false},
              {.name = "Broker", .url = "mqtt://127.0.0.1:1/", .commands = true}},
         .alerts = {{.name = "Phone",
-                    .url = "http://127.0.0.1:1/",
+                    .url = "http://127.0.0.1:1/home",
                     .access = {{}, "token"},
                     .auth = Auth::Bearer,
                     .format = AlertFormat::Ntfy,
