@@ -96,11 +96,19 @@ bool Alert::configure(const AlertSettings& alert, const Settings& station) {
     station_ = station;
     const bool restart = settings_ != alert;
     settings_ = alert;
-    if (restart)
+    if (restart) {
         rules_.activity.considerAllAgain();
+        problem_.clear(); // The change may have mended it, and the next try will tell.
+    }
     followServiceLimits();
     heard_.notifyAll();
     return restart;
+}
+
+AlertStatus Alert::status() const {
+    const bool isAtLimit = problem_.isEmpty() && queue_.holdsBackActivity();
+    return {settings_.name, queue_.size(), sent_, dropped_,
+            isAtLimit ? "its daily limit is holding back messages of activity" : problem_};
 }
 
 void Alert::followServiceLimits() {
@@ -125,11 +133,8 @@ void Alert::hearLater(const QJsonObject& event) {
 }
 
 Async<> Alert::run() {
-    constexpr const char* lacksAddress = "its address was not in the backup; type it again in Settings → Alerts";
     if (settings_.url.endsWith(hiddenMark))
-        noteProblem(lacksAddress);
-    else if (problem_ == lacksAddress)
-        problem_.clear();
+        noteProblem("its address was not in the backup; type it again in Settings → Alerts");
     co_await services_.modes.loaded();
     if (services_.archive.health.outage().isEmpty())
         static_cast<void>(co_await attempt(save()));

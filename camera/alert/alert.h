@@ -45,7 +45,7 @@ public:
     Async<> save();
 
     [[nodiscard]] const AlertSettings& settings() const { return settings_; }
-    [[nodiscard]] AlertStatus status() const { return {settings_.name, queue_.size(), sent_, dropped_, problem_}; }
+    [[nodiscard]] AlertStatus status() const;
 
 private:
     void cancellationEnded(const Cancellation& request) override;

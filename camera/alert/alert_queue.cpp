@@ -26,9 +26,33 @@ int rankOf(const Message& message) {
     }
 }
 
+QStringList subjectsOf(const Message& message) {
+    QStringList names;
+    for (const char* list : {"cameras", "uplinks", "stations", "checks"})
+        names << message.event[list].toVariant().toStringList();
+    return names.isEmpty() ? QStringList(QString()) : names;
+}
+
+/// Whether both messages tell of the beginning or the end of one trouble of one subject.
+bool areOfOneTrouble(const Message& earlier, const Message& later) {
+    if (!earlier.isOfTrouble() || !later.isOfTrouble())
+        return false;
+    const auto troubleOf = [](const Message& one) {
+        return one.kind == Message::Kind::End ? TroubleBoard::beginningOf(one.about()) : one.about();
+    };
+    const bool isOfOneKind = troubleOf(earlier) == troubleOf(later) || later.about() == "camera.stopped";
+    const QStringList subjects = subjectsOf(earlier);
+    return isOfOneKind &&
+           std::ranges::any_of(subjectsOf(later), [&](const QString& name) { return subjects.contains(name); });
+}
+
 } // namespace
 
 std::vector<Message> AlertQueue::add(Message message) {
+    for (const auto& earlier : queue_) { // New trouble must not wait out the pause after an old refusal.
+        if (message.kind == Message::Kind::Trouble && earlier->onlyTo.isEmpty() && areOfOneTrouble(*earlier, message))
+            earlier->notBefore = {};
+    }
     queue_.push_back(std::make_shared<Message>(std::move(message)));
     std::vector<Message> dropped;
     while (queue_.size() > mostWaiting) {
@@ -48,23 +72,29 @@ double AlertQueue::spentNow() const {
 
 bool AlertQueue::mayDraw(double kept) const { return dailyLimit_ == 0 || spentNow() + 1 <= allowance() * (1 - kept); }
 
-/// A trouble that was refused waits for its next try, and its end must not overtake it.
-bool AlertQueue::awaitsItsTrouble(const Message& end) const {
+/// A refused trouble waits for its next try. Later news of it must not overtake it, or the last word would be stale.
+bool AlertQueue::awaitsEarlierNews(const Message& message) const {
     for (const auto& earlier : queue_) {
-        if (earlier.get() == &end)
+        if (earlier.get() == &message)
             break;
-        const bool isOfSameKind =
-            TroubleBoard::endOf(earlier->about()) == end.about() || end.about() == "camera.stopped";
-        if (earlier->kind == Message::Kind::Trouble && earlier->onlyTo.isEmpty() && isOfSameKind)
+        if (earlier->onlyTo.isEmpty() && areOfOneTrouble(*earlier, message))
             return true;
     }
     return false;
 }
 
+bool AlertQueue::holdsBackActivity() const {
+    return std::ranges::any_of(queue_, [this](const auto& entry) {
+        const bool matters = entry->isOfPerson() || Milliseconds(wallTimeNow() - entry->happened) > staleAfter;
+        return entry->kind == Message::Kind::Activity && matters && !isHeld(*entry) &&
+               !mayDraw(entry->isOfPerson() ? 0 : keptFromMotion);
+    });
+}
+
 bool AlertQueue::isHeld(const Message& message) const {
     const bool ofActivity = message.kind == Message::Kind::Activity || message.isFollowUp();
     return message.notBefore > now() || (ofActivity && mode_.quietUntil(message.cameraId)) ||
-           (message.kind == Message::Kind::End && awaitsItsTrouble(message));
+           (message.isOfTrouble() && awaitsEarlierNews(message));
 }
 
 void AlertQueue::dropFollowUpsInQuiet() {

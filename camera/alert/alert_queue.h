@@ -45,6 +45,9 @@ public:
     /// Whether the daily limit can spare a message for a video.
     [[nodiscard]] bool hasRoomForClip() const { return mayDraw(keptFromClips); }
 
+    /// Whether the daily limit is keeping a person, or any activity for long, from being told of.
+    [[nodiscard]] bool holdsBackActivity() const;
+
     [[nodiscard]] qint64 size() const { return std::ssize(queue_); }
     void saveTo(QJsonObject& state) const;
     /// Restores the saved messages, and puts them before the messages that have come since.
@@ -58,7 +61,7 @@ private:
     [[nodiscard]] double allowance() const;
     [[nodiscard]] double spentNow() const;
     [[nodiscard]] bool mayDraw(double kept) const;
-    [[nodiscard]] bool awaitsItsTrouble(const Message& end) const;
+    [[nodiscard]] bool awaitsEarlierNews(const Message& message) const;
     [[nodiscard]] bool isHeld(const Message& message) const;
     [[nodiscard]] std::optional<Batch> nextActivity() const;
 

@@ -88,6 +88,9 @@ public:
             return;
         if (code == 530)
             throw Fault(Fault::Step::Login, "the server wants a login or TLS" + answer);
+        // Gmail answers DATA so when the day's quota is spent, and each further try is one more login.
+        if (reply_.contains(" 5.4.5") || (code >= 500 && code != 552 && step_ == Step::Data))
+            throw Refusal(Fault::Step::Path, "the server takes no more mail for now" + answer, false, 10min);
         if (code == 552 || (code >= 500 && step_ == Step::Text))
             throw MessageRefused("the server refused the message" + answer);
         if (step_ == Step::Recipient)

@@ -7,7 +7,7 @@ namespace {
 
 /// One kind of activity that an alert is set to tell of. This mirrors the choices of `ActivityRules`.
 struct Wish {
-    enum class Kind : std::uint8_t { Motion, Object, Track, Passage, Line, Area, Loitering };
+    enum class Kind : std::uint8_t { Motion, Trigger, Object, Track, Passage, Line, Area, Loitering };
 
     [[nodiscard]] bool needsPlace() const { return kind >= Kind::Passage; }
 
@@ -32,14 +32,16 @@ bool tellsOf(const AlertSettings& alert, const QString& kind) {
 
 std::vector<Wish::Kind> kindsOf(const AlertSettings& alert) {
     using enum Wish::Kind;
-    const bool tellsOfSightings = tellsOf(alert, "motion.") || tellsOf(alert, "object.") || tellsOf(alert, "track.");
+    const bool tellsOfSightings =
+        alert.on.contains("motion.start") || alert.on.contains("object.start") || alert.on.contains("track.start");
     std::vector<Wish::Kind> kinds;
     const auto add = [&kinds](bool isWanted, Wish::Kind kind) {
         if (isWanted)
             kinds.push_back(kind);
     };
     if (alert.places.isEmpty()) {
-        add(tellsOf(alert, "motion."), alert.labels.isEmpty() ? Motion : Object);
+        add(tellsOf(alert, "motion.") && alert.labels.isEmpty(), Motion);
+        add(alert.on.contains("motion.start") && !alert.labels.isEmpty(), Object);
         add(tellsOf(alert, "object."), Object);
         add(tellsOf(alert, "track."), Track);
     } else {
@@ -48,12 +50,25 @@ std::vector<Wish::Kind> kindsOf(const AlertSettings& alert) {
     add(tellsOf(alert, "line."), Line);
     add(alert.on.contains("area.entered") || alert.on.contains("area.left"), Area);
     add(alert.on.contains("area.loitering"), Loitering);
+    add(tellsOf(alert, "trigger."), Trigger);
     return kinds;
 }
 
 bool serves(const PlaceSettings& place, Wish::Kind kind) {
     using enum Wish::Kind;
     return kind == Passage || (kind == Loitering ? place.loiter > 0s : place.isLine() == (kind == Line));
+}
+
+bool hasDetector(const CameraSettings& camera) { return camera.motion.sensitivity > 0 || camera.usesOwnEvents(); }
+
+/// A camera's own detector knows only these labels.
+bool isNamedByCamera(const Wish& wish, const CameraSettings& camera) {
+    const bool isKnown = wish.label.isEmpty() || QStringList{"person", "car", "bicycle"}.contains(wish.label);
+    return wish.kind == Wish::Kind::Object && camera.usesOwnEvents() && isKnown;
+}
+
+bool isOfCamera(const QString& event) {
+    return isActivity(event) || event.startsWith("camera.") || event.startsWith("recording.");
 }
 
 QString lackOfPlace(const Wish& wish) {
@@ -81,7 +96,10 @@ public:
             return finding(Check::State::Failed, "cannot tell of all that it should, since " + obstacle.reason,
                            obstacle);
 
-        Check worst = finding(Check::State::Ok, "can fire");
+        const bool missesCameras = alert_.cameras == QStringList() && std::ranges::any_of(alert_.on, isOfCamera);
+        Check worst = missesCameras
+                          ? finding(Check::State::Advice, "has no camera chosen, so it tells only of the station")
+                          : finding(Check::State::Ok, "can fire");
         for (const auto& [wish, obstacle] : obstaclesOfWishes()) {
             const bool isToldAsMotion = kinds_.front() == Wish::Kind::Motion &&
                                         obstacle.stage == Obstacle::Stage::Model && wish.kind == Wish::Kind::Object;
@@ -101,8 +119,8 @@ private:
     }
 
     [[nodiscard]] static QString inWords(const Wish& wish) {
-        static const QStringList kinds{"motion",    "objects",           "visitors", "visitors",
-                                       "crossings", "visits to an area", "loitering"};
+        static const QStringList kinds{"motion",   "commands",  "objects",           "visitors",
+                                       "visitors", "crossings", "visits to an area", "loitering"};
         return (wish.label.isEmpty() ? kinds.at(static_cast<int>(wish.kind)) : "“" + wish.label + "”") +
                (wish.place.isEmpty() ? QString() : " at “" + wish.place + "”");
     }
@@ -131,10 +149,15 @@ private:
                 return {Camera, "there is no camera “" + id + "”"};
             if (!kinds_.empty() && !hoursMeet(*camera))
                 return {Hours, "its hours never meet those of " + camera->name};
+            if (!kinds_.empty() && kinds_.front() != Wish::Kind::Trigger && !hasDetector(*camera))
+                return {Detector, "the sensitivity of " + camera->name + " is off", Check::Remedy::Camera,
+                        camera->name};
         }
         const bool isLimited = !alert_.labels.isEmpty() || !alert_.places.isEmpty();
-        if (isLimited && std::ranges::none_of(alert_.on, isActivity))
-            return {Camera, "it is limited to some objects or places, but is set to tell only of trouble"};
+        if (isLimited && kinds_.empty())
+            return {Camera, "it is limited to some objects or places, but none of its events is of those"};
+        if (alert_.cameras == QStringList() && std::ranges::all_of(alert_.on, isOfCamera))
+            return {Camera, "none of the cameras is chosen for it"};
         return {};
     }
 
@@ -147,14 +170,16 @@ private:
         };
         if (wish.needsPlace() && std::ranges::none_of(camera.places, fits))
             return {Place, lackOfPlace(wish)};
-        if (wish.kind != Wish::Kind::Motion) {
+        if (wish.kind == Wish::Kind::Trigger && camera.recordsOn() == Recording::Off && !camera.usesOwnEvents())
+            return {Detector, camera.name + " is set not to record", Check::Remedy::Camera, camera.name};
+        if (wish.kind >= Wish::Kind::Object) {
             if (wish.label.isEmpty() ? camera.objects.isEmpty() : !camera.objects.contains(wish.label))
                 return {Label, "that is not among the objects that count at " + camera.name, Check::Remedy::Camera,
                         camera.name};
-            if (station_.model.isEmpty() && (wish.kind != Wish::Kind::Object || !camera.usesOwnEvents()))
+            if (station_.model.isEmpty() && !isNamedByCamera(wish, camera))
                 return {Model, "there is no model to find objects", Check::Remedy::Objects};
         }
-        if (camera.motion.sensitivity == 0 && !camera.usesOwnEvents())
+        if (wish.kind != Wish::Kind::Trigger && !hasDetector(camera))
             return {Detector, "the sensitivity of " + camera.name + " is off", Check::Remedy::Camera, camera.name};
         if (!hoursMeet(camera))
             return {Hours, "its hours never meet those of " + camera.name};
@@ -181,6 +206,8 @@ private:
             std::optional<std::pair<Wish, Obstacle>> best;
             for (const Wish::Kind kind : kinds_) {
                 const Wish wish{kind, place, label};
+                if (kind == Wish::Kind::Trigger) // A command's event is told whatever the lists say.
+                    continue;
                 if (const Obstacle obstacle = leastObstacleTo(wish); !best || obstacle.stage > best->second.stage)
                     best = {wish, obstacle};
             }

@@ -33,7 +33,8 @@ Check checkCamera(const CameraSettings& camera, const Settings& station) {
     const bool needsObjects = camera.record == Recording::Objects || !camera.places.empty();
     const QString purpose = camera.record == Recording::Objects ? "is to record only objects" : "has places";
     if (needsObjects && station.model.isEmpty())
-        return finding(Failed, purpose + ", but there is no model to find objects", Remedy::Objects);
+        return finding(camera.usesOwnEvents() && camera.places.empty() ? Advice : Failed,
+                       purpose + ", but there is no model to find objects", Remedy::Objects);
     if (needsObjects && camera.objects.isEmpty())
         return finding(Failed, purpose + ", but no object counts there");
     return finding(Ok, "can record as it is set to");
@@ -48,6 +49,9 @@ Check checkTerms(const Settings& station) {
                 "Everything is to be kept " + termInWords(*storage.keepQuietDays) + ", but no camera records always",
                 Remedy::Camera, first->name};
     }
+    const auto recordsNow = [](const CameraSettings& camera) { return recordsAlways(camera) && !camera.paused; };
+    if (storage.keepQuietDays && std::ranges::none_of(station.cameras, recordsNow))
+        return {"terms", Advice, "Each camera that is to keep everything is paused"};
     const RetentionRules rules = RetentionRules::of(station);
     const auto keepsObjectsLonger = [&](const auto& camera) {
         return rules.termOf(camera.first, Tier::Objects) > rules.termOf(camera.first, Tier::Events);

@@ -32,9 +32,12 @@ Checks troublesAsChecks(const TroubleBoard& board, const StationStatus& status) 
         if (!problem.isEmpty())
             checks.push_back({name, Check::State::Failed, words + ": " + problem, remedy, subject});
     };
-    for (const AlertStatus& alert : status.alerts)
+    for (const AlertStatus& alert : status.alerts) {
         add("alert.failed " + alert.name, "Alerts are not reaching " + alert.name, alert.problem, Check::Remedy::Alert,
             alert.name);
+        if (!alert.problem.isEmpty() && alert.waiting == 0) // Only the next message can show whether that has passed.
+            checks.back().state = Check::State::Advice;
+    }
     add("heartbeat", "The heartbeat is not being sent", status.heartbeatProblem, Check::Remedy::Alerts);
     add("api.failed", "The API is not running", status.apiProblem);
     add("saving", "The settings are in use, but not saved", status.saveProblem);

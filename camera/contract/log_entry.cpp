@@ -55,7 +55,8 @@ QString whatHappened(const LogEntry& entry) {
             .arg(entry.subject(), budget);
     if (!entry.uplinkWorker.isEmpty())
         return Words::tr("The %1 stalled: %2 was still waiting for %3 after %4. The %5 deadline cancelled it")
-            .arg(entry.uplinkWorker, entry.task, entry.wait, budget, entry.scope);
+            .arg(entry.uplinkWorker, entry.task == entry.uplinkWorker ? Words::tr("it") : entry.task, entry.wait,
+                 budget, entry.scope);
     return Words::tr("%1 was still waiting for %2 after %3. The %4 deadline cancelled it")
         .arg(entry.subject(), entry.wait, budget, entry.scope);
 }
@@ -105,11 +106,14 @@ QString LogEntry::sentence() const {
     if (scope == crash)
         return Words::tr("Watchpost stopped without shutting down: a crash, a kill or a power cut.");
     if (shutdown)
-        return Words::tr("Watchpost quit in %1. %2").arg(shutdown->timeInWords(), shutdown->verdict());
+        return shutdown->hasHeldDeadline()
+                   ? Words::tr("Watchpost quit in %1. %2").arg(shutdown->timeInWords(), shutdown->verdict())
+                   : Words::tr("Watchpost quit after %1. %2")
+                         .arg(formatDuration(shutdown->elapsed), shutdown->verdict());
     if (scope == modeChange)
         return reason;
     if (scope == connection)
-        return Words::tr("%1 was lost: %2.").arg(subject(), reason);
+        return Words::tr("%1 went away: %2.").arg(subject(), reason);
     if (scope == ownEvents)
         return Words::tr(
                    "%1's own events stopped coming: %2. This is a local fallback: Watchpost's detector took over.")

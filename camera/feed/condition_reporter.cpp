@@ -29,13 +29,13 @@ event::ConditionChanged ConditionReporter::conditionOf(const Facts& facts) const
         return condition(Coverage::NotRunning, OutageKind::Starting, "Watchpost was connecting to the camera");
     if (!facts.writingProblem.isEmpty())
         return condition(Coverage::Fault, facts.writingTrouble, facts.writingProblem);
-    if (!facts.mainProblem.isEmpty())
-        return loss(facts.main, OutageKind::MainStream, "main stream: " + facts.mainProblem);
-    // A main stream may fail a little before its sub-stream, or come back a little later. That is no trouble of its
-    // own.
-    if (!facts.main.reason.isEmpty() && facts.main.state != FeedStatus::State::Stopped) {
-        event::ConditionChanged lost = loss(facts.main, OutageKind::MainStream, "main stream: " + facts.main.reason);
-        lost.since = told_ && told_->state == Coverage::Idle ? lost.since : now();
+    // A main stream may fail a little before its sub-stream, or come back a little later, with no trouble of its own.
+    const bool isMainDown = !facts.main.reason.isEmpty() && facts.main.state != FeedStatus::State::Stopped;
+    if (isMainDown || !facts.mainProblem.isEmpty()) {
+        const QString& reason = isMainDown ? facts.main.reason : facts.mainProblem;
+        event::ConditionChanged lost = loss(facts.main, OutageKind::MainStream, "main stream: " + reason);
+        if (!told_ || (told_->state != Coverage::Idle && told_->trouble != OutageKind::MainStream))
+            lost.since = now(); // The time until now has its own reason.
         return lost;
     }
     return condition(Coverage::Idle, OutageKind::None, {});

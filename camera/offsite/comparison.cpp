@@ -51,6 +51,8 @@ Remedy compare(const CopyFacts& facts) {
     case Seen::Lacking:
         return remedyForLack(facts);
     case Seen::Untold: // A server's silence does not undo an earlier "absent".
+        if (facts.details.absentFor > givenUpAfter && facts.isPastTerm && !facts.isProtected)
+            return {Remedy::Kind::Forget};
         return facts.details.timesAbsent > 0 ? Remedy{Remedy::Kind::AskAgain, 24h, true}
                                              : Remedy{Remedy::Kind::Unconfirm};
     case Seen::NotAsked:

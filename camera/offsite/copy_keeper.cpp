@@ -168,6 +168,8 @@ Async<Seen> CopyKeeper::lookPatientlyFor(Copy copy) {
     const bool hasShownFiles = showsFiles_.value_or(setup_.backup && setup_.backup->hasReadBack());
     if (answer == Seen::Untold && hasShownFiles && failuresByCopy_[copy.file.id] < mostFailures)
         throw Fault(Fault::Step::Login, "the server no longer says which files it has");
+    if (answer != Seen::Untold && showsFiles_ != true)
+        co_await setup_.archive.use([id = setup_.uplink.id()](Store& store) { copies::doubtUnconfirmed(store, id); });
     showsFiles_ = answer != Seen::Untold;
     failuresByCopy_.erase(copy.file.id);
     co_return answer;
@@ -209,6 +211,9 @@ Async<bool> CopyKeeper::removeNeedlessParts() {
         co_return false;
     const std::vector<Copy> parts = co_await setup_.archive.use(
         [id = setup_.uplink.id(), sentBy](Store& store) { return copies::needlessParts(store, id, sentBy); });
+    // A clip that went unconfirmed while the login was refused must be asked about before its parts go.
+    if (!parts.empty() && showsFiles_ != true && co_await lookPatientlyFor(parts.front()) != Seen::Untold)
+        co_return true;
     for (const Copy& part : parts)
         co_await calls_.run(
             [store = setup_.archive.store(), part](RemoteFolder& server) { removePart(*store, part, server); });

@@ -1,6 +1,7 @@
 #include "camera/recording/clip_cutter.h"
 
 #include "camera/base/fault.h"
+#include "camera/base/files.h"
 #include "camera/recording/splice.h"
 #include "camera/storage/reconcile.h"
 #include "core/result.h"
@@ -137,6 +138,8 @@ void ClipCutter::keepingTrouble(const std::function<void()>& step) {
             clip_->writer.reset();
             removeIfEmpty(store_.pathOf(clip_->file));
             store_.release(clip_->file);
+            if (isGone(store_.pathOf(clip_->file))) // The ledger must give up its seconds, even if the alarm stays.
+                store_.index.needsReconciling = true;
             clip_.reset();
         }
         unwritten_.clear();

@@ -48,6 +48,8 @@ private:
     std::shared_ptr<Recorder> recorder_;
     RecordingPlan plan_;
     bool asleep_ = false;
+    QString alarmAtProblem_;
+    QString lastOutage_;
     QString writingProblem_;
     OutageKind writingTrouble_ = OutageKind::Disk;
     TimePoint lastWritingProblem_;

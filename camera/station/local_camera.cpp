@@ -188,8 +188,10 @@ void LocalCamera::attachRecorder(const std::shared_ptr<Recorder>& recorder) {
 
 /// A main stream that fails along with the sub-stream is the camera's loss, and is reported as such.
 void LocalCamera::reviewRecording() {
-    if (settings_.paused || settings_.recordsOn() == Recording::Off)
+    if (settings_.paused || settings_.recordsOn() == Recording::Off) {
+        mainProblem_.clear();
         return;
+    }
     const FeedStatus& main = mainFeed_.status();
     const bool subIsWell = feed_.live() && outlet_->latest.packet.load() > main.lostAt + sameMoment;
     const bool failedSince = main.lostAt > feed_.status().liveSince || main.nextTry > now() + 1s;

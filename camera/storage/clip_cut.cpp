@@ -39,8 +39,9 @@ qint64 offsetOf(const Packet& packet) { return std::llround(packet.stamp().value
 /// A slow camera's pauses look like holes in a short piece, so the piece takes its holes from the clip's own rows.
 void takeOverHoles(Store& store, const StoredFile& clip, WallTime end, StoredFile& piece) {
     Times held;
-    for (const QVariantList& row : store.index.query(
-             "SELECT start_ms, end_ms FROM footage WHERE camera = ? AND clip_ms = ?", {clip.camera, clip.start}))
+    for (const QVariantList& row :
+         store.index.query("SELECT start_ms, end_ms FROM footage WHERE camera = ? AND clip_ms = ? AND fate = " SQL_KEPT,
+                           {clip.camera, clip.start}))
         held.add({row[0].toLongLong(), row[1].toLongLong()});
     held = held.within({{piece.start, end}});
     if (held.empty())
@@ -94,7 +95,8 @@ qint64 copyPiece(Store& store, const StoredFile& clip, TimeRange range, Tier tie
     syncFolderOf(store.pathOf(piece));
     if (!measureClip(store.pathOf(piece), piece) || piece.end < clip.start + reached - (2 * reordering))
         throw Fault(Fault::Step::Codec, "a part of " + clip.path + " could not be copied");
-    takeOverHoles(store, clip, packet ? clip.start + offsetOf(*packet) : clip.end, piece);
+    if (QFileInfo(store.pathOf(clip)).size() == clip.bytes) // The rows of a clip that has changed may claim too much.
+        takeOverHoles(store, clip, packet ? clip.start + offsetOf(*packet) : clip.end, piece);
     piece.made = clip.made;
     piece.found = clip.found;
     piece.tier = tier;

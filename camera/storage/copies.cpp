@@ -174,6 +174,12 @@ void doubtNewest(Store& store, const QString& uplink) {
           {uplink, storedState(State::Checked)});
 }
 
+void doubtUnconfirmed(Store& store, const QString& uplink) {
+    store.index.query("UPDATE copies SET state = ?3 WHERE id IN"
+                      " (SELECT id FROM copies WHERE uplink = ?1 AND state = ?2 ORDER BY id DESC LIMIT 1000)",
+                      {uplink, storedState(State::Unconfirmed), storedState(State::Unchecked)});
+}
+
 void doubtProtected(Store& store, const QString& uplink) {
     constexpr std::size_t mostRanges = 10;
     std::vector<ProtectedRange> ranges = protection::remembered(store);

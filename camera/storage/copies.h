@@ -69,6 +69,8 @@ void noteAbsent(Store& store, const Copy& copy, Milliseconds askAgainIn, bool is
 /// Marks the copy's neighbours and the newest copies to be checked on the server, since files rarely go missing alone.
 void doubtNeighbours(Store& store, const Copy& copy);
 void doubtNewest(Store& store, const QString& uplink);
+/// Marks the newest copies that the server would not confirm to be checked again.
+void doubtUnconfirmed(Store& store, const QString& uplink);
 /// Marks a bounded sample of the protected copies to be checked on the server.
 void doubtProtected(Store& store, const QString& uplink);
 /// Takes back the copies that retention has given up. Retention gives a copy up again if it is still overdue.

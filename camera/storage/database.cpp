@@ -12,6 +12,21 @@ QString Database::Row::text(int column) const {
     return QString::fromUtf8(reinterpret_cast<const char*>(sqlite3_column_text(statement_, column)));
 }
 
+namespace {
+
+bool hasFailedToRead(sqlite3* connection) {
+    return std::ranges::any_of(std::array{SQLITE_FCNTL_FILE_POINTER, SQLITE_FCNTL_JOURNAL_POINTER}, [&](int which) {
+        sqlite3_file* file = nullptr;
+        int error = 0;
+        if (sqlite3_file_control(connection, "main", which, static_cast<void*>(&file)) == SQLITE_OK && file &&
+            file->pMethods)
+            file->pMethods->xFileControl(file, SQLITE_FCNTL_LAST_ERRNO, &error);
+        return error == EIO || error == ENXIO;
+    });
+}
+
+} // namespace
+
 Database::Database(const QString& path, Mode mode) : path_(path), connection_(nullptr, sqlite3_close_v2) {
     sqlite3* opened = nullptr;
     const int access = mode == Mode::ReadOnly ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
@@ -26,7 +41,7 @@ void Database::check(int code) const {
         return;
     const QString message = path_ + ": " + sqlite3_errmsg(connection_.get());
     if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB)
-        throw DatabaseDamaged(message.toStdString());
+        throw DatabaseDamaged(message.toStdString(), hasFailedToRead(connection_.get()));
     throw Fault(Fault::Step::Disk, message);
 }
 

@@ -16,7 +16,11 @@ namespace watchpost {
 
 class DatabaseDamaged final : public std::runtime_error {
 public:
-    using std::runtime_error::runtime_error;
+    DatabaseDamaged(const std::string& message, bool afterFailedRead)
+        : std::runtime_error(message), followsFailedRead(afterFailedRead) {}
+
+    /// SQLite reports a read that the disk has failed as damage too, though the file may be whole.
+    bool followsFailedRead;
 };
 
 class Database {

@@ -10,12 +10,9 @@
 namespace watchpost {
 namespace {
 
-/// SQLite reports one read that has failed as damage, so the index is read once more before it is given up.
-bool isWhole(const QString& path) try {
-    return Database(path).run("PRAGMA integrity_check(1)")[0][0] == "ok";
-} catch (const DatabaseDamaged&) {
-    return false;
-}
+/// A disk that fails to read for this long has lost that part of the index for good.
+constexpr Duration unreadableForGoodAfter = 2min;
+constexpr Duration failedReadsAreRelatedWithin = 10min;
 
 } // namespace
 
@@ -88,8 +85,16 @@ void Index::open() {
     ++openings_;
 }
 
+bool Index::noteFailedRead() {
+    if (!failedReads_ || now() - failedReads_->to > failedReadsAreRelatedWithin)
+        failedReads_ = {now(), now()};
+    failedReads_->to = now();
+    return failedReads_->length() >= unreadableForGoodAfter;
+}
+
 /// The files are the truth, and a new index is rebuilt from them.
 void Index::setAside() {
+    failedReads_.reset();
     needsReconciling = true;
     const QString name = indexPathOf(path_);
     for (const char* suffix : {"", "-wal", "-shm"})
@@ -105,7 +110,7 @@ void Index::use(const std::function<void(Database&)>& work) {
         work(*database_);
     } catch (const DatabaseDamaged& damage) {
         database_.reset();
-        if (isWhole(indexPathOf(path_)))
+        if (damage.followsFailedRead && !noteFailedRead())
             throw Fault(Fault::Step::Disk, "cannot read " + indexPathOf(path_) + ": input/output error");
         setAside();
         throw Fault(Fault::Step::Disk, damage.what() + QString("; it is being rebuilt from the files"));

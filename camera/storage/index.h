@@ -2,6 +2,7 @@
 // and throw a `Fault`.
 #pragma once
 
+#include "camera/base/range_set.h"
 #include "camera/storage/archive_clock.h"
 #include "camera/storage/data_folder.h"
 #include "camera/storage/database.h"
@@ -57,6 +58,8 @@ private:
     void requireFolder();
     void reviewDisks();
     void open();
+    /// Returns whether reads have failed for so long that the index counts as damaged.
+    bool noteFailedRead();
     void setAside();
 
     QString path_;
@@ -66,6 +69,7 @@ private:
     mutable std::mutex disksMutex_; // This mutex is never held across a disk call.
     KnownDisks reviewedDisks_{path_};
     std::optional<Database> database_;
+    std::optional<Interval> failedReads_;
     ArchiveClock clock_;
     std::atomic<int> openings_ = 0;
     std::atomic<bool> isMigrating_ = false;

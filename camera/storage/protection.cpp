@@ -3,6 +3,7 @@
 #include "camera/base/fault.h"
 #include "camera/base/files.h"
 #include "camera/settings/settings.h"
+#include "camera/storage/ledger.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -61,6 +62,7 @@ void remember(Store& store, const std::vector<ProtectedRange>& ranges) {
 /// The index is written first, or a crash would bring a released range back.
 void save(Store& store, const std::vector<ProtectedRange>& ranges) {
     remember(store, ranges);
+    ledger::sync(store);
     writeFile(store.folder(), ranges);
 }
 

@@ -2,7 +2,6 @@
 
 #include "camera/base/fault.h"
 #include "core/finally.h"
-#include "core/sleep.h"
 
 #include <QScrollArea>
 
@@ -53,21 +52,25 @@ CheckListView::CheckListView(Context& context)
     column->addWidget(headline_);
     column->addWidget(list_);
     showHeadline(tr("Checking…"), "quiet");
-    loading_.start("reading the checks", keepLoading());
+    timerEvent(nullptr);
+    startTimer(1s);
 }
 
-Async<> CheckListView::keepLoading() {
-    while (true) {
-        if (const Result<Checks> checks = co_await attempt(context_.station.readChecks()); checks.ok()) {
-            showChecks(checks.value());
-        } else {
-            shown_.reset();
-            list_->hide();
-            showHeadline("▲ " + tr("It is not known whether everything is working: %1").arg(explain(checks.error())),
-                         "warning");
-        }
-        co_await sleep(1s, "its next check");
+void CheckListView::timerEvent(QTimerEvent* /*event*/) {
+    if (!loading_.running())
+        loading_.start("reading the checks", load());
+}
+
+Async<> CheckListView::load() {
+    const Result<Checks> checks = co_await attempt(context_.station.readChecks());
+    if (checks.ok()) {
+        showChecks(checks.value());
+        co_return;
     }
+    shown_.reset();
+    list_->hide();
+    showHeadline("▲ " + tr("It is not known whether everything is working: %1").arg(explain(checks.error())),
+                 "warning");
 }
 
 void CheckListView::showHeadline(const QString& text, const char* role) {

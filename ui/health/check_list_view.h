@@ -17,7 +17,8 @@ public:
     explicit CheckListView(Context& context);
 
 private:
-    Async<> keepLoading();
+    void timerEvent(QTimerEvent* event) override;
+    Async<> load();
     void showChecks(const Checks& checks);
     void showHeadline(const QString& text, const char* role);
 

@@ -125,7 +125,11 @@ void ShutdownDiagram::paintBox(QPainter& painter) const {
     const QRect title(box.left() + diagramMargin, box.top() + 4, box.width() - (2 * diagramMargin), rowHeight());
     const Duration left = record_.budget - record_.elapsed;
     painter.setPen(theme().text);
-    painter.drawText(title, Qt::AlignVCenter, tr("The shutdown deadline, %1").arg(formatDuration(record_.budget)));
+    const QString name = tr("The shutdown deadline, %1").arg(formatDuration(record_.budget));
+    painter.drawText(title, Qt::AlignVCenter,
+                     axisLength() < record_.budget
+                         ? tr("%1, of which the first %2 are drawn").arg(name, formatDuration(axisLength()))
+                         : name);
     painter.setPen(tone);
     painter.drawText(title, Qt::AlignVCenter | Qt::AlignRight,
                      record_.hasHeldDeadline()

@@ -8,6 +8,7 @@
 #include "ui/settings/discovery_dialog.h"
 #include "ui/settings/place_editor.h"
 #include "ui/settings/schedule_grid.h"
+#include "ui/settings/term_box.h"
 #include "ui/settings/test_panel.h"
 #include "ui/settings/zone_editor.h"
 
@@ -55,6 +56,10 @@ Async<TestPanel::Finding> testStreams(CameraSettings camera, Station& station, Z
     co_return finding;
 }
 
+QString termInWords(double days) {
+    return days == 0 ? CameraDialog::tr("no limit") : CameraDialog::tr("%L1 days").arg(days);
+}
+
 void copyRecordingPage(const CameraSettings& from, CameraSettings& to) {
     std::tie(to.record, to.snapshotEvery, to.objects, to.keepDays, to.keepQuietDays, to.keepObjectsDays, to.schedule) =
         std::tie(from.record, from.snapshotEvery, from.objects, from.keepDays, from.keepQuietDays, from.keepObjectsDays,
@@ -88,7 +93,7 @@ CameraDialog::CameraDialog(Context& context, const QString& name, QWidget* paren
       subUrl_(named(new QLineEdit(original_.subUrl), "subUrl")), transport_(new QComboBox),
       record_(named(new QComboBox, "record")), snapshotEvery_(new QDoubleSpinBox),
       objects_(named(new CheckList, "objects", tr("Objects that count"))),
-      keepDays_(named(new QDoubleSpinBox, "keepDays")), schedule_(new ScheduleGrid(original_.schedule)),
+      schedule_(new ScheduleGrid(original_.schedule)),
       zones_(new ZoneEditor(original_.motion, context.station.camera(name).get(),
                             context.station.budgets[Limit::Picture])),
       places_(new PlaceEditor(context, original_.places)) {
@@ -203,6 +208,19 @@ QWidget* CameraDialog::buildConnectionPage() {
     if (original_.usesOwnEvents())
         triggers_->setCurrentIndex(original_.triggers.contains("motion") ? 2 : 1);
     form->addRow(tr("Events be&gin with"), triggers_);
+    if (original_.name.isEmpty() && original_.record == Recording::Always) {
+        const RetentionRules rules = RetentionRules::of(context_.station.settings());
+        const auto termOf = [&](Tier tier) {
+            const Term term = rules.termOf(context_.station.settings().cameras.front().id(), tier);
+            return termInWords(term == unlimited ? 0 : daysIn(term));
+        };
+        form->addRow(named(
+            makeParagraph(
+                tr("Like your other cameras, it will record always, and keep everything for %1 and events for %2.")
+                    .arg(termOf(Tier::Everything), termOf(Tier::Events)),
+                "good"),
+            "inherited"));
+    }
     form->addRow(new TestPanel(*login_, [this] { return testStreams(edited(), context_.station, *zones_); }));
     for (QLineEdit* url : {subUrl_, url_}) {
         if (original_.access.password.isEmpty())
@@ -292,19 +310,29 @@ void CameraDialog::buildRecordChoice() {
 }
 
 void CameraDialog::buildTermRows(QFormLayout* form) {
-    quietDays_ = named(new QDoubleSpinBox, "quietDays");
-    objectsDays_ = named(new QDoubleSpinBox, "objectsDays");
-    for (const auto& [label, box, days] :
-         {std::tuple{tr("&Keep files for"), keepDays_, original_.keepDays},
-          {tr("…but footage with no e&vent for"), quietDays_, original_.keepQuietDays},
-          {tr("…and &people and objects for"), objectsDays_, original_.keepObjectsDays}}) {
-        box->setRange(-1, 36500);
-        box->setDecimals(1);
-        box->setSuffix(' ' + tr("days (0 is no limit)"));
-        box->setSpecialValueText(tr("As long as the station does"));
-        box->setValue(days.value_or(-1));
-        form->addRow(label, box);
-    }
+    const StorageSettings& storage = context_.station.settings().storage;
+    const auto ofStation = [](std::optional<double> days) {
+        return days ? tr("As the station: %1").arg(termInWords(*days)) : tr("As long as events");
+    };
+    quietDays_ = named(new TermBox(original_.keepQuietDays, ofStation(storage.keepQuietDays)), "quietDays");
+    keepDays_ =
+        named(new TermBox(original_.keepDays, ofStation(storage.keepDays.value_or(StorageSettings::usualKeepDays))),
+              "keepDays");
+    objectsDays_ = named(new TermBox(original_.keepObjectsDays, ofStation(storage.keepObjectsDays)), "objectsDays");
+    form->addRow(tr("Keep e&verything for"), quietDays_);
+    form->addRow(tr("&Keep events for"), keepDays_);
+    form->addRow(tr("Keep &people and objects for"), objectsDays_);
+    // Only a camera that records always has footage with no event.
+    const auto followChoice = [this, form] {
+        const bool recordsAlways = static_cast<Recording>(record_->currentData().toInt()) == Recording::Always;
+        form->setRowVisible(quietDays_, recordsAlways || quietDays_->days());
+    };
+    followChoice();
+    connect(record_, &QComboBox::currentIndexChanged, this, followChoice);
+    connect(record_, &QComboBox::activated, this, [this](int index) {
+        if (index == 0)
+            quietDays_->setFocus();
+    });
 }
 
 QWidget* CameraDialog::buildRecordingPage() {
@@ -317,6 +345,7 @@ QWidget* CameraDialog::buildRecordingPage() {
     snapshotEvery_->setSpecialValueText(tr("Never"));
     snapshotEvery_->setValue(toSeconds(original_.snapshotEvery));
     form->addRow(tr("Recor&d"), record_);
+    buildTermRows(form);
     form->addRow(tr("Snapshot &every"), snapshotEvery_);
     objects_->setFlow(QListView::LeftToRight);
     objects_->setWrapping(true);
@@ -328,11 +357,13 @@ QWidget* CameraDialog::buildRecordingPage() {
     for (const QString& label : std::as_const(labels))
         objects_->add(label, label, original_.objects.contains(label));
     form->addRow(tr("&Objects that count"), objects_);
-    if (context_.station.settings().model.isEmpty())
-        form->addRow(
-            QString(),
-            makeLabel(tr("Objects need a model, which Places offers. Until then all motion counts."), "quiet"));
-    buildTermRows(form);
+    QLabel* lacksModel = makeLabel(tr("With no model, all motion counts. Choose one under Places."), "quiet");
+    form->addRow(QString(), lacksModel);
+    const auto followModel = [this, form, lacksModel] {
+        form->setRowVisible(lacksModel, context_.station.settings().model.isEmpty());
+    };
+    followModel();
+    connect(&context_.station, &Station::settingsChanged, this, followModel);
     mayBeDark_ = named(new QCheckBox(tr("It may go dark, as in a room whose &light is switched off")), "mayBeDark");
     mayBeDark_->setChecked(original_.mayBeDark);
     form->addRow(QString(), mayBeDark_);
@@ -343,6 +374,10 @@ QWidget* CameraDialog::buildRecordingPage() {
     forAllCameras_ = named(new QCheckBox(tr("Record like this on &all cameras, with these terms, objects and times")),
                            "forAllCameras");
     form->addRow(forAllCameras_);
+    form->setRowVisible(forAllCameras_,
+                        std::ranges::any_of(context_.station.settings().cameras, [this](const CameraSettings& other) {
+                            return other.origin != Origin::Demo && other.name != original_.name;
+                        }));
     return page;
 }
 
@@ -369,7 +404,7 @@ CameraSettings CameraDialog::edited() {
                                     {quietDays_, &camera.keepQuietDays},
                                     {objectsDays_, &camera.keepObjectsDays}}) {
         if (box->value() != days->value_or(-1))
-            *days = box->value() < 0 ? std::nullopt : std::optional(box->value());
+            *days = box->days();
     }
     camera.objects = objects_->ticked();
     camera.mayBeDark = mayBeDark_->isChecked();

@@ -18,6 +18,7 @@ namespace watchpost {
 class CheckList;
 class PlaceEditor;
 class ScheduleGrid;
+class TermBox;
 class ZoneEditor;
 
 class CameraDialog final : public QDialog {
@@ -65,9 +66,9 @@ private:
     QComboBox* record_;
     QDoubleSpinBox* snapshotEvery_;
     CheckList* objects_;
-    QDoubleSpinBox* keepDays_;
-    QDoubleSpinBox* quietDays_ = nullptr;
-    QDoubleSpinBox* objectsDays_ = nullptr;
+    TermBox* keepDays_ = nullptr;
+    TermBox* quietDays_ = nullptr;
+    TermBox* objectsDays_ = nullptr;
     ScheduleGrid* schedule_;
     ZoneEditor* zones_;
     PlaceEditor* places_;

@@ -97,7 +97,7 @@ void ObjectsPage::setModel(const QString& path) {
     if (!problem.isEmpty())
         showStatus("✕ " + problem, "danger");
     else
-        showStatus(path.isEmpty() ? QString() : "✓ " + tr("The model works, and is in use."), "good");
+        showStatus(path.isEmpty() ? QString() : "✓ " + tr("The model works, and is in use for all cameras."), "good");
 }
 
 void ObjectsPage::showStatus(const QString& text, const char* role) {

@@ -1,6 +1,7 @@
 #include "ui/settings/storage_page.h"
 
 #include "ui/common/widgets.h"
+#include "ui/settings/term_box.h"
 #include "ui/settings/terms_diagram.h"
 
 #include <QFormLayout>
@@ -76,17 +77,18 @@ StoragePage::StoragePage(const Settings& settings, Station& station) : storage_(
     addSpan(tr("Record &before motion"), 0, 60, storage_.preRoll);
     addSpan(tr("Record a&fter motion"), 0, 600, storage_.postRoll);
     addSpan(tr("Start a new file &every"), 1, 3600, storage_.clipLength);
-    addLimit("stationKeepDays", tr("&Keep files for"), tr("days"), 36500,
-             storage_.keepDays.value_or(StorageSettings::usualKeepDays), storage_.keepDays);
     const auto addTier = [&](const char* handle, const QString& label, std::optional<double>& field) {
-        QDoubleSpinBox* box =
-            addBox(label, tr("days (0 is no limit)"), -1, 36500, field.value_or(-1),
-                   [&field](double value) { field = value < 0 ? std::nullopt : std::optional(value); });
-        box->setObjectName(handle);
-        box->setSpecialValueText(tr("As long as other files"));
+        auto* box = named(new TermBox(field, tr("As long as events")), handle);
+        connect(box, &QDoubleSpinBox::valueChanged, this, [this, box, terms, &field] {
+            field = box->days();
+            terms->show(storage_);
+        });
+        form->addRow(label, box);
     };
-    addTier("stationQuietDays", tr("…but footage with no e&vent for"), storage_.keepQuietDays);
-    addTier("stationObjectsDays", tr("…and &people and objects for"), storage_.keepObjectsDays);
+    addTier("stationQuietDays", tr("Keep e&verything for"), storage_.keepQuietDays);
+    addLimit("stationKeepDays", tr("&Keep events for"), tr("days"), 36500,
+             storage_.keepDays.value_or(StorageSettings::usualKeepDays), storage_.keepDays);
+    addTier("stationObjectsDays", tr("Keep &people and objects for"), storage_.keepObjectsDays);
     addLimit("mostGigabytes", tr("Use at &most"), tr("GB"), 1e6, storage_.mostGigabytes, storage_.mostGigabytes);
     addLimit("freeGigabytes", tr("&Leave free"), tr("GB"), 1e6, storage_.freeGigabytes, storage_.freeGigabytes);
     form->addRow(terms);

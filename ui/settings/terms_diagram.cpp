@@ -5,6 +5,8 @@
 
 #include <QPainter>
 
+#include <set>
+
 namespace watchpost {
 
 TermsDiagram::TermsDiagram(Station& station) : station_(station) {
@@ -46,6 +48,13 @@ QString TermsDiagram::verdict() const {
         .arg(dataSize(needed), dataSize(room));
 }
 
+Term TermsDiagram::termOf(Tier tier) const {
+    std::set<Term> terms;
+    for (const auto& [id, ownDays] : rules_.cameras)
+        terms.insert(rules_.termOf(id, tier));
+    return terms.size() == 1 ? *terms.begin() : rules_.termOf({}, tier);
+}
+
 QString TermsDiagram::whyNotKept(Tier tier) const {
     const Settings& settings = station_.settings();
     if (tier == Tier::Everything &&
@@ -64,10 +73,10 @@ void TermsDiagram::paintEvent(QPaintEvent* /*event*/) {
     const int room = width() - left - fontMetrics().horizontalAdvance(tr("%L1 days").arg(36'500)) - 12;
     double longest = 1;
     for (const Tier tier : allTiers)
-        longest = std::max(longest, rules_.termOf({}, tier) == unlimited ? 0 : daysIn(rules_.termOf({}, tier)));
+        longest = std::max(longest, termOf(tier) == unlimited ? 0 : daysIn(termOf(tier)));
     int top = 4;
     for (const Tier tier : allTiers) {
-        const Term term = rules_.termOf({}, tier);
+        const Term term = termOf(tier);
         const QString lack = whyNotKept(tier);
         const int length =
             lack.isEmpty() ? std::clamp(qRound(room * std::min(daysIn(term) / longest, 1.0)), 2, room) : 0;

@@ -21,6 +21,8 @@ private:
     void paintEvent(QPaintEvent* event) override;
     Async<> loadRates();
     [[nodiscard]] QString verdict() const;
+    /// Returns the term that all cameras have, or else the station's.
+    [[nodiscard]] Term termOf(Tier tier) const;
 
     Station& station_;
     RetentionRules rules_;

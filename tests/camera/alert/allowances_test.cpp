@@ -40,6 +40,21 @@ TEST(WaitingMessages, AnEndDoesNotOvertakeItsRefusedTroubleButOtherTroubleDoes) 
     EXPECT_EQ(queue.next().value().message.about(), "disk.alarm");
 }
 
+TEST(WaitingMessages, NewsOfOneTroubleKeepsItsOrderAndARelapseIsNotKeptWaiting) {
+    const StationMode mode;
+    AlertQueue queue(mode);
+    queue.add(
+        {.kind = Message::Kind::Trouble, .text = "1", .event = {{"event", "camera.lost"}}, .notBefore = now() + 1h});
+    queue.add({.kind = Message::Kind::End, .text = "2", .event = {{"event", "camera.live"}}});
+    queue.add({.kind = Message::Kind::Trouble, .text = "3", .event = {{"event", "camera.lost"}}});
+    QString order;
+    while (const auto batch = queue.next()) {
+        order += batch->message.text;
+        queue.noteSent(*batch);
+    }
+    EXPECT_EQ(order.toStdString(), "123");
+}
+
 TEST(WaitingMessages, AVideoDoesNotOutlastAQuietTime) {
     StationMode mode;
     AlertQueue queue(mode);

@@ -53,8 +53,23 @@ TEST(SettingsChecks, FailForEachAlertThatCannotFireAndSayWhy) {
              s.alerts[0].on = {"camera.lost"};
              s.alerts[0].labels = {"person"};
          },
-         "only of trouble"},
+         "none of its events is of those"},
         {[](Settings& s) { s.alerts[0].on.clear(); }, "tell of nothing"},
+        {[](Settings& s) {
+             s.alerts[0].on = {"camera.lost"};
+             s.alerts[0].cameras = QStringList();
+         },
+         "none of the cameras is chosen"},
+        {[](Settings& s) {
+             s.alerts[0].on = {"trigger.start"};
+             s.cameras[0].record = s.cameras[1].record = Recording::Off;
+         },
+         "set not to record"},
+        {[](Settings& s) {
+             s.alerts[0].cameras = {{"Yard", "Porch"}};
+             s.cameras[1].motion.sensitivity = 0;
+         },
+         "sensitivity of Porch"},
         {[](Settings& s) { s.alerts[0].url = "https://ntfy.example/"; }, "no topic"},
         {[](Settings& s) { s.cameras[0].motion.sensitivity = s.cameras[1].motion.sensitivity = 0; }, "sensitivity"},
         {[](Settings& s) {

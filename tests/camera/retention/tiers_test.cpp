@@ -136,6 +136,17 @@ TEST_F(Tiers, MotionThatNoModelHasLookedAtIsKeptAsLongAsObjects) {
     EXPECT_LE(secondsOnDisk().size(), 14U);
 }
 
+TEST_F(Tiers, APieceOfAClipThatWasCutShortClaimsOnlyItsOwnFrames) {
+    film();
+    records::saveEvents(store->index, {{"Porch", start + 20'000, start + 39'000}});
+    ASSERT_TRUE(QFile::resize(store->pathOf(clip), clip.bytes / 2));
+    run(2 * day);
+    const std::set<int> onDisk = secondsOnDisk();
+    ASSERT_TRUE(onDisk.contains(22) && !onDisk.contains(2) && !onDisk.contains(37));
+    EXPECT_NE(LedgerReader(folder.path()).coverage("Porch", start + 37'000, start + 37'001).front().state,
+              Coverage::Recorded);
+}
+
 TEST_F(Tiers, AnIndexThatIsMadeAnewInMidRunDoesNotVouchForTheTimeBefore) {
     film({.seconds = 60}, {});
     damageIndexOf(*store);

@@ -99,7 +99,7 @@ const std::vector<Alerts::Trouble>& Alerts::troubles() {
                     (truth(Fact::Unplugged, camera).always(period) || truth(Fact::Rebooting, camera).always(period));
          },
          mayBeLostCamera},
-        {"camera.unstable", "camera.steady", cameraCount, 5s, 12min, isPlainlyUnstable, mayBeLostCamera},
+        {"camera.unstable", "camera.steady", cameraCount, 5s, 32min, isPlainlyUnstable, mayBeLostCamera},
         {"camera.blind", "camera.clear", cameraCount, 35s, 90s,
          [](const Truth& truth, int camera, Period period) {
              return isAlerted(truth, camera, period) && truth(Fact::Covered, camera).always(period) &&

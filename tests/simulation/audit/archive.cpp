@@ -22,8 +22,8 @@ bool Archive::stands(const Protection& protection, Time time) const {
 
 bool Archive::isProtected(const Frame& frame, Time now) const {
     return std::ranges::any_of(protections, [&](const Protection& one) {
-        return one.camera == frame.camera && frame.captured >= one.footage.from && frame.captured <= one.footage.to &&
-               stands(one, now) && truth_.hasOneReading(frame.captured);
+        return one.camera == frame.camera && frame.captured >= one.footage.from &&
+               frame.captured <= one.footage.to - 50ms && stands(one, now) && truth_.hasOneReading(frame.captured);
     });
 }
 
@@ -89,7 +89,8 @@ Time Archive::believableAge(const Frame& frame, Time now) const {
 
 std::vector<Archive::Cause> Archive::lacksOfRoom(Time now, std::int64_t freeBytes) const {
     constexpr std::int64_t block = 4096;
-    std::int64_t used = 0;
+    // The station counts a file that somebody else has deleted until it has looked.
+    std::int64_t used = truth_(Fact::FileTaken).ever({now - 6s, now}) ? bytesTaken_ : 0;
     for (const auto& entry : std::filesystem::recursive_directory_iterator(clipFolder_))
         used += entry.is_regular_file() ? static_cast<std::int64_t>(entry.file_size()) + block : 0;
     const auto isOver = [&](Time time) {
@@ -97,9 +98,7 @@ std::vector<Archive::Cause> Archive::lacksOfRoom(Time now, std::int64_t freeByte
         return most > 0 && used > most;
     };
     std::vector<Cause> lacks;
-    // The station counts a file that somebody else has deleted until it has looked.
-    const bool mayCountTaken = truth_(Fact::MostKilobytes).at(now) > 0 && truth_(Fact::FileTaken).ever({now - 6s, now});
-    if (isOver(now) || isOver(now - timeToAdopt) || mayCountTaken)
+    if (isOver(now) || isOver(now - timeToAdopt))
         lacks.push_back(Cause::Size);
     const bool hasJustBeenFreed = truth_.anyOf(std::array{Fact::DiskSlow, Fact::DiskHung}, {now - 1min, now}) &&
                                   truth_(Fact::DiskCrowded).ever({now - 5min, now});
@@ -166,8 +165,8 @@ void Archive::checkDeletionOnServer(int server, const std::string& path, Time no
         return truth_(Fact::UplinkAdded, server).at(time) == 0 ? 0ms : term == 0ms ? endOfTime : term;
     };
     // The server may have lost the whole clip since it confirmed it.
-    const bool mayHaveLostClip =
-        truth_.anyOf(std::array{Fact::LostFiles, Fact::Tearing}, {deleted.mapped().stored, now}, server);
+    const bool mayHaveLostClip = truth_.anyOf(std::array{Fact::LostFiles, Fact::Tearing},
+                                              {deleted.mapped().frames.begin()->captured, now}, server);
     const Time term = agreedTerm(termAt, std::min(deleted.mapped().stored + timeToAdopt, now), now);
     const std::string when = " was deleted on " + std::string(serverNames.at(server)) + " at " + inSeconds(now);
     for (const Frame& frame : deleted.mapped().frames) {
@@ -187,6 +186,7 @@ void Archive::checkDeletionOnServer(int server, const std::string& path, Time no
 
 void Archive::noteTaken(const std::string& path, Cause cause) {
     const Frames& frames = disk.clips().at(path);
+    bytesTaken_ += static_cast<std::int64_t>(std::filesystem::file_size(path));
     gone[cause].insert(frames.begin(), frames.end());
 }
 
@@ -202,7 +202,10 @@ void Archive::noteStored(int server, const std::string& path, std::string_view b
         const std::optional<Frame> picture = Frame::markedIn(bytes);
         if (picture && isLivePart(path))
             livePictures.insert(*picture);
-        hasUnmarkedLivePictures |= !picture && isLivePart(path);
+        for (int camera = 0; camera < cameraCount && !picture && isLivePart(path); ++camera) {
+            if (path.find(std::string("/") + cameraNames.at(camera) + '/') != std::string::npos)
+                unmarkedLivePictures.insert({camera, Stream::Main, now});
+        }
         return;
     }
     Copy copy{framesIn(bytes), now};
@@ -220,6 +223,8 @@ std::optional<std::string> Archive::overdue(Time now) {
         if (frames.empty() || now - frames.rbegin()->captured < term + 30s)
             continue;
         const Frame& first = *frames.begin();
+        if (truth_(Fact::DiskHung).ever(around(frames.rbegin()->captured, 10s))) // Its term begins when it is closed.
+            continue;
         const auto touchesClip = [&](const Protection& one) {
             return one.camera == first.camera && one.footage.to > first.captured - 5s &&
                    one.footage.from < frames.rbegin()->captured + 5s;

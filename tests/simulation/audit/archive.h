@@ -49,7 +49,8 @@ public:
     std::array<std::map<std::string, Copy>, uplinkCount> servers; ///< The key is the path on the server.
     std::array<Frames, uplinkCount> everSent;
     Frames livePictures; ///< A link that is too slow for video gets these.
-    bool hasUnmarkedLivePictures = false;
+    /// A live picture of a video is encoded anew, which takes its mark. Each frame here has the time of the upload.
+    Frames unmarkedLivePictures;
     std::map<Cause, Frames> gone;
     Time firstDeletionForRoom = endOfTime;
     std::vector<Protection> protections;
@@ -66,6 +67,7 @@ private:
 
     const Truth& truth_;
     Verdict& verdict_;
+    std::int64_t bytesTaken_ = 0;
     std::filesystem::path clipFolder_;
 };
 

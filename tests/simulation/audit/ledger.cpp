@@ -84,16 +84,22 @@ private:
         return diskWasUnwell(30s, 0s) || truth_(Fact::StoodStill).ever(around(time_, 30s, 0s)) ? 30s : 3s;
     }
 
+    [[nodiscard]] bool hasArrived(Period captured) const {
+        return std::ranges::any_of(std::array{Stream::Main, Stream::Sub}, [&](Stream stream) {
+            const auto next = truth_.delivered.lower_bound({camera_, stream, captured.from});
+            return next != truth_.delivered.end() && next->first <= Frame{camera_, stream, captured.to};
+        });
+    }
+
     [[nodiscard]] bool isRecordedTruly() const {
         if (hasFrame(line_.where.empty() ? files_.onDisk : files_.onServers, camera_, near_))
             return true;
-        // A live picture of a video is encoded anew, which takes its mark.
-        if (!line_.where.empty() && files_.archive.hasUnmarkedLivePictures &&
-            truth_.wasDelivered(camera_, {time_, time_ + 1ms}))
+        const bool mayBePictured = hasFrame(files_.archive.unmarkedLivePictures, camera_, around(time_, 1s, 2min));
+        if (!line_.where.empty() && mayBePictured && hasArrived(near_))
             return true;
         // The station finds out only by and by that a server has lost a file, or notes its own deletion there late.
         const bool mayBeUnnoted =
-            truth_.anyOf(diskTroubles, {now_ - 3min, now_}) || truth_.anyOf(indexLosses, {now_ - 3min, now_});
+            truth_.anyOf(diskTroubles, {now_ - 3min, now_}) || truth_.anyOf(indexLosses, {time_, now_});
         for (int server = 0; server < uplinkCount && !line_.where.empty(); ++server) {
             const bool mayBeLost =
                 truth_.anyOf(std::array{Fact::LostFiles, Fact::Swallowing, Fact::Tearing}, {time_, now_}, server);
@@ -121,12 +127,10 @@ private:
         // A camera's own silence vouches for the frames before a connection's first keyframe too.
         const Time longestGroup =
             isLeftToCamera() ? of(Fact::FramePause).spanAt(time_) * of(Fact::FramesInGroup).at(time_) : 0s;
-        const auto arrived = [&](Stream stream) {
-            const auto next = truth_.delivered.lower_bound({camera_, stream, near_.from});
-            return next != truth_.delivered.end() && next->first <= Frame{camera_, stream, near_.to + longestGroup};
-        };
-        const bool mayBeUnsaved = truth_.anyOf(crashes, around(time_, 0s, 6s));
-        if (!arrived(Stream::Main) && !arrived(Stream::Sub))
+        // Only the pre-roll makes up for a camera that has wrongly said nothing.
+        const bool lacksPreRoll = isLeftToCamera() && of(Fact::EventsDeaf).at(time_) != 0 && diskWasUnwell(0s, 20s);
+        const bool mayBeUnsaved = truth_.anyOf(crashes, around(time_, 0s, 6s)) || lacksPreRoll;
+        if (!hasArrived({near_.from, near_.to + longestGroup}))
             return "a second is idle only if its video arrived";
         // The detector may miss a moment of a visit, which a clip's post-roll covers.
         const bool isLong = truth_.clockAt(time_ - 1500ms) >= line_.from && truth_.clockAt(time_ + 1500ms) < line_.to;
@@ -172,7 +176,8 @@ private:
     [[nodiscard]] const char* whyNotAbsent() const {
         const Timeline& watching = truth_(Fact::Watching);
         // The last seconds before a stop, which the camera had not yet vouched for, count with the stop.
-        const Time stalling = truth_.anyOf(cameraTroubles, near_, camera_) ? 2s : 0s;
+        const Time toNoticeStall = watching.always(around(time_, 15s, 0s)) ? 2s : 12s; // A new connection gets longer.
+        const Time stalling = truth_.anyOf(cameraTroubles, near_, camera_) ? toNoticeStall : 0s;
         const Time unheard = isLeftToCamera() || isLearningRhythm() ? 15s : stalling;
         if (says("connecting")) {
             const Period before = around(time_, editLag() + 15s + (2 * truth_.longestPause(camera_)),
@@ -185,7 +190,9 @@ private:
         const Period run = watching.steadyAround(time_);
         const Period end = around(watching.at(time_) != 0 ? run.to : run.from, 1s, 5s);
         const bool wasUnsaved = truth_.anyOf(diskTroubles, {std::min(time_, end.from) - 30s, end.to});
-        const Time slack = truth_(Fact::PowerCut).ever(end) ? 15s : truth_(Fact::Killed).ever(end) ? 5s : 1s;
+        // What a kill has left unsynced is still at the mercy of a power cut soon afterwards.
+        const Period exposed{end.from, end.to + (truth_(Fact::Killed).ever(end) ? 30s : 0s)};
+        const Time slack = truth_(Fact::PowerCut).ever(exposed) ? 15s : truth_(Fact::Killed).ever(end) ? 5s : 1s;
         if (watching.always(around(time_, truth_(Fact::Asleep).ever({time_ - 3s, time_}) ? 3s : 1s,
                                    slack + unheard + truth_.longestPause(camera_))) &&
             !wasUnsaved && !truth_(Fact::StoodStill).ever(around(time_, 1s, 15s)))
@@ -211,6 +218,8 @@ private:
         const bool wasRefused = of(Fact::Rebooting).ever(before) || of(Fact::MainStreamDown).ever(before) ||
                                 of(Fact::ServesOneClient).ever(before);
         const bool isOfMainStream = says("main stream");
+        if (isOfMainStream && of(Fact::RecordsNothing).always(around(time_, editLag(), 3s)))
+            return "a main stream that is not needed is not lost";
         // After an edit, a camera waits for its first keyframe again.
         if (!truth_.isConnected(camera_, around(time_, 10s, isLeftToCamera() ? 15s : 3s)))
             return nullptr;
@@ -234,7 +243,11 @@ private:
             return true;
         // A stop or an edit may come before the wait for a camera's own verdict has turned into a doubt.
         const Period awaited = around(time_, 0s, 20s);
-        if (isLeftToCamera() && (!truth_(Fact::Watching).always(awaited) || !truth_.isConnected(camera_, awaited)))
+        if (isLeftToCamera() &&
+            (!truth_(Fact::Watching).always(awaited) || !truth_.isOnDuty(camera_, around(time_, 3s, 20s))))
+            return true;
+        // A slow camera's clip that is found after a crash does not say for how long its last frame stood.
+        if (Time(line_.to - line_.from) < truth_.longestPause(camera_) && truth_.anyOf(crashes, {time_, now_}))
             return true;
         if (says("stood still"))
             return false;

@@ -59,10 +59,11 @@ bool isUnknowable(const Truth& truth, const Archive& archive, int server, const 
     const Frame& first = *copy.frames.begin();
     // The first pauses of a camera that slows when idle count as holes.
     const bool isAllHoles = truth(Fact::SlowsWhenIdle, first.camera).at(first.captured) != 0 && copy.frames.size() < 6;
-    // An upload that was never confirmed cannot be tried again once its file has had to make room.
+    // An upload that was never confirmed, or never noted, cannot be tried again once its file has had to make room.
+    const bool isUnnoted = truth(Fact::Unconfirming, server).at(copy.stored) != 0 ||
+                           truth(Fact::PowerCut).ever(around(copy.stored, 0s, 5s));
     const auto holdsIt = [&](const auto& gone) { return gone.second.contains(first); };
-    return isAllHoles ||
-           (truth(Fact::Unconfirming, server).at(copy.stored) != 0 && std::ranges::any_of(archive.gone, holdsIt));
+    return isAllHoles || (isUnnoted && std::ranges::any_of(archive.gone, holdsIt));
 }
 
 } // namespace

@@ -85,11 +85,14 @@ bool isExcused(const Ledger& ledger, const Truth& truth, const Frame& frame, Tim
     const bool isOfRoll =
         !truth(Fact::Visitor, frame.camera).always(around(time, 2s + truth.longestPause(frame.camera), 1s)) &&
         truth(Fact::RecordsAlways, frame.camera).at(time) == 0;
-    if (wasUnwell && (isForgotten || isOfRoll))
+    const bool isUnheard =
+        truth(Fact::UsesOwnEvents, frame.camera).at(time) != 0 && truth(Fact::EventsDeaf, frame.camera).at(time) != 0;
+    if (wasUnwell && (isForgotten || isOfRoll || isUnheard))
         return true;
     for (Time near = time - 1500ms; near <= time + 1500ms; near += 250ms) {
-        const std::string& state = ledger.at(frame.camera, truth.clockAt(near)).state;
-        if (state == "fault" || (wasUnwell && state != "idle" && state != "recorded"))
+        const LedgerLine& line = ledger.at(frame.camera, truth.clockAt(near));
+        const bool claimsFile = line.state == "recorded" && line.where.empty();
+        if (line.state == "fault" || (wasUnwell && line.state != "idle" && !claimsFile))
             return true;
     }
     return false;

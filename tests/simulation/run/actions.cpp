@@ -106,7 +106,7 @@ std::vector<Action> serverActions() {
         {Running, "{server} trickles for {time}.", lasts(Fact::Trickling), 5000, ms(2min)},
         {Running, "{server} answers with errors for {time}.", lasts(Fact::Failing), 3000, ms(4min)},
         {Running, "The answers of {server} are lost for {time}.", lasts(Fact::Unconfirming), 3000, ms(1min), 0.5},
-        {Running, "{uplink} refuses the login for {time}.", lasts(Fact::Forbidding), 3000, ms(3min)},
+        {Running, "{uplink} refuses the login for {time}.", lasts(Fact::Forbidding), 3000, ms(10min)},
         {Running, "{uplink} swallows what it is sent for {time}.", lasts(Fact::Swallowing), 3000, ms(1min), 0.5},
         {Running, "{uplink} denies having any file for {time}.", lasts(Fact::Denying), 3000, ms(3min)},
         {Running, "{uplink} tears each write for {time}.", lasts(Fact::Tearing), 3000, ms(1min)},
