@@ -103,8 +103,9 @@ Duration FrameRhythm::patience(Duration usual, Duration whileLearning) const {
 Duration FrameRhythm::freshFor(Duration usual) const {
     const bool isIdle = areLongAndAlike(idlePause_, pauses_.newest());
     // One stall among a connection's first frames may lengthen the deadline, but must not keep an old picture live.
-    const Duration whileBusy = gaps_.count < 3 ? patienceWhileBusy(usual)
-                                               : std::clamp(asPatience(gaps_.longest(1) * 2), usual, patienceWhileBusy(usual));
+    const Duration whileBusy = gaps_.count < 3
+                                   ? patienceWhileBusy(usual)
+                                   : std::clamp(asPatience(gaps_.longest(1) * 2), usual, patienceWhileBusy(usual));
     return std::max(whileBusy, isIdle ? patienceWhileIdle() : Duration::zero());
 }
 

@@ -60,6 +60,7 @@ QStringList ShutdownDiagram::barNames() const {
 
 void ShutdownDiagram::arrange() {
     std::vector<Bar> all;
+    all.reserve(record_.workers.size());
     for (const Worker& worker : record_.workers)
         all.push_back({worker, &worker == record_.slowest()});
     std::ranges::sort(

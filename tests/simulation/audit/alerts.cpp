@@ -213,20 +213,23 @@ void Alerts::hear(const Message& message) {
             message.event.starts_with("check.") ? (name.starts_with("alert ") ? 0 : 1) : subjectNamed(name);
         if (message.event == "motion.start")
             hearOfMotion(message, subject);
-        for (const Trouble& trouble : troubles()) {
-            if (message.event == trouble.end)
-                checkEnd(trouble, subject, message);
-            if (message.event == trouble.end || (message.event == "camera.stopped" && trouble.subjects == cameraCount))
-                told_.erase({trouble.event, subject});
-            if (message.event != trouble.event)
-                continue;
-            verdict_.reach(trouble.event + " is told");
-            told_[{trouble.event, subject}] = message.received;
-            if (!trouble.mayHold(truth_, subject, upTo(message.received)))
-                verdict_.fail("only a trouble that happened is told",
-                              trouble.event + ' ' + name + " at " + inSeconds(message.received));
-        }
+        for (const Trouble& trouble : troubles())
+            hearOfTrouble(trouble, subject, name, message);
     }
+}
+
+void Alerts::hearOfTrouble(const Trouble& trouble, int subject, const std::string& name, const Message& message) {
+    if (message.event == trouble.end)
+        checkEnd(trouble, subject, message);
+    if (message.event == trouble.end || (message.event == "camera.stopped" && trouble.subjects == cameraCount))
+        told_.erase({trouble.event, subject});
+    if (message.event != trouble.event)
+        return;
+    verdict_.reach(trouble.event + " is told");
+    told_[{trouble.event, subject}] = message.received;
+    if (!trouble.mayHold(truth_, subject, upTo(message.received)))
+        verdict_.fail("only a trouble that happened is told",
+                      trouble.event + ' ' + name + " at " + inSeconds(message.received));
 }
 
 void Alerts::checkEnd(const Trouble& trouble, int subject, const Message& end) {

@@ -37,6 +37,7 @@ private:
     [[nodiscard]] bool mayBeLost(Period queued) const;
     [[nodiscard]] bool isArmed(int camera, Period period) const;
     [[nodiscard]] bool isDisarmed(int camera, Period period) const;
+    void hearOfTrouble(const Trouble& trouble, int subject, const std::string& name, const Message& message);
     void checkEnd(const Trouble& trouble, int subject, const Message& end);
     void hearOfMotion(const Message& message, int camera);
     void checkVisit(int camera, Period visit, Time now);

@@ -39,18 +39,15 @@ public:
             return whyNotIdle();
         if (line_.state == "deleted")
             return isDeletedTruly() ? nullptr : "deleted names the true cause";
-        const Timeline& watching = truth_(Fact::Watching);
         // A new index knows only what the files and the backup say, and has no better word for the rest.
-        const Time earlier = (watching.at(time_) != 0 ? time_ : watching.steadyAround(time_).from) - 30s;
-        const Time since = watching.at(earlier) != 0 ? earlier : watching.steadyAround(earlier).from;
-        if ((line_.state == "not_running" || line_.state == "fault") && truth_.anyOf(indexLosses, {since, now_}))
+        if ((line_.state == "not_running" || line_.state == "fault") && wasIndexLostSince())
             return nullptr;
         if (line_.state == "not_running")
             return whyNotAbsent();
         // A computer that stands still as it wakes notices its sleep that much later.
         const Time noticedLate =
             truth_(Fact::Asleep).at(time_) != 0 ? truth_(Fact::StoodStill).total({time_, now_}) : 0s;
-        if (!watching.ever(around(time_, 6s + noticedLate)))
+        if (!truth_(Fact::Watching).ever(around(time_, 6s + noticedLate)))
             return "a second in which the station did not run is not_running";
         if (line_.state == "blind")
             return of(Fact::Covered).ever(around(time_, 10s + truth_.longestPause(camera_), 2s))
@@ -82,6 +79,13 @@ private:
     }
     [[nodiscard]] Time editLag() const {
         return diskWasUnwell(30s, 0s) || truth_(Fact::StoodStill).ever(around(time_, 30s, 0s)) ? 30s : 3s;
+    }
+
+    [[nodiscard]] bool wasIndexLostSince() const {
+        const Timeline& watching = truth_(Fact::Watching);
+        const Time earlier = (watching.at(time_) != 0 ? time_ : watching.steadyAround(time_).from) - 30s;
+        const Time since = watching.at(earlier) != 0 ? earlier : watching.steadyAround(earlier).from;
+        return truth_.anyOf(indexLosses, {since, now_});
     }
 
     [[nodiscard]] bool hasArrived(Period captured) const {
@@ -201,16 +205,19 @@ private:
             !watching.isSteady(around(time_, 2s)) || watching.steadyAround(end.from).length() < 15s ||
             truth_(Fact::ClockOffset).ever(upTo(now_)))
             return nullptr;
-        // A crash just after waking comes before the sleep has been noted.
         const Time absent = watching.at(time_) != 0 ? run.to + 1ms : time_;
+        return namesCauseOfAbsence(absent, end) ? nullptr : "not_running names the true cause";
+    }
+
+    [[nodiscard]] bool namesCauseOfAbsence(Time absent, Period endOfRun) const {
+        if (says("shut down"))
+            return truth_(Fact::ShutDown).ever(endOfRun);
+        if (!says("a crash"))
+            return says("asleep") && truth_(Fact::Asleep).ever(endOfRun);
+        // A crash just after waking comes before the sleep has been noted.
         const Time woken = truth_(Fact::Asleep).steadyAround(absent).to;
-        if (says("a crash") && truth_(Fact::Asleep).at(absent) != 0 && truth_.anyOf(crashes, around(woken, 5s)))
-            return nullptr;
-        const bool isTrue = says("shut down") ? truth_(Fact::ShutDown).ever(end)
-                            : says("a crash") ? truth_.anyOf(crashes, end)
-                            : says("asleep")  ? truth_(Fact::Asleep).ever(end)
-                                              : false;
-        return isTrue ? nullptr : "not_running names the true cause";
+        return truth_.anyOf(crashes, endOfRun) ||
+               (truth_(Fact::Asleep).at(absent) != 0 && truth_.anyOf(crashes, around(woken, 5s)));
     }
 
     [[nodiscard]] const char* whyNotLost() const {
