@@ -21,7 +21,9 @@ void Timeline::hold(Time from, Time length) {
 }
 
 std::vector<Timeline::Stretch>::const_iterator Timeline::stretchAt(Time time) const {
-    return std::ranges::lower_bound(stretches_, time, {}, [](const Stretch& one) { return one.during.to; });
+    // The last stretch has no end, so it holds any later time too.
+    return std::ranges::lower_bound(stretches_.begin(), stretches_.end() - 1, time, {},
+                                    [](const Stretch& one) { return one.during.to; });
 }
 
 std::int64_t Timeline::least(Period period) const {

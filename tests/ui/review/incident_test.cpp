@@ -116,7 +116,8 @@ TEST_F(Incident, ItIsFoundByTimeAndPlaceThenProtectedAndExported) {
     click("protect");
     type("protectNote", "<b>the parcel");
     click("go");
-    ASSERT_EVENTUALLY(find<QListWidget>("protected")->count() == 1);
+    // The export's dialog has parts of the same names, so this one must have closed first.
+    ASSERT_EVENTUALLY(find<QListWidget>("protected")->count() == 1 && !window->findChild<QWidget*>("protectNote"));
     EXPECT_EQ(protection::read(folder.filePath("data")).at(0).note, "<b>the parcel");
 
     click("export");
