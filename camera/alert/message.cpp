@@ -97,6 +97,17 @@ void nameSubjects(QJsonObject& event, const std::vector<TroubleReport>& reports)
     }
 }
 
+Message followUpTo(const Message& activity, Message::Kind kind, const QString& prefix, const QString& eventName) {
+    Message followUp{.kind = kind,
+                     .title = prefix + activity.title,
+                     .text = prefix + activity.text,
+                     .event = activity.event,
+                     .cameraId = activity.cameraId,
+                     .happened = activity.happened};
+    followUp.event["event"] = eventName;
+    return followUp;
+}
+
 } // namespace
 
 Message Message::ofTrouble(const std::vector<TroubleReport>& reports) {
@@ -170,27 +181,12 @@ Message Message::ofTest() {
             .event = {{"event", "alert.test"}, {"time", isoTime(wallTimeNow())}}};
 }
 
-Message Message::ofClip(const Message& activity) {
-    Message clip{.kind = Kind::Clip,
-                 .title = "Video: " + activity.title,
-                 .text = "Video: " + activity.text,
-                 .event = activity.event,
-                 .cameraId = activity.cameraId,
-                 .happened = activity.happened};
-    clip.event["event"] = "alert.clip";
-    return clip;
-}
+Message Message::ofClip(const Message& activity) { return followUpTo(activity, Kind::Clip, "Video: ", "alert.clip"); }
 
 Message Message::ofPicture(const Message& activity) {
-    Message picture{.kind = Kind::Picture,
-                    .title = "Picture: " + activity.title,
-                    .text = "Picture: " + activity.text,
-                    .event = activity.event,
-                    .picture = activity.picture,
-                    .cameraId = activity.cameraId,
-                    .happened = activity.happened,
-                    .marks = activity.marks};
-    picture.event["event"] = "alert.picture";
+    Message picture = followUpTo(activity, Kind::Picture, "Picture: ", "alert.picture");
+    picture.picture = activity.picture;
+    picture.marks = activity.marks;
     return picture;
 }
 
