@@ -2,9 +2,8 @@
 
 #include "camera/check/settings_checks.h"
 #include "camera/history/health_reader.h"
+#include "camera/model/deletion.h"
 #include "camera/storage/ledger_reader.h"
-
-#include <QLocale>
 
 namespace watchpost {
 namespace {
@@ -18,9 +17,7 @@ constexpr Duration wholeDay = 23h;
 constexpr double marginOfYoungRate = 1.5;
 constexpr double marginOfRate = 1.1;
 
-QString sizeInWords(double bytes) {
-    return QLocale::c().formattedDataSize(std::llround(std::min(bytes, 1e18)), 1, QLocale::DataSizeSIFormat);
-}
+QString sizeInWords(double bytes) { return formatSize(std::llround(std::min(bytes, 1e18))); }
 
 } // namespace
 
