@@ -31,6 +31,9 @@ def batches() -> dict[tuple[pathlib.Path, tuple[str, ...]], list[pathlib.Path]]:
             words = shlex.split(entry["command"])
             is_program = "int main(" in file.read_text()
             found[file if is_program else batch_folder(file), tuple(words[:words.index("-o")])].append(file)
+    if (optional := ROOT / "camera/detect/helper/onnx_runtime_engine.cpp") in tracked:
+        tracked.remove(optional)
+        print(f"{optional.name} is not checked, since ONNX Runtime is not installed")
     if tracked:
         sys.exit(f"No target builds {', '.join(map(str, tracked))}")
     return found

@@ -6,7 +6,8 @@
 #include "camera/media/demuxer.h"
 #include "camera/motion/detector.h"
 #include "camera/motion/luma.h"
-#include "camera/track/tracker.h"
+#include "camera/trigger/motion_events.h"
+#include "camera/trigger/object_events.h"
 #include "camera/video/decoder.h"
 
 #include <QJsonArray>
@@ -26,38 +27,57 @@ QJsonArray inPixels(const QRectF& share, const AVFrame& frame) {
     return {box.x(), box.y(), box.width(), box.height()};
 }
 
+/// Looks when and where a live camera's `ObjectEvents` would, if the model took no time.
 class ObjectsInVideo {
 public:
     explicit ObjectsInVideo(const QString& model) : model_(model, std::stop_token()) {}
 
-    QJsonArray next(const AVFrame& frame, const Motion& motion, TimePoint time) {
-        constexpr Duration rounding = 5ms;
-        const bool isDue = !lookedAt_ || time + rounding >= *lookedAt_ + tracker_.pause(motion.boxes, time);
-        if (motion.boxes.empty() && !tracker_.hasTracks()) {
-            if (time - movedAt_ > endOfEvent)
-                tracker_.clear();
-        } else if (isDue) {
-            const QRectF crop = tracker_.cropFor(motion.boxes, shownSizeOf(frame), time);
-            tracker_.take({time, crop, motion.boxes, model_.find(frame, crop, {})}, usualLabels(), {});
-            lookedAt_ = time;
+    void take(const FramePtr& frame, const Motion& motion, TimePoint time) {
+        frames_.note(frame, time, motion);
+        tracker_.noteBlobs(frames_.takeBlobs(), time);
+        if (motion.confirmed && !isMoving(time))
+            tracker_.noteNewEvent();
+        movedAt_ = motion.confirmed ? time : movedAt_;
+        if (!isMoving(time) && !tracker_.hasTracks()) {
+            tracker_.endEvent();
+            return;
         }
-        movedAt_ = motion.boxes.empty() ? movedAt_ : time;
+        while (const std::optional<MovingFrame> next = frameToLookAt(motion, time)) {
+            const QRectF crop = tracker_.cropFor(*next, shownSizeOf(*frame));
+            tracker_.take({*next, crop, model_.find(*next->frame, crop, {})}, camera_);
+            oldestFrame_ = next->captured + 1ms;
+        }
+    }
+
+    void describe(QJsonObject& line, const AVFrame& frame, TimePoint time) const {
         QJsonArray objects;
         for (const Detection& one : tracker_.objects(time))
             objects << QJsonObject{{"label", one.label},
                                    {"score", qRound(one.score * 100) / 100.0},
                                    {"box", inPixels(one.box & wholePicture, frame)},
                                    {"track", one.track}};
-        return objects;
+        line["objects"] = objects;
+        if (tracker_.unnamed().since(time))
+            line["doubt"] = true;
     }
 
 private:
-    static constexpr Duration endOfEvent = 2s;
+    [[nodiscard]] bool isMoving(TimePoint time) const {
+        return movedAt_ && time - *movedAt_ < MotionEvents::shortestStillness;
+    }
 
+    [[nodiscard]] std::optional<MovingFrame> frameToLookAt(const Motion& motion, TimePoint time) const {
+        const TimePoint from =
+            std::max({tracker_.nextLook(motion.boxes, time), time - ObjectEvents::leadOfEvent, oldestFrame_});
+        return frames_.find(from, tracker_.choiceOfFrame(), tracker_.hasTracks());
+    }
+
+    const CameraSettings camera_;
     ModelProcess model_;
+    MovingFrames frames_;
     Tracker tracker_;
-    std::optional<TimePoint> lookedAt_;
-    TimePoint movedAt_;
+    std::optional<TimePoint> movedAt_;
+    TimePoint oldestFrame_;
 };
 
 } // namespace
@@ -83,10 +103,11 @@ void analyseVideo(const QString& path, const QString& model) try {
             for (const QRectF& share : motion.boxes)
                 boxes.append(inPixels(share, *frame));
             QJsonObject line{{"frame", number++}, {"boxes", boxes}, {"motion", motion.confirmed}};
-            if (objects)
-                line["objects"] = objects->next(
-                    *frame, motion,
-                    TimePoint(std::chrono::duration_cast<Duration>(std::chrono::duration<double>(seconds))));
+            if (objects) {
+                const TimePoint time(std::chrono::duration_cast<Duration>(std::chrono::duration<double>(seconds)));
+                objects->take(frame, motion, time);
+                objects->describe(line, *frame, time);
+            }
             std::cout << QJsonDocument(line).toJson(QJsonDocument::Compact).constData() << '\n';
         }
     };

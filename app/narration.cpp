@@ -29,7 +29,8 @@ void narrate(const EventBus& events, LineWriter& console) {
     events.on<SubscriptionUp>(&events, [say](const auto& one) { say(one.camera.name, "its own events are coming"); });
     events.on<CheckFailed>(&events, [say](const auto& one) { say("check", one.reason); });
     events.on<CheckPassed>(&events, [say](const auto& one) { say("check", one.check + " no longer fails"); });
-    events.on<ModelFailed>(&events, [say](const auto& one) { say("model", one.reason); });
+    events.on<ModelFailed, DetectionBehind>(&events, [say](const auto& one) { say("model", one.reason); });
+    events.on<DetectionOk>(&events, [say](const auto&) { say("model", "keeps up again"); });
     events.on<IndexKeptApart>(&events, [say](const auto& one) { say("storage", one.reason + "; it is " + one.path); });
     events.on<UplinkDown, UploadParked, OffsiteLate>(&events, [say](const auto& one) { say(one.uplink, one.reason); });
     events.on<UplinkUp>(&events, [say](const auto& one) { say(one.uplink, "up again"); });

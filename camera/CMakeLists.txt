@@ -56,7 +56,23 @@ target_compile_definitions(watchpost_contract PRIVATE
 
 add_executable(watchpost-usb source/usb_helper_main.cpp)
 target_link_libraries(watchpost-usb PRIVATE OpenCV::videoio OpenCV::imgcodecs OpenCV::core)
-add_executable(watchpost-detect detect/helper/main.cpp detect/helper/fast_layers.cpp detect/helper/network.cpp)
+add_executable(watchpost-detect
+    detect/helper/main.cpp detect/helper/fast_layers.cpp detect/helper/network.cpp detect/helper/opencv_engine.cpp)
 target_include_directories(watchpost-detect PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(watchpost-detect PRIVATE OpenCV::dnn OpenCV::core)
+
+# ONNX Runtime runs a model in half of OpenCV's time. Debian has it from release 13.
+find_library(ONNX_RUNTIME_LIBRARY onnxruntime)
+find_path(ONNX_RUNTIME_INCLUDE_DIR onnxruntime_cxx_api.h PATH_SUFFIXES onnxruntime onnxruntime/core/session)
+find_library(ONNX_PROTO_LIBRARY onnx_proto)
+find_library(PROTOBUF_LIBRARY protobuf)
+if(ONNX_RUNTIME_LIBRARY AND ONNX_RUNTIME_INCLUDE_DIR AND ONNX_PROTO_LIBRARY AND PROTOBUF_LIBRARY)
+    target_sources(watchpost-detect PRIVATE detect/helper/onnx_runtime_engine.cpp)
+    target_include_directories(watchpost-detect SYSTEM PRIVATE ${ONNX_RUNTIME_INCLUDE_DIR})
+    target_compile_definitions(watchpost-detect PRIVATE WATCHPOST_HAS_ONNX_RUNTIME ONNX_NAMESPACE=onnx ONNX_ML=1)
+    target_link_libraries(watchpost-detect PRIVATE ${ONNX_RUNTIME_LIBRARY} ${ONNX_PROTO_LIBRARY} ${PROTOBUF_LIBRARY})
+    message(STATUS "Models are run by ONNX Runtime")
+else()
+    message(STATUS "Models are run by OpenCV, since ONNX Runtime is not installed")
+endif()
 install(TARGETS watchpost-usb watchpost-detect DESTINATION ${helper_dir} COMPONENT program)

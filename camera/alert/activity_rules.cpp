@@ -25,6 +25,15 @@ QString kindOfGap(const Message& message) {
                                              .join('\n');
 }
 
+/// The owner's own car stays in its area all night, and is no news each time that the alerts are switched on.
+bool isOfParkedVehicle(const Activity& activity, const std::vector<Activity>& goingOn) {
+    return isVehicle(activity.label) && !activity.place.isEmpty() &&
+           std::ranges::none_of(goingOn, [&](const Activity& other) {
+               return other.source == Activity::Source::Track && other.track == activity.track &&
+                      other.camera.id == activity.camera.id;
+           });
+}
+
 } // namespace
 
 bool ActivityRules::hear(const Event& event) {
@@ -89,7 +98,10 @@ bool ActivityRules::considerBeginning(const Activity& activity, bool isLate) {
 
 bool ActivityRules::reconsider() {
     bool isAnyTaken = false;
-    for (Activity activity : activities_.goingOn()) {
+    const std::vector<Activity> goingOn = activities_.goingOn();
+    for (Activity activity : goingOn) {
+        if (isOfParkedVehicle(activity, goingOn))
+            continue;
         const auto earlier = considered_.find(activity.id);
         if (!whyNotNow(activity.camera.id).isEmpty()) {
             considered_.erase(activity.id);

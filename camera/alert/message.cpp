@@ -37,6 +37,8 @@ QString titleOf(const QString& event, const QStringList& names) {
         {"offsite.ok", {"Events reach %1 in time again", "Events reach %1 uplinks in time again"}},
         {"check.failed", {"Something that you set up is not working", "%1 things that you set up are not working"}},
         {"check.passed", {"The check “%1” passes again", "%1 checks pass again"}},
+        {"detection.behind", {"Visitors may be miscounted"}},
+        {"detection.ok", {"The model keeps up again"}},
         {"disk.alarm", {"Recordings are at risk"}},
         {"disk.ok", {"The trouble with the disk is over"}},
         {"config.rejected", {"The edited configuration is not in use"}},

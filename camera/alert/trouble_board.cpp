@@ -20,6 +20,7 @@ const QMap<QString, QString>& endsByBeginning() {
                                              {"disk.alarm", "disk.ok"},
                                              {"uplink.down", "uplink.up"},
                                              {"offsite.late", "offsite.ok"},
+                                             {"detection.behind", "detection.ok"},
                                              {"config.rejected", "config.reloaded"},
                                              {"check.failed", "check.passed"},
                                              {"retention.paused", "retention.resumed"}};
@@ -75,8 +76,8 @@ TroubleBoard::TroubleBoard(const Settings& settings, const EventBus& events) : s
     using namespace event;
     events.on<CameraLost, CameraLive, CameraBlind, CameraClear, CameraUnstable, CameraSteady, StationLost, StationLive,
               RecordingStopped, RecordingResumed, DiskAlarm, DiskOk, UplinkDown, UplinkUp, OffsiteLate, OffsiteOk,
-              ConfigRejected, ConfigReloaded, RetentionPaused, RetentionResumed, CheckFailed, CheckPassed>(
-        this, [this](const auto& one) { hear(one); });
+              ConfigRejected, ConfigReloaded, RetentionPaused, RetentionResumed, CheckFailed, CheckPassed,
+              DetectionBehind, DetectionOk>(this, [this](const auto& one) { hear(one); });
     events.on<ChecksReviewed>(this, [this](const auto& reviewed) {
         checks_ = reviewed;
         updateFromSettings();

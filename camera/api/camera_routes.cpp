@@ -45,9 +45,8 @@ Async<> serveSnapshot(Call& call) {
 /// The stream ends when the picture's format changes, since its header is then no longer true.
 Async<> serveLiveMp4(Call& call) {
     requireLive(*call.camera());
-    Viewer viewer(call, ServedCamera::Viewer::Player,
-                  call.argument("stream", call.camera()->status(StreamKind::Main).live() ? StreamKind::Main
-                                                                                         : StreamKind::Watched));
+    Viewer viewer(call, call.argument("stream", call.camera()->status(StreamKind::Main).live() ? StreamKind::Main
+                                                                                               : StreamKind::Watched));
     QByteArray bytes;
     VideoFormat format;
     std::optional<ClipWriter> writer;
@@ -70,7 +69,7 @@ Async<> serveLiveMp4(Call& call) {
 }
 
 Async<> servePackets(Call& call) {
-    Viewer viewer(call, ServedCamera::Viewer::Window, call.argument<StreamKind>("stream"));
+    Viewer viewer(call, call.argument<StreamKind>("stream"));
     call.exchange.beginReply({.type = "application/octet-stream"});
     for (PacketEncoder encoder; true;) {
         QByteArray bytes;

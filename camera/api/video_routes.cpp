@@ -75,7 +75,7 @@ private:
 };
 
 Async<> sendFragments(const Call& call, PartWriter& parts) {
-    Viewer viewer(call, ServedCamera::Viewer::Player, call.argument<StreamKind>("stream"));
+    Viewer viewer(call, call.argument<StreamKind>("stream"));
     FragmentParts fragments(call.argument<bool>("sound"));
     const bool skipsHeld = call.argument<bool>("from_next_keyframe");
     while (true) {

@@ -7,9 +7,9 @@ namespace watchpost {
 
 class Viewer {
 public:
-    Viewer(const Call& call, ServedCamera::Viewer kind, StreamKind stream)
+    Viewer(const Call& call, StreamKind stream)
         : camera_(call.camera()), stream_(stream), patience_(call.station.budgets[Limit::Viewer]),
-          longestLag_(call.station.budgets[Limit::Send]), claim_(camera_->addViewer(kind, stream, packets_.sender())) {}
+          longestLag_(call.station.budgets[Limit::Send]), claim_(camera_->addViewer(stream, packets_.sender())) {}
 
     /// Returns at least one packet, and a bounded part of all the packets that are waiting.
     Async<std::vector<Packet>> next() {

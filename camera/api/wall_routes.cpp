@@ -35,7 +35,9 @@ std::array<QString, 3> wordsOn(const Camera& camera) {
         return {"Blind", "trouble", capitalised(activity.blindness)};
     if (!activity.recordingProblem.isEmpty())
         return {"Live", "warning", "Recording: " + activity.recordingProblem};
-    return {activity.recording ? "Live · REC" : "Live", "good", activity.blindness.isEmpty() ? "" : "Too dark to see"};
+    if (activity.mayBeFrozen)
+        return {activity.recording ? "Connected · REC" : "Connected", "neutral", capitalised(activity.blindness)};
+    return {activity.recording ? "Live · REC" : "Live", "good", capitalised(activity.blindness)};
 }
 
 QJsonObject tileOf(const Camera& camera, const Call& call) {

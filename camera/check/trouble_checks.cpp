@@ -6,10 +6,14 @@ namespace watchpost {
 namespace {
 
 Check::Remedy remedyFor(const QString& event, const Subject& subject) {
+    if (event == "camera.blind")
+        return Check::Remedy::AcceptView;
     if (subject.kind == Subject::Kind::Camera)
         return Check::Remedy::Camera;
     if (subject.kind == Subject::Kind::Uplink)
         return Check::Remedy::Uplinks;
+    if (event == "detection.behind")
+        return Check::Remedy::Objects;
     return event == "disk.alarm" || event == "retention.paused" ? Check::Remedy::Storage : Check::Remedy::None;
 }
 

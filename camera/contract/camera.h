@@ -52,6 +52,7 @@ struct CameraActivity {
     QString eventsProblem;        ///< Why the camera's own events are not coming.
     bool losesPackets = false;
     QStringList unknownTopics; ///< The ONVIF topics that the camera has reported, and that we do not know.
+    bool mayBeFrozen = false; ///< The picture does not change at all, which is no trouble, but is not known to be live.
 };
 
 class Camera : public QObject {

@@ -12,11 +12,9 @@ class Logins;
 
 class ServedCamera : public Camera {
 public:
-    enum class Viewer : std::uint8_t { Player, Window };
-
     /// Sends the stream's packets to `packets`, from the last keyframe. The main stream runs for as long as the result
-    /// is kept. For a window, the boxes of objects are kept fresh too.
-    [[nodiscard]] virtual std::shared_ptr<void> addViewer(Viewer kind, StreamKind stream,
+    /// is kept.
+    [[nodiscard]] virtual std::shared_ptr<void> addViewer(StreamKind stream,
                                                           const ThreadChannel<Packet>::Sender& packets) = 0;
     virtual Async<QByteArray> liveJpeg() = 0;
     /// Has frames decoded until the watched screen has one that was captured since `oldest`, or `latest` has come.

@@ -58,7 +58,7 @@ namespace watchpost {
 WATCHPOST_WORDS(AccessRule::Needs, nothing, login, watch, review, export, control, configure, own_machine);
 WATCHPOST_WORDS(Card::Kind, person, other_object, outage, motion);
 WATCHPOST_WORDS(Cause, deadline, user, shutdown, failure);
-WATCHPOST_WORDS(Check::Remedy, none, alert, alerts, camera, storage, uplinks, objects, mode);
+WATCHPOST_WORDS(Check::Remedy, none, alert, alerts, camera, storage, uplinks, objects, mode, accept_view);
 WATCHPOST_WORDS(Check::State, ok, advice, failed);
 WATCHPOST_WORDS(Coverage, recorded, idle, off, lost, fault, not_running, deleted, blind);
 WATCHPOST_WORDS(Direction, back, forward);
@@ -77,7 +77,7 @@ WATCHPOST_NAMED_FIELDS(RetentionRules, (cameras, "cameras"), (keepDays, "keep_da
 WATCHPOST_FIELDS(Deletion, files, bytes, footageMs);
 
 WATCHPOST_FIELDS(FeedStatus, state, reason, nextTry, lostAt, cancellation, liveSince, trouble, lastFrame, newestCaptured);
-WATCHPOST_FIELDS(CameraActivity, framesPerSecond, shedding, recording, recordingProblem, hasSound, soundRefused, blindness, expectsDarkness, offSchedule, lacksMotors, eventsProblem, losesPackets, unknownTopics);
+WATCHPOST_FIELDS(CameraActivity, framesPerSecond, shedding, recording, recordingProblem, hasSound, soundRefused, blindness, expectsDarkness, offSchedule, lacksMotors, eventsProblem, losesPackets, unknownTopics, mayBeFrozen);
 WATCHPOST_FIELDS(PtzVelocity, pan, tilt, zoom);
 WATCHPOST_FIELDS(PtzPreset, token, name);
 WATCHPOST_FIELDS(Detection, label, score, box, track);

@@ -9,8 +9,22 @@
 #include "core/thread.h"
 
 #include <QScopeGuard>
+#include <QScopedValueRollback>
 
 namespace watchpost {
+namespace {
+
+constexpr Duration waitThatNeedsCopy = 100ms;
+constexpr Duration betweenNewCopies = 300ms;
+constexpr Duration spareIdlesFor = 5min;
+
+/// A lower priority counts as having come later, so that a busy site starves nobody.
+Duration handicapOf(ModelPool::Priority priority) {
+    using enum ModelPool::Priority;
+    return priority == NewEvent ? -1min : (priority == Following ? 0ms : 500ms);
+}
+
+} // namespace
 
 Async<std::shared_ptr<ModelProcess>> loadModel(QString path, Budgets& budgets) {
     return waitFor(budgets[Limit::Model], onThread("the model to load", [path](const std::stop_token& stop) {
@@ -18,17 +32,20 @@ Async<std::shared_ptr<ModelProcess>> loadModel(QString path, Budgets& budgets) {
                    }));
 }
 
-ModelPool::Turn::Turn(ModelPool& pool, std::shared_ptr<Copy> copy) : pool_(pool), copy_(std::move(copy)) {
+ModelPool::Turn::Turn(ModelPool& pool, std::shared_ptr<Copy> copy, std::optional<TimePoint> askedAt)
+    : pool_(pool), copy_(std::move(copy)), askedAt_(askedAt) {
     copy_->taken = true;
 }
 
 ModelPool::Turn::~Turn() {
     copy_->taken = false;
+    copy_->usedAt = now();
+    if (askedAt_)
+        pool_.pace_.noteLook(now() - *askedAt_, now());
     pool_.changed_.notifyAll();
 }
 
 Async<std::vector<Sighting>> ModelPool::Turn::detect(FramePtr frame, QRectF crop) {
-    const TimePoint start = now();
     const std::shared_ptr<ModelProcess> process = std::exchange(copy_->process, nullptr);
     auto find = [process, frame, crop](const std::stop_token& stop) { return process->find(*frame, crop, stop); };
     Budget& budget = pool_.budgets_[Limit::Detect];
@@ -36,8 +53,6 @@ Async<std::vector<Sighting>> ModelPool::Turn::detect(FramePtr frame, QRectF crop
     if (found.ok()) {
         copy_->process = process;
         copy_->hasWorked = true;
-        const auto claimed = std::chrono::duration_cast<Duration>((now() - start) / (shareForFollowing * pool_.size_));
-        pool_.followingAllowedAt_ = start + std::min<Duration>(claimed, 1s);
         pool_.problem_.clear();
     } else {
         copy_->hasFailed = true;
@@ -62,8 +77,9 @@ Async<> ModelPool::run() {
         co_await taskGroup("models", [this](TaskGroup& group) -> Async<> {
             const QString model = model_;
             std::vector<Task<>> keepers;
-            for (int copy = 0; copy < size_ && !model.isEmpty(); ++copy)
-                keepers.push_back(group.spawn("model", keepLoaded(model)));
+            if (!model.isEmpty())
+                keepers = {group.spawn("model", keepLoaded(model)),
+                           group.spawn("more copies", addCopiesWhenNeeded(model))};
             while (model_ == model)
                 co_await modelChanged_.wait("a change of model");
             for (const Task<>& keeper : keepers)
@@ -77,46 +93,79 @@ Async<> ModelPool::keepLoaded(QString model) {
     while (true) {
         const auto loaded = co_await attempt(loadModel(model, budgets_));
         const auto copy = std::make_shared<Copy>(loaded.ok() ? loaded.value() : nullptr);
-        if (loaded.ok()) {
-            copies_.push_back(copy);
-            problem_.clear();
-            const auto withdraw = qScopeGuard([&] { std::erase(copies_, copy); });
-            changed_.notifyAll();
-            while (copy->process || copy->taken)
-                co_await changed_.wait("a frame");
-        } else {
-            problem_ = explain(loaded.error());
-        }
-        if (copy->hasWorked)
+        problem_ = loaded.ok() ? QString() : explain(loaded.error());
+        co_await serve(copy, Duration::max());
+        if (copy->hasWorked) {
             backoff.reset();
-        else if (copy->hasFailed || !loaded.ok())
-            co_await rest(backoff.next());
+        } else if (copy->hasFailed || !loaded.ok()) {
+            const QScopedValueRollback resting(isResting_, true);
+            changed_.notifyAll();
+            co_await sleep(backoff.next(), "the next try");
+        }
     }
 }
 
-Async<> ModelPool::rest(Duration span) {
-    ++resting_;
-    const auto wake = qScopeGuard([this] { --resting_; });
+/// Offers the copy to the cameras, until it fails or has been idle for this long.
+Async<> ModelPool::serve(std::shared_ptr<Copy> copy, Duration longestIdle) {
+    copies_.push_back(copy);
+    const auto withdraw = qScopeGuard([&] { std::erase(copies_, copy); });
     changed_.notifyAll();
-    co_await sleep(span, "the next try");
+    while (copy->taken || (copy->process && now() - copy->usedAt < longestIdle)) {
+        const bool mayIdle = copy->taken || longestIdle == Duration::max();
+        co_await changed_.waitUntil(mayIdle ? TimePoint::max() : copy->usedAt + longestIdle, "a frame");
+    }
+}
+
+/// A model that does not work is no better for being loaded more often.
+TimePoint ModelPool::whenCopyIsNeeded() const {
+    const bool areAllLoaded = std::ssize(copies_) == spares_ + 1;
+    if (line_.empty() || !areAllLoaded || spares_ + 1 >= mostCopies_ || !problem_.isEmpty() ||
+        std::ranges::none_of(copies_, &Copy::hasWorked))
+        return TimePoint::max();
+    return std::ranges::min(line_, {}, &Waiter::since).since + waitThatNeedsCopy;
+}
+
+Async<> ModelPool::addCopiesWhenNeeded(QString model) {
+    co_await taskGroup("copies", [&](TaskGroup& group) -> Async<> {
+        while (true) {
+            while (whenCopyIsNeeded() > now())
+                co_await changed_.waitUntil(whenCopyIsNeeded(), "cameras to wait for the model");
+            group.spawn("model", keepSpare(model));
+            co_await sleep(betweenNewCopies, "the new copy");
+        }
+    });
+}
+
+Async<> ModelPool::keepSpare(QString model) {
+    ++spares_;
+    const auto leave = qScopeGuard([this] { --spares_; });
+    const auto loaded = co_await attempt(loadModel(model, budgets_));
+    if (loaded.ok())
+        co_await serve(std::make_shared<Copy>(loaded.value()), spareIdlesFor);
+    else // Until this wait is over, no other copy is tried.
+        co_await sleep(1min, "the next try");
 }
 
 Async<std::unique_ptr<ModelPool::Turn>> ModelPool::takeTurn(Priority priority) {
-    const auto place = line_.insert(std::ranges::upper_bound(line_, priority), priority);
+    const Waiter waiter{now() + handicapOf(priority), now()};
+    const auto place = line_.insert(std::ranges::upper_bound(line_, waiter.rank, {}, &Waiter::rank), waiter);
+    bool isServed = false;
     const auto leave = qScopeGuard([&] {
+        if (!isServed && priority != Priority::Recheck && now() - waiter.since > Pace::slowestLook)
+            pace_.noteLook(now() - waiter.since, now());
         line_.erase(place);
         changed_.notifyAll();
     });
+    changed_.notifyAll();
     while (true) {
-        if (!hasModel() || resting_ == size_)
+        if (!hasModel() || (isResting_ && copies_.empty()))
             throw Fault(Fault::Step::Codec, hasModel() ? problem_ : "there is no model any more");
         const auto idle = std::ranges::find_if(copies_, [](const auto& copy) { return copy->process && !copy->taken; });
-        if (place != line_.begin() || idle == copies_.end())
-            co_await changed_.wait("its turn at the model");
-        else if (priority == Priority::Following && now() < followingAllowedAt_)
-            co_await sleepUntil(followingAllowedAt_, "its turn at the model");
-        else
-            co_return std::make_unique<Turn>(*this, *idle);
+        isServed = place == line_.begin() && idle != copies_.end();
+        if (isServed)
+            co_return std::make_unique<Turn>(
+                *this, *idle, priority == Priority::Recheck ? std::nullopt : std::optional(waiter.since));
+        co_await changed_.wait("its turn at the model");
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "camera/base/fault.h"
 #include "camera/base/helpers.h"
+#include "camera/detect/contrast.h"
 #include "camera/detect/helper/protocol.h"
 
 #include <QFile>
@@ -56,11 +57,11 @@ ModelProcess::ModelProcess(const QString& model, const std::stop_token& stop) {
     start(model);
     protocol::Greeting greeting;
     transfer(POLLIN, &greeting, sizeof greeting, stop);
-    greeting.refusal.back() = '\0';
+    greeting.text.back() = '\0';
     side_ = greeting.side;
     takesAnyShape_ = greeting.takesAnyShape != 0;
     if (side_ <= 0)
-        throw Fault(Fault::Step::Codec, model + " is no usable model: " + QString::fromUtf8(greeting.refusal.data()));
+        throw Fault(Fault::Step::Codec, model + " is no usable model: " + QString::fromUtf8(greeting.text.data()));
 }
 
 void ModelProcess::start(const QString& model) {
@@ -104,12 +105,13 @@ std::vector<Sighting> ModelProcess::find(const AVFrame& frame, const QRectF& cro
     static_assert(wideModelInput == QSize(protocol::longSide, protocol::shortSide));
     const QSize shown = shownSizeOf(frame);
     const QSize shaped = shown.width() >= shown.height() ? wideModelInput : wideModelInput.transposed();
-    QImage picture = toImage(renderer_.fit(frame, takesAnyShape_ ? shaped : QSize(side_, side_), crop));
+    const QImage picture = toImage(renderer_.fit(frame, takesAnyShape_ ? shaped : QSize(side_, side_), crop));
     if (picture.isNull())
         return {};
     protocol::Request request{picture.width(), picture.height()};
     transfer(POLLOUT, &request, sizeof request, stop);
-    transfer(POLLOUT, picture.bits(), picture.sizeInBytes(), stop);
+    QImage stretched = withUsualContrast(picture);
+    transfer(POLLOUT, stretched.bits(), stretched.sizeInBytes(), stop);
     protocol::Reply reply;
     transfer(POLLIN, &reply, sizeof reply, stop);
     const QTransform toShares = QTransform::fromTranslate(crop.x(), crop.y())

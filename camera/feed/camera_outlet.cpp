@@ -94,10 +94,9 @@ MotionSettings CameraOutlet::motionSettings() const {
 void CameraOutlet::noteLook(const FramePtr& frame, const Packet& packet, Motion motion) {
     if (motion.confirmed)
         latest.motion = std::max(latest.motion.load(), packet.arrival);
-    const bool isExact = screen.frame() == frame;
     const std::scoped_lock lock(mutex_);
-    if (demand.keepsMovingFrames && isExact && !motion.boxes.empty())
-        movingFrames_ = {MovingFrame{frame, packet.captured(), motion.boxes}, movingFrames_[0]};
+    if (demand.keepsMovingFrames)
+        movingFrames_.note(frame, packet.captured(), motion);
     if (motion.confirmed && packet.late() && !observed_.lateFrame)
         observed_.lateFrame = {frame, packet.captured()};
     if (motion.confirmed)
@@ -135,9 +134,32 @@ CameraOutlet::Observed CameraOutlet::takeObserved() {
 
 void CameraOutlet::withSight(const std::function<void(Sight&)>& use) {
     const std::scoped_lock sightLock(sightMutex_);
+    const int revision = sight_.revision();
+    std::unique_lock lock(mutex_);
+    const auto changes = std::exchange(sightChanges_, {});
+    lock.unlock();
+    for (const auto& change : changes)
+        change(sight_);
     use(sight_);
-    const std::scoped_lock lock(mutex_);
+    lock.lock();
     blindness_ = sight_.blindness();
+    sightNeedsFrames_ = sight_.isUndecided() || !sightChanges_.empty();
+    if (sight_.revision() != revision)
+        untakenUsualSight_ = sight_.usual();
+}
+
+void CameraOutlet::changeSight(std::function<void(Sight&)> change) {
+    constexpr std::size_t mostWaiting = 8;
+    const std::scoped_lock lock(mutex_);
+    if (sightChanges_.size() == mostWaiting)
+        sightChanges_.erase(sightChanges_.begin());
+    sightChanges_.push_back(std::move(change));
+    sightNeedsFrames_ = true;
+}
+
+std::optional<UsualSight> CameraOutlet::takeUsualSight() {
+    const std::scoped_lock lock(mutex_);
+    return std::exchange(untakenUsualSight_, std::nullopt);
 }
 
 std::optional<Blindness> CameraOutlet::blindness() const {
@@ -155,19 +177,14 @@ std::vector<QRectF> CameraOutlet::boxes() const {
     return boxesAreOld_ ? std::vector<QRectF>() : boxes_;
 }
 
-std::optional<MovingFrame> CameraOutlet::takeMovingFrame(TimePoint oldest) {
+std::optional<MovingFrame> CameraOutlet::findFrame(TimePoint from, MovingFrames::Choice choice, bool mayBeStill) const {
     const std::scoped_lock lock(mutex_);
-    for (MovingFrame& one : movingFrames_) {
-        if (one.frame && one.captured >= oldest)
-            return std::exchange(one, {});
-    }
-    return std::nullopt;
+    return movingFrames_.find(from, choice, mayBeStill);
 }
 
-bool CameraOutlet::hasMovingFrame(TimePoint oldest) const {
+std::vector<Blob> CameraOutlet::takeBlobs() {
     const std::scoped_lock lock(mutex_);
-    return std::ranges::any_of(movingFrames_,
-                               [oldest](const MovingFrame& one) { return one.frame && one.captured >= oldest; });
+    return movingFrames_.takeBlobs();
 }
 
 MotionGrid CameraOutlet::takeGrid() {

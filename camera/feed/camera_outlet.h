@@ -4,21 +4,12 @@
 
 #include "camera/feed/packet_fanout.h"
 #include "camera/model/motion_grid.h"
-#include "camera/motion/detector.h"
+#include "camera/motion/moving_frames.h"
 #include "camera/motion/sight.h"
 #include "camera/recording/recorder.h"
 #include "camera/video/outlet.h"
 
-#include <array>
-
 namespace watchpost {
-
-/// A frame, with what moved in it.
-struct MovingFrame {
-    FramePtr frame;
-    TimePoint captured;
-    std::vector<QRectF> boxes;
-};
 
 /// Any thread may use a camera's outlet.
 class CameraOutlet final : public Outlet {
@@ -56,10 +47,15 @@ public:
     MotionGrid takeGrid();
     /// What moved in the newest frame, in fractions of the picture. The list is empty if that frame was not looked at.
     [[nodiscard]] std::vector<QRectF> boxes() const;
-    /// Takes the newest moving frame that was decoded in full and is not yet taken, if it is no older than `oldest`.
-    std::optional<MovingFrame> takeMovingFrame(TimePoint oldest);
-    [[nodiscard]] bool hasMovingFrame(TimePoint oldest) const;
+    /// See `MovingFrames`, which is given the frames while there is a model.
+    [[nodiscard]] std::optional<MovingFrame> findFrame(TimePoint from, MovingFrames::Choice choice,
+                                                       bool mayBeStill) const;
+    std::vector<Blob> takeBlobs();
     [[nodiscard]] std::optional<Blindness> blindness() const;
+    /// Has the change made to the outlet's `Sight` with the next frame.
+    void changeSight(std::function<void(Sight&)> change);
+    /// Returns what is usual for the camera, if that has changed since the last call.
+    std::optional<UsualSight> takeUsualSight();
 
     // The outlet's watchers call the functions below.
     [[nodiscard]] MotionSettings motionSettings() const;
@@ -71,10 +67,11 @@ public:
     void noteUnproven(Interval movement);
     /// Lends the outlet's `Sight` to `use`. The sight is kept here so that the usual view outlives each connection.
     void withSight(const std::function<void(Sight&)>& use);
-    /// Whether the watcher must follow every frame. For a remote window, only the boxes of objects are worth the work.
-    [[nodiscard]] bool onShow() const {
-        return screen.watched() || (demand.remoteWindows > 0 && demand.keepsMovingFrames);
+    /// Whether the watcher must follow every frame, for a tile's boxes, the model or the sight.
+    [[nodiscard]] bool needsEveryFrame() const {
+        return screen.watched() || demand.framesAskedFor > 0 || demand.keepsMovingFrames || sightNeedsFrames();
     }
+    [[nodiscard]] bool sightNeedsFrames() const { return sightNeedsFrames_; }
 
 private:
     Role role_;
@@ -91,10 +88,11 @@ private:
     std::vector<QRectF> boxes_;
     bool boxesAreOld_ = false;
     MotionGrid grid_;
-    /// The newest frame comes first. Two are kept, so that an event that has ended before its turn can still be seen
-    /// twice.
-    std::array<MovingFrame, 2> movingFrames_;
+    MovingFrames movingFrames_;
     std::optional<Blindness> blindness_;
+    std::vector<std::function<void(Sight&)>> sightChanges_;
+    std::optional<UsualSight> untakenUsualSight_;
+    std::atomic<bool> sightNeedsFrames_ = false;
 
     std::mutex sightMutex_; // A decoder that has little of a core may hold it for long, so only decoders take it.
     Sight sight_;

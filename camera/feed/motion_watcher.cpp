@@ -39,7 +39,9 @@ bool MotionWatcher::wants(const Packet& packet) {
     slow_ = packet.captured() - previous_ > slowFrameGap;
     previous_ = packet.captured();
     if (outlet_.demand.leftToCamera) {
-        const bool isDue = size_.isEmpty() || (packet.keyframe() && packet.captured() - wantedTo_ >= betweenIdleLooks);
+        const bool isDue =
+            size_.isEmpty() ||
+            (packet.keyframe() && (outlet_.sightNeedsFrames() || packet.captured() - wantedTo_ >= betweenIdleLooks));
         wantedTo_ = isDue ? packet.captured() : wantedTo_;
         restedTo_ = packet.captured();
         outlet_.noteJudged(std::exchange(unproven_, {}), {});
@@ -59,14 +61,14 @@ bool MotionWatcher::wants(const Packet& packet) {
     if (packet.followsSkip)
         judged_.breakOff();
     const bool still = stillness_.holdsFor(packet, size_, slow_);
-    const bool seen = outlet_.onShow() || outlet_.demand.framesAskedFor > 0;
-    if (skimming_.skips(packet, !seen && !still && !slow_)) {
+    if (skimming_.skips(packet, !outlet_.needsEveryFrame() && !still && !slow_)) {
         outlet_.noteSkimmed(packet.arrival);
         judge(packet, Verdict::Moved);
         return false;
     }
     const bool settled = !size_.isEmpty() && packet.arrival - outlet_.latest.motion.load() > decodeAfterMotion;
-    const bool wanted = !settled || (!still && (packet.keyframe() || !outlet_.motionOff()));
+    const bool wanted =
+        !settled || outlet_.sightNeedsFrames() || (!still && (packet.keyframe() || !outlet_.motionOff()));
     if (wanted)
         wantedTo_ = packet.captured();
     else if (judgedTo_ >= wantedTo_)
@@ -91,7 +93,7 @@ void MotionWatcher::look(const FramePtr& frame, const Packet& packet) {
     Motion motion;
     if (packet.captured() < outlet_.demand.steeredUntil.load()) {
         detector_ = MotionDetector(); // The camera will show another scene.
-        outlet_.withSight(&Sight::forgetView);
+        outlet_.withSight(&Sight::expectNewView);
     } else {
         motion = detector_.analyse(luma, slow_);
         outlet_.counts.analysed += outlet_.motionOff() ? 0 : 1;
@@ -111,7 +113,7 @@ void MotionWatcher::look(const FramePtr& frame, const Packet& packet) {
 
 void MotionWatcher::lookWhileResting(const AVFrame& frame, const cv::Mat& luma, TimePoint captured) {
     if (captured < outlet_.demand.steeredUntil.load()) {
-        outlet_.withSight(&Sight::forgetView);
+        outlet_.withSight(&Sight::expectNewView);
         restingLuma_.release();
         return;
     }

@@ -10,16 +10,19 @@ std::optional<Finding> SightReporter::review(const std::optional<Blindness>& bli
     using Kind = Blindness::Kind;
     const bool wasInTrouble = inTrouble_;
     const bool isDarkAsExpected = blindness && blindness->kind == Kind::Dark && mayBeDark;
-    inTrouble_ = blindness && blindness->kind != Kind::Dusk && !isDarkAsExpected;
+    const bool isSamePicture = blindness && (blindness->kind == Kind::Frozen || blindness->kind == Kind::Unchanging);
+    const bool wasBlind = !reason_.isEmpty();
+    inTrouble_ = blindness && blindness->isTrouble() && !isDarkAsExpected;
+    mayBeFrozen_ = isSamePicture && !inTrouble_;
     reason_ = blindness ? blindness->reason() : QString();
     if (isDarkAsExpected)
-        reason_ = "it is too dark to see";
+        reason_ = Blindness{Kind::Dusk}.reason();
 
     if (wasInTrouble && !inTrouble_)
         events_.publish(event::CameraClear{camera_});
     if (!wasInTrouble && inTrouble_)
         events_.publish(event::CameraBlind{camera_, reason_, now() - blindness->during.from});
-    if (!wasInTrouble && inTrouble_ && blindness->kind == Kind::Frozen)
+    if (!wasBlind && isSamePicture && (inTrouble_ || !std::exchange(toldOfSamePicture_, true)))
         events_.publish(event::CameraNote{camera_, "the camera has sent the very same picture for " +
                                                        formatDuration(blindness->during.length())});
     if (!blindness)

@@ -16,12 +16,15 @@ public:
     /// Why the camera is blind. The text is empty while the camera sees.
     [[nodiscard]] const QString& reason() const { return reason_; }
     [[nodiscard]] bool inTrouble() const { return inTrouble_; }
+    [[nodiscard]] bool mayBeFrozen() const { return mayBeFrozen_; }
 
 private:
     CameraRef camera_;
     EventBus& events_;
     QString reason_;
     bool inTrouble_ = false;
+    bool mayBeFrozen_ = false;
+    bool toldOfSamePicture_ = false; ///< A camera that has no noise is remarked on only once.
     TimePoint toldTo_;
 };
 

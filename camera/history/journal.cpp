@@ -12,10 +12,13 @@ constexpr std::size_t mostUnsaved = 10'000;
 constexpr Duration longestAroundVisit = 10s;
 constexpr Duration timeToFindVisitor = 2s;
 
+bool mayHideObject(const Activity& activity) {
+    return activity.source == Activity::Source::Unidentified || activity.source == Activity::Source::Doubt;
+}
+
 /// Whether an activity adds to an event's description. Tracks and places are stored with their visit instead.
 bool describes(const Activity& activity) {
-    return activity.isFromOutside() || activity.source == Activity::Source::Object ||
-           activity.source == Activity::Source::Unidentified;
+    return activity.isFromOutside() || activity.source == Activity::Source::Object || mayHideObject(activity);
 }
 
 void describe(StoredEvent& event, const Activity& activity) {
@@ -25,10 +28,11 @@ void describe(StoredEvent& event, const Activity& activity) {
         event.labels << activity.label;
     if (activity.source == Activity::Source::Command)
         event.raisedBy = activity.text;
-    if (activity.source == Activity::Source::Unidentified) {
-        event.isUnidentified = true;
+    if (activity.source == Activity::Source::Unidentified)
         event.nearMiss = "objects could not be looked for, since " + activity.text;
-    }
+    if (activity.source == Activity::Source::Doubt)
+        event.nearMiss = "something moved like a visitor, and the model could not name it";
+    event.isUnidentified |= mayHideObject(activity);
 }
 
 } // namespace
@@ -93,7 +97,7 @@ void Journal::split(Open& open, TimePoint time) {
     close(open, time);
     open = {{open.stored.camera, open.until(time).end}, time};
     for (const Activity& present : activities_.goingOnAt(open.stored.camera)) {
-        if (present.source == Activity::Source::Unidentified)
+        if (mayHideObject(present))
             describe(open.stored, present);
     }
 }

@@ -26,6 +26,7 @@ struct Activity {
         Loitering,    ///< The visitor has been in the area `place` for longer than its limit.
         Camera,       ///< The camera's own detector or alarm input reports `text`.
         Command,      ///< Somebody has asked for an event with this `text`.
+        Doubt,        ///< Something moves like a visitor, and the model cannot name it.
     };
     enum class Side : std::uint8_t { Left, Right };
 

@@ -10,7 +10,7 @@ namespace watchpost {
 struct Check {
     enum class State : std::uint8_t { Ok, Advice, Failed };
     /// Where the owner mends what is wrong.
-    enum class Remedy : std::uint8_t { None, Alert, Alerts, Camera, Storage, Uplinks, Objects, Mode };
+    enum class Remedy : std::uint8_t { None, Alert, Alerts, Camera, Storage, Uplinks, Objects, Mode, AcceptView };
 
     /// The name of the check that the model works.
     static constexpr const char* ofModel = "model";

@@ -16,20 +16,21 @@ QJsonObject line(const char* name, QJsonObject fields = {}) {
 
 qint64 inMs(Duration span) { return toMilliseconds(span); }
 
-/// The public names of an activity's beginning and end, in the order of `Activity::Source`. Some ends are not public.
+/// The public names of an activity's beginning and end, in the order of `Activity::Source`. Some are not public.
 struct ActivityNames {
-    const char* began;
+    const char* began = nullptr;
     const char* ended = nullptr;
 };
-constexpr std::array<ActivityNames, 9> activityNames{{{"motion.start", "motion.end"},
-                                                      {"object.start", "object.end"},
-                                                      {"detection.failed"},
-                                                      {"track.start", "track.end"},
-                                                      {"line.crossed"},
-                                                      {"area.entered", "area.left"},
-                                                      {"area.loitering"},
-                                                      {"trigger.start", "trigger.end"},
-                                                      {"trigger.start", "trigger.end"}}};
+constexpr std::array<ActivityNames, 10> activityNames{{{"motion.start", "motion.end"},
+                                                       {"object.start", "object.end"},
+                                                       {"detection.failed"},
+                                                       {"track.start", "track.end"},
+                                                       {"line.crossed"},
+                                                       {"area.entered", "area.left"},
+                                                       {"area.loitering"},
+                                                       {"trigger.start", "trigger.end"},
+                                                       {"trigger.start", "trigger.end"},
+                                                       {}}};
 
 QJsonObject lineOfActivity(const Activity& activity, bool hasEnded) {
     using enum Activity::Source;
@@ -140,6 +141,8 @@ struct PublicForm {
     Json operator()(const event::ChecksReviewed&) { return {}; }
     Json operator()(const event::OutageEnded&) { return {}; }
     Json operator()(const event::WatchersChanged&) { return {}; }
+    Json operator()(const event::DetectionBehind&) { return line("detection.behind"); }
+    Json operator()(const event::DetectionOk&) { return line("detection.ok"); }
     Json operator()(const event::ModelFailed&) { return line("model.failed"); }
     Json operator()(const event::IndexKeptApart&) { return line("index.apart"); }
     Json operator()(const event::ApiFailed&) { return line("api.failed"); }

@@ -110,6 +110,8 @@ struct OutageEnded { CameraRef camera; std::uint64_t outage = 0; Duration length
 /// Tells the deadline panel who is watching over the network. `sentence` is empty if nobody is.
 struct WatchersChanged { QString sentence; };
 struct ModelFailed { QString reason; };
+struct DetectionBehind { QString reason; };
+struct DetectionOk {};
 struct IndexKeptApart { QString path; QString reason; };
 struct ApiListening { QString url; QString certificatePin; };
 struct ApiFailed { QString reason; };
@@ -133,7 +135,7 @@ using Event = std::variant<
     event::CameraSteady, event::ModeReported, event::AlertDecided, event::OrderReceived, event::ModeChanged,
     event::OrderRefused, event::StationLost, event::StationLive, event::SubscriptionDown, event::SubscriptionUp,
     event::ModelFailed, event::IndexKeptApart, event::ProtectionChanged, event::CheckFailed, event::CheckPassed,
-    event::ChecksReviewed, event::OutageEnded, event::WatchersChanged>;
+    event::ChecksReviewed, event::OutageEnded, event::WatchersChanged, event::DetectionBehind, event::DetectionOk>;
 
 /// Use the bus from the runtime's thread.
 class EventBus final : public QObject {

@@ -20,4 +20,14 @@ const QStringList& usualLabels() {
     return labels;
 }
 
+bool isVehicle(const QString& label) {
+    static const QStringList vehicles{"bicycle", "car", "motorcycle", "bus", "train", "truck", "boat"};
+    return vehicles.contains(label);
+}
+
+bool movesByItself(const QString& label) {
+    static const QStringList creatures{"person", "bird", "cat", "dog", "horse", "sheep", "cow", "bear"};
+    return creatures.contains(label) || isVehicle(label);
+}
+
 } // namespace watchpost

@@ -33,6 +33,10 @@ inline constexpr QSize wideModelInput(416, 256);
 /// Returns the labels of people and road vehicles.
 [[nodiscard]] const QStringList& usualLabels();
 
+[[nodiscard]] bool isVehicle(const QString& label);
+/// Whether the label is that of a person, an animal or a vehicle.
+[[nodiscard]] bool movesByItself(const QString& label);
+
 [[nodiscard]] inline double areaOf(const QRectF& box) { return box.width() * box.height(); }
 
 } // namespace watchpost

@@ -11,6 +11,9 @@ namespace {
 constexpr float learningRate = 0.04F;
 /// The margin multiplies the median residual, which gives about 4.7 standard deviations.
 constexpr float noiseMargin = 7;
+constexpr float blackLevel = 16;
+constexpr float usualBrightness = 80;
+constexpr float leastDimming = 0.3F;
 constexpr float edgeMargin = 0.15F;
 constexpr int framesBetweenEdges = 16;
 constexpr int activeFrames = 2;
@@ -80,6 +83,8 @@ MotionDetector::Light MotionDetector::measureLight(const cv::Mat& luma) const {
     const auto middle = samples.begin() + (std::ssize(samples) / 2);
     std::ranges::nth_element(samples, middle, {}, residual);
     light.noise = residual(*middle);
+    std::ranges::nth_element(samples, middle, {}, &cv::Point2f::y);
+    light.brightness = middle->y;
     return light;
 }
 
@@ -87,8 +92,12 @@ MotionDetector::Light MotionDetector::measureLight(const cv::Mat& luma) const {
 [[gnu::target_clones("avx2", "default")]]
 #endif
 MotionDetector::Counts MotionDetector::compare(const cv::Mat& luma, const Light& light) {
-    const float threshold =
-        std::max(20 * std::exp2(static_cast<float>(50 - settings_.sensitivity) / 36), light.noise * noiseMargin);
+    // In a dim picture, a visitor differs from the ground by less too.
+    // After a light has gone out, the threshold falls no faster than the background is learnt.
+    const float dimming = std::clamp((light.brightness - blackLevel) / usualBrightness, leastDimming, 1.0F);
+    dimming_ = std::max(dimming, dimming_ * (1 - (learningRate / 2)));
+    const float threshold = std::max(20 * dimming_ * std::exp2(static_cast<float>(50 - settings_.sensitivity) / 36),
+                                     light.noise * noiseMargin);
     if (framesSinceEdges_++ % framesBetweenEdges == 0)
         cv::morphologyEx(background_, edges_, cv::MORPH_GRADIENT, {});
     framesSinceEdges_ %= framesBetweenEdges;

@@ -29,6 +29,7 @@ private:
         float gain = 1;
         float offset = 0;
         float noise = 0;
+        float brightness = 0; ///< The median level of the picture.
     };
     struct Counts {
         int changed = 0;
@@ -49,6 +50,7 @@ private:
     cv::Mat edges_;     ///< The background's local contrast, where compression and focus flicker most.
     cv::Mat active_;
     PatchFinder patches_;
+    float dimming_ = 0; ///< The share of its usual value that the threshold has in this light.
     int framesToSettle_ = 0;
     int framesSinceEdges_ = 0;
     int changedBefore_ = 0;

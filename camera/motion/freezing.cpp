@@ -10,6 +10,8 @@ constexpr double noNoise = 0.1;
 constexpr double changeOfKeyframe = 5;
 /// The frames between keyframes may be decoded roughly.
 constexpr double changeOfOtherFrame = 24;
+/// An encoder that is still improving a picture makes its first keyframes differ too.
+constexpr int keyframesThatShowNoise = 3;
 
 /// Returns the picture without its top and bottom, where cameras draw their clocks.
 cv::Mat middleOf(const cv::Mat& picture) {
@@ -22,11 +24,22 @@ bool differInAQuarter(const cv::Mat& a, const cv::Mat& b) {
 
 } // namespace
 
+void Freezing::followNoise(const cv::Mat& luma, const cv::Mat& grain) {
+    const bool isNoisy =
+        luma.size() == keyframeLuma_.size() && differInAQuarter(middleOf(grain), middleOf(keyframeGrain_));
+    const bool isStill =
+        isNoisy && cv::norm(middleOf(luma), middleOf(keyframeLuma_), cv::NORM_INF) <= changeOfOtherFrame;
+    noisyKeyframes_ = isNoisy ? std::min(noisyKeyframes_ + 1, keyframesThatShowNoise) : 0;
+    noisyStillKeyframes_ = isStill ? std::min(noisyStillKeyframes_ + 1, keyframesThatShowNoise) : 0;
+    luma.copyTo(keyframeLuma_);
+    grain.copyTo(keyframeGrain_);
+}
+
 void Freezing::look(const cv::Mat& luma, TimePoint captured, const cv::Mat& grain) {
     const bool comparable = luma.size() == luma_.size() && !grain_.empty();
-    if (comparable && !grain.empty() && !hasShownNoise_)
-        hasShownNoise_ = differInAQuarter(middleOf(grain), middleOf(grain_));
-    const auto compared = [this](const cv::Mat& picture) { return hasShownNoise_ ? middleOf(picture) : picture; };
+    if (!grain.empty())
+        followNoise(luma, grain);
+    const auto compared = [this](const cv::Mat& picture) { return wasNoisy_ ? middleOf(picture) : picture; };
     bool same = comparable && cv::norm(compared(luma), compared(luma_), cv::NORM_INF) <=
                                   (grain.empty() ? changeOfOtherFrame : changeOfKeyframe);
     if (same && !grain.empty()) {
@@ -39,6 +52,9 @@ void Freezing::look(const cv::Mat& luma, TimePoint captured, const cv::Mat& grai
         unchanged_.to = captured;
     }
     if (!same) {
+        restsWithoutNoise_ |= !wasNoisy_ && frozen();
+        restsWithoutNoise_ &= noisyStillKeyframes_ < keyframesThatShowNoise;
+        wasNoisy_ = noisyKeyframes_ >= keyframesThatShowNoise && !restsWithoutNoise_;
         changes_.notePause(unchanged_.from == TimePoint() ? 0s : captured - unchanged_.from);
         unchanged_ = {captured, captured};
         firstNoise_.reset();

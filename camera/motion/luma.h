@@ -7,6 +7,9 @@
 
 namespace watchpost {
 
+/// The frame's own plane of brightness, which lives as long as the frame. It is empty for an unusual pixel format.
+[[nodiscard]] cv::Mat lumaPlaneOf(const AVFrame& frame);
+
 class LumaReducer {
 public:
     static constexpr int widest = 256;

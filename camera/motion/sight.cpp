@@ -1,6 +1,6 @@
 #include "camera/motion/sight.h"
 
-#include <opencv2/imgproc.hpp>
+#include <algorithm>
 
 namespace watchpost {
 namespace {
@@ -9,44 +9,27 @@ using Kind = Blindness::Kind;
 
 constexpr Duration betweenViews = 900ms;
 constexpr int viewsInUsual = 60;
-constexpr int viewsBeforeComparing = 2;
 /// Whatever passes a lens that is smeared brings a little detail with it, so a few clear views end no suspicion.
 constexpr Duration clearAfter = 5s;
-constexpr double faultyShare = 0.6;
-
-// These thresholds are levels of brightness, from 0 to 255.
-constexpr double noContrast = 2.5;
-constexpr double faintContrast = 6;
-constexpr double darkMean = 45;
-/// Darkness is sudden if the picture has lost this much brightness in a moment, or had this much contrast just before.
-constexpr double suddenDimming = 25;
-constexpr double clearContrast = 3 * noContrast;
 constexpr Duration aMoment = 4s;
+/// A cover that is tried out comes off sooner than a light comes on again.
+constexpr Duration shortestNight = 10min;
+/// A floodlight goes off within this time, and the darkness that then returns is still the night's.
+constexpr Duration longestFloodlight = 1h;
 
-// These thresholds are shares of the usual view's values, and correlations with that view.
-constexpr double lostDetail = 0.55;
-constexpr double keptDetail = 0.8;
-constexpr double dimContrast = 0.4;
-constexpr double noEdges = 0.2;
-constexpr double unlikeEdges = 0.35;
-constexpr double sameView = 0.7;
+// These two thresholds are levels of brightness, from 0 to 255.
+constexpr double noContrast = 2.5;
+constexpr double darkMean = 45;
 
-double correlation(const cv::Mat& a, const cv::Mat& b) {
-    const cv::Mat x = a - cv::mean(a)[0];
-    const cv::Mat y = b - cv::mean(b)[0];
-    return x.dot(y) / std::max(std::sqrt(x.dot(x) * y.dot(y)), 1e-6);
-}
+bool isBlank(Kind kind) { return kind == Kind::Dusk || kind == Kind::Haze || kind == Kind::Dark; }
 
-double quantile(const cv::Mat& values, double share) {
-    std::vector<float> all(values.begin<float>(), values.end<float>());
-    const auto place = all.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(all.size() - 1));
-    std::ranges::nth_element(all, place);
-    return *place;
-}
+/// A view with little contrast has too little detail to be called blurred or different.
+bool isFaint(const View& view) { return view.contrast < 2 * noContrast; }
 
-/// A camera that shakes is blurred for a moment, which has nothing to do with another fault seconds later.
-bool isUnrelated(const Blindness& suspected, std::optional<Kind> fault) {
-    return suspected.kind == Kind::Blurred && suspected.clearing && fault && *fault != Kind::Blurred;
+/// A light that comes on in the dark shows things that were not to be seen before.
+bool isOtherLight(const View& one, const View& other) {
+    const auto [dimmer, brighter] = std::minmax(one.mean, other.mean);
+    return dimmer < darkMean && brighter > 1.5 * dimmer;
 }
 
 } // namespace
@@ -56,7 +39,11 @@ QString Blindness::reason() const {
         return reported;
     switch (kind) {
     case Kind::Dusk:
-        return "it has grown too dark to see";
+        return "it is too dark to see";
+    case Kind::Haze:
+        return "the picture is blank, as in fog";
+    case Kind::Unchanging:
+        return "the picture does not change at all, so it may be frozen";
     case Kind::Dark:
         return "the picture is black, as if the lens were covered";
     case Kind::Covered:
@@ -70,26 +57,6 @@ QString Blindness::reason() const {
     }
 }
 
-Sight::View Sight::viewOf(const cv::Mat& luma, TimePoint captured) {
-    const cv::Size grid(24, 16);
-    constexpr int samplesPerCell = 4;
-    cv::Mat small;
-    cv::resize(luma, small, grid * samplesPerCell, 0, 0, cv::INTER_LINEAR);
-    cv::Mat detail;
-    cv::Laplacian(small, detail, CV_32F);
-    small.convertTo(small, CV_32F);
-    View view{captured};
-    cv::resize(small, view.brightness, grid, 0, 0, cv::INTER_AREA);
-    cv::resize(cv::abs(detail), view.edges, grid, 0, 0, cv::INTER_AREA);
-    // The measures are quantiles, so that a clock or a name that the camera writes into the picture does not count as
-    // sight.
-    view.mean = quantile(view.brightness, 0.5);
-    view.contrast = (quantile(view.brightness, 0.92) - quantile(view.brightness, 0.08)) / 3;
-    view.detail = quantile(view.edges, 0.85);
-    cv::sqrt(view.edges, view.edges); // A few strong edges must not outvote the rest.
-    return view;
-}
-
 void Sight::look(const cv::Mat& luma, TimePoint captured, const cv::Mat& grain) {
     const Duration sinceView = recent_.empty() ? betweenViews : captured - recent_.back().captured;
     // A backlog that comes after newer frames tells nothing of the present.
@@ -98,111 +65,202 @@ void Sight::look(const cv::Mat& luma, TimePoint captured, const cv::Mat& grain) 
     freezing_.look(luma, captured, grain);
     if (sinceView < betweenViews)
         return;
-    const View view = viewOf(luma, captured);
-    // `faultOf` is stricter while there is a suspicion, so the view is judged again once the suspicion has been
-    // dropped.
-    if (suspicion_ && !suspicion_->confirmed &&
-        (isPlainlyUsual(view) || isUnrelated(suspicion_->blindness, faultOf(view))))
-        suspicion_.reset();
-    follow(faultOf(view), captured);
-    if (suspicion_ && suspicion_->blindness.kind == Kind::Turned && suspicion_->blindness.during.length() > turnedFor)
-        forgetView();
-    if (!suspicion_)
-        learn(view);
-    recent_.push_back(view);
+    const Seen seen{captured, View::of(luma)};
+    const std::optional<Kind> fault = faultOf(seen);
+    follow(fault, seen);
+    if (!fault && (!suspicion_ || isBlank(suspicion_->blindness.kind)))
+        learn(seen.view);
+    recent_.push_back(seen);
     while (recent_.front().captured < captured - aMoment)
         recent_.pop_front();
 }
 
-bool Sight::isPlainlyUsual(const View& view) const {
-    return viewsLearnt_ >= viewsBeforeComparing && view.detail >= keptDetail * usual_.detail &&
-           correlation(view.edges, usual_.edges) >= sameView;
+std::optional<Kind> Sight::faultOf(const Seen& seen) const {
+    const View& view = seen.view;
+    const auto isLike = [&](const View& usual) { return view.likenessTo(usual) >= 1; };
+    const auto isSharpAndLike = [&](const View& usual) {
+        return isLike(usual) && (isFaint(usual) || !view.isBlurredBeside(usual));
+    };
+    const bool isKnown = std::ranges::any_of(usual_.views, isLike);
+    // A blank view counts as blank until the picture is clearly better, or the verdict would flicker through every
+    // dusk.
+    const bool wasBlank = suspicion_ && isBlank(suspicion_->blindness.kind);
+    const bool isPlainToSee = std::ranges::any_of(
+        usual_.views, [&](const View& usual) { return view.likenessTo(usual) >= View::plainlyAlike; });
+    if (view.contrast < (wasBlank ? 1.5 : 1) * noContrast && !isPlainToSee)
+        return blanknessOf(seen, isKnown);
+    if (expectsNewView_ || usual_.views.empty() || std::ranges::any_of(usual_.views, isSharpAndLike))
+        return std::nullopt;
+    if (isKnown)
+        return isFaint(view) ? std::nullopt : std::optional(Kind::Blurred);
+    const View& last = usual_.views.front();
+    const bool isSmooth = view.isBlurredBeside(last);
+    if (wasBlank || isFaint(last) || (isOtherLight(view, last) && (view.mean > last.mean || !isSmooth)))
+        return suspicion_ && suspicion_->blindness.kind == Kind::Dark && isSmooth ? std::optional(Kind::Covered)
+                                                                                  : std::nullopt;
+    return isSmooth ? Kind::Covered : Kind::Turned;
 }
 
-Kind Sight::darknessOf(const View& view) const {
+/// A cover comes at once and leaves no trace of the view. The first verdict stands for as long as the picture is blank.
+Kind Sight::blanknessOf(const Seen& seen, bool showsTrace) const {
+    const bool isDark = seen.view.mean < darkMean;
+    const Kind expected = isDark ? Kind::Dusk : Kind::Haze;
+    const Kind unexpected = isDark ? Kind::Dark : Kind::Covered;
+    if (isDark ? usual_.goesDark : usual_.goesBlank)
+        return expected;
     const std::optional<Kind> before = suspicion_ ? std::optional(suspicion_->blindness.kind) : std::nullopt;
-    const bool sudden = recent_.empty() || recent_.back().contrast > clearContrast ||
-                        std::abs(recent_.front().mean - view.mean) > suddenDimming;
-    if (before == Kind::Dusk || (!sudden && before != Kind::Dark && before != Kind::Covered))
-        return Kind::Dusk;
-    return view.mean < darkMean ? Kind::Dark : Kind::Covered;
+    if (before == expected || before == unexpected)
+        return *before;
+    if (isDark && (showsTrace || (duskAt_ && seen.captured - *duskAt_ < longestFloodlight)))
+        return expected;
+    if (timesLearnt_ == 0) // The camera has shown nothing else so far.
+        return seen.view.contrast > noContrast / 5 || (isDark && usual_.hasDusk) ? expected : unexpected;
+    const bool isSudden = recent_.back().view.contrast > 3 * noContrast ||
+                          std::abs(recent_.front().view.mean - seen.view.mean) > darkMean / 2;
+    return isSudden || (suspicion_ && suspicion_->blindness.isTrouble()) ? unexpected : expected;
 }
 
-std::optional<Kind> Sight::faultOf(const View& view) const {
-    const bool knowsView = viewsLearnt_ >= viewsBeforeComparing;
-    const double edges = knowsView ? correlation(view.edges, usual_.edges) : 0;
-    const double brightness = knowsView ? correlation(view.brightness, usual_.brightness) : 0;
-    // A dark view counts as dark until the picture is clearly better, or the verdict would flicker through every dusk.
-    const bool wasDark = suspicion_ && suspicion_->blindness.kind <= Kind::Dark;
-    if (view.contrast < (wasDark ? 1.5 * noContrast : noContrast) && std::min(edges, brightness) < sameView)
-        return darknessOf(view);
-    if (!knowsView || usual_.contrast < faintContrast)
-        return std::nullopt;
-    // A dim light takes contrast and detail alike. Blur takes mostly the detail.
-    const double detail = view.detail / usual_.detail;
-    const double contrast = view.contrast / usual_.contrast;
-    if (detail < lostDetail * std::min(contrast, 1.0) && view.contrast >= faintContrast)
-        return Kind::Blurred;
-    if (detail < lostDetail && edges < noEdges)
-        return Kind::Covered;
-    // A lamp or an infrared filter changes the brightness of things, and leaves their edges where they were.
-    if (edges >= unlikeEdges || brightness >= sameView)
-        return std::nullopt;
-    return contrast < dimContrast ? Kind::Covered : Kind::Turned;
-}
-
-void Sight::follow(std::optional<Kind> fault, TimePoint captured) {
+void Sight::follow(std::optional<Kind> fault, const Seen& seen) {
+    const TimePoint captured = seen.captured;
+    if (suspicion_ && fault != suspicion_->blindness.kind) {
+        // A shake and a later passer-by do not add up, and a long night is no proof of the cover that follows it.
+        const bool isOver = isUndecided() && suspicion_->blindness.clearing;
+        if (isOver || (fault && Blindness{*fault}.isTrouble() && !suspicion_->blindness.isTrouble()))
+            suspicion_.reset();
+    }
     if (fault && !suspicion_)
-        suspicion_ = Suspicion{Blindness{*fault, {captured, captured}}};
+        suspicion_ = Suspicion{Blindness{*fault, {captured, captured}}, seen};
     if (!suspicion_)
         return;
     Suspicion& suspicion = *suspicion_;
+    Blindness& blindness = suspicion.blindness;
     ++suspicion.views;
-    suspicion.blindness.clearing = !fault;
-    if (fault) {
-        ++suspicion.faultyViews;
-        // What passes in front of a blind camera must not pass for a turn, which ends by itself.
-        if (*fault != Kind::Turned || !suspicion.confirmed)
-            suspicion.blindness.kind = *fault;
-        suspicion.blindness.during.to = captured;
+    blindness.clearing = !fault;
+    if (!fault) {
+        if (captured - blindness.during.to >= clearAfter)
+            endSuspicion();
+        return;
     }
-    const bool isLong = suspicion.blindness.during.length() >= confirmAfter;
-    const bool mostlyFaulty = suspicion.faultyViews >= faultyShare * suspicion.views;
-    suspicion.confirmed |= isLong && mostlyFaulty;
-    if (captured - suspicion.blindness.during.to >= clearAfter ||
-        (captured - suspicion.blindness.during.from > 2 * confirmAfter && !suspicion.confirmed))
-        suspicion_.reset();
+    ++suspicion.faultyViews;
+    // What passes in front of a blind camera must not pass for a turn, which ends by itself.
+    if (*fault != Kind::Turned || !suspicion.confirmed)
+        blindness.kind = *fault;
+    blindness.during.to = captured;
+    if (blindness.kind == Kind::Dusk && suspicion.confirmed) {
+        duskAt_ = captured;
+        revision_ += std::exchange(usual_.hasDusk, true) ? 0 : 1;
+    }
+    const bool mayBePatrol = blindness.kind == Kind::Turned || (blindness.kind == Kind::Covered && !isFaint(seen.view));
+    if (blindness.kind == Kind::Turned)
+        followTurn(seen);
+    if (suspicion_ && 3 * suspicion.faultyViews >= 2 * suspicion.views)
+        suspicion.confirmed |= blindness.during.length() >= (mayBePatrol ? confirmOtherViewAfter : confirmAfter);
+}
+
+/// A camera on patrol goes from stop to stop, and one that was turned away stays.
+void Sight::followTurn(const Seen& seen) {
+    Suspicion& suspicion = *suspicion_;
+    const Seen& previous = recent_.empty() ? seen : recent_.back();
+    if (seen.view.likenessTo(suspicion.stop.view) >= 1) {
+        suspicion.stop.view.blendIn(seen.view, 0.25);
+    } else if (seen.view.likenessTo(previous.view) >= 1) {
+        if (suspicion.confirmed)
+            addUsual(suspicion.stop.view);
+        else
+            suspicion.blindness.during.from = previous.captured;
+        suspicion.stop = previous;
+    }
+    if (seen.captured - suspicion.stop.captured > turnedFor)
+        endSuspicion();
+}
+
+/// What has been told of, and has turned out to be harmless, is not told of again.
+void Sight::endSuspicion() {
+    const Suspicion ended = *std::exchange(suspicion_, std::nullopt);
+    if (ended.confirmed && ended.blindness.kind == Kind::Turned)
+        addUsual(ended.stop.view);
+    if (ended.blindness.kind == Kind::Dark && ended.blindness.during.length() >= shortestNight) {
+        usual_.goesDark = true;
+        ++revision_;
+    }
 }
 
 void Sight::learn(const View& view) {
-    viewsLearnt_ = std::min(viewsLearnt_ + 1, viewsInUsual);
-    if (viewsLearnt_ == 1) {
-        usual_ = view;
-        usual_.brightness = view.brightness.clone();
-        usual_.edges = view.edges.clone();
+    std::vector<View>& views = usual_.views;
+    const auto nearest = std::ranges::max_element(views, {}, [&](const View& usual) { return view.likenessTo(usual); });
+    const bool isNew =
+        nearest == views.end() || view.likenessTo(*nearest) < 1 || (expectsNewView_ && view.isBlurredBeside(*nearest));
+    expectsNewView_ = false;
+    if (isNew) {
+        addUsual(view);
         return;
     }
-    const double weight = 1.0 / viewsLearnt_;
-    cv::accumulateWeighted(view.brightness, usual_.brightness, weight);
-    cv::accumulateWeighted(view.edges, usual_.edges, weight);
-    usual_.contrast += weight * (view.contrast - usual_.contrast);
-    // What passes over bare ground has many times the ground's detail, and the ground alone must not seem blurred
-    // afterwards.
-    const double detail = std::min(view.detail, std::max(usual_.detail / keptDetail, 1.0));
-    usual_.detail += weight * (detail - usual_.detail);
+    timesLearnt_ = std::min(timesLearnt_ + 1, viewsInUsual);
+    nearest->blendIn(view, 1.0 / timesLearnt_);
+    std::rotate(views.begin(), nearest, nearest + 1);
 }
 
-void Sight::forgetView() {
-    viewsLearnt_ = 0;
-    if (suspicion_ && suspicion_->blindness.kind > Kind::Dark)
+void Sight::addUsual(const View& view) {
+    usual_.views.insert(usual_.views.begin(), view);
+    usual_.views.resize(std::min(usual_.views.size(), UsualSight::mostViews));
+    timesLearnt_ = 1;
+    ++revision_;
+}
+
+void Sight::expectNewView() {
+    expectsNewView_ = true;
+    if (suspicion_ && !isBlank(suspicion_->blindness.kind))
+        suspicion_.reset();
+}
+
+void Sight::acceptAsUsual() {
+    const std::optional<Blindness> told = blindness();
+    if (!told || !told->isTrouble())
+        return;
+    const View& view = recent_.back().view;
+    ++revision_;
+    if (told->kind == Kind::Frozen) {
+        usual_.standsStill = true;
+    } else if (view.contrast < 1.5 * noContrast) {
+        const bool isDark = view.mean < darkMean;
+        (isDark ? usual_.goesDark : usual_.goesBlank) = true;
+        suspicion_->blindness.kind = isDark ? Kind::Dusk : Kind::Haze;
+    } else {
+        addUsual(view);
+        suspicion_.reset();
+    }
+}
+
+void Sight::forgetUsual() {
+    const int revision = revision_;
+    *this = {};
+    revision_ = revision + 1;
+}
+
+void Sight::remember(const UsualSight& earlier) {
+    for (const View& view : earlier.views) {
+        const auto isTheSame = [&](const View& known) {
+            return view.likenessTo(known) >= View::plainlyAlike && !view.isBlurredBeside(known);
+        };
+        if (usual_.views.size() < UsualSight::mostViews && std::ranges::none_of(usual_.views, isTheSame))
+            usual_.views.push_back(view);
+    }
+    usual_.hasDusk |= earlier.hasDusk;
+    usual_.goesDark |= earlier.goesDark;
+    usual_.goesBlank |= earlier.goesBlank;
+    usual_.standsStill |= earlier.standsStill;
+    ++revision_;
+    if (isUndecided())
         suspicion_.reset();
 }
 
 std::optional<Blindness> Sight::blindness() const {
-    if (suspicion_)
-        return suspicion_->confirmed ? std::optional(suspicion_->blindness) : std::nullopt;
-    const std::optional<Interval> frozen = freezing_.frozen();
-    return frozen ? std::optional(Blindness{Kind::Frozen, *frozen}) : std::nullopt;
+    if (suspicion_ && suspicion_->confirmed)
+        return suspicion_->blindness;
+    const std::optional<Interval> frozen = suspicion_ ? std::nullopt : freezing_.frozen();
+    if (!frozen)
+        return std::nullopt;
+    return Blindness{freezing_.wasNoisy() && !usual_.standsStill ? Kind::Frozen : Kind::Unchanging, *frozen};
 }
 
 } // namespace watchpost

@@ -1,7 +1,9 @@
-// Tells whether a camera can still see, by comparing its small frames with its usual view. It knows no thread or clock.
+// Tells whether a camera can still see, by comparing its small frames with its usual views. It knows no thread or
+// clock.
 #pragma once
 
 #include "camera/motion/freezing.h"
+#include "camera/motion/view.h"
 
 #include <deque>
 
@@ -10,9 +12,20 @@
 namespace watchpost {
 
 struct Blindness {
-    enum class Kind : std::uint8_t { Dusk, Dark, Covered, Blurred, Turned, Frozen };
+    enum class Kind : std::uint8_t {
+        Dusk,       ///< It is too dark to see, and nothing suggests a cover.
+        Haze,       ///< The picture has slowly gone blank.
+        Unchanging, ///< The picture may be frozen, or the camera may merely have no noise.
+        Dark,
+        Covered,
+        Blurred,
+        Turned,
+        Frozen,
+    };
 
     [[nodiscard]] QString reason() const;
+    /// Whether the owner is to be woken. The other kinds are only written in the ledger.
+    [[nodiscard]] bool isTrouble() const { return kind >= Kind::Dark; }
 
     Kind kind = Kind::Covered;
     Interval during;       ///< The time from the first frame that showed the fault to the latest such frame.
@@ -24,44 +37,57 @@ class Sight {
 public:
     /// A shorter fault is no blindness: it may be a person who passes close by, or an exposure that hunts.
     static constexpr Duration confirmAfter = 8s;
-    /// A turned camera counts as blind for this long, so that an alert can be sent. The new view then becomes the usual
-    /// view.
+    /// A camera on patrol stays at each of its stops for less than this, or else that stop is told of once.
+    static constexpr Duration confirmOtherViewAfter = 15'500ms;
+    /// A turned camera counts as blind for this long, so that an alert can be sent. The new view is then a usual one.
     static constexpr Duration turnedFor = 45s;
 
     /// `grain` is a sample of the full-sized picture's pixels, for a frame that was coded by itself; otherwise it is
     /// empty. A real sensor's noise makes two such frames differ, whereas the frames between them may be left empty.
     void look(const cv::Mat& luma, TimePoint captured, const cv::Mat& grain = {});
-    /// The camera is being steered, so whatever it sees next is its usual view.
-    void forgetView();
+    /// The camera is being steered, so whatever it sees next is a usual view.
+    void expectNewView();
+    /// The owner says that what the camera shows now is normal.
+    void acceptAsUsual();
+    /// Forgets all that was usual, and begins again with the next view.
+    void forgetUsual();
+    /// Adds what was usual in an earlier run.
+    void remember(const UsualSight& earlier);
 
     [[nodiscard]] std::optional<Blindness> blindness() const;
+    /// Whether a fault is suspected, and the next seconds will decide.
+    [[nodiscard]] bool isUndecided() const { return suspicion_ && !suspicion_->confirmed; }
+    [[nodiscard]] const UsualSight& usual() const { return usual_; }
+    /// Grows whenever `usual` gains something that is worth storing.
+    [[nodiscard]] int revision() const { return revision_; }
 
 private:
-    struct View {
+    struct Seen {
         TimePoint captured;
-        cv::Mat brightness; ///< `brightness` and `edges` hold one value for each cell of a coarse grid.
-        cv::Mat edges;
-        double mean = 0;
-        double contrast = 0;
-        double detail = 0; ///< The strength of the fine edges.
+        View view;
     };
     struct Suspicion {
         Blindness blindness;
+        Seen stop; ///< The unknown view at which the camera stands, and since when.
         int views = 0;
         int faultyViews = 0;
         bool confirmed = false;
     };
 
-    [[nodiscard]] static View viewOf(const cv::Mat& luma, TimePoint captured);
-    [[nodiscard]] std::optional<Blindness::Kind> faultOf(const View& view) const;
-    [[nodiscard]] bool isPlainlyUsual(const View& view) const;
-    [[nodiscard]] Blindness::Kind darknessOf(const View& view) const;
-    void follow(std::optional<Blindness::Kind> fault, TimePoint captured);
+    [[nodiscard]] std::optional<Blindness::Kind> faultOf(const Seen& seen) const;
+    [[nodiscard]] Blindness::Kind blanknessOf(const Seen& seen, bool showsTrace) const;
+    void follow(std::optional<Blindness::Kind> fault, const Seen& seen);
+    void followTurn(const Seen& seen);
+    void endSuspicion();
     void learn(const View& view);
+    void addUsual(const View& view);
 
-    View usual_;
-    int viewsLearnt_ = 0;
-    std::deque<View> recent_; ///< The views of the last few seconds.
+    UsualSight usual_;
+    int revision_ = 0;
+    int timesLearnt_ = 0; ///< How many views in a row have gone into the first of the usual views.
+    bool expectsNewView_ = true;
+    std::optional<TimePoint> duskAt_; ///< When the camera was last in the dusk.
+    std::deque<Seen> recent_;         ///< The views of the last few seconds.
     std::optional<Suspicion> suspicion_;
     Freezing freezing_;
 };

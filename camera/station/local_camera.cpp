@@ -22,7 +22,7 @@ LocalCamera::LocalCamera(const CameraSettings& camera, const Settings& station, 
       feed_(outlet_, logins_), mainFeed_(mainOutlet_, logins_),
       reporter_({camera.id(), camera.name}, feed_, *outlet_, *mainOutlet_, services.events),
       condition_({camera.id(), camera.name}, services.events), sight_({camera.id(), camera.name}, services.events),
-      snapshots_(feed_, services.archive),
+      usualSight_(camera.id(), *outlet_, services.archive), snapshots_(feed_, services.archive),
       recording_(services.archive, services.events, std::bind_front(&LocalCamera::attachRecorder, this)),
       triggers_({settings_, feed_, *outlet_, *mainOutlet_, snapshots_, services.models, services.budgets,
                  services.events, std::bind_front(&RecordingWorker::follow, &recording_)}),
@@ -77,6 +77,24 @@ CommandResult LocalCamera::reconnect() {
     return {};
 }
 
+CommandResult LocalCamera::acceptView() {
+    const std::optional<Blindness> blindness = outlet_->blindness();
+    if (!sight_.inTrouble())
+        return {CommandResult::Kind::NotNow, "the camera is not reported as blind"};
+    if (!blindness || !blindness->isTrouble())
+        return {CommandResult::Kind::NotNow,
+                "the camera itself reports this, so change it in the camera's own settings"};
+    trail_.noteOrExtend({Action::Configure, "said that it is normal that " + blindness->reason(), settings_.id()});
+    outlet_->changeSight(&Sight::acceptAsUsual);
+    return {};
+}
+
+CommandResult LocalCamera::forgetViews() {
+    trail_.noteOrExtend({Action::Configure, "had the usual views forgotten", settings_.id()});
+    outlet_->changeSight(&Sight::forgetUsual);
+    return {};
+}
+
 Async<> LocalCamera::move(PtzVelocity velocity) {
     trail_.noteOrExtend({Action::Control, "steered", settings_.id()});
     return steering_->move(velocity);
@@ -104,13 +122,11 @@ void LocalCamera::raiseEvent(const QString& text, double seconds) {
     trail_.noteOrExtend({Action::Control, "raised the event \"" + text.simplified() + '"', settings_.id()});
 }
 
-std::shared_ptr<void> LocalCamera::addViewer(Viewer kind, StreamKind stream,
-                                             const ThreadChannel<Packet>::Sender& packets) {
+std::shared_ptr<void> LocalCamera::addViewer(StreamKind stream, const ThreadChannel<Packet>::Sender& packets) {
     const bool ofMain = stream == StreamKind::Main && hasSubStream();
     (ofMain ? mainOutlet_ : outlet_)->addViewer(packets);
-    const auto count = [this, ofMain, kind](int change) {
+    const auto count = [this, ofMain](int change) {
         mainViewers_ += ofMain ? change : 0;
-        outlet_->demand.remoteWindows += kind == Viewer::Window ? change : 0;
         changed_.notifyAll();
     };
     count(1);
@@ -155,6 +171,8 @@ Async<> LocalCamera::run() {
         group.spawn("own events", whileNeeded(
                                       "camera events", [this] { return settings_.usesOwnEvents(); },
                                       [this] { return triggers_.own.run(); }));
+        if (settings_.origin != Origin::Demo)
+            group.spawn("usual views", usualSight_.run());
         group.spawn("snapshots", snapshots_.run());
         return runFeed(feed_, hasSubStream() ? settings_.subUrl : settings_.url);
     });
@@ -274,7 +292,7 @@ void LocalCamera::report() {
     std::vector<Finding> findings = triggers_.takeFindings();
     std::optional<Blindness> blindness = settings_.paused ? std::nullopt : outlet_->blindness();
     if (const std::optional<Blindness> reported = triggers_.own.blindness();
-        reported && (!blindness || blindness->kind == Blindness::Kind::Dusk))
+        reported && (!blindness || !blindness->isTrouble()))
         blindness = reported;
     if (const auto blind = sight_.review(blindness, settings_.mayBeDark, triggers_.newestFrame()))
         findings.push_back(*blind);
@@ -282,6 +300,7 @@ void LocalCamera::report() {
         events_.publish(event::Found{{settings_.id(), name()}, findings});
     if (const MotionGrid grid = moving() ? outlet_->takeGrid() : MotionGrid(); !grid.empty())
         events_.publish(event::MotionSpread{{settings_.id(), name()}, grid});
+    usualSight_.review();
     reviewRecording();
     reviewCondition();
     tellOfProblem();
@@ -303,7 +322,8 @@ CameraActivity LocalCamera::activity() const {
             triggers_.own.lacksMotors(),
             triggers_.own.problem(),
             reporter_.losesPackets(),
-            triggers_.own.unknownTopics()};
+            triggers_.own.unknownTopics(),
+            sight_.mayBeFrozen()};
 }
 
 std::vector<QRectF> LocalCamera::motionBoxes() const { return moving() ? outlet_->boxes() : std::vector<QRectF>(); }

@@ -6,6 +6,7 @@
 #include "camera/contract/served.h"
 #include "camera/feed/camera_reporter.h"
 #include "camera/feed/condition_reporter.h"
+#include "camera/feed/sight_keeper.h"
 #include "camera/feed/sight_reporter.h"
 #include "camera/feed/stability.h"
 #include "camera/onvif/steering.h"
@@ -53,7 +54,7 @@ public:
     [[nodiscard]] std::vector<Detection> objects() const override { return triggers_.objects.objects(); }
     void setEnlarged(bool enlarged) override;
     void setListener(std::shared_ptr<SoundQueue> listener) override;
-    [[nodiscard]] std::shared_ptr<void> addViewer(Viewer kind, StreamKind stream,
+    [[nodiscard]] std::shared_ptr<void> addViewer(StreamKind stream,
                                                   const ThreadChannel<Packet>::Sender& packets) override;
     Async<QByteArray> liveJpeg() override { return snapshots_.liveJpeg(); }
     Async<> decodeFrameSince(TimePoint oldest, TimePoint latest) override {
@@ -61,6 +62,8 @@ public:
     }
     [[nodiscard]] bool moving() const override { return triggers_.motion.moving() || triggers_.own.active(); }
     CommandResult reconnect() override;
+    CommandResult acceptView() override;
+    CommandResult forgetViews() override;
     Async<> move(PtzVelocity velocity) override;
     Async<std::vector<PtzPreset>> presets() override { return steering_->presets(); }
     Async<> goToPreset(QString token) override;
@@ -93,6 +96,7 @@ private:
     CameraReporter reporter_;
     ConditionReporter condition_;
     SightReporter sight_;
+    SightKeeper usualSight_;
     Stability stability_;
     bool toldUnstable_ = false;
     Snapshots snapshots_;

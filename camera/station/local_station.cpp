@@ -13,8 +13,7 @@
 namespace watchpost {
 namespace {
 
-constexpr int coresPerModel = 4;
-constexpr int mostModels = 4;
+constexpr int mostModels = 8;
 constexpr Duration longestOwnDelay = 500ms;
 
 Async<> snapshotOf(std::shared_ptr<LocalCamera> camera) {
@@ -27,8 +26,7 @@ Async<> snapshotOf(std::shared_ptr<LocalCamera> camera) {
 LocalStation::LocalStation(Settings settings, const QString& dataFolder, Configuration::Setup configuration)
     : settings_(settings),
       configuration_(std::move(configuration), settings_, std::bind_front(&LocalStation::apply, this), events, budgets),
-      archive_(dataFolder, events, budgets),
-      models_(std::clamp(QThread::idealThreadCount() / coresPerModel, 1, mostModels), budgets),
+      archive_(dataFolder, events, budgets), models_(std::clamp(QThread::idealThreadCount(), 1, mostModels), budgets),
       cameraServices_{archive_,
                       events,
                       budgets,
@@ -220,15 +218,26 @@ Async<> LocalStation::keepSavingRecords() {
     }
 }
 
+void LocalStation::tellOfModel() {
+    if (models_.problem() != toldModelProblem_ && !models_.problem().isEmpty())
+        events.publish(event::ModelFailed{models_.problem()});
+    toldModelProblem_ = models_.problem();
+
+    const QString& lateness = models_.reviewPace();
+    if (!lateness.isEmpty() && !toldModelIsBehind_)
+        events.publish(event::DetectionBehind{lateness});
+    if (lateness.isEmpty() && toldModelIsBehind_)
+        events.publish(event::DetectionOk{});
+    toldModelIsBehind_ = !lateness.isEmpty();
+}
+
 Async<> LocalStation::reportEachSecond() {
     for (TimePoint due = now() + 1s;; due = std::max<TimePoint>(due + 1s, now() + 500ms)) {
         co_await sleepUntil(due, "the next second");
         const bool stoodStill = now() - due > longestOwnDelay;
         if (stoodStill)
             archive_.health.noteStoodStill();
-        if (models_.problem() != toldModelProblem_ && !models_.problem().isEmpty())
-            events.publish(event::ModelFailed{models_.problem()});
-        toldModelProblem_ = models_.problem();
+        tellOfModel();
         events.publish(event::ModeReported{modes_.state()});
         for (const auto& one : std::vector(localCameras())) {
             if (stoodStill)

@@ -121,6 +121,7 @@ private:
     Async<> supervise(TaskGroup& group);
     Async<> serveCommands();
     Async<> snapshot(QStringList names);
+    void tellOfModel();
     Async<> reportEachSecond();
     Async<> watchTheClock();
     Async<> keepSavingRecords();
@@ -169,6 +170,7 @@ private:
     Condition changed_;
     QString apiProblem_;
     QString toldModelProblem_;
+    bool toldModelIsBehind_ = false;
     std::optional<WallTime> asleepSince_;
     Milliseconds timeAsleep_ = timeAsleep();
     Channel<QStringList> commands_{"a command", 16};

@@ -18,7 +18,8 @@ struct StoredEvent {
     MotionGrid grid;
     QString nearMiss;
     QString raisedBy;
-    bool isUnidentified = false; ///< The model could not look at the event, so it may hold an object.
+    bool isUnidentified =
+        false; ///< The model could not look at the event or name what moved, so it may hold an object.
 };
 
 /// What an alert did about a camera's activity at some time.

@@ -48,6 +48,12 @@ double coverOf(const QRectF& box, const std::vector<QRectF>& others) {
 
 QPointF feetOf(const QRectF& box) { return {box.center().x(), box.bottom() - (box.height() / 20)}; }
 
+QPolygonF reachOf(const QRectF& box) {
+    QRectF reach(0, 0, box.width() * 0.7, box.height() * 0.2);
+    reach.moveCenter(feetOf(box));
+    return reach;
+}
+
 bool liesInZones(const QRectF& box, const MotionSettings& settings) {
     const auto isWatched = [&](QPointF point) {
         const auto holds = [point](const QPolygonF& shape) { return shape.containsPoint(point, Qt::OddEvenFill); };

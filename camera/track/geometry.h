@@ -12,6 +12,8 @@ namespace watchpost {
 [[nodiscard]] double coverOf(const QRectF& box, const std::vector<QRectF>& others);
 /// The point at which the object in the box stands on the ground.
 [[nodiscard]] QPointF feetOf(const QRectF& box);
+/// The patch of ground within which a person who wavers stays.
+[[nodiscard]] QPolygonF reachOf(const QRectF& box);
 [[nodiscard]] bool liesInZones(const QRectF& box, const MotionSettings& settings);
 
 /// The part of the picture to show a model. It holds the first target, and as many other targets as it can while they

@@ -26,7 +26,14 @@ struct Uncertainty {
     double ofSpeedInASecond;
 };
 constexpr Uncertainty across{0.13, 2.5, 1.2};
-constexpr Uncertainty down{0.06, 0.6, 0.2};
+constexpr Uncertainty downOnFoot{0.06, 0.6, 0.2};
+constexpr Uncertainty downOnWheels{0.1, 1.5, 0.8};
+
+Uncertainty downFor(const QString& label) { return isVehicle(label) ? downOnWheels : downOnFoot; }
+
+bool isSurelyNew(const Observation& sighting) {
+    return sighting.novelty == Novelty::IsNew && sighting.detection.score >= ObjectTrack::sureScore;
+}
 
 KalmanAxis axisAt(double position, double size, Uncertainty uncertainty) {
     return {.position = position,
@@ -83,21 +90,18 @@ double differenceOf(const Sighting::Colours& one, const Sighting::Colours& other
 
 } // namespace
 
-ObjectTrack::ObjectTrack(const Sighting& first, TimePoint time, bool inMotion)
+ObjectTrack::ObjectTrack(const Observation& first)
     : latest_(first.detection), firstBox_(latest_.box), colours_(first.colours), size_(latest_.box.size()),
       x_(axisAt(latest_.box.center().x(), size_.width(), across)),
-      y_(axisAt(latest_.box.center().y(), size_.height(), down)), seenAt_(time), restingPlace_(latest_.box),
-      movedAt_(time), bestScore_(latest_.score), sightingsInMotion_(inMotion ? 1 : 0) {}
-
-bool ObjectTrack::isVehicle() const {
-    return isFourWheeled(label()) || label() == "motorcycle" || label() == "bicycle" || label() == "boat" ||
-           label() == "train";
-}
+      y_(axisAt(latest_.box.center().y(), size_.height(), downFor(label()))), seenAt_(first.time),
+      restingPlace_(latest_.box), movedAt_(first.time), bestScore_(latest_.score),
+      sightingsInMotion_(first.inMotion ? 1 : 0), sightingsAsNew_(isSurelyNew(first) ? 1 : 0),
+      hasStood_(first.novelty == Novelty::HasStood) {}
 
 std::pair<KalmanAxis, KalmanAxis> ObjectTrack::centreAt(TimePoint time) const {
     const double seconds = toSeconds(std::clamp<Duration>(time - seenAt_, 0s, hiddenAtMost));
     return {x_.after(seconds, across.ofSpeedInASecond * size_.width()),
-            y_.after(seconds, down.ofSpeedInASecond * size_.height())};
+            y_.after(seconds, downFor(label()).ofSpeedInASecond * size_.height())};
 }
 
 Detection ObjectTrack::at(TimePoint time) const {
@@ -123,38 +127,49 @@ double ObjectTrack::overlapOnTheWay(const QRectF& box, TimePoint time) const {
     return most;
 }
 
-double ObjectTrack::costOf(const Sighting& sighting, TimePoint time, bool inMotion) const {
+bool ObjectTrack::mayBe(const Observation& sighting) const {
     const Detection& found = sighting.detection;
+    const TimePoint time = sighting.time;
     if (found.label != label() && (!isFourWheeled(found.label) || !isFourWheeled(label())))
-        return impossible;
-    const double overlap = inMotion || !hasStarted() || misses_ > 0 ? overlapOf(at(time).box, found.box)
-                                                                    : overlapOnTheWay(found.box, time);
+        return false;
     if (found.score < sureScore && !hasStarted())
-        return impossible;
+        return false;
+    const double overlap = sighting.inMotion || !hasStarted() || misses_ > 0 ? overlapOf(at(time).box, found.box)
+                                                                             : overlapOnTheWay(found.box, time);
+    // A visitor's track must not pass to a poster that stood there before the visitor came.
+    if (sighting.novelty == Novelty::HasStood && !hasStood_ && hasMoved_ && movedAt_ > sighting.backgroundCaptured + 1s)
+        return false;
     // The track of a person who has left must not pass to a newcomer, nor a hidden person's to something nearby.
-    if ((found.score < sureScore || !inMotion || hasWalkedOut(time)) && overlap < leastOverlapIfWeak)
+    if (found.score < sureScore || !sighting.inMotion || hasWalkedOut(time))
+        return overlap >= leastOverlapIfWeak;
+    // A fast car clears its own length between two frames, but a parked car's neighbour is not that car having moved.
+    const bool mayBeFast = sightingsAsNew_ > 0 && isSurelyNew(sighting);
+    return !isVehicle() || hasStarted() || mayBeFast || overlap >= leastVehicleOverlap;
+}
+
+double ObjectTrack::costOf(const Observation& sighting) const {
+    if (!mayBe(sighting))
         return impossible;
-    // Without this check, a parked car's neighbour would be taken for that car having moved.
-    if (isVehicle() && !hasStarted() && overlap < leastVehicleOverlap)
-        return impossible;
+    const Detection& found = sighting.detection;
     constexpr double weightOfHeight = 5;
     constexpr double weightOfColour = 23;
     constexpr double weightOfScore = 3;
     constexpr double costOfCandidate = 1.4;
-    const auto [x, y] = centreAt(time);
+    const auto [x, y] = centreAt(sighting.time);
     return costOfOffset(x, found.box.center().x(), across.ofBox * size_.width()) +
-           costOfOffset(y, found.box.center().y(), down.ofBox * size_.height()) +
+           costOfOffset(y, found.box.center().y(), downFor(label()).ofBox * size_.height()) +
            (weightOfHeight * std::abs(std::log(found.box.height() / size_.height()))) +
            (weightOfColour * differenceOf(colours_, sighting.colours)) + (weightOfScore * (1 - found.score)) +
            (hasStarted() ? 0 : costOfCandidate);
 }
 
-void ObjectTrack::noteSighting(const Sighting& sighting, TimePoint time, bool inMotion, bool isCrowded) {
+void ObjectTrack::noteSighting(const Observation& sighting, bool isCrowded) {
     const Detection& found = sighting.detection;
+    const TimePoint time = sighting.time;
     std::tie(x_, y_) = centreAt(time);
     const double doubt = isCrowded ? 2 : 1;
     x_.measure(found.box.center().x(), doubt * across.ofBox * size_.width());
-    y_.measure(found.box.center().y(), doubt * down.ofBox * size_.height());
+    y_.measure(found.box.center().y(), doubt * downFor(label()).ofBox * size_.height());
     constexpr double leastChangeOfSize = 0.35;
     constexpr int coloursAveraged = 7;
     size_ += (found.box.size() - size_) *
@@ -168,7 +183,7 @@ void ObjectTrack::noteSighting(const Sighting& sighting, TimePoint time, bool in
     latest_.score = found.score;
     latest_.box = found.box;
     seenAt_ = time;
-    if (inMotion && hasShifted(restingPlace_, found.box)) {
+    if (sighting.inMotion && hasShifted(restingPlace_, found.box)) {
         // A box that leaps because something passes in front leaps back, and so does not count.
         const QMarginsF shift = shiftOf(restingPlace_, found.box);
         if (goSameWay(lastShift_, shift)) {
@@ -179,7 +194,9 @@ void ObjectTrack::noteSighting(const Sighting& sighting, TimePoint time, bool in
         restingPlace_ = found.box;
     }
     ++sightings_;
-    sightingsInMotion_ += inMotion ? 1 : 0;
+    sightingsInMotion_ += sighting.inMotion ? 1 : 0;
+    sightingsAsNew_ = isSurelyNew(sighting) ? sightingsAsNew_ + 1 : 0;
+    hasStood_ = sighting.novelty == Novelty::HasStood || (hasStood_ && !hasMoved_);
     misses_ = 0;
 }
 
@@ -188,13 +205,25 @@ void ObjectTrack::park() {
     restingPlace_ = firstBox_ = latest_.box;
     lastShift_ = {};
     hasMoved_ = false;
+    hasStood_ = hasParked_ = true;
     sightingsInMotion_ = 0;
+}
+
+/// What stands where nothing stood has arrived, although no look may have caught it moving.
+bool ObjectTrack::hasArrived() const {
+    if (hasStood_)
+        return false;
+    if (!isVehicle())
+        return sightingsAsNew_ >= 3 && latest_.score >= scoreOfNewcomer;
+    return sightingsAsNew_ >= (hasShifted(firstBox_, latest_.box) ? 2 : 3);
 }
 
 bool ObjectTrack::isReadyToStart() const {
     // A hydrant under a swaying branch scores low, and someone who waves from one spot scores high.
     constexpr double certainScore = 0.75;
-    return !hasStarted() && sightingsInMotion_ >= 2 && (hasMoved_ || (!isVehicle() && latest_.score >= certainScore));
+    const bool isCertain = !isVehicle() && latest_.score >= certainScore;
+    const bool isSeenToMove = sightingsInMotion_ >= 2 && (hasMoved_ || isCertain);
+    return !hasStarted() && (isSeenToMove || (sightingsInMotion_ > 0 && hasArrived()));
 }
 
 bool ObjectTrack::isInDoubt() const {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "camera/model/objects.h"
+#include "camera/track/background.h"
 #include "camera/track/kalman.h"
 #include "core/clock.h"
 
@@ -11,17 +12,27 @@
 
 namespace watchpost {
 
+/// A sighting, with what the rest of its frame tells of it.
+struct Observation : Sighting {
+    TimePoint time;
+    bool inMotion = false; ///< Motion covers the box, and the thing in it has not stood there all along.
+    Novelty novelty = Novelty::Unknown;
+    TimePoint backgroundCaptured; ///< The time with which `novelty` compares.
+};
+
 class ObjectTrack {
 public:
     /// A weaker sighting can continue a track, and cannot begin a track.
     static constexpr double sureScore = 0.43;
+    /// With this score, what stands where nothing stood need not be seen to move.
+    static constexpr double scoreOfNewcomer = 0.55;
 
-    ObjectTrack(const Sighting& first, TimePoint time, bool inMotion);
+    explicit ObjectTrack(const Observation& first);
 
     /// How unlikely it is that the sighting is of this object, as a negative logarithm.
-    [[nodiscard]] double costOf(const Sighting& sighting, TimePoint time, bool inMotion) const;
+    [[nodiscard]] double costOf(const Observation& sighting) const;
     /// In a crowd, the colours in the object's box are partly another object's.
-    void noteSighting(const Sighting& sighting, TimePoint time, bool inMotion, bool isCrowded);
+    void noteSighting(const Observation& sighting, bool isCrowded);
     void noteMiss() { ++misses_; }
     void start(qint64 id) { latest_.track = id; }
     /// Makes the track a candidate again. The object must then move from where it now is.
@@ -34,7 +45,8 @@ public:
     [[nodiscard]] qint64 id() const { return latest_.track; }
     [[nodiscard]] const QString& label() const { return latest_.label; }
     [[nodiscard]] bool hasStarted() const { return id() != 0; }
-    [[nodiscard]] bool isVehicle() const;
+    [[nodiscard]] bool isVehicle() const { return watchpost::isVehicle(label()); }
+    [[nodiscard]] bool hasParked() const { return hasParked_; }
     [[nodiscard]] bool isReadyToStart() const;
     /// Whether the track is a candidate that the next look may settle.
     [[nodiscard]] bool isInDoubt() const;
@@ -46,6 +58,8 @@ public:
 
 private:
     [[nodiscard]] std::pair<KalmanAxis, KalmanAxis> centreAt(TimePoint time) const;
+    [[nodiscard]] bool mayBe(const Observation& sighting) const;
+    [[nodiscard]] bool hasArrived() const;
     [[nodiscard]] bool hasWalkedOut(TimePoint time) const;
     [[nodiscard]] double overlapOnTheWay(const QRectF& box, TimePoint time) const;
 
@@ -60,10 +74,13 @@ private:
     QMarginsF lastShift_;
     TimePoint movedAt_;
     bool hasMoved_ = false;
+    bool hasParked_ = false;
     double bestScore_;
     int sightings_ = 1;
     int sightingsInMotion_;
-    int misses_ = 0; ///< How many looks have missed the object since its last sighting.
+    int sightingsAsNew_; ///< How many sightings in a row have been sure, and at a place where nothing like it stood.
+    bool hasStood_;      ///< The object has been seen standing where it stood before, so it has not just arrived.
+    int misses_ = 0;     ///< How many looks have missed the object since its last sighting.
 };
 
 } // namespace watchpost

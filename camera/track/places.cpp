@@ -7,13 +7,6 @@ namespace {
 
 using PassageKind = Visit::Passage::Kind;
 
-/// Returns the patch of ground within which a person who wavers stays.
-QPolygonF reachOf(const QRectF& box) {
-    QRectF reach(0, 0, box.width() * 0.7, box.height() * 0.2);
-    reach.moveCenter(feetOf(box));
-    return reach;
-}
-
 /// The picture's y axis points down.
 int sideOf(const QLineF& line, QPointF point) {
     return (line.dx() * (point.y() - line.y1())) - (line.dy() * (point.x() - line.x1())) < 0 ? -1 : 1;

@@ -5,8 +5,6 @@
 namespace watchpost {
 namespace {
 
-/// A shorter pause does not end a motion event.
-constexpr Duration shortestStillness = 2s;
 constexpr std::size_t mostPending = 32;
 
 } // namespace

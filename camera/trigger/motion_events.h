@@ -11,6 +11,9 @@ namespace watchpost {
 
 class MotionEvents {
 public:
+    /// A shorter pause does not end a motion event.
+    static constexpr Duration shortestStillness = 2s;
+
     MotionEvents(CameraRef camera, const Feed& feed, Snapshots& snapshots, EventBus& events)
         : camera_(std::move(camera)), feed_(feed), snapshots_(snapshots), events_(events) {}
 

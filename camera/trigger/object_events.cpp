@@ -15,14 +15,11 @@ namespace {
 
 using Priority = ModelPool::Priority;
 
-/// The frames that raised an event came a moment before the event.
-constexpr Duration leadOfEvent = 1s;
-constexpr Duration freshEnough = 300ms;
 constexpr int looksAtANewEvent = 3;
 constexpr Duration retryAfterFailure = 15s;
-/// After this time, an event that has no label is taken for weather.
-constexpr Duration youngFor = 10s;
-/// A later look waits this long for a keyframe, which is decoded anyway, before it asks for a frame.
+/// A camera that has been silent for this long gives nothing to look at.
+constexpr Duration longestSilence = 10s;
+/// A look at a still picture waits this long for a keyframe, which is decoded anyway, before it asks for a frame.
 constexpr Duration waitForKeyframe = 3s;
 /// A frame takes the place of the event's snapshot if it scores this much more.
 constexpr double muchBetter = 0.1;
@@ -41,16 +38,21 @@ Async<> ObjectEvents::run() {
 }
 
 Async<> ObjectEvents::followEachEvent() {
+    const auto forgetParked = qScopeGuard([this] { tell(tracker_.clear()); });
     while (true) {
-        while (!enabled() || !parts_.motion.moving())
+        while (!enabled() || !(parts_.motion.moving() || wantsStillFrames())) {
+            if (!enabled())
+                tell(tracker_.clear());
             co_await changed_.wait("motion");
+        }
         const auto tellOfEnd = qScopeGuard([this] {
-            tell(tracker_.clear());
-            since_.reset();
+            tell(tracker_.endEvent());
+            isLooking_ = false;
             unidentified_.end();
+            doubt_.end();
             best_ = {};
         });
-        event_ = 0;
+        isLooking_ = true;
         co_await follow();
     }
 }
@@ -60,115 +62,121 @@ void ObjectEvents::noticeNewEvent() {
     if (event_ == parts_.motion.count())
         return;
     event_ = parts_.motion.count();
-    since_ = now();
     looksAtEvent_ = 0;
+    retryAt_ = {};
+    tracker_.noteNewEvent();
     unidentified_.end();
     bestScore_ = savedScore_ = nearestMiss_ = 0;
 }
 
 Async<> ObjectEvents::follow() {
-    TimePoint oldest = now() - leadOfEvent;
-    while (enabled()) {
-        if (event_ != 0 && event_ != parts_.motion.count() && !isFollowing())
-            break;
+    oldestFrame_ = std::max(oldestFrame_, now() - leadOfEvent);
+    static_cast<void>(parts_.outlet.takeBlobs()); // They are of motion that became no event.
+    noticeNewEvent();
+    while (goesOn() || nextFrame()) {
         noticeNewEvent();
-        if (!tracker_.hasLabels() && parts_.outlet.latest.burstUntil.load() > oldest)
+        if (parts_.motion.moving() && !tracker_.hasLabels() &&
+            parts_.outlet.latest.burstUntil.load() > now() - leadOfEvent)
             co_await fallBack("the video came late, after a stall, and too fast to be looked at", 0);
-        if (!co_await awaitFrame(oldest))
-            break;
-        const TimePoint lookedAt = now();
-        const bool looked = co_await lookOrFallBack(oldest);
-        co_await saveBest();
-        if (!looked)
-            tell({.endedTracks = tracker_.dropTracks()});
-        if (!looked || !tracker_.isInDoubt()) {
-            oldest = now();
-            co_await pause(lookedAt, !looked);
-            oldest = std::max(oldest, now() - freshEnough);
+        if (co_await awaitFrame()) {
+            co_await lookOrFallBack();
+            co_await saveBest();
         }
     }
+}
+
+bool ObjectEvents::wantsStillFrames() const {
+    const bool isSending = now() - parts_.outlet.latest.packet.load() < longestSilence;
+    return isSending && (tracker_.wantsStillFrames(now()) || visits_.wantsLook());
 }
 
 bool ObjectEvents::goesOn() const {
-    constexpr Duration longestSilence = 10s;
-    const bool isSending = now() - parts_.outlet.latest.packet.load() < longestSilence;
-    return (parts_.motion.moving() && parts_.motion.count() == event_) || (isFollowing() && isSending);
+    const bool hasMotion = parts_.motion.moving() && parts_.motion.count() == event_;
+    return enabled() && (hasMotion || wantsStillFrames());
 }
 
-/// The pause ends early when the event does, or when something new moves.
-Async<> ObjectEvents::pause(TimePoint lookedAt, bool afterFailure) {
-    const auto isOver = [&] {
-        const bool isNewEvent = parts_.motion.count() != event_;
-        return isNewEvent || visits_.wantsLook() ||
-               now() >= lookedAt + (afterFailure ? retryAfterFailure : tracker_.pause(parts_.outlet.boxes(), now()));
-    };
-    while (goesOn() && !isOver())
-        co_await changed_.wait("the next look");
+std::optional<MovingFrame> ObjectEvents::nextFrame() const {
+    if (!enabled() || now() < retryAt_)
+        return std::nullopt;
+    const TimePoint due = visits_.wantsLook() ? now() - leadOfEvent : tracker_.nextLook(parts_.outlet.boxes(), now());
+    return parts_.outlet.findFrame(std::max(due, oldestFrame_), tracker_.choiceOfFrame(), wantsStillFrames());
 }
 
-/// Someone who stands still is checked on a frame in which nothing moves.
-bool ObjectEvents::hasFrame(TimePoint oldest) const {
-    const TimePoint newest = parts_.outlet.screen.frameCaptured();
-    return parts_.outlet.hasMovingFrame(oldest) || (isFollowing() && newest >= oldest && newest > lookedAtFrame_);
-}
-
-/// Returns false if the event has ended before a frame came.
-Async<bool> ObjectEvents::awaitFrame(TimePoint oldest) {
-    const bool isWeather = !isFollowing() && !tracker_.isInDoubt() && now() - *since_ > youngFor;
-    const TimePoint askAt = now() + (isWeather || !parts_.motion.moving() ? waitForKeyframe : 0s);
-    int asking = 0;
-    const auto stopAsking = qScopeGuard([&] { parts_.outlet.demand.framesAskedFor -= asking; });
-    while (!hasFrame(oldest) && goesOn()) {
-        if (now() >= askAt && asking == 0) {
-            asking = 1;
+/// Returns false if the event has ended, or another has begun, before a frame was due.
+Async<bool> ObjectEvents::awaitFrame() {
+    bool isAsking = false;
+    const auto stopAsking = qScopeGuard([&] { parts_.outlet.demand.framesAskedFor -= isAsking ? 1 : 0; });
+    const TimePoint began = now();
+    co_await reviewDoubt();
+    while (!nextFrame() && goesOn() && parts_.motion.count() == event_) {
+        const TimePoint due =
+            visits_.wantsLook() ? began : std::max(began, tracker_.nextLook(parts_.outlet.boxes(), now()));
+        const bool isNeeded =
+            parts_.motion.moving() ? tracker_.hasTracks() || tracker_.isInDoubt() : now() >= due + waitForKeyframe;
+        if (!isAsking && isNeeded && now() >= retryAt_) {
+            isAsking = true;
             ++parts_.outlet.demand.framesAskedFor;
         }
-        co_await changed_.wait("a frame to look at");
+        co_await changed_.wait("the next look");
+        co_await reviewDoubt();
     }
-    co_return hasFrame(oldest);
+    co_return nextFrame().has_value();
+}
+
+/// Something that moves like a visitor is recorded although the model cannot name it.
+Async<> ObjectEvents::reviewDoubt() {
+    tracker_.noteBlobs(parts_.outlet.takeBlobs(), now());
+    const std::optional<TimePoint> since = tracker_.unnamed().since(now());
+    if (!since)
+        doubt_.end();
+    if (!since || doubt_ || unidentified_ || tracker_.hasLabels())
+        co_return;
+    doubt_ = parts_.events.activities.begin({.camera = camera(), .source = Activity::Source::Doubt, .from = *since});
+    parts_.onMatters();
+    if (const auto seen = parts_.outlet.findFrame(*since, MovingFrames::Choice::Oldest, false))
+        co_await parts_.snapshots.keepOfMotion(seen->frame, seen->captured);
 }
 
 Priority ObjectEvents::priority() const {
     if (tracker_.hasLabels())
         return Priority::Following;
-    return !unidentified_ && (tracker_.isInDoubt() || looksAtEvent_ < looksAtANewEvent) ? Priority::NewEvent
-                                                                                        : Priority::Recheck;
+    const bool isUnsettled = tracker_.isInDoubt() || tracker_.unnamed().isUndecided(now());
+    return !unidentified_ && (isUnsettled || looksAtEvent_ < looksAtANewEvent) ? Priority::NewEvent : Priority::Recheck;
 }
 
-Async<bool> ObjectEvents::lookOrFallBack(TimePoint oldest) {
+Async<> ObjectEvents::lookOrFallBack() {
+    const bool isOfMotion = parts_.motion.moving() || looksAtEvent_ == 0;
     Timeout identify(parts_.budgets[Limit::Identify]);
-    const Result<> looked = co_await attempt([&]() -> Async<> { co_await identify.run(look(oldest, identify)); });
-    if (looked.ok() || tracker_.hasLabels()) // With a label, the event is recorded anyway.
-        co_return looked.ok();
+    const Result<> looked = co_await attempt([&]() -> Async<> { co_await identify.run(look(identify)); });
+    if (looked.ok())
+        co_return;
+    retryAt_ = now() + retryAfterFailure;
+    tell({.endedTracks = tracker_.dropTracks()});
+    if (tracker_.hasLabels() || !isOfMotion) // With a label, the event is recorded anyway.
+        co_return;
     if (const auto expired = looked.errorAs<TimeoutError>())
         co_await fallBack(QString("the model gave no answer within %1 (%2 deadline)")
                               .arg(formatDuration(expired->budget()), QString::fromStdString(expired->scope())),
                           expired->requestId());
     else
         co_await fallBack(explain(looked.error()), 0);
-    co_return false;
 }
 
-Async<> ObjectEvents::look(TimePoint oldest, Timeout& identify) {
-    // The next frame is made ready meanwhile, so that the next look has a fresh one.
-    const int asking = priority() == Priority::Recheck || !parts_.motion.moving() ? 0 : 1;
-    parts_.outlet.demand.framesAskedFor += asking;
-    const auto stopAsking = qScopeGuard([&] { parts_.outlet.demand.framesAskedFor -= asking; });
-    const auto turn = co_await parts_.models.takeTurn(priority());
+Async<> ObjectEvents::look(Timeout& identify) {
+    MovingFrame moving = nextFrame().value_or(MovingFrame());
+    const Priority need = priority();
+    looksAtEvent_ = std::min(looksAtEvent_ + 1, looksAtANewEvent);
+    const auto turn = co_await parts_.models.takeTurn(need);
     // A turn that comes late still gets its whole time, since a run that is cut short costs a reload.
     if (const TimePoint needed = now() + parts_.budgets[Limit::Detect].limit() + 100ms; identify.deadline() < needed)
         identify.reschedule(needed);
-    const Screen& screen = parts_.outlet.screen;
-    const MovingFrame moving =
-        parts_.outlet.takeMovingFrame(oldest).value_or(MovingFrame{screen.frame(), screen.frameCaptured()});
+    moving = nextFrame().value_or(moving); // A newer frame may have come while this look waited for its turn.
     if (!moving.frame)
         co_return;
-    lookedAtFrame_ = std::max(lookedAtFrame_, moving.captured);
-    const QRectF crop = tracker_.cropFor(moving.boxes, shownSizeOf(*moving.frame), moving.captured);
-    std::vector<Sighting> sightings = co_await turn->detect(moving.frame, crop);
-    looksAtEvent_ = std::min(looksAtEvent_ + 1, looksAtANewEvent);
-    const Tracker::Changes changes = tracker_.take({moving.captured, crop, moving.boxes, std::move(sightings)},
-                                                   parts_.camera.objects, parts_.camera.motion);
+    oldestFrame_ = moving.captured + 1ms;
+    const QRectF crop = tracker_.cropFor(moving, shownSizeOf(*moving.frame));
+    const Tracker::Look seen{moving, crop, co_await turn->detect(moving.frame, crop)};
+    const Tracker::Changes changes = tracker_.take(seen, parts_.camera);
     if (!changes.startedLabels.empty()) // An alert about this label needs a picture that shows the object.
         bestScore_ = savedScore_ = 0;
     for (const Detection& one : tracker_.objects(moving.captured)) {

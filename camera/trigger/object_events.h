@@ -26,6 +26,9 @@ public:
         std::function<void()> onMatters;
     };
 
+    /// The frames that raised an event came a moment before the event.
+    static constexpr Duration leadOfEvent = 1s;
+
     explicit ObjectEvents(Parts parts) : parts_(std::move(parts)) {}
 
     /// Runs until cancelled.
@@ -34,23 +37,24 @@ public:
     void notice();
 
     [[nodiscard]] bool enabled() const { return parts_.models.hasModel() && !parts_.camera.objects.isEmpty(); }
-    /// Whether the event has an object, or has fallen back to plain motion.
-    [[nodiscard]] bool matters() const { return unidentified_ || tracker_.hasLabels(); }
-    [[nodiscard]] bool looking() const { return since_.has_value(); }
-    /// Whether someone is in view, moving or not.
-    [[nodiscard]] bool isFollowing() const { return tracker_.hasTracks(); }
+    /// Whether the event has an object, or may have one that the model could not name or look at.
+    [[nodiscard]] bool matters() const { return unidentified_ || doubt_ || tracker_.hasLabels(); }
+    [[nodiscard]] bool looking() const { return isLooking_; }
+    /// Whether someone is in view, moving or not. A parked vehicle counts only as it begins to loiter.
+    [[nodiscard]] bool isFollowing() const { return tracker_.hasTracks() || visits_.hasJustSeenLoitering(); }
     [[nodiscard]] std::vector<Detection> objects() const { return tracker_.objects(now()); }
 
 private:
     Async<> followEachEvent();
     Async<> follow();
     void noticeNewEvent();
-    Async<> pause(TimePoint lookedAt, bool afterFailure);
-    Async<bool> awaitFrame(TimePoint oldest);
-    [[nodiscard]] bool hasFrame(TimePoint oldest) const;
+    Async<bool> awaitFrame();
+    [[nodiscard]] std::optional<MovingFrame> nextFrame() const;
+    [[nodiscard]] bool wantsStillFrames() const;
     [[nodiscard]] ModelPool::Priority priority() const;
-    Async<bool> lookOrFallBack(TimePoint oldest);
-    Async<> look(TimePoint oldest, Timeout& identify);
+    Async<> lookOrFallBack();
+    Async<> look(Timeout& identify);
+    Async<> reviewDoubt();
     void tell(const Tracker::Changes& changes);
     Async<> fallBack(QString reason, std::uint64_t cancellation);
     [[nodiscard]] bool goesOn() const;
@@ -62,12 +66,14 @@ private:
     Tracker tracker_;
     VisitEvents visits_{parts_.camera, parts_.events};
     double nearestMiss_ = 0;
-    std::optional<TimePoint> since_;
+    bool isLooking_ = false;
     qint64 event_ = 0;
     int looksAtEvent_ = 0;
-    TimePoint lookedAtFrame_;
+    TimePoint oldestFrame_;                         ///< No frame from before this time is looked at.
+    TimePoint retryAt_;                             ///< After a failure, the model is not asked again until this time.
     std::map<QString, Activities::Ongoing> inView_; ///< The activities of the objects in view, by label.
     Activities::Ongoing unidentified_; ///< This activity goes on once the event has fallen back to plain motion.
+    Activities::Ongoing doubt_;        ///< This activity goes on while something unnamed moves like a visitor.
     MovingFrame best_;
     std::vector<Detection> objectsInBest_;
     MovingFrame lastLook_;

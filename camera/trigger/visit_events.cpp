@@ -32,30 +32,65 @@ Async<> VisitEvents::timeStay(std::shared_ptr<Stay> stay) {
 }
 
 void VisitEvents::take(const Tracker::Changes& changes) {
-    wantsLook_ = false;
     for (auto& [track, followed] : followed_)
         followed.inLastLook.reset();
-    for (const Detection& started : changes.startedTracks) {
-        Followed& followed = followed_.try_emplace(started.track, Followed{{started, changes.time}}).first->second;
-        followed.inView = events_.activities.begin({.camera = camera(),
-                                                    .source = Activity::Source::Track,
-                                                    .label = started.label,
-                                                    .track = started.track,
-                                                    .from = changes.time});
-    }
+    for (const Detection& parked : changes.parked.stillThere)
+        confirmLoitering(parked.track, changes.time);
+    for (const Detection& gone : changes.parked.gone)
+        end(gone.track);
+    for (const Detection& started : changes.startedTracks)
+        start(started, changes);
     for (const Detection& seen : changes.steps)
         takeStep(seen, changes.time);
     for (const Detection& ended : changes.endedTracks) {
-        Followed& followed = followed_.at(ended.track);
-        for (const Visit::Passage& passage : followed.places.leaveAll())
-            pass(followed, passage, now());
-        events_.publish(event::VisitChanged{camera(), followed.record.visit()});
-        followed_.erase(ended.track);
+        if (std::ranges::count(changes.parkedTracks, ended.track, &Detection::track) > 0)
+            followed_.at(ended.track).inView.end();
+        else
+            end(ended.track);
     }
+    wantsLook_ = false;
     std::erase_if(stays_, [](const auto& stay) { return stay->state == Stay::State::Over; });
-    if (!changes.steps.empty() || !changes.endedTracks.empty()) {
+    if (!changes.steps.empty() || !changes.endedTracks.empty() || !changes.parked.gone.empty()) {
         tellCounts();
         changed_.notifyAll();
+    }
+}
+
+/// A vehicle that drives off is still in the areas in which it parked, and leaves them as it goes.
+void VisitEvents::start(const Detection& started, const Tracker::Changes& changes) {
+    Followed& followed = followed_.try_emplace(started.track, Followed{{started, changes.time}}).first->second;
+    followed.inView = events_.activities.begin({.camera = camera(),
+                                                .source = Activity::Source::Track,
+                                                .label = started.label,
+                                                .track = started.track,
+                                                .from = changes.time});
+    const auto parkedAs = changes.parkedAs.find(started.track);
+    if (parkedAs == changes.parkedAs.end())
+        return;
+    Followed parked = std::move(followed_.extract(parkedAs->second).mapped());
+    followed.places = std::move(parked.places);
+    followed.inAreas = std::move(parked.inAreas);
+    followed.loitering = std::move(parked.loitering);
+    for (const auto& stay : stays_)
+        stay->track = stay->track == parkedAs->second ? started.track : stay->track;
+}
+
+void VisitEvents::end(qint64 track) {
+    Followed& followed = followed_.at(track);
+    for (const Visit::Passage& passage : followed.places.leaveAll())
+        pass(followed, passage, now());
+    events_.publish(event::VisitChanged{camera(), followed.record.visit()});
+    followed_.erase(track);
+}
+
+void VisitEvents::confirmLoitering(qint64 track, TimePoint time) {
+    Followed& followed = followed_.at(track);
+    for (const auto& stay : stays_) {
+        if (stay->track == track && stay->state == Stay::State::Overdue) {
+            pass(followed, {.place = stay->area, .kind = Visit::Passage::Kind::Loitered}, time);
+            loiteredAt_ = now();
+            events_.publish(event::VisitChanged{camera(), followed.record.visit()});
+        }
     }
 }
 
@@ -65,10 +100,7 @@ void VisitEvents::takeStep(const Detection& seen, TimePoint time) {
     followed.inLastLook = seen;
     for (const Visit::Passage& passage : followed.places.step(seen.box, camera_.places))
         pass(followed, passage, time);
-    for (const auto& stay : stays_) {
-        if (stay->track == seen.track && stay->state == Stay::State::Overdue)
-            pass(followed, {.place = stay->area, .kind = Visit::Passage::Kind::Loitered}, time);
-    }
+    confirmLoitering(seen.track, time);
     events_.publish(event::VisitChanged{camera(), followed.record.visit()});
 }
 
@@ -140,7 +172,8 @@ void VisitEvents::notePortrait(const QString& path) {
 void VisitEvents::tellCounts() {
     event::Counted counts{camera()};
     for (const auto& [track, followed] : followed_) {
-        counts.labels << followed.record.visit().label;
+        if (followed.inView)
+            counts.labels << followed.record.visit().label;
         counts.areas << followed.places.areas();
     }
     events_.publish(counts);

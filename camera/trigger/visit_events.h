@@ -20,6 +20,8 @@ public:
     void take(const Tracker::Changes& changes);
     /// Whether a stay has passed its limit since the last look. Only a look can show that the stay still goes on.
     [[nodiscard]] bool wantsLook() const { return wantsLook_; }
+    /// Whether a look has shown a loiterer within the last moment.
+    [[nodiscard]] bool hasJustSeenLoitering() const { return loiteredAt_ && now() - *loiteredAt_ < 2s; }
     /// Whether someone has crossed a line or come into an area since the last call.
     [[nodiscard]] bool takeWishForPicture() { return std::exchange(wantsPicture_, false); }
     /// Whether the last look gave a good view of a visitor who has no picture yet, or only a much poorer picture.
@@ -49,6 +51,9 @@ private:
     };
 
     Async<> timeStay(std::shared_ptr<Stay> stay);
+    void start(const Detection& started, const Tracker::Changes& changes);
+    void end(qint64 track);
+    void confirmLoitering(qint64 track, TimePoint time);
     void takeStep(const Detection& seen, TimePoint time);
     void pass(Followed& followed, const Visit::Passage& passage, TimePoint time);
     void reportPassage(Followed& followed, const Visit::Passage& passage, TimePoint time);
@@ -57,10 +62,12 @@ private:
 
     const CameraSettings& camera_;
     EventBus& events_;
-    std::map<qint64, Followed> followed_; ///< The key is the track's id.
+    std::map<qint64, Followed>
+        followed_; ///< The key is the track's id. A vehicle stays here while it is parked in an area.
     std::vector<std::shared_ptr<Stay>> stays_;
     bool wantsLook_ = false;
     bool wantsPicture_ = false;
+    std::optional<TimePoint> loiteredAt_;
     Condition changed_;
 };
 

@@ -83,8 +83,8 @@ void DecodeLoop::catchUp(bool displayed, const std::stop_token& stop) {
     }
     for (; decoded_ < group_.size() && !stop.stop_requested(); ++decoded_) {
         const Packet& packet = group_[decoded_];
-        const bool rough = !displayed && width_ >= roughFromWidth && !packet.keyframe() && group_.front().keyframe() &&
-                           !packet.rollingRefresh;
+        const bool rough = !displayed && !outlet_.demand.keepsMovingFrames && width_ >= roughFromWidth &&
+                           !packet.keyframe() && group_.front().keyframe() && !packet.rollingRefresh;
         const auto frames = decoder_.decode(packet, rough ? Decoder::Quality::Rough : Decoder::Quality::Exact);
         lastDecoded_ = packet;
         use(frames, decoded_ >= analysed_);

@@ -29,7 +29,6 @@ public:
     /// them.
     struct Demand {
         std::atomic<int> framesAskedFor = 0;
-        std::atomic<int> remoteWindows = 0;
         /// Nothing needs the frames at once, so an unwatched decoder takes several at each wake-up.
         std::atomic<bool> isUnhurried = false;
         std::atomic<bool> keepsMovingFrames = false; ///< Frames with motion are kept for the model.

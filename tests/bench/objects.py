@@ -1,7 +1,8 @@
 """The model's speed, how well people are followed, how soon they are announced, and what a slow model costs.
 
 WATCHPOST_MODEL names yolox_nano.onnx. WATCHPOST_TRUTH names a folder with PETS09-S2L1.txt, TUD-Stadtmitte.txt and
-TUD-Stadtmitte.mp4, from MOTChallenge 2015 (Leal-Taixé, Milan, Reid, Roth and Schindler; CC BY-NC-SA 3.0)."""
+TUD-Stadtmitte.mp4, from MOTChallenge 2015 (Leal-Taixé, Milan, Reid, Roth and Schindler; CC BY-NC-SA 3.0). WATCHPOST_FOOTAGE lists
+the folders with the files of scene_list.py."""
 import collections
 import itertools
 import json
@@ -17,6 +18,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import lab
+import scenes
 
 Box = Sequence[float]
 WIDTH, HEIGHT, REPLY = 416, 256, struct.Struct("<i" + "i5f" * 100)
@@ -25,7 +27,10 @@ WIDTH, HEIGHT, REPLY = 416, 256, struct.Struct("<i" + "i5f" * 100)
 class Helper:
     def __init__(self, model: str, *arguments: str) -> None:
         self.process = subprocess.Popen([lab.BUILD / "watchpost-detect", model, *arguments], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        assert self.process.stdout and self.process.stdout.read(512)[:4] != bytes(4), "the model was refused"
+        assert self.process.stdout
+        side, _, text = struct.unpack("<ii504s", self.process.stdout.read(512))
+        self.library = text.rstrip(bytes(1)).decode()
+        assert side, f"the model was refused: {self.library}"
 
     def run(self, picture: bytes, width: int = WIDTH, height: int = HEIGHT) -> tuple[float, Sequence[float]]:
         assert self.process.stdin and self.process.stdout
@@ -36,14 +41,16 @@ class Helper:
         return time.perf_counter() - start, reply
 
 
-def speed() -> list[bool]:
-    size, ours, stock = WIDTH * HEIGHT * 4, Helper(lab.MODEL), Helper(lab.MODEL, "--stock")
+def speed(*arguments: str) -> list[bool]:
+    size, ours, stock = WIDTH * HEIGHT * 4, Helper(lab.MODEL, *arguments), Helper(lab.MODEL, "--stock")
     video = subprocess.check_output(["ffmpeg", "-nostdin", "-v", "error", "-i", lab.FOOTAGE, "-vf", f"fps=0.5,scale={WIDTH}:{HEIGHT}",
                                      "-pix_fmt", "bgra", "-f", "rawvideo", "-"])
     runs = [(ours.run(video[at:at + size]), stock.run(video[at:at + size])) for at in range(0, len(video), size)]
     fast, slow = (statistics.median(run[side][0] for run in runs) * 1000 for side in (0, 1))
     difference = max(abs(a - b) for one, other in runs for a, b in zip(one[1], other[1]))
-    return [lab.verdict("a run takes at most 0.65× stock OpenCV's time", f"{fast:.0f} ms against {slow:.0f} ms, {fast / slow:.2f}×", fast <= 0.65 * slow),
+    target = 0.38 if ours.library.startswith("ONNX Runtime") else 0.65
+    return [lab.verdict(f"with {ours.library}, a run takes at most {target}× stock OpenCV's time", f"{fast:.1f} ms against {slow:.1f} ms, {fast / slow:.2f}×",
+                        fast <= target * slow),
             lab.verdict("with the same boxes", f"{sum(run[0][1][0] for run in runs)} boxes, at most {difference:.4f} px apart", difference < 0.1)]
 
 
@@ -101,25 +108,44 @@ def accuracy(truth: pathlib.Path) -> list[bool]:
             lab.verdict("a tree in the wind gives no object", f"{in_tree} objects", in_tree == 0)]
 
 
-def crossings(truth: pathlib.Path) -> list[bool]:
+def true_crossings(truth: pathlib.Path, line: float, seconds: int) -> int:
     """A true crossing is one that gets 10 pixels clear of the line."""
-    lines, width, seconds = (0.35, 0.5, 0.65), 768, 79
+    ways: dict[int, list[float]] = collections.defaultdict(list)
+    for _, people in sorted(people_of(truth / "PETS09-S2L1.txt").items())[:seconds * 10]:
+        for who, box in people.items():
+            ways[who].append(box[0] + box[2] / 2 - line * 768)
+    sides = ([x > 0 for x in way if abs(x) > 10] for way in ways.values())
+    return sum(before != after for one in sides for before, after in itertools.pairwise(one))
+
+
+def crossings(truth: pathlib.Path) -> list[bool]:
+    lines, seconds = (0.35, 0.5, 0.65), 79
     places = ", ".join(f'{{name = "{x}", line = [[{x}, 0], [{x}, 1]]}}' for x in lines)
     program = lab.Watchpost(f'[detection]\nmodel = "{lab.MODEL}"\n' + lab.cameras_toml([lab.FOOTAGE], f"places = [{places}]"))
     lab.wait_for(lambda: program.all("camera.live"))
     time.sleep(seconds)
     program.stop()
-    ways: dict[int, list[float]] = collections.defaultdict(list)
-    for _, people in sorted(people_of(truth / "PETS09-S2L1.txt").items())[:seconds * 10]:
-        for who, box in people.items():
-            ways[who].append(box[0] + box[2] / 2)
     verdicts = []
     for line in lines:
-        sides = ([x > line * width for x in way if abs(x - line * width) > 10] for way in ways.values())
-        true = sum(before != after for one in sides for before, after in itertools.pairwise(one))
+        true = true_crossings(truth, line, seconds)
         told = len(program.all("line.crossed", place=str(line)))
         verdicts.append(lab.verdict(f"live crossings of x = {line} are within a tenth", f"{told} of {true}", abs(told - true) <= true / 10))
     return verdicts
+
+
+def busy_site(truth: pathlib.Path, cameras: int) -> bool:
+    """Either each camera's count is within a fifth, or the station says that it is behind."""
+    line, seconds = 0.7, 28
+    with lab.RtspServer("sub") as server:
+        places = f'places = [{{name = "Gate", line = [[{line}, 0], [{line}, 1]]}}]'
+        program = lab.Watchpost(f'[detection]\nmodel = "{lab.MODEL}"\n' + lab.cameras_toml([server.url("sub")] * cameras, places))
+        lab.wait_for(lambda: len(program.all("camera.live")) >= cameras / 2)
+        time.sleep(seconds)
+        program.stop()
+    true, told = true_crossings(truth, line, seconds), [len(program.all("line.crossed", camera=f"c{n}")) for n in range(cameras)]
+    behind = [event["reason"] for event in program.all("detection.behind")]
+    return lab.verdict(f"{cameras} busy cameras count within a fifth, or say that they cannot", f"{min(told)} to {max(told)} of {true}; {behind or 'not behind'}",
+                       bool(behind) or all(abs(count - true) <= true / 5 for count in told))
 
 
 def announcing(kind: str, cameras: int, within: float) -> bool:
@@ -160,4 +186,5 @@ def run() -> bool:
     if not lab.MODEL or "WATCHPOST_TRUTH" not in os.environ:
         return lab.verdict("objects", "WATCHPOST_MODEL or WATCHPOST_TRUTH is not set", False)
     truth = pathlib.Path(os.environ["WATCHPOST_TRUTH"])
-    return all([*speed(), *accuracy(truth), *crossings(truth), announcing("mixed-sub", 1, 1), announcing("sub", 16, 2), *slow_model()])
+    return all([*speed(), *speed("--opencv"), *accuracy(truth), scenes.run(), *crossings(truth), *(busy_site(truth, count) for count in (16, 40, 64)),
+                announcing("mixed-sub", 1, 1), announcing("sub", 16, 2), *slow_model()])

@@ -1,5 +1,5 @@
 """Real footage is covered, blurred, turned or frozen after twelve seconds, and played to a station as a camera.
-WATCHPOST_FOOTAGE names a folder of .mp4 files."""
+The first folder that WATCHPOST_FOOTAGE lists has the .mp4 files."""
 import os
 import pathlib
 import subprocess
@@ -26,6 +26,10 @@ HARMLESS = {
     "lamp": f"lutyuv=y=16+(val-16)*0.25:{AFTER},noise=alls=3:allf=t",
     "infrared": SPLIT.format("colorchannelmixer=0:1.3:-0.2:0:0:1.3:-0.2:0:0:1.3:-0.2,eq=gamma=1.5,vignette,gblur=sigma=0.7"),
     "passer-by": f"drawbox=c=0x303030:t=fill:enable='between(t,{CHANGE_S},{CHANGE_S + 4})'",
+    "light off": f"lutyuv=y=16+(val-16)/25:u=128:v=128:{AFTER},noise=alls=3:allf=t",
+    "floodlight": f"lutyuv=y=16+(val-16)/12:enable='lt(t,{CHANGE_S})',vignette=enable='lt(t,{CHANGE_S})',noise=alls=3:allf=t",
+    "patrol": SPLIT.format("crop=iw/2:ih/2:iw/2:0,scale=640:360,unsharp,hflip").replace(AFTER, f"enable='between(t,{CHANGE_S},{CHANGE_S + 14})'"),
+    "no noise": f"trim=end_frame=1,tpad=stop_mode=clone:stop_duration={LENGTH_S}",
     "dusk": f"fade=out:st=2:d={LENGTH_S - 8},noise=alls=3:allf=t",
 }
 
@@ -50,7 +54,7 @@ def seconds_until_told(videos: dict[str, pathlib.Path]) -> dict[str, float]:
 
 
 def run() -> bool:
-    if not (folder := os.environ.get("WATCHPOST_FOOTAGE")):
+    if not (folder := os.environ.get("WATCHPOST_FOOTAGE", "").split(":")[0]):
         return lab.verdict("blindness", "WATCHPOST_FOOTAGE is not set", False)
     sources = [*sorted(pathlib.Path(folder).glob("*.mp4")), pathlib.Path(lab.FOOTAGE)]
     results = []

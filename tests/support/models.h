@@ -17,6 +17,7 @@ inline QString tinyModel(const QTemporaryDir& folder, const QString& kind = "gri
 }
 
 /// A car is parked at the lower right. While there is a visitor, a block of that colour goes to and fro at the top.
+/// A shadow flickers at one place instead, and a stranger walks across.
 class Driveway {
 public:
     static QImage picture(int frame, QRgb visitor) {
@@ -24,13 +25,18 @@ public:
         image.fill(Qt::gray);
         QPainter painter(&image);
         painter.fillRect(224, 160, 64, 64, Qt::blue);
-        if (visitor != 0)
+        if (visitor == shadow)
+            painter.fillRect(96 + (frame % 2 * 16), 32, 64, 64, QColor(visitor));
+        else if (visitor == stranger)
+            painter.fillRect(frame % 50 * 6, 32, 32, 64, QColor(visitor));
+        else if (visitor != 0)
             painter.fillRect(std::abs((frame % 16) - 8) * 24, 32, 64, 64, QColor(visitor));
         return image;
     }
 
     static constexpr QRgb person = 0xffff0000;
     static constexpr QRgb shadow = 0xff101010;
+    static constexpr QRgb stranger = 0xff104010; ///< The model knows nothing of this colour.
 
     std::atomic<QRgb> visitor = 0;
     TcpServer server{[this](Connection& client) {

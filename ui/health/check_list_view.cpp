@@ -33,6 +33,8 @@ QString remedyInWords(const Check& check) {
         return CheckListView::tr("Choose a model…");
     case Mode:
         return CheckListView::tr("Set the mode to away");
+    case AcceptView:
+        return CheckListView::tr("This is normal here");
     default:
         return {};
     }
@@ -41,7 +43,8 @@ QString remedyInWords(const Check& check) {
 bool mayMend(const Context& context, const Check& check) {
     if (check.remedy == Check::Remedy::Mode)
         return context.may(Action::Control);
-    return check.remedy == Check::Remedy::Camera ? context.may(Action::Configure) : context.administers();
+    const bool isOfCamera = check.remedy == Check::Remedy::Camera || check.remedy == Check::Remedy::AcceptView;
+    return isOfCamera ? context.may(Action::Configure) : context.administers();
 }
 
 CheckListView::CheckListView(Context& context)

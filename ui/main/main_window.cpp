@@ -105,12 +105,24 @@ void MainWindow::mend(Context& context, const Check& check) {
     const auto alert = std::ranges::find(settings.alerts, check.subject, &AlertSettings::name);
     if (check.remedy == Check::Remedy::Mode)
         settingMode_.start("setting the mode", setAway(context.remote, context.station));
+    else if (check.remedy == Check::Remedy::AcceptView)
+        acceptView(context, check.subject);
     else if (check.remedy == Check::Remedy::Alert && alert != settings.alerts.end())
         openOwned(context.own(new AlertDialog(context, *alert, this)));
     else if (check.remedy != Check::Remedy::Camera)
         showWindow<SettingsDialog>(context)->showPageFor(check.remedy);
     else if (settings.camera(check.subject))
         openCameraDialog(context, check.subject)->showPageFor(check);
+}
+
+void MainWindow::acceptView(Context& context, const QString& camera) {
+    const auto found = context.station.camera(camera);
+    if (!found)
+        return;
+    const CommandResult result = found->acceptView();
+    statusBar()->showMessage(result ? tr("This view of %1 will raise no alarm again.").arg(camera)
+                                    : tr("Nothing has changed: %1.").arg(result.why),
+                             8000);
 }
 
 /// The first parameter keeps a remote station alive, since the station may leave the window meanwhile.
@@ -248,6 +260,11 @@ void MainWindow::buildCameraMenu() {
         [this](const QString& name) { wall_->toggleSound(current().keyOf(name).value()); });
     add("reconnect", tr("Re&connect now"), tr("F5"),
         [this](const QString& name) { current().station.camera(name)->reconnect(); });
+    add("acceptView", tr("This is &normal here"), {}, [this](const QString& name) { acceptView(current(), name); });
+    add("forgetViews", tr("&Forget what is normal here"), {}, [this](const QString& name) {
+        current().station.camera(name)->forgetViews();
+        statusBar()->showMessage(tr("What %1 sees now is its only usual view.").arg(name), 8000);
+    });
     add("pauseCamera", tr("&Pause"), tr("Ctrl+P"), [this](const QString& name) {
         statusBar()->showMessage(
             current().station.change([&](Settings& settings) { settings.camera(name)->paused ^= true; }), 8000);
@@ -350,7 +367,8 @@ void MainWindow::hideWhatIsNotAllowed() {
     showIf(context.may(Action::Watch), {"listen"});
     showIf(context.may(Action::Review), {"replay", "log", "health"});
     showIf(context.may(Action::Control), {"snapshotOne", "reconnect"});
-    showIf(context.may(Action::Configure), {"pauseCamera", "timeouts", "edit", "settings"});
+    showIf(context.may(Action::Configure),
+           {"acceptView", "forgetViews", "pauseCamera", "timeouts", "edit", "settings"});
     showIf(context.administers(), {"add", "remove", "people", "audit"});
 
     // These two concern all stations. A window with no cameras of its own has only the other stations' to go by.

@@ -44,6 +44,7 @@ private:
     void editCamera(const QString& name) { openCameraDialog(current(), name); }
     CameraDialog* openCameraDialog(Context& context, const QString& name);
     void mend(Context& context, const Check& check);
+    void acceptView(Context& context, const QString& camera);
     Async<> setAway(std::shared_ptr<Station> remote, Station& station);
     void removeCamera(const QString& name);
     void takeIn(Context& context);

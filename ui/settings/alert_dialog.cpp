@@ -93,6 +93,7 @@ QWidget* AlertDialog::buildChoices() {
                                       {"offsite.late", tr("Events are late in reaching an uplink")},
                                       {"retention.paused", tr("Recordings are about to be deleted")},
                                       {"check.failed", tr("Something that is set up cannot work")},
+                                      {"detection.behind", tr("The model is too slow to count visitors right")},
                                       {"motion.start", tr("Motion")},
                                       {"object.start", tr("A person or another object is seen")},
                                       {"line.crossed", tr("A line is crossed")},

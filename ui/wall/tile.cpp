@@ -129,13 +129,13 @@ Tile::Caption Tile::caption() const {
     const double rate = activity.framesPerSecond;
     if (!activity.blindness.isEmpty() && !activity.expectsDarkness)
         return {"▲ " + tr("Blind: %1").arg(activity.blindness), colours().danger, width(), "▲ " + tr("Blind")};
-    QStringList parts{"● " + tr("Live")};
+    QStringList parts{"● " + (activity.mayBeFrozen ? tr("Connected") : tr("Live"))};
     if (activity.recording)
         parts << tr("REC");
     else if (activity.offSchedule)
         parts << tr("not recording: outside its schedule");
     if (!activity.blindness.isEmpty())
-        parts << tr("too dark to see");
+        parts << activity.blindness;
     const bool recordsAsAsked = activity.recordingProblem.isEmpty();
     if (activity.shedding)
         parts << tr("this computer is dropping frames");

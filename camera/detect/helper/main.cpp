@@ -1,14 +1,17 @@
-// usage: watchpost-detect MODEL [--stock]
+// usage: watchpost-detect MODEL [--opencv|--stock]
 //
 // Runs a model for Watchpost. It is a program of its own so that a run can be killed, a bad model can crash nothing
-// else, and dnn is loaded only when it is needed. --stock keeps OpenCV's own layers, for the benchmark.
+// else, and its library is loaded only when it is needed. For tests and the benchmark, --opencv leaves out ONNX
+// Runtime, and --stock also keeps OpenCV's own layers.
 #include "camera/detect/helper/fast_layers.h"
 #include "camera/detect/helper/network.h"
 
+#include <opencv2/core/utility.hpp>
 #include <opencv2/core/utils/logger.hpp>
 #include <sys/resource.h>
 
 #include <cstdio>
+#include <filesystem>
 #include <string_view>
 
 namespace watchpost {
@@ -16,6 +19,27 @@ namespace {
 
 /// The helper's priority is below the decoders', so that a model never takes a frame's time.
 constexpr int niceness = 15;
+constexpr std::uintmax_t largestModel = 512U << 20U;
+
+Network loadNetwork(const std::string& path, std::string_view option) {
+    std::error_code trouble;
+    const std::uintmax_t bytes = std::filesystem::file_size(path, trouble);
+    if (trouble)
+        throw std::runtime_error("it cannot be read: " + trouble.message());
+    if (bytes > largestModel)
+        throw std::runtime_error("it is past the limit of 512 MiB");
+    if (option != "--stock")
+        registerFastLayers();
+#ifdef WATCHPOST_HAS_ONNX_RUNTIME
+    try {
+        if (option.empty())
+            return Network(loadWithOnnxRuntime(path));
+    } catch (const std::runtime_error&) { // ONNX Runtime refuses some files that OpenCV runs, such as newer ones.
+        return Network(loadWithOpenCv(path));
+    }
+#endif
+    return Network(loadWithOpenCv(path));
+}
 
 template <class Message>
 bool send(const Message& message) {
@@ -43,15 +67,15 @@ int main(int argc, char** argv) try {
     setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + niceness);
     cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT); // OpenCV would log among the replies.
     cv::setNumThreads(0);
-    if (argc < 3 || std::string_view(argv[2]) != "--stock")
-        registerFastLayers();
-    Network network(argv[1]);
-    if (send(protocol::Greeting{network.side(), network.takesAnyShape() ? 1 : 0}))
+    Network network = loadNetwork(argv[1], argc > 2 ? argv[2] : "");
+    protocol::Greeting greeting{network.side(), network.takesAnyShape() ? 1 : 0};
+    network.engineName().copy(greeting.text.data(), greeting.text.size() - 1);
+    if (send(greeting))
         serve(network);
     return 0;
 } catch (const std::exception& error) {
     watchpost::protocol::Greeting greeting;
-    std::string_view(error.what()).copy(greeting.refusal.data(), greeting.refusal.size() - 1);
+    std::string_view(error.what()).copy(greeting.text.data(), greeting.text.size() - 1);
     watchpost::send(greeting);
     return 1;
 }

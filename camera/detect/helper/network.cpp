@@ -1,8 +1,9 @@
 #include "camera/detect/helper/network.h"
 
+#include <opencv2/core.hpp>
+
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 #include <numeric>
 
 namespace watchpost {
@@ -18,7 +19,6 @@ constexpr int boxValues = 4;
 constexpr float leastScore = 0.12F;
 constexpr float sameObjectOverlap = 0.45F;
 constexpr float padding = 114;
-constexpr std::uintmax_t largestModel = 512U << 20U;
 
 void consider(std::vector<Found>& found, const float* scores, float objectness, cv::Point2f centre, cv::Size2f size) {
     const float* best = std::max_element(scores, scores + protocol::classes);
@@ -65,53 +65,36 @@ int cellsOf(cv::Size input) {
                            [input](int sum, int stride) { return sum + (input / stride).area(); });
 }
 
-std::string firstLineOf(const cv::Exception& error) {
-    const std::size_t start = std::min(error.err.find_first_not_of("> \n"), error.err.size());
-    return error.err.substr(start, std::min<std::size_t>(error.err.find('\n', start) - start, 200));
-}
-
 } // namespace
 
-Network::Network(const std::string& path) {
-    std::error_code trouble;
-    const std::uintmax_t bytes = std::filesystem::file_size(path, trouble);
-    if (trouble)
-        throw std::runtime_error("it cannot be read: " + trouble.message());
-    if (bytes > largestModel)
-        throw std::runtime_error("it is past the limit of 512 MiB");
+Network::Network(std::unique_ptr<Engine> engine) : engine_(std::move(engine)) {
     std::string refusal;
     for (const int side : sides) {
-        try {
-            // Read the model anew each time, since a run that fails leaves the network half set up.
-            net_ = cv::dnn::readNetFromONNX(path);
-        } catch (const cv::Exception& error) {
-            throw std::runtime_error("OpenCV " CV_VERSION " cannot load it as ONNX (" + firstLineOf(error) +
-                                     "); YOLOv8 and YOLO11 need OpenCV 4.10");
-        }
+        cv::Mat output;
         try {
             side_ = side;
-            learnLayout(run({}, {side, side}));
-            tryOtherShape(path);
+            output = run({}, {side, side});
+            learnLayout(output);
+            tryOtherShape();
             return;
-        } catch (const cv::Exception& error) {
-            refusal = refusal.empty() ? "it takes no picture of a usual size (" + firstLineOf(error) + ')' : refusal;
         } catch (const std::runtime_error& error) {
-            refusal = error.what();
+            if (!output.empty())
+                refusal = error.what();
+            else if (refusal.empty())
+                refusal = std::string("it takes no picture of a usual size (") + error.what() + ')';
         }
     }
     throw std::runtime_error(refusal);
 }
 
-void Network::tryOtherShape(const std::string& path) {
+void Network::tryOtherShape() {
     const cv::Size wide(protocol::longSide, protocol::shortSide);
     try {
         const cv::Mat output = run({}, wide);
         takesAnyShape_ = output.dims == 3 && output.size[layout_ == Layout::Grids ? 1 : 2] == cellsOf(wide);
-    } catch (const cv::Exception&) {
+    } catch (const std::runtime_error&) {
         takesAnyShape_ = false;
     }
-    if (!takesAnyShape_)
-        net_ = cv::dnn::readNetFromONNX(path);
 }
 
 cv::Size Network::inputFor(cv::Size picture) const {
@@ -153,8 +136,7 @@ cv::Mat Network::run(const cv::Mat& picture, cv::Size size) {
                 to[x] = static_cast<float>(from[x][channel]) * scale;
         }
     }
-    net_.setInput(input);
-    return net_.forward();
+    return engine_->run(input);
 }
 
 protocol::Reply Network::find(const cv::Mat& picture) {

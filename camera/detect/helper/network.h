@@ -1,17 +1,17 @@
-// A YOLOX, YOLOv8 or YOLO11 model in ONNX, run by OpenCV's dnn.
+// A YOLOX, YOLOv8 or YOLO11 model in ONNX: the sizes that it takes, and what its output means.
 #pragma once
 
+#include "camera/detect/helper/engine.h"
 #include "camera/detect/helper/protocol.h"
-
-#include <opencv2/dnn.hpp>
 
 namespace watchpost {
 
 class Network {
 public:
-    /// Runs the model once. Throws, with the reason, for a file that is no usable model.
-    explicit Network(const std::string& path);
+    /// Runs the model once. Throws, with the reason, if it is no usable model.
+    explicit Network(std::unique_ptr<Engine> engine);
 
+    [[nodiscard]] std::string engineName() const { return engine_->name(); }
     [[nodiscard]] int side() const { return side_; }
     [[nodiscard]] bool takesAnyShape() const { return takesAnyShape_; }
     /// The size to which a picture is padded. The size is empty if the picture fits no input of the model.
@@ -26,10 +26,10 @@ private:
     };
 
     cv::Mat run(const cv::Mat& picture, cv::Size size);
-    void tryOtherShape(const std::string& path);
+    void tryOtherShape();
     void learnLayout(const cv::Mat& output);
 
-    cv::dnn::Net net_;
+    std::unique_ptr<Engine> engine_;
     int side_ = 0;
     bool takesAnyShape_ = false;
     Layout layout_ = Layout::Grids;

@@ -16,7 +16,7 @@ struct Greeting {
     std::int32_t side = 0; ///< The side of the square that a picture must fit, or 0 if the model cannot be used.
     /// If this is set, a picture may instead fit `longSide` by `shortSide`, either way up.
     std::int32_t takesAnyShape = 0;
-    std::array<char, 504> refusal{};
+    std::array<char, 504> text{}; ///< The library that runs the model, or why the model cannot be used.
 };
 
 /// A request is followed by rows of four bytes a pixel: blue, green, red and an unused byte.

@@ -1,6 +1,10 @@
 // Finding objects: the model's program, the rules, and a station that records and tells by them.
 #include "camera/base/files.h"
+#include "camera/base/helpers.h"
+#include "camera/detect/contrast.h"
+#include "camera/detect/helper/protocol.h"
 #include "camera/settings/config_file.h"
+#include "camera/video/decoder.h"
 #include "core/gather.h"
 #include "tests/support/broker.h"
 #include "tests/support/inbox.h"
@@ -28,6 +32,18 @@ std::vector<QJsonObject> analysed(const QString& video, const QString& model) {
     return lines;
 }
 
+/// The models' programs that this process has started.
+std::vector<int> modelHelpers() {
+    std::vector<int> found;
+    for (QDirIterator tasks("/proc/self/task", QDir::Dirs | QDir::NoDotAndDotDot); tasks.hasNext();) {
+        for (const QByteArray& pid : readWhole(tasks.next() + "/children").split(' ')) {
+            if (!pid.isEmpty() && readWhole("/proc/" + pid + "/cmdline").contains("watchpost-detect"))
+                found.push_back(pid.toInt());
+        }
+    }
+    return found;
+}
+
 class ModelLayouts : public testing::TestWithParam<const char*> {};
 
 TEST_P(ModelLayouts, GiveThePersonThatMovesAndNotTheParkedCar) {
@@ -39,12 +55,12 @@ TEST_P(ModelLayouts, GiveThePersonThatMovesAndNotTheParkedCar) {
     const auto lines = analysed(folder.filePath("video.mjpeg"), tinyModel(folder, GetParam()));
     ASSERT_EQ(lines.size(), 12U);
     EXPECT_EQ(lines[2]["objects"], QJsonArray());
-    // The first sighting is told one frame later. The block was then at (192, 64), and is 128 wide.
-    ASSERT_EQ(lines[5]["objects"].toArray().size(), 1);
-    const QJsonValue first = lines[5]["objects"][0];
+    // The third frame with motion makes it an event. The block was then at (96, 64), and is 128 wide.
+    ASSERT_EQ(lines[6]["objects"].toArray().size(), 1);
+    const QJsonValue first = lines[6]["objects"][0];
     EXPECT_EQ(first["label"], "person");
     EXPECT_GT(first["score"].toDouble(), 0.9);
-    EXPECT_NEAR(first["box"][0].toInt(), 192, 33);
+    EXPECT_NEAR(first["box"][0].toInt(), 96, 33);
     EXPECT_NEAR(first["box"][1].toInt(), 64, 33);
     EXPECT_EQ(first["box"][2], 104) << "that is two of the model's cells, in the part of the picture that it was shown";
     const QJsonArray objects = lines[11]["objects"].toArray();
@@ -106,6 +122,98 @@ TEST(ModelPool, NewEventsGoFirstAndOtherwiseThoseWhoCameFirst) {
     EXPECT_THAT(order, ElementsAre("new", "new too", "old", "old too"));
 }
 
+TEST(ModelPool, LoadsASecondCopyOnlyWhenACameraHasToWait) {
+    const QTemporaryDir folder;
+    const Runtime runtime;
+    Budgets budgets;
+    budgets.set({{{Limit::Detect, 30s}}});
+    ModelPool pool(2, budgets);
+    pool.setModel(tinyModel(folder));
+    runOnLoop([&]() -> Async<> {
+        const Task<> running = spawn("pool", pool.run());
+        const auto first = co_await pool.takeTurn(ModelPool::Priority::Following);
+        co_await first->detect(
+            Decoder().decode(Packet::ofPicture(Track::of(Track::Picture::Jpeg), toJpeg(Driveway::picture(0, 0)))).at(0),
+            wholePicture);
+        EXPECT_EQ(modelHelpers().size(), 1U);
+        const auto second = co_await waitFor("a turn", 60s, pool.takeTurn(ModelPool::Priority::Following));
+        EXPECT_EQ(modelHelpers().size(), 2U);
+        running.cancel();
+        co_await gatherResults(std::vector{running});
+    });
+}
+
+TEST(Pace, IsBehindOnlyWhileLooksStayRareAndKeepsUpAgainAfterHalfAMinute) {
+    Pace pace;
+    TimePoint time{1h};
+    const auto lookFor = [&](int seconds, Duration took) {
+        for (; seconds > 0; --seconds) {
+            pace.noteLook(took, time += 1s);
+            pace.review(time);
+        }
+        return pace.review(time);
+    };
+    EXPECT_EQ(lookFor(60, 300ms), "");
+    EXPECT_EQ(lookFor(2, 1s), "") << "a short rush";
+    EXPECT_EQ(lookFor(20, 100ms), "");
+    EXPECT_CONTAINS(lookFor(12, 900ms), "only every 900 ms");
+    EXPECT_NE(lookFor(25, 100ms), "");
+    EXPECT_EQ(lookFor(10, 100ms), "");
+}
+
+TEST(Contrast, OfADimPictureIsStretchedInSpiteOfALampAndAnOrdinaryOneIsLeft) {
+    QImage dim(200, 100, QImage::Format_RGB32);
+    dim.fill(qRgb(20, 20, 20));
+    QPainter(&dim).fillRect(0, 0, 60, 100, QColor(50, 50, 50));
+    QPainter(&dim).fillRect(150, 0, 12, 12, Qt::white);
+    const QImage stretched = withUsualContrast(dim);
+    EXPECT_GT(qGray(stretched.pixel(10, 50)) - qGray(stretched.pixel(100, 50)), 180);
+    EXPECT_EQ(withUsualContrast(stretched), stretched);
+}
+
+/// Speaks to the helper as Watchpost does. Returns the library's name and its answer for one picture.
+std::pair<QString, protocol::Reply> answerOf(const QStringList& arguments, const QImage& picture) {
+    QProcess helper;
+    helper.start(helperPath("watchpost-detect"), arguments);
+    const protocol::Request request{picture.width(), picture.height()};
+    helper.write(QByteArray(static_cast<const char*>(static_cast<const void*>(&request)), sizeof request));
+    helper.write(QByteArrayView(picture.constBits(), picture.sizeInBytes()).toByteArray());
+    helper.closeWriteChannel();
+    helper.waitForFinished(200'000);
+    const QByteArray bytes =
+        helper.readAllStandardOutput().leftJustified(sizeof(protocol::Greeting) + sizeof(protocol::Reply), 0);
+    protocol::Greeting greeting;
+    protocol::Reply reply;
+    std::memcpy(&greeting, bytes.data(), sizeof greeting);
+    std::memcpy(&reply, bytes.data() + sizeof greeting, sizeof reply);
+    return {greeting.text.data(), reply};
+}
+
+TEST(Models, OnnxRuntimeGivesOpenCvsBoxesAtASizeThatTheFileDoesNotDeclare) {
+    const QTemporaryDir folder;
+    const bool isReal = qEnvironmentVariableIsSet("WATCHPOST_MODEL");
+    const QString model = isReal ? qEnvironmentVariable("WATCHPOST_MODEL") : tinyModel(folder);
+    const QImage picture = isReal ? QImage("/usr/share/doc/opencv-doc/examples/data/messi5.jpg")
+                                        .scaled(wideModelInput)
+                                        .convertToFormat(QImage::Format_RGB32)
+                                  : Driveway::picture(0, Driveway::person);
+    const auto [library, found] = answerOf({model}, picture);
+    if (!library.startsWith("ONNX Runtime") && !qEnvironmentVariableIsSet("WATCHPOST_REQUIRE_ONNX_RUNTIME"))
+        GTEST_SKIP() << "this build has no ONNX Runtime";
+    const auto [other, expected] = answerOf({model, "--opencv"}, picture);
+    EXPECT_CONTAINS(library, "ONNX Runtime");
+    EXPECT_CONTAINS(other, "OpenCV");
+    ASSERT_GT(expected.count, 0);
+    ASSERT_EQ(found.count, expected.count);
+    for (const protocol::Found& one : std::span(expected.found).first(expected.count)) {
+        EXPECT_TRUE(std::ranges::any_of(found.found, [&](const protocol::Found& twin) {
+            return twin.label == one.label &&
+                   std::abs(twin.x - one.x) + std::abs(twin.height - one.height) + std::abs(twin.score - one.score) <
+                       0.1;
+        }));
+    }
+}
+
 TEST(ObjectKeys, AreReadWrittenAndChecked) {
     const QByteArray camera = "[[camera]]\nurl = 'rtsp://a/'\nrecord = 'objects'\n";
     const Settings settings =
@@ -129,18 +237,6 @@ protected:
         ASSERT_TRUE(flows(25));
     }
 
-    /// The models' programs that this process has started.
-    static std::vector<int> helpers() {
-        std::vector<int> found;
-        for (QDirIterator tasks("/proc/self/task", QDir::Dirs | QDir::NoDotAndDotDot); tasks.hasNext();) {
-            for (const QByteArray& pid : readWhole(tasks.next() + "/children").split(' ')) {
-                if (!pid.isEmpty() && readWhole("/proc/" + pid + "/cmdline").contains("watchpost-detect"))
-                    found.push_back(pid.toInt());
-            }
-        }
-        return found;
-    }
-
     /// On a busy machine the camera may go on recording, because its frames are not judged in time.
     void awaitTheClip() {
         station->change([](Settings& settings) { settings.cameras[0].paused = true; });
@@ -148,8 +244,8 @@ protected:
     }
 
     void signalModels(int number) {
-        ASSERT_THAT(helpers(), testing::Not(IsEmpty()));
-        for (const int pid : helpers())
+        ASSERT_THAT(modelHelpers(), testing::Not(IsEmpty()));
+        for (const int pid : modelHelpers())
             kill(pid, number);
     }
 
@@ -184,6 +280,34 @@ TEST_F(Objects, AShadowIsNotKeptAndAPersonIsRecordedLabelledAlertedAndAnnounced)
     EXPECT_THAT(motions[0].labels, IsEmpty());
     EXPECT_THAT(motions[1].labels, ElementsAre("person"));
     EXPECT_EQ(folder.filePath("data/" + motions[1].text), events.last("snapshot.saved", "path"));
+}
+
+TEST_F(Objects, WhatMovesLikeAVisitorAndHasNoNameIsRecordedAndRaisesNoAlert) {
+    watch({.alerts = {{.name = "Phone", .url = inbox.url(), .on = {"object.start"}}}});
+    const WallTime came = wallTimeNow();
+    driveway.visitor = Driveway::stranger;
+    ASSERT_EVENTUALLY(events.count("snapshot.saved") >= 1 && camera().activity().recording);
+    driveway.visitor = 0;
+    ASSERT_EVENTUALLY(events.count("motion.end") == 1);
+    awaitTheClip();
+    const Catalogue::Timeline porch = runOnLoop(station->readCatalogue({}, 0))->cameras.at("Porch");
+    EXPECT_LE(porch.clips.at(0).start, came);
+    EXPECT_CONTAINS(porch.motions.at(0).nearMiss, "moved like a visitor");
+    EXPECT_EQ(events.count("object.start") + events.count("detection.failed") + inbox.size(), 0);
+}
+
+TEST_F(Objects, AModelThatAnswersTooRarelyIsSaidToBeBehind) {
+    watch({.alerts = {{.name = "Phone", .url = inbox.url(), .on = {"detection.behind"}, .after = 1s}}});
+    driveway.visitor = Driveway::person;
+    ASSERT_EVENTUALLY(events.count("object.start") == 1);
+    for (int look = 0; look < 20 && events.count("detection.behind") == 0; ++look) {
+        signalModels(SIGSTOP);
+        ASSERT_TRUE(flows(25));
+        signalModels(SIGCONT);
+        ASSERT_TRUE(flows(1));
+    }
+    EXPECT_CONTAINS(events.last("detection.behind", "reason"), "crossings may be missed");
+    ASSERT_EVENTUALLY(inbox.size() == 1);
 }
 
 TEST_F(Objects, CrossingsLaterInALongEventBringPicturesOfTheirOwn) {
@@ -256,7 +380,7 @@ TEST_F(Objects, WithNoModelMotionDecidesAndDnnIsNotLoaded) {
     ASSERT_TRUE(flows(5));
     driveway.visitor = Driveway::shadow;
     ASSERT_EVENTUALLY(camera().activity().recording);
-    EXPECT_THAT(helpers(), IsEmpty());
+    EXPECT_THAT(modelHelpers(), IsEmpty());
     EXPECT_FALSE(readWhole("/proc/self/maps").contains("libopencv_dnn"));
     EXPECT_EQ(events.count("detection.failed"), 0);
 }

@@ -32,6 +32,7 @@ protected:
             time += 1s;
             const cv::Mat frame = picture + noise;
             sight.look(frame, time, frame);
+            secondsInTrouble += sight.blindness() && sight.blindness()->isTrouble() ? 1 : 0;
         }
         return sight.blindness() ? std::optional(sight.blindness()->kind) : std::nullopt;
     }
@@ -41,6 +42,7 @@ protected:
     cv::RNG random{7};
     TimePoint time{1h};
     Sight sight;
+    int secondsInTrouble = 0;
 };
 
 TEST_F(Seeing, ACoverIsDatedFromWhenItBeganAndEndsWhenItIsTakenOff) {
@@ -65,11 +67,87 @@ TEST_F(Seeing, BlurIsBlindness) {
 }
 
 TEST_F(Seeing, ACameraThatIsTurnedIsToldOfOnceUnlessWeHaveSteeredIt) {
-    EXPECT_EQ(show(yardOf(2), 10), Kind::Turned);
-    EXPECT_EQ(show(yardOf(2), 40), std::nullopt);
-    EXPECT_EQ(show(yardOf(2), 60), std::nullopt);
-    sight.forgetView();
-    EXPECT_EQ(show(yardOf(3), 15), std::nullopt);
+    EXPECT_EQ(show(yardOf(2), 17), Kind::Turned);
+    EXPECT_EQ(show(yardOf(2), 33), std::nullopt);
+    EXPECT_EQ(show(yard, 20), std::nullopt);
+    EXPECT_EQ(show(yardOf(2), 20), std::nullopt);
+    sight.expectNewView();
+    EXPECT_EQ(show(yardOf(3), 20), std::nullopt);
+}
+
+TEST_F(Seeing, APatrolWithShortStopsIsNeverToldOfAndOneWithLongStopsOnlyOnce) {
+    for (int stop = 0; stop < 12; ++stop)
+        show(yardOf(1 + (stop % 4)), 15);
+    EXPECT_EQ(secondsInTrouble, 0);
+    EXPECT_EQ(show(yardOf(2), 20), Kind::Turned) << "a view that was only passed is not usual for good";
+    for (int stop = 0; stop < 4; ++stop)
+        show(yardOf(1 + ((stop + 2) % 4)), 30);
+    secondsInTrouble = 0;
+    for (int stop = 0; stop < 8; ++stop)
+        show(yardOf(1 + (stop % 4)), 30);
+    EXPECT_EQ(secondsInTrouble, 0);
+}
+
+TEST_F(Seeing, AFloodlightInAnUnlitYardIsNoTurn) {
+    for (const int dimming : {6, 30}) {
+        sight = Sight();
+        for (int visit = 0; visit < 2; ++visit) {
+            show(yardOf(5) / dimming, 30);
+            show(yard, 30);
+        }
+        EXPECT_EQ(secondsInTrouble, 0) << dimming;
+    }
+}
+
+TEST_F(Seeing, ALightThatGoesOutAndLeavesATraceOfTheRoomWakesNobody) {
+    show(yard / 40, 60);
+    EXPECT_EQ(secondsInTrouble, 0);
+}
+
+TEST_F(Seeing, ARoomThatGoesWhollyBlackIsToldOfOnlyUntilItHasComeThroughOneNight) {
+    EXPECT_EQ(show(black, 60), Kind::Dark);
+    show(yard, 20);
+    EXPECT_EQ(show(black, 700), Kind::Dark) << "a minute was no night";
+    show(yard, 20);
+    EXPECT_EQ(show(black, 20), Kind::Dusk);
+    EXPECT_EQ(show(black + 200, 15), Kind::Covered);
+}
+
+TEST_F(Seeing, WhatTheOwnerCallsNormalIsNoTroubleAgainAlsoAfterARestartUntilItIsForgotten) {
+    cv::Mat blurred;
+    cv::GaussianBlur(yard, blurred, {}, 4);
+    for (const auto& [picture, frozen] :
+         {std::pair{black, false}, {blurred, false}, {yardOf(2), false}, {yard, true}}) {
+        const auto isTrouble = [&, &shown = picture, &isFrozen = frozen] {
+            show(yard, 20);
+            show(shown, 20, isFrozen);
+            return sight.blindness() && sight.blindness()->isTrouble();
+        };
+        ASSERT_TRUE(isTrouble());
+        sight.acceptAsUsual();
+        EXPECT_FALSE(sight.blindness() && sight.blindness()->isTrouble());
+        const UsualSight stored = sight.usual();
+        sight = Sight();
+        sight.remember(stored);
+        EXPECT_FALSE(isTrouble());
+        sight.forgetUsual();
+        EXPECT_TRUE(isTrouble());
+        sight = Sight();
+    }
+}
+
+TEST_F(Seeing, ACameraWithoutNoiseIsNotKnownToBeFrozenEvenAfterAVisitor) {
+    sight = Sight();
+    EXPECT_EQ(show(yard, 30, true), Kind::Unchanging);
+    for (int step = 0; step < 10; ++step) {
+        cv::Mat withVisitor = yard.clone();
+        withVisitor(cv::Rect(12 * step, 40, 12, 40)) = 0;
+        show(withVisitor, 1);
+    }
+    show(yard, 200, true);
+    EXPECT_EQ(secondsInTrouble, 0);
+    show(yard, 200);
+    EXPECT_EQ(show(yard, 15, true), Kind::Frozen) << "at night it has noise, with nothing moving";
 }
 
 TEST_F(Seeing, ALampInfraredAndAPasserByAreNoBlindness) {
@@ -92,7 +170,7 @@ TEST_F(Seeing, ARepeatedPictureIsFrozenAfterTenSecondsUnlessThatIsTheCamerasRhyt
     for (int minute = 2; minute < 5; ++minute)
         show(yard + (10 * minute), 60, true);
     EXPECT_EQ(show(yard, 60, true), std::nullopt);
-    EXPECT_EQ(show(yard, 120, true), Kind::Frozen);
+    EXPECT_EQ(show(yard, 120, true), Kind::Unchanging);
 }
 
 TEST_F(Seeing, AClockThatRunsOnHidesAFrozenPictureOnlyIfTheCameraNeverHadNoise) {

@@ -34,10 +34,10 @@ class Tracking : public testing::Test {
 protected:
     Tracker::Changes look(std::vector<Sighting> sightings, bool inMotion = true) {
         time += 200ms;
-        Tracker::Look one{.time = time, .sightings = std::move(sightings)};
+        Tracker::Look one{.frame = {.captured = time}, .sightings = std::move(sightings)};
         if (inMotion)
-            one.motion = {{0, 0, 1, 1}};
-        const Tracker::Changes changes = tracker.take(one, usualLabels(), zones);
+            one.frame.boxes = {{0, 0, 1, 1}};
+        const Tracker::Changes changes = tracker.take(one, camera);
         started += changes.startedTracks.size();
         ended += changes.endedTracks.size();
         return changes;
@@ -48,7 +48,7 @@ protected:
     }
 
     Tracker tracker;
-    MotionSettings zones;
+    CameraSettings camera;
     TimePoint time;
     std::size_t started = 0;
     std::size_t ended = 0;
@@ -92,8 +92,9 @@ TEST_F(Tracking, SomeoneWhoStandsIsFollowedWithRareLooks) {
         look({seenAt(0.335)}, false);
     EXPECT_EQ(started, 1U);
     EXPECT_EQ(ended, 0U);
-    EXPECT_GE(tracker.pause({}, time), 2s);
-    EXPECT_LT(tracker.pause({standingAt(0.9)}, time), tracker.pause({}, time)) << "a newcomer is looked at sooner";
+    EXPECT_GE(tracker.nextLook({}, time), time + 2s);
+    EXPECT_LT(tracker.nextLook({standingAt(0.9)}, time), tracker.nextLook({}, time))
+        << "a newcomer is looked at sooner";
 }
 
 TEST_F(Tracking, SomeoneWhoStopsBetweenRareLooksIsNotLost) {
@@ -109,13 +110,13 @@ TEST_F(Tracking, SomeoneWhoStopsBetweenRareLooksIsNotLost) {
 TEST_F(Tracking, ANearMissSaysWhy) {
     EXPECT_EQ(look({seenAt(0.5, "person", 0.385)}).nearMiss.text, "person at 0.38, below 0.43");
     EXPECT_CONTAINS(look({seenAt(0.5, "cow", 0.8)}).nearMiss.text, "not among the objects that count");
-    zones.masks = {QPolygonF(QRectF(0, 0, 1, 1))};
+    camera.motion.masks = {QPolygonF(QRectF(0, 0, 1, 1))};
     EXPECT_EQ(look({seenAt(0.5)}).nearMiss.text, "person, outside the zones");
 }
 
 TEST_F(Tracking, SmallMotionInAWideViewIsCroppedTo) {
     const QRectF motion(0.8, 0.3, 0.01, 0.05);
-    const QRectF crop = tracker.cropFor({motion}, {1920, 1080}, time);
+    const QRectF crop = tracker.cropFor({.captured = time, .boxes = {motion}}, {1920, 1080});
     EXPECT_TRUE(crop.contains(motion));
     EXPECT_LT(crop.width(), 0.4);
 }

@@ -95,9 +95,10 @@ TEST_F(SteeredTile, OneThatRepeatsItsPictureIsNotCalledLive) {
         streamMjpeg(client, [picture = part(scene())](int) { return picture; });
     });
     open({.cameras = {cameraAt(frozen.url()), cameraAt(web.url(), "Gate")}});
-    ASSERT_EVENTUALLY(tileSays("Porch").contains("Blind: the picture is frozen") && events.count("camera.note") == 1);
+    ASSERT_EVENTUALLY(tileSays("Porch").contains("it may be frozen") && events.count("camera.note") == 1);
     EXPECT_FALSE(tileSays("Porch").contains("Live"));
     EXPECT_CONTAINS(tileSays("Gate"), "Live");
+    EXPECT_EQ(events.count("camera.blind"), 0) << "it has never had noise, so nobody can tell";
 }
 
 } // namespace
