@@ -91,8 +91,8 @@ std::optional<Kind> Sight::faultOf(const Seen& seen) const {
         return blanknessOf(seen, isKnown);
     if (expectsNewView_ || usual_.views.empty() || std::ranges::any_of(usual_.views, isSharpAndLike))
         return std::nullopt;
-    if (isKnown)
-        return isFaint(view) ? std::nullopt : std::optional(Kind::Blurred);
+    if (isKnown) // An encoder smooths a dark picture.
+        return isFaint(view) && view.mean < darkMean ? std::nullopt : std::optional(Kind::Blurred);
     const View& last = usual_.views.front();
     const bool isSmooth = view.isBlurredBeside(last);
     if (wasBlank || isFaint(last) || (isOtherLight(view, last) && (view.mean > last.mean || !isSmooth)))

@@ -46,7 +46,11 @@ double View::likenessTo(const View& other) const {
 }
 
 bool View::isBlurredBeside(const View& usual) const {
-    return detail < lostDetail * usual.detail * std::min(contrast / usual.contrast, 1.0);
+    // On bare ground, noise is half of the detail, and a smear shows mainly in that the few edges have gone.
+    const bool hasLostEdges = correlationOf(edges, usual.edges) < likeEdges / 2 &&
+                              correlationOf(brightness, usual.brightness) >= likeBrightness;
+    return detail < (hasLostEdges ? std::sqrt(lostDetail) : lostDetail) * usual.detail *
+                        std::min(contrast / usual.contrast, 1.0);
 }
 
 void View::blendIn(const View& other, double share) {

@@ -80,6 +80,36 @@ TEST_F(Outcomes, ADamagedModeFailsUntilTheModeIsSet) {
     EXPECT_EQ(failedChecks(), QStringList());
 }
 
+TEST_F(Outcomes, DarknessThatTheOwnerCallsNormalIsOnlyInTheLedgerAlsoForNewWorkers) {
+    home.pass(1min);
+    undergo(Fact::Covered, 30s);
+    home.pass(1min);
+    home.set(Fact::Covered, 1);
+    home.pass(30s);
+    ASSERT_EQ(home.events.count("camera.blind"), 2);
+    ASSERT_TRUE(home.station.camera("Porch")->acceptView());
+    home.pass(10s);
+    EXPECT_EQ(home.events.count("camera.clear"), 2);
+    EXPECT_FALSE(home.station.camera("Porch")->acceptView());
+
+    home.set(Fact::Covered, 0);
+    const std::vector<CameraSettings> cameras = home.station.settings().cameras;
+    home.change([](Settings& settings) { settings.cameras.clear(); });
+    home.pass(1min);
+    home.change([&](Settings& settings) { settings.cameras = cameras; });
+    home.pass(1min);
+    const WallTime dark = wallTimeNow();
+    undergo(Fact::Covered, 1min);
+    EXPECT_EQ(home.events.count("camera.blind"), 2);
+    EXPECT_GT(home.timeCalled(Coverage::Blind, {dark, wallTimeNow()}), 50s);
+
+    home.pass(1min);
+    home.station.camera("Porch")->forgetViews();
+    home.pass(1min);
+    undergo(Fact::Covered, 30s);
+    EXPECT_EQ(home.events.count("camera.blind"), 3);
+}
+
 TEST_F(Outcomes, AStallWhoseBacklogArrivesHasLostNothing) {
     recordAlways();
     undergo(Fact::Stalled, 14s);

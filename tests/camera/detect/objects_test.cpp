@@ -55,12 +55,13 @@ TEST_P(ModelLayouts, GiveThePersonThatMovesAndNotTheParkedCar) {
     const auto lines = analysed(folder.filePath("video.mjpeg"), tinyModel(folder, GetParam()));
     ASSERT_EQ(lines.size(), 12U);
     EXPECT_EQ(lines[2]["objects"], QJsonArray());
-    // The third frame with motion makes it an event. The block was then at (96, 64), and is 128 wide.
+    // The third frame with motion makes it an event. The first two are then looked at, and in the second the block was
+    // at (144, 64). It is 128 wide.
     ASSERT_EQ(lines[6]["objects"].toArray().size(), 1);
     const QJsonValue first = lines[6]["objects"][0];
     EXPECT_EQ(first["label"], "person");
     EXPECT_GT(first["score"].toDouble(), 0.9);
-    EXPECT_NEAR(first["box"][0].toInt(), 96, 33);
+    EXPECT_NEAR(first["box"][0].toInt(), 144, 33);
     EXPECT_NEAR(first["box"][1].toInt(), 64, 33);
     EXPECT_EQ(first["box"][2], 104) << "that is two of the model's cells, in the part of the picture that it was shown";
     const QJsonArray objects = lines[11]["objects"].toArray();
