@@ -44,18 +44,22 @@ public:
         }
         while (const std::optional<MovingFrame> next = frameToLookAt(motion, time)) {
             const QRectF crop = tracker_.cropFor(*next, shownSizeOf(*frame));
-            tracker_.take({*next, crop, model_.find(*next->frame, crop, {})}, camera_);
+            tracker_.take({*next, crop, model_.find(*next, crop, {})}, camera_);
             oldestFrame_ = next->captured + 1ms;
         }
     }
 
     void describe(QJsonObject& line, const AVFrame& frame, TimePoint time) const {
         QJsonArray objects;
-        for (const Detection& one : tracker_.objects(time))
-            objects << QJsonObject{{"label", one.label},
-                                   {"score", qRound(one.score * 100) / 100.0},
-                                   {"box", inPixels(one.box & wholePicture, frame)},
-                                   {"track", one.track}};
+        for (const Detection& one : tracker_.objects(time)) {
+            QJsonObject object{{"label", one.label},
+                               {"score", qRound(one.score * 100) / 100.0},
+                               {"box", inPixels(one.box & wholePicture, frame)},
+                               {"track", one.track}};
+            if (const Colours colours = tracker_.coloursOf(one.track); !colours.isEmpty())
+                object["colours"] = colours.toJson();
+            objects << object;
+        }
         line["objects"] = objects;
         if (tracker_.unnamed().since(time))
             line["doubt"] = true;

@@ -30,6 +30,7 @@ A camera monitor that never hangs, and shows why.
   --model FILE          For --analyse: also print the objects that this model finds
   --report              Print what was recorded, and why not, as JSON Lines, and exit
   --export FILE         Copy a range of one camera into FILE (.mp4 or .mkv), describe it in FILE.txt, and exit
+  --caption             For --export: burn the date, the time and the camera into the picture
   --camera NAME         For --report, --export, --quiet and --trigger
   --audit               Print who has logged in, watched, played, exported or changed what, as JSON Lines, and exit
   --from TIME --to TIME For --report, --export and --audit: ISO 8601, local unless it has an offset. Without them,
@@ -96,6 +97,8 @@ void checkThatTheyGoTogether(const Options& options) {
         throw UsageError("--model goes with --analyse; a station's model is the key model of [detection]");
     if (!options.exportTo.isEmpty() && (options.report || !options.from || !options.to || options.camera.isEmpty()))
         throw UsageError("--export needs --camera, --from and --to, and does not go with --report");
+    if (options.caption && options.exportTo.isEmpty())
+        throw UsageError("--caption goes with --export");
     if (!options.report && options.exportTo.isEmpty() &&
         (((options.from || options.to) && !options.audit) || (!options.camera.isEmpty() && !options.order)))
         throw UsageError("--camera, --from and --to go with --report or --export, and the times also with --audit");
@@ -111,7 +114,7 @@ Options Options::parse(const QStringList& arguments) {
                              "mode", "quiet", "trigger", "seconds", "camera", "from", "to"})
         parser.addOption({name, "", "value"});
     for (const char* name :
-         {"demo", "headless", "kiosk", "report", "audit", "check", "delete-now", "start-afresh", "version"})
+         {"demo", "headless", "kiosk", "caption", "report", "audit", "check", "delete-now", "start-afresh", "version"})
         parser.addOption(QCommandLineOption(name));
     parser.addOption(QCommandLineOption(QStringList{"h", "help"}));
     if (!parser.parse(arguments))
@@ -140,6 +143,7 @@ Options Options::parse(const QStringList& arguments) {
     options.from = timeOption(parser, "from");
     options.to = timeOption(parser, "to");
     options.exportTo = value("export");
+    options.caption = parser.isSet("caption");
     options.restoreFrom = value("restore");
     options.audit = parser.isSet("audit");
     options.check = parser.isSet("check");

@@ -38,6 +38,7 @@ struct Options {
     QString dataFolder;
     bool dataFolderNamed = false;
     QString exportTo;
+    bool caption = false;
     QString restoreFrom;
     QString events;
     QString analyse;

@@ -98,13 +98,14 @@ void exportFromShell(const Options& options, const Settings& settings) {
     QStringList ids = settings.cameraIds() + LedgerReader(options.dataFolder).cameras();
     ids.removeDuplicates();
     const QString id = findCamera(options.camera, ids, std::bind_front(&Settings::nameOf, &settings));
-    const Exported exported = exportRange({.dataFolder = options.dataFolder,
-                                           .cameraId = id,
-                                           .station = settings.stationName(),
-                                           .marginBytes = RetentionRules::of(settings).freeBytes(),
-                                           .offSite = CopyCache::of(options.dataFolder, settings),
-                                           .exportedBy = QString("%1 (%2)").arg(builtInUser::local, commandLine)},
-                                          {settings.nameOf(id), range, options.exportTo, true}, makeProgress(), {});
+    const Exported exported = exportRange(
+        {.dataFolder = options.dataFolder,
+         .cameraId = id,
+         .station = settings.stationName(),
+         .marginBytes = RetentionRules::of(settings).freeBytes(),
+         .offSite = CopyCache::of(options.dataFolder, settings),
+         .exportedBy = QString("%1 (%2)").arg(builtInUser::local, commandLine)},
+        {settings.nameOf(id), range, options.exportTo, true, {.hasCaption = options.caption}}, makeProgress(), {});
     for (const QString& remark : exported.remarks)
         std::cerr << "watchpost: " << remark.toStdString() << '\n';
     noteExport(options.dataFolder, {id, settings.nameOf(id)}, range);

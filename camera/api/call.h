@@ -35,6 +35,7 @@ struct ApiServices {
     struct TilePicture {
         TimePoint captured;
         QByteArray jpeg;
+        Shapes privacy; ///< The camera's mask when the picture was made.
     };
 
     ApiServices(ServedStation& served, Archive& itsArchive)

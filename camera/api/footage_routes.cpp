@@ -43,10 +43,17 @@ Async<> serveCoverage(Call& call) {
 
 Async<StagedExport> stageOrReuse(Call& call, QString id, QString container) {
     const TimeRange range = call.range();
+    // A mistyped field must not give a file that shows everything.
+    const auto edits = wire::Decoder::refusingUnknownFields().as<ExportEdits>(
+        wire::fromText(call.argument<QString>("edits", "{}").toUtf8()));
     const bool isPlayer = !call.exchange.header("Range").isEmpty();
-    const QString key =
-        QStringList{call.user().user, id, container, call.argument<QString>("from"), call.argument<QString>("to")}.join(
-            '\n');
+    const QString key = QStringList{call.user().user,
+                                    id,
+                                    container,
+                                    call.argument<QString>("from"),
+                                    call.argument<QString>("to"),
+                                    wire::toText(wire::encode(edits))}
+                            .join('\n');
     const Semaphore::Permit permit = co_await call.services.exports.acquire();
     auto& kept = call.services.keptExports;
     if (const auto same = kept.find(key); isPlayer && same != kept.end()) {
@@ -59,7 +66,7 @@ Async<StagedExport> stageOrReuse(Call& call, QString id, QString container) {
     static_cast<void>(co_await attempt(call.station.saveRecords()));
     const Settings& settings = call.station.settings();
     const auto stage = std::bind_front(&stageExport, call.services.archive.store(), id, settings,
-                                       ExportRequest{settings.nameOf(id), range, "export." + container, true},
+                                       ExportRequest{settings.nameOf(id), range, "export." + container, true, edits},
                                        call.actor().inWords(), !call.argument<bool>("with_note"));
     Result<StagedExport> staged = co_await attempt(onThread("the export", stage));
     if (const auto fault = staged.errorAs<Fault>(); fault && fault->step() == Fault::Step::Disk && !kept.empty()) {
@@ -158,7 +165,8 @@ std::vector<ApiRoute> footageRoutes() {
              .handle = serveExport,
              .summary =
                  "The file of --export, as mp4, mov or mkv. With with_note, a line of JSON with its text comes first.",
-             .parameters = rangeParameters({{"container", schemaOf<QString>}, {"with_note", schemaOf<bool>}}),
+             .parameters = rangeParameters(
+                 {{"container", schemaOf<QString>}, {"with_note", schemaOf<bool>}, {"edits", schemaOf<ExportEdits>}}),
              .replyType = "video/mp4",
              .deadline = Limit::Export}};
 }

@@ -23,6 +23,7 @@ public:
     void check(Refers refers, QStringList& names) const;
     void check(Refers refers, const CameraSettings& camera) const;
     void check(Refers refers, const EventFilter& filter) const;
+    void check(Refers refers, const VisitExample& example) const { check(refers, EventFilter{example.camera}); }
     void check(Refers refers, const ProtectedRange& range) const { check(refers, range.camera); }
     void check(Refers refers, const Playback::Request& request) const { check(refers, request.camera); }
 

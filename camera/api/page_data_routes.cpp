@@ -71,6 +71,34 @@ Async<> serveActivity(Call& call) {
                                   {"places", wire::encode(std::vector(places.begin(), places.end()))}});
 }
 
+Async<> serveSearch(Call& call) {
+    auto cameras = call.argument<QStringList>("cameras");
+    call.guard.check(Refers::ToCameras, cameras);
+    const auto like = call.argument<std::optional<VisitExample>>("like");
+    call.guard.check(Refers::ToCameras, like.value_or(VisitExample()));
+    std::vector<Card> cards;
+    if (like)
+        cards = co_await call.read(call.station.findSimilar(*like, call.range(), cameras));
+    else
+        cards = co_await call.read(call.station.searchVisits(call.range(), call.argument<QString>("label"),
+                                                             call.argument<std::optional<Colour>>("upper"),
+                                                             call.argument<std::optional<Colour>>("lower"), cameras));
+    call.guard.filter(cards);
+    QJsonArray groups;
+    for (const std::vector<Card>& group : like ? search::eachAlone(cards) : search::groupBusySpells(cards)) {
+        QJsonArray ofGroup;
+        for (const Card& card : group) {
+            QJsonObject json = jsonOfCard(card, call);
+            json["example"] = card.visit->signature.isEmpty() ? QJsonValue() : wire::encode(VisitExample::of(card));
+            ofGroup << json;
+        }
+        groups << ofGroup;
+    }
+    const bool hasOlder = std::ssize(cards) >= search::cardsInPage;
+    co_await replyWithJson(call,
+                           {{"groups", groups}, {"older_before", hasOlder ? cards.back().range.from : QJsonValue()}});
+}
+
 QJsonObject jsonOfRow(const Row& row, const Call& call) {
     const QStringList badges{"", "fires next", "ended the wait", "passed it outward"};
     QJsonArray boxes;
@@ -146,6 +174,15 @@ std::vector<ApiRoute> pageDataRoutes() {
                                             {"passage", schemaOf<Visit::Passage::Kind>},
                                             {"unseen", schemaOf<bool>},
                                             {"count", schemaOf<int>}})},
+            {.path = "/api/v1/search-groups",
+             .access = WATCHPOST_ACCESS(Review, CamerasInArguments, Filtered),
+             .handle = serveSearch,
+             .summary = "The cards of a search, or those like an example, with busy spells in groups, for the page.",
+             .parameters = rangeParameters({{"cameras", schemaOf<QStringList>},
+                                            {"label", schemaOf<QString>},
+                                            {"upper", schemaOf<Colour>},
+                                            {"lower", schemaOf<Colour>},
+                                            {"like", schemaOf<VisitExample>}})},
             {.path = "/api/v1/panel",
              .access = WATCHPOST_ACCESS(Login, NoCamera, Filtered),
              .handle = servePanel,

@@ -104,6 +104,9 @@ Async<ApiServices::TilePicture> newestPicture(const Call& call, std::shared_ptr<
     const Screen& screen = camera->screen(StreamKind::Watched);
     const TimePoint oldest = now() - oldestWantedOf(screen, wall);
     const std::pair key(camera->settings().id(), wall.width);
+    const Shapes privacy = camera->settings().privacy;
+    if (call.services.tilePictures[key].privacy != privacy)
+        call.services.tilePictures.erase(key);
     if (const ApiServices::TilePicture shared = call.services.tilePictures[key]; shared.captured >= oldest)
         co_return shared;
     if (camera->isFresh())
@@ -116,7 +119,7 @@ Async<ApiServices::TilePicture> newestPicture(const Call& call, std::shared_ptr<
         };
         const QByteArray jpeg = co_await timeout(call.station.budgets[Limit::Picture],
                                                  call.read(onPool("a small picture", std::move(encode))));
-        call.services.tilePictures[key] = {captured, jpeg};
+        call.services.tilePictures[key] = {captured, jpeg, privacy};
     }
     co_return call.services.tilePictures[key];
 }

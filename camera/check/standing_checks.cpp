@@ -18,6 +18,9 @@ constexpr Duration patienceWithUplinks = 15min;
 constexpr Duration patienceWithSlips = 6s;
 constexpr std::size_t mostLateLooks = 3;
 constexpr Duration lateLooksCountFor = 1h;
+constexpr Duration maskingJudgedOver = 5min;
+/// A shorter lapse is in the ledger, and fails no check.
+constexpr Duration longestLapseOfMasking = 5s;
 
 } // namespace
 
@@ -28,6 +31,14 @@ StandingChecks::StandingChecks(Sources sources) : sources_(std::move(sources)) {
         lateLooks_.push_back(now());
         if (lateLooks_.size() > mostLateLooks)
             lateLooks_.pop_front();
+    });
+    sources_.events.on<event::Found>(this, [this](const event::Found& found) {
+        for (const watchpost::Finding& finding : found.findings) {
+            if (finding.kind != watchpost::Finding::Kind::MaskingBehind)
+                continue;
+            maskingBehind_[found.camera.id].add(finding.during);
+            maskingBehind_[found.camera.id].dropBefore(now() - maskingJudgedOver);
+        }
     });
     sources_.events.on<event::ProtectionChanged>(this, [this](const auto&) {
         wantsArchive_ = true;
@@ -105,6 +116,23 @@ Check StandingChecks::checkModel() const {
     return check;
 }
 
+Check StandingChecks::checkMask(const CameraSettings& camera) const {
+    Duration behind{};
+    if (const auto found = maskingBehind_.find(camera.id()); found != maskingBehind_.end()) {
+        for (const Interval& lapse : found->second.within({{now() - maskingJudgedOver, now()}}))
+            behind += lapse.length();
+    }
+    const bool keepsUp = behind <= longestLapseOfMasking;
+    return {"privacy " + camera.name,
+            keepsUp ? Check::State::Ok : Check::State::Failed,
+            keepsUp ? "The privacy mask of " + camera.name + " keeps up"
+                    : camera.name + " is recorded with fewer frames, since this computer cannot put its privacy mask "
+                                    "on all. Lower the camera's size or rate, or use its own mask",
+            Check::Remedy::Camera,
+            camera.name,
+            camera.id()};
+}
+
 std::vector<StandingChecks::Finding> StandingChecks::findAll() const {
     const Settings& settings = sources_.settings;
     std::vector<Finding> findings;
@@ -112,6 +140,10 @@ std::vector<StandingChecks::Finding> StandingChecks::findAll() const {
         findings.push_back({check});
     if (!settings.model.isEmpty())
         findings.push_back({checkModel(), patienceWithSlips});
+    for (const CameraSettings& camera : settings.cameras) {
+        if (!camera.privacy.empty() && !camera.paused)
+            findings.push_back({checkMask(camera)});
+    }
     if (const QString problem = sources_.modeProblem(); problem.isEmpty())
         findings.push_back({{"mode", Check::State::Ok, "The mode and the quiet times are known"}});
     else

@@ -44,6 +44,7 @@ private:
     Async<> keepReadingArchive();
     [[nodiscard]] std::vector<Finding> findAll() const;
     [[nodiscard]] Check checkModel() const;
+    [[nodiscard]] Check checkMask(const CameraSettings& camera) const;
     void review();
     [[nodiscard]] bool hasFailed(const QString& name) const;
 
@@ -53,6 +54,8 @@ private:
     bool wantsArchive_ = false;
     QString model_;
     std::deque<TimePoint> lateLooks_; ///< The latest times at which the model was too slow for an event.
+    std::map<QString, Intervals>
+        maskingBehind_; ///< For each camera's id, the recent times in which frames were left out.
     std::map<QString, TimePoint> unmetSince_;
     Checks checks_;
     QStringList undecided_;

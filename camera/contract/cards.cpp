@@ -55,16 +55,6 @@ QString placesInWords(const Visit& visit) {
     return capitalised(words.join(", "));
 }
 
-Card cardOfVisit(const Visit& visit) {
-    const TimeRange range{visit.start, visit.end};
-    return {.kind = visit.label == "person" ? Card::Kind::Person : Card::Kind::OtherObject,
-            .camera = visit.camera,
-            .range = range,
-            .title = capitalised(visit.label) + ", " + lengthInWords(range),
-            .detail = placesInWords(visit),
-            .visit = visit};
-}
-
 /// The alerts that were sent go first, since a card has room for few lines.
 void sortAlerts(QStringList& lines) {
     lines.removeDuplicates();
@@ -173,6 +163,16 @@ std::vector<Card> cardsOfMotion(const QString& camera, const std::vector<Catalog
 }
 
 } // namespace
+
+Card cardOfVisit(const Visit& visit) {
+    const TimeRange range{visit.start, visit.end};
+    return {.kind = visit.label == "person" ? Card::Kind::Person : Card::Kind::OtherObject,
+            .camera = visit.camera,
+            .range = range,
+            .title = capitalised(visit.label) + ", " + lengthInWords(range),
+            .detail = placesInWords(visit),
+            .visit = visit};
+}
 
 QString titleOfMotion(const Catalogue::Segment& motion) {
     QStringList words = QStringList(motion.raisedBy) + motion.labels;

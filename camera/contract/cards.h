@@ -29,7 +29,10 @@ struct Card {
     QStringList alerts; ///< A line for each alert says whether the alert was sent for this card, or why not.
     QString mark; ///< The station's own name for the card among its camera's, which no difference of clocks changes.
     bool isSeen = false;
+    double likeness = 0; ///< In a search for similar visits, the cards are ranked by this number from 0 to 1.
 };
+
+[[nodiscard]] Card cardOfVisit(const Visit& visit);
 
 /// Returns the motion's labels, the text of the command that raised the motion, or "Motion".
 [[nodiscard]] QString titleOfMotion(const Catalogue::Segment& motion);

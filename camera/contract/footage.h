@@ -4,7 +4,8 @@
 
 #include "camera/base/progress.h"
 #include "camera/contract/call_rows.h"
-#include "camera/contract/cards.h"
+#include "camera/contract/export_edits.h"
+#include "camera/contract/search.h"
 #include "camera/model/deletion.h"
 #include "camera/model/visit.h"
 #include "camera/settings/retention_rules.h"
@@ -49,6 +50,7 @@ struct ExportRequest {
     TimeRange range;
     QString path; ///< The export's path on the caller's machine. A text file goes beside the export, with ".txt" added.
     bool replaces = false; ///< An existing file is replaced. Otherwise a name that is taken gets a number.
+    ExportEdits edits;
 };
 
 struct Exported {
@@ -56,6 +58,7 @@ struct Exported {
     QString note;        ///< What the text file says.
     QStringList remarks; ///< The export's gaps and changes of format.
     QString sha256;
+    QString untouchedSha256; ///< An export with edits gives the hash that it would have had without them.
 };
 
 class Footage {

@@ -127,19 +127,23 @@ WATCHPOST_FIELDS(StorageRates, cameras, roomBytes);
 WATCHPOST_FIELDS(ProtectedRange, camera, range, note);
 WATCHPOST_FIELDS(Catalogue::Segment, start, end, text, labels, grid, nearMiss, raisedBy, alerts);
 // Visits are stored under these names.
-WATCHPOST_NAMED_FIELDS(Visit::Point, (afterMs, "after_ms"), (feet, "feet"));
+WATCHPOST_NAMED_FIELDS(Colours, (upper, "upper"), (lower, "lower"), (body, "body"));
+WATCHPOST_NAMED_FIELDS(Visit::Point, (afterMs, "after_ms"), (feet, "feet"), (size, "size"), (followsGap, "follows_gap"));
 WATCHPOST_NAMED_FIELDS(Visit::Passage, (afterMs, "after_ms"), (place, "place"), (kind, "kind"), (side, "side"));
 WATCHPOST_NAMED_FIELDS(Visit, (camera, "camera"), (track, "track"), (label, "label"), (start, "start"), (end, "end"),
-                       (bestAfterMs, "best_after_ms"), (bestBox, "best_box"), (path, "path"), (passages, "passages"), (picture, "picture"), (pictureBox, "picture_box"));
+                       (bestAfterMs, "best_after_ms"), (bestBox, "best_box"), (path, "path"), (passages, "passages"), (picture, "picture"), (pictureBox, "picture_box"),
+                       (colours, "colours"), (signature, "signature"));
 WATCHPOST_FIELDS(Catalogue::Decision, time, alert, outcome);
 WATCHPOST_FIELDS(Catalogue::Timeline, clips, motions, outages, decisions);
 WATCHPOST_FIELDS(Catalogue::Event, camera, motion, segment);
 WATCHPOST_FIELDS(Catalogue, names, cameras, events, labels, protectedRanges, nextPage);
-WATCHPOST_FIELDS(Card, kind, camera, range, title, detail, snapshot, visit, alerts, mark, isSeen);
+WATCHPOST_FIELDS(Card, kind, camera, range, title, detail, snapshot, visit, alerts, mark, isSeen, likeness);
+WATCHPOST_FIELDS(VisitExample, camera, label, range, signature);
+WATCHPOST_FIELDS(ExportEdits, hidesOthers, visits, areas, keepsSound, hasCaption);
 WATCHPOST_FIELDS(EventFilter, camera, label, place);
 WATCHPOST_FIELDS(Playback::Request, camera, time, box, part, keyframe, localOnly);
 WATCHPOST_FIELDS(Playback::Frame, picture, shown, absence, nextFootage, fetched);
-WATCHPOST_FIELDS(Exported, path, note, remarks, sha256);
+WATCHPOST_FIELDS(Exported, path, note, remarks, sha256, untouchedSha256);
 
 WATCHPOST_FIELDS(Probe, preview, size, failedStep, reason, untrustedPin);
 WATCHPOST_FIELDS(ServerAnswer, text);

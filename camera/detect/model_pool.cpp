@@ -45,9 +45,9 @@ ModelPool::Turn::~Turn() {
     pool_.changed_.notifyAll();
 }
 
-Async<std::vector<Sighting>> ModelPool::Turn::detect(FramePtr frame, QRectF crop) {
+Async<std::vector<Sighting>> ModelPool::Turn::detect(MovingFrame frame, QRectF crop) {
     const std::shared_ptr<ModelProcess> process = std::exchange(copy_->process, nullptr);
-    auto find = [process, frame, crop](const std::stop_token& stop) { return process->find(*frame, crop, stop); };
+    auto find = [process, frame, crop](const std::stop_token& stop) { return process->find(frame, crop, stop); };
     Budget& budget = pool_.budgets_[Limit::Detect];
     const auto found = co_await attempt(waitFor(budget, onThread("the model", std::move(find))));
     if (found.ok()) {

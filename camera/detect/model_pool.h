@@ -3,8 +3,8 @@
 #pragma once
 
 #include "camera/detect/pace.h"
-#include "camera/media/av.h"
 #include "camera/model/objects.h"
+#include "camera/motion/moving_frames.h"
 #include "camera/settings/budgets.h"
 #include "core/async.h"
 #include "core/condition.h"
@@ -35,7 +35,7 @@ public:
 
         /// Runs the model under the detect deadline. A run that fails or is cancelled ends its copy, which is then
         /// loaded again.
-        Async<std::vector<Sighting>> detect(FramePtr frame, QRectF crop);
+        Async<std::vector<Sighting>> detect(MovingFrame frame, QRectF crop);
 
     private:
         ModelPool& pool_;

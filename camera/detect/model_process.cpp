@@ -2,6 +2,7 @@
 
 #include "camera/base/fault.h"
 #include "camera/base/helpers.h"
+#include "camera/detect/appearance_meter.h"
 #include "camera/detect/contrast.h"
 #include "camera/detect/helper/protocol.h"
 
@@ -22,12 +23,12 @@ namespace watchpost {
 namespace {
 
 /// Only the middle of the box is sampled, since its edges are mostly background.
-Sighting::Colours coloursOf(const QImage& picture, const QRectF& box) {
+Sighting::Bands coloursOf(const QImage& picture, const QRectF& box) {
     constexpr int across = 4;
     constexpr int down = 16;
     constexpr int rowsInBand = 4;
     constexpr float weight = 1.0F / (across * rowsInBand * 255);
-    Sighting::Colours colours{};
+    Sighting::Bands colours{};
     for (int row = 0; row < down; ++row) {
         for (int column = 0; column < across; ++column) {
             const int x = static_cast<int>(box.x() + (box.width() * (0.32 + (0.12 * column))));
@@ -40,6 +41,18 @@ Sighting::Colours coloursOf(const QImage& picture, const QRectF& box) {
         }
     }
     return colours;
+}
+
+void measureAppearances(std::vector<Sighting>& sightings, const MovingFrame& moving, Renderer& renderer) {
+    constexpr double leastScore = 0.4;
+    std::optional<AppearanceMeter> meter;
+    for (Sighting& one : sightings) {
+        if (one.detection.score < leastScore)
+            continue;
+        if (!meter)
+            meter.emplace(renderer, moving.frame, moving.background);
+        one.appearance = meter->measure(one.detection.box);
+    }
 }
 
 } // namespace
@@ -101,7 +114,8 @@ void ModelProcess::transfer(short direction, void* bytes, std::size_t count, con
     }
 }
 
-std::vector<Sighting> ModelProcess::find(const AVFrame& frame, const QRectF& crop, const std::stop_token& stop) {
+std::vector<Sighting> ModelProcess::find(const MovingFrame& moving, const QRectF& crop, const std::stop_token& stop) {
+    const AVFrame& frame = *moving.frame;
     static_assert(wideModelInput == QSize(protocol::longSide, protocol::shortSide));
     const QSize shown = shownSizeOf(frame);
     const QSize shaped = shown.width() >= shown.height() ? wideModelInput : wideModelInput.transposed();
@@ -123,6 +137,7 @@ std::vector<Sighting> ModelProcess::find(const AVFrame& frame, const QRectF& cro
         sightings.push_back(
             {{allLabels().value(one.label), one.score, toShares.mapRect(box)}, coloursOf(picture, box)});
     }
+    measureAppearances(sightings, moving, renderer_);
     return sightings;
 }
 

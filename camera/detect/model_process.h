@@ -4,6 +4,7 @@
 #include "camera/base/descriptor.h"
 #include "camera/media/renderer.h"
 #include "camera/model/objects.h"
+#include "camera/motion/moving_frames.h"
 
 #include <stop_token>
 #include <vector>
@@ -16,7 +17,7 @@ public:
     ModelProcess(const QString& model, const std::stop_token& stop);
 
     /// After a stop request or an error, the process is gone.
-    std::vector<Sighting> find(const AVFrame& frame, const QRectF& crop, const std::stop_token& stop);
+    std::vector<Sighting> find(const MovingFrame& moving, const QRectF& crop, const std::stop_token& stop);
 
 private:
     /// Kills the child process on destruction.

@@ -194,8 +194,10 @@ bool ClipJoiner::copy(const Packet& packet, WallTime clipStart) {
         return std::llround(static_cast<double>(ticks) * packet.track->secondsPerTick * 1000);
     };
     if (!packet.track->video) {
-        if (takesSound_ && packet.stamp().value_or(0) >= firstStamp_ && time < range_.to)
+        if (takesSound_ && packet.stamp().value_or(0) >= firstStamp_ && time < range_.to) {
             file.write(packet, shift_);
+            onCopied(packet, shift_, time);
+        }
         return true;
     }
     // Frames are compared in the order of decoding, since a frame of the range may need one that is shown after it.
@@ -203,6 +205,7 @@ bool ClipJoiner::copy(const Packet& packet, WallTime clipStart) {
     if (decoded >= range_.to)
         return takesSound_ && decoded < range_.to + interleaving;
     file.write(packet.keyframe() && !parameterSets_.isEmpty() ? withPrefix(packet, parameterSets_) : packet, shift_);
+    onCopied(packet, shift_, time);
     lastFrame_ = packet;
     lastFrameTime_ = time;
     frames.push_back(time);

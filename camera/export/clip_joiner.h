@@ -26,6 +26,8 @@ public:
     void add(const LedgerReader::ClipPart& clip, const std::stop_token& stop);
 
     RemuxedFile file;
+    /// The callback gets each packet that the file gets, with its shift and its time of day.
+    std::function<void(const Packet&, double, WallTime)> onCopied = [](const Packet&, double, WallTime) {};
     std::vector<Part> parts;
     QStringList changes;          ///< Sentences about changes of format, and about clips that could not be used.
     std::vector<WallTime> frames; ///< The time of each frame that has been copied.

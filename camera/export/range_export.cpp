@@ -1,7 +1,9 @@
 #include "camera/export/range_export.h"
 
 #include "camera/base/files.h"
+#include "camera/contract/wire_forms.h"
 #include "camera/export/clip_joiner.h"
+#include "camera/export/edited_video.h"
 #include "camera/media/frame_rhythm.h"
 #include "camera/model/deletion.h"
 #include "camera/net/http.h"
@@ -218,6 +220,32 @@ QStringList describeGaps(const RangeSet<TimeRange>& gaps, const CoverageSpans& c
     return lines;
 }
 
+ShownParts shownPartsOf(const ExportRequest& request, const QString& cameraId, LedgerReader& ledger) {
+    ShownParts shown{.areas = request.edits.areas};
+    if (request.edits.visits.isEmpty())
+        return shown;
+    QStringList missing = request.edits.visits;
+    for (const StoredVisit& stored : ledger.visits(request.range, Visit::mostInReply, {cameraId})) {
+        const auto visit = wire::Decoder().as<Visit>(wire::fromText(stored.json.toUtf8()));
+        (missing.removeAll(visit.mark()) > 0 ? shown.chosen : shown.others).push_back(visit);
+    }
+    if (!missing.isEmpty())
+        throw NotFound(request.camera + " has no such visit in this range: " + missing.first());
+    std::ranges::sort(shown.chosen, {}, &Visit::start);
+    return shown;
+}
+
+QStringList positionsOf(const std::vector<ClipJoiner::Part>& parts) {
+    QStringList lines;
+    for (const ClipJoiner::Part& part : parts) {
+        const auto seconds = static_cast<int>(part.position);
+        lines << QString::asprintf("%d:%02d:%06.3f in the file is ", seconds / 3600, seconds / 60 % 60,
+                                   std::fmod(part.position, 60)) +
+                     periodOf(part.range);
+    }
+    return lines;
+}
+
 QString section(const char* title, const QStringList& lines) {
     return '\n' + QString(title) + (lines.isEmpty() ? ": none\n" : ":\n  " + lines.join("\n  ") + '\n');
 }
@@ -257,6 +285,7 @@ Exported exportRange(const ExportSource& source, const ExportRequest& request, c
                      const std::stop_token& stop) {
     if (request.range.length() <= 0)
         throw BadRequest("a range must end after it begins");
+    request.edits.check();
     std::optional<LedgerReader> ledger(source.dataFolder);
     Clips inHoles;
     Clips all = ledger->clipParts(source.cameraId, request.range);
@@ -266,47 +295,62 @@ Exported exportRange(const ExportSource& source, const ExportRequest& request, c
     Clips localInHoles;
     const Clips local = clipsOf(all, localInHoles);
     const CoverageSpans coverage = ledger->coverage(source.cameraId, request.range.from, request.range.to);
+    ShownParts shown = shownPartsOf(request, source.cameraId, *ledger);
     ledger.reset(); // An open reader would keep the index's log from being emptied.
     if (clips.empty())
         failForNoFootage(request.camera, coverage);
     requireRoom(source, request);
 
     Exported exported{.path = request.replaces ? request.path : unusedPath(request.path)};
+    // With edits, the untouched export is written only for its hash. What is to be hidden must not touch the disk that
+    // is handed over, where it could be recovered.
+    ExportRequest untouched = request;
+    untouched.path = request.edits.hidesOthers ? source.dataFolder + "/.untouched." + QFileInfo(exported.path).suffix()
+                                               : exported.path;
+    if (request.edits.hidesOthers)
+        requireRoom(source, untouched);
     auto suspectAll = qScopeGuard([&] {
         for (const LedgerReader::ClipPart& clip : clips | std::views::take(stop.stop_requested() ? 0 : mostSuspects))
             source.onDamage(clip.path);
     });
     const ExportFormat format = formatOf(samplesOf(clips, local, supply), request.range, stop);
-    ClipJoiner joiner(exported.path, format.video, request.range, progress, {format.mixedSound, source.indexFirst});
+    const RemuxedFile::Options options{format.mixedSound, source.indexFirst};
+    ClipJoiner joiner(untouched.path, format.video, request.range, progress, options);
+    std::optional<EditedVideo> edited;
+    if (request.edits.changesVideo()) {
+        edited.emplace(ExportRequest{request.camera, request.range, exported.path, true, request.edits},
+                       std::move(shown), format.video, options);
+        joiner.onCopied = std::bind_front(&EditedVideo::add, &*edited);
+    }
     join(joiner, clips, local, supply, stop);
     if (joiner.parts.empty())
         throw NotFound(request.camera + " has no frame in this range. " + joiner.changes.join(". "));
     suspectAll.dismiss(); // Some clips could be read, and the gaps show which could not.
-    const QByteArray hash = joiner.file.finish(stop);
+    const QByteArray untouchedHash = joiner.file.finish(stop);
+    RemuxedFile& file = edited ? edited->end() : joiner.file;
+    const QByteArray hash = edited ? file.finish(stop) : untouchedHash;
 
-    QStringList parts;
-    for (const ClipJoiner::Part& part : joiner.parts) {
-        const auto seconds = static_cast<int>(part.position);
-        parts << QString::asprintf("%d:%02d:%06.3f in the file is ", seconds / 3600, seconds / 60 % 60,
-                                   std::fmod(part.position, 60)) +
-                     periodOf(part.range);
-    }
     RangeSet<TimeRange> held = unbrokenRangesOf(joiner.frames);
     held.add({held.back().to, joiner.parts.back().range.to}); // The last frame is shown for a while.
     const QStringList gaps = describeGaps(RangeSet<TimeRange>{request.range}.without(held).without(joiner.leftOut),
                                           coverage, clips, inHoles, source, supply);
     exported.sha256 = hash;
+    exported.untouchedSha256 = edited ? untouchedHash : QByteArray();
     exported.remarks = gaps + joiner.changes;
     exported.note = "Camera: " + request.camera.simplified() + "\nStation: " + source.station.simplified() +
                     "\nExported by: " + source.exportedBy.simplified() + ", at " + localIsoTime(wallTimeNow()) +
                     "\nAsked for: " + periodOf(request.range) +
                     "\nHolds: " + periodOf({joiner.parts.front().range.from, joiner.parts.back().range.to}) +
-                    "\nSHA-256: " + hash + '\n' + section("Footage, copied without re-encoding", parts) +
-                    (joiner.file.encodesSound() ? "\nThe sound is encoded again, as AAC.\n" : "") +
-                    section("Gaps", gaps) + section("Changes of format", joiner.changes);
+                    "\nSHA-256: " + hash + '\n' +
+                    (edited ? "SHA-256 of the untouched export: " + untouchedHash + '\n' +
+                                  section("What was changed", edited->changes())
+                            : QString()) +
+                    section(edited ? "Footage" : "Footage, copied without re-encoding", positionsOf(joiner.parts)) +
+                    (file.encodesSound() ? "\nThe sound is encoded again, as AAC.\n" : "") + section("Gaps", gaps) +
+                    section("Changes of format", joiner.changes);
     if (stop.stop_requested())
         throw Stopped();
-    joiner.file.commit();
+    file.commit();
     writeNoteOf(exported, stop);
     *progress = 1;
     return exported;

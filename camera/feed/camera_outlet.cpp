@@ -68,6 +68,24 @@ void CameraOutlet::backlogEnded() {
         recorder_->cut(Recorder::Input::Backlog);
 }
 
+void CameraOutlet::noteLeftOutByMask(Interval during) {
+    const std::scoped_lock lock(mutex_);
+    leftOutByMask_.add(during);
+}
+
+Intervals CameraOutlet::takeLeftOutByMask() {
+    const std::scoped_lock lock(mutex_);
+    return std::exchange(leftOutByMask_, {});
+}
+
+void CameraOutlet::forgetPictures() {
+    screen.clear();
+    const std::scoped_lock lock(mutex_);
+    viewers_.forget();
+    movingFrames_ = {};
+    observed_.lateFrame.reset();
+}
+
 void CameraOutlet::setRecorder(std::shared_ptr<Recorder> recorder, Recorder::Input input) {
     const std::scoped_lock lock(mutex_);
     recorder_ = std::move(recorder);
@@ -80,6 +98,12 @@ void CameraOutlet::addViewer(const ThreadChannel<Packet>::Sender& viewer) {
 }
 
 void CameraOutlet::configure(const CameraSettings& camera) {
+    if (privacy_ != camera.privacy) {
+        ++demand.changesOfMask;
+        forgetPictures();
+        changeSight([privacy = camera.privacy](Sight& sight) { sight.leaveOut(privacy); });
+    }
+    privacy_ = camera.privacy;
     const std::scoped_lock lock(mutex_);
     motionSettings_ = camera.motion;
     if (camera.usesOwnEvents() && camera.motion.sensitivity == 0) // Our detector must be able to take over.

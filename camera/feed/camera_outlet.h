@@ -35,12 +35,17 @@ public:
     void connectionReplaced() override;
     void takeBacklog(const Packet& packet) override;
     void backlogEnded() override;
+    void noteLeftOutByMask(Interval during) override;
     std::unique_ptr<FrameWatcher> makeWatcher() override;
 
     void setRecorder(std::shared_ptr<Recorder> recorder, Recorder::Input input);
     void addViewer(const ThreadChannel<Packet>::Sender& viewer);
     void configure(const CameraSettings& camera);
 
+    /// Drops every picture that the outlet holds, since the privacy mask has changed.
+    void forgetPictures();
+    /// Returns the times of `noteLeftOutByMask` since the last call.
+    Intervals takeLeftOutByMask();
     /// Returns what has been observed since the last call.
     Observed takeObserved();
     /// Where there has been motion since the last call.
@@ -85,6 +90,8 @@ private:
     /// A keyframe has come on this connection. The frames before it can be neither judged nor recorded.
     bool keyframeCame_ = false;
     Observed observed_;
+    Intervals leftOutByMask_;
+    Shapes privacy_; ///< Only the runtime's thread uses these shapes.
     std::vector<QRectF> boxes_;
     bool boxesAreOld_ = false;
     MotionGrid grid_;

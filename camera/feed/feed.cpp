@@ -79,7 +79,7 @@ Async<> Feed::dial(Task<> stalled) {
         const bool second = !stalled.done();
         const TimePoint dialledAt = now();
         const Result<> ending = co_await attempt([this]() -> Async<> {
-            candidate_ = std::make_unique<Stream>(readerOf(camera_, url_), outlet_,
+            candidate_ = std::make_unique<Stream>(sourceOf(camera_, url_), outlet_,
                                                   current_ ? Stream::Duty::Standby : Stream::Duty::Active,
                                                   budgets_.learntRhythm());
             co_await budgets_.startUp(*candidate_);

@@ -30,7 +30,7 @@ Async<Probe> probeCamera(CameraSettings camera, QString url, Limits station, QSi
 
     std::optional<Stream> stream;
     const Result<> ending = co_await attempt([&]() -> Async<> {
-        stream.emplace(readerOf(camera, url), outlet);
+        stream.emplace(sourceOf(camera, url), outlet);
         co_await finally(budgets.startUp(*stream), stream->close(budgets[Limit::Cleanup]));
     });
     if (!ending.ok())

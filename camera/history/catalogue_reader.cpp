@@ -3,6 +3,7 @@
 #include "camera/base/fault.h"
 #include "camera/contract/wire_forms.h"
 #include "camera/history/camera_names.h"
+#include "camera/history/visit_reader.h"
 #include "camera/model/events.h"
 #include "camera/storage/ledger_reader.h"
 #include "camera/storage/protection.h"
@@ -196,25 +197,6 @@ Catalogue readCatalogue(const QString& dataFolder, const Settings& settings, Tim
     for (ProtectedRange& one : catalogue.protectedRanges)
         one.camera = shownName(one.camera, settings).isEmpty() ? one.camera : shownName(one.camera, settings);
     return catalogue;
-}
-
-std::vector<Visit> readVisits(const QString& dataFolder, const Settings& settings, TimeRange range,
-                              const QStringList& cameras) {
-    QStringList ids;
-    for (const QString& name : cameras)
-        ids << idOfShown(name, settings);
-    std::vector<Visit> visits;
-    for (const StoredVisit& stored : LedgerReader(dataFolder).visits(range, Visit::mostInReply, ids)) {
-        auto visit = wire::Decoder().as<Visit>(wire::fromText(stored.json.toUtf8()));
-        visit.camera = shownName(stored.camera, settings);
-        if (const CameraSettings* camera = settings.cameraWithId(stored.camera)) {
-            for (Visit::Passage& passage : visit.passages)
-                passage.side = camera->sideOf(passage);
-        }
-        if (!visit.camera.isEmpty())
-            visits.push_back(std::move(visit));
-    }
-    return visits;
 }
 
 std::vector<Card> readCards(const QString& dataFolder, const Settings& settings, TimeRange range,

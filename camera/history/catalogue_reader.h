@@ -11,8 +11,6 @@ namespace watchpost {
 /// cameras to read, and an empty list means all.
 [[nodiscard]] Catalogue readCatalogue(const QString& dataFolder, const Settings& settings, TimeRange range = {},
                                       qint64 resolution = 0, int page = 0, const QStringList& cameras = {});
-[[nodiscard]] std::vector<Visit> readVisits(const QString& dataFolder, const Settings& settings, TimeRange range,
-                                            const QStringList& cameras);
 [[nodiscard]] std::vector<Card> readCards(const QString& dataFolder, const Settings& settings, TimeRange range,
                                           const QStringList& cameras);
 /// Scales a part of a JPEG down. The file must lie inside the data folder, or on an uplink.

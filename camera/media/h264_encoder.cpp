@@ -16,6 +16,27 @@ void requireEncoded(int code) {
 }
 
 H264Encoder::H264Encoder(QSize size, int framesPerSecond, qint64 bitsPerSecond) {
+    prepare(size, framesPerSecond, bitsPerSecond);
+    open("preset=veryfast:tune=zerolatency:profile=main:crf=25");
+}
+
+H264Encoder::H264Encoder(const AVFrame& model) {
+    constexpr int usualRate = 25;
+    constexpr qint64 mostBitsPerPixelAndSecond = 4;
+    constexpr qint64 leastBitsPerSecond = 1'000'000;
+    prepare({model.width, model.height}, usualRate,
+            std::max(mostBitsPerPixelAndSecond * model.width * model.height, leastBitsPerSecond));
+    encoder_->sample_aspect_ratio = model.sample_aspect_ratio;
+    if (model.colorspace != AVCOL_SPC_RGB)
+        encoder_->colorspace = model.colorspace;
+    // The planes of this format are only copied, so they keep their range.
+    if (model.format == AV_PIX_FMT_YUV420P)
+        encoder_->color_range = model.color_range;
+    encoder_->gop_size = std::numeric_limits<std::int16_t>::max();
+    open("preset=veryfast:tune=zerolatency:profile=main:crf=23:forced-idr=1:sc_threshold=0");
+}
+
+void H264Encoder::prepare(QSize size, int framesPerSecond, qint64 bitsPerSecond) {
     const AVCodec* codec = avcodec_find_encoder_by_name("libx264");
     if (!codec)
         throw Fault(Fault::Step::Codec, "this FFmpeg cannot encode H.264");
@@ -30,29 +51,37 @@ H264Encoder::H264Encoder(QSize size, int framesPerSecond, qint64 bitsPerSecond) 
     encoder_->max_b_frames = 0;
     encoder_->thread_count = 1;
     encoder_->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
-    requireEncoded(av_opt_set_from_string(encoder_->priv_data, "preset=veryfast:tune=zerolatency:profile=main:crf=25",
-                                          nullptr, "=", ":"));
-    requireEncoded(avcodec_open2(encoder_.get(), codec, nullptr));
+}
 
+void H264Encoder::open(const char* options) {
+    requireEncoded(av_opt_set_from_string(encoder_->priv_data, options, nullptr, "=", ":"));
+    requireEncoded(avcodec_open2(encoder_.get(), encoder_->codec, nullptr));
+
+    copy_.reset(av_frame_alloc());
+    copy_->width = encoder_->width;
+    copy_->height = encoder_->height;
+    copy_->format = encoder_->pix_fmt;
+    requireEncoded(av_frame_get_buffer(copy_.get(), 0));
     const auto track = std::make_shared<Track>(AvPtr<AVCodecParameters>(avcodec_parameters_alloc()), 0.001);
     requireEncoded(avcodec_parameters_from_context(track->codec.get(), encoder_.get()));
     track_ = track;
 }
 
-std::vector<Packet> H264Encoder::encode(const AVFrame& frame, Milliseconds time) {
-    const AvPtr<AVFrame> scaled(av_frame_alloc());
-    scaled->width = encoder_->width;
-    scaled->height = encoder_->height;
-    scaled->format = encoder_->pix_fmt;
-    scaled->pts = time.count();
-    requireEncoded(av_frame_get_buffer(scaled.get(), 0));
+AVFrame* H264Encoder::copyOf(const AVFrame& frame) {
+    requireEncoded(av_frame_make_writable(copy_.get()));
+    copy_->pict_type = AV_PICTURE_TYPE_NONE;
     scaler_.reset(sws_getCachedContext(scaler_.release(), frame.width, frame.height,
-                                       static_cast<AVPixelFormat>(frame.format), scaled->width, scaled->height,
+                                       static_cast<AVPixelFormat>(frame.format), copy_->width, copy_->height,
                                        encoder_->pix_fmt, SWS_BILINEAR, nullptr, nullptr, nullptr));
     requireEncoded(
-        scaler_ ? sws_scale(scaler_.get(), frame.data, frame.linesize, 0, frame.height, scaled->data, scaled->linesize)
+        scaler_ ? sws_scale(scaler_.get(), frame.data, frame.linesize, 0, frame.height, copy_->data, copy_->linesize)
                 : AVERROR(EINVAL));
-    requireEncoded(avcodec_send_frame(encoder_.get(), scaled.get()));
+    return copy_.get();
+}
+
+std::vector<Packet> H264Encoder::encodeOwn(AVFrame& copy, Milliseconds time) {
+    copy.pts = time.count();
+    requireEncoded(avcodec_send_frame(encoder_.get(), &copy));
 
     std::vector<Packet> packets;
     for (AvPtr<AVPacket> data(av_packet_alloc()); avcodec_receive_packet(encoder_.get(), data.get()) >= 0;

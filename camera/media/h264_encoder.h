@@ -1,4 +1,4 @@
-// Encodes frames as small H.264 that any phone plays, with no delay and on the caller's thread. Calls block and throw a
+// Encodes frames as H.264 that any phone plays, with no delay and on the caller's thread. Calls block and throw a
 // `Fault`; use each object on one thread.
 #pragma once
 
@@ -12,14 +12,26 @@ class H264Encoder {
 public:
     /// Each frame is scaled to `size`. The rate may be exceeded by one second's worth.
     H264Encoder(QSize size, int framesPerSecond, qint64 bitsPerSecond);
+    /// Keeps the size, the shape and the colours of frames like this one, at a quality that serves as evidence. It
+    /// makes a keyframe only of a frame that is marked as one.
+    explicit H264Encoder(const AVFrame& model);
 
     /// The track's stamps are in milliseconds.
     [[nodiscard]] const std::shared_ptr<const Track>& track() const { return track_; }
     /// Each frame's time must be later than the last one's.
-    std::vector<Packet> encode(const AVFrame& frame, Milliseconds time);
+    std::vector<Packet> encode(const AVFrame& frame, Milliseconds time) { return encodeOwn(*copyOf(frame), time); }
+
+    /// Returns the frame at the encoder's size and as 4:2:0 planes. The caller may draw on it until the next call.
+    [[nodiscard]] AVFrame* copyOf(const AVFrame& frame);
+    /// Encodes a result of `copyOf`.
+    std::vector<Packet> encodeOwn(AVFrame& copy, Milliseconds time);
 
 private:
+    void prepare(QSize size, int framesPerSecond, qint64 bitsPerSecond);
+    void open(const char* options);
+
     AvPtr<AVCodecContext> encoder_;
+    AvPtr<AVFrame> copy_;
     AvPtr<SwsContext> scaler_;
     std::shared_ptr<const Track> track_;
 };

@@ -5,11 +5,14 @@
 #include "camera/media/av.h"
 #include "camera/media/frame_rhythm.h"
 #include "camera/model/orientation.h"
+#include "camera/model/shapes.h"
 #include "core/clock.h"
 
 #include <QByteArrayView>
 
+#include <functional>
 #include <optional>
+#include <stop_token>
 
 struct AVStream;
 
@@ -72,6 +75,13 @@ public:
     virtual void connected() = 0;
     virtual void soundRefused() {}
     virtual void take(const Packet& packet) = 0;
+};
+
+/// A stream that can be read. Its privacy mask goes with it, so that nobody can read the one without the other.
+struct PacketSource {
+    /// This call blocks until it is stopped, or throws a `Fault`.
+    std::function<void(PacketSink&, const std::stop_token&)> read;
+    Shapes privacy;
 };
 
 } // namespace watchpost

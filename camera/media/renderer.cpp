@@ -1,6 +1,7 @@
 #include "camera/media/renderer.h"
 
 #include "camera/base/fault.h"
+#include "camera/media/planes.h"
 
 #include <QBuffer>
 
@@ -45,13 +46,6 @@ AvPtr<AVFrame> cropped(const AVFrame& frame, const QRectF& part) {
     copy->crop_bottom = even(1 - part.bottom(), frame.height);
     av_frame_apply_cropping(copy.get(), AV_FRAME_CROP_UNALIGNED);
     return copy;
-}
-
-/// The frame must be 4:2:0, and the result shares its pixels.
-cv::Mat planeOf(const AVFrame& frame, int index) {
-    const cv::Size size =
-        index == 0 ? cv::Size(frame.width, frame.height) : cv::Size(frame.width + 1, frame.height + 1) / 2;
-    return {size, CV_8U, frame.data[index], static_cast<std::size_t>(frame.linesize[index])};
 }
 
 /// libyuv weighs the blue plane by 2 at most, where limited-range BT.709 and BT.2020 need more. The rest of the weight

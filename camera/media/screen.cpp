@@ -21,6 +21,13 @@ void Screen::keep(FramePtr frame, TimePoint captured) {
     captured_ = captured;
 }
 
+void Screen::clear() {
+    const std::scoped_lock lock(mutex_);
+    frame_.reset();
+    captured_ = {};
+    picture_ = {};
+}
+
 void Screen::render(Renderer& renderer) {
     std::unique_lock lock(mutex_);
     if (size_.isEmpty() || !frame_)

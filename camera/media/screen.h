@@ -25,6 +25,8 @@ public:
 
     /// Keeps the frame, unless the screen has a newer frame, as it may while two connections deliver.
     void keep(FramePtr frame, TimePoint captured);
+    /// Drops the frame and the picture.
+    void clear();
     /// Fits the newest frame to the view, on the calling thread.
     void render(Renderer& renderer);
 

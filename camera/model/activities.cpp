@@ -20,6 +20,11 @@ void Activities::Ongoing::end(TimePoint time) {
     owner->onEnd_(activity);
 }
 
+void Activities::Ongoing::setColours(const Colours& colours) {
+    if (owner_)
+        owner_->goingOn_.at(id_).colours = colours;
+}
+
 Activities::Ongoing Activities::begin(Activity activity) {
     activity.id = ++lastId_;
     goingOn_.emplace(activity.id, activity);

@@ -27,6 +27,7 @@ public:
         explicit operator bool() const { return owner_ != nullptr; }
         /// `time` is when the activity really ended, which may be well before we have learnt of it.
         void end(TimePoint time = now());
+        void setColours(const Colours& colours);
 
     private:
         friend Activities;

@@ -2,6 +2,7 @@
 // all read this one type.
 #pragma once
 
+#include "camera/model/appearance.h"
 #include "core/clock.h"
 
 #include <QString>
@@ -51,6 +52,7 @@ struct Activity {
     bool isPlainMotion = false;
     std::uint64_t cancellation = 0; ///< The request that made motion `Unidentified`, if a deadline did.
     qint64 id = 0;                  ///< `Activities` assigns the id.
+    Colours colours;                ///< The colours of a `Track` are known at its end.
 };
 
 } // namespace watchpost

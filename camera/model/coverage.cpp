@@ -174,6 +174,29 @@ CoverageSpans withBlindness(const CoverageSpans& blindness, CoverageSpans spans)
     return layOver(marked, std::move(spans));
 }
 
+/// Where frames were left out, footage has fewer of them, and a hole is our fault and not the camera's.
+CoverageSpans withMaskingBehind(const TimeRanges& behind, CoverageSpans spans) {
+    CoverageSpans marked;
+    for (const CoverageSpan& span : behind.empty() ? CoverageSpans() : spans) {
+        CoverageSpan part = span;
+        if (span.state == Coverage::Recorded)
+            part.reason = "it has fewer frames, since this computer could not put the privacy mask on all";
+        else if (span.trouble == OutageKind::Stall || span.trouble == OutageKind::MainStream ||
+                 span.trouble == OutageKind::Unexplained)
+            part = {0,
+                    0,
+                    Coverage::Fault,
+                    OutageKind::Computer,
+                    true,
+                    "this computer could not put the privacy mask on the video in time"};
+        else
+            continue;
+        for (const TimeRange& range : TimeRanges{{span.from, span.to}}.within(behind))
+            appendPart(marked, part, range.from, range.to);
+    }
+    return marked.empty() ? spans : layOver(marked, std::move(spans));
+}
+
 bool hasFootage(const CoverageSpan* span) {
     return span && (span->state == Coverage::Recorded || span->state == Coverage::Deleted);
 }
@@ -270,6 +293,7 @@ CoverageSpans coverageOf(const LedgerRows& rows, WallTime from, WallTime to, Wal
         explained.to = span.to;
         span = std::move(explained);
     }
+    spans = withMaskingBehind(rangesOf(rows, Kind::MaskingBehind), std::move(spans));
     spans = withBlindness(blindnessOf(rows), std::move(spans));
     joinAlike(spans, from, to);
     return spans;
@@ -305,7 +329,7 @@ QByteArray CoverageLines::of(const CoverageSpans& spans, char separator) const {
     for (const CoverageSpan& span : spans) {
         text.append(span.blind ? R"({"blind":true,"camera":)" : R"({"camera":)").append(quotedCamera_);
         text.append(R"(,"from":")").append(isoTime(span.from).toLatin1()).append('"');
-        if (span.state >= Coverage::Lost)
+        if (span.state >= Coverage::Lost || (span.state == Coverage::Recorded && !span.reason.isEmpty()))
             text.append(R"(,"reason":)").append(quotedForJson(span.reason));
         text.append(R"(,"state":")").append(nameOf(span.state));
         text.append(R"(","to":")").append(isoTime(span.to).toLatin1()).append('"');

@@ -68,7 +68,8 @@ struct Finding {
         Dark, ///< The camera was blind, but the owner expects that.
         /// The detector has examined this time, on a camera that records always. Such time is never idle.
         JudgedWhileRecording,
-        ModelOnDuty, ///< Any motion in this time was given to a model.
+        ModelOnDuty,   ///< Any motion in this time was given to a model.
+        MaskingBehind, ///< This computer had no time to put the privacy mask on all frames.
     };
 
     Kind kind = Kind::Judged;

@@ -47,6 +47,8 @@ QJsonObject lineOfActivity(const Activity& activity, bool hasEnded) {
         json["score"] = qRound(*activity.score * 100) / 100.0;
     if (activity.track != 0)
         json["track"] = activity.track;
+    if (hasEnded && !activity.colours.isEmpty())
+        json["colours"] = activity.colours.toJson();
     if (!activity.place.isEmpty())
         json["place"] = activity.place;
     if (activity.source == Line)

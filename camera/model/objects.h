@@ -1,6 +1,8 @@
 // What a model can find in a picture.
 #pragma once
 
+#include "camera/model/appearance.h"
+
 #include <QRectF>
 #include <QSize>
 #include <QStringList>
@@ -18,10 +20,11 @@ struct Detection {
 /// An object that a model has found in one frame, and how the object looks.
 struct Sighting {
     /// The mean red, green and blue of four bands from top to bottom, each from 0 to 1.
-    using Colours = std::array<float, 12>;
+    using Bands = std::array<float, 12>;
 
     Detection detection;
-    Colours colours{};
+    Bands colours{};
+    Appearance appearance;
 };
 
 /// The size at which a model that takes any shape is shown a wide picture. For an upright picture, width

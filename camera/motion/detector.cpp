@@ -1,5 +1,7 @@
 #include "camera/motion/detector.h"
 
+#include "camera/media/planes.h"
+
 #include <opencv2/imgproc.hpp>
 
 #include <bit>
@@ -23,15 +25,6 @@ constexpr double suddenShare = 0.25;
 constexpr unsigned proofWindow = 0xFF;
 constexpr int proofFrames = 3;
 
-void fillPolygons(cv::Mat& mask, const std::vector<QPolygonF>& polygons, int value) {
-    for (const QPolygonF& polygon : polygons) {
-        std::vector<cv::Point> corners;
-        for (const QPointF corner : polygon)
-            corners.emplace_back(qRound(corner.x() * mask.cols), qRound(corner.y() * mask.rows));
-        cv::fillPoly(mask, corners, value);
-    }
-}
-
 } // namespace
 
 void MotionDetector::configure(const MotionSettings& settings) {
@@ -41,8 +34,8 @@ void MotionDetector::configure(const MotionSettings& settings) {
 
 void MotionDetector::learnAfresh(const cv::Mat& luma) {
     watched_ = cv::Mat(luma.size(), CV_8U, settings_.zones.empty() ? 1 : 0);
-    fillPolygons(watched_, settings_.zones, 1);
-    fillPolygons(watched_, settings_.masks, 0);
+    watched_.setTo(1, rasterOf(settings_.zones, luma.size()));
+    watched_.setTo(0, rasterOf(settings_.masks, luma.size()));
     luma.convertTo(background_, CV_32F);
     background_.copyTo(reference_);
     age_ = cv::Mat(luma.size(), CV_8U, framesUntilBackground);

@@ -1,5 +1,9 @@
 #include "camera/motion/sight.h"
 
+#include "camera/media/planes.h"
+
+#include <opencv2/imgproc.hpp>
+
 #include <algorithm>
 
 namespace watchpost {
@@ -65,7 +69,7 @@ void Sight::look(const cv::Mat& luma, TimePoint captured, const cv::Mat& grain) 
     freezing_.look(luma, captured, grain);
     if (sinceView < betweenViews)
         return;
-    const Seen seen{captured, View::of(luma)};
+    const Seen seen{captured, View::of(withoutMask(luma))};
     const std::optional<Kind> fault = faultOf(seen);
     follow(fault, seen);
     if (!fault && (!suspicion_ || isBlank(suspicion_->blindness.kind)))
@@ -85,10 +89,12 @@ std::optional<Kind> Sight::faultOf(const Seen& seen) const {
     // A blank view counts as blank until the picture is clearly better, or the verdict would flicker through every
     // dusk.
     const bool wasBlank = suspicion_ && isBlank(suspicion_->blindness.kind);
-    const bool isPlainToSee = std::ranges::any_of(
-        usual_.views, [&](const View& usual) { return view.likenessTo(usual) >= View::plainlyAlike; });
+    const bool isPlainToSee = std::ranges::any_of(usual_.views, [&](const View& usual) {
+        return view.hasLayoutOf(usual) && view.likenessTo(usual) >= View::plainlyAlike;
+    });
     if (view.contrast < (wasBlank ? 1.5 : 1) * noContrast && !isPlainToSee)
-        return blanknessOf(seen, isKnown);
+        return blanknessOf(
+            seen, std::ranges::any_of(usual_.views, [&](const View& usual) { return view.hasLayoutOf(usual); }));
     if (expectsNewView_ || usual_.views.empty() || std::ranges::any_of(usual_.views, isSharpAndLike))
         return std::nullopt;
     if (isKnown) // An encoder smooths a dark picture.
@@ -213,6 +219,22 @@ void Sight::expectNewView() {
         suspicion_.reset();
 }
 
+void Sight::leaveOut(const Shapes& privacy) {
+    privacy_ = privacy;
+    expectNewView();
+}
+
+/// The mask takes the mean brightness of the rest.
+cv::Mat Sight::withoutMask(const cv::Mat& luma) const {
+    if (privacy_.empty())
+        return luma;
+    cv::Mat hidden = rasterOf(privacy_, luma.size());
+    cv::dilate(hidden, hidden, {}, {-1, -1}, 3);
+    cv::Mat rest = luma.clone();
+    rest.setTo(cv::mean(luma, ~hidden), hidden);
+    return rest;
+}
+
 void Sight::acceptAsUsual() {
     const std::optional<Blindness> told = blindness();
     if (!told || !told->isTrouble())
@@ -232,9 +254,10 @@ void Sight::acceptAsUsual() {
 }
 
 void Sight::forgetUsual() {
-    const int revision = revision_;
-    *this = {};
-    revision_ = revision + 1;
+    Sight fresh;
+    fresh.privacy_ = privacy_;
+    fresh.revision_ = revision_ + 1;
+    *this = fresh;
 }
 
 void Sight::remember(const UsualSight& earlier) {

@@ -2,6 +2,7 @@
 // clock.
 #pragma once
 
+#include "camera/model/shapes.h"
 #include "camera/motion/freezing.h"
 #include "camera/motion/view.h"
 
@@ -47,6 +48,8 @@ public:
     void look(const cv::Mat& luma, TimePoint captured, const cv::Mat& grain = {});
     /// The camera is being steered, so whatever it sees next is a usual view.
     void expectNewView();
+    /// A privacy mask looks the same whatever the camera sees, so it must not count as a part of the view.
+    void leaveOut(const Shapes& privacy);
     /// The owner says that what the camera shows now is normal.
     void acceptAsUsual();
     /// Forgets all that was usual, and begins again with the next view.
@@ -82,6 +85,9 @@ private:
     void learn(const View& view);
     void addUsual(const View& view);
 
+    [[nodiscard]] cv::Mat withoutMask(const cv::Mat& luma) const;
+
+    Shapes privacy_;
     UsualSight usual_;
     int revision_ = 0;
     int timesLearnt_ = 0; ///< How many views in a row have gone into the first of the usual views.

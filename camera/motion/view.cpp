@@ -45,10 +45,13 @@ double View::likenessTo(const View& other) const {
                     correlationOf(brightness, other.brightness) / likeBrightness);
 }
 
+bool View::hasLayoutOf(const View& other) const {
+    return correlationOf(brightness, other.brightness) >= likeBrightness;
+}
+
 bool View::isBlurredBeside(const View& usual) const {
     // On bare ground, noise is half of the detail, and a smear shows mainly in that the few edges have gone.
-    const bool hasLostEdges = correlationOf(edges, usual.edges) < likeEdges / 2 &&
-                              correlationOf(brightness, usual.brightness) >= likeBrightness;
+    const bool hasLostEdges = correlationOf(edges, usual.edges) < likeEdges / 2 && hasLayoutOf(usual);
     return detail < (hasLostEdges ? std::sqrt(lostDetail) : lostDetail) * usual.detail *
                         std::min(contrast / usual.contrast, 1.0);
 }

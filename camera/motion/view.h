@@ -18,6 +18,8 @@ struct View {
     /// A lamp or an infrared filter changes the brightness of things, and leaves their edges where they were. Blur
     /// does the reverse. So either is enough. The result is 1 or more for views of the same place.
     [[nodiscard]] double likenessTo(const View& other) const;
+    /// Whether the same parts of the two views are bright and dark. Even a very dim picture keeps that.
+    [[nodiscard]] bool hasLayoutOf(const View& other) const;
     /// A dim light takes contrast and detail alike. Blur takes mostly the detail.
     [[nodiscard]] bool isBlurredBeside(const View& usual) const;
     /// Moves this view toward the other by this share.

@@ -93,7 +93,7 @@ Async<> RemoteCamera::watch(std::shared_ptr<RemoteCamera> /*self*/, StreamKind k
     const Result<> ending = co_await attempt([&]() -> Async<> {
         const ApiRequest request =
             getting(cameraRoute("cameras/{id}/packets", settings_.id()), {{"stream", wire::encode(kind)}});
-        Stream stream(std::bind_front(&readPackets, link_->client, services_.clockShift, request),
+        Stream stream({std::bind_front(&readPackets, link_->client, services_.clockShift, request)},
                       outlets_[indexOf(kind)]);
         co_await finally(
             [&]() -> Async<> {

@@ -9,6 +9,12 @@
 namespace watchpost {
 namespace {
 
+/// An older station ignores the edits, and sends all that was to be hidden.
+void requireEditsMade(const ExportEdits& edits, const QByteArray& note) {
+    if (edits.changesVideo() && wire::Decoder().as<Exported>(wire::fromText(note)).untouchedSha256.isEmpty())
+        throw Fault(Fault::Step::Stream, "the station's Watchpost is too old to hide or burn in anything");
+}
+
 /// The reply is a line about the file, and then the file.
 Exported downloadExport(ApiClient& client, const ApiRequest& route, const ExportRequest& request, qint64 shift,
                         const Progress& progress, const std::stop_token& stop) {
@@ -29,6 +35,8 @@ Exported downloadExport(ApiClient& client, const ApiRequest& route, const Export
                 if (note.append(bytes.first(length)).size() > longestNote)
                     throw Fault(Fault::Step::Stream, "the station's reply is not an export");
                 bytes = bytes.sliced(length);
+                if (end >= 0)
+                    requireEditsMade(request.edits, note);
             }
             check(file.write(bytes.data(), bytes.size()) == bytes.size());
             *progress = static_cast<double>(file.pos()) / static_cast<double>(std::max<qint64>(size, 1));
@@ -74,6 +82,8 @@ Async<Exported> RemoteStation::exportRange(ExportRequest request, Progress progr
         getting(cameraRoute("cameras/{id}/export", known ? known->id() : request.camera),
                 {{"with_note", true}, {"container", suffix == "mkv" || suffix == "mov" ? suffix : "mp4"}});
     putRange(route.arguments, request.range, shift);
+    if (request.edits.changesVideo())
+        route.arguments["edits"] = wire::encode(request.edits);
     auto download = [=](ApiClient& client, const std::stop_token& stop) {
         return downloadExport(client, route, request, shift.wall, progress, stop);
     };

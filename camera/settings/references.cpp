@@ -1,5 +1,7 @@
 #include "camera/settings/references.h"
 
+#include "camera/model/shapes.h"
+
 namespace watchpost {
 namespace {
 
@@ -50,6 +52,19 @@ void takeRemovedCamerasFromUsers(Settings& settings) {
         if (user.cameras)
             user.cameras->removeIf([&](const QString& id) { return !settings.cameraWithId(id); });
     }
+}
+
+bool turnMasksWithCameras(Settings& settings, const Settings& before) {
+    bool hasTurned = false;
+    for (CameraSettings& camera : settings.cameras) {
+        const CameraSettings* old = before.cameraWithId(camera.id());
+        if (!old || camera.privacy.empty() || camera.privacy != old->privacy ||
+            camera.orientation.rotation == old->orientation.rotation)
+            continue;
+        camera.privacy = turned(camera.privacy, camera.orientation.rotation - old->orientation.rotation);
+        hasTurned = true;
+    }
+    return hasTurned;
 }
 
 void removeUser(Settings& settings, const QString& name) {

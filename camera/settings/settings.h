@@ -101,7 +101,9 @@ struct CameraSettings {
         (std::optional<double>, keepQuietDays, {}, "keep_quiet_days", .range = {0, 36'500}),
         (std::optional<double>, keepObjectsDays, {}, "keep_objects_days", .range = {0, 36'500}),
         // Triggers come from our own detector, the camera's detector, or both.
-        (QStringList, triggers, QStringList("motion"), "triggers"))
+        (QStringList, triggers, QStringList("motion"), "triggers"),
+        // These shapes are filled where the video enters, in fractions of the picture as it is shown.
+        (std::vector<QPolygonF>, privacy, {}, "privacy", .restarts = true))
     // clang-format on
 
     bool operator==(const CameraSettings&) const = default;

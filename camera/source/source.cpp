@@ -94,8 +94,8 @@ void readSource(const SourceRequest& request, PacketSink& destination, const std
         readFile(request, sink, stop);
 }
 
-std::function<void(PacketSink&, const std::stop_token&)> readerOf(const CameraSettings& camera, const QString& url) {
-    return std::bind_front(&readSource, SourceRequest::of(camera, url));
+PacketSource sourceOf(const CameraSettings& camera, const QString& url) {
+    return {std::bind_front(&readSource, SourceRequest::of(camera, url)), camera.privacy};
 }
 
 } // namespace watchpost

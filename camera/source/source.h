@@ -29,8 +29,7 @@ inline Seam<void(const SourceRequest&, PacketSink&, const std::stop_token&)> cam
 void readSource(const SourceRequest& request, PacketSink& sink, const std::stop_token& stop);
 
 /// Returns `readSource`, bound to a camera's stream. Throws a `Fault` for a stream that cannot be dialled.
-[[nodiscard]] std::function<void(PacketSink&, const std::stop_token&)> readerOf(const CameraSettings& camera,
-                                                                                const QString& url);
+[[nodiscard]] PacketSource sourceOf(const CameraSettings& camera, const QString& url);
 
 void readRtsp(const SourceRequest& request, PacketSink& sink, const std::stop_token& stop);
 void readHttp(const SourceRequest& request, PacketSink& sink, const std::stop_token& stop);

@@ -48,6 +48,7 @@ bool LocalCamera::configure(const CameraSettings& camera, const Settings& statio
     const bool restart = needsNewConnection(settings_, camera);
     if (camera.url != settings_.url || camera.access != settings_.access)
         *logins_ = {};
+    hasNewMask_ |= camera.privacy != settings_.privacy;
     settings_ = camera;
     steering_->configure(camera);
     feed_.configure(camera, station.limits);
@@ -145,6 +146,10 @@ void LocalCamera::routeSound() {
 }
 
 Async<> LocalCamera::run() {
+    if (std::exchange(hasNewMask_, false)) { // The decoders of the last run may have left a picture since the change.
+        outlet_->forgetPictures();
+        mainOutlet_->forgetPictures();
+    }
     if (settings_.paused)
         co_return;
     currentTask().setTag(name());
@@ -296,6 +301,10 @@ void LocalCamera::report() {
         blindness = reported;
     if (const auto blind = sight_.review(blindness, settings_.mayBeDark, triggers_.newestFrame()))
         findings.push_back(*blind);
+    for (CameraOutlet* outlet : {outlet_.get(), mainOutlet_.get()}) {
+        for (const Interval& during : outlet->takeLeftOutByMask())
+            findings.push_back({Finding::Kind::MaskingBehind, during});
+    }
     if (!findings.empty())
         events_.publish(event::Found{{settings_.id(), name()}, findings});
     if (const MotionGrid grid = moving() ? outlet_->takeGrid() : MotionGrid(); !grid.empty())

@@ -107,6 +107,7 @@ private:
     QString mainProblem_;
     std::optional<Lane::Problem> toldProblem_;
     bool recorderStarted_ = false;
+    bool hasNewMask_ = false;
     int mainViewers_ = 0;
     bool enlarged_ = false;
     bool goesOffSite_ = false;

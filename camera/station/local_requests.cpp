@@ -10,6 +10,7 @@
 #include "camera/history/catalogue_reader.h"
 #include "camera/history/health_reader.h"
 #include "camera/history/local_playback.h"
+#include "camera/history/visit_reader.h"
 #include "camera/offsite/restore.h"
 #include "camera/onvif/device.h"
 #include "camera/onvif/discovery.h"
@@ -145,6 +146,21 @@ Async<std::vector<Visit>> LocalStation::readVisits(TimeRange range, QStringList 
                                                                    settings_, range, cameras)));
 }
 
+Async<std::vector<Card>> LocalStation::searchVisits(TimeRange range, QString label, std::optional<Colour> upper,
+                                                    std::optional<Colour> lower, QStringList cameras) {
+    static_cast<void>(co_await attempt(journal_.save()));
+    auto search = std::bind_front(&watchpost::searchVisits, archive_.store()->folder(), settings_, range, label,
+                                  Colours{upper, lower}, cameras);
+    co_return co_await timeout(budgets[Limit::Disk], onPool("the search", std::move(search)));
+}
+
+Async<std::vector<Card>> LocalStation::findSimilar(VisitExample example, TimeRange range, QStringList cameras) {
+    static_cast<void>(co_await attempt(journal_.save()));
+    auto search =
+        std::bind_front(&watchpost::findSimilar, archive_.store()->folder(), settings_, example, range, cameras);
+    co_return co_await timeout(budgets[Limit::Disk], onPool("similar visits", std::move(search)));
+}
+
 Async<QImage> LocalStation::thumbnail(QString snapshot, QSize size, QRectF part) {
     QImage picture = co_await waitFor(
         budgets[Limit::Disk],
@@ -168,7 +184,7 @@ std::shared_ptr<Playback> LocalStation::openPlayback() {
 }
 
 Async<Exported> LocalStation::exportRange(ExportRequest request, Progress progress) {
-    static_cast<void>(co_await attempt(coverage_.save()));
+    static_cast<void>(co_await attempt(saveRecords()));
     const ExportSource source{archive_.store()->folder(),
                               idOfShown(request.camera, settings_),
                               settings_.stationName(),
@@ -225,6 +241,14 @@ Async<Probe> LocalStation::testCamera(CameraSettings camera, bool subStream, QSi
     constexpr QSize largest(1920, 1920);
     const QString id = settings_.cameraWithId(camera.id()) ? camera.id() : QString();
     trail_.noteOrExtend({Action::Configure, "asked a camera for a test picture", id});
+    for (const CameraSettings& known : settings_.cameras) { // A mask holds until it is taken away in the settings.
+        const auto isItsStream = [&](const QString& url) {
+            return !url.isEmpty() && (url == known.url || url == known.subUrl);
+        };
+        if (known.id() == id || isItsStream(camera.url) || isItsStream(camera.subUrl))
+            std::ranges::copy(turned(known.privacy, camera.orientation.rotation - known.orientation.rotation),
+                              std::back_inserter(camera.privacy));
+    }
     return probeCamera(camera, subStream ? camera.subUrl : camera.url, settings_.limits,
                        size.expandedTo({2, 2}).boundedTo(largest));
 }

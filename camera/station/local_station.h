@@ -84,6 +84,9 @@ public:
     Async<Pairing> pairPhone(QString user) override;
     Async<AuditEntries> readAuditPage(TimeRange range, std::optional<qint64> before) override;
     Async<std::vector<Card>> readCards(TimeRange range, QStringList cameras) override;
+    Async<std::vector<Card>> searchVisits(TimeRange range, QString label, std::optional<Colour> upper,
+                                          std::optional<Colour> lower, QStringList cameras) override;
+    Async<std::vector<Card>> findSimilar(VisitExample example, TimeRange range, QStringList cameras) override;
     Async<> setSeen(QString camera, QStringList marks, bool seen) override;
 
     // The functions below are defined in local_requests.cpp.

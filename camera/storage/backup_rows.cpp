@@ -56,7 +56,7 @@ const std::vector<BackupTable>& backupTables() {
          " FROM states WHERE camera = ?1 AND start_ms < ?2 ORDER BY start_ms DESC LIMIT 1), 0) - 1000"},
         // Findings are cut to the range, so that a lost piece takes the evidence of quiet along with its events.
         {"findings",
-         {anyText, anyNumber, upTo(Finding::Kind::ModelOnDuty), anyNumber, anyText},
+         {anyText, anyNumber, upTo(Finding::Kind::MaskingBehind), anyNumber, anyText},
          "SELECT camera, max(start_ms, ?1), kind, min(end_ms, ?2), reason FROM findings INDEXED BY findings_by_end"
          " WHERE end_ms >= ?1 AND end_ms <= ?2 + 3600000 AND start_ms < ?2",
          "INSERT INTO findings VALUES (?, ?, ?, ?, ?)"

@@ -133,8 +133,9 @@ LedgerRows LedgerReader::rows(const QString& camera, WallTime from, WallTime to)
                                                row.number(6)});
                     });
     index_->forEach("SELECT kind, start_ms, end_ms, reason FROM findings WHERE camera = ? AND start_ms BETWEEN ? AND ?"
-                    " AND kind <= ?",
-                    {camera, from - StoredFinding::longest, to, static_cast<int>(Finding::Kind::Dark)},
+                    " AND (kind <= ? OR kind = ?)",
+                    {camera, from - StoredFinding::longest, to, static_cast<int>(Finding::Kind::Dark),
+                     static_cast<int>(Finding::Kind::MaskingBehind)},
                     [&](const Database::Row& row) {
                         rows.findings.push_back(
                             {static_cast<Finding::Kind>(row.number(0)), {row.number(1), row.number(2)}, row.text(3)});

@@ -10,6 +10,7 @@
 #include "camera/storage/database.h"
 #include "camera/storage/records.h"
 #include "camera/storage/stored_file.h"
+#include "camera/storage/visit_search.h"
 
 #include <optional>
 
@@ -64,6 +65,14 @@ public:
     /// Returns the visits that reach into the range, of these cameras or else of all. The visit that ended last comes
     /// first.
     [[nodiscard]] std::vector<StoredVisit> visits(TimeRange range, qint64 most, const QStringList& cameras = {});
+    /// See `visitSearch` for these two.
+    [[nodiscard]] std::vector<StoredVisit> newestVisits(const visitSearch::Filter& filter, std::size_t most) {
+        return index_ ? visitSearch::newest(*index_, filter, most) : std::vector<StoredVisit>();
+    }
+    [[nodiscard]] std::vector<StoredVisit> bestVisits(const visitSearch::Filter& filter, WallTime around,
+                                                      const visitSearch::Score& score, std::size_t most) {
+        return index_ ? visitSearch::best(*index_, filter, around, score, most) : std::vector<StoredVisit>();
+    }
     /// See `auditRows::readPage`.
     [[nodiscard]] AuditEntries auditPage(TimeRange range, std::optional<qint64> before);
     /// Returns the newest outcomes in the range, in order of time.

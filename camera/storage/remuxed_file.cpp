@@ -86,6 +86,8 @@ RemuxedFile::RemuxedFile(const QString& path, const Track& video, Options option
     output->pb = avio_alloc_context(static_cast<uchar*>(av_malloc(bufferBytes)), bufferBytes, 1, &file_, nullptr,
                                     writeTo, seekIn);
     output->flush_packets = 0;
+    if (std::string_view(container) == "matroska") // Without its random ids, the same footage has the same hash.
+        output->flags |= AVFMT_FLAG_BITEXACT;
     addStream(video);
     if (sound_ && (options.mixedSound || !holdsSound(container, *sound_)))
         encoder_.emplace(*sound_);

@@ -58,6 +58,16 @@ CREATE INDEX alerted_by_time ON alerted (time_ms);
 CREATE TABLE visits (camera TEXT NOT NULL, start_ms INTEGER NOT NULL, track INTEGER NOT NULL, end_ms INTEGER NOT NULL,
     visit TEXT NOT NULL, UNIQUE (camera, start_ms, track));
 CREATE INDEX visits_by_end ON visits (end_ms);
+-- A search reads these short copies of the visits. `upper` is also the colour of a vehicle.
+CREATE TABLE visit_traits (start_ms INTEGER NOT NULL, camera TEXT NOT NULL, track INTEGER NOT NULL, end_ms INTEGER NOT NULL,
+    label TEXT, upper TEXT, lower TEXT, signature TEXT, PRIMARY KEY (start_ms, camera, track)) WITHOUT ROWID;
+CREATE INDEX traits_without_signature ON visit_traits (start_ms, upper, lower, label, end_ms);
+CREATE TRIGGER visit_traits_added AFTER INSERT ON visits WHEN json_valid(new.visit) BEGIN
+    INSERT INTO visit_traits VALUES (new.start_ms, new.camera, new.track, new.end_ms, new.visit ->> '$.label',
+        coalesce(new.visit ->> '$.colours.upper', new.visit ->> '$.colours.body'), new.visit ->> '$.colours.lower',
+        new.visit ->> '$.signature'); END;
+CREATE TRIGGER visit_traits_removed AFTER DELETE ON visits BEGIN
+    DELETE FROM visit_traits WHERE (start_ms, camera, track) = (old.start_ms, old.camera, old.track); END;
 
 -- What uplinks have. A row outlives the local file. `state` is a Copy::State, and `folder` the station's on the server.
 CREATE TABLE copies (id INTEGER PRIMARY KEY, uplink TEXT NOT NULL, folder TEXT NOT NULL, path TEXT NOT NULL,

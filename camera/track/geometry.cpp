@@ -46,7 +46,7 @@ double coverOf(const QRectF& box, const std::vector<QRectF>& others) {
     return covered > 0 ? std::min(covered / areaOf(box), 1.0) : 0;
 }
 
-QPointF feetOf(const QRectF& box) { return {box.center().x(), box.bottom() - (box.height() / 20)}; }
+QPointF feetOf(const QRectF& box) { return {box.center().x(), box.bottom() - (box.height() * Visit::feetAboveGround)}; }
 
 QPolygonF reachOf(const QRectF& box) {
     QRectF reach(0, 0, box.width() * 0.7, box.height() * 0.2);

@@ -81,7 +81,7 @@ bool goSameWay(const QMarginsF& one, const QMarginsF& other) {
            0;
 }
 
-double differenceOf(const Sighting::Colours& one, const Sighting::Colours& other) {
+double differenceOf(const Sighting::Bands& one, const Sighting::Bands& other) {
     double total = 0;
     for (std::size_t i = 0; i < one.size(); ++i)
         total += std::abs(one[i] - other[i]);
@@ -91,8 +91,8 @@ double differenceOf(const Sighting::Colours& one, const Sighting::Colours& other
 } // namespace
 
 ObjectTrack::ObjectTrack(const Observation& first)
-    : latest_(first.detection), firstBox_(latest_.box), colours_(first.colours), size_(latest_.box.size()),
-      x_(axisAt(latest_.box.center().x(), size_.width(), across)),
+    : latest_(first.detection), firstBox_(latest_.box), colours_(first.colours), appearance_(first.appearance),
+      size_(latest_.box.size()), x_(axisAt(latest_.box.center().x(), size_.width(), across)),
       y_(axisAt(latest_.box.center().y(), size_.height(), downFor(label()))), seenAt_(first.time),
       restingPlace_(latest_.box), movedAt_(first.time), bestScore_(latest_.score),
       sightingsInMotion_(first.inMotion ? 1 : 0), sightingsAsNew_(isSurelyNew(first) ? 1 : 0),
@@ -177,6 +177,8 @@ void ObjectTrack::noteSighting(const Observation& sighting, bool isCrowded) {
     const float change = 1.0F / static_cast<float>(std::min(sightings_ + 1, coloursAveraged));
     for (std::size_t i = 0; i < colours_.size() && !isCrowded; ++i)
         colours_[i] = std::lerp(colours_[i], sighting.colours[i], change);
+    if (!isCrowded)
+        appearance_ += sighting.appearance;
     if (!hasStarted() && found.score > bestScore_)
         latest_.label = found.label;
     bestScore_ = std::max(bestScore_, found.score);

@@ -41,6 +41,7 @@ public:
     /// Predicts where the object's speed has taken it by this time.
     [[nodiscard]] Detection at(TimePoint time) const;
     [[nodiscard]] const Detection& lastSeen() const { return latest_; }
+    [[nodiscard]] const Appearance& appearance() const { return appearance_; }
     [[nodiscard]] const QRectF& firstBox() const { return firstBox_; }
     [[nodiscard]] qint64 id() const { return latest_.track; }
     [[nodiscard]] const QString& label() const { return latest_.label; }
@@ -65,7 +66,8 @@ private:
 
     Detection latest_;
     QRectF firstBox_;
-    Sighting::Colours colours_;
+    Sighting::Bands colours_;
+    Appearance appearance_;
     QSizeF size_; ///< The box's size is smoothed, since it changes with each stride.
     KalmanAxis x_;
     KalmanAxis y_;

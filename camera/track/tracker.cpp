@@ -242,8 +242,10 @@ void Tracker::startAndEndTracks(const CameraSettings& camera, Changes& changes) 
             if (const qint64 before = track.isVehicle() && track.hasParked() ? parked_.takeAt(track.firstBox()) : 0)
                 changes.parkedAs[track.id()] = before;
         }
-        if (track.hasStarted() && track.seenAt() == time)
+        if (track.hasStarted() && track.seenAt() == time) {
             changes.steps.push_back(track.lastSeen());
+            changes.appearances[track.id()] = track.appearance();
+        }
     }
     std::erase_if(tracks_, [time](const ObjectTrack& track) { return track.isLost(time); });
 }
@@ -354,6 +356,11 @@ std::vector<Detection> Tracker::objects(TimePoint time) const {
             inView.push_back(object);
     }
     return inView;
+}
+
+Colours Tracker::coloursOf(qint64 track) const {
+    const auto found = std::ranges::find(tracks_, track, &ObjectTrack::id);
+    return found == tracks_.end() ? Colours() : found->appearance().colours(found->label());
 }
 
 bool Tracker::hasTracks() const { return std::ranges::any_of(tracks_, &ObjectTrack::hasStarted); }

@@ -28,6 +28,7 @@ public:
         TimePoint time;
         /// Where tracks were seen. A track that has just started is first listed where it was first seen.
         std::vector<Detection> steps;
+        std::map<qint64, Appearance> appearances; ///< How each track with a step has looked so far.
         NearMiss nearMiss;
         std::vector<Detection> startedTracks;
         std::vector<Detection> endedTracks;
@@ -62,6 +63,7 @@ public:
     [[nodiscard]] const UnnamedMotion& unnamed() const { return unnamed_; }
     /// The tracks that are in view, where they are expected to be.
     [[nodiscard]] std::vector<Detection> objects(TimePoint time) const;
+    [[nodiscard]] Colours coloursOf(qint64 track) const;
     [[nodiscard]] bool hasTracks() const;
     [[nodiscard]] bool hasLabels() const { return !looksSinceLabel_.empty(); }
     [[nodiscard]] bool isInDoubt() const;

@@ -11,9 +11,21 @@ namespace watchpost {
 
 class VisitBuilder {
 public:
+    /// A visitor who is unseen for longer makes a new visit.
+    static constexpr Duration longestGap = 6s;
+
     VisitBuilder(const Detection& first, TimePoint time);
 
     void addStep(const Detection& seen, TimePoint time);
+    /// `ofTrack` is the sum of all that the visitor's present track has shown.
+    void setAppearance(const Appearance& ofTrack);
+    /// Whether a track that begins here is the same visitor, who was hidden for a moment after the last track ended.
+    [[nodiscard]] bool isContinuedBy(const Detection& first, const Appearance& appearance, TimePoint time) const;
+    [[nodiscard]] Duration unseenAt(TimePoint time) const {
+        return time - start_ - Milliseconds(visit_.end - visit_.start);
+    }
+    /// The steps that follow are of that track.
+    void beginNextTrack();
     void addPassage(Visit::Passage passage, TimePoint time);
     void setPicture(const QString& path, const QRectF& box) {
         visit_.picture = path;
@@ -29,6 +41,9 @@ private:
     TimePoint start_;
     Visit visit_;
     double bestQuality_ = 0;
+    Appearance ofEarlierTracks_;
+    Appearance appearance_;
+    bool followsGap_ = false;
 };
 
 } // namespace watchpost

@@ -175,7 +175,7 @@ Async<> ObjectEvents::look(Timeout& identify) {
         co_return;
     oldestFrame_ = moving.captured + 1ms;
     const QRectF crop = tracker_.cropFor(moving, shownSizeOf(*moving.frame));
-    const Tracker::Look seen{moving, crop, co_await turn->detect(moving.frame, crop)};
+    const Tracker::Look seen{moving, crop, co_await turn->detect(moving, crop)};
     const Tracker::Changes changes = tracker_.take(seen, parts_.camera);
     if (!changes.startedLabels.empty()) // An alert about this label needs a picture that shows the object.
         bestScore_ = savedScore_ = 0;

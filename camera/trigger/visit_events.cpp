@@ -41,7 +41,10 @@ void VisitEvents::take(const Tracker::Changes& changes) {
     for (const Detection& started : changes.startedTracks)
         start(started, changes);
     for (const Detection& seen : changes.steps)
-        takeStep(seen, changes.time);
+        takeStep(seen, changes);
+    std::erase_if(justEnded_, [&](const auto& record) {
+        return !record || record->builder.unseenAt(changes.time) > VisitBuilder::longestGap;
+    });
     for (const Detection& ended : changes.endedTracks) {
         if (std::ranges::count(changes.parkedTracks, ended.track, &Detection::track) > 0)
             followed_.at(ended.track).inView.end();
@@ -58,7 +61,8 @@ void VisitEvents::take(const Tracker::Changes& changes) {
 
 /// A vehicle that drives off is still in the areas in which it parked, and leaves them as it goes.
 void VisitEvents::start(const Detection& started, const Tracker::Changes& changes) {
-    Followed& followed = followed_.try_emplace(started.track, Followed{{started, changes.time}}).first->second;
+    Followed fresh{started.track, started.label, takeRecordContinuedBy(started, changes)};
+    Followed& followed = followed_.try_emplace(started.track, std::move(fresh)).first->second;
     followed.inView = events_.activities.begin({.camera = camera(),
                                                 .source = Activity::Source::Track,
                                                 .label = started.label,
@@ -75,11 +79,40 @@ void VisitEvents::start(const Detection& started, const Tracker::Changes& change
         stay->track = stay->track == parkedAs->second ? started.track : stay->track;
 }
 
+std::optional<VisitEvents::Record> VisitEvents::takeRecordContinuedBy(const Detection& started,
+                                                                      const Tracker::Changes& changes) {
+    const auto first = std::ranges::find(changes.steps, started.track, &Detection::track);
+    const auto appearance = changes.appearances.find(started.track);
+    if (first == changes.steps.end() || appearance == changes.appearances.end())
+        return std::nullopt;
+    std::vector<std::optional<Record>*> fitting;
+    const auto consider = [&](std::optional<Record>& record) {
+        if (record && record->builder.isContinuedBy(*first, appearance->second, changes.time))
+            fitting.push_back(&record);
+    };
+    std::ranges::for_each(justEnded_, consider);
+    for (auto& [track, followed] : followed_) {
+        if (!changes.appearances.contains(track))
+            consider(followed.record);
+    }
+    if (fitting.size() != 1)
+        return std::nullopt;
+    std::optional<Record> record = std::exchange(*fitting.front(), std::nullopt);
+    record->builder.beginNextTrack();
+    return record;
+}
+
+void VisitEvents::publish(const Followed& followed) {
+    if (followed.record)
+        events_.publish(event::VisitChanged{camera(), followed.record->builder.visit()});
+}
+
 void VisitEvents::end(qint64 track) {
     Followed& followed = followed_.at(track);
     for (const Visit::Passage& passage : followed.places.leaveAll())
         pass(followed, passage, now());
-    events_.publish(event::VisitChanged{camera(), followed.record.visit()});
+    publish(followed);
+    justEnded_.push_back(std::move(followed.record));
     followed_.erase(track);
 }
 
@@ -89,30 +122,37 @@ void VisitEvents::confirmLoitering(qint64 track, TimePoint time) {
         if (stay->track == track && stay->state == Stay::State::Overdue) {
             pass(followed, {.place = stay->area, .kind = Visit::Passage::Kind::Loitered}, time);
             loiteredAt_ = now();
-            events_.publish(event::VisitChanged{camera(), followed.record.visit()});
+            publish(followed);
         }
     }
 }
 
-void VisitEvents::takeStep(const Detection& seen, TimePoint time) {
+void VisitEvents::takeStep(const Detection& seen, const Tracker::Changes& changes) {
+    const TimePoint time = changes.time;
     Followed& followed = followed_.at(seen.track);
-    followed.record.addStep(seen, time);
+    if (!followed.record)
+        followed.record = Record{{seen, time}};
+    followed.record->builder.addStep(seen, time);
+    if (const auto appearance = changes.appearances.find(seen.track); appearance != changes.appearances.end()) {
+        followed.record->builder.setAppearance(appearance->second);
+        followed.inView.setColours(appearance->second.colours(followed.label));
+    }
     followed.inLastLook = seen;
     for (const Visit::Passage& passage : followed.places.step(seen.box, camera_.places))
         pass(followed, passage, time);
     confirmLoitering(seen.track, time);
-    events_.publish(event::VisitChanged{camera(), followed.record.visit()});
+    publish(followed);
 }
 
 void VisitEvents::pass(Followed& followed, const Visit::Passage& passage, TimePoint time) {
     using enum Visit::Passage::Kind;
-    const Visit& visit = followed.record.visit();
-    followed.record.addPassage(passage, time);
+    if (followed.record)
+        followed.record->builder.addPassage(passage, time);
     const auto place = std::ranges::find(camera_.places, passage.place, &PlaceSettings::name);
     if (passage.kind == Entered && place->loiter > 0s)
-        stays_.push_back(std::make_shared<Stay>(Stay{visit.track, passage.place, place->loiter}));
+        stays_.push_back(std::make_shared<Stay>(Stay{followed.track, passage.place, place->loiter}));
     for (const auto& stay : stays_) {
-        if (stay->track == visit.track && stay->area == passage.place && passage.kind != Entered)
+        if (stay->track == followed.track && stay->area == passage.place && passage.kind != Entered)
             stay->state = Stay::State::Over;
     }
     wantsPicture_ |= passage.kind != Left;
@@ -121,12 +161,11 @@ void VisitEvents::pass(Followed& followed, const Visit::Passage& passage, TimePo
 
 void VisitEvents::reportPassage(Followed& followed, const Visit::Passage& passage, TimePoint time) {
     using enum Visit::Passage::Kind;
-    const Visit& visit = followed.record.visit();
     const auto activityOf = [&](Activity::Source source) {
         return Activity{.camera = camera(),
                         .source = source,
-                        .label = visit.label,
-                        .track = visit.track,
+                        .label = followed.label,
+                        .track = followed.track,
                         .place = passage.place,
                         .from = time,
                         .toward = passage.kind == CrossedLeft ? Activity::Side::Left : Activity::Side::Right,
@@ -152,7 +191,7 @@ void VisitEvents::reportPassage(Followed& followed, const Visit::Passage& passag
 
 bool VisitEvents::Followed::gainsByPortrait() const {
     constexpr double leastGain = 2;
-    return inLastLook && qualityOf(*inLastLook) > leastGain * portraitQuality;
+    return inLastLook && record && qualityOf(*inLastLook) > leastGain * record->portraitQuality;
 }
 
 bool VisitEvents::wantsPortrait() const {
@@ -161,11 +200,12 @@ bool VisitEvents::wantsPortrait() const {
 
 void VisitEvents::notePortrait(const QString& path) {
     for (auto& [track, followed] : followed_) {
-        if (!followed.inLastLook || qualityOf(*followed.inLastLook) <= followed.portraitQuality)
+        if (!followed.inLastLook || !followed.record ||
+            qualityOf(*followed.inLastLook) <= followed.record->portraitQuality)
             continue;
-        followed.portraitQuality = qualityOf(*followed.inLastLook);
-        followed.record.setPicture(path, followed.inLastLook->box);
-        events_.publish(event::VisitChanged{camera(), followed.record.visit()});
+        followed.record->portraitQuality = qualityOf(*followed.inLastLook);
+        followed.record->builder.setPicture(path, followed.inLastLook->box);
+        publish(followed);
     }
 }
 
@@ -173,7 +213,7 @@ void VisitEvents::tellCounts() {
     event::Counted counts{camera()};
     for (const auto& [track, followed] : followed_) {
         if (followed.inView)
-            counts.labels << followed.record.visit().label;
+            counts.labels << followed.label;
         counts.areas << followed.places.areas();
     }
     events_.publish(counts);

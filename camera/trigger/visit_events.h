@@ -30,10 +30,16 @@ public:
     void notePortrait(const QString& path);
 
 private:
-    struct Followed {
-        VisitBuilder record;
-        PlaceWatcher places;
+    struct Record {
+        VisitBuilder builder;
         double portraitQuality = 0;
+    };
+    struct Followed {
+        qint64 track = 0;
+        QString label;
+        /// There is no record before the first step, nor after a newer track has been taken for the same visitor.
+        std::optional<Record> record;
+        PlaceWatcher places;
         std::optional<Detection> inLastLook;
         Activities::Ongoing inView;
         std::map<QString, Activities::Ongoing> inAreas; ///< `inAreas` and `loitering` are keyed by the place's name.
@@ -52,9 +58,12 @@ private:
 
     Async<> timeStay(std::shared_ptr<Stay> stay);
     void start(const Detection& started, const Tracker::Changes& changes);
+    /// Takes the record of the one visitor who went out of sight here a moment ago, if there is one.
+    std::optional<Record> takeRecordContinuedBy(const Detection& started, const Tracker::Changes& changes);
     void end(qint64 track);
+    void publish(const Followed& followed);
     void confirmLoitering(qint64 track, TimePoint time);
-    void takeStep(const Detection& seen, TimePoint time);
+    void takeStep(const Detection& seen, const Tracker::Changes& changes);
     void pass(Followed& followed, const Visit::Passage& passage, TimePoint time);
     void reportPassage(Followed& followed, const Visit::Passage& passage, TimePoint time);
     void tellCounts();
@@ -64,6 +73,7 @@ private:
     EventBus& events_;
     std::map<qint64, Followed>
         followed_; ///< The key is the track's id. A vehicle stays here while it is parked in an area.
+    std::vector<std::optional<Record>> justEnded_;
     std::vector<std::shared_ptr<Stay>> stays_;
     bool wantsLook_ = false;
     bool wantsPicture_ = false;

@@ -36,6 +36,7 @@ public:
         std::atomic<bool> leftToCamera = false;
         /// Until this time the camera itself may be moving, so nothing counts as motion.
         std::atomic<TimePoint> steeredUntil;
+        std::atomic<int> changesOfMask = 0; ///< How often the privacy mask has been changed.
     };
     /// Counts of frames over all connections. The stream's threads write these counts and the members of `Latest`.
     struct Counts {
@@ -68,6 +69,8 @@ public:
     /// Gets the packets that the replaced connection still delivers, of the time before its successor began.
     virtual void takeBacklog(const Packet& /*packet*/) {}
     virtual void backlogEnded() {}
+    /// This computer had no time to mask all frames of this time.
+    virtual void noteLeftOutByMask(Interval /*during*/) {}
     /// Each connection calls this to get a watcher of its own.
     virtual std::unique_ptr<FrameWatcher> makeWatcher() { return nullptr; }
 

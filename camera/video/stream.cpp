@@ -3,11 +3,14 @@
 #include "camera/base/fault.h"
 #include "camera/media/nal_units.h"
 #include "camera/video/decode_loop.h"
+#include "camera/video/masker.h"
 #include "camera/video/packet_queue.h"
 #include "core/finally.h"
 #include "core/thread_condition.h"
 
 #include <sys/resource.h>
+
+#include <QScopeGuard>
 
 namespace watchpost {
 namespace {
@@ -35,12 +38,26 @@ TimePoint wakeTime(TimePoint arrival, bool moreWaiting) {
 class Stream::Shared final : public PacketSink {
 public:
     Shared(std::shared_ptr<Outlet> outlet, ThreadChannel<Progress>::Sender progress, Duty duty,
-           const FrameRhythm& learnt)
-        : outlet_(std::move(outlet)), progress_(std::move(progress)), duty_(duty), rhythm_(learnt) {}
+           const FrameRhythm& learnt, const Shapes& privacy)
+        : outlet_(std::move(outlet)), progress_(std::move(progress)), duty_(duty), rhythm_(learnt) {
+        if (!privacy.empty())
+            masker_.emplace(privacy, Masker::Listeners{std::bind_front(&Shared::takeMasked, this),
+                                                       std::bind_front(&Outlet::noteLeftOutByMask, outlet_)});
+    }
 
-    void read(const Reader& reader, const std::stop_token& stop) {
+    void read(const PacketSource& source, const std::stop_token& stop) {
         readerStop_ = stop;
-        progress_.closeAfter([&] { reader(*this, stop); });
+        progress_.closeAfter([&] {
+            const auto finishMasking = qScopeGuard([&] {
+                if (masker_)
+                    masker_->finish(stop);
+            });
+            source.read(*this, stop);
+        });
+    }
+
+    void mask(const std::stop_token& stop) {
+        progress_.closeAfter([&] { masker_->run(stop); });
     }
 
     void decode(const std::stop_token& stop) {
@@ -128,7 +145,28 @@ private:
     void soundRefused() override { soundRefused_ = true; }
 
     void take(const Packet& arrived) override {
-        if (readerStop_.stop_requested() || caughtUpWithSuccessor_)
+        if (readerStop_.stop_requested())
+            return;
+        if (!masker_) {
+            admit(arrived);
+            return;
+        }
+        masker_->push(arrived);
+        if (!keyframeCame && arrived.track->video) // A camera whose keyframe is yet to come is healthy.
+            progress_.trySend(Progress::Unusable);
+        else if (gaveAPicture_ && masker_->lag() > PacketQueue::longestLag)
+            progress_.trySend(Progress::Backlogged);
+    }
+
+    void takeMasked(const Packet& packet) {
+        if (packet.late() && masker_->lag() > Duration())
+            catchingUpUntil = now() + timeToGain;
+        admit(packet);
+    }
+
+    void admit(const Packet& arrived) {
+        // A connection from before a change of the privacy mask is being closed, and gives nothing more.
+        if (caughtUpWithSuccessor_ || outlet_->demand.changesOfMask != changesOfMask_)
             return;
         const Packet packet = marked(arrived);
         passOn(packet);
@@ -137,7 +175,7 @@ private:
             return;
         }
         outlet_->latest.hasSound = packet.track->sound != nullptr;
-        outlet_->latest.soundRefused = soundRefused_;
+        outlet_->latest.soundRefused = soundRefused_.load();
         followDelay(packet);
         if (packet.keyframe() && !keyframeCame) {
             firstKeyframe = packet.captured();
@@ -200,10 +238,12 @@ private:
     }
 
     std::shared_ptr<Outlet> outlet_;
+    const int changesOfMask_ = outlet_->demand.changesOfMask;
+    std::optional<Masker> masker_;
     ThreadChannel<Progress>::Sender progress_;
     std::stop_token readerStop_;
     bool connected_ = false;
-    bool soundRefused_ = false;
+    std::atomic<bool> soundRefused_ = false;
     bool rollingRefresh_ = false;
     std::atomic<bool> gaveAPicture_ = false;
     PacketQueue queue_;
@@ -218,10 +258,13 @@ private:
     FrameRhythm rhythm_;
 };
 
-Stream::Stream(Reader reader, std::shared_ptr<Outlet> outlet, Duty duty, const FrameRhythm& learnt)
-    : shared_(std::make_shared<Shared>(std::move(outlet), progress_.sender(), duty, learnt)),
-      reader_("the camera's reader", std::bind_front(&Shared::read, shared_, std::move(reader))),
-      decoder_("the decoder", std::bind_front(&Shared::decode, shared_)) {}
+Stream::Stream(PacketSource source, std::shared_ptr<Outlet> outlet, Duty duty, const FrameRhythm& learnt)
+    : shared_(std::make_shared<Shared>(std::move(outlet), progress_.sender(), duty, learnt, source.privacy)),
+      reader_("the camera's reader", std::bind_front(&Shared::read, shared_, source)),
+      decoder_("the decoder", std::bind_front(&Shared::decode, shared_)) {
+    if (!source.privacy.empty())
+        masker_.emplace("the privacy mask", std::bind_front(&Shared::mask, shared_));
+}
 
 Async<> Stream::takeProgress(std::string_view waitName) {
     std::optional<Progress> next = co_await progress_.receive(waitName);
@@ -294,7 +337,14 @@ Async<> Stream::close(Budget& cleanup) {
     else if (duty == Duty::Draining)
         shared_->outlet().backlogEnded();
     decoder_.requestStop();
-    co_await finally(reader_.stop(cleanup), decoder_.stop(cleanup));
+    if (masker_)
+        masker_->requestStop();
+    co_await finally(reader_.stop(cleanup), [&]() -> Async<> {
+        co_await finally(decoder_.stop(cleanup), [&]() -> Async<> {
+            if (masker_)
+                co_await masker_->stop(cleanup);
+        });
+    });
 }
 
 } // namespace watchpost

@@ -1,5 +1,5 @@
-// One connection to a camera: a thread that reads and a thread that decodes, behind waits for a coroutine. Use it
-// from the runtime's thread.
+// One connection to a camera: a thread that reads, one that decodes, and for a privacy mask one between them, behind
+// waits for a coroutine. Use it from the runtime's thread.
 #pragma once
 
 #include "camera/video/outlet.h"
@@ -14,11 +14,9 @@ public:
     /// connection may then drain: it hands over what it still has of the time between the two.
     enum class Duty : std::uint8_t { Active, Standby, Draining, Retired };
 
-    /// A reader blocks until it is stopped, or throws a `Fault`.
-    using Reader = std::function<void(PacketSink&, const std::stop_token&)>;
-
     /// `learnt` is what earlier connections have shown of the camera's rhythm.
-    Stream(Reader reader, std::shared_ptr<Outlet> outlet, Duty duty = Duty::Active, const FrameRhythm& learnt = {});
+    Stream(PacketSource source, std::shared_ptr<Outlet> outlet, Duty duty = Duty::Active,
+           const FrameRhythm& learnt = {});
 
     /// This wait and the waits below throw the error that ended the stream.
     Async<> connected();
@@ -76,6 +74,7 @@ private:
     Seen seen_;
     Thread reader_;
     Thread decoder_;
+    std::optional<Thread> masker_;
 };
 
 } // namespace watchpost

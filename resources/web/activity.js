@@ -1,12 +1,12 @@
 // Review's cards, newest first.
-import { byId, find, linkTo, make, setChildren, setText, tell } from "./dom.js";
+import { CardItem, keepLoadingPictures } from "./card_item.js";
+import { byId, find, setChildren, setText, tell } from "./dom.js";
 import { get, post } from "./requests.js";
 import { station } from "./station.js";
-import { repeat, restartable, sleep, spawn } from "./tasks.js";
-import { reasonOf, timeInWords } from "./words.js";
+import { repeat, restartable, spawn } from "./tasks.js";
+import { reasonOf } from "./words.js";
 
 const cardsPerPage = 30;
-const thumbnailSize = [240, 160];
 const filters = find("#filters", HTMLFormElement);
 let count = cardsPerPage;
 
@@ -17,62 +17,6 @@ let count = cardsPerPage;
 export async function markSeen(signal, cards) {
   for (const camera of new Set(cards.map((card) => card.camera)))
     await post(signal, "seen", { camera, marks: cards.filter((card) => card.camera === camera).map((card) => card.mark) });
-}
-
-class CardItem {
-  #image = make("img");
-  #words = make("div");
-  #link = make("a", "", this.#image, this.#words);
-  #shownPicture = "";
-  element = make("li", "", this.#link);
-
-  /** @param {Card} card */
-  constructor(card) {
-    this.card = card;
-    this.#image.alt = "";
-    this.#show();
-  }
-
-  /** @param {Card} card */
-  update(card) {
-    if (JSON.stringify(card) === JSON.stringify(this.card)) return this;
-    this.card = card;
-    this.#show();
-    return this;
-  }
-
-  #show() {
-    const { card } = this;
-    this.#link.href = linkTo("play", card.camera_id, card.from);
-    this.#link.className = `card ${card.kind} ${card.is_seen ? "" : "is-new"}`;
-    this.#image.hidden = card.kind === "outage";
-    this.#words.replaceChildren(
-      make("strong", "", card.title),
-      make("p", "quiet", [card.camera, timeInWords(card.from), card.is_seen ? "" : "new"].filter(Boolean).join(" · ")),
-      make("p", "quiet", card.detail),
-      make("p", "quiet", card.alerts),
-    );
-  }
-
-  get needsPicture() {
-    const { top, bottom } = this.element.getBoundingClientRect();
-    const isNearScreen = bottom > 0 && top < 1.5 * innerHeight;
-    return isNearScreen && !this.#image.hidden && this.#shownPicture !== JSON.stringify(this.card.picture);
-  }
-
-  /** @param {AbortSignal} signal */
-  async loadPicture(signal) {
-    const { camera, picture } = this.card;
-    const { snapshot, time, part } = picture;
-    /** @type {Promise<string | null>} */
-    const loading = snapshot
-      ? get(signal, "thumbnail", { snapshot, part, size: thumbnailSize })
-      : get(signal, "frame", { camera, time, part, box: thumbnailSize, local_only: true }).then((frame) => frame.picture);
-    const jpeg = await loading.catch(() => null); // A card whose picture was deleted still plays, or says why not.
-    signal.throwIfAborted();
-    if (jpeg || station.isConnected) this.#shownPicture = JSON.stringify(picture);
-    if (jpeg) this.#image.src = `data:image/jpeg;base64,${jpeg}`;
-  }
 }
 
 /** @type {Map<string, CardItem>} */
@@ -118,16 +62,6 @@ async function loadCards(signal) {
   byId("all-seen").hidden = activity.cards.every((card) => card.is_seen);
 }
 
-/** @param {AbortSignal} signal */
-async function keepLoadingPictures(signal) {
-  const atOnce = 3;
-  for (;;) {
-    const waiting = [...items.values()].filter((item) => item.needsPicture).slice(0, atOnce);
-    await Promise.all(waiting.map((item) => item.loadPicture(signal)));
-    if (waiting.length === 0 || !station.isConnected) await sleep(signal, 200);
-  }
-}
-
 let access = "";
 
 function dropCardsAtChangeOfAccess() {
@@ -157,5 +91,5 @@ export async function show(signal) {
     spawn(signal, marking.then(reload), (error) => tell(`The marks were not saved: ${reasonOf(error)}.`));
   };
   station.onChange(signal, dropCardsAtChangeOfAccess);
-  await keepLoadingPictures(signal);
+  await keepLoadingPictures(signal, () => [...items.values()]);
 }

@@ -13,6 +13,7 @@ import { reasonOf } from "./words.js";
 const screens = new Map([
   ["live", { load: () => import("./live.js"), tab: "wall" }],
   ["activity", { load: () => import("./activity.js"), tab: "activity", title: "Activity" }],
+  ["search", { load: () => import("./search.js"), tab: "activity", title: "Search" }],
   ["play", { load: () => import("./player.js"), tab: "activity" }],
   ["working", { load: () => import("./working.js"), tab: "working", title: "Is it working" }],
 ]);

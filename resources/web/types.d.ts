@@ -64,7 +64,9 @@ interface Card extends Period {
   mark: string;
   is_seen: boolean;
   picture: { snapshot?: string; time?: number; part?: number[] };
+  example?: object | null;
 }
+interface Found { groups: Card[][]; older_before: number | null }
 interface Activity { cards: Card[]; total: number; labels: string[]; places: string[] }
 
 interface Catalogue {

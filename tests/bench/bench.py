@@ -2,7 +2,7 @@
 import importlib
 import sys
 
-NAMES = ["runtime", "reaction", "crashes", "archive", "windows", "health", "review", "objects", "sight", "stations", "people", "page", "offsite", "cameras"]
+NAMES = ["runtime", "reaction", "crashes", "archive", "windows", "health", "review", "objects", "sight", "search", "privacy", "stations", "people", "page", "offsite", "cameras"]
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(NAMES):

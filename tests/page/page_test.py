@@ -201,7 +201,7 @@ class Page(unittest.TestCase):
         log_in(self.browser)
         self.browser.await_text(".card.person.is-new", "Porch")
         eventually(lambda: self.browser.run("return document.querySelector('.card.person img').naturalWidth"))
-        self.browser.type("[name=label]", "person")
+        self.browser.type("#filters [name=label]", "person")
         eventually(lambda: not self.browser.texts(".card:not(.person)"))
         self.browser.click(".card.person")
         self.assertTrue(self.await_playing_near(scene.visit_began)["is_video"])
@@ -241,6 +241,22 @@ class Page(unittest.TestCase):
         self.assertEqual(picture_in(self.browser, "#play-stage"), {})
         self.browser.click("#back")
         eventually(lambda: self.browser.texts(".card.person:not(.is-new)"))
+
+    def test_ASearchByColourFindsTheVisitorWhoseCardPlays(self):
+        scene = self.record_visitor("small")
+        eventually(lambda: self.station.events("clip.saved"))
+        self.browser.open(self.station.url + "#/activity")
+        log_in(self.browser)
+        self.browser.click("#to-search")
+        self.browser.await_text("#found .card.person", "Red top")
+        self.browser.type("[name=upper]", "Top or vehicle: blue")
+        self.browser.await_text("#search-remark", "No visit fits")
+        self.browser.run("const choice = document.querySelector('[name=upper]'); choice.value = 'red'; choice.form.onchange()")
+        self.browser.click("#found button")
+        self.browser.await_text("#search-remark", "identify nobody")
+        self.browser.click("#back-to-search")
+        self.browser.click("#found li:last-child .card.person")
+        self.assertTrue(self.await_playing_near(scene.visit_began)["is_video"])
 
     def test_AnAlertsLinksSurviveALoginAndPlayAClipThatIsStillBeingWritten(self):
         phone = self.enterContext(Recorder())

@@ -21,14 +21,15 @@ struct Film {
     QString video = "libx264 -bf 0";
     QString sound;
     int seconds = 12;
+    QString filters; ///< More of FFmpeg's filters, each after a comma.
 
     [[nodiscard]] std::vector<Packet> packets(const QTemporaryDir& folder) const {
         const QString file =
             folder.filePath((!sound.isEmpty() && sound != "aac") || video == "mjpeg" ? "film.mkv" : "film.mp4");
         const QString beeps = "-f lavfi -i aevalsrc=sin(3000*t)*lt(mod(t+1\\,2)\\,0.2):s=8000 -c:a " + sound;
         const QString arguments =
-            QString("-y -f lavfi -i nullsrc=s=%1:r=10,geq=16+N:128:128 %2 -t %3 -c:v %4 -g 10 -sc_threshold 0 FILE")
-                .arg(size, sound.isEmpty() ? "" : beeps, QString::number(seconds), video);
+            QString("-y -f lavfi -i nullsrc=s=%1:r=10,geq=16+N:128:128%5 %2 -t %3 -c:v %4 -g 10 -sc_threshold 0 FILE")
+                .arg(size, sound.isEmpty() ? "" : beeps, QString::number(seconds), video, filters);
         EXPECT_EQ(runTool("ffmpeg", arguments.simplified(), file), "");
         const auto input = openVideoFile(file);
         Demuxer demuxer(*input);

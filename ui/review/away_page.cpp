@@ -19,7 +19,12 @@ AwayPage::AwayPage(SiteFootage& footage, Preferences& preferences)
     : footage_(footage), seen_(preferences), period_(named(new QComboBox, "period", tr("Period"))),
       label_(named(new QComboBox, "visitsOf", tr("Object"))), place_(named(new QComboBox, "visitsAt", tr("Place"))),
       passage_(named(new QComboBox, "visitsToward", tr("Direction"))), summary_(named(makeParagraph(), "awaySummary")),
-      chart_(new CrossingChart), grid_(named(new CardGrid(footage, seen_), "cards", tr("What has happened"))) {
+      chart_(new CrossingChart),
+      grid_(named(new CardGrid(footage,
+                               [this](const Card& card) {
+                                   return seen_.isSeen(card) ? CardGrid::State::Seen : CardGrid::State::Unseen;
+                               }),
+                  "cards", tr("What has happened"))) {
     QPushButton* play = named(makeButton(tr("Play unseen (U)"), this, [this] { playUnseen(); }), "playUnseen");
     setRole(play, "primary");
     QHBoxLayout* headline = makeRow(

@@ -45,8 +45,10 @@ public:
         const Card& card = grid_.cards_.at(index.row());
         const QString words = card.title + '\n' + whereAndWhen(card) + '\n' +
                               (QStringList(card.detail) + card.alerts).join('\n').trimmed();
+        const QStringList states{tr("Unseen"), tr("Seen"),         tr("Not ticked"),
+                                 tr("Ticked"), tr("Closed group"), tr("Open group")};
         return role == Qt::ToolTipRole ? plainToolTip(words.trimmed())
-                                       : words + '\n' + (grid_.seen_.isSeen(card) ? tr("Seen") : tr("Unseen"));
+                                       : words + '\n' + states.at(static_cast<int>(grid_.stateOf_(card)));
     }
 
 private:
@@ -70,8 +72,8 @@ private:
     CardGrid& grid_;
 };
 
-CardGrid::CardGrid(SiteFootage& footage, const SeenCards& seen)
-    : footage_(footage), playback_(footage.openPlayback()), seen_(seen), model_(new Model(*this)) {
+CardGrid::CardGrid(SiteFootage& footage, std::function<State(const Card&)> stateOf)
+    : footage_(footage), playback_(footage.openPlayback()), stateOf_(std::move(stateOf)), model_(new Model(*this)) {
     setModel(model_);
     setItemDelegate(new Painter(*this));
     setFlow(LeftToRight);
@@ -112,16 +114,20 @@ QSize CardGrid::cardSize() const {
 
 void CardGrid::paintCard(QPainter& painter, const QRect& cell, const Card& card, bool isCurrent) {
     const QRect whole = cell.marginsRemoved({cardGap, cardGap, cardGap, cardGap});
-    const bool isSeen = seen_.isSeen(card);
+    const State state = stateOf_(card);
+    const bool isSeen = state == State::Seen;
     painter.fillRect(whole, theme().raised);
     painter.setOpacity(isSeen ? 0.45 : 1);
     paintPictureOf(painter, {whole.topLeft(), cardPictureSize}, card);
     painter.setOpacity(1);
+    if (state == State::Unticked || state == State::Ticked)
+        paintTickBox(painter, whole, state == State::Ticked);
 
     QRect line(whole.left() + 8, whole.top() + cardPictureSize.height() + 6, whole.width() - 16,
                fontMetrics().lineSpacing());
     painter.setPen(isSeen ? theme().quiet : theme().accent);
-    painter.drawText(line, Qt::AlignRight, isSeen ? "✓ " + tr("seen") : "●");
+    const QStringList badges{"●", "✓ " + tr("seen"), "", "", tr("open") + " ▸", tr("close") + " ▾"};
+    painter.drawText(line, Qt::AlignRight, badges.at(static_cast<int>(state)));
     const QString detail = card.kind == Card::Kind::Outage ? QString() : card.detail;
     for (const auto& [text, isTitle] :
          {std::pair{card.title, true}, {whereAndWhen(card), false}, {detail, false}, {card.alerts.join("; "), false}}) {
@@ -136,6 +142,14 @@ void CardGrid::paintCard(QPainter& painter, const QRect& cell, const Card& card,
     }
     painter.setPen(QPen(isCurrent ? theme().accent : theme().line, isCurrent ? 2 : 1));
     painter.drawRect(whole);
+}
+
+void CardGrid::paintTickBox(QPainter& painter, const QRect& card, bool isTicked) {
+    const QRect box(card.topLeft() + QPoint(8, 8), QSize(22, 22));
+    painter.fillRect(box, isTicked ? theme().accent : theme().raised);
+    painter.setPen(isTicked ? theme().raised : theme().quiet);
+    painter.drawRect(box);
+    painter.drawText(box, Qt::AlignCenter, isTicked ? "✓" : "");
 }
 
 void CardGrid::paintPictureOf(QPainter& painter, const QRect& room, const Card& card) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "ui/common/widgets.h"
-#include "ui/review/seen_cards.h"
 #include "ui/review/site_footage.h"
 
 #include <QCache>
@@ -15,7 +14,9 @@ namespace watchpost {
 class CardGrid final : public QListView {
     Q_DECLARE_TR_FUNCTIONS(CardGrid)
 public:
-    CardGrid(SiteFootage& footage, const SeenCards& seen);
+    enum class State : std::uint8_t { Unseen, Seen, Unticked, Ticked, ClosedGroup, OpenGroup };
+
+    CardGrid(SiteFootage& footage, std::function<State(const Card&)> stateOf);
 
     /// The current card stays current when the cards are replaced.
     void show(std::vector<Card> cards);
@@ -28,13 +29,14 @@ private:
 
     [[nodiscard]] QSize cardSize() const;
     void paintCard(QPainter& painter, const QRect& cell, const Card& card, bool isCurrent);
+    static void paintTickBox(QPainter& painter, const QRect& card, bool isTicked);
     void paintPictureOf(QPainter& painter, const QRect& room, const Card& card);
     Async<> loadPictures();
     Async<QImage> fetchPicture(Card card);
 
     SiteFootage& footage_;
     std::shared_ptr<Playback> playback_;
-    const SeenCards& seen_;
+    std::function<State(const Card&)> stateOf_;
     std::vector<Card> cards_;
     Model* model_;
     QCache<QString, QImage> pictures_{300};

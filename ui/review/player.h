@@ -29,6 +29,7 @@ public:
     [[nodiscard]] const Playback::Frame& frame() const { return frame_; }
     [[nodiscard]] bool hasPicture() const { return !frame_.picture.isNull(); }
     [[nodiscard]] WallTime frameTime() const { return frame_.shown.from; }
+    void markVisitor(std::optional<Visit> visit) { paths_.marked = std::move(visit); }
     [[nodiscard]] const VisitPaths& paths() const { return paths_; }
     [[nodiscard]] bool busy() const { return busy_; }
     [[nodiscard]] std::optional<WallTime> nextFootage(WallTime from) const;

@@ -3,50 +3,39 @@
 #include "camera/base/fault.h"
 #include "core/finally.h"
 #include "ui/common/progress_bar.h"
+#include "ui/review/export_folder.h"
 #include "ui/review/time_field.h"
 #include "ui/settings/check_list.h"
 
-#include <QDesktopServices>
-#include <QDir>
+#include <QCheckBox>
 #include <QFormLayout>
 #include <QPlainTextEdit>
-#include <QUrl>
 
 namespace watchpost {
 
-RangeDialog::RangeDialog(SiteFootage& footage, const RangeChoice& choice, const QString& verb, QWidget* parent)
-    : QDialog(parent), footage_(footage), form_(new QFormLayout),
+WorkDialog::WorkDialog(SiteFootage& footage, const QString& verb, QWidget* parent)
+    : QDialog(parent), footage_(footage), column_(new QVBoxLayout(this)), form_(new QFormLayout),
+      report_(named(new QPlainTextEdit, "rangeReport", tr("Result"))),
       progress_(named(new ProgressBar, "rangeProgress", tr("Progress"))),
-      report_(named(new QPlainTextEdit, "rangeReport", tr("Result"))), from_(named(new TimeField, "rangeFrom")),
-      to_(named(new TimeField, "rangeTo")), cameras_(named(new CheckList, "rangeCameras")),
       go_(named(makeButton(verb, this, [this] { job_.start(windowTitle().toLower(), run()); }), "go")),
       close_(named(makeButton(tr("Cancel"), this, [this] { reject(); }), "cancel")) {
-    from_->setTime(choice.range.from);
-    to_->setTime(choice.range.to);
-    for (const QString& camera : choice.cameras)
-        cameras_->add(camera, camera, choice.chosen.contains(camera));
-    form_->addRow(tr("&From"), from_);
-    form_->addRow(tr("&To"), to_);
-    form_->addRow(tr("&Cameras"), cameras_);
     report_->setReadOnly(true);
     report_->hide();
-    auto* layout = new QVBoxLayout(this);
-    layout->addLayout(form_);
-    layout->addWidget(report_, 1);
-    layout->addWidget(progress_);
-    layout->addLayout(makeRow({stretch, close_, go_}));
+    column_->addLayout(form_);
+    column_->addWidget(report_, 1);
+    column_->addWidget(progress_);
+    column_->addLayout(makeRow({stretch, close_, go_}));
     go_->setDefault(true);
-    placeWindow(this, {640, 420});
 }
 
-void RangeDialog::setRunning(bool running) {
+void WorkDialog::setRunning(bool running) {
     go_->setEnabled(!running);
     close_->setText(running ? tr("Cancel") : tr("Close"));
     progress_->hide();
     report_->setVisible(running || !report_->document()->isEmpty());
 }
 
-void RangeDialog::reject() {
+void WorkDialog::reject() {
     if (go_->isEnabled()) {
         QDialog::reject();
         return;
@@ -56,41 +45,21 @@ void RangeDialog::reject() {
     setRunning(false);
 }
 
-Async<> RangeDialog::run() {
+Async<> WorkDialog::run() {
     report_->clear();
     setRunning(true);
-    const Result<> done = co_await attempt([this] {
-        const TimeRange range{from_->time(), to_->time()};
-        if (range.length() <= 0 || cameras_->ticked().isEmpty())
-            throw Fault(Fault::Step::Address, tr("choose a camera, and an end that is after the start"));
-        return act(range, cameras_->ticked());
-    });
+    const Result<> done = co_await attempt([this] { return work(); });
     if (!done.ok())
         report_->appendPlainText("✕ " + capitalised(explain(done.error())));
     setRunning(false);
 }
 
-ExportDialog::ExportDialog(SiteFootage& footage, Preferences& preferences, const RangeChoice& choice, QWidget* parent)
-    : RangeDialog(footage, choice, tr("&Export"), parent), preferences_(preferences),
-      folder_(named(new QLineEdit(preferences.value("export_folder", QDir::homePath()).toString()), "exportFolder",
-                    tr("Folder"))) {
-    setWindowTitle(tr("Export"));
-    const auto choose = [this] { askForFolder(this, folder_->text(), std::bind_front(&QLineEdit::setText, folder_)); };
-    const auto showFolder = [this] { QDesktopServices::openUrl(QUrl::fromLocalFile(folder_->text())); };
-    form_->addRow(tr("Into"), makeRow({folder_, makeButton(tr("C&hoose…"), this, choose),
-                                       makeButton(tr("&Open"), this, showFolder)}));
-}
-
-Async<> ExportDialog::act(TimeRange range, QStringList cameras) {
-    const QDir folder(QDir::home().absoluteFilePath(folder_->text().remove(QRegularExpression("^~/"))));
-    preferences_.set("export_folder", folder.path());
+Async<> WorkDialog::exportEach(std::vector<ExportRequest> requests) {
     int done = 0;
-    for (const QString& camera : cameras) {
-        const QString path = folder.filePath(fileNameOf(camera, range.from) + ".mp4");
-        const Result<Exported> exported =
-            co_await attempt(footage_.exportRange({camera, range, path}, progress_->begin()));
+    for (const ExportRequest& request : requests) {
+        const Result<Exported> exported = co_await attempt(footage_.exportRange(request, progress_->begin()));
         if (!exported.ok()) {
-            report_->appendPlainText("✕ " + camera + ": " + explain(exported.error()));
+            report_->appendPlainText("✕ " + request.camera + ": " + explain(exported.error()));
             continue;
         }
         ++done;
@@ -98,8 +67,50 @@ Async<> ExportDialog::act(TimeRange range, QStringList cameras) {
         for (const QString& remark : exported.value().remarks)
             report_->appendPlainText("    " + remark);
     }
-    if (cameras.size() > 1)
-        report_->setPlainText(tr("%1 of %2 exported.").arg(done).arg(cameras.size()) + '\n' + report_->toPlainText());
+    if (requests.size() > 1)
+        report_->setPlainText(tr("%1 of %2 exported.").arg(done).arg(requests.size()) + '\n' + report_->toPlainText());
+}
+
+RangeDialog::RangeDialog(SiteFootage& footage, const RangeChoice& choice, const QString& verb, QWidget* parent)
+    : WorkDialog(footage, verb, parent), from_(named(new TimeField, "rangeFrom")), to_(named(new TimeField, "rangeTo")),
+      cameras_(named(new CheckList, "rangeCameras")) {
+    from_->setTime(choice.range.from);
+    to_->setTime(choice.range.to);
+    for (const QString& camera : choice.cameras)
+        cameras_->add(camera, camera, choice.chosen.contains(camera));
+    form_->addRow(tr("&From"), from_);
+    form_->addRow(tr("&To"), to_);
+    form_->addRow(tr("&Cameras"), cameras_);
+    from_->setFocus();
+    placeWindow(this, {640, 420});
+}
+
+Async<> RangeDialog::work() {
+    const TimeRange range{from_->time(), to_->time()};
+    if (range.length() <= 0 || cameras_->ticked().isEmpty())
+        throw Fault(Fault::Step::Address, tr("choose a camera, and an end that is after the start"));
+    return act(range, cameras_->ticked());
+}
+
+ExportDialog::ExportDialog(SiteFootage& footage, Preferences& preferences, const RangeChoice& choice, QWidget* parent)
+    : RangeDialog(footage, choice, tr("&Export"), parent), folder_(new ExportFolder(preferences)),
+      caption_(named(new QCheckBox(tr("&Burn in the date, the time and the camera")), "exportCaption")) {
+    setWindowTitle(tr("Export"));
+    form_->addRow(tr("Into"), folder_);
+    form_->addRow(QString(), caption_);
+    form_->addRow(
+        QString(),
+        makeParagraph(tr("For a file that shows one person and hides the rest, tick their visits under Search."),
+                      "quiet"));
+}
+
+Async<> ExportDialog::act(TimeRange range, QStringList cameras) {
+    std::vector<ExportRequest> requests;
+    requests.reserve(cameras.size());
+    for (const QString& camera : cameras)
+        requests.push_back(
+            {camera, range, folder_->takePathFor(camera, range.from), false, {.hasCaption = caption_->isChecked()}});
+    return exportEach(std::move(requests));
 }
 
 ProtectDialog::ProtectDialog(SiteFootage& footage, const RangeChoice& choice, QWidget* parent)

@@ -6,12 +6,15 @@
 
 #include <QDialog>
 
+class QCheckBox;
 class QFormLayout;
 class QPlainTextEdit;
+class QVBoxLayout;
 
 namespace watchpost {
 
 class CheckList;
+class ExportFolder;
 class ProgressBar;
 class TimeField;
 
@@ -21,32 +24,47 @@ struct RangeChoice {
     QStringList chosen;
 };
 
-class RangeDialog : public QDialog {
-    Q_DECLARE_TR_FUNCTIONS(RangeDialog)
+/// Runs some work on footage, and reports on it.
+class WorkDialog : public QDialog {
+    Q_DECLARE_TR_FUNCTIONS(WorkDialog)
 
 protected:
-    RangeDialog(SiteFootage& footage, const RangeChoice& choice, const QString& verb, QWidget* parent);
+    WorkDialog(SiteFootage& footage, const QString& verb, QWidget* parent);
 
     /// The dialog shows any error that this work throws.
-    virtual Async<> act(TimeRange range, QStringList cameras) = 0;
+    virtual Async<> work() = 0;
     /// While the work runs, rejecting only stops the work and leaves the dialog open.
     void reject() override;
+    /// One export that fails does not stop the others.
+    Async<> exportEach(std::vector<ExportRequest> requests);
 
     SiteFootage& footage_;
+    QVBoxLayout* column_;
     QFormLayout* form_;
-    ProgressBar* progress_;
     QPlainTextEdit* report_;
 
 private:
     Async<> run();
     void setRunning(bool running);
 
-    TimeField* from_;
-    TimeField* to_;
-    CheckList* cameras_;
+    ProgressBar* progress_;
     QPushButton* go_;
     QPushButton* close_;
     Job job_;
+};
+
+class RangeDialog : public WorkDialog {
+protected:
+    RangeDialog(SiteFootage& footage, const RangeChoice& choice, const QString& verb, QWidget* parent);
+
+    virtual Async<> act(TimeRange range, QStringList cameras) = 0;
+
+private:
+    Async<> work() override;
+
+    TimeField* from_;
+    TimeField* to_;
+    CheckList* cameras_;
 };
 
 class ExportDialog final : public RangeDialog {
@@ -56,8 +74,8 @@ public:
 private:
     Async<> act(TimeRange range, QStringList cameras) override;
 
-    Preferences& preferences_;
-    QLineEdit* folder_;
+    ExportFolder* folder_;
+    QCheckBox* caption_;
 };
 
 class ProtectDialog final : public RangeDialog {

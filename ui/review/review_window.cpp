@@ -12,6 +12,7 @@
 #include "ui/review/hover_preview.h"
 #include "ui/review/playlist.h"
 #include "ui/review/review_timeline.h"
+#include "ui/review/search_page.h"
 #include "ui/review/sound_button.h"
 #include "ui/review/time_field.h"
 
@@ -32,8 +33,9 @@ ReviewWindow::ReviewWindow(Context& context, QWidget* parent)
     : QWidget(parent, Qt::Window), context_(context), footage_(context.stations), events_(new EventPanel(footage_)),
       players_(new PlayerGrid(footage_)), timeline_(new ReviewTimeline),
       pages_(named(new QTabWidget, "reviewPages", tr("Review"))), away_(new AwayPage(footage_, context.preferences)),
-      playlist_(new Playlist(*players_)), time_(named(new TimeField, "goTo", tr("Go to time"))),
-      position_(named(makeLabel(), "position")), note_(named(makeParagraph({}, "quiet"), "reviewNote")) {
+      search_(new SearchPage(footage_, context.preferences)), playlist_(new Playlist(*players_)),
+      time_(named(new TimeField, "goTo", tr("Go to time"))), position_(named(makeLabel(), "position")),
+      note_(named(makeParagraph({}, "quiet"), "reviewNote")) {
     setObjectName("reviewWindow");
     setWindowTitle(tr("Review"));
     auto* viewer = new QWidget;
@@ -63,6 +65,7 @@ ReviewWindow::ReviewWindow(Context& context, QWidget* parent)
     layout->addLayout(legend);
     pages_->addTab(away_, tr("&While you were away"));
     pages_->addTab(timelinePage, tr("&Timeline"));
+    pages_->addTab(search_, tr("Se&arch"));
     auto* whole = new QVBoxLayout(this);
     whole->setContentsMargins(4, 4, 4, 0);
     whole->addWidget(pages_);
@@ -183,11 +186,20 @@ void ReviewWindow::connectParts() {
 
 void ReviewWindow::connectPlaylist() {
     addAction({}, Qt::Key_U, away_, &AwayPage::playUnseen);
-    connect(away_, &AwayPage::playWanted, playlist_, &Playlist::play);
+    addAction({}, QKeySequence::Find, this, [this] { pages_->setCurrentWidget(search_); });
+    const auto playFrom = [this](QWidget* page, const std::vector<Card>& cards) {
+        playedFrom_ = page;
+        playlist_->play(cards);
+    };
+    connect(away_, &AwayPage::playWanted, this, [=, this](const std::vector<Card>& cards) { playFrom(away_, cards); });
+    connect(search_, &SearchPage::playWanted, this,
+            [=, this](const std::vector<Card>& cards) { playFrom(search_, cards); });
+    connect(search_, &SearchPage::protectionChanged, this, &ReviewWindow::reload);
     connect(timeline_, &ReviewTimeline::scrubbed, playlist_, &Playlist::clear);
     connect(playlist_, &Playlist::began, this, [this](const Card& card, qsizetype following) {
         event_ = {card.camera, true, {card.range.from, card.range.to}};
         away_->markSeen(card);
+        players_->current()->markVisitor(card.visit);
         pages_->setCurrentIndex(1);
         if (!timeline_->inView().holds(card.range.from))
             timeline_->showRange(card.range.from - toMilliseconds(10min), card.range.from + toMilliseconds(10min));
@@ -196,10 +208,10 @@ void ReviewWindow::connectPlaylist() {
     });
     connect(playlist_, &Playlist::finished, this, [this] {
         note_->clear();
-        pages_->setCurrentWidget(away_);
+        pages_->setCurrentWidget(playedFrom_);
     });
     connect(pages_, &QTabWidget::currentChanged, this, [this] {
-        if (pages_->currentWidget() == away_) {
+        if (pages_->currentWidget() == away_ || pages_->currentWidget() == search_) {
             playlist_->clear();
             players_->clock.setPlaying(false);
         }
@@ -267,6 +279,7 @@ Async<> ReviewWindow::keepLoading() {
         catalogue_ = read.value();
         timeline_->show(catalogue_);
         events_->show(catalogue_);
+        search_->offer(catalogue_->names, catalogue_->labels);
         hideWhatIsNotAllowed();
         if (!players_->current())
             showLatest();

@@ -1,4 +1,4 @@
-// The Review window. One page has what is new. The other has events, players on one clock, and every camera's timeline.
+// The Review window. Its pages have what is new, the players with every camera's timeline, and the search.
 #pragma once
 
 #include "ui/common/context.h"
@@ -14,6 +14,7 @@ class EventPanel;
 class PlayerGrid;
 class Playlist;
 class ReviewTimeline;
+class SearchPage;
 
 class ReviewWindow final : public QWidget {
     Q_DECLARE_TR_FUNCTIONS(ReviewWindow)
@@ -57,6 +58,8 @@ private:
     ReviewTimeline* timeline_;
     QTabWidget* pages_;
     AwayPage* away_;
+    SearchPage* search_;
+    QWidget* playedFrom_ = nullptr; ///< The page to which a playlist goes back.
     Playlist* playlist_;
     TimeField* time_;
     QPushButton* play_ = nullptr;

@@ -55,6 +55,11 @@ std::shared_ptr<const Catalogue> joinCatalogues(const std::vector<StationPart>& 
     return all;
 }
 
+QString whyNotSearched(const Context& context, const std::exception_ptr& error) {
+    return Stations::tr("%1 was not searched: %2.")
+        .arg(context.isHome() ? Stations::tr("This station") : context.name, explain(error));
+}
+
 /// The call begins only on a later turn, so the station is held until the call has ended.
 template <class T>
 Async<T> holding(std::shared_ptr<Station> /*station*/, Async<T> call) {
@@ -165,9 +170,7 @@ Async<SiteFootage::NearestEvent> SiteFootage::findEvent(WallTime from, Direction
         if (!context)
             continue;
         if (!results[i].ok()) {
-            nearest.failures << Stations::tr("%1 was not searched: %2.")
-                                    .arg(context->isHome() ? Stations::tr("This station") : context->name,
-                                         explain(results[i].error()));
+            nearest.failures << whyNotSearched(*context, results[i].error());
         } else if (const auto event = results[i].value();
                    event && (!nearest.event || distanceOf(*event) < distanceOf(*nearest.event))) {
             nearest.event = event;
@@ -206,6 +209,54 @@ Async<SiteFootage::Happenings> SiteFootage::readHappenings(TimeRange range) {
         }
     }
     sortCards(found.cards);
+    co_return found;
+}
+
+std::optional<Async<std::vector<Card>>> SiteFootage::searchAt(Context& context, const Search& question) const {
+    const auto nameHere = [&](const QString& row) {
+        const auto owner = owners_.find(row);
+        return owner != owners_.end() && owner->second.stationUrl == context.url ? owner->second.camera : QString();
+    };
+    QStringList cameras;
+    std::ranges::transform(question.rows, std::back_inserter(cameras), nameHere);
+    cameras.removeAll(QString());
+    if (!isReviewed(context) || (cameras.isEmpty() && !question.rows.isEmpty()))
+        return std::nullopt;
+    if (!question.like)
+        return context.station.searchVisits(question.range, question.label, question.colours.upper,
+                                            question.colours.lower, cameras);
+    VisitExample example = VisitExample::of(*question.like);
+    example.camera = nameHere(example.camera);
+    return context.station.findSimilar(example, question.range, cameras);
+}
+
+Async<SiteFootage::Matches> SiteFootage::search(Search question) {
+    QStringList urls;
+    std::vector<Task<std::vector<Card>>> searches;
+    for (const auto& context : stations_.all()) {
+        if (auto call = searchAt(*context, question)) {
+            urls << context->url;
+            searches.push_back(spawn(context->titleOf("the search"), holding(context->remote, std::move(*call))));
+        }
+    }
+    const auto results = co_await gatherResults(searches);
+    Matches found;
+    for (qsizetype i = 0; i < urls.size(); ++i) {
+        const Context* context = stations_.withUrl(urls[i]);
+        if (context && !results[i].ok())
+            found.remarks << whyNotSearched(*context, results[i].error());
+        if (!context || !results[i].ok())
+            continue;
+        for (Card card : results[i].value()) {
+            card.camera = rowOf(*context, card.camera);
+            found.cards.push_back(std::move(card));
+        }
+        if (std::ssize(results[i].value()) >= search::cardsInPage)
+            found.olderBefore = std::max(found.olderBefore.value_or(0), found.cards.back().range.from);
+    }
+    // What one station has from before the end of another's page waits for the next page, which keeps the order.
+    std::erase_if(found.cards, [&](const Card& card) { return card.range.from < found.olderBefore; });
+    search::rank(found.cards);
     co_return found;
 }
 

@@ -20,6 +20,18 @@ public:
         QStringList remarks; ///< A sentence for each part that may be missing.
     };
 
+    struct Search {
+        TimeRange range;
+        QStringList rows; ///< An empty list means all cameras.
+        QString label;
+        Colours colours;
+        std::optional<Card> like; ///< With this card, the label and the colours do not count.
+    };
+    struct Matches : Happenings {
+        /// If there are older visits, the search for them ends at this time.
+        std::optional<WallTime> olderBefore;
+    };
+
     explicit SiteFootage(Stations& stations) : stations_(stations) {}
 
     /// `camera` is the camera's name at that station. A removed camera still has a name.
@@ -30,6 +42,8 @@ public:
     /// A remote station that does not answer keeps its cameras' rows, which then give the reason.
     Async<std::shared_ptr<const Catalogue>> readCatalogue(TimeRange range, qint64 resolution);
     Async<Happenings> readHappenings(TimeRange range);
+    /// Returns one page of all stations: the newest visits, or those that are most alike.
+    Async<Matches> search(Search question);
     Async<> setSeen(std::vector<Card> cards, bool seen);
     Async<std::vector<Visit>> readVisits(QString row, TimeRange range);
     Async<QImage> thumbnail(QString row, QString snapshot, QSize size, QRectF part = {0, 0, 1, 1});
@@ -47,6 +61,8 @@ private:
         bool operator==(const Owner&) const = default;
     };
 
+    /// Returns nothing if the search leaves this station out.
+    std::optional<Async<std::vector<Card>>> searchAt(Context& context, const Search& question) const;
     /// Throws a `Fault` if the row's station has left the window.
     [[nodiscard]] std::pair<Context&, QString> ownerOf(const QString& row) const;
 

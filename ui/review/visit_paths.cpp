@@ -30,10 +30,14 @@ std::vector<const Visit*> VisitPaths::at(WallTime time) const {
 }
 
 void VisitPaths::paint(QPainter& painter, const QTransform& toPixels, WallTime time) const {
-    const QColor colour = themeOf(ThemeKind::Dark).accent;
+    const std::vector<const Visit*> present = at(time);
+    const auto isMarked = [this](const Visit* visit) { return marked && marked->isSameAs(*visit); };
+    const bool hasMarked = std::ranges::any_of(present, isMarked);
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing);
-    for (const Visit* visit : at(time)) {
+    for (const Visit* visit : present) {
+        const QColor colour =
+            hasMarked && !isMarked(visit) ? QColor(255, 255, 255, 90) : themeOf(ThemeKind::Dark).accent;
         const qint64 after = time - visit->start;
         QPolygonF past;
         QPolygonF future;
@@ -51,7 +55,10 @@ void VisitPaths::paint(QPainter& painter, const QTransform& toPixels, WallTime t
         past.append(here);
         future.prepend(here);
         painter.setPen(QPen(colour, 2.5));
+        painter.setBrush(Qt::NoBrush);
         painter.drawPolyline(toPixels.map(past));
+        if (const QRectF box = visit->boxAt(after); isMarked(visit) && !box.isEmpty())
+            painter.drawRoundedRect(toPixels.mapRect(box).adjusted(-4, -4, 4, 4), 4, 4);
         painter.setPen(QPen(colour, 1.5, Qt::DotLine));
         painter.drawPolyline(toPixels.map(future));
         painter.setPen(Qt::NoPen);

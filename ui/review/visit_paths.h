@@ -18,6 +18,9 @@ public:
     /// The way so far is a solid line, and the rest is dotted.
     void paint(QPainter& painter, const QTransform& toPixels, WallTime time) const;
 
+    /// While this visitor is in view, they have a frame, and the paths of others are faint.
+    std::optional<Visit> marked;
+
 private:
     Async<> load(TimeRange range);
 

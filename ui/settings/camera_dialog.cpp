@@ -7,6 +7,7 @@
 #include "ui/settings/check_list.h"
 #include "ui/settings/discovery_dialog.h"
 #include "ui/settings/place_editor.h"
+#include "ui/settings/privacy_editor.h"
 #include "ui/settings/schedule_grid.h"
 #include "ui/settings/term_box.h"
 #include "ui/settings/test_panel.h"
@@ -97,6 +98,7 @@ CameraDialog::CameraDialog(Context& context, const QString& name, QWidget* paren
       zones_(new ZoneEditor(original_.motion, context.station.camera(name).get(),
                             context.station.budgets[Limit::Picture])),
       places_(new PlaceEditor(context, original_.places)),
+      privacy_(new PrivacyEditor(original_.privacy, original_.orientation.rotation)),
       isFormerCamera_(
           named(new QCheckBox(tr("It is the camera that had this name before, and takes over its recordings")),
                 "isFormerCamera")) {
@@ -107,12 +109,18 @@ CameraDialog::CameraDialog(Context& context, const QString& name, QWidget* paren
     tabs_->addTab(makeScrolling(zones_), tr("&Motion zones"));
     tabs_->addTab(makeScrolling(buildRecordingPage()), tr("&Recording"));
     tabs_->addTab(makeScrolling(places_), tr("P&laces"));
-    zones_->onPicture = [this](const QImage& picture) { places_->canvas().setPicture(picture); };
+    tabs_->addTab(makeScrolling(privacy_), tr("Privac&y"));
+    zones_->onPicture = [this](const QImage& picture) {
+        places_->canvas().setPicture(picture);
+        privacy_->setPicture(picture);
+    };
+    connect(rotation_, &QComboBox::currentIndexChanged, this, [this](int turns) { privacy_->setRotation(turns * 90); });
     connect(tabs_, &QTabWidget::currentChanged, this, [this](int page) {
         // A camera on the wall lends its picture, and may serve no second connection.
         const std::shared_ptr<Camera> shown = context_.station.camera(original_.name);
         const bool hasPicture = places_->canvas().hasPicture() || (shown && shown->screen(StreamKind::Watched).frame());
-        if ((page == ZonesPage || page == PlacesPage) && !hasPicture && !fetching_.running())
+        privacy_->setMayBeSteered(!onvifUrl_->text().trimmed().isEmpty() && !(shown && shown->activity().lacksMotors));
+        if ((page == ZonesPage || page == PlacesPage || page == PrivacyPage) && !hasPicture && !fetching_.running())
             fetching_.start("fetching a picture", fetchPicture());
     });
 
@@ -440,6 +448,7 @@ CameraSettings CameraDialog::edited() {
     camera.mayBeDark = mayBeDark_->isChecked();
     camera.motion = zones_->settings();
     camera.places = places_->canvas().places();
+    camera.privacy = privacy_->privacy();
     camera.transport = static_cast<Transport>(transport_->currentIndex());
     camera.orientation = {aspect_->currentData().toSize(), rotation_->currentIndex() * 90};
     const QString onvif = onvifUrl_->text().trimmed();

@@ -17,6 +17,7 @@ namespace watchpost {
 
 class CheckList;
 class PlaceEditor;
+class PrivacyEditor;
 class ScheduleGrid;
 class TermBox;
 class ZoneEditor;
@@ -33,7 +34,7 @@ public:
     std::function<void()> onWantsAnother = [] {};
 
 private:
-    enum Page : std::uint8_t { ConnectionPage, ZonesPage, RecordingPage, PlacesPage };
+    enum Page : std::uint8_t { ConnectionPage, ZonesPage, RecordingPage, PlacesPage, PrivacyPage };
 
     QLayout* buildButtons();
     Async<> fetchPicture();
@@ -74,6 +75,7 @@ private:
     ScheduleGrid* schedule_;
     ZoneEditor* zones_;
     PlaceEditor* places_;
+    PrivacyEditor* privacy_;
     QCheckBox* isFormerCamera_;
     QStringList formerNames_; ///< The removed cameras of which the station still has a record.
     QTabWidget* tabs_ = nullptr;

@@ -35,6 +35,20 @@ void ZoneCanvas::writeTo(MotionSettings& settings) const {
         (masking ? settings.masks : settings.zones).push_back(outline_);
 }
 
+Shapes ZoneCanvas::shapes() const {
+    MotionSettings drawn;
+    writeTo(drawn);
+    return drawn.zones;
+}
+
+void ZoneCanvas::turn(int degrees) {
+    for (Shape& shape : shapes_)
+        shape.corners = turned({shape.corners}, degrees).front();
+    outline_ = turned({outline_}, degrees).front();
+    history_.clear();
+    setPicture(picture_.transformed(QTransform().rotate(degrees)));
+}
+
 void ZoneCanvas::setPicture(const QImage& picture) {
     picture_ = picture;
     update();
@@ -51,6 +65,7 @@ void ZoneCanvas::undo() {
     else if (!history_.isEmpty())
         shapes_ = history_.takeLast();
     selected_ = -1;
+    onChanged();
     update();
 }
 
@@ -59,6 +74,7 @@ void ZoneCanvas::removeSelected() {
         return;
     remember();
     shapes_.removeAt(std::exchange(selected_, -1));
+    onChanged();
     update();
 }
 
@@ -115,13 +131,12 @@ void ZoneCanvas::mouseReleaseEvent(QMouseEvent* event) {
     mouseMoveEvent(event);
     grabbedCorner_ = -1;
     const std::optional<QPointF> start = std::exchange(pressed_, {});
-    if (!start)
-        return;
-    const QPointF moved = event->position() - *start;
+    const QPointF moved = event->position() - start.value_or(event->position());
     if (outline_.isEmpty() && std::min(std::abs(moved.x()), std::abs(moved.y())) > reachInPixels / 2)
-        addShape(rectangleOf(shareAt(*start), pointer_));
-    else
+        addShape(rectangleOf(shareAt(start.value_or(QPointF())), pointer_));
+    else if (start)
         click(event->position());
+    onChanged();
 }
 
 void ZoneCanvas::click(QPointF pixel) {
@@ -145,6 +160,7 @@ void ZoneCanvas::closeOutline() {
     const QPolygonF corners = std::exchange(outline_, {});
     if (corners.size() >= 3)
         addShape(corners);
+    onChanged();
     update();
 }
 
@@ -155,6 +171,7 @@ void ZoneCanvas::keyPressEvent(QKeyEvent* event) {
         outline_.clear();
     else
         event->ignore();
+    onChanged();
     update();
 }
 
@@ -167,12 +184,14 @@ void ZoneCanvas::paintEvent(QPaintEvent* /*event*/) {
     painter.fillRect(frame, colours.panel);
     painter.drawImage(frame, picture_);
     painter.setPen(colours.quiet);
-    if (picture_.isNull())
+    if (picture_.isNull() && look != Look::Outlines)
         painter.drawText(frame, Qt::AlignCenter, tr("Press Test on the first page to get the camera's picture."));
     const auto draw = [&](const Shape& shape, bool selected) {
         const QColor colour = shape.mask ? colours.danger : colours.accent;
         painter.setPen(QPen(colour, selected ? 2.5 : 1.5));
-        painter.setBrush(shape.mask ? QBrush(colour, Qt::DiagCrossPattern) : QBrush(faded(colour, 0.25)));
+        const std::array fills{shape.mask ? QBrush(colour, Qt::DiagCrossPattern) : QBrush(faded(colour, 0.25)),
+                               QBrush(), QBrush(faded(Qt::black, 0.85))};
+        painter.setBrush(fills.at(static_cast<std::size_t>(look)));
         painter.drawPolygon(map.map(shape.corners));
         painter.setBrush(selected ? colours.text : colour);
         for (qsizetype corner = 0; corner < shape.corners.size(); ++corner) {

@@ -13,18 +13,27 @@ class ZoneCanvas final : public QWidget {
     Q_DECLARE_TR_FUNCTIONS(ZoneCanvas)
 
 public:
+    /// How the shapes are painted: as zones and masks of motion, as bare outlines, or as a privacy mask.
+    enum class Look : std::uint8_t { Motion, Outlines, Filled };
+
     explicit ZoneCanvas(const MotionSettings& settings);
 
     void setPicture(const QImage& picture);
     void undo();
     void removeSelected();
     void writeTo(MotionSettings& settings) const;
+    /// Returns all shapes that are no masks of motion.
+    [[nodiscard]] Shapes shapes() const;
+    /// Turns the picture and the shapes clockwise.
+    void turn(int degrees);
     [[nodiscard]] bool hasPicture() const { return !picture_.isNull(); }
     /// Returns the transform from fractions of the picture to pixels.
     [[nodiscard]] QTransform toPixels() const;
 
     /// Whether a new shape is a mask.
     bool masking = false;
+    Look look = Look::Motion;
+    std::function<void()> onChanged = [] {};
 
 private:
     struct Shape {

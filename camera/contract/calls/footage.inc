@@ -13,6 +13,14 @@ WATCHPOST_CALL(std::vector<Visit>, readVisits, "visits", Get, (Review, CamerasIn
 WATCHPOST_CALL(std::vector<Card>, readCards, "cards", Get, (Review, CamerasInArguments, Filtered), Request,
     "A card for each visit, spell of motion and outage in a range, and whether this user has seen it.",
     (TimeRange, range), (QStringList, cameras, .otherwise = QStringList(), .refers = Refers::ToCameras))
+WATCHPOST_CALL(std::vector<Card>, searchVisits, "search", Get, (Review, CamerasInArguments, Filtered), Request,
+    "The 100 newest visits of a range that have this label and these colours, or no colour. A vehicle's colour is upper.",
+    (TimeRange, range), (QString, label), (std::optional<Colour>, upper), (std::optional<Colour>, lower),
+    (QStringList, cameras, .otherwise = QStringList(), .refers = Refers::ToCameras))
+WATCHPOST_CALL(std::vector<Card>, findSimilar, "similar", Get, (Review, CamerasInArguments, Filtered), Request,
+    "The 40 visits of a range that look most like an example, best first. They are suggestions, and identify nobody.",
+    (VisitExample, example, .refers = Refers::ToCameras), (TimeRange, range),
+    (QStringList, cameras, .otherwise = QStringList(), .refers = Refers::ToCameras))
 WATCHPOST_CALL(void, setSeen, "seen", Post, (Review, CamerasInArguments, NoCamera), Request,
     "Marks up to 1,000 of a camera's cards as seen by this user, or as unseen.",
     (QString, camera, .refers = Refers::ToCameras), (QStringList, marks), (bool, seen, .otherwise = true))

@@ -1,6 +1,6 @@
 // Adds the state of version 2 of the backup, absences and versions of copies, unfinished deletions, a second copy
-// of the protected ranges, the audit trail, logins, seen cards, and the mark of an event that the model could not look
-// at. Older events need no mark, since nothing vouches that a model was on duty for them.
+// of the protected ranges, the audit trail, logins, seen cards, the traits of visits, and the mark of an event that the
+// model could not look at. Older events need no mark, since nothing vouches that a model was on duty for them.
 #include "camera/storage/migrations/steps.h"
 
 #include "camera/base/wall_clock.h"
@@ -47,6 +47,17 @@ CREATE TABLE logins (token_hash TEXT PRIMARY KEY, password_check TEXT NOT NULL, 
     name TEXT NOT NULL, address TEXT NOT NULL, since_ms INTEGER NOT NULL, used_ms INTEGER NOT NULL);
 CREATE TABLE seen_cards (user TEXT NOT NULL, mark TEXT NOT NULL, camera TEXT NOT NULL, PRIMARY KEY (user, mark, camera))
     WITHOUT ROWID;
+CREATE TABLE visit_traits (start_ms INTEGER NOT NULL, camera TEXT NOT NULL, track INTEGER NOT NULL, end_ms INTEGER NOT NULL,
+    label TEXT, upper TEXT, lower TEXT, signature TEXT, PRIMARY KEY (start_ms, camera, track)) WITHOUT ROWID;
+CREATE INDEX traits_without_signature ON visit_traits (start_ms, upper, lower, label, end_ms);
+CREATE TRIGGER visit_traits_added AFTER INSERT ON visits WHEN json_valid(new.visit) BEGIN
+    INSERT INTO visit_traits VALUES (new.start_ms, new.camera, new.track, new.end_ms, new.visit ->> '$.label',
+        coalesce(new.visit ->> '$.colours.upper', new.visit ->> '$.colours.body'), new.visit ->> '$.colours.lower',
+        new.visit ->> '$.signature'); END;
+CREATE TRIGGER visit_traits_removed AFTER DELETE ON visits BEGIN
+    DELETE FROM visit_traits WHERE (start_ms, camera, track) = (old.start_ms, old.camera, old.track); END;
+INSERT INTO visit_traits (start_ms, camera, track, end_ms, label)
+    SELECT start_ms, camera, track, end_ms, visit ->> '$.label' FROM visits WHERE json_valid(visit);
 -- State 1 meant that a copy had been sent again. Those of state 5 were missing, and are asked for once more.
 UPDATE copies SET state = 0 WHERE uplink IN (SELECT name FROM uplinks) AND state IN (1, 5);
 CREATE TRIGGER finding_added AFTER INSERT ON findings BEGIN INSERT INTO changes VALUES (new.start_ms), (new.end_ms); END;

@@ -131,20 +131,23 @@ protected:
 
     /// Returns a value of this schema that names the bait wherever it can, or no value to leave the default.
     [[nodiscard]] QJsonValue valueFor(const QString& name, const QJsonObject& schema, const Bait& bait) const {
-        if (schema.contains("$ref")) {
+        if (schema.contains("$ref") && name != "like") {
             const QJsonValue fields = schemas.records[schema["$ref"].toString().section('/', -1)]["properties"];
             QJsonObject record;
             for (const QString& field : {"camera", "name", "range", "from", "to", "url"}) {
                 if (fields[field].isObject())
                     record[field] = field == "url" ? house.url() : valueFor(field, fields[field].toObject(), bait);
             }
+            if (fields["signature"].isObject())
+                record["signature"] = "AAAA";
             return record;
         }
         if (schema["description"] == JsonSchemas::wallTime()["description"])
             return name == "to" ? filmed + 1000 : filmed;
         // Of these, only a mark is needed. The others would leave cards out.
         const std::map<QString, QJsonValue> ofCards{
-            {"marks", QJsonArray{"1 1"}}, {"passage", QJsonValue::Undefined}, {"count", QJsonValue::Undefined}};
+            {"marks", QJsonArray{"1 1"}},     {"passage", QJsonValue::Undefined}, {"count", QJsonValue::Undefined},
+            {"upper", QJsonValue::Undefined}, {"lower", QJsonValue::Undefined},   {"like", QJsonValue::Undefined}};
         if (ofCards.contains(name))
             return ofCards.at(name);
         if (schema["enum"].isArray())
@@ -260,8 +263,9 @@ TEST_F(Guarded, AnotherCameraGetsTheAnswerOfOneThatDoesNotExistAndTheUsersOwnWor
         EXPECT_EQ(unknown->status(), 404) << unknown->body().toStdString();
         for (const QString& name : {markedName, markedId, markedRemovedId})
             EXPECT_EQ(ask(route, "all", {name, 1})->body(), unknown->body());
-        const bool takesOnlyAName =
-            !QRegularExpression("thumbnail|cancel-wait|preset|move|moving|test/").match(route.path).hasMatch();
+        const bool takesOnlyAName = !QRegularExpression("thumbnail|cancel-wait|preset|move|moving|accept-view|test/")
+                                         .match(route.path)
+                                         .hasMatch();
         if (takesOnlyAName)
             EXPECT_TRUE(eventually([&] { return ask(route, "all", {"Shop"})->status() == 200; }));
     }

@@ -134,7 +134,9 @@ TEST(ModelPool, LoadsASecondCopyOnlyWhenACameraHasToWait) {
         const Task<> running = spawn("pool", pool.run());
         const auto first = co_await pool.takeTurn(ModelPool::Priority::Following);
         co_await first->detect(
-            Decoder().decode(Packet::ofPicture(Track::of(Track::Picture::Jpeg), toJpeg(Driveway::picture(0, 0)))).at(0),
+            {Decoder()
+                 .decode(Packet::ofPicture(Track::of(Track::Picture::Jpeg), toJpeg(Driveway::picture(0, 0))))
+                 .at(0)},
             wholePicture);
         EXPECT_EQ(modelHelpers().size(), 1U);
         const auto second = co_await waitFor("a turn", 60s, pool.takeTurn(ModelPool::Priority::Following));

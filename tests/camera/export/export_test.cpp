@@ -7,9 +7,11 @@
 #include "camera/storage/ledger.h"
 #include "tests/support/file_servers.h"
 #include "tests/support/filmed.h"
+#include "tests/support/marked_patch.h"
 #include "tests/support/program.h"
 #include "tests/support/run_on_loop.h"
 #include "tests/support/station_fixture.h"
+#include "tests/support/stored_visits.h"
 
 #include <QCryptographicHash>
 #include <QDir>
@@ -100,6 +102,82 @@ TEST_F(Export, AcrossLocalAndFetchedClipsHasEveryFrameOnce) {
         exportRange(source, {"Porch", {at(2.05), at(9.95)}, folder.filePath("porch.mp4")}, makeProgress(), {});
     expectFrames(result.path, {{20, 100}});
     EXPECT_THAT(result.remarks, testing::IsEmpty());
+}
+
+class EditedExport : public Export {
+protected:
+    Exported exportedWith(ExportEdits edits, const QString& name = "edited.mp4") const {
+        return exportRange({store->folder(), "Porch", "Home"},
+                           {"Porch", {at(1), at(11)}, folder.filePath(name), true, std::move(edits)}, makeProgress(),
+                           {});
+    }
+    static PatchCount patchIn(const Exported& result) { return countPatchIn(readWhole(result.path)); }
+    static bool hasSound(const Exported& result) {
+        return runTool("ffprobe", "-show_streams FILE", result.path).contains("codec_type=audio");
+    }
+
+    const QString patch = ",drawbox=x=iw*0.6:y=ih*0.3:w=iw*0.1:h=ih*0.3:color=magenta:t=fill";
+    const QRectF onPatch{0.55, 0.2, 0.2, 0.6};
+};
+
+TEST_F(EditedExport, ShowsTheChosenVisitorAndNoPatchBesideThemAcrossClipsAndAStall) {
+    film({.video = "libx264 -bf 2", .sound = "aac", .filters = patch}, 0, 6);
+    film({.size = "320x240", .sound = "aac", .filters = patch}, 8, 12);
+    const Visit visitor = personAt(1, {at(1), at(11)});
+    const Visit bystander = personAt(2, {at(2.95), at(4.95)}, onPatch);
+    save(*store, {visitor, bystander});
+
+    const Exported untouched = exportedWith({}, "untouched.mp4");
+    const Exported alone = exportedWith({.hidesOthers = true, .visits = {visitor.mark()}});
+    EXPECT_EQ(patchIn(alone).frames, patchIn(untouched).withPatch);
+    EXPECT_EQ(patchIn(alone).withPatch, 0);
+    EXPECT_FALSE(hasSound(alone));
+    EXPECT_EQ(alone.sha256, QCryptographicHash::hash(readWhole(alone.path), QCryptographicHash::Sha256).toHex());
+    EXPECT_CONTAINS(alone.note,
+                    "untouched export: " +
+                        QCryptographicHash::hash(readWhole(untouched.path), QCryptographicHash::Sha256).toHex());
+    EXPECT_CONTAINS(alone.note, "The sound is left out.");
+    EXPECT_THAT(QDir(store->folder()).entryList({".untouched*"}, QDir::Files | QDir::Hidden), testing::IsEmpty());
+
+    const Exported both =
+        exportedWith({.hidesOthers = true, .visits = {visitor.mark(), bystander.mark()}, .keepsSound = true});
+    EXPECT_NEAR(patchIn(both).withPatch, 20, 1);
+    EXPECT_TRUE(hasSound(both));
+    const PatchCount inArea = patchIn(exportedWith({.hidesOthers = true, .areas = {QPolygonF(onPatch)}}));
+    EXPECT_EQ(inArea.withPatch, inArea.frames);
+}
+
+TEST_F(EditedExport, HidesABystanderWhoPassesInFrontOfTheVisitor) {
+    film({.filters = patch});
+    const Visit visitor = personAt(1, {at(0), at(12)}, onPatch);
+    save(*store, {visitor, personAt(2, {at(2.95), at(4.95)}, onPatch.translated(0, 0.05))});
+    const PatchCount count = patchIn(exportedWith({.hidesOthers = true, .visits = {visitor.mark()}}));
+    EXPECT_NEAR(count.frames - count.withPatch, 20, 1);
+}
+
+TEST_F(EditedExport, ACaptionKeepsEachFrameAndTheSoundAndChangesWithEachSecond) {
+    film({.size = "640x480", .sound = "aac", .filters = ",geq=128:128:128"});
+    const Exported result = exportedWith({.hasCaption = true}, "captioned.mkv");
+    EXPECT_EQ(frameTimes(result.path).size(), 100U);
+    EXPECT_TRUE(hasSound(result));
+    EXPECT_CONTAINS(result.note, "untouched export: " + exportedWith({}, "untouched.mkv").sha256);
+    const auto changesIn = [&](const QString& crop) {
+        return runTool("ffmpeg",
+                       "-i FILE -an -vsync passthrough -vf crop=" + crop + ",mpdecimate=hi=2000:lo=2000 -f framecrc -",
+                       result.path)
+            .count("\n0,");
+    };
+    EXPECT_NEAR(changesIn("320:20:0:460"), 11, 1);
+    EXPECT_EQ(changesIn("640:440:0:0"), 1);
+}
+
+TEST_F(EditedExport, RefusesWhatItCouldOnlyGuessAndLeavesNoFile) {
+    film({});
+    EXPECT_THROW(exportedWith({.hidesOthers = true, .visits = {"1 1"}}), Fault);
+    EXPECT_THROW(exportedWith({.hidesOthers = true}), Fault);
+    EXPECT_THROW(exportedWith({.areas = {QPolygonF(onPatch)}}), Fault);
+    EXPECT_THROW(exportedWith({.hidesOthers = true, .areas = {QPolygonF(QRectF(0, 0, 1e9, 1))}}), Fault);
+    EXPECT_FALSE(QFile::exists(folder.filePath("edited.mp4")));
 }
 
 class ExportOf : public Export, public testing::WithParamInterface<Film> {};

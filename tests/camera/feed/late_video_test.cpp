@@ -162,7 +162,7 @@ Async<Verdict> deliverToAStuckDecoder(std::vector<Arrival> arrivals) {
         }
         sent = true;
     };
-    Stream stream(send, outlet);
+    Stream stream({send}, outlet);
     while (!sent)
         co_await sleep(5ms);
     const Verdict verdict{outlet->counts.shed, stream.catchingUp()};

@@ -208,7 +208,7 @@ TEST(Visits, ALongPathIsThinnedAndKeepsItsTurn) {
     VisitBuilder builder({"person", 1, standingAt(0), 1}, TimePoint());
     for (int step = 0; step <= 1000; ++step)
         builder.addStep({"person", 1, standingAt(0.9 - (std::abs(step - 500) * 0.001)), 1}, TimePoint() + step * 100ms);
-    EXPECT_EQ(builder.visit().path.size(), Visit::mostPoints);
+    EXPECT_EQ(builder.visit().path.size(), Visit::usualPoints);
     EXPECT_NEAR(std::ranges::max(builder.visit().path, {}, [](const auto& point) { return point.feet.x(); }).feet.x(),
                 0.9, 0.001);
 }

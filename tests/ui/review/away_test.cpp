@@ -6,6 +6,7 @@
 #include "tests/ui/window_fixture.h"
 #include "ui/review/card_grid.h"
 #include "ui/review/player.h"
+#include "ui/review/seen_cards.h"
 #include <numeric>
 
 namespace watchpost::test {

@@ -1,0 +1,127 @@
+#include "camera/export/edited_video.h"
+
+#include "camera/base/fault.h"
+#include "camera/media/renderer.h"
+
+#include <opencv2/imgproc.hpp>
+
+extern "C" {
+#include <libavcodec/avcodec.h>
+}
+
+namespace watchpost {
+namespace {
+
+constexpr Milliseconds betweenKeyframes = 2s;
+constexpr std::size_t mostAwaited = 64;
+
+cv::Mat blocksOf(const cv::Mat& luma) {
+    const double scale = static_cast<double>(ExportEdits::blocksAcross) / std::max(luma.cols, luma.rows);
+    cv::Mat small;
+    cv::resize(luma, small, {cvCeil(luma.cols * scale), cvCeil(luma.rows * scale)}, 0, 0, cv::INTER_AREA);
+    cv::Mat blocks;
+    cv::resize(small, blocks, luma.size(), 0, 0, cv::INTER_NEAREST);
+    return blocks;
+}
+
+QString captionOf(const QString& camera, WallTime time) {
+    const QString local = localIsoTime(time);
+    const QString offset = local.endsWith('Z') ? "UTC" : local.right(6);
+    return local.left(19).replace('T', ' ') + ' ' + offset + "  " + camera.simplified();
+}
+
+} // namespace
+
+void EditedVideo::add(const Packet& packet, double shift, WallTime time) {
+    if (!packet.track->video) {
+        if (file_ && keepsSound())
+            file_->write(packet, shift);
+        return;
+    }
+    // A clip can go on from the clip before without a keyframe, so the decoder starts afresh only at one.
+    if (packet.track != decodedTrack_ && (packet.keyframe() || !decodedTrack_)) {
+        write(decodedTrack_ ? decoder_.drain() : std::vector<FramePtr>());
+        decodedTrack_ = packet.track;
+    }
+    AvPtr<AVPacket> data(av_packet_clone(packet.data.get()));
+    data->pts = data->dts = ++lastNumber_;
+    awaited_[lastNumber_] = {Milliseconds(std::llround((packet.stamp().value_or(0) + shift) * 1000)), time};
+    if (awaited_.size() > mostAwaited)
+        awaited_.erase(awaited_.begin());
+    write(decoder_.decode({decodedTrack_, std::move(data)}));
+}
+
+/// The first frames may be a small stream's, which must not set the size of the rest.
+void EditedVideo::open(const AVFrame& first) {
+    const AvPtr<AVFrame> model(av_frame_clone(&first));
+    const QSize usual(format_->codec->width, format_->codec->height);
+    if (usual.width() * usual.height() > first.width * first.height) {
+        const QSize upright = format_->orientation.rotation % 180 == 0 ? usual : usual.transposed();
+        model->width = upright.width();
+        model->height = upright.height();
+    }
+    encoder_.emplace(*model);
+    const std::shared_ptr<Track> track = encoder_->track()->copy();
+    track->sound = keepsSound() ? format_->sound : nullptr;
+    file_.emplace(request_.path, *track, options_);
+    if (request_.edits.hasCaption)
+        caption_.emplace(captionOf(request_.camera, request_.range.from), std::min(model->width, model->height));
+}
+
+/// The blocks are those of the first frame throughout. Blocks that moved would show where bystanders go, and many
+/// frames of them can be combined into a finer picture.
+void EditedVideo::hide(AVFrame& frame, WallTime time) {
+    if (blocks_.empty())
+        blocks_ = blocksOf(planeOf(frame, 0));
+    cv::Mat hidden(planeOf(frame, 1).size(), CV_8U, 255);
+    for (const QRect& part : shown_.at(time, {hidden.cols, hidden.rows}))
+        hidden(cv::Rect(part.x(), part.y(), part.width(), part.height())) = 0;
+    Stencil(hidden).fill(frame, blocks_);
+}
+
+void EditedVideo::write(const std::vector<FramePtr>& frames) {
+    for (const FramePtr& frame : frames) {
+        const auto awaited = awaited_.extract(frame->pts);
+        if (!awaited)
+            continue;
+        const Moment moment = awaited.mapped();
+        if (!encoder_)
+            open(*frame);
+        AVFrame& copy = *encoder_->copyOf(*frame);
+        if (request_.edits.hidesOthers)
+            hide(copy, moment.time);
+        if (caption_)
+            caption_->draw(captionOf(request_.camera, moment.time), copy);
+        if (moment.inFile / betweenKeyframes != writtenTo_ / betweenKeyframes)
+            copy.pict_type = AV_PICTURE_TYPE_I;
+        writtenTo_ = std::max(writtenTo_ + 1ms, moment.inFile);
+        for (const Packet& encoded : encoder_->encodeOwn(copy, writtenTo_))
+            file_->write(encoded, 0);
+    }
+}
+
+RemuxedFile& EditedVideo::end() {
+    write(decoder_.drain());
+    if (!file_)
+        throw Fault(Fault::Step::Codec,
+                    "no frame of this footage can be decoded, so it can only be exported untouched");
+    return *file_;
+}
+
+QStringList EditedVideo::changes() const {
+    QStringList lines{"The video is encoded again, as H.264."};
+    if (request_.edits.hidesOthers)
+        lines << "The picture is hidden by grey blocks that do not move, except for what follows.";
+    for (const Visit& visit : shown_.chosen)
+        lines << "A " + visit.label + " is shown from " + localIsoTime(visit.start) + " to " + localIsoTime(visit.end) +
+                     '.';
+    if (!shown_.areas.empty())
+        lines << QString("Areas that were drawn by hand are shown throughout: %1.").arg(shown_.areas.size());
+    if (format_->sound && !keepsSound())
+        lines << "The sound is left out.";
+    if (caption_)
+        lines << "The date, the time and the camera's name are burnt in.";
+    return lines;
+}
+
+} // namespace watchpost

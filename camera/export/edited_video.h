@@ -1,0 +1,55 @@
+// Makes the file of an export with edits: it decodes the footage, hides and captions each frame, and encodes it again.
+// Calls block and throw a `Fault`.
+#pragma once
+
+#include "camera/contract/footage.h"
+#include "camera/export/caption.h"
+#include "camera/media/h264_encoder.h"
+#include "camera/storage/remuxed_file.h"
+#include "camera/video/decoder.h"
+
+#include <map>
+
+namespace watchpost {
+
+class EditedVideo {
+public:
+    /// `format` is that of most of the footage. `shown` matters only if the request hides.
+    EditedVideo(ExportRequest request, ShownParts shown, std::shared_ptr<const Track> format,
+                RemuxedFile::Options options)
+        : request_(std::move(request)), shown_(std::move(shown)), format_(std::move(format)), options_(options) {}
+
+    /// Takes the packets of the untouched export, each with its shift in that file and its time of day.
+    void add(const Packet& packet, double shift, WallTime time);
+    /// Returns the file, which still has to be finished and committed.
+    RemuxedFile& end();
+    /// Returns a sentence for each way in which the file differs from the footage.
+    [[nodiscard]] QStringList changes() const;
+
+private:
+    struct Moment {
+        Milliseconds inFile{};
+        WallTime time = 0;
+    };
+
+    [[nodiscard]] bool keepsSound() const { return request_.edits.keepsSound || !request_.edits.hidesOthers; }
+    void open(const AVFrame& first);
+    void write(const std::vector<FramePtr>& frames);
+    void hide(AVFrame& frame, WallTime time);
+
+    ExportRequest request_;
+    ShownParts shown_;
+    std::shared_ptr<const Track> format_;
+    RemuxedFile::Options options_;
+    Decoder decoder_{2};
+    std::shared_ptr<const Track> decodedTrack_;
+    std::map<qint64, Moment> awaited_; ///< The key is the number that a packet was given as its stamp.
+    qint64 lastNumber_ = 0;
+    Milliseconds writtenTo_{-1};
+    cv::Mat blocks_;
+    std::optional<Caption> caption_;
+    std::optional<H264Encoder> encoder_;
+    std::optional<RemuxedFile> file_;
+};
+
+} // namespace watchpost

@@ -1,0 +1,105 @@
+#include "ui/review/export_preview.h"
+
+#include "camera/base/fault.h"
+#include "camera/base/words.h"
+#include "core/finally.h"
+#include "core/sleep.h"
+#include "ui/settings/zone_canvas.h"
+
+#include <QBoxLayout>
+#include <QDateTime>
+#include <QLabel>
+#include <QPainter>
+#include <QPushButton>
+#include <QSlider>
+
+namespace watchpost {
+
+ExportPreview::ExportPreview(SiteFootage& footage, VisitRange range)
+    : footage_(footage), playback_(footage.openPlayback()), range_(std::move(range)),
+      canvas_(named(new ZoneCanvas({}), "previewCanvas", tr("Preview"))),
+      slider_(named(new QSlider(Qt::Horizontal), "previewTime", tr("Time in the preview"))),
+      status_(named(makeLabel({}, "quiet"), "previewStatus")) {
+    const Card& first = range_.cards.front();
+    slider_->setRange(0, static_cast<int>(range_.range.length() - 1));
+    slider_->setSingleStep(200);
+    slider_->setPageStep(1000);
+    slider_->setValue(static_cast<int>(first.range.from + first.visit->bestAfterMs - range_.range.from));
+    canvas_->look = ZoneCanvas::Look::Outlines;
+    canvas_->onChanged = [this] { redraw(); };
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(canvas_, 1);
+    QHBoxLayout* row =
+        makeRow({slider_, status_, named(makeButton(tr("Undo area"), this, [this] { canvas_->undo(); }), "undoArea")});
+    row->setStretch(0, 1);
+    layout->addLayout(row);
+    connect(slider_, &QSlider::valueChanged, this, [this] {
+        if (!loading_.running())
+            loading_.start("the preview", followSlider());
+    });
+}
+
+void ExportPreview::showEvent(QShowEvent* /*event*/) { loading_.start("the preview", followSlider()); }
+
+void ExportPreview::setHiding(bool hides) {
+    hides_ = hides;
+    canvas_->setEnabled(hides);
+    redraw();
+}
+
+Shapes ExportPreview::areas() const { return canvas_->shapes(); }
+
+Async<> ExportPreview::readVisits() {
+    const std::vector<Visit> visits = co_await footage_.readVisits(range_.camera, range_.range);
+    ShownParts parts;
+    for (const Visit& visit : visits) {
+        const bool isChosen =
+            std::ranges::any_of(range_.cards, [&](const Card& card) { return card.visit->isSameAs(visit); });
+        (isChosen ? parts.chosen : parts.others).push_back(visit);
+    }
+    shown_ = std::move(parts);
+}
+
+Async<> ExportPreview::followSlider() {
+    const std::shared_ptr<Playback> playback = playback_;
+    const Result<> loaded = co_await attempt([&]() -> Async<> {
+        if (!shown_)
+            co_await readVisits();
+        for (int position = -1; position != slider_->value() || frame_.fetched;) {
+            position = slider_->value();
+            const Playback::Request request{range_.camera, range_.range.from + position, {960, 960}};
+            frame_ = co_await playback->frameAt(request);
+            status_->setText(frame_.picture.isNull()
+                                 ? capitalised(frame_.absence)
+                                 : QDateTime::fromMSecsSinceEpoch(request.time).toString("HH:mm:ss"));
+            redraw();
+            if (frame_.fetched)
+                co_await sleep(300ms, "the clip from its uplink");
+        }
+    });
+    if (!loaded.ok())
+        status_->setText(capitalised(explain(loaded.error())));
+}
+
+void ExportPreview::redraw() {
+    const QImage& picture = frame_.picture;
+    if (!hides_ || picture.isNull()) {
+        canvas_->setPicture(picture);
+        return;
+    }
+    QImage preview =
+        picture
+            .scaled(ExportEdits::blocksAcross, ExportEdits::blocksAcross, Qt::KeepAspectRatio, Qt::SmoothTransformation)
+            .convertToFormat(QImage::Format_Grayscale8)
+            .scaled(picture.size())
+            .convertToFormat(QImage::Format_RGB32);
+    shown_->areas = areas();
+    QPainter painter(&preview);
+    painter.setClipRegion(shown_->at(frame_.shown.from, picture.size()));
+    painter.drawImage(0, 0, picture);
+    painter.end();
+    canvas_->setPicture(preview);
+}
+
+} // namespace watchpost
