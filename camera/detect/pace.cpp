@@ -35,7 +35,8 @@ const QString& Pace::review(TimePoint time) {
     }
     slowSince_ = slowSince_.value_or(time);
     lastSlowAt_ = time;
-    if (reason_.isEmpty() && time - *slowSince_ >= behindAfter)
+    if (reason_.isEmpty() && time - *slowSince_ >= behindAfter &&
+        recent_.back().time > *slowSince_) // One slow look is no trend.
         reason_ = QString("the model looks at a busy camera only every %1, so tracks break and crossings may be missed")
                       .arg(formatDuration(std::chrono::round<std::chrono::duration<int, std::deci>>(mean)));
     return reason_;

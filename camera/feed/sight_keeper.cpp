@@ -44,6 +44,7 @@ QByteArray textOfSight(const UsualSight& usual) {
     return QJsonDocument({{"version", 1},
                           {"views", views},
                           {"has_dusk", usual.hasDusk},
+                          {"was_long_dark", usual.wasLongDark},
                           {"goes_dark", usual.goesDark},
                           {"goes_blank", usual.goesBlank},
                           {"stands_still", usual.standsStill}})
@@ -52,6 +53,7 @@ QByteArray textOfSight(const UsualSight& usual) {
 
 UsualSight sightFrom(const QJsonObject& json) {
     UsualSight usual{.hasDusk = json["has_dusk"].toBool(),
+                     .wasLongDark = json["was_long_dark"].toBool(),
                      .goesDark = json["goes_dark"].toBool(),
                      .goesBlank = json["goes_blank"].toBool(),
                      .standsStill = json["stands_still"].toBool()};

@@ -22,6 +22,13 @@ bool differInAQuarter(const cv::Mat& a, const cv::Mat& b) {
     return cv::countNonZero(a != b) > static_cast<int>(a.total() / 4);
 }
 
+/// Noise moves as many pixels up as down. A change of light moves them one way.
+bool differOneWay(const cv::Mat& a, const cv::Mat& b) {
+    const int up = cv::countNonZero(a > b);
+    const int down = cv::countNonZero(a < b);
+    return 3 * std::min(up, down) < std::max(up, down);
+}
+
 } // namespace
 
 void Freezing::followNoise(const cv::Mat& luma, const cv::Mat& grain) {
@@ -29,8 +36,9 @@ void Freezing::followNoise(const cv::Mat& luma, const cv::Mat& grain) {
         luma.size() == keyframeLuma_.size() && differInAQuarter(middleOf(grain), middleOf(keyframeGrain_));
     const bool isStill =
         isNoisy && cv::norm(middleOf(luma), middleOf(keyframeLuma_), cv::NORM_INF) <= changeOfOtherFrame;
-    noisyKeyframes_ = isNoisy ? std::min(noisyKeyframes_ + 1, keyframesThatShowNoise) : 0;
-    noisyStillKeyframes_ = isStill ? std::min(noisyStillKeyframes_ + 1, keyframesThatShowNoise) : 0;
+    const int evidence = isNoisy && !differOneWay(middleOf(grain), middleOf(keyframeGrain_)) ? 1 : 0;
+    noisyKeyframes_ = isNoisy ? std::min(noisyKeyframes_ + evidence, keyframesThatShowNoise) : 0;
+    noisyStillKeyframes_ = isStill ? std::min(noisyStillKeyframes_ + evidence, keyframesThatShowNoise) : 0;
     luma.copyTo(keyframeLuma_);
     grain.copyTo(keyframeGrain_);
 }

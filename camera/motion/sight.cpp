@@ -16,8 +16,8 @@ constexpr int viewsInUsual = 60;
 /// Whatever passes a lens that is smeared brings a little detail with it, so a few clear views end no suspicion.
 constexpr Duration clearAfter = 5s;
 constexpr Duration aMoment = 4s;
-/// A cover that is tried out comes off sooner than a light comes on again.
-constexpr Duration shortestNight = 10min;
+/// Darkness becomes usual when it has lasted this long twice. Once, it may have been a cover.
+constexpr Duration shortestNight = 1h;
 /// A floodlight goes off within this time, and the darkness that then returns is still the night's.
 constexpr Duration longestFloodlight = 1h;
 
@@ -30,10 +30,18 @@ bool isBlank(Kind kind) { return kind == Kind::Dusk || kind == Kind::Haze || kin
 /// A view with little contrast has too little detail to be called blurred or different.
 bool isFaint(const View& view) { return view.contrast < 2 * noContrast; }
 
-/// A light that comes on in the dark shows things that were not to be seen before.
+/// A light that comes on in the dark shows things that were not to be seen before, beside the few that were.
 bool isOtherLight(const View& one, const View& other) {
-    const auto [dimmer, brighter] = std::minmax(one.mean, other.mean);
-    return dimmer < darkMean && brighter > 1.5 * dimmer;
+    const View& dimmer = one.mean < other.mean ? one : other;
+    return dimmer.mean < darkMean && std::max(one.mean, other.mean) > 1.5 * dimmer.mean &&
+           (isFaint(dimmer) || one.likenessTo(other) >= 0.5);
+}
+
+/// Whatever is right before the lens is out of focus, so it has bright and dark parts but no edges. A real scene has
+/// about as much detail as contrast.
+bool looksCovered(const View& view, const View& last) {
+    const double mostDetail = view.isBlurredBeside(last) ? 0.7 : 0.3;
+    return view.detail < mostDetail * view.contrast || (isFaint(view) && view.isBlurredBeside(last));
 }
 
 } // namespace
@@ -100,11 +108,10 @@ std::optional<Kind> Sight::faultOf(const Seen& seen) const {
     if (isKnown) // An encoder smooths a dark picture.
         return isFaint(view) && view.mean < darkMean ? std::nullopt : std::optional(Kind::Blurred);
     const View& last = usual_.views.front();
-    const bool isSmooth = view.isBlurredBeside(last);
-    if (wasBlank || isFaint(last) || (isOtherLight(view, last) && (view.mean > last.mean || !isSmooth)))
-        return suspicion_ && suspicion_->blindness.kind == Kind::Dark && isSmooth ? std::optional(Kind::Covered)
-                                                                                  : std::nullopt;
-    return isSmooth ? Kind::Covered : Kind::Turned;
+    const bool isDawn = wasBlank && !suspicion_->blindness.isTrouble();
+    if (looksCovered(view, last))
+        return isFaint(view) && (isDawn || isFaint(last)) ? std::nullopt : std::optional(Kind::Covered);
+    return isDawn || isFaint(last) || isOtherLight(view, last) ? std::nullopt : std::optional(Kind::Turned);
 }
 
 /// A cover comes at once and leaves no trace of the view. The first verdict stands for as long as the picture is blank.
@@ -141,6 +148,8 @@ void Sight::follow(std::optional<Kind> fault, const Seen& seen) {
     Suspicion& suspicion = *suspicion_;
     Blindness& blindness = suspicion.blindness;
     ++suspicion.views;
+    if (!fault && blindness.kind == Kind::Dusk && seen.view.contrast < 3 * noContrast)
+        duskAt_.reset(); // The light has come back slowly, so it is no floodlight.
     blindness.clearing = !fault;
     if (!fault) {
         if (captured - blindness.during.to >= clearAfter)
@@ -149,7 +158,9 @@ void Sight::follow(std::optional<Kind> fault, const Seen& seen) {
     }
     ++suspicion.faultyViews;
     // What passes in front of a blind camera must not pass for a turn, which ends by itself.
-    if (*fault != Kind::Turned || !suspicion.confirmed)
+    if (*fault == Kind::Turned && blindness.kind == Kind::Dark)
+        suspicion.stop = seen;
+    if (*fault != Kind::Turned || !suspicion.confirmed || blindness.kind == Kind::Dark)
         blindness.kind = *fault;
     blindness.during.to = captured;
     if (blindness.kind == Kind::Dusk && suspicion.confirmed) {
@@ -186,7 +197,7 @@ void Sight::endSuspicion() {
     if (ended.confirmed && ended.blindness.kind == Kind::Turned)
         addUsual(ended.stop.view);
     if (ended.blindness.kind == Kind::Dark && ended.blindness.during.length() >= shortestNight) {
-        usual_.goesDark = true;
+        usual_.goesDark |= std::exchange(usual_.wasLongDark, true);
         ++revision_;
     }
 }
@@ -261,13 +272,13 @@ void Sight::forgetUsual() {
 }
 
 void Sight::remember(const UsualSight& earlier) {
-    for (const View& view : earlier.views) {
-        const auto isTheSame = [&](const View& known) {
-            return view.likenessTo(known) >= View::plainlyAlike && !view.isBlurredBeside(known);
-        };
-        if (usual_.views.size() < UsualSight::mostViews && std::ranges::none_of(usual_.views, isTheSame))
-            usual_.views.push_back(view);
+    // The view at the start must not pass for a usual one, since it may be of a cover.
+    if (!earlier.views.empty()) {
+        usual_.views = earlier.views;
+        usual_.views.resize(std::min(usual_.views.size(), UsualSight::mostViews));
+        expectsNewView_ = false;
     }
+    usual_.wasLongDark |= earlier.wasLongDark;
     usual_.hasDusk |= earlier.hasDusk;
     usual_.goesDark |= earlier.goesDark;
     usual_.goesBlank |= earlier.goesBlank;

@@ -54,7 +54,7 @@ public:
     void acceptAsUsual();
     /// Forgets all that was usual, and begins again with the next view.
     void forgetUsual();
-    /// Adds what was usual in an earlier run.
+    /// Goes back to what was usual in an earlier run.
     void remember(const UsualSight& earlier);
 
     [[nodiscard]] std::optional<Blindness> blindness() const;

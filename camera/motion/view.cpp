@@ -41,8 +41,10 @@ View View::of(const cv::Mat& luma) {
 }
 
 double View::likenessTo(const View& other) const {
-    return std::max(correlationOf(edges, other.edges) / likeEdges,
-                    correlationOf(brightness, other.brightness) / likeBrightness);
+    // Edges agree a little by chance, so they must agree better where bright and dark have changed places.
+    const double ofBrightness = correlationOf(brightness, other.brightness);
+    return std::max(correlationOf(edges, other.edges) / (likeEdges - (std::min(ofBrightness, 0.0) / 3)),
+                    ofBrightness / likeBrightness);
 }
 
 bool View::hasLayoutOf(const View& other) const {

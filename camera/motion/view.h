@@ -38,6 +38,7 @@ struct UsualSight {
 
     std::vector<View> views;  ///< The view that was seen last comes first.
     bool hasDusk = false;     ///< The view has faded to darkness before, so a start in the dark is no surprise.
+    bool wasLongDark = false; ///< The view has once gone black at once, and come back after a long time.
     bool goesDark = false;    ///< The view goes black at once, as when a room's light is switched off.
     bool goesBlank = false;   ///< The view may show nothing although it is bright.
     bool standsStill = false; ///< The picture may stay the very same although the camera works.

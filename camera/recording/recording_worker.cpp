@@ -49,6 +49,10 @@ Async<> finishClip(std::unique_ptr<RecorderThreads> threads, std::shared_ptr<New
 } // namespace
 
 void RecordingWorker::configure(const CameraSettings& camera, const Settings& station) {
+    // A new mask restarts the camera. Until then, no trigger may reach the recorder that holds the unmasked pre-roll.
+    if (privacy_ != camera.privacy)
+        recorder_.reset();
+    privacy_ = camera.privacy;
     camera_ = {camera.id(), camera.name};
     demo_ = camera.origin == Origin::Demo;
     storage_ = station.storage;

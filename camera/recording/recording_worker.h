@@ -46,6 +46,7 @@ private:
     StorageSettings storage_;
     Limits limits_;
     std::shared_ptr<Recorder> recorder_;
+    Shapes privacy_;
     RecordingPlan plan_;
     bool asleep_ = false;
     QString alarmAtProblem_;

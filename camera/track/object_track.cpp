@@ -199,6 +199,7 @@ void ObjectTrack::noteSighting(const Observation& sighting, bool isCrowded) {
     sightingsInMotion_ += sighting.inMotion ? 1 : 0;
     sightingsAsNew_ = isSurelyNew(sighting) ? sightingsAsNew_ + 1 : 0;
     hasStood_ = sighting.novelty == Novelty::HasStood || (hasStood_ && !hasMoved_);
+    wasStanding_ |= hasStood_;
     misses_ = 0;
 }
 

@@ -42,6 +42,8 @@ public:
     [[nodiscard]] Detection at(TimePoint time) const;
     [[nodiscard]] const Detection& lastSeen() const { return latest_; }
     [[nodiscard]] const Appearance& appearance() const { return appearance_; }
+    /// Whether the object stood at `firstBox` before it began to move.
+    [[nodiscard]] bool wasStanding() const { return wasStanding_; }
     [[nodiscard]] const QRectF& firstBox() const { return firstBox_; }
     [[nodiscard]] qint64 id() const { return latest_.track; }
     [[nodiscard]] const QString& label() const { return latest_.label; }
@@ -68,6 +70,7 @@ private:
     QRectF firstBox_;
     Sighting::Bands colours_;
     Appearance appearance_;
+    bool wasStanding_ = false;
     QSizeF size_; ///< The box's size is smoothed, since it changes with each stride.
     KalmanAxis x_;
     KalmanAxis y_;

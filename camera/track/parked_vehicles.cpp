@@ -20,9 +20,9 @@ void ParkedVehicles::add(const Detection& vehicle, const Background& background,
 }
 
 qint64 ParkedVehicles::takeAt(const QRectF& box) {
-    const auto found = std::ranges::find_if(
-        vehicles_, [&](const Vehicle& vehicle) { return overlapOf(vehicle.last.box, box) >= overlapOfParked; });
-    if (found == vehicles_.end())
+    const auto found = std::ranges::max_element(
+        vehicles_, {}, [&](const Vehicle& vehicle) { return overlapOf(vehicle.last.box, box); });
+    if (found == vehicles_.end() || overlapOf(found->last.box, box) < overlapOfParked)
         return 0;
     const qint64 track = found->last.track;
     vehicles_.erase(found);
@@ -61,12 +61,14 @@ ParkedVehicles::News ParkedVehicles::check(const MovingFrame& frame, const QRect
     return news;
 }
 
-std::vector<Detection> ParkedVehicles::takeAll() {
-    std::vector<Detection> all;
-    all.reserve(vehicles_.size());
-    for (const Vehicle& vehicle : std::exchange(vehicles_, {}))
-        all.push_back(vehicle.last);
-    return all;
+std::vector<Detection> ParkedVehicles::takeIf(const std::function<bool(const Detection&)>& isWanted) {
+    std::vector<Detection> taken;
+    for (const Vehicle& vehicle : vehicles_) {
+        if (isWanted(vehicle.last))
+            taken.push_back(vehicle.last);
+    }
+    std::erase_if(vehicles_, [&](const Vehicle& vehicle) { return isWanted(vehicle.last); });
+    return taken;
 }
 
 std::vector<QRectF> ParkedVehicles::due(TimePoint time) const {

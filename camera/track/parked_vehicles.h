@@ -3,6 +3,8 @@
 
 #include "camera/track/object_track.h"
 
+#include <functional>
+
 namespace watchpost {
 
 class ParkedVehicles {
@@ -20,7 +22,7 @@ public:
     /// Compares each vehicle's place with a look. The model may miss a vehicle at night, so the picture counts too.
     News check(const MovingFrame& frame, const QRectF& crop, const std::vector<Observation>& sightings,
                const Background& background);
-    std::vector<Detection> takeAll();
+    std::vector<Detection> takeIf(const std::function<bool(const Detection&)>& isWanted);
 
     /// The places that are due to be checked.
     [[nodiscard]] std::vector<QRectF> due(TimePoint time) const;

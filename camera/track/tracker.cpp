@@ -43,7 +43,7 @@ bool isCarFromAbove(const Detection& found, const Tracker::Look& look) {
         return one.detection.label == "person" && box.marginsAdded(reach).intersects(found.box);
     };
     return (found.label == "cell phone" || found.label == "suitcase") && areaOf(found.box) >= leastArea &&
-           std::ranges::none_of(look.sightings, mayCarryIt);
+           movesIn(look.frame, found.box) && std::ranges::none_of(look.sightings, mayCarryIt);
 }
 
 bool standsInArea(const QRectF& box, const CameraSettings& camera) {
@@ -176,8 +176,14 @@ void Tracker::addCandidates(const std::vector<Observation>& sightings) {
         const bool isWanted = one.inMotion || (ofVehicle && one.novelty == Novelty::HasStood);
         if (!isSure(one) || !isWanted || tracks_.size() >= mostTracks || std::ranges::any_of(tracks_, isItsDouble))
             continue;
+        const auto hasHiddenIt = [&](const ObjectTrack& track) {
+            return track.isVehicle() && track.hasStarted() && track.wasStanding() &&
+                   coverOf(one.detection.box, {track.firstBox()}) > 0.5;
+        };
+        const bool hasStood =
+            ofVehicle && (parked_.holds(one.detection.box) || std::ranges::any_of(tracks_, hasHiddenIt));
         tracks_.emplace_back(one);
-        if (ofVehicle && parked_.holds(one.detection.box))
+        if (hasStood)
             tracks_.back().park();
     }
 }
@@ -186,7 +192,11 @@ Tracker::Changes Tracker::take(const Look& look, const CameraSettings& camera) {
     const MovingFrame& frame = look.frame;
     std::vector<Observation> sightings = observe(look, camera.objects);
     Changes changes{.time = frame.captured, .nearMiss = nearMissOfSightings(sightings, frame, camera.objects)};
+    const std::vector<Detection> unwanted = parked_.takeIf([&](const Detection& vehicle) {
+        return !camera.objects.contains(vehicle.label) || !standsInArea(vehicle.box, camera);
+    });
     changes.parked = parked_.check(frame, look.crop, sightings, background_);
+    std::ranges::copy(unwanted, std::back_inserter(changes.parked.gone));
     std::vector<QRectF> named;
     QStringList moving;
     for (const Observation& one : sightings) {
@@ -313,7 +323,7 @@ Tracker::Changes Tracker::endEvent() {
 
 Tracker::Changes Tracker::clear() {
     Changes changes = endEvent();
-    changes.parked.gone = parked_.takeAll();
+    changes.parked.gone = parked_.takeIf([](const Detection&) { return true; });
     return changes;
 }
 

@@ -35,7 +35,7 @@ void VisitEvents::take(const Tracker::Changes& changes) {
     for (auto& [track, followed] : followed_)
         followed.inLastLook.reset();
     for (const Detection& parked : changes.parked.stillThere)
-        confirmLoitering(parked.track, changes.time);
+        followPlaces(parked, changes.time);
     for (const Detection& gone : changes.parked.gone)
         end(gone.track);
     for (const Detection& started : changes.startedTracks)
@@ -47,13 +47,14 @@ void VisitEvents::take(const Tracker::Changes& changes) {
     });
     for (const Detection& ended : changes.endedTracks) {
         if (std::ranges::count(changes.parkedTracks, ended.track, &Detection::track) > 0)
-            followed_.at(ended.track).inView.end();
+            park(ended.track);
         else
             end(ended.track);
     }
     wantsLook_ = false;
     std::erase_if(stays_, [](const auto& stay) { return stay->state == Stay::State::Over; });
-    if (!changes.steps.empty() || !changes.endedTracks.empty() || !changes.parked.gone.empty()) {
+    if (!changes.steps.empty() || !changes.parked.stillThere.empty() || !changes.endedTracks.empty() ||
+        !changes.parked.gone.empty()) {
         tellCounts();
         changed_.notifyAll();
     }
@@ -107,6 +108,12 @@ void VisitEvents::publish(const Followed& followed) {
         events_.publish(event::VisitChanged{camera(), followed.record->builder.visit()});
 }
 
+/// A track that starts in the same look may have taken the vehicle over already.
+void VisitEvents::park(qint64 track) {
+    if (const auto parked = followed_.find(track); parked != followed_.end())
+        parked->second.inView.end();
+}
+
 void VisitEvents::end(qint64 track) {
     Followed& followed = followed_.at(track);
     for (const Visit::Passage& passage : followed.places.leaveAll())
@@ -116,10 +123,12 @@ void VisitEvents::end(qint64 track) {
     followed_.erase(track);
 }
 
-void VisitEvents::confirmLoitering(qint64 track, TimePoint time) {
-    Followed& followed = followed_.at(track);
+void VisitEvents::followPlaces(const Detection& seen, TimePoint time) {
+    Followed& followed = followed_.at(seen.track);
+    for (const Visit::Passage& passage : followed.places.step(seen.box, camera_.places))
+        pass(followed, passage, time);
     for (const auto& stay : stays_) {
-        if (stay->track == track && stay->state == Stay::State::Overdue) {
+        if (stay->track == seen.track && stay->state == Stay::State::Overdue) {
             pass(followed, {.place = stay->area, .kind = Visit::Passage::Kind::Loitered}, time);
             loiteredAt_ = now();
             publish(followed);
@@ -138,9 +147,7 @@ void VisitEvents::takeStep(const Detection& seen, const Tracker::Changes& change
         followed.inView.setColours(appearance->second.colours(followed.label));
     }
     followed.inLastLook = seen;
-    for (const Visit::Passage& passage : followed.places.step(seen.box, camera_.places))
-        pass(followed, passage, time);
-    confirmLoitering(seen.track, time);
+    followPlaces(seen, time);
     publish(followed);
 }
 

@@ -60,9 +60,10 @@ private:
     void start(const Detection& started, const Tracker::Changes& changes);
     /// Takes the record of the one visitor who went out of sight here a moment ago, if there is one.
     std::optional<Record> takeRecordContinuedBy(const Detection& started, const Tracker::Changes& changes);
+    void park(qint64 track);
     void end(qint64 track);
     void publish(const Followed& followed);
-    void confirmLoitering(qint64 track, TimePoint time);
+    void followPlaces(const Detection& seen, TimePoint time);
     void takeStep(const Detection& seen, const Tracker::Changes& changes);
     void pass(Followed& followed, const Visit::Passage& passage, TimePoint time);
     void reportPassage(Followed& followed, const Visit::Passage& passage, TimePoint time);

@@ -18,7 +18,7 @@ TEST(MaskedCamera, NoTroubleLetsItsOwnVideoIntoAClipOrAnUpload) {
         settings.cameras[0].subUrl = "rtsp://porch/sub";
         settings.uplinks[0].live = true;
     });
-    home.pass(20s);
+    home.pass(40s);
     home.change([](Settings& settings) { settings.cameras[0].privacy = {QPolygonF({{0, 0}, {0.3, 0}, {0, 0.3}})}; });
     home.pass(5s);
     const QMap<QString, QByteArray> before = home.clips();

@@ -74,7 +74,7 @@ public:
     /// The clips on the disk, each by its name.
     [[nodiscard]] QMap<QString, QByteArray> clips() const {
         QMap<QString, QByteArray> all;
-        for (QDirIterator files(world.dataFolder(), {"*.mkv"}, QDir::Files, QDirIterator::Subdirectories);
+        for (QDirIterator files(world.dataFolder(), {"*.mkv", "*.mp4"}, QDir::Files, QDirIterator::Subdirectories);
              files.hasNext();) {
             QFile file(files.next());
             all[files.fileName()] = file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();

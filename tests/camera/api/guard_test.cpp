@@ -82,7 +82,8 @@ protected:
         filmed = wallTimeNow();
         for (const QString& name : {markedName, markedRemovedId, QString("Shop")}) {
             runOnLoop(station->raiseEvent(name, name + " bell", 1));
-            const Visit visit{.track = 1, .start = filmed, .end = filmed + 1};
+            const Visit visit{
+                .track = 1, .label = "person", .start = filmed, .end = filmed + 1, .signature = QByteArray(100, 1)};
             records::saveVisits(
                 station->archive().store()->index,
                 {{station->settings().camera(name)->id(), 1, {filmed, filmed + 1}, wire::toText(wire::encode(visit))}});
@@ -138,8 +139,10 @@ protected:
                 if (fields[field].isObject())
                     record[field] = field == "url" ? house.url() : valueFor(field, fields[field].toObject(), bait);
             }
-            if (fields["signature"].isObject())
-                record["signature"] = "AAAA";
+            if (fields["signature"].isObject()) {
+                record["label"] = "person";
+                record["signature"] = wire::encode(QByteArray(100, 2));
+            }
             return record;
         }
         if (schema["description"] == JsonSchemas::wallTime()["description"])

@@ -124,7 +124,7 @@ TEST_F(EditedExport, ShowsTheChosenVisitorAndNoPatchBesideThemAcrossClipsAndASta
     film({.video = "libx264 -bf 2", .sound = "aac", .filters = patch}, 0, 6);
     film({.size = "320x240", .sound = "aac", .filters = patch}, 8, 12);
     const Visit visitor = personAt(1, {at(1), at(11)});
-    const Visit bystander = personAt(2, {at(2.95), at(4.95)}, onPatch);
+    const Visit bystander = personAt(2, {at(1.45), at(3.45)}, onPatch);
     save(*store, {visitor, bystander});
 
     const Exported untouched = exportedWith({}, "untouched.mp4");
@@ -158,9 +158,10 @@ TEST_F(EditedExport, HidesABystanderWhoPassesInFrontOfTheVisitor) {
 TEST_F(EditedExport, ACaptionKeepsEachFrameAndTheSoundAndChangesWithEachSecond) {
     film({.size = "640x480", .sound = "aac", .filters = ",geq=128:128:128"});
     const Exported result = exportedWith({.hasCaption = true}, "captioned.mkv");
-    EXPECT_EQ(frameTimes(result.path).size(), 100U);
+    const Exported untouched = exportedWith({}, "untouched.mkv");
+    EXPECT_THAT(frameTimes(result.path), testing::Pointwise(testing::DoubleNear(0.002), frameTimes(untouched.path)));
     EXPECT_TRUE(hasSound(result));
-    EXPECT_CONTAINS(result.note, "untouched export: " + exportedWith({}, "untouched.mkv").sha256);
+    EXPECT_CONTAINS(result.note, "untouched export: " + untouched.sha256);
     const auto changesIn = [&](const QString& crop) {
         return runTool("ffmpeg",
                        "-i FILE -an -vsync passthrough -vf crop=" + crop + ",mpdecimate=hi=2000:lo=2000 -f framecrc -",

@@ -104,13 +104,42 @@ TEST_F(Seeing, ALightThatGoesOutAndLeavesATraceOfTheRoomWakesNobody) {
     EXPECT_EQ(secondsInTrouble, 0);
 }
 
-TEST_F(Seeing, ARoomThatGoesWhollyBlackIsToldOfOnlyUntilItHasComeThroughOneNight) {
-    EXPECT_EQ(show(black, 60), Kind::Dark);
-    show(yard, 20);
-    EXPECT_EQ(show(black, 700), Kind::Dark) << "a minute was no night";
-    show(yard, 20);
+TEST_F(Seeing, ARoomThatGoesWhollyBlackIsToldOfOnlyUntilItHasComeThroughTwoNights) {
+    for (const int seconds : {700, 700, 3700, 3700}) {
+        EXPECT_EQ(show(black, seconds), Kind::Dark);
+        EXPECT_EQ(show(yard, 10), std::nullopt);
+    }
     EXPECT_EQ(show(black, 20), Kind::Dusk);
     EXPECT_EQ(show(black + 200, 15), Kind::Covered);
+}
+
+TEST_F(Seeing, ATurnBehindAHandIsToldOfHoweverLongTheHandStays) {
+    show(black, 2);
+    EXPECT_EQ(show(yardOf(2), 17), Kind::Turned);
+    EXPECT_EQ(show(yardOf(2), 60), std::nullopt);
+    EXPECT_EQ(show(black, 20), Kind::Dark);
+    EXPECT_EQ(show(yardOf(3), 10), Kind::Turned);
+    EXPECT_EQ(show(yardOf(3), 60), std::nullopt);
+    EXPECT_EQ(show(black, 20), Kind::Dark);
+}
+
+TEST_F(Seeing, ABagThatShinesInTheInfraredIsACoverAlsoAfterARestart) {
+    cv::Mat bag;
+    cv::resize(cv::Mat(cv::Matx<uchar, 2, 2>(230, 160, 150, 60)), bag, yard.size(), 0, 0, cv::INTER_CUBIC);
+    show(yard / 4, 120);
+    EXPECT_EQ(show(bag, 19), Kind::Covered);
+    const UsualSight stored = std::exchange(sight, {}).usual();
+    show(bag, 2);
+    sight.remember(stored);
+    EXPECT_EQ(show(bag, 19), Kind::Covered);
+}
+
+TEST_F(Seeing, ACloudOverACameraWithoutNoiseIsNoNoise) {
+    sight = {};
+    show(yard, 30, true);
+    for (int level = 1; level <= 10; ++level)
+        show(yard + level, 1, true);
+    EXPECT_EQ(show(yard + 10, 40, true), Kind::Unchanging);
 }
 
 TEST_F(Seeing, WhatTheOwnerCallsNormalIsNoTroubleAgainAlsoAfterARestartUntilItIsForgotten) {

@@ -122,6 +122,17 @@ protected:
     VisitEvents visits{camera, bus};
 };
 
+TEST_F(Street, AParkedCarLeavesAnAreaThatIsDeleted) {
+    camera.places = {{.name = "Bay", .area = QPolygonF(QRectF(0.3, 0.5, 0.5, 0.4))}};
+    hold(3s, {});
+    drive(0, 120, 8);
+    hold(30s, {carAt(120)});
+    ASSERT_THAT(told, ElementsAre("+track", "+area", "-track"));
+    camera.places.clear();
+    hold(70s, {carAt(120)});
+    EXPECT_THAT(told, ElementsAre("+track", "+area", "-track", "-area"));
+}
+
 TEST_F(Street, ACarThatStandsWhereNothingStoodHasArrivedThoughNoLookSawItMove) {
     hold(3s, {});
     drive(-60, 100, 10, {});
