@@ -34,13 +34,13 @@ double VisitExample::likenessTo(QByteArrayView otherSignature, TimeRange otherRa
     // The tracks of one person can overlap for a moment.
     constexpr qint64 longestOverlap = 1000;
     constexpr double weightOfTime = 0.02;
-    constexpr double weightOfCamera = 0.01;
+    constexpr double weightOfCamera = 0.05;
     constexpr double halfHourMs = 1'800'000;
     const qint64 overlap = std::min(range.to, otherRange.to) - std::max(range.from, otherRange.from);
     if (isSameCamera && overlap > longestOverlap)
         return 0;
     const double nearness = std::exp(static_cast<double>(std::min<qint64>(overlap, 0)) / halfHourMs);
-    // The same person looks less alike on another camera, so a visit there gets a little credit.
+    // In another camera's light, everybody looks less alike by about this weight, so a visit there gets it back.
     const double hints = (weightOfTime * nearness) + (isSameCamera ? 0 : weightOfCamera);
     return likenessOf(signature, otherSignature) * (1 - weightOfTime - weightOfCamera + hints);
 }

@@ -65,8 +65,6 @@ std::vector<Card> searchVisits(const QString& dataFolder, const Settings& settin
 
 std::vector<Card> findSimilar(const QString& dataFolder, const Settings& settings, const VisitExample& example,
                               TimeRange range, const QStringList& cameras) {
-    if (example.signature.isEmpty())
-        throw BadRequest("how this visitor looks is not known, so choose another visit");
     const QString exampleId = idOfShown(example.camera, settings);
     // Another station's clock is known only roughly, so the example's start may have moved a little on its way.
     const auto score = [&](const QString& cameraId, TimeRange its, QByteArrayView signature) {

@@ -22,8 +22,9 @@ import stations
 
 Card = dict[str, Any]
 COLOURS = ["black", "grey", "white", "red", "orange", "yellow", "green", "blue", "brown"]
-# The truth gives a person a new number at each return. These two are the walker in red, model-labelled.
+# The truth gives a person a new number at each return. Those who can be recognised are model-labelled here.
 RED_FIRST, RED_SECOND = 10, 6
+EARLIER_NUMBER = {RED_SECOND: RED_FIRST, 3: 11, 4: 12, 2: 13, 5: 9}
 WIDTH, HEIGHT, SECONDS = 768, 576, 79
 OTHER_CAMERA = "colorchannelmixer=rr=0.80:gg=0.68:bb=0.54"
 
@@ -53,6 +54,7 @@ def million(model: Card) -> list[bool]:
             with index:
                 index.executemany("INSERT INTO visits VALUES (?, ?, ?, ?, ?)",
                                   ((f"c{one['track'] % 16}", one["start"], one["track"], one["end"], json.dumps(one)) for one in visits))
+        assert index.execute("SELECT count(*) FROM visit_traits").fetchone()[0] == 1_000_000
     questions: dict[str, tuple[str, dict[str, object]]] = {
         "everything": ("search", {}), "two colours on one camera": ("search", {"upper": "red", "lower": "green", "cameras": ["c3"]}),
         "a colour that nobody wears": ("search", {"upper": "pink"}), "a label that nothing has": ("search", {"label": "bear"}),
@@ -61,7 +63,7 @@ def million(model: Card) -> list[bool]:
     verdicts = []
     for name, (route, arguments) in questions.items():
         began = time.perf_counter()
-        cards = ask(port, route, **arguments)
+        cards = ask(port, route, **arguments, **{"from": "2000-01-01T00:00Z"})
         took = (time.perf_counter() - began) * 1000
         verdicts.append(lab.verdict(f"a million visits, {name}: within 200 ms", f"{took:.0f} ms for {len(cards)} cards", took <= 200))
     program.stop()
@@ -105,16 +107,19 @@ def people(truth: dict[int, dict[int, objects.Box]]) -> tuple[list[bool], Card]:
     def longest(cards: list[Card], person: int) -> Card:
         return max((card for card in cards if who(card) == person), key=length_of)
 
-    def rank(example: Card, person: int, cameras: list[str]) -> int:
+    def rank(example: Card, numbers: set[int], cameras: list[str]) -> int:
         found = [who(card) for card in ask(port, "similar", example=example_of(example), cameras=cameras)]
-        return found.index(person) + 1 if person in found else 99
+        return next((place for place, number in enumerate(found, 1) if number in numbers), 99)
+
+    def numbers_of(person: int) -> set[int]:
+        return {number for pair in EARLIER_NUMBER.items() if person in pair for number in pair} | {person}
 
     whole, plain, altered = (ask(port, "search", label="person", cameras=[f"c{number}"]) for number in range(3))
     red = [who(card) for card in ask(port, "search", upper="red", cameras=["c0"])]
-    second = rank(longest(whole, RED_FIRST), RED_SECOND, ["c0"])
+    second = rank(longest(whole, RED_FIRST), {RED_SECOND}, ["c0"])
     in_both = {person for card in plain if (person := who(card))} & {who(card) for card in altered}
-    across = [rank(longest(plain, person), person, ["c2"]) for person in in_both]
-    among_all = [rank(longest(plain, person), person, ["c1", "c2"]) for person in in_both]
+    across = [rank(longest(plain, person), {person}, ["c2"]) for person in in_both]
+    among_all = [rank(longest(plain, person), numbers_of(person), ["c1", "c2"]) for person in in_both]
     program.stop()
     print(f"       {len(whole)} visits of {len({who(card) for card in whole} - {None})} people in the truth")
     return [lab.verdict('"red" finds both visits of the walker in red', f"people {red}", {RED_FIRST, RED_SECOND} <= set(red)),

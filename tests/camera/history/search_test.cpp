@@ -91,7 +91,7 @@ TEST_F(Search, RanksByLooksAndLeavesOutWhoeverWasThereAtTheSameTime) {
     const Card example = find({}).back();
     EXPECT_THAT(tracksOf(findSimilar(store.folder(), settings, VisitExample::of(example), {}, {})),
                 ElementsAre(6, 500, 3, 2));
-    EXPECT_THROW(static_cast<void>(findSimilar(store.folder(), settings, {}, {}, {})), Fault);
+    EXPECT_THAT(findSimilar(store.folder(), settings, {.label = "person"}, {}, {}), testing::IsEmpty());
 }
 
 TEST(BusySpells, AreGroupedForEachCamera) {
