@@ -41,11 +41,20 @@ Async<> serveCoverage(Call& call) {
     }
 }
 
+/// A slip in the request must not give a file that shows everything.
+ExportEdits editsOf(const Call& call) {
+    static const QRegularExpression likeEdits("edit|hide|visit|area", QRegularExpression::CaseInsensitiveOption);
+    for (const auto& [name, value] : call.exchange.query) {
+        if (name != "edits" && name.contains(likeEdits))
+            throw HttpError(400, "what an export hides goes into the one argument edits");
+    }
+    return wire::Decoder::refusingUnknownFields().as<ExportEdits>(
+        wire::fromText(call.argument<QString>("edits", "{}").toUtf8()));
+}
+
 Async<StagedExport> stageOrReuse(Call& call, QString id, QString container) {
     const TimeRange range = call.range();
-    // A mistyped field must not give a file that shows everything.
-    const auto edits = wire::Decoder::refusingUnknownFields().as<ExportEdits>(
-        wire::fromText(call.argument<QString>("edits", "{}").toUtf8()));
+    const ExportEdits edits = editsOf(call);
     const bool isPlayer = !call.exchange.header("Range").isEmpty();
     const QString key = QStringList{call.user().user,
                                     id,

@@ -39,7 +39,7 @@ void Configuration::putToWork(Settings settings, Editor editor) {
     if (!setup_.keepsDemo && (hasCamera || settings.remotes.size() > settings_.remotes.size()))
         eraseEntries(settings, [](Origin origin) { return origin == Origin::Demo; });
     takeRemovedCamerasFromUsers(settings);
-    unsaved_ |= turnMasksWithCameras(settings, settings_);
+    unsaved_ |= maskRotations_.turnWithCameras(settings, settings_);
     passwords_.fillIn(settings);
     const Settings before = settings_;
     apply_(std::move(settings));

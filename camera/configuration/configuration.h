@@ -5,6 +5,7 @@
 
 #include "camera/configuration/passwords.h"
 #include "camera/model/events.h"
+#include "camera/settings/mask_rotations.h"
 #include "core/semaphore.h"
 #include "core/task.h"
 
@@ -59,6 +60,7 @@ private:
     Passwords passwords_;
     Semaphore file_{"the configuration file", 1};
     std::optional<Reading> lastReading_;
+    MaskRotations maskRotations_;
     Settings inFile_;    ///< What the file said when it last made sense.
     QByteArray written_; ///< The text written by a save that is not known to have ended.
     bool unsaved_ = false;

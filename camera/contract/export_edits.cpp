@@ -13,6 +13,28 @@ QRectF widened(const QRectF& box, double across, double down) {
     return box.adjusted(-across * box.width(), -down * box.height(), across * box.width(), down * box.height());
 }
 
+/// When two people line up, the model can draw one box around both for a moment. Each edge is therefore held to its
+/// median over the surrounding second or so, which for a steady walk is where the edge is anyway.
+QRectF steadyBoxOf(const Visit& visit, qint64 afterMs) {
+    constexpr qint64 step = 100;
+    constexpr qint64 reach = 700;
+    const QRectF box = visit.boxAt(afterMs);
+    std::vector<QRectF> around{box};
+    for (qint64 offset = step; offset <= reach; offset += step) {
+        const std::array pair{visit.boxAt(afterMs - offset), visit.boxAt(afterMs + offset)};
+        if (std::ranges::none_of(pair, &QRectF::isEmpty))
+            around.insert(around.end(), pair.begin(), pair.end());
+    }
+    const auto medianOf = [&](qreal (QRectF::*edge)() const) {
+        const auto middle = around.begin() + (std::ssize(around) / 2);
+        std::ranges::nth_element(around, middle, {}, edge);
+        return std::invoke(edge, *middle);
+    };
+    const QRectF usual(QPointF(medianOf(&QRectF::left), medianOf(&QRectF::top)),
+                       QPointF(medianOf(&QRectF::right), medianOf(&QRectF::bottom)));
+    return box & widened(usual, 0.15, 0.02);
+}
+
 } // namespace
 
 void ExportEdits::check() const {
@@ -31,6 +53,12 @@ void ExportEdits::check() const {
         throw BadRequest(hidesOthers ? "choose a visitor or an area to show" : "visits and areas go with hides_others");
 }
 
+QString captionOf(const QString& camera, WallTime time) {
+    const QString local = localIsoTime(time);
+    const QString offset = local.endsWith('Z') ? "UTC" : local.right(6);
+    return local.left(19).replace('T', ' ') + ' ' + offset + "  " + camera.simplified();
+}
+
 /// A bystander who is known is cut out of a visitor's box too: wholly if nearer to the camera, and otherwise outside
 /// the middle of the box, which the visitor fills.
 QRegion ShownParts::at(WallTime time, QSize picture) const {
@@ -38,7 +66,7 @@ QRegion ShownParts::at(WallTime time, QSize picture) const {
     const auto regionOf = [&](const QRectF& box) { return QRegion(toPixels.mapRect(box).toRect()); };
     QRegion shown;
     for (const Visit& visit : chosen) {
-        const QRectF box = visit.boxAt(time - visit.start);
+        const QRectF box = steadyBoxOf(visit, time - visit.start);
         if (box.isEmpty())
             continue;
         QRegion ofVisitor = regionOf(widened(box, 0.1, 0.04));

@@ -23,6 +23,8 @@ struct ExportEdits {
     bool hasCaption = false; ///< The date, the time and the camera are burnt in.
 };
 
+[[nodiscard]] QString captionOf(const QString& camera, WallTime time);
+
 /// The preview and the file both take what they show from here.
 struct ShownParts {
     [[nodiscard]] QRegion at(WallTime time, QSize picture) const;

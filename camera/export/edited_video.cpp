@@ -14,6 +14,7 @@ namespace {
 
 constexpr Milliseconds betweenKeyframes = 2s;
 constexpr std::size_t mostAwaited = 64;
+constexpr std::size_t mostWaitingSound = 1000;
 
 cv::Mat blocksOf(const cv::Mat& luma) {
     const double scale = static_cast<double>(ExportEdits::blocksAcross) / std::max(luma.cols, luma.rows);
@@ -24,18 +25,13 @@ cv::Mat blocksOf(const cv::Mat& luma) {
     return blocks;
 }
 
-QString captionOf(const QString& camera, WallTime time) {
-    const QString local = localIsoTime(time);
-    const QString offset = local.endsWith('Z') ? "UTC" : local.right(6);
-    return local.left(19).replace('T', ' ') + ' ' + offset + "  " + camera.simplified();
-}
-
 } // namespace
 
 void EditedVideo::add(const Packet& packet, double shift, WallTime time) {
     if (!packet.track->video) {
-        if (file_ && keepsSound())
-            file_->write(packet, shift);
+        if (keepsSound() && time >= request_.range.from && waitingSound_.size() < mostWaitingSound)
+            waitingSound_.push_back({packet, shift, time});
+        writeSound();
         return;
     }
     // A clip can go on from the clip before without a keyframe, so the decoder starts afresh only at one.
@@ -49,6 +45,15 @@ void EditedVideo::add(const Packet& packet, double shift, WallTime time) {
     if (awaited_.size() > mostAwaited)
         awaited_.erase(awaited_.begin());
     write(decoder_.decode({decodedTrack_, std::move(data)}));
+}
+
+void EditedVideo::writeSound() {
+    if (!file_)
+        return;
+    for (const Sound& sound : std::exchange(waitingSound_, {})) {
+        if (sound.time >= start_.time)
+            file_->write(sound.packet, sound.shift - toSeconds(start_.inFile));
+    }
 }
 
 /// The first frames may be a small stream's, which must not set the size of the rest.
@@ -82,19 +87,22 @@ void EditedVideo::hide(AVFrame& frame, WallTime time) {
 void EditedVideo::write(const std::vector<FramePtr>& frames) {
     for (const FramePtr& frame : frames) {
         const auto awaited = awaited_.extract(frame->pts);
-        if (!awaited)
+        if (!awaited || awaited.mapped().time < request_.range.from)
             continue;
         const Moment moment = awaited.mapped();
-        if (!encoder_)
+        if (!encoder_) {
             open(*frame);
+            start_ = moment;
+        }
+        const Milliseconds position = moment.inFile - start_.inFile;
         AVFrame& copy = *encoder_->copyOf(*frame);
         if (request_.edits.hidesOthers)
             hide(copy, moment.time);
         if (caption_)
             caption_->draw(captionOf(request_.camera, moment.time), copy);
-        if (moment.inFile / betweenKeyframes != writtenTo_ / betweenKeyframes)
+        if (position / betweenKeyframes != writtenTo_ / betweenKeyframes)
             copy.pict_type = AV_PICTURE_TYPE_I;
-        writtenTo_ = std::max(writtenTo_ + 1ms, moment.inFile);
+        writtenTo_ = std::max(writtenTo_ + 1ms, position);
         for (const Packet& encoded : encoder_->encodeOwn(copy, writtenTo_))
             file_->write(encoded, 0);
     }
@@ -102,9 +110,10 @@ void EditedVideo::write(const std::vector<FramePtr>& frames) {
 
 RemuxedFile& EditedVideo::end() {
     write(decoder_.drain());
+    writeSound();
     if (!file_)
         throw Fault(Fault::Step::Codec,
-                    "no frame of this footage can be decoded, so it can only be exported untouched");
+                    "this range has no frame that can be decoded; choose a longer one, or export it untouched");
     return *file_;
 }
 
@@ -115,12 +124,15 @@ QStringList EditedVideo::changes() const {
     for (const Visit& visit : shown_.chosen)
         lines << "A " + visit.label + " is shown from " + localIsoTime(visit.start) + " to " + localIsoTime(visit.end) +
                      '.';
+    if (!shown_.chosen.empty())
+        lines << "Where somebody else passes in front, that part of the picture is hidden too.";
     if (!shown_.areas.empty())
         lines << QString("Areas that were drawn by hand are shown throughout: %1.").arg(shown_.areas.size());
     if (format_->sound && !keepsSound())
         lines << "The sound is left out.";
     if (caption_)
         lines << "The date, the time and the camera's name are burnt in.";
+    lines << "The untouched export is the same range with none of these changes, as Review or --export makes it.";
     return lines;
 }
 

@@ -14,6 +14,11 @@ namespace watchpost {
 
 class EditedVideo {
 public:
+    struct Moment {
+        Milliseconds inFile{}; ///< The position in the untouched export.
+        WallTime time = 0;
+    };
+
     /// `format` is that of most of the footage. `shown` matters only if the request hides.
     EditedVideo(ExportRequest request, ShownParts shown, std::shared_ptr<const Track> format,
                 RemuxedFile::Options options)
@@ -25,16 +30,20 @@ public:
     RemuxedFile& end();
     /// Returns a sentence for each way in which the file differs from the footage.
     [[nodiscard]] QStringList changes() const;
+    /// The file begins with the range, where the untouched export begins at the keyframe before.
+    [[nodiscard]] Moment start() const { return start_; }
 
 private:
-    struct Moment {
-        Milliseconds inFile{};
+    struct Sound {
+        Packet packet;
+        double shift = 0;
         WallTime time = 0;
     };
 
     [[nodiscard]] bool keepsSound() const { return request_.edits.keepsSound || !request_.edits.hidesOthers; }
     void open(const AVFrame& first);
     void write(const std::vector<FramePtr>& frames);
+    void writeSound();
     void hide(AVFrame& frame, WallTime time);
 
     ExportRequest request_;
@@ -45,6 +54,8 @@ private:
     std::shared_ptr<const Track> decodedTrack_;
     std::map<qint64, Moment> awaited_; ///< The key is the number that a packet was given as its stamp.
     qint64 lastNumber_ = 0;
+    std::vector<Sound> waitingSound_; ///< Sound may come before the first frame has been decoded.
+    Moment start_;
     Milliseconds writtenTo_{-1};
     cv::Mat blocks_;
     std::optional<Caption> caption_;

@@ -235,6 +235,15 @@ ShownParts shownPartsOf(const ExportRequest& request, const QString& cameraId, L
     return shown;
 }
 
+std::vector<ClipJoiner::Part> partsFrom(EditedVideo::Moment start, std::vector<ClipJoiner::Part> parts) {
+    while (parts.size() > 1 && parts.front().range.to <= start.time)
+        parts.erase(parts.begin());
+    for (ClipJoiner::Part& part : parts)
+        part = {std::max(part.position - toSeconds(start.inFile), 0.0),
+                {std::max(part.range.from, start.time), part.range.to}};
+    return parts;
+}
+
 QStringList positionsOf(const std::vector<ClipJoiner::Part>& parts) {
     QStringList lines;
     for (const ClipJoiner::Part& part : parts) {
@@ -287,6 +296,7 @@ Exported exportRange(const ExportSource& source, const ExportRequest& request, c
         throw BadRequest("a range must end after it begins");
     request.edits.check();
     std::optional<LedgerReader> ledger(source.dataFolder);
+    const WallTime began = ledger->present();
     Clips inHoles;
     Clips all = ledger->clipParts(source.cameraId, request.range);
     const Clips clips = clipsOf(all, inHoles);
@@ -330,22 +340,26 @@ Exported exportRange(const ExportSource& source, const ExportRequest& request, c
     RemuxedFile& file = edited ? edited->end() : joiner.file;
     const QByteArray hash = edited ? file.finish(stop) : untouchedHash;
 
+    const std::vector<ClipJoiner::Part> parts = edited ? partsFrom(edited->start(), joiner.parts) : joiner.parts;
     RangeSet<TimeRange> held = unbrokenRangesOf(joiner.frames);
     held.add({held.back().to, joiner.parts.back().range.to}); // The last frame is shown for a while.
     const QStringList gaps = describeGaps(RangeSet<TimeRange>{request.range}.without(held).without(joiner.leftOut),
                                           coverage, clips, inHoles, source, supply);
     exported.sha256 = hash;
     exported.untouchedSha256 = edited ? untouchedHash : QByteArray();
+    if (edited && request.range.to > began - heldByRecorder)
+        joiner.changes
+            << "The range was still being recorded, so a later untouched export may hold more, and have another hash";
     exported.remarks = gaps + joiner.changes;
     exported.note = "Camera: " + request.camera.simplified() + "\nStation: " + source.station.simplified() +
                     "\nExported by: " + source.exportedBy.simplified() + ", at " + localIsoTime(wallTimeNow()) +
                     "\nAsked for: " + periodOf(request.range) +
-                    "\nHolds: " + periodOf({joiner.parts.front().range.from, joiner.parts.back().range.to}) +
-                    "\nSHA-256: " + hash + '\n' +
+                    "\nHolds: " + periodOf({parts.front().range.from, parts.back().range.to}) + "\nSHA-256: " + hash +
+                    '\n' +
                     (edited ? "SHA-256 of the untouched export: " + untouchedHash + '\n' +
                                   section("What was changed", edited->changes())
                             : QString()) +
-                    section(edited ? "Footage" : "Footage, copied without re-encoding", positionsOf(joiner.parts)) +
+                    section(edited ? "Footage" : "Footage, copied without re-encoding", positionsOf(parts)) +
                     (file.encodesSound() ? "\nThe sound is encoded again, as AAC.\n" : "") + section("Gaps", gaps) +
                     section("Changes of format", joiner.changes);
     if (stop.stop_requested())

@@ -156,15 +156,21 @@ void Sight::follow(std::optional<Kind> fault, const Seen& seen) {
             endSuspicion();
         return;
     }
+    noteFault(*fault, seen);
+}
+
+void Sight::noteFault(Kind fault, const Seen& seen) {
+    Suspicion& suspicion = *suspicion_;
+    Blindness& blindness = suspicion.blindness;
     ++suspicion.faultyViews;
     // What passes in front of a blind camera must not pass for a turn, which ends by itself.
-    if (*fault == Kind::Turned && blindness.kind == Kind::Dark)
+    if (fault == Kind::Turned && blindness.kind == Kind::Dark)
         suspicion.stop = seen;
-    if (*fault != Kind::Turned || !suspicion.confirmed || blindness.kind == Kind::Dark)
-        blindness.kind = *fault;
-    blindness.during.to = captured;
+    if (fault != Kind::Turned || !suspicion.confirmed || blindness.kind == Kind::Dark)
+        blindness.kind = fault;
+    blindness.during.to = seen.captured;
     if (blindness.kind == Kind::Dusk && suspicion.confirmed) {
-        duskAt_ = captured;
+        duskAt_ = seen.captured;
         revision_ += std::exchange(usual_.hasDusk, true) ? 0 : 1;
     }
     const bool mayBePatrol = blindness.kind == Kind::Turned || (blindness.kind == Kind::Covered && !isFaint(seen.view));

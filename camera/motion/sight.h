@@ -80,6 +80,7 @@ private:
     [[nodiscard]] std::optional<Blindness::Kind> faultOf(const Seen& seen) const;
     [[nodiscard]] Blindness::Kind blanknessOf(const Seen& seen, bool showsTrace) const;
     void follow(std::optional<Blindness::Kind> fault, const Seen& seen);
+    void noteFault(Blindness::Kind fault, const Seen& seen);
     void followTurn(const Seen& seen);
     void endSuspicion();
     void learn(const View& view);

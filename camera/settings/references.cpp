@@ -54,19 +54,6 @@ void takeRemovedCamerasFromUsers(Settings& settings) {
     }
 }
 
-bool turnMasksWithCameras(Settings& settings, const Settings& before) {
-    bool hasTurned = false;
-    for (CameraSettings& camera : settings.cameras) {
-        const CameraSettings* old = before.cameraWithId(camera.id());
-        if (!old || camera.privacy.empty() || camera.privacy != old->privacy ||
-            camera.orientation.rotation == old->orientation.rotation)
-            continue;
-        camera.privacy = turned(camera.privacy, camera.orientation.rotation - old->orientation.rotation);
-        hasTurned = true;
-    }
-    return hasTurned;
-}
-
 void removeUser(Settings& settings, const QString& name) {
     std::erase_if(settings.users, [&](const UserSettings& one) { return one.name == name; });
     closeApiIfNobodyCanLogIn(settings);

@@ -18,10 +18,6 @@ void removeCamera(Settings& settings, const QString& cameraId);
 /// A later camera may get the id of a removed one, and must not be given to anybody by that alone.
 void takeRemovedCamerasFromUsers(Settings& settings);
 
-/// A privacy mask stays over what it hides when only its camera's rotation is changed. Returns whether a mask was
-/// turned.
-bool turnMasksWithCameras(Settings& settings, const Settings& before);
-
 void removeUser(Settings& settings, const QString& name);
 void closeApiIfNobodyCanLogIn(Settings& settings);
 

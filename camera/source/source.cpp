@@ -39,7 +39,9 @@ private:
         original_ = video;
         fitted_ = video->copy();
         if (orientation_ != Orientation())
-            fitted_->orientation = orientation_;
+            fitted_->orientation.aspect = orientation_.aspect;
+        if (orientation_.rotation != 0)
+            fitted_->orientation.rotation = orientation_.rotation;
         encoder_.reset();
         if (!video->sound || holdsSound("matroska", *video->sound))
             return;

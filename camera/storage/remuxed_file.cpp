@@ -105,6 +105,8 @@ void RemuxedFile::addStream(const Track& track) {
     const bool forApple =
         track.codec->codec_id == AV_CODEC_ID_HEVC && std::string_view(output_->oformat->name) != "matroska";
     stream->codecpar->codec_tag = forApple ? MKTAG('h', 'v', 'c', '1') : 0;
+    if (track.video) // A clip's rate changes while it grows, and would give the same footage another hash.
+        stream->codecpar->bit_rate = 0;
     stream->sample_aspect_ratio = track.codec->sample_aspect_ratio;
     writeOrientation(*stream, track.orientation);
     stream->time_base = {1, track.video ? 90000 : std::max(track.codec->sample_rate, 1)};

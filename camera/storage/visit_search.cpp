@@ -53,7 +53,7 @@ std::vector<StoredVisit> newest(Database& index, const Filter& filter, std::size
     if (found.size() == most) {
         const WallTime last = found.back().range.from;
         std::erase_if(found, [last](const StoredVisit& visit) { return visit.range.from == last; });
-        read({last, last + 1}, static_cast<qint64>(10 * most));
+        read({last, last + 1}, 10 * static_cast<qint64>(most));
     }
     return withJson(index, std::move(found));
 }
@@ -70,13 +70,15 @@ std::vector<StoredVisit> best(Database& index, const Filter& filter, WallTime ar
             ranked.erase(std::prev(ranked.end()));
     };
     const WallTime middle = std::max(filter.range.from, std::min(around, filter.range.to));
-    for (const auto& [starts, order] :
-         {std::pair{TimeRange{filter.range.from, middle}, "DESC"}, {TimeRange{middle, filter.range.to}, "ASC"}}) {
-        const QByteArray sql = "SELECT camera, track, start_ms, end_ms, signature FROM visit_traits"
-                               " WHERE start_ms >= ?1 AND start_ms < ?2 AND +label = ?3 AND signature != ''"
-                               " AND (?4 = '[]' OR +camera IN (SELECT value FROM json_each(?4))) ORDER BY start_ms " +
-                               QByteArray(order) + " LIMIT ?5";
-        index.forEach(sql.constData(), {starts.from, starts.to, filter.label, listOf(filter.cameraIds), mostCompared},
+    for (const auto& [starts, order] : {std::pair{TimeRange{filter.range.from - longestVisit, middle}, "DESC"},
+                                        {TimeRange{middle, filter.range.to}, "ASC"}}) {
+        const QByteArray sql =
+            "SELECT camera, track, start_ms, end_ms, signature FROM visit_traits"
+            " WHERE start_ms >= ?1 AND start_ms < ?2 AND +label = ?3 AND signature != '' AND end_ms >= ?6"
+            " AND (?4 = '[]' OR +camera IN (SELECT value FROM json_each(?4))) ORDER BY start_ms " +
+            QByteArray(order) + " LIMIT ?5";
+        index.forEach(sql.constData(),
+                      {starts.from, starts.to, filter.label, listOf(filter.cameraIds), mostCompared, filter.range.from},
                       rank);
     }
     std::vector<StoredVisit> found;

@@ -42,7 +42,8 @@ ExportPreview::ExportPreview(SiteFootage& footage, VisitRange range)
 
 void ExportPreview::showEvent(QShowEvent* /*event*/) { loading_.start("the preview", followSlider()); }
 
-void ExportPreview::setHiding(bool hides) {
+void ExportPreview::setEdits(bool hides, bool hasCaption) {
+    hasCaption_ = hasCaption;
     hides_ = hides;
     canvas_->setEnabled(hides);
     redraw();
@@ -84,7 +85,7 @@ Async<> ExportPreview::followSlider() {
 
 void ExportPreview::redraw() {
     const QImage& picture = frame_.picture;
-    if (!hides_ || picture.isNull()) {
+    if (picture.isNull()) {
         canvas_->setPicture(picture);
         return;
     }
@@ -96,8 +97,17 @@ void ExportPreview::redraw() {
             .convertToFormat(QImage::Format_RGB32);
     shown_->areas = areas();
     QPainter painter(&preview);
-    painter.setClipRegion(shown_->at(frame_.shown.from, picture.size()));
+    painter.setClipRegion(hides_ ? shown_->at(frame_.shown.from, picture.size()) : picture.rect());
     painter.drawImage(0, 0, picture);
+    painter.setClipping(false);
+    QFont letters = font();
+    letters.setPixelSize(std::max(picture.height() / 32, 1));
+    painter.setFont(letters);
+    painter.setPen(Qt::white);
+    painter.setBackground(Qt::black);
+    painter.setBackgroundMode(Qt::OpaqueMode);
+    if (hasCaption_)
+        painter.drawText(picture.rect(), Qt::AlignBottom, captionOf(range_.camera, frame_.shown.from));
     painter.end();
     canvas_->setPicture(preview);
 }

@@ -17,7 +17,7 @@ class ExportPreview final : public QWidget {
 public:
     ExportPreview(SiteFootage& footage, VisitRange range);
 
-    void setHiding(bool hides);
+    void setEdits(bool hides, bool hasCaption);
     [[nodiscard]] const VisitRange& range() const { return range_; }
     [[nodiscard]] Shapes areas() const;
 
@@ -34,6 +34,7 @@ private:
     QSlider* slider_;
     QLabel* status_;
     bool hides_ = true;
+    bool hasCaption_ = false;
     std::optional<ShownParts> shown_;
     Playback::Frame frame_;
     Job loading_;

@@ -104,6 +104,15 @@ ExportDialog::ExportDialog(SiteFootage& footage, Preferences& preferences, const
                       "quiet"));
 }
 
+void ExportDialog::offerVisitorAlone(const std::function<void()>& chosen) {
+    const auto choose = [this, chosen] {
+        chosen();
+        accept();
+    };
+    form_->insertRow(0, makeRow({makeLabel(tr("This export shows everybody.")), stretch,
+                                 named(makeButton(tr("Only the &marked visitor…"), this, choose), "visitorAlone")}));
+}
+
 Async<> ExportDialog::act(TimeRange range, QStringList cameras) {
     std::vector<ExportRequest> requests;
     requests.reserve(cameras.size());

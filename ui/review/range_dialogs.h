@@ -71,6 +71,9 @@ class ExportDialog final : public RangeDialog {
 public:
     ExportDialog(SiteFootage& footage, Preferences& preferences, const RangeChoice& choice, QWidget* parent);
 
+    /// Adds a button that closes this dialog, and leads to an export of the visitor who was played.
+    void offerVisitorAlone(const std::function<void()>& chosen);
+
 private:
     Async<> act(TimeRange range, QStringList cameras) override;
 

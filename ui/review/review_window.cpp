@@ -15,6 +15,7 @@
 #include "ui/review/search_page.h"
 #include "ui/review/sound_button.h"
 #include "ui/review/time_field.h"
+#include "ui/review/visitor_export_dialog.h"
 
 #include <QComboBox>
 #include <QSplitter>
@@ -79,9 +80,7 @@ ReviewWindow::ReviewWindow(Context& context, QWidget* parent)
 }
 
 QLayout* ReviewWindow::buildTools() {
-    const auto exportRange = [this] {
-        openOwned(new ExportDialog(footage_, context_.preferences, rangeChoice(Action::Export), this));
-    };
+    const auto exportRange = [this] { askToExport(); };
     const auto protect = [this] {
         auto* dialog = new ProtectDialog(footage_, rangeChoice(Action::Control), this);
         connect(dialog, &QDialog::accepted, this, &ReviewWindow::reload);
@@ -106,6 +105,17 @@ QLayout* ReviewWindow::buildTools() {
                     named(makeButton(tr("Go"), this, [this] { goToTypedTime(); }), "goToTime"), nullptr,
                     named(makeButton(tr("&Save picture…"), this, askToSave), "savePicture"),
                     named(makeButton(tr("P&rotect…"), this, protect), "protect"), exporting});
+}
+
+void ReviewWindow::askToExport() {
+    const RangeChoice choice = rangeChoice(Action::Export);
+    auto* dialog = new ExportDialog(footage_, context_.preferences, choice, this);
+    if (played_.visit && choice.chosen.contains(played_.camera) && choice.range.from < played_.range.to &&
+        played_.range.from < choice.range.to)
+        dialog->offerVisitorAlone([this, card = played_] {
+            openOwned(new VisitorExportDialog(footage_, context_.preferences, {card}, this));
+        });
+    openOwned(dialog);
 }
 
 QLayout* ReviewWindow::buildControls() {
@@ -199,6 +209,7 @@ void ReviewWindow::connectPlaylist() {
     connect(playlist_, &Playlist::began, this, [this](const Card& card, qsizetype following) {
         event_ = {card.camera, true, {card.range.from, card.range.to}};
         away_->markSeen(card);
+        played_ = card;
         players_->current()->markVisitor(card.visit);
         pages_->setCurrentIndex(1);
         if (!timeline_->inView().holds(card.range.from))

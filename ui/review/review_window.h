@@ -32,6 +32,7 @@ private:
     void timerEvent(QTimerEvent* event) override;
     QLayout* buildControls();
     QLayout* buildTools();
+    void askToExport();
     void connectParts();
     void connectPlaylist();
     void reload();
@@ -60,6 +61,7 @@ private:
     AwayPage* away_;
     SearchPage* search_;
     QWidget* playedFrom_ = nullptr; ///< The page to which a playlist goes back.
+    Card played_;
     Playlist* playlist_;
     TimeField* time_;
     QPushButton* play_ = nullptr;

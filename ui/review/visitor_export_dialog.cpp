@@ -41,9 +41,13 @@ VisitorExportDialog::VisitorExportDialog(SiteFootage& footage, Preferences& pref
         advice->setEnabled(hides);
         sound_->setEnabled(hides);
         sound_->setChecked(!hides);
-        for (ExportPreview* preview : previews_)
-            preview->setHiding(hides);
     });
+    const auto showEdits = [this] {
+        for (ExportPreview* preview : previews_)
+            preview->setEdits(hide_->isChecked(), caption_->isChecked());
+    };
+    for (const QCheckBox* box : {hide_, caption_})
+        connect(box, &QCheckBox::toggled, this, showEdits);
     placeWindow(this, {860, 780});
 }
 

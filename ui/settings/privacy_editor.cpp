@@ -17,20 +17,20 @@ PrivacyEditor::PrivacyEditor(const Shapes& privacy, int rotation)
       rotation_(rotation) {
     canvas_->look = ZoneCanvas::Look::Filled;
     auto* layout = new QVBoxLayout(this);
-    QHBoxLayout* tools = makeRow(
-        {makeParagraph(tr("Drag a rectangle over what must never be shown, recorded or sent, or click its corners.")),
-         named(makeButton(tr("Remove shape"), this, [this] { canvas_->removeSelected(); }), "removeMask"),
-         named(makeButton(tr("Undo"), this, [this] { canvas_->undo(); }), "undoMask")});
+    QHBoxLayout* tools =
+        makeRow({makeParagraph(tr("Drag a rectangle over what must never be shown, recorded or sent. For another "
+                                  "shape, click one corner after another.")),
+                 named(makeButton(tr("Remove shape"), this, [this] { canvas_->removeSelected(); }), "removeMask"),
+                 named(makeButton(tr("Undo"), this, [this] { canvas_->undo(); }), "undoMask")});
     tools->setStretch(0, 1);
     layout->addLayout(tools);
     layout->addWidget(canvas_, 1);
     layout->addWidget(steeringWarning_);
-    layout->addWidget(makeParagraph(tr("With a mask, this computer decodes and encodes all of the camera's video, "
-                                       "which takes about half a processor core "
-                                       "for 1080p. If it cannot keep up, it records fewer frames. A mask in the "
-                                       "camera's own settings costs nothing. "
-                                       "Footage from before the mask stays as it is."),
-                                    "quiet"));
+    layout->addWidget(makeParagraph(
+        tr("With a mask, this computer decodes and encodes all of the camera's video, which takes about half a "
+           "processor core for 1080p. If it cannot keep up, it records fewer frames. Many cameras can put a mask on by "
+           "themselves, on their own web page, and that costs nothing. Footage from before the mask stays as it is."),
+        "quiet"));
 }
 
 void PrivacyEditor::setPicture(const QImage& picture) { canvas_->setPicture(picture); }

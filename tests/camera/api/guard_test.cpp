@@ -130,21 +130,24 @@ protected:
         return all;
     }
 
+    [[nodiscard]] QJsonObject recordFor(const QJsonObject& schema, const Bait& bait) const {
+        const QJsonValue fields = schemas.records[schema["$ref"].toString().section('/', -1)]["properties"];
+        QJsonObject record;
+        for (const QString& field : {"camera", "name", "range", "from", "to", "url"}) {
+            if (fields[field].isObject())
+                record[field] = field == "url" ? house.url() : valueFor(field, fields[field].toObject(), bait);
+        }
+        if (fields["signature"].isObject()) {
+            record["label"] = "person";
+            record["signature"] = wire::encode(QByteArray(100, 2));
+        }
+        return record;
+    }
+
     /// Returns a value of this schema that names the bait wherever it can, or no value to leave the default.
     [[nodiscard]] QJsonValue valueFor(const QString& name, const QJsonObject& schema, const Bait& bait) const {
-        if (schema.contains("$ref") && name != "like") {
-            const QJsonValue fields = schemas.records[schema["$ref"].toString().section('/', -1)]["properties"];
-            QJsonObject record;
-            for (const QString& field : {"camera", "name", "range", "from", "to", "url"}) {
-                if (fields[field].isObject())
-                    record[field] = field == "url" ? house.url() : valueFor(field, fields[field].toObject(), bait);
-            }
-            if (fields["signature"].isObject()) {
-                record["label"] = "person";
-                record["signature"] = wire::encode(QByteArray(100, 2));
-            }
-            return record;
-        }
+        if (schema.contains("$ref") && name != "like")
+            return recordFor(schema, bait);
         if (schema["description"] == JsonSchemas::wallTime()["description"])
             return name == "to" ? filmed + 1000 : filmed;
         // Of these, only a mark is needed. The others would leave cards out.

@@ -10,6 +10,7 @@
 #include "tests/support/onvif_device.h"
 #include "tests/support/run_on_loop.h"
 #include "tests/support/served_station.h"
+#include "tests/support/stored_visits.h"
 
 #include <QCryptographicHash>
 #include <QDir>
@@ -368,6 +369,33 @@ TEST_P(Contract, AnExportLandsOnTheCallersMachineOrLeavesNothing) {
     EXPECT_CONTAINS(explain(empty.error()), "has no footage in this range");
     EXPECT_EQ(QDir(out.path()).entryList(QDir::Files | QDir::Hidden), (QStringList{"a.mp4", "a.mp4.txt"}));
     EXPECT_EQ(QDir(folder.filePath("data")).entryList({".export*"}, QDir::AllEntries | QDir::Hidden), QStringList());
+}
+
+TEST_P(Contract, AVisitorIsFoundByColourAndByLooksAndIsExportedAlone) {
+    openWithFootage();
+    std::vector<Visit> visits{personAt(71, {begun + 2000, begun + 4000}), personAt(72, {begun + 6000, begun + 8000})};
+    for (Visit& visit : visits) {
+        visit.camera = station->settings().camera("Front/door")->id();
+        visit.colours.upper = visit.track == 71 ? Colour::Red : Colour::Blue;
+        visit.signature = QByteArray(100, 51);
+    }
+    save(*station->archive().store(), visits);
+    const TimeRange range{begun, begun + 10'000};
+    const std::vector<Card> red = runOnLoop(subject().searchVisits(range, "person", Colour::Red, {}, {}));
+    ASSERT_EQ(red.size(), 1U);
+    const std::vector<Card> alike = runOnLoop(subject().findSimilar(VisitExample::of(red.front()), range, {}));
+    ASSERT_EQ(alike.size(), 1U);
+    EXPECT_EQ(alike.front().mark, visits.back().mark());
+
+    const QTemporaryDir out;
+    const auto exportWith = [&](const ExportEdits& edits) {
+        return runOnLoop(subject().exportRange(
+            {"Front/door", {begun + 2050, begun + 7950}, out.filePath("a.mp4"), false, edits}, makeProgress()));
+    };
+    const Exported alone = exportWith({.hidesOthers = true, .visits = {red.front().mark}, .hasCaption = true});
+    EXPECT_CONTAINS(readWhole(alone.path + ".txt"), "A person is shown from");
+    EXPECT_EQ(alone.untouchedSha256, exportWith({}).sha256);
+    EXPECT_NE(alone.untouchedSha256, alone.sha256);
 }
 
 TEST_P(Contract, TestsSayWhatWorksAndWhichStepDoesNot) {

@@ -179,7 +179,7 @@ std::pair<QString, protocol::Reply> answerOf(const QStringList& arguments, const
     QProcess helper;
     helper.start(helperPath("watchpost-detect"), arguments);
     const protocol::Request request{picture.width(), picture.height()};
-    helper.write(QByteArray(static_cast<const char*>(static_cast<const void*>(&request)), sizeof request));
+    helper.write(QByteArray(reinterpret_cast<const char*>(&request), sizeof request));
     helper.write(QByteArrayView(picture.constBits(), picture.sizeInBytes()).toByteArray());
     helper.closeWriteChannel();
     helper.waitForFinished(200'000);

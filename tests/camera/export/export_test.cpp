@@ -1,6 +1,7 @@
 // Exporting a range, and reading pictures and sound back.
 #include "camera/base/files.h"
 #include "camera/export/range_export.h"
+#include "camera/media/renderer.h"
 #include "camera/media/sound.h"
 #include "camera/media/sound_encoder.h"
 #include "camera/net/http.h"
@@ -106,9 +107,9 @@ TEST_F(Export, AcrossLocalAndFetchedClipsHasEveryFrameOnce) {
 
 class EditedExport : public Export {
 protected:
-    Exported exportedWith(ExportEdits edits, const QString& name = "edited.mp4") const {
+    Exported exportedWith(ExportEdits edits, const QString& name = "edited.mp4", double from = -1) const {
         return exportRange({store->folder(), "Porch", "Home"},
-                           {"Porch", {at(1), at(11)}, folder.filePath(name), true, std::move(edits)}, makeProgress(),
+                           {"Porch", {at(from), at(11)}, folder.filePath(name), true, std::move(edits)}, makeProgress(),
                            {});
     }
     static PatchCount patchIn(const Exported& result) { return countPatchIn(readWhole(result.path)); }
@@ -170,6 +171,31 @@ TEST_F(EditedExport, ACaptionKeepsEachFrameAndTheSoundAndChangesWithEachSecond) 
     };
     EXPECT_NEAR(changesIn("320:20:0:460"), 11, 1);
     EXPECT_EQ(changesIn("640:440:0:0"), 1);
+}
+
+TEST_F(EditedExport, BeginsWithTheRangeAndKeepsItsSoundInStep) {
+    film({.sound = "aac"});
+    const Exported result =
+        exportedWith({.hidesOthers = true, .areas = {QPolygonF(wholePicture)}, .keepsSound = true}, "late.mp4", 2.55);
+    expectFrames(result.path, {{26, 110}});
+    EXPECT_CONTAINS(result.note, "0:00:00.000 in the file is " + localIsoTime(at(2.6)).left(19));
+    const QString samples = folder.filePath("sound.raw");
+    runTool("ffmpeg",
+            "-y -i FILE -af aresample=async=1:first_pts=0 -ac 1 -ar " + QString::number(soundRate) + " -f s16le " +
+                samples,
+            result.path);
+    EXPECT_NEAR(beepsIn(readWhole(samples)).at(0), 0.4, 0.1);
+}
+
+TEST_F(EditedExport, ABoxThatTakesInABystanderForAMomentDoesNotShowThem) {
+    film({.filters = patch});
+    Visit visitor = personAt(1, {at(0), at(12)}, {0.55, 0.7, 0.2, 0.3});
+    const Visit::Point usual = visitor.path.front();
+    visitor.path.insert(
+        visitor.path.begin() + 1,
+        {{4800, usual.feet, usual.size}, {5000, usual.feet, {0.2, 0.8}}, {5200, usual.feet, usual.size}});
+    save(*store, {visitor});
+    EXPECT_EQ(patchIn(exportedWith({.hidesOthers = true, .visits = {visitor.mark()}})).withPatch, 0);
 }
 
 TEST_F(EditedExport, RefusesWhatItCouldOnlyGuessAndLeavesNoFile) {

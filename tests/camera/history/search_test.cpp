@@ -91,6 +91,8 @@ TEST_F(Search, RanksByLooksAndLeavesOutWhoeverWasThereAtTheSameTime) {
     const Card example = find({}).back();
     EXPECT_THAT(tracksOf(findSimilar(store.folder(), settings, VisitExample::of(example), {}, {})),
                 ElementsAre(6, 500, 3, 2));
+    EXPECT_THAT(tracksOf(findSimilar(store.folder(), settings, VisitExample::of(example), {182'000, 200'000}, {})),
+                ElementsAre(3));
     EXPECT_THAT(findSimilar(store.folder(), settings, {.label = "person"}, {}, {}), testing::IsEmpty());
 }
 

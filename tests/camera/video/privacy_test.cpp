@@ -26,6 +26,24 @@ QByteArray patchedPicture(QSize size, int frame) {
     return toJpeg(picture);
 }
 
+TEST(MaskRotations, AShapeStaysOverItsPlaceThroughARenameANewShapeAndAStaleEditor) {
+    const QPolygonF upperRight({{1, 0}, {1, 0.5}, {0.5, 0.5}, {0.5, 0}});
+    const QPolygonF added({{0, 1}, {0.1, 1}, {0, 0.9}});
+    Settings inUse{.cameras = {{.name = "Porch", .url = "rtsp://porch/", .privacy = upperLeft}}};
+    Settings inEditor = inUse;
+    inEditor.cameras[0].name = "Door";
+    inEditor.cameras[0].orientation.rotation = 90;
+    inEditor.cameras[0].privacy.push_back(added);
+    MaskRotations rotations;
+    for (int save = 0; save < 2; ++save) {
+        Settings saved = inEditor;
+        EXPECT_TRUE(rotations.turnWithCameras(saved, inUse));
+        EXPECT_EQ(saved.cameras[0].privacy, (Shapes{upperRight, added}));
+        inUse = saved;
+        EXPECT_FALSE(rotations.turnWithCameras(saved, inUse));
+    }
+}
+
 class Privacy : public ServedStationTest {
 protected:
     void serveCamera(CameraSettings porch) {
@@ -87,6 +105,9 @@ TEST_F(Privacy, WithoutAMaskThePatchIsFoundEverywhere) {
     keepReplies();
     pause();
     expectPatch(true);
+    for (const char* slip :
+         {R"(edit={"hides_others":true})", R"(edits={"hide_others":true})", "hides_others=true", "edits=yes"})
+        EXPECT_EQ(get(QString("/cameras/Porch/export?") + slip).status, 400) << slip;
 }
 
 TEST_F(Privacy, TheMaskHoldsThroughAStallAndChangesOfSizeAndRotation) {

@@ -68,6 +68,10 @@ TEST_F(SearchWindow, TheOneInRedIsFoundPlayedProtectedAndExportedAlone) {
     click("protectTicked");
     ASSERT_EVENTUALLY(!runOnLoop(station->readCatalogue({}, 0))->protectedRanges.empty());
 
+    click("export");
+    click("visitorAlone");
+    find<QDialog>("visitorExportDialog")->reject();
+
     click("exportTicked");
     auto* preview = find<ZoneCanvas>("previewCanvas");
     ASSERT_EVENTUALLY(preview->hasPicture());
@@ -81,7 +85,7 @@ TEST_F(SearchWindow, TheOneInRedIsFoundPlayedProtectedAndExportedAlone) {
     ASSERT_EVENTUALLY(find<QPlainTextEdit>("rangeReport")->toPlainText().startsWith("✓ "));
     const PatchCount count =
         countPatchIn(readWhole(find<QPlainTextEdit>("rangeReport")->toPlainText().section('\n', 0, 0).mid(2)));
-    EXPECT_GE(count.frames, 100);
+    EXPECT_NEAR(count.frames, 100, 2);
     EXPECT_EQ(count.withPatch, 0);
 }
 
