@@ -36,7 +36,7 @@ void Freezing::followNoise(const cv::Mat& luma, const cv::Mat& grain) {
         luma.size() == keyframeLuma_.size() && differInAQuarter(middleOf(grain), middleOf(keyframeGrain_));
     const bool isStill =
         isNoisy && cv::norm(middleOf(luma), middleOf(keyframeLuma_), cv::NORM_INF) <= changeOfOtherFrame;
-    const int evidence = isNoisy && !differOneWay(middleOf(grain), middleOf(keyframeGrain_)) ? 1 : 0;
+    const int evidence = isStill && differOneWay(middleOf(grain), middleOf(keyframeGrain_)) ? 0 : 1;
     noisyKeyframes_ = isNoisy ? std::min(noisyKeyframes_ + evidence, keyframesThatShowNoise) : 0;
     noisyStillKeyframes_ = isStill ? std::min(noisyStillKeyframes_ + evidence, keyframesThatShowNoise) : 0;
     luma.copyTo(keyframeLuma_);

@@ -114,7 +114,8 @@ std::optional<Kind> Sight::faultOf(const Seen& seen) const {
     return isDawn || isFaint(last) || isOtherLight(view, last) ? std::nullopt : std::optional(Kind::Turned);
 }
 
-/// A cover comes at once and leaves no trace of the view. The first verdict stands for as long as the picture is blank.
+/// A cover comes at once and leaves no trace of the view. A verdict that is sure stands for as long as the picture is
+/// blank.
 Kind Sight::blanknessOf(const Seen& seen, bool showsTrace) const {
     const bool isDark = seen.view.mean < darkMean;
     const Kind expected = isDark ? Kind::Dusk : Kind::Haze;
@@ -122,7 +123,7 @@ Kind Sight::blanknessOf(const Seen& seen, bool showsTrace) const {
     if (isDark ? usual_.goesDark : usual_.goesBlank)
         return expected;
     const std::optional<Kind> before = suspicion_ ? std::optional(suspicion_->blindness.kind) : std::nullopt;
-    if (before == expected || before == unexpected)
+    if (before == expected || (before == unexpected && (suspicion_->confirmed || !showsTrace || !isDark)))
         return *before;
     if (isDark && (showsTrace || (duskAt_ && seen.captured - *duskAt_ < longestFloodlight)))
         return expected;

@@ -10,6 +10,7 @@ namespace {
 constexpr double likeEdges = 0.4;
 constexpr double likeBrightness = 0.75;
 constexpr double lostDetail = 0.55;
+constexpr double lostDetailWithEdges = 0.85;
 
 double quantile(const cv::Mat& values, double share) {
     std::vector<float> all(values.begin<float>(), values.end<float>());
@@ -54,8 +55,8 @@ bool View::hasLayoutOf(const View& other) const {
 bool View::isBlurredBeside(const View& usual) const {
     // On bare ground, noise is half of the detail, and a smear shows mainly in that the few edges have gone.
     const bool hasLostEdges = correlationOf(edges, usual.edges) < likeEdges / 2 && hasLayoutOf(usual);
-    return detail < (hasLostEdges ? std::sqrt(lostDetail) : lostDetail) * usual.detail *
-                        std::min(contrast / usual.contrast, 1.0);
+    return detail <
+           (hasLostEdges ? lostDetailWithEdges : lostDetail) * usual.detail * std::min(contrast / usual.contrast, 1.0);
 }
 
 void View::blendIn(const View& other, double share) {
