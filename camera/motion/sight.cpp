@@ -185,7 +185,9 @@ void Sight::noteFault(Kind fault, const Seen& seen) {
 void Sight::followTurn(const Seen& seen) {
     Suspicion& suspicion = *suspicion_;
     const Seen& previous = recent_.empty() ? seen : recent_.back();
-    if (seen.view.likenessTo(suspicion.stop.view) >= 1) {
+    // Whoever has turned the camera may walk about before it. That is no new stop, since the rest of the picture stays.
+    suspicion.hasMovedOn |= previous.captured >= suspicion.stop.captured && !seen.view.isPartlyTheSameAs(previous.view);
+    if (!suspicion.hasMovedOn || seen.view.likenessTo(suspicion.stop.view) >= 1) {
         suspicion.stop.view.blendIn(seen.view, 0.25);
     } else if (seen.view.likenessTo(previous.view) >= 1) {
         if (suspicion.confirmed)
@@ -193,6 +195,7 @@ void Sight::followTurn(const Seen& seen) {
         else
             suspicion.blindness.during.from = previous.captured;
         suspicion.stop = previous;
+        suspicion.hasMovedOn = false;
     }
     if (seen.captured - suspicion.stop.captured > turnedFor)
         endSuspicion();

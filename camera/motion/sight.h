@@ -71,7 +71,8 @@ private:
     };
     struct Suspicion {
         Blindness blindness;
-        Seen stop; ///< The unknown view at which the camera stands, and since when.
+        Seen stop;               ///< The unknown view at which the camera stands, and since when.
+        bool hasMovedOn = false; ///< Most of the picture has changed at once since the stop began.
         int views = 0;
         int faultyViews = 0;
         bool confirmed = false;

@@ -52,6 +52,11 @@ bool View::hasLayoutOf(const View& other) const {
     return correlationOf(brightness, other.brightness) >= likeBrightness;
 }
 
+bool View::isPartlyTheSameAs(const View& other) const {
+    const cv::Mat difference = cv::abs(brightness - other.brightness);
+    return quantile(difference, 0.4) < std::max(contrast, other.contrast) / 5;
+}
+
 bool View::isBlurredBeside(const View& usual) const {
     // On bare ground, noise is half of the detail, and a smear shows mainly in that the few edges have gone.
     const bool hasLostEdges = correlationOf(edges, usual.edges) < likeEdges / 2 && hasLayoutOf(usual);

@@ -20,6 +20,8 @@ struct View {
     [[nodiscard]] double likenessTo(const View& other) const;
     /// Whether the same parts of the two views are bright and dark. Even a very dim picture keeps that.
     [[nodiscard]] bool hasLayoutOf(const View& other) const;
+    /// Whether a good part of the picture is just as bright as in the other view, as when somebody hides the rest.
+    [[nodiscard]] bool isPartlyTheSameAs(const View& other) const;
     /// A dim light takes contrast and detail alike. Blur takes mostly the detail.
     [[nodiscard]] bool isBlurredBeside(const View& usual) const;
     /// Moves this view toward the other by this share.

@@ -123,6 +123,13 @@ TEST_F(Seeing, ATurnBehindAHandIsToldOfHoweverLongTheHandStays) {
     EXPECT_EQ(show(black, 20), Kind::Dark);
 }
 
+TEST_F(Seeing, SomebodyWhoStepsBeforeATurnedCameraDoesNotPutOffItsAlarm) {
+    cv::Mat withVisitor = yardOf(2);
+    yardOf(5).colRange(0, 85).copyTo(withVisitor.colRange(0, 85));
+    show(yardOf(2), 9);
+    EXPECT_EQ(show(withVisitor, 8), Kind::Turned);
+}
+
 TEST_F(Seeing, ABagThatShinesInTheInfraredIsACoverAlsoAfterARestart) {
     cv::Mat bag;
     cv::resize(cv::Mat(cv::Matx<uchar, 2, 2>(230, 160, 150, 60)), bag, yard.size(), 0, 0, cv::INTER_CUBIC);
