@@ -187,7 +187,8 @@ void Sight::followTurn(const Seen& seen) {
     const Seen& previous = recent_.empty() ? seen : recent_.back();
     // Whoever has turned the camera may walk about before it. That is no new stop, since the rest of the picture stays.
     suspicion.hasMovedOn |= previous.captured >= suspicion.stop.captured && !seen.view.isPartlyTheSameAs(previous.view);
-    if (!suspicion.hasMovedOn || seen.view.likenessTo(suspicion.stop.view) >= 1) {
+    constexpr double likenessOfSameStop = 0.65;
+    if (!suspicion.hasMovedOn || seen.view.likenessTo(suspicion.stop.view) >= likenessOfSameStop) {
         suspicion.stop.view.blendIn(seen.view, 0.25);
     } else if (seen.view.likenessTo(previous.view) >= 1) {
         if (suspicion.confirmed)

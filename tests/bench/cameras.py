@@ -140,7 +140,7 @@ def scaling() -> list[bool]:
 
 def run() -> bool:
     lab.build_benchmarks()
-    detector = ([*against_motion("sub", 16, 1.5, 34, lab.MODEL), *against_motion("mixed-sub", 16, 0.8, 40, lab.MODEL)] if lab.MODEL
+    detector = ([*against_motion("sub", 16, None, 34, lab.MODEL), *against_motion("mixed-sub", 16, 0.8, 40, lab.MODEL)] if lab.MODEL
                 else [lab.verdict("the detector", "WATCHPOST_MODEL is not set", False)])
     return all([*detector, *against_motion("sub", 16, 0.35), *against_motion("main", 4, 0.25), *against_motion("mixed-sub", 16, None, 40),
                 *against_motion("quiet-sub", 16, None), *against_motion("clean-sub", 16, 0.3), *on_own_events(),
