@@ -12,14 +12,14 @@
 
 namespace watchpost {
 
-Background::Background(Context& context, QWidget& window, std::function<void()> quit)
+BackgroundRunning::BackgroundRunning(Context& context, QWidget& window, std::function<void()> quit)
     : context_(context), window_(window), quit_(std::move(quit)) {}
 
-int Background::camerasThatRecord() const {
+int BackgroundRunning::camerasThatRecord() const {
     return static_cast<int>(std::ranges::count_if(context_.station.settings().cameras, &CameraSettings::isRecorded));
 }
 
-void Background::close() {
+void BackgroundRunning::close() {
     const QVariant goOn =
         camerasThatRecord() > 0 && !context_.stations.attached ? context_.preferences.value(key) : false;
     if (!goOn.isValid())
@@ -30,7 +30,7 @@ void Background::close() {
         quit_();
 }
 
-void Background::quit() {
+void BackgroundRunning::quit() {
     const int cameras = context_.stations.attached ? 0 : camerasThatRecord();
     if (cameras == 0 || !context_.preferences.value(askKey, true).toBool()) {
         quit_();
@@ -51,7 +51,7 @@ void Background::quit() {
     question_->setCheckBox(never);
 }
 
-void Background::ask() {
+void BackgroundRunning::ask() {
     if (question_)
         return;
     question_ = new QMessageBox(QMessageBox::NoIcon, tr("Keep recording?"),
@@ -78,7 +78,7 @@ void Background::ask() {
     openOwned(question_);
 }
 
-void Background::hideWindows() {
+void BackgroundRunning::hideWindows() {
     for (QWidget* child : window_.findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
         if (child->isWindow() && child->testAttribute(Qt::WA_DeleteOnClose))
             child->close();
@@ -87,7 +87,7 @@ void Background::hideWindows() {
     if (!tray_) {
         tray_ = new QSystemTrayIcon(icon("watchpost"), this);
         auto* menu = new QMenu(&window_);
-        menu->addAction(tr("&Show Watchpost"), this, &Background::bringBack);
+        menu->addAction(tr("&Show Watchpost"), this, &BackgroundRunning::bringBack);
         auto* modes = new ModeMenu([this]() -> Context& { return context_; }, "the tray", menu);
         modes->onFailure = [this](const QString& why) { tray_->showMessage("Watchpost", why); };
         menu->addMenu(modes);
@@ -102,13 +102,13 @@ void Background::hideWindows() {
     tray_->show();
 }
 
-void Background::timerEvent(QTimerEvent* /*event*/) {
+void BackgroundRunning::timerEvent(QTimerEvent* /*event*/) {
     const auto cameras = context_.station.cameras();
     const auto live = std::ranges::count_if(cameras, [](const auto& one) { return one->isFresh(); });
     tray_->setToolTip(tr("Watchpost: %1 of %2 cameras live").arg(live).arg(cameras.size()));
 }
 
-void Background::bringBack() {
+void BackgroundRunning::bringBack() {
     if (tray_)
         tray_->hide();
     window_.setWindowState(window_.windowState().setFlag(Qt::WindowMinimized, false));

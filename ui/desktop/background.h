@@ -12,8 +12,8 @@ class QMessageBox;
 
 namespace watchpost {
 
-class Background final : public QObject {
-    Q_DECLARE_TR_FUNCTIONS(Background)
+class BackgroundRunning final : public QObject {
+    Q_DECLARE_TR_FUNCTIONS(BackgroundRunning)
 
 public:
     /// The preference for whether recording goes on after the window closes. It has no value until the user is asked.
@@ -21,7 +21,7 @@ public:
     /// The preference for whether Quit asks while cameras record.
     static constexpr const char* askKey = "ask_before_quitting";
 
-    Background(Context& context, QWidget& window, std::function<void()> quit);
+    BackgroundRunning(Context& context, QWidget& window, std::function<void()> quit);
 
     void close();
     void quit();

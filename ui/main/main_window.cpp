@@ -234,8 +234,8 @@ void MainWindow::buildStationMenu(const QStringList& command) {
     menu->addSeparator();
     menu->addAction(
         makeAction("settings", tr("&Settings…"), tr("Ctrl+,"), [this] { showWindow<SettingsDialog>(current()); }));
-    addSwitch(menu, Background::key, tr("&Keep recording when closed"), false)->setVisible(!stations_.attached);
-    addSwitch(menu, Background::askKey, tr("Ask &before quitting"), true)->setVisible(!stations_.attached);
+    addSwitch(menu, BackgroundRunning::key, tr("&Keep recording when closed"), false)->setVisible(!stations_.attached);
+    addSwitch(menu, BackgroundRunning::askKey, tr("Ask &before quitting"), true)->setVisible(!stations_.attached);
     menu->addAction(
         new AutostartAction(home_, command, [this](const QString& why) { statusBar()->showMessage(why); }, this));
     menu->addSeparator();

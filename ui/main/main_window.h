@@ -56,7 +56,7 @@ private:
     Stations& stations_;
     Context& home_;
     std::function<void()> quit_;
-    Background background_{home_, *this, quit_};
+    BackgroundRunning background_{home_, *this, quit_};
     Wall* wall_;
     QDockWidget* panel_;
     QStackedWidget* panels_;
