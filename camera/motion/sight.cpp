@@ -127,8 +127,10 @@ Kind Sight::blanknessOf(const Seen& seen, bool showsTrace) const {
         return *before;
     if (isDark && (showsTrace || (duskAt_ && seen.captured - *duskAt_ < longestFloodlight)))
         return expected;
-    if (timesLearnt_ == 0) // The camera has shown nothing else so far.
-        return seen.view.contrast > noContrast / 5 || (isDark && usual_.hasDusk) ? expected : unexpected;
+    if (timesLearnt_ == 0) { // The camera has shown nothing else since the start.
+        const bool mayBeItsView = usual_.views.empty() && seen.view.contrast > noContrast / 5;
+        return mayBeItsView || (isDark && usual_.hasDusk) ? expected : unexpected;
+    }
     const bool isSudden = recent_.back().view.contrast > 3 * noContrast ||
                           std::abs(recent_.front().view.mean - seen.view.mean) > darkMean / 2;
     return isSudden || (suspicion_ && suspicion_->blindness.isTrouble()) ? unexpected : expected;
