@@ -338,22 +338,6 @@ void LedgerReader::forEachEvent(const QString& camera, TimeRange range, bool new
     }
 }
 
-std::vector<StoredVisit> LedgerReader::visits(TimeRange range, qint64 most, const QStringList& cameras) {
-    // This bound keeps a query about the past from reading all later visits.
-    constexpr qint64 longestVisit = toMilliseconds(24h);
-    std::vector<StoredVisit> found;
-    if (index_)
-        index_->forEach("SELECT camera, track, start_ms, end_ms, visit FROM visits WHERE end_ms BETWEEN ?1 AND ?2"
-                        " AND start_ms < ?3 AND (?5 = '[]' OR +camera IN (SELECT value FROM json_each(?5)))"
-                        " ORDER BY end_ms DESC LIMIT ?4",
-                        {range.from, range.to + longestVisit, range.to, most,
-                         QString(QJsonDocument(QJsonArray::fromStringList(cameras)).toJson(QJsonDocument::Compact))},
-                        [&](const Database::Row& row) {
-                            found.push_back({row.text(0), row.number(1), {row.number(2), row.number(3)}, row.text(4)});
-                        });
-    return found;
-}
-
 AuditEntries LedgerReader::auditPage(TimeRange range, std::optional<qint64> before) {
     return index_ ? auditRows::readPage(*index_, range, before) : AuditEntries();
 }

@@ -62,10 +62,10 @@ public:
     /// Hands over the events that begin in the range, until `take` returns false.
     void forEachEvent(const QString& camera, TimeRange range, bool newestFirst,
                       const std::function<bool(const StoredEvent&)>& take);
-    /// Returns the visits that reach into the range, of these cameras or else of all. The visit that ended last comes
-    /// first.
-    [[nodiscard]] std::vector<StoredVisit> visits(TimeRange range, qint64 most, const QStringList& cameras = {});
-    /// See `visitSearch` for these two.
+    /// See `visitSearch` for these three.
+    [[nodiscard]] std::vector<StoredVisit> visits(TimeRange range, qint64 most, const QStringList& cameras = {}) {
+        return index_ ? visitSearch::inRange(*index_, range, most, cameras) : std::vector<StoredVisit>();
+    }
     [[nodiscard]] std::vector<StoredVisit> newestVisits(const visitSearch::Filter& filter, std::size_t most) {
         return index_ ? visitSearch::newest(*index_, filter, most) : std::vector<StoredVisit>();
     }

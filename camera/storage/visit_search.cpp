@@ -8,6 +8,7 @@
 namespace watchpost::visitSearch {
 namespace {
 
+/// This bound keeps a query about one time from reading the visits of all others.
 constexpr qint64 longestVisit = toMilliseconds(24h);
 /// This many visits on each side of the example are compared with it.
 constexpr qint64 mostCompared = 25'000;
@@ -28,6 +29,16 @@ std::vector<StoredVisit> withJson(Database& index, std::vector<StoredVisit> visi
 }
 
 } // namespace
+
+std::vector<StoredVisit> inRange(Database& index, TimeRange range, qint64 most, const QStringList& cameraIds) {
+    std::vector<StoredVisit> found;
+    index.forEach("SELECT camera, track, start_ms, end_ms, visit FROM visits WHERE end_ms BETWEEN ?1 AND ?2"
+                  " AND start_ms < ?3 AND (?5 = '[]' OR +camera IN (SELECT value FROM json_each(?5)))"
+                  " ORDER BY end_ms DESC LIMIT ?4",
+                  {range.from, range.to + longestVisit, range.to, most, listOf(cameraIds)},
+                  [&](const Database::Row& row) { found.emplace_back(keyOf(row)).json = row.text(4); });
+    return found;
+}
 
 std::vector<StoredVisit> newest(Database& index, const Filter& filter, std::size_t most) {
     // Only the conditions that are asked for go into the query, since it may have to try a million rows.

@@ -15,6 +15,10 @@ struct Filter {
     QString lower;
 };
 
+/// Returns the visits that reach into the range, of these cameras or else of all. The one that ended last comes first.
+[[nodiscard]] std::vector<StoredVisit> inRange(Database& index, TimeRange range, qint64 most,
+                                               const QStringList& cameraIds);
+
 /// Returns the visits that reach into the range, newest first. It stops after `most`, but never within one millisecond.
 [[nodiscard]] std::vector<StoredVisit> newest(Database& index, const Filter& filter, std::size_t most);
 
