@@ -68,6 +68,14 @@ void addToHistogram(std::span<float> band, const Rgb& rgb, float weight) {
     addBetween(band.last(hues), hue * hues, weight * colourful * light);
 }
 
+/// `down` is the pixel's height in the object, from 0 at the top to 1.
+void addVote(Appearance& seen, Colour colour, float down, float weight) {
+    const auto name = static_cast<std::size_t>(colour);
+    seen.upper[name] += down > 0.2F && down < 0.48F ? weight : 0;
+    seen.lower[name] += down > 0.6F && down < 0.88F ? weight : 0;
+    seen.whole[name] += down > 0.3F && down < 0.8F ? weight : 0; // Above are the windows, and below the wheels.
+}
+
 /// A pixel counts fully only if it is near the middle, and differs from the background.
 float weightOf(const Rgb& rgb, const QImage& background, QPoint place, float offCentre) {
     constexpr float leastWeight = 0.03F;
@@ -85,27 +93,17 @@ float weightOf(const Rgb& rgb, const QImage& background, QPoint place, float off
 AppearanceMeter::AppearanceMeter(Renderer& renderer, FramePtr frame, FramePtr background)
     : renderer_(renderer), frame_(std::move(frame)), background_(std::move(background)) {
     constexpr float usualLight = 0.6F;
-    constexpr int leastSpreadOfColour = 10;
     const QImage scene = renderer_.render(*frame_, sampledSize);
-    Rgb sums{};
-    std::vector<int> redness;
-    std::vector<int> blueness;
-    for (int pixel = 0; pixel < scene.width() * scene.height(); ++pixel) {
-        const QRgb colour = scene.pixel(pixel % scene.width(), pixel / scene.width());
-        std::ranges::transform(sums, rgbOf(colour), sums.begin(),
-                               [](float sum, float value) { return sum + (value * value * value); });
-        redness.push_back(qRed(colour) - qGreen(colour));
-        blueness.push_back(qBlue(colour) - qGreen(colour));
-    }
-    if (redness.empty())
+    const int count = scene.width() * scene.height();
+    if (count == 0)
         return;
+    Rgb sums{};
+    for (int pixel = 0; pixel < count; ++pixel)
+        std::ranges::transform(sums, rgbOf(scene.pixel(pixel % scene.width(), pixel / scene.width())), sums.begin(),
+                               [](float sum, float value) { return sum + (value * value * value); });
     for (std::size_t channel = 0; channel < sums.size(); ++channel)
-        gains_[channel] = usualLight / std::max(std::cbrt(sums[channel] / static_cast<float>(redness.size())), 0.05F);
-    // Infrared may tint the whole picture, so only a spread of tints is colour.
-    const auto spreadOf = [](const std::vector<int>& tints) {
-        return std::ranges::max(tints) - std::ranges::min(tints);
-    };
-    hasColour_ = std::max(spreadOf(redness), spreadOf(blueness)) > leastSpreadOfColour;
+        gains_[channel] = usualLight / std::max(std::cbrt(sums[channel] / static_cast<float>(count)), 0.05F);
+    tint_ = SceneTint(scene);
 }
 
 Appearance AppearanceMeter::measure(const QRectF& box) {
@@ -117,6 +115,8 @@ Appearance AppearanceMeter::measure(const QRectF& box) {
     const bool isComparable = background_ && sizeOf(*background_) == sizeOf(*frame_);
     const QImage background = isComparable ? toImage(renderer_.fit(*background_, sampledSize, box)) : QImage();
     const auto area = static_cast<float>(object.width() * object.height());
+    float weightOfAll = 0;
+    float weightOfColoured = 0;
     for (int y = 0; y < object.height(); ++y) {
         const float down = (static_cast<float>(y) + 0.5F) / static_cast<float>(object.height());
         // A head and shoes are too small to tell people apart.
@@ -134,13 +134,16 @@ Appearance AppearanceMeter::measure(const QRectF& box) {
             std::ranges::transform(rgb, gains_, rgb.begin(), std::multiplies());
             addToHistogram(std::span(seen.histogram).subspan(band * Appearance::binsInBand, Appearance::binsInBand),
                            rgb, weight);
-            const auto name = static_cast<std::size_t>(nameOf(pixel));
-            const float vote = hasColour_ ? weight : 0;
-            seen.upper[name] += down > 0.2F && down < 0.48F ? vote : 0;
-            seen.lower[name] += down > 0.6F && down < 0.88F ? vote : 0;
-            seen.whole[name] += down > 0.3F && down < 0.8F ? vote : 0; // Above are the windows, and below the wheels.
+            addVote(seen, nameOf(pixel), down, weight);
+            weightOfAll += weight;
+            weightOfColoured += tint_.isColoured(pixel) ? weight : 0;
         }
     }
+    constexpr float leastColouredShare = 0.15F; // A red jacket shows colour in a grey yard too.
+    if (tint_.hasColour() || weightOfColoured > leastColouredShare * weightOfAll)
+        seen.looksInColour = 1;
+    else
+        seen = {.histogram = seen.histogram, .looksWithoutColour = 1};
     return seen;
 }
 

@@ -1,6 +1,7 @@
 // Measures how the objects in one frame look. Use each object on one thread.
 #pragma once
 
+#include "camera/detect/scene_tint.h"
 #include "camera/media/renderer.h"
 #include "camera/model/objects.h"
 
@@ -18,7 +19,7 @@ private:
     FramePtr frame_;
     FramePtr background_;
     std::array<float, 3> gains_{1, 1, 1}; ///< The factors for red, green and blue that take the scene's light out.
-    bool hasColour_ = false;
+    SceneTint tint_{QImage()};
 };
 
 } // namespace watchpost

@@ -40,10 +40,15 @@ Appearance& Appearance::operator+=(const Appearance& other) {
     addTo(upper, other.upper);
     addTo(lower, other.lower);
     addTo(whole, other.whole);
+    looksInColour += other.looksInColour;
+    looksWithoutColour += other.looksWithoutColour;
     return *this;
 }
 
 Colours Appearance::colours(const QString& label) const {
+    // A wrong colour hides a visit from a search, so a few looks that only seem to have colour must not name one.
+    if (looksWithoutColour > 3 * looksInColour)
+        return {};
     if (label == "person")
         return {.upper = winnerOf(upper), .lower = winnerOf(lower)};
     return {.body = isVehicle(label) ? winnerOf(whole) : std::nullopt};

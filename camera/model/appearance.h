@@ -44,6 +44,8 @@ struct Appearance {
     Votes upper{}; ///< For each `Colour`, how much of the upper clothing had it, in the frames that had colour.
     Votes lower{};
     Votes whole{};
+    int looksInColour = 0;
+    int looksWithoutColour = 0;
 };
 
 /// Compares two signatures. The result is 1 for the same looks, and 0 for nothing in common.
