@@ -1,6 +1,7 @@
 #include "camera/configuration/configuration.h"
 
 #include "camera/base/fault.h"
+#include "camera/base/files.h"
 #include "camera/settings/config_file.h"
 #include "camera/settings/merge.h"
 #include "camera/settings/references.h"
@@ -10,6 +11,7 @@
 #include "core/thread_pool.h"
 
 #include <QFileInfo>
+#include <QJsonDocument>
 
 namespace watchpost {
 namespace {
@@ -24,6 +26,19 @@ void eraseEntries(Settings& settings, const std::function<bool(Origin)>& matches
     std::erase_if(settings.uplinks, [&](const auto& entry) { return matches(entry.origin); });
 }
 
+/// The note is kept apart from the configuration file, which may be read-only, and is edited by hand.
+QString maskRotationsPathOf(const QString& configPath) {
+    return stateFileOf("masks", QFileInfo(configPath).absoluteFilePath());
+}
+
+void writeMaskRotations(const QString& configPath, const QJsonObject& rotations) {
+    try {
+        writeAtomically(maskRotationsPathOf(configPath), QJsonDocument(rotations).toJson());
+    } catch (const Fault& fault) { // A user with no home can still record, and is guarded until the next start.
+        qWarning("watchpost: cannot remember at which rotation the privacy masks were drawn: %s", fault.what());
+    }
+}
+
 } // namespace
 
 Configuration::Configuration(Setup setup, const Settings& settings, Passwords::Apply apply, EventBus& events,
@@ -34,12 +49,22 @@ Configuration::Configuration(Setup setup, const Settings& settings, Passwords::A
     passwords_.noteStored(inFile_);
 }
 
+void Configuration::start() {
+    if (!setup_.path.isEmpty())
+        maskRotations_ = MaskRotations(readJsonIfThere(maskRotationsPathOf(setup_.path)).value_or(QJsonObject()));
+    savedRotations_ = maskRotations_.toJson({});
+    Settings settings = settings_;
+    unsaved_ = maskRotations_.turnWithCameras(settings);
+    apply_(std::move(settings));
+}
+
 void Configuration::putToWork(Settings settings, Editor editor) {
     const bool hasCamera = std::ranges::count(settings.cameras, Origin::File, &CameraSettings::origin) > 0;
     if (!setup_.keepsDemo && (hasCamera || settings.remotes.size() > settings_.remotes.size()))
         eraseEntries(settings, [](Origin origin) { return origin == Origin::Demo; });
     takeRemovedCamerasFromUsers(settings);
-    unsaved_ |= maskRotations_.turnWithCameras(settings, settings_);
+    unsaved_ |= maskRotations_.turnWithCameras(settings);
+    rotationsMayDiffer_ = true;
     passwords_.fillIn(settings);
     const Settings before = settings_;
     apply_(std::move(settings));
@@ -58,11 +83,26 @@ QString Configuration::change(const std::function<void(Settings&)>& edit) {
 }
 
 Async<> Configuration::watchFile() {
+    saveSoon();
     while (!setup_.path.isEmpty()) {
+        // A disk that hangs shows in the log.
+        static_cast<void>(co_await attempt(saveMaskRotations()));
         co_await sleep(lookEvery, "an edit of the file");
         const Semaphore::Permit permit = co_await file_.acquire();
-        static_cast<void>(co_await attempt(takeInEdits())); // A disk that hangs shows in the log.
+        static_cast<void>(co_await attempt(takeInEdits()));
     }
+}
+
+Async<> Configuration::saveMaskRotations() {
+    if (!rotationsMayDiffer_)
+        co_return;
+    rotationsMayDiffer_ = false;
+    const QJsonObject rotations = maskRotations_.toJson(settings_);
+    if (rotations == savedRotations_)
+        co_return;
+    savedRotations_ = rotations;
+    co_await timeout(budgets_[Limit::Disk], onPool("the rotations of the privacy masks",
+                                                   std::bind_front(&writeMaskRotations, setup_.path, rotations)));
 }
 
 Async<Configuration::Reading> Configuration::read() {

@@ -27,6 +27,8 @@ public:
     /// This callback gets each edit that has been put to work.
     std::function<void(const Settings& before, Editor editor)> onEdited = [](const Settings&, Editor) {};
 
+    /// Puts the first settings to work. It reads a small file, so call it before the event loop runs.
+    void start();
     /// See Station::change.
     QString change(const std::function<void(Settings&)>& edit);
     /// Runs until cancelled.
@@ -51,6 +53,7 @@ private:
     void saveSoon();
     Async<> save();
     Async<> saveOnce();
+    Async<> saveMaskRotations();
 
     Setup setup_;
     const Settings& settings_;
@@ -61,6 +64,8 @@ private:
     Semaphore file_{"the configuration file", 1};
     std::optional<Reading> lastReading_;
     MaskRotations maskRotations_;
+    QJsonObject savedRotations_;
+    bool rotationsMayDiffer_ = true;
     Settings inFile_;    ///< What the file said when it last made sense.
     QByteArray written_; ///< The text written by a save that is not known to have ended.
     bool unsaved_ = false;

@@ -1,8 +1,10 @@
-// Remembers the rotation at which each shape of a privacy mask was drawn, so that it stays over what it hides. An
-// editor that has not reloaded the file saves the old corners again, and they must then be turned again.
+// Remembers the rotation at which each shape of a privacy mask was drawn, so that it stays over what it hides. The
+// file may be edited while the station is off, and an editor that has not reloaded it saves the old corners again.
 #pragma once
 
 #include "camera/settings/settings.h"
+
+#include <QJsonObject>
 
 #include <deque>
 
@@ -10,15 +12,19 @@ namespace watchpost {
 
 class MaskRotations {
 public:
-    /// Turns each known shape to its camera's rotation. Returns whether a shape was turned.
-    bool turnWithCameras(Settings& settings, const Settings& before);
+    explicit MaskRotations(const QJsonObject& stored = {});
+
+    /// Turns each known shape to its camera's rotation, and remembers all shapes. Returns whether a shape was turned.
+    bool turnWithCameras(Settings& settings);
+    /// Leaves out the cameras that have no mask now, so that a later mask with the same corners is taken as typed.
+    [[nodiscard]] QJsonObject toJson(const Settings& settings) const;
 
 private:
     struct Drawn {
         bool operator==(const Drawn&) const = default;
 
         QString cameraId;
-        QString url; ///< A camera that is renamed in the file is known by its address.
+        QString urlHash; ///< A camera that is renamed in the file is known by its address, which may hold a secret.
         QPolygonF shape;
         int rotation = 0;
     };

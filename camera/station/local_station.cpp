@@ -24,7 +24,7 @@ Async<> snapshotOf(std::shared_ptr<LocalCamera> camera) {
 } // namespace
 
 LocalStation::LocalStation(Settings settings, const QString& dataFolder, Configuration::Setup configuration)
-    : settings_(settings),
+    : settings_(std::move(settings)),
       configuration_(std::move(configuration), settings_, std::bind_front(&LocalStation::apply, this), events, budgets),
       archive_(dataFolder, events, budgets), models_(std::clamp(QThread::idealThreadCount(), 1, mostModels), budgets),
       cameraServices_{archive_,
@@ -42,7 +42,7 @@ LocalStation::LocalStation(Settings settings, const QString& dataFolder, Configu
     events.on<event::ApiFailed>(this, [this](const auto& failure) { apiProblem_ = failure.reason; });
     events.on<event::ApiListening>(this, [this](const auto&) { apiProblem_.clear(); });
     events.on<event::OrderReceived>(this, [this](const auto& order) { static_cast<void>(orders_.trySend(order)); });
-    apply(std::move(settings));
+    configuration_.start();
 }
 
 void LocalStation::apply(Settings settings) {
