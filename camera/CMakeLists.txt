@@ -1,7 +1,7 @@
 pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET libavformat libavcodec libavutil libswresample libswscale)
 pkg_check_modules(Network REQUIRED IMPORTED_TARGET libcrypto libcurl libmicrohttpd libmosquitto)
 pkg_check_modules(Storage REQUIRED IMPORTED_TARGET sqlite3 tomlplusplus zlib)
-pkg_check_modules(Fonts REQUIRED IMPORTED_TARGET fontconfig freetype2)
+pkg_check_modules(Pictures REQUIRED IMPORTED_TARGET libjpeg pangoft2)
 
 find_library(YUV_LIBRARY yuv REQUIRED)
 
@@ -32,7 +32,7 @@ target_link_libraries(watchpost_contract
 
 watchpost_add_folders(watchpost_camera account alert api check configuration demo detect export feed history motion net offsite onvif
     recording remote retention source station storage storage/migrations track trigger uplink video viewer)
-target_link_libraries(watchpost_camera PUBLIC watchpost_contract OpenCV::imgproc PkgConfig::Network PRIVATE PkgConfig::Fonts)
+target_link_libraries(watchpost_camera PUBLIC watchpost_contract OpenCV::imgproc PkgConfig::Network PRIVATE PkgConfig::Pictures)
 
 # The page for phones, with the windows' icons. An object library, so that the linker keeps what nothing calls.
 add_library(watchpost_page OBJECT)

@@ -13,24 +13,21 @@ namespace {
 
 constexpr int levelOfMask = 40;
 constexpr Duration betweenKeyframes = 1950ms;
-constexpr std::size_t deepestReordering = 32;
 
 } // namespace
 
-/// The decoder is given each packet's number as its stamp, since a camera's own stamps may be missing or repeated.
 std::vector<MaskPainter::Decoded> MaskPainter::decode(const Packet& packet) {
-    AvPtr<AVPacket> data(av_packet_clone(packet.data.get()));
-    data->pts = data->dts = ++lastNumber_;
-    awaited_.push_back(packet);
-    if (awaited_.size() > deepestReordering)
-        awaited_.pop_front();
-
+    hasHadKeyframe_ |= packet.keyframe();
+    if (!hasHadKeyframe_) // The decoder of H.265 would build grey frames on a picture that it has made up.
+        return {};
+    // Frames that were built on pictures from before a skip could carry hidden pixels out from under the mask.
+    if (packet.followsSkip)
+        decoder_.drain();
     std::vector<Decoded> decoded;
-    for (const FramePtr& frame : decoder_.decode({packet.track, std::move(data)})) {
-        const qint64 back = frame->pts == AV_NOPTS_VALUE
-                                ? 0
-                                : std::clamp<qint64>(lastNumber_ - frame->pts, 0, std::ssize(awaited_) - 1);
-        decoded.push_back({frame, awaited_.rbegin()[back]});
+    for (const FramePtr& frame : decoder_.decode(sources_.attach(packet, packet))) {
+        const Packet source = sources_.takeNoteOf(*frame).value_or(packet);
+        hasErrorInGroup_ = frame->decode_error_flags != 0 || (hasErrorInGroup_ && !source.keyframe());
+        decoded.push_back({frame, source, source.damaged || hasErrorInGroup_});
     }
     return decoded;
 }
@@ -51,13 +48,17 @@ void MaskPainter::followFormat(const Decoded& decoded) {
     cv::Mat hidden = rasterOf(privacy_, {track_->codec->width / 2, track_->codec->height / 2});
     cv::dilate(hidden, hidden, {}, {-1, -1}, 2);
     stencil_ = Stencil(hidden);
+    cv::dilate(hidden, hidden, {}, {-1, -1}, 16); // A decoder patches lost blocks with those nearby.
+    stencilOfDamaged_ = Stencil(hidden);
 }
 
 std::vector<Packet> MaskPainter::paint(const Decoded& decoded) {
-    followFormat(decoded);
     const Packet& source = decoded.source;
+    if (source.track->codec->codec_id == AV_CODEC_ID_MJPEG && !jpegCheck_.passes({source.data->data, source.size()}))
+        return {};
+    followFormat(decoded);
     AVFrame& copy = *encoder_->copyOf(*decoded.frame);
-    stencil_.fill(copy, levelOfMask);
+    (decoded.isDamaged ? stencilOfDamaged_ : stencil_).fill(copy, levelOfMask);
     if (!lastKeyframe_ || std::chrono::abs(source.captured() - *lastKeyframe_) >= betweenKeyframes) {
         copy.pict_type = AV_PICTURE_TYPE_I;
         lastKeyframe_ = source.captured();

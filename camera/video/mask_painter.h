@@ -5,8 +5,8 @@
 #include "camera/media/h264_encoder.h"
 #include "camera/media/planes.h"
 #include "camera/video/decoder.h"
-
-#include <deque>
+#include "camera/video/frame_notes.h"
+#include "camera/video/jpeg_check.h"
 
 namespace watchpost {
 
@@ -16,13 +16,15 @@ public:
     struct Decoded {
         FramePtr frame;
         Packet source;
+        bool isDamaged = false;
     };
 
     explicit MaskPainter(Shapes privacy) : privacy_(std::move(privacy)) {}
 
     /// Returns the frames that this packet completes, in the order in which they are shown.
     std::vector<Decoded> decode(const Packet& packet);
-    /// Returns the masked frame as a packet with the times of its source. Any frame may be left out.
+    /// Returns the masked frame as a packet with the times of its source, or nothing if the mask would not fit it.
+    /// Any frame may be left out.
     std::vector<Packet> paint(const Decoded& decoded);
 
 private:
@@ -30,10 +32,13 @@ private:
 
     Shapes privacy_;
     Decoder decoder_;
-    std::deque<Packet> awaited_; ///< The packets whose frames the decoder may still give. The last has `lastNumber_`.
-    qint64 lastNumber_ = 0;
+    FrameNotes<Packet> sources_;
     std::optional<H264Encoder> encoder_;
     Stencil stencil_;
+    Stencil stencilOfDamaged_;
+    JpegCheck jpegCheck_;
+    bool hasHadKeyframe_ = false;
+    bool hasErrorInGroup_ = false;
     std::tuple<QSize, int, std::shared_ptr<const Track>> format_; ///< The size, pixel format and track of the source.
     std::shared_ptr<Track> track_;
     Milliseconds encodedTo_{};

@@ -33,12 +33,14 @@ void Masker::push(const Packet& packet) {
         bytes_ = 0;
         awaitsKeyframe_ = true;
     }
-    awaitsKeyframe_ &= !packet.keyframe();
+    const bool endsSkip = awaitsKeyframe_ && packet.track->video && packet.keyframe();
+    awaitsKeyframe_ &= !endsSkip;
     if (awaitsKeyframe_ && packet.track->video) {
         listeners_.noteLeftOut({packet.captured() - longestWithoutFrame, packet.captured()});
         return;
     }
     packets_.push_back(packet);
+    packets_.back().followsSkip = endsSkip;
     bytes_ += packet.size();
     changed_.notifyAll();
 }
@@ -69,6 +71,7 @@ Duration Masker::lag() const {
 void Masker::run(const std::stop_token& stop) {
     MaskPainter painter(privacy_);
     std::optional<TimePoint> passedTo;
+    bool isRecovering = false; // After a skip, a rolling refresh gives no frame until it is whole.
     const auto mustSkip = [&](const Packet& packet, TimePoint captured) {
         const std::scoped_lock lock(mutex_);
         return passedTo && captured - *passedTo < longestWithoutFrame && isBehind(packet, lagThatSkipsEncoding);
@@ -79,15 +82,21 @@ void Masker::run(const std::stop_token& stop) {
                 listeners_.pass(*packet);
             continue;
         }
-        for (const MaskPainter::Decoded& decoded : painter.decode(*packet)) {
+        const std::vector<MaskPainter::Decoded> frames = painter.decode(*packet);
+        isRecovering |= packet->followsSkip;
+        if (isRecovering)
+            listeners_.noteLeftOut({packet->captured() - longestWithoutFrame, packet->captured()});
+        isRecovering &= frames.empty();
+        for (const MaskPainter::Decoded& decoded : frames) {
             const TimePoint captured = decoded.source.captured();
             if (mustSkip(*packet, captured)) {
                 listeners_.noteLeftOut({*passedTo, *passedTo + longestWithoutFrame});
                 continue;
             }
-            for (const Packet& masked : painter.paint(decoded))
+            for (const Packet& masked : painter.paint(decoded)) {
                 listeners_.pass(masked);
-            passedTo = captured;
+                passedTo = captured;
+            }
         }
     }
 }

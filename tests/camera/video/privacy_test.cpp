@@ -1,6 +1,11 @@
 // A patch under a privacy mask must reach no file, reply or upload.
 #include "camera/media/renderer.h"
+#include "camera/remote/remote_station.h"
+#include "camera/settings/config_file.h"
 #include "camera/storage/ledger_reader.h"
+#include "camera/video/mask_painter.h"
+#include "camera/video/masker.h"
+#include "tests/support/filmed.h"
 #include "tests/support/marked_patch.h"
 #include "tests/support/run_on_loop.h"
 #include "tests/support/served_station.h"
@@ -8,6 +13,8 @@
 
 #include <QDirIterator>
 #include <QPainter>
+#include <QRandomGenerator>
+#include <QTcpSocket>
 
 namespace watchpost::test {
 namespace {
@@ -35,13 +42,103 @@ TEST(MaskRotations, AShapeStaysOverItsPlaceThroughARenameANewShapeAndAStaleEdito
     inEditor.cameras[0].orientation.rotation = 90;
     inEditor.cameras[0].privacy.push_back(added);
     MaskRotations rotations;
+    EXPECT_FALSE(rotations.turnWithCameras(inUse));
     for (int save = 0; save < 2; ++save) {
         Settings saved = inEditor;
-        EXPECT_TRUE(rotations.turnWithCameras(saved, inUse));
+        EXPECT_TRUE(rotations.turnWithCameras(saved));
         EXPECT_EQ(saved.cameras[0].privacy, (Shapes{upperRight, added}));
-        inUse = saved;
-        EXPECT_FALSE(rotations.turnWithCameras(saved, inUse));
+        EXPECT_FALSE(rotations.turnWithCameras(saved));
+        rotations = MaskRotations(rotations.toJson(saved));
     }
+}
+
+TEST(MaskRotations, AMaskThatWasRemovedDoesNotTurnALaterOne) {
+    Settings settings{.cameras = {{.name = "Porch", .url = "rtsp://porch/", .privacy = upperLeft}}};
+    MaskRotations rotations;
+    EXPECT_FALSE(rotations.turnWithCameras(settings));
+    const QJsonObject stored = rotations.toJson({.cameras = {{.name = "Porch"}}});
+    settings.cameras[0].orientation.rotation = 90;
+    EXPECT_FALSE(MaskRotations(stored).turnWithCameras(settings));
+}
+
+TEST(Masker, AfterASkipARollingRefreshGivesNoFrameUntilItIsWholeAndOwnsUpToTheHole) {
+    const QTemporaryDir folder;
+    std::vector<Packet> packets = Film{.video = "libx264 -bf 0 -refs 1 -intra-refresh 1", .seconds = 7}.packets(folder);
+    for (TimePoint arrival = std::chrono::steady_clock::now(); Packet & packet : packets)
+        packet.arrival = arrival += 100ms;
+    std::vector<TimePoint> passed;
+    Intervals leftOut;
+    std::optional<Masker> masker;
+    const auto getAllTheRestDuringTheFirstFrame = [&](const Packet& masked) {
+        passed.push_back(masked.captured());
+        for (std::size_t next = 1; passed.size() == 1 && next < packets.size(); ++next)
+            masker->push(packets[next]);
+    };
+    masker.emplace(upperLeft,
+                   Masker::Listeners{getAllTheRestDuringTheFirstFrame, [&](Interval during) { leftOut.add(during); }});
+    masker->push(packets.front());
+    {
+        const std::jthread thread([&](const std::stop_token& stop) { masker->run(stop); });
+        masker->finish({});
+    }
+    ASSERT_GE(passed.size(), 2U);
+    EXPECT_GT(passed[1], packets[55].arrival) << "the refresh that it has skipped to begins with frame 50";
+    const Intervals hole{{passed[0], passed[1]}};
+    EXPECT_TRUE(hole.without(leftOut).empty());
+}
+
+TEST(MaskPainter, H265ThatBeginsBetweenKeyframesGivesNoFrameBeforeTheNext) {
+    const QTemporaryDir folder;
+    const std::vector<Packet> packets =
+        Film{.video = "libx265 -x265-params log-level=none:bframes=0:open-gop=0", .seconds = 2}.packets(folder);
+    MaskPainter painter(upperLeft);
+    std::size_t frames = 0;
+    for (const Packet& packet : std::span(packets).subspan(3))
+        frames += painter.decode(packet).size();
+    EXPECT_EQ(frames, 10U);
+}
+
+TEST(MaskPainter, TakesTheFramesFromABrokenOneToTheNextKeyframeForDamaged) {
+    const QTemporaryDir folder;
+    std::vector<Packet> packets = Film{.seconds = 2, .filters = ",noise=alls=30:allf=t"}.packets(folder);
+    AvPtr<AVPacket> broken(av_packet_clone(packets[4].data.get()));
+    av_packet_make_writable(broken.get());
+    std::fill_n(broken->data + (broken->size / 2), broken->size / 2, 0xFF);
+    packets[4].data = std::move(broken);
+    MaskPainter painter(upperLeft);
+    QString marks;
+    for (const Packet& packet : packets)
+        marks += painter.decode(packet).at(0).isDamaged ? 'x' : '.';
+    EXPECT_EQ(marks, "....xxxxxx..........");
+}
+
+QByteArray noisyJpeg() {
+    QImage picture(320, 240, QImage::Format_RGB32);
+    QRandomGenerator(1).fillRange(reinterpret_cast<quint32*>(picture.bits()), picture.sizeInBytes() / 4);
+    return toJpeg(picture.scaled(40, 30).scaled(320, 240, Qt::IgnoreAspectRatio, Qt::SmoothTransformation));
+}
+
+TEST(JpegCheck, RefusesAPictureThatHasLostOrGainedBlocks) {
+    const QByteArray whole = noisyJpeg();
+    JpegCheck check;
+    for (qsizetype at = whole.size() / 4; at < whole.size() * 3 / 4; at += whole.size() / 20) {
+        EXPECT_TRUE(check.passes(whole));
+        EXPECT_FALSE(check.passes(QByteArray(whole).remove(at, 300))) << at;
+        EXPECT_FALSE(check.passes(QByteArray(whole).insert(at, whole.mid(at, 300)))) << at;
+    }
+}
+
+TEST(JpegCheck, PassesTheHarmlessHabitsOfCameras) {
+    const QByteArray whole = noisyJpeg();
+    const auto withBeforeTheEnd = [&](const QByteArray& bytes) {
+        return QByteArray(whole).insert(whole.size() - 2, bytes);
+    };
+    JpegCheck check;
+    for (const QByteArray& jpeg : {whole.chopped(2), QByteArray(whole + "trailer"), withBeforeTheEnd(QByteArray(99, 0)),
+                                   QByteArray(whole).insert(20, "stray")})
+        EXPECT_TRUE(check.passes(jpeg));
+    const QByteArray withLeftovers = withBeforeTheEnd(QByteArray(99, 'x'));
+    EXPECT_EQ(std::ranges::count_if(std::vector(20, withLeftovers), std::bind_front(&JpegCheck::passes, &check)), 17);
 }
 
 class Privacy : public ServedStationTest {
@@ -49,6 +146,14 @@ protected:
     void serveCamera(CameraSettings porch) {
         porch.name = "Porch";
         serve({.cameras = {porch}, .uplinks = {{.name = "NAS", .url = nas.server.url(), .live = true}}});
+    }
+    std::shared_ptr<RemoteStation> followed(const QString& url) {
+        const auto remote = std::make_shared<RemoteStation>(
+            std::make_shared<ApiClient>(RemoteSettings{url, {.password = api.password}}), DecodeSlots::forThisMachine(),
+            nullptr);
+        spawn("remote", remote->run());
+        EXPECT_TRUE(eventually([&] { return remote->linked(); }));
+        return remote;
     }
     void pause() {
         const int savedBefore = events.count("clip.saved");
@@ -127,6 +232,84 @@ TEST_F(Privacy, TheMaskHoldsThroughAStallAndChangesOfSizeAndRotation) {
     keepReplies();
     pause();
     expectPatch(false);
+}
+
+TEST_F(Privacy, TheMaskTurnsWithARotationThatIsEditedWhileTheStationIsOff) {
+    const QString path = folder.filePath("config.toml");
+    Settings inFile{
+        .cameras = {{.name = "Porch", .url = patched.url(), .record = Recording::Always, .privacy = upperLeft}},
+        .uplinks = {{.name = "NAS", .url = nas.server.url()}}};
+    inFile.api = api;
+    saveConfig(inFile, path);
+    start(loadConfig(path), {path});
+    ASSERT_TRUE(flows(20));
+    stop();
+
+    inFile.cameras[0].orientation.rotation = 90;
+    saveConfig(inFile, path);
+    serve(loadConfig(path), {path});
+    ASSERT_TRUE(flows(20));
+    keepReplies();
+    ASSERT_EVENTUALLY(loadConfig(path).cameras[0].privacy == turned(upperLeft, 90));
+    pause();
+    expectPatch(false);
+}
+
+TEST_F(Privacy, AnAlertAndAnotherComputersWindowGetOnlyTheMaskedVideo) {
+    std::array<QByteArray, 2> attachments;
+    std::atomic<std::size_t> posts = 0;
+    const TcpServer ntfy([&](Connection& client) {
+        const QByteArray body = client.read(client.readRequest().header("Content-Length").toLongLong());
+        attachments.at(posts) = body;
+        ++posts;
+        client.reply("200 OK", "Connection: close\r\n", "{}");
+    });
+    serveCamera({.url = patched.url(), .record = Recording::Always, .privacy = upperLeft});
+    change([&](Settings& settings) {
+        settings.alerts = {{.name = "Phone",
+                            .url = ntfy.url("/gate"),
+                            .format = AlertFormat::Ntfy,
+                            .on = {"trigger.start"},
+                            .attach = Attachment::Clip}};
+    });
+    const auto remote = followed(api.url());
+    Screen& screen = remote->camera("Porch")->screen(StreamKind::Watched);
+    screen.setView({320, 240});
+    ASSERT_EVENTUALLY(screen.picture().fitted != nullptr);
+    found["window"] = toJpeg(Renderer().render(*screen.frame(), {320, 240}));
+
+    runOnLoop(station->raiseEvent("Porch", "bell", 3));
+    ASSERT_EVENTUALLY(posts == 2);
+    found["the alert's picture"] = attachments[0];
+    found["the alert's video"] = attachments[1];
+    pause();
+    expectPatch(false);
+    endTasks();
+}
+
+TEST_F(Privacy, AStationThatIsTooOldToHideAnythingGivesNoFile) {
+    serve({.cameras = {{.name = "Porch", .url = patched.url(), .paused = true}}});
+    const TcpServer oldStation([port = QUrl(api.url()).port()](Connection& client) {
+        const Request request = client.readRequest();
+        if (request.target.contains("/export")) {
+            client.reply("200 OK", "Connection: close\r\n",
+                         wire::toText(wire::encode(Exported{.sha256 = "0a"})) + "\nall of the video");
+            return;
+        }
+        QTcpSocket today;
+        today.connectToHost(QHostAddress::LocalHost, port);
+        today.write(QByteArray(request.head).replace("\r\nHost:", "\r\nConnection: close\r\nHost:") + "\r\n");
+        while (today.waitForReadyRead() && client.send(today.readAll())) {
+        }
+    });
+    const auto remote = followed(oldStation.url(""));
+    ExportRequest request{"Porch", {1000, 2000}, folder.filePath("untouched.mp4")};
+    EXPECT_EQ(readWhole(runOnLoop(remote->exportRange(request, makeProgress())).path), "all of the video");
+    request.path = folder.filePath("hidden.mp4");
+    request.edits = {.hidesOthers = true, .areas = upperLeft};
+    EXPECT_THROW(runOnLoop(remote->exportRange(request, makeProgress())), Fault);
+    EXPECT_FALSE(QFile::exists(request.path));
+    endTasks();
 }
 
 TEST_F(Privacy, TheMaskHoldsOnBothStreamsOfRtsp) {
