@@ -2,67 +2,56 @@
 
 #include "camera/base/fault.h"
 
-#include <fontconfig/fontconfig.h>
-#include <freetype/freetype.h>
 #include <opencv2/core.hpp>
+#include <pango/pangoft2.h>
 
 namespace watchpost {
-namespace {
 
-QByteArray fontFileFor(const QString& sample) {
-    const std::shared_ptr<FcConfig> fonts(FcInitLoadConfigAndFonts(), FcConfigDestroy);
-    const std::shared_ptr<FcCharSet> letters(FcCharSetCreate(), FcCharSetDestroy);
-    for (const char32_t letter : sample.toUcs4())
-        FcCharSetAddChar(letters.get(), letter);
-    const std::shared_ptr<FcPattern> wanted(FcNameParse(reinterpret_cast<const FcChar8*>("sans-serif:scalable=true")),
-                                            FcPatternDestroy);
-    FcPatternAddCharSet(wanted.get(), FC_CHARSET, letters.get());
-    FcConfigSubstitute(fonts.get(), wanted.get(), FcMatchPattern);
-    FcDefaultSubstitute(wanted.get());
-    FcResult result = FcResultNoMatch;
-    const std::unique_ptr<FcPattern, void (*)(FcPattern*)> found(FcFontMatch(fonts.get(), wanted.get(), &result),
-                                                                 FcPatternDestroy);
-    FcChar8* path = nullptr;
-    if (!found || FcPatternGetString(found.get(), FC_FILE, 0, &path) != FcResultMatch)
+struct Caption::Layout {
+    template <class Object>
+    using Owned = std::unique_ptr<Object, void (*)(void*)>;
+
+    void setText(const QString& text) const { pango_layout_set_text(line.get(), text.toUtf8().constData(), -1); }
+    [[nodiscard]] bool lacksLettersOf(const QString& text) const {
+        setText(text);
+        return pango_layout_get_unknown_glyphs_count(line.get()) > 0;
+    }
+
+    Owned<PangoFontMap> fonts{pango_ft2_font_map_new(), g_object_unref};
+    Owned<PangoContext> context{pango_font_map_create_context(fonts.get()), g_object_unref};
+    Owned<PangoLayout> line{pango_layout_new(context.get()), g_object_unref};
+};
+
+Caption::Caption(const QString& sample, int pictureHeight) : layout_(std::make_shared<Layout>()) {
+    const int letterHeight = std::max(pictureHeight / 32, 12);
+    margin_ = letterHeight / 3;
+    PangoFontDescription* font = pango_font_description_from_string("sans-serif");
+    pango_font_description_set_absolute_size(font, letterHeight * PANGO_SCALE);
+    pango_layout_set_font_description(layout_->line.get(), font);
+    pango_font_description_free(font);
+    // The time stays at the left and in its order, whatever the name's script.
+    pango_context_set_base_dir(layout_->context.get(), PANGO_DIRECTION_LTR);
+    pango_layout_set_auto_dir(layout_->line.get(), FALSE);
+    if (layout_->lacksLettersOf("0123456789"))
         throw Fault(Fault::Step::Codec,
                     "the time cannot be burnt in, since the station's computer has no font; install fonts-dejavu-core");
-    return reinterpret_cast<const char*>(path);
-}
-
-} // namespace
-
-Caption::Caption(const QString& sample, int pictureHeight) : lineHeight_(std::max(pictureHeight / 48, 8) * 2) {
-    const QByteArray path = fontFileFor(sample);
-    FT_Library library = nullptr;
-    if (FT_Init_FreeType(&library) != 0)
-        throw std::bad_alloc();
-    library_.reset(library, FT_Done_FreeType);
-    FT_Face face = nullptr;
-    if (FT_New_Face(library, path.constData(), 0, &face) != 0)
-        throw Fault(Fault::Step::Codec, "the font " + path + " cannot be read");
-    face_.reset(face, FT_Done_Face);
-    FT_Set_Pixel_Sizes(face, 0, lineHeight_ * 3 / 4);
+    lacksLetters_ = layout_->lacksLettersOf(sample);
 }
 
 cv::Mat Caption::render(const QString& text) const {
-    const int margin = lineHeight_ / 4;
-    const int baseline = lineHeight_ * 3 / 4;
-    cv::Mat line = cv::Mat::zeros(lineHeight_, static_cast<int>(text.size() + 1) * lineHeight_, CV_8U);
-    int pen = margin;
-    for (const char32_t letter : text.toUcs4()) {
-        if (FT_Load_Char(face_.get(), letter, FT_LOAD_RENDER | FT_LOAD_NO_BITMAP) != 0)
-            continue;
-        const FT_GlyphSlotRec& glyph = *face_->glyph;
-        const cv::Rect place(pen + glyph.bitmap_left, baseline - glyph.bitmap_top, static_cast<int>(glyph.bitmap.width),
-                             static_cast<int>(glyph.bitmap.rows));
-        if (const cv::Rect inLine = place & cv::Rect({}, line.size()); !inLine.empty()) {
-            const cv::Mat ink(place.size(), CV_8U, glyph.bitmap.buffer, glyph.bitmap.pitch);
-            line(inLine) += ink(inLine - place.tl());
-        }
-        pen += static_cast<int>(glyph.advance.x / 64);
-    }
+    layout_->setText(text);
+    cv::Size size;
+    pango_layout_get_pixel_size(layout_->line.get(), &size.width, &size.height);
+    const cv::Mat line = cv::Mat::zeros((size.height + 1) & ~1, (size.width + (2 * margin_)) & ~1, CV_8U);
+    FT_Bitmap bitmap{.rows = static_cast<unsigned>(line.rows),
+                     .width = static_cast<unsigned>(line.cols),
+                     .pitch = line.cols,
+                     .buffer = line.data,
+                     .num_grays = 256,
+                     .pixel_mode = FT_PIXEL_MODE_GRAY};
+    pango_ft2_render_layout(&bitmap, layout_->line.get(), margin_, 0);
     cv::Mat inVideoRange;
-    line.colRange(0, std::min((pen + margin) & ~1, line.cols)).convertTo(inVideoRange, CV_8U, 219.0 / 255, 16);
+    line.convertTo(inVideoRange, CV_8U, 219.0 / 255, 16);
     return inVideoRange;
 }
 

@@ -13,7 +13,6 @@ namespace watchpost {
 namespace {
 
 constexpr Milliseconds betweenKeyframes = 2s;
-constexpr std::size_t mostAwaited = 64;
 constexpr std::size_t mostWaitingSound = 1000;
 
 cv::Mat blocksOf(const cv::Mat& luma) {
@@ -39,12 +38,8 @@ void EditedVideo::add(const Packet& packet, double shift, WallTime time) {
         write(decodedTrack_ ? decoder_.drain() : std::vector<FramePtr>());
         decodedTrack_ = packet.track;
     }
-    AvPtr<AVPacket> data(av_packet_clone(packet.data.get()));
-    data->pts = data->dts = ++lastNumber_;
-    awaited_[lastNumber_] = {Milliseconds(std::llround((packet.stamp().value_or(0) + shift) * 1000)), time};
-    if (awaited_.size() > mostAwaited)
-        awaited_.erase(awaited_.begin());
-    write(decoder_.decode({decodedTrack_, std::move(data)}));
+    const Moment moment{Milliseconds(std::llround((packet.stamp().value_or(0) + shift) * 1000)), time};
+    write(decoder_.decode(moments_.attach(moment, {decodedTrack_, packet.data})));
 }
 
 void EditedVideo::writeSound() {
@@ -56,21 +51,13 @@ void EditedVideo::writeSound() {
     }
 }
 
-/// The first frames may be a small stream's, which must not set the size of the rest.
-void EditedVideo::open(const AVFrame& first) {
-    const AvPtr<AVFrame> model(av_frame_clone(&first));
-    const QSize usual(format_->codec->width, format_->codec->height);
-    if (usual.width() * usual.height() > first.width * first.height) {
-        const QSize upright = format_->orientation.rotation % 180 == 0 ? usual : usual.transposed();
-        model->width = upright.width();
-        model->height = upright.height();
-    }
-    encoder_.emplace(*model);
+void EditedVideo::open(const AVFrame& model) {
+    encoder_.emplace(model);
     const std::shared_ptr<Track> track = encoder_->track()->copy();
     track->sound = keepsSound() ? format_->sound : nullptr;
     file_.emplace(request_.path, *track, options_);
     if (request_.edits.hasCaption)
-        caption_.emplace(captionOf(request_.camera, request_.range.from), std::min(model->width, model->height));
+        caption_.emplace(captionOf(request_.camera, request_.range.from), std::min(model.width, model.height));
 }
 
 /// The blocks are those of the first frame throughout. Blocks that moved would show where bystanders go, and many
@@ -86,16 +73,17 @@ void EditedVideo::hide(AVFrame& frame, WallTime time) {
 
 void EditedVideo::write(const std::vector<FramePtr>& frames) {
     for (const FramePtr& frame : frames) {
-        const auto awaited = awaited_.extract(frame->pts);
-        if (!awaited || awaited.mapped().time < request_.range.from)
+        const std::optional<Moment> noted = moments_.takeNoteOf(*frame);
+        if (!noted || noted->time < request_.range.from)
             continue;
-        const Moment moment = awaited.mapped();
+        const Moment moment = *noted;
         if (!encoder_) {
-            open(*frame);
+            open(largest_ ? *largest_ : *frame);
             start_ = moment;
         }
         const Milliseconds position = moment.inFile - start_.inFile;
         AVFrame& copy = *encoder_->copyOf(*frame);
+        hasScaled_ |= std::abs(frame->width - copy.width) > 1; // The encoder makes an odd width even.
         if (request_.edits.hidesOthers)
             hide(copy, moment.time);
         if (caption_)
@@ -119,6 +107,8 @@ RemuxedFile& EditedVideo::end() {
 
 QStringList EditedVideo::changes() const {
     QStringList lines{"The video is encoded again, as H.264."};
+    if (hasScaled_)
+        lines << "Pictures of different sizes are scaled to one size.";
     if (request_.edits.hidesOthers)
         lines << "The picture is hidden by grey blocks that do not move, except for what follows.";
     for (const Visit& visit : shown_.chosen)
@@ -132,6 +122,8 @@ QStringList EditedVideo::changes() const {
         lines << "The sound is left out.";
     if (caption_)
         lines << "The date, the time and the camera's name are burnt in.";
+    if (caption_ && caption_->lacksLetters())
+        lines << "Some letters of that name are boxes, since the station's computer has no font for them.";
     lines << "The untouched export is the same range with none of these changes, as Review or --export makes it.";
     return lines;
 }

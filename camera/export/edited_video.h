@@ -7,8 +7,7 @@
 #include "camera/media/h264_encoder.h"
 #include "camera/storage/remuxed_file.h"
 #include "camera/video/decoder.h"
-
-#include <map>
+#include "camera/video/frame_notes.h"
 
 namespace watchpost {
 
@@ -19,10 +18,12 @@ public:
         WallTime time = 0;
     };
 
-    /// `format` is that of most of the footage. `shown` matters only if the request hides.
-    EditedVideo(ExportRequest request, ShownParts shown, std::shared_ptr<const Track> format,
+    /// `format` is that of most of the footage. The file gets the size, the shape and the colours of `largest`, or
+    /// else of its first frame. `shown` matters only if the request hides.
+    EditedVideo(ExportRequest request, ShownParts shown, std::shared_ptr<const Track> format, FramePtr largest,
                 RemuxedFile::Options options)
-        : request_(std::move(request)), shown_(std::move(shown)), format_(std::move(format)), options_(options) {}
+        : request_(std::move(request)), shown_(std::move(shown)), format_(std::move(format)),
+          largest_(std::move(largest)), options_(options) {}
 
     /// Takes the packets of the untouched export, each with its shift in that file and its time of day.
     void add(const Packet& packet, double shift, WallTime time);
@@ -41,7 +42,7 @@ private:
     };
 
     [[nodiscard]] bool keepsSound() const { return request_.edits.keepsSound || !request_.edits.hidesOthers; }
-    void open(const AVFrame& first);
+    void open(const AVFrame& model);
     void write(const std::vector<FramePtr>& frames);
     void writeSound();
     void hide(AVFrame& frame, WallTime time);
@@ -49,11 +50,12 @@ private:
     ExportRequest request_;
     ShownParts shown_;
     std::shared_ptr<const Track> format_;
+    FramePtr largest_;
     RemuxedFile::Options options_;
+    bool hasScaled_ = false;
     Decoder decoder_{2};
     std::shared_ptr<const Track> decodedTrack_;
-    std::map<qint64, Moment> awaited_; ///< The key is the number that a packet was given as its stamp.
-    qint64 lastNumber_ = 0;
+    FrameNotes<Moment> moments_;
     std::vector<Sound> waitingSound_; ///< Sound may come before the first frame has been decoded.
     Moment start_;
     Milliseconds writtenTo_{-1};

@@ -128,13 +128,28 @@ void join(ClipJoiner& joiner, const Clips& clips, const Clips& local, ClipSupply
 struct ExportFormat {
     std::shared_ptr<const Track> video;
     bool mixedSound = false;
+    QString largestClip; ///< The path of that codec's clip with the largest picture.
 };
+
+/// Returns null for a clip that gives no frame.
+FramePtr firstFrameOf(const QString& path, const std::stop_token& stop) {
+    const auto input = openClip(path);
+    Demuxer demuxer(*input);
+    Decoder decoder;
+    for (auto packet = demuxer.next(); packet && !stop.stop_requested(); packet = demuxer.next()) {
+        if (const auto frames = packet->track->video ? decoder.decode(*packet) : std::vector<FramePtr>();
+            !frames.empty())
+            return frames.front();
+    }
+    return nullptr;
+}
 
 /// Picks the codec that covers most of the range, with sound if any of its clips has some.
 ExportFormat formatOf(const Clips& clips, TimeRange range, const std::stop_token& stop) {
     struct Share {
         qint64 total = 0;
         std::tuple<bool, qint64, QString> best; ///< Whether the best clip has sound, and its length and path.
+        std::pair<int, QString> largest;        ///< The pixels of the largest picture, and its clip's path.
     };
     std::map<int, Share> byCodec;
     std::shared_ptr<const Track> sound;
@@ -146,7 +161,8 @@ ExportFormat formatOf(const Clips& clips, TimeRange range, const std::stop_token
             mixedSound |= sound && video->sound && !sameSound(*sound, *video->sound);
             sound = video->sound ? video->sound : sound;
             Share& share = byCodec[video->codec->codec_id];
-            share = {share.total + length, std::max(share.best, {video->sound != nullptr, length, clip.path})};
+            share = {share.total + length, std::max(share.best, {video->sound != nullptr, length, clip.path}),
+                     std::max(share.largest, {video->codec->width * video->codec->height, clip.path})};
         } catch (const Fault&) {
             if (byCodec.empty() && &clip == &clips.back())
                 throw;
@@ -156,7 +172,7 @@ ExportFormat formatOf(const Clips& clips, TimeRange range, const std::stop_token
     }
     const Share& most =
         std::ranges::max_element(byCodec, {}, [](const auto& entry) { return entry.second.total; })->second;
-    return {Demuxer(*openVideoFile(std::get<QString>(most.best))).video(), mixedSound};
+    return {Demuxer(*openVideoFile(std::get<QString>(most.best))).video(), mixedSound, most.largest.second};
 }
 
 [[noreturn]] void failForNoFootage(const QString& camera, const CoverageSpans& coverage) {
@@ -329,7 +345,7 @@ Exported exportRange(const ExportSource& source, const ExportRequest& request, c
     std::optional<EditedVideo> edited;
     if (request.edits.changesVideo()) {
         edited.emplace(ExportRequest{request.camera, request.range, exported.path, true, request.edits},
-                       std::move(shown), format.video, options);
+                       std::move(shown), format.video, firstFrameOf(format.largestClip, stop), options);
         joiner.onCopied = std::bind_front(&EditedVideo::add, &*edited);
     }
     join(joiner, clips, local, supply, stop);

@@ -1,6 +1,9 @@
 #include "camera/media/h264_encoder.h"
 
 #include "camera/base/fault.h"
+#include "camera/media/renderer.h"
+
+#include <bit>
 
 extern "C" {
 #include <libavcodec/avcodec.h>
@@ -9,6 +12,11 @@ extern "C" {
 }
 
 namespace watchpost {
+namespace {
+
+constexpr int usualRate = 25;
+
+} // namespace
 
 void requireEncoded(int code) {
     if (code < 0)
@@ -21,17 +29,15 @@ H264Encoder::H264Encoder(QSize size, int framesPerSecond, qint64 bitsPerSecond) 
 }
 
 H264Encoder::H264Encoder(const AVFrame& model) {
-    constexpr int usualRate = 25;
     constexpr qint64 mostBitsPerPixelAndSecond = 4;
     constexpr qint64 leastBitsPerSecond = 1'000'000;
-    prepare({model.width, model.height}, usualRate,
-            std::max(mostBitsPerPixelAndSecond * model.width * model.height, leastBitsPerSecond));
+    bitsPerSecond_ = std::max(mostBitsPerPixelAndSecond * model.width * model.height, leastBitsPerSecond);
+    prepare({model.width, model.height}, usualRate, bitsPerSecond_);
     encoder_->sample_aspect_ratio = model.sample_aspect_ratio;
-    if (model.colorspace != AVCOL_SPC_RGB)
+    if (model.colorspace != AVCOL_SPC_RGB) {
         encoder_->colorspace = model.colorspace;
-    // The planes of this format are only copied, so they keep their range.
-    if (model.format == AV_PIX_FMT_YUV420P)
-        encoder_->color_range = model.color_range;
+        encoder_->color_range = isFullRange(model) ? AVCOL_RANGE_JPEG : model.color_range;
+    }
     encoder_->gop_size = std::numeric_limits<std::int16_t>::max();
     open("preset=veryfast:tune=zerolatency:profile=main:crf=23:forced-idr=1:sc_threshold=0");
 }
@@ -67,12 +73,42 @@ void H264Encoder::open(const char* options) {
     track_ = track;
 }
 
+/// libswscale settles on copying or converting when it is set up, so it must be told the ranges before that.
+void H264Encoder::prepareScaler(const AVFrame& frame) {
+    const std::tuple input{frame.width, frame.height, frame.format, isFullRange(frame)};
+    if (scaler_ && input == scalerInput_)
+        return;
+    scalerInput_ = input;
+    scaler_.reset(sws_alloc_context());
+    const std::initializer_list<std::pair<const char*, int>> options{
+        {"srcw", frame.width},         {"srch", frame.height},
+        {"src_format", frame.format},  {"src_range", isFullRange(frame)},
+        {"dstw", copy_->width},        {"dsth", copy_->height},
+        {"dst_format", copy_->format}, {"dst_range", encoder_->color_range == AVCOL_RANGE_JPEG},
+        {"sws_flags", SWS_BILINEAR}};
+    for (const auto& [name, value] : options)
+        requireEncoded(av_opt_set_int(scaler_.get(), name, value, 0));
+    if (sws_init_context(scaler_.get(), nullptr, nullptr) < 0)
+        scaler_.reset();
+}
+
+/// With no delay, x264 ignores the stamps, and gives each frame the bits of one at `usualRate`. So a slower camera's
+/// limit is raised, in steps.
+void H264Encoder::followFrameRate(Milliseconds time) {
+    constexpr double weightOfNewest = 0.25;
+    constexpr double mostFactor = 16;
+    const auto pauseMs = static_cast<double>(std::min<Milliseconds>(time - lastTime_.value_or(time), 1s).count());
+    lastTime_ = time;
+    meanPauseMs_ += weightOfNewest * (pauseMs - meanPauseMs_);
+    const auto factor = static_cast<unsigned>(std::clamp(meanPauseMs_ * usualRate / 1000, 1.0, mostFactor));
+    encoder_->rc_max_rate = std::min<qint64>(bitsPerSecond_ * std::bit_floor(factor), std::numeric_limits<int>::max());
+    encoder_->rc_buffer_size = static_cast<int>(encoder_->rc_max_rate);
+}
+
 AVFrame* H264Encoder::copyOf(const AVFrame& frame) {
     requireEncoded(av_frame_make_writable(copy_.get()));
     copy_->pict_type = AV_PICTURE_TYPE_NONE;
-    scaler_.reset(sws_getCachedContext(scaler_.release(), frame.width, frame.height,
-                                       static_cast<AVPixelFormat>(frame.format), copy_->width, copy_->height,
-                                       encoder_->pix_fmt, SWS_BILINEAR, nullptr, nullptr, nullptr));
+    prepareScaler(frame);
     requireEncoded(
         scaler_ ? sws_scale(scaler_.get(), frame.data, frame.linesize, 0, frame.height, copy_->data, copy_->linesize)
                 : AVERROR(EINVAL));
@@ -80,6 +116,8 @@ AVFrame* H264Encoder::copyOf(const AVFrame& frame) {
 }
 
 std::vector<Packet> H264Encoder::encodeOwn(AVFrame& copy, Milliseconds time) {
+    if (bitsPerSecond_ > 0)
+        followFrameRate(time);
     copy.pts = time.count();
     requireEncoded(avcodec_send_frame(encoder_.get(), &copy));
 

@@ -29,10 +29,17 @@ public:
 private:
     void prepare(QSize size, int framesPerSecond, qint64 bitsPerSecond);
     void open(const char* options);
+    void prepareScaler(const AVFrame& frame);
+    void followFrameRate(Milliseconds time);
 
     AvPtr<AVCodecContext> encoder_;
     AvPtr<AVFrame> copy_;
     AvPtr<SwsContext> scaler_;
+    std::tuple<int, int, int, bool>
+        scalerInput_;          ///< The width, the height, the pixel format, and whether of full range.
+    qint64 bitsPerSecond_ = 0; ///< The rate is zero if the encoder was told the frame rate.
+    std::optional<Milliseconds> lastTime_;
+    double meanPauseMs_ = 0;
     std::shared_ptr<const Track> track_;
 };
 

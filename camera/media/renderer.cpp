@@ -14,12 +14,13 @@ extern "C" {
 #include <libyuv/planar_functions.h>
 
 namespace watchpost {
-namespace {
 
 bool isFullRange(const AVFrame& frame) {
     return frame.color_range == AVCOL_RANGE_JPEG || frame.format == AV_PIX_FMT_YUVJ420P ||
            frame.format == AV_PIX_FMT_YUVJ422P || frame.format == AV_PIX_FMT_YUVJ444P;
 }
+
+namespace {
 
 const libyuv::YuvConstants& matrixOf(const AVFrame& frame) {
     const bool full = isFullRange(frame);

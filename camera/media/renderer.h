@@ -10,6 +10,8 @@ namespace watchpost {
 
 inline constexpr QRectF wholePicture(0, 0, 1, 1);
 
+/// Whether the levels go from 0 to 255, and not from 16 to 235.
+[[nodiscard]] bool isFullRange(const AVFrame& frame);
 [[nodiscard]] QSize sizeOf(const AVFrame& frame);
 /// The frame's size once its pixels are square.
 [[nodiscard]] QSize shownSizeOf(const AVFrame& frame);

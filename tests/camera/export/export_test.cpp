@@ -1,11 +1,13 @@
 // Exporting a range, and reading pictures and sound back.
 #include "camera/base/files.h"
+#include "camera/export/caption.h"
 #include "camera/export/range_export.h"
 #include "camera/media/renderer.h"
 #include "camera/media/sound.h"
 #include "camera/media/sound_encoder.h"
 #include "camera/net/http.h"
 #include "camera/storage/ledger.h"
+#include "camera/storage/remuxed_file.h"
 #include "tests/support/file_servers.h"
 #include "tests/support/filmed.h"
 #include "tests/support/marked_patch.h"
@@ -16,6 +18,13 @@
 
 #include <QCryptographicHash>
 #include <QDir>
+
+#include <opencv2/core.hpp>
+
+extern "C" {
+#include <libavcodec/codec_par.h>
+#include <libavutil/frame.h>
+}
 
 namespace watchpost::test {
 namespace {
@@ -105,12 +114,26 @@ TEST_F(Export, AcrossLocalAndFetchedClipsHasEveryFrameOnce) {
     EXPECT_THAT(result.remarks, testing::IsEmpty());
 }
 
+TEST_F(Export, TheSameFramesHaveOneHashWhateverTheRateOfTheirGrowingClip) {
+    const std::vector<Packet> packets = Film{.seconds = 2}.packets(folder);
+    const auto hashAt = [&](qint64 bitsPerSecond) {
+        const std::shared_ptr<Track> track = packets.front().track->copy();
+        track->codec->bit_rate = bitsPerSecond;
+        RemuxedFile file(folder.filePath("a.mp4"), *track, {});
+        for (const Packet& packet : packets)
+            file.write(packet, 0);
+        return file.finish({});
+    };
+    EXPECT_EQ(hashAt(1'000'000), hashAt(2'000'000));
+}
+
 class EditedExport : public Export {
 protected:
+    /// The range ends between two frames, since a frame's time of day is true only to a millisecond.
     Exported exportedWith(ExportEdits edits, const QString& name = "edited.mp4", double from = -1) const {
         return exportRange({store->folder(), "Porch", "Home"},
-                           {"Porch", {at(from), at(11)}, folder.filePath(name), true, std::move(edits)}, makeProgress(),
-                           {});
+                           {"Porch", {at(from), at(10.95)}, folder.filePath(name), true, std::move(edits)},
+                           makeProgress(), {});
     }
     static PatchCount patchIn(const Exported& result) { return countPatchIn(readWhole(result.path)); }
     static bool hasSound(const Exported& result) {
@@ -196,6 +219,43 @@ TEST_F(EditedExport, ABoxThatTakesInABystanderForAMomentDoesNotShowThem) {
         {{4800, usual.feet, usual.size}, {5000, usual.feet, {0.2, 0.8}}, {5200, usual.feet, usual.size}});
     save(*store, {visitor});
     EXPECT_EQ(patchIn(exportedWith({.hidesOthers = true, .visits = {visitor.mark()}})).withPatch, 0);
+}
+
+TEST_F(EditedExport, HasTheSizeAndShapeOfItsLargestClipAndEachClipsOwnLevels) {
+    film({.size = "176x144", .video = "libx264 -bf 0 -pix_fmt yuvj420p", .filters = ",setsar=16/11"}, 0, 7);
+    film({.size = "320x180"}, 8, 12);
+    const Exported result = exportedWith({.hidesOthers = true, .areas = {QPolygonF(wholePicture)}});
+    EXPECT_CONTAINS(
+        runTool("ffprobe", "-show_entries stream=width,height,display_aspect_ratio -of csv FILE", result.path),
+        "320,180,16:9");
+    EXPECT_CONTAINS(result.note, "scaled to one size");
+    expectFrames(result.path, {{0, 70}, {80, 110}});
+}
+
+TEST_F(EditedExport, OfASlowNoisyCameraIsNotStarvedOfBits) {
+    film({.size = "640x480", .video = "libx264 -bf 0 -crf 18 -r 2", .filters = ",noise=alls=14:allf=t"});
+    const Exported result = exportedWith({.hasCaption = true});
+    constexpr qint64 bytesInFrameAt25PerSecond = 640 * 480 * 4 / 8 / 25;
+    EXPECT_GT(QFileInfo(result.path).size() / std::ssize(frameTimes(result.path)), 4 * bytesInFrameAt25PerSecond);
+}
+
+TEST(Caption, KeepsTheTimeWhateverTheScriptOfTheName) {
+    const auto drawn = [](const QString& name) {
+        const QString text = "2027-01-01 12:00:00 +01:00  " + name;
+        const AvPtr<AVFrame> frame(av_frame_alloc());
+        frame->width = 640;
+        frame->height = 480;
+        frame->format = AV_PIX_FMT_YUV420P;
+        av_frame_get_buffer(frame.get(), 0);
+        planeOf(*frame, 0) = 16;
+        Caption(text, frame->height).draw(text, *frame);
+        return cv::sum(planeOf(*frame, 0).colRange(0, 150) - 16)[0];
+    };
+    EXPECT_GT(drawn("Porch"), 0);
+    for (const char* name : {"一楼东侧地下停车场入口摄像头", "שער ראשי"})
+        EXPECT_EQ(drawn(name), drawn("Porch")) << name;
+    EXPECT_FALSE(Caption("Tür", 480).lacksLetters());
+    EXPECT_TRUE(Caption("\U0010FFF0", 480).lacksLetters());
 }
 
 TEST_F(EditedExport, RefusesWhatItCouldOnlyGuessAndLeavesNoFile) {
