@@ -27,6 +27,21 @@ QString whereAndWhen(const Card& card) {
            card.camera.simplified();
 }
 
+/// Takes the picture of the part around the box. Without the frame, a card of two people would not say whose it is.
+QImage withFrameAround(const QRectF& box, QImage picture) {
+    if (picture.isNull())
+        return picture;
+    const QRectF part = partAround(box);
+    const QTransform toPixels = QTransform::fromTranslate(-part.x(), -part.y()) *
+                                QTransform::fromScale(picture.width() / part.width(), picture.height() / part.height());
+    picture.convertTo(QImage::Format_RGB32);
+    QPainter painter(&picture);
+    painter.setPen(QPen(theme().accent, 2));
+    painter.drawRect(toPixels.mapRect(box).adjusted(-3, -3, 3, 3));
+    painter.end();
+    return picture;
+}
+
 } // namespace
 
 class CardGrid::Model final : public QAbstractListModel {
@@ -187,10 +202,12 @@ Async<QImage> CardGrid::fetchPicture(Card card) {
     QImage picture;
     if (card.visit || card.snapshot.isEmpty())
         picture = (co_await playback->frameAt(request)).picture;
+    if (card.visit)
+        picture = withFrameAround(card.visit->bestBox, picture);
     if (picture.isNull() && card.visit && !card.visit->picture.isEmpty()) {
         const Result<QImage> own = co_await attempt(
             footage_.thumbnail(card.camera, card.visit->picture, size, partAround(card.visit->pictureBox)));
-        picture = own.ok() ? own.value() : QImage();
+        picture = own.ok() ? withFrameAround(card.visit->pictureBox, own.value()) : QImage();
     }
     if (picture.isNull() && !card.snapshot.isEmpty())
         picture = co_await footage_.thumbnail(card.camera, card.snapshot, size);

@@ -19,7 +19,9 @@ ExportPreview::ExportPreview(SiteFootage& footage, VisitRange range)
     : footage_(footage), playback_(footage.openPlayback()), range_(std::move(range)),
       canvas_(named(new ZoneCanvas({}), "previewCanvas", tr("Preview"))),
       slider_(named(new QSlider(Qt::Horizontal), "previewTime", tr("Time in the preview"))),
-      status_(named(makeLabel({}, "quiet"), "previewStatus")) {
+      status_(named(makeLabel({}, "quiet"), "previewStatus")),
+      play_(named(makeButton(tr("Play"), this, [this] { setPlaying(!playing_.running()); }), "playPreview")),
+      undo_(named(makeButton(tr("Undo area"), this, [this] { canvas_->undo(); }), "undoArea")) {
     const Card& first = range_.cards.front();
     slider_->setRange(0, static_cast<int>(range_.range.length() - 1));
     slider_->setSingleStep(200);
@@ -30,9 +32,9 @@ ExportPreview::ExportPreview(SiteFootage& footage, VisitRange range)
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->addWidget(canvas_, 1);
-    QHBoxLayout* row =
-        makeRow({slider_, status_, named(makeButton(tr("Undo area"), this, [this] { canvas_->undo(); }), "undoArea")});
-    row->setStretch(0, 1);
+    undo_->setEnabled(false);
+    QHBoxLayout* row = makeRow({play_, slider_, status_, undo_});
+    row->setStretch(1, 1);
     layout->addLayout(row);
     connect(slider_, &QSlider::valueChanged, this, [this] {
         if (!loading_.running())
@@ -41,6 +43,30 @@ ExportPreview::ExportPreview(SiteFootage& footage, VisitRange range)
 }
 
 void ExportPreview::showEvent(QShowEvent* /*event*/) { loading_.start("the preview", followSlider()); }
+
+void ExportPreview::hideEvent(QHideEvent* /*event*/) { setPlaying(false); }
+
+void ExportPreview::setPlaying(bool isPlaying) {
+    play_->setText(isPlaying ? tr("Pause") : tr("Play"));
+    if (isPlaying)
+        playing_.start("playing the preview", play());
+    else
+        playing_.cancel();
+}
+
+/// The owner is checking for strangers, so a slow computer plays slowly, and skips nothing.
+Async<> ExportPreview::play() {
+    constexpr Milliseconds step = 80ms;
+    if (!hasPlayed_ || slider_->value() == slider_->maximum()) // The preview opens in the middle of the visit.
+        slider_->setValue(0);
+    hasPlayed_ = true;
+    while (slider_->value() < slider_->maximum()) {
+        co_await sleep(step, "the next frame");
+        if (!loading_.running() && !slider_->isSliderDown())
+            slider_->setValue(slider_->value() + static_cast<int>(step.count()));
+    }
+    play_->setText(tr("Play"));
+}
 
 void ExportPreview::setEdits(bool hides, bool hasCaption) {
     hasCaption_ = hasCaption;
@@ -84,6 +110,7 @@ Async<> ExportPreview::followSlider() {
 }
 
 void ExportPreview::redraw() {
+    undo_->setEnabled(hides_ && !areas().empty());
     const QImage& picture = frame_.picture;
     if (picture.isNull()) {
         canvas_->setPicture(picture);
@@ -107,7 +134,8 @@ void ExportPreview::redraw() {
     painter.setBackground(Qt::black);
     painter.setBackgroundMode(Qt::OpaqueMode);
     if (hasCaption_)
-        painter.drawText(picture.rect(), Qt::AlignBottom, captionOf(range_.camera, frame_.shown.from));
+        painter.drawText(picture.rect(), Qt::AlignBottom | Qt::TextForceLeftToRight,
+                         captionOf(range_.camera, frame_.shown.from));
     painter.end();
     canvas_->setPicture(preview);
 }

@@ -6,6 +6,7 @@
 
 #include <QWidget>
 
+class QPushButton;
 class QSlider;
 
 namespace watchpost {
@@ -23,6 +24,9 @@ public:
 
 private:
     void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
+    void setPlaying(bool isPlaying);
+    Async<> play();
     Async<> followSlider();
     Async<> readVisits();
     void redraw();
@@ -33,11 +37,15 @@ private:
     ZoneCanvas* canvas_;
     QSlider* slider_;
     QLabel* status_;
+    QPushButton* play_;
+    QPushButton* undo_;
     bool hides_ = true;
     bool hasCaption_ = false;
+    bool hasPlayed_ = false;
     std::optional<ShownParts> shown_;
     Playback::Frame frame_;
     Job loading_;
+    Job playing_;
 };
 
 } // namespace watchpost

@@ -27,7 +27,7 @@ VisitorExportDialog::VisitorExportDialog(SiteFootage& footage, Preferences& pref
                           QDateTime::fromMSecsSinceEpoch(range.range.from).toString(", MMM d HH:mm:ss"));
     }
     QLabel* advice =
-        makeParagraph(tr("Each tab becomes a file. Move the slider to check that it shows the right person throughout. "
+        makeParagraph(tr("Each tab becomes a file. Play it to check that it shows the right person throughout. "
                          "Drag a rectangle on the picture to show an area too, with anyone who passes there."),
                       "quiet");
     column_->insertWidget(0, files, 6);

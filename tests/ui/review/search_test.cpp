@@ -10,6 +10,7 @@
 #include "ui/settings/zone_canvas.h"
 
 #include <QPlainTextEdit>
+#include <QSlider>
 
 namespace watchpost::test {
 namespace {
@@ -80,6 +81,12 @@ TEST_F(SearchWindow, TheOneInRedIsFoundPlayedProtectedAndExportedAlone) {
     EXPECT_TRUE(showsPatch(preview));
     click("undoArea");
     EXPECT_FALSE(showsPatch(preview));
+    EXPECT_FALSE(find<QPushButton>("undoArea")->isEnabled());
+    const auto* slider = find<QSlider>("previewTime");
+    click("playPreview");
+    ASSERT_EVENTUALLY(slider->value() > 2500);
+    click("playPreview");
+    EXPECT_EQ(find<QPushButton>("playPreview")->text(), "Play");
     find<QLineEdit>("exportFolder")->setText(folder.path());
     click("go");
     ASSERT_EVENTUALLY(find<QPlainTextEdit>("rangeReport")->toPlainText().startsWith("✓ "));
