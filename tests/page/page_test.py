@@ -44,16 +44,13 @@ class Page(unittest.TestCase):
         eventually(is_live)
 
     def await_video(self):
-        """A busy machine may have made the page fall back. WebKitGTK shows grey for a while in its first group of pictures."""
+        """A busy machine may have made the page fall back."""
         def plays():
             self.browser.run("const retry = document.getElementById('live-retry'); if (!retry.hidden) retry.click()")
             picture = picture_in(self.browser, "#live-stage")
             return picture and picture["is_video"] and not picture["is_dim"] and picture["age"] < 5
 
         eventually(plays)
-        if self.browser.kind == "webkit":
-            time.sleep(2)
-            eventually(plays)
 
     def assert_never_old_and_live(self, stage):
         """Watches until the picture has dimmed."""
@@ -132,6 +129,8 @@ class Page(unittest.TestCase):
         scene, motors = self.film("sound"), self.enterContext(Recorder())
         self.open(camera_table("Yard", scene.url("sound"), f'onvif_url = "{motors.url}"'), "#/live/Yard")
         self.await_video()
+        blank = [time.sleep(0.1) or not picture_in(self.browser, "#live-stage") for _ in range(20)]
+        self.assertLess(sum(blank), 6, "the first group of pictures is grey")
         # The video stays on show for three seconds, and so across a keyframe.
         eventually(lambda: all(time.sleep(0.1) or self.browser.run("return document.getElementById('live-video').style.opacity") != "0"
                                for _ in range(30)))
