@@ -39,7 +39,7 @@ def picture_in(browser: Browser, stage: str) -> dict[str, Any]:
 
 def h264(width: int, kbit: int) -> str:
     return (f"videoscale ! video/x-raw,format=I420,width={width},height={width * 9 // 16} ! x264enc tune=zerolatency speed-preset=ultrafast "
-            f"threads=1 key-int-max={2 * FRAMES_PER_SECOND} bitrate={kbit} option-string=nal-hrd=cbr:scenecut=0 ! "
+            f"threads=1 key-int-max={2 * FRAMES_PER_SECOND} bitrate={kbit} option-string=filler=1:scenecut=0 ! "
             "rtph264pay name=pay0 pt=96 config-interval=-1")
 
 
