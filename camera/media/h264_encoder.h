@@ -35,8 +35,8 @@ private:
     AvPtr<AVCodecContext> encoder_;
     AvPtr<AVFrame> copy_;
     AvPtr<SwsContext> scaler_;
-    std::tuple<int, int, int, bool>
-        scalerInput_;          ///< The width, the height, the pixel format, and whether of full range.
+    /// The width, the height and the pixel format that the scaler takes, and whether of full range.
+    std::tuple<int, int, int, bool> scalerInput_;
     qint64 bitsPerSecond_ = 0; ///< The rate is zero if the encoder was told the frame rate.
     std::optional<Milliseconds> lastTime_;
     double meanPauseMs_ = 0;
