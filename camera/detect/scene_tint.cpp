@@ -44,6 +44,7 @@ SceneTint::SceneTint(const QImage& scene) {
     constexpr double noise = 7;
     constexpr double leastShare = 0.1;
     std::vector<QRgb> pixels;
+    pixels.reserve(static_cast<std::size_t>(scene.width()) * scene.height());
     for (int index = 0; index < scene.width() * scene.height(); ++index)
         pixels.push_back(scene.pixel(index % scene.width(), index / scene.width()));
     const auto size = static_cast<double>(pixels.size());
