@@ -270,7 +270,9 @@ TEST_F(Objects, AShadowIsNotKeptAndAPersonIsRecordedLabelledAlertedAndAnnounced)
 
     driveway.visitor = Driveway::person;
     ASSERT_EVENTUALLY(events.count("object.start", {{"label", "person"}}) == 1);
-    EXPECT_EQ(camera().objects().at(0).label, "person");
+    std::vector<Detection> boxes; // On a slow machine, a box can be too old to show before the next one comes.
+    ASSERT_EVENTUALLY(!(boxes = camera().objects()).empty());
+    EXPECT_EQ(boxes.at(0).label, "person");
     EXPECT_TRUE(broker.hears("watchpost/Home/Porch/objects/person ON"));
     ASSERT_EVENTUALLY(inbox.size() == 1);
     EXPECT_TRUE(inbox.entries()[0].body.startsWith("\xff\xd8"));
