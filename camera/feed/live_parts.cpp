@@ -55,7 +55,9 @@ LiveParts::LiveParts(Setup setup) : setup_(std::move(setup)) {
 
 Async<> LiveParts::run(Setup setup) {
     LiveParts parts(std::move(setup));
-    while (true) {
+    // A new privacy mask restarts the camera. Until then, no event may take the unmasked pre-roll off site.
+    const std::atomic<int>& changesOfMask = parts.setup_.watched.demand.changesOfMask;
+    for (const int atStart = changesOfMask; changesOfMask == atStart;) {
         for (Source& source : parts.sources_)
             parts.collect(source);
         for (Source& source : parts.sources_) {

@@ -21,7 +21,7 @@ public:
         EventBus& bus;
     };
 
-    /// Runs until cancelled.
+    /// Runs until it is cancelled, or the privacy mask changes.
     static Async<> run(Setup setup);
 
 private:

@@ -335,7 +335,8 @@ TEST_F(Privacy, PreRollFromBeforeTheMaskIsNotWrittenAndTheChangeIsAudited) {
     ASSERT_TRUE(flows(30));
     ASSERT_EQ(events.count("motion.start"), 0);
     ASSERT_EQ(station->change([](Settings& settings) { settings.cameras[0].privacy = upperLeft; }), "");
-    runOnLoop(station->raiseEvent("Porch", "bell", 30));
+    camera().raiseEvent("bell", 30);
+    std::this_thread::sleep_for(300ms); // Each task's timer is now due before the camera's restart can cancel it.
     keepReplies();
     ASSERT_TRUE(flows(20));
     pause();
