@@ -388,13 +388,17 @@ TEST_P(Contract, AVisitorIsFoundByColourAndByLooksAndIsExportedAlone) {
     EXPECT_EQ(alike.front().mark, visits.back().mark());
 
     const QTemporaryDir out;
-    const auto exportWith = [&](const ExportEdits& edits) {
-        return runOnLoop(subject().exportRange(
-            {"Front/door", {begun + 2050, begun + 7950}, out.filePath("a.mp4"), false, edits}, makeProgress()));
-    };
-    const Exported alone = exportWith({.hidesOthers = true, .visits = {red.front().mark}, .hasCaption = true});
+    const ExportEdits edits{.hidesOthers = true, .visits = {red.front().mark}, .hasCaption = true};
+    const Exported alone = runOnLoop(subject().exportRange(
+        {"Front/door", {begun + 2050, begun + 7950}, out.filePath("a.mp4"), false, edits}, makeProgress()));
     EXPECT_CONTAINS(readWhole(alone.path + ".txt"), "A person is shown from");
-    EXPECT_EQ(alone.untouchedSha256, exportWith({}).sha256);
+    // The range is the note's, since a window's estimate of the station's clock can move between two exports.
+    const QRegularExpressionMatch asked = QRegularExpression(R"(Asked for: (\S+) to (\S+))").match(alone.note);
+    const auto timeAt = [&](int place) {
+        return QDateTime::fromString(asked.captured(place), Qt::ISODateWithMs).toMSecsSinceEpoch();
+    };
+    const ExportRequest untouched{"Front/door", {timeAt(1), timeAt(2)}, out.filePath("b.mp4")};
+    EXPECT_EQ(alone.untouchedSha256, runOnLoop(station->exportRange(untouched, makeProgress())).sha256);
     EXPECT_NE(alone.untouchedSha256, alone.sha256);
 }
 
