@@ -35,7 +35,10 @@ std::vector<NalUnit> nalUnitsOf(const Packet& packet) {
     for (const uchar* code = nextStartCode(packet.data->data); end - code > 3;) {
         const uchar* const start = code + 3;
         code = nextStartCode(start);
-        units.push_back({kindOf(codec.codec_id, *start), {start, code}});
+        QByteArrayView bytes(start, code);
+        while (bytes.endsWith('\0')) // No unit ends with a zero, so this is padding or a part of the next start code.
+            bytes.chop(1);
+        units.push_back({kindOf(codec.codec_id, *start), bytes});
     }
     return units;
 }

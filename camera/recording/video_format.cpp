@@ -42,15 +42,16 @@ VideoFormat VideoFormat::of(const Packet& keyframe) {
     parseHeaders(keyframe, format);
     if (format.size.isEmpty() && codec.codec_id != AV_CODEC_ID_H264 && codec.codec_id != AV_CODEC_ID_HEVC)
         format.size = {codec.width, codec.height}; // A file's codec may have no parser.
-    int sets = 0;
+    // GStreamer restarts its decoder between keyframes if a header's sets are not exactly those of the stream.
+    QList<QByteArrayView> sets;
     for (const NalUnit& unit : nalUnitsOf(keyframe)) {
-        if (unit.kind == NalUnit::Kind::Parameters) {
+        if (unit.kind == NalUnit::Kind::Parameters && !sets.contains(unit.bytes)) {
             format.parameterSets.append("\0\0\0\1", 4).append(unit.bytes);
-            ++sets;
+            sets << unit.bytes;
         }
     }
     // The parameter sets in the stream are newer than the session's first sets, and are used if they are all there.
-    if (sets < (codec.codec_id == AV_CODEC_ID_HEVC ? 3 : 2))
+    if (sets.size() < (codec.codec_id == AV_CODEC_ID_HEVC ? 3 : 2))
         format.parameterSets = QByteArray(reinterpret_cast<const char*>(codec.extradata), codec.extradata_size);
     return format;
 }

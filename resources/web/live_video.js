@@ -17,13 +17,6 @@ const seconds = { inHand: 0.2, hurryAbove: 0.45, jumpAbove: canHurry ? 1.2 : 0.8
 /** How much older than a frame at the station the frame on show may be, and still be live. */
 const lastsMs = 1500;
 
-/** @param {Uint8Array} bytes The start of an MP4 stream. */
-function startOfFragmentsIn(bytes) {
-  const view = new DataView(bytes.buffer, bytes.byteOffset);
-  const afterFileType = view.getUint32(0);
-  return afterFileType + view.getUint32(afterFileType);
-}
-
 export class TooSlow extends Unplayable {}
 
 export class LiveVideo {
@@ -104,8 +97,6 @@ export class LiveVideo {
         this.#noteFrames(part);
         isGaining = (part.time_ms ?? 0) > 1.1 * (now() - flowingSince);
         await buffer.append(bytes);
-        // WebKitGTK restarts its decoder at the second fragment, which must therefore begin with a keyframe too.
-        if (part.format && !canJump) await buffer.append(bytes.subarray(startOfFragmentsIn(bytes)));
         this.#keepUp(buffer, () => giveUp("this browser does not let video start"));
         await this.#dropPlayed(buffer);
       }

@@ -1,5 +1,4 @@
 """usage: page_test.py Page.TEST. Uses the page in the browser that WATCHPOST_BROWSER names, against a real station."""
-import contextlib
 import json
 import os
 import re
@@ -207,17 +206,12 @@ class Page(unittest.TestCase):
         eventually(lambda: any(card["is_seen"] and card["kind"] == "person" for card in self.station.ask("cards")))
 
         self.browser.click("#play-pause")
-        start, wanted = int(self.browser.run("return location.hash").split("/")[-1]) - 2000, int(scene.visit_began + 4)
-
-        def scrubs_there():
+        start = int(self.browser.run("return location.hash").split("/")[-1]) - 2000
+        for wanted in [int(scene.visit_began) + seconds for seconds in (4, 1, 6, 2, 3)]:  # Some lie late in their group of pictures.
             self.browser.run("""const scrubber = document.getElementById('scrubber');
                 scrubber.value = arguments[1] - Math.round((arguments[0] - 150000) / 60000) * 60000;
                 scrubber.dispatchEvent(new Event('change'))""", start, wanted * 1000)
-            with contextlib.suppress(TimeoutError):
-                return eventually(lambda: abs(picture_in(self.browser, "#play-stage").get("taken", 0) - wanted) < 0.7, 20)
-
-        # On a busy machine, a paused WebKitGTK sometimes reports the new time and does not show its frame.
-        self.assertTrue(any(scrubs_there() for _ in range(4 if self.browser.kind == "webkit" else 1)))
+            eventually(lambda: abs(picture_in(self.browser, "#play-stage").get("taken", 0) - wanted) < 0.7)
         self.assertTrue(self.browser.texts("#timeline-marks .clips"))
 
         self.browser.click("#protect")
