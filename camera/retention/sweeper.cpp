@@ -49,7 +49,6 @@ QString Sweeper::prepare(Store& store, Retention::Input& input) {
             opening_ = store.index.openings();
             agreedRulesKnown_ = false;
         }
-        clock.tick(ClockReading::now());
         clock_ = clock;
         try {
             saveClock(index, clock);

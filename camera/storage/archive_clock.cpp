@@ -65,7 +65,7 @@ qint64 ArchiveClock::takeBack(qint64 length) {
     return length;
 }
 
-void ArchiveClock::tick(ClockReading reading) {
+bool ArchiveClock::tick(ClockReading reading) {
     const qint64 passed = (reading.uptime - uptime_).count();
     const qint64 step = reading.wall - state_.wall - passed;
     uptime_ = reading.uptime;
@@ -85,6 +85,7 @@ void ArchiveClock::tick(ClockReading reading) {
         setAhead_ -= undone;
         state_.setBack += startWasInDoubt_ || rest > longestBelievedAbsence ? takeBack(rest) : rest;
     }
+    return std::abs(step) > harmlessStep;
 }
 
 qint64 ArchiveClock::earlierBy(qint64 span, qint64 time, qint64 believedTo) const {

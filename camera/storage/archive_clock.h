@@ -45,8 +45,8 @@ public:
 
     /// A rebuilt index has no sign of life but the files that are found. Call this before those files are added.
     void startFrom(std::optional<WallTime> newestFile);
-    /// Advances the archive's time, and notices steps of the wall clock.
-    void tick(ClockReading reading);
+    /// Advances the archive's time, and returns whether the wall clock has stepped.
+    bool tick(ClockReading reading);
 
     /// Returns the archive's time as of the last tick.
     [[nodiscard]] qint64 now() const { return state_.time; }

@@ -23,10 +23,8 @@ std::optional<Copy> firstOf(const std::vector<Copy>& found) {
 
 /// Runs the work in a transaction, and gives it the archive's time.
 void changeAt(Store& store, const std::function<void(Database&, qint64)>& work) {
-    store.index.useWithClock([&](ArchiveClock& clock, Database& index) {
-        clock.tick(ClockReading::now());
-        index.transaction([&] { work(index, clock.now()); });
-    });
+    store.index.useWithClock(
+        [&](ArchiveClock& clock, Database& index) { index.transaction([&] { work(index, clock.now()); }); });
 }
 
 /// `ids` selects the copies, with the uplink as ?1.
@@ -101,7 +99,6 @@ void forgetVersions(Store& store, const QString& uplink) {
 Details detailsOf(Store& store, const Copy& copy) {
     Details details;
     store.index.useWithClock([&](ArchiveClock& clock, Database& index) {
-        clock.tick(ClockReading::now());
         details.isHere = index.number("SELECT 1 FROM files WHERE path = ?", {copy.file.path}) != 0;
         details.sentAgo = Milliseconds(clock.ageOf(copy.file.found));
         for (const QVariantList& row : index.run("SELECT version FROM copy_versions WHERE copy = ?", {copy.file.id}))
@@ -206,7 +203,6 @@ void reconsiderExpired(Store& store, const QString& uplink) {
 std::optional<Copy> nextToAskAbout(Store& store, const QString& uplink, Milliseconds settling) {
     std::vector<Copy> found;
     store.index.useWithClock([&](ArchiveClock& clock, Database& index) {
-        clock.tick(ClockReading::now());
         found = select(index,
                        "INDEXED BY copies_by_state WHERE uplink = ? AND state = ? AND found_ms <= ?"
                        " ORDER BY id DESC LIMIT 1",

@@ -105,12 +105,24 @@ void Index::setAside() {
         QFile::rename(name + suffix, name + ".damaged-" + QString::number(wallTimeNow()) + suffix);
 }
 
+/// A step is saved at once, because the next start would take an unsaved one for time that has passed.
+void Index::tickClock() {
+    const bool hasStepped = clock_.tick(ClockReading::now());
+    try {
+        if (hasStepped)
+            saveClock(*database_, clock_);
+    } catch (
+        const Fault&) { // NOLINT(bugprone-empty-catch): the next sweep saves the clock too, and reports its trouble.
+    }
+}
+
 void Index::use(const std::function<void(Database&)>& work) {
     const std::scoped_lock lock(mutex_);
     requireFolder();
     try {
         if (!database_)
             open();
+        tickClock();
         work(*database_);
     } catch (const DatabaseDamaged& damage) {
         database_.reset();

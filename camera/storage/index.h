@@ -58,6 +58,7 @@ private:
     void requireFolder();
     void reviewDisks();
     void open();
+    void tickClock();
     /// Returns whether reads have failed for so long that the index counts as damaged.
     bool noteFailedRead();
     void setAside();

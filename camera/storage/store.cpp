@@ -105,10 +105,7 @@ StoredFile Store::addCut(StoredFile file) { return enter(std::move(file), Source
 
 qint64 Store::archiveTime() {
     qint64 time = 0;
-    index.useWithClock([&](ArchiveClock& clock, Database&) {
-        clock.tick(ClockReading::now());
-        time = clock.now();
-    });
+    index.useWithClock([&](ArchiveClock& clock, Database&) { time = clock.now(); });
     return time;
 }
 
@@ -124,7 +121,6 @@ qint64 Store::openBytes() const {
 StoredFile Store::enter(StoredFile file, Source source) {
     const bool found = source != Source::Recorded;
     index.useWithClock([&](ArchiveClock& clock, Database& database) {
-        clock.tick(ClockReading::now());
         const QFileInfo onDisk(pathOf(file));
         if (!onDisk.exists())
             throw Fault(Fault::Step::Disk, pathOf(file) + " went away while it was being written");
