@@ -108,6 +108,15 @@ public:
         return before;
     }
 
+    /// Passes on no more packets, and tells the outlet so.
+    void end() {
+        const Duty before = retire();
+        if (before == Duty::Active)
+            outlet_->connectionEnded();
+        else if (before == Duty::Draining)
+            outlet_->backlogEnded();
+    }
+
     [[nodiscard]] bool hasBacklogLeft() const { return !caughtUpWithSuccessor_ || !queue_.empty(); }
 
     std::deque<Packet> takeHeld() {
@@ -124,8 +133,6 @@ public:
         const std::scoped_lock lock(rhythmMutex_);
         rhythm_.breakOff();
     }
-
-    [[nodiscard]] Outlet& outlet() const { return *outlet_; }
 
     std::atomic<bool> keyframeCame = false;
     std::atomic<TimePoint> firstKeyframe;
@@ -311,8 +318,13 @@ bool Stream::awaitsKeyframe() const { return !shared_->keyframeCame; }
 bool Stream::catchingUp() const { return now() < shared_->catchingUpUntil.load(); }
 
 void Stream::takeOverFrom(Stream* other) {
-    if (other)
+    if (other) {
+        // The outlet takes one backlog at a time, so a later end of the earlier one would cut the new one.
+        if (const std::shared_ptr<Shared> earlier = other->replaced_.lock())
+            earlier->end();
         other->shared_->retire(Duty::Draining, shared_->firstKeyframe);
+        replaced_ = other->shared_;
+    }
     shared_->activate();
 }
 
@@ -331,11 +343,7 @@ void Stream::leavePacketsTo(Stream& active) {
 }
 
 Async<> Stream::close(Budget& cleanup) {
-    const Duty duty = shared_->retire();
-    if (duty == Duty::Active)
-        shared_->outlet().connectionEnded();
-    else if (duty == Duty::Draining)
-        shared_->outlet().backlogEnded();
+    shared_->end();
     decoder_.requestStop();
     if (masker_)
         masker_->requestStop();

@@ -70,6 +70,7 @@ private:
 
     ThreadChannel<Progress> progress_{"video", 256};
     std::shared_ptr<Shared> shared_;
+    std::weak_ptr<Shared> replaced_; ///< The connection that this one took over from.
     std::optional<Progress> latest_;
     Seen seen_;
     Thread reader_;
