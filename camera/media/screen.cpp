@@ -15,7 +15,7 @@ bool Screen::watched() const {
 
 void Screen::keep(FramePtr frame, TimePoint captured) {
     const std::scoped_lock lock(mutex_);
-    if (captured < captured_)
+    if (captured < captured_ || captured <= clearedAt_)
         return;
     frame_.swap(frame);
     captured_ = captured;
@@ -26,6 +26,7 @@ void Screen::clear() {
     frame_.reset();
     captured_ = {};
     picture_ = {};
+    clearedAt_ = now();
 }
 
 void Screen::render(Renderer& renderer) {
@@ -38,7 +39,7 @@ void Screen::render(Renderer& renderer) {
     lock.unlock();
     picture.fitted = renderer.fit(*frame, size, picture.part);
     lock.lock();
-    if (picture.captured >= picture_.captured) {
+    if (picture.captured >= picture_.captured && picture.captured > clearedAt_) {
         std::swap(picture_, picture);
         ++untaken_;
     }

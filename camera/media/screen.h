@@ -25,7 +25,7 @@ public:
 
     /// Keeps the frame, unless the screen has a newer frame, as it may while two connections deliver.
     void keep(FramePtr frame, TimePoint captured);
-    /// Drops the frame and the picture.
+    /// Drops the frame and the picture, and refuses earlier frames that a decoder still delivers.
     void clear();
     /// Fits the newest frame to the view, on the calling thread.
     void render(Renderer& renderer);
@@ -47,6 +47,7 @@ private:
     QRectF part_ = wholePicture;
     FramePtr frame_;
     TimePoint captured_;
+    TimePoint clearedAt_ = TimePoint::min();
     Picture picture_;
     qint64 untaken_ = 0; ///< How many pictures have been made since a picture was last taken.
     ThreadCondition taken_;
