@@ -1,7 +1,5 @@
 #include "camera/configuration/configuration.h"
 
-#include "camera/base/fault.h"
-#include "camera/base/files.h"
 #include "camera/settings/config_file.h"
 #include "camera/settings/merge.h"
 #include "camera/settings/references.h"
@@ -11,7 +9,6 @@
 #include "core/thread_pool.h"
 
 #include <QFileInfo>
-#include <QJsonDocument>
 
 namespace watchpost {
 namespace {
@@ -26,19 +23,6 @@ void eraseEntries(Settings& settings, const std::function<bool(Origin)>& matches
     std::erase_if(settings.uplinks, [&](const auto& entry) { return matches(entry.origin); });
 }
 
-/// The note is kept apart from the configuration file, which may be read-only, and is edited by hand.
-QString maskRotationsPathOf(const QString& configPath) {
-    return stateFileOf("masks", QFileInfo(configPath).absoluteFilePath());
-}
-
-void writeMaskRotations(const QString& configPath, const QJsonObject& rotations) {
-    try {
-        writeAtomically(maskRotationsPathOf(configPath), QJsonDocument(rotations).toJson());
-    } catch (const Fault& fault) { // A user with no home can still record, and is guarded until the next start.
-        qWarning("watchpost: cannot remember at which rotation the privacy masks were drawn: %s", fault.what());
-    }
-}
-
 } // namespace
 
 Configuration::Configuration(Setup setup, const Settings& settings, Passwords::Apply apply, EventBus& events,
@@ -50,9 +34,7 @@ Configuration::Configuration(Setup setup, const Settings& settings, Passwords::A
 }
 
 void Configuration::start() {
-    if (!setup_.path.isEmpty())
-        maskRotations_ = MaskRotations(readJsonIfThere(maskRotationsPathOf(setup_.path)).value_or(QJsonObject()));
-    savedRotations_ = maskRotations_.toJson({});
+    maskRotations_.read(setup_.path);
     Settings settings = settings_;
     unsaved_ = maskRotations_.turnWithCameras(settings);
     apply_(std::move(settings));
@@ -64,7 +46,6 @@ void Configuration::putToWork(Settings settings, Editor editor) {
         eraseEntries(settings, [](Origin origin) { return origin == Origin::Demo; });
     takeRemovedCamerasFromUsers(settings);
     unsaved_ |= maskRotations_.turnWithCameras(settings);
-    rotationsMayDiffer_ = true;
     passwords_.fillIn(settings);
     const Settings before = settings_;
     apply_(std::move(settings));
@@ -86,23 +67,11 @@ Async<> Configuration::watchFile() {
     saveSoon();
     while (!setup_.path.isEmpty()) {
         // A disk that hangs shows in the log.
-        static_cast<void>(co_await attempt(saveMaskRotations()));
+        static_cast<void>(co_await attempt(maskRotations_.save(settings_, budgets_[Limit::Disk])));
         co_await sleep(lookEvery, "an edit of the file");
         const Semaphore::Permit permit = co_await file_.acquire();
         static_cast<void>(co_await attempt(takeInEdits()));
     }
-}
-
-Async<> Configuration::saveMaskRotations() {
-    if (!rotationsMayDiffer_)
-        co_return;
-    rotationsMayDiffer_ = false;
-    const QJsonObject rotations = maskRotations_.toJson(settings_);
-    if (rotations == savedRotations_)
-        co_return;
-    savedRotations_ = rotations;
-    co_await timeout(budgets_[Limit::Disk], onPool("the rotations of the privacy masks",
-                                                   std::bind_front(&writeMaskRotations, setup_.path, rotations)));
 }
 
 Async<Configuration::Reading> Configuration::read() {

@@ -4,8 +4,8 @@
 #pragma once
 
 #include "camera/configuration/passwords.h"
+#include "camera/configuration/stored_mask_rotations.h"
 #include "camera/model/events.h"
-#include "camera/settings/mask_rotations.h"
 #include "core/semaphore.h"
 #include "core/task.h"
 
@@ -53,7 +53,6 @@ private:
     void saveSoon();
     Async<> save();
     Async<> saveOnce();
-    Async<> saveMaskRotations();
 
     Setup setup_;
     const Settings& settings_;
@@ -63,9 +62,7 @@ private:
     Passwords passwords_;
     Semaphore file_{"the configuration file", 1};
     std::optional<Reading> lastReading_;
-    MaskRotations maskRotations_;
-    QJsonObject savedRotations_;
-    bool rotationsMayDiffer_ = true;
+    StoredMaskRotations maskRotations_;
     Settings inFile_;    ///< What the file said when it last made sense.
     QByteArray written_; ///< The text written by a save that is not known to have ended.
     bool unsaved_ = false;

@@ -5,7 +5,6 @@
 #include "camera/storage/room.h"
 
 #include <QDir>
-#include <QJsonDocument>
 #include <QStorageInfo>
 
 #include <sys/statvfs.h>
@@ -57,11 +56,7 @@ void KnownDisks::writeNote() const {
     for (const auto& [folder, disk] : disks_)
         known[folder] = QJsonObject{{"mount_point", disk.mountPoint}, {"identity", disk.identity}};
     const QJsonObject note{{"version", 1}, {"data_folder", dataFolder_}, {"disks", known}};
-    try {
-        writeAtomically(notePath(), QJsonDocument(note).toJson());
-    } catch (const Fault& fault) { // A user with no home can still record, and is guarded until the next start.
-        qWarning("watchpost: cannot remember which disk holds the recordings: %s", fault.what());
-    }
+    writeStateOrWarn(notePath(), note, "which disk holds the recordings");
 }
 
 void KnownDisks::review() {

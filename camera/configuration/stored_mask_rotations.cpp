@@ -1,0 +1,36 @@
+#include "camera/configuration/stored_mask_rotations.h"
+
+#include "camera/base/files.h"
+#include "core/thread_pool.h"
+
+#include <QFileInfo>
+
+namespace watchpost {
+
+void StoredMaskRotations::read(const QString& configPath) {
+    if (configPath.isEmpty())
+        return;
+    path_ = stateFileOf("masks", QFileInfo(configPath).absoluteFilePath());
+    rotations_ = MaskRotations(readJsonIfThere(path_).value_or(QJsonObject()));
+    saved_ = rotations_.toJson({});
+}
+
+bool StoredMaskRotations::turnWithCameras(Settings& settings) {
+    mayDiffer_ = true;
+    return rotations_.turnWithCameras(settings);
+}
+
+Async<> StoredMaskRotations::save(const Settings& settings, Budget& limit) {
+    if (!mayDiffer_)
+        co_return;
+    mayDiffer_ = false;
+    const QJsonObject rotations = rotations_.toJson(settings);
+    if (rotations == saved_)
+        co_return;
+    saved_ = rotations;
+    co_await timeout(limit, onPool("the rotations of the privacy masks",
+                                   std::bind_front(&writeStateOrWarn, path_, rotations,
+                                                   "at which rotation the privacy masks were drawn")));
+}
+
+} // namespace watchpost
