@@ -193,6 +193,7 @@ QJsonArray AlertRules::saved() const {
                            {"since", one.report.since},
                            {"warning", one.severity == Severity::Warning},
                            {"told_at", one.toldAt},
+                           {"warned_at", one.warnedAt},
                            {"lasted_ms", one.endedAt ? qint64{toMilliseconds(one.length())} : -1}};
     return all;
 }
@@ -203,13 +204,17 @@ void AlertRules::restore(const QJsonArray& saved) {
         Tracked one{.report = {json["id"].toString(), json["name"].toString(), json["event"].toObject(),
                                json["since"].toInteger()},
                     .toldAt = json["told_at"].toInteger(),
-                    .severity = json["warning"].toBool() ? Severity::Warning : Severity::Failure};
+                    .severity = json["warning"].toBool() ? Severity::Warning : Severity::Failure,
+                    .warnedAt = json["warned_at"].toInteger()};
         // A clock that was set back must not put the trouble's start in the future.
         one.since = now() - Milliseconds(std::max<qint64>(wallTimeNow() - one.report.since, 0));
         if (const qint64 lasted = json["lasted_ms"].toInteger(); lasted >= 0)
             one.endedAt = one.since + Milliseconds(lasted);
         one.seenInThisRun = one.endedAt.has_value();
-        tracked_.insert_or_assign({one.report.event["event"].toString(), one.report.id}, one);
+        // After trouble with the disk, the saved state comes late, and this run may have told of the same trouble.
+        Tracked& tracked = tracked_[{one.report.event["event"].toString(), one.report.id}];
+        if (tracked.toldAt == 0)
+            tracked = one;
     }
     followBoard();
 }
