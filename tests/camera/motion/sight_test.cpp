@@ -60,6 +60,13 @@ TEST_F(Seeing, ACamerasOwnClockInACoveredPictureIsNoSight) {
     EXPECT_EQ(show(withClock, 10), Kind::Dark);
 }
 
+TEST_F(Seeing, ANewCameraThatIsBlackIsToldOfUnlessItShowsATrace) {
+    sight = Sight();
+    EXPECT_EQ(show(black, 10, true), Kind::Dark);
+    sight = Sight();
+    EXPECT_EQ(show(yard / 40, 10), Kind::Dusk);
+}
+
 TEST_F(Seeing, BlurIsBlindness) {
     cv::Mat blurred;
     cv::GaussianBlur(yard, blurred, {}, 4);

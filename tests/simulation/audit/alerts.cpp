@@ -58,6 +58,14 @@ bool isPlainlyUnstable(const Truth& truth, int camera, Period period) {
     return isAlerted(truth, camera, all) && isUndisturbed(truth, all) && !truth(Fact::SlowsWhenIdle, camera).ever(all);
 }
 
+/// Until a camera has shown its view, a grainy black picture may be its night. Only the ledger must then say blind.
+bool hasShownItsView(const Truth& truth, int camera, Time before) {
+    return std::ranges::any_of(truth.delivered, [&](const auto& delivery) {
+        const auto& [frame, arrival] = delivery;
+        return frame.camera == camera && arrival < before && truth(Fact::Covered, camera).at(frame.captured) == 0;
+    });
+}
+
 /// Returns whether the period begins with a visit that cannot leave for a live uplink.
 bool isPlainlyLate(const Truth& truth, int server, Period period) {
     const Period set{period.from - 5s, period.to};
@@ -103,7 +111,8 @@ const std::vector<Alerts::Trouble>& Alerts::troubles() {
         {"camera.blind", "camera.clear", cameraCount, 35s, 90s,
          [](const Truth& truth, int camera, Period period) {
              return isAlerted(truth, camera, period) && truth(Fact::Covered, camera).always(period) &&
-                    truth.wasDelivered(camera, {period.from, period.to - 10s}, 1s);
+                    truth.wasDelivered(camera, {period.from, period.to - 10s}, 1s) &&
+                    hasShownItsView(truth, camera, period.from);
          },
          [](const Truth& truth, int camera, Period period) {
              return truth(Fact::Covered, camera).ever(period) ||
