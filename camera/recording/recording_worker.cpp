@@ -85,6 +85,7 @@ Async<> RecordingWorker::runRecorder() {
         [&]() -> Async<> {
             while (const auto news = co_await channel->receive()) {
                 tell(*news, camera_, archive_);
+                hasSavedSinceProblem_ |= !news->saved.empty();
                 noteWritingProblem(news->trouble, news->ofDisk ? OutageKind::Disk : OutageKind::BadVideo);
             }
         },
@@ -100,6 +101,7 @@ void RecordingWorker::noteWritingProblem(const QString& problem, OutageKind kind
     if (problem.isEmpty())
         return;
     lastWritingProblem_ = now();
+    hasSavedSinceProblem_ = false;
     alarmAtProblem_ = archive_.health.alarm();
     if (writingProblem_.isEmpty()) { // The first cause stays, since each later cause names another file.
         writingProblem_ = problem;
@@ -136,7 +138,8 @@ void RecordingWorker::review(const QString& mainProblem) {
     // The alarm may go on for another reason, such as a lack of room, when the folder is usable again.
     const bool isOutageOver = writingProblem_ == lastOutage_ && archive_.health.outage().isEmpty();
     lastOutage_ = archive_.health.outage();
-    if (diskIsWell || isOutageOver || (calm && (recording() || writingTrouble_ != OutageKind::Disk)))
+    if (diskIsWell || isOutageOver ||
+        (calm && (recording() || hasSavedSinceProblem_ || writingTrouble_ != OutageKind::Disk)))
         writingProblem_.clear();
     noteWritingProblem(archive_.health.outage());
     if (recorder_)

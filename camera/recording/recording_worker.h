@@ -54,6 +54,7 @@ private:
     QString writingProblem_;
     OutageKind writingTrouble_ = OutageKind::Disk;
     TimePoint lastWritingProblem_;
+    bool hasSavedSinceProblem_ = false;
     QString problem_;
 };
 
