@@ -188,7 +188,8 @@ void ClipCutter::followPlan(TimePoint now) {
         record(next);
     }
     if (!unwritten_.empty() && (!clip_ || wanted.decidedTo >= wanted.until)) {
-        closeClip();
+        const auto nextFrame = std::ranges::find_if(unwritten_, [](const Packet& one) { return one.track->video; });
+        closeClip(nextFrame == unwritten_.end() ? nullptr : &*nextFrame);
         unwritten_.clear();
         recordedTo_ = wanted.until;
     }

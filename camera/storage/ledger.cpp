@@ -72,9 +72,11 @@ std::optional<CoverageSpan> runBefore(Index& index, WallTime start) {
 }
 
 void noteClip(Database& index, const StoredFile& clip, Fate fate) {
+    // A frame between two holes needs a length, or a clip of such frames could not be found.
+    constexpr qint64 lengthOfLoneFrame = 100;
     WallTime from = clip.start;
     for (const Hole& hole : clip.holes) {
-        addFootage(index, clip, {from, clip.start + hole.from}, fate);
+        addFootage(index, clip, {from, std::max(clip.start + hole.from, from + lengthOfLoneFrame)}, fate);
         from = clip.start + hole.to;
     }
     addFootage(index, clip, {from, clip.end}, fate);
