@@ -12,6 +12,7 @@
 #include <QtEndian>
 
 #include <filesystem>
+#include <unistd.h>
 
 namespace watchpost {
 namespace {
@@ -37,6 +38,12 @@ void cutTornFragment(const QString& path) {
     // Only the tail of a crash is cut. Damage further in is left for a repair tool.
     if (whole > 0 && whole < file.size() && file.size() - whole < largestPart / 8)
         file.resize(whole);
+}
+
+/// A clip that its writer has left may not be on the disk yet, and the index must not outlast it in a power cut.
+void sync(const QString& path) {
+    if (QFile file(path); file.open(QIODevice::ReadOnly))
+        fdatasync(file.handle());
 }
 
 /// Removes a clip that never got a frame, or lost all in a power cut, and then returns false.
@@ -170,8 +177,11 @@ Reconciled reconcile(Store& store, const QStringList& cameraIds, const std::stop
         if (stop.stop_requested())
             break;
         file.camera = names.value(file.camera, file.camera);
-        if (isStray(store, file) && prepare(store, file))
-            result.recovered.push_back(store.addFound(file, source));
+        if (!isStray(store, file) || !prepare(store, file))
+            continue;
+        if (source == Store::Source::Found)
+            sync(store.pathOf(file));
+        result.recovered.push_back(store.addFound(file, source));
     }
     if (!stop.stop_requested())
         ledger::settleUnfinished(store);
