@@ -44,6 +44,8 @@ LiveSender::Part LiveSender::Queue::next() const {
 }
 
 LiveSender::LiveSender(Setup setup) : setup_(std::move(setup)) {
+    for (Copy& part : setup_.unindexed) // The uplink may have a new server.
+        part.state = Copy::State::Unchecked;
     setup_.events.on<event::LivePartReady>(this, std::bind_front(&LiveSender::take, this));
     // The mode is reported each second. A camera that records no more will never send a part in time.
     setup_.events.on<event::ModeReported>(this, [this](const auto&) {
@@ -158,8 +160,8 @@ Async<> LiveSender::send(Queue& queue, Part part) {
     };
     std::tie(copy.file.bytes, copy.version) = co_await onThread("the server", std::move(put));
     queue.connection = connection;
-    if (unindexed_.size() < mostUnindexed)
-        unindexed_.push_back(copy);
+    if (setup_.unindexed.size() < mostUnindexed)
+        setup_.unindexed.push_back(copy);
     noteSent(queue, *part, copy.file.bytes, now() - start);
 }
 
@@ -194,11 +196,11 @@ void LiveSender::setLateness(Queue& queue, const QString& lateness) {
 /// Indexing is a task of its own, so that a slow disk holds up no part.
 Async<> LiveSender::keepIndexing() {
     while (true) {
-        while (unindexed_.empty())
+        while (setup_.unindexed.empty())
             co_await changed_.wait("a part that has arrived");
-        const std::vector<Copy> parts = unindexed_;
+        const std::vector<Copy> parts = setup_.unindexed;
         if ((co_await attempt(setup_.archive.use([parts](Store& store) { copies::add(store, parts); }))).ok()) {
-            unindexed_.erase(unindexed_.begin(), unindexed_.begin() + std::ssize(parts));
+            setup_.unindexed.erase(setup_.unindexed.begin(), setup_.unindexed.begin() + std::ssize(parts));
             setup_.onIndexed();
         } else {
             co_await sleep(5s, "the disk");

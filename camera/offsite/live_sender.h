@@ -23,6 +23,9 @@ public:
         EventBus& events;
         Budgets& budgets;
         std::shared_ptr<std::atomic<int>> underWay;
+        /// Parts that the server has, and the index not yet. They outlive the sender, which an edit of the uplink
+        /// restarts.
+        std::vector<Copy>& unindexed;
         /// The sender calls this when the index knows of more parts.
         std::function<void()> onIndexed;
     };
@@ -60,7 +63,6 @@ private:
 
     Setup setup_;
     std::map<QString, Queue> queues_; ///< The key is the camera's id.
-    std::vector<Copy> unindexed_;
     bool isLate_ = false;
     Condition changed_;
 };

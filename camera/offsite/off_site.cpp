@@ -22,7 +22,7 @@ OffSiteWorkers::OffSiteWorkers(const Setup& setup)
     if (setup.uplink.live)
         live_.emplace(LiveSender::Setup{setup.uplink, setup.station, safeName(setup.station.stationName()),
                                         setup.archive, setup.events, setup.budgets, setup.livePartsUnderWay,
-                                        noteParts});
+                                        setup.unindexedLiveParts, noteParts});
     setup.events.on<event::ProtectionChanged>(this, [this](const auto&) {
         copies_.noteProtectionChanged();
         backUpSoon();

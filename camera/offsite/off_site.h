@@ -17,6 +17,7 @@ public:
         EventBus& events;
         Budgets& budgets;
         std::shared_ptr<std::atomic<int>> livePartsUnderWay;
+        std::vector<Copy>& unindexedLiveParts;
         std::function<bool()> isOutboxEmpty;
         std::function<void()> onQueued;
         std::function<void()> onProblemChanged;

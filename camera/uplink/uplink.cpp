@@ -117,8 +117,9 @@ Async<> Uplink::run() {
 Async<> Uplink::keepOffSite() {
     const bool hasChanged = std::exchange(hasRun_, true);
     const auto isOutboxEmpty = [this] { return !outboxChanged_ && status_.waiting + status_.parked == 0; };
-    OffSiteWorkers workers({settings_, station_, archive_, events_, budgets_, pacing_.livePartsUnderWay, isOutboxEmpty,
-                            [this] { noteOutboxChanged(); }, [this] { reviewProblem(); }});
+    OffSiteWorkers workers({settings_, station_, archive_, events_, budgets_, pacing_.livePartsUnderWay,
+                            unindexedLiveParts_, isOutboxEmpty, [this] { noteOutboxChanged(); },
+                            [this] { reviewProblem(); }});
     // The index should know the uplink first, but live parts must leave even if the disk has hung.
     for (const TimePoint end = now() + 2s; !isOutboxOpen_ && now() < end;)
         co_await changed_.waitUntil(end, "the outbox");

@@ -4,6 +4,7 @@
 #include "camera/contract/station.h"
 #include "camera/settings/budgets.h"
 #include "camera/storage/archive.h"
+#include "camera/storage/copies.h"
 #include "camera/uplink/upload.h"
 
 #include <QSet>
@@ -68,6 +69,7 @@ private:
     std::optional<QStringList> announced_; ///< The camera ids that the index knows a broker to have been told of.
     bool outboxChanged_ = false;
     bool isOutboxOpen_ = false;
+    std::vector<Copy> unindexedLiveParts_;
     bool hasRun_ = false;
     bool isProblemOffSite_ = false; ///< The announced problem is about the backup or the copies.
     Condition changed_;
