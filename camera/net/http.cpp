@@ -116,8 +116,12 @@ void HttpRequest::upload(QIODevice& content, std::function<bool()> givesWay) {
     upload_ = &content;
     givesWay_ = std::move(givesWay);
     content.seek(0);
+    // Qt gives 0 for a file whose size cannot be read, and a server would gladly store an empty file.
+    const qint64 size = content.size();
+    if (size == 0 && !content.peek(1).isEmpty())
+        throw Fault(Fault::Step::Disk, "cannot read the size of the file");
     set(CURLOPT_UPLOAD, 1L);
-    set(CURLOPT_INFILESIZE_LARGE, curl_off_t{content.size()});
+    set(CURLOPT_INFILESIZE_LARGE, curl_off_t{size});
     set(CURLOPT_READDATA, this);
     set(
         CURLOPT_READFUNCTION,
@@ -261,6 +265,8 @@ void HttpRequest::askSimulatedServer(const std::stop_token& stop) {
     request.address = address_;
     if (upload_)
         request.body = upload_->readAll();
+    if (upload_ && request.body.size() != upload_->size()) // libcurl gives up in the same way.
+        throw Fault(Fault::Step::Disk, "cannot read the file: " + upload_->errorString());
     if (request.method.isEmpty())
         request.method = request.body.isEmpty() ? "GET" : "POST";
     const PlainReply reply = serverSeam(request, stop);

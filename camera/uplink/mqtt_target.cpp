@@ -317,9 +317,10 @@ Async<QString> MqttTarget::send(Delivery delivery) {
         throw Superseded();
     const QByteArray jpeg = co_await onPool("the snapshot", [path = delivery.localPath] {
         QFile file(path);
-        if (!file.open(QIODevice::ReadOnly))
+        QByteArray bytes = file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+        if (file.error() != QFile::NoError)
             throw Refusal(Fault::Step::Disk, "cannot read " + path + ": " + file.errorString(), !file.exists());
-        return file.readAll();
+        return bytes;
     });
     while (!session_) {
         if (!problem_.value_or("").isEmpty())
