@@ -69,7 +69,11 @@ void AlertRules::followBoard() {
         tracked.report.withdrawn = !board_.applies(key);
         if (tracked.seenInThisRun || tracked.report.withdrawn || board_.provenOver(key))
             tracked.endedAt = now();
-        tracked.toldAt = std::max(tracked.toldAt, tracked.warnedAt); // The warning's end is owed.
+        if (tracked.toldAt == 0 &&
+            tracked.warnedAt != 0) { // The warning's end is owed, and the failure is still untold.
+            tracked.toldAt = tracked.warnedAt;
+            tracked.severity = Severity::Warning;
+        }
     }
     std::erase_if(tracked_, [this](const auto& entry) {
         const Tracked& one = entry.second;

@@ -81,6 +81,18 @@ TEST_F(AlertRule, AStandingWarningDoesNotHideAFailureAndAShortFailureDoesNotRepe
     EXPECT_CONTAINS(said.back().text, "does not answer");
 }
 
+TEST_F(AlertRule, AFailureThatFollowsAWarningIsToldAfterARestart) {
+    bus.publish(event::DiskAlarm{"few days fit", Severity::Warning});
+    EXPECT_EQ(pass(1min), "disk.alarm");
+    const event::DiskAlarm failure{"the disk does not answer"};
+    bus.publish(failure);
+    EXPECT_EQ(pass(10s), "");
+    restart();
+    bus.publish(failure);
+    EXPECT_EQ(pass(1min), "disk.alarm");
+    EXPECT_CONTAINS(said.back().text, "does not answer");
+}
+
 TEST_F(AlertRule, AHeldDeletionIsADefaultAlert) {
     bus.publish(event::RetentionPaused{"2.0 hours of footage will be deleted"});
     EXPECT_EQ(pass(1min), "retention.paused");
