@@ -118,7 +118,7 @@ void HttpRequest::upload(QIODevice& content, std::function<bool()> givesWay) {
     content.seek(0);
     // Qt gives 0 for a file whose size cannot be read, and a server would gladly store an empty file.
     const qint64 size = content.size();
-    if (size == 0 && !content.peek(1).isEmpty())
+    if (char first = 0; size == 0 && content.peek(&first, 1) != 0)
         throw Fault(Fault::Step::Disk, "cannot read the size of the file");
     set(CURLOPT_UPLOAD, 1L);
     set(CURLOPT_INFILESIZE_LARGE, curl_off_t{size});
