@@ -21,16 +21,23 @@ bool StoredMaskRotations::turnWithCameras(Settings& settings) {
 }
 
 Async<> StoredMaskRotations::save(const Settings& settings, Budget& limit) {
+    if (!mayDiffer_ || now() < nextTry_)
+        co_return;
+    const QJsonObject rotations = rotations_.toJson(settings);
+    mayDiffer_ = rotations != saved_;
     if (!mayDiffer_)
         co_return;
-    mayDiffer_ = false;
-    const QJsonObject rotations = rotations_.toJson(settings);
-    if (rotations == saved_)
+    auto write = [path = path_, rotations] {
+        writeStateOrWarn(path, rotations, "at which rotation the privacy masks were drawn");
+        return readJsonIfThere(path) == rotations;
+    };
+    nextTry_ = now() + backoff_.next();
+    const bool isWritten = co_await timeout(limit, onPool("the rotations of the privacy masks", std::move(write)));
+    if (!isWritten)
         co_return;
     saved_ = rotations;
-    co_await timeout(limit, onPool("the rotations of the privacy masks",
-                                   std::bind_front(&writeStateOrWarn, path_, rotations,
-                                                   "at which rotation the privacy masks were drawn")));
+    nextTry_ = {};
+    backoff_.reset();
 }
 
 } // namespace watchpost

@@ -2,6 +2,7 @@
 // read-only, and is edited by hand.
 #pragma once
 
+#include "camera/base/backoff.h"
 #include "camera/settings/mask_rotations.h"
 #include "core/task.h"
 #include "core/timeout.h"
@@ -14,7 +15,7 @@ public:
     void read(const QString& configPath);
     /// See MaskRotations::turnWithCameras.
     bool turnWithCameras(Settings& settings);
-    /// Writes only if the rotations have changed.
+    /// Writes only if the rotations have changed. After a failure, a later call tries again.
     Async<> save(const Settings& settings, Budget& limit);
 
 private:
@@ -22,6 +23,8 @@ private:
     MaskRotations rotations_;
     QJsonObject saved_;
     bool mayDiffer_ = true;
+    Backoff backoff_{1s, 1h};
+    TimePoint nextTry_;
 };
 
 } // namespace watchpost

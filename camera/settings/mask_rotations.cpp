@@ -13,6 +13,11 @@ QString urlHashOf(const CameraSettings& camera) {
     return QCryptographicHash::hash(redact(camera.url).toUtf8(), QCryptographicHash::Sha256).toHex();
 }
 
+/// The configuration file keeps four digits of a corner.
+bool isSame(const QPolygonF& one, const QPolygonF& other) {
+    return std::ranges::equal(one, other, [](QPointF a, QPointF b) { return (a - b).manhattanLength() < 3e-4; });
+}
+
 } // namespace
 
 MaskRotations::MaskRotations(const QJsonObject& stored) {
@@ -54,17 +59,26 @@ void MaskRotations::remember(const Settings& settings) {
     newestFirst_.resize(std::min(newestFirst_.size(), mostShapes));
 }
 
+int MaskRotations::turnNeededBy(const QPolygonF& shape, const CameraSettings& camera, const Settings& settings) const {
+    const auto drawn = std::ranges::find_if(newestFirst_, [&](const Drawn& one) {
+        return isSame(one.shape, shape) && (one.cameraId == camera.id() ||
+                                            (one.urlHash == urlHashOf(camera) && !settings.cameraWithId(one.cameraId)));
+    });
+    return drawn == newestFirst_.end() ? 0 : camera.orientation.rotation - drawn->rotation;
+}
+
 bool MaskRotations::turnWithCameras(Settings& settings) {
     bool hasTurned = false;
     for (CameraSettings& camera : settings.cameras) {
+        Shapes inPlace = camera.privacy;
+        std::erase_if(inPlace, [&](const QPolygonF& shape) { return turnNeededBy(shape, camera, settings) != 0; });
         for (QPolygonF& shape : camera.privacy) {
-            const auto drawn = std::ranges::find_if(newestFirst_, [&](const Drawn& one) {
-                return one.shape == shape && (one.cameraId == camera.id() || (one.urlHash == urlHashOf(camera) &&
-                                                                              !settings.cameraWithId(one.cameraId)));
-            });
-            if (drawn == newestFirst_.end() || drawn->rotation == camera.orientation.rotation)
+            const int turn = turnNeededBy(shape, camera, settings);
+            const QPolygonF moved = turned({shape}, turn).front();
+            // Old corners beside their turned form come from no stale editor, so they are a new shape.
+            if (turn == 0 || std::ranges::any_of(inPlace, std::bind_front(&isSame, moved)))
                 continue;
-            shape = turned({shape}, camera.orientation.rotation - drawn->rotation).front();
+            shape = moved;
             hasTurned = true;
         }
     }

@@ -29,6 +29,8 @@ private:
         int rotation = 0;
     };
 
+    [[nodiscard]] int turnNeededBy(const QPolygonF& shape, const CameraSettings& camera,
+                                   const Settings& settings) const;
     void remember(const Settings& settings);
 
     std::deque<Drawn> newestFirst_;

@@ -1,5 +1,6 @@
 #include "camera/video/mask_painter.h"
 
+#include "camera/base/fault.h"
 #include "camera/media/renderer.h"
 
 #include <opencv2/imgproc.hpp>
@@ -12,6 +13,7 @@ namespace watchpost {
 namespace {
 
 constexpr int levelOfMask = 40;
+constexpr int mostUnfitInARow = 8;
 constexpr Duration betweenKeyframes = 1950ms;
 
 } // namespace
@@ -54,7 +56,12 @@ void MaskPainter::followFormat(const Decoded& decoded) {
 
 std::vector<Packet> MaskPainter::paint(const Decoded& decoded) {
     const Packet& source = decoded.source;
-    if (source.track->codec->codec_id == AV_CODEC_ID_MJPEG && !jpegCheck_.passes({source.data->data, source.size()}))
+    const bool isUnfit =
+        source.track->codec->codec_id == AV_CODEC_ID_MJPEG && !jpegCheck_.passes({source.data->data, source.size()});
+    unfitInARow_ = isUnfit ? unfitInARow_ + 1 : 0;
+    if (unfitInARow_ > mostUnfitInARow)
+        throw Fault(Fault::Step::Codec, "the camera's pictures are damaged, so the privacy mask would not fit them");
+    if (isUnfit)
         return {};
     followFormat(decoded);
     AVFrame& copy = *encoder_->copyOf(*decoded.frame);

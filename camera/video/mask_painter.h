@@ -37,6 +37,7 @@ private:
     Stencil stencil_;
     Stencil stencilOfDamaged_;
     JpegCheck jpegCheck_;
+    int unfitInARow_ = 0;
     bool hasHadKeyframe_ = false;
     bool hasErrorInGroup_ = false;
     std::tuple<QSize, int, std::shared_ptr<const Track>> format_; ///< The size, pixel format and track of the source.

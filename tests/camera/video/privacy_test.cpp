@@ -52,6 +52,30 @@ TEST(MaskRotations, AShapeStaysOverItsPlaceThroughARenameANewShapeAndAStaleEdito
     }
 }
 
+TEST(MaskRotations, ANewShapeWithTheOldCornersOfATurnedOneStaysAsTyped) {
+    Settings settings{.cameras = {{.name = "Porch"}}};
+    CameraSettings& camera = settings.cameras.front();
+    camera.privacy = upperLeft;
+    MaskRotations rotations;
+    rotations.turnWithCameras(settings);
+    camera.orientation.rotation = 180;
+    ASSERT_TRUE(rotations.turnWithCameras(settings));
+    camera.privacy.push_back(upperLeft.front());
+    EXPECT_FALSE(rotations.turnWithCameras(settings));
+    EXPECT_EQ(camera.privacy.back(), upperLeft.front());
+}
+
+TEST(MaskRotations, AShapeIsKnownByTheCornersThatTheFileHasRounded) {
+    Settings settings{.cameras = {{.name = "Porch"}}};
+    CameraSettings& camera = settings.cameras.front();
+    camera.privacy = {QPolygonF({{0, 0}, {1.0 / 3, 0}, {0, 1}})};
+    MaskRotations rotations;
+    rotations.turnWithCameras(settings);
+    camera.privacy = {QPolygonF({{0, 0}, {0.3333, 0}, {0, 1}})};
+    camera.orientation.rotation = 180;
+    EXPECT_TRUE(rotations.turnWithCameras(settings));
+}
+
 TEST(MaskRotations, AMaskThatWasRemovedDoesNotTurnALaterOne) {
     Settings settings{.cameras = {{.name = "Porch", .url = "rtsp://porch/", .privacy = upperLeft}}};
     MaskRotations rotations;
@@ -139,6 +163,16 @@ TEST(JpegCheck, PassesTheHarmlessHabitsOfCameras) {
         EXPECT_TRUE(check.passes(jpeg));
     const QByteArray withLeftovers = withBeforeTheEnd(QByteArray(99, 'x'));
     EXPECT_EQ(std::ranges::count_if(std::vector(20, withLeftovers), std::bind_front(&JpegCheck::passes, &check)), 17);
+}
+
+TEST(MaskPainter, GivesUpWithAReasonWhenEveryPictureIsDamaged) {
+    const QByteArray whole = noisyJpeg();
+    const Packet damaged =
+        Packet::ofPicture(Track::of(Track::Picture::Jpeg), QByteArray(whole).remove(whole.size() / 2, 300));
+    MaskPainter painter(upperLeft);
+    for (int picture = 0; picture < 8; ++picture)
+        EXPECT_TRUE(painter.paint({.source = damaged}).empty());
+    EXPECT_THROW(painter.paint({.source = damaged}), Fault);
 }
 
 class Privacy : public ServedStationTest {
