@@ -111,8 +111,7 @@ void Index::tickClock() {
     try {
         if (hasStepped)
             saveClock(*database_, clock_);
-    } catch (
-        const Fault&) { // NOLINT(bugprone-empty-catch): the next sweep saves the clock too, and reports its trouble.
+    } catch (const Fault&) { // NOLINT(bugprone-empty-catch): the next sweep saves it too, and reports trouble.
     }
 }
 
