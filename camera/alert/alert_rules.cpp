@@ -69,8 +69,8 @@ void AlertRules::followBoard() {
         tracked.report.withdrawn = !board_.applies(key);
         if (tracked.seenInThisRun || tracked.report.withdrawn || board_.provenOver(key))
             tracked.endedAt = now();
-        if (tracked.toldAt == 0 &&
-            tracked.warnedAt != 0) { // The warning's end is owed, and the failure is still untold.
+        // The warning's end is owed, and the failure is still untold.
+        if (tracked.toldAt == 0 && tracked.warnedAt != 0) {
             tracked.toldAt = tracked.warnedAt;
             tracked.severity = Severity::Warning;
         }
