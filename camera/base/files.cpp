@@ -78,11 +78,13 @@ QString stateFileOf(const QString& kind, const QString& subject) {
            hash.toHex().left(16) + ".json";
 }
 
-void writeStateOrWarn(const QString& path, const QJsonObject& state, const char* what) {
+bool writeStateOrWarn(const QString& path, const QJsonObject& state, const char* what) {
     try {
         writeAtomically(path, QJsonDocument(state).toJson());
+        return true;
     } catch (const Fault& fault) {
         qWarning("watchpost: cannot remember %s: %s", what, fault.what());
+        return false;
     }
 }
 

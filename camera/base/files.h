@@ -14,9 +14,9 @@ enum class Readers : std::uint8_t { Owner, Usual };
 /// Returns the path of a file in the user's state folder that is about `subject`, such as a path or a URL. The file's
 /// name does not reveal the subject.
 [[nodiscard]] QString stateFileOf(const QString& kind, const QString& subject);
-/// Only warns if the file cannot be written, since a user with no home can still record. `what` follows "cannot
-/// remember".
-void writeStateOrWarn(const QString& path, const QJsonObject& state, const char* what);
+/// Returns whether the file was written. A failure only warns, since a user with no home can still record. `what`
+/// follows "cannot remember".
+bool writeStateOrWarn(const QString& path, const QJsonObject& state, const char* what);
 
 void makeFolderOf(const QString& path);
 /// Makes a new file's name survive a power cut.

@@ -28,8 +28,7 @@ Async<> StoredMaskRotations::save(const Settings& settings, Budget& limit) {
     if (!mayDiffer_)
         co_return;
     auto write = [path = path_, rotations] {
-        writeStateOrWarn(path, rotations, "at which rotation the privacy masks were drawn");
-        return readJsonIfThere(path) == rotations;
+        return writeStateOrWarn(path, rotations, "at which rotation the privacy masks were drawn");
     };
     nextTry_ = now() + backoff_.next();
     const bool isWritten = co_await timeout(limit, onPool("the rotations of the privacy masks", std::move(write)));
