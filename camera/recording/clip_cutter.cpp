@@ -210,6 +210,10 @@ void ClipCutter::record(const Packet& packet) {
     }
     if (!clip_)
         return;
+    if (packet.track->video && packet.track != clip_->video) {
+        clip_->video = packet.track;
+        clip_->writer->noteNewConnection();
+    }
     const Duration before = clip_->writer->newestFrame();
     clip_->writer->write(packet);
     const Duration after = clip_->writer->newestFrame();

@@ -52,6 +52,7 @@ private:
         VideoFormat format;
         Packet first;
         std::optional<ClipWriter> writer;
+        std::shared_ptr<const Track> video; ///< Each connection has a track of its own.
         TimePoint syncedAt = TimePoint::min();
     };
 

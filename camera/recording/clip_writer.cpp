@@ -151,6 +151,11 @@ void ClipWriter::write(const Packet& packet) {
     }
 }
 
+void ClipWriter::noteNewConnection() {
+    videoTimeline_.forgetStamp();
+    audioTimeline_.forgetStamp();
+}
+
 /// In an open group of pictures, the frames that follow the keyframe are shown before it. The clip begins with them.
 void ClipWriter::makeRoomForLeadingFrames() {
     lead_ = std::max<qint64>(-std::ranges::min(held_, {}, &Held::ticks).ticks, 0);

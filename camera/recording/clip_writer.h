@@ -21,6 +21,8 @@ public:
     ClipWriter(QByteArray& stream, const Packet& keyframe, const VideoFormat& format);
 
     void write(const Packet& packet);
+    /// The packets that follow are another connection's, whose stamps do not follow from the earlier ones.
+    void noteNewConnection();
     /// Hands the file all but the last few frames, whose durations are not yet known.
     void flush(TimePoint now);
     /// Hands over all but the last frame, which is right only for video whose frames come in the order of showing.

@@ -30,6 +30,8 @@ public:
         highest_ = std::max(highest_.value_or(time), time);
         return time_ = time;
     }
+    /// The next packet's stamp counts from another beginning, so its arrival places it.
+    void forgetStamp() { stamp_.reset(); }
 
 private:
     std::optional<double> stamp_;
