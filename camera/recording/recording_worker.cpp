@@ -102,7 +102,6 @@ void RecordingWorker::noteWritingProblem(const QString& problem, OutageKind kind
         return;
     lastWritingProblem_ = now();
     hasSavedSinceProblem_ = false;
-    alarmAtProblem_ = archive_.health.alarm();
     if (writingProblem_.isEmpty()) { // The first cause stays, since each later cause names another file.
         writingProblem_ = problem;
         writingTrouble_ = kind;
@@ -132,9 +131,7 @@ bool RecordingWorker::recording() const { return recorder_ && recorder_->recordi
 
 void RecordingWorker::review(const QString& mainProblem) {
     const bool calm = now() - lastWritingProblem_ > provenAfter;
-    // An alarm keeps its first cause until it is lowered, so one with another cause is a new alarm.
-    const QString& alarm = archive_.health.alarm();
-    const bool diskIsWell = writingTrouble_ == OutageKind::Disk && (alarm.isEmpty() || alarm != alarmAtProblem_);
+    const bool diskIsWell = writingTrouble_ == OutageKind::Disk && !archive_.health.isFailing();
     // The alarm may go on for another reason, such as a lack of room, when the folder is usable again.
     const bool isOutageOver = writingProblem_ == lastOutage_ && archive_.health.outage().isEmpty();
     lastOutage_ = archive_.health.outage();

@@ -49,7 +49,6 @@ private:
     Shapes privacy_;
     RecordingPlan plan_;
     bool asleep_ = false;
-    QString alarmAtProblem_;
     QString lastOutage_;
     QString writingProblem_;
     OutageKind writingTrouble_ = OutageKind::Disk;

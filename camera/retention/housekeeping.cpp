@@ -150,9 +150,20 @@ void Housekeeping::tellOf(const Swept& swept) {
         events_.publish(event::FileDropped{cameraOf(file), archive_.store()->pathOf(file),
                                            "deleted for lack of space before it was uploaded"});
     if (!swept.alarm.isEmpty())
-        archive_.health.raiseAlarm(swept.alarm);
+        raiseAlarmOf(swept);
     if (!swept.more)
         archive_.health.setWarning(swept.warning);
+}
+
+void Housekeeping::raiseAlarmOf(const Swept& swept) {
+    DiskHealth& health = archive_.health;
+    const bool wasFailing = health.isFailing();
+    if (swept.hasRoom)
+        health.raiseAlarmWithRoomLeft(swept.alarm);
+    else
+        health.raiseAlarm(swept.alarm);
+    if (wasFailing && !health.isFailing()) // The failure may have left a clip that the index does not know.
+        archive_.store()->index.needsReconciling = true;
 }
 
 void Housekeeping::tellOfNotice(const Swept& swept) {

@@ -41,6 +41,7 @@ private:
     /// The caller must hold a permit of `sweeping_`.
     Async<Swept> sweep(Answer given);
     void tellOf(const Swept& swept);
+    void raiseAlarmOf(const Swept& swept);
     void tellOfNotice(const Swept& swept);
     [[nodiscard]] bool indexIsComplete() const { return reconciledOpening_ == archive_.store()->index.openings(); }
     [[nodiscard]] CameraRef cameraOf(const StoredFile& file) const {

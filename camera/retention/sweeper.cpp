@@ -96,6 +96,7 @@ Sweeper::Outcome Sweeper::sweep(Store& store, Retention::Input input, const std:
     inventory.rolls = input.rolls;
     inventory.stopCutting = stopCutting;
     Outcome outcome{retention_.sweep(inventory, clock_, input)};
+    outcome.swept.hasRoom = std::ranges::none_of(inventory.disks, &Room::isFull);
     inventory.forgetErased();
     const QString troubleAfter = save(store, agreedBefore, stateBefore);
 

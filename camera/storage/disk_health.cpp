@@ -4,6 +4,11 @@
 #include "core/thread.h"
 
 namespace watchpost {
+namespace {
+
+constexpr Duration calmAfter = 12s;
+
+} // namespace
 
 Async<> DiskHealth::checked() {
     while (!checked_)
@@ -26,19 +31,34 @@ void DiskHealth::noteTrouble(const std::exception_ptr& error, TimePoint since) {
         raiseAlarm(fault->what());
 }
 
-void DiskHealth::raiseAlarm(const QString& cause) {
-    lastTrouble_ = now();
-    if (alarm_.isEmpty()) {
+void DiskHealth::show(const QString& cause) {
+    if (alarm_ != cause) {
         alarm_ = cause;
         events_.publish(event::DiskAlarm{cause});
     }
 }
 
+void DiskHealth::raiseAlarm(const QString& cause) {
+    lastTrouble_ = now();
+    lastFailure_ = now();
+    if (alarm_.isEmpty())
+        show(cause);
+}
+
+void DiskHealth::raiseAlarmWithRoomLeft(const QString& cause) {
+    lastTrouble_ = now();
+    const bool hasFailurePassed = lastFailure_ && now() - *lastFailure_ >= calmAfter;
+    if (hasFailurePassed)
+        lastFailure_.reset();
+    if (alarm_.isEmpty() || hasFailurePassed)
+        show(cause);
+}
+
 bool DiskHealth::lowerAlarmIfCalm() {
-    constexpr Duration calmAfter = 12s;
     if (alarm_.isEmpty() || now() - lastTrouble_ < calmAfter)
         return false;
     alarm_.clear();
+    lastFailure_.reset();
     events_.publish(warning_.isEmpty() ? Event(event::DiskOk{}) : event::DiskAlarm{warning_, Severity::Warning});
     return true;
 }

@@ -19,6 +19,11 @@ public:
     void noteStoodStill() { stoodStillUntil_ = now(); }
     /// The first cause stays on show until the alarm is lowered.
     void raiseAlarm(const QString& cause);
+    /// Is for trouble that fails no write, such as too much protected footage. Its cause takes the place of a failure
+    /// that has passed.
+    void raiseAlarmWithRoomLeft(const QString& cause);
+    /// Whether the alarm is on because the disk has failed or is full.
+    [[nodiscard]] bool isFailing() const { return lastFailure_.has_value(); }
     /// Returns whether the alarm was lowered.
     bool lowerAlarmIfCalm();
     /// A warning is trouble that does not keep anything from being written. It is published as an alarm, unless a real
@@ -36,12 +41,14 @@ public:
 
 private:
     [[nodiscard]] QString noAnswer() const { return "the disk does not answer: " + folder_; }
+    void show(const QString& cause);
 
     QString folder_;
     EventBus& events_;
     QString alarm_;
     QString warning_;
     TimePoint lastTrouble_;
+    std::optional<TimePoint> lastFailure_;
     TimePoint stoodStillUntil_ = TimePoint::min();
     bool checked_ = false;
     Condition checks_;
