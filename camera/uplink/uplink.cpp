@@ -16,6 +16,7 @@ namespace {
 constexpr Duration delayAfterDiskTrouble = 5s;
 constexpr Duration firstRetryOfParked = 15s;
 constexpr Duration rarestRetryOfParked = 1h;
+constexpr std::size_t mostUnindexed = 1000;
 
 } // namespace
 
@@ -149,19 +150,45 @@ Async<> Uplink::readOutbox() {
         }
         outboxChanged_ = false;
         co_await withdrawGoneCameras();
+        co_await indexEarlierUploads();
         takenSinceReading_.clear();
+        for (const Sent& sent : unindexed_)
+            takenSinceReading_ << sent.file.path;
         for (const auto& [path, upload] : uploads_)
             takenSinceReading_ << path;
+        const int mostNext = (2 * mostAtOnce) + static_cast<int>(unindexed_.size());
         const auto summary =
-            co_await archive_.use([id](Store& store) { return outbox::summary(store, id, 2 * mostAtOnce); });
+            co_await archive_.use([id, mostNext](Store& store) { return outbox::summary(store, id, mostNext); });
         isOutboxOpen_ = true;
         status_ = {settings_.name, summary.waiting, summary.parked, status_.sent, summary.parkedReason};
         next_.assign(summary.next.begin(), summary.next.end());
         std::erase_if(next_, [this](const StoredFile& file) { return takenSinceReading_.contains(file.path); });
         forgetProblemOfGoneFiles();
         reviewProblem();
-        while (!outboxChanged_)
+        const TimePoint nextTry = now() + delayAfterDiskTrouble;
+        while (!outboxChanged_ && !unindexed_.empty() && now() < nextTry)
+            co_await changed_.waitUntil(nextTry, "the disk");
+        while (!outboxChanged_ && unindexed_.empty())
             co_await changed_.wait("a change");
+    }
+}
+
+Async<bool> Uplink::tryToIndex(Sent sent) {
+    const Result<> indexed = co_await attempt(archive_.use([sent](Store& store) {
+        copies::add(store, sent.copies);
+        outbox::markSent(store, sent.uplink, sent.file);
+    }));
+    if (indexed.ok() && offSite_)
+        offSite_->noteSent();
+    co_return indexed.ok();
+}
+
+Async<> Uplink::indexEarlierUploads() {
+    while (!unindexed_.empty()) {
+        const bool isIndexed = co_await tryToIndex(unindexed_.front());
+        if (!isIndexed)
+            co_return;
+        unindexed_.pop_front();
     }
 }
 
@@ -190,7 +217,7 @@ Async<> Uplink::withdrawGoneCameras() {
 
 bool Uplink::mayTakeNext(bool first) const {
     const bool serverIsWell = pacing_.problem && pacing_.problem->isEmpty();
-    return !next_.empty() && (first || serverIsWell) &&
+    return !next_.empty() && (first || serverIsWell) && unindexed_.size() < mostUnindexed &&
            (next_.front().kind != FileKind::Clip || clipsUnderWay_ < mostClipsAtOnce);
 }
 
@@ -234,7 +261,7 @@ Async<> Uplink::retryParked() {
             pacing_.livePartsUnderWay}; // A file that the server will never take must not slow down the others.
     const auto readNext = [id = settings_.id()](Store& store) { return outbox::nextParked(store, id); };
     while (const std::optional<StoredFile> file = co_await archive_.use(readNext)) {
-        if (!co_await deliver(*file, pacing))
+        if (!unindexed_.empty() || !co_await deliver(*file, pacing))
             co_return;
         if (pacing_.refused && pacing.problem)
             pacing_.problem = pacing.problem; // The server takes files again, though no new file has shown that.
@@ -260,17 +287,14 @@ Async<bool> Uplink::deliver(StoredFile file, Pacing& pacing) {
     if (ending.ok() || ending.errorAs<Superseded>()) {
         status_.sent += ending.ok() ? 1 : 0;
         events_.publish(ending.ok() ? Event(event::UploadDone{name, path}) : event::UploadSkipped{name, path});
-        std::vector<Copy> made;
+        Sent sent{id, file};
         if (keepsFiles())
-            made.push_back({file, id, safeName(station_.stationName()),
-                            clips > 0 ? Copy::State::Unchecked : Copy::State::Checked, upload.version()});
-        co_await archive_.use([id, file, made](Store& store) {
-            copies::add(store, made);
-            outbox::markSent(store, id, file);
-        });
-        if (offSite_)
-            offSite_->noteSent();
-        co_return true;
+            sent.copies.push_back({file, id, safeName(station_.stationName()),
+                                   clips > 0 ? Copy::State::Unchecked : Copy::State::Checked, upload.version()});
+        const bool isIndexed = co_await tryToIndex(sent);
+        if (!isIndexed)
+            unindexed_.push_back(std::move(sent));
+        co_return isIndexed;
     }
     if (ending.errorAs<Refusal>()) {
         const QString reason = explain(ending.error());

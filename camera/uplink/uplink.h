@@ -33,6 +33,13 @@ public:
     [[nodiscard]] UplinkStatus status() const;
 
 private:
+    /// A file that the server has taken. A broker keeps no copy.
+    struct Sent {
+        QString uplink;
+        StoredFile file;
+        std::vector<Copy> copies;
+    };
+
     /// Looks after the backup, the live parts and the files on the server.
     Async<> keepOffSite();
     [[nodiscard]] bool keepsFiles() const { return !settings_.isBroker() && settings_.origin != Origin::Demo; }
@@ -47,6 +54,9 @@ private:
     Async<> retryParked();
     /// Returns whether the file has left the outbox.
     Async<bool> deliver(StoredFile file, Pacing& pacing);
+    /// Returns whether the index has taken it.
+    Async<bool> tryToIndex(Sent sent);
+    Async<> indexEarlierUploads();
     void noteOutboxChanged();
     void reviewProblem();
     void forgetProblemOfGoneFiles();
@@ -65,6 +75,7 @@ private:
     std::deque<StoredFile> next_;
     std::map<QString, Upload*> uploads_; ///< The key is the file's path.
     QSet<QString> takenSinceReading_;
+    std::deque<Sent> unindexed_; ///< A full or failing disk still lists these in the outbox.
     int clipsUnderWay_ = 0;
     std::optional<QStringList> announced_; ///< The camera ids that the index knows a broker to have been told of.
     bool outboxChanged_ = false;

@@ -82,6 +82,29 @@ TEST(WholeStation, TellsOfADiskThatFailsAndRecordsAgainOnceItIsWell) {
     EXPECT_EQ(home.timeCalled(Coverage::Recorded, visit), 20s);
 }
 
+TEST(WholeStation, SendsEachFileOnceThoughAFullDiskCannotNoteIt) {
+    SimulatedHome home;
+    home.change([](Settings& settings) { settings.storage.freeGigabytes = 0; });
+    home.set(Fact::Unreachable, 1);
+    for (int visit = 0; visit < 8; ++visit) {
+        home.pass(30s);
+        home.letSomebodyWalk();
+    }
+    home.pass(30s);
+    const auto saved = home.events.count("clip.saved") + home.events.count("snapshot.saved");
+    ASSERT_EQ(saved, 16);
+    home.world.disk.leaveFree(0);
+    home.set(Fact::DiskCrowded, 1);
+    home.set(Fact::Unreachable, 0);
+    home.pass(2min);
+    EXPECT_EQ(home.events.count("disk.alarm"), 1);
+    EXPECT_EQ(home.events.count("upload.done"), saved);
+    home.set(Fact::DiskCrowded, 0);
+    home.pass(2min);
+    EXPECT_EQ(home.events.count("upload.done"), saved);
+    EXPECT_EQ(home.station.status().uplinks.front().waiting, 0);
+}
+
 TEST(WholeStation, TellsOfEachStallOnceAndRecordsOnEitherSideOfIt) {
     SimulatedHome home;
     home.set(Fact::FramePause, 100);
