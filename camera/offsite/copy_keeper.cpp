@@ -2,6 +2,7 @@
 
 #include "camera/offsite/backup_worker.h"
 #include "camera/offsite/copy_questions.h"
+#include "camera/storage/ledger.h"
 #include "camera/storage/outbox.h"
 #include "core/sleep.h"
 
@@ -256,6 +257,7 @@ Async<bool> CopyKeeper::removeIfUnwanted(Copy copy) {
                 throw;
         }
         noteRemoval(*store, copy, wasThere, server);
+        ledger::sync(*store); // After a power cut, the ledger would offer a copy that is gone.
         return true;
     };
     const Result<bool> removed = co_await attempt(calls_.run(std::move(work)));

@@ -2,6 +2,7 @@
 
 #include "camera/base/secrets.h"
 #include "camera/offsite/backup_merge.h"
+#include "camera/offsite/comparison.h"
 #include "camera/offsite/restored_settings.h"
 #include "camera/offsite/server_replies.h"
 #include "camera/storage/protection.h"
@@ -130,6 +131,16 @@ QStringList describeLosses(const Losses& losses, const RangeSet<TimeRange>& lost
     return pieces.mid(0, mostNamed) + others;
 }
 
+/// The old station may have taken a passing 404 for a loss, just before it was lost itself.
+void askAboutMissingCopies(Store& store, const QString& uplink, RemoteFolder& server) try {
+    constexpr int mostAsked = 20;
+    for (const Copy& copy : copies::inState(store, uplink, Copy::State::Missing, 0, mostAsked)) {
+        if (seenIn(server.ask(copy.remotePath()), copy.file, true) == Seen::Whole)
+            copies::notePresent(store, copy);
+    }
+} catch (const Fault&) { // NOLINT(bugprone-empty-catch): the restored station asks about the rest.
+}
+
 } // namespace
 
 Restored restoreStation(Store& store, const RestoreRequest& request, const Progress& progress,
@@ -164,6 +175,7 @@ Restored restoreStation(Store& store, const RestoreRequest& request, const Progr
     }
     uplinkRows::noteRestored(store,
                              *std::ranges::find(restored.settings.uplinks, restored.uplink, &UplinkSettings::id));
+    askAboutMissingCopies(store, restored.uplink, server);
 
     QStringList remarks = describeLosses(search.losses, merged.lostHours);
     if (!remarks.isEmpty())
