@@ -115,7 +115,8 @@ Async<> CoverageTracker::save() {
     std::vector<ledger::CameraState> states = ended_;
     for (const auto& [camera, span] : open_)
         states.emplace_back(ledger::CameraState{camera, span}).span.to = present;
-    const bool sync = now() - syncLedgerAfter > syncedAt_ && run_.trouble != OutageKind::Shutdown;
+    const bool isSyncDue = now() - syncLedgerAfter > syncedAt_ || runsEnded > 0;
+    const bool sync = isSyncDue && run_.trouble != OutageKind::Shutdown;
     syncedAt_ = sync ? now() : syncedAt_;
     auto saving = std::exchange(unsavedFindings_, {});
     auto keepUnsaved = qScopeGuard([&] { unsavedFindings_.merge(saving); });

@@ -221,6 +221,11 @@ CoverageSpan explainIdle(const CoverageSpan& span, const CoverageSpan* before, c
         return *after;
     if (span.length() <= seam && (hasEvidence(before) || hasEvidence(after)))
         return hasEvidence(before) ? *before : *after;
+    if (before && before->state == Coverage::Off && hasFootage(after) && span.length() <= coverageMargin)
+        return {.state = Coverage::NotRunning,
+                .trouble = OutageKind::Starting,
+                .missed = true,
+                .reason = "recording had just been switched on, and waited for the camera's next keyframe"};
     return {.state = Coverage::Fault,
             .trouble = OutageKind::Unexplained,
             .missed = true,

@@ -190,12 +190,20 @@ private:
                        ? "the station is connecting only after a start or an edit"
                        : nullptr;
         }
+        if (says("next keyframe")) {
+            const Time group = of(Fact::FramePause).spanAt(time_) * of(Fact::FramesInGroup).at(time_);
+            return truth_.isOnDuty(camera_, around(time_, editLag() + group, 0s))
+                       ? "a keyframe is awaited only after recording is switched on"
+                       : nullptr;
+        }
         // A power cut takes more of a clip that holds no event, and a disk in trouble takes the ledger's last rows.
         const Period run = watching.steadyAround(time_);
         const Period end = around(watching.at(time_) != 0 ? run.to : run.from, 1s, 5s);
         const bool wasUnsaved = truth_.anyOf(diskTroubles, {std::min(time_, end.from) - 30s, end.to});
         // What a kill has left unsynced is still at the mercy of a power cut soon afterwards.
-        const Period exposed{end.from, end.to + (truth_(Fact::Killed).ever(end) ? 30s : 0s)};
+        // So is what a sleep has left unsynced, until the first save after it.
+        const Time awake = truth_(Fact::Asleep).ever(end) ? watching.steadyAround(run.to + 1ms).to + 2s : end.to;
+        const Period exposed{end.from, std::max(awake, end.to + (truth_(Fact::Killed).ever(end) ? 30s : 0s))};
         const Time slack = truth_(Fact::PowerCut).ever(exposed) ? 15s : truth_(Fact::Killed).ever(end) ? 5s : 1s;
         if (watching.always(around(time_, truth_(Fact::Asleep).ever({time_ - 3s, time_}) ? 3s : 1s,
                                    slack + unheard + truth_.longestPause(camera_))) &&
