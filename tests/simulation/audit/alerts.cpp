@@ -157,9 +157,11 @@ const std::vector<Alerts::Trouble>& Alerts::troubles() {
              // A server that has lost files, or refused some, is tried again at intervals of up to an hour, for a day.
              const std::array lasting{Fact::LostFiles,  Fact::Swallowing,      Fact::Denying,
                                       Fact::Forbidding, Fact::RefusingDeletes, Fact::Tearing};
+             // A lost index cannot be mended from the backup with another passphrase, or into a damaged protected.json.
+             const std::array obstaclesToMending{Fact::Passphrase, Fact::StateDamaged};
              return mayHaveServerTrouble(truth, server, period) || truth.anyOf(lasting, upTo(period.to), server) ||
                     truth(Fact::FileTaken).ever(period) ||
-                    (truth(Fact::Passphrase).ever(period) && truth.anyOf(indexLosses, upTo(period.to)));
+                    (truth.anyOf(obstaclesToMending, period) && truth.anyOf(indexLosses, upTo(period.to)));
          }},
         {"offsite.late", "offsite.ok", uplinkCount, 20s, 45s, isPlainlyLate,
          [](const Truth& truth, int server, Period period) {

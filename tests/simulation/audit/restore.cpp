@@ -57,13 +57,14 @@ bool mayBeUnlisted(const Truth& truth, int server, const std::string& path, Peri
 
 bool isUnknowable(const Truth& truth, const Archive& archive, int server, const Archive::Copy& copy) {
     const Frame& first = *copy.frames.begin();
-    // The first pauses of a camera that slows when idle count as holes.
-    const bool isAllHoles = truth(Fact::SlowsWhenIdle, first.camera).at(first.captured) != 0 && copy.frames.size() < 6;
     // An upload that was never confirmed, or never noted, cannot be tried again once its file has had to make room.
-    const bool isUnnoted = truth(Fact::Unconfirming, server).at(copy.stored) != 0 ||
+    const Period full = truth(Fact::DiskCrowded).steadyAround(copy.stored);
+    const bool stopsWhileFull =
+        truth(Fact::DiskCrowded).at(copy.stored) != 0 && !truth(Fact::Watching).always({copy.stored, full.to + 6s});
+    const bool isUnnoted = truth(Fact::Unconfirming, server).at(copy.stored) != 0 || stopsWhileFull ||
                            truth(Fact::PowerCut).ever(around(copy.stored, 0s, 5s));
     const auto holdsIt = [&](const auto& gone) { return gone.second.contains(first); };
-    return isAllHoles || (isUnnoted && std::ranges::any_of(archive.gone, holdsIt));
+    return isUnnoted && std::ranges::any_of(archive.gone, holdsIt);
 }
 
 } // namespace
@@ -135,7 +136,10 @@ void checkRestore(const RestoredStation& restored, const Truth& truth, const Arc
             return lineOf(frame).state == "recorded" || !truth.hasOneReading(frame.captured);
         };
         verdict.reach("a restore is checked for its clips");
-        if (std::ranges::none_of(copy.frames, isGiven))
+        // The first pauses of a camera that slows when idle count as holes, which leaves the ledger only instants.
+        const bool isListedWithHoles = truth(Fact::SlowsWhenIdle, middle.camera).at(middle.captured) != 0 &&
+                                       restored.copies.contains(path.substr(path.rfind('/') + 1));
+        if (std::ranges::none_of(copy.frames, isGiven) && !isListedWithHoles)
             verdict.fail("a restore has every clip that the server holds", describe(middle)
                                                                                .append(" reads ")
                                                                                .append(lineOf(middle).state)

@@ -15,6 +15,7 @@ struct RestoredStation {
     std::string error; ///< Why the restore has failed, if it has.
     std::set<int> cameras;
     std::vector<Range> protectedRanges;
+    std::set<std::string> copies; ///< The names of the files that the index knows a server to have.
     Ledger ledger;
 };
 

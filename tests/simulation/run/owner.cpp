@@ -4,6 +4,7 @@
 #include "camera/settings/config_file.h"
 #include "camera/storage/ledger_reader.h"
 #include "camera/storage/protection.h"
+#include "camera/storage/stored_values.h"
 #include "core/finally.h"
 #include "tests/simulation/run/config_text.h"
 
@@ -241,6 +242,8 @@ audit::RestoredStation Owner::restoreInto(const QString& dataFolder, int server)
         restored.cameras.insert(cameraWithId(id));
     for (const ProtectedRange& one : protection::read(dataFolder))
         restored.protectedRanges.push_back({cameraWithId(one.camera), one.range.from, one.range.to});
+    for (const QVariantList& row : store.index.query("SELECT path FROM copies WHERE state != " SQL_MISSING))
+        restored.copies.insert(row[0].toString().section('/', -1).toStdString());
     restored.ledger = readLedger(dataFolder);
     return restored;
 } catch (const Fault& fault) {
