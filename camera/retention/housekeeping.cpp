@@ -158,7 +158,7 @@ void Housekeeping::tellOf(const Swept& swept) {
 void Housekeeping::raiseAlarmOf(const Swept& swept) {
     DiskHealth& health = archive_.health;
     const bool wasFailing = health.isFailing();
-    if (swept.hasRoom)
+    if (swept.isDiskWritable)
         health.raiseAlarmWithRoomLeft(swept.alarm);
     else
         health.raiseAlarm(swept.alarm);

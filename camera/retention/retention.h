@@ -22,8 +22,8 @@ struct Swept {
     std::vector<StoredFile> unsent; ///< These files were deleted though an uplink still wanted them.
     QString alarm;
     QString warning;
-    bool hasRoom = true; ///< No disk is too full for a new clip.
-    bool more = false;   ///< There is more to delete than one round does.
+    bool isDiskWritable = true; ///< No disk is too full for a new clip, and no write or deletion has failed.
+    bool more = false;          ///< There is more to delete than one round does.
 };
 
 /// Make one `Retention` for each run of the station.

@@ -96,10 +96,11 @@ Sweeper::Outcome Sweeper::sweep(Store& store, Retention::Input input, const std:
     inventory.rolls = input.rolls;
     inventory.stopCutting = stopCutting;
     Outcome outcome{retention_.sweep(inventory, clock_, input)};
-    outcome.swept.hasRoom = std::ranges::none_of(inventory.disks, &Room::isFull);
     inventory.forgetErased();
     const QString troubleAfter = save(store, agreedBefore, stateBefore);
 
+    outcome.swept.isDiskWritable =
+        std::ranges::none_of(inventory.disks, &Room::isFull) && inventory.trouble.isEmpty() && troubleAfter.isEmpty();
     for (const QString& trouble : {inventory.trouble, troubleBefore, troubleAfter}) {
         if (outcome.swept.alarm.isEmpty())
             outcome.swept.alarm = trouble;
