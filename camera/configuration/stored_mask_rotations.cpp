@@ -17,6 +17,7 @@ void StoredMaskRotations::read(const QString& configPath) {
 
 bool StoredMaskRotations::turnWithCameras(Settings& settings) {
     mayDiffer_ = true;
+    nextTry_ = {};
     return rotations_.turnWithCameras(settings);
 }
 
