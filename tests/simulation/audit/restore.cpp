@@ -60,7 +60,8 @@ bool isUnknowable(const Truth& truth, const Archive& archive, int server, const 
     // An upload that was never confirmed, or never noted, cannot be tried again once its file has had to make room.
     const Period full = truth(Fact::DiskCrowded).steadyAround(copy.stored);
     const bool stopsWhileFull =
-        truth(Fact::DiskCrowded).at(copy.stored) != 0 && !truth(Fact::Watching).always({copy.stored, full.to + 6s});
+        truth(Fact::DiskCrowded).at(copy.stored) != 0 &&
+        truth.anyOf(std::array{Fact::ShutDown, Fact::Killed, Fact::PowerCut}, {copy.stored, full.to + 6s});
     const bool isUnnoted = truth(Fact::Unconfirming, server).at(copy.stored) != 0 || stopsWhileFull ||
                            truth(Fact::PowerCut).ever(around(copy.stored, 0s, 5s));
     const auto holdsIt = [&](const auto& gone) { return gone.second.contains(first); };
