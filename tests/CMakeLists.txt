@@ -30,7 +30,7 @@ file(GLOB_RECURSE product_tests CONFIGURE_DEPENDS app/*.cpp camera/*.cpp ui/*.cp
 watchpost_add_tests(product_tests
     SOURCES ${product_tests}
         support/cameras.cpp support/main.cpp support/odd_camera.cpp support/onvif_device.cpp support/onvif_events.cpp
-        support/station_fixture.cpp support/tcp_server.cpp support/tsan.cpp support/waiting.cpp
+        support/sanitizers.cpp support/station_fixture.cpp support/tcp_server.cpp support/waiting.cpp
     LIBRARIES watchpost_ui watchpost_camera Qt6::Test
     HEADERS <QApplication> <QComboBox> <QJsonObject> <QLabel> <QProcess> <QTemporaryDir> <coroutine> <thread>)
 add_library(test-hangs MODULE support/hangs.cpp)

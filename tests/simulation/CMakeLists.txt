@@ -27,6 +27,6 @@ endforeach()
 # A simulated day takes long under a sanitizer, so these tests get more time than the others.
 file(GLOB tests CONFIGURE_DEPENDS *_test.cpp)
 watchpost_add_tests(simulation_tests
-    SOURCES ${tests} ../support/main.cpp ../support/waiting.cpp ../support/tsan.cpp
+    SOURCES ${tests} ../support/main.cpp ../support/waiting.cpp ../support/sanitizers.cpp
     LIBRARIES simulator watchpost_ui
     PROPERTIES TIMEOUT 1200 COST 1000)

@@ -1,4 +1,11 @@
-// What TSan needs to run beside a Qt that was built without it.
+// What the sanitizers need to run beside libraries that were built without them.
+#if __has_feature(address_sanitizer)
+
+/// At exit, a thread of Pango's may still hold fonts. Fontconfig links them by offsets, which LSan cannot follow.
+extern "C" const char* __lsan_default_suppressions() { return "leak:libfontconfig\n"; }
+
+#endif
+
 #if __has_feature(thread_sanitizer)
 
 #include <sched.h>
