@@ -8,6 +8,7 @@
 #include <QSslKey>
 
 #include <linux/sockios.h>
+#include <netinet/tcp.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -199,6 +200,17 @@ qint64 HttpRequest::contentLength() const {
     bool isNumber = false;
     const qint64 bytes = headers("content-length").value(0).toLongLong(&isNumber);
     return isNumber ? bytes : -1;
+}
+
+Duration HttpRequest::sinceLastReceived() const {
+    std::vector<Duration> spans;
+    for (const curl_socket_t socket : connection_->sockets_) {
+        tcp_info info{};
+        socklen_t size = sizeof info;
+        getsockopt(socket, SOL_TCP, TCP_INFO, &info, &size);
+        spans.emplace_back(Milliseconds(info.tcpi_last_data_recv));
+    }
+    return spans.empty() ? 0s : std::ranges::min(spans);
 }
 
 QStringList HttpRequest::headers(const QByteArray& name) const {

@@ -104,6 +104,8 @@ public:
     [[nodiscard]] QStringList headers(const QByteArray& name) const;
     /// The size of the body as the reply states it, or -1 if the reply states no size.
     [[nodiscard]] qint64 contentLength() const;
+    /// How long ago the kernel last received something. It goes on receiving while this process stands still.
+    [[nodiscard]] Duration sinceLastReceived() const;
     [[nodiscard]] const QByteArray& body() const { return body_; }
     [[nodiscard]] CURL* handle() const { return easy_.get(); }
 

@@ -62,8 +62,9 @@ private:
     }
 
     void take(QByteArrayView bytes) {
+        received_ = now() - request_.sinceLastReceived();
         if (isPng_ ? pngBytes_.isEmpty() : !splitter_.isWithinPicture())
-            firstByte_ = now();
+            firstByte_ = received_;
         if (!begun_) {
             begun_ = true;
             sink_.connected();
@@ -112,7 +113,8 @@ private:
 
     void deliver(const std::shared_ptr<const Track>& track, QByteArrayView bytes) {
         ++pictures_;
-        dater_.take(Packet::ofPicture(track, bytes), {.asked = asked_, .firstByte = std::exchange(firstByte_, now())});
+        dater_.take(Packet::ofPicture(track, bytes),
+                    {.asked = asked_, .firstByte = std::exchange(firstByte_, received_)});
     }
 
     void requireSuccess(long status, const Address& address) const {
@@ -130,6 +132,7 @@ private:
     PacketSink& sink_;
     PictureDater& dater_;
     TimePoint asked_ = now();
+    TimePoint received_;  ///< The bytes at hand had reached this computer by then.
     TimePoint firstByte_; ///< When the present picture began to arrive.
     std::shared_ptr<const Track> png_;
     JpegSplitter splitter_;

@@ -1,6 +1,7 @@
 // A network that holds a stream back, in the whole program, with ffprobe as the judge of the clips.
 #include "tests/support/program.h"
 
+#include <QDateTime>
 #include <QRegularExpression>
 
 #include <gtest/gtest.h>
@@ -134,6 +135,40 @@ TEST_F(Stalls, ABacklogThatComesLongAfterTheNewConnectionIsLiveGetsAClipOfItsOwn
     ASSERT_EVENTUALLY(web.ended() == 1 && program->clips().size() == 2);
     EXPECT_TRUE(readWhole(program->clips().at(1)).contains("No.19001"));
     EXPECT_EQ(program->events().count("camera.lost"), 1);
+}
+
+TEST_F(Stalls, PicturesThatCameWhileThisComputerStoodStillAreNotDatedByItsWaking) {
+    enum class Camera : std::uint8_t { Sending, Silent, Returning };
+    std::atomic<Camera> camera = Camera::Sending;
+    std::atomic<int> callers = 0;
+    std::atomic<qint64> lastSent = 0;
+    const TcpServer web([&](Connection& client) {
+        client.readRequest();
+        if (++callers == 1 && client.send(mjpegHead)) {
+            for (int frame = 0; camera != Camera::Returning && client.pause(50ms); ++frame)
+                client.send(camera == Camera::Sending ? numberedPicture(frame) : QByteArray());
+            for (int frame = 9000; frame < 9010 && client.pause(50ms); ++frame)
+                client.send(numberedPicture(frame));
+            lastSent = QDateTime::currentMSecsSinceEpoch();
+        }
+        client.hang();
+    });
+    start(web.url());
+    camera = Camera::Silent;
+    ASSERT_EVENTUALLY(program->events().count("camera.lost") == 1);
+    const int received = program->total("received");
+    program->signal(SIGSTOP);
+    camera = Camera::Returning;
+    ASSERT_EVENTUALLY(lastSent > 0);
+    keepRunningFor(4s);
+    program->signal(SIGCONT);
+    ASSERT_EVENTUALLY(program->total("received") >= received + 10);
+    ASSERT_EQ(program->stop(), 0);
+
+    const QString clip = program->clips().constLast();
+    ASSERT_TRUE(readWhole(clip).contains("No.19009"));
+    const QDateTime began = QDateTime::fromString(clip.section('_', -1).left(23) + 'Z', "yyyy-MM-ddTHH-mm-ss.zzzt");
+    EXPECT_NEAR(frameTimes(clip).back(), static_cast<double>(lastSent - began.toMSecsSinceEpoch()) / 1000, 1.5);
 }
 
 class BriefSecondConnection : public Stalls, public testing::WithParamInterface<bool> {};
