@@ -24,7 +24,7 @@ constexpr Duration syncEvery = 10s;
 
 void ClipCutter::take(const Packet& packet) {
     // An opening that was held back for long overlaps the earlier connection for as long.
-    if (opening_ && !opening_->empty() && packet.arrival > opening_->front().arrival + openingSpan &&
+    if (opening_ && !opening_->empty() && packet.arrival > datableFrom(*opening_) + openingSpan &&
         (!lastFrame_ || packet.arrival > lastFrame_->arrival + openingSpan))
         finishOpening();
     if (opening_)
@@ -94,7 +94,8 @@ void ClipCutter::settleUndecided(TimePoint now) {
 }
 
 void ClipCutter::flush(TimePoint now) {
-    if (opening_ && !opening_->empty() && now > opening_->back().arrival + openingSpan)
+    if (opening_ && !opening_->empty() &&
+        now > std::max(opening_->back().arrival, datableFrom(*opening_)) + openingSpan)
         finishOpening();
     settleUndecided(now);
     if (plan_.asleep) // The packets that are held would be dated after the sleep.

@@ -15,11 +15,11 @@ using Seconds = std::chrono::duration<double>;
 /// A small frame of a still scene may recur, so it is the same frame only if it also has about the same time.
 constexpr qsizetype smallestUniqueFrame = 1000;
 constexpr Duration tolerance = 1s;
+constexpr Duration longestOpening = 15s;
 
 void backdateTrack(const std::vector<Packet*>& packets) {
     constexpr double deepestReordering = 0.5;
     constexpr double longestStep = 1.5;
-    constexpr Seconds longestOpening = 15s;
     const auto offsetOf = [](const Packet* packet) {
         return toSeconds(packet->captured().time_since_epoch()) - *packet->stamp();
     };
@@ -31,7 +31,7 @@ void backdateTrack(const std::vector<Packet*>& packets) {
     const double least = offsetOf(std::ranges::min(packets, {}, offsetOf));
     for (Packet* packet : packets)
         packet->delay +=
-            std::chrono::duration_cast<Duration>(std::min(Seconds(offsetOf(packet) - least), longestOpening));
+            std::chrono::duration_cast<Duration>(std::min<Seconds>(Seconds(offsetOf(packet) - least), longestOpening));
 }
 
 bool sameBytes(const Packet& a, const Packet& b) {
@@ -39,6 +39,15 @@ bool sameBytes(const Packet& a, const Packet& b) {
 }
 
 } // namespace
+
+TimePoint datableFrom(const std::vector<Packet>& opening) {
+    const auto isFrame = [](const Packet& packet) { return packet.track->video; };
+    const auto first = std::ranges::find_if(opening, isFrame);
+    if (first == opening.end() || first->stamp() || first->track->secondsPerTick == 0)
+        return opening.front().arrival;
+    const auto second = std::find_if(std::next(first), opening.end(), isFrame);
+    return second == opening.end() ? first->arrival + longestOpening : second->arrival;
+}
 
 void backdate(std::vector<Packet>& opening) {
     for (const bool video : {true, false}) {

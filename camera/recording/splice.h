@@ -8,6 +8,10 @@
 
 namespace watchpost {
 
+/// From when a connection's first packets can be dated. FFmpeg gives the very first frame no stamp, so a stall just
+/// after that frame shows only in the frames that follow. There must be a packet.
+[[nodiscard]] TimePoint datableFrom(const std::vector<Packet>& opening);
+
 /// A frame can only arrive late, so the least delayed packet of each track dates the others.
 void backdate(std::vector<Packet>& opening);
 

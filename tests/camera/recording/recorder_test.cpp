@@ -161,6 +161,25 @@ TEST_F(Recordings, SecondsThatTwoConnectionsHaveDeliveredAreHeldOnce) {
     EXPECT_NEAR(clips[1].start, wallTimeOf(start), 50) << "the least delayed frame dates a clip, not the first";
 }
 
+TEST_F(Recordings, AStallJustAfterTheUnstampedFirstFrameMisdatesNothing) {
+    int frame = 0;
+    for (Packet& packet : encode("testsrc=s=160x120:r=10:d=9 -bf 0" + usual)) {
+        if (frame == 0)
+            const_cast<AVPacket&>(*packet.data).pts = AV_NOPTS_VALUE;
+        packet.arrival = start + (frame == 0 ? 0 : std::max(frame, 60)) * 100ms;
+        recorder.work(packet.arrival);
+        recorder.take(packet);
+        ++frame;
+    }
+    recorder.work(start + 9s);
+    const auto clips = finish();
+    ASSERT_EQ(clips.size(), 1U);
+    EXPECT_NEAR(clips[0].start, wallTimeOf(start), 50);
+    const std::vector<double> times = frameTimes(store->pathOf(clips[0]));
+    ASSERT_EQ(times.size(), 90U);
+    EXPECT_NEAR(times.back(), 8.9, 0.05);
+}
+
 TEST_F(Recordings, ASecondConnectionThatEndsWithNothingNewDoublesNothing) {
     const std::vector<Packet> packets = encode("testsrc=s=160x120:r=10:d=6 -bf 0" + usual);
     const auto deliverAtOnce = [&](int from, int to) {
