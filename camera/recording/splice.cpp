@@ -41,12 +41,14 @@ bool sameBytes(const Packet& a, const Packet& b) {
 } // namespace
 
 TimePoint datableFrom(const std::vector<Packet>& opening) {
-    const auto isFrame = [](const Packet& packet) { return packet.track->video; };
-    const auto first = std::ranges::find_if(opening, isFrame);
+    constexpr Duration longestWaitWithSound = 1s; // Sound that goes on shows that the network has not stalled.
+    const auto first = std::ranges::find_if(opening, [](const Packet& packet) { return packet.track->video; });
     if (first == opening.end() || first->stamp() || first->track->secondsPerTick == 0)
         return opening.front().arrival;
-    const auto second = std::find_if(std::next(first), opening.end(), isFrame);
-    return second == opening.end() ? first->arrival + longestOpening : second->arrival;
+    const auto next = std::find_if(std::next(first), opening.end(), [&](const Packet& packet) {
+        return packet.track->video || packet.arrival > first->arrival + longestWaitWithSound;
+    });
+    return next == opening.end() ? first->arrival + longestOpening : next->arrival;
 }
 
 void backdate(std::vector<Packet>& opening) {

@@ -180,6 +180,17 @@ TEST_F(Recordings, AStallJustAfterTheUnstampedFirstFrameMisdatesNothing) {
     EXPECT_NEAR(times.back(), 8.9, 0.05);
 }
 
+TEST_F(Recordings, SoundDoesNotWaitForTheSecondFrameOfASlowCamera) {
+    for (Packet& packet : encode("testsrc=s=160x120:r=0.1:d=2 -f lavfi -i sine=r=8000:d=2 -c:a aac" + usual, "mp4")) {
+        packet.arrival = start + Milliseconds(std::llround(packet.stamp().value_or(0) * 1000));
+        if (packet.track->video)
+            const_cast<AVPacket&>(*packet.data).pts = AV_NOPTS_VALUE;
+        recorder.take(packet);
+        recorder.work(packet.arrival);
+    }
+    EXPECT_TRUE(recorder.recording());
+}
+
 TEST_F(Recordings, ASecondConnectionThatEndsWithNothingNewDoublesNothing) {
     const std::vector<Packet> packets = encode("testsrc=s=160x120:r=10:d=6 -bf 0" + usual);
     const auto deliverAtOnce = [&](int from, int to) {
